@@ -1,0 +1,114 @@
+"""An immutable board, and what a player may do on it."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from fliplog.rules.bitboard import grid
+from fliplog.rules.squares import COLOURS, Mark, Square, other
+
+Row = tuple[Mark | None, ...]
+
+
+class IllegalMoveError(ValueError):
+    """The square could be read, but the rules forbid a disc there."""
+
+
+class Board(Struct, frozen=True, gc=False):
+    """The discs of both players. Bit `row * size + col` of `black` or `white` is a square."""
+
+    size: int
+    black: int
+    white: int
+
+    @classmethod
+    def start(cls, size: int = 8) -> "Board":
+        """The four centre discs. Raises ValueError for a size that is not even, 4 to 26."""
+        bits, low, high = grid(size).bits, size // 2 - 1, size // 2
+        return cls(size, bits([(low, high), (high, low)]), bits([(low, low), (high, high)]))
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Sequence[str | None]]) -> "Board":
+        """Read a view's `board`, or strings: `"B"` and `"W"` are discs, all else is empty."""
+        tables = grid(len(rows))
+        if any(len(row) != len(rows) for row in rows):
+            raise ValueError("a board has as many columns as rows")
+        black, white = (
+            tables.bits(at for at in tables.squares if rows[at.row][at.col] == mark)
+            for mark in "BW"
+        )
+        return cls(len(rows), black, white)
+
+    def rows(self) -> list[Row]:
+        """The board as a view shows it: `rows()[row][col]` is `"B"`, `"W"` or None."""
+        size, black, white = self.size, self.black, self.white
+        mask = (1 << size) - 1
+        return [
+            _row(size, black >> at & mask, white >> at & mask) for at in range(0, size * size, size)
+        ]
+
+    def contains(self, square: tuple[int, int]) -> bool:
+        """Whether the square is on the board."""
+        return 0 <= square[0] < self.size and 0 <= square[1] < self.size
+
+    def at(self, square: tuple[int, int]) -> Mark | None:
+        """The disc on a square; None where it is empty or off the board."""
+        bit = self._bit(square)
+        return "B" if self.black & bit else "W" if self.white & bit else None
+
+    def count(self, mark: Mark) -> int:
+        return (self.black if mark == "B" else self.white).bit_count()
+
+    def sides(self, mark: Mark) -> tuple[int, int]:
+        """The bitboards of `mark` and of its opponent."""
+        return (self.black, self.white) if mark == "B" else (self.white, self.black)
+
+    def legal_moves(self, mark: Mark) -> tuple[Square, ...]:
+        """Where `mark` may place a disc, in row-major order."""
+        tables = grid(self.size)
+        return tables.listed(tables.moves(*self.sides(mark)))
+
+    def can_move(self, mark: Mark) -> bool:
+        return grid(self.size).can_move(*self.sides(mark))
+
+    def next_to_move(self, mover: Mark) -> Mark | None:
+        """Who moves after `mover`: the opponent, `mover` again after a skip, or None at the end."""
+        if self.can_move(other(mover)):
+            return other(mover)
+        return mover if self.can_move(mover) else None
+
+    def flips(self, mark: Mark, square: tuple[int, int]) -> tuple[Square, ...]:
+        """The discs that the move would flip, in row-major order; none if it is illegal."""
+        bit = self._bit(square)
+        if not bit or bit & (self.black | self.white):
+            return ()
+        tables = grid(self.size)
+        own, opposing = self.sides(mark)
+        return tables.listed(tables.flips(own, opposing, bit.bit_length() - 1))
+
+    def play(self, mark: Mark, square: tuple[int, int]) -> "Board":
+        """The board after a move. Raises IllegalMoveError if the rules forbid it."""
+        flipped = self.flips(mark, square)
+        if not flipped:
+            raise IllegalMoveError(f"{COLOURS[mark]} cannot play {Square(*square)}")
+        return self.with_discs(mark, (square, *flipped))
+
+    def with_discs(self, mark: Mark, squares: Iterable[tuple[int, int]]) -> "Board":
+        """The board with `mark` on each of the squares, whatever the rules say."""
+        bits = grid(self.size).bits(squares)
+        if mark == "B":
+            return Board(self.size, self.black | bits, self.white & ~bits)
+        return Board(self.size, self.black & ~bits, self.white | bits)
+
+    def _bit(self, square: tuple[int, int]) -> int:
+        row, col = square
+        size = self.size
+        return 1 << (row * size + col) if 0 <= row < size and 0 <= col < size else 0
+
+
+@lru_cache(maxsize=16_384)
+def _row(size: int, black: int, white: int) -> Row:
+    return tuple(
+        "B" if black >> col & 1 else "W" if white >> col & 1 else None for col in range(size)
+    )

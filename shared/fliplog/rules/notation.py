@@ -1,0 +1,46 @@
+"""Squares and transcripts as text: `d3`, `f5d6c3`."""
+
+import re
+from collections.abc import Iterable
+
+from fliplog.rules.squares import Square
+
+_SQUARE = re.compile(r"([a-z])([1-9][0-9]?)", re.ASCII | re.IGNORECASE)
+_GAP = re.compile(r"[\s,;]*")
+
+
+class NotationError(ValueError):
+    """The text is no square or transcript at all, as opposed to an illegal move."""
+
+
+def parse_square(text: str) -> Square:
+    """Read a column letter and a row number, in either case: `d3` is (2, 3)."""
+    found = _SQUARE.fullmatch(text.strip())
+    if not found:
+        raise NotationError(f"{text[:20]!r} is not a square; write a letter and a number, as in d3")
+    return Square(int(found[2]) - 1, ord(found[1].lower()) - ord("a"))
+
+
+def parse_transcript(text: str) -> tuple[Square, ...]:
+    """Read squares that follow each other, with or without spaces or commas between them."""
+    squares: list[Square] = []
+    at = _past_gap(text, 0)
+    while at < len(text):
+        found = _SQUARE.match(text, at)
+        if not found:
+            raise NotationError(
+                f"move {len(squares) + 1} is not a square: {text[at : at + 8]!r};"
+                " write a transcript as in f5d6c3"
+            )
+        squares.append(parse_square(found[0]))
+        at = _past_gap(text, found.end())
+    return tuple(squares)
+
+
+def transcript(squares: Iterable[tuple[int, int]]) -> str:
+    return "".join(str(Square(*square)) for square in squares)
+
+
+def _past_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at

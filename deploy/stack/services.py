@@ -1,0 +1,25 @@
+"""A Fliplog service as a process of its own."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from deploy.stack.process import Process
+
+FLIPLOG = (sys.executable, "-m", "fliplog.cli")
+
+
+class Service(Process):
+    """`fliplog ARGS`, with `env` laid over this process's environment."""
+
+    READY = r'"event":\s*"ready"'
+
+    def __init__(self, args: Sequence[str], env: Mapping[str, str], log_path: Path) -> None:
+        super().__init__(f"fliplog {' '.join(args)}", log_path)
+        self.args = tuple(args)
+        self.env = dict(env)
+
+    def _launch(self) -> None:
+        # Running beside the log keeps a developer's `.env` in the checkout out of the settings.
+        self._spawn(*FLIPLOG, *self.args, env={**os.environ, **self.env}, cwd=self.log_path.parent)

@@ -1,0 +1,1 @@
+"""Fixtures that run Fliplog itself."""

@@ -1,0 +1,80 @@
+"""Real servers and programs for tests. Where one is missing, the skip says what to install."""
+
+import contextlib
+import tempfile
+import uuid
+from pathlib import Path
+
+import pytest
+
+from deploy.stack.kafka import Kafka
+from deploy.stack.postgres import Postgres
+from deploy.stack.programs import MissingProgram, find
+
+# Debian puts gtp-rhino here, which is not on root's PATH.
+GAMES = Path("/usr/games")
+
+
+def require(program, package=None):
+    """The full path of a program, or a skip that names its Debian package."""
+    with _skip_if_missing():
+        return find(program, package or program, GAMES)
+
+
+@contextlib.contextmanager
+def private_postgres(**settings):
+    """A running server that a test may crash. Its data is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="fliplog-postgres-") as directory:
+        Path(directory).chmod(0o711)  # Under root, the server runs as another user.
+        with _skip_if_missing():
+            server = Postgres(Path(directory), settings=settings)
+        try:
+            yield server.start()
+        finally:
+            server.destroy()
+
+
+@contextlib.contextmanager
+def private_kafka(properties=None):
+    """A running broker that a test may crash. Its data is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="fliplog-kafka-") as directory:
+        with _skip_if_missing():
+            broker = Kafka(Path(directory), properties=properties)
+        try:
+            yield broker.start()
+        finally:
+            broker.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with private_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def kafka():
+    with private_kafka() as broker:
+        yield broker
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """The URL of a new, empty database."""
+    name = f"test_{uuid.uuid4().hex[:12]}"
+    yield postgres.create_database(name)
+    postgres.drop_database(name)
+
+
+@pytest.fixture
+def topic_prefix():
+    """A prefix that no other test's topics have."""
+    return f"test-{uuid.uuid4().hex[:12]}"
+
+
+@contextlib.contextmanager
+def _skip_if_missing():
+    try:
+        yield
+    except MissingProgram as missing:
+        pytest.skip(str(missing))

@@ -1,0 +1,66 @@
+import pytest
+
+from fliplog.engine.bots import BOTS, choose_move
+from fliplog.rules import SIZES, Board
+from tests.engine.games import play_out, random_position
+
+AMPLE_MS = 600_000
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_every_bot_moves_legally_however_little_time_it_has(size):
+    for empties in (size * size - 4, size * size // 2, 2):
+        board, mark = random_position(size, empties, seed=size)
+        for bot in BOTS:
+            for think_ms in (0, 5):
+                assert choose_move(bot, board, mark, think_ms, seed=1) in board.legal_moves(mark)
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_the_seed_decides_among_equal_moves(bot):
+    board = Board.start(4)
+
+    def choices():
+        return [choose_move(bot, board, "B", AMPLE_MS, seed) for seed in range(6)]
+
+    first = choices()
+    assert len(set(first)) > 1
+    assert choices() == first
+
+
+def test_greedy_flips_the_most_discs():
+    for seed in range(20):
+        board, mark = random_position(8, 30, seed)
+        most = max(len(board.flips(mark, square)) for square in board.legal_moves(mark))
+        assert len(board.flips(mark, choose_move("greedy", board, mark, seed=seed))) == most
+
+
+def test_positional_prefers_a_corner_to_more_flips():
+    board = Board.from_rows([".WB...", "......", "......", "BWWW..", "......", "..WW.."])
+    assert choose_move("greedy", board, "B") == (3, 4)
+    assert choose_move("positional", board, "B", AMPLE_MS) == (0, 0)
+
+
+@pytest.mark.parametrize("bot", ["classic", "master"])
+def test_perfect_play_on_the_smallest_board_gives_white_eleven_to_three(bot):
+    def player(board, mark):
+        return choose_move(bot, board, mark, AMPLE_MS, seed=0)
+
+    final = play_out(Board.start(4), "B", {"B": player, "W": player})
+    assert (final.count("W"), final.count("B")) == (11, 3)
+
+
+def test_a_forced_move_is_played_without_a_search(monkeypatch):
+    monkeypatch.delattr("fliplog.engine.bots.deepen")
+    board = Board.from_rows(["BW..", "....", "....", "...."])
+    assert choose_move("classic", board, "B") == (0, 2)
+
+
+def test_an_unknown_bot_is_refused_with_the_choices():
+    with pytest.raises(ValueError, match="no bot 'clasic'; choose from random, greedy"):
+        choose_move("clasic", Board.start(), "B")
+
+
+def test_a_player_with_no_move_is_told_so():
+    with pytest.raises(ValueError, match="White has no legal move"):
+        choose_move("classic", Board.from_rows(["BW..", "....", "....", "...."]), "W")

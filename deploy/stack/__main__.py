@@ -26,13 +26,15 @@ KAFKA_PORT = 19092
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m deploy.stack", description=__doc__)
     parser.add_argument("directory", nargs="?", type=Path, default=".stack", help="data and logs")
-    directory = parser.parse_args().directory.absolute()
+    parser.add_argument("--any-ports", action="store_true", help="leave the usual ports free")
+    options = parser.parse_args()
+    directory = options.directory.absolute()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
         with ExitStack() as cleanup:
             _claim(directory, cleanup)
-            _watch(_start(directory, cleanup))
+            _watch(_start(directory, cleanup, any_ports=options.any_ports))
     except KeyboardInterrupt:
         _say(f"Stopped. The data stays in {directory}.")
     except (StackError, OSError) as error:
@@ -48,11 +50,11 @@ def _claim(directory: Path, cleanup: ExitStack) -> None:
         raise StackError(f"a stack is already running in {directory}") from None
 
 
-def _start(directory: Path, cleanup: ExitStack) -> list[Process]:
+def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Process]:
     """Start everything and print its settings. `cleanup` stops services before servers."""
     _say("Starting Postgres and Kafka (the first run fetches Kafka with Maven)...")
-    postgres = Postgres(directory / "postgres", free_port(POSTGRES_PORT))
-    kafka = Kafka(directory / "kafka", free_port(KAFKA_PORT))
+    postgres = Postgres(directory / "postgres", None if any_ports else free_port(POSTGRES_PORT))
+    kafka = Kafka(directory / "kafka", None if any_ports else free_port(KAFKA_PORT))
     _start_together([postgres, kafka], cleanup)
 
     settings = {

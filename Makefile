@@ -1,0 +1,50 @@
+# Each target sets up what it needs in .venv. See docs/development.md.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PINS := constraints.txt
+
+# Unlike the flag, the variables also reach the environment in which pip builds the package.
+INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint stack pins
+.NOTPARALLEL:
+
+demo: .venv/.run
+	@$(BIN)/fliplog demo
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+stack: .venv/.run
+	@exec $(BIN)/python -m deploy.stack
+
+# Keeps the versions already pinned, unless ARGS is --upgrade or --upgrade-package NAME.
+# The names on standard input are the tools that build and install the package.
+pins: | $(BIN)/pip
+	$(INSTALL) uv
+	printf '%s\n' editables hatchling uv | $(BIN)/uv pip compile pyproject.toml - \
+		--all-extras --universal --python-version 3.11 --quiet --no-annotate \
+		--custom-compile-command 'make pins' --output-file $(PINS) $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or newer is needed: name one, as in make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing Fliplog in .venv..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing Fliplog and its development tools in .venv..."
+	@$(INSTALL) --editable '.[dev]' uv
+	@touch .venv/.run $@

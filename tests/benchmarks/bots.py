@@ -6,7 +6,7 @@ from random import Random
 from statistics import mean
 from time import perf_counter
 
-from fliplog.engine.bots import choose_move
+from fliplog.engine.bots import choose_move, warm_up
 from fliplog.rules import SIZES
 from tests.engine.games import random_position, share_of_points
 
@@ -66,6 +66,7 @@ def main():
     options = parser.parse_args()
     if options.pairs < 1:
         parser.error("--pairs must be at least 1")
+    warm_up()
     shortfalls = []
     if options.ceilings and not keeps_to_time(options.ceilings):
         shortfalls.append("a move took longer than think_ms")

@@ -1,7 +1,8 @@
 import pytest
 
-from fliplog.engine.bots import BOTS, choose_move
+from fliplog.engine.bots import BOTS, choose_move, warm_up
 from fliplog.rules import SIZES, Board
+from fliplog.rules.bitboard import grid
 from tests.engine.games import play_out, random_position
 
 AMPLE_MS = 600_000
@@ -54,6 +55,11 @@ def test_a_forced_move_is_played_without_a_search(monkeypatch):
     monkeypatch.delattr("fliplog.engine.bots.deepen")
     board = Board.from_rows(["BW..", "....", "....", "...."])
     assert choose_move("classic", board, "B") == (0, 2)
+
+
+def test_warming_up_builds_the_tables_of_every_size():
+    warm_up()
+    assert grid.cache_info().currsize == len(SIZES)
 
 
 def test_an_unknown_bot_is_refused_with_the_choices():

@@ -6,7 +6,7 @@ from fliplog.engine.bots import choose_move
 from fliplog.engine.deepening import deepen
 from fliplog.engine.evaluation import classic_sum, square_weights
 from fliplog.rules import SIZES, Board, other, parse_square, parse_transcript
-from tests.engine.games import random_position, share_of_points
+from tests.engine.games import play_out, random_position, share_of_points
 
 
 def classic(board, mark, **limits):
@@ -78,6 +78,17 @@ def test_three_moves_of_foresight_beat_the_simpler_bots(opponent):
         pairs=5,
     )
     assert share >= 0.9
+
+
+@pytest.mark.parametrize("opponent", ["greedy", "positional"])
+def test_a_shallow_search_is_not_wiped_out_on_a_large_board(opponent):
+    players = (
+        lambda board, mark: classic(board, mark, max_depth=2).square,
+        lambda board, mark: choose_move(opponent, board, mark, think_ms=600_000, seed=0),
+    )
+    for marks in ("BW", "WB"):
+        final = play_out(Board.start(20), "B", dict(zip(marks, players, strict=True)))
+        assert final.count(marks[0]) > 100
 
 
 @pytest.mark.parametrize("evaluation", [square_weights, classic_sum])

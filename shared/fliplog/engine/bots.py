@@ -5,7 +5,7 @@ from time import perf_counter
 
 from fliplog.engine.deepening import deepen
 from fliplog.engine.evaluation import classic_sum, square_weights
-from fliplog.rules import Board, Mark, Square
+from fliplog.rules import SIZES, Board, Mark, Square
 from fliplog.rules.squares import COLOURS
 
 BOTS = ("random", "greedy", "positional", "classic", "master")
@@ -20,6 +20,7 @@ def choose_move(
 ) -> Square:
     """A legal move for `mark`, within `think_ms` of wall time. The seed decides among equals.
 
+    A new process should call `warm_up` first, or its first move on a size also builds the tables.
     Raises ValueError for an unknown bot, or if `mark` has no legal move.
     """
     deadline = perf_counter() + _search_ms(think_ms) / 1000
@@ -39,6 +40,13 @@ def choose_move(
     else:
         evaluate, depth = classic_sum(board.size), None
     return deepen(board, mark, moves, evaluate, max_depth=depth, deadline=deadline).square
+
+
+def warm_up() -> None:
+    """Build every size's tables now, so that no move has to within its `think_ms`."""
+    for size in SIZES:
+        square_weights(size)
+        classic_sum(size)
 
 
 def _search_ms(think_ms: int) -> float:

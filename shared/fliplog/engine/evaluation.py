@@ -10,13 +10,14 @@ Evaluation = Callable[[int, int], int]
 
 _MOBILITY = 1000
 _FRONTIER = 400
-_CORNER = 300
+_CORNER = 600
 _ANCHORED_EDGE = 40
-_DIAGONAL_TO_OPEN_CORNER = -150
-_BESIDE_OPEN_CORNER = -40
+_DIAGONAL_TO_OPEN_CORNER = -300
+_BESIDE_OPEN_CORNER = -120
+_EDGE = 15
 _LATE_DISC = 6
-_FEW_DISCS = 3
-_NEAR_WIPE_OUT = -80
+_SAFE_SHARE = 0.3
+_NEAR_WIPE_OUT = -5000
 
 
 @cache
@@ -57,6 +58,9 @@ def classic_sum(size: int) -> Evaluation:
     not_right = not_left >> 1
     corners = _corner_worth(size)
     late = size * size // 5
+    edges = tables.bits(at for at in tables.squares if {0, size - 1} & set(at))
+    # On a large board nobody runs out of moves, and whoever holds the edges takes the middle.
+    edge_weight = _EDGE if size > 8 else 0
 
     def evaluate(own: int, opposing: int) -> int:
         empty = full ^ own ^ opposing
@@ -67,14 +71,14 @@ def classic_sum(size: int) -> Evaluation:
             _lead(_MOBILITY, moves(own, opposing), moves(opposing, own))
             + _lead(_FRONTIER, opposing & frontier, own & frontier)
             + corners(own, opposing)
+            + edge_weight * ((own & edges).bit_count() - (opposing & edges).bit_count())
         )
         own_discs, opposing_discs = own.bit_count(), opposing.bit_count()
         if empty.bit_count() < late:
             return score + _LATE_DISC * (own_discs - opposing_discs)
         # Playing for mobility sheds discs, and a shallow search would not see the last one go.
-        return score + _NEAR_WIPE_OUT * (
-            max(0, _FEW_DISCS - own_discs) - max(0, _FEW_DISCS - opposing_discs)
-        )
+        danger = _shortfall(own_discs, opposing_discs) - _shortfall(opposing_discs, own_discs)
+        return score + int(_NEAR_WIPE_OUT * danger)
 
     return evaluate
 
@@ -83,6 +87,11 @@ def _lead(weight: int, ours: int, theirs: int) -> int:
     """A share of `weight`, so that one more move counts for most when there are few."""
     us, them = ours.bit_count(), theirs.bit_count()
     return int(weight * (us - them) / (us + them + 4))
+
+
+def _shortfall(discs: int, opposing_discs: int) -> float:
+    """How far a player's share of the discs has fallen below the safe one."""
+    return max(0.0, _SAFE_SHARE - discs / (discs + opposing_discs))
 
 
 def _corner_worth(size: int) -> Evaluation:

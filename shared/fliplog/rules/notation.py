@@ -1,12 +1,14 @@
-"""Squares and transcripts as text: `d3`, `f5d6c3`."""
+"""Squares, transcripts and boards as text: `d3`, `f5d6c3`, `...WB...`."""
 
 import re
 from collections.abc import Iterable
 
+from fliplog.rules.board import Board
 from fliplog.rules.squares import Square
 
 _SQUARE = re.compile(r"([a-z])([1-9][0-9]?)", re.ASCII | re.IGNORECASE)
 _GAP = re.compile(r"[\s,;]*")
+_DISCS = str.maketrans("012", ".BW")
 
 
 class NotationError(ValueError):
@@ -39,6 +41,15 @@ def parse_transcript(text: str) -> tuple[Square, ...]:
 
 def transcript(squares: Iterable[tuple[int, int]]) -> str:
     return "".join(str(Square(*square)) for square in squares)
+
+
+def diagram(board: Board) -> list[str]:
+    """A string of `B`, `W` and `.` for each row, which `Board.from_rows` reads back."""
+    size, cells = board.size, board.size**2
+    # Read as hexadecimal, a bitboard's binary digits give each square a digit of its own.
+    digits = int(f"{board.black:b}", 16) + 2 * int(f"{board.white:b}", 16)
+    text = f"{digits:0{cells}x}"[::-1].translate(_DISCS)
+    return [text[at : at + size] for at in range(0, cells, size)]
 
 
 def _past_gap(text: str, at: int) -> int:

@@ -1,0 +1,84 @@
+"""What can be asked for. A command is one action, who wants it, and the id that they gave it."""
+
+import hashlib
+from base64 import b32encode
+from typing import Annotated
+
+from msgspec import Meta
+
+from fliplog.domain.clock import Clock
+from fliplog.domain.events import Origin, Role
+from fliplog.domain.shape import Shape
+
+Size = Annotated[int, Meta(ge=4, le=26, multiple_of=2)]
+
+
+class Move(Shape, frozen=True, tag="move"):
+    row: int
+    col: int
+
+
+class Resign(Shape, frozen=True, tag="resign"):
+    pass
+
+
+class CreateMatch(Shape, frozen=True, tag="createMatch", omit_defaults=True):
+    black: str
+    white: str
+    size: int = 8
+    opening: str = ""
+    clock: Clock | None = None
+    max_illegal_moves: int | None = None
+    origin: Origin | None = None
+
+
+class TimeOut(Shape, frozen=True, tag="timeOut"):
+    pass
+
+
+class AbortMatch(Shape, frozen=True, tag="abortMatch"):
+    pass
+
+
+class AnnulMatch(Shape, frozen=True, tag="annulMatch"):
+    reason: str
+
+
+class RegisterAgent(Shape, frozen=True, tag="registerAgent"):
+    agent_id: str
+    role: Role = "player"
+
+
+class RotateKey(Shape, frozen=True, tag="rotateKey"):
+    agent_id: str
+
+
+class RevokeAgent(Shape, frozen=True, tag="revokeAgent"):
+    agent_id: str
+
+
+class Malformed(Shape, frozen=True, tag="malformed"):
+    """Stands for an action that could not be read, so that it too gets a receipt."""
+
+    problem: str
+
+
+# The only actions that the queue carries: authority never travels on it.
+QueuedAction = Move | Resign
+MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
+AgentAction = RegisterAgent | RotateKey | RevokeAgent
+Action = MatchAction | AgentAction | CreateMatch | Malformed
+
+
+class Command(Shape, frozen=True):
+    command_id: str
+    agent_id: str
+    match_id: str | None
+    turn_number: int | None
+    action: Action
+
+
+def derived_id(*parts: str) -> str:
+    """An id that is always the same for these parts, so that a retry makes nothing twice."""
+    digest = hashlib.sha256("\n".join(parts).encode()).digest()
+    return b32encode(digest[:10]).decode().lower()

@@ -1,0 +1,53 @@
+"""What we publish: receipts, turns and the bot worker's presence."""
+
+from typing import Generic, Literal, TypeVar
+
+import msgspec
+
+from fliplog.domain.match import Result
+from fliplog.domain.shape import Shape
+from fliplog.domain.view import View
+
+_View = TypeVar("_View", View, msgspec.Raw)
+
+encode = msgspec.json.Encoder().encode
+
+
+class Receipt(Shape, frozen=True):
+    """The answer to a command. `turn_number` and `result` are the match's after it."""
+
+    command_id: str
+    agent_id: str
+    match_id: str | None
+    status: Literal["accepted", "rejected"]
+    code: str | None
+    message: str | None
+    turn_number: int | None
+    result: Result | None
+
+
+class Turn(Shape, Generic[_View], frozen=True, omit_defaults=True):
+    """An offer to move; or, with `result` set and no deadline, word that the match is over.
+
+    `bankMs` is the player's time for the rest of the game, where the clock has such a bank.
+    """
+
+    match_id: str
+    agent_id: str
+    view: _View
+    deadline: str | None
+    result: Result | None
+    bank_ms: int | None = None
+
+
+class Presence(Shape, frozen=True):
+    """A bot worker's heartbeat. It travels by the queue, since the worker has no database."""
+
+    at: int
+    partitions: list[int]
+
+
+decode_receipt = msgspec.json.Decoder(Receipt).decode
+decode_turn = msgspec.json.Decoder(Turn[View]).decode
+decode_result = msgspec.json.Decoder(Result).decode
+decode_presence = msgspec.json.Decoder(Presence).decode

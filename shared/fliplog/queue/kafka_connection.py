@@ -1,0 +1,66 @@
+"""Where Kafka is, what our topics are called there, and how its failures reach us."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from aiokafka.errors import KafkaError
+
+from fliplog.queue.contract import Topic
+from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.runtime.settings import Settings
+
+PATIENCE = 10.0
+_ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
+
+
+@dataclass(frozen=True)
+class Broker:
+    servers: str
+    prefix: str = "fliplog"
+    security: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Broker":
+        servers = settings.kafka or ""
+        if not all(_ADDRESS.fullmatch(server.strip()) for server in servers.split(",")):
+            raise UsageError("FLIPLOG_KAFKA must be HOST:PORT, or several with commas between.")
+        return cls(servers.replace(" ", ""), settings.topic_prefix)
+
+    def name(self, topic_or_group: Topic | str) -> str:
+        return f"{self.prefix}.{topic_or_group}"
+
+    def options(self) -> dict[str, Any]:
+        """The arguments that every aiokafka client takes."""
+        return {
+            "bootstrap_servers": self.servers,
+            "client_id": "fliplog",
+            "request_timeout_ms": int(PATIENCE * 1000),
+            **self.security,
+        }
+
+    @asynccontextmanager
+    async def reaching(self, seconds: float | None = PATIENCE) -> AsyncIterator[None]:
+        """Put a deadline on a call, and report any failure as UnavailableError."""
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except (KafkaError, OSError) as error:
+            cause = str(error) or type(error).__name__
+            raise UnavailableError(f"Kafka at {self.servers} is unavailable ({cause})") from error
+
+
+async def dismiss(closing: Awaitable[None]) -> None:
+    """Close a client whose broker may be gone, without waiting long for it."""
+    task = asyncio.ensure_future(closing)
+    await asyncio.wait([task], timeout=2)
+    task.cancel()
+    task.add_done_callback(_ignore_outcome)
+
+
+def _ignore_outcome(task: asyncio.Future[None]) -> None:
+    with suppress(asyncio.CancelledError):
+        task.exception()

@@ -1,0 +1,74 @@
+"""The in-process queue. It promises nothing across processes, and forgets all at exit."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+
+from fliplog.queue.contract import Message, Topic
+from fliplog.runtime.errors import UnavailableError
+from fliplog.runtime.lifetime import wait_for
+from fliplog.runtime.wallclock import now
+
+CAPACITY = 50_000
+
+
+class MemorySubscription:
+    def __init__(self, partitions: int) -> None:
+        self.partitions: Collection[int] = range(partitions)
+        self.waiting: deque[Message] = deque(maxlen=CAPACITY)
+        self._filled = asyncio.Event()
+        self._put = self._done = 0
+
+    def put(self, messages: Sequence[Message]) -> None:
+        self.waiting.extend(messages)
+        self._put += len(messages)
+        self._filled.set()
+
+    async def take(self, limit: int, wait: float) -> list[Message]:
+        if not self.waiting:
+            self._filled.clear()
+            await wait_for(self._filled, wait)
+        return [self.waiting.popleft() for _ in range(min(limit, len(self.waiting)))]
+
+    def done(self, keeping: Sequence[Message] = ()) -> None:
+        self._done = self._put - len(self.waiting)
+
+    async def caught_up(self) -> Collection[int]:
+        end = self._put
+        while self._done < end:
+            await asyncio.sleep(0.01)
+        return self.partitions
+
+
+class MemoryQueue:
+    """When full it refuses commands. Of other topics it drops the oldest: the store has them."""
+
+    def __init__(self, partitions: int) -> None:
+        self._partitions = partitions
+        self._readers: dict[Topic, dict[object, MemorySubscription]] = defaultdict(dict)
+
+    async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
+        readers = self._readers[topic].values()
+        if topic == "commands":
+            if not readers:
+                raise UnavailableError("the command service is not reading yet")
+            if any(len(reader.waiting) + len(messages) > CAPACITY for reader in readers):
+                raise UnavailableError("the queue of commands is full")
+            entered = now()
+            for message in messages:
+                message.at = entered
+        for reader in readers:
+            reader.put(messages)
+
+    @asynccontextmanager
+    async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[MemorySubscription]:
+        readers, name = self._readers[topic], group or object()
+        try:
+            yield readers.setdefault(name, MemorySubscription(self._partitions))
+        finally:
+            if group is None:
+                del readers[name]
+
+    async def close(self) -> None:
+        self._readers.clear()

@@ -1,0 +1,109 @@
+"""How a service lives: it outwaits what is unavailable, and ends between two batches."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from fliplog.runtime.errors import UnavailableError
+from fliplog.runtime.logs import log
+
+TICK = 0.5
+"""Seconds between heartbeats, and between the polls that cover a lost wake-up."""
+
+_T = TypeVar("_T")
+
+
+class Lifetime:
+    """Shared by the services of one process. `troubles` says what keeps them from working."""
+
+    def __init__(self) -> None:
+        self.troubles: dict[str, str] = {}
+        self._stopping = asyncio.Event()
+
+    @property
+    def running(self) -> bool:
+        return not self._stopping.is_set()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def ready(self) -> bool:
+        """Wait until nothing is in trouble. False if the process stops first."""
+        settled = 0
+        while self.running and settled < 2:
+            await self.pause(0.01)
+            settled = 0 if self.troubles else settled + 1
+        return self.running
+
+    async def until_stopped(self, job: Awaitable[object]) -> None:
+        """Run a job that has nothing to finish, and cancel it when the process stops."""
+        tasks = [asyncio.ensure_future(job), asyncio.ensure_future(self._stopping.wait())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def pause(self, seconds: float) -> None:
+        """Sleep, but no longer than the process is meant to run."""
+        await wait_for(self._stopping, seconds)
+
+    def expect(self, task: str) -> None:
+        """Count as not ready until `task` is `working`."""
+        self.troubles[task] = "starting"
+
+    def working(self, task: str) -> None:
+        if self.troubles.pop(task, "starting") != "starting":
+            log.info("recovered", task=task)
+
+    async def insist(self, task: str, attempt: Callable[[], Awaitable[_T]]) -> _T:
+        """Try until it works. Raises CancelledError if the process stops first."""
+        delay = 0.05
+        while True:
+            try:
+                outcome = await attempt()
+            except UnavailableError as error:
+                if self.troubles.get(task) != str(error):
+                    log.warning("waiting", task=task, cause=str(error))
+                self.troubles[task] = str(error)
+                await self.pause(delay)
+                delay = min(2 * delay, 1.0)
+                if not self.running:
+                    raise asyncio.CancelledError from error
+            else:
+                self.working(task)
+                return outcome
+
+    async def repeat(
+        self, task: str, step: Callable[[], Awaitable[object]], every: float = 0
+    ) -> None:
+        """Take one step after another until the process stops."""
+        while self.running:
+            await self.insist(task, step)
+            await (self.pause(every) if every else asyncio.sleep(0))
+
+
+async def wait_for(event: asyncio.Event, seconds: float) -> bool:
+    """Whether the event was set before the time was up."""
+    if not event.is_set():
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await event.wait()
+    return event.is_set()
+
+
+async def together(*jobs: Awaitable[object]) -> None:
+    """Wait for all. If one raises, the others are cancelled and its exception is ours."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in done:
+            if not task.cancelled():
+                task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,46 @@
+"""Logs go to stderr: a JSON object a line, or coloured text on a terminal."""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import EventDict, FilteringBoundLogger, Processor
+
+from fliplog.protocol.signatures import without_tokens
+
+log: FilteringBoundLogger = structlog.get_logger()
+
+
+def configure(level: str) -> None:
+    threshold = logging.getLevelNamesMapping()[level.upper()]
+    steps: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso", key="timestamp"),
+        structlog.processors.format_exc_info,
+        _withhold_tokens,
+        structlog.dev.ConsoleRenderer()
+        if sys.stderr.isatty()
+        else structlog.processors.JSONRenderer(),
+    ]
+    structlog.configure(
+        processors=steps,
+        wrapper_class=structlog.make_filtering_bound_logger(threshold),
+        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+    )
+    libraries = logging.StreamHandler()
+    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[_plain, *steps]))
+    logging.basicConfig(level=max(threshold, logging.WARNING), handlers=[libraries], force=True)
+    # These two report each retry of an outage that we report once.
+    for chatty in ("aiokafka", "sqlalchemy.pool"):
+        logging.getLogger(chatty).setLevel(threshold if level == "debug" else logging.CRITICAL + 1)
+
+
+def _plain(_logger: object, _method: str, entry: EventDict) -> EventDict:
+    return {key: value for key, value in entry.items() if not key.startswith("_")}
+
+
+def _withhold_tokens(_logger: object, _method: str, entry: EventDict) -> EventDict:
+    return {
+        key: without_tokens(value) if isinstance(value, str) else value
+        for key, value in entry.items()
+    }

@@ -1,0 +1,83 @@
+"""Settings, from the environment or `.env`."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from fliplog.runtime.errors import UsageError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="FLIPLOG_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("fliplog", False))
+    database_url: SecretStr | None = None
+    kafka: str | None = None
+    topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
+    secret: SecretStr | None = None
+    bot_tokens: SecretStr | None = None
+    bot_thinkers: int | None = Field(default=None, ge=1, le=256)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    def database(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value()
+        return f"sqlite:///{self._home() / 'fliplog.db'}"
+
+    def server_secret(self, may_generate: bool = False) -> str:
+        """FLIPLOG_SECRET, or else the one in the home folder."""
+        if self.secret:
+            return self.secret.get_secret_value()
+        if not may_generate and not (self._home() / "secret").exists():
+            raise UsageError(
+                f"This database was made with a secret that is not in {self._home()}. "
+                "Set FLIPLOG_SECRET to it, or FLIPLOG_HOME to the folder that has it."
+            )
+        return self.private_file("secret", lambda: secrets.token_urlsafe(32))
+
+    def private_file(self, name: str, generate: Callable[[], str]) -> str:
+        """A file in the home folder that only its owner can read, made on first use."""
+        path = self._home() / name
+        try:
+            if not path.exists():
+                # Linking a whole file into place lets one of two racing processes win cleanly.
+                with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                    print(generate(), file=draft, flush=True)
+                    os.fsync(draft.fileno())
+                    with suppress(FileExistsError):
+                        os.link(draft.name, path)
+            return path.read_text().strip()
+        except OSError as error:
+            raise UsageError(f"Cannot use {path}: {error.strerror}. Set FLIPLOG_HOME.") from None
+
+    def _home(self) -> Path:
+        home = self.home.expanduser().absolute()
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Cannot use {home}: {error.strerror}. Set FLIPLOG_HOME.") from None
+        return home
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        faults = (f"FLIPLOG_{str(e['loc'][0]).upper()}: {e['msg']}" for e in invalid.errors())
+        raise UsageError("; ".join(faults)) from None
+    except UnicodeError:
+        raise UsageError("The file .env is not UTF-8; save it as UTF-8.") from None

@@ -1,0 +1,77 @@
+"""What the services may expect of either store."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
+
+from sqlalchemy import Connection
+
+from fliplog.runtime.errors import UsageError
+from fliplog.store.rows import Append, LoggedEvent, Projection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Query = Callable[Concatenate[Connection, P], T]
+
+Tenancy = Literal["alone", "shared"]
+
+
+class OccupiedError(UsageError):
+    """Other services hold the database in a way that leaves no room for ours."""
+
+    def __init__(self, wanted: Tenancy) -> None:
+        super().__init__(
+            "Other Fliplog services are running on this database. Without Kafka, one process "
+            "runs them all: stop the others, or set FLIPLOG_KAFKA for all of them."
+            if wanted == "alone"
+            else "A Fliplog server without Kafka is running on this database; stop it first."
+        )
+
+
+class Store(Protocol):
+    """Every method raises UnavailableError when the database does not serve us."""
+
+    async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a query. All its statements see the database as of one moment."""
+
+    async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a query in a transaction, which an exception rolls back."""
+
+    async def append(self, batch: Append) -> bool:
+        """False, with nothing written, if a stream has moved on or a receipt exists already."""
+
+    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
+        """The id and body of each stream's events from a version on, in order within a stream."""
+
+    async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
+        """For each partition, up to `limit` events past a position, in order."""
+
+    async def offers(self, match_ids: Collection[str]) -> dict[str, tuple[int, int]]:
+        """The number of each match's open turn, and when it was first offered."""
+
+    async def project(self, batch: Projection) -> bool:
+        """Store rows together with their cursors. False if another projector moved one first."""
+
+    async def occupy(self, tenancy: Tenancy) -> None:
+        """Take the services' lock, or take it again if it was lost. Raises OccupiedError."""
+
+    async def wait_for_append(self, seconds: float) -> None:
+        """Return early if events may have been appended since the last call. For one caller."""
+
+    async def close(self) -> None: ...
+
+
+def connect(url: str) -> Store:
+    """The store at a URL. Nothing is opened until it is first used."""
+    scheme, _, rest = url.partition("://")
+    family = scheme.partition("+")[0].lower()
+    if family in ("postgres", "postgresql"):
+        from fliplog.store.postgres import PostgresStore
+
+        return PostgresStore(f"postgresql://{rest}")
+    if family == "sqlite" and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
+        from fliplog.store.sqlite import SqliteStore
+
+        return SqliteStore(rest[1:])
+    raise UsageError(
+        "FLIPLOG_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
+    )

@@ -1,0 +1,107 @@
+"""Finding agents and matches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select, tuple_
+
+from fliplog.domain import instants
+from fliplog.domain.match import Result
+from fliplog.domain.shape import Shape
+from fliplog.runtime.errors import UsageError
+from fliplog.store.rows import AgentRow
+from fliplog.store.tables import agents, events, matches
+
+Place = tuple[int, str]
+"""Where a page of matches ended: a creation time and a match id."""
+
+_LISTED = [column for column in matches.columns if not column.name.endswith(("board", "view"))]
+
+
+class MatchSummary(Shape, frozen=True):
+    """`black` and `white` are agent ids, or `imported:` and a name."""
+
+    match_id: str
+    black: str
+    white: str
+    size: int
+    origin: str
+    created_at: str
+    ended_at: str | None
+    turn_number: int
+    piece_counts: dict[str, int]
+    result: Result | None
+    annulled: bool
+
+    @property
+    def place(self) -> Place:
+        return instants.from_text(self.created_at), self.match_id
+
+
+@dataclass(frozen=True)
+class MatchFilter:
+    agent: str | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        return []
+
+
+def list_agents(connection: Connection) -> list[AgentRow]:
+    return list(map(AgentRow._make, connection.execute(select(agents).order_by(agents.c.agent_id))))
+
+
+def list_matches(
+    connection: Connection, wanted: MatchFilter, limit: int, after: Place | None = None
+) -> list[MatchSummary]:
+    """A page of matches, newest first. A late page costs no more than the first."""
+    order = (matches.c.created_at, matches.c.match_id)
+    query = select(*_LISTED).where(*wanted.conditions())
+    if after:
+        query = query.where(tuple_(*order) < after)
+    query = query.order_by(*(column.desc() for column in order)).limit(limit)
+    # One walk down each seat's index is quick however many matches the agent has; an OR is not.
+    seats = (matches.c.black, matches.c.white)
+    queries = [query.where(seat == wanted.agent) for seat in seats] if wanted.agent else [query]
+    found = {row.match_id: row for each in queries for row in connection.execute(each)}
+    newest = sorted(found.values(), key=lambda row: (row.created_at, row.match_id), reverse=True)
+    return [summary(row) for row in newest[:limit]]
+
+
+def resolve(connection: Connection, prefix: str) -> str:
+    """The one match whose id begins so. It asks the log, which no projector holds back."""
+    prefix = prefix.strip().lower()
+    ids: Sequence[str] = ()
+    if prefix.isascii() and prefix.isalnum():
+        ids = connection.scalars(
+            select(events.c.stream_id)
+            .where(events.c.stream_id.between(prefix, prefix + "~"), events.c.version == 1)
+            .where(events.c.type == "MatchCreated")
+            .order_by(events.c.stream_id)
+            .limit(4)
+        ).all()
+    if not ids:
+        raise UsageError(f"No match's id begins with {prefix[:40]!r}. See: fliplog match list")
+    if len(ids) > 1:
+        raise UsageError(f"Several matches' ids begin with {prefix!r}, such as {', '.join(ids)}.")
+    return ids[0]
+
+
+def summary(row: Row[Any] | Any) -> MatchSummary:
+    """From a row of `matches`, or a `MatchRow`."""
+    counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
+    winner = {"B": row.black, "W": row.white}.get(row.winner_mark)
+    agent_id = winner if winner and ":" not in winner else None
+    return MatchSummary(
+        match_id=row.match_id,
+        black=row.black,
+        white=row.white,
+        size=row.size,
+        origin=row.origin,
+        created_at=instants.to_text(row.created_at),
+        ended_at=instants.to_text(row.ended_at) if row.ended_at else None,
+        turn_number=row.turn_number,
+        piece_counts=counts,
+        result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
+        annulled=row.annulled,
+    )

@@ -1,0 +1,34 @@
+"""Which processes are running, as they last said."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select
+
+from fliplog.store.tables import instances
+from fliplog.store.upsert import upsert
+
+SILENT_MS = 2500
+
+
+class Instance(NamedTuple):
+    service: str
+    instance_id: str
+    seen_at: int
+    address: str = ""
+
+
+def announce(connection: Connection, instance: Instance) -> None:
+    upsert(connection, instances, [instance])
+
+
+def withdraw(connection: Connection, instance: Instance) -> None:
+    """Remove an instance, and any that died a day before it without saying so."""
+    gone = instances.c.seen_at < instance.seen_at - 24 * 60 * 60 * 1000
+    connection.execute(delete(instances).where(gone | (instances.c.instance_id == instance[1])))
+
+
+def alive(connection: Connection, service: str, now: int) -> list[Instance]:
+    query = select(instances).where(
+        instances.c.service == service, instances.c.seen_at > now - SILENT_MS
+    )
+    return sorted(map(Instance._make, connection.execute(query)))

@@ -1,0 +1,159 @@
+"""The store on SQLite. Each transaction runs whole on a thread, and is never held over an await."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, create_engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import QueuePool
+
+from fliplog.protocol.envelope import log_hash
+from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.runtime.lifetime import wait_for
+from fliplog.store import projections
+from fliplog.store.contract import OccupiedError, P, Query, T, Tenancy
+from fliplog.store.rows import Append, LoggedEvent, Projection
+
+_READERS = 2
+_PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
+_UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+
+_STALE = """
+SELECT 1 FROM json_each(?) AS seen WHERE seen.value IS NOT
+    (SELECT coalesce(max(version), 0) FROM events WHERE stream_id = seen.key) LIMIT 1
+"""
+_STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version"
+_LOG = """
+SELECT partition, position, stream_id, version, type, body FROM events
+WHERE partition = ? AND position > ? ORDER BY position LIMIT ?
+"""
+_OFFERS = """
+SELECT match_id, turn_number, offered_at FROM turns
+WHERE match_id IN (SELECT value FROM json_each(?))
+"""
+
+
+class SqliteStore:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=_READERS + 1
+        )
+        self._writer = ThreadPoolExecutor(1, "sqlite-writer")
+        self._readers = ThreadPoolExecutor(_READERS, "sqlite-reader")
+        self._lock: sqlite3.Connection | None = None
+        self._appended = asyncio.Event()
+
+    async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self._readers, "BEGIN", lambda c: query(c, *args, **kwargs))
+
+    async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self._writer, "BEGIN IMMEDIATE", lambda c: query(c, *args, **kwargs))
+
+    async def append(self, batch: Append) -> bool:
+        try:
+            written = await self.write(_append, batch)
+        except sqlite3.IntegrityError:
+            return False
+        if written and batch.events:
+            self._appended.set()
+        return written
+
+    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
+        return await self.read(_select, _STREAM, list(first_versions.items()))
+
+    async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
+        rows = await self.read(_select, _LOG, [(*cursor, limit) for cursor in after.items()])
+        return list(map(LoggedEvent._make, rows))
+
+    async def offers(self, match_ids: Collection[str]) -> dict[str, tuple[int, int]]:
+        rows = await self.read(_select, _OFFERS, [(json.dumps(list(match_ids)),)])
+        return {match_id: (turn_number, offered_at) for match_id, turn_number, offered_at in rows}
+
+    async def project(self, batch: Projection) -> bool:
+        return await self.write(projections.save, batch)
+
+    async def occupy(self, tenancy: Tenancy) -> None:
+        """An open transaction on an empty side file: a lock that ends with its process."""
+        if self._lock:
+            return
+        lock = sqlite3.connect(f"{self._path}.lock", timeout=0, isolation_level=None)
+        try:
+            lock.execute("BEGIN EXCLUSIVE" if tenancy == "alone" else "BEGIN")
+            lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        except sqlite3.OperationalError:
+            lock.close()
+            raise OccupiedError(tenancy) from None
+        self._lock = lock
+
+    async def wait_for_append(self, seconds: float) -> None:
+        await wait_for(self._appended, seconds)
+        self._appended.clear()
+
+    async def close(self) -> None:
+        for threads in (self._writer, self._readers):
+            await asyncio.to_thread(threads.shutdown)
+        self._engine.dispose()
+        if self._lock:
+            self._lock.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._path, timeout=10, isolation_level=None, check_same_thread=False
+        )
+        # Without recursive triggers, INSERT OR REPLACE would slip past the guard on deletes.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    async def _run(self, on: ThreadPoolExecutor, begin: str, work: Callable[[Connection], T]) -> T:
+        try:
+            return await asyncio.wrap_future(on.submit(partial(self._transact, begin, work)))
+        except (DBAPIError, sqlite3.DatabaseError) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            name = getattr(cause, "sqlite_errorname", "")
+            if name.startswith(_PASSING):
+                raise UnavailableError(f"SQLite is unavailable ({cause})") from error
+            if name.startswith(_UNUSABLE):
+                raise UsageError(f"Cannot use the database {self._path}: {cause}.") from error
+            raise
+
+    def _transact(self, begin: str, work: Callable[[Connection], T]) -> T:
+        with self._engine.begin() as connection:
+            _driver(connection).execute(begin)
+            return work(connection)
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
+
+
+def _select(connection: Connection, sql: str, each: Sequence[tuple[object, ...]]) -> list[Any]:
+    execute = _driver(connection).execute
+    return [row for parameters in each for row in execute(sql, parameters).fetchall()]
+
+
+def _append(connection: Connection, batch: Append) -> bool:
+    db = _driver(connection)
+    if db.execute(_STALE, (json.dumps(batch.versions),)).fetchall():
+        return False
+    db.executemany("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", batch.receipts)
+    heads = {p: (n, h) for p, n, h in db.execute("SELECT partition, position, log_hash FROM heads")}
+    rows = []
+    for partition, stream_id, version, kind, body, digest in batch.events:
+        position, previous = heads[partition]
+        position, chained = heads[partition] = position + 1, log_hash(previous, digest)
+        rows.append((partition, position, stream_id, version, kind, body, chained))
+    db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    db.executemany(
+        "UPDATE heads SET position = ?, log_hash = ? WHERE partition = ?",
+        [(*heads[partition], partition) for partition in {row[0] for row in rows}],
+    )
+    return True

@@ -1,0 +1,174 @@
+"""The schema. `migrations/` makes it, and a test holds the two together.
+
+Columns that end in `_at` are milliseconds since 1970.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+# Ids compare as bytes, which is quick and gives both stores the same order.
+Id = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+# The truth. The database refuses to change or remove a row of `events` or `receipts`.
+
+meta = Table("meta", metadata, _key("name", Id), _required("value", Text))
+
+heads = Table(
+    "heads",
+    metadata,
+    _key("partition", SmallInteger),
+    _required("position", BigInteger),
+    _required("log_hash", LargeBinary),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _key("partition", SmallInteger),
+    _key("position", BigInteger),
+    _required("stream_id", Id),
+    _required("version", Integer),
+    _required("type", Text),
+    _required("body", Text),
+    _required("log_hash", LargeBinary),
+    Index("events_by_stream", "stream_id", "version", unique=True),
+)
+
+receipts = Table(
+    "receipts",
+    metadata,
+    _key("agent_id", Id),
+    _key("command_id", Id),
+    Column("match_id", Id),
+    Column("code", Text),
+    Column("message", Text),
+    Column("turn_number", Integer),
+    Column("result", Text),
+    _required("entered_at", BigInteger),
+    _required("sent", Text),
+    Index("receipts_by_match", "match_id"),
+    Index("receipts_by_time", "entered_at"),
+)
+
+# Projections, which can be made again from the log.
+
+cursors = Table(
+    "cursors",
+    metadata,
+    _key("partition", SmallInteger),
+    _required("projected", BigInteger),
+    _required("published", BigInteger),
+)
+
+agents = Table(
+    "agents",
+    metadata,
+    _key("agent_id", Id),
+    _required("role", Text),
+    _required("revoked", Boolean),
+    _required("registered_at", BigInteger),
+)
+
+# No index has a column that a move changes, so that Postgres can update a row in place.
+matches = Table(
+    "matches",
+    metadata,
+    _key("match_id", Id),
+    _required("partition", SmallInteger),
+    _required("black", Id),
+    _required("white", Id),
+    _required("size", SmallInteger),
+    _required("origin", Text),
+    _required("created_at", BigInteger),
+    _required("version", Integer),
+    _required("turn_number", Integer),
+    _required("black_discs", SmallInteger),
+    _required("white_discs", SmallInteger),
+    Column("winner_mark", Text),
+    Column("reason", Text),
+    Column("ended_at", BigInteger),
+    _required("annulled", Boolean),
+    _required("board", Text),
+    _required("black_view", Text),
+    _required("white_view", Text),
+    Index("matches_by_time", "created_at", "match_id"),
+    Index("matches_by_black", "black", "created_at", "match_id"),
+    Index("matches_by_white", "white", "created_at", "match_id"),
+    Index("matches_by_reason", "reason", "created_at", "match_id"),
+)
+
+# The running system's own notes.
+
+turns = Table(
+    "turns",
+    metadata,
+    _key("match_id", Id),
+    _required("partition", SmallInteger),
+    _required("agent_id", Id),
+    _required("turn_number", Integer),
+    _required("offered_at", BigInteger),
+    _required("allowance_ms", BigInteger),
+    Column("bank_ms", BigInteger),
+)
+
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    _key("service", Id),
+    _key("partition", SmallInteger),
+    _required("beat_at", BigInteger),
+)
+
+outages = Table(
+    "outages",
+    metadata,
+    _key("ended_at", BigInteger),
+    _key("began_at", BigInteger),
+    _key("service", Id),
+)
+
+instances = Table(
+    "instances",
+    metadata,
+    _key("service", Id),
+    _key("instance_id", Id),
+    _required("seen_at", BigInteger),
+    _required("address", Text),
+)
+
+refusals = Table(
+    "refusals",
+    metadata,
+    _key("source", Id),
+    _key("reason", Id),
+    _key("agent_id", Id),
+    _key("number", BigInteger),
+    _required("refused_at", BigInteger),
+    Column("match_id", Id),
+    _required("sample", Text),
+)

@@ -1,0 +1,34 @@
+"""Reading the open turns."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, bindparam, case, select
+
+from fliplog.store.rows import TurnRow
+from fliplog.store.tables import matches, turns
+
+PAGE = 1000
+
+_MOVERS_VIEW = case(
+    (turns.c.agent_id == matches.c.black, matches.c.black_view), else_=matches.c.white_view
+)
+_WITH_VIEWS = select(turns, _MOVERS_VIEW).join(matches, matches.c.match_id == turns.c.match_id)
+_OVERDUE = select(turns).where(turns.c.offered_at + turns.c.allowance_ms < bindparam("by"))
+
+
+def waiting(
+    connection: Connection, partitions: Collection[int], offered_before: int, after_id: str
+) -> list[tuple[TurnRow, str]]:
+    """A page of open turns, each with the view of the player to move."""
+    query = _WITH_VIEWS.where(
+        turns.c.partition.in_(partitions),
+        turns.c.offered_at < offered_before,
+        turns.c.match_id > after_id,
+    )
+    page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
+    return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+
+
+def overdue(connection: Connection, by: int) -> list[TurnRow]:
+    """The turns whose time would have run out, if nothing were credited."""
+    return list(map(TurnRow._make, connection.execute(_OVERDUE, {"by": by})))

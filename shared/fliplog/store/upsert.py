@@ -1,0 +1,38 @@
+"""INSERT … ON CONFLICT, which both stores spell alike but SQLAlchemy builds apart."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Insert, Table
+from sqlalchemy.dialects import postgresql, sqlite
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert whole rows, replacing those with the same key."""
+    _insert(connection, table, rows, replacing=True)
+
+
+def insert_new(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert whole rows, leaving those with the same key as they are."""
+    _insert(connection, table, rows, replacing=False)
+
+
+def _insert(
+    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], replacing: bool
+) -> None:
+    if rows:
+        names = table.columns.keys()
+        statement = _statement(connection.dialect.name, table, replacing)
+        connection.execute(statement, [dict(zip(names, row, strict=True)) for row in rows])
+
+
+@cache
+def _statement(dialect: str, table: Table, replacing: bool) -> Insert:
+    insert = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    if not replacing:
+        return insert.on_conflict_do_nothing()
+    return insert.on_conflict_do_update(
+        index_elements=list(table.primary_key),
+        set_={c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key},
+    )

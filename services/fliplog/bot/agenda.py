@@ -1,0 +1,84 @@
+"""The turns that the house bots have yet to answer, and how long each may think."""
+
+import asyncio
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from fliplog.domain import instants
+from fliplog.domain.view import View
+from fliplog.protocol.messages import Turn
+from fliplog.rules import Square
+from fliplog.runtime.wallclock import now
+
+THINK_MS = 1000
+QUEUE_MARGIN_MS = 60
+REMEMBERED = 20_000
+
+
+@dataclass
+class Task:
+    """The latest turn of one match. A repeated offer only moves its deadline."""
+
+    turn: Turn[View]
+    epoch: str
+    deadline: int
+    square: Square | None = None
+    taken: bool = False
+
+
+class Agenda:
+    def __init__(self, thinkers: int) -> None:
+        self._thinkers = thinkers
+        self._latest: OrderedDict[str, Task] = OrderedDict()
+        self._waiting: dict[str, Task] = {}
+        self._filled = asyncio.Event()
+
+    def admit(self, turn: Turn[View], epoch: str) -> Task | None:
+        """The task for a genuine turn; None if that is final, expired or superseded."""
+        deadline = instants.from_text(turn.deadline) if turn.deadline else 0
+        task = self._latest.get(turn.match_id)
+        known = task.turn.view.turn_number if task and task.epoch == epoch else -1
+        if turn.view.turn_number < known:
+            return None
+        if task and turn.view.turn_number == known and not turn.result:
+            task.deadline = max(task.deadline, deadline)
+        else:
+            task = self._latest[turn.match_id] = Task(turn, epoch, deadline)
+            self._latest.move_to_end(turn.match_id)
+            self._waiting.pop(turn.match_id, None)
+            if len(self._latest) > REMEMBERED:
+                self._waiting.pop(self._latest.popitem(last=False)[0], None)
+        return task if self.is_wanted(task) else None
+
+    def is_wanted(self, task: Task) -> bool:
+        turn = task.turn
+        return self._latest.get(turn.match_id) is task and not turn.result and task.deadline > now()
+
+    def queue(self, task: Task) -> None:
+        if not task.taken:
+            self._waiting[task.turn.match_id] = task
+            self._filled.set()
+
+    async def next(self) -> tuple[Task, int]:
+        """The turn with the nearest deadline, and the milliseconds that it may have."""
+        while True:
+            while not self._waiting:
+                self._filled.clear()
+                await self._filled.wait()
+            task = min(self._waiting.values(), key=lambda task: task.deadline)
+            del self._waiting[task.turn.match_id]
+            if self.is_wanted(task):
+                task.taken = True
+                rounds = 1 + len(self._waiting) / self._thinkers
+                return task, think_ms(task.turn, task.deadline - now(), rounds)
+
+
+def think_ms(turn: Turn[View], left_ms: int, rounds: float) -> int:
+    """A second at most; less when the clock says so, or when other turns wait for the thinker."""
+    budget = min(THINK_MS, 0.8 * left_ms - QUEUE_MARGIN_MS)
+    if turn.bank_ms is not None:
+        view = turn.view
+        moves_left = (view.size**2 - sum(view.piece_counts.values())) / 2 + 2
+        budget = min(budget, turn.bank_ms / moves_left - QUEUE_MARGIN_MS / 2)
+    # Turns that come while we think must find a thinker in time, too.
+    return max(1, int(budget / (2 * rounds - 1)))

@@ -1,0 +1,136 @@
+"""The worker's loop: turns in, signed moves out. It knows the house bots' tokens, and no more."""
+
+import asyncio
+import zlib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+
+from fliplog.bot.agenda import Agenda, Task
+from fliplog.bot.thinkers import Thinker
+from fliplog.domain.commands import Command, Move
+from fliplog.engine.bots import QUICK_BOTS, choose_move
+from fliplog.protocol import signatures
+from fliplog.protocol.messages import Presence, decode_turn, encode
+from fliplog.queue.contract import Message, Queue, Subscription
+from fliplog.rules import Board
+from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.wallclock import now
+
+BATCH = 500
+
+TokenSource = Callable[[], Awaitable[Mapping[str, str]]]
+
+
+class BotWorker:
+    """`tokens` gives each house bot's current token. It is asked again when a signature fails."""
+
+    def __init__(self, queue: Queue, tokens: TokenSource, thinkers: int) -> None:
+        self._queue, self._ask_tokens, self._count = queue, tokens, thinkers
+        self._tokens: Mapping[str, str] = {}
+        self._asked_at = 0
+        self._agenda = Agenda(thinkers)
+        self._warm = asyncio.Event()
+
+    async def run(self, life: Lifetime) -> None:
+        life.expect("turns")
+        life.expect("thinkers")
+        thinkers = [Thinker() for _ in range(self._count)]
+        try:
+            await together(
+                life.insist("turns", partial(self._read, life)),
+                life.until_stopped(self._think(life, thinkers)),
+            )
+        finally:
+            for thinker in thinkers:
+                thinker.close()
+
+    async def _read(self, life: Lifetime) -> None:
+        async with self._queue.subscribe("turns", "bot-worker") as turns:
+            await self._refresh_tokens()
+            life.working("turns")
+            beating = asyncio.create_task(
+                life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
+            )
+            try:
+                while life.running:
+                    answered = await self._sort(await turns.take(BATCH, wait=TICK))
+                    await life.insist("moving", partial(self._send, answered))
+                    turns.done()
+            finally:
+                beating.cancel()
+
+    async def _sort(self, messages: Sequence[Message]) -> list[Task]:
+        """Queue the turns that need thought, and give those whose move is known at once."""
+        admitted = []
+        for message in messages:
+            if message.headers.get("agent") not in self._tokens:
+                continue
+            if not self._is_genuine(message):
+                await self._refresh_tokens()
+            if self._is_genuine(message):
+                turn = decode_turn(message.value or b"")
+                admitted.append(self._agenda.admit(turn, message.headers.get("epoch", "")))
+        tasks = [task for task in admitted if task and self._agenda.is_wanted(task)]
+        for task in tasks:
+            bot, view = task.turn.agent_id, task.turn.view
+            if task.square is None and bot in QUICK_BOTS:
+                board = Board.from_rows(view.board)
+                task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
+            elif task.square is None:
+                self._agenda.queue(task)
+        return [task for task in tasks if task.square]
+
+    async def _think(self, life: Lifetime, thinkers: Sequence[Thinker]) -> None:
+        await together(*(thinker.start() for thinker in thinkers))
+        self._warm.set()
+        life.working("thinkers")
+        await together(*(self._keep_busy(life, thinker) for thinker in thinkers))
+
+    async def _keep_busy(self, life: Lifetime, thinker: Thinker) -> None:
+        while True:
+            task, think_ms = await self._agenda.next()
+            bot, view = task.turn.agent_id, task.turn.view
+            board = Board.from_rows(view.board)
+            task.square = await thinker.choose(bot, board, view.your_mark, think_ms, _seed(task))
+            if self._agenda.is_wanted(task):
+                await life.insist("moving", partial(self._send, [task]))
+
+    async def _send(self, tasks: Sequence[Task]) -> None:
+        """One turn has one commandId, so answering a repeated offer changes nothing."""
+        messages = []
+        for task in tasks:
+            assert task.square
+            bot, match_id, number = (
+                task.turn.agent_id,
+                task.turn.match_id,
+                task.turn.view.turn_number,
+            )
+            value = encode(
+                Command(f"{match_id}:{number}", bot, match_id, number, Move(*task.square))
+            )
+            signature = signatures.sign(self._tokens[bot], "command", value)
+            messages.append(Message(match_id, value, {"signature": signature}))
+        if messages:
+            await self._queue.publish("commands", messages)
+
+    async def _beat(self, turns: Subscription) -> None:
+        """Say which partitions we serve. While none does, the house bots' clocks stand still."""
+        await self._warm.wait()
+        at = now()
+        value = encode(Presence(at, list(await turns.caught_up())))
+        bot, token = next(iter(self._tokens.items()))
+        headers = {"signature": signatures.sign(token, "presence", value)}
+        await self._queue.publish("presence", [Message(bot, value, headers)])
+        await self._refresh_tokens()
+
+    def _is_genuine(self, message: Message) -> bool:
+        token, signature = self._tokens[message.headers["agent"]], message.headers.get("signature")
+        return signatures.verify(token, "turn", message.value or b"", signature or "")
+
+    async def _refresh_tokens(self) -> None:
+        if now() - self._asked_at > 1000:
+            self._tokens, self._asked_at = await self._ask_tokens(), now()
+
+
+def _seed(task: Task) -> int:
+    return zlib.crc32(f"{task.turn.match_id}:{task.turn.view.turn_number}".encode())

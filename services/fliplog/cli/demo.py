@@ -1,0 +1,72 @@
+"""`demo`: a match between two house bots, through every service."""
+
+from typing import TYPE_CHECKING
+
+from fliplog.cli.terminal import console, note
+
+if TYPE_CHECKING:
+    from fliplog.cli.database import Database
+    from fliplog.ledger.replay import Frame
+
+# Short enough that `classic` hurries, and the whole match takes a few seconds.
+PER_MOVE_MS = 400
+SECONDS_A_FRAME = 0.05
+
+
+def demo() -> None:
+    """Play a match between two house bots through all the services, then replay it."""
+    import sys
+    import time
+
+    from rich.live import Live
+
+    from fliplog.cli.database import on_database
+    from fliplog.cli.replay_frames import picture, print_frames
+
+    frames, out = on_database(_play), console()
+    match_id = frames[0].events[0].stream_id
+    note(f"Replaying its {sum(len(frame.events) for frame in frames)} events from the log.\n")
+    if out.is_terminal:
+        with Live(console=out, auto_refresh=False) as screen:
+            for frame in frames:
+                screen.update(picture(frame, None, out), refresh=True)
+                time.sleep(SECONDS_A_FRAME)
+    else:
+        print_frames([frames[1], frames[len(frames) // 2], frames[-1]], None, as_json=False)
+    program = _how_to_call(sys.argv[0])
+    steps = {
+        f"replay {match_id[:8]}": "look at every move",
+        "serve": "run the arena",
+        "agent add alice": "get a token for your own agent",
+    }
+    print("\nTry next:")
+    for command, purpose in steps.items():
+        print(f"  {program} {command:<22} # {purpose}")
+
+
+async def _play(database: "Database") -> "list[Frame]":
+    import asyncio
+
+    from fliplog.cli.wiring import services_at_hand
+    from fliplog.domain.clock import Clock
+    from fliplog.domain.commands import CreateMatch
+    from fliplog.ledger.replay import replay
+
+    async with services_at_hand(database):
+        clock = Clock(per_move_ms=PER_MOVE_MS)
+        match_id = (await database.order(CreateMatch("classic", "greedy", clock=clock))).match_id
+        assert match_id
+        note(f"classic is playing greedy in match {match_id}...")
+        while not (await database.ledger.streams.fresh([match_id]))[match_id].ended:
+            await asyncio.sleep(0.05)
+    return await replay(database.store, match_id)
+
+
+def _how_to_call(program: str) -> str:
+    """`fliplog` if that is on the PATH, and else the way that we were called, as by `make demo`."""
+    import os
+    import shutil
+
+    if shutil.which("fliplog") or os.path.basename(program) != "fliplog":
+        return "fliplog"
+    return min(os.path.relpath(program), program, key=len)

@@ -1,0 +1,42 @@
+"""The commands, and what becomes of their errors."""
+
+import os
+import sys
+
+import typer
+
+from fliplog.cli import agents, demo, matches, replay, servers
+from fliplog.cli.terminal import printable
+from fliplog.runtime.errors import UnavailableError, UsageError
+
+app = typer.Typer(
+    help="A Reversi arena whose every result can be replayed and proven. Start with: fliplog demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo.demo)
+app.command()(servers.serve)
+app.command()(servers.run)
+app.add_typer(servers.db, name="db")
+app.add_typer(agents.app, name="agent")
+app.add_typer(matches.app, name="match")
+app.command()(replay.replay)
+
+
+def _is_text(argument: str) -> bool:
+    return not any("\ud800" <= char <= "\udfff" for char in argument)
+
+
+def main() -> None:
+    try:
+        if not all(map(_is_text, sys.argv)):
+            raise UsageError("An argument is not valid UTF-8.")
+        app(prog_name="fliplog")
+    except (UsageError, UnavailableError) as error:
+        print(f"fliplog: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)
+    except BrokenPipeError:
+        # The reader has seen enough; without this Python complains again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

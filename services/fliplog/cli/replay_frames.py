@@ -1,0 +1,83 @@
+"""A replay's frames as text."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from fliplog.cli.drawing import PLAIN_LEGEND, draw, outcome
+from fliplog.cli.terminal import console, print_json, printable
+from fliplog.domain.events import (
+    DiscPlaced,
+    Event,
+    MatchAnnulled,
+    MatchCreated,
+    MatchEnded,
+    MoveRejected,
+    PlayerResigned,
+    TurnSkipped,
+)
+from fliplog.domain.match import Match
+from fliplog.domain.view import views
+from fliplog.ledger.replay import Frame
+from fliplog.rules import Mark, Square
+from fliplog.rules.squares import COLOURS
+from fliplog.runtime.errors import UsageError
+
+
+def seat_of(viewer: str, match: Match) -> Mark:
+    """The mark of an agent, of an imported name, or of `B` or `W` themselves."""
+    seats = match.setup.seats.items()
+    named = [m for m, seat in seats if viewer.lower() == (seat.agent_id or seat.name or "").lower()]
+    if marks := named or [mark for mark, _ in seats if mark == viewer]:
+        return marks[0]
+    raise UsageError(
+        f"{viewer[:64]!r} has no seat here: {' and '.join(match.players.values())} do."
+    )
+
+
+def print_frames(frames: Sequence[Frame], mark: Mark | None, as_json: bool) -> None:
+    out = console()
+    for frame in frames:
+        if not as_json:
+            out.print(picture(frame, mark, out), end="\n\n")
+        elif mark:
+            print_json(views(frame.match)[mark])
+        else:
+            for event in frame.events:
+                print_json(event)
+    if not (as_json or out.color_system):
+        print(PLAIN_LEGEND + "   * legal" * bool(mark))
+
+
+def picture(frame: Frame, mark: Mark | None, out: Console) -> Text:
+    """One turn: its board, and in words what happened. `mark` adds that player's legal moves."""
+    match = frame.match
+    view, counts = views(match)[mark or "B"], match.piece_counts
+    heading = f"Turn {match.turn_number}   Black {counts['B']}   White {counts['W']}"
+    board = draw(view, out, view.valid_moves if mark else ())
+    told = [Text(printable(_tell(event.data, match))) for event in frame.events]
+    return Text("\n").join([Text(heading, "bold"), board, *told])
+
+
+def _tell(event: Event, match: Match) -> str:
+    def who(mark: Mark) -> str:
+        return f"{match.players[mark]} ({COLOURS[mark]})"
+
+    match event:
+        case MatchCreated():
+            return f"{who('B')} against {who('W')}."
+        case DiscPlaced(mark, row, col, flipped):
+            flips, kind = ", ".join(map(str, flipped)), " (opening)" * event.opening
+            return f"{who(mark)} plays {Square(row, col)}{kind}, flipping {flips}."
+        case TurnSkipped(mark):
+            return f"{who(mark)} has no legal move, and is skipped."
+        case PlayerResigned(mark):
+            return f"{who(mark)} resigns."
+        case MoveRejected(mark, code):
+            return f"{who(mark)} sends an illegal move: {code}."
+        case MatchEnded() if match.result:
+            return outcome(match.result, match.players["B"], match.players["W"])
+        case MatchAnnulled(reason):
+            return f"The result is annulled: {reason}"
+    return type(event).__name__

@@ -1,0 +1,63 @@
+"""Writing results: as JSON, as tables, and never as a user's escape codes."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+MatchArgument = Annotated[
+    str, typer.Argument(metavar="MATCH", help="A match's id, or any unique beginning of it.")
+]
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def console(stderr: bool = False) -> "Console":
+    """Colours only on a terminal, and takes no text for markup."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    """Progress and advice go to stderr, and leave stdout to the result."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json_line(value))
+
+
+def json_line(value: object) -> str:
+    """One line, in ASCII where the text has anything that a terminal might obey."""
+    import json
+
+    import msgspec
+
+    text = msgspec.json.encode(value).decode()
+    return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never cut short, so that an id can always be copied."""
+    from rich.cells import cell_len
+
+    lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
+    widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
+    padded = (
+        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    )
+    console().print(next(padded), style="bold")
+    for text in padded:
+        print(text)

@@ -1,0 +1,53 @@
+"""The loop: take all that is waiting, execute it, publish the receipts, and only then move on."""
+
+import asyncio
+from functools import partial
+
+from fliplog.command.intake import Intake
+from fliplog.command.timekeeper import Timekeeper
+from fliplog.ledger.execute import Ledger
+from fliplog.queue.contract import Queue, Subscription
+from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.wallclock import now
+from fliplog.store import uptime
+from fliplog.store.contract import Store
+from fliplog.store.identity import Identity
+
+BATCH = 1000
+
+
+class CommandService:
+    def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
+        self._store, self._queue = store, queue
+        ledger = Ledger(store, identity.partitions, secret)
+        self._intake = Intake(ledger, queue, identity.epoch)
+        self._timekeeper = Timekeeper(ledger, queue, secret)
+
+    async def run(self, life: Lifetime) -> None:
+        life.expect("commands")
+        await together(
+            life.insist("commands", partial(self._read, life)),
+            life.repeat("refusals", self._intake.refusals.flush, every=TICK),
+            self._timekeeper.run(life),
+        )
+
+    async def _read(self, life: Lifetime) -> None:
+        async with self._queue.subscribe("commands", "command-service") as commands:
+            life.working("commands")
+            beating = asyncio.create_task(
+                life.repeat("command heartbeat", partial(self._beat, commands), every=TICK)
+            )
+            try:
+                while life.running:
+                    messages = await commands.take(BATCH, wait=TICK)
+                    # The same batch again is safe, and no later one may overtake it.
+                    await life.insist("executing", partial(self._intake.handle, messages))
+                    commands.done(keeping=self._intake.held)
+            finally:
+                beating.cancel()
+
+    async def _beat(self, commands: Subscription) -> None:
+        """Our heartbeat is the time up to which every command has been read."""
+        at = now()
+        if partitions := await commands.caught_up():
+            await self._store.write(uptime.beat, "command", partitions, at)

@@ -1,0 +1,74 @@
+"""Ends the matches whose player ran out of time, and notes when the house bots could play."""
+
+from functools import partial
+
+from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
+from fliplog.domain.commands import TimeOut
+from fliplog.ledger.entry import trusted
+from fliplog.ledger.execute import Ledger
+from fliplog.ledger.turns import deadline_of
+from fliplog.protocol import signatures
+from fliplog.protocol.messages import Presence, decode_presence
+from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.wallclock import now
+from fliplog.store import turns, uptime
+
+GRACE_MS = 250
+"""How long a command may be on its way from a gateway, which has already noted its time."""
+MOST_AT_ONCE = 1000
+
+
+class Timekeeper:
+    def __init__(self, ledger: Ledger, queue: Queue, secret: str) -> None:
+        self._ledger, self._store, self._queue, self._secret = ledger, ledger.store, queue, secret
+
+    async def run(self, life: Lifetime) -> None:
+        await together(
+            life.repeat("clocks", self.time_out, every=TICK),
+            life.insist("presence", partial(self._hear_bots, life)),
+        )
+
+    async def time_out(self) -> None:
+        """A turn is lost only once every partition has been read past its deadline."""
+        known = await self._ledger.read_uptime()
+        horizon = known.consumed_to - GRACE_MS
+        overdue = await self._store.read(turns.overdue, horizon)
+        lost = [(turn, due) for turn in overdue if (due := deadline_of(turn, known)) < horizon]
+        await self._ledger.execute(
+            [
+                trusted(
+                    "@clock",
+                    TimeOut(),
+                    horizon,
+                    turn.match_id,
+                    turn.turn_number,
+                    command_id=f"{turn.match_id}:{turn.turn_number}:{due}",
+                )
+                for turn, due in lost[:MOST_AT_ONCE]
+            ]
+        )
+
+    async def _hear_bots(self, life: Lifetime) -> None:
+        async with self._queue.subscribe("presence", None) as heartbeats:
+            life.working("presence")
+            while life.running:
+                if messages := await heartbeats.take(100, wait=TICK):
+                    await self._note(messages)
+                heartbeats.done()
+
+    async def _note(self, messages: list[Message]) -> None:
+        bots = {agent_stream(m.key): m for m in messages if m.key in HOUSE_BOTS}
+        streams = await self._ledger.streams.fresh(bots)
+        for message in messages:
+            stream = streams.get(agent_stream(message.key))
+            bot = stream.state if stream else None
+            if isinstance(bot, Agent) and (presence := self._genuine(message, bot)):
+                at = min(presence.at, now())
+                await self._store.write(uptime.beat, "bot", presence.partitions, at)
+
+    def _genuine(self, message: Message, bot: Agent) -> Presence | None:
+        token, value = signatures.token_of(self._secret, bot), message.value or b""
+        if signatures.verify(token, "presence", value, message.headers.get("signature", "")):
+            return decode_presence(value)
+        return None

@@ -39,7 +39,7 @@ def read(connection: Connection) -> Identity:
 
 
 def find(connection: Connection) -> Identity | None:
-    found = dict(connection.execute(select(tables.meta)).all())
+    found: dict[str, str] = dict(connection.execute(select(tables.meta)).all())
     if "log_id" not in found:
         return None
     return Identity(found["log_id"], int(found["partitions"]), found["fingerprint"], found["epoch"])

@@ -1,0 +1,141 @@
+import asyncio
+import hashlib
+from itertools import groupby
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy.exc import DBAPIError
+
+from fliplog.runtime.errors import UsageError
+from fliplog.store import identity, refusals, schema, tables
+from fliplog.store.contract import OccupiedError, connect
+from fliplog.store.rows import Append, NewEvent, ReceiptRow
+from tests.arena import both_stores, on_postgres
+
+
+def event(stream_id, version, partition=0):
+    body = f"{stream_id} {version} é"
+    return NewEvent(
+        partition, stream_id, version, "T", body, hashlib.sha256(body.encode()).digest()
+    )
+
+
+def receipt(command_id):
+    return ReceiptRow("alice", command_id, None, None, None, None, None, 1, "{}")
+
+
+@both_stores
+async def test_the_migrations_make_the_tables_in_the_code(arena):
+    def differences(connection):
+        head = ScriptDirectory.from_config(schema.alembic_config(connection)).get_current_head()
+        return head, compare_metadata(MigrationContext.configure(connection), tables.metadata)
+
+    assert await arena.store.read(differences) == (tables.REVISION, [])
+
+
+@both_stores
+@pytest.mark.parametrize(("revision", "advice"), [("0000", "db upgrade"), ("9999", "newer")])
+async def test_another_schema_is_refused_with_advice(arena, revision, advice):
+    await arena.sql(f"UPDATE alembic_version SET version_num = '{revision}'")
+    with pytest.raises(UsageError, match=advice):
+        await arena.store.read(identity.read)
+
+
+@both_stores
+async def test_racing_writers_leave_gapless_chained_partitions(arena, database_url):
+    async def write(store, name):
+        for version in range(1, 16):
+            events = [event(f"{name}{p}", version, p) for p in (5, 1, 3)]
+            assert await store.append(
+                Append({e.stream_id: version - 1 for e in events}, events, [])
+            )
+        await store.close()
+
+    await asyncio.gather(*(write(connect(database_url), name) for name in "abc"))
+    rows = await arena.sql("SELECT partition, position, body, log_hash FROM events ORDER BY 1, 2")
+    heads = {p: (n, h) for p, n, h in await arena.sql("SELECT * FROM heads")}
+    assert len(rows) == 3 * 15 * 3 + 7
+    for partition, events in groupby(rows, lambda row: row[0]):
+        running = bytes(32)
+        for expected, (_, position, body, log_hash) in enumerate(events, 1):
+            running = hashlib.sha256(running + hashlib.sha256(body.encode()).digest()).digest()
+            assert (position, log_hash) == (expected, running)
+        assert heads[partition] == (position, running)
+
+
+@both_stores
+@pytest.mark.parametrize(
+    "batch",
+    [
+        Append({"a": 0, "b": 0}, [event("b", 1)], [receipt("new")]),
+        Append({"a": 2, "b": 0}, [event("b", 1)], [receipt("new")]),
+        Append({"a": 1, "b": 0}, [event("b", 1)], [receipt("new"), receipt("old")]),
+    ],
+    ids=["stream moved on", "stream is shorter", "receipt exists"],
+)
+async def test_a_conflict_writes_nothing(arena, batch):
+    assert await arena.store.append(Append({"a": 0}, [event("a", 1)], [receipt("old")]))
+    before = [await arena.sql(f"SELECT * FROM {t} ORDER BY 1, 2") for t in ("heads", "receipts")]
+    assert not await arena.store.append(batch)
+    after = [await arena.sql(f"SELECT * FROM {t} ORDER BY 1, 2") for t in ("heads", "receipts")]
+    assert after == before
+    assert not await arena.store.streams({"b": 1})
+
+
+@both_stores
+async def test_the_database_refuses_to_change_history(arena, database_url):
+    changes = ["UPDATE {} SET {} = 'x'", "DELETE FROM {}"]
+    sqlite = database_url.startswith("sqlite")
+    changes.append("REPLACE INTO {0} SELECT * FROM {0}" if sqlite else "TRUNCATE {}")
+    for table, column in (("events", "body"), ("receipts", "sent")):
+        for change in changes:
+            with pytest.raises(DBAPIError, match="append-only"):
+                await arena.sql(change.format(table, column))
+
+
+@both_stores
+@pytest.mark.parametrize(
+    ("first", "second"), [("alone", "alone"), ("alone", "shared"), ("shared", "alone")]
+)
+async def test_in_process_services_have_the_database_alone(arena, database_url, first, second):
+    other = connect(database_url)
+    await other.occupy(first)
+    with pytest.raises(OccupiedError):
+        await arena.store.occupy(second)
+    await other.close()
+
+
+@both_stores
+async def test_kafka_services_share_the_database(arena, database_url):
+    stores = [connect(database_url) for _ in range(2)]
+    for store in stores:
+        await store.occupy("shared")
+    with pytest.raises(OccupiedError):
+        await arena.store.occupy("alone")
+    for store in stores:
+        await store.close()
+
+
+@on_postgres
+async def test_an_append_wakes_another_process(arena, database_url):
+    other = connect(database_url)
+    await other.wait_for_append(0)
+    waiting = asyncio.create_task(other.wait_for_append(3600))
+    await arena.match()
+    await asyncio.wait_for(waiting, 60)
+    await other.close()
+
+
+@both_stores
+async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
+    noted, kind = refusals.Refusals(arena.store), refusals.Kind("queue", "nul")
+    for _ in range(3):
+        for _ in range(250):
+            noted.add(kind, 1, b"\0\xff " + arena.tokens["alice"].encode() + b"x" * 9999)
+        await noted.flush()
+    assert await arena.store.read(refusals.counts) == {kind: 750}
+    samples = [sample for (sample,) in await arena.sql("SELECT sample FROM refusals")]
+    assert len(samples) == refusals.SAMPLES_KEPT
+    assert all(len(s) < 300 and arena.tokens["alice"] not in s for s in samples)

@@ -1,0 +1,54 @@
+import json
+
+from fliplog.domain.commands import CreateMatch
+from fliplog.protocol.signatures import sign
+from tests.arena import until
+from tests.outside import archive_score, finished_wthor_games
+
+
+async def test_200_tournament_games_at_once_end_with_the_archives_scores(arena):
+    games = finished_wthor_games(200)
+    agents = await arena.new_agents(20)
+    async with arena.consumer("turns") as turns:
+        seats = [CreateMatch(agents[n % 20], agents[(n + 1) % 20]) for n in range(200)]
+        game_of = dict(zip(await arena.new_matches(seats), games, strict=True))
+        endings = await arena.play(
+            turns, game_of, lambda turn: game_of[turn["matchId"]][0][turn["view"]["turnNumber"]]
+        )
+
+    for match_id, (moves, score) in game_of.items():
+        view, result = endings[match_id]["view"], endings[match_id]["result"]
+        discs = [mark for row in view["board"] for mark in row]
+        assert (result["reason"], view["turnNumber"]) == ("completed", len(moves))
+        assert archive_score(discs.count("B"), discs.count("W")) == score
+
+
+async def test_classic_plays_greedy_to_the_end(arena, cluster):
+    match_id = cluster.cli("match", "create", "classic", "greedy", "--size", "4")
+
+    await until(lambda: arena.result(match_id))
+
+    ending = (await arena.events(match_id))[-1]
+    assert (ending["type"], ending["data"]["reason"]) == ("MatchEnded", "completed")
+
+
+async def test_a_bot_ignores_a_forged_turn(arena):
+    [alice] = await arena.new_agents(1)
+    async with arena.consumer("turns") as turns:
+        match_id = await arena.match(alice, "greedy", size=4)
+        while (turn := json.loads((offer := await turns.getone()).value))["matchId"] != match_id:
+            pass
+        # A bot that believed this would answer it, and take each real turn for superseded.
+        view = {**turn["view"], "you": "greedy", "turnNumber": 99}
+        forged = json.dumps({**turn, "agentId": "greedy", "view": view}).encode()
+        epoch = dict(offer.headers)["epoch"].decode()
+        for signature in (None, sign(arena.tokens[alice], "turn", forged)):
+            await arena.post(match_id, forged, signature, "turns", agent="greedy", epoch=epoch)
+        await arena.producer.flush()
+        square = dict(zip(("row", "col"), turn["view"]["validMoves"][0], strict=True))
+        await arena.post(match_id, *arena.command(alice, match_id, {"type": "move", **square}))
+        endings = await arena.play(turns, [match_id], lambda turn: turn["view"]["validMoves"][0])
+
+    assert endings[match_id]["result"]["reason"] == "completed"
+    rejected = f"SELECT code FROM receipts WHERE match_id = '{match_id}' AND code IS NOT NULL"
+    assert await arena.sql(rejected) == []

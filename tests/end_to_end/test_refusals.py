@@ -1,0 +1,78 @@
+from collections import Counter
+
+from fliplog.domain.commands import CreateMatch, RevokeAgent
+from fliplog.protocol.signatures import sign
+from fliplog.store import refusals
+from tests.arena import RESIGN, move, until
+
+
+async def refused(arena):
+    counts = await arena.store.read(refusals.counts)
+    return Counter({kind.reason: count for kind, count in counts.items()})
+
+
+async def refused_since(arena, before, total):
+    async def all_counted():
+        added = await refused(arena) - before
+        return added if added.total() >= total else None
+
+    return await until(all_counted)
+
+
+async def test_bad_messages_are_counted_and_the_good_ones_among_them_go_through(arena, cluster):
+    alice, bob, gone = await arena.new_agents(3)
+    await arena.order_all([RevokeAgent(gone)])
+    target = await arena.match(alice, bob)
+    resignation, _ = arena.command(alice, target, RESIGN)
+
+    def signed(value):
+        return value, sign(arena.tokens[alice], "command", value or b"")
+
+    bad = {
+        "not_json": signed(b"resign, please"),
+        "not_utf8": signed(resignation.replace(b"resign", b"\xff\xfe")),
+        "nul": signed(resignation.replace(b"resign", b"re\0sign")),
+        "empty": signed(None),
+        "too_deep": signed(b"[" * 5000 + b"]" * 5000),
+        "too_large": signed(resignation.ljust(16 * 1024 + 1)),
+        "wrong_signature": (resignation, sign(arena.tokens[bob], "command", resignation)),
+        "no_signature": (resignation, None),
+        "revoked": arena.command(gone, target, RESIGN),
+    }
+    match_ids = await arena.new_matches([CreateMatch(alice, bob)] * len(bad))
+    before = await refused(arena)
+
+    # While the service is frozen, they gather into one batch.
+    cluster.services["command"].pause()
+    for message, match_id in zip(bad.values(), match_ids, strict=True):
+        await arena.post(target, *message)
+        await arena.post(target, *arena.command(alice, match_id, move(2, 3)))
+    await arena.producer.flush()
+    cluster.services["command"].resume()
+    await arena.settled()
+
+    assert await refused_since(arena, before, len(bad)) == dict.fromkeys(bad, 1)
+    answers = [(receipt["matchId"], receipt["status"]) for receipt in await arena.receipts(alice)]
+    assert answers == [(match_id, "accepted") for match_id in match_ids]
+    assert len(await arena.events(target)) == 1
+
+
+async def test_a_flood_of_forgeries_takes_no_command_id_and_leaves_a_bounded_trace(arena):
+    alice, mallory = await arena.new_agents(2)
+    match_id = await arena.match(alice, mallory)
+    before, receipts = await refused(arena), await arena.sql("SELECT count(*) FROM receipts")
+
+    for number in range(3000):
+        value, _ = arena.command(alice, match_id, RESIGN, command_id=f"move-{number}")
+        await arena.post_signed(mallory, match_id, value)
+        await arena.post_signed(mallory, match_id, value.replace(alice.encode(), b"x%d" % number))
+    await arena.post(match_id, *arena.command(alice, match_id, move(2, 3), command_id="move-0"))
+    await arena.settled()
+
+    [receipt] = await arena.receipts(alice)
+    assert (receipt["commandId"], receipt["status"]) == ("move-0", "accepted")
+    counted = await refused_since(arena, before, 6000)
+    assert counted == {"wrong_signature": 3000, "unknown_agent": 3000}
+    assert await arena.sql("SELECT count(*) - 1 FROM receipts") == receipts
+    samples = await arena.sql("SELECT count(*) FROM refusals GROUP BY reason")
+    assert max(samples) == (refusals.SAMPLES_KEPT,)

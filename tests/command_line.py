@@ -1,0 +1,60 @@
+"""Running `fliplog` as its user does: a process of its own, in the test's FLIPLOG_HOME."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+PROGRAM = (sys.executable, "-m", "fliplog.cli")
+_COLOUR_SWITCHES = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE")
+
+
+class Run(NamedTuple):
+    out: str
+    err: str
+
+    def json(self):
+        return json.loads(self.out)
+
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def fliplog(*args, exits=0, env=None, stdin=""):
+    """Fails the test on another exit code, or on a traceback. `env` adds variables."""
+    done = subprocess.run(
+        [*PROGRAM, *map(str, args)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **_surroundings(env),
+    )
+    assert done.returncode == exits, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    assert "Traceback" not in done.stderr, done.stderr
+    return Run(done.stdout.removesuffix("\n"), done.stderr)
+
+
+def on_terminal(*args):
+    """All that a successful command writes to a colour terminal."""
+    screen, terminal = pty.openpty()
+    command, shown = [*PROGRAM, *map(str, args)], b""
+    place = _surroundings({"TERM": "xterm-256color"})
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, **place) as process:
+        os.close(terminal)
+        # Linux reports the end of a terminal's output as an error.
+        with suppress(OSError):
+            while chunk := os.read(screen, 65536):
+                shown += chunk
+    os.close(screen)
+    assert process.returncode == 0, shown
+    return shown.decode()
+
+
+def _surroundings(env):
+    """Away from the checkout, where a developer may keep a `.env`."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _COLOUR_SWITCHES}
+    return {"env": inherited | (env or {}), "cwd": os.environ["FLIPLOG_HOME"]}

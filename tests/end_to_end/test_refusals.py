@@ -1,9 +1,13 @@
+import subprocess
 from collections import Counter
+
+import pytest
 
 from fliplog.domain.commands import CreateMatch, RevokeAgent
 from fliplog.protocol.signatures import sign
 from fliplog.store import refusals
 from tests.arena import RESIGN, move, until
+from tests.servers import require
 
 
 async def refused(arena):
@@ -76,3 +80,39 @@ async def test_a_flood_of_forgeries_takes_no_command_id_and_leaves_a_bounded_tra
     assert await arena.sql("SELECT count(*) - 1 FROM receipts") == receipts
     samples = await arena.sql("SELECT count(*) FROM refusals GROUP BY reason")
     assert max(samples) == (refusals.SAMPLES_KEPT,)
+
+
+@pytest.mark.parametrize("codec", ["gzip", "snappy", "lz4", "zstd"])
+async def test_a_client_may_compress_its_commands(arena, codec):
+    alice, bob = await arena.new_agents(2)
+    match_id = await arena.match(alice, bob)
+    value = arena.command(alice, match_id, RESIGN)[0].ljust(4000)
+    signature = sign(arena.tokens[alice], "command", value)
+
+    kcat(arena, value, "-z", codec, "-H", f"signature={signature}")
+
+    assert (await until(lambda: arena.result(match_id), 20)).reason == "resignation"
+
+
+async def test_a_header_name_that_is_not_utf8_is_refused_and_holds_up_nobody(arena, cluster):
+    alice, bob = await arena.new_agents(2)
+    match_ids = await arena.new_matches([CreateMatch(alice, bob)] * 16)
+    before = await refused(arena)
+
+    cluster.services["command"].pause()
+    for number, match_id in enumerate(match_ids):
+        await arena.post(match_id, *arena.command(alice, match_id, RESIGN), partition=number % 8)
+        if number == 7:
+            await arena.producer.flush()
+            kcat(arena, b"{}", "-p", "4", "-H", b"\xff=1")
+    await arena.producer.flush()
+    cluster.services["command"].resume()
+
+    assert await refused_since(arena, before, 1) == {"not_utf8": 1}
+    await arena.settled()
+    assert {receipt["matchId"] for receipt in await arena.receipts(alice)} == set(match_ids)
+
+
+def kcat(arena, value, *options):
+    target = ("-b", arena.cluster.kafka.bootstrap, "-t", arena.topic("commands"))
+    subprocess.run([require("kcat"), "-P", *target, *options], input=value, check=True, timeout=30)

@@ -26,7 +26,8 @@ class KafkaQueue:
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         if not messages:
             return
-        producer, name = self._producer or await self._connect(), self._broker.name(topic)
+        producer: AIOKafkaProducer = self._producer or await self._connect()
+        name = self._broker.name(topic)
         try:
             async with self._broker.reaching():
                 count = len(await producer.partitions_for(name))
@@ -36,7 +37,7 @@ class KafkaQueue:
                 await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
         except UnavailableError:
             # A producer that has failed once may stay broken, so the next call makes another.
-            if producer and self._producer is producer:
+            if self._producer is producer:
                 self._producer = None
                 await dismiss(producer.stop())
             raise

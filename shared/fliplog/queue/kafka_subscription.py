@@ -10,6 +10,7 @@ from aiokafka.errors import CommitFailedError, IllegalStateError, UnknownTopicOr
 
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka_connection import Broker, dismiss
+from fliplog.queue.kafka_fetching import fetch
 from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 
@@ -61,7 +62,7 @@ class KafkaSubscription:
         if self._upkeep and self._upkeep.done():
             self._upkeep.result()
         async with self._broker.reaching(wait + 30):
-            fetched = await self._consumer.getmany(timeout_ms=int(wait * 1000), max_records=limit)
+            fetched = await fetch(self._consumer, limit, wait)
         messages: list[Message] = []
         read_at = now()
         for assigned, records in fetched.items():
@@ -82,10 +83,14 @@ class KafkaSubscription:
         consumer = self._consumer
         async with self._broker.reaching():
             ends = await consumer.end_offsets(list(consumer.assignment()))
+            level = []
             for assigned, end in ends.items():
-                while await self._behind(assigned, end):
-                    await asyncio.sleep(0.01)
-        return [assigned.partition for assigned in ends if assigned in consumer.assignment()]
+                # A partition that goes to another member meanwhile is no failure.
+                with suppress(IllegalStateError):
+                    while await self._behind(assigned, end):
+                        await asyncio.sleep(0.01)
+                    level.append(assigned)
+        return [assigned.partition for assigned in level if assigned in consumer.assignment()]
 
     async def _behind(self, assigned: TopicPartition, end: int) -> bool:
         position: int = await self._consumer.position(assigned)

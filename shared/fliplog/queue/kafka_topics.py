@@ -9,6 +9,8 @@ from fliplog.queue.contract import Topic
 from fliplog.queue.kafka_connection import Broker, dismiss
 
 _HOUR_MS = 60 * 60 * 1000
+# The broker unpacks what a sender compressed: a codec that we lack would stall its partition.
+_EVERY_TOPIC = {"compression.type": "uncompressed"}
 _CONFIGS: dict[Topic, dict[str, str]] = {
     # The clocks rest on this: a command's time is the broker's, never its sender's.
     "commands": {"message.timestamp.type": "LogAppendTime"},
@@ -33,7 +35,7 @@ async def ensure_topics(broker: Broker, partitions: int) -> None:
                         broker.name(topic),
                         num_partitions=1 if topic == "presence" else partitions,
                         replication_factor=replicas,
-                        topic_configs=_CONFIGS.get(topic),
+                        topic_configs=_EVERY_TOPIC | _CONFIGS.get(topic, {}),
                     )
                     for topic in missing
                 ]

@@ -26,7 +26,7 @@ class KafkaQueue:
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         if not messages:
             return
-        producer: AIOKafkaProducer = self._producer or await self._connect()
+        producer = self._producer or await self._connect()
         name = self._broker.name(topic)
         try:
             async with self._broker.reaching():
@@ -37,9 +37,8 @@ class KafkaQueue:
                 await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
         except UnavailableError:
             # A producer that has failed once may stay broken, so the next call makes another.
-            if self._producer is producer:
-                self._producer = None
-                await dismiss(producer.stop())
+            if producer is self._producer:
+                await self.close()
             raise
 
     @asynccontextmanager

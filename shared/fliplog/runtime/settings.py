@@ -29,6 +29,11 @@ class Settings(BaseSettings):
     kafka: str | None = None
     topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     secret: SecretStr | None = None
+    url: str = "http://127.0.0.1:8000"
+    token: SecretStr | None = None
+    rate_limit: int = Field(default=2000, ge=1)
+    max_open_matches: int = Field(default=1000, ge=1)
+    max_open_streams: int = Field(default=1000, ge=1)
     bot_tokens: SecretStr | None = None
     bot_thinkers: int | None = Field(default=None, ge=1, le=256)
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -4,7 +4,6 @@ import asyncio
 import inspect
 import itertools
 import json
-from contextlib import asynccontextmanager
 
 import pytest
 
@@ -16,7 +15,6 @@ from fliplog.ledger.entry import Answer, Entry
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol.commands import read_command
 from fliplog.protocol.signatures import sign
-from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.settings import load_settings
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import connect
@@ -97,21 +95,9 @@ class Arena:
 
         return await self.store.write(run)
 
-    @asynccontextmanager
-    async def running(self, *services):
-        """Run some services, or all, on an in-process queue."""
-        life = Lifetime()
-        life.expect("start")
-        names = services or wiring.SERVICES
-        work = asyncio.create_task(wiring.run_services(self.database, names, life))
-        work.add_done_callback(lambda _: life.stop())
-        try:
-            if not await life.ready():
-                await work
-            yield life
-        finally:
-            life.stop()
-            await work
+    def running(self, *services):
+        """Run some services, or all, on an in-process queue. Gives the gateway's URL."""
+        return wiring.running(self.database, services or wiring.SERVICES)
 
 
 @pytest.fixture

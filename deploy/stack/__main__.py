@@ -16,11 +16,12 @@ from deploy.stack.process import Process, free_port
 from deploy.stack.programs import StackError, run, tail
 from deploy.stack.services import FLIPLOG, Service
 
-SERVICES = ("command", "projector", "bot")
+SERVICES = ("command", "projector", "bot", "gateway")
 
 # Taken when free, so that exported settings stay good from one run to the next.
 POSTGRES_PORT = 15432
 KAFKA_PORT = 19092
+GATEWAY_PORT = 8000
 
 
 def main() -> None:
@@ -57,7 +58,9 @@ def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Proc
     kafka = Kafka(directory / "kafka", None if any_ports else free_port(KAFKA_PORT))
     _start_together([postgres, kafka], cleanup)
 
+    port = free_port() if any_ports else free_port(GATEWAY_PORT)
     settings = {
+        "FLIPLOG_URL": f"http://127.0.0.1:{port}",
         "FLIPLOG_HOME": str(directory / "home"),
         "FLIPLOG_DATABASE_URL": postgres.create_database("fliplog"),
         "FLIPLOG_KAFKA": kafka.bootstrap,
@@ -67,7 +70,8 @@ def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Proc
 
     _say(f"Starting the services: {', '.join(SERVICES)}...")
     services: list[Process] = [
-        Service(["run", name], settings, directory / f"{name}.log") for name in SERVICES
+        Service(["run", name, "--port", str(port)], settings, directory / f"{name}.log")
+        for name in SERVICES
     ]
     _start_together(services, cleanup)
 

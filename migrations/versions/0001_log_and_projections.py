@@ -57,6 +57,8 @@ def _create_log() -> None:
 def _create_projections() -> None:
     _table("cursors", {"partition": SmallInteger}, projected=BigInteger, published=BigInteger)
     _table("agents", {"agent_id": Id}, role=Text, revoked=Boolean, registered_at=BigInteger)
+    _table("seeks", {"seek_id": Id}, agent_id=Id, status=Id)
+    op.create_index("seeks_by_status", "seeks", ["status", "agent_id"])
     _table(
         "matches",
         {"match_id": Id},

@@ -16,7 +16,7 @@ def test_an_agent_is_added_rotated_and_revoked_with_no_set_up():
 
 
 async def test_the_wrong_secret_changes_nothing_and_starts_nothing(arena):
-    for command in (("agent", "add", "carol"), ("serve",)):
+    for command in (("agent", "add", "carol"), ("serve", "--port", "0")):
         refused = fliplog(*command, env={"FLIPLOG_SECRET": "another"}, exits=1)
         assert "another secret" in refused.err
     assert await arena.events("agent:carol") == []

@@ -69,7 +69,9 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
             if not url.lower().startswith("sqlite"):
                 raise
             log = await founding.upgrade(store, lambda: settings.server_secret(may_generate=True))
-        yield Database(settings, store, log, Ledger(store, log.partitions))
+        yield Database(
+            settings, store, log, Ledger(store, log.partitions, most_open=settings.max_open_matches)
+        )
     finally:
         await store.close()
 

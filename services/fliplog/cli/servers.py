@@ -15,16 +15,21 @@ class ServiceName(StrEnum):
     command = "command"
     projector = "projector"
     bot = "bot"
+    gateway = "gateway"
 
 
-def serve() -> None:
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port; 0 picks one.")]
+
+
+def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run every service in one process."""
-    _start(None)
+    _start(None, host, port)
 
 
-def run(service: ServiceName) -> None:
+def run(service: ServiceName, port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run one service, on Kafka. Any number of each may run."""
-    _start(service)
+    _start(service, host, port)
 
 
 @db.command()
@@ -62,7 +67,7 @@ def upgrade(
     run_loop(upgraded())
 
 
-def _start(only: str | None) -> None:
+def _start(only: str | None, host: str, port: int) -> None:
     from fliplog.cli import wiring
     from fliplog.cli.database import run_loop
     from fliplog.runtime import logs
@@ -74,4 +79,4 @@ def _start(only: str | None) -> None:
             "Separate services meet through Kafka: set FLIPLOG_KAFKA, or run: fliplog serve"
         )
     logs.configure(settings.log_level)
-    run_loop(wiring.serve(settings, [str(only)] if only else wiring.SERVICES))
+    run_loop(wiring.serve(settings, [str(only)] if only else wiring.SERVICES, host, port))

@@ -3,9 +3,11 @@
 import asyncio
 import os
 import signal
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
+from typing import NamedTuple
 
 from fliplog.bot.service import BotWorker, TokenSource
 from fliplog.cli.database import Database, open_database
@@ -18,14 +20,24 @@ from fliplog.queue.contract import Queue
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.errors import UsageError
 from fliplog.runtime.lifetime import Lifetime, together
+from fliplog.runtime.listener import listen, url_of
 from fliplog.runtime.logs import log
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
-from fliplog.store import uptime
+from fliplog.store import instances, uptime
 from fliplog.store.contract import OccupiedError, Tenancy
 
-SERVICES = ("command", "bot", "projector")
+SERVICES = ("command", "bot", "gateway", "projector")
 DRAIN_SECONDS = 10
+STARTING_MS = 10_000
+
+
+class Plan(NamedTuple):
+    """Which services to run. `lasting` is False where they serve one command and then go."""
+
+    names: Collection[str]
+    listener: socket.socket | None = None
+    lasting: bool = True
 
 
 def make_queue(settings: Settings, partitions: int | None) -> Queue:
@@ -37,66 +49,81 @@ def make_queue(settings: Settings, partitions: int | None) -> Queue:
     return KafkaQueue(Broker.from_settings(settings), partitions)
 
 
-async def serve(settings: Settings, names: Collection[str]) -> None:
+async def serve(settings: Settings, names: Collection[str], host: str, port: int) -> None:
     """Run services until SIGTERM or Ctrl-C, waiting for a database or broker that is not up."""
     life = Lifetime()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, life.stop)
     async with AsyncExitStack() as stack:
+        listener = stack.enter_context(listen(host, port)) if "gateway" in names else None
         if set(names) == {"bot"} and settings.bot_tokens:
             work = _run_bot_without_database(settings, life)
         else:
-            work = _open_and_run(stack, settings, names, life)
+            work = _open_and_run(stack, settings, Plan(names, listener), life)
         life.expect("start")
-        await together(_drained(life, asyncio.ensure_future(work)), _announce(life, names))
+        where = {"url": url_of(listener)} if listener else {}
+        await together(_drained(life, asyncio.ensure_future(work)), _announce(life, names, where))
 
 
 @asynccontextmanager
-async def services_at_hand(database: Database) -> AsyncIterator[None]:
-    """Use the services that are running, or else run our own until the block ends."""
-    if await _are_running(database):
-        yield
+async def services_at_hand(database: Database) -> AsyncIterator[str]:
+    """A gateway's URL. Whichever services are not running, we run until the block ends."""
+    missing, url = await _missing(database)
+    if not missing:
+        yield url
         return
+    async with running(database, missing) as own_url:
+        yield url or own_url
+
+
+@asynccontextmanager
+async def running(database: Database, names: Collection[str]) -> AsyncIterator[str]:
+    """Run services beside the block, which is cancelled if they fail. Gives the gateway's URL."""
     life, user = Lifetime(), asyncio.current_task()
     assert user
     life.expect("start")
-    running = asyncio.create_task(run_services(database, SERVICES, life))
-    running.add_done_callback(lambda _: life.running and user.cancel())
-    try:
-        await life.ready()
-        yield
-    finally:
-        life.stop()
-        await _drained(life, running)
+    with listen("127.0.0.1", 0) as listener:
+        url, plan = url_of(listener), Plan(names, listener, lasting=False)
+        work = asyncio.create_task(run_services(database, plan, life))
+        work.add_done_callback(lambda _: life.running and user.cancel())
+        try:
+            await life.ready()
+            yield url
+        finally:
+            life.stop()
+            await _drained(life, work)
 
 
-async def run_services(database: Database, names: Collection[str], life: Lifetime) -> None:
-    store, log_identity, settings = database.store, database.identity, database.settings
+async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
+    store, identity, settings = database.store, database.identity, database.settings
     secret, occupy = database.secret, partial(store.occupy, _tenancy(settings))
     await life.insist("lock", occupy)
     await life.insist("start", partial(register_house_bots, database.ledger))
-    queue = make_queue(settings, log_identity.partitions)
+    queue = make_queue(settings, identity.partitions)
     # Readers come before the projector, whose first act is to offer every open turn.
     services: dict[str, Callable[[], Awaitable[None]]] = {
-        "command": lambda: CommandService(store, queue, log_identity, secret).run(life),
+        "command": lambda: CommandService(
+            store, queue, identity, secret, settings.max_open_matches
+        ).run(life),
         "bot": lambda: _bot(settings, queue, partial(_house_tokens, database)).run(life),
-        "projector": lambda: Projector(store, queue, log_identity, secret).run(life),
+        "gateway": lambda: _gateway(database, queue, plan, life),
+        "projector": lambda: Projector(store, queue, identity, secret).run(life),
     }
     try:
-        chosen = [start() for name, start in services.items() if name in names]
+        chosen = [start() for name, start in services.items() if name in plan.names]
         await together(*chosen, life.repeat("lock", occupy, every=1))
     finally:
         await queue.close()
 
 
 async def _open_and_run(
-    stack: AsyncExitStack, settings: Settings, names: Collection[str], life: Lifetime
+    stack: AsyncExitStack, settings: Settings, plan: Plan, life: Lifetime
 ) -> None:
     database = await life.insist(
         "database", lambda: stack.enter_async_context(open_database(settings))
     )
-    await run_services(database, names, life)
+    await run_services(database, plan, life)
 
 
 async def _run_bot_without_database(settings: Settings, life: Lifetime) -> None:
@@ -117,6 +144,17 @@ def _bot(settings: Settings, queue: Queue, tokens: TokenSource) -> BotWorker:
     return BotWorker(queue, tokens, settings.bot_thinkers or min(os.cpu_count() or 1, 8))
 
 
+def _gateway(database: Database, queue: Queue, plan: Plan, life: Lifetime) -> Awaitable[None]:
+    from fliplog.gateway.desk import Desk
+    from fliplog.gateway.service import Gateway
+
+    assert plan.listener
+    settings = database.settings
+    desk = Desk(database.store, queue, database.identity, database.secret, settings, life)
+    # Without Kafka the gateway shares the other services' process, and so their heartbeat.
+    return Gateway(desk, plan.listener, relied_on=plan.lasting and bool(settings.kafka)).run()
+
+
 async def _house_tokens(database: Database) -> Mapping[str, str]:
     streams = await database.ledger.streams.fresh([agent_stream(bot) for bot in HOUSE_BOTS])
     bots = [stream.state for stream in streams.values() if isinstance(stream.state, Agent)]
@@ -124,22 +162,35 @@ async def _house_tokens(database: Database) -> Mapping[str, str]:
     return {bot.agent_id: token_of(secret, bot) for bot in bots}
 
 
-async def _are_running(database: Database) -> bool:
-    try:
-        await database.store.occupy(_tenancy(database.settings))
-    except OccupiedError:
-        return True
-    down = (await database.store.read(uptime.read, now())).down
-    return bool(database.settings.kafka) and down.isdisjoint(SERVICES)
+async def _missing(database: Database) -> tuple[Collection[str], str]:
+    """The services that no one runs, and the URL of a gateway that someone does."""
+    store, settings = database.store, database.settings
+    gives_up_at = now() + STARTING_MS
+    while True:
+        gateways = await store.read(instances.alive, "gateway", now())
+        url = gateways[0].address if gateways else ""
+        try:
+            await store.occupy(_tenancy(settings))
+            break
+        except OccupiedError:
+            if url:
+                return (), url
+            if now() > gives_up_at:
+                raise
+            await asyncio.sleep(0.2)
+    if not settings.kafka:
+        return SERVICES, ""
+    down = (await store.read(uptime.read, now())).down - {"gateway"}
+    return down if url else {*down, "gateway"}, url
 
 
 def _tenancy(settings: Settings) -> Tenancy:
     return "shared" if settings.kafka else "alone"
 
 
-async def _announce(life: Lifetime, names: Collection[str]) -> None:
+async def _announce(life: Lifetime, names: Collection[str], where: Mapping[str, str]) -> None:
     if await life.ready():
-        log.info("ready", services=list(names))
+        log.info("ready", services=list(names), **where)
 
 
 async def _drained(life: Lifetime, work: asyncio.Future[None]) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from fliplog.command.matchmaker import Matchmaker
+from fliplog.domain.commands import Seek
 from fliplog.ledger.entry import Answer, Entry, Unauthenticated
 from fliplog.ledger.execute import Ledger
-from fliplog.protocol import signatures
+from fliplog.protocol import signatures, tickets
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Message, Queue
@@ -16,8 +18,11 @@ MOST_HELD = 1000
 class Intake:
     """`held` are the late moves that wait to be decided; they join every batch until they are."""
 
-    def __init__(self, ledger: Ledger, queue: Queue, epoch: str) -> None:
+    def __init__(
+        self, ledger: Ledger, queue: Queue, epoch: str, secret: str, matchmaker: Matchmaker
+    ) -> None:
         self._ledger, self._queue, self._epoch = ledger, queue, epoch
+        self._secret, self._matchmaker = secret, matchmaker
         self.refusals = Refusals(ledger.store)
         self.held: list[Message] = []
 
@@ -27,11 +32,13 @@ class Intake:
         receipts, held = [], []
         for (_, message), outcome in zip(read, outcomes, strict=True):
             if isinstance(outcome, Answer):
-                receipts.append(self._receipt(outcome))
+                receipts.append(self._receipt(outcome, message))
             elif isinstance(outcome, Unauthenticated):
                 refused.append((outcome.reason, message))
             else:
                 held.append(message)
+        if any(type(entry.command.action) is Seek for entry, _ in read):
+            await self._matchmaker.sweep(unprojected=True)
         await self._queue.publish("receipts", receipts)
         self.held = held
         for reason, message in refused:
@@ -50,16 +57,21 @@ class Intake:
             except UnreadableError as error:
                 refused.append((error.reason, message))
                 continue
-            signature = message.headers.get("signature", "")
-            read.append(
-                (Entry(command, text, message.at, message.value, signature, may_wait), message)
+            signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
+            entered_at = ticket and tickets.time_of(self._secret, ticket, signature)
+            entry = Entry(
+                command, text, entered_at or message.at, message.value, signature, may_wait
             )
+            read.append((entry, message))
         read.sort(key=lambda pair: pair[0].entered_at)
         return read, refused
 
-    def _receipt(self, answer: Answer) -> Message:
+    def _receipt(self, answer: Answer, command: Message) -> Message:
         value = encode(answer.receipt)
-        signature = signatures.sign(answer.token, "receipt", value)
-        return Message(
-            answer.receipt.agent_id, value, {"signature": signature, "epoch": self._epoch}
-        )
+        headers = {
+            "signature": signatures.sign(answer.token, "receipt", value),
+            "epoch": self._epoch,
+        }
+        if ticket := command.headers.get("ticket"):
+            headers["ticket"] = ticket[: tickets.LONGEST]
+        return Message(answer.receipt.agent_id, value, headers)

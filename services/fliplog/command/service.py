@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from fliplog.command.intake import Intake
+from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue, Subscription
@@ -17,10 +18,13 @@ BATCH = 1000
 
 
 class CommandService:
-    def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
+    def __init__(
+        self, store: Store, queue: Queue, identity: Identity, secret: str, most_open: int
+    ) -> None:
         self._store, self._queue = store, queue
-        ledger = Ledger(store, identity.partitions, secret)
-        self._intake = Intake(ledger, queue, identity.epoch)
+        ledger = Ledger(store, identity.partitions, secret, most_open)
+        self._matchmaker = Matchmaker(ledger)
+        self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker)
         self._timekeeper = Timekeeper(ledger, queue, secret)
 
     async def run(self, life: Lifetime) -> None:
@@ -28,6 +32,7 @@ class CommandService:
         await together(
             life.insist("commands", partial(self._read, life)),
             life.repeat("refusals", self._intake.refusals.flush, every=TICK),
+            life.repeat("seeks", self._matchmaker.sweep, every=2 * TICK),
             self._timekeeper.run(life),
         )
 

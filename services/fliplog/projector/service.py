@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from fliplog.projector.projecting import OvertakenError, Projecting
 from fliplog.projector.publishing import Publishing
 from fliplog.queue.contract import Queue
-from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.lifetime import TICK, Lifetime
 from fliplog.runtime.wallclock import now
 from fliplog.store import instances, projections, uptime
@@ -34,9 +33,7 @@ class Projector:
         try:
             await life.repeat("projecting", partial(self._follow, life))
         finally:
-            with suppress(UnavailableError, TimeoutError):
-                async with asyncio.timeout(1):
-                    await self._store.write(instances.withdraw, self._instance())
+            await instances.leave(self._store, self._instance())
 
     async def _follow(self, life: Lifetime) -> None:
         """Serve our share of the partitions, from the stored cursors, for as long as it is ours."""

@@ -1,16 +1,13 @@
 """Agents: who exists, in which role, and with which key."""
 
-import re
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain.commands import AgentAction, RegisterAgent, RotateKey
+from fliplog.domain.commands import AGENT_ID, AgentAction, RegisterAgent, RotateKey
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import AgentEvent, AgentRegistered, AgentRevoked, KeyRotated, Role
 
 HOUSE_BOTS = ("random", "greedy", "positional", "classic", "master")
-AGENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
 class Agent(Struct, frozen=True, gc=False):

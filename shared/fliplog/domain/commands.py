@@ -1,6 +1,7 @@
 """What can be asked for. A command is one action, who wants it, and the id that they gave it."""
 
 import hashlib
+import re
 from base64 import b32encode
 from typing import Annotated
 
@@ -9,7 +10,11 @@ from msgspec import Meta
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import Origin, Role
 from fliplog.domain.shape import Shape
+from fliplog.rules import Mark
 
+AGENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+AgentId = Annotated[str, Meta(pattern=f"^{AGENT_ID.pattern}$")]
 Size = Annotated[int, Meta(ge=4, le=26, multiple_of=2)]
 
 
@@ -20,6 +25,28 @@ class Move(Shape, frozen=True, tag="move"):
 
 class Resign(Shape, frozen=True, tag="resign"):
     pass
+
+
+class Seek(Shape, frozen=True, tag="seek"):
+    """Consent to one match: with a named opponent, or anyone who wants this size and clock."""
+
+    opponent: AgentId | None = None
+    size: Size = 8
+    clock: Clock | None = None
+    mark: Mark | None = None
+
+
+class CancelSeek(Shape, frozen=True, tag="cancelSeek"):
+    seek_id: str
+
+
+class ExpireSeek(Shape, frozen=True, tag="expireSeek"):
+    seek_id: str
+
+
+class PairSeeks(Shape, frozen=True, tag="pairSeeks"):
+    seek_id: str
+    later_seek_id: str
 
 
 class CreateMatch(Shape, frozen=True, tag="createMatch", omit_defaults=True):
@@ -64,10 +91,11 @@ class Malformed(Shape, frozen=True, tag="malformed"):
 
 
 # The only actions that the queue carries: authority never travels on it.
-QueuedAction = Move | Resign
+QueuedAction = Move | Resign | Seek
+SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent
-Action = MatchAction | AgentAction | CreateMatch | Malformed
+Action = MatchAction | AgentAction | Seek | SeekAction | CreateMatch | Malformed
 
 
 class Command(Shape, frozen=True):

@@ -21,6 +21,9 @@ Code = Literal[
     "match_in_play",
     "unknown_agent",
     "agent_exists",
+    "unknown_seek",
+    "seek_closed",
+    "too_many_matches",
 ]
 
 

@@ -92,6 +92,20 @@ class AgentRevoked(Shape, frozen=True):
     pass
 
 
+class SeekPosted(Shape, frozen=True):
+    agent_id: str
+    opponent: str | None
+    size: int
+    clock: Clock
+    mark: Mark | None
+    expires_at: str
+
+
+class SeekClosed(Shape, frozen=True):
+    status: Literal["matched", "cancelled", "expired"]
+    match_id: str | None = None
+
+
 MatchEvent = (
     MatchCreated
     | DiscPlaced
@@ -102,4 +116,5 @@ MatchEvent = (
     | MatchAnnulled
 )
 AgentEvent = AgentRegistered | KeyRotated | AgentRevoked
-Event = MatchEvent | AgentEvent
+SeekEvent = SeekPosted | SeekClosed
+Event = MatchEvent | AgentEvent | SeekEvent

@@ -1,54 +1,82 @@
 """Any command and any stream: who may ask for what, and which rules then decide."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from fliplog.domain import agent, match, play, seating
+from fliplog.domain import agent, match, play, seating, seek
 from fliplog.domain.agent import Agent, agent_stream, is_system
 from fliplog.domain.clock import Timing
 from fliplog.domain.commands import (
     AgentAction,
+    CancelSeek,
     Command,
     CreateMatch,
     Malformed,
     MatchAction,
+    PairSeeks,
     QueuedAction,
+    Seek,
+    SeekAction,
     derived_id,
 )
-from fliplog.domain.decision import Decision, refuse
-from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEvent
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEvent, SeekClosed, SeekEvent
 from fliplog.domain.match import Match
+from fliplog.domain.seek import Seeking, seek_stream
 
-State = Match | Agent
+State = Match | Agent | Seeking
 States = Mapping[str, State | None]
 _Kind = TypeVar("_Kind", bound=State)
+
+
+class Outside(NamedTuple):
+    """What no stream holds: the time, chance, and how many more matches agents may open."""
+
+    now: int
+    new_salt: Callable[[], str]
+    room: Mapping[str, int]
+
+
+def new_id(command: Command) -> str:
+    """The id of whatever a command makes."""
+    return derived_id(command.agent_id, command.command_id)
 
 
 def subject(command: Command) -> str:
     """The stream that a command is about; empty if it names none."""
     action = command.action
-    if command.match_id is not None:
+    if command.match_id is not None and isinstance(action, MatchAction | Malformed):
         return command.match_id
     if isinstance(action, AgentAction):
         return agent_stream(action.agent_id)
     if isinstance(action, CreateMatch):
-        return derived_id(command.agent_id, command.command_id)
+        return new_id(command)
+    if isinstance(action, Seek | SeekAction):
+        return seek_stream(new_id(command) if isinstance(action, Seek) else action.seek_id)
     return ""
 
 
 def streams_read(command: Command) -> tuple[str, ...]:
-    """Every stream whose state `decide` may look at."""
+    """Every stream whose state `decide` may look at, or to which it may add."""
     action, own = command.action, (subject(command), agent_stream(command.agent_id))
-    if isinstance(action, CreateMatch):
-        return (*own, agent_stream(action.black), agent_stream(action.white))
+    match action:
+        case CreateMatch(black, white):
+            return (*own, agent_stream(black), agent_stream(white))
+        case Seek(str(opponent)):
+            return (*own, new_id(command), agent_stream(opponent))
+        case PairSeeks(_, later_seek_id):
+            return (*own, new_id(command), seek_stream(later_seek_id))
     return own
 
 
-def decide(
-    states: States, command: Command, timing: Timing | None, new_salt: Callable[[], str]
-) -> Decision:
-    """What an authenticated command does. Time and chance come in as arguments."""
-    action = command.action
+def takes_room(command: Command) -> bool:
+    """Whether the limit on an agent's open matches and seeks applies."""
+    return isinstance(command.action, Seek | CreateMatch) and not is_system(command.agent_id)
+
+
+def decide(states: States, command: Command, timing: Timing | None, outside: Outside) -> Decision:
+    """What an authenticated command does."""
+    action, actor = command.action, command.agent_id
     if isinstance(action, Malformed):
         return refuse("malformed", action.problem)
     if not isinstance(action, QueuedAction) and not _permitted(states, command):
@@ -63,10 +91,21 @@ def decide(
             return refuse("unknown_match", "There is no such match; check the matchId.")
         return play.decide(state, command, timing)
     if isinstance(action, AgentAction):
-        return agent.decide(_agent(states, action.agent_id), action, new_salt())
+        return agent.decide(_agent(states, action.agent_id), action, outside.new_salt())
+    if isinstance(action, SeekAction):
+        return _close_seek(states, action, new_id(command))
     if states.get(subject(command)):
-        return refuse("command_id_reused", "That match exists already; use a new commandId.")
-    kind = "operator" if _is_operator(states, command.agent_id) else "challenge"
+        return refuse("command_id_reused", "That exists already; use a new commandId.")
+    if outside.room.get(actor, 1) <= 0 and not _is_operator(states, actor):
+        return refuse(
+            "too_many_matches",
+            "You have all the open matches and seeks that an agent may have. "
+            "Finish or cancel one, and ask again with a new commandId.",
+        )
+    if isinstance(action, Seek):
+        opponent = _agent(states, action.opponent) if action.opponent else None
+        return seek.post(action, actor, opponent, new_id(command), outside.now)
+    kind = "operator" if _is_operator(states, actor) else "challenge"
     return seating.decide(action, _agent(states, action.black), _agent(states, action.white), kind)
 
 
@@ -78,16 +117,33 @@ def evolve(state: State | None, event: Event) -> State:
         return match.begin(event)
     if isinstance(state, Agent | None) and isinstance(event, AgentEvent):
         return agent.evolve(state, event)
+    if isinstance(state, Seeking | None) and isinstance(event, SeekEvent):
+        return seek.evolve(state, event)
     raise ValueError(f"{type(event).__name__} cannot happen at this point of the stream")
 
 
+def _close_seek(states: States, action: SeekAction, match_id: str) -> Decision:
+    seeking = _seeking(states, action.seek_id)
+    if seeking is None:
+        return refuse("unknown_seek", "There is no such seek; check its id.")
+    if seeking.status != "open":
+        return refuse("seek_closed", f"That seek is {seeking.status} already.")
+    if isinstance(action, PairSeeks):
+        later_id = action.later_seek_id
+        return seek.pair(seeking, _seeking(states, later_id), later_id, match_id)
+    return accept(SeekClosed("cancelled" if isinstance(action, CancelSeek) else "expired"))
+
+
 def _permitted(states: States, command: Command) -> bool:
-    action = command.action
-    if _is_operator(states, command.agent_id):
+    action, actor = command.action, command.agent_id
+    if _is_operator(states, actor):
         return True
+    if isinstance(action, CancelSeek):
+        seeking = _seeking(states, action.seek_id)
+        return seeking is None or seeking.terms.agent_id == actor
     if isinstance(action, CreateMatch) and action.origin is None:
         seated = (_agent(states, action.black), _agent(states, action.white))
-        others = [seat for seat in seated if not seat or seat.agent_id != command.agent_id]
+        others = [seat for seat in seated if not seat or seat.agent_id != actor]
         return len(others) == 1 and others[0] is not None and others[0].role == "house"
     return False
 
@@ -101,6 +157,10 @@ def _is_operator(states: States, actor: str) -> bool:
 
 def _agent(states: States, agent_id: str) -> Agent | None:
     return _find(states, agent_stream(agent_id), Agent)
+
+
+def _seeking(states: States, seek_id: str) -> Seeking | None:
+    return _find(states, seek_stream(seek_id), Seeking)
 
 
 def _find(states: States, stream_id: str, kind: type[_Kind]) -> _Kind | None:

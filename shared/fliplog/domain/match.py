@@ -11,7 +11,6 @@ from fliplog.domain.events import (
     MatchEvent,
     MoveRejected,
     PlayerResigned,
-    Reason,
     Seat,
     TurnSkipped,
 )
@@ -25,7 +24,7 @@ class Result(Shape, frozen=True):
 
     winner: str | None
     winner_mark: Mark | None
-    reason: Reason
+    reason: str
     piece_counts: dict[Mark, int]
 
 

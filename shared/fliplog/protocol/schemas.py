@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from fliplog.domain.agent import AGENT_ID
+from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match import Result
 from fliplog.domain.view import View
 from fliplog.protocol.commands import QueuedCommand
@@ -45,8 +45,9 @@ def _command() -> Schema:
     keys = schema["properties"]
     keys["commandId"]["pattern"] = "^[ -~]+$"
     keys["agentId"]["pattern"] = f"^{AGENT_ID.pattern}$"
-    keys["matchId"] = keys["commandId"]
-    schema["required"].append("matchId")
+    is_seek = {"properties": {"action": {"properties": {"type": {"const": "seek"}}}}}
+    schema["if"], schema["then"] = is_seek, {"properties": {"matchId": {"type": "null"}}}
+    schema["else"] = {"properties": {"matchId": keys["commandId"]}, "required": ["matchId"]}
     return schema
 
 

@@ -6,7 +6,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from fliplog.domain.agent import AGENT_ID, Agent
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import AGENT_ID
 
 Purpose = Literal["command", "receipt", "turn", "presence", "ticket"]
 

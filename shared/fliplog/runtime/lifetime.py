@@ -28,6 +28,9 @@ class Lifetime:
     def stop(self) -> None:
         self._stopping.set()
 
+    async def stopped(self) -> None:
+        await self._stopping.wait()
+
     async def ready(self) -> bool:
         """Wait until nothing is in trouble. False if the process stops first."""
         settled = 0

@@ -55,7 +55,13 @@ class AgentRow(NamedTuple):
     registered_at: int
 
 
-OtherRow = AgentRow
+class SeekRow(NamedTuple):
+    seek_id: str
+    agent_id: str
+    status: str
+
+
+OtherRow = AgentRow | SeekRow
 
 
 class MatchRow(NamedTuple):

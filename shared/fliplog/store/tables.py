@@ -94,6 +94,15 @@ agents = Table(
     _required("registered_at", BigInteger),
 )
 
+seeks = Table(
+    "seeks",
+    metadata,
+    _key("seek_id", Id),
+    _required("agent_id", Id),
+    _required("status", Id),
+    Index("seeks_by_status", "status", "agent_id"),
+)
+
 # No index has a column that a move changes, so that Postgres can update a row in place.
 matches = Table(
     "matches",

@@ -13,6 +13,11 @@ _MOVERS_VIEW = case(
     (turns.c.agent_id == matches.c.black, matches.c.black_view), else_=matches.c.white_view
 )
 _WITH_VIEWS = select(turns, _MOVERS_VIEW).join(matches, matches.c.match_id == turns.c.match_id)
+_OF_AGENTS = (
+    select(turns)
+    .where(turns.c.agent_id.in_(bindparam("ids", expanding=True)))
+    .order_by(turns.c.offered_at)
+)
 _OVERDUE = select(turns).where(turns.c.offered_at + turns.c.allowance_ms < bindparam("by"))
 
 
@@ -27,6 +32,10 @@ def waiting(
     )
     page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
     return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+
+
+def of_agents(connection: Connection, agent_ids: Collection[str]) -> list[TurnRow]:
+    return list(map(TurnRow._make, connection.execute(_OF_AGENTS, {"ids": list(agent_ids)})))
 
 
 def overdue(connection: Connection, by: int) -> list[TurnRow]:

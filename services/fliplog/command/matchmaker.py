@@ -1,0 +1,44 @@
+"""Pairs the seeks that fit each other, oldest first, and closes those that have lapsed."""
+
+from collections import defaultdict, deque
+
+from msgspec.structs import replace
+
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.commands import ExpireSeek, PairSeeks
+from fliplog.domain.events import SeekPosted
+from fliplog.domain.seek import fit
+from fliplog.ledger.entry import trusted
+from fliplog.ledger.execute import Ledger
+from fliplog.ledger.seeks import open_seeks
+from fliplog.runtime.wallclock import now
+
+
+class Matchmaker:
+    """Several may run: a pairing closes both seeks and makes their match in one transaction."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def sweep(self, unprojected: bool = False) -> None:
+        ledger, at = self._ledger, now()
+        seeks = await open_seeks(ledger.store, ledger.streams, unprojected)
+        agents = await ledger.streams.fresh(
+            {agent_stream(s.terms.agent_id) for s in seeks.values()}
+        )
+        actions: list[ExpireSeek | PairSeeks] = []
+        # Like seeks share a line, so that a thousand of them cost one comparison.
+        lines: dict[SeekPosted, deque[str]] = defaultdict(deque)
+        for seek_id, seeking in seeks.items():
+            agent = agents[agent_stream(seeking.terms.agent_id)].state
+            if seeking.lapsed(at) or not isinstance(agent, Agent) or agent.revoked:
+                actions.append(ExpireSeek(seek_id))
+                continue
+            terms = replace(seeking.terms, expires_at="")
+            if line := next(
+                (ids for other, ids in lines.items() if ids and fit(other, terms)), None
+            ):
+                actions.append(PairSeeks(line.popleft(), seek_id))
+            else:
+                lines[terms].append(seek_id)
+        await ledger.execute([trusted("@lobby", action, at) for action in actions])

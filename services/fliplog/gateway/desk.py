@@ -1,0 +1,40 @@
+"""All that the routes work with."""
+
+from fastapi import Request
+
+from fliplog.gateway.limits import Limits
+from fliplog.gateway.news import News
+from fliplog.gateway.reading import Reading
+from fliplog.gateway.relay import Relay
+from fliplog.ledger.execute import Ledger
+from fliplog.queue.contract import Queue
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.settings import Settings
+from fliplog.store.contract import Store
+from fliplog.store.identity import Identity
+from fliplog.store.refusals import Refusals
+
+
+class Desk:
+    def __init__(
+        self,
+        store: Store,
+        queue: Queue,
+        identity: Identity,
+        secret: str,
+        settings: Settings,
+        life: Lifetime,
+    ) -> None:
+        self.store, self.identity, self.secret = store, identity, secret
+        self.settings, self.life = settings, life
+        self.ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
+        self.reading = Reading(self.ledger)
+        self.news = News(queue)
+        self.relay = Relay(store, queue, self.news, secret)
+        self.limits = Limits(settings.rate_limit, settings.max_open_streams)
+        self.refusals = Refusals(store)
+
+
+def desk_of(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk

@@ -1,0 +1,50 @@
+"""How much one caller may ask of one gateway process."""
+
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fliplog.gateway.problems import ProblemError
+
+MOST_CALLERS = 50_000
+MOST_STREAMS_IN_ALL = 20_000
+
+
+class Limits:
+    """A caller is an agent, or the address of someone who has shown no valid token."""
+
+    def __init__(self, requests_a_second: int, most_streams: int) -> None:
+        self._rate, self._most_streams = requests_a_second, most_streams
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._streams: Counter[str] = Counter()
+        self._streams_in_all = 0
+
+    def charge(self, caller: str) -> None:
+        """Take one request from a bucket that holds two seconds' worth."""
+        at, full = time.monotonic(), 2.0 * self._rate
+        left, since = self._buckets.pop(caller, (full, at))
+        left = min(full, left + (at - since) * self._rate)
+        self._buckets[caller] = (left - 1 if left >= 1 else left, at)
+        if len(self._buckets) > MOST_CALLERS:
+            self._buckets.popitem(last=False)
+        if left < 1:
+            raise ProblemError("rate_limited", f"The limit is {self._rate} requests a second.")
+
+    @contextmanager
+    def stream(self, caller: str) -> Iterator[None]:
+        """Count an event stream or a waiting request for as long as it is open."""
+        if self._streams[caller] >= self._most_streams:
+            most = self._most_streams
+            raise ProblemError("too_many_streams", f"The limit is {most} open streams; close one.")
+        if self._streams_in_all >= MOST_STREAMS_IN_ALL:
+            raise ProblemError("overloaded", "This gateway has all the streams that it can hold.")
+        self._streams[caller] += 1
+        self._streams_in_all += 1
+        try:
+            yield
+        finally:
+            self._streams_in_all -= 1
+            self._streams[caller] -= 1
+            if not self._streams[caller]:
+                del self._streams[caller]

@@ -1,0 +1,84 @@
+"""Hears what the services publish, and passes it to the requests that wait for it.
+
+News only saves time: whoever waits also asks the database now and then.
+"""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from fliplog.queue.contract import Message, Queue, Topic
+from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for
+
+INBOX = 5000
+
+
+class Inbox:
+    """`gapped` says that something may have been missed."""
+
+    def __init__(self, capacity: int) -> None:
+        self.gapped = False
+        self._messages: deque[Message] = deque(maxlen=capacity)
+        self._filled = asyncio.Event()
+
+    def put(self, message: Message) -> None:
+        self.gapped |= len(self._messages) == self._messages.maxlen
+        self._messages.append(message)
+        self._filled.set()
+
+    def interrupt(self) -> None:
+        self.gapped = True
+        self._filled.set()
+
+    async def take(self, seconds: float) -> list[Message]:
+        await wait_for(self._filled, seconds)
+        self._filled.clear()
+        taken = list(self._messages)
+        self._messages.clear()
+        return taken
+
+
+class News:
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
+
+    @contextmanager
+    def inbox(self, topic: Topic, address: str, capacity: int = 1) -> Iterator[Inbox]:
+        """Receipts are addressed by ticket, turns by agent, and events by stream."""
+        inbox, inboxes = Inbox(capacity), self._inboxes[topic]
+        inboxes.setdefault(address, set()).add(inbox)
+        try:
+            yield inbox
+        finally:
+            inboxes[address].discard(inbox)
+            if not inboxes[address]:
+                del inboxes[address]
+
+    async def run(self, life: Lifetime) -> None:
+        topics: tuple[Topic, ...] = ("receipts", "turns", "events")
+        for topic in topics:
+            life.expect(f"hearing {topic}")
+        await together(*(life.insist(f"hearing {t}", partial(self._hear, t, life)) for t in topics))
+
+    async def _hear(self, topic: Topic, life: Lifetime) -> None:
+        inboxes, header = self._inboxes[topic], {"receipts": "ticket", "turns": "agent"}.get(topic)
+        try:
+            async with self._queue.subscribe(topic, None) as subscription:
+                life.working(f"hearing {topic}")
+                self._interrupt(topic)
+                while life.running:
+                    for message in await subscription.take(2000, wait=TICK):
+                        address = message.headers.get(header, "") if header else message.key
+                        for inbox in inboxes.get(address, ()):
+                            inbox.put(message)
+                    subscription.done()
+        finally:
+            self._interrupt(topic)
+
+    def _interrupt(self, topic: Topic) -> None:
+        for inboxes in self._inboxes[topic].values():
+            for inbox in inboxes:
+                inbox.interrupt()

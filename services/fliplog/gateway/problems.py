@@ -1,0 +1,77 @@
+"""Errors as RFC 9457 problem documents, each with a `code`."""
+
+from http import HTTPStatus
+
+from fastapi import Response
+
+from fliplog.domain.shape import Shape
+from fliplog.protocol.messages import Receipt, encode
+from fliplog.protocol.signatures import without_tokens
+
+STATUS = {
+    "unauthenticated": 401,
+    "forbidden": 403,
+    "not_a_player": 403,
+    "not_found": 404,
+    "unknown_match": 404,
+    "unknown_seek": 404,
+    "unknown_turn": 404,
+    "method_not_allowed": 405,
+    "too_slow": 408,
+    "agent_exists": 409,
+    "command_id_reused": 409,
+    "match_in_play": 409,
+    "match_over": 409,
+    "not_your_turn": 409,
+    "seek_closed": 409,
+    "stale_turn": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    "too_many_matches": 429,
+    "too_many_streams": 429,
+    "internal": 500,
+    "outcome_unknown": 503,
+    "overloaded": 503,
+    "unavailable": 503,
+}
+"""Every other code is 422."""
+
+
+class Problem(Shape, frozen=True, omit_defaults=True):
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+    receipt: Receipt | None = None
+    command_id: str | None = None
+
+
+class ProblemError(Exception):
+    def __init__(
+        self, code: str, detail: str, receipt: Receipt | None = None, command_id: str | None = None
+    ) -> None:
+        super().__init__(detail)
+        status = HTTPStatus(STATUS.get(code, 422))
+        self.problem = Problem(
+            "about:blank",
+            status.phrase,
+            int(status),
+            without_tokens(detail),
+            code,
+            receipt,
+            command_id,
+        )
+
+    def response(self) -> Response:
+        status = self.problem.status
+        headers = {"Retry-After": "1"} if status in (429, 503) else {}
+        headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+        return Response(encode(self.problem), status, headers, "application/problem+json")
+
+
+def accepted(receipt: Receipt) -> Receipt:
+    """The receipt, unless it is a rejection, which is raised."""
+    if receipt.code:
+        raise ProblemError(receipt.code, receipt.message or "", receipt)
+    return receipt

@@ -1,0 +1,115 @@
+"""Making matches, and reading them. Anyone may read."""
+
+from collections.abc import AsyncGenerator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from msgspec import Meta, Raw
+
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import AgentId, CreateMatch, Size
+from fliplog.domain.seating import MOST_ILLEGAL_MOVES
+from fliplog.domain.shape import Shape
+from fliplog.gateway.call import AgentCall, AnyCall, answer
+from fliplog.gateway.desk import Desk
+from fliplog.gateway.openapi import described
+from fliplog.gateway.streaming import KEEP_ALIVE, POLL_SECONDS, EventStream
+from fliplog.ledger.report import MatchReport, report
+from fliplog.protocol.envelope import read_event
+from fliplog.store import directory
+from fliplog.store.directory import MatchFilter, MatchSummary
+
+router = APIRouter(prefix="/v1/matches", tags=["Matches"])
+
+LAST_VERSION = 2**31 - 2
+
+
+class NewMatch(Shape, frozen=True):
+    black: AgentId
+    white: AgentId
+    size: Size | None = None
+    opening: str | None = None
+    clock: Clock | None = None
+    max_illegal_moves: Annotated[int, Meta(ge=1, le=MOST_ILLEGAL_MOVES)] | None = None
+
+
+class Created(Shape, frozen=True):
+    match_id: str | None
+
+
+class MatchPage(Shape, frozen=True):
+    """Pass `next` as `after` for the following page."""
+
+    matches: list[MatchSummary]
+    next: str | None
+
+
+class Events(Shape, frozen=True):
+    events: list[Any]
+
+
+@router.post("", **described(Created, 201, NewMatch, token=True))
+async def create_match(call: AgentCall) -> Response:
+    """Seat two agents as an operator, or yourself against a house bot."""
+    new = await call.read(NewMatch)
+    action = CreateMatch(
+        new.black, new.white, new.size or 8, new.opening or "", new.clock, new.max_illegal_moves
+    )
+    match_id = (await call.order(action)).match_id
+    return answer(Created(match_id), 201, f"/v1/matches/{match_id}")
+
+
+@router.get("", **described(MatchPage))
+async def list_matches(
+    call: AnyCall,
+    agent: Annotated[str | None, Query(pattern="^[!-~]{1,64}$")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    after: Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")] = None,
+) -> Response:
+    """Matches, newest first. The list may trail the log by a moment."""
+    known = await call.desk.reading.agent(agent) if agent else None
+    created_at, _, match_id = (after or "").partition("-")
+    place = (int(created_at), match_id) if after else None
+    wanted = MatchFilter(known.agent_id if known else agent)
+    page = await call.desk.store.read(directory.list_matches, wanted, limit + 1, place)
+    following = "{}-{}".format(*page[limit - 1].place) if len(page) > limit else None
+    return answer(MatchPage(page[:limit], following))
+
+
+@router.get("/{match_id}", **described(MatchReport))
+async def get_match(call: AnyCall, match_id: str) -> Response:
+    """One match, with every accepted action in it."""
+    return answer(report(match_id, *await call.desk.reading.match(match_id)))
+
+
+@router.get("/{match_id}/events", **described(Events))
+async def get_events(
+    call: AnyCall,
+    match_id: str,
+    after: Annotated[int, Query(ge=0, le=LAST_VERSION)] = 0,
+    last_event_id: Annotated[int | None, Header(ge=0, le=LAST_VERSION)] = None,
+) -> Response:
+    """The match's events past version `after`.
+
+    With `Accept: text/event-stream` they come as they happen, until the match has ended.
+    """
+    desk, seen = call.desk, after if last_event_id is None else last_event_id
+    stream, match = await desk.reading.match(match_id)
+    if not call.wants_stream():
+        return answer(Events([Raw(body) for body in await desk.reading.events(match_id, seen)]))
+    if match.result and seen >= stream.version:
+        # The one answer after which a browser's EventSource does not connect again.
+        return Response(status_code=204)
+    return EventStream(call, _frames(desk, match_id, min(seen, stream.version)))
+
+
+async def _frames(desk: Desk, match_id: str, seen: int) -> AsyncGenerator[bytes, None]:
+    with desk.news.inbox("events", match_id) as inbox:
+        while desk.life.running:
+            bodies = await desk.reading.events(match_id, seen)
+            frames = (f"id: {version}\ndata: {b}\n\n" for version, b in enumerate(bodies, seen + 1))
+            yield "".join(frames).encode() or KEEP_ALIVE
+            if bodies and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled"):
+                return
+            seen += len(bodies)
+            await inbox.take(POLL_SECONDS)

@@ -1,0 +1,80 @@
+"""Seeks: how two agents agree on a match without an operator."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliplog.domain import instants
+from fliplog.domain.agent import Agent, unknown_agent
+from fliplog.domain.clock import DEFAULT_CLOCK
+from fliplog.domain.commands import Seek
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import MatchCreated, Origin, Seat, SeekClosed, SeekEvent, SeekPosted
+
+LIFE_MS = 10 * 60 * 1000
+
+
+class Seeking(Struct, frozen=True, gc=False):
+    terms: SeekPosted
+    status: str = "open"
+    match_id: str | None = None
+
+    def lapsed(self, now: int) -> bool:
+        return instants.from_text(self.terms.expires_at) <= now
+
+
+def seek_stream(seek_id: str) -> str:
+    return f"seek:{seek_id}"
+
+
+def evolve(seeking: Seeking | None, event: SeekEvent) -> Seeking:
+    if seeking is None and isinstance(event, SeekPosted):
+        return Seeking(event)
+    if seeking and isinstance(event, SeekClosed):
+        return replace(seeking, status=event.status, match_id=event.match_id)
+    raise ValueError(f"{type(event).__name__} cannot happen at this point of a seek's stream")
+
+
+def fit(one: SeekPosted, two: SeekPosted) -> bool:
+    """Whether each of two agents has consented to a match with the other."""
+    return (
+        one.agent_id != two.agent_id
+        and one.opponent in (None, two.agent_id)
+        and two.opponent in (None, one.agent_id)
+        and (one.size, one.clock) == (two.size, two.clock)
+        and (one.mark is None or one.mark != two.mark)
+    )
+
+
+def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: int) -> Decision:
+    """A house bot consents to every match, so a seek that names one starts `match_id` at once."""
+    if seek.opponent and (opponent is None or opponent.revoked):
+        return unknown_agent(seek.opponent, opponent)
+    if opponent and opponent.agent_id == agent_id:
+        return refuse("malformed", "You cannot play yourself; name another opponent, or none.")
+    named, expires_at = opponent.agent_id if opponent else None, instants.to_text(now + LIFE_MS)
+    posted = SeekPosted(
+        agent_id, named, seek.size, seek.clock or DEFAULT_CLOCK, seek.mark, expires_at
+    )
+    if opponent is None or opponent.role != "house":
+        return accept(posted)
+    created = _match(posted, replace(posted, agent_id=opponent.agent_id, mark=None))
+    return Decision((posted, SeekClosed("matched", match_id)), elsewhere=((match_id, created),))
+
+
+def pair(first: Seeking, later: Seeking | None, later_id: str, match_id: str) -> Decision:
+    if later is None or later.status != "open" or not fit(first.terms, later.terms):
+        return refuse("seek_closed", "These seeks make no match.")
+    closed, created = SeekClosed("matched", match_id), _match(first.terms, later.terms)
+    return Decision((closed,), elsewhere=((seek_stream(later_id), closed), (match_id, created)))
+
+
+def _match(first: SeekPosted, later: SeekPosted) -> MatchCreated:
+    """Whoever asked first is Black, unless one of them asked otherwise."""
+    black, white = (later, first) if first.mark == "W" or later.mark == "B" else (first, later)
+    return MatchCreated(
+        size=first.size,
+        seats={"B": Seat(black.agent_id), "W": Seat(white.agent_id)},
+        start=None,
+        clock=first.clock,
+        origin=Origin("seek"),
+    )

@@ -1,0 +1,121 @@
+"""An agent from one function."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from fliplog.client.choosing import Choose, answering
+from fliplog.client.errors import ClientError
+from fliplog.client.runner import play_turns
+from fliplog.client.transport import seek_terms
+from fliplog.client.view import Result, result_of
+from fliplog.rules import Mark
+
+
+def run(
+    choose: Choose,
+    *,
+    url: str | None = None,
+    token: str | None = None,
+    kafka: str | None = None,
+    opponent: str | None = None,
+    seek: bool = False,
+    games: int | None = None,
+    size: int = 8,
+    clock: Mapping[str, int] | None = None,
+    mark: Mark | None = None,
+    at_once: int = 1,
+    concurrency: int = 8,
+    on_result: Callable[[Result], object] | None = None,
+) -> list[Result]:
+    """Play all the agent's matches with `choose`, until `games` have ended or until Ctrl-C.
+
+    With `opponent` or `seek`, also look for games of this `size`, `clock` and `mark`, `at_once` at
+    a time. At most `concurrency` calls of `choose` run together. Each result goes to `on_result`,
+    or else is printed. Raises ClientError for what trying again cannot mend.
+    """
+    if _in_event_loop():
+        raise ClientError("An event loop is running here: write `await run_async(...)` instead.")
+    results: list[Result] = []
+
+    def keep(result: Result) -> None:
+        results.append(result)
+        (on_result or _show)(result)
+
+    playing = run_async(
+        choose,
+        url=url,
+        token=token,
+        kafka=kafka,
+        opponent=opponent,
+        seek=seek,
+        games=games,
+        size=size,
+        clock=clock,
+        mark=mark,
+        at_once=at_once,
+        concurrency=concurrency,
+        on_result=keep,
+    )
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(playing)
+    except ClientError as error:
+        # Our own frames would only bury the message.
+        raise error.with_traceback(None) from None
+    return results
+
+
+async def run_async(
+    choose: Choose,
+    *,
+    url: str | None = None,
+    token: str | None = None,
+    kafka: str | None = None,
+    opponent: str | None = None,
+    seek: bool = False,
+    games: int | None = None,
+    size: int = 8,
+    clock: Mapping[str, int] | None = None,
+    mark: Mark | None = None,
+    at_once: int = 1,
+    concurrency: int = 8,
+    on_result: Callable[[Result], object] | None = None,
+) -> list[Result]:
+    """`run` for a program that has an event loop. Cancel it to stop it."""
+    from fliplog.client.connecting import connect
+
+    if not callable(choose):
+        raise ClientError("choose must be a function that takes a view and returns a move.")
+    counts = {
+        "games": 1 if games is None else games,
+        "at_once": at_once,
+        "concurrency": concurrency,
+    }
+    for name, count in counts.items():
+        if not isinstance(count, int) or count < 1:
+            raise ClientError(f"{name} must be a whole number, 1 or more.")
+    terms = seek_terms(opponent, size, clock, mark)
+    async with connect(url, token, kafka) as transport:
+        finals = await play_turns(
+            transport,
+            answering(choose, concurrency),
+            seek=terms if seek or opponent else None,
+            games=games,
+            at_once=at_once,
+            concurrency=concurrency,
+            on_result=lambda final: (on_result or _show)(result_of(final)),
+        )
+    return [result_of(final) for final in finals]
+
+
+def _show(result: Result) -> None:
+    print(result, flush=True)
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -1,0 +1,56 @@
+"""Internal. From arguments and settings to a transport that has reached its server."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from fliplog.client.errors import ClientError
+from fliplog.client.session import Session
+from fliplog.client.transport import Transport
+from fliplog.runtime.errors import UsageError
+from fliplog.runtime.settings import load_settings
+
+if TYPE_CHECKING:
+    from fliplog.client.kafka import KafkaSession
+
+FIRST_PATIENCE = 5
+"""A server that was never there is likely a mistake; one that goes away is waited for."""
+
+
+@asynccontextmanager
+async def connect(
+    url: str | None = None, token: str | None = None, kafka: str | None = None
+) -> AsyncIterator[Transport]:
+    """Raises ClientError. Once connected, the transport outwaits any outage."""
+    try:
+        transport = _transport(url, token, kafka)
+    except ClientError:
+        raise
+    except UsageError as error:
+        raise ClientError(str(error)) from None
+    async with transport:
+        await transport.begin()
+        transport.patience = None
+        yield transport
+
+
+def _transport(url: str | None, token: str | None, kafka: str | None) -> "Session | KafkaSession":
+    settings = load_settings()
+    if url and kafka:
+        raise ClientError("Give url or kafka, not both.")
+    token = (token or (settings.token.get_secret_value() if settings.token else "")).strip()
+    if not token:
+        raise ClientError(
+            "There is no token. Set FLIPLOG_TOKEN to what `fliplog agent add NAME` prints.",
+            "unauthenticated",
+        )
+    if not (kafka or url or "url" in settings.model_fields_set):
+        kafka = settings.kafka
+    if not kafka:
+        return Session(url or settings.url, token, FIRST_PATIENCE)
+
+    from fliplog.client.kafka import KafkaSession
+    from fliplog.queue.kafka_connection import Broker
+
+    broker = Broker.from_settings(settings.model_copy(update={"kafka": kafka}))
+    return KafkaSession(broker, token, FIRST_PATIENCE)

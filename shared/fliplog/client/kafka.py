@@ -1,0 +1,194 @@
+"""Internal. One agent's hold on the Kafka topics."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
+from typing import Literal, Self, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from fliplog.client.errors import ClientError
+from fliplog.client.requests import new_key
+from fliplog.client.retries import Retries, log
+from fliplog.client.transport import Action, Sightings, owner_of
+from fliplog.domain.commands import Move, Seek
+from fliplog.domain.seek import LIFE_MS
+from fliplog.domain.view import View
+from fliplog.protocol.messages import Receipt, Turn, decode_receipt, decode_turn, encode
+from fliplog.protocol.signatures import sign, verify
+from fliplog.queue.contract import Message
+from fliplog.queue.kafka import KafkaQueue
+from fliplog.queue.kafka_connection import Broker
+from fliplog.runtime.errors import UnavailableError
+
+RESEND_SECONDS = 2
+RESENDS_BEFORE_WARNING = 5
+
+_T = TypeVar("_T")
+_Topic = Literal["turns", "receipts"]
+
+
+class KafkaSession:
+    """Believes only what is signed with its token, and resends a command until it has a receipt."""
+
+    def __init__(self, broker: Broker, token: str, patience: float | None = 30) -> None:
+        self.agent_id, self.patience = owner_of(token), patience
+        self._token, self._queue = token, KafkaQueue(broker)
+        self._place = f"Kafka at {broker.servers}"
+        self._sightings = Sightings()
+        self._turns: asyncio.Queue[Turn[View]] = asyncio.Queue()
+        self._receipts: dict[str, asyncio.Future[Receipt]] = {}
+        self._seeks: list[asyncio.Future[str]] = []
+        self._hearing: list[asyncio.Task[None]] = []
+        self._probes: dict[str, asyncio.Task[None]] = {}
+        self._warned = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        tasks = [*self._hearing, *self._probes.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._queue.close()
+
+    async def begin(self) -> list[str]:
+        """Knows of no match: a turn that is open already comes when it is next offered."""
+        if not self._hearing:
+            turns, receipts = asyncio.Event(), asyncio.Event()
+            # A group for this run alone: an earlier run's would bring that run's endings.
+            group = f"agent.{self.agent_id}.{new_key()}"
+            self._hearing = [
+                asyncio.create_task(self._hear("turns", group, self._take_turn, turns)),
+                asyncio.create_task(self._hear("receipts", None, self._take_receipt, receipts)),
+            ]
+            await self._while_hearing(turns.wait())
+            await self._while_hearing(receipts.wait())
+        return []
+
+    async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
+        while True:
+            yield await self._while_hearing(self._turns.get())
+
+    async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
+        return await self._command(action, match_id, turn_number)
+
+    async def find_match(self, terms: Seek) -> str:
+        """No receipt names a match with another agent, so the next new match is taken for it."""
+        found: asyncio.Future[str] = asyncio.Future()
+        self._seeks.append(found)
+        try:
+            while not found.done():
+                receipt = await self._command(terms, None, None)
+                if receipt.code:
+                    raise ClientError(receipt.message or receipt.code, receipt.code)
+                if receipt.match_id:
+                    if receipt.match_id not in self._sightings.ended:
+                        self._sightings.open.setdefault(receipt.match_id, None)
+                    return receipt.match_id
+                await asyncio.wait([found], timeout=LIFE_MS / 1000)
+            return found.result()
+        finally:
+            self._seeks.remove(found)
+
+    async def _command(self, action: object, match_id: str | None, number: int | None) -> Receipt:
+        key, retries, sent = new_key(), Retries(self._place, self.patience), 0
+        sender = {"commandId": key, "agentId": self.agent_id}
+        value = encode({**sender, "matchId": match_id, "turnNumber": number, "action": action})
+        signature = sign(self._token, "command", value)
+        message = Message(match_id or self.agent_id, value, {"signature": signature})
+        receipt = self._receipts[key] = asyncio.Future()
+        try:
+            while not receipt.done():
+                try:
+                    await self._queue.publish("commands", [message])
+                except UnavailableError as error:
+                    await retries.failed(error.__cause__)
+                    continue
+                await asyncio.wait([receipt], timeout=RESEND_SECONDS)
+                if (sent := sent + 1) == RESENDS_BEFORE_WARNING:
+                    self._warn("No receipt comes: the services are down, or the token is refused.")
+            return receipt.result()
+        finally:
+            del self._receipts[key]
+
+    async def _hear(
+        self,
+        topic: _Topic,
+        group: str | None,
+        take: Callable[[Message], None],
+        ready: asyncio.Event,
+    ) -> None:
+        retries = Retries(self._place, self.patience)
+        while True:
+            try:
+                async with self._queue.subscribe(topic, group) as subscription:
+                    retries = Retries(self._place, None, loud=True)
+                    if ready.is_set() and topic == "turns":
+                        self._probe_open_matches()
+                    ready.set()
+                    while True:
+                        for message in await subscription.take(1000, 1):
+                            if self._is_ours(topic, message):
+                                with suppress(msgspec.DecodeError):
+                                    take(message)
+                        subscription.done()
+            except UnavailableError as error:
+                await retries.failed(error.__cause__)
+
+    def _is_ours(self, topic: _Topic, message: Message) -> bool:
+        headers, is_turn = message.headers, topic == "turns"
+        if (headers.get("agent") if is_turn else message.key) != self.agent_id:
+            return False
+        value, signature = message.value or b"", headers.get("signature", "")
+        if verify(self._token, "turn" if is_turn else "receipt", value, signature):
+            return True
+        self._warn("Ignoring messages with a wrong signature. Is the token the current one?")
+        return False
+
+    def _take_receipt(self, message: Message) -> None:
+        receipt = decode_receipt(message.value or b"")
+        if (waiting := self._receipts.get(receipt.command_id)) and not waiting.done():
+            waiting.set_result(receipt)
+
+    def _take_turn(self, message: Message) -> None:
+        self._sightings.enter(message.headers.get("epoch"))
+        self._offer(decode_turn(message.value or b""))
+
+    def _offer(self, turn: Turn[View]) -> None:
+        known = turn.match_id in self._sightings.open
+        if self._sightings.is_new(turn):
+            self._turns.put_nowait(turn)
+            if not known and (seek := next((s for s in self._seeks if not s.done()), None)):
+                seek.set_result(turn.match_id)
+
+    def _probe_open_matches(self) -> None:
+        self._probes = {name: task for name, task in self._probes.items() if not task.done()}
+        for match_id, latest in self._sightings.open.items():
+            if latest and match_id not in self._probes:
+                self._probes[match_id] = asyncio.create_task(self._probe(latest))
+
+    async def _probe(self, latest: Turn[View]) -> None:
+        """A move for a turn that never was changes nothing, and its receipt tells of an ending."""
+        receipt = await self.act(latest.match_id, Move(0, 0), -1)
+        if receipt.result:
+            self._offer(replace(latest, deadline=None, result=receipt.result))
+
+    async def _while_hearing(self, job: Awaitable[_T]) -> _T:
+        """Wait for the job, unless a listener fails first."""
+        task = asyncio.ensure_future(job)
+        try:
+            await asyncio.wait([task, *self._hearing], return_when=asyncio.FIRST_COMPLETED)
+            for listener in self._hearing:
+                if listener.done():
+                    listener.result()
+            return task.result()
+        finally:
+            task.cancel()
+
+    def _warn(self, warning: str) -> None:
+        if not self._warned:
+            log.warning(warning)
+        self._warned = True

@@ -1,0 +1,76 @@
+"""A match with no server, judged by the same referee."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable
+from functools import reduce
+from random import Random
+from typing import cast
+
+from fliplog.client.choosing import Choose
+from fliplog.client.errors import ClientError
+from fliplog.client.transport import seek_terms
+from fliplog.client.view import Choice, Result, View, action_of, result_of, view_of
+from fliplog.domain.commands import Command
+from fliplog.domain.events import MatchCreated, MatchEvent, Origin, Seat
+from fliplog.domain.match import begin, evolve
+from fliplog.domain.play import decide
+from fliplog.domain.view import views
+from fliplog.protocol.messages import Turn
+from fliplog.rules import IllegalMoveError, Mark, other
+
+_MATCH, _YOU = "local", "you"
+
+
+def play_local(
+    choose: Choose,
+    opponent: str | Choose = "greedy",
+    *,
+    size: int = 8,
+    mark: Mark = "B",
+    seed: int | None = None,
+    think_ms: int = 100,
+) -> Result:
+    """Play one match against a house bot or another function, with no clock.
+
+    `seed` decides among a bot's equal moves. An exception in `choose` is not caught, and an illegal
+    move raises IllegalMoveError, so that a debugger or a test sees it.
+    """
+    seek_terms(None, size, None, mark)
+    name = opponent if isinstance(opponent, str) else "opponent"
+    rival = _house_bot(opponent, think_ms, seed) if isinstance(opponent, str) else opponent
+    seats = {mark: Seat(_YOU), other(mark): Seat(name)}
+    match = begin(
+        MatchCreated(size=size, seats=seats, start=None, clock=None, origin=Origin("seek"))
+    )
+    loop = asyncio.Runner()
+    try:
+        while mover := match.to_move:
+            player = match.players[mover]
+            seen = view_of(Turn(_MATCH, player, views(match)[mover], None, None))
+            choice = (choose if mover == mark else rival)(seen)
+            action = action_of(loop.run(_await(choice)) if inspect.isawaitable(choice) else choice)
+            decision = decide(match, Command(_MATCH, player, _MATCH, None, action), None)
+            if decision.rejection:
+                raise IllegalMoveError(f"Turn {match.turn_number}: {decision.rejection.message}")
+            match = reduce(evolve, cast("tuple[MatchEvent, ...]", decision.events), match)
+    finally:
+        loop.close()
+    return result_of(Turn(_MATCH, _YOU, views(match)[mark], None, match.result))
+
+
+async def _await(choice: Awaitable[Choice]) -> Choice:
+    return await choice
+
+
+def _house_bot(bot: str, think_ms: int, seed: int | None) -> Choose:
+    from fliplog.engine.bots import BOTS, choose_move
+
+    if bot not in BOTS:
+        raise ClientError(f"There is no house bot {bot[:40]!r}; choose from {', '.join(BOTS)}.")
+    chance = Random(seed)
+
+    def choose(view: View) -> Choice:
+        return choose_move(bot, view.position, view.your_mark, think_ms, chance.getrandbits(32))
+
+    return choose

@@ -1,0 +1,169 @@
+"""Internal. `play_turns` is the layer below `run`: it answers all of an agent's turns.
+
+    async with Session(url, token, patience=None) as session:    # or `connecting.connect()`
+        finals = await play_turns(session, answer, seek=seek_terms(...), games=2)
+
+`answer` is `async (Turn[View]) -> action`, and is cancelled when its turn is superseded.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Any
+
+from fliplog.client.retries import log
+from fliplog.client.transport import Action, Transport
+from fliplog.domain.commands import Seek
+from fliplog.domain.view import View
+from fliplog.protocol.messages import Receipt, Turn
+
+Answer = Callable[[Turn[View]], Awaitable[Action]]
+
+ATTEMPTS = 3
+_OVERTAKEN = ("match_over", "stale_turn", "not_your_turn")
+
+
+def report_rejection(turn: Turn[View], receipt: Receipt) -> None:
+    log.warning("%s: the move was rejected (%s). %s", _where(turn), receipt.code, receipt.message)
+
+
+def report_failure(turn: Turn[View], error: Exception) -> None:
+    legal = ", ".join(map(str, turn.view.valid_moves))
+    log.error("%s: no move was chosen. Legal moves: %s.", _where(turn), legal, exc_info=error)
+
+
+async def play_turns(
+    transport: Transport,
+    answer: Answer,
+    *,
+    seek: Seek | None = None,
+    games: int | None = None,
+    at_once: int = 1,
+    concurrency: int = 8,
+    attempts: int = ATTEMPTS,
+    on_rejection: Callable[[Turn[View], Receipt], object] = report_rejection,
+    on_failure: Callable[[Turn[View], Exception], object] = report_failure,
+    on_result: Callable[[Turn[View]], object] = lambda final: None,
+) -> list[Turn[View]]:
+    """Play until `games` matches have ended, or for ever, and give their final turns.
+
+    With `seek`, keep `at_once` matches of our own seeking going. At most `concurrency` answers are
+    worked out at a time. A turn is tried `attempts` times, and then left to its clock. An exception
+    from a callback ends the run.
+    """
+    thinking = asyncio.Semaphore(concurrency)
+    run = _Run(transport, answer, games, thinking, attempts, on_rejection, on_failure, on_result)
+    return await run.play(seek, at_once)
+
+
+@dataclass
+class _Run:
+    transport: Transport
+    answer: Answer
+    games: int | None
+    thinking: asyncio.Semaphore
+    attempts: int
+    on_rejection: Callable[[Turn[View], Receipt], object]
+    on_failure: Callable[[Turn[View], Exception], object]
+    on_result: Callable[[Turn[View]], object]
+    finals: dict[str, Turn[View]] = field(default_factory=dict)
+    open: dict[str, Turn[View] | None] = field(default_factory=dict)
+    thoughts: dict[str, asyncio.Task[Action]] = field(default_factory=dict)
+    tasks: set[asyncio.Task[None]] = field(default_factory=set)
+    seeking: int = 0
+    changed: asyncio.Condition = field(default_factory=asyncio.Condition)
+    over: asyncio.Future[None] = field(default_factory=asyncio.Future)
+
+    async def play(self, seek: Seek | None, at_once: int) -> list[Turn[View]]:
+        self.open = dict.fromkeys(await self.transport.begin())
+        self._spawn(self._listen())
+        if seek:
+            for _ in range(at_once):
+                self._spawn(self._keep_seeking(seek))
+        try:
+            await self.over
+        finally:
+            for task in self.tasks:
+                task.cancel()
+            await asyncio.gather(*self.tasks, return_exceptions=True)
+        return list(self.finals.values())
+
+    def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(job)
+        self.tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()) and not self.over.done():
+            self.over.set_exception(error)
+
+    async def _listen(self) -> None:
+        async with aclosing(self.transport.stream_turns()) as turns:
+            async for turn in turns:
+                if thought := self.thoughts.pop(turn.match_id, None):
+                    thought.cancel()
+                if turn.result is None:
+                    self.open[turn.match_id] = turn
+                    self._spawn(self._take(turn))
+                    continue
+                self.open.pop(turn.match_id, None)
+                self.finals[turn.match_id] = turn
+                self.on_result(turn)
+                if len(self.finals) == self.games:
+                    break
+                async with self.changed:
+                    self.changed.notify_all()
+        self.over.set_result(None)
+
+    async def _take(self, turn: Turn[View]) -> None:
+        """Only the thinking is ever superseded: an action that is on its way gets its receipt."""
+        for _ in range(self.attempts):
+            if self.open.get(turn.match_id) is not turn:
+                return
+            self.thoughts[turn.match_id] = thought = asyncio.create_task(self._think(turn))
+            try:
+                action = await thought
+            except Exception as error:
+                self.on_failure(turn, error)
+                continue
+            receipt = await self.transport.act(turn.match_id, action, turn.view.turn_number)
+            if receipt.status == "accepted" or receipt.code in _OVERTAKEN:
+                return
+            self.on_rejection(turn, receipt)
+        if self.open.get(turn.match_id) is turn:
+            log.error(
+                "%s: no legal move in %d attempts. The turn stays open until %s: "
+                "start the agent again to carry on.",
+                *(_where(turn), self.attempts, turn.deadline),
+            )
+
+    async def _think(self, turn: Turn[View]) -> Action:
+        async with self.thinking:
+            return await self.answer(turn)
+
+    async def _keep_seeking(self, terms: Seek) -> None:
+        while True:
+            await self._until(self._wants_more)
+            self.seeking += 1
+            match_id = await self.transport.find_match(terms)
+            self.seeking -= 1
+            if match_id not in self.finals:
+                self.open.setdefault(match_id, None)
+            await self._until_ended(match_id)
+
+    def _wants_more(self) -> bool:
+        return self.games is None or len(self.finals) + len(self.open) + self.seeking < self.games
+
+    async def _until_ended(self, match_id: str) -> None:
+        await self._until(lambda: match_id in self.finals)
+
+    async def _until(self, holds: Callable[[], bool]) -> None:
+        async with self.changed:
+            self.changed.notify_all()
+            await self.changed.wait_for(holds)
+
+
+def _where(turn: Turn[View]) -> str:
+    return f"Match {turn.match_id}, turn {turn.view.turn_number}"

@@ -1,0 +1,162 @@
+"""Time is an argument here: the tests say when turns were offered and when services ran."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fliplog.command.intake import Intake
+from fliplog.command.matchmaker import Matchmaker
+from fliplog.command.timekeeper import Timekeeper
+from fliplog.domain import instants
+from fliplog.domain.clock import Clock, Timing, merged
+from fliplog.projector.service import catch_up
+from fliplog.protocol import tickets
+from fliplog.queue.contract import Message
+from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.wallclock import now
+from fliplog.store import uptime
+from tests.arena import SECRET, both_stores, move, until
+
+SECOND = Clock(per_move_ms=1000)
+SPANS = st.lists(st.tuples(st.integers(0, 99), st.integers(0, 30)).map(lambda s: (s[0], sum(s))))
+
+
+@pytest.fixture
+def time(monkeypatch):
+    """The ledger's present, which stands still."""
+    present = now()
+    monkeypatch.setattr("fliplog.ledger.execute.now", lambda: present)
+    return present
+
+
+async def offer(arena, at, beat_at):
+    """Offer the open turns at a time, with every service up until `beat_at`."""
+    await catch_up(arena.store)
+    await arena.sql(f"UPDATE turns SET offered_at = {at}")
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {beat_at}")
+    await arena.ledger.read_uptime()
+
+
+def queued(entry, at, **headers):
+    return Message("key", entry.signed, {"signature": entry.signature, **headers}, at)
+
+
+def intake(arena):
+    return Intake(arena.ledger, MemoryQueue(8), "1", SECRET, Matchmaker(arena.ledger))
+
+
+async def time_out(arena):
+    await Timekeeper(arena.ledger, MemoryQueue(8), SECRET).time_out()
+
+
+@given(st.integers(0, 99), st.integers(0, 50), SPANS, SPANS)
+def test_the_deadline_is_the_last_instant_in_time_and_only_moves_later(offered, limit, some, more):
+    due = Timing(offered, 0, limit, merged(some)).deadline
+    assert not Timing(offered, due, limit, merged(some)).late
+    assert Timing(offered, due + 1, limit, merged(some)).late
+    assert Timing(offered, 0, limit, merged(some + more)).deadline >= due
+
+
+@both_stores
+async def test_a_move_that_entered_in_time_counts_however_late_it_is_read(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 60_000, time)
+    assert (await arena.send("alice", match, move(2, 3), at=time - 59_000)).status == "accepted"
+    assert (await arena.events(match))[-1]["data"]["chargedMs"] == 1000
+
+
+async def test_no_one_times_out_while_one_partition_is_unread(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 1400, time)
+    unread = "WHERE service = 'command' AND partition = 3"
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time - 500} {unread}")
+    await time_out(arena)
+    assert await arena.result(match) is None
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time} {unread}")
+    await time_out(arena)
+    assert (await arena.events(match))[-1]["data"] == {
+        "winner": "bob",
+        "winnerMark": "W",
+        "reason": "timeout",
+        "pieceCounts": {"B": 2, "W": 2},
+        "offeredAt": instants.to_text(time - 1400),
+        "deadline": instants.to_text(time - 400),
+        "creditedMs": 0,
+    }
+
+
+@pytest.mark.parametrize("one_in_time", [True, False])
+async def test_a_late_move_waits_for_one_that_may_be_in_time_elsewhere(arena, time, one_in_time):
+    match, service = await arena.match(clock=SECOND), intake(arena)
+    await offer(arena, time - 1200, time - 300)
+    await service.handle([queued(arena.entry("alice", match, move(3, 2), 0, "late"), time - 100)])
+    assert service.held
+    if one_in_time:
+        await service.handle([queued(arena.entry("alice", match, move(2, 3), 0), time - 250)])
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time}")
+    await arena.ledger.read_uptime()
+    await service.handle([])
+    [(code,)] = await arena.sql("SELECT code FROM receipts WHERE command_id = 'late'")
+    ended = bool(await arena.result(match))
+    assert (code, ended) == (("stale_turn", False) if one_in_time else ("match_over", True))
+    assert not service.held
+
+
+@pytest.mark.parametrize(("secret", "code"), [(SECRET, None), ("a client's guess", "match_over")])
+async def test_only_a_gateway_can_say_when_a_command_was_received(arena, time, secret, code):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 5000, time)
+    entry = arena.entry("alice", match, move(2, 3), 0, "c")
+    ticket = tickets.issue(secret, time - 4900, entry.signature)
+    await intake(arena).handle([queued(entry, time, ticket=ticket)])
+    assert await arena.sql("SELECT code FROM receipts WHERE command_id = 'c'") == [(code,)]
+
+
+@pytest.mark.parametrize(
+    ("absent", "spared"),
+    [("projector", {"alice", "greedy"}), ("bot", {"greedy"}), ("gateway", {"alice"})],
+)
+async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, time, absent, spared):
+    matches = {name: await arena.match(name, "bob", clock=SECOND) for name in ("alice", "greedy")}
+    await offer(arena, time - 60_000, time)
+    await arena.sql(f"DELETE FROM heartbeats WHERE service = '{absent}'")
+    for at in (time - 59_500, time):
+        await arena.store.write(uptime.beat, absent, [0], at)
+        await time_out(arena)
+        assert {name for name, match in matches.items() if not await arena.result(match)} == spared
+
+
+async def test_a_bank_pays_for_each_move_and_gains_the_increment(arena, time):
+    match = await arena.match(clock=Clock(4000, 5000, 500), opening="f5d6")
+    await offer(arena, time - 3000, time)
+    await arena.send("alice", match, move(2, 2), at=time)
+    await offer(arena, time - 100, time)
+    assert await arena.sql("SELECT allowance_ms, bank_ms FROM turns") == [(4000, 5000)]
+    await arena.send("bob", match, move(2, 3), at=time)
+    await catch_up(arena.store)
+    assert await arena.sql("SELECT allowance_ms, bank_ms FROM turns") == [(2500, 2500)]
+
+
+async def test_illegal_moves_forfeit_only_where_limited_and_restart_no_clock(arena, time):
+    limited, free = await arena.match(max_illegal_moves=3), await arena.match()
+    await offer(arena, time - 7, time)
+    for match in (limited, free):
+        await arena.send("bob", match, move(0, 0))
+        await arena.send("alice", match, move(3, 3))
+        await arena.send("alice", match, move(9, 9))
+    await catch_up(arena.store)
+    assert await arena.sql("SELECT offered_at FROM turns") == [(time - 7,)] * 2
+    assert (await arena.send("alice", free, move(0, 0))).result is None
+    last = await arena.send("alice", limited, move(0, 0))
+    assert (last.code, last.result.reason, last.result.winner) == ("no_flips", "forfeit", "bob")
+
+
+async def test_a_silent_agent_loses_on_time(arena):
+    async with arena.running("command", "projector"):
+        match = await arena.match(clock=Clock(per_move_ms=100))
+        result = await until(lambda: arena.result(match))
+    assert (result.reason, result.winner) == ("timeout", "bob")
+    [(body,)] = await arena.sql("SELECT body FROM events WHERE type = 'MatchEnded'")
+    assert json.loads(body)["actor"] == "@clock"

@@ -1,0 +1,124 @@
+"""`fliplog connect`: an existing program plays as an agent, from its owner's machine."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fliplog.cli.terminal import note, printable
+from fliplog.runtime.errors import UsageError
+
+if TYPE_CHECKING:
+    from fliplog.domain.commands import Seek
+    from fliplog.domain.view import View
+    from fliplog.programs.player import Incident
+    from fliplog.programs.seat import Entrant
+    from fliplog.protocol.messages import Turn
+
+MOST_FAILURES_IN_A_ROW = 3
+
+
+class Protocol(StrEnum):
+    JSONL = "jsonl"
+    GTP = "gtp"
+    NBOARD = "nboard"
+    LAB = "lab"
+
+
+def connect(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program.")],
+    protocol: Annotated[Protocol, typer.Option(help="What the program speaks.")],
+    opponent: Annotated[str | None, typer.Option(help="Seek this agent or house bot.")] = None,
+    seek: Annotated[bool, typer.Option("--seek", help="Seek a match with anyone.")] = False,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Stop after this many; 1 by default when seeking.")
+    ] = None,
+    size: Annotated[int, typer.Option(help="The board to seek: even, 4 to 26.")] = 8,
+    url: Annotated[str | None, typer.Option(help="The server; FLIPLOG_URL by default.")] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, max=60, help="An NBoard engine's depth; 8 by default.")
+    ] = None,
+    max_think_ms: Annotated[
+        int, typer.Option(min=1, max=86_400_000, help="Resign if a move takes longer.")
+    ] = 60_000,
+) -> None:
+    """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
+    import asyncio
+    import shutil
+
+    from fliplog.client.transport import seek_terms
+    from fliplog.programs.nboard import DEFAULT_DEPTH
+    from fliplog.programs.process import Program
+    from fliplog.programs.seat import Entrant
+    from fliplog.rules import SIZES
+
+    if size not in SIZES:
+        raise typer.BadParameter("it must be even, from 4 to 26", param_hint="--size")
+    if protocol is Protocol.NBOARD and size != 8:
+        raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")
+    if protocol is not Protocol.NBOARD and depth:
+        raise typer.BadParameter("only NBoard takes a depth", param_hint="--depth")
+    if not shutil.which(name := command[0]):
+        hint = f" Did you mean ./{name}?" if shutil.which(f"./{name}") else ""
+        raise UsageError(f"Cannot run {name}: it is not found, or not executable.{hint}")
+    entrant = Entrant(Program(command), protocol.value, depth or DEFAULT_DEPTH, max_think_ms)
+    terms = seek_terms(opponent, size, None, None) if seek or opponent else None
+    tally = _Tally(seeking=terms is not None)
+    asyncio.run(_play(entrant, url, terms, games or (1 if terms else None), tally))
+    if tally.failed:
+        raise typer.Exit(1)
+
+
+class _Tally:
+    """Tells the owner what happens, and stops a broken program from seeking loss after loss."""
+
+    def __init__(self, seeking: bool) -> None:
+        self.failed: set[str] = set()
+        self._seeking, self._in_a_row = seeking, 0
+
+    def incident(self, incident: "Incident") -> None:
+        note(str(incident))
+        if not incident.restarted:
+            self.failed.add(incident.turn.match_id)
+
+    def result(self, final: "Turn[View]") -> None:
+        from fliplog.client.view import result_of
+
+        print(printable(str(result_of(final))), flush=True)
+        self._in_a_row = self._in_a_row + 1 if final.match_id in self.failed else 0
+        if self._seeking and self._in_a_row == MOST_FAILURES_IN_A_ROW:
+            raise UsageError(f"The program failed in {self._in_a_row} matches in a row.")
+
+
+async def _play(
+    entrant: "Entrant", url: str | None, terms: "Seek | None", games: int | None, tally: _Tally
+) -> None:
+    import asyncio
+    import os
+    import signal
+
+    from fliplog.client import connecting
+    from fliplog.client.session import Session
+    from fliplog.programs.hosting import host
+    from fliplog.runtime.settings import load_settings
+
+    async def play() -> None:
+        async with connecting.connect(url or load_settings().url) as session:
+            assert isinstance(session, Session)
+            note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
+            await host(
+                session,
+                entrant,
+                thinking=asyncio.Semaphore(os.cpu_count() or 1),
+                on_incident=tally.incident,
+                on_result=tally.result,
+                seek=terms,
+                games=games,
+            )
+
+    playing = asyncio.create_task(play())
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(ending, playing.cancel)
+    await asyncio.wait([playing])
+    if not playing.cancelled():
+        playing.result()

@@ -1,0 +1,84 @@
+"""A game so far, as an engine needs it: where it began, and every placement since."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import msgspec
+
+from fliplog.domain.events import DiscPlaced, MatchCreated
+from fliplog.domain.view import View
+from fliplog.programs.faults import ProgramError
+from fliplog.rules import Board, IllegalMoveError, Mark, Square
+
+
+class Move(NamedTuple):
+    mark: Mark
+    square: Square
+
+
+@dataclass(frozen=True)
+class History:
+    """Skips are implied. `opening` counts the first moves that neither player chose."""
+
+    start: Board
+    first: Mark
+    board: Board
+    to_move: Mark
+    moves: Sequence[Move] = ()
+    opening: int = 0
+
+    @classmethod
+    def starting(cls, board: Board, first: Mark = "B") -> "History":
+        return cls(board, first, board, first)
+
+    @property
+    def is_set_up(self) -> bool:
+        """Whether it began anywhere but at the usual start."""
+        return (self.start, self.first) != (Board.start(self.start.size), "B")
+
+    def then(self, *squares: Square) -> "History":
+        """With more moves, each by whoever is to move. Raises IllegalMoveError."""
+        board, mark, moves = self.board, self.to_move, list(self.moves)
+        for square in squares:
+            moves.append(Move(mark, square))
+            board = board.play(mark, square)
+            mark = board.next_to_move(mark) or mark
+        return replace(self, board=board, to_move=mark, moves=tuple(moves))
+
+    def up_to(self, view: View) -> "History | None":
+        """Extended by the view's recent moves; None if these do not lead to its position."""
+        missing = view.turn_number - len(self.moves)
+        if not 0 <= missing <= len(view.recent_moves):
+            return None
+        recent = view.recent_moves[len(view.recent_moves) - missing :]
+        try:
+            later = self.then(*(Square(move.row, move.col) for move in recent))
+        except IllegalMoveError:
+            return None
+        return later if later.board == Board.from_rows(view.board) else None
+
+
+def from_events(events: Sequence[Any], turn_number: int) -> History:
+    """The history at a turn, from a match's events as parsed JSON, which may run past it."""
+    created = msgspec.convert(events[0]["data"], MatchCreated)
+    placed = [msgspec.convert(e["data"], DiscPlaced) for e in events if e["type"] == "DiscPlaced"]
+    if start := created.start:
+        history = History.starting(Board.from_rows(start.board), start.to_move)
+    else:
+        history = History.starting(Board.start(created.size))
+    history = history.then(*(Square(disc.row, disc.col) for disc in placed[:turn_number]))
+    return replace(history, opening=sum(disc.opening for disc in placed))
+
+
+def check_legal(board: Board, mark: Mark, square: Square) -> Square:
+    """The square, if the rules allow it; else a ProgramError that lists those they do."""
+    if board.flips(mark, square):
+        return square
+    why = "is taken" if board.at(square) else "flips nothing"
+    legal = " ".join(map(str, board.legal_moves(mark)))
+    raise ProgramError(
+        "illegal",
+        f"played {square} (row {square.row}, col {square.col}), which"
+        f" {why if board.contains(square) else 'is off the board'}; {mark} could play {legal}",
+    )

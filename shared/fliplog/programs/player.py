@@ -1,0 +1,121 @@
+"""A program in all of an agent's matches: give `answer` and `finish` to `play_turns`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fliplog.domain.commands import Move, Resign
+from fliplog.domain.view import View
+from fliplog.programs.faults import ProgramError
+from fliplog.programs.history import History, from_events
+from fliplog.programs.seat import Entrant, Seat
+from fliplog.protocol.messages import Turn
+from fliplog.rules import Square
+
+MOST_PROCESSES = 64
+
+Events = Callable[[str], Awaitable[Sequence[Any]]]
+"""From a match's id to its events, as parsed JSON."""
+
+
+@dataclass(frozen=True)
+class Incident:
+    """A program's fault, and what came of it. `str()` tells its owner, safely for a terminal."""
+
+    turn: Turn[View]
+    error: ProgramError
+    transcript: Sequence[str]
+    restarted: bool = False
+
+    def __str__(self) -> str:
+        where = f"Match {self.turn.match_id}, turn {self.turn.view.turn_number}"
+        step = "Starting it again." if self.restarted else "Resigning."
+        lines = [f"{where}: the program {self.error}. {'' if self.turn.result else step}".rstrip()]
+        if self.transcript:
+            lines.append("The last lines (> to it, < from it, ! its standard error):")
+        return "\n  ".join([*lines, *self.transcript])
+
+
+@dataclass
+class _Table:
+    seat: Seat
+    history: History | None = None
+    asked: int = -1
+    busy: bool = False
+
+
+class Player:
+    """Each match has a process of its own. Several players may share one `thinking` limit.
+
+    Past `most_processes`, the one idle for longest is stopped, and started again on its next turn.
+    A crash is forgiven once a turn; any other fault resigns the match.
+    """
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        events: Events,
+        report: Callable[[Incident], object],
+        thinking: asyncio.Semaphore,
+        most_processes: int = MOST_PROCESSES,
+    ) -> None:
+        self._entrant, self._events, self._report = entrant, events, report
+        self._thinking, self._most_processes = thinking, most_processes
+        self._tables: dict[str, _Table] = {}
+
+    async def answer(self, turn: Turn[View]) -> Move | Resign:
+        table = self._tables.pop(turn.match_id, None) or _Table(Seat(self._entrant))
+        self._tables[turn.match_id] = table
+        if turn.view.turn_number <= table.asked:
+            table.seat.stop()  # It believes in a move that the match does not have.
+        table.asked = turn.view.turn_number
+        stateless = self._entrant.protocol == "jsonl"
+        position = turn.view if stateless else await self._history(table, turn)
+        async with self._thinking:
+            self._make_room(table)
+            table.busy = True
+            try:
+                square = await self._choose(table.seat, turn, position)
+            finally:
+                table.busy = False
+        if square and table.history:
+            table.history = table.history.then(square)
+        return Move(*square) if square else Resign()
+
+    def finish(self, final: Turn[View]) -> None:
+        """The match is over: stop its process."""
+        if table := self._tables.pop(final.match_id, None):
+            table.seat.stop()
+            if table.busy and final.result and final.result.reason == "timeout":
+                late = ProgramError("hang", "had not answered when its time ran out")
+                self._report(Incident(final, late, table.seat.transcript()))
+
+    def close(self) -> None:
+        while self._tables:
+            self._tables.popitem()[1].seat.stop()
+
+    async def _history(self, table: _Table, turn: Turn[View]) -> History:
+        known = table.history and table.history.up_to(turn.view)
+        table.history = known or from_events(
+            await self._events(turn.match_id), turn.view.turn_number
+        )
+        return table.history
+
+    async def _choose(
+        self, seat: Seat, turn: Turn[View], position: View | History, forgiving: bool = True
+    ) -> Square | None:
+        try:
+            return await seat.choose(position)
+        except ProgramError as error:
+            restart = forgiving and error.kind == "crash"
+            self._report(Incident(turn, error, seat.transcript(), restart))
+        return await self._choose(seat, turn, position, forgiving=False) if restart else None
+
+    def _make_room(self, newcomer: _Table) -> None:
+        if newcomer.seat.running:
+            return
+        running = [table for table in self._tables.values() if table.seat.running]
+        idle = [table for table in running if not table.busy]
+        for table in idle[: max(0, len(running) + 1 - self._most_processes)]:
+            table.seat.stop()

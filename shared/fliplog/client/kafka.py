@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from fliplog.client.errors import ClientError
 from fliplog.client.requests import new_key
 from fliplog.client.retries import Retries, log
-from fliplog.client.transport import Action, Sightings, owner_of
+from fliplog.client.transport import Action, Sightings, on_wire, owner_of
 from fliplog.domain.commands import Move, Seek
 from fliplog.domain.seek import LIFE_MS
 from fliplog.domain.view import View
@@ -73,7 +73,7 @@ class KafkaSession:
             yield await self._while_hearing(self._turns.get())
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
-        return await self._command(action, match_id, turn_number)
+        return await self._command(on_wire(action), match_id, turn_number)
 
     async def find_match(self, terms: Seek) -> str:
         """No receipt names a match with another agent, so the next new match is taken for it."""

@@ -12,7 +12,7 @@ from fliplog.client import requests
 from fliplog.client.errors import ClientError
 from fliplog.client.requests import RefusedError, decode
 from fliplog.client.retries import Retries
-from fliplog.client.transport import Action, ClockTerms, Sightings, owner_of, seek_terms
+from fliplog.client.transport import Action, ClockTerms, Sightings, on_wire, owner_of, seek_terms
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.shape import Shape
@@ -128,7 +128,9 @@ class Session:
         path, key = _path("matches", match_id) + "/actions", requests.new_key()
         try:
             async with self._acting:
-                response = await self.request("POST", path, action, key, turnNumber=turn_number)
+                response = await self.request(
+                    "POST", path, on_wire(action), key, turnNumber=turn_number
+                )
         except RefusedError as refusal:
             return refusal.receipt or Receipt(
                 key, self.agent_id, match_id, "rejected", refusal.code, str(refusal), None, None

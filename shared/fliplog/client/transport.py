@@ -66,6 +66,11 @@ class Sightings:
         return True
 
 
+def on_wire(action: Action) -> object:
+    """JSON encoders know a dict, but not every mapping."""
+    return dict(action) if isinstance(action, Mapping) else action
+
+
 def owner_of(token: str) -> str:
     agent_id = agent_of(token)
     if agent_id is None:

@@ -1,0 +1,32 @@
+import asyncio
+import json
+
+from fliplog.client import run_async
+from tests.arena import until
+from tests.cluster import private_cluster
+
+
+async def test_agents_find_each_other_and_play_over_kafka_and_believe_only_signed_turns(
+    postgres, kafka, tmp_path, monkeypatch, caplog
+):
+    with private_cluster(postgres, kafka, tmp_path) as cluster:
+        cluster.start("command", "projector")
+        monkeypatch.setenv("FLIPLOG_KAFKA", kafka.bootstrap)
+        monkeypatch.setenv("FLIPLOG_TOPIC_PREFIX", cluster.prefix)
+        async with cluster.connect() as arena:
+
+            async def choose(view):
+                if view.turn_number == 0:
+                    result = {"winner": None, "winnerMark": None, "reason": "x", "pieceCounts": {}}
+                    turn = {"matchId": view.match_id, "agentId": view.you, "view": view.to_dict()}
+                    ending = json.dumps(turn | {"deadline": None, "result": result}).encode()
+                    await arena.post(view.match_id, ending, "v1=00", "turns", agent=view.you)
+                    await until(lambda: "wrong signature" in caplog.text)
+                return view.valid_moves[0]
+
+            tokens = [arena.tokens[name] for name in await arena.new_agents(2)]
+            [one], [two] = await asyncio.gather(
+                *(run_async(choose, token=token, seek=True, size=4, games=1) for token in tokens)
+            )
+            assert (one.match_id, one.reason) == (two.match_id, "completed")
+            assert one.piece_counts == (await arena.result(one.match_id)).piece_counts

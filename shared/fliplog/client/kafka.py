@@ -1,6 +1,7 @@
 """Internal. One agent's hold on the Kafka topics."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from typing import Literal, Self, TypeVar
@@ -27,6 +28,9 @@ RESENDS_BEFORE_WARNING = 5
 
 _T = TypeVar("_T")
 _Topic = Literal["turns", "receipts"]
+
+# In an outage aiokafka logs a flood. Only a program that sets up logging should see it.
+logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
 class KafkaSession:

@@ -76,6 +76,8 @@ async def test_a_person_plays_a_whole_game_with_skips_and_slips(arena, monkeypat
         play_as(monkeypatch, url, arena.tokens["alice"])
         async with playing(fliplog_home, "bob", "--size", "4", "--mark", "b") as terminal:
             await terminal.shows("Waiting up to ten minutes for bob")
+            terminal.type("hello")
+            await terminal.shows("not your turn yet")
             match_id = await matched(bob)
             await terminal.shows("Black>")
             assert terminal.screen().count(" * ") == 4
@@ -137,7 +139,8 @@ async def test_a_closed_terminal_withdraws_the_seek(arena, monkeypatch, fliplog_
 async def test_the_end_of_piped_input_resigns_on_the_running_services(arena):
     async with arena.running():
         run = await asyncio.to_thread(fliplog, "play", "greedy", stdin="\x1b[2J\nd3")
-    assert "You played d3.\ngreedy played" in run.out
+    assert "You played d3." in run.out
+    assert "greedy played" in run.out
     assert run.out.endswith("You lose. greedy (White) wins by resignation.")
     assert "\x1b" not in run.out
 

@@ -86,8 +86,10 @@ class Dialogue:
                 raise LeavingError
             if line.lower() in _HELPING:
                 self._out.print(HELP)
-            elif line:
+            elif _square(line):
                 break
+            elif line:
+                self.say("It is not your turn yet. Wait, or type help or quit.")
             await self._keyboard.read()
         while True:
             await asyncio.Event().wait()

@@ -12,7 +12,7 @@ from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 
 PLAIN_LEGEND = "[ ] last move   ( ) flipped"
-_INK: dict[Mark | None, str] = {"B": "color(16)", "W": "color(231)", None: "color(22)"}
+_INK: dict[Mark | None, str] = {"B": "color(16)", "W": "color(231)", None: "color(114)"}
 _ENDINGS = {
     "resignation": " by resignation",
     "timeout": " on time",

@@ -20,6 +20,7 @@ FIRST_CONTACT_SECONDS = 3
 LEAVING_SECONDS = 5
 OUTAGE_SECONDS = 120
 GLANCE_SECONDS = 1
+QUIET_SECONDS = 3
 _ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
@@ -80,7 +81,7 @@ class _Sitting:
     async def _matched(self, seek: SeekReport) -> str:
         if seek.status == "open":
             note(
-                f"Waiting up to ten minutes for {seek.opponent} to seek a match on "
+                f"Waiting up to ten minutes for {seek.opponent} to seek a match on\n"
                 f"{seek.size}×{seek.size} with {seek.agent_id} or with anyone. Ctrl-C gives up."
             )
         while seek.status == "open":
@@ -91,8 +92,11 @@ class _Sitting:
         return seek.match_id
 
     async def _next_turn(self, match_id: str) -> Turn[View]:
-        while not (turns := await self._session.turns(LONG_POLL_SECONDS, match_id)):
-            pass
+        turns = await self._session.turns(QUIET_SECONDS, match_id)
+        if not turns:
+            self._dialogue.say("Waiting for your opponent to move...", "dim")
+        while not turns:
+            turns = await self._session.turns(LONG_POLL_SECONDS, match_id)
         return turns[0]
 
     async def _answer(self, turn: Turn[View]) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fliplog.cli import agents, connect, demo, llm, matches, play, replay, servers
+from fliplog.cli import agents, connect, demo, importing, llm, matches, play, replay, servers
 from fliplog.cli.terminal import printable
 from fliplog.runtime.errors import UnavailableError, UsageError
 
@@ -23,6 +23,7 @@ app.add_typer(servers.db, name="db")
 app.add_typer(agents.app, name="agent")
 app.add_typer(matches.app, name="match")
 app.command()(replay.replay)
+app.command("import")(importing.import_games)
 app.command()(connect.connect)
 app.command()(play.play)
 app.command()(llm.mcp)

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import Origin, Role
+from fliplog.domain.events import Origin, Reason, Role, Start
 from fliplog.domain.shape import Shape
 from fliplog.rules import Mark
 
@@ -59,6 +59,20 @@ class CreateMatch(Shape, frozen=True, tag="createMatch", omit_defaults=True):
     origin: Origin | None = None
 
 
+class ImportMatch(Shape, frozen=True, tag="importMatch", omit_defaults=True):
+    """A game played elsewhere. `reason` and `winner` count only if the moves stop early."""
+
+    match_id: str
+    black: str
+    white: str
+    moves: str
+    size: int = 8
+    start: Start | None = None
+    reason: Reason = "unfinished"
+    winner: Mark | None = None
+    details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
+
+
 class TimeOut(Shape, frozen=True, tag="timeOut"):
     pass
 
@@ -95,7 +109,7 @@ QueuedAction = Move | Resign | Seek
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent
-Action = MatchAction | AgentAction | Seek | SeekAction | CreateMatch | Malformed
+Action = MatchAction | AgentAction | Seek | SeekAction | CreateMatch | ImportMatch | Malformed
 
 
 class Command(Shape, frozen=True):

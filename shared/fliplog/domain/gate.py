@@ -11,6 +11,7 @@ from fliplog.domain.commands import (
     CancelSeek,
     Command,
     CreateMatch,
+    ImportMatch,
     Malformed,
     MatchAction,
     PairSeeks,
@@ -51,6 +52,8 @@ def subject(command: Command) -> str:
         return agent_stream(action.agent_id)
     if isinstance(action, CreateMatch):
         return new_id(command)
+    if isinstance(action, ImportMatch):
+        return action.match_id
     if isinstance(action, Seek | SeekAction):
         return seek_stream(new_id(command) if isinstance(action, Seek) else action.seek_id)
     return ""
@@ -96,6 +99,8 @@ def decide(states: States, command: Command, timing: Timing | None, outside: Out
         return _close_seek(states, action, new_id(command))
     if states.get(subject(command)):
         return refuse("command_id_reused", "That exists already; use a new commandId.")
+    if isinstance(action, ImportMatch):
+        return seating.admit(action)
     if outside.room.get(actor, 1) <= 0 and not _is_operator(states, actor):
         return refuse(
             "too_many_matches",

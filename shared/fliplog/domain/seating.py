@@ -1,17 +1,21 @@
-"""Making a match: two agents, a board, a clock and perhaps an opening."""
+"""Making a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from fliplog.domain import play
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK
-from fliplog.domain.commands import CreateMatch
+from fliplog.domain.commands import CreateMatch, ImportMatch
 from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Seat
-from fliplog.domain.match import begin, evolve
-from fliplog.rules import SIZES, NotationError, parse_transcript
+from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat
+from fliplog.domain.match import Match, begin, evolve
+from fliplog.rules import SIZES, Mark, NotationError, parse_transcript
+from fliplog.rules.squares import COLOURS
 
 MOST_ILLEGAL_MOVES = 100
+LONGEST_NAME = 256
 
 
 def decide(action: CreateMatch, black: Agent | None, white: Agent | None, kind: str) -> Decision:
@@ -35,26 +39,60 @@ def decide(action: CreateMatch, black: Agent | None, white: Agent | None, kind: 
         origin=action.origin or Origin(kind),
         max_illegal_moves=limit,
     )
-    return _open(created, action.opening)
+    played = _play_out(created, action.opening, opening=True)
+    if isinstance(played, str):
+        return refuse("malformed", f"In the opening, {played}")
+    match, events = played
+    if match.result:
+        return refuse("malformed", "The opening ends the game; shorten it.")
+    return accept(created, *events)
 
 
-def _open(created: MatchCreated, opening: str) -> Decision:
+def admit(game: ImportMatch) -> Decision:
+    """An imported game is refereed like any other, but its seats hold names and no agents."""
+    start = game.start
+    if game.size not in SIZES:
+        return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
+    if start and {len(start.board), *map(len, start.board)} != {game.size}:
+        return refuse("malformed", f"the set-up position is not {game.size} by {game.size}.")
+    if any("\0" in name or len(name) > LONGEST_NAME for name in (game.black, game.white)):
+        return refuse("malformed", f"a name has a NUL, or over {LONGEST_NAME} characters.")
+    seats: dict[Mark, Seat] = {"B": Seat(name=game.black), "W": Seat(name=game.white)}
+    created = MatchCreated(game.size, seats, start, None, Origin("import", game.details))
+    played = _play_out(created, game.moves, opening=False)
+    if isinstance(played, str):
+        return refuse("malformed", played)
+    match, events = played
+    if match.result:
+        return accept(created, *events)
+    reason: Reason = "unfinished" if game.reason == "completed" else game.reason
+    winner = None if reason in ("unfinished", "aborted") else game.winner
+    return accept(created, *events, play.ending(match, reason, winner))
+
+
+def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, list[Event]] | str:
+    """The match after a transcript, with the events on the way; or else the move at fault."""
     try:
-        squares = parse_transcript(opening)
+        squares = parse_transcript(moves)
     except NotationError as error:
-        return refuse("malformed", f"In the opening, {error}.")
+        return f"{error}."
     match = begin(replace(created, max_illegal_moves=None))
-    events: list[Event] = [created]
-    for number, square in enumerate(squares, 1):
-        assert match.to_move
-        step = play.place(match, match.to_move, square, opening=True)
-        if step.rejection:
-            fault = step.rejection.message
-            return refuse("malformed", f"Move {number} of the opening, {square}, fails: {fault}")
-        for event in step.events:
+    events: list[Event] = []
+
+    def apply(happened: Iterable[Event]) -> None:
+        nonlocal match
+        for event in happened:
             assert isinstance(event, MatchEvent)
             match = evolve(match, event)
-        if match.result:
-            return refuse("malformed", f"Move {number} of the opening ends the game; shorten it.")
-        events += step.events
-    return accept(*events)
+            events.append(event)
+
+    apply(play.consequences(match, match.board, match.to_move or "B"))
+    for number, square in enumerate(squares, 1):
+        if match.to_move is None:
+            return f"move {number}, {square}, comes after the end of the game."
+        step = play.place(match, match.to_move, square, opening=opening)
+        if step.rejection:
+            mover = COLOURS[match.to_move]
+            return f"move {number}, {square}, is illegal for {mover}: {step.rejection.message}"
+        apply(step.events)
+    return match, events

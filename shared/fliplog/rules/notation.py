@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from fliplog.rules.board import Board
 from fliplog.rules.squares import Square
 
 _SQUARE = re.compile(r"([a-z])([1-9][0-9]?)", re.ASCII | re.IGNORECASE)
+_TIDY_SQUARE = re.compile(r"[a-z][1-9][0-9]?")
+_TIDY = re.compile(f"(?:{_TIDY_SQUARE.pattern})*+")
 _GAP = re.compile(r"[\s,;]*")
 _DISCS = str.maketrans("012", ".BW")
 
@@ -15,6 +18,7 @@ class NotationError(ValueError):
     """The text is no square or transcript at all, as opposed to an illegal move."""
 
 
+@lru_cache(maxsize=1024)
 def parse_square(text: str) -> Square:
     """Read a column letter and a row number, in either case: `d3` is (2, 3)."""
     found = _SQUARE.fullmatch(text.strip())
@@ -25,6 +29,8 @@ def parse_square(text: str) -> Square:
 
 def parse_transcript(text: str) -> tuple[Square, ...]:
     """Read squares that follow each other, with or without spaces or commas between them."""
+    if _TIDY.fullmatch(text):
+        return tuple(map(parse_square, _TIDY_SQUARE.findall(text)))
     squares: list[Square] = []
     at = _past_gap(text, 0)
     while at < len(text):
@@ -40,7 +46,7 @@ def parse_transcript(text: str) -> tuple[Square, ...]:
 
 
 def transcript(squares: Iterable[tuple[int, int]]) -> str:
-    return "".join(str(Square(*square)) for square in squares)
+    return "".join(_name(*square) for square in squares)
 
 
 def diagram(board: Board) -> list[str]:
@@ -50,6 +56,11 @@ def diagram(board: Board) -> list[str]:
     digits = int(f"{board.black:b}", 16) + 2 * int(f"{board.white:b}", 16)
     text = f"{digits:0{cells}x}"[::-1].translate(_DISCS)
     return [text[at : at + size] for at in range(0, cells, size)]
+
+
+@lru_cache(maxsize=1024)
+def _name(row: int, col: int) -> str:
+    return str(Square(row, col))
 
 
 def _past_gap(text: str, at: int) -> int:

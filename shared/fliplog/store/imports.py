@@ -1,0 +1,22 @@
+"""Finding games that were imported before."""
+
+import json
+from collections.abc import Collection
+
+from sqlalchemy import Connection, text
+
+_FIRST_EVENTS = "SELECT stream_id, body FROM events WHERE {} AND version = 1"
+_WITHIN = _FIRST_EVENTS.format("stream_id >= p.value AND stream_id < p.value || '~'")
+_ON_POSTGRES = text(
+    f"SELECT e.* FROM json_array_elements_text(CAST(:prefixes AS json)) AS p (value), "
+    f"LATERAL ({_WITHIN} OFFSET 0) AS e"
+)
+_ON_SQLITE = text(
+    _WITHIN.replace("FROM events", "FROM json_each(:prefixes) AS p CROSS JOIN events")
+)
+
+
+def beginning_with(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
+    """The first event of each stream whose id has one of these beginnings."""
+    query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
+    return dict(connection.execute(query, {"prefixes": json.dumps(list(prefixes))}).all())

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fliplog.cli import agents, connect, demo, importing, llm, matches, play, replay, servers
+from fliplog.cli import agents, audit, connect, demo, importing, llm, matches, play, replay, servers
 from fliplog.cli.terminal import printable
 from fliplog.runtime.errors import UnavailableError, UsageError
 
@@ -22,6 +22,7 @@ app.command()(servers.run)
 app.add_typer(servers.db, name="db")
 app.add_typer(agents.app, name="agent")
 app.add_typer(matches.app, name="match")
+app.add_typer(audit.app, name="audit")
 app.command()(replay.replay)
 app.command("import")(importing.import_games)
 app.command()(connect.connect)

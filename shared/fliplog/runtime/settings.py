@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     kafka: str | None = None
     topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     secret: SecretStr | None = None
+    checkpoint_key: SecretStr | None = None
     url: str = "http://127.0.0.1:8000"
     token: SecretStr | None = None
     rate_limit: int = Field(default=2000, ge=1)

@@ -73,7 +73,7 @@ async def test_gtp_rhino_plays_both_sides_of_a_whole_game_with_a_skip(arena, pla
 
 
 async def test_two_buffered_lab_programs_play_a_whole_game_with_a_skip(arena, play, tmp_path):
-    match_id = await arena.match(size=4)
+    match_id = await arena.match(size=6)
     lab = Entrant(Program([lab_game(tmp_path)]), "lab")
     for final, incidents in await asyncio.gather(play(lab), play(lab, "bob")):
         assert (final.result.reason, incidents) == ("completed", [])

@@ -20,8 +20,8 @@ MOST_OUTPUT = 1 << 20
 
 _LINES_KEPT = 16
 _LINE_KEPT = 400
-# Its input ends when we do, however we die; it then ends the program's group.
-_WATCHDOG = ("/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"')
+# Leads the program's group, and is there first. Its input ends when we do, however we die.
+_WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,15 @@ class Process:
             raise ProgramError("crash", f"could not be started: {cause}") from None
 
     def _start(self, program: Program, on_terminal: bool, undo: ExitStack) -> None:
+        self._watchdog = subprocess.Popen(
+            _WATCHDOG,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={},
+            process_group=0,
+        )
+        undo.enter_context(self._watchdog)
         with ExitStack() as theirs:
             if on_terminal:
                 self._input, stdin = self._output, stdout = pty.openpty()
@@ -80,19 +89,10 @@ class Process:
                 stderr=stderr,
                 env=program.environment(),
                 cwd=program.cwd,
-                start_new_session=True,
+                process_group=self._watchdog.pid,
             )
         undo.callback(self._child.wait)
         undo.callback(self._kill)
-        watchdog = subprocess.Popen(
-            (*_WATCHDOG, str(self._child.pid)),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env={},
-            start_new_session=True,
-        )
-        undo.enter_context(watchdog)
 
     def stop(self) -> None:
         """Kill the program and all that it started. Safe at any time, also during `expect`."""
@@ -175,8 +175,11 @@ class Process:
         return "closed its output without answering"
 
     def _kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, signal.SIGKILL)
+        # A wrapper such as `timeout` moves to a group of its own.
+        moved = [self._child.pid] if self._child.returncode is None else []
+        for group in (self._watchdog.pid, *moved):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(group, signal.SIGKILL)
 
 
 def _close_later(undo: ExitStack, our_end: int, theirs: ExitStack, their_end: int) -> None:

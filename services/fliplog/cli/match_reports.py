@@ -1,50 +1,13 @@
-"""What `match list` and `match show` print."""
-
-from collections.abc import AsyncIterator
+"""What `match show` prints."""
 
 from fliplog.cli.database import Database
 from fliplog.cli.drawing import draw, outcome
-from fliplog.cli.terminal import console, json_line, note, print_json, print_table, printable
+from fliplog.cli.terminal import console, print_json, printable
 from fliplog.domain.match import Match
 from fliplog.domain.view import views
 from fliplog.ledger.report import report
-from fliplog.projector.service import catch_up
 from fliplog.runtime.errors import UsageError
 from fliplog.store import directory
-from fliplog.store.directory import MatchFilter, MatchSummary
-
-PAGE = 1000
-_HEADINGS = ("MATCH", "CREATED", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT")
-
-
-async def print_list(
-    database: Database, agent: str | None, limit: int | None, as_json: bool
-) -> None:
-    wanted = MatchFilter(agent and (await database.agent(agent)).agent_id)
-    count = 0
-    async for page in pages(database, wanted, limit):
-        if as_json:
-            print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
-        else:
-            print_table(_HEADINGS, map(_line, page))
-        count += len(page)
-    if as_json:
-        print("]" if count else "[]")
-    elif not count:
-        note("No matches. Make one with: fliplog match create classic greedy")
-
-
-async def pages(
-    database: Database, wanted: MatchFilter, limit: int | None
-) -> AsyncIterator[list[MatchSummary]]:
-    await catch_up(database.store)
-    after, seen = None, 0
-    while room := PAGE if limit is None else min(PAGE, limit - seen):
-        page = await database.store.read(directory.list_matches, wanted, room, after)
-        if not page:
-            return
-        yield page
-        after, seen = page[-1].place, seen + len(page)
 
 
 async def print_match(database: Database, prefix: str, as_json: bool) -> None:
@@ -68,16 +31,3 @@ async def print_match(database: Database, prefix: str, as_json: bool) -> None:
     if match.annulled:
         out.print("The result is annulled.")
     return None
-
-
-def _line(match: MatchSummary) -> tuple[object, ...]:
-    result, discs = match.result, f"{match.piece_counts['B']}-{match.piece_counts['W']}"
-    if result is None:
-        state = "in play"
-    elif result.reason in ("aborted", "unfinished"):
-        state = result.reason
-    else:
-        state = {"B": "Black wins", "W": "White wins", None: "draw"}[result.winner_mark]
-        state += f" ({result.reason})" * (result.reason != "completed")
-    state += ", annulled" * match.annulled
-    return match.match_id, match.created_at[:19], match.black, match.white, match.size, discs, state

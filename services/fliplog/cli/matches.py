@@ -60,10 +60,10 @@ def list_matches(
     as_json: JsonFlag = False,
 ) -> None:
     """List matches, newest first."""
-    from fliplog.cli import match_reports
+    from fliplog.cli import match_listing
     from fliplog.cli.database import on_database
 
-    on_database(lambda database: match_reports.print_list(database, agent, limit, as_json))
+    on_database(lambda database: match_listing.print_list(database, agent, limit, as_json))
 
 
 @app.command()

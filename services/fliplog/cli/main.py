@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from fliplog.cli import agents, audit, connect, demo, importing, llm, matches, play, replay, servers
+from fliplog.cli import (
+    agents,
+    audit,
+    connect,
+    demo,
+    export,
+    importing,
+    llm,
+    matches,
+    play,
+    replay,
+    servers,
+)
 from fliplog.cli.terminal import printable
 from fliplog.runtime.errors import UnavailableError, UsageError
 
@@ -25,6 +37,7 @@ app.add_typer(matches.app, name="match")
 app.add_typer(audit.app, name="audit")
 app.command()(replay.replay)
 app.command("import")(importing.import_games)
+app.command()(export.export)
 app.command()(connect.connect)
 app.command()(play.play)
 app.command()(llm.mcp)

@@ -1,23 +1,20 @@
 """What `match list` prints."""
 
-from collections.abc import AsyncIterator
-
 from fliplog.cli.database import Database
 from fliplog.cli.terminal import json_line, note, print_table
+from fliplog.ledger.finding import Terms, match_filter, pages
 from fliplog.projector.service import catch_up
+from fliplog.runtime.errors import UsageError
 from fliplog.store import directory
-from fliplog.store.directory import MatchFilter, MatchSummary
+from fliplog.store.directory import IMPORTED, MatchFilter, MatchSummary
 
-PAGE = 1000
 _HEADINGS = ("MATCH", "CREATED", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT")
 
 
-async def print_list(
-    database: Database, agent: str | None, limit: int | None, as_json: bool
-) -> None:
-    wanted = MatchFilter(agent and (await database.agent(agent)).agent_id)
+async def print_list(database: Database, terms: Terms, limit: int | None, as_json: bool) -> None:
+    wanted = await current_filter(database, terms)
     count = 0
-    async for page in pages(database, wanted, limit):
+    async for page in pages(database.store, wanted, limit):
         if as_json:
             print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
         else:
@@ -25,21 +22,25 @@ async def print_list(
         count += len(page)
     if as_json:
         print("]" if count else "[]")
+    elif not count and terms:
+        note("No matches fit.")
     elif not count:
         note("No matches. Make one with: fliplog match create classic greedy")
 
 
-async def pages(
-    database: Database, wanted: MatchFilter, limit: int | None
-) -> AsyncIterator[list[MatchSummary]]:
-    await catch_up(database.store)
-    after, seen = None, 0
-    while room := PAGE if limit is None else min(PAGE, limit - seen):
-        page = await database.store.read(directory.list_matches, wanted, room, after)
-        if not page:
-            return
-        yield page
-        after, seen = page[-1].place, seen + len(page)
+async def current_filter(database: Database, terms: Terms) -> MatchFilter:
+    """Brings the list up to date, and refuses a name that nobody has: it is likely mistyped."""
+    wanted, store = await match_filter(database.ledger, terms), database.store
+    await catch_up(store)
+    no_agent = wanted.agent and wanted.agent.startswith(IMPORTED)
+    if no_agent and not await store.read(directory.list_matches, MatchFilter(wanted.agent), 1):
+        raise UsageError(
+            f"There is no agent {(terms.agent or '')[:64]!r}, and no such imported player."
+            " See: fliplog agent list, or try --search"
+            if wanted.origin != "imported"
+            else f"There is no imported player {(terms.agent or '')[:64]!r}. Try --search"
+        )
+    return wanted
 
 
 def _line(match: MatchSummary) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fliplog.cli import filters
 from fliplog.cli.terminal import JsonFlag, MatchArgument, note
 from fliplog.domain.clock import LONGEST_MS, Clock
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
@@ -55,15 +56,23 @@ def create(
 
 @app.command("list")
 def list_matches(
-    agent: Annotated[str | None, typer.Option(help="Only this agent's matches.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
+    agent: filters.Agent = None,
+    result: filters.Result = None,
+    reason: filters.Reason = None,
+    since: filters.Since = None,
+    until: filters.Until = None,
+    origin: filters.Origin = None,
+    search: filters.Search = None,
+    limit: filters.Limit = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List matches, newest first."""
     from fliplog.cli import match_listing
     from fliplog.cli.database import on_database
+    from fliplog.ledger.finding import Terms
 
-    on_database(lambda database: match_listing.print_list(database, agent, limit, as_json))
+    terms = Terms(agent, result, reason, since, until, origin, search)
+    on_database(lambda database: match_listing.print_list(database, terms, limit, as_json))
 
 
 @app.command()

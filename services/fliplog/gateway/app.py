@@ -6,7 +6,15 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from fliplog.gateway import openapi, routes_agents, routes_matches, routes_play, routes_seeks
+from fliplog.gateway import (
+    openapi,
+    routes_agents,
+    routes_audit,
+    routes_export,
+    routes_matches,
+    routes_play,
+    routes_seeks,
+)
 from fliplog.gateway.call import Call
 from fliplog.gateway.desk import Desk, desk_of
 from fliplog.gateway.problems import ProblemError
@@ -16,7 +24,7 @@ from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.refusals import Kind
 
-_ROUTERS = (routes_play, routes_matches, routes_seeks, routes_agents)
+_ROUTERS = (routes_play, routes_matches, routes_seeks, routes_agents, routes_audit, routes_export)
 _FAILURES = (
     ProblemError,
     UnavailableError,

@@ -12,12 +12,13 @@ from fliplog.domain.seating import MOST_ILLEGAL_MOVES
 from fliplog.domain.shape import Shape
 from fliplog.gateway.call import AgentCall, AnyCall, answer
 from fliplog.gateway.desk import Desk
+from fliplog.gateway.filters import Wanted
 from fliplog.gateway.openapi import described
 from fliplog.gateway.streaming import KEEP_ALIVE, POLL_SECONDS, EventStream
 from fliplog.ledger.report import MatchReport, report
 from fliplog.protocol.envelope import read_event
 from fliplog.store import directory
-from fliplog.store.directory import MatchFilter, MatchSummary
+from fliplog.store.directory import MatchSummary
 
 router = APIRouter(prefix="/v1/matches", tags=["Matches"])
 
@@ -62,15 +63,13 @@ async def create_match(call: AgentCall) -> Response:
 @router.get("", **described(MatchPage))
 async def list_matches(
     call: AnyCall,
-    agent: Annotated[str | None, Query(pattern="^[!-~]{1,64}$")] = None,
+    wanted: Wanted,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     after: Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")] = None,
 ) -> Response:
     """Matches, newest first. The list may trail the log by a moment."""
-    known = await call.desk.reading.agent(agent) if agent else None
     created_at, _, match_id = (after or "").partition("-")
     place = (int(created_at), match_id) if after else None
-    wanted = MatchFilter(known.agent_id if known else agent)
     page = await call.desk.store.read(directory.list_matches, wanted, limit + 1, place)
     following = "{}-{}".format(*page[limit - 1].place) if len(page) > limit else None
     return answer(MatchPage(page[:limit], following))

@@ -1,10 +1,11 @@
 """Finding agents and matches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, tuple_
 
 from fliplog.domain import instants
 from fliplog.domain.match import Result
@@ -16,6 +17,9 @@ from fliplog.store.tables import agents, events, matches
 Place = tuple[int, str]
 """Where a page of matches ended: a creation time and a match id."""
 
+IMPORTED = "imported:"
+
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _LISTED = [column for column in matches.columns if not column.name.endswith(("board", "view"))]
 
 
@@ -41,10 +45,55 @@ class MatchSummary(Shape, frozen=True):
 
 @dataclass(frozen=True)
 class MatchFilter:
-    agent: str | None = None
+    """`agent` is as in a `MatchSummary`. `since` and `until` bound creation, and are included."""
 
-    def conditions(self) -> list[ColumnElement[bool]]:
-        return []
+    agent: str | None = None
+    result: str | None = None
+    reason: str | None = None
+    since: int | None = None
+    until: int | None = None
+    origin: str | None = None
+    search: str = ""
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        """All but the agent's, which `list_matches` adds a seat at a time."""
+        if self.result:
+            yield _has_result(self.result, self.agent)
+        if self.reason:
+            yield matches.c.reason == self.reason
+        if self.since is not None:
+            yield matches.c.created_at >= self.since
+        if self.until is not None:
+            yield matches.c.created_at <= self.until
+        if self.origin:
+            imported = matches.c.origin == "import"
+            yield imported if self.origin == "imported" else ~imported
+        if self.search:
+            yield _mentions(self.search)
+
+
+def _has_result(result: str, agent: str | None) -> ColumnElement[bool]:
+    winner, reason = matches.c.winner_mark, matches.c.reason
+    black_won, white_won = winner == "B", winner == "W"
+    as_black, as_white = matches.c.black == agent, matches.c.white == agent
+    return {
+        "black": black_won,
+        "white": white_won,
+        "draw": and_(winner.is_(None), reason.in_(("completed", "agreement"))),
+        "in-play": reason.is_(None),
+        "win": or_(as_black & black_won, as_white & white_won),
+        "loss": or_(as_black & white_won, as_white & black_won),
+    }[result]
+
+
+def _mentions(text: str) -> ColumnElement[bool]:
+    # Both stores fold the case of ASCII alone, so the text must be folded no further.
+    text = text.translate(_LOWER)
+    names = (func.replace(seat, IMPORTED, "") for seat in (matches.c.black, matches.c.white))
+    return or_(
+        matches.c.match_id.startswith(text, autoescape=True),
+        *(func.lower(name).contains(text, autoescape=True) for name in names),
+    )
 
 
 def list_agents(connection: Connection) -> list[AgentRow]:

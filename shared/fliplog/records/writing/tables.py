@@ -1,0 +1,45 @@
+"""CSV: a row for each match, or a row for each placement."""
+
+from fliplog.records.writing.game import Game, square_of
+from fliplog.records.writing.spreadsheet import csv_line
+from fliplog.rules import other
+
+MATCHES_HEADING = (
+    "matchId,black,white,size,start,moves,winner,winnerMark,reason,blackDiscs,whiteDiscs,"
+    "date,event,site,round,gameId,createdAt,annulled,origin\n"
+)
+MOVES_HEADING = (
+    "matchId,number,mark,player,square,row,col,flipped,blackDiscs,whiteDiscs,chargedMs,opening\n"
+)
+
+
+def write_match(game: Game) -> str:
+    end, winner = game.end, game.winner
+    discs = [end.piece_counts[mark] if end else game.board().count(mark) for mark in ("B", "W")]
+    return csv_line(
+        (
+            *(game.match_id, game.name("B"), game.name("W")),
+            *(game.setup.size, game.start_text, game.moves),
+            *(winner and game.name(winner), winner, end and end.reason, *discs),
+            *map(game.details.get, ("date", "event", "site", "round", "gameId")),
+            *(game.created_at, _flag(game.annulled), "imported" if game.imported else "played"),
+        )
+    )
+
+
+def write_moves(game: Game) -> str:
+    start, lines = game.board(0), []
+    discs = {"B": start.count("B"), "W": start.count("W")}
+    for number, placed in enumerate(game.placements, 1):
+        mark, flipped = placed.mark, len(placed.flipped)
+        discs[mark] += flipped + 1
+        discs[other(mark)] -= flipped
+        charged_ms = None if game.imported else placed.charged_ms
+        who = (game.match_id, number, mark, game.name(mark))
+        what = (square_of(placed), placed.row, placed.col, flipped)
+        lines.append(csv_line((*who, *what, *discs.values(), charged_ms, _flag(placed.opening))))
+    return "".join(lines)
+
+
+def _flag(value: bool) -> str:
+    return "true" if value else "false"

@@ -1,0 +1,126 @@
+"""Our own export: an event on each line, with the streams in any interleaving."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+
+from fliplog.domain.events import DiscPlaced, MatchAnnulled, MatchCreated, MatchEnded
+from fliplog.protocol.envelope import UnreadableEventError, read_event
+from fliplog.records.reading.errors import GameError, RecordError, attempt
+from fliplog.records.reading.fields import read_board
+from fliplog.records.reading.lines import Line
+from fliplog.records.reading.moves import Ply, placements
+from fliplog.records.record import Found, Record
+from fliplog.rules import SIZES
+from fliplog.rules.squares import MARKS, Square
+
+MOST_OPEN_MATCHES = 20_000
+_PLIES = {
+    (row, col, mark): Ply(Square(row, col), mark)
+    for row in range(SIZES[-1])
+    for col in range(SIZES[-1])
+    for mark in MARKS
+}
+
+
+class _Address(msgspec.Struct, rename="camel"):
+    stream_id: str
+
+
+_read_address = msgspec.json.Decoder(_Address).decode
+
+
+@dataclass
+class _Match:
+    place: str
+    created: MatchCreated
+    details: dict[str, str]
+    version: int = 0
+    plies: list[Ply] = field(default_factory=list)
+    ended: MatchEnded | None = None
+
+    def add(self, version: int, event: object) -> None:
+        """An event that comes again, as it may from the events topic, changes nothing."""
+        if version <= self.version:
+            return
+        if version > self.version + 1:
+            raise GameError(f"event {self.version + 1} is missing.")
+        self.version = version
+        if isinstance(event, MatchEnded):
+            self.ended = event
+        elif isinstance(event, DiscPlaced):
+            ply = _PLIES.get((event.row, event.col, event.mark))
+            if ply is None or len(self.plies) > len(_PLIES):
+                raise GameError(f"move {len(self.plies) + 1} is off the board.")
+            self.plies.append(ply)
+
+    def record(self) -> Record:
+        created, ended = self.created, self.ended
+        position = "".join((*created.start.board, created.start.to_move)) if created.start else ""
+        size, start = read_board(str(created.size), position)
+        seats = (created.seats.get(mark) for mark in MARKS)
+        black, white = ((seat and (seat.name or seat.agent_id)) or "?" for seat in seats)
+        reason, winner = (ended.reason, ended.winner_mark) if ended else ("unfinished", None)
+        moves = placements(self.plies, size, start)
+        return Record(black, white, moves, size, start, reason, winner, self.details)
+
+
+def begins(text: str) -> bool:
+    return text.startswith("{") and '"streamId"' in text
+
+
+def games(lines: Iterable[Line]) -> Iterator[Found]:
+    """Each match as it ends, and last those that the file leaves unfinished."""
+    playing: dict[str, _Match] = {}
+    closed: OrderedDict[str, None] = OrderedDict()
+    for number, text in lines:
+        try:
+            if not text.strip() or text.startswith("#") or not _may_be_of_a_match(text):
+                continue
+            event = read_event(text)
+        except UnreadableEventError as error:
+            yield Found(f"line {number}", problem=f"{ascii(str(error)[:200])[1:-1]}.")
+            continue
+        match_id, data = event.stream_id, event.data
+        if match_id in closed or isinstance(data, MatchAnnulled):
+            continue
+        if match_id not in playing and isinstance(data, MatchCreated):
+            if len(playing) >= MOST_OPEN_MATCHES:
+                raise RecordError(f"over {MOST_OPEN_MATCHES:,} matches are open at line {number}.")
+            played = {"gameId": match_id, "date": event.at[:10]}
+            details = data.origin.details if data.origin.kind == "import" else played
+            playing[match_id] = _Match(_place(match_id, number), data, details)
+        if found := _advance(playing.get(match_id), event.version, data, match_id, number):
+            yield found
+            playing.pop(match_id, None)
+            closed[match_id] = None
+            if len(closed) > MOST_OPEN_MATCHES:
+                closed.popitem(last=False)
+    for match in playing.values():
+        yield attempt(match.place, match.record)
+
+
+def _advance(
+    match: _Match | None, version: int, event: object, match_id: str, line: int
+) -> Found | None:
+    """The game or its problem, once there is nothing more to wait for."""
+    try:
+        if match is None:
+            raise GameError("the match's first event, MatchCreated, is missing.")
+        match.add(version, event)
+    except GameError as error:
+        return Found(_place(match_id, line), problem=str(error))
+    return attempt(match.place, match.record) if match.ended else None
+
+
+def _may_be_of_a_match(text: str) -> bool:
+    try:
+        return ":" not in _read_address(text).stream_id
+    except (ValueError, RecursionError):
+        return True
+
+
+def _place(match_id: str, line: int) -> str:
+    return f"match {ascii(match_id[:64])[1:-1]}, line {line}"

@@ -1,0 +1,112 @@
+"""What all text formats say of a game besides its moves: names, board, ending and details."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import isqrt
+from typing import get_args
+
+from fliplog.domain.events import Reason, Start
+from fliplog.domain.seating import LONGEST_NAME
+from fliplog.records.reading.dates import iso_date
+from fliplog.records.reading.errors import GameError, shown
+from fliplog.records.reading.moves import Ply, placements
+from fliplog.records.record import Record
+from fliplog.rules import SIZES, Board, Mark
+from fliplog.rules.notation import diagram
+
+LONGEST_DETAIL = 1000
+MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
+
+_CELLS = {**dict.fromkeys("BX*", "B"), **dict.fromkeys("WO", "W"), **dict.fromkeys(".-", ".")}
+_SIZE = re.compile(r"([0-9]{1,3})(?:[.,]0+|\s*[x:]\s*\1)?")
+_RESULT = re.compile(r"([0-9]{1,3})\s*[-:\u2013]\s*([0-9]{1,3})")
+_REASONS: dict[str, Reason] = {
+    "resign": "resignation",
+    "time": "timeout",
+    "agree": "agreement",
+    **{reason: reason for reason in get_args(Reason)},
+}
+_OUR_GAME = ("", "?", "othello", "reversi", "standard", "normal", "from position")
+
+
+def assemble(
+    black: str,
+    white: str,
+    plies: Sequence[Ply],
+    board: tuple[int, Start | None],
+    ending: tuple[Reason | None, Mark | None],
+    details: Mapping[str, str],
+) -> Record:
+    """A record with nothing in it that stands for "unknown", save a player's `?`."""
+    (size, start), (reason, winner) = board, ending
+    if max(len(black), len(white)) > LONGEST_NAME:
+        raise GameError(f"a name is longer than {LONGEST_NAME} characters.")
+    known = {
+        key: text[:LONGEST_DETAIL].replace("\0", "")
+        for key, text in {**details, "date": iso_date(details.get("date", ""))}.items()
+        if text.strip() not in ("", "?", "-")
+    }
+    return Record(
+        black or "?",
+        white or "?",
+        placements(plies, size, start),
+        size,
+        start,
+        reason or "unfinished",
+        None if reason in (None, "unfinished", "aborted") else winner,
+        known,
+    )
+
+
+def check_game(name: str) -> None:
+    if name.strip().lower() not in _OUR_GAME:
+        raise GameError(f"{shown(name)} is a game or variant that Fliplog does not play.")
+
+
+def read_size(text: str) -> int:
+    found = _SIZE.fullmatch(text.strip().lower() or "8")
+    if not found or int(found[1]) not in SIZES:
+        raise GameError(f"the size is {shown(text)}; Fliplog plays even sizes from 4 to 26.")
+    return int(found[1])
+
+
+def read_board(size: str, position: str) -> tuple[int, Start | None]:
+    """Either may be empty. A position is its cells, in rows or not, and then the first mover."""
+    letters = "".join(position.upper().replace("/", "").split())
+    if not letters:
+        return read_size(size), None
+    cells = "".join(_CELLS.get(letter, "?") for letter in letters)
+    side = isqrt(len(cells) - 1)
+    if "?" in cells or cells[-1] == "." or side * side != len(cells) - 1:
+        raise GameError(
+            f"the position {shown(position)} is not a square board followed by the first mover."
+        )
+    if read_size(str(side)) != read_size(size.strip() or str(side)):
+        raise GameError(f"the size is {shown(size)}, but the position is {side}x{side}.")
+    rows = [cells[at : at + side] for at in range(0, side * side, side)]
+    return side, set_up(rows, MARKS[cells[-1].lower()])
+
+
+def set_up(rows: list[str], to_move: Mark) -> Start | None:
+    """None for the usual start, however the file spells it out."""
+    usual = to_move == "B" and rows == diagram(Board.start(len(rows)))
+    return None if usual else Start(tuple(rows), to_move)
+
+
+def read_reason(text: str) -> Reason | None:
+    """Our own words, and phrases such as `won by resignation` or `time forfeit`."""
+    lowered = text.lower()
+    return next((reason for word, reason in _REASONS.items() if word in lowered), None)
+
+
+def read_result(text: str) -> tuple[Mark | None, str]:
+    """The winner and Black's score in `34-30`. Black is first in `1-0` too, which has no score."""
+    found = _RESULT.fullmatch(text.strip())
+    if not found:
+        return None, ""
+    black, white = map(int, found.groups())
+    return leader(black - white), str(black) if black + white > 2 else ""
+
+
+def leader(margin: float) -> Mark | None:
+    return "B" if margin > 0 else "W" if margin < 0 else None

@@ -1,0 +1,146 @@
+"""CSV: a header that names a column of moves, and a game in each row."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from fliplog.records.reading import fields
+from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, attempt
+from fliplog.records.reading.lines import Line
+from fliplog.records.reading.moves import read_plies
+from fliplog.records.record import Found, Record
+from fliplog.rules import Mark
+
+# For each field, the headings that may hold it, best first.
+_HEADINGS = {
+    "moves": ("moves", "gamemoves", "transcript", "movelist", "movesequence", "sequence"),
+    "black": ("black", "blackplayer", "blackname", "playerblack"),
+    "white": ("white", "whiteplayer", "whitename", "playerwhite"),
+    "size": ("size", "boardsize"),
+    "start": ("start",),
+    "variant": ("variant",),
+    "winner": ("winnermark", "winner"),
+    "result": ("result",),
+    "reason": ("reason", "termination"),
+    "date": ("date", "year", "createdat"),
+    "event": ("event", "tournament", "tournamentname"),
+    "site": ("site",),
+    "round": ("round",),
+    "gameId": ("gameid", "eothellogameid", "id", "matchid"),
+}
+_DETAILS = ("date", "event", "site", "round", "gameId")
+_WINNERS: dict[str, Mark] = {**fields.MARKS, "1": "B", "-1": "W"}
+_LONGEST_HEADER = 10_000
+_GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
+
+
+def begins(text: str) -> bool:
+    return _delimiter(text) is not None
+
+
+def games(lines: Iterator[Line]) -> Iterator[Found]:
+    first = next(lines).text
+    delimiter = _delimiter(first.strip()) or ","
+    header = _cells(first.rstrip("\r\n"), delimiter)
+    keys = [_key(heading) for heading in header]
+    columns = {
+        name: keys.index(heading)
+        for name, headings in _HEADINGS.items()
+        for heading in reversed(headings)
+        if heading in keys
+    }
+    # In our own export the spaces around a name belong to it.
+    exact = "winnerMark" in header and f"{delimiter} " not in first
+    count = 0
+    for number, row in _rows(lines, delimiter, padded=not exact):
+        if isinstance(row, str):
+            count += 1
+            yield Found(f"game {count}, line {number}", problem=row)
+        elif _is_game(row, keys):
+            count += 1
+            cells = row if exact else [cell.strip() for cell in row]
+            yield attempt(f"game {count}, line {number}", partial(_record, cells, columns, keys))
+
+
+def _delimiter(text: str) -> str | None:
+    if len(text) > _LONGEST_HEADER:
+        return None
+    for delimiter in sorted(",;\t|", key=text.count, reverse=True):
+        if any(_key(cell) in _HEADINGS["moves"] for cell in _cells(text, delimiter)):
+            return delimiter
+    return None
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    return next(csv.reader([text[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True))
+
+
+def _key(heading: str) -> str:
+    return "".join(filter(str.isalnum, heading.lower()))
+
+
+def _rows(
+    lines: Iterator[Line], delimiter: str, padded: bool
+) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row, or what is wrong with it, after the number of its first line."""
+    began = ended = length = 0
+
+    def texts() -> Iterator[str]:
+        nonlocal began, ended, length
+        for ended, text in lines:
+            began, length = began or ended, length + len(text)
+            if length > LONGEST_GAME and ended > began:
+                raise RecordError(f"the quotation mark on line {began} is not closed.")
+            yield text
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded)
+    while True:
+        began = length = 0
+        try:
+            row = next(reader, None)
+        except csv.Error as error:
+            yield began, f"the row is not CSV: {error}."
+            continue
+        if row is None:
+            return
+        yield began, row
+
+
+def _is_game(row: Sequence[str], keys: Sequence[str]) -> bool:
+    """Blank rows, comments and a repeated header are not."""
+    filled = [cell for cell in row if cell.strip()]
+    if not filled or (len(filled) == 1 and filled[0].startswith("#")):
+        return False
+    return any(_key(cell[:100]) != key for cell, key in zip(row, keys, strict=False))
+
+
+def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> Record:
+    last = columns["moves"]
+    if not any(keys[last + 1 :]):  # Unquoted commas between the moves make more cells.
+        row = [*row[:last], " ".join(row[last:])]
+    elif any(row[len(keys) :]):
+        raise GameError(f"the row has {len(row)} cells, but the header has {len(keys)}.")
+    cells = dict.fromkeys(_HEADINGS, "")
+    cells.update((name, _unguarded(row[at])) for name, at in columns.items() if at < len(row))
+    fields.check_game(cells["variant"])
+    reason = fields.read_reason(cells["reason"])
+    if not cells["moves"].strip() and not reason:
+        raise GameError("the row has no moves; a game without any is written as -.")
+    winner, score = fields.read_result(cells["result"])
+    named: dict[str, Mark] = {cells["black"]: "B", cells["white"]: "W"}
+    if stated := cells["winner"]:
+        winner = _WINNERS.get(stated.strip().lower()) or named.get(stated)
+    return fields.assemble(
+        cells["black"],
+        cells["white"],
+        read_plies(cells["moves"]),
+        fields.read_board(cells["size"], cells["start"]),
+        (reason, winner),
+        {"format": "csv", "score": score, **{key: cells[key] for key in _DETAILS}},
+    )
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running the cell."""
+    return cell[1:] if _GUARD.match(cell) else cell

@@ -1,0 +1,99 @@
+"""A checkpoint: every partition's head at one moment, signed, to be kept somewhere else."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec.structs import replace
+
+from fliplog.audit.keys import public_half
+from fliplog.audit.report import Fault, Report, Signer
+from fliplog.domain import instants
+from fliplog.domain.shape import Shape
+from fliplog.runtime.errors import UsageError
+from fliplog.runtime.wallclock import now
+from fliplog.store import evidence
+from fliplog.store.contract import Store
+from fliplog.store.identity import Identity
+
+LARGEST_FILE = 1 << 20
+
+_Word = Annotated[str, msgspec.Meta(pattern=r"^[!-~]{1,128}$")]
+
+
+class Head(Shape, frozen=True):
+    partition: int
+    position: int
+    log_hash: _Word
+
+
+class Checkpoint(Shape, frozen=True):
+    """`key` is an Ed25519 public key. It, the hashes and the signature are in hex."""
+
+    format: Literal["fliplog-checkpoint-1"]
+    log_id: _Word
+    epoch: _Word
+    at: _Word
+    key: _Word
+    heads: tuple[Head, ...]
+    signature: str
+
+
+async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoint:
+    tips = await store.read(evidence.tips)
+    heads = tuple(Head(number, tip.position, tip.log_hash.hex()) for number, tip in tips.items())
+    at, public = instants.to_text(now()), public_half(key)
+    unsigned = Checkpoint("fliplog-checkpoint-1", log.log_id, log.epoch, at, public, heads, "")
+    return replace(unsigned, signature=key.sign(_signed_text(unsigned)).hex())
+
+
+def read_checkpoint(path: Path) -> Checkpoint:
+    """In UTF-8, or the UTF-16 that some shells redirect to."""
+    try:
+        with path.open("rb") as file:
+            saved = file.read(LARGEST_FILE)
+        text = saved.decode("utf-16" if saved[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return msgspec.json.decode(text, type=Checkpoint)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not a checkpoint: {error}.") from None
+
+
+def authenticate(
+    checkpoint: Checkpoint, log: Identity, given: str | None, remembered: str | None, report: Report
+) -> bool:
+    """Whether its heads bind this log. A key that is `given` outranks the database's word."""
+    expected = given or remembered
+    if not _is_signed(checkpoint):
+        cause = "the checkpoint's signature is wrong: it was changed after it was signed"
+    elif checkpoint.log_id != log.log_id:
+        cause = f"the checkpoint is of log {checkpoint.log_id}, and this is log {log.log_id}"
+    elif expected not in (None, checkpoint.key):
+        whose = "the key you gave" if given else "this log's key"
+        cause = f"the checkpoint was signed by {checkpoint.key}, but {whose} is {expected}"
+    else:
+        report.checkpoint = Signer(
+            checkpoint.key, checkpoint.at, "you" if given else "database" if remembered else None
+        )
+        return True
+    report.add(Fault("checkpoint", cause))
+    return False
+
+
+def _is_signed(checkpoint: Checkpoint) -> bool:
+    try:
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(checkpoint.key))
+        key.verify(bytes.fromhex(checkpoint.signature), _signed_text(checkpoint))
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def _signed_text(checkpoint: Checkpoint) -> bytes:
+    """Lines rather than JSON, so that laying the file out again does not break it."""
+    lines = [checkpoint.format, checkpoint.log_id, checkpoint.epoch, checkpoint.at, checkpoint.key]
+    lines += [f"{head.partition} {head.position} {head.log_hash}" for head in checkpoint.heads]
+    return "".join(f"{line}\n" for line in lines).encode()

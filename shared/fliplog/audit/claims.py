@@ -1,0 +1,86 @@
+"""What a receipt says was asked for, and whether the events behind it are that."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from fliplog.audit.report import FaultError
+from fliplog.domain import gate, seating
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import Action, Command, CreateMatch, ImportMatch, PairSeeks, Seek
+from fliplog.domain.events import DiscPlaced, Event, MatchCreated, MatchEnded
+from fliplog.domain.shape import Shape
+from fliplog.protocol.messages import encode
+from fliplog.protocol.signatures import without_tokens
+from fliplog.rules import parse_transcript
+from fliplog.store.rows import ReceiptRow
+
+
+class _Sent(Shape, frozen=True):
+    command_id: str
+    agent_id: str
+    action: Action
+    match_id: str | None = None
+    turn_number: int | None = None
+
+
+_read_sent = msgspec.json.Decoder(_Sent).decode
+
+
+def command_of(receipt: ReceiptRow) -> Command:
+    agent_id, command_id = receipt.agent_id, receipt.command_id
+    try:
+        sent = _read_sent(receipt.sent)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise FaultError("receipt", f"its receipt holds no command: {error}") from None
+    named = sent.agent_id, sent.command_id
+    if named != (agent_id, command_id) and not alike(named, (agent_id, command_id)):
+        raise FaultError("receipt", "its receipt holds another sender's command")
+    return Command(command_id, agent_id, sent.match_id, sent.turn_number, sent.action)
+
+
+def alike(one: object, another: object) -> bool:
+    """Equal but for tokens, which a receipt withholds."""
+    return one == another or _withheld(one) == _withheld(another)
+
+
+def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
+    """Whether a command asks for the match that begins with these refereed events."""
+    action, created = command.action, events[0]
+    assert isinstance(created, MatchCreated)
+    if isinstance(action, ImportMatch):
+        return action.match_id == match_id and _imports(action, events)
+    if gate.new_id(command) != match_id:
+        return False
+    black, white = (created.seats[mark].agent_id or "" for mark in ("B", "W"))
+    if isinstance(action, CreateMatch):
+        agents = Agent(black, "player", ""), Agent(white, "player", "")
+        made = seating.decide(action, *agents, created.origin.kind).events
+        asked = action.black.lower(), action.white.lower()
+        return asked == (black.lower(), white.lower()) and alike(made, tuple(events))
+    if isinstance(action, Seek):
+        asking = {command.agent_id.lower(), (action.opponent or "").lower()}
+        if asking != {black.lower(), white.lower()} or action.size != created.size:
+            return False
+    return (
+        isinstance(action, Seek | PairSeeks) and created.origin.kind == "seek" and len(events) == 1
+    )
+
+
+def _imports(game: ImportMatch, events: Sequence[Event]) -> bool:
+    """The moves are refereed already, so the domain is asked only for the first and last event."""
+    bare, end = seating.admit(replace(game, moves="")).events, events[-1]
+    placed = [(event.row, event.col) for event in events if type(event) is DiscPlaced]
+    if not (bare and alike(bare[0], events[0]) and placed == list(parse_transcript(game.moves))):
+        return False
+    stated = bare[-1]
+    assert isinstance(stated, MatchEnded)
+    return isinstance(end, MatchEnded) and (
+        end.reason == "completed"
+        or (end.reason, end.winner_mark) == (stated.reason, stated.winner_mark)
+    )
+
+
+def _withheld(value: object) -> str:
+    return without_tokens(encode(value).decode())

@@ -1,0 +1,155 @@
+"""Following one stream from its first event, and stopping at the first that cannot be right."""
+
+from collections.abc import Mapping
+
+from fliplog.audit import claims, rulings
+from fliplog.audit.report import Fault, FaultError, Report
+from fliplog.domain import agent, instants, play
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.commands import AgentAction
+from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEnded
+from fliplog.domain.match import Match
+from fliplog.ledger.stream import DAMAGE, EMPTY, advance
+from fliplog.protocol.envelope import Envelope, body_hash
+from fliplog.store.receipts import Key
+from fliplog.store.rows import ReceiptRow
+
+
+class Referee:
+    """Without `receipts`, as for a file, it judges by the events alone."""
+
+    def __init__(self, stream_id: str, receipts: Mapping[Key, ReceiptRow] | None = None) -> None:
+        self.stream_id, self.stream, self._receipts = stream_id, EMPTY, receipts
+        self.fault: Fault | None = None
+        self._command: Key = ("", "")
+        self._due: tuple[Event, ...] = ()
+        self._creation: list[Event] = []
+
+    def follow(self, event: Envelope[Event], body: bytes) -> None:
+        if self.fault:
+            return
+        try:
+            self._check_link(event)
+            self._judge(event)
+            self.stream = advance(self.stream, event, body_hash(body))
+            if event.version == 1 and isinstance(match := self.stream.state, Match):
+                self._begin(match)
+        except (FaultError, *DAMAGE) as error:
+            self.stop(error, self.stream.version + 1)
+
+    def stop(self, error: Exception, version: int) -> None:
+        check = error.check if isinstance(error, FaultError) else "referee"
+        self.fault = self.fault or Fault(check, str(error), self.stream_id, version)
+
+    def finish(self, report: Report) -> None:
+        """A command's events commit together, so a stream never ends in the middle of them."""
+        try:
+            self._end_command()
+        except (FaultError, *DAMAGE) as error:
+            self.stop(error, self.stream.version + 1)
+        report.streams += 1
+        if isinstance(match := self.stream.state, Match):
+            report.matches += 1
+            report.in_play += not (self.fault or match.result)
+        if self.fault:
+            report.add(self.fault)
+
+    def _check_link(self, event: Envelope[Event]) -> None:
+        seen = self.stream.version
+        if event.version != seen + 1:
+            raise FaultError("position", f"it is missing; version {event.version} stands there")
+        if event.prev_hash != self.stream.last_hash:
+            raise FaultError(
+                "hash", f"its prevHash is not the hash of version {seen}: one of them was changed"
+            )
+
+    def _begin(self, match: Match) -> None:
+        setup, imported = match.setup, match.setup.origin.kind == "import"
+        if any((seat.agent_id is None) != imported for seat in setup.seats.values()):
+            self.stop(ValueError("imported games seat names, and all others seat agents"), 1)
+        self._creation = [setup]
+        self._due = play.consequences(match, match.board, match.to_move or "B")
+
+    def _judge(self, event: Envelope[Event]) -> None:
+        data, match, key = event.data, self.stream.state, (event.actor, event.command_id)
+        if key != self._command:
+            if self._due or self._creation:
+                self._end_command()
+            self._command = key
+            if isinstance(match, Match):
+                self._judge_action(match, event)
+            elif self._receipts is not None:
+                self._judge_other(event)
+        elif self._due:
+            if data != self._due[0]:
+                raise rulings.mismatch(data, self._due[0])
+            self._due = self._due[1:]
+        elif self._creation and isinstance(match, Match):
+            decision = rulings.in_creation(match, data)
+            if decision.rejection or decision.events[0] != data:
+                raise rulings.objection(data, decision)
+            self._due = decision.events[1:]
+        elif isinstance(match, Match):
+            raise FaultError("referee", f"its command does not lead to {rulings.described(data)}")
+        if self._creation:
+            self._creation.append(data)
+
+    def _judge_action(self, match: Match, event: Envelope[Event]) -> None:
+        data, receipt = event.data, self._receipts.get(self._command) if self._receipts else None
+        asked = claims.command_of(receipt) if receipt else None
+        action, decision = rulings.in_play(match, event, asked.action if asked else None)
+        if not decision.events or decision.events[0] != data:
+            raise rulings.objection(data, decision)
+        self._due = decision.events[1:]
+        if self._receipts is None:
+            return
+        receipt = self._receipt(decision.rejection.code if decision.rejection else None)
+        assert asked
+        if not claims.alike(asked.action, action):
+            sent = rulings.described(asked.action)
+            raise FaultError("receipt", f"the log has {rulings.described(data)}; {sent} was sent")
+        if asked.match_id != self.stream_id or asked.turn_number not in (None, match.turn_number):
+            raise FaultError("receipt", "its command was sent for another match or turn")
+        deadline = data.deadline if type(data) is MatchEnded else None
+        if deadline and receipt.entered_at <= instants.from_text(deadline):
+            raise FaultError("receipt", "its command entered before the deadline had passed")
+
+    def _judge_other(self, event: Envelope[Event]) -> None:
+        """Every stream needs accepted receipts. An agent's commands are decided again too."""
+        receipt, data, state = self._receipt(None), event.data, self.stream.state
+        if isinstance(data, AgentEvent) and isinstance(state, Agent | None):
+            action = claims.command_of(receipt).action
+            if not (
+                isinstance(action, AgentAction)
+                and agent_stream(action.agent_id) == self.stream_id
+                and agent.decide(state, action, getattr(data, "salt", "")).events == (data,)
+            ):
+                raise FaultError("receipt", f"{rulings.described(action)} does not lead to it")
+
+    def _end_command(self) -> None:
+        if self.fault:
+            return
+        if self._due:
+            raise FaultError("referee", f"{rulings.described(self._due[0])} is missing")
+        creation, self._creation = self._creation, []
+        if not creation:
+            return
+        created = creation[0]
+        assert isinstance(created, MatchCreated)
+        if created.origin.kind == "import" and not self.stream.ended:
+            raise FaultError("referee", "the imported game's MatchEnded is missing")
+        if self._receipts is None:
+            return
+        if not claims.creates(claims.command_of(self._receipt(None)), self.stream_id, creation):
+            self.stop(FaultError("receipt", "the creating command asked for another match"), 1)
+
+    def _receipt(self, code: str | None) -> ReceiptRow:
+        """The receipt of the command in hand, which must have been answered with `code`."""
+        receipt = (self._receipts or {}).get(self._command)
+        if receipt is None:
+            actor, command_id = self._command
+            raise FaultError("receipt", f"there is no receipt for {actor}'s command {command_id}")
+        if receipt.code != code:
+            said, due = receipt.code or "accepted", code or "accepted"
+            raise FaultError("receipt", f"its receipt says {said}, where the rules say {due}")
+        return receipt

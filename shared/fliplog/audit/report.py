@@ -1,0 +1,57 @@
+"""What an audit finds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fliplog.domain.shape import Shape
+
+MOST_FAULTS = 1000
+
+Check = Literal["position", "hash", "column", "referee", "receipt", "projection", "checkpoint"]
+
+
+class Fault(Shape, frozen=True):
+    """What is wrong, and where, as far as the log still shows."""
+
+    check: Check
+    cause: str
+    stream_id: str | None = None
+    version: int | None = None
+    partition: int | None = None
+    position: int | None = None
+
+
+class FaultError(Exception):
+    """The event in hand cannot be right, so nothing after it in its stream can be judged."""
+
+    def __init__(self, check: Check, cause: str) -> None:
+        super().__init__(cause)
+        self.check: Check = check
+
+
+class Signer(Shape, frozen=True):
+    """Who signed a checkpoint and when, and on whose word that key is the right one."""
+
+    key: str
+    at: str
+    expected_by: Literal["you", "database"] | None
+
+
+class Report(Struct, rename="camel"):
+    """Lists the first `MOST_FAULTS` faults, and counts them all."""
+
+    ok: bool = True
+    events: int = 0
+    streams: int = 0
+    matches: int = 0
+    in_play: int = 0
+    fault_count: int = 0
+    faults: list[Fault] = []
+    checkpoint: Signer | None = None
+
+    def add(self, fault: Fault) -> None:
+        self.ok = False
+        self.fault_count += 1
+        if len(self.faults) < MOST_FAULTS:
+            self.faults.append(fault)

@@ -1,0 +1,116 @@
+"""A page of whole streams, held against their columns, their receipts and their projections."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from fliplog.audit.referee import Referee
+from fliplog.audit.report import Fault, FaultError, Report
+from fliplog.domain.events import Event
+from fliplog.domain.match import Match
+from fliplog.ledger.project import match_row
+from fliplog.ledger.stream import DAMAGE, Stream
+from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
+from fliplog.protocol.partitions import partition_of
+from fliplog.store import receipts
+from fliplog.store.contract import Store
+from fliplog.store.evidence import Page
+from fliplog.store.receipts import Key
+from fliplog.store.rows import MatchRow, ReceiptRow
+
+Reading = Envelope[Event] | UnreadableEventError
+
+
+async def check_page(store: Store, page: Page, partitions: int, report: Report) -> None:
+    read = [(row, reading(row[-1])) for row in page.events]
+    used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
+    accepted = {(row[0], row[1]): ReceiptRow._make(row) for row in page.accepted}
+    # A receipt commits with its events and never changes, so a later moment will do for these.
+    others = used - accepted.keys()
+    behind = accepted | await store.read(receipts.find, others) if others else accepted
+    rows, ends = dict(page.rows), {}
+    for stream_id, group in groupby(read, lambda each: each[0][0]):
+        partition = partition_of(stream_id, partitions)
+        row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
+        referee = _check_stream(list(group), behind, partition, projected, row, report)
+        ends[stream_id] = None if referee.fault else referee.stream.version
+    for match_id, row in rows.items():
+        report.add(Fault("projection", "it has a board but no events", match_id, row.version))
+    _check_unused([accepted[key] for key in accepted.keys() - used], ends, report)
+    report.events += len(read)
+
+
+def reading(body: bytes | str) -> Reading:
+    try:
+        return read_event(body)
+    except UnreadableEventError as error:
+        return error
+
+
+def _check_stream(
+    events: Sequence[tuple[Any, Reading]],
+    behind: Mapping[Key, ReceiptRow],
+    home: int,
+    projected: int,
+    row: MatchRow | None,
+    report: Report,
+) -> Referee:
+    referee, reached, due = Referee(events[0][0][0], behind), 0, 0
+    shown, shown_version = None, row.version if row else 0
+    for (stream_id, version, kind, partition, position, body), event in events:
+        if isinstance(event, UnreadableEventError):
+            referee.stop(event, referee.stream.version + 1)
+        elif stream_id != event.stream_id or version != event.version or kind != event.type:
+            cause = f"its body says {event.type}, version {event.version} of {event.stream_id}"
+            referee.stop(FaultError("column", cause), version)
+        elif partition != home:
+            cause = f"it is in partition {partition}, and belongs in {home}"
+            referee.stop(FaultError("column", cause), version)
+        elif position <= reached:
+            referee.stop(FaultError("position", f"position {position} is out of order"), version)
+        else:
+            referee.follow(event, body)
+        if referee.fault:
+            break
+        reached = position
+        if position <= projected:
+            due = version
+        if version == shown_version:
+            shown = referee.stream
+    referee.finish(report)
+    if not referee.fault and (row or isinstance(referee.stream.state, Match)):
+        cause_of_row = _row_fault(row, shown, home, due)
+        if cause_of_row:
+            report.add(Fault("projection", cause_of_row, referee.stream_id, shown_version or due))
+    return referee
+
+
+def _row_fault(row: MatchRow | None, shown: Stream | None, partition: int, due: int) -> str | None:
+    """`shown` is the replay at the row's version; `due` is the version that the cursor passed."""
+    if row is None:
+        return "its board and views are missing" if due else None
+    if shown is None or not isinstance(shown.state, Match):
+        return "its board is of a version that the log does not have"
+    if row.version < due:
+        return f"its board is stale: version {due} has been projected"
+    try:
+        replayed = match_row(row.match_id, partition, shown, shown.state)
+    except DAMAGE as error:
+        return f"no board can be made of it: {error}"
+    wrong = [name for name, a, b in zip(row._fields, row, replayed, strict=True) if a != b]
+    return f"the replay disagrees with the stored {', '.join(wrong)}" if wrong else None
+
+
+def _check_unused(unused: list[ReceiptRow], ends: Mapping[str, int | None], report: Report) -> None:
+    """One fault for each match with such receipts, unless its stream has been faulted already."""
+    for match_id, group in groupby(sorted(unused, key=itemgetter(2, 7, 1)), itemgetter(2)):
+        if (end := ends.get(match_id, 0)) is not None:
+            first, *more = group
+            report.add(events_gone(first, match_id, end + 1, len(more)))
+
+
+def events_gone(receipt: ReceiptRow, stream_id: str, version: int, more: int = 0) -> Fault:
+    command = f"{receipt.agent_id}'s accepted command {receipt.command_id}"
+    cause = f"the events of {command} are gone" + f", and those of {more} more" * bool(more)
+    return Fault("receipt", cause, stream_id, version)

@@ -1,0 +1,179 @@
+import asyncio
+import json
+
+import pytest
+
+from fliplog.audit.export import verify_file
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RotateKey, TimeOut
+from fliplog.domain.events import Start
+from fliplog.ledger.entry import trusted
+from fliplog.projector.rebuilding import rebuild
+from fliplog.projector.service import catch_up
+from fliplog.runtime.errors import UsageError
+from fliplog.runtime.wallclock import now
+from fliplog.store import evidence
+from tests.arena import RESIGN, both_stores, move
+from tests.audit.tampering import audit, drop_guard, finished_match, found, play, rewrite
+from tests.command_line import fliplog, on_terminal
+
+DAY = 24 * 60 * 60 * 1000
+
+
+@pytest.fixture(autouse=True)
+def _small_pages(monkeypatch):
+    monkeypatch.setattr(evidence, "PAGE", 7)
+
+
+async def export(arena, path):
+    rows = await arena.sql("SELECT body FROM events ORDER BY version, stream_id")
+    path.write_text("".join(f"{body}\r\n" for (body,) in rows), "utf-8-sig")
+    return path
+
+
+@both_stores
+async def test_an_honest_history_with_every_ending_has_no_fault(arena, tmp_path):
+    order = arena.database.order
+    await order(AnnulMatch("a test"), await finished_match(arena))
+    await order(AbortMatch(), await play(arena, await arena.match(opening="f5d6"), 2))
+    await arena.send("bob", await arena.match("ALICE"), RESIGN)
+    strict = await arena.match(max_illegal_moves=3)
+    for square in ((0, 0), (3, 3), (9, 9)):
+        await arena.send("alice", strict, move(*square))
+    late, silent = [await arena.match(clock=Clock(initial_ms=1000)) for _ in range(2)]
+    await catch_up(arena.store)
+    await arena.send("alice", late, move(2, 3), at=now() + DAY)
+    await arena.ledger.execute([trusted("@clock", TimeOut(), now() + DAY, silent, 0)])
+    await arena.send("alice", None, {"type": "seek", "opponent": "greedy"})
+    await order(ImportMatch("early", "Ann", "Ann", "f5d6", reason="timeout", winner="W"))
+    await order(ImportMatch("setup", "?", "?", "c1", 4, Start(("BW..", *["...."] * 3), "W")))
+    await order(RotateKey("bob"))
+    reasons = [(await arena.result(match)).reason for match in (strict, late, silent)]
+    assert reasons == ["forfeit", "timeout", "timeout"]
+    report = await audit(arena)
+    assert (report.faults, report.matches, report.in_play) == ([], 9, 1)
+    await catch_up(arena.store)
+    assert await audit(arena) == report == verify_file(await export(arena, tmp_path / "all"))
+
+
+@both_stores
+async def test_live_play_and_a_rebuild_raise_no_false_alarm(arena):
+    async def rebuilding():
+        while not playing.done():
+            async for _ in rebuild(arena.store):
+                pass
+
+    async with arena.running("projector"):
+        playing = asyncio.gather(*[play(arena, await arena.match(size=4)) for _ in range(4)])
+        rebuilt = asyncio.create_task(rebuilding())
+        while not playing.done():
+            assert await found(arena) == []
+        await asyncio.gather(playing, rebuilt)
+    assert await found(arena) == []
+
+
+@both_stores
+async def test_edits_that_leave_the_hashes_are_located(arena):
+    changed, holed, gone, cut, retyped = [await finished_match(arena) for _ in range(5)]
+    last = len(await arena.events(cut))
+    await drop_guard(arena)
+    await arena.sql(
+        """UPDATE events SET body = replace(body, '"row":0', '"row":3') """
+        f"WHERE stream_id = '{changed}' AND version = 2"
+    )
+    assert await found(arena) == [("hash", changed, 2), ("referee", changed, 2)]
+    await arena.sql(f"DELETE FROM events WHERE stream_id = '{holed}' AND version = 4")
+    await arena.sql(f"DELETE FROM events WHERE stream_id = '{gone}'")
+    await arena.sql(f"DELETE FROM events WHERE stream_id = '{cut}' AND version = {last}")
+    await arena.sql(f"UPDATE events SET type = 'X' WHERE stream_id = '{retyped}' AND version = 3")
+    await arena.sql("DELETE FROM events WHERE stream_id = 'agent:bob'")
+    assert set(await found(arena)) == {
+        ("hash", changed, 2),
+        ("referee", changed, 2),
+        ("position", None, None),
+        ("position", holed, 4),
+        ("receipt", gone, 1),
+        ("projection", gone, last),
+        ("referee", cut, last),
+        ("column", retyped, 3),
+        ("receipt", "agent:bob", 1),
+    }
+
+
+@both_stores
+async def test_a_cut_tail_is_named_by_its_partition_and_position(arena):
+    match_id = await finished_match(arena)
+    where = f"FROM events WHERE stream_id = '{match_id}' AND version > 5"
+    [place] = await arena.sql(f"SELECT min(partition), min(position) {where}")
+    await drop_guard(arena)
+    await arena.sql(f"DELETE {where}")
+    cut, *others = (await audit(arena)).faults
+    assert (cut.partition, cut.position, "tail is cut" in cut.cause) == (*place, True)
+    assert ("receipt", match_id, 6) in [(f.check, f.stream_id, f.version) for f in others]
+
+
+@both_stores
+async def test_forgeries_with_recomputed_hashes_are_caught_by_the_referee(arena):
+    match_id = await finished_match(arena)
+    honest = await arena.events(match_id)
+    loser = "B" if honest[-1]["data"]["winnerMark"] == "W" else "W"
+    swapped = {"winnerMark": loser, "winner": {"B": "alice", "W": "bob"}[loser]}
+
+    def edited(version, data=None, **fields):
+        forged = json.loads(json.dumps(honest))
+        forged[version - 1]["data"] |= data or {}
+        forged[version - 1] |= fields
+        return forged
+
+    for forged, check, version, words in [
+        (edited(2, {"row": 3, "col": 3}), "referee", 2, "no_flips"),
+        (edited(2, {"flipped": [[1, 1], [2, 2]]}), "referee", 2, "the rules give"),
+        (edited(2, {"row": 1, "col": 0}), "receipt", 2, "was sent"),
+        (edited(2, {"chargedMs": DAY}), "referee", 2, "time ran out"),
+        (edited(2, actor="bob"), "referee", 2, "not_your_turn"),
+        (edited(2, commandId="never sent"), "receipt", 2, "no receipt"),
+        (edited(1, {"clock": {"perMoveMs": 5}}), "receipt", 1, "another match"),
+        (edited(len(honest), swapped), "referee", len(honest), "the rules give"),
+        (honest[:3] + honest[4:], "referee", 4, "not_your_turn"),
+        (honest[:4], "receipt", 5, "are gone"),
+        ([], "receipt", 1, "are gone"),
+    ]:
+        await rewrite(arena, match_id, lambda _, forged=forged: forged)
+        fault = (await audit(arena)).faults[0]
+        assert (fault.check, fault.stream_id, fault.version) == (check, match_id, version)
+        assert words in fault.cause
+
+
+@both_stores
+async def test_edited_stale_and_missing_projections_are_located(arena):
+    edited, missing, stale = [await play(arena, await arena.match(), 2) for _ in range(3)]
+    await catch_up(arena.store)
+    await arena.sql(f"UPDATE matches SET white_view = black_view WHERE match_id = '{edited}'")
+    await arena.sql(
+        f"UPDATE matches SET match_id = 'zzzzzzzzzzzzzzzzz' WHERE match_id = '{missing}'"
+    )
+    await arena.sql(f"UPDATE matches SET version = 2 WHERE match_id = '{stale}'")
+    assert {(f.stream_id, f.version, f.cause) for f in (await audit(arena)).faults} == {
+        (edited, 3, "the replay disagrees with the stored white_view"),
+        (missing, 3, "its board and views are missing"),
+        ("z" * 17, 3, "it has a board but no events"),
+        (stale, 2, "its board is stale: version 3 has been projected"),
+    }
+    assert await found(arena, match_id=edited) == [("projection", edited, 3)]
+
+
+async def test_the_command_verifies_a_file_with_no_database_and_exits_1_on_a_fault(arena, tmp_path):
+    match_id = await finished_match(arena)
+    shown = on_terminal("audit", "verify")
+    assert "Games" in shown and "No faults" in shown
+    path = await export(arena, tmp_path / "events.jsonl")
+    path.write_bytes(path.read_bytes().replace(b'"row":0', b'"row":3', 1))
+    done = fliplog("audit", "verify", "--file", path, exits=1, env={"FLIPLOG_DATABASE_URL": "no"})
+    assert done.out.startswith(f"stream {match_id}, version 2: referee: DiscPlaced")
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe{\0", b"f5d6\n", b"[" * (2 << 20)], ids=len)
+def test_a_file_of_anything_else_is_never_called_sound(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(UsageError):
+        verify_file(tmp_path / "file")

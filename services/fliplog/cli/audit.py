@@ -1,10 +1,12 @@
 """`audit`: proving the history."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fliplog.cli.audit_commands import commands
 from fliplog.cli.terminal import JsonFlag, print_json
 from fliplog.runtime.errors import UsageError
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from fliplog.cli.database import Database
 
 app = typer.Typer(help="Prove the history.", no_args_is_help=True)
+app.command()(commands)
 
 
 @app.command()
@@ -54,6 +57,8 @@ def verify(
         match_id = None if match is None else await store.read(directory.resolve, match)
         return await verify_log(store, database.identity, match_id, signed, key, progress)
 
+    # A page is many objects and no cycles; searching each for some takes a quarter of the time.
+    gc.set_threshold(200_000)
     with progress_bars() as progress:
         prefix = (match or "").strip().lower()
         report = verify_file(file, prefix, progress) if file else on_database(audited)

@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 import httpx
 import pandas
 import pytest
-from fliplog.records.reading import read_records
 
 from fliplog.domain.commands import AnnulMatch, ImportMatch
 from fliplog.domain.events import Start
 from fliplog.ledger import export as exporting
 from fliplog.ledger import finding
 from fliplog.projector.service import catch_up
+from fliplog.records.reading import read_records
 from fliplog.rules import Board, other, transcript
 from fliplog.store.directory import MatchFilter
 from tests.arena import RESIGN, both_stores

@@ -15,6 +15,7 @@ from fliplog.cli import (
     llm,
     matches,
     play,
+    rebuild,
     replay,
     servers,
 )
@@ -36,6 +37,7 @@ app.add_typer(agents.app, name="agent")
 app.add_typer(matches.app, name="match")
 app.add_typer(audit.app, name="audit")
 app.command()(replay.replay)
+app.command()(rebuild.rebuild)
 app.command("import")(importing.import_games)
 app.command()(export.export)
 app.command()(connect.connect)

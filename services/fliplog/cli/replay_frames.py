@@ -1,10 +1,11 @@
 """A replay's frames as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
+from fliplog.cli.command_lists import shortened
 from fliplog.cli.drawing import PLAIN_LEGEND, draw, outcome
 from fliplog.cli.terminal import console, print_json, printable
 from fliplog.domain.events import (
@@ -23,6 +24,7 @@ from fliplog.ledger.replay import Frame
 from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 from fliplog.runtime.errors import UsageError
+from fliplog.store.trail import Tries
 
 
 def seat_of(viewer: str, match: Match) -> Mark:
@@ -36,11 +38,13 @@ def seat_of(viewer: str, match: Match) -> Mark:
     )
 
 
-def print_frames(frames: Sequence[Frame], mark: Mark | None, as_json: bool) -> None:
+def print_frames(
+    frames: Sequence[Frame], mark: Mark | None, as_json: bool, tries: Tries | None = None
+) -> None:
     out = console()
     for frame in frames:
         if not as_json:
-            out.print(picture(frame, mark, out), end="\n\n")
+            out.print(picture(frame, mark, out, tries), end="\n\n")
         elif mark:
             print_json(views(frame.match)[mark])
         else:
@@ -50,14 +54,34 @@ def print_frames(frames: Sequence[Frame], mark: Mark | None, as_json: bool) -> N
         print(PLAIN_LEGEND + "   * legal" * bool(mark))
 
 
-def picture(frame: Frame, mark: Mark | None, out: Console) -> Text:
+def picture(frame: Frame, mark: Mark | None, out: Console, tries: Tries | None = None) -> Text:
     """One turn: its board, and in words what happened. `mark` adds that player's legal moves."""
     match = frame.match
     view, counts = views(match)[mark or "B"], match.piece_counts
     heading = f"Turn {match.turn_number}   Black {counts['B']}   White {counts['W']}"
     board = draw(view, out, view.valid_moves if mark else ())
-    told = [Text(printable(_tell(event.data, match))) for event in frame.events]
+    told = [Text(printable(line)) for line in _story(frame, tries or {})]
     return Text("\n").join([Text(heading, "bold"), board, *told])
+
+
+def _story(frame: Frame, tries: Tries) -> Iterator[str]:
+    """A move comes after the tries at it. Tries that no move followed come with the ending."""
+    match = frame.match
+    yield from _rejected(tries, match.turn_number - 1)
+    for event in (envelope.data for envelope in frame.events):
+        if isinstance(event, MatchEnded) and event.reason in ("timeout", "forfeit", "aborted"):
+            yield from _rejected(tries, match.turn_number)
+        yield _tell(event, match)
+        if isinstance(event, DiscPlaced) and match.setup.clock and not event.opening:
+            yield f"The move took {event.charged_ms} ms."
+
+
+def _rejected(tries: Tries, turn_number: int) -> Iterator[str]:
+    first, count = tries.get(turn_number, ([], 0))
+    for each in first:
+        yield f"{each.agent_id} was rejected ({each.code}): {shortened(each.message or '')}"
+    if count > len(first):
+        yield f"...and {count - len(first)} more rejected tries."
 
 
 def _tell(event: Event, match: Match) -> str:

@@ -10,6 +10,7 @@ from fliplog.gateway import (
     openapi,
     routes_agents,
     routes_audit,
+    routes_commands,
     routes_export,
     routes_matches,
     routes_play,
@@ -24,7 +25,15 @@ from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.refusals import Kind
 
-_ROUTERS = (routes_play, routes_matches, routes_seeks, routes_agents, routes_audit, routes_export)
+_ROUTERS = (
+    routes_play,
+    routes_matches,
+    routes_seeks,
+    routes_agents,
+    routes_audit,
+    routes_commands,
+    routes_export,
+)
 _FAILURES = (
     ProblemError,
     UnavailableError,

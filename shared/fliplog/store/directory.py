@@ -124,7 +124,8 @@ def resolve(connection: Connection, prefix: str) -> str:
     if prefix.isascii() and prefix.isalnum():
         ids = connection.scalars(
             select(events.c.stream_id)
-            .where(events.c.stream_id.between(prefix, prefix + "~"), events.c.version == 1)
+            .where(events.c.stream_id >= prefix, events.c.stream_id < prefix + "~")
+            .where(events.c.version == 1)
             .where(events.c.type == "MatchCreated")
             .order_by(events.c.stream_id)
             .limit(4)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from fliplog.domain.events import DiscPlaced, MatchAnnulled, MatchCreated, MatchEnded
-from fliplog.protocol.envelope import UnreadableEventError, read_event
+from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
+from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.records.reading.errors import GameError, RecordError, attempt
 from fliplog.records.reading.fields import read_board
 from fliplog.records.reading.lines import Line
@@ -41,7 +41,7 @@ class _Match:
     plies: list[Ply] = field(default_factory=list)
     ended: MatchEnded | None = None
 
-    def add(self, version: int, event: object) -> None:
+    def add(self, version: int, event: Event) -> None:
         """An event that comes again, as it may from the events topic, changes nothing."""
         if version <= self.version:
             return
@@ -92,7 +92,7 @@ def games(lines: Iterable[Line]) -> Iterator[Found]:
             played = {"gameId": match_id, "date": event.at[:10]}
             details = data.origin.details if data.origin.kind == "import" else played
             playing[match_id] = _Match(_place(match_id, number), data, details)
-        if found := _advance(playing.get(match_id), event.version, data, match_id, number):
+        if found := _advance(playing.get(match_id), event, number):
             yield found
             playing.pop(match_id, None)
             closed[match_id] = None
@@ -102,16 +102,14 @@ def games(lines: Iterable[Line]) -> Iterator[Found]:
         yield attempt(match.place, match.record)
 
 
-def _advance(
-    match: _Match | None, version: int, event: object, match_id: str, line: int
-) -> Found | None:
+def _advance(match: _Match | None, event: Envelope[Event], line: int) -> Found | None:
     """The game or its problem, once there is nothing more to wait for."""
     try:
         if match is None:
             raise GameError("the match's first event, MatchCreated, is missing.")
-        match.add(version, event)
+        match.add(event.version, event.data)
     except GameError as error:
-        return Found(_place(match_id, line), problem=str(error))
+        return Found(_place(event.stream_id, line), problem=str(error))
     return attempt(match.place, match.record) if match.ended else None
 
 

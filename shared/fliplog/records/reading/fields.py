@@ -18,7 +18,7 @@ LONGEST_DETAIL = 1000
 MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 
 _CELLS = {**dict.fromkeys("BX*", "B"), **dict.fromkeys("WO", "W"), **dict.fromkeys(".-", ".")}
-_SIZE = re.compile(r"([0-9]{1,3})(?:[.,]0+|\s*[x:]\s*\1)?")
+_SIZE = re.compile(r"([0-9]{1,3})(?:\s*[x\u00d7:]\s*\1)?")
 _RESULT = re.compile(r"([0-9]{1,3})\s*[-:\u2013]\s*([0-9]{1,3})")
 _REASONS: dict[str, Reason] = {
     "resign": "resignation",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fliplog.domain.events import Start
-from fliplog.records.reading.errors import GameError, shown
+from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, shown
 from fliplog.rules import Board, IllegalMoveError, Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS
 
@@ -27,6 +27,8 @@ class Ply(NamedTuple):
 
 def read_plies(text: str) -> list[Ply]:
     """Squares and passes in any case, with any separators and move numbers between them."""
+    if len(text) > LONGEST_GAME:
+        raise GameError(GAME_TOO_LONG)
     plies: list[Ply] = []
     at = 0
     while at < len(text):

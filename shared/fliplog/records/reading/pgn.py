@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from fliplog.records.reading import fields
 from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, attempt, shown
@@ -108,7 +109,9 @@ def _main_line(text: str) -> str:
             raise GameError(f"the comment {shown(piece)} is not closed.")
         if piece in "()":
             depth = max(0, depth + (1 if piece == "(" else -1))
-        elif not depth and piece[0] not in "{$" and (piece[0] != ";" or _only_moves(piece)):
+        elif not depth and piece[0] == ";":
+            kept.extend(takewhile(_only_moves, piece.split(";")))
+        elif not depth and piece[0] not in "{$":
             kept.append(piece)
     if depth:
         raise GameError("a side line in parentheses is not closed.")

@@ -32,6 +32,8 @@ _HEADINGS = {
 _DETAILS = ("date", "event", "site", "round", "gameId")
 _WINNERS: dict[str, Mark] = {**fields.MARKS, "1": "B", "-1": "W"}
 _LONGEST_HEADER = 10_000
+_NUMBERS = ("size", "winner", "round", "gameId", "date")
+_WHOLE = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
 _GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
 
 
@@ -110,7 +112,7 @@ def _rows(
 def _is_game(row: Sequence[str], keys: Sequence[str]) -> bool:
     """Blank rows, comments and a repeated header are not."""
     filled = [cell for cell in row if cell.strip()]
-    if not filled or (len(filled) == 1 and filled[0].startswith("#")):
+    if not filled or (len(filled) == 1 and filled[0].startswith(("#", "```"))):
         return False
     return any(_key(cell[:100]) != key for cell, key in zip(row, keys, strict=False))
 
@@ -123,6 +125,9 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
         raise GameError(f"the row has {len(row)} cells, but the header has {len(keys)}.")
     cells = dict.fromkeys(_HEADINGS, "")
     cells.update((name, _unguarded(row[at])) for name, at in columns.items() if at < len(row))
+    for name in _NUMBERS:  # A spreadsheet or pandas may have saved 8 as 8.0.
+        if whole := _WHOLE.fullmatch(cells[name]):
+            cells[name] = whole[1]
     fields.check_game(cells["variant"])
     reason = fields.read_reason(cells["reason"])
     if not cells["moves"].strip() and not reason:

@@ -17,7 +17,7 @@ _PREFIX = re.compile(
 )
 _SCORE = re.compile(r"(?<=[\s,;])[0-9]{1,3}-[0-9]{1,3}$")
 _NUMBERED = re.compile(r"([0-9]{1,3})[.):\s]")
-_MOST_WRAPPED = 10_000
+_MOST_WRAPPED = 4000
 
 
 def begins(text: str) -> bool:
@@ -35,7 +35,7 @@ def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
     held: Line | None = None
     for number, raw in lines:
         text = raw.strip()
-        if not text.strip(',;"\t ') or text.startswith("#"):
+        if not text.strip(',;"`\t ') or text.startswith("#"):
             continue
         if held and _continues(held.text, text):
             held = Line(held.number, f"{held.text} {text}")
@@ -60,7 +60,9 @@ def _continues(game: str, text: str) -> bool:
     except GameError:
         return False
     restarts = any(ply.square and ply in played for ply in following[:4])
-    return not restarts and int(numbered[1]) - 1 in (len(played), len(played) / 2)
+    return (
+        bool(following) and not restarts and int(numbered[1]) - 1 in (len(played), len(played) / 2)
+    )
 
 
 def _record(text: str) -> Record:

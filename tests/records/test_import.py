@@ -25,7 +25,7 @@ def pgn(black, white, moves, event="Open"):
 
 @both_stores
 async def test_some_years_of_the_archive_import_with_every_score_agreeing(arena):
-    years = [data_path("wthor", f"WTH_{year}.wtb") for year in range(1977, 1983)]
+    years = [data_path("wthor", f"WTH_{year}.wtb") for year in range(1977, 1981)]
     games = sum((path.stat().st_size - 16) // 68 for path in years)
     assert await load(arena, *years) == (games, 0, 0)
     assert await load(arena, *years) == (0, games, 0)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from fliplog.records.reading import RecordError, read_records
 from msgspec import Struct
 
 from fliplog.domain import seating
@@ -14,6 +13,7 @@ from fliplog.domain.events import MatchCreated
 from fliplog.ledger.entry import trusted
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol.envelope import read_event
+from fliplog.records.reading import RecordError, read_records
 from fliplog.records.record import Record
 from fliplog.records.sameness import LINE_LETTERS, MatchIds, is_reissued, likeness
 from fliplog.rules import transcript
@@ -119,7 +119,8 @@ class Importer:
 
 
 def _ids_in(path: Path) -> set[str]:
-    ids, found_ids = MatchIds(), set()
+    ids = MatchIds()
+    found_ids: set[str] = set()
     with suppress(RecordError, OSError):
         found_ids.update(ids.next(found.record) for found in read_records(path) if found.record)
     return found_ids

@@ -1,0 +1,118 @@
+"""Import, verify and rebuild a tenth of the WTHOR archive, then all of it.
+
+`python -m tests.benchmarks.archive [--sqlite]` runs each command as a process of its own, and
+exits 1 where a figure falls short.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from itertools import accumulate
+
+from fliplog.store.contract import connect
+from tests.command_line import PROGRAM
+from tests.outside import archive_score, data_path
+from tests.servers import private_postgres
+
+GAMES_A_SECOND, EVENTS_A_SECOND, MOST_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
+
+
+def measure(*args):
+    """A successful command's seconds and peak megabytes."""
+    began = time.perf_counter()
+    process = subprocess.Popen([*PROGRAM, *map(str, args)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"fliplog {args[0]} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def ask(query):
+    async def asked():
+        store = connect(os.environ["FLIPLOG_DATABASE_URL"])
+        try:
+            return await store.read(query)
+        finally:
+            await store.close()
+
+    return asyncio.run(asked())
+
+
+def totals(connection):
+    query = "SELECT (SELECT count(*) FROM matches), (SELECT sum(position) FROM heads)"
+    return tuple(map(int, connection.exec_driver_sql(query).one()))
+
+
+def scores(connection):
+    """How many finished games agree with the archive's score, and how many do not."""
+    rows = connection.exec_driver_sql(
+        "SELECT black_discs, white_discs, body FROM matches JOIN events ON stream_id = match_id"
+        " AND events.version = 1 WHERE reason = 'completed'"
+    ).all()
+    agreeing = sum(
+        archive_score(black, white) == int(json.loads(body)["data"]["origin"]["details"]["score"])
+        for black, white, body in rows
+    )
+    return agreeing, len(rows) - agreeing
+
+
+def games_in(path):
+    return (path.stat().st_size - 16) // 68
+
+
+def stage(label, files):
+    """Add the files to the log. Gives events a second and megabytes for each command."""
+    games_before, events_before = ask(totals)
+    runs = {"import": measure("import", *files)}
+    games, events = ask(totals)
+    runs |= {"verify": measure("audit", "verify"), "rebuild": measure("rebuild")}
+    rate = (games - games_before) / runs["import"][0]
+    print(f"{label}: {games:,} games, {events:,} events; {rate:,.0f} games imported a second")
+    figures = {}
+    for name, (seconds, megabytes) in runs.items():
+        figures[name] = (events - events_before * (name == "import")) / seconds, megabytes
+        print(f"  {name:8}{figures[name][0]:>9,.0f} events/s {megabytes:>5.0f} MB", flush=True)
+    whole = games - games_before == sum(map(games_in, files))
+    fast = min(figures["verify"][0], figures["rebuild"][0]) >= EVENTS_A_SECOND
+    small = all(megabytes < MOST_MB for _, megabytes in figures.values())
+    return figures, whole and fast and small and rate >= GAMES_A_SECOND
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sqlite", action="store_true", help="in place of a private Postgres")
+    options = parser.parse_args()
+    files = sorted(data_path("wthor").glob("*.wtb"))
+    running = list(accumulate(map(games_in, files)))
+    tenth = min(range(len(files)), key=lambda n: abs(running[n] - running[-1] / 10)) + 1
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        url = f"sqlite:///{home}/archive.db"
+        if not options.sqlite:
+            url = stack.enter_context(private_postgres()).create_database("archive")
+        os.environ |= {"FLIPLOG_HOME": home, "FLIPLOG_DATABASE_URL": url}
+        measure("db", "upgrade")
+        (early, early_ok), (late, late_ok) = (
+            stage("A tenth", files[:tenth]),
+            stage("All", files[tenth:]),
+        )
+        agreeing, differing = ask(scores)
+    print(f"Finished games whose score agrees: {agreeing:,}; that differ: {differing}")
+    growth = {
+        name: (early[name][0] / late[name][0], late[name][1] / early[name][1]) for name in late
+    }
+    for name, (slower, larger) in growth.items():
+        print(f"{name}, all to a tenth: {slower:.2f}× the time an event, {larger:.2f}× the memory")
+    flat = max(max(pair) for pair in growth.values()) <= FLAT_WITHIN
+    sys.exit(not (early_ok and late_ok and flat and not differing))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Keep this release's database as a fixture: `python -m tests.releases.keep VERSION`.
+
+Run it once, as a version is released. A fixture that has been released never changes.
+"""
+
+import asyncio
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from fliplog.cli.database import open_database
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RevokeAgent, RotateKey
+from fliplog.domain.events import Start
+from fliplog.runtime.settings import load_settings
+from tests.arena import RESIGN, SECRET, Arena, move, until
+from tests.command_line import fliplog
+from tests.servers import private_postgres
+
+HERE = Path(__file__).parent
+
+
+async def live_a_little():
+    """One of every event, and at the end a match in play and a move not yet projected."""
+    async with open_database(load_settings()) as database:
+        arena = Arena(database)
+        for agent_id in ("alice", "bob", "gone"):
+            await arena.add(agent_id)
+        await database.order(RotateKey("gone"))
+        await database.order(RevokeAgent("gone"))
+        start = Start(("BW..", "....", "....", "...."), "W")
+        await database.order(ImportMatch("importedgame", "Zoë", "=Ben", "c1", 4, start))
+        await database.order(AbortMatch(), await arena.match())
+        resigned, forfeited = (
+            await arena.match(opening="f5"),
+            await arena.match(max_illegal_moves=1),
+        )
+        await arena.send("alice", resigned, RESIGN)
+        await database.order(AnnulMatch("A false start"), resigned)
+        await arena.send("alice", forfeited, move(0, 0))
+        await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})
+        in_play = await arena.match("alice", "greedy", size=4, clock=Clock(None, 600_000, 1000))
+        async with arena.running():
+            for match in (
+                await arena.match("greedy", "random", size=4),
+                await arena.match(clock=Clock(per_move_ms=1)),
+            ):
+                await until(lambda match=match: arena.result(match))
+        await arena.send("alice", in_play, move(0, 1), 0, "first")
+        return arena.tokens["alice"]
+
+
+def keep(folder, store, url, dump):
+    os.environ["FLIPLOG_DATABASE_URL"] = url
+    fliplog("db", "upgrade", "--partitions", 2)
+    (folder / f"{store}.token").write_text(asyncio.run(live_a_little()) + "\n")
+    (folder / f"{store}.checkpoint").write_text(fliplog("audit", "checkpoint").out + "\n")
+    (folder / f"{store}.sql").write_text(dump())
+
+
+def dump_sqlite(path):
+    with closing(sqlite3.connect(path)) as database:
+        return "\n".join(database.iterdump()) + "\n"
+
+
+def dump_postgres(url):
+    command = ["pg_dump", "--no-owner", "--no-privileges", url]
+    dumped = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return re.sub(r"(?m)^(--|\\(un)?restrict|SET \w+_timeout).*\n|^\n", "", dumped)
+
+
+if __name__ == "__main__":
+    folder = HERE / sys.argv[1]
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as home, private_postgres() as postgres:
+        os.environ |= {"FLIPLOG_HOME": home, "FLIPLOG_SECRET": SECRET, "LOGNAME": "operator"}
+        keep(folder, "sqlite", f"sqlite:///{home}/kept.db", lambda: dump_sqlite(f"{home}/kept.db"))
+        url = postgres.create_database("kept")
+        keep(folder, "postgres", url, lambda: dump_postgres(url))

@@ -103,7 +103,8 @@ def _tags(text: str) -> tuple[dict[str, str], str]:
 
 
 def _main_line(text: str) -> str:
-    kept, depth = [], 0
+    kept: list[str] = []
+    depth = 0
     for piece in _PIECE.findall(text):
         if piece[0] == "{" and piece[-1] != "}":
             raise GameError(f"the comment {shown(piece)} is not closed.")

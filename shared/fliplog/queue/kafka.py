@@ -9,7 +9,7 @@ from aiokafka import AIOKafkaProducer
 
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Topic
-from fliplog.queue.kafka_connection import Broker, dismiss
+from fliplog.queue.kafka_connection import Broker, dismiss, ignore_outcome
 from fliplog.queue.kafka_subscription import KafkaSubscription
 from fliplog.queue.kafka_topics import ensure_topics
 from fliplog.runtime.errors import UnavailableError
@@ -94,7 +94,13 @@ async def _send(
             "headers": [(name, value.encode()) for name, value in message.headers.items()],
         }
         if batch.append(**record) is None:
-            await (await producer.send_batch(batch, topic, partition=partition))
+            await _acknowledged(await producer.send_batch(batch, topic, partition=partition))
             batch = producer.create_batch()
             batch.append(**record)
-    await (await producer.send_batch(batch, topic, partition=partition))
+    await _acknowledged(await producer.send_batch(batch, topic, partition=partition))
+
+
+def _acknowledged(sent: asyncio.Future[None]) -> asyncio.Future[None]:
+    """A batch that fails after we gave up on it is no news, and must not be logged as a bug."""
+    sent.add_done_callback(ignore_outcome)
+    return asyncio.shield(sent)

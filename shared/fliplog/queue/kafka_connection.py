@@ -54,13 +54,16 @@ class Broker:
 
 
 async def dismiss(closing: Awaitable[None]) -> None:
-    """Close a client whose broker may be gone, without waiting long for it."""
+    """Close a client whose broker may be gone, without waiting long for it.
+
+    The closing goes on behind our back: cut short, it would leave the client's tasks running.
+    """
     task = asyncio.ensure_future(closing)
+    task.add_done_callback(ignore_outcome)
+    asyncio.get_running_loop().call_later(6 * PATIENCE, task.cancel)
     await asyncio.wait([task], timeout=2)
-    task.cancel()
-    task.add_done_callback(_ignore_outcome)
 
 
-def _ignore_outcome(task: asyncio.Future[None]) -> None:
+def ignore_outcome(task: asyncio.Future[None]) -> None:
     with suppress(asyncio.CancelledError):
         task.exception()

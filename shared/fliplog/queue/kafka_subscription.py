@@ -33,6 +33,7 @@ class KafkaSubscription:
         self._in_hand: dict[int, int] = {}
         self._taken: dict[int, int] = {}
         self._uncommitted: dict[int, int] = {}
+        self._starts_at_end = bool(group) and not earliest
         self._upkeep: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -45,6 +46,8 @@ class KafkaSubscription:
             for assigned in consumer.assignment():
                 with suppress(IllegalStateError):
                     await consumer.position(assigned)
+            if self._starts_at_end:
+                await self._anchor()
         self._upkeep = asyncio.create_task(self._keep_up())
 
     async def close(self) -> None:
@@ -101,6 +104,14 @@ class KafkaSubscription:
         while True:
             await asyncio.sleep(_UPKEEP_SECONDS)
             await self._commit()
+
+    async def _anchor(self) -> None:
+        """Commit where a new group began, or the next member would skip to the end again."""
+        consumer = self._consumer
+        with suppress(CommitFailedError, IllegalStateError):
+            starts = {at: await consumer.position(at) for at in consumer.assignment()}
+            if new := {at: starts[at] for at in starts if await consumer.committed(at) is None}:
+                await consumer.commit(new)
 
     async def _commit(self) -> None:
         ours, pending, self._uncommitted = self.partitions, self._uncommitted, {}

@@ -24,6 +24,7 @@ class Task:
     deadline: int
     square: Square | None = None
     taken: bool = False
+    sent: bool = False
 
 
 class Agenda:

@@ -29,6 +29,7 @@ class BotWorker:
         self._tokens: Mapping[str, str] = {}
         self._asked_at = 0
         self._agenda = Agenda(thinkers)
+        self._pondered: dict[str, tuple[Task, Message]] = {}
         self._warm = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
@@ -55,7 +56,7 @@ class BotWorker:
                 while life.running:
                     answered = await self._sort(await turns.take(BATCH, wait=TICK))
                     await life.insist("moving", partial(self._send, answered))
-                    turns.done()
+                    turns.done(keeping=self._unanswered())
             finally:
                 beating.cancel()
 
@@ -69,16 +70,27 @@ class BotWorker:
                 await self._refresh_tokens()
             if self._is_genuine(message):
                 turn = decode_turn(message.value or b"")
-                admitted.append(self._agenda.admit(turn, message.headers.get("epoch", "")))
-        tasks = [task for task in admitted if task and self._agenda.is_wanted(task)]
-        for task in tasks:
+                if task := self._agenda.admit(turn, message.headers.get("epoch", "")):
+                    admitted.append((task, message))
+        wanted = [(task, message) for task, message in admitted if self._agenda.is_wanted(task)]
+        for task, message in wanted:
             bot, view = task.turn.agent_id, task.turn.view
             if task.square is None and bot in QUICK_BOTS:
                 board = Board.from_rows(view.board)
                 task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
             elif task.square is None:
                 self._agenda.queue(task)
-        return [task for task in tasks if task.square]
+                self._pondered[task.turn.match_id] = task, message
+        return [task for task, _ in wanted if task.square]
+
+    def _unanswered(self) -> list[Message]:
+        """The turns that another worker must read again if we stop: a handover is no outage."""
+        self._pondered = {
+            match_id: (task, message)
+            for match_id, (task, message) in self._pondered.items()
+            if not task.sent and self._agenda.is_wanted(task)
+        }
+        return [message for _, message in self._pondered.values()]
 
     async def _think(self, life: Lifetime, thinkers: Sequence[Thinker]) -> None:
         await together(*(thinker.start() for thinker in thinkers))
@@ -94,6 +106,7 @@ class BotWorker:
             task.square = await thinker.choose(bot, board, view.your_mark, think_ms, _seed(task))
             if self._agenda.is_wanted(task):
                 await life.insist("moving", partial(self._send, [task]))
+                task.sent = True
 
     async def _send(self, tasks: Sequence[Task]) -> None:
         """One turn has one commandId, so answering a repeated offer changes nothing."""

@@ -8,7 +8,7 @@ PINS := constraints.txt
 INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint stack pins
+.PHONY: demo test lint chaos stack pins
 .NOTPARALLEL:
 
 demo: .venv/.run
@@ -22,6 +22,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+chaos: .venv/.dev
+	@$(BIN)/python -m tests.chaos $(ARGS)
 
 stack: .venv/.run
 	@exec $(BIN)/python -m deploy.stack

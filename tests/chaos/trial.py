@@ -1,0 +1,92 @@
+"""One run: load, faults, time to recover, and the verdict."""
+
+import asyncio
+import json
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from deploy.stack.process import HOST
+from fliplog.domain.commands import RegisterAgent
+from tests.chaos.checker import Seen, check
+from tests.chaos.lines import open_lines
+from tests.chaos.load import AGENTS, OPERATOR, Load
+from tests.chaos.rig import private_rig
+
+RECOVERY_SECONDS = 120
+
+
+class Verdict(NamedTuple):
+    failures: list
+    struck: Counter
+    seen: Seen
+    events: list
+
+
+def trial(servers, directory, faults, seed, module="fliplog.cli", copies=2):
+    """The services' logs are left in `directory`."""
+    with private_rig(servers, directory, module, copies) as rig:
+        verdict = asyncio.run(_run(rig, faults, seed))
+        try:
+            rig.cluster.cli("audit", "verify")
+        except AssertionError as refusal:
+            verdict.failures.append(f"`fliplog audit verify` failed: {refusal}")
+        verdict.failures.extend(rig.failures + rig.tracebacks())
+        return verdict
+
+
+async def _run(rig, faults, seed):
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
+    tokens, partitions = await _register(rig.cluster)
+    urls, seen = [f"http://{HOST}:{proxy.port}" for proxy in rig.gateway_proxies], Seen()
+    async with open_lines(rig.cluster, urls, partitions, tokens, seen) as lines:
+        load = Load(*lines, seen, seed)
+        playing = asyncio.create_task(load.run())
+        struck = await _inflict(rig, faults)
+        await rig.roll_call()
+        load.closing = True
+        await _in_time(playing, seen, "the clients were still waiting")
+        log = await asyncio.to_thread(_read_log, rig)
+        await _in_time(load.idle_match(), seen, "the clocks were still stopped")
+        await rig.roll_call()
+    return Verdict(check(seen, log), struck, seen, log)
+
+
+async def _register(cluster):
+    async with cluster.connect() as arena:
+        await arena.order_all([RegisterAgent(OPERATOR, "operator"), *map(RegisterAgent, AGENTS)])
+        tokens = {name: await arena.database.token(name) for name in (OPERATOR, *AGENTS)}
+        return tokens, arena.database.identity.partitions
+
+
+async def _inflict(rig, faults):
+    """No fault waits for the one before to end. Counts them by kind."""
+    struck = Counter()
+
+    async def strike(fault):
+        struck[fault.strike.__name__, await fault.strike(rig, fault)] += 1
+
+    async with asyncio.TaskGroup() as overlapping:
+        for number, fault in enumerate(faults, 1):
+            # Few faults can hurt while a server is down, so fewer are spent then.
+            down = any(claim.locked() for claim in rig.claims.values())
+            await asyncio.sleep(fault.gap * (3 if down else 1))
+            what = f"{fault.strike.__name__} {fault.service} ({fault.seconds:.1f} s)"
+            print(time.strftime("%H:%M:%S", time.gmtime()), number, what, file=sys.stderr)
+            overlapping.create_task(strike(fault))
+    return struck
+
+
+async def _in_time(job, seen, otherwise):
+    try:
+        await asyncio.wait_for(job, RECOVERY_SECONDS)
+    except TimeoutError:
+        seen.surprises.append(f"{otherwise} after {RECOVERY_SECONDS} s without a fault")
+
+
+def _read_log(rig):
+    database = rig.database_url.rpartition("/")[2]
+    bodies = rig.postgres.sql("SELECT body FROM events ORDER BY partition, position", database)
+    return [json.loads(body) for body in bodies.splitlines()]

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from contextlib import suppress
 
 import structlog
 from structlog.typing import EventDict, FilteringBoundLogger, Processor
@@ -9,6 +10,17 @@ from structlog.typing import EventDict, FilteringBoundLogger, Processor
 from fliplog.protocol.signatures import without_tokens
 
 log: FilteringBoundLogger = structlog.get_logger()
+
+
+class _Writer:
+    """Drops a line that cannot be written: a full disk must not end the service."""
+
+    def msg(self, line: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(line + "\n")
+            sys.stderr.flush()
+
+    debug = info = warning = error = critical = exception = msg
 
 
 def configure(level: str) -> None:
@@ -25,7 +37,7 @@ def configure(level: str) -> None:
     structlog.configure(
         processors=steps,
         wrapper_class=structlog.make_filtering_bound_logger(threshold),
-        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+        logger_factory=lambda *_: _Writer(),
     )
     libraries = logging.StreamHandler()
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[_plain, *steps]))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fliplog.cli.audit_commands import commands
-from fliplog.cli.terminal import JsonFlag, print_json
+from fliplog.cli.terminal import JsonFlag, note, print_json
 from fliplog.runtime.errors import UsageError
 
 if TYPE_CHECKING:
@@ -76,11 +76,18 @@ def checkpoint(
 ) -> None:
     """Print the log's heads, signed. Keep them where the database's owner cannot reach."""
     from fliplog.audit.checkpoint import take
-    from fliplog.audit.keys import signing_key
+    from fliplog.audit.keys import public_half, signing_key
     from fliplog.cli.database import on_database
+    from fliplog.store import evidence
 
     async def taken(database: "Database") -> "Checkpoint":
+        before = await database.store.read(evidence.public_key)
         key = await signing_key(database.store, database.settings, replacing=new_key)
+        if new_key and public_half(key) == before:
+            note(
+                "Warning: the key has not changed. "
+                "First set a new FLIPLOG_CHECKPOINT_KEY, or remove checkpoint.key."
+            )
         return await take(database.store, database.identity, key)
 
     print_json(on_database(taken))

@@ -16,6 +16,7 @@ from fliplog.cli import (
     matches,
     play,
     rebuild,
+    recovery,
     replay,
     servers,
 )
@@ -32,6 +33,8 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(servers.serve)
 app.command()(servers.run)
+servers.db.command()(recovery.restored)
+servers.db.command()(recovery.replace_secret)
 app.add_typer(servers.db, name="db")
 app.add_typer(agents.app, name="agent")
 app.add_typer(matches.app, name="match")

@@ -26,6 +26,7 @@ from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store import instances, uptime
 from fliplog.store.contract import OccupiedError, Tenancy
+from fliplog.store.identity import confirm
 
 SERVICES = ("command", "bot", "gateway", "projector")
 DRAIN_SECONDS = 10
@@ -112,9 +113,15 @@ async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
     }
     try:
         chosen = [start() for name, start in services.items() if name in plan.names]
-        await together(*chosen, life.repeat("lock", occupy, every=1))
+        await together(*chosen, life.repeat("lock", partial(_stay, database), every=1))
     finally:
         await queue.close()
+
+
+async def _stay(database: Database) -> None:
+    """While our lock was lost with a connection, the log may have been restored."""
+    await database.store.occupy(_tenancy(database.settings))
+    await database.store.read(confirm, database.identity)
 
 
 async def _open_and_run(

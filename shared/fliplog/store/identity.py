@@ -9,7 +9,7 @@ from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.protocol.signatures import fingerprint
 from fliplog.runtime.errors import UsageError
 from fliplog.store import schema, tables
-from fliplog.store.upsert import insert_new
+from fliplog.store.upsert import insert_new, upsert
 
 DEFAULT_PARTITIONS = 8
 
@@ -56,3 +56,32 @@ def found(connection: Connection, partitions: int, secret: str, now: int) -> Ide
     needed = ("command", "projector", "bot")
     insert_new(connection, tables.heartbeats, [(name, p, now) for name in needed for p in each])
     return identity
+
+
+def begin_epoch(connection: Connection) -> str:
+    """Drawn at random, since a count would repeat the epochs of the history that was lost."""
+    epoch = secrets.token_hex(8)
+    upsert(connection, tables.meta, [("epoch", epoch)])
+    return epoch
+
+
+def has_had(connection: Connection, secret: str) -> bool:
+    """Whether this is the log's secret, or one that was replaced."""
+    mark = fingerprint(secret)
+    return connection.execute(select(tables.meta).filter_by(value=mark)).first() is not None
+
+
+def adopt_secret(connection: Connection, secret: str) -> None:
+    """The old fingerprint is kept, so that a leaked secret cannot come back by mistake."""
+    old = read(connection).fingerprint
+    rows = [(f"retired:{old}", old), ("fingerprint", fingerprint(secret))]
+    upsert(connection, tables.meta, rows)
+
+
+def confirm(connection: Connection, known: Identity) -> None:
+    """Raise a UsageError if the log was given a new epoch or secret since it was opened."""
+    if find(connection) not in (None, known):
+        raise UsageError(
+            "The database was restored or replaced, or its secret was, while this service ran. "
+            "Start it again."
+        )

@@ -19,6 +19,7 @@ from fliplog.cli import (
     recovery,
     replay,
     servers,
+    status,
 )
 from fliplog.cli.terminal import printable
 from fliplog.runtime.errors import UnavailableError, UsageError
@@ -33,6 +34,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(servers.serve)
 app.command()(servers.run)
+app.command()(status.status)
 servers.db.command()(recovery.restored)
 servers.db.command()(recovery.replace_secret)
 app.add_typer(servers.db, name="db")

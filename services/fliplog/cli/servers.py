@@ -18,18 +18,28 @@ class ServiceName(StrEnum):
     gateway = "gateway"
 
 
+GATEWAY_PORT = 8000
+
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port; 0 picks one.")]
+OptionalPort = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        max=65535,
+        help=f"For /healthz, /readyz and /metrics. Only the gateway has a default: {GATEWAY_PORT}.",
+    ),
+]
 
 
-def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+def serve(port: Port = GATEWAY_PORT, host: Host = "127.0.0.1") -> None:
     """Run every service in one process."""
     _start(None, host, port)
 
 
-def run(service: ServiceName, port: Port = 8000, host: Host = "127.0.0.1") -> None:
+def run(service: ServiceName, port: OptionalPort = None, host: Host = "127.0.0.1") -> None:
     """Run one service, on Kafka. Any number of each may run."""
-    _start(service, host, port)
+    _start(service, host, GATEWAY_PORT if port is None and service == "gateway" else port)
 
 
 @db.command()
@@ -67,7 +77,7 @@ def upgrade(
     run_loop(upgraded())
 
 
-def _start(only: str | None, host: str, port: int) -> None:
+def _start(only: str | None, host: str, port: int | None) -> None:
     from fliplog.cli import wiring
     from fliplog.cli.database import run_loop
     from fliplog.runtime import logs

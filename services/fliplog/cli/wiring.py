@@ -1,70 +1,45 @@
-"""Putting services on a store and a queue, for good or for as long as a command needs them."""
+"""Running services, for good or for as long as a command needs them."""
 
 import asyncio
-import os
 import signal
-import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import partial
-from typing import NamedTuple
 
-from fliplog.bot.service import BotWorker, TokenSource
+from fliplog.cli.assembly import Plan, run_bot_without_database, run_services, tenancy
 from fliplog.cli.database import Database, open_database
-from fliplog.command.service import CommandService
-from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.ledger.founding import register_house_bots
-from fliplog.projector.service import Projector
-from fliplog.protocol.signatures import agent_of, token_of
-from fliplog.queue.contract import Queue
-from fliplog.queue.memory import MemoryQueue
-from fliplog.runtime.errors import UsageError
+from fliplog.runtime.front import Front
 from fliplog.runtime.lifetime import Lifetime, together
-from fliplog.runtime.listener import listen, url_of
+from fliplog.runtime.listener import listen
 from fliplog.runtime.logs import log
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store import instances, uptime
-from fliplog.store.contract import OccupiedError, Tenancy
-from fliplog.store.identity import confirm
+from fliplog.store.contract import OccupiedError
 
 SERVICES = ("command", "bot", "gateway", "projector")
 DRAIN_SECONDS = 10
 STARTING_MS = 10_000
 
 
-class Plan(NamedTuple):
-    """Which services to run. `lasting` is False where they serve one command and then go."""
-
-    names: Collection[str]
-    listener: socket.socket | None = None
-    lasting: bool = True
-
-
-def make_queue(settings: Settings, partitions: int | None) -> Queue:
-    if not settings.kafka:
-        return MemoryQueue(partitions or 1)
-    from fliplog.queue.kafka import KafkaQueue
-    from fliplog.queue.kafka_connection import Broker
-
-    return KafkaQueue(Broker.from_settings(settings), partitions)
-
-
-async def serve(settings: Settings, names: Collection[str], host: str, port: int) -> None:
+async def serve(settings: Settings, names: Collection[str], host: str, port: int | None) -> None:
     """Run services until SIGTERM or Ctrl-C, waiting for a database or broker that is not up."""
     life = Lifetime()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, life.stop)
+            asyncio.get_running_loop().add_signal_handler(number, _on_signal, life)
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(listen(host, port)) if "gateway" in names else None
+        listener = None if port is None else stack.enter_context(listen(host, port))
+        front = Front(listener, life, awaits_app="gateway" in names) if listener else None
         if set(names) == {"bot"} and settings.bot_tokens:
-            work = _run_bot_without_database(settings, life)
+            work = run_bot_without_database(settings, life)
         else:
-            work = _open_and_run(stack, settings, Plan(names, listener), life)
+            work = _open_and_run(stack, settings, Plan(names, front), life)
         life.expect("start")
-        where = {"url": url_of(listener)} if listener else {}
-        await together(_drained(life, asyncio.ensure_future(work)), _announce(life, names, where))
+        where = {"url": front.url} if front else {}
+        log.info("starting", services=list(names), **where)
+        serving = asyncio.ensure_future(together(work, front.run()) if front else work)
+        await together(_drained(life, serving), _announce(life, names, where))
+    log.info("stopped")
 
 
 @asynccontextmanager
@@ -85,43 +60,16 @@ async def running(database: Database, names: Collection[str]) -> AsyncIterator[s
     assert user
     life.expect("start")
     with listen("127.0.0.1", 0) as listener:
-        url, plan = url_of(listener), Plan(names, listener, lasting=False)
-        work = asyncio.create_task(run_services(database, plan, life))
+        front = Front(listener, life, awaits_app="gateway" in names)
+        services = run_services(database, Plan(names, front, lasting=False), life)
+        work = asyncio.create_task(together(services, front.run()))
         work.add_done_callback(lambda _: life.running and user.cancel())
         try:
             await life.ready()
-            yield url
+            yield front.url
         finally:
             life.stop()
             await _drained(life, work)
-
-
-async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
-    store, identity, settings = database.store, database.identity, database.settings
-    secret, occupy = database.secret, partial(store.occupy, _tenancy(settings))
-    await life.insist("lock", occupy)
-    await life.insist("start", partial(register_house_bots, database.ledger))
-    queue = make_queue(settings, identity.partitions)
-    # Readers come before the projector, whose first act is to offer every open turn.
-    services: dict[str, Callable[[], Awaitable[None]]] = {
-        "command": lambda: CommandService(
-            store, queue, identity, secret, settings.max_open_matches
-        ).run(life),
-        "bot": lambda: _bot(settings, queue, partial(_house_tokens, database)).run(life),
-        "gateway": lambda: _gateway(database, queue, plan, life),
-        "projector": lambda: Projector(store, queue, identity, secret).run(life),
-    }
-    try:
-        chosen = [start() for name, start in services.items() if name in plan.names]
-        await together(*chosen, life.repeat("lock", partial(_stay, database), every=1))
-    finally:
-        await queue.close()
-
-
-async def _stay(database: Database) -> None:
-    """While our lock was lost with a connection, the log may have been restored."""
-    await database.store.occupy(_tenancy(database.settings))
-    await database.store.read(confirm, database.identity)
 
 
 async def _open_and_run(
@@ -133,42 +81,6 @@ async def _open_and_run(
     await run_services(database, plan, life)
 
 
-async def _run_bot_without_database(settings: Settings, life: Lifetime) -> None:
-    assert settings.bot_tokens
-    given = settings.bot_tokens.get_secret_value().replace(",", " ").split()
-    tokens = {agent_of(token) or "": token for token in given}
-    if not tokens or not tokens.keys() <= set(HOUSE_BOTS):
-        raise UsageError("FLIPLOG_BOT_TOKENS holds house bots' tokens, with commas between them.")
-    queue = make_queue(settings, None)
-    try:
-        life.working("start")
-        await _bot(settings, queue, lambda: asyncio.sleep(0, tokens)).run(life)
-    finally:
-        await queue.close()
-
-
-def _bot(settings: Settings, queue: Queue, tokens: TokenSource) -> BotWorker:
-    return BotWorker(queue, tokens, settings.bot_thinkers or min(os.cpu_count() or 1, 8))
-
-
-def _gateway(database: Database, queue: Queue, plan: Plan, life: Lifetime) -> Awaitable[None]:
-    from fliplog.gateway.desk import Desk
-    from fliplog.gateway.service import Gateway
-
-    assert plan.listener
-    settings = database.settings
-    desk = Desk(database.store, queue, database.identity, database.secret, settings, life)
-    # Without Kafka the gateway shares the other services' process, and so their heartbeat.
-    return Gateway(desk, plan.listener, relied_on=plan.lasting and bool(settings.kafka)).run()
-
-
-async def _house_tokens(database: Database) -> Mapping[str, str]:
-    streams = await database.ledger.streams.fresh([agent_stream(bot) for bot in HOUSE_BOTS])
-    bots = [stream.state for stream in streams.values() if isinstance(stream.state, Agent)]
-    secret = database.secret
-    return {bot.agent_id: token_of(secret, bot) for bot in bots}
-
-
 async def _missing(database: Database) -> tuple[Collection[str], str]:
     """The services that no one runs, and the URL of a gateway that someone does."""
     store, settings = database.store, database.settings
@@ -177,7 +89,7 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
         gateways = await store.read(instances.alive, "gateway", now())
         url = gateways[0].address if gateways else ""
         try:
-            await store.occupy(_tenancy(settings))
+            await store.occupy(tenancy(settings))
             break
         except OccupiedError:
             if url:
@@ -191,8 +103,13 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
     return down if url else {*down, "gateway"}, url
 
 
-def _tenancy(settings: Settings) -> Tenancy:
-    return "shared" if settings.kafka else "alone"
+def _on_signal(life: Lifetime) -> None:
+    """A second signal does not wait for the actions in flight."""
+    if life.draining:
+        life.stop()
+    else:
+        log.info("draining")
+        life.drain()
 
 
 async def _announce(life: Lifetime, names: Collection[str], where: Mapping[str, str]) -> None:

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 
 from fliplog.command.matchmaker import Matchmaker
+from fliplog.command.witness import note_commands
 from fliplog.domain.commands import Seek
 from fliplog.ledger.entry import Answer, Entry, Unauthenticated
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol import signatures, tickets
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
+from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.lifetime import together
 from fliplog.store.refusals import Kind, Refusals
 
 MOST_HELD = 1000
+LANE, MOST_LANES = 60, 4
+
+Read = tuple[Entry, Message]
 
 
 class Intake:
@@ -28,8 +34,30 @@ class Intake:
 
     async def handle(self, messages: Sequence[Message]) -> None:
         read, refused = self._read([*self.held, *messages])
-        outcomes = await self._ledger.execute([entry for entry, _ in read])
-        receipts, held = [], []
+        held: list[Message] = []
+        lanes = [self._answer(lane, held, refused) for lane in self._lanes(read)]
+        await (lanes[0] if len(lanes) == 1 else together(*lanes))
+        self.held = held
+        for reason, message in refused:
+            self.refusals.add(Kind("queue", reason), message.at, message.value)
+
+    def _lanes(self, read: list[Read]) -> list[list[Read]]:
+        """A large batch goes in parts that share no partition: one is decided as another commits."""
+        count = min(MOST_LANES, len(read) // LANE)
+        if count < 2:
+            return [read]
+        lanes: list[list[Read]] = [[] for _ in range(count)]
+        partitions = self._ledger.partitions
+        for each in read:
+            lanes[partition_of(each[0].command.match_id or "", partitions) % count].append(each)
+        return lanes
+
+    async def _answer(
+        self, read: list[Read], held: list[Message], refused: list[tuple[str, Message]]
+    ) -> None:
+        entries = [entry for entry, _ in read]
+        outcomes = await self._ledger.execute_beside(entries)
+        receipts = []
         for (_, message), outcome in zip(read, outcomes, strict=True):
             if isinstance(outcome, Answer):
                 receipts.append(self._receipt(outcome, message))
@@ -37,16 +65,12 @@ class Intake:
                 refused.append((outcome.reason, message))
             else:
                 held.append(message)
-        if any(type(entry.command.action) is Seek for entry, _ in read):
+        if any(type(entry.command.action) is Seek for entry in entries):
             await self._matchmaker.sweep(unprojected=True)
         await self._queue.publish("receipts", receipts)
-        self.held = held
-        for reason, message in refused:
-            self.refusals.add(Kind("queue", reason), message.at, message.value)
+        note_commands(entries, outcomes)
 
-    def _read(
-        self, messages: Sequence[Message]
-    ) -> tuple[list[tuple[Entry, Message]], list[tuple[str, Message]]]:
+    def _read(self, messages: Sequence[Message]) -> tuple[list[Read], list[tuple[str, Message]]]:
         """The readable commands in the order in which they entered, and the rest with why not."""
         read, refused = [], []
         may_wait = len(self.held) < MOST_HELD

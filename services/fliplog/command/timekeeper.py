@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from fliplog.command.witness import note_timeouts
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import TimeOut
 from fliplog.ledger.entry import trusted
@@ -35,7 +36,7 @@ class Timekeeper:
         horizon = known.consumed_to - GRACE_MS
         overdue = await self._store.read(turns.overdue, horizon)
         lost = [(turn, due) for turn in overdue if (due := deadline_of(turn, known)) < horizon]
-        await self._ledger.execute(
+        outcomes = await self._ledger.execute(
             [
                 trusted(
                     "@clock",
@@ -48,6 +49,7 @@ class Timekeeper:
                 for turn, due in lost[:MOST_AT_ONCE]
             ]
         )
+        note_timeouts(outcomes)
 
     async def _hear_bots(self, life: Lifetime) -> None:
         async with self._queue.subscribe("presence", None) as heartbeats:

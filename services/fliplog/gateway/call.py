@@ -113,7 +113,10 @@ class Call:
     ) -> Receipt:
         """Send an action by the queue. Its time is now, when the whole of it has arrived."""
         sender = self.token, self.agent.agent_id, self.command_id(), now()
-        return accepted(await self.desk.relay.send(*sender, action, match_id, turn_number))
+        if self.desk.life.draining:
+            raise ProblemError("unavailable", "This gateway is stopping; send the action again.")
+        with self.desk.life.held():
+            return accepted(await self.desk.relay.send(*sender, action, match_id, turn_number))
 
 
 async def _admit(request: Request) -> Call:

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -11,6 +12,7 @@ from fliplog.projector.projecting import OvertakenError, Projecting
 from fliplog.projector.publishing import Publishing
 from fliplog.queue.contract import Queue
 from fliplog.runtime.lifetime import TICK, Lifetime
+from fliplog.runtime.metrics import PROJECTION_SECONDS
 from fliplog.runtime.wallclock import now
 from fliplog.store import instances, projections, uptime
 from fliplog.store.contract import Store
@@ -47,11 +49,14 @@ class Projector:
         life.working("projecting")
         swept_at = now()
         while life.running:
+            began = time.perf_counter()
             try:
                 step = await projecting.step(publishing.published)
             except OvertakenError:
                 return await life.pause(TICK / 5)
             await publishing.announce(step, known)
+            if step.events:
+                PROJECTION_SECONDS.observe(time.perf_counter() - began)
             behind = await publishing.catch_up(projecting.projected)
             if now() - known.read_at >= TICK * 1000:
                 fed = {p: at for p, at in publishing.published.items() if at > published[p]}

@@ -46,4 +46,7 @@ class Queue(Protocol):
     ) -> AbstractAsyncContextManager[Subscription]:
         """Share the topic with a group, from where it left off; with None, hear all that is new."""
 
+    async def backlog(self) -> dict[str, int]:
+        """How many messages wait for each of the services' groups."""
+
     async def close(self) -> None: ...

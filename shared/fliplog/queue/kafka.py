@@ -9,6 +9,7 @@ from aiokafka import AIOKafkaProducer
 
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Topic
+from fliplog.queue.kafka_backlog import backlog
 from fliplog.queue.kafka_connection import Broker, dismiss, ignore_outcome
 from fliplog.queue.kafka_subscription import KafkaSubscription
 from fliplog.queue.kafka_topics import ensure_topics
@@ -54,6 +55,9 @@ class KafkaQueue:
             yield subscription
         finally:
             await subscription.close()
+
+    async def backlog(self) -> dict[str, int]:
+        return await backlog(self._broker)
 
     async def prepare(self) -> None:
         if self._partitions:

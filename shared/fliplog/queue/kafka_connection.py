@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from aiokafka.errors import KafkaError
+from aiokafka.errors import KafkaConnectionError, KafkaError
 
 from fliplog.queue.contract import Topic
+from fliplog.queue.kafka_security import security_of, why_not_connected
 from fliplog.runtime.errors import UnavailableError, UsageError
 from fliplog.runtime.settings import Settings
 
@@ -28,7 +29,7 @@ class Broker:
         servers = settings.kafka or ""
         if not all(_ADDRESS.fullmatch(server.strip()) for server in servers.split(",")):
             raise UsageError("FLIPLOG_KAFKA must be HOST:PORT, or several with commas between.")
-        return cls(servers.replace(" ", ""), settings.topic_prefix)
+        return cls(servers.replace(" ", ""), settings.topic_prefix, security_of(settings))
 
     def name(self, topic_or_group: Topic | str) -> str:
         return f"{self.prefix}.{topic_or_group}"
@@ -49,8 +50,14 @@ class Broker:
             async with asyncio.timeout(seconds):
                 yield
         except (KafkaError, OSError) as error:
-            cause = str(error) or type(error).__name__
-            raise UnavailableError(f"Kafka at {self.servers} is unavailable ({cause})") from error
+            cause = await self._cause_of(error)
+            words = str(cause) or type(cause).__name__
+            raise UnavailableError(f"Kafka at {self.servers} is unavailable ({words})") from cause
+
+    async def _cause_of(self, error: Exception) -> Exception:
+        if isinstance(error, KafkaConnectionError) and "Unable to bootstrap" in str(error):
+            return await why_not_connected(self.servers, self.security) or error
+        return error
 
 
 async def dismiss(closing: Awaitable[None]) -> None:

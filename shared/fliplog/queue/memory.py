@@ -49,6 +49,8 @@ class MemoryQueue:
         self._readers: dict[Topic, dict[object, MemorySubscription]] = defaultdict(dict)
 
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
+        if not messages:
+            return
         readers = self._readers[topic].values()
         if topic == "commands":
             if not readers:
@@ -69,6 +71,10 @@ class MemoryQueue:
         finally:
             if group is None:
                 del readers[name]
+
+    async def backlog(self) -> dict[str, int]:
+        readers = (reader for topic in self._readers.values() for reader in topic.items())
+        return {group: len(reader.waiting) for group, reader in readers if isinstance(group, str)}
 
     async def close(self) -> None:
         self._readers.clear()

@@ -1,8 +1,8 @@
 """How a service lives: it outwaits what is unavailable, and ends between two batches."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from fliplog.runtime.errors import UnavailableError
@@ -19,6 +19,8 @@ class Lifetime:
 
     def __init__(self) -> None:
         self.troubles: dict[str, str] = {}
+        self.draining = False
+        self._held = 0
         self._stopping = asyncio.Event()
 
     @property
@@ -26,7 +28,25 @@ class Lifetime:
         return not self._stopping.is_set()
 
     def stop(self) -> None:
+        self.draining = True
         self._stopping.set()
+
+    def drain(self) -> None:
+        """Stop as soon as nothing is `held`. Until then every service goes on working."""
+        self.draining = True
+        if not self._held:
+            self.stop()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Put off the end of a drain, for a short job that needs the process's other tasks."""
+        self._held += 1
+        try:
+            yield
+        finally:
+            self._held -= 1
+            if self.draining:
+                self.drain()
 
     async def stopped(self) -> None:
         await self._stopping.wait()

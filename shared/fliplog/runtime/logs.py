@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 from contextlib import suppress
 
 import structlog
@@ -23,6 +24,26 @@ class _Writer:
     debug = info = warning = error = critical = exception = msg
 
 
+class Ration:
+    """One kind of line that others can provoke, of which a second may have only so many.
+
+    The next line to be written says how many were `omitted`.
+    """
+
+    def __init__(self, event: str, a_second: int = 20) -> None:
+        self._event, self._a_second = event, a_second
+        self._second = self._written = self._omitted = 0
+
+    def info(self, **fields: object) -> None:
+        if (second := int(time.monotonic())) != self._second:
+            self._second, self._written = second, 0
+        if self._written == self._a_second:
+            self._omitted += 1
+            return
+        log.info(self._event, **fields, **({"omitted": self._omitted} if self._omitted else {}))
+        self._written, self._omitted = self._written + 1, 0
+
+
 def configure(level: str) -> None:
     threshold = logging.getLevelNamesMapping()[level.upper()]
     steps: list[Processor] = [
@@ -42,9 +63,11 @@ def configure(level: str) -> None:
     libraries = logging.StreamHandler()
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[_plain, *steps]))
     logging.basicConfig(level=max(threshold, logging.WARNING), handlers=[libraries], force=True)
-    # These two report each retry of an outage that we report once.
+    # These two report each retry of an outage that we report once. Below WARNING, aiokafka
+    # would log the requests that it sends, and so the SASL password.
+    floor = logging.WARNING if level == "debug" else logging.CRITICAL + 1
     for chatty in ("aiokafka", "sqlalchemy.pool"):
-        logging.getLogger(chatty).setLevel(threshold if level == "debug" else logging.CRITICAL + 1)
+        logging.getLogger(chatty).setLevel(floor)
 
 
 def _plain(_logger: object, _method: str, entry: EventDict) -> EventDict:

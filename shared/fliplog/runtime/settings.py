@@ -27,6 +27,13 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("fliplog", False))
     database_url: SecretStr | None = None
     kafka: str | None = None
+    kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
+    kafka_username: str | None = None
+    kafka_password: SecretStr | None = None
+    kafka_ca_file: Path | None = None
+    kafka_cert_file: Path | None = None
+    kafka_key_file: Path | None = None
     topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     secret: SecretStr | None = None
     checkpoint_key: SecretStr | None = None

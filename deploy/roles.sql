@@ -1,0 +1,43 @@
+-- Least-privilege roles, one for each service. Run this in Fliplog's database after every
+-- `fliplog db upgrade`, as the tables' owner; the first run also needs CREATEROLE:
+--
+--     psql "$FLIPLOG_DATABASE_URL" -v ON_ERROR_STOP=1 -f deploy/roles.sql
+--
+-- The roles have no password until you give them one, as with psql's \password.
+BEGIN;
+
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY ARRAY['command', 'projector', 'gateway', 'bot', 'serve', 'reader'] LOOP
+        IF to_regrole('fliplog_' || name) IS NULL THEN
+            EXECUTE format('CREATE ROLE %I LOGIN', 'fliplog_' || name);
+        END IF;
+        -- The database holds no secret, so every role may read all of it.
+        EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), 'fliplog_' || name);
+        EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), 'fliplog_' || name);
+        EXECUTE format(
+            'GRANT SELECT ON ALL TABLES IN SCHEMA %I TO %I', current_schema(), 'fliplog_' || name
+        );
+    END LOOP;
+END
+$$;
+
+-- Appending to the log. The gateway does so for operators' commands and new matches.
+GRANT INSERT ON events, receipts TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT UPDATE ON heads TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
+
+-- Projections.
+GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;
+GRANT INSERT, UPDATE ON agents, seeks, matches TO fliplog_projector, fliplog_serve;
+GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
+
+-- Signs of life.
+GRANT INSERT, UPDATE ON heartbeats
+    TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT INSERT ON outages TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE, DELETE ON instances TO fliplog_projector, fliplog_gateway, fliplog_serve;
+
+COMMIT;

@@ -1,0 +1,74 @@
+import asyncio
+
+from deploy.stack.process import free_port
+from fliplog.runtime.wallclock import now
+from fliplog.store import instances, status
+from fliplog.store.instances import Instance
+from tests.arena import both_stores, move, until
+from tests.command_line import fliplog
+
+HOUR = 60 * 60 * 1000
+
+
+async def nothing_waits():
+    return {}
+
+
+async def beating(arena, **silent_ms):
+    """Write the signs of life of a cluster whose services last spoke so long ago."""
+    at = now()
+    await arena.store.write(instances.announce, Instance("projector", "one", at + HOUR))
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {at}")
+    for name, silence in silent_ms.items():
+        await arena.sql(f"UPDATE heartbeats SET beat_at = {at - silence} WHERE service = '{name}'")
+
+
+async def test_status_says_to_start_a_server_and_then_that_all_is_well(arena):
+    assert "Run: fliplog serve" in fliplog("status", exits=1).out
+    match = await arena.match()
+    await arena.send("bob", match, move(2, 3))
+
+    async def well():
+        return (await status.survey(arena.store, nothing_waits, on_kafka=False)).ok
+
+    async with arena.running():
+        await until(well)
+        shown = (await asyncio.to_thread(fliplog, "status")).out
+    assert "All is well." in shown and "1 not_your_turn" in shown
+    assert "1, the oldest offered" in shown
+
+
+def test_a_database_that_is_not_there_is_a_problem_in_the_json_too():
+    env = {"FLIPLOG_DATABASE_URL": f"postgresql://me:open-sesame@127.0.0.1:{free_port()}/db"}
+    answer = fliplog("status", "--json", env=env, exits=1)
+    [problem] = answer.json()["problems"]
+    assert problem["code"] == "database_unavailable" and "open-sesame" not in answer.out
+    assert answer.json()["ok"] is False and answer.json()["figures"] is None
+
+
+@both_stores
+async def test_the_service_at_fault_is_named_and_not_those_that_depend_on_it(arena):
+    await beating(arena, command=HOUR, bot=HOUR)
+    found = await status.survey(arena.store, nothing_waits, on_kafka=True)
+    assert [service.state for service in found.services] == ["down", "up", "unknown", "unused"]
+    [problem] = found.problems
+    assert problem.code == "command_down" and "fliplog run command" in problem.advice
+
+
+async def test_lag_and_a_clock_that_is_ahead_are_problems(arena):
+    await arena.sql("UPDATE heads SET position = position + 20000 WHERE partition = 0")
+    await beating(arena, bot=-HOUR)
+
+    async def flood():
+        return {"command-service": 50_000, "bot-worker": 3}
+
+    found = await status.survey(arena.store, flood, on_kafka=True)
+    codes = [problem.code for problem in found.problems]
+    assert codes == ["projector_behind", "consumer_behind", "clock_skew"]
+
+
+async def test_a_broker_that_hangs_does_not_hang_the_status(arena, monkeypatch):
+    monkeypatch.setattr(status, "PATIENCE", 0.5)
+    found = await status.survey(arena.store, asyncio.Event().wait, on_kafka=True)
+    assert "kafka_unavailable" in [problem.code for problem in found.problems]
+    assert found.consumer_lag is None

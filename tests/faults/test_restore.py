@@ -1,0 +1,99 @@
+"""Going back to a backup, by the steps of docs/operations.md."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from deploy.stack.process import free_port
+from deploy.stack.programs import StackError, run
+from fliplog.queue import kafka_discarding
+from fliplog.queue.kafka import KafkaQueue
+from fliplog.queue.kafka_connection import Broker
+from fliplog.runtime.errors import UsageError
+from fliplog.store import identity
+from tests.arena import RESIGN
+from tests.cluster import private_cluster
+from tests.command_line import fliplog
+from tests.faults.player import playing
+from tests.servers import private_postgres
+
+
+async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(
+    postgres, kafka, tmp_path
+):
+    port, dump, kept = free_port(), tmp_path / "fliplog.dump", tmp_path / "kept.json"
+    with private_cluster(postgres, kafka, tmp_path) as cluster, private_postgres() as new:
+        server = cluster.add("serve", "serve", "--port", str(port)).start(wait=False)
+        async with cluster.connect() as arena, playing(port, await arena.add("alice")) as alice:
+            match = await alice.begin(size=6)
+            await alice.move(match)
+            turn_in_backup = (await alice.turn(match))["view"]
+            before = await alice.ask("GET", "/me")
+            kept.write_text(cluster.cli("audit", "checkpoint"))
+            source = cluster.env["FLIPLOG_DATABASE_URL"]
+            run(postgres.programs / "pg_dump", "--format=custom", f"--file={dump}", source)
+
+            await alice.move(match)
+            del alice.acknowledged[match][1:]
+            assert "Stop them all" in fliplog("db", "restored", env=cluster.env, exits=1).err
+            server.stop()
+            await arena.post(match, *arena.command("alice", match, RESIGN))
+            await arena.producer.flush()
+
+            target = new.create_database("restored")
+            options = ("--no-owner", "--single-transaction", f"--dbname={target}")
+            run(new.programs / "pg_restore", *options, dump)
+            cluster.env["FLIPLOG_DATABASE_URL"] = server.env["FLIPLOG_DATABASE_URL"] = target
+            assert "revocations and rotations" in fliplog("db", "restored", env=cluster.env).err
+            await check_nothing_is_pending(arena)
+
+            server.start()
+            assert (await alice.turn(match))["view"] == turn_in_backup
+            await alice.finish(match)
+            epoch = (await alice.ask("GET", "/me")).headers["fliplog-epoch"]
+            assert epoch != before.headers["fliplog-epoch"]
+
+        assert json.loads(cluster.cli("audit", "verify", "--checkpoint", kept, "--json"))["ok"]
+        with pytest.raises(StackError, match="append-only"):
+            new.sql("DELETE FROM events", "restored")
+
+
+async def check_nothing_is_pending(arena):
+    for topic, group in (("commands", "command-service"), ("turns", "bot-worker")):
+        async with arena.consumer(topic, group) as reader:
+            every = arena.partitions(topic)
+            ends = await reader.end_offsets(every)
+            assert any(ends.values())
+            assert await reader.beginning_offsets(every) == ends
+            assert {each: await reader.committed(each) for each in every} == ends
+
+
+async def test_a_bot_worker_without_a_database_is_noticed(kafka, topic_prefix, monkeypatch):
+    monkeypatch.setattr(kafka_discarding, "_LEAVING_SECONDS", 1)
+    broker = Broker(kafka.bootstrap, topic_prefix)
+    async with KafkaQueue(broker, 1).subscribe("turns", "bot-worker"):
+        with pytest.raises(UsageError, match=r"running in the Kafka group .*bot-worker"):
+            await kafka_discarding.discard_pending(broker, 1)
+
+
+async def test_restoring_one_backup_twice_never_repeats_an_epoch(arena, fliplog_home, tmp_path):
+    epochs = {arena.database.identity.epoch}
+    with (
+        closing(sqlite3.connect(fliplog_home / "fliplog.db")) as live,
+        closing(sqlite3.connect(tmp_path / "backup.db")) as backup,
+    ):
+        live.backup(backup)
+        for _ in range(2):
+            backup.backup(live)
+            fliplog("db", "restored")
+            epochs.add((await arena.store.read(identity.read)).epoch)
+    assert len(epochs) == 3
+
+
+async def test_a_service_that_missed_a_restore_stops(arena):
+    await arena.store.write(identity.begin_epoch)
+    with pytest.raises(UsageError, match="restored"):
+        async with arena.running("command"):
+            await arena.store.wait_for_append(30)

@@ -1,0 +1,108 @@
+# The whole cluster on one machine. It needs three secrets in deploy/.env: see docs/operations.md.
+
+x-settings: &settings
+  FLIPLOG_DATABASE_URL: postgresql://fliplog@postgres:5432/fliplog
+  PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+  FLIPLOG_KAFKA: kafka:19092
+  FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
+
+x-fliplog: &fliplog
+  image: fliplog:1.0.0
+  environment: *settings
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-service: &service
+  <<: *fliplog
+  restart: unless-stopped
+  stop_grace_period: 20s
+  depends_on:
+    migration:
+      condition: service_completed_successfully
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - import urllib.request as http; http.urlopen("http://127.0.0.1:8000/readyz")
+    interval: 10s
+    timeout: 5s
+    start_period: 30s
+
+services:
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: fliplog
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, which the server that sets up a new volume does not answer.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, fliplog]
+      interval: 2s
+      retries: 60
+
+  kafka:
+    image: apache/kafka:4.4.0
+    restart: unless-stopped
+    environment:
+      KAFKA_NODE_ID: "1"
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: INSIDE://:19092,OUTSIDE://:9092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,OUTSIDE://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,OUTSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: "0"
+    ports: ["127.0.0.1:9092:9092"]
+    volumes: ["kafka:/var/lib/kafka/data"]
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]
+      interval: 15s
+      timeout: 15s
+      retries: 10
+
+  migration:
+    <<: *fliplog
+    # Builds the image that every service runs.
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    command: [db, upgrade]
+    depends_on:
+      postgres:
+        condition: service_healthy
+      kafka:
+        condition: service_healthy
+
+  command:
+    <<: *service
+    command: [run, command, --host, 0.0.0.0, --port, "8000"]
+
+  projector:
+    <<: *service
+    command: [run, projector, --host, 0.0.0.0, --port, "8000"]
+
+  bot:
+    <<: *service
+    command: [run, bot, --host, 0.0.0.0, --port, "8000"]
+
+  gateway:
+    <<: *service
+    command: [run, gateway, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      <<: *settings
+      FLIPLOG_CHECKPOINT_KEY: ${FLIPLOG_CHECKPOINT_KEY:?set it in deploy/.env}
+    ports: ["127.0.0.1:8000:8000"]
+
+volumes:
+  postgres:
+  kafka:

@@ -1,0 +1,217 @@
+import asyncio
+from types import SimpleNamespace
+
+import asyncpg
+import pytest
+
+from fliplog.client.connecting import connect
+from fliplog.client.errors import ClientError
+from fliplog.domain.commands import Move, Resign, Seek
+from fliplog.queue.contract import Message
+from fliplog.queue.kafka import KafkaQueue
+from fliplog.queue.kafka_connection import Broker
+from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.runtime.settings import Settings
+from fliplog.store import identity
+from fliplog.store.contract import connect as connect_store
+from tests.arena import move, until
+from tests.cluster import Cluster
+from tests.command_line import fliplog
+from tests.operations.certificates import Authority
+from tests.operations.probing import address, ask, scrape
+from tests.operations.secured import (
+    PASSWORDS,
+    ROOT,
+    grant_documented_acls,
+    secured_kafka,
+    secured_postgres,
+)
+from tests.over_http import over_http
+
+SERVICES = ("command", "projector", "bot", "gateway")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Upgraded by the owner over TLS, with the documented roles and ACLs, and the agent alice."""
+    directory = tmp_path_factory.mktemp("secured")
+    authority = Authority(directory)
+    with secured_postgres(authority) as postgres, secured_kafka(authority) as kafka:
+        asyncio.run(grant_documented_acls(kafka))
+        site = SimpleNamespace(authority=authority, postgres=postgres, kafka=kafka)
+        postgres.create_database("arena")
+        site.cluster = cluster = Cluster(url_for(site, "fliplog"), kafka, directory)
+        cluster.env |= as_variables(login(site, "fliplog")) | {"FLIPLOG_TOPIC_PREFIX": "fliplog"}
+        cluster.cli("db", "upgrade")
+        for _ in range(2):
+            postgres.sql(f"\n{(ROOT / 'deploy' / 'roles.sql').read_text()}", "arena")
+        site.token = cluster.cli("agent", "add", "alice")
+        yield site
+        for service in cluster.services.values():
+            service.kill()
+
+
+def url_for(site, role, authority=None):
+    trusted = (authority or site.authority).certificate
+    place = f"127.0.0.1:{site.postgres.port}/arena"
+    return f"postgresql://{role}@{place}?sslmode=verify-full&sslrootcert={trusted}"
+
+
+def login(site, user, **changes):
+    return {
+        "kafka": site.kafka.sasl,
+        "kafka_security_protocol": "SASL_SSL",
+        "kafka_username": user,
+        "kafka_password": PASSWORDS[user],
+        "kafka_ca_file": site.authority.certificate,
+        **changes,
+    }
+
+
+def as_variables(settings):
+    return {f"FLIPLOG_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def queue_for(settings):
+    return KafkaQueue(Broker.from_settings(Settings(**settings)))
+
+
+async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site, monkeypatch):
+    cluster = site.cluster
+
+    def env_of(role):
+        return cluster.env | {"FLIPLOG_DATABASE_URL": url_for(site, f"fliplog_{role}")}
+
+    for name in SERVICES:
+        cluster.add(name, env=env_of(name) | {"FLIPLOG_LOG_LEVEL": "debug"})
+    cluster.start(*SERVICES)
+    for name, value in as_variables(login(site, "alice")).items():
+        monkeypatch.setenv(name, value)
+    async with connect(token=site.token) as alice:
+        match = await alice.find_match(Seek(opponent="greedy", mark="B"))
+        assert (await alice.act(match, Move(2, 3), 0)).status == "accepted"
+        async for turn in alice.stream_turns():
+            if turn.view.turn_number == 2:
+                break
+        assert (await alice.act(match, Resign(), 2)).result.reason == "resignation"
+
+    gateway = address(cluster.services["gateway"])
+    async with over_http(gateway, {"alice": site.token}) as http:
+        assert (await http.act(None, match, move(0, 0))).status_code == 401
+        created = await http.post("/v1/matches", "alice", {"black": "alice", "white": "greedy"})
+        assert created.status_code == 201, created.text
+
+    async def level():
+        metrics = await scrape(gateway)
+        lag = metrics.get(("fliplog_consumer_lag_messages", "command-service"))
+        return lag == 0 and metrics.get(("fliplog_refusals_total", "unauthenticated", "gateway"))
+
+    await until(level)
+    status = fliplog("status", "--json", env=env_of("reader")).json()
+    assert [service["state"] for service in status["services"]] == ["up"] * 4
+    for service in cluster.services.values():
+        assert (await ask(address(service), "/readyz")).status_code == 200
+        assert service.stop() == 0, service.log()
+        assert PASSWORDS["fliplog"] not in service.log()
+
+    services = queue_for(login(site, "fliplog"))
+    await services.publish("commands", [Message("k", b"{}", {})] * 3)
+    assert (await services.backlog())["command-service"] == 3
+    await services.close()
+
+
+@pytest.mark.parametrize(
+    ("user", "topic"), [("alice", "turns"), ("alice", "receipts"), ("stranger", "commands")]
+)
+async def test_the_acls_let_only_agents_send_and_only_commands(site, user, topic):
+    queue = queue_for(login(site, user))
+    with pytest.raises(UnavailableError, match="TopicAuthorizationFailed"):
+        await queue.publish(topic, [Message("k", b"{}", {})])
+    await queue.close()
+
+
+async def test_an_agent_cannot_join_a_services_group(site):
+    with pytest.raises(UnavailableError, match="GroupAuthorizationFailed"):
+        async with queue_for(login(site, "alice")).subscribe("turns", "bot-worker"):
+            pass
+
+
+async def test_each_way_of_failing_to_log_in_to_kafka_names_its_setting(site, tmp_path):
+    plain = {"kafka": site.kafka.sasl}
+    for settings, named in (
+        (login(site, "alice", kafka_password="wrong"), "PASSWORD"),
+        (login(site, "alice", kafka_sasl_mechanism="SCRAM-SHA-512"), "SASL_MECHANISM"),
+        (login(site, "alice", kafka_ca_file=Authority(tmp_path, "other").certificate), "CA_FILE"),
+        (plain, "SECURITY_PROTOCOL"),
+    ):
+        with pytest.raises(UnavailableError, match=f"FLIPLOG_KAFKA_{named}"):
+            await queue_for(settings).backlog()
+
+
+async def test_the_client_says_that_its_password_was_refused(site, monkeypatch):
+    monkeypatch.setattr("fliplog.client.connecting.FIRST_PATIENCE", 0)
+    for name, value in as_variables(login(site, "alice", kafka_password="wrong")).items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(ClientError, match="the login was refused"):
+        async with connect(token=site.token):
+            pass
+
+
+async def test_a_client_certificate_opens_a_listener_that_asks_for_one(site):
+    issued = site.authority.issue("operator")
+    anonymous = {
+        "kafka": site.kafka.mutual,
+        "kafka_security_protocol": "SSL",
+        "kafka_ca_file": site.authority.certificate,
+    }
+    known = anonymous | {"kafka_cert_file": issued.certificate, "kafka_key_file": issued.key}
+    assert "command-service" in await queue_for(known).backlog()
+    with pytest.raises(UnavailableError, match="client certificate"):
+        await queue_for(anonymous).backlog()
+
+
+@pytest.mark.parametrize(
+    ("protocol", "more", "words"),
+    [
+        ("PLAINTEXT", {"kafka_password": "p"}, "PASSWORD has no effect"),
+        ("SASL_PLAINTEXT", {"kafka_ca_file": "ca.pem"}, "CA_FILE has no effect"),
+        ("SASL_SSL", {"kafka_username": "u"}, "needs FLIPLOG_KAFKA_USERNAME and"),
+        ("SSL", {"kafka_ca_file": "missing.pem"}, "CA_FILE .* No such file"),
+        ("SSL", {"kafka_ca_file": __file__}, "CA_FILE must be a file of PEM"),
+        ("SSL", {"kafka_cert_file": __file__}, "must be a PEM certificate"),
+        ("SSL", {"kafka_key_file": __file__}, "needs FLIPLOG_KAFKA_CERT_FILE"),
+    ],
+)
+def test_kafka_settings_that_cannot_work_are_refused_at_once(protocol, more, words):
+    with pytest.raises(UsageError, match=words):
+        queue_for({"kafka": "127.0.0.1:1", "kafka_security_protocol": protocol, **more})
+
+
+async def test_postgres_is_not_used_without_tls_or_with_an_unknown_certificate(site, tmp_path):
+    for url, words in (
+        (url_for(site, "fliplog", Authority(tmp_path, "other")), "certificate verify failed"),
+        (site.postgres.url("arena") + "?sslmode=disable", "no encryption"),
+    ):
+        store = connect_store(url)
+        with pytest.raises(UnavailableError, match=words):
+            await store.read(identity.read)
+        await store.close()
+
+
+@pytest.mark.parametrize(
+    ("role", "statement"),
+    [
+        ("serve", "ALTER TABLE events DISABLE TRIGGER USER"),
+        ("serve", "UPDATE meta SET value = ''"),
+        ("serve", "DELETE FROM events"),
+        ("command", "UPDATE matches SET annulled = true"),
+        ("projector", "INSERT INTO events SELECT * FROM events"),
+        ("bot", "UPDATE heads SET position = 0"),
+        ("reader", "DELETE FROM turns"),
+    ],
+)
+async def test_a_role_can_do_no_more_than_its_work(site, role, statement):
+    connection = await asyncpg.connect(url_for(site, f"fliplog_{role}"))
+    with pytest.raises(asyncpg.InsufficientPrivilegeError):
+        await connection.execute(statement)
+    await connection.close()

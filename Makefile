@@ -8,7 +8,7 @@ PINS := constraints.txt
 INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint chaos stack pins
+.PHONY: bench demo test lint chaos stack pins
 .NOTPARALLEL:
 
 demo: .venv/.run
@@ -16,6 +16,10 @@ demo: .venv/.run
 
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
+
+bench: .venv/.dev
+	@$(INSTALL) --editable '.[bench]'
+	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

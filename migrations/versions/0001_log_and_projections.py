@@ -21,6 +21,9 @@ def upgrade() -> None:
         op.get_bind().exec_driver_sql(Path(__file__).with_name("0001_append.sql").read_text())
         # Two views pass the size at which Postgres would compress the row at every move.
         op.execute("ALTER TABLE matches SET (toast_tuple_target = 8160)")
+        # With room on its page for a row's next version, a move touches none of the indexes.
+        for table in ("matches", "turns"):
+            op.execute(f"ALTER TABLE {table} SET (fillfactor = 45)")
     else:
         _guard_sqlite()
 

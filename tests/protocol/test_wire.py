@@ -1,3 +1,4 @@
+import hmac
 import json
 
 import pytest
@@ -22,6 +23,12 @@ def test_the_documented_signature():
     assert sign("example", "command", b"{}") == signature
     assert not verify("example", "receipt", b"{}", signature)
     assert not verify("example", "command", b"{}", "v1=é")
+
+
+@given(st.integers(0, 130), st.binary())
+def test_a_signature_is_the_standard_hmac_for_any_length_of_key(length, value):
+    mac = hmac.digest(b"k" * length, b"fliplog.turn\n" + value, "sha256")
+    assert sign("k" * length, "turn", value) == f"v1={mac.hex()}"
 
 
 @given(st.text(), st.integers(1, 256))

@@ -134,14 +134,14 @@ class BotWorker:
         bot, token = next(iter(self._tokens.items()))
         headers = {"signature": signatures.sign(token, "presence", value)}
         await self._queue.publish("presence", [Message(bot, value, headers)])
-        await self._refresh_tokens()
+        await self._refresh_tokens(age_ms=5000)
 
     def _is_genuine(self, message: Message) -> bool:
         token, signature = self._tokens[message.headers["agent"]], message.headers.get("signature")
         return signatures.verify(token, "turn", message.value or b"", signature or "")
 
-    async def _refresh_tokens(self) -> None:
-        if now() - self._asked_at > 1000:
+    async def _refresh_tokens(self, age_ms: int = 1000) -> None:
+        if now() - self._asked_at > age_ms:
             self._tokens, self._asked_at = await self._ask_tokens(), now()
 
 

@@ -1,6 +1,5 @@
 """`audit`: proving the history."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,10 +54,9 @@ def verify(
     async def audited(database: "Database") -> "Report":
         store = database.store
         match_id = None if match is None else await store.read(directory.resolve, match)
-        return await verify_log(store, database.identity, match_id, signed, key, progress)
+        url = database.settings.database()
+        return await verify_log(store, database.identity, match_id, signed, key, progress, url)
 
-    # A page is many objects and no cycles; searching each for some takes a quarter of the time.
-    gc.set_threshold(200_000)
     with progress_bars() as progress:
         prefix = (match or "").strip().lower()
         report = verify_file(file, prefix, progress) if file else on_database(audited)

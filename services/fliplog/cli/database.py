@@ -16,6 +16,7 @@ from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
 from fliplog.runtime import logs
 from fliplog.runtime.errors import UsageError
+from fliplog.runtime.process import tune
 from fliplog.runtime.settings import Settings, load_settings
 from fliplog.store import identity
 from fliplog.store.contract import Store, connect
@@ -90,6 +91,7 @@ def on_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
 
 
 def run_loop(main: Coroutine[Any, Any, _T]) -> _T:
+    tune()
     try:
         import uvloop
     except ImportError:

@@ -36,6 +36,8 @@ def import_games(
 
 
 async def _load(database: "Database", files: list[Path], dry_run: bool) -> "Tally":
+    import asyncio
+
     from rich.text import Text
 
     from fliplog.cli.database import operator
@@ -43,13 +45,16 @@ async def _load(database: "Database", files: list[Path], dry_run: bool) -> "Tall
     from fliplog.projector.service import catch_up
 
     importer = Importer(database.ledger, operator(), dry_run)
+    projecting = asyncio.ensure_future(asyncio.sleep(0))
     with console(stderr=True).status("") as status:
         for path in files:
             async for _ in importer.load(path):
                 status.update(Text(f"{printable(path.name)}: {_counts(importer.tally)}"))
                 # Never getting far ahead of the projector keeps live matches' turns prompt.
+                await projecting
                 if not dry_run:
-                    await catch_up(database.store)
+                    projecting = asyncio.ensure_future(catch_up(database.store))
+        await projecting
     return importer.tally
 
 

@@ -42,7 +42,7 @@ class Intake:
             self.refusals.add(Kind("queue", reason), message.at, message.value)
 
     def _lanes(self, read: list[Read]) -> list[list[Read]]:
-        """A large batch goes in parts that share no partition: one is decided as another commits."""
+        """A large batch's parts share no partition, so one is decided as another commits."""
         count = min(MOST_LANES, len(read) // LANE)
         if count < 2:
             return [read]

@@ -32,7 +32,7 @@ class CommandService:
         await together(
             life.insist("commands", partial(self._read, life)),
             life.repeat("refusals", self._intake.refusals.flush, every=TICK),
-            life.repeat("seeks", self._matchmaker.sweep, every=2 * TICK),
+            life.repeat("seeks", self._matchmaker.sweep, every=6 * TICK),
             self._timekeeper.run(life),
         )
 

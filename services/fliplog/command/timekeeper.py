@@ -13,16 +13,18 @@ from fliplog.protocol.messages import Presence, decode_presence
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.wallclock import now
-from fliplog.store import turns, uptime
+from fliplog.store import uptime
 
 GRACE_MS = 250
 """How long a command may be on its way from a gateway, which has already noted its time."""
 MOST_AT_ONCE = 1000
+KEY_AGE_MS = 5000
 
 
 class Timekeeper:
     def __init__(self, ledger: Ledger, queue: Queue, secret: str) -> None:
         self._ledger, self._store, self._queue, self._secret = ledger, ledger.store, queue, secret
+        self._keys_read_at = 0
 
     async def run(self, life: Lifetime) -> None:
         await together(
@@ -32,9 +34,8 @@ class Timekeeper:
 
     async def time_out(self) -> None:
         """A turn is lost only once every partition has been read past its deadline."""
-        known = await self._ledger.read_uptime()
+        known, overdue = await self._ledger.read_overdue()
         horizon = known.consumed_to - GRACE_MS
-        overdue = await self._store.read(turns.overdue, horizon)
         lost = [(turn, due) for turn in overdue if (due := deadline_of(turn, known)) < horizon]
         outcomes = await self._ledger.execute(
             [
@@ -61,7 +62,9 @@ class Timekeeper:
 
     async def _note(self, messages: list[Message]) -> None:
         bots = {agent_stream(m.key): m for m in messages if m.key in HOUSE_BOTS}
-        streams = await self._ledger.streams.fresh(bots)
+        doubted, cache = now() - self._keys_read_at > KEY_AGE_MS, self._ledger.streams
+        streams = await (cache.fresh(bots) if doubted else cache.get(bots))
+        self._keys_read_at = now() if doubted else self._keys_read_at
         for message in messages:
             stream = streams.get(agent_stream(message.key))
             bot = stream.state if stream else None

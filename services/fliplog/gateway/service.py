@@ -24,10 +24,11 @@ class Gateway:
     async def run(self) -> None:
         desk, life = self._desk, self._desk.life
         self._front.app = measured(make_app(desk), desk.identity.epoch)
+        every = TICK if self._relied_on else 3 * TICK
         life.expect("gateway heartbeat")
         await together(
             desk.news.run(life),
-            life.repeat("gateway heartbeat", lambda: desk.store.write(self._beat), every=TICK),
+            life.repeat("gateway heartbeat", lambda: desk.store.write(self._beat), every),
             life.repeat("gateway refusals", desk.refusals.flush, every=TICK),
         )
         await instances.leave(desk.store, Instance("gateway", self._id, now()))

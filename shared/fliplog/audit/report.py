@@ -50,6 +50,16 @@ class Report(Struct, rename="camel"):
     faults: list[Fault] = []
     checkpoint: Signer | None = None
 
+    def include(self, part: "Report") -> None:
+        """Add the report on another range of streams."""
+        self.ok &= part.ok
+        self.events += part.events
+        self.streams += part.streams
+        self.matches += part.matches
+        self.in_play += part.in_play
+        self.fault_count += part.fault_count
+        self.faults = (self.faults + part.faults)[:MOST_FAULTS]
+
     def add(self, fault: Fault) -> None:
         self.ok = False
         self.fault_count += 1

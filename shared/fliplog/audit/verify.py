@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fliplog.audit import claims
 from fliplog.audit.chains import check_partition
 from fliplog.audit.checkpoint import Checkpoint, authenticate
+from fliplog.audit.ranges import check_ranges
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, reading
 from fliplog.domain import gate
@@ -15,6 +16,8 @@ from fliplog.store.contract import Store
 from fliplog.store.identity import Identity
 from fliplog.store.receipts import Key
 from fliplog.store.rows import ReceiptRow
+
+LARGE = 200_000
 
 Progress = Callable[[str, int, int], None]
 """Told a stage's name, how much more of it is done, and its total."""
@@ -31,8 +34,12 @@ async def verify(
     checkpoint: Checkpoint | None = None,
     public_key: str | None = None,
     progress: Progress = unwatched,
+    url: str | None = None,
 ) -> Report:
-    """The whole log, or one match. A checkpoint is always held against every partition."""
+    """The whole log, or one match. A checkpoint is always held against every partition.
+
+    Given the store's `url`, a large log is refereed on several cores.
+    """
     report, signed = Report(), {}
     if checkpoint:
         remembered = await store.read(evidence.public_key)
@@ -56,21 +63,11 @@ async def verify(
         page = await store.read(evidence.one_stream, match_id)
         await check_page(store, page, log.partitions, report)
     else:
-        await _check_streams(store, log, report, lambda n: progress("Games", n, total))
+        async for part in check_ranges(store, log.partitions, url if total > LARGE else None):
+            report.include(part)
+            progress("Games", part.events, total)
         await _check_matchless_receipts(store, report)
     return report
-
-
-async def _check_streams(
-    store: Store, log: Identity, report: Report, done: Callable[[int], None]
-) -> None:
-    after = None
-    while True:
-        page = await store.read(evidence.streams_after, after)
-        await check_page(store, page, log.partitions, report)
-        done(len(page.events))
-        if (after := page.last) is None:
-            return
 
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:

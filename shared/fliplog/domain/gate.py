@@ -14,6 +14,7 @@ from fliplog.domain.commands import (
     ImportMatch,
     Malformed,
     MatchAction,
+    Move,
     PairSeeks,
     QueuedAction,
     Seek,
@@ -27,6 +28,8 @@ from fliplog.domain.seek import Seeking, seek_stream
 
 State = Match | Agent | Seeking
 States = Mapping[str, State | None]
+_ABOUT_A_MATCH = MatchAction | Malformed
+_OPENING = Seek | CreateMatch
 _Kind = TypeVar("_Kind", bound=State)
 
 
@@ -46,7 +49,7 @@ def new_id(command: Command) -> str:
 def subject(command: Command) -> str:
     """The stream that a command is about; empty if it names none."""
     action = command.action
-    if command.match_id is not None and isinstance(action, MatchAction | Malformed):
+    if command.match_id is not None and isinstance(action, _ABOUT_A_MATCH):
         return command.match_id
     if isinstance(action, AgentAction):
         return agent_stream(action.agent_id)
@@ -63,6 +66,8 @@ def streams_read(command: Command) -> tuple[str, ...]:
     """Every stream whose state `decide` may look at, or to which it may add."""
     action, own = command.action, (subject(command), agent_stream(command.agent_id))
     match action:
+        case Move():
+            return own
         case CreateMatch(black, white):
             return (*own, agent_stream(black), agent_stream(white))
         case Seek(str(opponent)):
@@ -74,7 +79,7 @@ def streams_read(command: Command) -> tuple[str, ...]:
 
 def takes_room(command: Command) -> bool:
     """Whether the limit on an agent's open matches and seeks applies."""
-    return isinstance(command.action, Seek | CreateMatch) and not is_system(command.agent_id)
+    return isinstance(command.action, _OPENING) and not is_system(command.agent_id)
 
 
 def decide(states: States, command: Command, timing: Timing | None, outside: Outside) -> Decision:

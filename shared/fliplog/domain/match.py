@@ -89,14 +89,12 @@ def _place(match: Match, placed: DiscPlaced) -> Match:
     mark, clock, banks = placed.mark, match.setup.clock, match.banks_ms
     if clock and clock.initial_ms and not placed.opening:
         banks = {**banks, mark: banks[mark] - placed.charged_ms + clock.increment_ms}
-    run = match.recent if match.recent and match.recent[0].mark == mark else ()
-    return replace(
-        match,
-        board=match.board.with_discs(mark, ((placed.row, placed.col), *placed.flipped)),
-        to_move=other(mark),
-        banks_ms=banks,
-        turn_number=match.turn_number + 1,
-        recent=(*run, placed),
+    board = match.board.with_discs(mark, ((placed.row, placed.col), *placed.flipped))
+    run = match.recent
+    recent = (*run, placed) if run and run[0].mark == mark else (placed,)
+    number, illegal = match.turn_number + 1, match.illegal_moves
+    return Match(
+        match.setup, match.players, board, other(mark), banks, number, recent, illegal, match.result
     )
 
 

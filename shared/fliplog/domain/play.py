@@ -53,7 +53,7 @@ def place(
     flipped = match.board.flips(mark, square)
     if not flipped:
         return _illegal_move(match, mark, Square(*square))
-    placed = DiscPlaced(mark, *square, flipped, charged_ms, opening)
+    placed = DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening)
     board = match.board.with_discs(mark, (square, *flipped))
     return accept(placed, *consequences(match, board, other(mark)))
 

@@ -16,9 +16,11 @@ _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
 
 def sign(token: str, purpose: Purpose, value: bytes) -> str:
     """The `signature` header of a message."""
-    mac = _keyed(token, purpose).copy()
-    mac.update(value)
-    return "v1=" + mac.hexdigest()
+    inner, outer = _keyed(token, purpose)
+    inner, outer = inner.copy(), outer.copy()
+    inner.update(value)
+    outer.update(inner.digest())
+    return "v1=" + outer.hexdigest()
 
 
 def verify(token: str, purpose: Purpose, value: bytes, signature: str) -> bool:
@@ -52,5 +54,9 @@ def _token(secret: str, agent_id: str, salt: str) -> str:
 
 
 @lru_cache(maxsize=32_768)
-def _keyed(token: str, purpose: Purpose) -> hmac.HMAC:
-    return hmac.new(token.encode(), f"fliplog.{purpose}\n".encode(), hashlib.sha256)
+def _keyed(token: str, purpose: Purpose) -> tuple["hashlib._Hash", "hashlib._Hash"]:
+    """HMAC's two hashes with the key fed in (RFC 2104, section 4): twice as quick as `hmac`."""
+    key = token.encode()
+    block = (key if len(key) <= 64 else hashlib.sha256(key).digest()).ljust(64, b"\0")
+    inner, outer = (bytes(byte ^ pad for byte in block) for pad in (0x36, 0x5C))
+    return hashlib.sha256(inner + f"fliplog.{purpose}\n".encode()), hashlib.sha256(outer)

@@ -1,7 +1,7 @@
 """An immutable board, and what a player may do on it."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from msgspec import Struct
 
@@ -43,6 +43,8 @@ class Board(Struct, frozen=True, gc=False):
     def rows(self) -> list[Row]:
         """The board as a view shows it: `rows()[row][col]` is `"B"`, `"W"` or None."""
         size, black, white = self.size, self.black, self.white
+        if size == 8:
+            return list(map(_row_of_8, black.to_bytes(8, "little"), white.to_bytes(8, "little")))
         mask = (1 << size) - 1
         return [
             _row(size, black >> at & mask, white >> at & mask) for at in range(0, size * size, size)
@@ -80,12 +82,13 @@ class Board(Struct, frozen=True, gc=False):
 
     def flips(self, mark: Mark, square: tuple[int, int]) -> tuple[Square, ...]:
         """The discs that the move would flip, in row-major order; none if it is illegal."""
-        bit = self._bit(square)
-        if not bit or bit & (self.black | self.white):
+        (row, col), size = square, self.size
+        own, opposing = (self.black, self.white) if mark == "B" else (self.white, self.black)
+        index = row * size + col
+        if not (0 <= row < size and 0 <= col < size) or (own | opposing) >> index & 1:
             return ()
-        tables = grid(self.size)
-        own, opposing = self.sides(mark)
-        return tables.listed(tables.flips(own, opposing, bit.bit_length() - 1))
+        tables = grid(size)
+        return tables.listed(tables.flips(own, opposing, index))
 
     def play(self, mark: Mark, square: tuple[int, int]) -> "Board":
         """The board after a move. Raises IllegalMoveError if the rules forbid it."""
@@ -96,10 +99,13 @@ class Board(Struct, frozen=True, gc=False):
 
     def with_discs(self, mark: Mark, squares: Iterable[tuple[int, int]]) -> "Board":
         """The board with `mark` on each of the squares, whatever the rules say."""
-        bits = grid(self.size).bits(squares)
+        size = self.size
+        bits = 0
+        for row, col in squares:
+            bits |= 1 << (row * size + col)
         if mark == "B":
-            return Board(self.size, self.black | bits, self.white & ~bits)
-        return Board(self.size, self.black & ~bits, self.white | bits)
+            return Board(size, self.black | bits, self.white & ~bits)
+        return Board(size, self.black & ~bits, self.white | bits)
 
     def _bit(self, square: tuple[int, int]) -> int:
         row, col = square
@@ -112,3 +118,6 @@ def _row(size: int, black: int, white: int) -> Row:
     return tuple(
         "B" if black >> col & 1 else "W" if white >> col & 1 else None for col in range(size)
     )
+
+
+_row_of_8 = cache(partial(_row, 8))

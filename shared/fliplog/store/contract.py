@@ -1,6 +1,6 @@
 """What the services may expect of either store."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
@@ -45,8 +45,8 @@ class Store(Protocol):
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         """For each partition, up to `limit` events past a position, in order."""
 
-    async def offers(self, match_ids: Collection[str]) -> dict[str, tuple[int, int]]:
-        """The number of each match's open turn, and when it was first offered."""
+    async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+        """For matches at these turn numbers: the latest turn offered, and when that first was."""
 
     async def project(self, batch: Projection) -> bool:
         """Store rows together with their cursors. False if another projector moved one first."""

@@ -55,15 +55,21 @@ def links(connection: Connection, partition: int, after: int, to: int) -> Sequen
     return connection.execute(text(query), {"partition": partition, "after": after, "to": to}).all()
 
 
-def streams_after(connection: Connection, after: str | None) -> Page:
-    """About `PAGE` events, from the start of the log if `after` is None."""
+def streams_after(connection: Connection, after: str | None, until: str | None = None) -> Page:
+    """About `PAGE` events, from the start of the log if `after` is None, and none past `until`."""
     lower = "{id} >= :after" if after is None else "{id} > :after"
     bounds = {"after": after or ""}
-    query = f"SELECT stream_id FROM events WHERE {lower} ORDER BY 1 LIMIT 1 OFFSET {PAGE}"
-    last = connection.scalar(text(query.format(id="stream_id")), bounds)
+    last = min(filter(None, (boundary(connection, after, PAGE), until)), default=None)
     if last is None:
         return _page(connection, lower, bounds)
     return _page(connection, lower + " AND {id} <= :last", bounds | {"last": last})
+
+
+def boundary(connection: Connection, after: str | None, events: int) -> str | None:
+    """The stream that this many more events reach; None if the log ends first."""
+    query = "SELECT stream_id FROM events WHERE stream_id > :after ORDER BY 1 LIMIT 1 OFFSET :n"
+    found: str | None = connection.scalar(text(query), {"after": after or "", "n": events})
+    return found
 
 
 def one_stream(connection: Connection, stream_id: str) -> Page:
@@ -85,7 +91,9 @@ def matchless_receipts(connection: Connection, after: Key) -> tuple[list[Receipt
 
 def public_key(connection: Connection) -> str | None:
     """The key that this log's checkpoints are signed with, once one has been."""
-    return connection.scalar(text("SELECT value FROM meta WHERE name = :n"), {"n": _KEY_NAME})
+    query = text("SELECT value FROM meta WHERE name = :n")
+    key: str | None = connection.scalar(query, {"n": _KEY_NAME})
+    return key
 
 
 def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from fliplog.runtime.errors import UnavailableError
 from fliplog.store.contract import Store
@@ -12,6 +12,10 @@ from fliplog.store.tables import instances
 from fliplog.store.upsert import upsert
 
 SILENT_MS = 2500
+
+_ALIVE = select(instances).where(
+    instances.c.service == bindparam("of"), instances.c.seen_at > bindparam("since")
+)
 
 
 class Instance(NamedTuple):
@@ -39,7 +43,5 @@ def _withdraw(connection: Connection, instance: Instance) -> None:
 
 
 def alive(connection: Connection, service: str, now: int) -> list[Instance]:
-    query = select(instances).where(
-        instances.c.service == service, instances.c.seen_at > now - SILENT_MS
-    )
-    return sorted(map(Instance._make, connection.execute(query)))
+    found = connection.execute(_ALIVE, {"of": service, "since": now - SILENT_MS})
+    return sorted(map(Instance._make, found))

@@ -1,7 +1,7 @@
 """The store on Postgres. Each hot operation is one statement: one round trip, one transaction."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from operator import itemgetter
 from typing import Any
@@ -16,7 +16,7 @@ from fliplog.runtime.lifetime import wait_for
 from fliplog.store import postgres_sql as sql
 from fliplog.store import projections
 from fliplog.store.contract import OccupiedError, P, Query, T, Tenancy
-from fliplog.store.rows import Append, LoggedEvent, MatchRow, Projection, ReceiptRow, TurnRow
+from fliplog.store.rows import Append, LoggedEvent, Projection
 
 # A frozen or vanished writer must not hold a head row for ever.
 _SESSION = {
@@ -28,11 +28,14 @@ _SESSION = {
     "tcp_keepalives_interval": "5",
     "tcp_keepalives_count": "3",
     "jit": "off",
+    # Without fresh statistics, a page of a large table would be read whole and then sorted.
+    "enable_bitmapscan": "off",
 }
 # The hot statements are planned once, perhaps while the tables are still empty.
 _HOT_SESSION = {**_SESSION, "plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
 # SQLSTATE classes that may pass: connection, transaction, login, database, resources, operator.
 _PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
+_MOST_OFFERS = 50_000
 _FAILURES = (
     OSError,
     DBAPIError,
@@ -55,9 +58,10 @@ class PostgresStore:
         )
         self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
         self._idle: list[asyncpg.Connection] = []
-        self._hot_slots = asyncio.Semaphore(4)
+        self._hot_slots = asyncio.Semaphore(6)
         self._standing: dict[str, asyncpg.Connection] = {}
         self._alone = False
+        self._offered: dict[str, tuple[int, int]] = {}
         self._appended = asyncio.Event()
         self._unannounced = False
         self._announcer: asyncio.Task[None] | None = None
@@ -76,10 +80,9 @@ class PostgresStore:
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
         [(written,)] = await self._fetch(
             sql.APPEND,
-            list(batch.versions),
-            list(batch.versions.values()),
-            *_columns(events, 6),
-            *_columns(receipts, len(ReceiptRow._fields)),
+            *sql.SEEN.arrays(batch.versions.items()),
+            *sql.EVENT.arrays(events),
+            *sql.RECEIPT.arrays(receipts),
         )
         if written and events:
             self._announce()
@@ -92,33 +95,46 @@ class PostgresStore:
         rows = await self._fetch(sql.LOG, list(after), list(after.values()), limit)
         return list(map(LoggedEvent._make, rows))
 
-    async def offers(self, match_ids: Collection[str]) -> dict[str, tuple[int, int]]:
-        rows = await self._fetch(sql.OFFERS, list(match_ids))
-        return {match_id: (turn_number, offered_at) for match_id, turn_number, offered_at in rows}
+    async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+        """A first offer never changes, so those that this process has stored need no asking."""
+        found, unknown = {}, []
+        for match_id, turn_number in turn_numbers.items():
+            offer = self._offered.get(match_id)
+            if offer and offer[0] == turn_number:
+                found[match_id] = offer
+            else:
+                unknown.append(match_id)
+        rows = await self._fetch(sql.OFFERS, unknown) if unknown else []
+        return found | {match_id: (turn_number, at) for match_id, turn_number, at in rows}
 
     async def project(self, batch: Projection) -> bool:
         if batch.others:
             return await self.write(projections.save, batch)
         [(moved,)] = await self._fetch(
             sql.PROJECT,
-            *_columns(batch.advances, 4),
-            *_columns(batch.matches, len(MatchRow._fields)),
-            *_columns(batch.opened, len(TurnRow._fields)),
+            *sql.STEP.arrays(batch.advances),
+            *sql.MATCH.arrays(batch.matches),
+            *sql.TURN.arrays(batch.opened),
             batch.closed,
         )
-        return bool(moved == len(batch.advances))
+        if moved < len(batch.advances):
+            return False
+        if self._alone:
+            self._remember(batch)
+        return True
 
     async def occupy(self, tenancy: Tenancy) -> None:
-        async with self._reaching(), self._stand("lock") as fresh:
-            if fresh and not await fresh.fetchval(sql.OCCUPY[tenancy]):
-                raise OccupiedError(tenancy)
+        if not self._stands("lock"):
+            async with self._reaching(), self._stand("lock") as connection:
+                if not await connection.fetchval(sql.OCCUPY[tenancy]):
+                    raise OccupiedError(tenancy)
         self._alone = tenancy == "alone"
 
     async def wait_for_append(self, seconds: float) -> None:
-        async with self._reaching(), self._stand("listener") as fresh:
-            if fresh:
-                await fresh.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
-                self._appended.set()
+        if not self._stands("listener"):
+            async with self._reaching(), self._stand("listener") as connection:
+                await connection.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
+            self._appended.set()
         await wait_for(self._appended, seconds)
         self._appended.clear()
 
@@ -130,6 +146,13 @@ class PostgresStore:
                 await connection.close(timeout=1)
         self._idle, self._standing = [], {}
         await self._engine.dispose()
+
+    def _remember(self, batch: Projection) -> None:
+        if len(self._offered) > _MOST_OFFERS:
+            self._offered.clear()
+        self._offered |= {t.match_id: (t.turn_number, t.offered_at) for t in batch.opened}
+        for match_id in batch.closed:
+            self._offered.pop(match_id, None)
 
     def _announce(self) -> None:
         """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
@@ -160,12 +183,12 @@ class PostgresStore:
             self._idle.append(connection)
             return rows
 
+    def _stands(self, purpose: str) -> bool:
+        return purpose in self._standing and not self._standing[purpose].is_closed()
+
     @asynccontextmanager
-    async def _stand(self, purpose: str) -> AsyncIterator[asyncpg.Connection | None]:
-        """A new connection to set up for a lasting purpose; None while the last one lives."""
-        if purpose in self._standing and not self._standing[purpose].is_closed():
-            yield None
-            return
+    async def _stand(self, purpose: str) -> AsyncIterator[asyncpg.Connection]:
+        """A new connection to set up for a lasting purpose."""
         connection = await self._connect(_SESSION)
         try:
             yield connection
@@ -177,6 +200,9 @@ class PostgresStore:
     async def _connect(self, session: dict[str, str]) -> asyncpg.Connection:
         try:
             return await asyncpg.connect(self._dsn, server_settings=session, timeout=5)
+        except OSError:
+            # A refused certificate is a ValueError too, but the server may yet renew it.
+            raise
         except ValueError as error:
             raise UsageError(f"FLIPLOG_DATABASE_URL cannot be used: {error}") from None
 
@@ -187,10 +213,6 @@ class PostgresStore:
         except _FAILURES as error:
             _translate(error)
             raise
-
-
-def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> Sequence[Sequence[Any]]:
-    return list(zip(*rows, strict=True)) if rows else [()] * width
 
 
 def _translate(error: BaseException) -> None:

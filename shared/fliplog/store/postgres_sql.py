@@ -1,9 +1,16 @@
 """The statements that every move passes through on Postgres. A batch travels as arrays."""
 
+from itertools import count
+
 from sqlalchemy import Table
-from sqlalchemy.dialects import postgresql
 
 from fliplog.store import tables
+from fliplog.store.postgres_arrays import Arrays
+
+SEEN = Arrays("text", "int")
+EVENT = Arrays("smallint", "text", "int", "text", "text", "bytea")
+STEP = Arrays("smallint", "bigint", "bigint", "bigint")
+RECEIPT, MATCH, TURN = map(Arrays.of, (tables.receipts, tables.matches, tables.turns))
 
 CHANNEL = "fliplog_appended"
 NOTIFY = f"NOTIFY {CHANNEL}"
@@ -16,7 +23,10 @@ OCCUPY = {
 }
 
 # The function is in migrations/versions/0001_append.sql.
-APPEND = f"SELECT fliplog_append({', '.join(f'${n}' for n in range(1, 18))})"
+_numbers = count(1)
+APPEND = (
+    f"SELECT fliplog_append({', '.join(a.parameters(_numbers) for a in (SEEN, EVENT, RECEIPT))})"
+)
 
 STREAMS = """
 SELECT e.stream_id, e.body
@@ -39,38 +49,30 @@ LATERAL (
 OFFERS = "SELECT match_id, turn_number, offered_at FROM turns WHERE match_id = ANY($1::text[])"
 
 
-def _upsert(table: Table, first_parameter: int) -> str:
+def _upsert(table: Table, arrays: str) -> str:
     """Insert or replace the rows of those partitions whose cursor `moved`."""
-    dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
-    names = [column.name for column in table.columns]
-    arrays = [
-        f"${number}::{column.type.compile(dialect).split()[0]}[]"
-        for number, column in enumerate(table.columns, first_parameter)
-    ]
+    names = table.columns.keys()
     return f"""
     INSERT INTO {table.name} ({", ".join(names)})
-    SELECT * FROM unnest({", ".join(arrays)}) AS fresh ({", ".join(names)})
+    SELECT * FROM unnest({arrays}) AS fresh ({", ".join(names)})
     WHERE partition = ANY(ARRAY(SELECT partition FROM moved))
     ON CONFLICT (match_id) DO UPDATE SET {", ".join(f"{n} = excluded.{n}" for n in names[1:])}
     """
 
 
-_FIRST_TURN = 5 + len(tables.matches.columns)
-_CLOSED = _FIRST_TURN + len(tables.turns.columns)
-
+_numbers = count(1)
 PROJECT = f"""
 WITH moved AS (
     UPDATE cursors SET projected = step.finish, published = greatest(published, step.fed)
-    FROM unnest($1::smallint[], $2::bigint[], $3::bigint[], $4::bigint[])
-        AS step (partition, start, finish, fed)
+    FROM unnest({STEP.parameters(_numbers)}) AS step (partition, start, finish, fed)
     WHERE cursors.partition = step.partition AND cursors.projected = step.start
     RETURNING cursors.partition
 ),
-saved AS ({_upsert(tables.matches, 5)}),
-opened AS ({_upsert(tables.turns, _FIRST_TURN)}),
+saved AS ({_upsert(tables.matches, MATCH.parameters(_numbers))}),
+opened AS ({_upsert(tables.turns, TURN.parameters(_numbers))}),
 closed AS (
-    DELETE FROM turns
-    WHERE match_id = ANY(${_CLOSED}::text[]) AND partition = ANY(ARRAY(SELECT partition FROM moved))
+    DELETE FROM turns WHERE match_id = ANY(${next(_numbers)}::text[])
+    AND partition = ANY(ARRAY(SELECT partition FROM moved))
 )
 SELECT count(*) FROM moved
 """

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -71,8 +71,8 @@ class SqliteStore:
         rows = await self.read(_select, _LOG, [(*cursor, limit) for cursor in after.items()])
         return list(map(LoggedEvent._make, rows))
 
-    async def offers(self, match_ids: Collection[str]) -> dict[str, tuple[int, int]]:
-        rows = await self.read(_select, _OFFERS, [(json.dumps(list(match_ids)),)])
+    async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+        rows = await self.read(_select, _OFFERS, [(json.dumps(list(turn_numbers)),)])
         return {match_id: (turn_number, offered_at) for match_id, turn_number, offered_at in rows}
 
     async def project(self, batch: Projection) -> bool:

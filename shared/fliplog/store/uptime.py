@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.clock import Span, merged
@@ -20,11 +20,24 @@ GATEWAY_RETIRED_MS = 60 * 60 * 1000
 """A gateway is optional, so its absence alone stops the clocks for no longer than this."""
 
 _BEATS = select(heartbeats)
+_SERVED = (
+    heartbeats.c.service == bindparam("of"),
+    heartbeats.c.partition.in_(bindparam("served", expanding=True)),
+)
 _BEATS_OF = (
     select(heartbeats.c.partition, heartbeats.c.beat_at)
-    .where(heartbeats.c.service == bindparam("service"))
+    .where(*_SERVED)
     .order_by(heartbeats.c.partition)
     .with_for_update()
+)
+_BEAT_ON = (
+    update(heartbeats)
+    .where(
+        *_SERVED,
+        heartbeats.c.beat_at <= bindparam("at"),
+        heartbeats.c.beat_at + GAP_MS >= bindparam("at"),
+    )
+    .values(beat_at=bindparam("at"))
 )
 _OUTAGES = select(outages.c.service, outages.c.began_at, outages.c.ended_at).where(
     outages.c.ended_at
@@ -50,7 +63,10 @@ class Uptime(NamedTuple):
 
 def beat(connection: Connection, service: Service, partitions: Collection[int], at: int) -> None:
     """Note that a service was serving these partitions at a time, and any gap before it."""
-    last = dict(connection.execute(_BEATS_OF, {"service": service}).all())
+    served = {"of": service, "served": list(partitions), "at": at}
+    if connection.execute(_BEAT_ON, served).rowcount == len(partitions):
+        return
+    last = dict(connection.execute(_BEATS_OF, served).all())
     later = [p for p in sorted(partitions) if last.get(p, 0) < at]
     gaps = {last[p] for p in later if p in last and at - last[p] > GAP_MS}
     insert_new(connection, outages, [(at, began, service) for began in gaps])

@@ -1,0 +1,152 @@
+"""Agents that play recorded games over a queue, and check every signature and result."""
+
+import asyncio
+import secrets
+import time
+from typing import NamedTuple
+
+import msgspec
+
+from fliplog.domain.commands import Command, CreateMatch, Move, RegisterAgent
+from fliplog.domain.match import Result
+from fliplog.domain.shape import Shape
+from fliplog.ledger.entry import trusted
+from fliplog.protocol.messages import decode_receipt, encode
+from fliplog.protocol.signatures import sign, verify
+from fliplog.queue.contract import Message
+from fliplog.runtime.wallclock import now
+from tests.benchmarks.speed.games import Game, games
+
+PAIRS = 100
+STALL_SECONDS = 60
+
+
+class _Number(Shape, frozen=True):
+    turn_number: int
+
+
+class Offer(Shape, frozen=True):
+    """As much of a turn as an agent with a script needs."""
+
+    match_id: str
+    agent_id: str
+    view: _Number
+    result: Result | None
+
+
+read_offer = msgspec.json.Decoder(Offer).decode
+
+
+class Script(NamedTuple):
+    seats: dict
+    game: Game
+
+
+class Agents:
+    def __init__(self, database, queue):
+        self.database, self.queue = database, queue
+        self.tokens, self.pairs = {}, []
+
+    async def register(self):
+        run = secrets.token_hex(3)
+        self.pairs = [{m: f"{m.lower()}{n}-{run}" for m in "BW"} for n in range(PAIRS)]
+        names = [name for pair in self.pairs for name in pair.values()]
+        await self._order(map(RegisterAgent, names))
+        self.tokens = {name: await self.database.token(name) for name in names}
+        return self
+
+    async def seat(self, count):
+        """New matches, by id."""
+        scripts = [Script(self.pairs[n % PAIRS], game) for n, game in enumerate(games(count))]
+        receipts = await self._order(CreateMatch(*script.seats.values()) for script in scripts)
+        return {r.match_id: script for r, script in zip(receipts, scripts, strict=True)}
+
+    def command(self, match_id, script, number):
+        agent, move = script.seats[script.game.marks[number]], Move(*script.game.moves[number])
+        value = encode(Command(f"{match_id}:{number}", agent, match_id, number, move))
+        return Message(match_id, value, {"signature": sign(self.tokens[agent], "command", value)})
+
+    async def answer_receipts(self, receipts, count):
+        """Moves a second when each match's next move, signed beforehand, follows its receipt."""
+        live = await self.seat(count)
+        signed = {
+            m: [self.command(m, s, n) for n in range(len(s.game.moves))] for m, s in live.items()
+        }
+        began, due = time.perf_counter(), [commands[0] for commands in signed.values()]
+        while live:
+            await self.queue.publish("commands", due)
+            due = []
+            for message in await _take(receipts):
+                receipt = decode_receipt(message.value)
+                assert receipt.status == "accepted", receipt
+                if receipt.result:
+                    assert receipt.result.piece_counts == live.pop(receipt.match_id).game.discs
+                else:
+                    due.append(signed[receipt.match_id][receipt.turn_number])
+        return sum(map(len, signed.values())) / (time.perf_counter() - began)
+
+    async def answer_turns(self, turns, count):
+        """Moves a second through the whole loop, from when every match has its first turn."""
+        live, offers = await self.seat(count), {}
+        while len(offers) < count:
+            offers |= {o.match_id: o for o in self._read(await _take(turns)) if o.match_id in live}
+        moves, answered = sum(len(script.game.moves) for script in live.values()), {}
+        began, waiting = time.perf_counter(), list(offers.values())
+        while True:
+            due = []
+            for offer in waiting:
+                match_id, number = offer.match_id, offer.view.turn_number
+                if match_id in live and offer.result:
+                    assert offer.result.piece_counts == live.pop(match_id).game.discs, offer
+                elif match_id in live and number > answered.get(match_id, -1):
+                    answered[match_id] = number
+                    due.append(self.command(match_id, live[match_id], number))
+            if not live:
+                return moves / (time.perf_counter() - began)
+            await self.queue.publish("commands", due)
+            waiting = self._read(await _take(turns))
+
+    async def time_each_move(self, turns, receipts, count):
+        """One match at a time: the seconds from each command to its receipt, and to the turn."""
+        to_receipt, to_turn = [], []
+        for _ in range(count):
+            [(match_id, script)] = (await self.seat(1)).items()
+            await self._offered(turns, match_id, 0)
+            for number in range(len(script.game.moves)):
+                command = self.command(match_id, script, number)
+                began = time.perf_counter()
+                await self.queue.publish("commands", [command])
+                if receipts:
+                    [answer] = await _take(receipts)
+                    to_receipt.append(time.perf_counter() - began)
+                    assert decode_receipt(answer.value).status == "accepted"
+                last = await self._offered(turns, match_id, number + 1)
+                to_turn.append(time.perf_counter() - began)
+            assert last.result.piece_counts == script.game.discs
+        return to_receipt, to_turn
+
+    async def _offered(self, turns, match_id, number):
+        while True:
+            for offer in self._read(await _take(turns)):
+                if (offer.match_id, offer.view.turn_number) == (match_id, number):
+                    return offer
+
+    def _read(self, messages):
+        for message in messages:
+            token = self.tokens[message.headers["agent"]]
+            assert verify(token, "turn", message.value, message.headers["signature"])
+        return [read_offer(message.value) for message in messages]
+
+    async def _order(self, actions):
+        entries, receipts = [trusted("@bench", action, now()) for action in actions], []
+        for at in range(0, len(entries), 500):
+            receipts += await self.database.ledger.submit_all(entries[at : at + 500])
+            await asyncio.sleep(0)
+        return receipts
+
+
+async def _take(subscription):
+    messages = await subscription.take(1000, wait=STALL_SECONDS)
+    assert messages, "the services have stalled"
+    subscription.done()
+    return messages

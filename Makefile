@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv. See docs/development.md.
 
 PYTHON ?= python3
+JOBS ?= 2
 BIN := .venv/bin
 PINS := constraints.txt
 
@@ -14,8 +15,9 @@ INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 demo: .venv/.run
 	@$(BIN)/fliplog demo
 
+# The tests start many processes, each of which would otherwise compile the source again.
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 bench: .venv/.dev
 	@$(INSTALL) --editable '.[bench]'

@@ -43,7 +43,7 @@ async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(
             await arena.producer.flush()
 
             target = new.create_database("restored")
-            options = ("--no-owner", "--single-transaction", f"--dbname={target}")
+            options = ("--no-owner", "--no-acl", "--single-transaction", f"--dbname={target}")
             run(new.programs / "pg_restore", *options, dump)
             cluster.env["FLIPLOG_DATABASE_URL"] = server.env["FLIPLOG_DATABASE_URL"] = target
             assert "revocations and rotations" in fliplog("db", "restored", env=cluster.env).err

@@ -156,7 +156,8 @@ class PostgresStore:
 
     def _announce(self) -> None:
         """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
-        self._appended.set()
+        # A turn of the loop later, so that the receipts go out before the projector sets to work.
+        asyncio.get_running_loop().call_soon(self._appended.set)
         if not self._alone:
             self._unannounced = True
             if self._announcer is None or self._announcer.done():

@@ -33,7 +33,7 @@ def trial(servers, directory, faults, seed, module="fliplog.cli", copies=2):
             rig.cluster.cli("audit", "verify")
         except AssertionError as refusal:
             verdict.failures.append(f"`fliplog audit verify` failed: {refusal}")
-        verdict.failures.extend(rig.failures + rig.tracebacks())
+        verdict.failures[:0] = rig.failures + rig.tracebacks()
         return verdict
 
 
@@ -45,12 +45,10 @@ async def _run(rig, faults, seed):
         load = Load(*lines, seen, seed)
         playing = asyncio.create_task(load.run())
         struck = await _inflict(rig, faults)
-        await rig.roll_call()
         load.closing = True
-        await _in_time(playing, seen, "the clients were still waiting")
+        await _in_time(rig, playing, "the clients were still waiting")
         log = await asyncio.to_thread(_read_log, rig)
-        await _in_time(load.idle_match(), seen, "the clocks were still stopped")
-        await rig.roll_call()
+        await _in_time(rig, load.idle_match(), "the clocks were still stopped")
     return Verdict(check(seen, log), struck, seen, log)
 
 
@@ -79,11 +77,17 @@ async def _inflict(rig, faults):
     return struck
 
 
-async def _in_time(job, seen, otherwise):
-    try:
-        await asyncio.wait_for(job, RECOVERY_SECONDS)
-    except TimeoutError:
-        seen.surprises.append(f"{otherwise} after {RECOVERY_SECONDS} s without a fault")
+async def _in_time(rig, job, otherwise):
+    """Once a service has failed the verdict is known, and so is not waited for."""
+    task, deadline = asyncio.ensure_future(job), time.monotonic() + RECOVERY_SECONDS
+    while not (task.done() or rig.failures) and time.monotonic() < deadline:
+        await asyncio.wait([task], timeout=0.5)
+        await rig.roll_call()
+    if task.cancel():
+        await asyncio.wait([task])
+        rig.failures.append(f"{otherwise} when the run ended")
+    else:
+        task.result()
 
 
 def _read_log(rig):

@@ -16,6 +16,8 @@ from tests.servers import private_kafka, private_postgres
 
 # What docs/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
+# The peer appends in one of two ways. Its optional database functions are the quicker, and judge us.
+PEERS = {"peer": True, "plain": False}
 STORED = """
 SELECT (pg_total_relation_size('events') + pg_total_relation_size('receipts')
     + pg_total_relation_size('matches')) / (SELECT count(*) FROM events WHERE type = 'DiscPlaced')
@@ -36,15 +38,17 @@ def measure(postgres, folder, repeats):
         for name, values in found.items():
             figures[name] += values
 
-    settings = apart(peer.best_settings, database("trial"))
+    threads = {kind: apart(peer.best_threads, database(kind), on) for kind, on in PEERS.items()}
     # Ours and the peer's take turns, so that a change in the machine's mood hits both.
     for n in range(repeats):
-        add({"peer": [apart(peer.play, database(f"peer{n}"), *settings, scenes.LIVE, 10)[0]]})
+        for kind, on in PEERS.items():
+            rate, _ = apart(peer.play, database(f"{kind}{n}"), on, threads[kind], scenes.LIVE, 5)
+            add({kind: [rate]})
         add(apart(scenes.command_alone, database(f"command{n}"), 1))
         add({"limit": [apart(limit.insert_rate, database(f"command{n}"), database(f"limit{n}"))]})
         add(apart(scenes.loop, database(f"loop{n}"), 1))
-        saves = [apart(peer.play, database(f"save{n}"), db, 1, 5)[1] for db in (True, False)]
-        add(scenes.spread("save", [min(saves, key=sum)]))
+        for kind, on in PEERS.items():
+            add(scenes.spread(kind, [apart(peer.play, database(f"{kind}{n}"), on, 1, 5)[1]]))
         add(apart(scenes.lone_match, database(f"lone{n}"), 1))
     with private_kafka() as kafka:
         add(apart(scenes.through_kafka, database("kafka"), repeats, folder, kafka.bootstrap))
@@ -53,7 +57,7 @@ def measure(postgres, folder, repeats):
     add(apart(scenes.crowd, database("crowd")))
     add(apart(scenes.loop, database("crowd"), repeats, "longLog"))
     add({"bytes": [float(postgres.sql(STORED, "crowd"))]})
-    return figures, {"dbFunctions": settings[0], "threads": settings[1]}
+    return figures, threads
 
 
 def main():
@@ -61,10 +65,10 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     repeats = parser.parse_args().repeats
     with private_postgres(**POSTGRES) as postgres, tempfile.TemporaryDirectory() as folder:
-        figures, settings = measure(postgres, folder, repeats)
+        figures, threads = measure(postgres, folder, repeats)
     judged = verdicts.judge(figures)
     print(verdicts.table(judged), end="\n\n")
-    print(json.dumps({"games": games.source(), "peer": settings, "figures": judged}))
+    print(json.dumps({"games": games.source(), "peerThreads": threads, "figures": judged}))
     sys.exit(not all(each["met"] for each in judged))
 
 

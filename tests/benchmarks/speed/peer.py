@@ -5,7 +5,6 @@ It validates and appends. It signs nothing, keeps no receipts or hashes, and pro
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
 from urllib.parse import urlsplit
 
 from eventsourcing.application import Application
@@ -83,6 +82,6 @@ def play(url, db_functions, threads, matches, plies=60):
     return rate, saves
 
 
-def best_settings(url):
-    """Whether to use its database functions, and how many threads, by a short trial of each."""
-    return max(product((True, False), THREADS), key=lambda s: play(url, *s, 48, plies=20)[0])
+def best_threads(url, db_functions):
+    """By a short trial of each count."""
+    return max(THREADS, key=lambda threads: play(url, db_functions, threads, 40, plies=20)[0])

@@ -16,7 +16,7 @@ from tests.servers import private_kafka, private_postgres
 
 # What docs/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
-# The peer appends in one of two ways. Its optional database functions are the quicker, and judge us.
+# The peer appends in two ways. Its optional database functions are quicker, and judge us.
 PEERS = {"peer": True, "plain": False}
 STORED = """
 SELECT (pg_total_relation_size('events') + pg_total_relation_size('receipts')

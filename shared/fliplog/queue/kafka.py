@@ -1,6 +1,7 @@
 """The queue on Kafka."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -10,7 +11,7 @@ from aiokafka import AIOKafkaProducer
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Topic
 from fliplog.queue.kafka_backlog import backlog
-from fliplog.queue.kafka_connection import Broker, dismiss, ignore_outcome
+from fliplog.queue.kafka_connection import Broker, dismiss, ignore_outcome, is_news
 from fliplog.queue.kafka_subscription import KafkaSubscription
 from fliplog.queue.kafka_topics import ensure_topics
 from fliplog.runtime.errors import UnavailableError
@@ -23,6 +24,7 @@ class KafkaQueue:
         self._broker, self._partitions = broker, partitions
         self._producer: AIOKafkaProducer | None = None
         self._connecting = asyncio.Lock()
+        logging.getLogger("asyncio").addFilter(is_news)
 
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         if not messages:

@@ -1,6 +1,7 @@
 """Where Kafka is, what our topics are called there, and how its failures reach us."""
 
 import asyncio
+import logging
 import re
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
@@ -74,3 +75,10 @@ async def dismiss(closing: Awaitable[None]) -> None:
 def ignore_outcome(task: asyncio.Future[None]) -> None:
     with suppress(asyncio.CancelledError):
         task.exception()
+
+
+def is_news(record: logging.LogRecord) -> bool:
+    """Not so a request that aiokafka abandoned in an outage, which asyncio reports as a bug."""
+    error = record.exc_info[1] if record.exc_info else None
+    abandoned = "exception was never retrieved" in record.getMessage()
+    return not (abandoned and isinstance(error, KafkaError | ConnectionError))

@@ -1,0 +1,19 @@
+import asyncio
+
+import pytest
+from aiokafka.errors import NotCoordinatorForGroupError
+
+from fliplog.queue.kafka import KafkaQueue
+from fliplog.queue.kafka_connection import Broker
+
+
+@pytest.mark.parametrize(
+    ("kind", "logged"),
+    [(NotCoordinatorForGroupError, False), (ConnectionResetError, False), (KeyError, True)],
+)
+async def test_an_abandoned_request_is_logged_only_if_it_met_a_bug(caplog, kind, logged):
+    KafkaQueue(Broker("never connected"))
+
+    asyncio.get_running_loop().create_future().set_exception(kind())
+
+    assert ("never retrieved" in caplog.text) == logged

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -55,17 +56,24 @@ async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
     }
     try:
         chosen = [start() for name, start in services.items() if name in plan.names]
-        await together(
-            *chosen, _started(life), life.repeat("lock", partial(_stay, database), every=1)
-        )
+        await together(*chosen, _started(life), life.repeat("lock", _Stay(database).check, every=1))
     finally:
         await queue.close()
 
 
-async def _stay(database: Database) -> None:
+@dataclass
+class _Stay:
     """While our lock was lost with a connection, the log may have been restored."""
-    await database.store.occupy(tenancy(database.settings))
-    await database.store.read(confirm, database.identity)
+
+    database: Database
+    doubtful: bool = True
+
+    async def check(self) -> None:
+        store = self.database.store
+        self.doubtful |= await store.occupy(tenancy(self.database.settings))
+        if self.doubtful:
+            await store.read(confirm, self.database.identity)
+            self.doubtful = False
 
 
 async def run_bot_without_database(settings: Settings, life: Lifetime) -> None:

@@ -1,6 +1,5 @@
 """The loop: take all that is waiting, execute it, publish the receipts, and only then move on."""
 
-import asyncio
 from functools import partial
 
 from fliplog.command.intake import Intake
@@ -39,20 +38,19 @@ class CommandService:
     async def _read(self, life: Lifetime) -> None:
         async with self._queue.subscribe("commands", "command-service") as commands:
             life.working("commands")
-            beating = asyncio.create_task(
-                life.repeat("command heartbeat", partial(self._beat, commands), every=TICK)
-            )
-            try:
-                while life.running:
-                    messages = await commands.take(BATCH, wait=TICK)
-                    # The same batch again is safe, and no later one may overtake it.
-                    await life.insist("executing", partial(self._intake.handle, messages))
-                    commands.done(keeping=self._intake.held)
-            finally:
-                beating.cancel()
+            beating = life.repeat("command heartbeat", partial(self._beat, commands), every=TICK)
+            await together(self._work(commands, life), life.until_stopped(beating))
+
+    async def _work(self, commands: Subscription, life: Lifetime) -> None:
+        while life.running:
+            messages = await commands.take(BATCH, wait=TICK)
+            if messages or self._intake.held:
+                # The same batch again is safe, and no later one may overtake it.
+                await life.insist("executing", partial(self._intake.handle, messages))
+                commands.done(keeping=self._intake.held)
 
     async def _beat(self, commands: Subscription) -> None:
         """Our heartbeat is the time up to which every command has been read."""
         at = now()
         if partitions := await commands.caught_up():
-            await self._store.write(uptime.beat, "command", partitions, at)
+            await uptime.keep_beating(self._store, "command", partitions, at)

@@ -28,12 +28,18 @@ class Timekeeper:
 
     async def run(self, life: Lifetime) -> None:
         await together(
-            life.repeat("clocks", self.time_out, every=TICK),
+            life.repeat("clocks", partial(self._watch, life)),
             life.insist("presence", partial(self._hear_bots, life)),
         )
 
-    async def time_out(self) -> None:
-        """A turn is lost only once every partition has been read past its deadline."""
+    async def _watch(self, life: Lifetime) -> None:
+        await life.pause(TICK if await self.time_out() else 2 * TICK)
+
+    async def time_out(self) -> bool:
+        """A turn is lost only once every partition has been read past its deadline.
+
+        True if some turn's time is up, or would be but for an outage.
+        """
         known, overdue = await self._ledger.read_overdue()
         horizon = known.consumed_to - GRACE_MS
         lost = [(turn, due) for turn in overdue if (due := deadline_of(turn, known)) < horizon]
@@ -51,6 +57,7 @@ class Timekeeper:
             ]
         )
         note_timeouts(outcomes)
+        return bool(overdue)
 
     async def _hear_bots(self, life: Lifetime) -> None:
         async with self._queue.subscribe("presence", None) as heartbeats:
@@ -70,7 +77,10 @@ class Timekeeper:
             bot = stream.state if stream else None
             if isinstance(bot, Agent) and (presence := self._genuine(message, bot)):
                 at = min(presence.at, now())
-                await self._store.write(uptime.beat, "bot", presence.partitions, at)
+                if presence.excused_since is not None:
+                    await self._store.write(uptime.excuse, "bot", presence.excused_since, at)
+                if presence.partitions:
+                    await uptime.keep_beating(self._store, "bot", presence.partitions, at)
 
     def _genuine(self, message: Message, bot: Agent) -> Presence | None:
         token, value = signatures.token_of(self._secret, bot), message.value or b""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from fliplog.queue.contract import Message, Queue, Topic
+from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for
 
 INBOX = 5000
@@ -43,6 +43,7 @@ class Inbox:
 class News:
     def __init__(self, queue: Queue) -> None:
         self._queue = queue
+        self._heard: dict[Topic, Subscription] = {}
         self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
 
     @contextmanager
@@ -57,6 +58,12 @@ class News:
             if not inboxes[address]:
                 del inboxes[address]
 
+    async def confirm(self) -> None:
+        """Return only once the broker answers us. May raise UnavailableError."""
+        while "receipts" not in self._heard:
+            await asyncio.sleep(0.05)
+        await self._heard["receipts"].caught_up()
+
     async def run(self, life: Lifetime) -> None:
         topics: tuple[Topic, ...] = ("receipts", "turns", "events")
         for topic in topics:
@@ -68,6 +75,7 @@ class News:
         try:
             async with self._queue.subscribe(topic, None) as subscription:
                 life.working(f"hearing {topic}")
+                self._heard[topic] = subscription
                 self._interrupt(topic)
                 while life.running:
                     for message in await subscription.take(2000, wait=TICK):
@@ -76,6 +84,7 @@ class News:
                             inbox.put(message)
                     subscription.done()
         finally:
+            self._heard.pop(topic, None)
             self._interrupt(topic)
 
     def _interrupt(self, topic: Topic) -> None:

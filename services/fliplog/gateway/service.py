@@ -2,8 +2,6 @@
 
 import secrets
 
-from sqlalchemy import Connection
-
 from fliplog.gateway.app import make_app
 from fliplog.gateway.desk import Desk
 from fliplog.gateway.measuring import measured
@@ -20,6 +18,7 @@ class Gateway:
     def __init__(self, desk: Desk, front: Front, relied_on: bool) -> None:
         self._desk, self._front, self._relied_on = desk, front, relied_on
         self._id, self._url = secrets.token_hex(6), front.url
+        self._announced_at = 0
 
     async def run(self) -> None:
         desk, life = self._desk, self._desk.life
@@ -28,12 +27,17 @@ class Gateway:
         life.expect("gateway heartbeat")
         await together(
             desk.news.run(life),
-            life.repeat("gateway heartbeat", lambda: desk.store.write(self._beat), every),
+            life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", desk.refusals.flush, every=TICK),
         )
         await instances.leave(desk.store, Instance("gateway", self._id, now()))
 
-    def _beat(self, connection: Connection) -> None:
-        instances.announce(connection, Instance("gateway", self._id, now(), self._url))
+    async def _beat(self) -> None:
         if self._relied_on:
-            uptime.beat(connection, "gateway", [0], now())
+            await self._desk.news.confirm()
+        store, at = self._desk.store, now()
+        if at - self._announced_at > instances.ANNOUNCE_MS:
+            await store.write(instances.announce, Instance("gateway", self._id, at, self._url))
+            self._announced_at = at
+        if self._relied_on:
+            await uptime.keep_beating(store, "gateway", [0], at)

@@ -54,12 +54,13 @@ class Publishing:
         await self._feed(page)
         return bool(page)
 
-    async def offer_again(self, partitions: Collection[int], before: int, uptime: Uptime) -> None:
-        """Repeat every turn that has been open since before a time. It restarts no clock."""
-        after_id = ""
+    async def offer_again(self, partitions: Collection[int], before: int, uptime: Uptime) -> int:
+        """Repeat the turns that were open before a time, and count them. It restarts no clock."""
+        after_id, count = "", 0
         while page := await self._store.read(turns.waiting, partitions, before, after_id):
             await self._publish_turns([open_turn(turn, view, uptime) for turn, view in page])
-            after_id = page[-1][0].match_id
+            after_id, count = page[-1][0].match_id, count + len(page)
+        return count
 
     def doubt_keys(self) -> None:
         """Ask the log before the next use of each: it may have been rotated in any partition."""

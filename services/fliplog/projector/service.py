@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from fliplog.projector.projecting import OvertakenError, Projecting
 from fliplog.projector.publishing import Publishing
+from fliplog.projector.reminding import Reminding
 from fliplog.queue.contract import Queue
 from fliplog.runtime.lifetime import TICK, Lifetime
 from fliplog.runtime.metrics import PROJECTION_SECONDS
@@ -19,8 +20,6 @@ from fliplog.store.contract import Store
 from fliplog.store.identity import Identity
 from fliplog.store.instances import Instance
 from fliplog.store.uptime import Uptime
-
-REOFFER_MS = 10_000
 
 
 class Projector:
@@ -40,14 +39,15 @@ class Projector:
     async def _follow(self, life: Lifetime) -> None:
         """Serve our share of the partitions, from the stored cursors, for as long as it is ours."""
         store = self._store
-        share, known = await store.write(self._check_in, [], {})
+        share, known = await store.write(self._check_in, {})
         progress = await store.read(projections.progress)
         projecting = Projecting(store, {p: progress[p].projected for p in share})
         published = {p: progress[p].published for p in share}
         publishing = Publishing(store, self._queue, self._secret, self._identity.epoch, published)
-        await publishing.offer_again(share, now() + 1, known)
+        reminding = Reminding(publishing, share)
+        await reminding.remind(known)
         life.working("projecting")
-        swept_at = now()
+        beat_at = 0
         while life.running:
             began = time.perf_counter()
             try:
@@ -58,30 +58,28 @@ class Projector:
             if step.events:
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
             behind = await publishing.catch_up(projecting.projected)
-            if now() - known.read_at >= TICK * 1000:
-                fed = {p: at for p, at in publishing.published.items() if at > published[p]}
-                recovered_at, published = known.last_recovery, published | fed
-                ours, known = await store.write(self._check_in, share, fed)
+            if (at := now()) - beat_at >= TICK * 1000:
+                beat_at = at
+                await uptime.keep_beating(store, "projector", share, at)
+                publishing.doubt_keys()
+            if at - known.read_at > instances.ANNOUNCE_MS:
+                fed = {p: to for p, to in publishing.published.items() if to > published[p]}
+                published |= fed
+                ours, known = await store.write(self._check_in, fed)
                 if ours != share:
                     return None
-                publishing.doubt_keys()
-                if known.last_recovery > recovered_at:
-                    await publishing.offer_again(share, known.read_at, known)
-                elif known.read_at - swept_at >= REOFFER_MS:
-                    swept_at = known.read_at
-                    await publishing.offer_again(share, swept_at - REOFFER_MS // 2, known)
+                await reminding.remind(known)
             if not (step.more or behind):
-                await store.wait_for_append(TICK - (now() - known.read_at) / 1000)
+                await store.wait_for_append(TICK - (now() - beat_at) / 1000)
         return await store.write(projections.mark_published, publishing.published)
 
     def _check_in(
-        self, connection: Connection, served: list[int], published: dict[int, int]
+        self, connection: Connection, published: dict[int, int]
     ) -> tuple[list[int], Uptime]:
-        """Say that we are alive and what we have served; learn our share, and the outages."""
+        """Say that we are alive and how far the feed is; learn our share, and the outages."""
         me = self._instance()
         projections.mark_published(connection, published)
         instances.announce(connection, me)
-        uptime.beat(connection, "projector", served, me.seen_at)
         peers = instances.alive(connection, "projector", me.seen_at)
         share = range(peers.index(me), self._identity.partitions, len(peers))
         return list(share), uptime.read(connection, me.seen_at)

@@ -1,6 +1,6 @@
 """What the services may expect of either store."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
@@ -51,8 +51,11 @@ class Store(Protocol):
     async def project(self, batch: Projection) -> bool:
         """Store rows together with their cursors. False if another projector moved one first."""
 
-    async def occupy(self, tenancy: Tenancy) -> None:
-        """Take the services' lock, or take it again if it was lost. Raises OccupiedError."""
+    async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
+        """Move on to `at` those of these heartbeats that are from `since` or later; how many."""
+
+    async def occupy(self, tenancy: Tenancy) -> bool:
+        """Take the services' lock; False if we hold it still. Raises OccupiedError."""
 
     async def wait_for_append(self, seconds: float) -> None:
         """Return early if events may have been appended since the last call. For one caller."""

@@ -11,6 +11,7 @@ from fliplog.store.contract import Store
 from fliplog.store.tables import instances
 from fliplog.store.upsert import upsert
 
+ANNOUNCE_MS = 900
 SILENT_MS = 2500
 
 _ALIVE = select(instances).where(

@@ -1,7 +1,7 @@
 """The store on Postgres. Each hot operation is one statement: one round trip, one transaction."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from operator import itemgetter
 from typing import Any
@@ -123,12 +123,17 @@ class PostgresStore:
             self._remember(batch)
         return True
 
-    async def occupy(self, tenancy: Tenancy) -> None:
-        if not self._stands("lock"):
-            async with self._reaching(), self._stand("lock") as connection:
-                if not await connection.fetchval(sql.OCCUPY[tenancy]):
-                    raise OccupiedError(tenancy)
+    async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
+        return len(await self._fetch(sql.RENEW, service, list(partitions), since, at))
+
+    async def occupy(self, tenancy: Tenancy) -> bool:
+        if self._stands("lock"):
+            return False
+        async with self._reaching(), self._stand("lock") as connection:
+            if not await connection.fetchval(sql.OCCUPY[tenancy]):
+                raise OccupiedError(tenancy)
         self._alone = tenancy == "alone"
+        return True
 
     async def wait_for_append(self, seconds: float) -> None:
         if not self._stands("listener"):

@@ -48,6 +48,11 @@ LATERAL (
 
 OFFERS = "SELECT match_id, turn_number, offered_at FROM turns WHERE match_id = ANY($1::text[])"
 
+RENEW = """
+UPDATE heartbeats SET beat_at = $4
+WHERE service = $1 AND partition = ANY($2::smallint[]) AND beat_at BETWEEN $3 AND $4 RETURNING 1
+"""
+
 
 def _upsert(table: Table, arrays: str) -> str:
     """Insert or replace the rows of those partitions whose cursor `moved`."""

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -31,6 +31,10 @@ _STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >=
 _LOG = """
 SELECT partition, position, stream_id, version, type, body FROM events
 WHERE partition = ? AND position > ? ORDER BY position LIMIT ?
+"""
+_RENEW = """
+UPDATE heartbeats SET beat_at = ?4
+WHERE service = ?1 AND partition IN (SELECT value FROM json_each(?2)) AND beat_at BETWEEN ?3 AND ?4
 """
 _OFFERS = """
 SELECT match_id, turn_number, offered_at FROM turns
@@ -78,10 +82,14 @@ class SqliteStore:
     async def project(self, batch: Projection) -> bool:
         return await self.write(projections.save, batch)
 
-    async def occupy(self, tenancy: Tenancy) -> None:
+    async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
+        values = service, json.dumps(list(partitions)), since, at
+        return await self.write(lambda c: _driver(c).execute(_RENEW, values).rowcount)
+
+    async def occupy(self, tenancy: Tenancy) -> bool:
         """An open transaction on an empty side file: a lock that ends with its process."""
         if self._lock:
-            return
+            return False
         lock = sqlite3.connect(f"{self._path}.lock", timeout=0, isolation_level=None)
         try:
             lock.execute("BEGIN EXCLUSIVE" if tenancy == "alone" else "BEGIN")
@@ -90,6 +98,7 @@ class SqliteStore:
             lock.close()
             raise OccupiedError(tenancy) from None
         self._lock = lock
+        return True
 
     async def wait_for_append(self, seconds: float) -> None:
         await wait_for(self._appended, seconds)

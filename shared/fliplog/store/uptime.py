@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.clock import Span, merged
+from fliplog.store.contract import Store
 from fliplog.store.tables import heartbeats, outages, turns
 from fliplog.store.upsert import insert_new, upsert
 
@@ -30,15 +31,6 @@ _BEATS_OF = (
     .order_by(heartbeats.c.partition)
     .with_for_update()
 )
-_BEAT_ON = (
-    update(heartbeats)
-    .where(
-        *_SERVED,
-        heartbeats.c.beat_at <= bindparam("at"),
-        heartbeats.c.beat_at + GAP_MS >= bindparam("at"),
-    )
-    .values(beat_at=bindparam("at"))
-)
 _OUTAGES = select(outages.c.service, outages.c.began_at, outages.c.ended_at).where(
     outages.c.ended_at
     > select(func.coalesce(func.min(turns.c.offered_at), bindparam("now"))).scalar_subquery()
@@ -61,16 +53,27 @@ class Uptime(NamedTuple):
         return self.for_house_bots if agent_id in HOUSE_BOTS else self.for_others
 
 
+async def keep_beating(
+    store: Store, service: Service, partitions: Collection[int], at: int
+) -> None:
+    """`beat`, in one cheap statement for as long as there is no gap to note."""
+    if await store.renew(service, partitions, at - GAP_MS, at) < len(partitions):
+        await store.write(beat, service, partitions, at)
+
+
 def beat(connection: Connection, service: Service, partitions: Collection[int], at: int) -> None:
     """Note that a service was serving these partitions at a time, and any gap before it."""
-    served = {"of": service, "served": list(partitions), "at": at}
-    if connection.execute(_BEAT_ON, served).rowcount == len(partitions):
-        return
+    served = {"of": service, "served": list(partitions)}
     last = dict(connection.execute(_BEATS_OF, served).all())
     later = [p for p in sorted(partitions) if last.get(p, 0) < at]
     gaps = {last[p] for p in later if p in last and at - last[p] > GAP_MS}
     insert_new(connection, outages, [(at, began, service) for began in gaps])
     upsert(connection, heartbeats, [(service, p, at) for p in later])
+
+
+def excuse(connection: Connection, service: Service, began: int, ended: int) -> None:
+    """Note an outage that the service reports itself, however short."""
+    insert_new(connection, outages, [(ended, min(began, ended), service)])
 
 
 def read(connection: Connection, now: int) -> Uptime:

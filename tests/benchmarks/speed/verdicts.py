@@ -16,14 +16,14 @@ class Line(NamedTuple):
 
 
 LINES = (
-    Line("peer", "The peer, with its database functions", "moves/s"),
-    Line("plain", "The peer, plain", "moves/s"),
+    Line("peer", "The peer", "moves/s"),
+    Line("tuned", "The tuned peer", "moves/s"),
     Line("limit", "The limit: a bare batched insert", "moves/s", "peer"),
     Line("command", "Command service alone", "moves/s", "peer", least=15),
     Line("loop", "Whole loop, in-process", "moves/s", "peer", least=6),
     Line("kafka", "Whole loop, through Kafka", "moves/s", "peer", least=3),
     Line("peerP50", "The peer's save, p50", "ms"),
-    Line("plainP50", "The plain peer's save, p50", "ms"),
+    Line("tunedP50", "The tuned peer's save, p50", "ms"),
     Line("receiptP50", "Command to receipt, p50", "ms", "peerP50", most=1),
     Line("turnP50", "Command to turn, p50", "ms", "peerP50", most=3),
     Line("turnP99", "Command to turn, p99", "ms"),
@@ -48,24 +48,24 @@ def judge(figures):
         ratio = value / median(figures[line.against]) if line.against else None
         judged = value if ratio is None else ratio
         met = (line.least or 0) <= judged <= (line.most or judged)
-        runs, plain = figures[line.figure], (line.against or "").replace("peer", "plain")
-        to_plain = value / median(figures[plain]) if plain.startswith("plain") else None
+        runs, tuned = figures[line.figure], (line.against or "").replace("peer", "tuned")
+        to_tuned = value / median(figures[tuned]) if tuned.startswith("tuned") else None
         verdicts.append(
             line._asdict()
-            | {"median": value, "ratio": ratio, "ratioToPlain": to_plain, "met": met, "runs": runs}
+            | {"median": value, "ratio": ratio, "ratioToTuned": to_tuned, "met": met, "runs": runs}
         )
     return verdicts
 
 
 def table(verdicts):
-    rows = ["| Measure | Median | Ratio | Must reach | To the plain peer |", "|---" * 5 + "|"]
+    rows = ["| Measure | Median | Ratio | Must reach | To the tuned peer |", "|---" * 5 + "|"]
     for each in verdicts:
         value, times = each["median"], "×" * bool(each["against"])
         shown = f"{value:,.0f}" if value >= 50 else f"{value:.2f}"
         ratio = f"{each['ratio']:.2f}×" if times else ""
-        plain = f"{each['ratioToPlain']:.2f}×" if each["ratioToPlain"] else ""
+        tuned = f"{each['ratioToTuned']:.2f}×" if each["ratioToTuned"] else ""
         bound = each["least"] or each["most"]
         goal = f"{'at least' if each['least'] else 'at most'} {bound}{times}" if bound else ""
         goal += "" if each["met"] else ": SHORT"
-        rows.append(f"| {each['label']} | {shown} {each['unit']} | {ratio} | {goal} | {plain} |")
+        rows.append(f"| {each['label']} | {shown} {each['unit']} | {ratio} | {goal} | {tuned} |")
     return "\n".join(rows)

@@ -3,7 +3,7 @@ import pytest
 from fliplog.engine.bots import BOTS, choose_move, warm_up
 from fliplog.rules import SIZES, Board
 from fliplog.rules.bitboard import grid
-from tests.engine.games import play_out, random_position
+from tests.engine.games import play_out, random_position, share_of_points
 
 AMPLE_MS = 600_000
 
@@ -49,6 +49,13 @@ def test_perfect_play_on_the_smallest_board_gives_white_eleven_to_three(bot):
 
     final = play_out(Board.start(4), "B", {"B": player, "W": player})
     assert (final.count("W"), final.count("B")) == (11, 3)
+
+
+def test_master_beats_positional_on_the_usual_board():
+    def player(bot):
+        return lambda board, mark: choose_move(bot, board, mark, think_ms=25, seed=0)
+
+    assert share_of_points(player("master"), player("positional"), size=8, pairs=1) == 1
 
 
 def test_a_forced_move_is_played_without_a_search(monkeypatch):

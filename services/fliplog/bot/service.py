@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 
 from fliplog.bot.agenda import Agenda, Task
+from fliplog.bot.loader import Loader
 from fliplog.bot.thinkers import Thinker
 from fliplog.domain.commands import Command, Move
 from fliplog.engine.bots import QUICK_BOTS, choose_move
@@ -25,24 +26,26 @@ class BotWorker:
     """`tokens` gives each house bot's current token. It is asked again when a signature fails."""
 
     def __init__(self, queue: Queue, tokens: TokenSource, thinkers: int) -> None:
-        self._queue, self._ask_tokens, self._count = queue, tokens, thinkers
+        self._queue, self._ask_tokens = queue, tokens
         self._tokens: Mapping[str, str] = {}
         self._asked_at = 0
         self._agenda = Agenda(thinkers)
+        self._thinkers = [Thinker() for _ in range(thinkers)]
+        self._loader = Loader(self._agenda, self._thinkers)
         self._pondered: dict[str, tuple[Task, Message]] = {}
         self._warm = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
         life.expect("turns")
         life.expect("thinkers")
-        thinkers = [Thinker() for _ in range(self._count)]
         try:
             await together(
                 life.insist("turns", partial(self._read, life)),
-                life.until_stopped(self._think(life, thinkers)),
+                life.until_stopped(self._think(life)),
+                life.until_stopped(self._loader.run(partial(self._excuse, life))),
             )
         finally:
-            for thinker in thinkers:
+            for thinker in self._thinkers:
                 thinker.close()
 
     async def _read(self, life: Lifetime) -> None:
@@ -79,7 +82,8 @@ class BotWorker:
                 board = Board.from_rows(view.board)
                 task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
             elif task.square is None:
-                self._agenda.queue(task)
+                if task.taken or not self._loader.holds_back(task):
+                    self._agenda.queue(task)
                 self._pondered[task.turn.match_id] = task, message
         return [task for task, _ in wanted if task.square]
 
@@ -92,15 +96,17 @@ class BotWorker:
         }
         return [message for _, message in self._pondered.values()]
 
-    async def _think(self, life: Lifetime, thinkers: Sequence[Thinker]) -> None:
-        await together(*(thinker.start() for thinker in thinkers))
+    async def _think(self, life: Lifetime) -> None:
+        await together(*(thinker.start() for thinker in self._thinkers))
         self._warm.set()
         life.working("thinkers")
-        await together(*(self._keep_busy(life, thinker) for thinker in thinkers))
+        await together(*(self._keep_busy(life, thinker) for thinker in self._thinkers))
 
     async def _keep_busy(self, life: Lifetime, thinker: Thinker) -> None:
         while True:
             task, think_ms = await self._agenda.next()
+            if self._loader.holds_back(task):
+                continue
             bot, view = task.turn.agent_id, task.turn.view
             board = Board.from_rows(view.board)
             task.square = await thinker.choose(bot, board, view.your_mark, think_ms, _seed(task))
@@ -129,12 +135,17 @@ class BotWorker:
     async def _beat(self, turns: Subscription) -> None:
         """Say which partitions we serve. While none does, the house bots' clocks stand still."""
         await self._warm.wait()
-        at = now()
-        value = encode(Presence(at, list(await turns.caught_up())))
+        await self._announce(Presence(now(), list(await turns.caught_up())))
+        await self._refresh_tokens(age_ms=5000)
+
+    async def _excuse(self, life: Lifetime, since: int) -> None:
+        await life.insist("excusing", lambda: self._announce(Presence(now(), [], since)))
+
+    async def _announce(self, presence: Presence) -> None:
+        value = encode(presence)
         bot, token = next(iter(self._tokens.items()))
         headers = {"signature": signatures.sign(token, "presence", value)}
         await self._queue.publish("presence", [Message(bot, value, headers)])
-        await self._refresh_tokens(age_ms=5000)
 
     def _is_genuine(self, message: Message) -> bool:
         token, signature = self._tokens[message.headers["agent"]], message.headers.get("signature")

@@ -1,31 +1,53 @@
 """Processes that think, so that no search holds up the event loop."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from typing import TypeVar
 
 from fliplog.engine import bots
 from fliplog.rules import Board, Mark, Square
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import pool
 
+_T = TypeVar("_T")
+
 
 class Thinker:
-    """One process, replaced if it dies."""
+    """One process, replaced if it dies. Until it `has_engine`, `classic` moves in its place."""
 
     def __init__(self) -> None:
         self._pool = pool(1)
+        self.has_engine = False
 
     async def start(self) -> None:
-        await asyncio.wrap_future(self._pool.submit(bots.warm_up))
+        await self._run(bots.warm_up)
+
+    async def load_engine(self) -> None:
+        try:
+            await self._run(bots.load_engine)
+        except BrokenProcessPool:
+            await self._run(bots.load_engine)
+        self.has_engine = True
 
     async def choose(self, bot: str, board: Board, mark: Mark, think_ms: int, seed: int) -> Square:
+        without_engine = "classic" if bots.needs_engine(bot, board.size) else bot
+        chooser = bot if self.has_engine else without_engine
         try:
-            thought = self._pool.submit(bots.choose_move, bot, board, mark, think_ms, seed)
-            return await asyncio.wrap_future(thought)
+            return await self._run(partial(bots.choose_move, chooser, board, mark, think_ms, seed))
         except BrokenProcessPool:
-            log.warning("a thinker died and is replaced", bot=bot)
-            self._pool = pool(1)
-            return bots.choose_move(bot, board, mark, 10, seed)
+            return bots.choose_move(without_engine, board, mark, 10, seed)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _run(self, job: Callable[[], _T]) -> _T:
+        used = self._pool
+        try:
+            return await asyncio.wrap_future(used.submit(job))
+        except BrokenProcessPool:
+            if used is self._pool:
+                log.warning("a thinker died and is replaced")
+                self._pool, self.has_engine = pool(1), False
+            raise

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import sys
 from collections.abc import Awaitable
 from functools import reduce
 from random import Random
@@ -38,7 +39,7 @@ def play_local(
     """
     seek_terms(None, size, None, mark)
     name = opponent if isinstance(opponent, str) else "opponent"
-    rival = _house_bot(opponent, think_ms, seed) if isinstance(opponent, str) else opponent
+    rival = _house_bot(opponent, size, think_ms, seed) if isinstance(opponent, str) else opponent
     seats = {mark: Seat(_YOU), other(mark): Seat(name)}
     match = begin(
         MatchCreated(size=size, seats=seats, start=None, clock=None, origin=Origin("seek"))
@@ -63,11 +64,12 @@ async def _await(choice: Awaitable[Choice]) -> Choice:
     return await choice
 
 
-def _house_bot(bot: str, think_ms: int, seed: int | None) -> Choose:
-    from fliplog.engine.bots import BOTS, choose_move
+def _house_bot(bot: str, size: int, think_ms: int, seed: int | None) -> Choose:
+    from fliplog.engine.bots import BOTS, choose_move, prepare
 
     if bot not in BOTS:
         raise ClientError(f"There is no house bot {bot[:40]!r}; choose from {', '.join(BOTS)}.")
+    prepare(bot, size, lambda news: print(news, file=sys.stderr))
     chance = Random(seed)
 
     def choose(view: View) -> Choice:

@@ -1,10 +1,16 @@
 """The house bots: given a position, each chooses a move."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from random import Random
 from time import perf_counter
 
 from fliplog.engine.deepening import deepen
+from fliplog.engine.ending import ENGINE_SIZE, count_empties, play_out
 from fliplog.engine.evaluation import classic_sum, square_weights
+from fliplog.engine.master.loading import is_cached, load
+from fliplog.engine.minimax import OutOfTimeError
 from fliplog.rules import SIZES, Board, Mark, Square
 from fliplog.rules.squares import COLOURS
 
@@ -13,6 +19,11 @@ QUICK_BOTS = frozenset({"random", "greedy"})
 """The bots that do not search, and so are cheap enough on any size to run in an event loop."""
 
 POSITIONAL_DEPTH = 2
+COMPILING = "Compiling master's engine. This takes about a minute, once for this machine."
+
+# About as far as plain Python gets in its share of a second.
+_PLAYED_OUT_EMPTIES = {size: 13 if size == 6 else 11 for size in SIZES}
+_PLAYING_OUT_SHARE = 0.6
 
 
 def choose_move(
@@ -20,7 +31,8 @@ def choose_move(
 ) -> Square:
     """A legal move for `mark`, within `think_ms` of wall time. The seed decides among equals.
 
-    A new process should call `warm_up` first, or its first move on a size also builds the tables.
+    A new process should call `prepare` first, or its first move on a size also builds the tables
+    or loads the engine. On 4×4 `master` takes the few milliseconds that a perfect move needs.
     Raises ValueError for an unknown bot, or if `mark` has no legal move.
     """
     deadline = perf_counter() + _search_ms(think_ms) / 1000
@@ -29,12 +41,19 @@ def choose_move(
     moves = list(board.legal_moves(mark))
     if not moves:
         raise ValueError(f"{COLOURS[mark]} has no legal move")
-    Random(seed).shuffle(moves)
+    chance = Random(seed)
+    chance.shuffle(moves)
 
     if bot == "random" or len(moves) == 1:
         return moves[0]
     if bot == "greedy":
         return max(moves, key=lambda square: len(board.flips(mark, square)))
+    if needs_engine(bot, board.size):
+        verdict = load().choose(*board.sides(mark), _search_ms(think_ms), chance.getrandbits(32))
+        assert verdict.move is not None
+        return Square(*divmod(verdict.move, ENGINE_SIZE))
+    if bot == "master" and (square := _perfect_move(board, mark, moves, deadline)):
+        return square
     if bot == "positional":
         evaluate, depth = square_weights(board.size), POSITIONAL_DEPTH
     else:
@@ -42,11 +61,45 @@ def choose_move(
     return deepen(board, mark, moves, evaluate, max_depth=depth, deadline=deadline).square
 
 
+def needs_engine(bot: str, size: int) -> bool:
+    """Whether the bot's moves on this size come from the compiled engine."""
+    return bot == "master" and size == ENGINE_SIZE
+
+
+def prepare(bot: str, size: int, say: Callable[[str], object]) -> None:
+    """Do now what the bot's first move on this size would have to, and `say` if that is slow."""
+    if not needs_engine(bot, size):
+        square_weights(size)
+        classic_sum(size)
+    elif not load_engine.cache_info().currsize:
+        if not is_cached():
+            say(COMPILING)
+        load_engine()
+
+
+@cache
+def load_engine() -> None:
+    """Load the compiled engine and run it once, as a first search is slow to start."""
+    load().assess(*Board.start().sides("B"), 4)
+
+
 def warm_up() -> None:
     """Build every size's tables now, so that no move has to within its `think_ms`."""
     for size in SIZES:
         square_weights(size)
         classic_sum(size)
+
+
+def _perfect_move(board: Board, mark: Mark, moves: list[Square], deadline: float) -> Square | None:
+    """None if the end is out of reach, and then with time left for an ordinary search."""
+    if board.size == SIZES[0]:
+        # The first four moves mirror each other, and would be the slowest to solve.
+        return moves[0] if board == Board.start(board.size) else play_out(board, mark).square
+    if count_empties(board) <= _PLAYED_OUT_EMPTIES[board.size]:
+        started = perf_counter()
+        with suppress(OutOfTimeError):
+            return play_out(board, mark, started + _PLAYING_OUT_SHARE * (deadline - started)).square
+    return None
 
 
 def _search_ms(think_ms: int) -> float:

@@ -77,7 +77,7 @@ class Minimax:
         """Likely cut-offs first: the remembered move, then those that leave the fewest replies."""
         if first:
             yield first
-        rest = _each_bit(moves ^ first)
+        rest = each_bit(moves ^ first)
         empties = self._area - (own | opposing).bit_count()
         if depth < _SORT_FROM_DEPTH or empties < _SORT_FROM_EMPTIES:
             yield from rest
@@ -96,7 +96,7 @@ def _final_score(own: int, opposing: int) -> int:
     return lead + WON if lead > 0 else lead - WON if lead < 0 else 0
 
 
-def _each_bit(bits: int) -> Iterator[int]:
+def each_bit(bits: int) -> Iterator[int]:
     while bits:
         lowest = bits & -bits
         yield lowest

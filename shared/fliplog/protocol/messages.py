@@ -41,10 +41,14 @@ class Turn(Shape, Generic[_View], frozen=True, omit_defaults=True):
 
 
 class Presence(Shape, frozen=True):
-    """A bot worker's heartbeat. It travels by the queue, since the worker has no database."""
+    """A bot worker's heartbeat. It travels by the queue, since the worker has no database.
+
+    From `excusedSince` until `at` the worker was getting an engine ready, which is on no clock.
+    """
 
     at: int
     partitions: list[int]
+    excused_since: int | None = None
 
 
 decode_receipt = msgspec.json.Decoder(Receipt).decode

@@ -7,10 +7,12 @@ import typer
 
 from fliplog.cli import (
     agents,
+    analyze,
     audit,
     connect,
     demo,
     export,
+    gtp,
     importing,
     llm,
     matches,
@@ -19,6 +21,7 @@ from fliplog.cli import (
     recovery,
     replay,
     servers,
+    solve,
     status,
 )
 from fliplog.cli.terminal import printable
@@ -45,6 +48,9 @@ app.command()(replay.replay)
 app.command()(rebuild.rebuild)
 app.command("import")(importing.import_games)
 app.command()(export.export)
+app.command()(solve.solve)
+app.command()(analyze.analyze)
+app.command()(gtp.gtp)
 app.command()(connect.connect)
 app.command()(play.play)
 app.command()(llm.mcp)

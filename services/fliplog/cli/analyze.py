@@ -1,0 +1,101 @@
+"""`analyze`: where a match was won and lost."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from fliplog.cli.terminal import JsonFlag, MatchArgument, note, print_json, print_table, printable
+from fliplog.runtime.errors import UsageError
+
+if TYPE_CHECKING:
+    from fliplog.cli.database import Database
+    from fliplog.domain.match import Match
+    from fliplog.engine.analysis import Analysis, Review
+    from fliplog.ledger.replay import Frame
+
+_HEADINGS = ("TURN", "MARK", "MOVE", "SCORE", "BEST", "BEST SCORE", "LOST", "BASIS", "")
+
+
+def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
+    """Review a finished match: each move's score, the best move, and the turning point."""
+    from msgspec import to_builtins
+
+    from fliplog.cli.database import on_database
+    from fliplog.engine import analysis, bots
+    from fliplog.ledger.replay import replay
+    from fliplog.rules import Square
+    from fliplog.store import directory
+
+    async def read(database: "Database") -> tuple[str, list["Frame"]]:
+        match_id = await database.store.read(directory.resolve, match)
+        return match_id, await replay(database.store, match_id)
+
+    match_id, frames = on_database(read)
+    final = frames[-1].match
+    if not final.result:
+        raise UsageError(f"Match {match_id} is still in play; analyze it once it is over.")
+    placements = [
+        analysis.Placement(before.board, placed.mark, Square(placed.row, placed.col))
+        for before, after in pairwise(frame.match for frame in frames)
+        if after.board != before.board
+        for placed in after.recent[-1:]
+    ]
+    if placements:
+        bots.prepare("master", final.board.size, note)
+    found = analysis.analyze(final.board.size, placements)
+    if as_json:
+        print_json({"matchId": match_id, **to_builtins(found)})
+        return
+    if found.moves:
+        print_table(_HEADINGS, (_row(review, found.turning_point) for review in found.moves))
+        print()
+    print("\n".join(_summary(found, final)))
+
+
+def _row(review: "Review", turning_point: int | None) -> tuple[object, ...]:
+    erred = review.lost > 0
+    return (
+        review.turn_number,
+        review.mark,
+        review.move,
+        _figure(review, review.score),
+        review.best_move,
+        _figure(review, review.best_score),
+        _figure(review, review.lost).removeprefix("+") * erred,
+        "exact" if review.exact else "estimate" if review.unit == "discs" else "points",
+        "<- turning point" * (review.turn_number == turning_point),
+    )
+
+
+def _figure(review: "Review", value: float) -> str:
+    return f"{value:+.{int(review.unit == 'discs' and not review.exact)}f}"
+
+
+def _summary(found: "Analysis", final: "Match") -> Iterator[str]:
+    from fliplog.cli.drawing import outcome
+    from fliplog.rules.squares import COLOURS
+
+    assert final.result
+    names = {mark: f"{printable(name)} ({COLOURS[mark]})" for mark, name in final.players.items()}
+    yield outcome(final.result, final.players["B"], final.players["W"])
+    if not found.moves:
+        yield "No move was played."
+        return
+    if found.turning_point:
+        turn = found.moves[found.turning_point - 1]
+        yield (
+            f"The turning point is turn {turn.turn_number}: {names[turn.mark]} played {turn.move}"
+            f" for {_figure(turn, turn.score)} {turn.unit},"
+            f" where {turn.best_move} gave {_figure(turn, turn.best_score)}."
+        )
+    else:
+        yield "There is no turning point: no one move changed who was winning."
+    in_points = any(review.unit == "points" for review in found.moves)
+    losses = ", ".join(f"{names[mark]} {lost:g}" for mark, lost in found.discs_lost.items())
+    yield f"Discs lost{' in the exact ending' * in_points}: {losses}."
+    yield "Scores are the mover's final lead in discs, with empty squares going to the winner."
+    if in_points:
+        yield (
+            f"Points are not discs: they are classic's rough opinion, from a search of depth"
+            f" {found.depth}. The strong engine plays only 8×8."
+        )

@@ -1,0 +1,79 @@
+"""`solve`: the best move and the exact score of each position in a file."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fliplog.cli.terminal import JsonFlag, json_line, note, printable
+from fliplog.runtime.errors import UsageError
+
+if TYPE_CHECKING:
+    from fliplog.records.reading.positions import Position, Unreadable
+
+MOST_BAD_LINES = 100
+# The empty squares from which a solution is slow: with the compiled engine, and without it.
+_SLOW_FROM = {True: 27, False: 17}
+
+
+def solve(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="OBF or transcripts, one a line; - for stdin.")
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Give the best move and the exact score of each position."""
+    from fliplog.records.reading.positions import Unreadable
+
+    name = "stdin" if str(file) == "-" else printable(str(file))
+    solved = bad = 0
+    for found in _read(file, name):
+        if isinstance(found, Unreadable):
+            note(f"{name}: {found.place}: {printable(found.problem)}")
+            bad += 1
+            if bad == MOST_BAD_LINES:
+                raise UsageError(f"{name} has {bad} bad lines so far; the rest is not read.")
+        else:
+            print(_answer(found, as_json), flush=True)
+            solved += 1
+    if bad:
+        raise typer.Exit(1)
+    if not solved:
+        raise UsageError(f"{name} has no position; write OBF or a transcript on each line.")
+
+
+def _read(file: Path, name: str) -> Iterator["Position | Unreadable"]:
+    from fliplog.records.reading import RecordError
+    from fliplog.records.reading.lines import read_lines
+    from fliplog.records.reading.positions import read_positions
+
+    piped = str(file) == "-"
+    try:
+        with open(sys.stdin.fileno() if piped else file, "rb", closefd=not piped) as source:
+            yield from read_positions(read_lines(source, source.peek(256)[:256]))
+    except OSError as error:
+        raise UsageError(f"{name} cannot be read: {error.strerror}.") from None
+    except RecordError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def _answer(position: "Position", as_json: bool) -> str:
+    from fliplog.engine import bots, ending
+    from fliplog.rules.squares import COLOURS
+
+    place, board, mark = position
+    empties, over = ending.count_empties(board), board.next_to_move(mark) is None
+    if not over and empties >= _SLOW_FROM[board.size == ending.ENGINE_SIZE]:
+        note(
+            f"{place}: with {empties} empty squares this may take minutes or far longer,"
+            " as each one more about triples the time. Ctrl-C stops it."
+        )
+    if not over:
+        bots.prepare("master", board.size, note)
+    square, score = ending.play_out(board, mark) if over else ending.solve(board, mark)
+    if as_json:
+        return json_line({"move": None if over else str(square or "pass"), "score": score})
+    move = "has" if over else f"plays {square} for" if square else "passes for"
+    return f"{place}: {'the game is over; ' * over}{COLOURS[mark]} {move} {score:+}"

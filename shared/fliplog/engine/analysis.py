@@ -1,0 +1,156 @@
+"""A game reviewed: what each move was worth, what was best, and where the game turned."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from fliplog.engine.deepening import deepen
+from fliplog.engine.ending import ENGINE_SIZE, count_empties, solve
+from fliplog.engine.evaluation import classic_sum
+from fliplog.engine.master.loading import load
+from fliplog.engine.minimax import UNBOUNDED, Minimax
+from fliplog.rules import Board, Mark, Square, other
+from fliplog.rules.bitboard import grid
+
+Unit = Literal["discs", "points"]
+
+MOST_POINTS = 9999
+"""What a won game is worth in `classic`'s points."""
+
+_EXACT_EMPTIES = {4: 16, ENGINE_SIZE: 20}
+_OTHER_EXACT_EMPTIES = 11
+_DEPTHS = {6: 5, ENGINE_SIZE: 12, 10: 3, 12: 2, 14: 2, 16: 2}
+# A position that costs this much is searched no deeper. Nodes, unlike time, repeat exactly.
+_ENOUGH_NODES = 60_000
+# An estimate nearer to zero than this says that the game is open.
+_OPEN: dict[Unit, float] = {"discs": 3, "points": 150}
+
+
+class Placement(NamedTuple):
+    """A legal move, and the board before it."""
+
+    board: Board
+    mark: Mark
+    square: Square
+
+
+class Review(Struct, frozen=True, rename="camel"):
+    """One move. Scores are the mover's: `score` after its move, `best_score` after the best one.
+
+    `turn_number` is the match's after the move. `points` are `classic`'s, and no count of discs.
+    """
+
+    turn_number: int
+    mark: Mark
+    move: str
+    score: float
+    best_move: str
+    best_score: float
+    lost: float
+    unit: Unit
+    exact: bool
+
+
+class Analysis(Struct, frozen=True, rename="camel"):
+    """`engine` estimated, to at most `depth`. `turning_point` is a review's `turn_number`."""
+
+    engine: Literal["master", "classic"]
+    depth: int
+    moves: tuple[Review, ...]
+    discs_lost: dict[Mark, float]
+    turning_point: int | None
+
+
+def analyze(size: int, placements: Sequence[Placement]) -> Analysis:
+    """Review a game's moves. The same game gives the same analysis, as no search reads a clock.
+
+    On 8×8 it has the process's engine to itself: call it from one thread at a time.
+    """
+    if size == ENGINE_SIZE and placements:
+        load().forget()
+    # Backwards, each search finds the positions that follow it already in the engine's table.
+    backwards = [_review(n, placements[n - 1]) for n in range(len(placements), 0, -1)]
+    lost: dict[Mark, float] = {"B": 0, "W": 0}
+    for review in backwards:
+        if review.unit == "discs":
+            lost[review.mark] = round(lost[review.mark] + review.lost, 1)
+    turning_point = _turning_point(backwards)
+    engine: Literal["master", "classic"] = "master" if size == ENGINE_SIZE else "classic"
+    return Analysis(engine, _depth(size), tuple(reversed(backwards)), lost, turning_point)
+
+
+def _review(turn_number: int, placement: Placement) -> Review:
+    board, mark, square = placement
+    exact = count_empties(board) <= _EXACT_EMPTIES.get(board.size, _OTHER_EXACT_EMPTIES)
+    in_discs = exact or board.size == ENGINE_SIZE
+    judge = _solved if exact else _estimated if in_discs else _in_points
+    score, best, best_score = judge(board, mark, square)
+    # The four first moves mirror each other, whatever a search makes of them.
+    if score >= best_score or board == Board.start(board.size):
+        best, best_score = square, score
+    lost = round(best_score - score, 1)
+    unit: Unit = "discs" if in_discs else "points"
+    return Review(turn_number, mark, str(square), score, str(best), best_score, lost, unit, exact)
+
+
+def _solved(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
+    """Like each judge: the played move's score, then the best move and its score."""
+    best, best_score = solve(board, mark)
+    score = best_score if best == played else -solve(board.play(mark, played), other(mark)).score
+    return score, best or played, best_score
+
+
+def _estimated(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
+    engine = load()
+    for depth in range(4, _depth(board.size) + 1, 2):
+        verdict = engine.assess(*board.sides(mark), depth)
+        if verdict.nodes > _ENOUGH_NODES:
+            break
+
+    # Both moves get the same search, or a difference in depth would show as discs lost.
+    def worth(square: Square) -> float:
+        reply = engine.assess(*board.play(mark, square).sides(other(mark)), depth)
+        return 0 - round(float(reply.score), 1)
+
+    score = worth(played)
+    best = Square(*divmod(verdict.move or 0, ENGINE_SIZE))
+    return score, best, score if best == played else worth(best)
+
+
+def _in_points(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
+    tables, evaluate, depth = grid(board.size), classic_sum(board.size), _depth(board.size)
+    minimax = Minimax(tables, evaluate)
+
+    def worth(square: Square) -> float:
+        move = tables.bits([square])
+        score = minimax.score_move(*board.sides(mark), move, depth, -UNBOUNDED, UNBOUNDED)
+        return max(-MOST_POINTS, min(MOST_POINTS, score))
+
+    best = deepen(board, mark, board.legal_moves(mark), evaluate, max_depth=depth).square
+    return worth(played), best, worth(best)
+
+
+def _turning_point(backwards: Sequence[Review]) -> int | None:
+    """The last move that turned the game; where it only slid away, the loser's costliest."""
+    if turned := next(filter(_turns, backwards), None):
+        return turned.turn_number
+    if not backwards or not (last := backwards[0]).score:
+        return None
+    loser = last.mark if last.score < 0 else other(last.mark)
+    slips = [each for each in backwards if each.mark == loser and each.lost and not each.exact]
+    return max(slips, key=lambda slip: slip.lost).turn_number if slips else None
+
+
+def _turns(review: Review) -> bool:
+    """Whether the move gave up a win, or an open or drawn game."""
+    margin = 0 if review.exact else _OPEN[review.unit]
+
+    def prospect(score: float) -> int:
+        return (score > margin) - (score < -margin)
+
+    return prospect(review.score) < prospect(review.best_score)
+
+
+def _depth(size: int) -> int:
+    return _DEPTHS.get(size, 1)

@@ -1,0 +1,75 @@
+from random import Random
+
+import pytest
+
+from fliplog.engine.analysis import Placement, analyze
+from fliplog.engine.ending import count_empties, play_out, solve
+from fliplog.rules import Board, other, parse_square
+from tests.engine.games import random_position
+
+
+def game(board, mark, choose):
+    placements = []
+    while mark:
+        placements.append(Placement(board, mark, choose(board, mark)))
+        board = board.play(mark, placements[-1].square)
+        mark = board.next_to_move(mark)
+    return placements, board
+
+
+def at_random(seed):
+    random = Random(seed)
+    return lambda board, mark: random.choice(board.legal_moves(mark))
+
+
+@pytest.mark.parametrize(("size", "empties"), [(4, 12), (6, 9), (8, 14)])
+def test_in_an_exact_ending_the_discs_lost_add_up_to_the_result(size, empties):
+    board, mark = random_position(size, empties, seed=1)
+    placements, final = game(board, mark, at_random(1))
+    found = analyze(size, placements)
+    assert all(review.exact and review.lost >= 0 for review in found.moves)
+    swing = found.discs_lost[other(mark)] - found.discs_lost[mark]
+    assert solve(board, mark).score + swing == play_out(final, mark).score
+    for (before, mover, _), review in zip(placements, found.moves, strict=True):
+        after = before.play(mover, parse_square(review.best_move))
+        assert -solve(after, other(mover)).score == review.best_score
+
+
+def test_perfect_play_loses_nothing_and_has_no_turning_point():
+    placements, _ = game(Board.start(4), "B", lambda board, mark: solve(board, mark).square)
+    found = analyze(4, placements)
+    assert (found.discs_lost, found.turning_point) == ({"B": 0, "W": 0}, None)
+    assert all(review.best_move == review.move for review in found.moves)
+
+
+def test_the_turning_point_is_the_move_that_threw_the_win_away():
+    def careless_once(board, mark):
+        if count_empties(board) != 11:
+            return solve(board, mark).square
+        return max(board.legal_moves(mark), key=lambda at: solve(board.play(mark, at), "B").score)
+
+    found = analyze(4, game(Board.start(4), "B", careless_once)[0])
+    assert found.turning_point == 2
+    assert found.moves[1].best_score > 0 > found.moves[1].score
+
+
+def test_a_game_that_was_lost_all_along_turns_on_the_losers_costliest_estimate():
+    board = Board.from_rows(["B....B", "..W...", "..WW..", ".BWWB.", "..B...", "B....B"])
+    found = analyze(6, game(board, "W", at_random(4))[0][:6])
+    ours = [review for review in found.moves if review.mark == "W"]
+    assert all(review.best_score < -150 for review in ours)
+    assert found.turning_point == max(ours, key=lambda review: review.lost).turn_number
+
+
+def test_the_same_game_gets_the_same_analysis():
+    placements = game(Board.start(), "B", at_random(2))[0][:6]
+    first = analyze(8, placements)
+    assert first == analyze(8, placements)
+    assert {(review.unit, review.exact) for review in first.moves} == {("discs", False)}
+
+
+def test_other_sizes_are_judged_in_points_which_never_count_as_discs():
+    found = analyze(10, game(Board.start(10), "B", at_random(3))[0][:12])
+    assert found.engine == "classic" and {review.unit for review in found.moves} == {"points"}
+    assert any(review.lost for review in found.moves)
+    assert found.discs_lost == {"B": 0, "W": 0}

@@ -52,16 +52,14 @@ class BotWorker:
         async with self._queue.subscribe("turns", "bot-worker") as turns:
             await self._refresh_tokens()
             life.working("turns")
-            beating = asyncio.create_task(
-                life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
-            )
-            try:
-                while life.running:
-                    answered = await self._sort(await turns.take(BATCH, wait=TICK))
-                    await life.insist("moving", partial(self._send, answered))
-                    turns.done(keeping=self._unanswered())
-            finally:
-                beating.cancel()
+            beating = life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
+            await together(self._work(turns, life), life.until_stopped(beating))
+
+    async def _work(self, turns: Subscription, life: Lifetime) -> None:
+        while life.running:
+            answered = await self._sort(await turns.take(BATCH, wait=TICK))
+            await life.insist("moving", partial(self._send, answered))
+            turns.done(keeping=self._unanswered())
 
     async def _sort(self, messages: Sequence[Message]) -> list[Task]:
         """Queue the turns that need thought, and give those whose move is known at once."""

@@ -19,7 +19,7 @@ QUICK_BOTS = frozenset({"random", "greedy"})
 """The bots that do not search, and so are cheap enough on any size to run in an event loop."""
 
 POSITIONAL_DEPTH = 2
-COMPILING = "Compiling master's engine. This takes about a minute, once for this machine."
+COMPILING = "Compiling master's engine. This takes about 20 seconds, once for this machine."
 
 # About as far as plain Python gets in its share of a second.
 _PLAYED_OUT_EMPTIES = {size: 13 if size == 6 else 11 for size in SIZES}

@@ -1,0 +1,76 @@
+"""What the evaluation looks at: lines and corners, each read as a number in base three."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHAPES = (
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+    "a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
+    "b2 a1 b1 c1 d1 e1 f1 g1 h1 g2",
+    "a1 c1 d1 e1 f1 h1 c2 d2 e2 f2",
+    "a2 b2 c2 d2 e2 f2 g2 h2",
+    "a3 b3 c3 d3 e3 f3 g3 h3",
+    "a4 b4 c4 d4 e4 f4 g4 h4",
+    "a1 b2 c3 d4 e5 f6 g7 h8",
+    "b1 c2 d3 e4 f5 g6 h7",
+    "c1 d2 e3 f4 g5 h6",
+    "d1 e2 f3 g4 h5",
+)
+LANES = 48
+"""The 46 placings of the shapes, rounded up to fill whole vectors."""
+STAGES = 15
+DISC = 64
+"""Evaluations count in this fraction of a disc."""
+MOST_MOVES = 40
+
+Squares = tuple[int, ...]
+
+
+def _images(shape: str) -> list[Squares]:
+    """A shape under each of the board's eight symmetries."""
+    cells = [(int(name[1]) - 1, ord(name[0]) - ord("a")) for name in shape.split()]
+    return [
+        tuple(8 * (r ^ rows) + (c ^ cols) for r, c in turned)
+        for turned in (cells, [(c, r) for r, c in cells])
+        for rows in (0, 7)
+        for cols in (0, 7)
+    ]
+
+
+def _placings(shape: str) -> list[Squares]:
+    return list({frozenset(image): image for image in reversed(_images(shape))}.values())
+
+
+_SIZES = [3 ** len(shape.split()) for shape in SHAPES]
+_STARTS = np.cumsum([0, *_SIZES]).tolist()
+_PLACED = [
+    (start, each) for start, s in zip(_STARTS, SHAPES, strict=False) for each in _placings(s)
+]
+
+ENTRIES: int = _STARTS[-1]
+STARTS = tuple(start for start, _ in _PLACED)
+"""For each placing, where its shape's weights begin."""
+
+
+def row_digits() -> NDArray[np.uint16]:
+    """For each row and each byte of discs in it: what they add to every placing's number."""
+    of_square = np.zeros((64, LANES), np.int64)
+    for lane, (_, squares) in enumerate(_PLACED):
+        of_square[list(squares), lane] = 3 ** np.arange(len(squares))
+    discs = np.arange(256)[:, None] >> np.arange(8) & 1
+    return np.stack([discs @ of_square[8 * r : 8 * r + 8] for r in range(8)]).astype(np.uint16)
+
+
+def shared_weights() -> NDArray[np.int32]:
+    """For each entry, the number of its weight. An entry and its mirror image share one."""
+    least = []
+    for start, size, shape in zip(_STARTS, _SIZES, SHAPES, strict=False):
+        own, *others = _images(shape)
+        numbers = lowest = np.arange(size)
+        for mirrored in (image for image in others if set(image) == set(own)):
+            digits = (numbers // 3**n % 3 * 3 ** own.index(at) for n, at in enumerate(mirrored))
+            lowest = np.minimum(lowest, sum(digits))
+        least.append(start + lowest)
+    is_first = np.concatenate(least) == np.arange(ENTRIES)
+    shared: NDArray[np.int32] = (np.cumsum(is_first) - 1)[np.concatenate(least)].astype(np.int32)
+    return shared

@@ -1,0 +1,136 @@
+"""Driving the compiled searches: ever deeper, then to the end, for as long as there is time."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
+
+from fliplog.engine.master import probcut
+from fliplog.engine.master.bits import signed
+from fliplog.engine.master.endgame import settle
+from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
+from fliplog.engine.master.patterns import DISC
+from fliplog.engine.master.state import MOST_TABLE_BITS, clear_table, new_search
+from fliplog.engine.master.table import NO_MOVE
+from fliplog.engine.master.verdict import Verdict
+from fliplog.engine.master.weights import Weights
+from fliplog.rules import Board
+from fliplog.rules.bitboard import grid
+
+PLAYING_TABLE_BITS = 19
+_ASPIRATION = 3 * DISC // 2
+# An ending with this many more empty squares than a search is deep costs about as much.
+_ENDING_REACH = 10
+_NO_NEW_PASS_AFTER = 0.5
+
+_moves = grid(8).moves
+
+
+class Master:
+    """One search at a time. The table lasts from call to call, and so from move to move."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._search = new_search(weights, PLAYING_TABLE_BITS)
+        # Compiled code cannot be interrupted, so it gets a thread, and is told when to stop.
+        self._thread = ThreadPoolExecutor(1, "master")
+        self._one_caller = threading.Lock()
+
+    def choose(self, own: int, opposing: int, think_ms: float, seed: int = 0) -> Verdict:
+        """The best move found in the time. The seed picks among the equal first moves."""
+        ends = perf_counter() + think_ms / 1000
+        enough = ends - (1 - _NO_NEW_PASS_AFTER) * think_ms / 1000
+        legal = [at for at in range(64) if _moves(own, opposing) >> at & 1]
+        if len(legal) == 1 or (own, opposing) == Board.start().sides("B"):
+            return self.assess(own, opposing, 2)._replace(move=legal[seed % len(legal)])
+        return self._run(own, opposing, lambda _: perf_counter() > enough, ends)
+
+    def assess(self, own: int, opposing: int, depth: int) -> Verdict:
+        """A selective search this deep; exact where that costs no more."""
+        reach = 64 - (own | opposing).bit_count() <= depth + 2
+        return self._run(own, opposing, lambda found: found.depth >= depth and not reach)
+
+    def solve(self, own: int, opposing: int) -> Verdict:
+        if 64 - (own | opposing).bit_count() > 22:
+            self._search.table_shift = 64 - MOST_TABLE_BITS
+        return self._run(own, opposing, lambda _: False)
+
+    def forget(self) -> None:
+        clear_table(self._search)
+
+    def _run(
+        self,
+        own: int,
+        opposing: int,
+        is_enough: Callable[[Verdict], bool],
+        ends: float | None = None,
+    ) -> Verdict:
+        if not _moves(own, opposing):
+            if _moves(opposing, own):
+                reply = self._run(opposing, own, is_enough, ends)
+                return reply._replace(move=None, score=0 - reply.score)
+            lead, empties = (
+                own.bit_count() - opposing.bit_count(),
+                64 - (own | opposing).bit_count(),
+            )
+            return Verdict(None, lead + empties * ((lead > 0) - (lead < 0)), True, 0, 0)
+        search = self._search
+        with self._one_caller:
+            search.stop, search.nodes, search.age = 0, 0, search.age + 1
+            work = self._thread.submit(self._deepen, own, opposing, is_enough, ends is None)
+            try:
+                return work.result(ends and max(0, ends - perf_counter()))
+            except TimeoutError:
+                search.stop = 1
+                return work.result()
+            finally:
+                search.stop = 1
+                work.exception()
+
+    def _deepen(
+        self, own: int, opposing: int, is_enough: Callable[[Verdict], bool], unhurried: bool
+    ) -> Verdict:
+        search, lowest = self._search, _moves(own, opposing)
+        found = Verdict((lowest & -lowest).bit_length() - 1, 0, False, 0, 0)
+        empties = 64 - (own | opposing).bit_count()
+        own, opposing = signed(own), signed(opposing)
+        for depth, caution in _passes(empties, unhurried):
+            search.best[0], search.caution = NO_MOVE, caution
+            if depth == empties:
+                score: float = settle(search, own, opposing, round(found.score))
+            else:
+                score = self._aspire(own, opposing, depth, round(found.score * DISC)) / DISC
+            move, nodes = int(search.best[0]), int(search.nodes)
+            if search.stop:
+                # The last pass's choice was tried first, so whatever displaced it is better.
+                trusted = move != NO_MOVE and depth < empties
+                return found._replace(move=move if trusted else found.move, nodes=nodes)
+            found = Verdict(move, score, caution == probcut.EXACT, depth, nodes)
+            if is_enough(found):
+                break
+        return found
+
+    def _aspire(self, own: int, opposing: int, depth: int, guess: int) -> int:
+        """A narrow window round the last score is quicker, and is widened where it fails."""
+        width = _ASPIRATION if depth > 5 else 2 * UNBOUNDED
+        alpha, beta = guess - width, guess + width
+        while True:
+            alpha, beta = max(alpha, -UNBOUNDED), min(beta, UNBOUNDED)
+            score = look_ahead(self._search, own, opposing, alpha, beta, depth, 0)
+            if alpha < score < beta or self._search.stop:
+                return score
+            width *= 2
+            alpha, beta = (score - width, beta) if score <= alpha else (alpha, score + width)
+
+
+def _passes(empties: int, unhurried: bool) -> Iterator[tuple[int, int]]:
+    """Depths and levels of caution. The last pass is exact."""
+    for depth in range(1, max(2, empties - _ENDING_REACH + 1)):
+        if depth < empties:
+            yield depth, 0
+    if empties > 14:
+        yield empties, 0
+    if empties > (21 if unhurried else 17):
+        yield empties, 1 + unhurried
+    if empties > 19 and not unhurried:
+        yield empties, 2
+    yield empties, probcut.EXACT

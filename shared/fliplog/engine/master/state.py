@@ -1,0 +1,55 @@
+"""All that a search reads and writes, as one record, so that compiled code passes one pointer."""
+
+from typing import Any
+
+import numba
+import numpy as np
+
+from fliplog.engine.master import patterns, probcut
+from fliplog.engine.master.weights import Weights
+
+Search = Any
+"""A record of `LAYOUT`."""
+
+MOST_TABLE_BITS = 21
+MOST_PLIES = 160
+BUCKET = 8
+"""Words in a bucket of the table, which is one cache line."""
+
+LAYOUT = np.dtype(
+    [
+        ("table", np.int64, (BUCKET << MOST_TABLE_BITS,)),
+        ("digits", np.uint16, (8 * 256 * patterns.LANES,)),
+        ("candidates", np.int64, (MOST_PLIES, 2 * patterns.MOST_MOVES)),
+        ("best", np.int64, (MOST_PLIES,)),
+        ("table_shift", np.int64),
+        ("age", np.int64),
+        ("nodes", np.int64),
+        ("stop", np.int64),
+        ("caution", np.int64),
+        ("margins", np.int16, (len(probcut.CAUTIONS), 65, 65)),
+        ("end_margins", np.int16, (len(probcut.CAUTIONS), 65)),
+        ("mobility", np.int16, (65, 2, patterns.MOST_MOVES)),
+        ("weights", np.int16, (patterns.STAGES, patterns.ENTRIES)),
+    ],
+    align=True,
+)
+SEARCH = numba.from_dtype(LAYOUT)
+
+
+def new_search(weights: Weights, table_bits: int = 19) -> Search:
+    """Memory is taken only for the part of the table that is used: 64 bytes times 2**bits."""
+    raw = np.zeros(LAYOUT.itemsize + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    search = raw[start : start + LAYOUT.itemsize].view(LAYOUT).view(np.recarray)[0]
+    search.table_shift, search.caution = 64 - table_bits, probcut.EXACT
+    search.digits[:] = patterns.row_digits().ravel()
+    search.weights[:] = weights.patterns[:, patterns.shared_weights()]
+    search.mobility[:] = weights.mobility
+    search.margins[:] = probcut.margins(weights.spread)
+    search.end_margins[:] = probcut.end_margins(weights.spread)
+    return search
+
+
+def clear_table(search: Search) -> None:
+    search.table[: BUCKET << 64 - int(search.table_shift)] = 0

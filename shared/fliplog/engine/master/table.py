@@ -1,0 +1,124 @@
+"""The transposition table. It keeps whole positions, so that a hit is never another position's.
+
+A bucket has two entries of four words: the two bitboards, a note of bounds, best move and effort,
+and the entry's worth. A new position takes the place of the older, or else the shallower.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import int64, types, uint64
+from numba.core import cgutils
+
+from fliplog.engine.master.bits import count, shift_right
+from fliplog.engine.master.compiling import inlined, intrinsic
+from fliplog.engine.master.evaluation import SURE
+from fliplog.engine.master.state import BUCKET, Search
+
+NO_MOVE = 64
+SOLVED = 63
+"""The depth of a search to the end of the game."""
+_ENTRY = BUCKET // 2
+_MIX_OWN, _MIX_OPPOSING = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
+
+
+@intrinsic
+def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
+        data, small = context.make_array(array)(context, builder, values[0]).data, ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [data.type, small, small, small])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(prefetch, [builder.gep(data, [values[1]]), small(0), small(3), small(1)])
+        return context.get_dummy_value()
+
+    return types.none(array, int64), generate
+
+
+@inlined
+def _bucket(search: Search, own: int, opposing: int) -> int:
+    mixed = (own ^ shift_right(own, 29)) * _MIX_OWN + (
+        opposing ^ shift_right(opposing, 31)
+    ) * _MIX_OPPOSING
+    return BUCKET * shift_right(mixed, search.table_shift)
+
+
+@inlined
+def expect(search: Search, own: int, opposing: int) -> None:
+    """Have the processor fetch a position's bucket while other work goes on."""
+    _prefetch(search.table, _bucket(search, own, opposing))
+
+
+@inlined
+def look_up(search: Search, own: int, opposing: int) -> int:
+    """The note on a position; 0 if there is none."""
+    table, at = search.table, _bucket(search, own, opposing)
+    for entry in (at, at + _ENTRY):
+        if _holds(search, entry, own, opposing):
+            note: int = table[uint64(entry + 2)]
+            return note
+    return 0
+
+
+@inlined
+def lower_of(note: int) -> int:
+    return (note & 0xFFFF) - SURE
+
+
+@inlined
+def upper_of(note: int) -> int:
+    return (note >> 16 & 0xFFFF) - SURE
+
+
+@inlined
+def move_of(note: int) -> int:
+    return note >> 32 & 0xFF if note else NO_MOVE
+
+
+@inlined
+def suffices(note: int, depth: int, caution: int) -> bool:
+    """Whether the note's search was as deep and as careful."""
+    return note >> 44 & 63 >= depth and note >> 40 & 15 >= caution
+
+
+@inlined
+def store(
+    search: Search,
+    own: int,
+    opposing: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+    score: int,
+    move: int,
+) -> None:
+    """Note the score of a search within the window from `alpha` to `beta`."""
+    table, at = search.table, _bucket(search, own, opposing)
+    lower, upper = score if score > alpha else -SURE, score if score < beta else SURE
+    effort = depth << 4 | search.caution
+    if _holds(search, at + _ENTRY, own, opposing):
+        at += _ENTRY
+    if _holds(search, at, own, opposing):
+        old = table[uint64(at + 2)]
+        if _effort_of(old) > effort:
+            return
+        if _effort_of(old) == effort and max(lower, lower_of(old)) <= min(upper, upper_of(old)):
+            lower, upper = max(lower, lower_of(old)), min(upper, upper_of(old))
+        if score <= alpha:
+            move = move_of(old)
+    elif table[uint64(at + _ENTRY + 3)] < table[uint64(at + 3)]:
+        at += _ENTRY
+    table[uint64(at)], table[uint64(at + 1)] = own, opposing
+    table[uint64(at + 2)] = (lower + SURE) | (upper + SURE) << 16 | move << 32 | effort << 40
+    table[uint64(at + 3)] = search.age << 8 | min(depth, 64 - count(own | opposing))
+
+
+@inlined
+def _holds(search: Search, entry: int, own: int, opposing: int) -> bool:
+    same: bool = search.table[uint64(entry)] == own and search.table[uint64(entry + 1)] == opposing
+    return same
+
+
+@inlined
+def _effort_of(note: int) -> int:
+    return note >> 40

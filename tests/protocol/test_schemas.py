@@ -47,6 +47,7 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await arena.send("bob", match_id, move(3, 3))
     await arena.send("bob", match_id, RESIGN)
     await arena.database.order(AnnulMatch("a trial"), match_id)
+    await arena.send("alice", None, {"type": "seek", "opponent": "greedy"})
     await arena.database.order(RotateKey("bob"))
     await arena.database.order(RevokeAgent("bob"))
     events = [json.loads(body) for (body,) in await arena.sql("SELECT body FROM events")]

@@ -37,7 +37,9 @@ class Cluster:
     def add(self, name, *args, env=None):
         """Name a service: `fliplog ARGS`, or `fliplog run NAME`. `env` replaces the cluster's."""
         log_path = self.directory / f"{name}.log"
-        self.services[name] = Service(args or ("run", name, "--port", "0"), env or self.env, log_path)
+        self.services[name] = Service(
+            args or ("run", name, "--port", "0"), env or self.env, log_path
+        )
         return self.services[name]
 
     def start(self, *names):

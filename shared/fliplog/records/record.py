@@ -21,7 +21,7 @@ class Record(Struct, frozen=True):
     start: Start | None = None
     reason: Reason = "unfinished"
     winner: Mark | None = None
-    details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
+    details: dict[str, str] = {}
 
 
 class Found(Struct, frozen=True):

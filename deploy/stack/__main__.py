@@ -69,8 +69,9 @@ def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Proc
     run(*FLIPLOG, "db", "upgrade", env={**os.environ, **settings}, cwd=directory)
 
     _say(f"Starting the services: {', '.join(SERVICES)}...")
+    ports = {"gateway": ("--port", str(port))}
     services: list[Process] = [
-        Service(["run", name, "--port", str(port)], settings, directory / f"{name}.log")
+        Service(["run", name, *ports.get(name, ())], settings, directory / f"{name}.log")
         for name in SERVICES
     ]
     _start_together(services, cleanup)

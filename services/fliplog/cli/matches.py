@@ -95,7 +95,7 @@ def annul(
     match: MatchArgument,
     reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
 ) -> None:
-    """Take a result out of the standings. The match stays in the log."""
+    """Mark a result as one that does not count. The match stays in the log."""
     note(f"Annulled {_order(match, AnnulMatch(reason))}.")
 
 

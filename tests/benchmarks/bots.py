@@ -6,12 +6,14 @@ from random import Random
 from statistics import mean
 from time import perf_counter
 
-from fliplog.engine.bots import choose_move, warm_up
+from fliplog.engine.bots import choose_move, prepare, warm_up
 from fliplog.rules import SIZES
 from tests.engine.games import random_position, share_of_points
 
 LEAST_SHARE = 0.9
 EMPTY_SHARES = (0.7, 0.45, 0.2)
+
+SEARCHING = ("positional", "classic", "master")
 
 
 def move_times_ms(bot, size, think_ms):
@@ -25,7 +27,10 @@ def move_times_ms(bot, size, think_ms):
 
 
 def keeps_to_time(ceilings):
-    columns = [(bot, think_ms) for think_ms in ceilings for bot in ("positional", "classic")]
+    columns = [(bot, think_ms) for think_ms in ceilings for bot in SEARCHING]
+    # On 4×4 master takes the few milliseconds that perfect play needs, whatever the ceiling.
+    columns = [(bot, think_ms) for bot, think_ms in columns if bot != "master" or think_ms >= 50]
+    prepare("master", 8, print)
     print("Slowest (mean) move in ms, by think_ms")
     print("size" + "".join(f"{f'{bot} {think_ms}':>17}" for bot, think_ms in columns))
     kept = True

@@ -29,7 +29,7 @@ def ffo(options, pool):
 
 
 def wthor(options, pool):
-    outcomes = list(pool.map(endings.solve, endings.wthor(options.endings, options.among)))
+    outcomes = list(pool.map(endings.solve, endings.wthor(options.endings)))
     right, seconds, _ = map(sum, zip(*outcomes, strict=True))
     print(f"WTHOR: {right} of {len(outcomes)} exact, in {seconds / len(outcomes):.2f} s each")
     return right == len(outcomes)
@@ -61,7 +61,6 @@ def main():
     parser.add_argument("--pairs", type=int, default=100, help="openings against --nboard")
     parser.add_argument("--easy-pairs", type=int, default=10, help="and against the others")
     parser.add_argument("--endings", type=int, default=500, help="from WTHOR")
-    parser.add_argument("--among", type=int, default=20_000, help="the quickest of this many")
     options, workers = parser.parse_args(), os.cpu_count() or 1
     sys.stdout.reconfigure(line_buffering=True)
     load()

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from fliplog.engine.master.loading import load
 from fliplog.rules import Board
-from fliplog.rules.bitboard import grid
 from tests.outside import data_path
 
 
@@ -31,19 +30,8 @@ def ffo(first, last):
     return [_read_obf(line) for line in lines[first - 1 : last]]
 
 
-def wthor(count, among):
-    """Of the newest games, those with the fewest legal moves, which are the quickest to solve."""
-    moves = grid(8).moves
-
-    def choice(ending):
-        own, opposing = ending.own, ending.opposing
-        return moves(own, opposing).bit_count() + moves(opposing, own).bit_count()
-
-    return sorted(_newest(max(count, among)), key=choice)[:count]
-
-
-def _newest(count):
-    """Each game at the number of empty squares to which its file was solved."""
+def wthor(count):
+    """Of the newest games, each at the number of empty squares to which its file was solved."""
     found = []
     for path in sorted(data_path("wthor").glob("*.wtb"), reverse=True):
         stored = path.read_bytes()

@@ -139,3 +139,12 @@ async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
     samples = [sample for (sample,) in await arena.sql("SELECT sample FROM refusals")]
     assert len(samples) == refusals.SAMPLES_KEPT
     assert all(len(s) < 300 and arena.tokens["alice"] not in s for s in samples)
+
+
+@both_stores
+@pytest.mark.parametrize("texts", [[""], ["", ""], ["a\x1fb", "c"], [None, "NULL"], ['{"}', "\\,"]])
+async def test_any_text_in_a_batch_is_stored_as_it_is(arena, texts):
+    rows = [receipt(f"t{n}")._replace(message=text) for n, text in enumerate(texts)]
+    assert await arena.store.append(Append({}, [], rows))
+    stored = "SELECT message FROM receipts WHERE agent_id = 'alice' ORDER BY command_id"
+    assert [text for (text,) in await arena.sql(stored)] == texts

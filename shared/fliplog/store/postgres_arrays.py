@@ -1,25 +1,24 @@
 """Rows as one array for each column, for `unnest`.
 
-The driver asks of every number and every NULL whether it is a nested array, which costs more than
-Postgres takes to store it. So numbers travel as an array's text, and a column of NULLs as an empty
-array, which `unnest` pads.
+The driver asks of every element whether it is a nested array, which costs more than Postgres takes
+to store it. So numbers travel as an array's text, texts as one string to be split, and a column of
+NULLs as an empty array, which `unnest` pads.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import msgspec
 from sqlalchemy import Table
 from sqlalchemy.dialects import postgresql
 
-_AS_THEY_ARE = ("text", "bytea")
+_SEPARATOR = "\x1f"
 _encode = msgspec.json.Encoder().encode
 
 
 class Arrays:
     def __init__(self, *types: str) -> None:
         self._types = types
-        self._spelled = [kind not in _AS_THEY_ARE for kind in types]
 
     @classmethod
     def of(cls, table: Table) -> "Arrays":
@@ -27,16 +26,34 @@ class Arrays:
         return cls(*(column.type.compile(dialect).split()[0].lower() for column in table.columns))
 
     def parameters(self, numbers: Iterator[int]) -> str:
-        return ", ".join(
-            f"${next(numbers)}{'::text' * spelled}::{kind}[]"
-            for kind, spelled in zip(self._types, self._spelled, strict=True)
-        )
+        return ", ".join(_parameter(kind, numbers) for kind in self._types)
 
     def arrays(self, rows: Collection[tuple[Any, ...]]) -> list[object]:
         columns = zip(*rows, strict=True) if rows else [()] * len(self._types)
-        return [
-            f"{{{_encode(column)[1:-1].decode()}}}"
-            if spelled
-            else (column if column.count(None) < len(column) else ())
-            for column, spelled in zip(columns, self._spelled, strict=True)
-        ]
+        values: list[object] = []
+        for kind, column in zip(self._types, columns, strict=True):
+            if kind == "text":
+                values += _texts(column)
+            else:
+                values.append(
+                    column if kind == "bytea" else f"{{{_encode(column)[1:-1].decode()}}}"
+                )
+        return values
+
+
+def _parameter(kind: str, numbers: Iterator[int]) -> str:
+    if kind == "text":
+        joined = f"string_to_array(${next(numbers)}, chr({ord(_SEPARATOR)}))"
+        return f"coalesce({joined}, ${next(numbers)}::text[])"
+    return f"${next(numbers)}{'::text' * (kind != 'bytea')}::{kind}[]"
+
+
+def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:
+    """One string where splitting it gives the column back, and else the column itself."""
+    try:
+        joined = _SEPARATOR.join(column)
+    except TypeError:
+        return None, column if column.count(None) < len(column) else ()
+    if joined and joined.count(_SEPARATOR) == len(column) - 1:
+        return joined, ()
+    return None, column

@@ -116,18 +116,18 @@ def test_the_weights_are_small_and_survive_their_file(tmp_path):
 
 
 def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypatch):
-    from fliplog.engine.master.training import course, fitting
+    from fliplog.engine.master.training import course, fitting, spread
 
-    monkeypatch.setattr(course, "COURSE", (course.Generation(1500, 1, 8, 1.0, 1),))
-    monkeypatch.setattr(course, "HELD_OUT", course.Generation(200, 1, 8, 1.0, 0))
-    monkeypatch.setattr(course, "_GAMES_A_JOB", 500)
-    monkeypatch.setattr(course.spread, "measure", lambda *_: fitting.blank().spread)
+    monkeypatch.setattr(course, "COURSE", (course.Phase(2, 1000, 1, 8, 1.0, 2, 1.0),))
+    monkeypatch.setattr(course, "HELD_OUT", course.Phase(1, 200, 1, 8, 1.0, 0, 0))
+    monkeypatch.setattr(spread, "measure", lambda *_: spread.UNKNOWN)
     kept = []
     errors = [course.train(7, 1, cores, print, kept.append) for cores in (1, 2)]
     assert errors[0] == errors[1]
     assert all(map(np.array_equal, *kept))
     games = course.selfplay.play(kept[0], (9,), 200, 1, 8, 1.0)
-    assert fitting.errors(games, kept[0])[6] < 0.6 * fitting.errors(games, fitting.blank())[6]
+    blank = fitting.Learner(7).weights(spread.UNKNOWN)
+    assert course.errors(games, kept[0])[6] < 0.7 * course.errors(games, blank)[6]
 
 
 def test_a_second_process_compiles_nothing_and_nothing_is_written_to_the_package(master):

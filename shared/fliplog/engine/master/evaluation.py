@@ -1,4 +1,7 @@
-"""A position's worth: a weight for each pattern at this stage of the game, and for mobility."""
+"""A position's worth: its patterns' traits are summed, and the stage of the game weighs the sums.
+
+All stages share the traits, so a pattern that is rare at one is learnt from the others.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,12 +13,26 @@ from numba.core import cgutils
 from fliplog.engine.master.bits import count, final_score, moves
 from fliplog.engine.master.compiling import compiled, inlined, intrinsic
 from fliplog.engine.master.lanes import WORD
-from fliplog.engine.master.patterns import DISC, LANES, MOST_MOVES, STAGES, STARTS
+from fliplog.engine.master.patterns import (
+    DISC,
+    EMPTIES,
+    LANES,
+    MOST_MOVES,
+    OPPOSING_MOVES,
+    OWN_MOVES,
+    STAGES,
+    STARTS,
+    TERMS,
+    WIDTH,
+)
 from fliplog.engine.master.state import SEARCH, Search
+from fliplog.engine.master.vectors import Vector, reader, total, where_positive
 
 SURE = 64 * DISC
 """The score of a wipe-out. No estimate reaches it."""
 _NUMBERS = ir.VectorType(ir.IntType(16), LANES)
+_ROW, _SUMS = ir.VectorType(ir.IntType(8), WIDTH), ir.VectorType(ir.IntType(16), WIDTH)
+row = reader(WIDTH)
 
 
 def _entries(builder: Any, digits: Any, own: Any, opposing: Any) -> list[Any]:
@@ -23,14 +40,14 @@ def _entries(builder: Any, digits: Any, own: Any, opposing: Any) -> list[Any]:
     rows = builder.bitcast(digits, ir.ArrayType(ir.IntType(16), LANES).as_pointer())
     sums = []
     for discs in (own, opposing):
-        total = _NUMBERS(None)
-        for row in range(8):
-            byte = builder.and_(builder.lshr(discs, WORD(8 * row)), WORD(255))
-            at = builder.gep(rows, [builder.add(byte, WORD(256 * row))])
-            total = builder.add(
-                total, builder.load(builder.bitcast(at, _NUMBERS.as_pointer()), align=2)
+        so_far = _NUMBERS(None)
+        for line in range(8):
+            byte = builder.and_(builder.lshr(discs, WORD(8 * line)), WORD(255))
+            at = builder.gep(rows, [builder.add(byte, WORD(256 * line))])
+            so_far = builder.add(
+                so_far, builder.load(builder.bitcast(at, _NUMBERS.as_pointer()), align=2)
             )
-        sums.append(total)
+        sums.append(so_far)
     # Through memory, since a plain load is cheaper than taking a lane out of a register.
     slot = cgutils.alloca_once(builder, _NUMBERS, zfill=False)
     builder.store(builder.add(sums[0], builder.add(sums[1], sums[1])), slot)
@@ -63,23 +80,40 @@ def entries(_typing: Any, digits: Any, own: Any, opposing: Any) -> Any:
 
 
 @intrinsic
-def _weigh(_typing: Any, weights: Any, chosen: Any) -> Any:
-    """The sum of the chosen weights, with no loop."""
+def _sum_rows(_typing: Any, traits: Any, chosen: Any) -> Any:
+    """The sum of the chosen rows of bytes, with no loop."""
 
     def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
-        table, total = _data(context, builder, weights, values[0]), WORD(0)
+        rows = builder.bitcast(_data(context, builder, traits, values[0]), _ROW.as_pointer())
+        sums = _SUMS(None)
         for entry in cgutils.unpack_tuple(builder, values[1]):
-            total = builder.add(
-                total, builder.sext(builder.load(builder.gep(table, [entry])), WORD)
-            )
-        return total
+            loaded = builder.load(builder.gep(rows, [entry]), align=1)
+            sums = builder.add(sums, builder.sext(loaded, _SUMS))
+        return builder.sitofp(sums, ir.VectorType(ir.FloatType(), WIDTH))
 
-    return int64(weights, chosen), generate
+    return Vector(WIDTH)(traits, chosen), generate
+
+
+@inlined
+def tallies(ours: int, theirs: int, empties: int) -> tuple[int, int, int]:
+    """The entries for both sides' numbers of moves, and for the empty squares."""
+    most = MOST_MOVES - 1
+    return OWN_MOVES + min(ours, most), OPPOSING_MOVES + min(theirs, most), EMPTIES + empties
 
 
 @inlined
 def stage_of(empties: int) -> int:
-    return min(STAGES - 1, empties >> 2)
+    """Four plies make two stages, since it matters greatly who is to have the last move."""
+    return max(0, min(STAGES // 2 - 1, empties - 6 >> 2)) * 2 + (empties & 1)
+
+
+@inlined
+def weigh(stages: Any, stage: int, sums: Any) -> float:
+    above, at = where_positive(sums, sums), TERMS * stage
+    worth: float = total(
+        sums * row(stages, at) + above * (row(stages, at + 1) + above * row(stages, at + 2))
+    )
+    return worth
 
 
 @compiled(int64(SEARCH, int64, int64))
@@ -92,7 +126,6 @@ def evaluate(search: Search, own: int, opposing: int) -> int:
             return DISC * final_score(own, opposing)
         own, opposing, ours, theirs, sign = opposing, own, theirs, ours, -1
     empties = 64 - count(own | opposing)
-    total: int = _weigh(search.weights[stage_of(empties)], entries(search.digits, own, opposing))
-    total += search.mobility[empties, 0, min(ours, MOST_MOVES - 1)]
-    total += search.mobility[empties, 1, min(theirs, MOST_MOVES - 1)]
-    return sign * max(1 - SURE, min(SURE - 1, total))
+    chosen = entries(search.digits, own, opposing) + tallies(ours, theirs, empties)
+    worth = weigh(search.stages, stage_of(empties), _sum_rows(search.traits, chosen))
+    return sign * max(1 - SURE, min(SURE - 1, int(worth)))

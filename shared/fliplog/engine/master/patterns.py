@@ -1,5 +1,7 @@
 """What the evaluation looks at: lines and corners, each read as a number in base three."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +20,11 @@ SHAPES = (
 )
 LANES = 48
 """The 46 placings of the shapes, rounded up to fill whole vectors."""
-STAGES = 15
+WIDTH = 32
+"""Each entry of a pattern stands for this many traits of the position, which the trainer finds."""
+STAGES = 26
+TERMS = 3
+"""A stage weighs each trait's sum, that sum where it is above zero, and the latter squared."""
 DISC = 64
 """Evaluations count in this fraction of a disc."""
 MOST_MOVES = 40
@@ -47,11 +53,15 @@ _PLACED = [
     (start, each) for start, s in zip(_STARTS, SHAPES, strict=False) for each in _placings(s)
 ]
 
-ENTRIES: int = _STARTS[-1]
+OWN_MOVES: int = _STARTS[-1]
+OPPOSING_MOVES, EMPTIES = OWN_MOVES + MOST_MOVES, OWN_MOVES + 2 * MOST_MOVES
+ENTRIES = EMPTIES + 65
+"""After the shapes' entries comes one for each number of moves, and of empty squares."""
 STARTS = tuple(start for start, _ in _PLACED)
-"""For each placing, where its shape's weights begin."""
+"""For each placing, where its shape's entries begin."""
 
 
+@cache
 def row_digits() -> NDArray[np.uint16]:
     """For each row and each byte of discs in it: what they add to every placing's number."""
     of_square = np.zeros((64, LANES), np.int64)
@@ -61,8 +71,9 @@ def row_digits() -> NDArray[np.uint16]:
     return np.stack([discs @ of_square[8 * r : 8 * r + 8] for r in range(8)]).astype(np.uint16)
 
 
-def shared_weights() -> NDArray[np.int32]:
-    """For each entry, the number of its weight. An entry and its mirror image share one."""
+@cache
+def shared_rows() -> NDArray[np.int32]:
+    """For each entry, its row of traits. An entry and its mirror image share one."""
     least = []
     for start, size, shape in zip(_STARTS, _SIZES, SHAPES, strict=False):
         own, *others = _images(shape)
@@ -71,6 +82,7 @@ def shared_weights() -> NDArray[np.int32]:
             digits = (numbers // 3**n % 3 * 3 ** own.index(at) for n, at in enumerate(mirrored))
             lowest = np.minimum(lowest, sum(digits))
         least.append(start + lowest)
+    least.append(np.arange(OWN_MOVES, ENTRIES))
     is_first = np.concatenate(least) == np.arange(ENTRIES)
     shared: NDArray[np.int32] = (np.cumsum(is_first) - 1)[np.concatenate(least)].astype(np.int32)
     return shared

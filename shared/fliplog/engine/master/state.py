@@ -20,6 +20,8 @@ LAYOUT = np.dtype(
     [
         ("table", np.int64, (BUCKET << MOST_TABLE_BITS,)),
         ("digits", np.uint16, (8 * 256 * patterns.LANES,)),
+        ("stages", np.float32, (patterns.STAGES * patterns.TERMS * patterns.WIDTH,)),
+        ("traits", np.int8, (patterns.ENTRIES * patterns.WIDTH,)),
         ("candidates", np.int64, (MOST_PLIES, 2 * patterns.MOST_MOVES)),
         ("best", np.int64, (MOST_PLIES,)),
         ("table_shift", np.int64),
@@ -29,8 +31,6 @@ LAYOUT = np.dtype(
         ("caution", np.int64),
         ("margins", np.int16, (len(probcut.CAUTIONS), 65, 65)),
         ("end_margins", np.int16, (len(probcut.CAUTIONS), 65)),
-        ("mobility", np.int16, (65, 2, patterns.MOST_MOVES)),
-        ("weights", np.int16, (patterns.STAGES, patterns.ENTRIES)),
     ],
     align=True,
 )
@@ -44,8 +44,8 @@ def new_search(weights: Weights, table_bits: int = 19) -> Search:
     search = raw[start : start + LAYOUT.itemsize].view(LAYOUT).view(np.recarray)[0]
     search.table_shift, search.caution = 64 - table_bits, probcut.EXACT
     search.digits[:] = patterns.row_digits().ravel()
-    search.weights[:] = weights.patterns[:, patterns.shared_weights()]
-    search.mobility[:] = weights.mobility
+    search.traits[:] = weights.traits[patterns.shared_rows()].ravel()
+    search.stages[:] = weights.stages.ravel()
     search.margins[:] = probcut.margins(weights.spread)
     search.end_margins[:] = probcut.end_margins(weights.spread)
     return search

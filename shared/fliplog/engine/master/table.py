@@ -4,35 +4,19 @@ A bucket has two entries of four words: the two bitboards, a note of bounds, bes
 and the entry's worth. A new position takes the place of the older, or else the shallower.
 """
 
-from collections.abc import Sequence
-from typing import Any
-
-from llvmlite import ir
-from numba import int64, types, uint64
-from numba.core import cgutils
+from numba import uint64
 
 from fliplog.engine.master.bits import count, shift_right
-from fliplog.engine.master.compiling import inlined, intrinsic
+from fliplog.engine.master.compiling import inlined
 from fliplog.engine.master.evaluation import SURE
 from fliplog.engine.master.state import BUCKET, Search
+from fliplog.engine.master.vectors import prefetch
 
 NO_MOVE = 64
 SOLVED = 63
 """The depth of a search to the end of the game."""
 _ENTRY = BUCKET // 2
 _MIX_OWN, _MIX_OPPOSING = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
-
-
-@intrinsic
-def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
-        data, small = context.make_array(array)(context, builder, values[0]).data, ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [data.type, small, small, small])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(prefetch, [builder.gep(data, [values[1]]), small(0), small(3), small(1)])
-        return context.get_dummy_value()
-
-    return types.none(array, int64), generate
 
 
 @inlined
@@ -46,7 +30,7 @@ def _bucket(search: Search, own: int, opposing: int) -> int:
 @inlined
 def expect(search: Search, own: int, opposing: int) -> None:
     """Have the processor fetch a position's bucket while other work goes on."""
-    _prefetch(search.table, _bucket(search, own, opposing))
+    prefetch(search.table, _bucket(search, own, opposing))
 
 
 @inlined

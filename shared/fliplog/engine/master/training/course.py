@@ -1,36 +1,47 @@
 """The course of training: play, learn from the games, and play again with what was learnt."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from fliplog.engine.master.training import fitting, selfplay, spread
+import numpy as np
+
+from fliplog.engine.master.evaluation import evaluate
+from fliplog.engine.master.patterns import DISC
+from fliplog.engine.master.state import new_search
+from fliplog.engine.master.training import selfplay, spread
+from fliplog.engine.master.training.fitting import Learner
 from fliplog.engine.master.weights import Weights
 
-_GAMES_A_JOB = 2500
+_JOBS_A_ROUND = 8
+_DRAWS_A_GAME = 130
 
 
-class Generation(NamedTuple):
-    """`remembering` is how many generations' games, with this one's, the weights are fitted to."""
+class Phase(NamedTuple):
+    """Rounds of self-play, the games of each, and how many rounds are `remembered` to learn from.
 
+    `pace` is where the rate of learning stands at its end; it begins at 1.
+    """
+
+    rounds: int
     games: int
     depth: int
     solved_from: int
     hindsight: float
-    remembering: int
+    remembered: int
+    pace: float
 
 
 COURSE = (
-    Generation(20_000, 1, 8, 1.0, 1),
-    Generation(40_000, 1, 10, 1.0, 1),
-    Generation(60_000, 2, 10, 0.95, 1),
-    Generation(100_000, 2, 10, 0.9, 1),
-    Generation(180_000, 3, 11, 0.85, 1),
-    Generation(220_000, 4, 12, 0.8, 2),
+    Phase(6, 4_000, 1, 8, 0.95, 2, 1.0),
+    Phase(10, 10_000, 2, 9, 0.85, 3, 1.0),
+    Phase(20, 20_000, 3, 10, 0.7, 10, 0.8),
+    Phase(20, 20_000, 4, 11, 0.7, 24, 0.35),
 )
-HELD_OUT = Generation(1000, 6, 16, 1.0, 0)
+HELD_OUT = Phase(1, 1000, 6, 16, 1.0, 0, 0)
 
 
 def train(
@@ -40,31 +51,46 @@ def train(
     tell: Callable[[str], None],
     keep: Callable[[Weights], None],
 ) -> dict[int, float]:
-    """From nothing. `keep` gets each generation's weights; gives the last's error on new games.
+    """From nothing. `keep` gets each phase's weights; gives the last's error on new games.
 
     The same seed and scale give the same weights on any number of cores.
     """
-    weights, began = fitting.blank(), time.monotonic()
-    memory: list[list[selfplay.Games]] = []
+    learner, began, pace = Learner(seed), time.monotonic(), 1.0
+    weights = learner.weights(spread.UNKNOWN)
+    memory: deque[selfplay.Games] = deque()
     with ThreadPoolExecutor(cores) as threads:
-        for number, generation in enumerate(COURSE, 1):
-            games = max(10, round(generation.games * scale))
-            jobs = range(0, games, _GAMES_A_JOB)
-            play = partial(_play, weights, (seed, number), games, generation)
-            memory = [*memory, list(threads.map(play, jobs))][-generation.remembering :]
-            played = [part for parts in memory for part in parts]
-            weights = fitting.fit(played, weights, (seed, number), threads)
-            positions, deepest = (80, 8) if generation is COURSE[-1] else (20, 4)
-            sample = played[-1][:positions]
+        for number, phase in enumerate(COURSE, 1):
+            games = max(1, round(phase.games * scale / _JOBS_A_ROUND))
+            draws = games * _JOBS_A_ROUND * _DRAWS_A_GAME
+            memory = deque(memory, phase.remembered * _JOBS_A_ROUND)
+            for lap, slower in enumerate(np.linspace(pace, phase.pace, phase.rounds + 1)[1:]):
+                # One thread learns from the rounds before while the others play this one.
+                lesson = threads.submit(learner.learn, [*memory], draws, (pace, slower))
+                play = partial(_play, weights, games, phase)
+                memory += threads.map(play, [(seed, number, lap, n) for n in range(_JOBS_A_ROUND)])
+                lesson.result()
+                weights, pace = learner.weights(weights.spread), slower
+            sample, deepest = memory[-1][:30], 4
+            if phase is COURSE[-1]:
+                learner.learn(memory, draws * phase.remembered // 2, (pace, 0))
+                weights, sample, deepest = learner.weights(weights.spread), memory[-1][:120], 8
             weights = weights._replace(spread=spread.measure(weights, sample, deepest))
             keep(weights)
-            tell(f"Generation {number}: {games:,} games, after {time.monotonic() - began:.0f} s")
+            played = games * _JOBS_A_ROUND * phase.rounds
+            tell(f"Phase {number}: {played:,} games, after {time.monotonic() - began:.0f} s")
     games = max(10, round(HELD_OUT.games * min(1, scale)))
-    return fitting.errors(_play(weights, (seed, 0), games, HELD_OUT, 0), weights)
+    return errors(_play(weights, games, HELD_OUT, (seed, 0)), weights)
 
 
-def _play(
-    weights: Weights, seed: tuple[int, ...], games: int, how: Generation, first: int
-) -> selfplay.Games:
-    share = min(_GAMES_A_JOB, games - first)
-    return selfplay.play(weights, (*seed, first), share, how.depth, how.solved_from, how.hindsight)
+def errors(games: selfplay.Games, weights: Weights) -> dict[int, float]:
+    """The root mean squared error in discs, by the number of empty squares."""
+    search, found = new_search(weights), {}
+    for empties in range(6, 58, 4):
+        reached = games[:, empties][games["own"][:, empties] != 0].tolist()
+        misses = [evaluate(search, own, opposing) / DISC - aim for own, opposing, aim in reached]
+        found[empties] = float(np.sqrt(np.mean(np.square(misses))))
+    return found
+
+
+def _play(weights: Weights, games: int, how: Phase, seed: tuple[int, ...]) -> selfplay.Games:
+    return selfplay.play(weights, seed, games, how.depth, how.solved_from, how.hindsight)

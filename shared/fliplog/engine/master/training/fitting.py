@@ -1,7 +1,6 @@
-"""Least squares by stochastic gradient descent, one stage of the game at a time."""
+"""Fitting traits and stages to the games' targets, by stochastic gradient descent."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from typing import Any
 
 import numba
@@ -9,117 +8,110 @@ import numpy as np
 from numba import float32, float64, uint16, uint32, void
 from numpy.typing import NDArray
 
-from fliplog.engine.master import patterns, probcut
+from fliplog.engine.master import patterns
 from fliplog.engine.master.bits import count, moves
 from fliplog.engine.master.compiling import compiled
-from fliplog.engine.master.evaluation import entries
-from fliplog.engine.master.patterns import DISC, MOST_MOVES, STAGES, STARTS
+from fliplog.engine.master.evaluation import entries, row, stage_of, tallies, weigh
+from fliplog.engine.master.patterns import DISC, STAGES, STARTS, TERMS, WIDTH
 from fliplog.engine.master.training.selfplay import POSITION, Games
+from fliplog.engine.master.vectors import prefetch, where_positive, write
 from fliplog.engine.master.weights import Weights
 
-_SHARED = patterns.shared_weights().astype(np.uint32)
+_SHARED = patterns.shared_rows().astype(np.uint32)
 _DIGITS = patterns.row_digits().ravel()
-_PATTERNS = int(_SHARED.max()) + 1
-_MOBILITY = (65, 2, MOST_MOVES)
-_FEATURES = len(STARTS) + 2
+_ROWS = int(_SHARED.max()) + 1
+_CHOSEN = len(STARTS) + 3
 
-OVERLAP = 2
-"""A stage also learns from this many plies on either side of its own four."""
-PRIOR = 60
-"""A weight moves as if it had been seen this much more often, which keeps rare ones modest."""
-PASSES = ((1.0, 1e-3), (1.0, 4e-4), (0.5, 1e-4))
-"""Each pass's factor on the rates, and the least rate, which is that of the common weights."""
-
-
-def blank() -> Weights:
-    spread = np.zeros(probcut.TERMS)
-    spread[0] = np.log(8)
-    return Weights(np.zeros((STAGES, _PATTERNS), np.int16), np.zeros(_MOBILITY, np.int16), spread)
+PLIES = (6, 58)
+"""The numbers of empty squares that are learnt from: no search evaluates with fewer."""
+UNIT = 8
+"""The learner counts in this many discs, which keeps its numbers near 1."""
+GRAIN = 64
+"""A trait is stored as a whole number of these parts, in one byte."""
+TRAIT_RATE, STAGE_RATE = 0.15, 0.001
+COMMON = 30e-6
+"""A row that more than this share of positions has moves ever more slowly."""
+_POSITIONS_A_STEP = 5000
 
 
 @compiled(void(numba.from_dtype(POSITION)[::1], uint32[::1], uint16[::1], uint32[:, ::1]))
-def _describe(positions: Games, shared: Any, digits: Any, features: Any) -> None:
-    """The numbers of each position's weights. Those for mobility follow those for patterns."""
+def _describe(positions: Games, shared: Any, digits: Any, described: Any) -> None:
+    """Each position's rows of traits, and then its stage."""
     for number in range(len(positions)):
-        own, opposing, row = positions[number].own, positions[number].opposing, features[number]
-        for place, entry in enumerate(entries(digits, own, opposing)):
-            row[place] = shared[entry]
-        ply = _PATTERNS + 2 * MOST_MOVES * (64 - count(own | opposing))
-        row[-2] = ply + min(count(moves(own, opposing)), MOST_MOVES - 1)
-        row[-1] = ply + MOST_MOVES + min(count(moves(opposing, own)), MOST_MOVES - 1)
+        own, opposing = positions[number].own, positions[number].opposing
+        empties = 64 - count(own | opposing)
+        more = tallies(count(moves(own, opposing)), count(moves(opposing, own)), empties)
+        for place, entry in enumerate(entries(digits, own, opposing) + more):
+            described[number, place] = shared[entry]
+        described[number, _CHOSEN] = stage_of(empties)
 
 
-@compiled(void(uint32[:, ::1], float32[::1]))
-def _tally(features: Any, seen: Any) -> None:
-    for feature in features.flat:
-        seen[feature] += 1
-
-
-@compiled(float64(uint32[:, ::1], float32[::1], float32[::1], float32[::1]))
-def _descend(features: Any, targets: Any, weights: Any, rates: Any) -> float:
+@compiled(float64(uint32[:, ::1], *[float32[::1]] * 4, float32))
+def _descend(
+    described: Any, targets: Any, traits: Any, stages: Any, rates: Any, pace: float
+) -> float:
     """One pass, which gives the mean squared error that it met."""
     squares = 0.0
     for number in range(len(targets)):
-        error = targets[number]
-        for place in range(_FEATURES):
-            error -= weights[features[number, place]]
-        squares += error * error
-        for place in range(_FEATURES):
-            feature = features[number, place]
-            weights[feature] += rates[feature] * error
+        chosen, coming = described[number], described[min(number + 1, len(targets) - 1)]
+        for place in range(_CHOSEN):
+            prefetch(traits, WIDTH * coming[place])
+            prefetch(traits, WIDTH * coming[place] + WIDTH // 2)
+        sums = row(traits, chosen[0])
+        for place in range(1, _CHOSEN):
+            sums += row(traits, chosen[place])
+        guess = weigh(stages, chosen[_CHOSEN], sums)
+        error = targets[number] / UNIT - guess
+        squares += (UNIT * error) ** 2
+
+        # Outliers are capped, and a game that is as good as decided counts for less.
+        pull = pace * max(-1.5, min(1.5, error)) / (1 + (guess / 4) ** 2)
+        above, at = where_positive(sums, sums), TERMS * chosen[_CHOSEN]
+        plain, rectified, squared = row(stages, at), row(stages, at + 1), row(stages, at + 2)
+        step = (plain + where_positive(sums, rectified + squared * above * 2)) * pull
+        write(stages, at, plain + sums * (STAGE_RATE * pull))
+        write(stages, at + 1, rectified + above * (STAGE_RATE * pull))
+        write(stages, at + 2, squared + above * above * (STAGE_RATE * pull))
+        for place in range(_CHOSEN):
+            write(traits, chosen[place], row(traits, chosen[place]) + step * rates[chosen[place]])
     return squares / max(1, len(targets))
 
 
-def fit(
-    games: Sequence[Games], start: Weights, seed: tuple[int, ...], threads: Executor
-) -> Weights:
-    """A stage starts half from its neighbour's new weights, which speak for what it seldom sees."""
-    learnt, mobility = start.patterns / DISC, start.mobility / DISC
+class Learner:
+    """The weights as floats. They begin by knowing nothing: every position is worth 0."""
 
-    def fit_stages(stages: Sequence[int]) -> None:
-        weights = _vector(start, stages[0])
-        for stage in stages:
-            plies = slice(4 * stage, 4 * stage + 4 if stage < STAGES - 1 else 65)
-            wider = slice(max(0, plies.start - OVERLAP), plies.stop + OVERLAP)
-            features, targets = _samples(games, wider, np.random.default_rng((*seed, stage)))
-            weights, seen = (weights + _vector(start, stage)) / 2, np.zeros_like(weights)
-            _tally(features, seen)
-            for factor, least in PASSES:
-                _descend(features, targets, weights, np.maximum(least, factor / (seen + PRIOR)))
-            learnt[stage] = weights[:_PATTERNS]
-            mobility[plies] = weights[_PATTERNS:].reshape(_MOBILITY)[plies]
+    def __init__(self, seed: int) -> None:
+        self._chance = np.random.default_rng(seed)
+        # A row that starts on a cache line takes two, not three.
+        spare = np.zeros(_ROWS * WIDTH + 16, np.float32)
+        self._traits = spare[-spare.ctypes.data % 64 // 4 :][: _ROWS * WIDTH]
+        first = self._chance.normal(size=(TERMS, WIDTH)) * [[0.5], [1], [0.3]] / WIDTH**0.5
+        self._stages = np.tile(first.ravel(), STAGES).astype(np.float32)
 
-    list(threads.map(fit_stages, (range(6, -1, -1), range(7, STAGES))))
-    return Weights(_whole(learnt), _whole(mobility), start.spread)
+    def learn(self, games: Sequence[Games], positions: int, paces: tuple[float, float]) -> None:
+        """From so many positions drawn at random, at a pace that goes from one to the other."""
+        if not games:
+            return
+        census = self._draw(games[-1], min(positions, 200_000))[0][:, :_CHOSEN]
+        shares = np.bincount(census.ravel(), minlength=_ROWS) / len(census)
+        rates = (TRAIT_RATE / np.sqrt(1 + shares / COMMON)).astype(np.float32)
+        for pace in np.linspace(*paces, max(1, positions // _POSITIONS_A_STEP)):
+            drawn = self._draw(games[int(self._chance.integers(len(games)))], _POSITIONS_A_STEP)
+            _descend(*drawn, self._traits, self._stages, rates, pace)
+        self._traits.clip(-127 / GRAIN, 127 / GRAIN, out=self._traits)
 
+    def weights(self, spread: NDArray[np.float64]) -> Weights:
+        """In the form that the search uses."""
+        traits = np.rint(GRAIN * self._traits).astype(np.int8).reshape(-1, WIDTH)
+        scales = UNIT * DISC / np.array([[GRAIN], [GRAIN], [GRAIN**2]], np.float32)
+        stages = self._stages.reshape(STAGES, TERMS, WIDTH) * scales
+        return Weights(traits, stages.astype(np.float32), spread)
 
-def errors(games: Games, weights: Weights) -> dict[int, float]:
-    """The root mean squared error in discs, by the number of empty squares."""
-    found = {}
-    for empties in range(2, 58, 4):
-        vector = _vector(weights, empties // 4)
-        samples = _samples([games], slice(empties, empties + 1), np.random.default_rng(0))
-        found[empties] = _descend(*samples, vector, np.zeros_like(vector)) ** 0.5
-    return found
-
-
-def _samples(
-    games: Sequence[Games], plies: slice, chance: np.random.Generator
-) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
-    """Features and targets, shuffled. Records are moved as plain bytes, which is far quicker."""
-    raw = np.concatenate([part[:, plies].view(f"V{POSITION.itemsize}").ravel() for part in games])
-    reached = np.flatnonzero(raw.view(POSITION)["own"])
-    positions = raw.take(chance.permutation(reached)).view(POSITION)
-    features = np.empty((len(positions), _FEATURES), np.uint32)
-    _describe(positions, _SHARED, _DIGITS, features)
-    return features, positions["target"].copy()
-
-
-def _vector(weights: Weights, stage: int) -> NDArray[np.float32]:
-    both = np.concatenate([weights.patterns[stage], weights.mobility.ravel()])
-    return both.astype(np.float32) / np.float32(DISC)
-
-
-def _whole(discs: NDArray[Any]) -> NDArray[np.int16]:
-    whole: NDArray[np.int16] = np.rint(DISC * discs).astype(np.int16)
-    return whole
+    def _draw(self, games: Games, count: int) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+        """Records are moved as plain bytes, which is far quicker."""
+        places = self._chance.integers((0, PLIES[0]), (len(games), PLIES[1]), (count, 2))
+        raw = games.view(f"V{POSITION.itemsize}").ravel().take(places @ (games.shape[1], 1))
+        positions = raw[raw.view(POSITION)["own"] != 0].view(POSITION)
+        described = np.empty((len(positions), _CHOSEN + 1), np.uint32)
+        _describe(positions, _SHARED, _DIGITS, described)
+        return described, positions["target"].copy()

@@ -23,7 +23,12 @@ POSITION = np.dtype([("own", np.int64), ("opposing", np.int64), ("target", np.fl
 Games = NDArray[Any]
 
 _BLACK, _WHITE = signed(Board.start().black), signed(Board.start().white)
-_BLUNDERS = 0.06
+
+
+@inlined
+def _blunders(score: int) -> float:
+    """The chance of a random move. The leader makes more, which keeps games close."""
+    return min(0.4, 0.04 + 0.012 * max(0, score / DISC - 6))
 
 
 @inlined
@@ -75,7 +80,7 @@ def _play(
             score = look_ahead(search, own, opposing, -UNBOUNDED, UNBOUNDED, reach, 0)
         position, square = game[empties], search.best[0]
         position.own, position.opposing, position.target = own, opposing, score / DISC
-        if empties > random_until or dice[empties] < _BLUNDERS:
+        if empties > random_until or dice[empties] < _blunders(score):
             square = _any_of(legal, dice[61 + empties])
         if square == search.best[0]:
             chosen |= 1 << empties

@@ -12,6 +12,8 @@ from fliplog.engine.master.state import clear_table, new_search
 from fliplog.engine.master.training.selfplay import Games
 from fliplog.engine.master.weights import Weights
 
+UNKNOWN = np.log(8) * np.eye(probcut.TERMS)[0]
+"""Eight discs everywhere, until something is measured."""
 _SOLVABLE = range(11, 19)
 
 

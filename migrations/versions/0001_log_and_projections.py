@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, SmallInteger, Text
+from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, SmallInteger, Text, text
 
 revision = "0001"
 down_revision = None
@@ -63,6 +63,15 @@ def _create_projections() -> None:
     _table("seeks", {"seek_id": Id}, agent_id=Id, status=Id)
     op.create_index("seeks_by_status", "seeks", ["status", "agent_id"])
     _table(
+        "tournaments",
+        {"tournament_id": Id},
+        name=Text,
+        format=Text,
+        entrants=Integer,
+        status=Text,
+        created_at=BigInteger,
+    )
+    _table(
         "matches",
         {"match_id": Id},
         nullable=("winner_mark", "reason", "ended_at"),
@@ -87,6 +96,13 @@ def _create_projections() -> None:
     op.create_index("matches_by_time", "matches", ["created_at", "match_id"])
     for column in ("black", "white", "reason"):
         op.create_index(f"matches_by_{column}", "matches", [column, "created_at", "match_id"])
+    op.create_index(
+        "matches_annulled",
+        "matches",
+        ["origin"],
+        postgresql_where=text("annulled"),
+        sqlite_where=text("annulled = 1"),
+    )
 
 
 def _create_notes() -> None:

@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 
 from fliplog.bot.agenda import Agenda, Task
+from fliplog.bot.analyst import Analyst
 from fliplog.bot.loader import Loader
 from fliplog.bot.thinkers import Thinker
 from fliplog.domain.commands import Command, Move
 from fliplog.engine.bots import QUICK_BOTS, choose_move
 from fliplog.protocol import signatures
+from fliplog.protocol.analyses import ANALYST
 from fliplog.protocol.messages import Presence, decode_turn, encode
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.rules import Board
@@ -34,6 +36,7 @@ class BotWorker:
         self._loader = Loader(self._agenda, self._thinkers)
         self._pondered: dict[str, tuple[Task, Message]] = {}
         self._warm = asyncio.Event()
+        self._turns: Subscription | None = None
 
     async def run(self, life: Lifetime) -> None:
         life.expect("turns")
@@ -42,6 +45,7 @@ class BotWorker:
             await together(
                 life.insist("turns", partial(self._read, life)),
                 life.until_stopped(self._think(life)),
+                Analyst(self._queue, self._analysts_token).run(life),
                 life.until_stopped(self._loader.run(partial(self._excuse, life))),
             )
         finally:
@@ -51,6 +55,7 @@ class BotWorker:
     async def _read(self, life: Lifetime) -> None:
         async with self._queue.subscribe("turns", "bot-worker") as turns:
             await self._refresh_tokens()
+            self._turns = turns
             life.working("turns")
             beating = life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
             await together(self._work(turns, life), life.until_stopped(beating))
@@ -144,6 +149,10 @@ class BotWorker:
         bot, token = next(iter(self._tokens.items()))
         headers = {"signature": signatures.sign(token, "presence", value)}
         await self._queue.publish("presence", [Message(bot, value, headers)])
+
+    def _analysts_token(self) -> str | None:
+        """All workers hear each question, and the one with the first partition answers."""
+        return self._tokens.get(ANALYST) if self._turns and 0 in self._turns.partitions else None
 
     def _is_genuine(self, message: Message) -> bool:
         token, signature = self._tokens[message.headers["agent"]], message.headers.get("signature")

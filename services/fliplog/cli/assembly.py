@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from prometheus_client.core import Metric
 
+from fliplog.arena.service import ArenaService
 from fliplog.bot.service import BotWorker, TokenSource
 from fliplog.cli.database import Database
 from fliplog.cli.queues import make_queue
@@ -53,6 +54,7 @@ async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
         "bot": lambda: _bot(settings, queue, partial(_house_tokens, database)).run(life),
         "gateway": lambda: _gateway(database, queue, plan, life),
         "projector": lambda: Projector(store, queue, identity, secret).run(life),
+        "arena": lambda: ArenaService(store, identity).run(life),
     }
     try:
         chosen = [start() for name, start in services.items() if name in plan.names]

@@ -23,6 +23,9 @@ def verify(
     match: Annotated[
         str | None, typer.Argument(metavar="[MATCH]", help="Only this match; a beginning will do.")
     ] = None,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this tournament, and its matches.")
+    ] = None,
     file: Annotated[
         Path | None, typer.Option(metavar="EXPORT", help="Exported events, and no database.")
     ] = None,
@@ -42,8 +45,11 @@ def verify(
     from fliplog.audit.verify import verify as verify_log
     from fliplog.cli.audit_reports import print_report, progress_bars
     from fliplog.cli.database import on_database
-    from fliplog.store import directory
+    from fliplog.domain.tournament import tournament_stream
+    from fliplog.store import competitions, directory
 
+    if tournament is not None and (file or match):
+        raise typer.BadParameter("--tournament goes with neither MATCH nor --file")
     if file and kept:
         raise UsageError("A checkpoint covers a whole log, so it needs the database, not --file.")
     if public_key is not None and not kept:
@@ -53,9 +59,11 @@ def verify(
 
     async def audited(database: "Database") -> "Report":
         store = database.store
-        match_id = None if match is None else await store.read(directory.resolve, match)
+        only = None if match is None else await store.read(directory.resolve, match)
+        if tournament is not None:
+            only = tournament_stream(await store.read(competitions.resolve, tournament))
         url = database.settings.database()
-        return await verify_log(store, database.identity, match_id, signed, key, progress, url)
+        return await verify_log(store, database.identity, only, signed, key, progress, url)
 
     with progress_bars() as progress:
         prefix = (match or "").strip().lower()

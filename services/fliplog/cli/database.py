@@ -101,8 +101,12 @@ def run_loop(main: Coroutine[Any, Any, _T]) -> _T:
 
 def operator() -> str:
     """The actor under whose name the log keeps what this command does."""
+    return f"@cli:{user_name()}"
+
+
+def user_name() -> str:
     try:
         user = getpass.getuser()
     except (KeyError, OSError):
         user = "unknown"
-    return "@cli:" + re.sub(r"[^\w.@-]", "_", user)[:64]
+    return re.sub(r"[^\w.@-]", "_", user)[:64]

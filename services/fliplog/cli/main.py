@@ -23,6 +23,7 @@ from fliplog.cli import (
     servers,
     solve,
     status,
+    tournaments,
 )
 from fliplog.cli.terminal import printable
 from fliplog.runtime.errors import UnavailableError, UsageError
@@ -43,6 +44,8 @@ servers.db.command()(recovery.replace_secret)
 app.add_typer(servers.db, name="db")
 app.add_typer(agents.app, name="agent")
 app.add_typer(matches.app, name="match")
+app.add_typer(tournaments.app, name="tournament")
+app.command()(tournaments.leaderboard)
 app.add_typer(audit.app, name="audit")
 app.command()(replay.replay)
 app.command()(rebuild.rebuild)

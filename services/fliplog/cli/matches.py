@@ -23,6 +23,18 @@ def _check_size(size: int) -> int:
 
 
 SizeOption = Annotated[int, typer.Option(callback=_check_size, help="Even, from 4 to 26.")]
+InitialMs = Annotated[
+    int | None, typer.Option(min=1, max=LONGEST_MS, help="Each player's time for the game.")
+]
+IncrementMs = Annotated[
+    int, typer.Option(min=0, max=LONGEST_MS, help="Added to that after each move.")
+]
+
+
+def clock_of(per_move_ms: int | None, initial_ms: int | None, increment_ms: int) -> Clock | None:
+    if increment_ms and not initial_ms:
+        raise typer.BadParameter("--increment-ms needs --initial-ms")
+    return Clock(per_move_ms, initial_ms, increment_ms) if per_move_ms or initial_ms else None
 
 
 @app.command()
@@ -34,12 +46,8 @@ def create(
     per_move_ms: Annotated[
         int | None, typer.Option(min=1, max=LONGEST_MS, help="Ten minutes, if there is no clock.")
     ] = None,
-    initial_ms: Annotated[
-        int | None, typer.Option(min=1, max=LONGEST_MS, help="Each player's time for the game.")
-    ] = None,
-    increment_ms: Annotated[
-        int, typer.Option(min=0, max=LONGEST_MS, help="Added to that after each move.")
-    ] = 0,
+    initial_ms: InitialMs = None,
+    increment_ms: IncrementMs = 0,
     max_illegal_moves: Annotated[
         int | None, typer.Option(min=1, max=100, help="This many forfeit the match.")
     ] = None,
@@ -47,9 +55,7 @@ def create(
     """Seat two agents, and print the match's id."""
     from fliplog.cli.database import on_database
 
-    if increment_ms and not initial_ms:
-        raise typer.BadParameter("--increment-ms needs --initial-ms")
-    clock = Clock(per_move_ms, initial_ms, increment_ms) if per_move_ms or initial_ms else None
+    clock = clock_of(per_move_ms, initial_ms, increment_ms)
     action = CreateMatch(black, white, size, opening, clock, max_illegal_moves)
     print(on_database(lambda database: database.order(action)).match_id)
 
@@ -95,7 +101,7 @@ def annul(
     match: MatchArgument,
     reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
 ) -> None:
-    """Mark a result as one that does not count. The match stays in the log."""
+    """Take a result out of the standings. It stays in the log; a tournament plays it again."""
     note(f"Annulled {_order(match, AnnulMatch(reason))}.")
 
 

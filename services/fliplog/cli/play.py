@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fliplog.cli.terminal import note
 from fliplog.rules import SIZES, Mark
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def play(
     if mark is not None and mark.lower() not in _MARKS:
         raise typer.BadParameter("write B for Black or W for White", param_hint="--mark")
 
-    from fliplog.cli.database import on_database, run_loop
+    from fliplog.cli.database import on_database, run_loop, user_name
     from fliplog.cli.sitting import sit_down
     from fliplog.runtime import logs
     from fliplog.runtime.settings import load_settings
@@ -35,11 +36,12 @@ def play(
     settings, colour = load_settings(), _MARKS[mark.lower()] if mark else None
 
     async def locally(database: "Database") -> None:
-        from fliplog.cli.person import own_agent
         from fliplog.cli.wiring import services_at_hand
+        from fliplog.ledger.people import own_agent
 
         async with services_at_hand(database) as url:
-            token = await database.token(await own_agent(database))
+            agent = await own_agent(database.ledger, user_name(), note)
+            token = await database.token(agent.agent_id)
             await sit_down(url, token, opponent, size, colour)
 
     if settings.token:

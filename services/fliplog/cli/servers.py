@@ -16,6 +16,7 @@ class ServiceName(StrEnum):
     projector = "projector"
     bot = "bot"
     gateway = "gateway"
+    arena = "arena"
 
 
 GATEWAY_PORT = 8000

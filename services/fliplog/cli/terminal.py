@@ -49,15 +49,19 @@ def json_line(value: object) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns that are never cut short, so that an id can always be copied."""
+    heading, *lines = aligned(headings, rows)
+    console().print(heading, style="bold")
+    for text in lines:
+        print(text)
+
+
+def aligned(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Columns that are never cut short, so that an id can always be copied."""
     from rich.cells import cell_len
 
     lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
     widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
-    padded = (
+    return [
         "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)).rstrip()
         for line in lines
-    )
-    console().print(next(padded), style="bold")
-    for text in padded:
-        print(text)
+    ]

@@ -2,11 +2,14 @@
 
 import asyncio
 import signal
+import socket
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from fliplog.cli.assembly import Plan, run_bot_without_database, run_services, tenancy
-from fliplog.cli.database import Database, open_database
+from fliplog.cli.database import Database, open_database, user_name
+from fliplog.protocol import passes
+from fliplog.runtime.errors import UsageError
 from fliplog.runtime.front import Front
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.listener import listen
@@ -16,8 +19,10 @@ from fliplog.runtime.wallclock import now
 from fliplog.store import instances, uptime
 from fliplog.store.contract import OccupiedError
 
-SERVICES = ("command", "bot", "gateway", "projector")
+FOR_MATCHES = ("command", "bot", "gateway", "projector")
+SERVICES = (*FOR_MATCHES, "arena")
 DRAIN_SECONDS = 10
+INVITATION_HOURS = 12
 STARTING_MS = 10_000
 
 
@@ -38,28 +43,28 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
         where = {"url": front.url} if front else {}
         log.info("starting", services=list(names), **where)
         serving = asyncio.ensure_future(together(work, front.run()) if front else work)
-        await together(_drained(life, serving), _announce(life, names, where))
+        await together(_drained(life, serving), _announce(life, settings, names, where))
     log.info("stopped")
 
 
 @asynccontextmanager
-async def services_at_hand(database: Database) -> AsyncIterator[str]:
-    """A gateway's URL. Whichever services are not running, we run until the block ends."""
+async def services_at_hand(database: Database, port: int = 0) -> AsyncIterator[str]:
+    """A gateway's URL. What a match needs and no one runs, we run until the block ends."""
     missing, url = await _missing(database)
     if not missing:
         yield url
         return
-    async with running(database, missing) as own_url:
+    async with running(database, missing, 0 if url else port) as own_url:
         yield url or own_url
 
 
 @asynccontextmanager
-async def running(database: Database, names: Collection[str]) -> AsyncIterator[str]:
+async def running(database: Database, names: Collection[str], port: int = 0) -> AsyncIterator[str]:
     """Run services beside the block, which is cancelled if they fail. Gives the gateway's URL."""
     life, user = Lifetime(), asyncio.current_task()
     assert user
     life.expect("start")
-    with listen("127.0.0.1", 0) as listener:
+    with _listen_locally(port) as listener:
         front = Front(listener, life, awaits_app="gateway" in names)
         services = run_services(database, Plan(names, front, lasting=False), life)
         work = asyncio.create_task(together(services, front.run()))
@@ -70,6 +75,13 @@ async def running(database: Database, names: Collection[str]) -> AsyncIterator[s
         finally:
             life.stop()
             await _drained(life, work)
+
+
+def _listen_locally(port: int) -> socket.socket:
+    """On any port, if that one is taken."""
+    with suppress(UsageError):
+        return listen("127.0.0.1", port)
+    return listen("127.0.0.1", 0)
 
 
 async def _open_and_run(
@@ -98,7 +110,7 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
                 raise
             await asyncio.sleep(0.2)
     if not settings.kafka:
-        return SERVICES, ""
+        return FOR_MATCHES, ""
     down = (await store.read(uptime.read, now())).down - {"gateway"}
     return down if url else {*down, "gateway"}, url
 
@@ -112,9 +124,17 @@ def _on_signal(life: Lifetime) -> None:
         life.drain()
 
 
-async def _announce(life: Lifetime, names: Collection[str], where: Mapping[str, str]) -> None:
-    if await life.ready():
-        log.info("ready", services=list(names), **where)
+async def _announce(
+    life: Lifetime, settings: Settings, names: Collection[str], where: Mapping[str, str]
+) -> None:
+    if not await life.ready():
+        return
+    if set(names) == set(SERVICES) and (url := where.get("url")):
+        until = now() + INVITATION_HOURS * 3_600_000
+        invitation = passes.issue(settings.server_secret(), "invitation", user_name(), until)
+        with suppress(OSError):
+            print(f"Watch at {url}\nPlay at  {url}/signin?pass={invitation}", flush=True)
+    log.info("ready", services=list(names), **where)
 
 
 async def _drained(life: Lifetime, work: asyncio.Future[None]) -> None:

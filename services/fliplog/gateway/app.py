@@ -15,10 +15,12 @@ from fliplog.gateway import (
     routes_matches,
     routes_play,
     routes_seeks,
+    routes_tournaments,
 )
 from fliplog.gateway.call import Call
 from fliplog.gateway.desk import Desk, desk_of
 from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.web import pages_lists, pages_match, pages_operator, pages_play, rendering
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.errors import UnavailableError
@@ -29,10 +31,16 @@ _ROUTERS = (
     routes_play,
     routes_matches,
     routes_seeks,
+    routes_tournaments,
     routes_agents,
     routes_audit,
     routes_commands,
     routes_export,
+    pages_lists,
+    pages_match,
+    pages_play,
+    pages_operator,
+    rendering,
 )
 _FAILURES = (
     ProblemError,
@@ -66,7 +74,9 @@ async def _explain(request: Request, failure: Exception) -> Response:
     error = _as_problem(failure)
     if error.problem.receipt is None and request.method != "GET":
         _note_refusal(request, error.problem.code)
-    response = error.response()
+    for_a_person = "text/html" in request.headers.get("accept", "")
+    is_page = for_a_person and not request.url.path.startswith("/v1/")
+    response = rendering.problem_page(request, error) if is_page else error.response()
     if isinstance(failure, HTTPException):
         response.headers.update(failure.headers or {})
     return response

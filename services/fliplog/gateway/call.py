@@ -76,8 +76,7 @@ class Call:
     def wants_stream(self) -> bool:
         return "text/event-stream" in self.request.headers.get("accept", "")
 
-    async def text(self, largest: int = LARGEST_BODY, empty: str = "") -> str:
-        """The body, which must be JSON in UTF-8 whatever its content type says."""
+    async def whole_body(self, largest: int) -> bytes:
         too_large = ProblemError("too_large", f"The body may have at most {largest} bytes.")
         if int(self.request.headers.get("content-length", 0)) > largest:
             raise too_large
@@ -87,10 +86,16 @@ class Call:
                     self.body += chunk
                     if len(self.body) > largest:
                         raise too_large
-            text = checked_text(self.body or empty.encode(), DEEPEST_NESTING - 1)
-            msgspec.json.decode(text, type=msgspec.Raw)
         except TimeoutError:
             raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
+        return self.body
+
+    async def text(self, largest: int = LARGEST_BODY, empty: str = "") -> str:
+        """The body, which must be JSON in UTF-8 whatever its content type says."""
+        body = await self.whole_body(largest)
+        try:
+            text = checked_text(body or empty.encode(), DEEPEST_NESTING - 1)
+            msgspec.json.decode(text, type=msgspec.Raw)
         except UnreadableError as error:
             raise ProblemError("malformed", _UNREADABLE[error.reason]) from None
         except msgspec.DecodeError as error:
@@ -119,9 +124,13 @@ class Call:
             return accepted(await self.desk.relay.send(*sender, action, match_id, turn_number))
 
 
+def address_of(request: Request) -> str:
+    return f"from {request.client.host if request.client else 'nowhere'}"
+
+
 async def _admit(request: Request) -> Call:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    address = f"from {request.client.host if request.client else 'nowhere'}"
+    address = address_of(request)
     call = Call(request, desk_of(request), address, token.strip() * (scheme.lower() == "bearer"))
     request.state.call = call
     await call.authenticate()

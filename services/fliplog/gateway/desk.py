@@ -2,8 +2,10 @@
 
 from fastapi import Request
 
+from fliplog.gateway.analyses import Analyses
 from fliplog.gateway.limits import Limits
 from fliplog.gateway.news import News
+from fliplog.gateway.rankings import Rankings
 from fliplog.gateway.reading import Reading
 from fliplog.gateway.relay import Relay
 from fliplog.ledger.execute import Ledger
@@ -29,8 +31,11 @@ class Desk:
         self.settings, self.life = settings, life
         self.ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
         self.reading = Reading(self.ledger)
+        self.rankings = Rankings(self.ledger)
         self.news = News(queue)
         self.relay = Relay(store, queue, self.news, secret)
+        self.analyses = Analyses(queue, self.news, self.reading, secret, life)
+        self.backlog = queue.backlog
         self.limits = Limits(settings.rate_limit, settings.max_open_streams)
         self.refusals = Refusals(store)
 

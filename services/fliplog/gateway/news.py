@@ -48,7 +48,7 @@ class News:
 
     @contextmanager
     def inbox(self, topic: Topic, address: str, capacity: int = 1) -> Iterator[Inbox]:
-        """Receipts are addressed by ticket, turns by agent, and events by stream."""
+        """Receipts are addressed by ticket, turns by agent, and events and analyses by stream."""
         inbox, inboxes = Inbox(capacity), self._inboxes[topic]
         inboxes.setdefault(address, set()).add(inbox)
         try:
@@ -65,7 +65,7 @@ class News:
         await self._heard["receipts"].caught_up()
 
     async def run(self, life: Lifetime) -> None:
-        topics: tuple[Topic, ...] = ("receipts", "turns", "events")
+        topics: tuple[Topic, ...] = ("receipts", "turns", "events", "analysis")
         for topic in topics:
             life.expect(f"hearing {topic}")
         await together(*(life.insist(f"hearing {t}", partial(self._hear, t, life)) for t in topics))

@@ -47,7 +47,8 @@ async def verification(match_id: str, call: AgentCall) -> Response:
     """For operators: referee a match again, and check its receipts, board and views."""
     call.require_operator()
     desk = call.desk
-    report = await verify(desk.store, desk.identity, match_id) if is_id(match_id) else Report()
+    is_match = is_id(match_id) and ":" not in match_id
+    report = await verify(desk.store, desk.identity, match_id) if is_match else Report()
     if report.ok and not report.matches:
         raise ProblemError("unknown_match", "There is no such match; check its id.")
     return answer(report)

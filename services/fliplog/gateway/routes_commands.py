@@ -92,7 +92,7 @@ async def abort_match(call: AgentCall, match_id: str) -> Response:
 
 @router.post("/matches/{match_id}/annul", **described(Receipt, takes=Annulment, token=True))
 async def annul_match(call: AgentCall, match_id: str) -> Response:
-    """Mark a result as one that does not count. The match stays in the log."""
+    """Take a result out of the standings. It stays in the log; a tournament plays it again."""
     call.require_operator()
     reason = (await call.read(Annulment)).reason
     await call.desk.reading.match(match_id)

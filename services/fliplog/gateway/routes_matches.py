@@ -10,19 +10,23 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AgentId, CreateMatch, Size
 from fliplog.domain.seating import MOST_ILLEGAL_MOVES
 from fliplog.domain.shape import Shape
-from fliplog.gateway.call import AgentCall, AnyCall, answer
+from fliplog.engine.analysis import Analysis
+from fliplog.gateway.call import AgentCall, AnyCall, Call, answer
 from fliplog.gateway.desk import Desk
 from fliplog.gateway.filters import Wanted
 from fliplog.gateway.openapi import described
+from fliplog.gateway.routes_play import Wait
 from fliplog.gateway.streaming import KEEP_ALIVE, POLL_SECONDS, EventStream
 from fliplog.ledger.report import MatchReport, report
 from fliplog.protocol.envelope import read_event
 from fliplog.store import directory
-from fliplog.store.directory import MatchSummary
+from fliplog.store.directory import MatchFilter, MatchSummary
 
 router = APIRouter(prefix="/v1/matches", tags=["Matches"])
 
 LAST_VERSION = 2**31 - 2
+
+After = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")]
 
 
 class NewMatch(Shape, frozen=True):
@@ -65,20 +69,31 @@ async def list_matches(
     call: AnyCall,
     wanted: Wanted,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
-    after: Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")] = None,
+    after: After = None,
 ) -> Response:
     """Matches, newest first. The list may trail the log by a moment."""
+    return answer(await page_of(call, wanted, limit, after))
+
+
+async def page_of(call: Call, wanted: MatchFilter, limit: int, after: str | None) -> MatchPage:
     created_at, _, match_id = (after or "").partition("-")
     place = (int(created_at), match_id) if after else None
     page = await call.desk.store.read(directory.list_matches, wanted, limit + 1, place)
     following = "{}-{}".format(*page[limit - 1].place) if len(page) > limit else None
-    return answer(MatchPage(page[:limit], following))
+    return MatchPage(page[:limit], following)
 
 
 @router.get("/{match_id}", **described(MatchReport))
 async def get_match(call: AnyCall, match_id: str) -> Response:
     """One match, with every accepted action in it."""
     return answer(report(match_id, *await call.desk.reading.match(match_id)))
+
+
+@router.get("/{match_id}/analysis", **described(Analysis))
+async def get_analysis(call: AnyCall, match_id: str, wait: Wait = 30) -> Response:
+    """Each move's score, the best move and the turning point, once the match is over."""
+    with call.desk.limits.stream(call.caller):
+        return answer(await call.desk.analyses.get(match_id, wait))
 
 
 @router.get("/{match_id}/events", **described(Events))

@@ -87,8 +87,8 @@ class Projecting:
                 elif state.to_move and _turn_number(was) != state.turn_number:
                     view = row.black_view if state.to_move == "B" else row.white_view
                     step.offers.append((turn_row(stream_id, partition, state, offered_at), view))
-            else:
-                others += other_rows(stream_id, stream)
+            elif (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
+                others += rows
             if not stream.ended:
                 self._streams[stream_id] = stream
         while len(self._streams) > CAPACITY:

@@ -8,7 +8,15 @@ from msgspec.structs import replace
 from fliplog.audit.report import FaultError
 from fliplog.domain import gate, seating
 from fliplog.domain.agent import Agent
-from fliplog.domain.commands import Action, Command, CreateMatch, ImportMatch, PairSeeks, Seek
+from fliplog.domain.commands import (
+    Action,
+    Command,
+    CreateMatch,
+    ImportMatch,
+    PairSeeks,
+    Seek,
+    StartGame,
+)
 from fliplog.domain.events import DiscPlaced, Event, MatchCreated, MatchEnded
 from fliplog.domain.shape import Shape
 from fliplog.protocol.messages import encode
@@ -59,6 +67,10 @@ def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
         made = seating.decide(action, *agents, created.origin.kind).events
         asked = action.black.lower(), action.white.lower()
         return asked == (black.lower(), white.lower()) and alike(made, tuple(events))
+    if isinstance(action, StartGame):
+        # The size, clock and opening are the tournament's, whose own audit holds them against it.
+        game = {"tournamentId": action.tournament_id, "game": str(action.game)}
+        return (action.black, action.white, game) == (black, white, created.origin.details)
     if isinstance(action, Seek):
         asking = {command.agent_id.lower(), (action.opponent or "").lower()}
         if asking != {black.lower(), white.lower()} or action.size != created.size:

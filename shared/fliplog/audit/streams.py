@@ -7,8 +7,10 @@ from typing import Any
 
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
+from fliplog.audit.tournaments import check_tournament
 from fliplog.domain.events import Event
 from fliplog.domain.match import Match
+from fliplog.domain.tournament import Tournament
 from fliplog.ledger.project import match_row
 from fliplog.ledger.stream import DAMAGE, Stream
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
@@ -33,7 +35,11 @@ async def check_page(store: Store, page: Page, partitions: int, report: Report) 
     for stream_id, group in groupby(read, lambda each: each[0][0]):
         partition = partition_of(stream_id, partitions)
         row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
-        referee = _check_stream(list(group), behind, partition, projected, row, report)
+        events = list(group)
+        referee = _check_stream(events, behind, partition, projected, row, report)
+        if not referee.fault and isinstance(referee.stream.state, Tournament):
+            sound = [event for _, event in events if isinstance(event, Envelope)]
+            await check_tournament(store, sound, behind, report)
         ends[stream_id] = None if referee.fault else referee.stream.version
     for match_id, row in rows.items():
         report.add(Fault("projection", "it has a board but no events", match_id, row.version))

@@ -8,6 +8,7 @@ from fliplog.audit.checkpoint import Checkpoint, authenticate
 from fliplog.audit.ranges import check_ranges
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, reading
+from fliplog.audit.tournaments import matches_of
 from fliplog.domain import gate
 from fliplog.ledger.cache import bodies_of
 from fliplog.protocol.envelope import Envelope
@@ -30,15 +31,16 @@ def unwatched(stage: str, more: int, total: int) -> None:
 async def verify(
     store: Store,
     log: Identity,
-    match_id: str | None = None,
+    stream_id: str | None = None,
     checkpoint: Checkpoint | None = None,
     public_key: str | None = None,
     progress: Progress = unwatched,
     url: str | None = None,
 ) -> Report:
-    """The whole log, or one match. A checkpoint is always held against every partition.
+    """The whole log, or one stream: a match, or a tournament with all its matches.
 
-    Given the store's `url`, a large log is refereed on several cores.
+    A checkpoint is always held against every partition. Given the store's `url`, a large log is
+    refereed on several cores.
     """
     report, signed = Report(), {}
     if checkpoint:
@@ -47,7 +49,7 @@ async def verify(
             signed = {head.partition: head for head in checkpoint.heads}
     tips = await store.read(evidence.tips)
     total = sum(tip.position for tip in tips.values())
-    if checkpoint or match_id is None:
+    if checkpoint or stream_id is None:
         for lost in sorted({*range(log.partitions), *signed} - tips.keys()):
             report.add(Fault("position", "the partition has no head", partition=lost))
         for number, tip in tips.items():
@@ -59,9 +61,14 @@ async def verify(
                 report,
                 lambda n: progress("Hashes", n, total),
             )
-    if match_id is not None:
-        page = await store.read(evidence.one_stream, match_id)
+    if stream_id is not None:
+        page = await store.read(evidence.one_stream, stream_id)
         await check_page(store, page, log.partitions, report)
+        games = matches_of(reading(row[-1]) for row in page.events)
+        for match_id in games:
+            page = await store.read(evidence.one_stream, match_id)
+            await check_page(store, page, log.partitions, report)
+            progress("Games", 1, len(games))
     else:
         async for part in check_ranges(store, log.partitions, url if total > LARGE else None):
             report.include(part)
@@ -71,7 +78,7 @@ async def verify(
 
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:
-    """What was accepted for an agent or a seek must still be in the stream that it is about."""
+    """What was accepted for an agent, a seek or a tournament must still be in the stream that it is about."""
     after: Key | None = ("", "")
     while after:
         found, after = await store.read(evidence.matchless_receipts, after)

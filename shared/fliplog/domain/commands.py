@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import Origin, Reason, Role, Start
+from fliplog.domain.events import Origin, Reason, Role, Start, TournamentCreated
 from fliplog.domain.shape import Shape
 from fliplog.rules import Mark
 
@@ -98,6 +98,31 @@ class RevokeAgent(Shape, frozen=True, tag="revokeAgent"):
     agent_id: str
 
 
+class CreateTournament(Shape, frozen=True, tag="createTournament"):
+    terms: TournamentCreated
+
+
+class StartGame(Shape, frozen=True, tag="startGame"):
+    tournament_id: str
+    game: int
+    black: str
+    white: str
+
+
+class RecordGame(Shape, frozen=True, tag="recordGame"):
+    tournament_id: str
+    game: int
+    match_id: str
+
+
+class FinishTournament(Shape, frozen=True, tag="finishTournament"):
+    tournament_id: str
+
+
+class CancelTournament(Shape, frozen=True, tag="cancelTournament"):
+    tournament_id: str
+
+
 class Malformed(Shape, frozen=True, tag="malformed"):
     """Stands for an action that could not be read, so that it too gets a receipt."""
 
@@ -109,7 +134,9 @@ QueuedAction = Move | Resign | Seek
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent
-Action = MatchAction | AgentAction | Seek | SeekAction | CreateMatch | ImportMatch | Malformed
+TournamentAction = StartGame | RecordGame | FinishTournament | CancelTournament
+Creation = Seek | CreateMatch | ImportMatch | CreateTournament
+Action = MatchAction | AgentAction | SeekAction | TournamentAction | Creation | Malformed
 
 
 class Command(Shape, frozen=True):

@@ -24,6 +24,9 @@ Code = Literal[
     "unknown_seek",
     "seek_closed",
     "too_many_matches",
+    "unknown_tournament",
+    "tournament_over",
+    "game_not_due",
 ]
 
 

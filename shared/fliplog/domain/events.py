@@ -10,6 +10,8 @@ Reason = Literal[
     "completed", "resignation", "timeout", "forfeit", "aborted", "agreement", "unfinished"
 ]
 Role = Literal["player", "operator", "house"]
+Format = Literal["roundRobin", "gauntlet", "compare"]
+Verdict = Literal["better", "notBetter", "undecided"]
 
 
 class Seat(Shape, frozen=True, omit_defaults=True):
@@ -106,6 +108,59 @@ class SeekClosed(Shape, frozen=True):
     match_id: str | None = None
 
 
+class SequentialTest(Shape, frozen=True):
+    """Tells "no better" from "better by `marginElo`", and errs either way at most so often."""
+
+    margin_elo: int = 50
+    error_percent: int = 5
+
+
+class TournamentCreated(Shape, frozen=True):
+    """`games` are for each pairing. The `hosted` are programs that `tournament run` starts."""
+
+    name: str
+    format: Format
+    entrants: tuple[str, ...]
+    games: int
+    size: int
+    clock: Clock
+    openings: tuple[str, ...]
+    qualify: bool
+    concurrency: int
+    hosted: tuple[str, ...]
+    test: SequentialTest | None
+
+
+class GameStarted(Shape, frozen=True):
+    game: int
+    black: str
+    white: str
+    match_id: str
+
+
+class GameEnded(Shape, frozen=True):
+    """With no `matchId` it was forfeited unplayed. The `absent` lost on time without a move."""
+
+    game: int
+    black: str
+    white: str
+    match_id: str | None
+    winner_mark: Mark | None
+    reason: str
+    piece_counts: dict[Mark, int]
+    absent: Mark | None = None
+
+
+class GameVoided(Shape, frozen=True):
+    game: int
+    match_id: str
+
+
+class TournamentEnded(Shape, frozen=True):
+    reason: Literal["completed", "cancelled"]
+    verdict: Verdict | None = None
+
+
 MatchEvent = (
     MatchCreated
     | DiscPlaced
@@ -117,4 +172,5 @@ MatchEvent = (
 )
 AgentEvent = AgentRegistered | KeyRotated | AgentRevoked
 SeekEvent = SeekPosted | SeekClosed
-Event = MatchEvent | AgentEvent | SeekEvent
+TournamentEvent = TournamentCreated | GameStarted | GameEnded | GameVoided | TournamentEnded
+Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
-from fliplog.domain import agent, match, play, seating, seek
+from fliplog.domain import agent, directing, entering, match, play, seating, seek, tournament
 from fliplog.domain.agent import Agent, agent_stream, is_system
 from fliplog.domain.clock import Timing
 from fliplog.domain.commands import (
@@ -11,22 +11,36 @@ from fliplog.domain.commands import (
     CancelSeek,
     Command,
     CreateMatch,
+    CreateTournament,
     ImportMatch,
     Malformed,
     MatchAction,
     Move,
     PairSeeks,
     QueuedAction,
+    RecordGame,
     Seek,
     SeekAction,
+    StartGame,
+    TournamentAction,
     derived_id,
 )
 from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEvent, SeekClosed, SeekEvent
+from fliplog.domain.events import (
+    AgentEvent,
+    Event,
+    MatchCreated,
+    MatchEvent,
+    SeekClosed,
+    SeekEvent,
+    TournamentCreated,
+    TournamentEvent,
+)
 from fliplog.domain.match import Match
 from fliplog.domain.seek import Seeking, seek_stream
+from fliplog.domain.tournament import Tournament, tournament_stream
 
-State = Match | Agent | Seeking
+State = Match | Agent | Seeking | Tournament
 States = Mapping[str, State | None]
 _ABOUT_A_MATCH = MatchAction | Malformed
 _OPENING = Seek | CreateMatch
@@ -59,7 +73,9 @@ def subject(command: Command) -> str:
         return action.match_id
     if isinstance(action, Seek | SeekAction):
         return seek_stream(new_id(command) if isinstance(action, Seek) else action.seek_id)
-    return ""
+    if isinstance(action, CreateTournament):
+        return tournament_stream(new_id(command))
+    return tournament_stream(action.tournament_id) if isinstance(action, TournamentAction) else ""
 
 
 def streams_read(command: Command) -> tuple[str, ...]:
@@ -74,6 +90,12 @@ def streams_read(command: Command) -> tuple[str, ...]:
             return (*own, new_id(command), agent_stream(opponent))
         case PairSeeks(_, later_seek_id):
             return (*own, new_id(command), seek_stream(later_seek_id))
+        case CreateTournament(terms):
+            return (*own, *map(agent_stream, terms.entrants))
+        case StartGame(_, _, black, white):
+            return (*own, new_id(command), agent_stream(black), agent_stream(white))
+        case RecordGame(_, _, match_id):
+            return (*own, match_id)
     return own
 
 
@@ -102,10 +124,14 @@ def decide(states: States, command: Command, timing: Timing | None, outside: Out
         return agent.decide(_agent(states, action.agent_id), action, outside.new_salt())
     if isinstance(action, SeekAction):
         return _close_seek(states, action, new_id(command))
+    if isinstance(action, TournamentAction):
+        return direct(states, action, new_id(command))
     if states.get(subject(command)):
         return refuse("command_id_reused", "That exists already; use a new commandId.")
     if isinstance(action, ImportMatch):
         return seating.admit(action)
+    if isinstance(action, CreateTournament):
+        return entering.decide(action.terms, [_agent(states, a) for a in action.terms.entrants])
     if outside.room.get(actor, 1) <= 0 and not _is_operator(states, actor):
         return refuse(
             "too_many_matches",
@@ -115,8 +141,26 @@ def decide(states: States, command: Command, timing: Timing | None, outside: Out
     if isinstance(action, Seek):
         opponent = _agent(states, action.opponent) if action.opponent else None
         return seek.post(action, actor, opponent, new_id(command), outside.now)
-    kind = "operator" if _is_operator(states, actor) else "challenge"
+    # An agent that picks the opening could pick a won one, so such a match is not rated.
+    own_kind = "practice" if action.opening else "challenge"
+    kind = "operator" if _is_operator(states, actor) else own_kind
     return seating.decide(action, _agent(states, action.black), _agent(states, action.white), kind)
+
+
+def direct(states: States, action: TournamentAction, new_match_id: str) -> Decision:
+    state = _find(states, tournament_stream(action.tournament_id), Tournament)
+    if state is None:
+        return refuse("unknown_tournament", "There is no such tournament; check its id.")
+    if isinstance(action, StartGame):
+        black, white = _agent(states, action.black), _agent(states, action.white)
+        if not (black and white):
+            return agent.unknown_agent(action.white if black else action.black, None)
+        return directing.start(state, action, {"B": black, "W": white}, new_match_id)
+    if isinstance(action, RecordGame):
+        if played := _find(states, action.match_id, Match):
+            return directing.record(state, action.game, action.match_id, played)
+        return refuse("unknown_match", "There is no such match; check the matchId.")
+    return directing.end(state, action)
 
 
 def evolve(state: State | None, event: Event) -> State:
@@ -129,6 +173,10 @@ def evolve(state: State | None, event: Event) -> State:
         return agent.evolve(state, event)
     if isinstance(state, Seeking | None) and isinstance(event, SeekEvent):
         return seek.evolve(state, event)
+    if isinstance(state, Tournament) and isinstance(event, TournamentEvent):
+        return tournament.evolve(state, event)
+    if state is None and isinstance(event, TournamentCreated):
+        return tournament.begin(event)
     raise ValueError(f"{type(event).__name__} cannot happen at this point of the stream")
 
 

@@ -48,6 +48,15 @@ def decide(action: CreateMatch, black: Agent | None, white: Agent | None, kind: 
     return accept(created, *events)
 
 
+def opening_fault(size: int, opening: str) -> str | None:
+    """Why no match could begin so."""
+    players = (Agent(mark, "player", "") for mark in COLOURS)
+    rejection = decide(
+        CreateMatch("", "", size, opening), next(players), next(players), ""
+    ).rejection
+    return rejection.message if rejection else None
+
+
 def admit(game: ImportMatch) -> Decision:
     """An imported game is refereed like any other, but its seats hold names and no agents."""
     start = game.start

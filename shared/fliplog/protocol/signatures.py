@@ -9,7 +9,18 @@ from typing import Literal
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import AGENT_ID
 
-Purpose = Literal["command", "receipt", "turn", "presence", "ticket"]
+Purpose = Literal[
+    "command",
+    "receipt",
+    "turn",
+    "presence",
+    "ticket",
+    "question",
+    "answer",
+    "session",
+    "form",
+    "invitation",
+]
 
 _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
 

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-Topic = Literal["commands", "receipts", "turns", "events", "presence"]
+Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis"]
 
 
 class Message(Struct, gc=False):

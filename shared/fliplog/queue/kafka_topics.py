@@ -11,11 +11,13 @@ from fliplog.queue.kafka_connection import Broker, dismiss
 _HOUR_MS = 60 * 60 * 1000
 # The broker unpacks what a sender compressed: a codec that we lack would stall its partition.
 _EVERY_TOPIC = {"compression.type": "uncompressed"}
+_INTERNAL: tuple[Topic, ...] = ("presence", "analysis")
+_BRIEFLY = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
 _CONFIGS: dict[Topic, dict[str, str]] = {
     # The clocks rest on this: a command's time is the broker's, never its sender's.
     "commands": {"message.timestamp.type": "LogAppendTime"},
     "turns": {"retention.ms": str(24 * _HOUR_MS)},
-    "presence": {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)},
+    **dict.fromkeys(_INTERNAL, _BRIEFLY),
 }
 
 
@@ -33,7 +35,7 @@ async def ensure_topics(broker: Broker, partitions: int) -> None:
                 [
                     NewTopic(
                         broker.name(topic),
-                        num_partitions=1 if topic == "presence" else partitions,
+                        num_partitions=1 if topic in _INTERNAL else partitions,
                         replication_factor=replicas,
                         topic_configs=_EVERY_TOPIC | _CONFIGS.get(topic, {}),
                     )

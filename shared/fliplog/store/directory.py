@@ -117,6 +117,12 @@ def list_matches(
     return [summary(row) for row in newest[:limit]]
 
 
+def boards(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[str]]:
+    """A string of `B`, `W` and `.` for each row."""
+    query = select(matches.c.match_id, matches.c.board).where(matches.c.match_id.in_(match_ids))
+    return {match_id: board.split("/") for match_id, board in connection.execute(query)}
+
+
 def resolve(connection: Connection, prefix: str) -> str:
     """The one match whose id begins so. It asks the log, which no projector holds back."""
     prefix = prefix.strip().lower()

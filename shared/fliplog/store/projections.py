@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Table, bindparam, delete, select, update
 
 from fliplog.store import tables
-from fliplog.store.rows import AgentRow, MatchRow, Projection, SeekRow, TurnRow
+from fliplog.store.rows import AgentRow, MatchRow, Projection, SeekRow, TournamentRow, TurnRow
 from fliplog.store.tables import cursors, heads, turns
 from fliplog.store.upsert import upsert
 
 TABLE_OF: dict[type[Any], Table] = {
     AgentRow: tables.agents,
     SeekRow: tables.seeks,
+    TournamentRow: tables.tournaments,
     MatchRow: tables.matches,
     TurnRow: turns,
 }

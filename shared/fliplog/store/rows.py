@@ -61,7 +61,16 @@ class SeekRow(NamedTuple):
     status: str
 
 
-OtherRow = AgentRow | SeekRow
+class TournamentRow(NamedTuple):
+    tournament_id: str
+    name: str
+    format: str
+    entrants: int
+    status: str
+    created_at: int
+
+
+OtherRow = AgentRow | SeekRow | TournamentRow
 
 
 class MatchRow(NamedTuple):

@@ -13,7 +13,7 @@ from fliplog.store.instances import SILENT_MS
 from fliplog.store.uptime import GATEWAY_RETIRED_MS
 from fliplog.store.vitals import Vitals
 
-SERVICES = ("command", "projector", "bot", "gateway")
+SERVICES = ("command", "projector", "bot", "gateway", "arena")
 PATIENCE = 4.0
 FAR_BEHIND = 10_000
 """Events or messages."""
@@ -27,6 +27,7 @@ _WITHOUT = {
     "projector": "no turn is offered, and the clocks stand still",
     "bot": "the house bots do not move",
     "gateway": "HTTP agents cannot play, and the clocks stand still for up to an hour",
+    "arena": "tournaments start no games",
 }
 
 
@@ -112,6 +113,8 @@ def _service(name: str, seen: Vitals, on_kafka: bool) -> Service:
     if name == "gateway":
         expected = not on_kafka or (age is not None and age < GATEWAY_RETIRED_MS)
         state = "up" if seen.processes[name] else "down" if expected else "unused"
+    elif name == "arena":
+        state = "up" if seen.processes[name] else "down" if seen.unattended else "unused"
     elif not seen.processes["projector"] and (name == "projector" or not on_kafka):
         # A projector says when it leaves. Without Kafka, the others leave with it.
         state = "down"
@@ -123,7 +126,7 @@ def _service(name: str, seen: Vitals, on_kafka: bool) -> Service:
 
 def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
     down = [service.name for service in services if service.state == "down"]
-    if not on_kafka and len(down) == len(services):
+    if not on_kafka and all(service.state in ("down", "unused") for service in services):
         yield Problem("server_down", "No server is running on this database", "Run: fliplog serve")
         return
     for name in down:

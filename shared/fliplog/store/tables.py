@@ -16,6 +16,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
 )
 
 REVISION = "0001"
@@ -103,6 +104,17 @@ seeks = Table(
     Index("seeks_by_status", "status", "agent_id"),
 )
 
+tournaments = Table(
+    "tournaments",
+    metadata,
+    _key("tournament_id", Id),
+    _required("name", Text),
+    _required("format", Text),
+    _required("entrants", Integer),
+    _required("status", Text),
+    _required("created_at", BigInteger),
+)
+
 # No index has a column that a move changes, so that Postgres can update a row in place.
 matches = Table(
     "matches",
@@ -129,6 +141,12 @@ matches = Table(
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),
     Index("matches_by_reason", "reason", "created_at", "match_id"),
+    Index(
+        "matches_annulled",
+        "origin",
+        postgresql_where=text("annulled"),
+        sqlite_where=text("annulled = 1"),
+    ),
 )
 
 # The running system's own notes.

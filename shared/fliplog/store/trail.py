@@ -16,6 +16,7 @@ CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
 
 TRIES_KEPT = 10
+LOOKED_THROUGH = 100_000
 
 
 class TrailFilter(Struct, frozen=True):
@@ -83,6 +84,19 @@ def commands(
         query = query.where(r.turn_number == wanted.turn_number)
     page = _page(query, (r.entered_at, r.agent_id, r.command_id), limit, after)
     return list(map(_command, connection.execute(page)))
+
+
+def latest_rejected(connection: Connection, wanted: TrailFilter, limit: int) -> list[SentCommand]:
+    """Newest first. Unless a match is named, only among the last `LOOKED_THROUGH` commands."""
+    r = receipts.c
+    query = select(receipts).where(
+        r.code.is_not(None), *_conditions(wanted, r.entered_at, r.code, r)
+    )
+    if wanted.match_id is None:
+        times = select(r.entered_at).order_by(r.entered_at.desc())
+        since = connection.scalar(times.offset(LOOKED_THROUGH).limit(1))
+        query = query.where(r.entered_at >= (since or 0))
+    return list(map(_command, connection.execute(query.order_by(r.entered_at.desc()).limit(limit))))
 
 
 def refused(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from fliplog.store import instances, projections, refusals
+from fliplog.store import competitions, instances, projections, refusals
 from fliplog.store.tables import heartbeats, receipts, turns
 
 LATEST = 1000
@@ -16,6 +16,8 @@ class Vitals(NamedTuple):
     """For each service with a heartbeat: the age of that of its least recently served partition."""
     processes: Counter[str]
     """For the services whose processes announce themselves."""
+    unattended: int
+    """The running tournaments that no `tournament run` sees to."""
     events: int
     unprojected: int
     unpublished: int
@@ -34,9 +36,10 @@ def read(connection: Connection, now: int) -> Vitals:
     }
     alive = [
         instance.service
-        for name in ("projector", "gateway")
+        for name in ("projector", "gateway", "arena")
         for instance in instances.alive(connection, name, now)
     ]
+    attended = {host.address for host in instances.alive(connection, "host", now)}
     progress = projections.progress(connection).values()
     waiting = connection.execute(select(func.count(), func.min(turns.c.offered_at))).one()
     codes = select(receipts.c.code).order_by(receipts.c.entered_at.desc()).limit(LATEST)
@@ -47,6 +50,7 @@ def read(connection: Connection, now: int) -> Vitals:
     return Vitals(
         silent_ms=silent_ms,
         processes=Counter(alive),
+        unattended=len(set(competitions.running(connection)) - attended),
         events=sum(at.appended for at in progress),
         unprojected=sum(at.appended - at.projected for at in progress),
         unpublished=sum(at.appended - at.published for at in progress),

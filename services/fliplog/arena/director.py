@@ -1,0 +1,92 @@
+"""One step of one tournament. All that it knows is in the log, so a crash loses nothing."""
+
+from collections.abc import Iterable, Mapping
+
+from fliplog.arena.pairing import next_games
+from fliplog.domain import directing
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.commands import (
+    Action,
+    AnnulMatch,
+    FinishTournament,
+    RecordGame,
+    StartGame,
+)
+from fliplog.domain.match import Match
+from fliplog.domain.tournament import Tournament
+from fliplog.ledger import tournaments
+from fliplog.ledger.entry import trusted
+from fliplog.ledger.execute import Ledger
+from fliplog.ledger.tournaments import ACTOR
+from fliplog.rules import other
+from fliplog.runtime.logs import log
+from fliplog.runtime.wallclock import now
+from fliplog.store import competitions
+
+_HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
+
+
+class Director:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def advance(self, tournament_id: str, state: Tournament, host_seen_at: int) -> Tournament:
+        """Record what has ended, and start what can. `host_seen_at` is 0 if no host is there."""
+        if state.live:
+            live = {match_id: game for game, match_id in state.live.items()}
+            ended = await self._ledger.store.read(competitions.ended_among, list(live))
+            settled = await self._settled(state, ended, host_seen_at)
+            records = [RecordGame(tournament_id, live[each], each) for each in settled]
+            if not records and len(live) >= state.terms.concurrency:
+                return state
+            state = await self._order(tournament_id, state, records)
+        if state.verdict() or not (state.live or state.due()):
+            state = await self._order(tournament_id, state, [FinishTournament(tournament_id)])
+            await tournaments.abort(self._ledger, ACTOR, state.live.values() if state.ended else ())
+            log.info("tournament ended", tournamentId=tournament_id)
+            return state
+        away = () if host_seen_at else state.terms.hosted
+        games = next_games(state, await self._out(state), away)
+        starts = [StartGame(tournament_id, n, *state.schedule.fixture(n)[:2]) for n in games]
+        return await self._order(tournament_id, state, starts)
+
+    async def strike_out(self, match_ids: Iterable[str]) -> None:
+        """Void the games of these annulled matches, which reopens a tournament that was over."""
+        for match_id, stream in (await self._ledger.streams.fresh(list(match_ids))).items():
+            if isinstance(match := stream.state, Match):
+                where = match.setup.origin.details
+                tournament_id, game = where["tournamentId"], int(where["game"])
+                state = await tournaments.find(self._ledger, tournament_id)
+                if state and directing.record(state, game, match_id, match).events:
+                    await self._ledger.submit(ACTOR, RecordGame(tournament_id, game, match_id))
+
+    async def _settled(
+        self, state: Tournament, ended: Mapping[str, int], host_seen_at: int
+    ) -> list[str]:
+        """A hosted program loses on time only if its host was still there afterwards."""
+        settled = []
+        for match_id, stream in (await self._ledger.streams.fresh(ended)).items():
+            match = stream.state
+            if not (isinstance(match, Match) and (result := match.result)):
+                continue
+            loser = match.players[other(result.winner_mark)] if result.winner_mark else None
+            doubtful = result.reason == "timeout" and loser in state.terms.hosted
+            if doubtful and not host_seen_at and not match.annulled:
+                await self._ledger.submit(ACTOR, _HOST_GONE, match_id)
+            if not (doubtful and 0 < host_seen_at < ended[match_id]):
+                settled.append(match_id)
+        return settled
+
+    async def _out(self, state: Tournament) -> list[str]:
+        """As last seen: starting a game checks its players, and so finds a new revocation."""
+        streams = await self._ledger.streams.get(map(agent_stream, state.terms.entrants))
+        agents = (each.state for each in streams.values() if isinstance(each.state, Agent))
+        return [agent.agent_id for agent in agents if directing.is_out(state, agent)]
+
+    async def _order(
+        self, tournament_id: str, state: Tournament, actions: Iterable[Action]
+    ) -> Tournament:
+        if batch := [trusted(ACTOR, action, now()) for action in actions]:
+            await self._ledger.execute(batch)
+            return await tournaments.find(self._ledger, tournament_id) or state
+        return state

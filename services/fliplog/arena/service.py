@@ -1,0 +1,72 @@
+"""The arena's loop: look round every second, and keep the running tournaments' boards busy."""
+
+import secrets
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from fliplog.arena.director import Director
+from fliplog.ledger import tournaments
+from fliplog.ledger.execute import Ledger
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.wallclock import now
+from fliplog.store import competitions, instances
+from fliplog.store.contract import Store
+from fliplog.store.identity import Identity
+from fliplog.store.instances import Instance
+
+LOOK_SECONDS = 1.0
+STEP_SECONDS = 0.025
+
+
+class _Survey(NamedTuple):
+    running: list[str]
+    annulled: set[str]
+    hosts_seen_at: dict[str, int]
+
+
+class ArenaService:
+    """One of several leads and the others stand by. Two at once only waste commands."""
+
+    def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
+        """One that is `only` for a tournament stands in, while no arena for all is running."""
+        self._only = only
+        self._store, self._ledger = store, Ledger(store, identity.partitions)
+        self._director, self._id = Director(self._ledger), secrets.token_hex(6)
+        self._struck_out: set[str] = set()
+
+    async def run(self, life: Lifetime) -> None:
+        life.expect("tournaments")
+        try:
+            await life.repeat("tournaments", partial(self._serve, life))
+        finally:
+            await instances.leave(self._store, Instance("arena", self._id, now()))
+
+    async def _serve(self, life: Lifetime) -> None:
+        survey, until = await self._store.write(self._check_in), now() + 1000 * LOOK_SECONDS
+        life.working("tournaments")
+        if news := survey.annulled - self._struck_out:
+            await self._director.strike_out(news)
+            self._struck_out |= news
+        found = {id_: await tournaments.find(self._ledger, id_) for id_ in survey.running}
+        states = {id_: state for id_, state in found.items() if state and not state.ended}
+        while life.running and (left := until - now()) > 0:
+            for id_, state in states.items():
+                host_seen_at = survey.hosts_seen_at.get(id_, 0)
+                states[id_] = await self._director.advance(id_, state, host_seen_at)
+            states = {id_: state for id_, state in states.items() if not state.ended}
+            busy = any(state.live for state in states.values())
+            await life.pause(STEP_SECONDS if busy else left / 1000)
+
+    def _check_in(self, connection: Connection) -> _Survey:
+        me = Instance("arena", self._id, now())
+        if not self._only:
+            instances.announce(connection, me)
+        running, annulled = competitions.running(connection), competitions.annulled(connection)
+        running = [self._only] if self._only else running
+        idle = not running and annulled <= self._struck_out
+        if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
+            return _Survey([], set(), {})
+        hosts = instances.alive(connection, "host", me.seen_at)
+        return _Survey(running, annulled, {host.address: host.seen_at for host in hosts})

@@ -1,0 +1,98 @@
+"""Analysing finished games for the gateways: one at a time, in a process that yields to players."""
+
+import asyncio
+import os
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Raw
+
+from fliplog.engine import analysis
+from fliplog.protocol import analyses
+from fliplog.protocol.analyses import Answer, Question
+from fliplog.protocol.messages import encode
+from fliplog.queue.contract import Message, Queue
+from fliplog.rules import Board, Square
+from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for
+from fliplog.runtime.logs import log
+from fliplog.runtime.process import pool
+
+MOST_WAITING = 8
+REMEMBERED = 200
+IDLE_SECONDS = 120
+
+
+class Analyst:
+    """`token` is None while this worker is not the one to answer. Who gets no answer asks again."""
+
+    def __init__(self, queue: Queue, token: Callable[[], str | None]) -> None:
+        self._queue, self._token = queue, token
+        self._waiting: dict[str, Question] = {}
+        self._answers: OrderedDict[str, Answer] = OrderedDict()
+        self._asked = asyncio.Event()
+
+    async def run(self, life: Lifetime) -> None:
+        await together(
+            life.insist("analysis", partial(self._hear, life)),
+            life.until_stopped(self._work(life)),
+        )
+
+    async def _hear(self, life: Lifetime) -> None:
+        async with self._queue.subscribe("analysis", None) as heard:
+            life.working("analysis")
+            while life.running:
+                for message in await heard.take(100, wait=TICK):
+                    token = self._token()
+                    if token and (
+                        asked := analyses.question(token, message.value, message.headers)
+                    ):
+                        await self._admit(asked)
+                heard.done()
+
+    async def _admit(self, question: Question) -> None:
+        if known := self._answers.get(question.match_id):
+            await self._send(known)
+        elif len(self._waiting) < MOST_WAITING:
+            self._waiting.setdefault(question.match_id, question)
+            self._asked.set()
+
+    async def _work(self, life: Lifetime) -> None:
+        while await self._asked.wait():
+            process = pool(1)
+            try:
+                while await wait_for(self._asked, IDLE_SECONDS):
+                    question = next(iter(self._waiting.values()))
+                    found = await asyncio.wrap_future(process.submit(_analyze, question))
+                    await self._finish(life, Answer(question.match_id, Raw(found)))
+            except Exception as error:
+                log.error("cannot analyse a match", matchId=question.match_id, cause=repr(error))
+                await self._finish(life, Answer(question.match_id, Raw(b"null")))
+            finally:
+                # It ends with us, and a search that is under way must not keep us from ending.
+                for child in process._processes.values():
+                    child.kill()
+                process.shutdown(wait=False, cancel_futures=True)
+
+    async def _finish(self, life: Lifetime, answer: Answer) -> None:
+        del self._waiting[answer.match_id]
+        if not self._waiting:
+            self._asked.clear()
+        self._answers[answer.match_id] = answer
+        if len(self._answers) > REMEMBERED:
+            self._answers.popitem(last=False)
+        await life.insist("answering", partial(self._send, answer))
+
+    async def _send(self, answer: Answer) -> None:
+        if token := self._token():
+            value, headers = analyses.sealed(token, answer)
+            await self._queue.publish("analysis", [Message(answer.match_id, value, headers)])
+
+
+def _analyze(question: Question) -> bytes:
+    os.nice(19)
+    board, placements = Board.from_rows(question.start), []
+    for mark, row, col in question.moves:
+        placements.append(analysis.Placement(board, mark, Square(row, col)))
+        board = board.play(mark, (row, col))
+    return encode(analysis.analyze(board.size, placements))

@@ -1,0 +1,172 @@
+"""From a command line and its files to a tournament in the log. Nothing is stored until all is well."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import typer
+from msgspec.structs import replace
+
+from fliplog.cli.database import Database, on_database, operator
+from fliplog.cli.terminal import note, printable
+from fliplog.cli.tournament_running import attend
+from fliplog.cli.tournament_tables import plan, print_tournament
+from fliplog.domain import entering
+from fliplog.domain.agent import unknown_agent
+from fliplog.domain.commands import CreateTournament, RegisterAgent, derived_id
+from fliplog.domain.wishes import MOST_COMPARED, Wishes, terms_of
+from fliplog.engine.openings import choose_openings
+from fliplog.ledger import tournaments
+from fliplog.programs.nboard import DEFAULT_DEPTH
+from fliplog.programs.process import Program
+from fliplog.programs.seat import Entrant, ProtocolName
+from fliplog.projector.service import catch_up
+from fliplog.records.reading import RecordError
+from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
+from fliplog.runtime.errors import UsageError
+from fliplog.store import competitions
+
+# The match's clock is the limit.
+_NO_LIMIT_MS = 86_400_000
+
+
+def hold(wishes: Wishes, file: Path | None, openings: str | None, style: str) -> None:
+    entries = _read(file)
+    named = {name.lower() for name in wishes.entrants}
+    if wishes.format == "compare":
+        entries = [entry for entry in entries if entry.name.lower() in named]
+    listed = {entry.name.lower(): entry.name for entry in entries}
+    first = [listed.get(name.lower(), name) for name in wishes.entrants]
+    entrants = (*first, *(name for key, name in listed.items() if key not in named))
+    if len(entrants) < 2:
+        raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
+    programs, cores = _programs(entries, file, wishes.size), os.cpu_count() or 1
+    wishes = replace(wishes, entrants=entrants, openings=_openings(openings, wishes, programs))
+    command_id = secrets.token_hex(12)
+    tournament_id = derived_id(operator(), command_id)
+    pick = partial(choose_openings, wishes.size, seed=tournament_id)
+    terms = terms_of(wishes, cores, pick, list(programs))
+    if problem := entering.fault(terms):
+        raise UsageError(problem)
+    if programs and terms.concurrency > cores:
+        note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
+
+    async def held(database: Database) -> None:
+        await _register(database, entrants, entries)
+        receipt = await database.ledger.submit(
+            operator(), CreateTournament(terms), None, command_id
+        )
+        if receipt.code:
+            raise UsageError(receipt.message)
+        note(f"Tournament {tournament_id}: {plan(terms)}")
+        await _see_through(database, tournament_id, programs, file, style)
+
+    on_database(held)
+
+
+def take_up(prefix: str | None, file: Path | None, style: str) -> None:
+    entries = _read(file)
+
+    async def taken(database: Database) -> None:
+        await catch_up(database.store)
+        tournament_id = await database.store.read(competitions.resolve, prefix)
+        _, state = await tournaments.standing(database.ledger, tournament_id)
+        hosted = set() if state.ended else {name.lower() for name in state.terms.hosted}
+        programs = _programs(
+            [e for e in entries if e.name.lower() in hosted], file, state.terms.size
+        )
+        if missing := sorted(hosted - {name.lower() for name in programs}):
+            names = ", ".join(missing[:10])
+            raise UsageError(f"Give --entrants FILE, with the commands that run {names}.")
+        await _see_through(database, tournament_id, programs, file, style)
+
+    on_database(taken)
+
+
+async def _see_through(
+    database: Database,
+    tournament_id: str,
+    programs: Mapping[str, Entrant],
+    file: Path | None,
+    style: str,
+) -> None:
+    shown = await attend(database, tournament_id, programs)
+    if shown.status == "running":
+        again = f"fliplog tournament resume {tournament_id[:8]}" + f" --entrants {file}" * bool(
+            programs
+        )
+        raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
+    print_tournament(shown, style)
+    if shown.status == "cancelled":
+        raise UsageError("The tournament was cancelled.")
+
+
+def _read(file: Path | None) -> list[Entry]:
+    with _about(file):
+        return read_entrants(file) if file else []
+
+
+def _openings(
+    given: str | None, wishes: Wishes, programs: Mapping[str, Entrant]
+) -> tuple[str, ...] | None:
+    if given and given.lower() == "none":
+        return ()
+    if lab := ", ".join(name for name, each in programs.items() if each.protocol == "lab"):
+        why = (
+            f"the lab's dialogue cannot take an opening, and {lab} speak{'s' * (',' not in lab)} it"
+        )
+        if given:
+            raise UsageError(f"Use --openings none: {why}.")
+        note(f"Games begin at the start, since {why}.")
+        return ()
+    if given is None:
+        return None
+    with _about(Path(given)):
+        return tuple(read_openings(Path(given), wishes.size, (wishes.games or MOST_COMPARED) // 2))
+
+
+def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[str, Entrant]:
+    """Commands run in the file's folder. One that is missing must not hold up the class."""
+    folder = file.absolute().parent if file else Path()
+    # The driver reads the database's password from these.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
+    programs = {}
+    for name, protocol, command, depth in (entry for entry in entries if entry.command):
+        if protocol == "nboard" and size != 8:
+            raise UsageError(f"{name} speaks NBoard, which is for size 8 only.")
+        if not shutil.which(folder / command[0] if "/" in command[0] else command[0]):
+            hint = f" Did you mean ./{command[0]}?" * bool(shutil.which(folder / command[0]))
+            cause = f"{command[0]} is not found, or not executable.{hint}"
+            note(printable(f"Warning: {name} will forfeit: {cause}"))
+        program, speaks = Program(command, env, folder), cast(ProtocolName, protocol)
+        programs[name] = Entrant(program, speaks, depth or DEFAULT_DEPTH, _NO_LIMIT_MS)
+    return programs
+
+
+async def _register(database: Database, entrants: Sequence[str], entries: Sequence[Entry]) -> None:
+    """Those in the file are registered if they are new. Any other must be known already."""
+    listed, new = {entry.name: entry for entry in entries}, []
+    for name in entrants:
+        agent = await database.ledger.agent(name) if name.isprintable() else None
+        if agent is None and name in listed:
+            new.append(listed[name])
+        elif (agent is None or agent.revoked) and (why := unknown_agent(name, agent).rejection):
+            raise UsageError(why.message)
+    for entry in new:
+        await database.order(RegisterAgent(entry.name))
+    if waiting := ", ".join(entry.name for entry in new if not entry.command):
+        note(f"New, and with no command, so they forfeit unless they connect: {waiting}.")
+
+
+@contextmanager
+def _about(file: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except RecordError as error:
+        joint = ", " if str(error).startswith("line") else " "
+        raise UsageError(f"{file}{joint}{error}") from None

@@ -1,0 +1,47 @@
+"""A tournament as it goes: a live table on a terminal, and a line now and then anywhere else."""
+
+from typing import Self
+
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from fliplog.cli.terminal import aligned, console, note
+from fliplog.cli.tournament_tables import HEADINGS, standing_cells
+from fliplog.standings.report import TournamentReport, answer
+
+GAMES_SHOWN = 3
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._out, self._tenths = console(stderr=True), 0
+        self._live = Live(console=self._out, auto_refresh=False, transient=True)
+
+    def __enter__(self) -> Self:
+        if self._out.is_terminal:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def show(self, shown: TournamentReport) -> None:
+        count = f"{shown.played:,} of {'at most ' * bool(shown.comparison)}{shown.planned:,} games"
+        if not self._out.is_terminal:
+            if (tenths := 10 * shown.played // max(1, shown.planned)) > self._tenths:
+                self._tenths = tenths
+                note(f"{count} played.")
+            return
+        rows = shown.standings[: max(2, self._out.height - 8)]
+        heading, *lines = aligned(HEADINGS, map(standing_cells, rows))
+        games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
+        lines += ["", answer(shown)] if shown.comparison else []
+        lines += ["", f"{count}. In play: {games or 'none'}"]
+        picture = Group(
+            Text(heading, "bold", no_wrap=True),
+            Text("\n".join(lines), no_wrap=True),
+            ProgressBar(shown.planned, shown.played, min(60, self._out.width)),
+        )
+        self._live.update(picture, refresh=True)

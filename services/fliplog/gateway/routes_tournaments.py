@@ -1,0 +1,109 @@
+"""Tournaments and the leaderboard. Anyone may read."""
+
+import os
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from msgspec import Raw
+
+from fliplog.domain import entering
+from fliplog.domain.commands import CreateTournament, derived_id
+from fliplog.domain.shape import Shape
+from fliplog.domain.tournament import tournament_stream
+from fliplog.domain.wishes import Wishes, terms_of
+from fliplog.engine.openings import choose_openings
+from fliplog.gateway.call import AgentCall, AnyCall, answer
+from fliplog.gateway.openapi import described
+from fliplog.gateway.problems import ProblemError, accepted
+from fliplog.gateway.routes_matches import LAST_VERSION, Events
+from fliplog.ledger import tournaments
+from fliplog.protocol.messages import Receipt
+from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.report import TournamentReport
+from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
+from fliplog.store import competitions
+from fliplog.store.competitions import TournamentSummary
+
+router = APIRouter(prefix="/v1", tags=["Tournaments"])
+
+LARGEST_BODY = 256 * 1024
+
+As = Annotated[Literal["json", "csv"], Query(alias="format")]
+BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
+
+
+class CreatedTournament(Shape, frozen=True):
+    tournament_id: str
+
+
+class Tournaments(Shape, frozen=True):
+    tournaments: list[TournamentSummary]
+
+
+@router.post("/tournaments", **described(CreatedTournament, 201, Wishes, token=True))
+async def create_tournament(call: AgentCall) -> Response:
+    """For operators: start a round robin, a gauntlet or a comparison."""
+    call.require_operator()
+    wishes, actor, key = (
+        await call.read(Wishes, LARGEST_BODY),
+        call.agent.agent_id,
+        call.command_id(),
+    )
+    tournament_id = derived_id(actor, key)
+    pick = partial(choose_openings, wishes.size, seed=tournament_id)
+    terms = terms_of(wishes, os.cpu_count() or 1, pick)
+    if not all(name.isprintable() for name in terms.entrants):
+        raise ProblemError("malformed", "An entrant is named by its agent id.")
+    if problem := entering.fault(terms):
+        raise ProblemError("malformed", problem)
+    accepted(await call.desk.ledger.submit(actor, CreateTournament(terms), None, key))
+    return answer(CreatedTournament(tournament_id), 201, f"/v1/tournaments/{tournament_id}")
+
+
+@router.get("/tournaments", **described(Tournaments))
+async def list_tournaments(
+    call: AnyCall, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
+) -> Response:
+    """Tournaments, newest first."""
+    return answer(Tournaments(await call.desk.store.read(competitions.list_tournaments, limit)))
+
+
+@router.get("/tournaments/{tournament_id}", **described(TournamentReport))
+async def get_tournament(call: AnyCall, tournament_id: str, form: As = "json") -> Response:
+    """Its progress, standings and cross-table."""
+    shown = await call.desk.rankings.tournament(tournament_id)
+    return _download(standings_csv(shown), "standings") if form == "csv" else answer(shown)
+
+
+@router.get("/tournaments/{tournament_id}/events", **described(Events))
+async def get_tournament_events(
+    call: AnyCall,
+    tournament_id: str,
+    after: Annotated[int, Query(ge=0, le=LAST_VERSION)] = 0,
+) -> Response:
+    """Its events past version `after`."""
+    await call.desk.rankings.state(tournament_id)
+    bodies = await call.desk.reading.events(tournament_stream(tournament_id), after)
+    return answer(Events([Raw(body) for body in bodies]))
+
+
+@router.post("/tournaments/{tournament_id}/cancel", **described(Receipt, token=True))
+async def cancel_tournament(call: AgentCall, tournament_id: str) -> Response:
+    """For operators: end it. Its results so far stand, and its games in play are aborted."""
+    call.require_operator()
+    await call.desk.rankings.state(tournament_id)
+    sender = call.desk.ledger, call.agent.agent_id
+    return answer(accepted(await tournaments.cancel(*sender, tournament_id, call.command_id())))
+
+
+@router.get("/leaderboard", **described(Leaderboard))
+async def get_leaderboard(call: AnyCall, size: BoardSize = None, form: As = "json") -> Response:
+    """Every agent's rating, with its 95% interval."""
+    board = await call.desk.rankings.leaderboard(size)
+    return _download(leaderboard_csv(board), "leaderboard") if form == "csv" else answer(board)
+
+
+def _download(text: str, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Response(text, 200, headers, "text/csv")

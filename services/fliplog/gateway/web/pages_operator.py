@@ -1,0 +1,47 @@
+"""For operators: how the services are doing, what was rejected, and verifying a match."""
+
+from fastapi import APIRouter, Response
+
+from fliplog.audit.verify import verify
+from fliplog.gateway.web.pages_lists import Text
+from fliplog.gateway.web.rendering import page, see
+from fliplog.gateway.web.visit import Visit
+from fliplog.runtime.errors import UsageError
+from fliplog.store import directory, status, trail
+from fliplog.store.trail import TrailFilter
+
+router = APIRouter(prefix="/operator", include_in_schema=False)
+
+LISTED = 50
+
+
+@router.get("")
+async def operator_page(
+    call: Visit, agent: Text = "", match: Text = "", code: Text = ""
+) -> Response:
+    if call.known is None:
+        return see("/signin")
+    call.require_operator()
+    desk, typed = call.desk, {"agent": agent.strip(), "match": match.strip(), "code": code.strip()}
+    wanted = TrailFilter(typed["match"] or None, typed["agent"] or None, typed["code"] or None)
+    return page(
+        call,
+        "operator",
+        state=await status.survey(desk.store, desk.backlog, bool(desk.settings.kafka)),
+        rejected=await desk.store.read(trail.latest_rejected, wanted, LISTED),
+        looked_through=trail.LOOKED_THROUGH,
+        typed=typed,
+    )
+
+
+@router.get("/verify")
+async def verification_page(call: Visit, match: Text = "") -> Response:
+    if call.known is None:
+        return see("/signin")
+    call.require_operator()
+    try:
+        match_id = await call.desk.store.read(directory.resolve, match)
+    except UsageError as error:
+        return page(call, "verification", 404, match_id=match, report=None, error=str(error))
+    report = await verify(call.desk.store, call.desk.identity, match_id)
+    return page(call, "verification", match_id=match_id, report=report, error=None)

@@ -1,0 +1,116 @@
+"""Templates into responses. Every value is escaped, and no page may load or run anything else."""
+
+import hashlib
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import jinja2
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from fliplog.domain.clock import Clock
+from fliplog.gateway.call import Call
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.web.visit import form_key
+from fliplog.rules.squares import COLOURS
+from fliplog.standings.report import FORMATS, fraction
+from fliplog.store.directory import IMPORTED
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_HERE = Path(__file__).parent
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+router = APIRouter(include_in_schema=False)
+
+
+def page(call: Call, template: str, status: int = 200, **values: Any) -> Response:
+    return _render(call.request, call, template, status, values)
+
+
+def problem_page(request: Request, error: ProblemError) -> Response:
+    call, problem = getattr(request.state, "call", None), error.problem
+    return _render(request, call, "problem", problem.status, {"problem": problem})
+
+
+def see(path: str) -> Response:
+    return RedirectResponse(path, 303, HEADERS)
+
+
+def link(path: str, **query: object) -> str:
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    return quote(path) + f"?{given}" * bool(given)
+
+
+def duration(ms: int) -> str:
+    for unit, size in (("days", 86_400_000), ("h", 3_600_000), ("min", 60_000)):
+        if ms >= 2 * size:
+            return f"{ms / size:.3g} {unit}"
+    return f"{ms / 1000:.3g} s" if ms >= 1000 else f"{ms} ms"
+
+
+@router.get("/static/{name}")
+async def static(name: str) -> Response:
+    if name not in _files():
+        raise ProblemError("not_found", "There is no such file.")
+    headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+    return Response(_files()[name], 200, headers, _TYPES[Path(name).suffix])
+
+
+def _render(
+    request: Request, call: Call | None, template: str, status: int, values: dict[str, Any]
+) -> Response:
+    me, key = (call.known, form_key(call)) if call else (None, "")
+    html = _templates().get_template(f"{template}.html")
+    return HTMLResponse(html.render(values, me=me, key=key, path=request.url.path), status, HEADERS)
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    return {p.name: p.read_bytes() for p in (_HERE / "static").iterdir() if p.suffix in _TYPES}
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    versions = {name: hashlib.sha256(data).hexdigest()[:8] for name, data in _files().items()}
+    templates.globals |= {
+        "link": link,
+        "static": lambda name: f"/static/{name}?{versions[name]}",
+        "COLOURS": COLOURS,
+        "FORMATS": FORMATS,
+        "IMPORTED": IMPORTED,
+    }
+    templates.filters |= {
+        "fraction": fraction,
+        "duration": duration,
+        "clock": _clock,
+        "thousands": "{:,}".format,
+        "minute": lambda text: f"{datetime.fromisoformat(text):%d %b %Y, %H:%M} UTC",
+        "plain": lambda name: name.removeprefix(IMPORTED) or "Unknown",
+    }
+    return templates
+
+
+def _clock(clock: Clock) -> str:
+    parts = [f"{duration(clock.per_move_ms)} a move"] if clock.per_move_ms else []
+    if clock.initial_ms:
+        more = f" + {duration(clock.increment_ms)}" * bool(clock.increment_ms)
+        parts.append(f"{duration(clock.initial_ms)}{more} a game")
+    return ", ".join(parts)

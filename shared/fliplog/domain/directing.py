@@ -1,0 +1,90 @@
+"""The director: what starting a game, recording it or ending does to a tournament."""
+
+from collections.abc import Mapping
+
+from fliplog.domain import seating
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import CancelTournament, CreateMatch, FinishTournament, StartGame
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import GameEnded, GameStarted, GameVoided, Origin, TournamentEnded
+from fliplog.domain.match import Match
+from fliplog.domain.tournament import MOST_NO_SHOWS, Tournament
+from fliplog.rules import Mark, other, parse_transcript
+
+_OVER = refuse("tournament_over", "The tournament is over.")
+
+
+def start(
+    state: Tournament, action: StartGame, seated: Mapping[Mark, Agent], match_id: str
+) -> Decision:
+    """Its match is made in the same transaction, so a game is never lost nor played twice."""
+    game, terms = action.game, state.terms
+    if state.ended:
+        return _OVER
+    if game < 1 or not state.unplayed >> game & 1:
+        return _not_due("has been started already")
+    black, white, opening = state.schedule.fixture(game)
+    if (black, white) != (seated["B"].agent_id, seated["W"].agent_id):
+        return _not_due("is between other players")
+    if game in state.schedule.ring.games and not all(map(state.qualified, (black, white))):
+        return _not_due("has a player who has not qualified")
+    present = [mark for mark, agent in seated.items() if not is_out(state, agent)]
+    if len(present) < 2:
+        winner = present[0] if present else None
+        return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
+    if len(state.live) >= terms.concurrency:
+        return _not_due("must wait for another to end")
+    origin = Origin("tournament", {"tournamentId": action.tournament_id, "game": str(game)})
+    wanted = CreateMatch(black, white, terms.size, opening, terms.clock, None, origin)
+    made = seating.decide(wanted, seated["B"], seated["W"], origin.kind)
+    elsewhere = tuple((match_id, event) for event in made.events)
+    return Decision((GameStarted(game, black, white, match_id),), elsewhere=elsewhere)
+
+
+def is_out(state: Tournament, agent: Agent) -> bool:
+    """Whether its games are forfeited unplayed."""
+    return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MOST_NO_SHOWS
+
+
+def record(state: Tournament, game: int, match_id: str, match: Match) -> Decision:
+    """Take a match's result; or strike it out, if it was aborted or annulled."""
+    noted, result = state.sheet.at(game), match.result
+    if match_id != (noted.match_id if noted else state.live.get(game)) or result is None:
+        return _not_due("has no such result")
+    if state.ended and not noted:
+        return _OVER
+    if match.annulled or result.reason == "aborted":
+        return accept(GameVoided(game, match_id))
+    if noted:
+        return _not_due("is recorded already")
+    black, white, opening = state.schedule.fixture(game)
+    winner, counts = result.winner_mark, result.piece_counts
+    absent = _absentee(match, len(parse_transcript(opening)))
+    return accept(GameEnded(game, black, white, match_id, winner, result.reason, counts, absent))
+
+
+def end(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:
+    if state.ended:
+        return _OVER
+    if isinstance(action, CancelTournament):
+        return accept(TournamentEnded("cancelled"))
+    if verdict := state.verdict():
+        return accept(TournamentEnded("completed", verdict))
+    if state.live or state.due():
+        return refuse("game_not_due", "There are games left to play.")
+    return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
+
+
+def _absentee(match: Match, opening_plies: int) -> Mark | None:
+    """Whoever lost on time without a move of its own."""
+    result, played = match.result, match.turn_number - opening_plies
+    if not (result and result.reason == "timeout" and result.winner_mark):
+        return None
+    only_the_winner_moved = played == 0 or (
+        match.recent[-1].mark == result.winner_mark and len(match.recent) >= played
+    )
+    return other(result.winner_mark) if only_the_winner_moved else None
+
+
+def _not_due(why: str) -> Decision:
+    return refuse("game_not_due", f"That game {why}.")

@@ -1,0 +1,64 @@
+"""Tournaments and the leaderboard, as the command line, the gateway and the arena reach them."""
+
+import asyncio
+from collections.abc import Iterable
+
+from fliplog.domain import tournament
+from fliplog.domain.commands import AbortMatch, CancelTournament
+from fliplog.domain.events import GameVoided
+from fliplog.domain.tournament import Tournament, tournament_stream
+from fliplog.ledger.entry import trusted
+from fliplog.ledger.execute import Ledger
+from fliplog.protocol.commands import is_id
+from fliplog.protocol.messages import Receipt
+from fliplog.runtime.errors import UsageError
+from fliplog.runtime.wallclock import now
+from fliplog.standings.leaderboard import Leaderboard, leaderboard
+from fliplog.standings.report import TournamentReport, report
+from fliplog.store import competitions
+from fliplog.store.contract import Store
+
+ACTOR = "@arena"
+
+
+async def find(ledger: Ledger, tournament_id: str) -> Tournament | None:
+    if not is_id(tournament_id):
+        return None
+    [stream] = (await ledger.streams.fresh([tournament_stream(tournament_id)])).values()
+    return stream.state if isinstance(stream.state, Tournament) else None
+
+
+async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]:
+    """When it was made, and its state without annulled games, even if no arena has noticed them."""
+    [stream] = (await ledger.streams.fresh([tournament_stream(tournament_id)])).values()
+    if not isinstance(state := stream.state, Tournament):
+        raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
+    if annulled := await ledger.store.read(competitions.annulled):
+        for result in state.sheet.results():
+            if result.match_id and result.match_id in annulled:
+                state = tournament.evolve(state, GameVoided(result.game, result.match_id))
+    return stream.began, state
+
+
+async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
+    return await asyncio.to_thread(report, tournament_id, *await standing(ledger, tournament_id))
+
+
+async def read_leaderboard(store: Store, size: int | None = None) -> Leaderboard:
+    return await asyncio.to_thread(leaderboard, await store.read(competitions.rated, size))
+
+
+async def cancel(
+    ledger: Ledger, actor: str, tournament_id: str, command_id: str | None = None
+) -> Receipt:
+    """Its results so far stand, and its matches in play are aborted."""
+    receipt = await ledger.submit(actor, CancelTournament(tournament_id), None, command_id)
+    if not receipt.code and (state := await find(ledger, tournament_id)):
+        await abort(ledger, actor, state.live.values())
+    return receipt
+
+
+async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
+    streams = await ledger.streams.fresh(list(match_ids))
+    in_play = [match_id for match_id, stream in streams.items() if not stream.ended]
+    await ledger.execute([trusted(actor, AbortMatch(), now(), match_id) for match_id in in_play])

@@ -1,0 +1,45 @@
+"""What a gateway and the bot worker say about a finished game, signed with `master`'s token."""
+
+from collections.abc import Mapping
+
+import msgspec
+from msgspec import Raw
+
+from fliplog.domain.shape import Shape
+from fliplog.protocol import signatures
+from fliplog.protocol.messages import encode
+from fliplog.rules import Mark
+
+ANALYST = "master"
+
+
+class Question(Shape, frozen=True):
+    """The whole game, since the worker has no database."""
+
+    match_id: str
+    start: list[str]
+    moves: list[tuple[Mark, int, int]]
+
+
+class Answer(Shape, frozen=True):
+    """`analysis` is null if it failed."""
+
+    match_id: str
+    analysis: Raw
+
+
+def sealed(token: str, said: Question | Answer) -> tuple[bytes, dict[str, str]]:
+    """A message's value and headers."""
+    value = encode(said)
+    purpose: signatures.Purpose = "question" if isinstance(said, Question) else "answer"
+    return value, {"signature": signatures.sign(token, purpose, value)}
+
+
+def question(token: str, value: bytes | None, headers: Mapping[str, str]) -> Question | None:
+    genuine = signatures.verify(token, "question", value or b"", headers.get("signature", ""))
+    return msgspec.json.decode(value, type=Question) if value and genuine else None
+
+
+def answer(token: str, value: bytes | None, headers: Mapping[str, str]) -> Answer | None:
+    genuine = signatures.verify(token, "answer", value or b"", headers.get("signature", ""))
+    return msgspec.json.decode(value, type=Answer) if value and genuine else None

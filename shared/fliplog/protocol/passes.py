@@ -1,0 +1,32 @@
+"""Proofs that lapse, for cookies and links, in which a token must never stand."""
+
+import hmac
+
+from fliplog.protocol import signatures
+from fliplog.protocol.signatures import Purpose
+
+
+def issue(key: str, purpose: Purpose, name: str, until: int) -> str:
+    claim = f"{name.encode().hex()}.{until}"
+    return f"{claim}.{signatures.sign(key, purpose, claim.encode())[3:35]}"
+
+
+def claimed(text: str) -> str:
+    """Whose pass it says that it is; empty if it is none."""
+    try:
+        return bytes.fromhex(text.partition(".")[0]).decode()
+    except ValueError:
+        return ""
+
+
+def lasts_until(text: str) -> int:
+    until = text.partition(".")[2].partition(".")[0]
+    return int(until) if until.isascii() and until.isdigit() and len(until) < 16 else 0
+
+
+def holds(key: str, purpose: Purpose, text: str, now: int) -> bool:
+    genuine = issue(key, purpose, claimed(text), lasts_until(text))
+    return (
+        hmac.compare_digest(genuine.encode(), text.encode(errors="replace"))
+        and lasts_until(text) > now
+    )

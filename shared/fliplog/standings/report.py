@@ -1,0 +1,142 @@
+"""A tournament as the command line, the gateway and the web page all report it."""
+
+from collections.abc import Iterator, Sequence
+
+from fliplog.domain import sequential
+from fliplog.domain.clock import Clock
+from fliplog.domain.events import SequentialTest
+from fliplog.domain.shape import Shape
+from fliplog.domain.tournament import MOST_NO_SHOWS, Tournament
+from fliplog.standings.table import Standing, counted, standings
+
+FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
+
+
+class LiveGame(Shape, frozen=True):
+    game: int
+    black: str
+    white: str
+    match_id: str
+
+
+class Comparison(SequentialTest, frozen=True, kw_only=True):
+    """`pairs` counts those in which the first took 0, ½, 1, 1½ and 2 points.
+
+    Either piece of evidence settles it on reaching 1.
+    """
+
+    verdict: str | None
+    pairs: list[int]
+    evidence_better: float
+    evidence_not_better: float
+
+
+class TournamentReport(Shape, frozen=True):
+    """`planned` falls as entrants fail to qualify."""
+
+    tournament_id: str
+    name: str
+    format: str
+    status: str
+    created_at: str
+    entrants: Sequence[str]
+    games: int
+    size: int
+    clock: Clock
+    qualify: bool
+    concurrency: int
+    played: int
+    planned: int
+    live: list[LiveGame]
+    standings: list[Standing]
+    comparison: Comparison | None
+    notes: list[str]
+
+
+def report(tournament_id: str, created_at: str, state: Tournament) -> TournamentReport:
+    terms, schedule, rows = state.terms, state.schedule, standings(state)
+    failed = [row.agent_id for row in rows if row.qualified is False]
+    live = {} if state.ended else state.live
+    return TournamentReport(
+        tournament_id=tournament_id,
+        name=terms.name,
+        format=terms.format,
+        status=state.status,
+        created_at=created_at,
+        entrants=terms.entrants,
+        games=terms.games,
+        size=terms.size,
+        clock=terms.clock,
+        qualify=terms.qualify,
+        concurrency=terms.concurrency,
+        played=len(counted(state))
+        + sum(bool(state.sheet.at(n)) for n in schedule.qualifying.games),
+        planned=schedule.total - schedule.ring.of(failed).bit_count(),
+        live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
+        standings=rows,
+        comparison=_comparison(state),
+        notes=list(_notes(state, rows)),
+    )
+
+
+def fraction(points: float) -> str:
+    """Such as `3½`."""
+    whole, half = divmod(round(2 * points), 2)
+    return f"{whole if whole or not half else ''}{'½' * half}"
+
+
+def answer(shown: TournamentReport) -> str:
+    """What a comparison has found, as a sentence."""
+    test, (first, second) = shown.comparison, shown.entrants
+    assert test
+    chance = f"The chance of this verdict, were it wrong, is at most {test.error_percent}%."
+    match test.verdict:
+        case "better":
+            return f"{first} is better than {second}. {chance}"
+        case "notBetter":
+            return f"{first} is not better than {second} by {test.margin_elo} Elo or more. {chance}"
+        case "undecided":
+            return (
+                "Undecided: the games ran out before the test knew. Allow more, or a wider margin."
+            )
+    return (
+        f"No verdict: the evidence stands at {max(0, test.evidence_better):.0%} for 'better' "
+        f"and {max(0, test.evidence_not_better):.0%} for 'not better'."
+    )
+
+
+def _comparison(state: Tournament) -> Comparison | None:
+    if not (test := state.terms.test):
+        return None
+    tally = state.pair_tally()
+    better, not_better = sequential.evidence(tally, test)
+    return Comparison(
+        test.margin_elo,
+        test.error_percent,
+        verdict=state.ended.verdict if state.ended else None,
+        pairs=tally,
+        evidence_better=round(better, 3),
+        evidence_not_better=round(not_better, 3),
+    )
+
+
+def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
+    groups = {row.group for row in rows if row.group}
+    if len(groups) > 1:
+        yield (
+            f"The entrants are not all connected by games: they form {len(groups)} groups, "
+            "and ratings compare only within a group."
+        )
+    unrated = [row.agent_id for row in rows if row.qualified and not row.group]
+    if unrated and groups and state.ended:
+        yield f"Not connected to the others by any played game, so unrated: {', '.join(unrated)}."
+    if absent := sorted(name for name, count in state.no_shows.items() if count >= MOST_NO_SHOWS):
+        yield (
+            f"Made no move in {MOST_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
+            f"{', '.join(absent)}."
+        )
+    if state.terms.games > 2 * max(1, len(set(state.terms.openings))):
+        yield (
+            "Openings repeat. Players that always choose alike then repeat whole games, "
+            "which makes intervals and verdicts look surer than they are."
+        )

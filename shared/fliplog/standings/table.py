@@ -1,0 +1,114 @@
+"""A tournament's standings, from its state alone. The order of its games makes no difference."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from fliplog.domain.events import GameEnded
+from fliplog.domain.shape import Shape
+from fliplog.domain.tournament import Tournament, points
+from fliplog.rules import Mark, other
+from fliplog.standings.ratings import Rating, fit
+
+_ENDS = (0, -1, 1)
+
+
+class Standing(Shape, frozen=True):
+    """`against` and `qualifying` have the points taken from each opponent.
+
+    `forfeits` are the losses that were not played out. `rating` is from the mean of its `group`.
+    """
+
+    rank: int | None
+    agent_id: str
+    qualified: bool | None
+    games: int
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    discs_for: int
+    discs_against: int
+    rating: int | None
+    low: int | None
+    high: int | None
+    group: int | None
+    against: dict[str, float]
+    qualifying: dict[str, float]
+
+
+def counted(state: Tournament) -> list[GameEnded]:
+    """The ring's results between those who stand qualified."""
+    inside = set(filter(state.qualified, state.terms.entrants))
+    ring = (each for each in state.sheet.results() if each.game in state.schedule.ring.games)
+    return [each for each in ring if each.black in inside and each.white in inside]
+
+
+def standings(state: Tournament) -> list[Standing]:
+    """A row for every entrant, best first: by points, and then by the lead in discs."""
+    games: dict[str, list[tuple[GameEnded, Mark]]] = defaultdict(list)
+    scores: dict[tuple[str, str], float] = defaultdict(float)
+    for result in counted(state):
+        games[result.black].append((result, "B"))
+        games[result.white].append((result, "W"))
+        if result.match_id:
+            scores[result.black, result.white] += points(result, result.black)
+            scores[result.white, result.black] += points(result, result.white)
+    ratings = fit(scores)
+    rows = [_row(state, name, games[name], ratings.get(name)) for name in state.terms.entrants]
+
+    # In a gauntlet the others play fewer games than the first, so shares are what compares.
+    def merit(row: Standing) -> tuple[bool, float, float]:
+        per = 1 if state.terms.format == "roundRobin" else max(1, row.games)
+        return not row.qualified, -row.points / per, (row.discs_against - row.discs_for) / per
+
+    rows.sort(key=lambda row: (merit(row), -sum(row.qualifying.values()), row.agent_id.lower()))
+    first_with = {merit(row): place for place, row in reversed(list(enumerate(rows, 1)))}
+    return [replace(row, rank=first_with[merit(row)] if row.qualified else None) for row in rows]
+
+
+def _row(
+    state: Tournament, name: str, games: Sequence[tuple[GameEnded, Mark]], rating: Rating | None
+) -> Standing:
+    against: dict[str, float] = defaultdict(float)
+    for result, mark in games:
+        against[result.white if mark == "B" else result.black] += points(result, name)
+    tally = Counter(points(result, name) for result, _ in games)
+    lost = [result for result, _ in games if not points(result, name)]
+    elo, low, high = (round(rating.elo + n * rating.margin) if rating else None for n in _ENDS)
+    return Standing(
+        rank=None,
+        agent_id=name,
+        qualified=state.qualified(name),
+        games=len(games),
+        points=float(sum(against.values())),
+        wins=tally[1],
+        draws=tally[0.5],
+        losses=tally[0],
+        forfeits=sum(result.reason != "completed" for result in lost),
+        discs_for=sum(_discs(result, mark, state.terms.size) for result, mark in games),
+        discs_against=sum(_discs(result, other(mark), state.terms.size) for result, mark in games),
+        rating=elo,
+        low=low,
+        high=high,
+        group=rating.group if rating else None,
+        against=dict(against),
+        qualifying=_qualifying(state, name),
+    )
+
+
+def _discs(result: GameEnded, mark: Mark, size: int) -> int:
+    """A game that was not played out gives the whole board to its winner."""
+    if result.reason == "completed":
+        return result.piece_counts[mark]
+    return size * size * (result.winner_mark == mark)
+
+
+def _qualifying(state: Tournament, name: str) -> dict[str, float]:
+    stage, taken = state.schedule.qualifying, {}
+    for pair in (pair for pair in stage.pairs if pair[0] == name):
+        results = filter(None, map(state.sheet.at, stage.between(pair)))
+        taken[pair[1]] = float(sum(points(result, name) for result in results))
+    return taken

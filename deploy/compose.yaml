@@ -95,6 +95,10 @@ services:
     <<: *service
     command: [run, bot, --host, 0.0.0.0, --port, "8000"]
 
+  arena:
+    <<: *service
+    command: [run, arena, --host, 0.0.0.0, --port, "8000"]
+
   gateway:
     <<: *service
     command: [run, gateway, --host, 0.0.0.0, --port, "8000"]

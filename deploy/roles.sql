@@ -10,7 +10,9 @@ DO $$
 DECLARE
     name text;
 BEGIN
-    FOREACH name IN ARRAY ARRAY['command', 'projector', 'gateway', 'bot', 'serve', 'reader'] LOOP
+    FOREACH name IN ARRAY ARRAY[
+        'command', 'projector', 'gateway', 'bot', 'arena', 'serve', 'reader'
+    ] LOOP
         IF to_regrole('fliplog_' || name) IS NULL THEN
             EXECUTE format('CREATE ROLE %I LOGIN', 'fliplog_' || name);
         END IF;
@@ -25,19 +27,20 @@ END
 $$;
 
 -- Appending to the log. The gateway does so for operators' commands and new matches.
-GRANT INSERT ON events, receipts TO fliplog_command, fliplog_gateway, fliplog_serve;
-GRANT UPDATE ON heads TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT ON events, receipts TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
+GRANT UPDATE ON heads TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
 GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
 
 -- Projections.
 GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;
-GRANT INSERT, UPDATE ON agents, seeks, matches TO fliplog_projector, fliplog_serve;
+GRANT INSERT, UPDATE ON agents, seeks, tournaments, matches TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
 
 -- Signs of life.
 GRANT INSERT, UPDATE ON heartbeats
     TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
 GRANT INSERT ON outages TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
-GRANT INSERT, UPDATE, DELETE ON instances TO fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE, DELETE ON instances
+    TO fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_serve;
 
 COMMIT;

@@ -36,7 +36,7 @@ spec:
             - {name: tmp, mountPath: /tmp}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
-            limits: {cpu: "2", memory: 512Mi}
+            limits: {cpu: "2", memory: 1Gi}
           envFrom:
             - configMapRef: {name: fliplog}
           env:

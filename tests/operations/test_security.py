@@ -28,7 +28,7 @@ from tests.operations.secured import (
 )
 from tests.over_http import over_http
 
-SERVICES = ("command", "projector", "bot", "gateway")
+SERVICES = ("command", "projector", "bot", "gateway", "arena")
 
 
 @pytest.fixture(scope="module")

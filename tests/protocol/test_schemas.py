@@ -11,6 +11,7 @@ from fliplog.protocol.envelope import EVENT_TYPES
 from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.schemas import files
 from tests.arena import RESIGN, move
+from tests.tournaments.holding import hold_a_tournament
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schemas"
 COMMAND = {"commandId": "c1", "agentId": "alice", "matchId": "m", "action": move(2, 3)}
@@ -48,6 +49,7 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await arena.send("bob", match_id, RESIGN)
     await arena.database.order(AnnulMatch("a trial"), match_id)
     await arena.send("alice", None, {"type": "seek", "opponent": "greedy"})
+    await hold_a_tournament(arena)
     await arena.database.order(RotateKey("bob"))
     await arena.database.order(RevokeAgent("bob"))
     events = [json.loads(body) for (body,) in await arena.sql("SELECT body FROM events")]

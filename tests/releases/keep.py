@@ -21,6 +21,7 @@ from fliplog.runtime.settings import load_settings
 from tests.arena import RESIGN, SECRET, Arena, move, until
 from tests.command_line import fliplog
 from tests.servers import private_postgres
+from tests.tournaments.holding import hold_a_tournament
 
 HERE = Path(__file__).parent
 
@@ -43,6 +44,7 @@ async def live_a_little():
         await arena.send("alice", resigned, RESIGN)
         await database.order(AnnulMatch("A false start"), resigned)
         await arena.send("alice", forfeited, move(0, 0))
+        await hold_a_tournament(arena)
         await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})
         in_play = await arena.match("alice", "greedy", size=4, clock=Clock(None, 600_000, 1000))
         async with arena.running():

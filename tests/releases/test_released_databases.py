@@ -38,4 +38,6 @@ async def test_a_released_database_opens_verifies_and_goes_on_playing(release, d
             while not (turn := (await http.turns("alice", match=match, wait=60))[0])["result"]:
                 await http.act("alice", match, move(*turn["view"]["validMoves"][0]))
     assert turn["result"]["reason"] == "completed"
+    standings = fliplog("tournament", "show", "--json").json()["standings"]
+    assert [(row["agentId"], row["points"]) for row in standings] == [("bob", 1), ("alice", 0)]
     fliplog("audit", "verify", "--checkpoint", release / f"{store}.checkpoint")

@@ -20,7 +20,7 @@ LOOK_SECONDS = 1.0
 STEP_SECONDS = 0.025
 
 
-class _Survey(NamedTuple):
+class Survey(NamedTuple):
     running: list[str]
     annulled: set[str]
     hosts_seen_at: dict[str, int]
@@ -59,7 +59,7 @@ class ArenaService:
             busy = any(state.live for state in states.values())
             await life.pause(STEP_SECONDS if busy else left / 1000)
 
-    def _check_in(self, connection: Connection) -> _Survey:
+    def _check_in(self, connection: Connection) -> Survey:
         me = Instance("arena", self._id, now())
         if not self._only:
             instances.announce(connection, me)
@@ -67,6 +67,6 @@ class ArenaService:
         running = [self._only] if self._only else running
         idle = not running and annulled <= self._struck_out
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
-            return _Survey([], set(), {})
+            return Survey([], set(), {})
         hosts = instances.alive(connection, "host", me.seen_at)
-        return _Survey(running, annulled, {host.address: host.seen_at for host in hosts})
+        return Survey(running, annulled, {host.address: host.seen_at for host in hosts})

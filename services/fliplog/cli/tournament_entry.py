@@ -1,4 +1,4 @@
-"""From a command line and its files to a tournament in the log. Nothing is stored until all is well."""
+"""From a command line and its files to a tournament. Nothing is stored until all is checked."""
 
 import os
 import secrets

@@ -83,7 +83,8 @@ def print_leaderboard(board: Leaderboard, style: str) -> None:
         for a in board.agents
     )
     print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" * grouped), rows)
-    legend = f"{board.games:,} games. {board.anchor} is fixed at {board.anchor_rating}; ? is provisional."
+    anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
+    legend = f"{board.games:,} games. {anchor}; ? is provisional."
     return print("\n".join(["", legend, *board.notes]))
 
 
@@ -124,4 +125,4 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
         return
     if len(shown.standings) > WIDEST_CROSS_TABLE:
         yield "The cross-table is in --csv, and on the web page."
-    yield "Ratings are from the field's mean. Where intervals overlap, more games may change the order."
+    yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."

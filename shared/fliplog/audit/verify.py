@@ -78,7 +78,7 @@ async def verify(
 
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:
-    """What was accepted for an agent, a seek or a tournament must still be in the stream that it is about."""
+    """What was accepted for no match must still be in the stream that it is about."""
     after: Key | None = ("", "")
     while after:
         found, after = await store.read(evidence.matchless_receipts, after)

@@ -25,7 +25,7 @@ from tests.benchmarks.speed.agents import Agents
 
 SECRET = "a secret for benchmarks"
 LIVE, CROWD, LONE_GAMES, IDLE_SECONDS = 500, 10_000, 5, 10
-SERVICES = ("command", "projector", "bot", "gateway")
+SERVICES = ("command", "projector", "bot", "gateway", "arena")
 
 
 def perform(scene, *args):
@@ -115,7 +115,7 @@ async def through_kafka(url, repeats, folder, bootstrap):
         ):
             idle = await idle_percent(services.values())
             # The loop has no use for these two, and the peer has nothing like them.
-            for name in ("bot", "gateway"):
+            for name in ("bot", "gateway", "arena"):
                 services.pop(name).stop()
             tune()
             agents = await Agents(database, queue).register()

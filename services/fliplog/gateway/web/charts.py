@@ -1,7 +1,7 @@
 """Where things go in the pages' drawings, in percent of their width and height."""
 
 from collections.abc import Sequence
-from math import ceil, floor
+from math import ceil
 from typing import NamedTuple
 
 from fliplog.engine.analysis import Analysis, Review
@@ -13,16 +13,18 @@ MISTAKE = {"discs": 6, "points": 300}
 class Scale(NamedTuple):
     """An axis of ratings."""
 
+    low: int
+    high: int
     ticks: range
 
     @classmethod
     def over(cls, values: Sequence[int]) -> "Scale":
         low, high = min(values, default=0) - 1, max(values, default=0) + 1
-        step = next(n for n in (25, 50, 100, 250, 500, 1000, 10**4) if (high - low) / n <= 4.5)
-        return cls(range(floor(low / step) * step, ceil(high / step) * step + 1, step))
+        step = next(n for n in (25, 50, 100, 250, 500, 1000, 10**4) if (high - low) / n <= 6.5)
+        return cls(low, high, range(ceil(low / step) * step, high + 1, step))
 
     def at(self, value: int) -> str:
-        return f"{6 + 88 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.1f}%"
+        return f"{4 + 92 * (value - self.low) / (self.high - self.low):.1f}%"
 
 
 class Point(NamedTuple):

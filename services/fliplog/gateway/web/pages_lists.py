@@ -34,7 +34,7 @@ async def matches(call: Visit, q: Text = "", after: After = None) -> Response:
     live = [] if after else await read(directory.list_matches, in_play, LIVE + 1)
     boards = await read(directory.boards, [match.match_id for match in live])
     recent = await page_of(call, wanted, PAGE, after)
-    shown = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
+    shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
     return page(call, "matches", q=q, after=after, recent=recent, **shown)
 
 

@@ -96,7 +96,7 @@ async def act(call: Visit, match_id: str) -> Response:
 async def _clocks(call: Call, match_id: str, match: Match, is_live: bool) -> dict[Mark, Any]:
     """For each player with a clock to show: the milliseconds left, and whether they are running."""
     clock = match.setup.clock
-    if clock is None or (match.result and not clock.initial_ms):
+    if clock is None or not (clock.initial_ms or (is_live and match.to_move)):
         return {}
     left = {m: match.banks_ms[m] if clock.initial_ms else clock.per_move_ms for m in MARKS}
     clocks = {mark: (ms, False) for mark, ms in left.items()}

@@ -33,7 +33,7 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 router = APIRouter(include_in_schema=False)
 
 
-def page(call: Call, template: str, status: int = 200, **values: Any) -> Response:
+def page(call: Call, template: str, status: int = 200, /, **values: Any) -> Response:
     return _render(call.request, call, template, status, values)
 
 

@@ -60,7 +60,7 @@ def read_entrants(path: Path) -> list[Entry]:
 
 
 def read_openings(path: Path, size: int, most: int) -> list[str]:
-    """The first `most` lines that hold a transcript. Raises RecordError at one that is no opening."""
+    """The first `most` transcripts. Raises RecordError at a line that is no opening."""
     openings: list[str] = []
     for number, line in enumerate(_lines(path), 1):
         text = line.partition("#")[0].strip("\"',; \t\r\n")
@@ -93,7 +93,7 @@ def _lines(path: Path) -> list[str]:
 
 
 def _table(lines: Sequence[str]) -> tuple[dict[str, int], int, Rows]:
-    """Each field's column, the number of columns, and the rows below the header, if there is one."""
+    """Each field's column, the number of columns, and the rows below any header."""
     readings = [list(_rows(lines, delimiter)) for delimiter in ",;\t|"]
     headers = [
         (len(columns), -place, columns, rows)
@@ -145,9 +145,7 @@ def _key(heading: str) -> str:
 def _entry(cells: dict[str, str]) -> Entry:
     name, protocol, depth = cells["name"], cells.get("protocol", "").lower(), cells.get("depth")
     if not AGENT_ID.fullmatch(name):
-        raise ValueError(
-            f"{shown(name)} is no agent id; use ASCII letters, digits, dots, underscores and hyphens"
-        )
+        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits, and . _ -")
     try:
         command = shlex.split(cells.get("command", "").replace("\xa0", " "))
     except ValueError:

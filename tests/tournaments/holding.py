@@ -1,0 +1,59 @@
+"""Tournaments inside a test's arena."""
+
+from functools import partial
+
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import (
+    AbortMatch,
+    CancelTournament,
+    CreateTournament,
+    RecordGame,
+    StartGame,
+    derived_id,
+)
+from fliplog.domain.wishes import Wishes, terms_of
+from fliplog.engine.openings import choose_openings
+from fliplog.ledger import tournaments
+from tests.arena import RESIGN, until
+
+PATIENT = Clock(per_move_ms=60_000)
+
+
+def terms(*entrants, hosted=(), **wishes):
+    wished = Wishes(entrants, **{"size": 4, "clock": PATIENT, **wishes})
+    return terms_of(wished, 2, partial(choose_openings, wished.size, seed="test"), hosted)
+
+
+async def create(arena, *entrants, **wishes):
+    receipt = await arena.database.order(CreateTournament(terms(*entrants, **wishes)))
+    return derived_id(receipt.agent_id, receipt.command_id)
+
+
+async def report(arena, tournament_id):
+    return await tournaments.read_report(arena.ledger, tournament_id)
+
+
+async def finished(arena, tournament_id):
+    async def over():
+        shown = await report(arena, tournament_id)
+        return shown.status != "running" and shown
+
+    return await until(over, 120)
+
+
+async def events(arena, tournament_id, kind):
+    stream = await arena.events(f"tournament:{tournament_id}")
+    return [event["data"] for event in stream if event["type"] == kind]
+
+
+async def hold_a_tournament(arena):
+    """One of each of a tournament's events, with no service running. bob ends with one point."""
+    order, tournament_id = arena.database.order, await create(arena, "alice", "bob")
+    first = (await order(StartGame(tournament_id, 1, "alice", "bob"))).match_id
+    second = (await order(StartGame(tournament_id, 2, "bob", "alice"))).match_id
+    await arena.send("alice", first, RESIGN)
+    await order(AbortMatch(), second)
+    await order(RecordGame(tournament_id, 1, first))
+    await order(RecordGame(tournament_id, 2, second))
+    await order(CancelTournament(tournament_id))
+    return tournament_id

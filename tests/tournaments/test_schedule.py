@@ -1,0 +1,91 @@
+from collections import defaultdict
+from itertools import combinations
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fliplog.arena.pairing import next_games
+from fliplog.domain import seating
+from fliplog.domain.events import GameEnded, GameStarted
+from fliplog.domain.schedule import Schedule, count_games
+from fliplog.domain.tournament import begin, evolve
+from fliplog.engine.master.loading import load
+from fliplog.engine.openings import SHIPPED, choose_openings
+from fliplog.rules import SIZES, Board, parse_transcript
+from fliplog.standings.table import standings
+from tests.tournaments.holding import terms
+
+
+def names(count):
+    return [f"p{n}" for n in range(count)]
+
+
+@given(
+    st.integers(2, 9), st.integers(1, 3), st.sampled_from(["roundRobin", "gauntlet"]), st.booleans()
+)
+def test_every_pairing_plays_the_same_openings_with_both_colours(count, laps, form, qualify):
+    asked = terms(*names(count), games=2 * laps, size=8, format=form, qualify=qualify)
+    schedule, played = Schedule(asked), defaultdict(list)
+    for game in range(1, schedule.total + 1):
+        black, white, opening = schedule.fixture(game)
+        played[black, white].append(opening)
+        assert [bool(schedule.of([p]) >> game & 1) for p in names(count)] == [
+            p in (black, white) for p in names(count)
+        ]
+    pairs = [pair for pair in combinations(names(count), 2) if form != "gauntlet" or "p0" in pair]
+    pairs += [(p, bot) for p in names(count) for bot in ("greedy", "positional") if qualify]
+    assert played == {seats: list(asked.openings) for pair in pairs for seats in (pair, pair[::-1])}
+    assert len(set(asked.openings)) == laps
+    assert schedule.total == count_games(asked)
+
+
+def test_the_numbering_of_games_never_changes():
+    schedule = Schedule(terms("a", "b", "c", games=4, qualify=True))
+    seats = [" ".join(schedule.fixture(game)[:2]) for game in (1, 2, 3, 7, 13, 25, 27, 29, 32)]
+    assert seats == [
+        *("a greedy", "greedy a", "b greedy", "a positional", "a greedy"),
+        *("b c", "a c", "a b", "c b"),
+    ]
+
+
+def test_no_entrant_has_more_games_at_once_than_keep_the_boards_busy():
+    state = begin(terms(*names(6), games=4, concurrency=3))
+    games = list(next_games(state, [], []))
+    assert sorted(p for game in games for p in state.schedule.fixture(game)[:2]) == names(6)
+    for game in games:
+        state = evolve(state, GameStarted(game, *state.schedule.fixture(game)[:2], f"m{game}"))
+    assert list(next_games(state, [], [])) == []
+
+
+def test_standings_do_not_depend_on_the_order_of_the_games():
+    start, chance = begin(terms(*names(7), games=4)), Random(1)
+    results = [
+        GameEnded(n, *start.schedule.fixture(n)[:2], f"m{n}", mark, "completed", {"B": 8, "W": 8})
+        for n in range(1, start.schedule.total + 1)
+        for mark in [chance.choice(["B", "W", None])]
+    ]
+    tables = []
+    for _ in range(3):
+        state = start
+        for result in chance.sample(results, len(results)):
+            state = evolve(state, result)
+        tables.append(standings(state))
+    assert tables[0] == tables[1] == tables[2]
+    assert sum(row.points for row in tables[0]) == len(results)
+    assert all(row.points == sum(row.against.values()) for row in tables[0])
+
+
+def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_level():
+    for size in SIZES:
+        lines = choose_openings(size, 3, "seed")
+        assert len(set(lines)) == 3
+        assert not any(seating.opening_fault(size, line) for line in lines)
+    shipped = SHIPPED.read_text().split()
+    assert len(set(shipped)) == 1000
+    for line in shipped[::50]:
+        board, mark = Board.start(), "B"
+        for square in parse_transcript(line):
+            board = board.play(mark, square)
+            mark = board.next_to_move(mark)
+        assert abs(load().assess(*board.sides(mark), 12).score) <= 4

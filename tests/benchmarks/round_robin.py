@@ -60,23 +60,15 @@ async def hold(url, entrants, concurrency):
 
         arena = ArenaService(database.store, database.identity)
         await together(answer(agents, life), arena.run(life), watch())
-        ended, shown = (
-            time.perf_counter(),
-            await tournaments.read_report(database.ledger, tournament_id),
-        )
-        rated, megabytes = (
-            time.perf_counter(),
-            resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-        )
-        forfeits = sum(row.forfeits for row in shown.standings)
-        print(
-            f"{shown.played:,} games in {ended - began:.0f} s, {forfeits} lost on time; {megabytes:.0f} MB"
-        )
+        ended = time.perf_counter()
+        shown = await tournaments.read_report(database.ledger, tournament_id)
+        rated, late = time.perf_counter(), sum(row.forfeits for row in shown.standings)
+        print(f"{shown.played:,} games in {ended - began:.0f} s; {late} lost on time")
+        print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
         print(f"Standings and ratings: {rated - ended:.2f} s", flush=True)
         audit = await verify(database.store, database.identity, url=url)
-        print(
-            f"Audit: {audit.fault_count} faults in {audit.events:,} events, {time.perf_counter() - rated:.0f} s"
-        )
+        seconds = time.perf_counter() - rated
+        print(f"Audit: {audit.fault_count} faults in {audit.events:,} events, in {seconds:.0f} s")
         return audit.ok and shown.played == audit.matches == entrants * (entrants - 1)
 
 

@@ -211,8 +211,9 @@ async def test_the_audit_catches_an_arena_that_lies(arena, monkeypatch, function
 
     def lying(*arguments):
         decision = honest(*arguments)
-        first = decision.events[0]
-        return replace(decision, events=(replace(first, **lie),)) if first.game == 1 else decision
+        if decision.rejection or (first := decision.events[0]).game != 1:
+            return decision
+        return replace(decision, events=(replace(first, **lie),))
 
     with monkeypatch.context() as patch:
         patch.setattr(directing, function, lying)

@@ -2,17 +2,16 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 
 from fliplog.domain import tournament
 from fliplog.domain.commands import AbortMatch, CancelTournament
 from fliplog.domain.events import GameVoided
 from fliplog.domain.tournament import Tournament, tournament_stream
-from fliplog.ledger.entry import trusted
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
-from fliplog.runtime.errors import UsageError
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.errors import UnavailableError, UsageError
 from fliplog.standings.leaderboard import Leaderboard, leaderboard
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store import competitions
@@ -59,6 +58,8 @@ async def cancel(
 
 
 async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
-    streams = await ledger.streams.fresh(list(match_ids))
-    in_play = [match_id for match_id, stream in streams.items() if not stream.ended]
-    await ledger.execute([trusted(actor, AbortMatch(), now(), match_id) for match_id in in_play])
+    """Singly, as moves would keep overtaking a batch. One that gets away plays on, unscored."""
+    for match_id in list(match_ids):
+        with suppress(UnavailableError):
+            if not (await ledger.streams.fresh([match_id]))[match_id].ended:
+                await ledger.submit(actor, AbortMatch(), match_id)

@@ -7,9 +7,9 @@ import signal
 import subprocess
 from contextlib import asynccontextmanager
 
-from fliplog.cli.person import own_agent
 from fliplog.client.session import Session
 from fliplog.domain.commands import RevokeAgent
+from fliplog.ledger.people import own_agent
 from fliplog.rules import parse_square
 from tests.arena import move, until
 from tests.command_line import PROGRAM, fliplog
@@ -145,14 +145,15 @@ async def test_the_end_of_piped_input_resigns_on_the_running_services(arena):
     assert "\x1b" not in run.out
 
 
-async def test_a_person_keeps_one_agent_and_never_takes_a_namesakes(arena, monkeypatch):
-    monkeypatch.setenv("LOGNAME", "Alice")
-    assert await own_agent(arena.database) == await own_agent(arena.database) == "Alice-2"
+async def test_a_person_keeps_one_agent_and_never_takes_a_namesakes(arena):
+    async def agent_of(user):
+        return (await own_agent(arena.database.ledger, user, print)).agent_id
+
+    assert await agent_of("Alice") == await agent_of("Alice") == "Alice-2"
     await arena.database.order(RevokeAgent("Alice-2"))
-    assert await own_agent(arena.database) == "Alice-3"
+    assert await agent_of("Alice") == "Alice-3"
     for user, agent_id in {"master": "master-2", "house.cat": "house_cat", "李": "player"}.items():
-        monkeypatch.setenv("LOGNAME", user)
-        assert await own_agent(arena.database) == agent_id
+        assert await agent_of(user) == agent_id
 
 
 def test_an_odd_size_is_wrong_usage():

@@ -1,6 +1,7 @@
 import pytest
 
 from fliplog.engine.bots import BOTS, choose_move, warm_up
+from fliplog.engine.master.loading import load
 from fliplog.rules import SIZES, Board
 from fliplog.rules.bitboard import grid
 from tests.engine.games import play_out, random_position, share_of_points
@@ -52,10 +53,21 @@ def test_perfect_play_on_the_smallest_board_gives_white_eleven_to_three(bot):
 
 
 def test_master_beats_positional_on_the_usual_board():
-    def player(bot):
-        return lambda board, mark: choose_move(bot, board, mark, think_ms=25, seed=0)
+    def master(board, mark):
+        return divmod(load().assess(*board.sides(mark), 6).move, 8)
 
-    assert share_of_points(player("master"), player("positional"), size=8, pairs=1) == 1
+    def positional(board, mark):
+        return choose_move("positional", board, mark, AMPLE_MS, seed=0)
+
+    load().forget()
+    assert share_of_points(master, positional, size=8, pairs=3) == 1
+
+
+def test_master_looks_at_its_moves_even_with_no_time_at_all(monkeypatch):
+    monkeypatch.setattr("fliplog.engine.master.player._FIRST_PASS_SECONDS", 60)
+    for seed in range(20):
+        board, mark = random_position(8, 40, seed)
+        assert load().choose(*board.sides(mark), think_ms=0).depth >= 1
 
 
 def test_a_forced_move_is_played_without_a_search(monkeypatch):

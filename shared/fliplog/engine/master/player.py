@@ -22,6 +22,7 @@ _ASPIRATION = 3 * DISC // 2
 # An ending with this many more empty squares than a search is deep costs about as much.
 _ENDING_REACH = 10
 _NO_NEW_PASS_AFTER = 0.5
+_FIRST_PASS_SECONDS = 0.2
 
 _moves = grid(8).moves
 
@@ -34,6 +35,7 @@ class Master:
         # Compiled code cannot be interrupted, so it gets a thread, and is told when to stop.
         self._thread = ThreadPoolExecutor(1, "master")
         self._one_caller = threading.Lock()
+        self._has_a_move = threading.Event()
 
     def choose(self, own: int, opposing: int, think_ms: float, seed: int = 0) -> Verdict:
         """The best move found in the time. The seed picks among the equal first moves."""
@@ -76,10 +78,13 @@ class Master:
         search = self._search
         with self._one_caller:
             search.stop, search.nodes, search.age = 0, 0, search.age + 1
+            self._has_a_move.clear()
             work = self._thread.submit(self._deepen, own, opposing, is_enough, ends is None)
             try:
                 return work.result(ends and max(0, ends - perf_counter()))
             except TimeoutError:
+                # The first pass takes microseconds, but a busy machine may not have begun it.
+                self._has_a_move.wait(_FIRST_PASS_SECONDS)
                 search.stop = 1
                 return work.result()
             finally:
@@ -105,6 +110,7 @@ class Master:
                 trusted = move != NO_MOVE and depth < empties
                 return found._replace(move=move if trusted else found.move, nodes=nodes)
             found = Verdict(move, score, caution == probcut.EXACT, depth, nodes)
+            self._has_a_move.set()
             if is_enough(found):
                 break
         return found

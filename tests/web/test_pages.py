@@ -105,7 +105,7 @@ async def test_the_bot_worker_analyses_a_match_once_it_is_over_and_only_then(are
     async with arena.running("gateway") as url, browser(url) as client:
         assert (await client.get(path)).json()["code"] == "match_in_play"
         await arena.send("bob", match_id, RESIGN)
-        assert (await client.get(path, params={"wait": 0})).json()["code"] == "analysis_pending"
+        assert (await client.get(path, params={"wait": 0})).status_code == 202
     async with arena.running() as url, browser(url) as client:
         moves = (await client.get(path, params={"wait": 60})).json()["moves"]
         assert [(each["move"], each["exact"]) for each in moves] == [("b1", True), ("a1", True)]

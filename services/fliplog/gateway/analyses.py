@@ -35,8 +35,8 @@ class Analyses:
     def known(self, match_id: str) -> Analysis | None:
         return self._known.get(match_id)
 
-    async def get(self, match_id: str, seconds: float) -> Analysis:
-        """Never for a match in play. Raises ProblemError if it is not ready in time."""
+    async def get(self, match_id: str, seconds: float) -> Analysis | None:
+        """None if it is not ready in time. Raises ProblemError for a match in play."""
         if not (await self._reading.match(match_id))[1].result:
             raise ProblemError("match_in_play", "A match is analysed only once it is over.")
         if found := self.known(match_id):
@@ -54,7 +54,7 @@ class Analyses:
                     answer = analyses.answer(token, heard.value, heard.headers)
                     if answer and answer.match_id == match_id:
                         return self._keep(match_id, _read(answer.analysis))
-        raise ProblemError("analysis_pending", "The bot worker has not answered yet; ask again.")
+        return None
 
     async def _question(self, match_id: str) -> Question:
         played = frames(await self._reading.events(match_id, 0))

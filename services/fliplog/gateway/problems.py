@@ -32,7 +32,6 @@ STATUS = {
     "too_many_matches": 429,
     "too_many_streams": 429,
     "internal": 500,
-    "analysis_pending": 503,
     "outcome_unknown": 503,
     "overloaded": 503,
     "unavailable": 503,

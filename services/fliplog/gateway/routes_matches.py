@@ -91,9 +91,13 @@ async def get_match(call: AnyCall, match_id: str) -> Response:
 
 @router.get("/{match_id}/analysis", **described(Analysis))
 async def get_analysis(call: AnyCall, match_id: str, wait: Wait = 30) -> Response:
-    """Each move's score, the best move and the turning point, once the match is over."""
+    """Each move's score, the best move and the turning point, once the match is over.
+
+    202 with no body means that it is not ready after `wait` seconds: ask again.
+    """
     with call.desk.limits.stream(call.caller):
-        return answer(await call.desk.analyses.get(match_id, wait))
+        found = await call.desk.analyses.get(match_id, wait)
+    return answer(found) if found else Response(status_code=202, headers={"Retry-After": "2"})
 
 
 @router.get("/{match_id}/events", **described(Events))

@@ -92,7 +92,7 @@ async function analyse() {
   for (let tries = 0; tries < 8 && main.dataset.analysis; tries++) {
     const response = await fetch(main.dataset.analysis).catch(() => null);
     if (response?.status === 500) return;
-    if (response?.ok) refresh();
+    if (response?.status === 200) refresh();
     await pause(2);
   }
 }

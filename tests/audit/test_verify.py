@@ -159,7 +159,7 @@ async def test_edited_stale_and_missing_projections_are_located(arena):
         ("z" * 17, 3, "it has a board but no events"),
         (stale, 2, "its board is stale: version 3 has been projected"),
     }
-    assert await found(arena, match_id=edited) == [("projection", edited, 3)]
+    assert await found(arena, stream_id=edited) == [("projection", edited, 3)]
 
 
 async def test_the_command_verifies_a_file_with_no_database_and_exits_1_on_a_fault(arena, tmp_path):

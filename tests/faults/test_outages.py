@@ -51,7 +51,9 @@ class Site(Cluster):
 
     def are_waiting_for(self, server):
         self.check_services()
-        return all(f"{server} " in service.log() for service in self.services.values())
+        # The arena reaches the log directly, and has no use for the broker.
+        waiting = (s for name, s in self.services.items() if (name, server) != ("arena", "Kafka"))
+        return all(f"{server} " in service.log() for service in waiting)
 
     def check_services(self):
         for service in self.services.values():
@@ -140,7 +142,7 @@ async def test_play_goes_on_after_every_topic_is_deleted(site, alice):
     try:
         topics = {name for name in await admin.list_topics() if name.startswith(site.prefix)}
         deleted = await admin.delete_topics(list(topics))
-        assert [code for _, code in deleted.topic_error_codes] == [0] * 5
+        assert [code for _, code in deleted.topic_error_codes] == [0] * 6
 
         await alice.finish(match)
         await alice.finish(await alice.begin())

@@ -38,8 +38,9 @@ async def scrape_with(url, *sample):
 
 
 def logged(service, event):
-    """The lines of one kind. Every line of the log must be JSON."""
-    lines = map(json.loads, service.log().split("\n")[:-1])
+    """The lines of one kind. Every line of the log must be JSON, bar `serve`'s links."""
+    texts = service.log().split("\n")[:-1]
+    lines = (json.loads(text) for text in texts if not text.startswith(("Watch at ", "Play at ")))
     return [line for line in lines if line["event"] == event]
 
 

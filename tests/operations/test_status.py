@@ -50,7 +50,8 @@ def test_a_database_that_is_not_there_is_a_problem_in_the_json_too():
 async def test_the_service_at_fault_is_named_and_not_those_that_depend_on_it(arena):
     await beating(arena, command=HOUR, bot=HOUR)
     found = await status.survey(arena.store, nothing_waits, on_kafka=True)
-    assert [service.state for service in found.services] == ["down", "up", "unknown", "unused"]
+    states = [service.state for service in found.services]
+    assert states == ["down", "up", "unknown", "unused", "unused"]
     [problem] = found.problems
     assert problem.code == "command_down" and "fliplog run command" in problem.advice
 

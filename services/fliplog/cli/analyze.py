@@ -63,7 +63,7 @@ def _row(review: "Review", turning_point: int | None) -> tuple[object, ...]:
         _figure(review, review.best_score),
         _figure(review, review.lost).removeprefix("+") * erred,
         "exact" if review.exact else "estimate" if review.unit == "discs" else "points",
-        "<- turning point" * (review.turn_number == turning_point),
+        "<- turning point" if review.turn_number == turning_point else "",
     )
 
 
@@ -92,7 +92,7 @@ def _summary(found: "Analysis", final: "Match") -> Iterator[str]:
         yield "There is no turning point: no one move changed who was winning."
     in_points = any(review.unit == "points" for review in found.moves)
     losses = ", ".join(f"{names[mark]} {lost:g}" for mark, lost in found.discs_lost.items())
-    yield f"Discs lost{' in the exact ending' * in_points}: {losses}."
+    yield f"Discs lost{' in the exact ending' if in_points else ''}: {losses}."
     yield "Scores are the mover's final lead in discs, with empty squares going to the winner."
     if in_points:
         yield (

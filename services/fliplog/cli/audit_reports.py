@@ -44,8 +44,8 @@ def print_report(report: Report) -> None:
     verdict = "No faults" if report.ok else _counted(report.fault_count, "fault", "faults")
     events = _counted(report.events, "event", "events")
     matches = _counted(report.matches, "match", "matches")
-    playing = f" ({report.in_play:,} in play)" * bool(report.in_play)
-    extends = " The log extends the checkpoint." * bool(signer and report.ok)
+    playing = f" ({report.in_play:,} in play)" if report.in_play else ""
+    extends = " The log extends the checkpoint." if signer and report.ok else ""
     print(f"{verdict} in {events} and {matches}{playing}.{extends}")
 
 

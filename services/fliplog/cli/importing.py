@@ -30,7 +30,7 @@ def import_games(
     if as_json:
         print_json(tally)
     else:
-        print(f"{_counts(tally)}{'; a dry run, so nothing was written' * dry_run}.")
+        print(f"{_counts(tally)}{'; a dry run, so nothing was written' if dry_run else ''}.")
     if tally.rejected:
         raise typer.Exit(1)
 

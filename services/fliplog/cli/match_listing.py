@@ -51,6 +51,8 @@ def _line(match: MatchSummary) -> tuple[object, ...]:
         state = result.reason
     else:
         state = {"B": "Black wins", "W": "White wins", None: "draw"}[result.winner_mark]
-        state += f" ({result.reason})" * (result.reason != "completed")
-    state += ", annulled" * match.annulled
+        if result.reason != "completed":
+            state += f" ({result.reason})"
+    if match.annulled:
+        state += ", annulled"
     return match.match_id, match.created_at[:19], match.black, match.white, match.size, discs, state

@@ -51,7 +51,7 @@ def print_frames(
             for event in frame.events:
                 print_json(event)
     if not (as_json or out.color_system):
-        print(PLAIN_LEGEND + "   * legal" * bool(mark))
+        print(PLAIN_LEGEND + ("   * legal" if mark else ""))
 
 
 def picture(frame: Frame, mark: Mark | None, out: Console, tries: Tries | None = None) -> Text:
@@ -92,7 +92,7 @@ def _tell(event: Event, match: Match) -> str:
         case MatchCreated():
             return f"{who('B')} against {who('W')}."
         case DiscPlaced(mark, row, col, flipped):
-            flips, kind = ", ".join(map(str, flipped)), " (opening)" * event.opening
+            flips, kind = ", ".join(map(str, flipped)), " (opening)" if event.opening else ""
             return f"{who(mark)} plays {Square(row, col)}{kind}, flipping {flips}."
         case TurnSkipped(mark):
             return f"{who(mark)} has no legal move, and is skipped."

@@ -76,4 +76,4 @@ def _answer(position: "Position", as_json: bool) -> str:
     if as_json:
         return json_line({"move": None if over else str(square or "pass"), "score": score})
     move = "has" if over else f"plays {square} for" if square else "passes for"
-    return f"{place}: {'the game is over; ' * over}{COLOURS[mark]} {move} {score:+}"
+    return f"{place}: {'the game is over; ' if over else ''}{COLOURS[mark]} {move} {score:+}"

@@ -61,7 +61,9 @@ def _show(found: "Status") -> None:
 def _figures(found: "Status") -> Iterator[tuple[str, str]]:
     if figures := found.figures:
         behind = f"{figures.projector_lag:,} to project, {figures.feed_lag:,} to publish"
-        oldest = f", the oldest offered {_ago(figures.oldest_turn_ms)}" * bool(figures.open_turns)
+        oldest = (
+            f", the oldest offered {_ago(figures.oldest_turn_ms)}" if figures.open_turns else ""
+        )
         refusals = ((f"{each.reason} ({each.source})", each.count) for each in figures.refusals)
         yield "Events", f"{figures.events:,}; {behind}"
         yield "Open turns", f"{figures.open_turns:,}{oldest}"

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -97,9 +98,9 @@ async def _see_through(
 ) -> None:
     shown = await attend(database, tournament_id, programs)
     if shown.status == "running":
-        again = f"fliplog tournament resume {tournament_id[:8]}" + f" --entrants {file}" * bool(
-            programs
-        )
+        again = f"fliplog tournament resume {tournament_id[:8]}"
+        if programs:
+            again += f" --entrants {shlex.quote(str(file))}"
         raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
     print_tournament(shown, style)
     if shown.status == "cancelled":
@@ -117,9 +118,7 @@ def _openings(
     if given and given.lower() == "none":
         return ()
     if lab := ", ".join(name for name, each in programs.items() if each.protocol == "lab"):
-        why = (
-            f"the lab's dialogue cannot take an opening, and {lab} speak{'s' * (',' not in lab)} it"
-        )
+        why = f"the lab's dialogue ({lab}) cannot take an opening"
         if given:
             raise UsageError(f"Use --openings none: {why}.")
         note(f"Games begin at the start, since {why}.")
@@ -140,7 +139,7 @@ def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[st
         if protocol == "nboard" and size != 8:
             raise UsageError(f"{name} speaks NBoard, which is for size 8 only.")
         if not shutil.which(folder / command[0] if "/" in command[0] else command[0]):
-            hint = f" Did you mean ./{command[0]}?" * bool(shutil.which(folder / command[0]))
+            hint = f" Did you mean ./{command[0]}?" if shutil.which(folder / command[0]) else ""
             cause = f"{command[0]} is not found, or not executable.{hint}"
             note(printable(f"Warning: {name} will forfeit: {cause}"))
         program, speaks = Program(command, env, folder), cast(ProtocolName, protocol)

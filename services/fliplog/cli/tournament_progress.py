@@ -28,7 +28,8 @@ class Progress:
         self._live.stop()
 
     def show(self, shown: TournamentReport) -> None:
-        count = f"{shown.played:,} of {'at most ' * bool(shown.comparison)}{shown.planned:,} games"
+        of = "of at most" if shown.comparison else "of"
+        count = f"{shown.played:,} {of} {shown.planned:,} games"
         if not self._out.is_terminal:
             if (tenths := 10 * shown.played // max(1, shown.planned)) > self._tenths:
                 self._tenths = tenths

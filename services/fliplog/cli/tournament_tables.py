@@ -17,7 +17,7 @@ WIDEST_CROSS_TABLE = 24
 
 
 def plan(terms: TournamentCreated) -> str:
-    at_most = "at most " * (terms.qualify or bool(terms.test))
+    at_most = "at most " if terms.qualify or terms.test else ""
     seconds = -(-longest_ms(terms) // 1000)
     units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
     unit, size = next((each for each in units if seconds >= 2 * each[1]), units[-1])
@@ -29,9 +29,10 @@ def plan(terms: TournamentCreated) -> str:
 
 def print_tournament(shown: TournamentReport, style: str) -> None:
     if style != "table":
-        return _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
+        _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
+        return
     title = f"{shown.name or FORMATS[shown.format]} {shown.tournament_id}"
-    of = f" of {shown.planned:,}" * (shown.status == "running" and not shown.comparison)
+    of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
     console().print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
     print()
     print_table(HEADINGS, map(standing_cells, shown.standings))
@@ -40,7 +41,7 @@ def print_tournament(shown: TournamentReport, style: str) -> None:
         print()
         print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
     lines = [*_remarks(shown), *shown.notes]
-    return print("\n" + "\n".join(lines))
+    print("\n" + "\n".join(lines))
 
 
 def standing_cells(row: Standing) -> Sequence[object]:
@@ -66,15 +67,17 @@ def standing_cells(row: Standing) -> Sequence[object]:
 
 def print_leaderboard(board: Leaderboard, style: str) -> None:
     if style != "table":
-        return _export(leaderboard_csv(board) if style == "csv" else board, board.notes)
+        _export(leaderboard_csv(board) if style == "csv" else board, board.notes)
+        return
     if not board.agents:
-        return note("No game is rated yet. Try: fliplog tournament run random greedy positional")
+        note("No game is rated yet. Try: fliplog tournament run random greedy positional")
+        return
     grouped = any(agent.group > 1 for agent in board.agents)
     rows = (
         (
             a.rank,
             a.agent_id,
-            f"{a.rating}{'?' * a.provisional}",
+            f"{a.rating}?" if a.provisional else a.rating,
             "anchor" if a.agent_id == board.anchor else f"{a.low} to {a.high}",
             a.games,
             f"{a.wins}-{a.draws}-{a.losses}",
@@ -82,20 +85,21 @@ def print_leaderboard(board: Leaderboard, style: str) -> None:
         )
         for a in board.agents
     )
-    print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" * grouped), rows)
+    print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" if grouped else ""), rows)
     anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
     legend = f"{board.games:,} games. {anchor}; ? is provisional."
-    return print("\n".join(["", legend, *board.notes]))
+    print("\n".join(["", legend, *board.notes]))
 
 
 def print_list(found: Sequence[TournamentSummary]) -> None:
     if not found:
-        return note("There is no tournament yet. Try: fliplog tournament run greedy positional")
+        note("There is no tournament yet. Try: fliplog tournament run greedy positional")
+        return
     rows = (
         (t.tournament_id, t.created_at, FORMATS[t.format], t.entrants, t.status, t.name)
         for t in found
     )
-    return print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
+    print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
 
 
 def _export(what: object, notes: Sequence[str]) -> None:

@@ -118,5 +118,6 @@ def _check_unused(unused: list[ReceiptRow], ends: Mapping[str, int | None], repo
 
 def events_gone(receipt: ReceiptRow, stream_id: str, version: int, more: int = 0) -> Fault:
     command = f"{receipt.agent_id}'s accepted command {receipt.command_id}"
-    cause = f"the events of {command} are gone" + f", and those of {more} more" * bool(more)
+    cause = f"the events of {command} are gone"
+    cause += f", and those of {more} more" if more else ""
     return Fault("receipt", cause, stream_id, version)

@@ -82,7 +82,7 @@ def report(tournament_id: str, created_at: str, state: Tournament) -> Tournament
 def fraction(points: float) -> str:
     """Such as `3½`."""
     whole, half = divmod(round(2 * points), 2)
-    return f"{whole if whole or not half else ''}{'½' * half}"
+    return f"{whole or ''}½" if half else str(whole)
 
 
 def answer(shown: TournamentReport) -> str:

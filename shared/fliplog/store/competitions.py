@@ -70,7 +70,8 @@ def rated(connection: Connection, size: int | None, agent: str | None = None) ->
 def resolve(connection: Connection, prefix: str | None) -> str:
     """The one tournament whose id begins so, or else the latest. It asks the log."""
     text = (prefix or "").strip().lower()
-    start = f"tournament:{text if text.isascii() and text.isalnum() else '~' * bool(text)}"
+    # No id has a tilde, which sorts after all that an id can have.
+    start = "tournament:" + (text if not text or (text.isascii() and text.isalnum()) else "~")
     firsts = select(events.c.stream_id).where(events.c.version == 1)
     ids = connection.scalars(
         firsts.where(events.c.stream_id >= start, events.c.stream_id < start + "~")

@@ -45,7 +45,8 @@ def _parameter(kind: str, numbers: Iterator[int]) -> str:
     if kind == "text":
         joined = f"string_to_array(${next(numbers)}, chr({ord(_SEPARATOR)}))"
         return f"coalesce({joined}, ${next(numbers)}::text[])"
-    return f"${next(numbers)}{'::text' * (kind != 'bytea')}::{kind}[]"
+    cast = "" if kind == "bytea" else "::text"
+    return f"${next(numbers)}{cast}::{kind}[]"
 
 
 def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:

@@ -48,7 +48,7 @@ def see(path: str) -> Response:
 
 def link(path: str, **query: object) -> str:
     given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
-    return quote(path) + f"?{given}" * bool(given)
+    return f"{quote(path)}?{given}" if given else quote(path)
 
 
 def duration(ms: int) -> str:
@@ -111,6 +111,6 @@ def _templates() -> jinja2.Environment:
 def _clock(clock: Clock) -> str:
     parts = [f"{duration(clock.per_move_ms)} a move"] if clock.per_move_ms else []
     if clock.initial_ms:
-        more = f" + {duration(clock.increment_ms)}" * bool(clock.increment_ms)
+        more = f" + {duration(clock.increment_ms)}" if clock.increment_ms else ""
         parts.append(f"{duration(clock.initial_ms)}{more} a game")
     return ", ".join(parts)

@@ -34,7 +34,7 @@ def write_sgf(game: Game) -> str:
     board = game.board(0)
     position = f"SZ[{board.size}]{_discs(board, 'B')}{_discs(board, 'W')}PL[{game.first_mover}]"
     moves = "".join(
-        "\n" * (number % _SGF_MOVES_A_LINE == 0) + f";{ply.mark}[{square_of(ply, 'PA')}]"
+        ("" if number % _SGF_MOVES_A_LINE else "\n") + f";{ply.mark}[{square_of(ply, 'PA')}]"
         for number, ply in enumerate(game.plies)
     )
     return f"(;{head}\n{position}{moves})\n"

@@ -111,6 +111,6 @@ def _templates() -> jinja2.Environment:
 def _clock(clock: Clock) -> str:
     parts = [f"{duration(clock.per_move_ms)} a move"] if clock.per_move_ms else []
     if clock.initial_ms:
-        more = f" + {duration(clock.increment_ms)}" if clock.increment_ms else ""
-        parts.append(f"{duration(clock.initial_ms)}{more} a game")
+        more = f" plus {duration(clock.increment_ms)} a move" if clock.increment_ms else ""
+        parts.append(f"{duration(clock.initial_ms)} a game{more}")
     return ", ".join(parts)

@@ -144,8 +144,10 @@ def _key(heading: str) -> str:
 
 def _entry(cells: dict[str, str]) -> Entry:
     name, protocol, depth = cells["name"], cells.get("protocol", "").lower(), cells.get("depth")
+    if not name:
+        raise ValueError("the name is missing")
     if not AGENT_ID.fullmatch(name):
-        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits, and . _ -")
+        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits and '._-'")
     try:
         command = shlex.split(cells.get("command", "").replace("\xa0", " "))
     except ValueError:

@@ -48,11 +48,17 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
         "late": "6",
     }
     assert (rows["late"]["rank"], rows["ada"]["vs:late"], rows["ada"]["vs:ada"]) == ("4", "2", "")
+    assert (rows["late"]["points"], rows["late"]["rating"]) == ("0", "")
     assert fliplog("tournament", "show", "--csv").out == done.out
     tournament_id = fliplog("tournament", "list", "--json").json()[0]["tournamentId"]
     assert "12 matches" in fliplog("audit", "verify", "--tournament", tournament_id[:5]).out
     rated = csv.DictReader(io.StringIO(fliplog("leaderboard", "--csv").out))
     assert {(row["games"], row["provisional"]) for row in rated} == {("6", "true")}
+
+
+def test_comparing_with_a_program_that_cannot_start_is_no_contest(class_file):
+    arguments = "tournament", "compare", "ada", "late", "--entrants", class_file, *PATIENT
+    assert "No verdict: too many games" in fliplog(*arguments, exits=1).out
 
 
 def test_an_interrupted_class_is_resumed(class_file, fliplog_home):

@@ -90,10 +90,30 @@ async def test_absent_and_revoked_entrants_forfeit_and_hold_no_one_up(arena):
         shown = await finished(arena, tournament_id)
     rows = {row.agent_id: row for row in shown.standings}
     assert (rows["bob"].points, rows["bob"].forfeits, rows["bob"].rating) == (0, 12, None)
-    assert (rows["alice"].points, rows["alice"].forfeits) == (4, 8)
+    assert (rows["alice"].points, rows["alice"].forfeits) == (0, 12)
     started = [{e["black"], e["white"]} for e in await events(arena, tournament_id, "GameStarted")]
     assert Counter("alice" in seats for seats in started) == {True: 3, False: 4}
     assert any("forfeited the rest unplayed: alice" in note for note in shown.notes)
+    assert await faults(arena) == []
+
+
+async def test_those_who_never_move_score_nothing_against_each_other(arena):
+    tournament_id = await create(arena, "alice", "bob", "greedy", clock=Clock(per_move_ms=1000))
+    async with arena.running():
+        shown = await finished(arena, tournament_id)
+    rows = [(r.agent_id, r.rank, r.points, r.discs_for, r.rating) for r in shown.standings]
+    assert rows == [("greedy", 1, 4, 64, None), ("alice", 2, 0, 0, None), ("bob", 2, 0, 0, None)]
+    assert "Never made a move, so scored nothing: alice, bob." in shown.notes
+    assert await faults(arena) == []
+
+
+async def test_a_comparison_with_an_absent_player_gives_no_verdict(arena):
+    wishes = {"format": "compare", "size": 6, "clock": Clock(per_move_ms=1000), "concurrency": 4}
+    tournament_id = await create(arena, "greedy", "alice", **wishes)
+    async with arena.running():
+        shown = await finished(arena, tournament_id)
+    assert (shown.comparison.verdict, sum(shown.comparison.pairs)) == ("noContest", 0)
+    assert shown.played < 10
     assert await faults(arena) == []
 
 

@@ -76,6 +76,13 @@ def test_standings_do_not_depend_on_the_order_of_the_games():
     assert all(row.points == sum(row.against.values()) for row in tables[0])
 
 
+def test_a_wipe_out_gives_the_winner_the_whole_board():
+    state = begin(terms("a", "b", size=8))
+    state = evolve(state, GameEnded(1, "a", "b", "m1", "B", "completed", {"B": 23, "W": 0}))
+    state = evolve(state, GameEnded(2, "b", "a", "m2", "B", "completed", {"B": 51, "W": 12}))
+    assert [(row.agent_id, row.discs_for) for row in standings(state)] == [("a", 76), ("b", 52)]
+
+
 def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_level():
     for size in SIZES:
         lines = choose_openings(size, 3, "seed")

@@ -105,6 +105,8 @@ async def _see_through(
     print_tournament(shown, style)
     if shown.status == "cancelled":
         raise UsageError("The tournament was cancelled.")
+    if shown.comparison and shown.comparison.verdict == "noContest":
+        raise typer.Exit(1)
 
 
 def _read(file: Path | None) -> list[Entry]:

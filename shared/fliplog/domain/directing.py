@@ -10,6 +10,7 @@ from fliplog.domain.events import GameEnded, GameStarted, GameVoided, Origin, To
 from fliplog.domain.match import Match
 from fliplog.domain.tournament import MOST_NO_SHOWS, Tournament
 from fliplog.rules import Mark, other, parse_transcript
+from fliplog.rules.squares import MARKS
 
 _OVER = refuse("tournament_over", "The tournament is over.")
 
@@ -59,8 +60,8 @@ def record(state: Tournament, game: int, match_id: str, match: Match) -> Decisio
         return _not_due("is recorded already")
     black, white, opening = state.schedule.fixture(game)
     winner, counts = result.winner_mark, result.piece_counts
-    absent = _absentee(match, len(parse_transcript(opening)))
-    return accept(GameEnded(game, black, white, match_id, winner, result.reason, counts, absent))
+    idle = () if result.reason == "completed" else _idle(match, opening)
+    return accept(GameEnded(game, black, white, match_id, winner, result.reason, counts, idle))
 
 
 def end(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:
@@ -75,15 +76,12 @@ def end(state: Tournament, action: FinishTournament | CancelTournament) -> Decis
     return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
 
 
-def _absentee(match: Match, opening_plies: int) -> Mark | None:
-    """Whoever lost on time without a move of its own."""
-    result, played = match.result, match.turn_number - opening_plies
-    if not (result and result.reason == "timeout" and result.winner_mark):
-        return None
-    only_the_winner_moved = played == 0 or (
-        match.recent[-1].mark == result.winner_mark and len(match.recent) >= played
-    )
-    return other(result.winner_mark) if only_the_winner_moved else None
+def _idle(match: Match, opening: str) -> tuple[Mark, ...]:
+    """Whoever made no move after the opening."""
+    moves = sum(match.piece_counts.values()) - 4 - len(parse_transcript(opening))
+    if moves == 0:
+        return MARKS
+    return (other(match.recent[-1].mark),) if len(match.recent) >= moves else ()
 
 
 def _not_due(why: str) -> Decision:

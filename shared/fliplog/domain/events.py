@@ -11,7 +11,7 @@ Reason = Literal[
 ]
 Role = Literal["player", "operator", "house"]
 Format = Literal["roundRobin", "gauntlet", "compare"]
-Verdict = Literal["better", "notBetter", "undecided"]
+Verdict = Literal["better", "notBetter", "undecided", "noContest"]
 
 
 class Seat(Shape, frozen=True, omit_defaults=True):
@@ -139,7 +139,7 @@ class GameStarted(Shape, frozen=True):
 
 
 class GameEnded(Shape, frozen=True):
-    """With no `matchId` it was forfeited unplayed. The `absent` lost on time without a move."""
+    """With no `matchId` it was forfeited unplayed. The `idle` made no move of their own."""
 
     game: int
     black: str
@@ -148,7 +148,7 @@ class GameEnded(Shape, frozen=True):
     winner_mark: Mark | None
     reason: str
     piece_counts: dict[Mark, int]
-    absent: Mark | None = None
+    idle: tuple[Mark, ...] = ()
 
 
 class GameVoided(Shape, frozen=True):

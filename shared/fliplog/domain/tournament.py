@@ -16,6 +16,8 @@ from fliplog.domain.events import (
     Verdict,
 )
 from fliplog.domain.schedule import GATEKEEPERS, Schedule
+from fliplog.rules import Mark
+from fliplog.rules.squares import MARKS
 
 MOST_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
@@ -75,19 +77,31 @@ class Tournament(Struct, frozen=True):
     def pair_tally(self) -> list[int]:
         """How often the first entrant took 0, ½, 1, 1½ and 2 points from an opening's two games.
 
-        It stops at the first pair that is not in, or quick games would count before slow ones.
+        A pair with a walkover says nothing of strength, and is left out.
         """
         tally, first = [0] * 5, self.terms.entrants[0]
-        for game in self.schedule.ring.games[::2]:
-            one, other = self.sheet.at(game), self.sheet.at(game + 1)
-            if not (one and other):
-                break
-            tally[round(2 * (points(one, first) + points(other, first)))] += 1
+        for one, other in self._pairs():
+            if contested(one) and contested(other):
+                tally[round(2 * (points(one, first) + points(other, first)))] += 1
         return tally
 
     def verdict(self) -> Verdict | None:
-        test = self.terms.test
-        return sequential.verdict(self.pair_tally(), test) if test else None
+        if not (test := self.terms.test):
+            return None
+        tally = self.pair_tally()
+        spoilt = sum(1 for _ in self._pairs()) - sum(tally)
+        is_farce = spoilt > sum(tally) and spoilt >= min(MOST_NO_SHOWS, self.terms.games // 2)
+        if is_farce or max(self.no_shows.values(), default=0) >= MOST_NO_SHOWS:
+            return "noContest"
+        return sequential.verdict(tally, test)
+
+    def _pairs(self) -> Iterator[tuple[GameEnded, GameEnded]]:
+        """It stops at the first that is not in, or quick games would count before slow ones."""
+        for game in self.schedule.ring.games[::2]:
+            one, other = self.sheet.at(game), self.sheet.at(game + 1)
+            if not (one and other):
+                return
+            yield one, other
 
 
 def tournament_stream(tournament_id: str) -> str:
@@ -99,6 +113,15 @@ def points(result: GameEnded, player: str) -> float:
     if result.winner_mark is None:
         return 0.5 * (result.reason == "completed")
     return float(player == (result.black if result.winner_mark == "B" else result.white))
+
+
+def contested(result: GameEnded) -> bool:
+    """Whether both players moved. Any other game is a walkover."""
+    return result.match_id is not None and not result.idle
+
+
+def seats(result: GameEnded) -> dict[Mark, str]:
+    return {"B": result.black, "W": result.white}
 
 
 def begin(terms: TournamentCreated) -> Tournament:
@@ -124,13 +147,12 @@ def evolve(state: Tournament, event: TournamentEvent) -> Tournament:
 
 
 def _noted(state: Tournament, game: int, result: GameEnded | None, unplayed: int) -> Tournament:
-    black, white, _ = state.schedule.fixture(game)
-    no_shows = state.no_shows
-    if result and result.absent:
-        absentee = black if result.absent == "B" else white
-        no_shows = {**no_shows, absentee: no_shows.get(absentee, 0) + 1}
-    elif result is None or result.match_id:
-        no_shows = {each: n for each, n in no_shows.items() if each not in (black, white)}
+    no_shows = state.no_shows.copy()
+    for mark, player in zip(MARKS, state.schedule.fixture(game), strict=False):
+        if result is None or (result.match_id and mark not in result.idle):
+            no_shows.pop(player, None)
+        elif result.reason == "timeout" and mark != result.winner_mark:
+            no_shows[player] = no_shows.get(player, 0) + 1
     live = state.live.copy()
     live.pop(game, None)
     sheet = state.sheet.writing(game, result)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from fliplog.domain import sequential
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import SequentialTest
+from fliplog.domain.events import SequentialTest, TournamentCreated
 from fliplog.domain.shape import Shape
 from fliplog.domain.tournament import MOST_NO_SHOWS, Tournament
-from fliplog.standings.table import Standing, counted, standings
+from fliplog.standings.table import Standing, counted, never_moved, standings
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
 
@@ -89,12 +89,14 @@ def answer(shown: TournamentReport) -> str:
     """What a comparison has found, as a sentence."""
     test, (first, second) = shown.comparison, shown.entrants
     assert test
-    chance = f"The chance of this verdict, were it wrong, is at most {test.error_percent}%."
+    chance = f"If that were false, at most {test.error_percent}% of such tests would say so."
     match test.verdict:
         case "better":
             return f"{first} is better than {second}. {chance}"
         case "notBetter":
             return f"{first} is not better than {second} by {test.margin_elo} Elo or more. {chance}"
+        case "noContest":
+            return "No verdict: too many games were lost without a move. Are both playing?"
         case "undecided":
             return (
                 "Undecided: the games ran out before the test knew. Allow more, or a wider margin."
@@ -103,6 +105,15 @@ def answer(shown: TournamentReport) -> str:
         f"No verdict: the evidence stands at {max(0, test.evidence_better):.0%} for 'better' "
         f"and {max(0, test.evidence_not_better):.0%} for 'not better'."
     )
+
+
+def cautions(terms: TournamentCreated) -> Iterator[str]:
+    """What can be said before a game is played."""
+    if terms.games > 2 * max(1, len(set(terms.openings))):
+        yield (
+            "Openings repeat. Players that always choose alike then repeat whole games, "
+            "which makes intervals and verdicts look surer than they are."
+        )
 
 
 def _comparison(state: Tournament) -> Comparison | None:
@@ -127,16 +138,19 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
             f"The entrants are not all connected by games: they form {len(groups)} groups, "
             "and ratings compare only within a group."
         )
-    unrated = [row.agent_id for row in rows if row.qualified and not row.group]
+    absent = never_moved(state)
+    if absent:
+        yield f"Never made a move, so scored nothing: {', '.join(sorted(absent))}."
+    ring = [row for row in rows if row.qualified]
+    if state.terms.qualify and state.status == "completed" and len(ring) < 2:
+        yield "Fewer than two qualified, so there was no ring."
+    unrated = [row.agent_id for row in ring if not row.group and row.agent_id not in absent]
     if unrated and groups and state.ended:
         yield f"Not connected to the others by any played game, so unrated: {', '.join(unrated)}."
-    if absent := sorted(name for name, count in state.no_shows.items() if count >= MOST_NO_SHOWS):
+    out = sorted(name for name, count in state.no_shows.items() if count >= MOST_NO_SHOWS)
+    if out and not state.terms.test:
         yield (
-            f"Made no move in {MOST_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
-            f"{', '.join(absent)}."
+            f"Did not answer in {MOST_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
+            f"{', '.join(out)}."
         )
-    if state.terms.games > 2 * max(1, len(set(state.terms.openings))):
-        yield (
-            "Openings repeat. Players that always choose alike then repeat whole games, "
-            "which makes intervals and verdicts look surer than they are."
-        )
+    yield from cautions(state.terms)

@@ -1,13 +1,13 @@
 """A tournament's standings, from its state alone. The order of its games makes no difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from fliplog.domain.events import GameEnded
 from fliplog.domain.shape import Shape
-from fliplog.domain.tournament import Tournament, points
+from fliplog.domain.tournament import Tournament, contested, points, seats
 from fliplog.rules import Mark, other
 from fliplog.standings.ratings import Rating, fit
 
@@ -39,10 +39,30 @@ class Standing(Shape, frozen=True):
     qualifying: dict[str, float]
 
 
+def never_moved(state: Tournament) -> set[str]:
+    """Those who have lost a game without moving, and have moved in none."""
+    moved, failed = set[str](), set[str]()
+    for result in (each for each in state.sheet.results() if each.match_id):
+        for mark, player in seats(result).items():
+            if mark not in result.idle:
+                moved.add(player)
+            elif mark != result.winner_mark:
+                failed.add(player)
+    return failed - moved
+
+
+def scored(state: Tournament) -> Iterator[GameEnded]:
+    """Every result. One who never moved wins nothing by its opponent's failing first."""
+    absent = never_moved(state)
+    for result in state.sheet.results():
+        is_hollow = result.winner_mark and seats(result)[result.winner_mark] in absent
+        yield replace(result, winner_mark=None) if is_hollow else result
+
+
 def counted(state: Tournament) -> list[GameEnded]:
     """The ring's results between those who stand qualified."""
     inside = set(filter(state.qualified, state.terms.entrants))
-    ring = (each for each in state.sheet.results() if each.game in state.schedule.ring.games)
+    ring = (each for each in scored(state) if each.game in state.schedule.ring.games)
     return [each for each in ring if each.black in inside and each.white in inside]
 
 
@@ -53,7 +73,7 @@ def standings(state: Tournament) -> list[Standing]:
     for result in counted(state):
         games[result.black].append((result, "B"))
         games[result.white].append((result, "W"))
-        if result.match_id:
+        if contested(result):
             scores[result.black, result.white] += points(result, result.black)
             scores[result.white, result.black] += points(result, result.white)
     ratings = fit(scores)
@@ -100,10 +120,9 @@ def _row(
 
 
 def _discs(result: GameEnded, mark: Mark, size: int) -> int:
-    """A game that was not played out gives the whole board to its winner."""
-    if result.reason == "completed":
-        return result.piece_counts[mark]
-    return size * size * (result.winner_mark == mark)
+    """The winner gets the empty squares, or the whole board if the game was not played out."""
+    counts = result.piece_counts if result.reason == "completed" else {"B": 0, "W": 0}
+    return size * size - counts[other(mark)] if result.winner_mark == mark else counts[mark]
 
 
 def _qualifying(state: Tournament, name: str) -> dict[str, float]:

@@ -16,6 +16,7 @@ from fliplog.gateway.web.charts import Scale
 from fliplog.gateway.web.rendering import page
 from fliplog.gateway.web.visit import Visit
 from fliplog.standings.report import answer
+from fliplog.standings.table import scored
 from fliplog.store import competitions, directory
 from fliplog.store.directory import MatchFilter
 
@@ -96,7 +97,7 @@ async def tournament(
 
 async def _games(call: Call, tournament_id: str, of: str, against: str) -> list[Any]:
     """Each result of one entrant, with its points."""
-    results = (await call.desk.rankings.state(tournament_id)).sheet.results()
+    results = scored(await call.desk.rankings.state(tournament_id))
     wanted = {of, against} - {""}
     return [(r, points(r, of)) for r in results if wanted <= {r.black, r.white}][:GAMES]
 

@@ -6,9 +6,11 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
+from fliplog.gateway.reading import KEY_AGE_MS
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
 from tests.command_line import PROGRAM, fliplog, on_terminal
@@ -40,6 +42,7 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     done = fliplog(*arguments, env={"PGPASSWORD": "ours"})
     assert "4 entrants, 12 games" in done.err and "They take at most about" in done.err
     assert "late will forfeit: ./missing is not found" in done.err
+    assert "late failed in 6 games. In the first" in done.err
     rows = {row["agentId"]: row for row in csv.DictReader(io.StringIO(done.out))}
     assert {name: row["forfeits"] for name, row in rows.items()} == {
         "ada": "0",
@@ -54,6 +57,10 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     assert "12 matches" in fliplog("audit", "verify", "--tournament", tournament_id[:5]).out
     rated = csv.DictReader(io.StringIO(fliplog("leaderboard", "--csv").out))
     assert {(row["games"], row["provisional"]) for row in rated} == {("6", "true")}
+    match_id = fliplog("match", "list", "--json").json()[0]["matchId"]
+    again = f"resume {tournament_id[:8]} --entrants FILE"
+    assert again in fliplog("match", "annul", match_id).err
+    assert again in fliplog("tournament", "show").err
 
 
 def test_comparing_with_a_program_that_cannot_start_is_no_contest(class_file):
@@ -61,17 +68,37 @@ def test_comparing_with_a_program_that_cannot_start_is_no_contest(class_file):
     assert "No verdict: too many games" in fliplog(*arguments, exits=1).out
 
 
-def test_an_interrupted_class_is_resumed(class_file, fliplog_home):
-    arguments = "tournament", "run", "--entrants", class_file, *PATIENT, "--games", 10
-    command = [*PROGRAM, *map(str, arguments)]
+@pytest.fixture
+def held_up(class_file, fliplog_home):
+    """A class in play, whose programs answer once the file `go` is beside them."""
+    waiting = "import os, time\nopen('up', 'w')\nwhile not os.path.exists('go'): time.sleep(0.05)"
+    class_file.with_name("student.py").write_text(waiting + STUDENT)
+    command = [*PROGRAM, *map(str, ("tournament", "run", "--entrants", class_file, *PATIENT))]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=fliplog_home) as running:
-        next(line for line in running.stderr if "games played" in line)
-        running.send_signal(signal.SIGINT)
-        assert "Go on with: fliplog tournament resume" in running.stderr.read()
+        while running.poll() is None and not class_file.with_name("up").exists():
+            time.sleep(0.05)
+        yield running
+        running.kill()
+
+
+def test_an_interrupted_class_is_resumed(class_file, held_up):
+    held_up.send_signal(signal.SIGINT)
+    assert "Go on with: fliplog tournament resume" in held_up.stderr.read()
+    assert "is waiting" in fliplog("tournament", "run", "random", "greedy", *PATIENT).err
     assert "Give --entrants" in fliplog("tournament", "resume", exits=1).err
+    class_file.with_name("go").touch()
     shown = fliplog("tournament", "resume", "--entrants", class_file, "--json").json()
-    assert (shown["status"], shown["played"]) == ("completed", 30)
-    assert [row["forfeits"] for row in shown["standings"]] == [0, 0, 20]
+    assert (shown["status"], shown["played"]) == ("completed", 6)
+    assert [row["forfeits"] for row in shown["standings"]] == [0, 0, 4]
+
+
+def test_a_program_plays_on_when_its_token_is_rotated(class_file, held_up):
+    fliplog("agent", "rotate", "ada")
+    time.sleep(KEY_AGE_MS / 1000)
+    class_file.with_name("go").touch()
+    assert "can play no more" not in held_up.stderr.read()
+    standings = fliplog("tournament", "show", "--json").json()["standings"]
+    assert [row["forfeits"] for row in standings] == [0, 0, 4]
 
 
 def test_a_terminal_gets_a_live_table_and_one_who_did_not_qualify_keeps_a_row():
@@ -87,6 +114,7 @@ def test_a_mistake_is_named_before_anything_is_stored(class_file, tmp_path):
     for arguments, exits, cause in (
         (["nobody"], 1, "no agent 'nobody'"),
         (["--games", 3], 2, "even"),
+        ([class_file], 2, "for a file of entrants"),
         (["--openings", tmp_path / "lines.txt"], 1, "lines.txt, line 3: In the opening, move 2"),
     ):
         done = fliplog("tournament", "run", "--entrants", class_file, *arguments, exits=exits)

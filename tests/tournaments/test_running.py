@@ -26,8 +26,7 @@ from fliplog.ledger import tournaments
 from fliplog.projector.service import catch_up
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from fliplog.store import instances
-from fliplog.store.instances import Instance
+from fliplog.store import hosts, instances
 from tests.arena import RESIGN, both_stores, until
 from tests.over_http import over_http, problem
 from tests.tournaments.holding import create, events, finished, hold_a_tournament, report
@@ -135,21 +134,27 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
     assert await faults(arena) == []
 
 
-async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death(arena):
+@pytest.mark.parametrize("is_replaced", [False, True])
+async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death(
+    arena, is_replaced
+):
     quick = {"hosted": ["alice"], "clock": Clock(per_move_ms=3000), "concurrency": 1}
     tournament_id = await create(arena, "alice", "greedy", **quick)
-    host = Instance("host", "test", now(), tournament_id)
-    async with arena.running():
 
-        async def started():
+    async def seen(kind, host):
+        if host:
             await arena.store.write(instances.announce, host._replace(seen_at=now()))
-            return await events(arena, tournament_id, "GameStarted")
+        return await events(arena, tournament_id, kind)
 
-        await until(started)
-        await instances.leave(arena.store, host)
-        await until(lambda: events(arena, tournament_id, "GameVoided"))
+    first = hosts.new(tournament_id, now())
+    async with arena.running():
+        await until(lambda: seen("GameStarted", first))
+        await instances.leave(arena.store, first)
+        second = hosts.new(tournament_id, now()) if is_replaced else None
+        await until(lambda: seen("GameVoided", second))
     shown = await report(arena, tournament_id)
-    assert (shown.status, shown.played, shown.live) == ("running", 0, [])
+    assert (shown.status, shown.played) == ("running", 0)
+    assert is_replaced or shown.live == []
 
 
 async def test_a_comparison_stops_when_it_knows(arena):

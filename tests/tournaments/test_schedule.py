@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fliplog.arena.pairing import next_games
+from fliplog.cli.tournament_tables import standing_lines
 from fliplog.domain import seating
 from fliplog.domain.events import GameEnded, GameStarted
 from fliplog.domain.schedule import Schedule, count_games
@@ -81,6 +82,12 @@ def test_a_wipe_out_gives_the_winner_the_whole_board():
     state = evolve(state, GameEnded(1, "a", "b", "m1", "B", "completed", {"B": 23, "W": 0}))
     state = evolve(state, GameEnded(2, "b", "a", "m2", "B", "completed", {"B": 51, "W": 12}))
     assert [(row.agent_id, row.discs_for) for row in standings(state)] == [("a", 76), ("b", 52)]
+
+
+def test_a_narrow_terminal_loses_whole_columns():
+    rows = standings(begin(terms("a" * 30, "b")))
+    assert standing_lines(rows, None)[0].split()[2:5] == ["POINTS", "GAMES", "W-D-L"]
+    assert standing_lines(rows, 60)[0].split()[2:] == ["POINTS", "DISCS", "ELO", "95%"]
 
 
 def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_level():

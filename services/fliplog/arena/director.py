@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from fliplog.arena.pairing import next_games
-from fliplog.domain import directing
+from fliplog.domain import directing, instants
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import (
     Action,
@@ -22,6 +22,7 @@ from fliplog.rules import other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
 from fliplog.store import competitions
+from fliplog.store.hosts import Host
 
 _HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
 
@@ -30,12 +31,12 @@ class Director:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def advance(self, tournament_id: str, state: Tournament, host_seen_at: int) -> Tournament:
-        """Record what has ended, and start what can. `host_seen_at` is 0 if no host is there."""
+    async def advance(self, tournament_id: str, state: Tournament, host: Host | None) -> Tournament:
+        """Record what has ended, and start what can."""
         if state.live:
             live = {match_id: game for game, match_id in state.live.items()}
             ended = await self._ledger.store.read(competitions.ended_among, list(live))
-            settled = await self._settled(state, ended, host_seen_at)
+            settled = await self._settled(state, ended, host)
             records = [RecordGame(tournament_id, live[each], each) for each in settled]
             if not records and len(live) >= state.terms.concurrency:
                 return state
@@ -45,7 +46,7 @@ class Director:
             await tournaments.abort(self._ledger, ACTOR, state.live.values() if state.ended else ())
             log.info("tournament ended", tournamentId=tournament_id)
             return state
-        away = () if host_seen_at else state.terms.hosted
+        away = () if host else state.terms.hosted
         games = next_games(state, await self._out(state), away)
         starts = [StartGame(tournament_id, n, *state.schedule.fixture(n)[:2]) for n in games]
         return await self._order(tournament_id, state, starts)
@@ -61,9 +62,9 @@ class Director:
                     await self._ledger.submit(ACTOR, RecordGame(tournament_id, game, match_id))
 
     async def _settled(
-        self, state: Tournament, ended: Mapping[str, int], host_seen_at: int
+        self, state: Tournament, ended: Mapping[str, int], host: Host | None
     ) -> list[str]:
-        """A hosted program loses on time only if its host was still there afterwards."""
+        """A hosted program loses on time only if one host was there from start to end."""
         settled = []
         for match_id, stream in (await self._ledger.streams.fresh(ended)).items():
             match = stream.state
@@ -71,10 +72,12 @@ class Director:
                 continue
             loser = match.players[other(result.winner_mark)] if result.winner_mark else None
             doubtful = result.reason == "timeout" and loser in state.terms.hosted
-            if doubtful and not host_seen_at and not match.annulled:
-                await self._ledger.submit(ACTOR, _HOST_GONE, match_id)
-            if not (doubtful and 0 < host_seen_at < ended[match_id]):
-                settled.append(match_id)
+            if doubtful and not match.annulled:
+                if not host or host.since > instants.from_text(stream.began):
+                    await self._ledger.submit(ACTOR, _HOST_GONE, match_id)
+                elif host.seen_at < ended[match_id]:
+                    continue
+            settled.append(match_id)
         return settled
 
     async def _out(self, state: Tournament) -> list[str]:

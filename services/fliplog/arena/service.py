@@ -11,8 +11,9 @@ from fliplog.ledger import tournaments
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from fliplog.store import competitions, instances
+from fliplog.store import competitions, hosts, instances
 from fliplog.store.contract import Store
+from fliplog.store.hosts import Host
 from fliplog.store.identity import Identity
 from fliplog.store.instances import Instance
 
@@ -23,7 +24,7 @@ STEP_SECONDS = 0.025
 class Survey(NamedTuple):
     running: list[str]
     annulled: set[str]
-    hosts_seen_at: dict[str, int]
+    hosts: dict[str, Host]
 
 
 class ArenaService:
@@ -52,11 +53,12 @@ class ArenaService:
         found = {id_: await tournaments.find(self._ledger, id_) for id_ in survey.running}
         states = {id_: state for id_, state in found.items() if state and not state.ended}
         while life.running and (left := until - now()) > 0:
-            for id_, state in states.items():
-                host_seen_at = survey.hosts_seen_at.get(id_, 0)
-                states[id_] = await self._director.advance(id_, state, host_seen_at)
+            busy = False
+            for id_, before in states.items():
+                state = await self._director.advance(id_, before, survey.hosts.get(id_))
+                busy |= bool(state.live) or state.unplayed != before.unplayed
+                states[id_] = state
             states = {id_: state for id_, state in states.items() if not state.ended}
-            busy = any(state.live for state in states.values())
             await life.pause(STEP_SECONDS if busy else left / 1000)
 
     def _check_in(self, connection: Connection) -> Survey:
@@ -68,5 +70,4 @@ class ArenaService:
         idle = not running and annulled <= self._struck_out
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), {})
-        hosts = instances.alive(connection, "host", me.seen_at)
-        return Survey(running, annulled, {host.address: host.seen_at for host in hosts})
+        return Survey(running, annulled, hosts.alive(connection, me.seen_at))

@@ -13,7 +13,9 @@ def explanation(shown: MatchAccount) -> Iterator[str]:
         yield from _timeout(shown.timeout, shown.match_id)
     if annulment := shown.annulment:
         yield f"The result is annulled, by {annulment.actor} at {annulment.at}: {annulment.reason}"
-    if shown.details:
+    if shown.origin == "tournament":
+        yield f"Game {shown.details['game']} of tournament {shown.details['tournamentId']}."
+    elif shown.details:
         yield f"Origin: {shown.origin}"
         yield from (f"  {name}: {value}" for name, value in shown.details.items())
 

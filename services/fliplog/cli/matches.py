@@ -93,7 +93,7 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
 @app.command()
 def abort(match: MatchArgument) -> None:
     """End a match in play, with no winner."""
-    note(f"Aborted {_order(match, AbortMatch())}.")
+    _order(match, AbortMatch(), "Aborted")
 
 
 @app.command()
@@ -102,16 +102,18 @@ def annul(
     reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
 ) -> None:
     """Take a result out of the standings. It stays in the log; a tournament plays it again."""
-    note(f"Annulled {_order(match, AnnulMatch(reason))}.")
+    _order(match, AnnulMatch(reason), "Annulled")
 
 
-def _order(prefix: str, action: Action) -> str:
+def _order(prefix: str, action: Action, done: str) -> None:
     from fliplog.cli.database import on_database
+    from fliplog.cli.tournament_hints import mention_replay
     from fliplog.store import directory
 
-    async def ordered(database: "Database") -> str:
+    async def ordered(database: "Database") -> None:
         match_id = await database.store.read(directory.resolve, prefix)
         await database.order(action, match_id)
-        return match_id
+        note(f"{done} {match_id}.")
+        await mention_replay(database, match_id)
 
-    return on_database(ordered)
+    on_database(ordered)

@@ -15,10 +15,11 @@ from msgspec.structs import replace
 
 from fliplog.cli.database import Database, on_database, operator
 from fliplog.cli.terminal import note, printable
+from fliplog.cli.tournament_hints import mention_if_waiting, resume_command
 from fliplog.cli.tournament_running import attend
 from fliplog.cli.tournament_tables import plan, print_tournament
 from fliplog.domain import entering
-from fliplog.domain.agent import unknown_agent
+from fliplog.domain.agent import HOUSE_BOTS, unknown_agent
 from fliplog.domain.commands import CreateTournament, RegisterAgent, derived_id
 from fliplog.domain.wishes import MOST_COMPARED, Wishes, terms_of
 from fliplog.engine.openings import choose_openings
@@ -29,11 +30,13 @@ from fliplog.programs.seat import Entrant, ProtocolName
 from fliplog.projector.service import catch_up
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
-from fliplog.runtime.errors import UsageError
+from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.standings.report import cautions
 from fliplog.store import competitions
 
 # The match's clock is the limit.
 _NO_LIMIT_MS = 86_400_000
+MOST_MENTIONED = 3
 
 
 def hold(wishes: Wishes, file: Path | None, openings: str | None, style: str) -> None:
@@ -44,6 +47,8 @@ def hold(wishes: Wishes, file: Path | None, openings: str | None, style: str) ->
     listed = {entry.name.lower(): entry.name for entry in entries}
     first = [listed.get(name.lower(), name) for name in wishes.entrants]
     entrants = (*first, *(name for key, name in listed.items() if key not in named))
+    if sheet := next((name for name in first if _is_a_sheet(name)), None):
+        raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(sheet)}")
     if len(entrants) < 2:
         raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
     programs, cores = _programs(entries, file, wishes.size), os.cpu_count() or 1
@@ -59,12 +64,19 @@ def hold(wishes: Wishes, file: Path | None, openings: str | None, style: str) ->
 
     async def held(database: Database) -> None:
         await _register(database, entrants, entries)
+        await catch_up(database.store)
+        for earlier in (await database.store.read(competitions.running))[:MOST_MENTIONED]:
+            await mention_if_waiting(database, earlier)
         receipt = await database.ledger.submit(
             operator(), CreateTournament(terms), None, command_id
         )
         if receipt.code:
             raise UsageError(receipt.message)
         note(f"Tournament {tournament_id}: {plan(terms)}")
+        for caution in cautions(terms):
+            note(f"Warning: {caution}")
+        if outside := [e for e in entrants if e not in programs and e.lower() not in HOUSE_BOTS]:
+            note(f"These forfeit unless they connect by themselves: {', '.join(outside)}.")
         await _see_through(database, tournament_id, programs, file, style)
 
     on_database(held)
@@ -75,7 +87,7 @@ def take_up(prefix: str | None, file: Path | None, style: str) -> None:
 
     async def taken(database: Database) -> None:
         await catch_up(database.store)
-        tournament_id = await database.store.read(competitions.resolve, prefix)
+        tournament_id = await database.store.read(competitions.resolve, prefix, "running")
         _, state = await tournaments.standing(database.ledger, tournament_id)
         hosted = set() if state.ended else {name.lower() for name in state.terms.hosted}
         programs = _programs(
@@ -96,17 +108,22 @@ async def _see_through(
     file: Path | None,
     style: str,
 ) -> None:
-    shown = await attend(database, tournament_id, programs)
+    again = resume_command(tournament_id, shlex.quote(str(file)) if programs else None)
+    try:
+        shown = await attend(database, tournament_id, programs)
+    except UnavailableError as error:
+        raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
     if shown.status == "running":
-        again = f"fliplog tournament resume {tournament_id[:8]}"
-        if programs:
-            again += f" --entrants {shlex.quote(str(file))}"
         raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
     print_tournament(shown, style)
     if shown.status == "cancelled":
         raise UsageError("The tournament was cancelled.")
     if shown.comparison and shown.comparison.verdict == "noContest":
         raise typer.Exit(1)
+
+
+def _is_a_sheet(name: str) -> bool:
+    return name.lower().endswith(".csv") and os.path.isfile(name)
 
 
 def _read(file: Path | None) -> list[Entry]:
@@ -140,13 +157,21 @@ def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[st
     for name, protocol, command, depth in (entry for entry in entries if entry.command):
         if protocol == "nboard" and size != 8:
             raise UsageError(f"{name} speaks NBoard, which is for size 8 only.")
-        if not shutil.which(folder / command[0] if "/" in command[0] else command[0]):
-            hint = f" Did you mean ./{command[0]}?" if shutil.which(folder / command[0]) else ""
-            cause = f"{command[0]} is not found, or not executable.{hint}"
+        if cause := _why_not_runnable(command[0], folder):
             note(printable(f"Warning: {name} will forfeit: {cause}"))
         program, speaks = Program(command, env, folder), cast(ProtocolName, protocol)
         programs[name] = Entrant(program, speaks, depth or DEFAULT_DEPTH, _NO_LIMIT_MS)
     return programs
+
+
+def _why_not_runnable(name: str, folder: Path) -> str | None:
+    if shutil.which(folder / name if "/" in name else name):
+        return None
+    if shutil.which(folder / name):
+        return f"{name} is not on the PATH. Did you mean ./{name}?"
+    if os.path.isfile(folder / name):
+        return f"{name} is not executable. Compile it, or name its interpreter first."
+    return f"{name} is not found."
 
 
 async def _register(database: Database, entrants: Sequence[str], entries: Sequence[Entry]) -> None:
@@ -160,8 +185,6 @@ async def _register(database: Database, entrants: Sequence[str], entries: Sequen
             raise UsageError(why.message)
     for entry in new:
         await database.order(RegisterAgent(entry.name))
-    if waiting := ", ".join(entry.name for entry in new if not entry.command):
-        note(f"New, and with no command, so they forfeit unless they connect: {waiting}.")
 
 
 @contextmanager
@@ -170,4 +193,7 @@ def _about(file: Path | None) -> Iterator[None]:
         yield
     except RecordError as error:
         joint = ", " if str(error).startswith("line") else " "
-        raise UsageError(f"{file}{joint}{error}") from None
+        *earlier, last = (f"{file}{joint}{line}" for line in str(error).split("\n"))
+        for problem in earlier:
+            note(printable(f"fliplog: {problem}"))
+        raise UsageError(last) from None

@@ -7,8 +7,8 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from fliplog.cli.terminal import aligned, console, note
-from fliplog.cli.tournament_tables import HEADINGS, standing_cells
+from fliplog.cli.terminal import console, note
+from fliplog.cli.tournament_tables import standing_lines
 from fliplog.standings.report import TournamentReport, answer
 
 GAMES_SHOWN = 3
@@ -36,13 +36,14 @@ class Progress:
                 note(f"{count} played.")
             return
         rows = shown.standings[: max(2, self._out.height - 8)]
-        heading, *lines = aligned(HEADINGS, map(standing_cells, rows))
+        heading, *lines = standing_lines(rows, self._out.width)
+        lines += [f"and {more:,} more"] if (more := len(shown.standings) - len(rows)) else []
         games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
         lines += ["", answer(shown)] if shown.comparison else []
         lines += ["", f"{count}. In play: {games or 'none'}"]
         picture = Group(
-            Text(heading, "bold", no_wrap=True),
-            Text("\n".join(lines), no_wrap=True),
+            Text(heading, "bold", no_wrap=True, overflow="ellipsis"),
+            Text("\n".join(lines), no_wrap=True, overflow="ellipsis"),
             ProgressBar(shown.planned, shown.played, min(60, self._out.width)),
         )
         self._live.update(picture, refresh=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fliplog.cli.terminal import console, note, print_json, print_table, printable
+from fliplog.cli.terminal import aligned, console, note, print_json, print_table, printable
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.schedule import count_games
 from fliplog.domain.wishes import longest_ms
@@ -13,6 +13,7 @@ from fliplog.standings.table import Standing
 from fliplog.store.competitions import TournamentSummary
 
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
+_DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
 WIDEST_CROSS_TABLE = 24
 
 
@@ -31,27 +32,36 @@ def print_tournament(shown: TournamentReport, style: str) -> None:
     if style != "table":
         _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
         return
-    title = f"{shown.name or FORMATS[shown.format]} {shown.tournament_id}"
+    title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
     console().print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
     print()
-    print_table(HEADINGS, map(standing_cells, shown.standings))
+    out = console()
+    heading, *lines = standing_lines(shown.standings, out.width if out.is_terminal else None)
+    out.print(heading, style="bold")
+    print("\n".join(lines))
     ring = [row for row in shown.standings if row.qualified]
     if 2 < len(ring) <= WIDEST_CROSS_TABLE:
         print()
         print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
-    lines = [*_remarks(shown), *shown.notes]
-    print("\n" + "\n".join(lines))
+    print("\n".join(["", *_remarks(shown), *shown.notes]))
 
 
-def standing_cells(row: Standing) -> Sequence[object]:
+def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
+    """A heading and a line a row. A narrow terminal loses whole columns, never half a number."""
+    table = [dict(zip(HEADINGS, _cells(row), strict=True)) for row in rows]
+    for dropped in range(len(_DISPENSABLE) + 1):
+        kept = [heading for heading in HEADINGS if heading not in _DISPENSABLE[:dropped]]
+        lines = aligned(kept, ([cells[heading] for heading in kept] for cells in table))
+        if width is None or max(map(len, lines)) <= width:
+            break
+    return lines
+
+
+def _cells(row: Standing) -> Sequence[object]:
     if not row.qualified:
-        return (
-            "-",
-            row.agent_id,
-            "qualifying" if row.qualified is None else "not qualified",
-            *[""] * 6,
-        )
+        so_far = f"qualifying: {fraction(sum(row.qualifying.values()))}"
+        return "-", row.agent_id, so_far if row.qualified is None else "not qualified", *[""] * 6
     return (
         row.rank,
         row.agent_id,
@@ -129,4 +139,5 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
         return
     if len(shown.standings) > WIDEST_CROSS_TABLE:
         yield "The cross-table is in --csv, and on the web page."
-    yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."
+    if any(row.rating is not None for row in shown.standings):
+        yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."

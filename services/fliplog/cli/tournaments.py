@@ -127,11 +127,14 @@ def resume(
 def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False) -> None:
     """Show a tournament's standings and cross-table."""
     from fliplog.cli.database import on_database
+    from fliplog.cli.tournament_hints import mention_if_waiting
     from fliplog.cli.tournament_tables import print_tournament
     from fliplog.ledger.tournaments import read_report
 
     async def shown(database: "Database") -> None:
-        print_tournament(await read_report(database.ledger, await _find(database, which)), style)
+        tournament_id = await _find(database, which)
+        print_tournament(await read_report(database.ledger, tournament_id), style)
+        await mention_if_waiting(database, tournament_id)
 
     style = _style(as_json, as_csv)
     on_database(shown)
@@ -160,10 +163,10 @@ def cancel(which: Which = None) -> None:
     from fliplog.ledger import tournaments
 
     async def cancelled(database: "Database") -> None:
-        tournament_id = await _find(database, which)
+        tournament_id = await _find(database, which, "running")
         receipt = await tournaments.cancel(database.ledger, operator(), tournament_id)
         if receipt.code:
-            raise UsageError(receipt.message)
+            raise UsageError(f"{tournament_id}: {receipt.message}")
         note(f"Cancelled {tournament_id}.")
 
     on_database(cancelled)
@@ -188,12 +191,12 @@ def leaderboard(
     on_database(shown)
 
 
-async def _find(database: "Database", prefix: str | None) -> str:
+async def _find(database: "Database", prefix: str | None, rather: str | None = None) -> str:
     from fliplog.projector.service import catch_up
     from fliplog.store import competitions
 
     await catch_up(database.store)
-    return await database.store.read(competitions.resolve, prefix)
+    return await database.store.read(competitions.resolve, prefix, rather)
 
 
 def _style(as_json: bool, as_csv: bool) -> str:

@@ -90,7 +90,12 @@ async def _open_and_run(
     database = await life.insist(
         "database", lambda: stack.enter_async_context(open_database(settings))
     )
-    await run_services(database, plan, life)
+    try:
+        await run_services(database, plan, life)
+    except OccupiedError as error:
+        gateways = await database.store.read(instances.alive, "gateway", now())
+        where = f" They serve at {gateways[0].address}" if gateways else ""
+        raise UsageError(f"{error}{where}") from None
 
 
 async def _missing(database: Database) -> tuple[Collection[str], str]:

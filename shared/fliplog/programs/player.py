@@ -14,6 +14,7 @@ from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
 
 MOST_PROCESSES = 64
+_LATE = "had not answered when its time ran out (does it flush its output?)"
 
 Events = Callable[[str], Awaitable[Sequence[Any]]]
 """From a match's id to its events, as parsed JSON."""
@@ -88,7 +89,7 @@ class Player:
         if table := self._tables.pop(final.match_id, None):
             table.seat.stop()
             if table.busy and final.result and final.result.reason == "timeout":
-                late = ProgramError("hang", "had not answered when its time ran out")
+                late = ProgramError("hang", _LATE)
                 self._report(Incident(final, late, table.seat.transcript()))
 
     def close(self) -> None:

@@ -67,8 +67,8 @@ def rated(connection: Connection, size: int | None, agent: str | None = None) ->
     return list(connection.execute(query.where(seated) if agent else query))
 
 
-def resolve(connection: Connection, prefix: str | None) -> str:
-    """The one tournament whose id begins so, or else the latest. It asks the log."""
+def resolve(connection: Connection, prefix: str | None, rather: str | None = None) -> str:
+    """The one whose id begins so; or else the latest, `rather` of that status. It asks the log."""
     text = (prefix or "").strip().lower()
     # No id has a tilde, which sorts after all that an id can have.
     start = "tournament:" + (text if not text or (text.isascii() and text.isalnum()) else "~")
@@ -87,5 +87,6 @@ def resolve(connection: Connection, prefix: str | None) -> str:
         )
     if len(found) > 1 and text:
         raise UsageError(f"Several tournaments' ids begin so, such as {', '.join(found[:4])}.")
-    ages = {row.tournament_id: n for n, row in enumerate(list_tournaments(connection, None))}
+    listed = sorted(list_tournaments(connection, None), key=lambda row: row.status != rather)
+    ages = {row.tournament_id: n for n, row in enumerate(listed)}
     return min(found, key=lambda each: ages.get(each, -1))

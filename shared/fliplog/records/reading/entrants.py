@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
 
 def read_entrants(path: Path) -> list[Entry]:
-    """Raises RecordError, which names every line at fault."""
+    """Raises RecordError, which has a line for each line at fault."""
     columns, width, rows = _table(_lines(path))
     entries, problems, lines_of = [], [], dict[str, int]()
     for number, row in rows:
@@ -55,7 +55,7 @@ def read_entrants(path: Path) -> list[Entry]:
         except ValueError as error:
             problems.append(f"line {number}: {error}.")
     if problems or not entries:
-        raise RecordError(" ".join(problems[:_MOST_PROBLEMS]) or "has no entrants.")
+        raise RecordError("\n".join(problems[:_MOST_PROBLEMS]) or "has no entrants.")
     return entries
 
 
@@ -147,7 +147,7 @@ def _entry(cells: dict[str, str]) -> Entry:
     if not name:
         raise ValueError("the name is missing")
     if not AGENT_ID.fullmatch(name):
-        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits and '._-'")
+        raise ValueError(f"{shown(name)} is no agent id, such as ada-l or Jose_2")
     try:
         command = shlex.split(cells.get("command", "").replace("\xa0", " "))
     except ValueError:

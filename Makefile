@@ -33,7 +33,7 @@ chaos: .venv/.dev
 	@$(BIN)/python -m tests.chaos $(ARGS)
 
 stack: .venv/.run
-	@exec $(BIN)/python -m deploy.stack
+	@exec $(BIN)/python -m deploy.stack $(ARGS)
 
 # Keeps the versions already pinned, unless ARGS is --upgrade or --upgrade-package NAME.
 # The names on standard input are the tools that build and install the package.

@@ -7,7 +7,8 @@ import shlex
 import signal
 import sys
 import time
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from deploy.stack.kafka import Kafka
@@ -28,14 +29,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m deploy.stack", description=__doc__)
     parser.add_argument("directory", nargs="?", type=Path, default=".stack", help="data and logs")
     parser.add_argument("--any-ports", action="store_true", help="leave the usual ports free")
+    parser.add_argument("--servers-only", action="store_true", help="start no Fliplog service")
     options = parser.parse_args()
+    names = () if options.servers_only else SERVICES
     directory = options.directory.absolute()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
         with ExitStack() as cleanup:
             _claim(directory, cleanup)
-            _watch(_start(directory, cleanup, any_ports=options.any_ports))
+            _watch(_start(directory, names, cleanup, any_ports=options.any_ports))
     except KeyboardInterrupt:
         _say(f"Stopped. The data stays in {directory}.")
     except (StackError, OSError) as error:
@@ -51,7 +54,9 @@ def _claim(directory: Path, cleanup: ExitStack) -> None:
         raise StackError(f"a stack is already running in {directory}") from None
 
 
-def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Process]:
+def _start(
+    directory: Path, names: Sequence[str], cleanup: ExitStack, *, any_ports: bool
+) -> list[Process]:
     """Start everything and print its settings. `cleanup` stops services before servers."""
     _say("Starting Postgres and Kafka (the first run fetches Kafka with Maven)...")
     postgres = Postgres(directory / "postgres", None if any_ports else free_port(POSTGRES_PORT))
@@ -67,14 +72,20 @@ def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Proc
     }
     (directory / "home").mkdir(mode=0o700, exist_ok=True)
     run(*FLIPLOG, "db", "upgrade", env={**os.environ, **settings}, cwd=directory)
+    if names and not (directory / "home" / "checkpoint.key").exists():
+        # A gateway on Kafka invents no key to sign with.
+        with suppress(StackError):
+            run(*FLIPLOG, "audit", "checkpoint", env={**os.environ, **settings}, cwd=directory)
 
-    _say(f"Starting the services: {', '.join(SERVICES)}...")
-    ports = {"gateway": ("--port", str(port))}
-    services: list[Process] = [
-        Service(["run", name, *ports.get(name, ())], settings, directory / f"{name}.log")
-        for name in SERVICES
+    _say(f"Starting the services: {', '.join(names) or 'none'}...")
+    ports = {"gateway": str(port)}
+    services = [
+        Service(["run", name, "--port", ports.get(name, "0")], settings, directory / f"{name}.log")
+        for name in names
     ]
     _start_together(services, cleanup)
+    for name, service in zip(names, services, strict=True):
+        _say(f"  {name:<10} {service.url}/metrics")
 
     _say(f"Ready, with logs in {directory}. Ctrl-C stops everything. In another terminal:\n")
     for name, value in settings.items():
@@ -82,7 +93,7 @@ def _start(directory: Path, cleanup: ExitStack, *, any_ports: bool) -> list[Proc
     return [postgres, kafka, *services]
 
 
-def _start_together(processes: list[Process], cleanup: ExitStack) -> None:
+def _start_together(processes: Sequence[Process], cleanup: ExitStack) -> None:
     for process in processes:
         cleanup.callback(process.stop)
         process.start(wait=False)

@@ -1,6 +1,7 @@
 """A Fliplog service as a process of its own."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,6 +20,11 @@ class Service(Process):
         super().__init__(f"fliplog {' '.join(args)}", log_path)
         self.args = tuple(args)
         self.env = dict(env)
+
+    @property
+    def url(self) -> str:
+        """Where it listens, as it last logged."""
+        return str(re.findall(r'"url":\s*"([^"]+)"', self.log())[-1])
 
     def _launch(self) -> None:
         # Running beside the log keeps a developer's `.env` in the checkout out of the settings.

@@ -1,3 +1,4 @@
+import re
 import signal
 import socket
 import subprocess
@@ -5,6 +6,7 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from deploy.stack.postgres import Postgres
@@ -43,6 +45,10 @@ def stack(postgres, kafka, tmp_path):
 def test_the_stack_runs_alone_stops_on_ctrl_c_and_keeps_its_data(stack, tmp_path):
     rival = subprocess.run([*COMMAND, tmp_path], cwd=ROOT, capture_output=True, text=True)
     assert (rival.returncode, "already running" in rival.stderr) == (1, True)
+    pages = re.findall(r"http://\S+/metrics", stack.log())
+    for page in (*pages, f"{stack.settings()['FLIPLOG_URL']}/v1/checkpoint"):
+        assert httpx.get(page, trust_env=False).status_code == 200
+    assert len(pages) == 5
     stack.postgres().sql("CREATE TABLE kept AS SELECT 'f5' AS square")
 
     assert stack.stop() == 0

@@ -183,6 +183,8 @@ async def test_an_operator_runs_and_cancels_tournaments_over_http(arena):
         text = (await http.get(made.headers["location"], format="csv")).text
         games = {row["agentId"]: row["games"] for row in csv.DictReader(io.StringIO(text))}
         assert games == {"greedy": "4", "random": "2", "positional": "2"}
+        later = (await http.get(f"{made.headers['location']}/events", after=8)).json()["events"]
+        assert [event["version"] for event in later] == [9, 10]
 
         idle = {"entrants": ["alice", "bob"], "clock": {"perMoveMs": 600_000}}
         place = (await http.post("/v1/tournaments", "boss", idle)).headers["location"]
@@ -200,6 +202,7 @@ async def test_an_operator_runs_and_cancels_tournaments_over_http(arena):
             ({"openings": ["a1"]}, "Opening 1"),
             ({"size": 5}, "even number"),
             ({"concurrency": 0}, "at once"),
+            ({"perMoveMs": 10}, "unknown field `perMoveMs`"),
         ):
             refused = await http.post("/v1/tournaments", "boss", idle | wrong)
             assert refused.status_code == 422 and cause in refused.json()["detail"]

@@ -9,7 +9,7 @@ from fliplog.domain.commands import ImportMatch, RotateKey
 from fliplog.protocol import passes
 from fliplog.runtime.wallclock import now
 from tests.arena import RESIGN, SECRET, both_stores, move, until
-from tests.tournaments.holding import hold_a_tournament
+from tests.tournaments.holding import create, hold_a_tournament
 
 
 def browser(url):
@@ -49,12 +49,14 @@ async def test_an_empty_arena_says_what_to_do(arena):
 async def test_every_link_leads_somewhere(arena):
     await hold_a_tournament(arena)
     await arena.database.order(ImportMatch("imported", "Zoë", "", "", details={"event": "<b>"}))
-    await arena.send("bob", await arena.match(size=4), move(0, 0))
+    await arena.send("bob", match_id := await arena.match(size=4), move(0, 0))
     await arena.send("bob", None, {"type": "seek"})
     async with arena.running() as url, browser(url) as client:
         await sign_in(client, await arena.add("boss", "operator"))
         await until(lambda: shows(client, "/", "Zoë"))
-        assert await shows(client, "/operator", "not_your_turn")
+        assert await shows(client, f"/operator?match={match_id[:8]}", "not_your_turn")
+        assert not await shows(client, "/operator?match=impor", "not_your_turn")
+        assert (await client.get(f"/matches/{match_id[:8]}")).url.path == f"/matches/{match_id}"
         assert await shows(client, "/operator/verify?match=impor", "no faults")
         assert not await shows(client, "/?q=zo", "alice")
         seen, waiting = set(), {"/"}
@@ -66,6 +68,18 @@ async def test_every_link_leads_somewhere(arena):
             assert all(each.startswith("/") for each in found)
             waiting |= {each.replace("&amp;", "&") for each in found} - seen
     assert len(seen) > 50
+
+
+async def test_a_large_cross_table_comes_a_band_at_a_time(arena):
+    names = [f"p{n:02}" for n in range(60)]
+    for name in names:
+        await arena.add(name)
+    tournament_id = await create(arena, *names)
+    async with arena.running() as url, browser(url) as client:
+        path, rows = f"/tournaments/{tournament_id}", r'scope="row">.*</span> (\w+)'
+        bands = re.findall(r'href="([^"]+row=\d+)', (await client.get(path[:-8])).text)
+        listed = [re.findall(rows, (await client.get(band)).text) for band in bands]
+    assert listed == [names[:41], names[41:]]
 
 
 async def test_a_person_plays_by_forms_and_no_other_site_can_do_it_for_them(arena):

@@ -61,5 +61,7 @@ async def _signing_key(desk: Desk) -> Ed25519PrivateKey:
     except UsageError as error:
         log.error("cannot sign checkpoints", cause=str(error))
         raise ProblemError(
-            "unavailable", "This gateway lacks the log's key; set its FLIPLOG_CHECKPOINT_KEY."
+            "unavailable",
+            "This gateway lacks the log's key. Set its FLIPLOG_CHECKPOINT_KEY, "
+            "or run `fliplog audit checkpoint` with its FLIPLOG_HOME.",
         ) from None

@@ -1,5 +1,6 @@
 """Tournaments and the leaderboard. Anyone may read."""
 
+import asyncio
 import os
 from functools import partial
 from typing import Annotated, Literal
@@ -10,7 +11,6 @@ from msgspec import Raw
 from fliplog.domain import entering
 from fliplog.domain.commands import CreateTournament, derived_id
 from fliplog.domain.shape import Shape
-from fliplog.domain.tournament import tournament_stream
 from fliplog.domain.wishes import Wishes, terms_of
 from fliplog.engine.openings import choose_openings
 from fliplog.gateway.call import AgentCall, AnyCall, answer
@@ -28,6 +28,7 @@ from fliplog.store.competitions import TournamentSummary
 router = APIRouter(prefix="/v1", tags=["Tournaments"])
 
 LARGEST_BODY = 256 * 1024
+MOST_EVENTS = 10_000
 
 As = Annotated[Literal["json", "csv"], Query(alias="format")]
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
@@ -73,7 +74,9 @@ async def list_tournaments(
 async def get_tournament(call: AnyCall, tournament_id: str, form: As = "json") -> Response:
     """Its progress, standings and cross-table."""
     shown = await call.desk.rankings.tournament(tournament_id)
-    return _download(standings_csv(shown), "standings") if form == "csv" else answer(shown)
+    if form == "csv":
+        return _download(await asyncio.to_thread(standings_csv, shown), "standings")
+    return answer(shown)
 
 
 @router.get("/tournaments/{tournament_id}/events", **described(Events))
@@ -82,9 +85,9 @@ async def get_tournament_events(
     tournament_id: str,
     after: Annotated[int, Query(ge=0, le=LAST_VERSION)] = 0,
 ) -> Response:
-    """Its events past version `after`."""
+    """Its events past version `after`, 10,000 at a time."""
     await call.desk.rankings.state(tournament_id)
-    bodies = await call.desk.reading.events(tournament_stream(tournament_id), after)
+    bodies = await call.desk.store.read(competitions.events_of, tournament_id, after, MOST_EVENTS)
     return answer(Events([Raw(body) for body in bodies]))
 
 

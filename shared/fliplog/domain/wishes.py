@@ -12,7 +12,7 @@ CLOCK = Clock(per_move_ms=1000)
 MOST_COMPARED = 2000
 
 
-class Wishes(Shape, frozen=True):
+class Wishes(Shape, frozen=True, forbid_unknown_fields=True):
     """With no `openings` the arena picks them; with an empty list, games begin at the start."""
 
     entrants: tuple[str, ...]

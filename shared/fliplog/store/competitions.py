@@ -7,6 +7,7 @@ from sqlalchemy import Connection, and_, case, func, select
 from fliplog.domain import instants
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.shape import Shape
+from fliplog.domain.tournament import tournament_stream
 from fliplog.runtime.errors import UsageError
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments
@@ -58,6 +59,13 @@ def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
     """When each of those that are over ended."""
     query = select(matches.c.match_id, matches.c.ended_at).where(matches.c.match_id.in_(match_ids))
     return {match_id: at for match_id, at in connection.execute(query) if at}
+
+
+def events_of(connection: Connection, tournament_id: str, after: int, most: int) -> list[str]:
+    """Its stored events past a version."""
+    ours = select(events.c.body).where(events.c.stream_id == tournament_stream(tournament_id))
+    later = ours.where(events.c.version > after).order_by(events.c.version)
+    return list(connection.scalars(later.limit(most)))
 
 
 def rated(connection: Connection, size: int | None, agent: str | None = None) -> list[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from fliplog.engine.analysis import Analysis, Review
+from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 
 MISTAKE = {"discs": 6, "points": 300}
 """A move that loses this much is marked."""
@@ -42,10 +42,11 @@ def evaluation_graph(analysis: Analysis) -> list[Point]:
     leads = [review.score if review.mark == "B" else 0 - review.score for review in analysis.moves]
     most = {"discs": 16.0, "points": 500.0}
     for review in analysis.moves:
-        most[review.unit] = max(most[review.unit], abs(review.score))
+        if abs(review.score) < MOST_POINTS:
+            most[review.unit] = max(most[review.unit], abs(review.score))
     points = []
     for review, lead in zip(analysis.moves, leads, strict=True):
-        height = 45 * (abs(lead) / most[review.unit]) ** 0.7 * (1 if lead > 0 else -1)
+        height = 45 * min(1, abs(lead) / most[review.unit]) ** 0.7 * (1 if lead > 0 else -1)
         marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
         x = 100 * review.turn_number / len(leads)
         points.append(Point(round(x, 2), round(50 - height, 2), lead, review, marked))

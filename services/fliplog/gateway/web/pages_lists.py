@@ -7,13 +7,15 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
+from fliplog.domain.entering import MOST_ENTRANTS
 from fliplog.domain.tournament import points
 from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.routes_matches import After, page_of
 from fliplog.gateway.routes_tournaments import BoardSize
 from fliplog.gateway.web.charts import Scale
-from fliplog.gateway.web.rendering import page
+from fliplog.gateway.web.rendering import page, see
+from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit
 from fliplog.standings.report import answer
 from fliplog.standings.table import scored
@@ -23,7 +25,8 @@ from fliplog.store.directory import MatchFilter
 router = APIRouter(include_in_schema=False)
 
 PAGE, LIVE, OPPONENTS, GAMES = 25, 8, 30, 400
-WIDEST_CROSS_TABLE = 40
+CELLS = 2500
+"""A larger cross-table is shown a band of rows at a time."""
 
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 
@@ -74,18 +77,26 @@ async def tournaments(call: Visit) -> Response:
 
 @router.get("/tournaments/{tournament_id}")
 async def tournament(
-    call: Visit, tournament_id: str, of: Text = "", against: Text = ""
+    call: Visit,
+    tournament_id: str,
+    of: Text = "",
+    against: Text = "",
+    first: Annotated[int, Query(alias="row", ge=1, le=MOST_ENTRANTS)] = 1,
 ) -> Response:
+    if whole := await completed(call, competitions.resolve, tournament_id):
+        return see(f"/tournaments/{whole}")
     shown = await call.desk.rankings.tournament(tournament_id)
     ring = [row for row in shown.standings if row.qualified]
-    wide = len(ring) > WIDEST_CROSS_TABLE
+    band = CELLS // max(1, len(ring))
+    wide = len(ring) > band
     return page(
         call,
         "tournament",
         shown=shown,
         ring=ring,
-        # A full table of 150 has 22,500 cells, so it is shown only to those who ask.
-        crossed=len(ring) > 2 and (not wide or "all" in call.request.query_params),
+        crossed=len(ring) > 2 and (shown.format == "roundRobin" or not wide),
+        first=first,
+        band=band,
         wide=wide,
         scale=_scale(ring),
         answer=answer(shown) if shown.comparison else None,

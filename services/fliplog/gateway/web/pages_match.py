@@ -13,13 +13,15 @@ from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web import scene
 from fliplog.gateway.web.charts import evaluation_graph
-from fliplog.gateway.web.rendering import page, see
+from fliplog.gateway.web.rendering import link, page, see
+from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit, read_form
 from fliplog.ledger.replay import frames
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, NotationError, parse_square
 from fliplog.rules.squares import MARKS
 from fliplog.runtime.wallclock import now
+from fliplog.store import directory
 
 router = APIRouter(prefix="/matches/{match_id}", include_in_schema=False)
 
@@ -36,6 +38,8 @@ async def match_page(
     at: Annotated[int | None, Query(ge=0)] = None,
     seen_by: Annotated[Literal["B", "W"] | None, Query(alias="as")] = None,
 ) -> Response:
+    if whole := await completed(call, directory.resolve, match_id):
+        return see(link(f"/matches/{whole}", at=at))
     await call.desk.reading.match(match_id)
     played = frames(await call.desk.reading.events(match_id, 0))
     last, final = len(played) - 1, played[-1].match

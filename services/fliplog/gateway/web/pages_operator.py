@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from fliplog.audit.verify import verify
 from fliplog.gateway.web.pages_lists import Text
 from fliplog.gateway.web.rendering import page, see
+from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit
 from fliplog.runtime.errors import UsageError
 from fliplog.store import directory, status, trail
@@ -23,7 +24,8 @@ async def operator_page(
         return see("/signin")
     call.require_operator()
     desk, typed = call.desk, {"agent": agent.strip(), "match": match.strip(), "code": code.strip()}
-    wanted = TrailFilter(typed["match"] or None, typed["agent"] or None, typed["code"] or None)
+    match_id = await completed(call, directory.resolve, typed["match"]) or typed["match"]
+    wanted = TrailFilter(match_id or None, typed["agent"] or None, typed["code"] or None)
     return page(
         call,
         "operator",

@@ -12,6 +12,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from fliplog.domain.clock import Clock
+from fliplog.engine.analysis import MOST_POINTS
 from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web.visit import form_key
@@ -96,6 +97,7 @@ def _templates() -> jinja2.Environment:
         "COLOURS": COLOURS,
         "FORMATS": FORMATS,
         "IMPORTED": IMPORTED,
+        "MOST_POINTS": MOST_POINTS,
     }
     templates.filters |= {
         "fraction": fraction,
@@ -103,6 +105,7 @@ def _templates() -> jinja2.Environment:
         "clock": _clock,
         "thousands": "{:,}".format,
         "minute": lambda text: f"{datetime.fromisoformat(text):%d %b %Y, %H:%M} UTC",
+        "second": lambda text: f"{datetime.fromisoformat(text):%d %b, %H:%M:%S} UTC",
         "plain": lambda name: name.removeprefix(IMPORTED) or "Unknown",
     }
     return templates

@@ -44,6 +44,7 @@ class Progress:
         picture = Group(
             Text(heading, "bold", no_wrap=True, overflow="ellipsis"),
             Text("\n".join(lines), no_wrap=True, overflow="ellipsis"),
-            ProgressBar(shown.planned, shown.played, min(60, self._out.width)),
+            # An echoed ^C must not wrap the last line, or the picture's first is left behind.
+            ProgressBar(shown.planned, shown.played, min(60, self._out.width - 4)),
         )
         self._live.update(picture, refresh=True)

@@ -147,7 +147,7 @@ def _entry(cells: dict[str, str]) -> Entry:
     if not name:
         raise ValueError("the name is missing")
     if not AGENT_ID.fullmatch(name):
-        raise ValueError(f"{shown(name)} is no agent id, such as ada-l or Jose_2")
+        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits and '._-'")
     try:
         command = shlex.split(cells.get("command", "").replace("\xa0", " "))
     except ValueError:

@@ -39,6 +39,9 @@ def main():
             )
     except (StackError, pytest.skip.Exception) as error:
         sys.exit(str(error))
+    for name in (kind.__name__ for kind in KINDS):
+        if verdict.struck[name, "missed"] > verdict.struck[name, None] + 3:
+            verdict.failures.append(f"{name} mostly missed, so the run says little about it")
     report(verdict, time.monotonic() - began)
     if verdict.failures:
         (directory / "events.jsonl").write_text("\n".join(map(json.dumps, verdict.events)))
@@ -53,7 +56,7 @@ def report(verdict, seconds):
         missed = struck[name, "missed"]
         print(f"  {name:22}{struck[name, None]:4}" + f"  and {missed} that missed" * bool(missed))
     repeats = sum(len(heard) - 1 for heard in seen.receipts.values())
-    print(f"{len(seen.results)} matches, {len(events)} events")
+    print(f"{len(seen.results)} matches, {len(seen.tournaments)} tournaments, {len(events)} events")
     print(f"{seen.count('accepted')} commands accepted, {seen.count('rejected')} rejected")
     print(f"{repeats} receipts heard again")
     waits = waits_ms(events)

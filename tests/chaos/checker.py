@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 
 EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
-"""An accepted command leaves one of these; a skip or an ending only follows from it."""
+"""An accepted command leaves one of these; an opening, a skip or an ending only follows."""
 
 
 @dataclass
@@ -16,6 +16,7 @@ class Seen:
     sent: dict = field(default_factory=dict)
     receipts: dict = field(default_factory=lambda: defaultdict(list))
     results: dict = field(default_factory=dict)
+    tournaments: dict = field(default_factory=dict)
     surprises: list = field(default_factory=list)
 
     def count(self, status):
@@ -24,7 +25,8 @@ class Seen:
 
 def check(seen, events):
     """Every broken promise, as a sentence."""
-    return [*seen.surprises, *_check_commands(seen, events), *_check_matches(seen, events)]
+    checks = _check_commands, _check_matches, _check_tournaments
+    return [*seen.surprises, *(broken for each in checks for broken in each(seen, events))]
 
 
 def waits_ms(events):
@@ -39,7 +41,7 @@ def waits_ms(events):
 def _check_commands(seen, events):
     effects = defaultdict(list)
     for event in events:
-        if event["type"] in EFFECTS:
+        if event["type"] in EFFECTS and not event["data"].get("opening"):
             effects[event["actor"], event["commandId"]].append(event)
     clients = {agent_id for agent_id, _ in seen.sent}
     for key in sorted(seen.sent.keys() | effects.keys()):
@@ -71,13 +73,29 @@ def _judge(action, heard, logged):
 
 def _check_matches(seen, events):
     endings = {e["streamId"]: e["data"] for e in events if e["type"] == "MatchEnded"}
-    for match_id in (e["streamId"] for e in events if e["type"] == "MatchCreated"):
-        ending, told = endings.get(match_id), seen.results.get(match_id)
+    for made in (e for e in events if e["type"] == "MatchCreated"):
+        match_id, is_ours = made["streamId"], made["data"]["origin"]["kind"] != "tournament"
+        ending, told = endings.get(match_id), seen.results.get(match_id, [])
         if ending is None:
             yield f"match {match_id} did not finish"
         elif ending["reason"] == "timeout":
             yield f"match {match_id} was lost on time: {ending}"
-        elif not told:
+        elif is_ours and not told:
             yield f"match {match_id} ended, but no player was told"
         elif any(ending[key] != value for result in told for key, value in result.items()):
             yield f"match {match_id} ended as {ending}, but its players were told {told}"
+
+
+def _check_tournaments(seen, events):
+    games = defaultdict(list)
+    for origin in (e["data"]["origin"] for e in events if e["type"] == "MatchCreated"):
+        if origin["kind"] == "tournament":
+            games[origin["details"]["tournamentId"]].append(int(origin["details"]["game"]))
+    for tournament_id in sorted(games.keys() | seen.tournaments.keys()):
+        shown, played = seen.tournaments.get(tournament_id), sorted(games[tournament_id])
+        if not shown:
+            yield f"tournament {tournament_id} was never seen to end"
+        elif played != list(range(1, shown["planned"] + 1)):
+            yield f"tournament {tournament_id} has matches for the games {played}"
+        elif sum(row["points"] for row in shown["standings"]) != len(played):
+            yield f"tournament {tournament_id} ended with the standings {shown['standings']}"

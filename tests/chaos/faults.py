@@ -11,7 +11,8 @@ import asyncpg
 from tests.chaos.rig import SERVICES, SPARE
 
 MEAN_GAP = 1.5
-WRITERS = ("command", "projector", "gateway")
+WRITERS = ("projector", "gateway", "arena")
+"""These check in by a transaction of several statements. An append is only one."""
 _NO_POSTGRES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _SESSIONS = "FROM pg_stat_activity WHERE usename = $1"
 
@@ -41,12 +42,12 @@ async def pause(rig, fault):
 
 
 async def pause_in_transaction(rig, fault):
-    """It is frozen holding the heartbeats' row locks, which its twin needs."""
+    """It is frozen as it checks in, holding whatever rows it has written."""
     async with rig.claim(fault.service, fault.number) as instance:
         hit = False
         with suppress(*_NO_POSTGRES):
             async with _session(rig) as session:
-                await _ambush(session, "heartbeats", instance, instance.pause)
+                await _ambush(session, "instances", instance, instance.pause)
                 hit = await _shows(session, instance, "state = 'idle in transaction'")
         await asyncio.sleep(fault.seconds)
         instance.resume()
@@ -174,7 +175,7 @@ async def _ambush(session, table, instance, strike):
 
 
 async def _shows(session, instance, condition):
-    for _ in range(50):
+    for _ in range(75):
         await session.execute("SELECT pg_stat_clear_snapshot()")
         if await session.fetch(f"SELECT {_SESSIONS} AND {condition}", instance.role):
             return True

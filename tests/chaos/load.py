@@ -1,7 +1,8 @@
-"""A fixed number of tables, at each of which one match follows another."""
+"""Tables at each of which one match follows another, and one tournament after another."""
 
 import asyncio
 import itertools
+from functools import partial
 from random import Random
 
 OPERATOR = "operator"
@@ -33,6 +34,7 @@ class Load:
     async def run(self):
         """Returns once `closing` is set, every match is over and every command is answered."""
         async with self._jobs:
+            self._jobs.create_task(self._hold_tournaments())
             for table, players in enumerate(PAIRINGS):
                 self._jobs.create_task(self._keep_table(table, players))
 
@@ -41,6 +43,19 @@ class Load:
         terms = {"black": "http-1", "white": "http-2", "clock": {"perMoveMs": 100}}
         match_id = await self._http.create(OPERATOR, "idle", terms)
         return (await self._http.turn("http-2", match_id, -1))["result"]
+
+    async def _hold_tournaments(self):
+        terms = {"entrants": ["random", "greedy"], "size": 4, "clock": {"perMoveMs": PER_MOVE_MS}}
+        ask = partial(self._http.request, OPERATOR)
+        for number in itertools.count():
+            made = await ask("POST", "/v1/tournaments", f"tournament-{number}", json=terms)
+            shown = {"status": "running"}
+            while shown["status"] == "running":
+                await asyncio.sleep(0.5)
+                shown = await ask("GET", f"/v1/tournaments/{made['tournamentId']}")
+            self._seen.tournaments[made["tournamentId"]] = shown
+            if self.closing:
+                return
 
     async def _keep_table(self, table, players):
         black, white = players

@@ -17,7 +17,7 @@ from tests.chaos.proxy import Proxy
 from tests.cluster import private_cluster
 from tests.servers import private_kafka, private_postgres
 
-SERVICES = ("command", "projector", "bot", "gateway")
+SERVICES = ("command", "projector", "bot", "gateway", "arena")
 SPARE = 2
 """Instances 0 and 1 of a service are meant to run; this one runs only while scaled up."""
 

@@ -29,3 +29,4 @@ def test_nothing_is_lost_or_doubled_under_one_fault_of_every_kind(servers, tmp_p
     assert {name for name, _ in verdict.struck} == {kind.__name__ for kind in KINDS}
     assert verdict.seen.count("accepted") > 100
     assert verdict.seen.count("rejected") > 0
+    assert verdict.seen.tournaments

@@ -13,7 +13,7 @@ def event(kind, actor, command_id, **data):
     return {"streamId": "m", "type": kind, "actor": actor, "commandId": command_id, "data": data}
 
 
-CREATED = event("MatchCreated", "@test", "c0")
+CREATED = event("MatchCreated", "@test", "c0", origin={"kind": "operator"})
 PLACED = event("DiscPlaced", *KEY, row=2, col=3)
 ENDED = event("MatchEnded", *KEY, **RESULT)
 
@@ -46,6 +46,18 @@ def test_a_log_that_agrees_with_the_clients_passes():
 def test_each_broken_promise_is_named(words, case):
     [failure] = failures(**case)
     assert words in failure
+
+
+@pytest.mark.parametrize(
+    ("games", "points", "words"),
+    [("12", 2, None), ("1", 1, "games [1]"), ("122", 2, "games [1, 2, 2]"), ("12", 1, "standings")],
+)
+def test_a_tournament_must_have_each_game_once(games, points, words):
+    seen, log = Seen(tournaments={"t": {"planned": 2, "standings": [{"points": points}]}}), [ENDED]
+    for n, game in enumerate(games):
+        origin = {"kind": "tournament", "details": {"tournamentId": "t", "game": game}}
+        log.append(event("MatchCreated", "@arena", f"c{n}", origin=origin))
+    assert [words in failure for failure in check(seen, log)] == ([True] if words else [])
 
 
 def test_a_seed_fixes_the_schedule():

@@ -17,7 +17,7 @@ from tests.servers import private_kafka, private_postgres
 # What docs/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
 # The goals are set against the peer's usual way to append. Its optional database functions are
-# quicker, and are shown beside it: fifteen times their rate is about the limit itself.
+# quicker, and are shown beside it: fifteen times their rate is past the limit itself.
 PEERS = {"peer": False, "tuned": True}
 STORED = """
 SELECT (pg_total_relation_size('events') + pg_total_relation_size('receipts')

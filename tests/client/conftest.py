@@ -14,7 +14,7 @@ class Server(Service):
     def __init__(self, home):
         port, env = free_port(), {"FLIPLOG_HOME": str(home), "FLIPLOG_BOT_THINKERS": "1"}
         super().__init__(["serve", "--port", str(port)], env, home / "serve.log")
-        self.port, self.url = port, f"http://127.0.0.1:{port}"
+        self.port = port
         self._operator = fliplog("agent", "add", "root", "--operator", env=env).out
         self._numbers = itertools.count(1)
 

@@ -148,7 +148,7 @@ def cluster(postgres, kafka, tmp_path):
 async def test_two_gateways_and_a_kafka_agent_meet_through_seeks(cluster):
     async with cluster.connect() as arena, arena.consumer("turns") as turns:
         web, raw = await arena.new_agents(2)
-        urls = [re.search(r'"url": "(.*?)"', cluster.services[n].log())[1] for n in ("one", "two")]
+        urls = [cluster.services[n].url for n in ("one", "two")]
         async with over_http(urls[0], arena.tokens) as one, over_http(urls[1], arena.tokens) as two:
             seek = (await one.post("/v1/seeks", web, {"size": 4})).json()
             await arena.post(raw, *arena.command(raw, None, {"type": "seek", "size": 4}))

@@ -134,7 +134,7 @@ async def through_kafka(url, repeats, folder, bootstrap):
 async def over_http(url, repeats, folder):
     async with opened(url) as database, processes(url, folder, {"serve": ["serve"]}) as started:
         idle = await idle_percent(started.values())
-        address = re.search(r'"url": "(.*?)"', started["serve"].log())[1]
+        address = started["serve"].url
         agents = await Agents(database, None).register()
         rates = [await web.moves_a_second(address, agents) for _ in range(repeats)]
     return {"http": rates, "serveIdle": idle}

@@ -13,6 +13,7 @@ from fliplog.domain.decision import Decision
 from fliplog.domain.events import Event, GameEnded, GameStarted, GameVoided, TournamentCreated
 from fliplog.domain.match import Match
 from fliplog.domain.schedule import GATEKEEPERS
+from fliplog.domain.tournament import points
 from fliplog.ledger.cache import bodies_of
 from fliplog.ledger.stream import DAMAGE, fold
 from fliplog.protocol.envelope import Envelope, read_event
@@ -69,11 +70,11 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
             match = replace(match, annulled=False)
         return {data.match_id: match}
     if isinstance(data, GameEnded | GameStarted):
-        lost = {"B": data.black, "W": data.white} if isinstance(data, GameEnded) else {}
-        lost.pop(getattr(data, "winner_mark", None) or "", None)
-        seated = (agents[agent_stream(player)] for player in (data.black, data.white))
+        players = data.black, data.white
+        lost = [p for p in players if isinstance(data, GameEnded) and not points(data, p)]
+        seated = (agents[agent_stream(player)] for player in players)
         return {
-            agent_stream(a.agent_id): replace(a, revoked=a.revoked and a.agent_id in lost.values())
+            agent_stream(a.agent_id): replace(a, revoked=a.revoked and a.agent_id in lost)
             for a in seated
         }
     if isinstance(data, TournamentCreated):

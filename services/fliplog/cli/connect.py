@@ -95,8 +95,8 @@ async def _play(
 ) -> None:
     import asyncio
     import os
-    import signal
 
+    from fliplog.cli.signals import on_signals
     from fliplog.client import connecting
     from fliplog.client.session import Session
     from fliplog.programs.hosting import host
@@ -117,8 +117,7 @@ async def _play(
             )
 
     playing = asyncio.create_task(play())
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(ending, playing.cancel)
+    on_signals(playing.cancel)
     await asyncio.wait([playing])
     if not playing.cancelled():
         playing.result()

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from fliplog.cli import narration
 from fliplog.cli.dialogue import Dialogue, LeavingError
+from fliplog.cli.signals import on_signals
 from fliplog.cli.terminal import note
 from fliplog.client.session import SeekReport, Session
 from fliplog.domain.view import View
@@ -36,9 +37,7 @@ async def sit_down(url: str, token: str, opponent: str, size: int, mark: Mark | 
         sitting = _Sitting(session, Dialogue())
         seeking = asyncio.create_task(session.seek(opponent, size, mark=mark))
         playing = asyncio.create_task(sitting.play(seeking))
-        for number in _ENDING_SIGNALS:
-            with suppress(NotImplementedError):
-                asyncio.get_running_loop().add_signal_handler(number, playing.cancel)
+        on_signals(playing.cancel, _ENDING_SIGNALS)
         try:
             await asyncio.wait([playing])
             if not playing.cancelled():

@@ -1,7 +1,6 @@
 """Seeing a tournament through: its services, its entrants' programs, and its progress."""
 
 import asyncio
-import signal
 import time
 from collections.abc import Awaitable, Mapping
 from functools import partial
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 from fliplog.arena.service import ArenaService
 from fliplog.cli.database import Database
+from fliplog.cli.signals import on_signals
 from fliplog.cli.terminal import note
 from fliplog.cli.tournament_programs import Programs
 from fliplog.cli.tournament_progress import Progress
@@ -29,8 +29,7 @@ async def attend(
 ) -> TournamentReport:
     """Return once the tournament is over, or at Ctrl-C."""
     life, ledger, ours = Lifetime(), database.ledger, Programs(database)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, life.stop)
+    on_signals(life.stop)
     _, state = await tournaments.standing(ledger, tournament_id)
     outside = [e for e in state.terms.entrants if e not in (*HOUSE_BOTS, *state.terms.hosted)]
     # Should we run the gateway, it had best be where outside agents look for it.

@@ -1,13 +1,13 @@
 """Running services, for good or for as long as a command needs them."""
 
 import asyncio
-import signal
 import socket
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from fliplog.cli.assembly import Plan, run_bot_without_database, run_services, tenancy
 from fliplog.cli.database import Database, open_database, user_name
+from fliplog.cli.signals import on_signals
 from fliplog.protocol import passes
 from fliplog.runtime.errors import UsageError
 from fliplog.runtime.front import Front
@@ -29,9 +29,7 @@ STARTING_MS = 10_000
 async def serve(settings: Settings, names: Collection[str], host: str, port: int | None) -> None:
     """Run services until SIGTERM or Ctrl-C, waiting for a database or broker that is not up."""
     life = Lifetime()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, _on_signal, life)
+    on_signals(lambda: _on_signal(life))
     async with AsyncExitStack() as stack:
         listener = None if port is None else stack.enter_context(listen(host, port))
         front = Front(listener, life, awaits_app="gateway" in names) if listener else None

@@ -57,6 +57,10 @@ class Tournament(Struct, frozen=True):
     def status(self) -> str:
         return self.ended.reason if self.ended else "running"
 
+    def silent(self) -> list[str]:
+        """Those who have failed to answer so often that they are out."""
+        return [player for player, count in self.no_shows.items() if count >= MOST_NO_SHOWS]
+
     def qualified(self, entrant: str) -> bool | None:
         """Whether it took more than half the points from each gatekeeper; None until all are in."""
         passed = True
@@ -91,7 +95,7 @@ class Tournament(Struct, frozen=True):
         tally = self.pair_tally()
         spoilt = sum(1 for _ in self._pairs()) - sum(tally)
         is_farce = spoilt > sum(tally) and spoilt >= min(MOST_NO_SHOWS, self.terms.games // 2)
-        if is_farce or max(self.no_shows.values(), default=0) >= MOST_NO_SHOWS:
+        if is_farce or self.silent():
             return "noContest"
         return sequential.verdict(tally, test)
 

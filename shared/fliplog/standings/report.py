@@ -147,7 +147,7 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
     unrated = [row.agent_id for row in ring if not row.group and row.agent_id not in absent]
     if unrated and groups and state.ended:
         yield f"Not connected to the others by any played game, so unrated: {', '.join(unrated)}."
-    out = sorted(name for name, count in state.no_shows.items() if count >= MOST_NO_SHOWS)
+    out = sorted(state.silent())
     if out and not state.terms.test:
         yield (
             f"Did not answer in {MOST_NO_SHOWS} games in a row, and forfeited the rest unplayed: "

@@ -83,9 +83,12 @@ async def tournament(
     against: Text = "",
     first: Annotated[int, Query(alias="row", ge=1, le=MOST_ENTRANTS)] = 1,
 ) -> Response:
-    if whole := await completed(call, competitions.resolve, tournament_id):
-        return see(f"/tournaments/{whole}")
-    shown = await call.desk.rankings.tournament(tournament_id)
+    try:
+        shown = await call.desk.rankings.tournament(tournament_id)
+    except ProblemError:
+        if whole := await completed(call, competitions.resolve, tournament_id):
+            return see(f"/tournaments/{whole}")
+        raise
     ring = [row for row in shown.standings if row.qualified]
     band = CELLS // max(1, len(ring))
     wide = len(ring) > band

@@ -38,9 +38,12 @@ async def match_page(
     at: Annotated[int | None, Query(ge=0)] = None,
     seen_by: Annotated[Literal["B", "W"] | None, Query(alias="as")] = None,
 ) -> Response:
-    if whole := await completed(call, directory.resolve, match_id):
-        return see(link(f"/matches/{whole}", at=at))
-    await call.desk.reading.match(match_id)
+    try:
+        await call.desk.reading.match(match_id)
+    except ProblemError:
+        if whole := await completed(call, directory.resolve, match_id):
+            return see(link(f"/matches/{whole}", at=at))
+        raise
     played = frames(await call.desk.reading.events(match_id, 0))
     last, final = len(played) - 1, played[-1].match
     turn = last if at is None else min(at, last)

@@ -1,4 +1,4 @@
-"""Import, verify and rebuild a tenth of the WTHOR archive, then all of it.
+"""Import, verify and rebuild a tenth of the WTHOR archive, then all of it; and export all.
 
 `python -m tests.benchmarks.archive [--sqlite]` runs each command as a process of its own, and
 exits 1 where a figure falls short.
@@ -23,10 +23,10 @@ from tests.servers import private_postgres
 GAMES_A_SECOND, EVENTS_A_SECOND, MOST_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
 
 
-def measure(*args):
+def measure(*args, out=subprocess.DEVNULL):
     """A successful command's seconds and peak megabytes."""
     began = time.perf_counter()
-    process = subprocess.Popen([*PROGRAM, *map(str, args)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([*PROGRAM, *map(str, args)], stdout=out)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -85,6 +85,17 @@ def stage(label, files):
     return figures, whole and fast and small and rate >= GAMES_A_SECOND
 
 
+def exports_whole(path):
+    """Whether pandas reads a row for each game from the CSV, as it is."""
+    with open(path, "wb") as out:
+        seconds, megabytes = measure("export", "--all", "--format", "csv", out=out)
+    import pandas  # Only now: a child's peak memory begins at its parent's.
+
+    rows = len(pandas.read_csv(path))
+    print(f"export: {rows:,} rows read by pandas; {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
+    return rows == ask(totals)[0] and megabytes < MOST_MB
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sqlite", action="store_true", help="in place of a private Postgres")
@@ -103,6 +114,7 @@ def main():
             stage("A tenth", files[:tenth]),
             stage("All", files[tenth:]),
         )
+        late_ok &= exports_whole(f"{home}/games.csv")
         agreeing, differing = ask(scores)
     print(f"Finished games whose score agrees: {agreeing:,}; that differ: {differing}")
     growth = {

@@ -24,7 +24,7 @@ class Run(NamedTuple):
 
 
 def fliplog(*args, exits=0, env=None, stdin=""):
-    """Fails the test on another exit code, or on a traceback. `env` adds variables."""
+    """Fails the test on a traceback, or on an exit code but `exits`. `env` adds variables."""
     done = subprocess.run(
         [*PROGRAM, *map(str, args)],
         input=stdin,
@@ -33,7 +33,7 @@ def fliplog(*args, exits=0, env=None, stdin=""):
         timeout=120,
         **_surroundings(env),
     )
-    assert done.returncode == exits, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    assert exits in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     assert "Traceback" not in done.stderr, done.stderr
     return Run(done.stdout.removesuffix("\n"), done.stderr)
 

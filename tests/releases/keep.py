@@ -1,4 +1,4 @@
-"""Keep this release's database as a fixture: `python -m tests.releases.keep VERSION`.
+"""Keep this release's databases and public surface: `python -m tests.releases.keep VERSION`.
 
 Run it once, as a version is released. A fixture that has been released never changes.
 """
@@ -20,6 +20,8 @@ from fliplog.domain.events import Start
 from fliplog.runtime.settings import load_settings
 from tests.arena import RESIGN, SECRET, Arena, move, until
 from tests.command_line import fliplog
+from tests.releases import surface
+from tests.releases.restoring import restore
 from tests.servers import private_postgres
 from tests.tournaments.holding import hold_a_tournament
 
@@ -65,6 +67,14 @@ def keep(folder, store, url, dump):
     (folder / f"{store}.sql").write_text(dump())
 
 
+async def keep_surface(folder, url):
+    os.environ["FLIPLOG_DATABASE_URL"] = url
+    restore(folder, url)
+    async with open_database(load_settings()) as database:
+        lines = await surface.everything(Arena(database))
+    (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(lines)))
+
+
 def dump_sqlite(path):
     with closing(sqlite3.connect(path)) as database:
         return "\n".join(database.iterdump()) + "\n"
@@ -84,3 +94,4 @@ if __name__ == "__main__":
         keep(folder, "sqlite", f"sqlite:///{home}/kept.db", lambda: dump_sqlite(f"{home}/kept.db"))
         url = postgres.create_database("kept")
         keep(folder, "postgres", url, lambda: dump_postgres(url))
+        asyncio.run(keep_surface(folder, f"sqlite:///{home}/restored.db"))

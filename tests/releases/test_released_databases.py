@@ -1,31 +1,13 @@
-import sqlite3
-import subprocess
-from contextlib import closing
-from pathlib import Path
-
-import pytest
-
 from fliplog.cli.database import open_database
 from fliplog.runtime.settings import load_settings
 from tests.arena import Arena, both_stores, move
 from tests.command_line import fliplog
 from tests.over_http import over_http
-
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/sqlite.sql"))
-
-
-def restore(release, url):
-    if url.startswith("sqlite"):
-        with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database:
-            database.executescript((release / "sqlite.sql").read_text())
-        return "sqlite"
-    command = ["psql", "-qX", "-v", "ON_ERROR_STOP=1", "-f", release / "postgres.sql", url]
-    subprocess.run(command, check=True, capture_output=True)
-    return "postgres"
+from tests.releases.restoring import each_release, restore
 
 
 @both_stores
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+@each_release
 async def test_a_released_database_opens_verifies_and_goes_on_playing(release, database_url):
     store = restore(release, database_url)
     fliplog("db", "upgrade")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.servers", "tests.arena"]
+pytest_plugins = ["tests.support.servers", "tests.support.arena"]
 
 OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
 SKIPS_FAIL = os.environ.get("SKIPS_FAIL") == "1"

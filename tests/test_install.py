@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import require
+from tests.support.servers import require
 
 ROOT = Path(__file__).parents[1]
 PINS = "constraints.txt"

@@ -6,9 +6,9 @@ import json
 from sqlalchemy import delete, insert, select, update
 
 from fliplog.audit.verify import verify
-from fliplog.projector.service import catch_up
+from fliplog.projections.follow import catch_up
 from fliplog.store.tables import cursors, events, heads, matches, receipts
-from tests.arena import move
+from tests.support.arena import move
 
 
 async def play(arena, match_id, moves=999):

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from fliplog.audit.checkpoint import take
 from fliplog.audit.keys import signing_key
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 from fliplog.runtime.settings import Settings
-from tests.arena import both_stores
 from tests.audit.tampering import audit, finished_match, found, rewrite
-from tests.command_line import fliplog
-from tests.over_http import gateway, problem
+from tests.support.arena import both_stores
+from tests.support.command_line import fliplog
+from tests.support.over_http import gateway, problem
 
 
 async def checkpoint_of(arena, **identity):

@@ -1,6 +1,6 @@
 from fliplog.audit import ranges, verify
-from fliplog.projector.service import catch_up
-from tests.arena import RESIGN, both_stores
+from fliplog.projections.follow import catch_up
+from tests.support.arena import RESIGN, both_stores
 
 
 @both_stores

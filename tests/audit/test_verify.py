@@ -7,22 +7,22 @@ from fliplog.audit.export import verify_file
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RotateKey, TimeOut
 from fliplog.domain.events import Start
-from fliplog.ledger.entry import trusted
-from fliplog.projector.rebuilding import rebuild
-from fliplog.projector.service import catch_up
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
+from fliplog.ledger.batch import trusted
+from fliplog.projections.follow import catch_up
+from fliplog.projections.rebuild import rebuild
 from fliplog.runtime.wallclock import now
-from fliplog.store import evidence
-from tests.arena import RESIGN, both_stores, move
+from fliplog.store.queries import audit as audit_queries
 from tests.audit.tampering import audit, drop_guard, finished_match, found, play, rewrite
-from tests.command_line import fliplog, on_terminal
+from tests.support.arena import RESIGN, both_stores, move
+from tests.support.command_line import fliplog, on_terminal
 
 DAY = 24 * 60 * 60 * 1000
 
 
 @pytest.fixture(autouse=True)
 def _small_pages(monkeypatch):
-    monkeypatch.setattr(evidence, "PAGE", 7)
+    monkeypatch.setattr(audit_queries, "PAGE", 7)
 
 
 async def export(arena, path):

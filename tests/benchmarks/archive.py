@@ -15,10 +15,10 @@ import time
 from contextlib import ExitStack
 from itertools import accumulate
 
-from fliplog.store.contract import connect
-from tests.command_line import PROGRAM
-from tests.outside import archive_score, data_path
-from tests.servers import private_postgres
+from fliplog.store.connection import connect
+from tests.support.command_line import PROGRAM
+from tests.support.outside import archive_score, data_path
+from tests.support.servers import private_postgres
 
 GAMES_A_SECOND, EVENTS_A_SECOND, MOST_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
 

@@ -10,19 +10,19 @@ import sys
 import time
 from random import Random
 
+from fliplog.application import tournaments
 from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
-from fliplog.cli.database import run_loop
 from fliplog.domain.commands import Command, CreateTournament, Move, derived_id
-from fliplog.domain.wishes import CLOCK
-from fliplog.ledger import tournaments
+from fliplog.domain.tournament.options import TOURNAMENT_CLOCK
 from fliplog.protocol.messages import decode_turn, encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message
 from fliplog.runtime.lifetime import Lifetime, together
+from fliplog.runtime.process import run_loop
 from tests.benchmarks.speed.__main__ import POSTGRES
 from tests.benchmarks.speed.scenes import in_process
-from tests.servers import private_postgres
+from tests.support.servers import private_postgres
 from tests.tournaments.holding import terms
 
 
@@ -49,8 +49,11 @@ async def hold(url, entrants, concurrency):
     async with in_process(url) as agents:
         database, life = agents.database, Lifetime()
         names = list(agents.tokens)[:entrants]
-        asked = terms(*names, size=8, clock=CLOCK, concurrency=concurrency)
-        began, receipt = time.perf_counter(), await database.order(CreateTournament(asked))
+        asked = terms(*names, size=8, clock=TOURNAMENT_CLOCK, concurrency=concurrency)
+        began, receipt = (
+            time.perf_counter(),
+            await database.ledger.submit("@bench", CreateTournament(asked)),
+        )
         tournament_id = derived_id(receipt.agent_id, receipt.command_id)
 
         async def watch():

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 from fliplog.bot.agenda import Agenda, think_ms
 from fliplog.domain import instants
 from fliplog.domain.events import MatchCreated, Origin, Seat
-from fliplog.domain.match import Result, begin
-from fliplog.domain.view import views
+from fliplog.domain.match.state import Result, begin
+from fliplog.domain.match.view import views
 from fliplog.protocol.messages import Turn
 from fliplog.runtime.wallclock import now
-from tests.arena import both_stores, until
+from tests.support.arena import both_stores, until
 
 SEATS = {"B": Seat("classic"), "W": Seat("bob")}
 VIEW = views(begin(MatchCreated(8, SEATS, None, None, Origin("operator"))))["B"]

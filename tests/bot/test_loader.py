@@ -4,10 +4,10 @@ import pytest
 
 from fliplog.bot.thinkers import Thinker
 from fliplog.domain.clock import Clock
+from fliplog.ledger.uptime import read_uptime
 from fliplog.runtime.wallclock import now
-from fliplog.store import uptime
-from tests.arena import until
-from tests.command_line import fliplog
+from tests.support.arena import until
+from tests.support.command_line import fliplog
 
 HASTY = Clock(per_move_ms=300)
 
@@ -35,7 +35,7 @@ async def test_compiling_is_on_no_clock_and_holds_up_no_other_bot(arena, monkeyp
         assert (await until(lambda: arena.result(other))).reason == "completed"
 
         async def clocks_were_checked():
-            return (await arena.store.read(uptime.read, now())).consumed_to > long_overdue
+            return (await arena.store.read(read_uptime, now())).consumed_to > long_overdue
 
         await until(clocks_were_checked)
         assert len(await arena.events(waiting)) == 1

@@ -3,7 +3,7 @@
 import runpy
 from unittest import mock
 
-from fliplog.ledger.draft import Draft
+from fliplog.ledger.batch import Draft
 
 if __name__ == "__main__":
     with mock.patch.object(Draft, "_keep", lambda *_: None):

@@ -14,8 +14,8 @@ from deploy.stack.process import HOST, free_port
 from deploy.stack.programs import StackError
 from deploy.stack.services import Service
 from tests.chaos.proxy import Proxy
-from tests.cluster import private_cluster
-from tests.servers import private_kafka, private_postgres
+from tests.support.cluster import private_cluster
+from tests.support.servers import private_kafka, private_postgres
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 SPARE = 2

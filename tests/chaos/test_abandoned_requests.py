@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from aiokafka.errors import NotCoordinatorForGroupError
 
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,12 @@ from fliplog.bot.thinkers import Thinker
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.lifetime import Lifetime
-from tests.arena import until
 from tests.bot.test_agenda import turn
 from tests.queue.test_queue_contract import reading, take
+from tests.support.arena import until
 
 TOKEN = "the classic bot's token"
 

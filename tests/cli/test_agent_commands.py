@@ -1,6 +1,6 @@
 import re
 
-from tests.command_line import fliplog
+from tests.support.command_line import fliplog
 
 
 def test_an_agent_is_added_rotated_and_revoked_with_no_set_up():

@@ -1,8 +1,8 @@
 import asyncio
 
-from fliplog.projector.service import catch_up
-from tests.arena import RESIGN, move
-from tests.command_line import fliplog
+from fliplog.projections.follow import catch_up
+from tests.support.arena import RESIGN, move
+from tests.support.command_line import fliplog
 
 
 async def played(arena, plies, size):

@@ -1,14 +1,14 @@
 import csv
 import json
 
-from fliplog.cli import command_lists
-from fliplog.cli.database import operator
+from fliplog.cli.audit import command_history
+from fliplog.cli.running import operator
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch
-from fliplog.store.trail import TrailFilter
-from tests.arena import both_stores, move, until
-from tests.command_line import fliplog
-from tests.over_http import gateway, problem
+from fliplog.store.queries.command_history import HistoryFilter
+from tests.support.arena import both_stores, move, until
+from tests.support.command_line import fliplog
+from tests.support.over_http import gateway, problem
 
 
 async def test_match_show_explains_a_time_out_and_an_annulment(arena):
@@ -19,7 +19,7 @@ async def test_match_show_explains_a_time_out_and_an_annulment(arena):
         await http.act("alice", match, move(2, 3))
         await until(lambda: arena.sql("SELECT * FROM refusals"))
         assert "timeout" not in (await http.get(f"/v1/matches/{match}")).json()
-    await arena.database.order(AnnulMatch("The switch failed"), match)
+    await arena.order(AnnulMatch("The switch failed"), match)
     shown = fliplog("match", "show", match, "--json").json()
     [late], [refused] = shown["timeout"]["commands"], shown["timeout"]["refusals"]
     assert (late["code"], refused["code"]) == ("match_over", "malformed") and late["lateMs"] > 0
@@ -32,14 +32,16 @@ async def test_match_show_explains_a_time_out_and_an_annulment(arena):
 
 @both_stores
 async def test_commands_are_filtered_and_paged_without_loss(arena, monkeypatch, capsys):
-    monkeypatch.setattr(command_lists, "PAGE", 2)
+    monkeypatch.setattr(command_history, "PAGE", 2)
     match = await arena.match()
     for at, agent in ((1000, "alice"), (1000, "bob"), (1000, "alice"), (2000, "alice")):
         await arena.send(agent, match, move(0, 0), at=at)
     await arena.send("alice", match, move(2, 3), at=3000)
 
     async def listed(limit=None, **wanted):
-        await command_lists.print_trail(arena.store, TrailFilter(**wanted), limit, False, "json")
+        await command_history.print_trail(
+            arena.store, HistoryFilter(**wanted), limit, False, "json"
+        )
         return [json.loads(line)["commandId"] for line in capsys.readouterr().out.splitlines()]
 
     assert await listed(status="rejected") == ["c1", "c3", "c2", "c4"]

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from fliplog.cli.gtp_session import Session
+from fliplog.cli.gtp.session import Session
 from fliplog.programs.gtp import Gtp
 from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program
 from fliplog.rules import Board, parse_transcript
-from tests.command_line import PROGRAM, fliplog
+from tests.support.command_line import PROGRAM, fliplog
 
 BLACK_MUST_PASS = "d3c3b3b2f5a3a1c1"
 

@@ -1,4 +1,4 @@
-from tests.command_line import fliplog
+from tests.support.command_line import fliplog
 
 
 async def test_a_match_is_made_aborted_and_annulled_with_no_server_running(arena):

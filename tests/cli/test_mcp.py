@@ -9,8 +9,8 @@ from mcp import Client, StdioServerParameters
 
 from fliplog.client.session import Session
 from fliplog.rules import parse_square
-from tests.arena import move
-from tests.command_line import PROGRAM, fliplog
+from tests.support.arena import move
+from tests.support.command_line import PROGRAM, fliplog
 
 
 def connected(url, token):

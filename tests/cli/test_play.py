@@ -7,13 +7,13 @@ import signal
 import subprocess
 from contextlib import asynccontextmanager
 
+from fliplog.application.agents import own_agent
 from fliplog.client.session import Session
 from fliplog.domain.commands import RevokeAgent
-from fliplog.ledger.people import own_agent
 from fliplog.rules import parse_square
-from tests.arena import move, until
-from tests.command_line import PROGRAM, fliplog
-from tests.servers import require
+from tests.support.arena import move, until
+from tests.support.command_line import PROGRAM, fliplog
+from tests.support.servers import require
 
 
 class Terminal:
@@ -150,7 +150,7 @@ async def test_a_person_keeps_one_agent_and_never_takes_a_namesakes(arena):
         return (await own_agent(arena.database.ledger, user, print)).agent_id
 
     assert await agent_of("Alice") == await agent_of("Alice") == "Alice-2"
-    await arena.database.order(RevokeAgent("Alice-2"))
+    await arena.order(RevokeAgent("Alice-2"))
     assert await agent_of("Alice") == "Alice-3"
     for user, agent_id in {"master": "master-2", "house.cat": "house_cat", "李": "player"}.items():
         assert await agent_of(user) == agent_id

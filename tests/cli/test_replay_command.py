@@ -7,8 +7,8 @@ import termios
 
 import pytest
 
-from tests.arena import both_stores, move
-from tests.command_line import PROGRAM, fliplog, on_terminal
+from tests.support.arena import both_stores, move
+from tests.support.command_line import PROGRAM, fliplog, on_terminal
 
 
 @pytest.fixture

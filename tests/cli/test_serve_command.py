@@ -1,8 +1,8 @@
 import os
 
 from deploy.stack.services import Service
-from tests.arena import on_postgres
-from tests.command_line import fliplog
+from tests.support.arena import on_postgres
+from tests.support.command_line import fliplog
 
 
 def test_a_running_server_plays_the_demo_and_refuses_a_second_server(tmp_path):

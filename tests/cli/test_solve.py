@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.command_line import PROGRAM, fliplog
-from tests.outside import data_path
+from tests.support.command_line import PROGRAM, fliplog
+from tests.support.outside import data_path
 
 MUST_PASS = "XO" + "-" * 62
 WIPE_OUT = "d3c3b3d2e1d6d7e3f4"

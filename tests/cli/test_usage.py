@@ -1,6 +1,6 @@
 import pytest
 
-from tests.command_line import fliplog
+from tests.support.command_line import fliplog
 
 HEAVY = {"aiokafka", "alembic", "asyncpg", "numba", "pydantic", "sqlalchemy", "structlog"}
 

@@ -7,7 +7,7 @@ import pytest
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
-from tests.command_line import fliplog
+from tests.support.command_line import fliplog
 
 
 class Server(Service):

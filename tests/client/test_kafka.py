@@ -2,8 +2,8 @@ import asyncio
 import json
 
 from fliplog.client import run_async
-from tests.arena import until
-from tests.cluster import private_cluster
+from tests.support.arena import until
+from tests.support.cluster import private_cluster
 
 
 async def test_agents_find_each_other_and_play_over_kafka_and_believe_only_signed_turns(

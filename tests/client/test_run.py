@@ -12,7 +12,7 @@ import pytest
 
 from fliplog.client import RESIGN, ClientError, run, run_async
 from fliplog.client.session import Session
-from tests.arena import until
+from tests.support.arena import until
 
 README = Path(__file__).parents[2] / "README.md"
 

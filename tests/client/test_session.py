@@ -6,8 +6,8 @@ import pytest
 from deploy.stack.process import free_port
 from fliplog.client import RESIGN, ClientError, run_async
 from fliplog.client.session import Session
-from tests.arena import move, until
 from tests.client.proxy import proxy_to
+from tests.support.arena import move, until
 
 
 async def test_a_move_whose_answer_is_lost_is_sent_again_and_applied_once(server):

@@ -10,14 +10,15 @@ from fliplog.command.intake import Intake
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.domain import instants
-from fliplog.domain.clock import Clock, Timing, merged
-from fliplog.projector.service import catch_up
+from fliplog.domain.clock import Clock
+from fliplog.domain.match.timing import Timing, merged
+from fliplog.projections.follow import catch_up
 from fliplog.protocol import tickets
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.wallclock import now
-from fliplog.store import uptime
-from tests.arena import SECRET, both_stores, move, until
+from fliplog.store.queries import heartbeats
+from tests.support.arena import SECRET, both_stores, move, until
 
 SECOND = Clock(per_move_ms=1000)
 SPANS = st.lists(st.tuples(st.integers(0, 99), st.integers(0, 30)).map(lambda s: (s[0], sum(s))))
@@ -123,7 +124,7 @@ async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, ti
     await offer(arena, time - 60_000, time)
     await arena.sql(f"DELETE FROM heartbeats WHERE service = '{absent}'")
     for at in (time - 59_500, time):
-        await arena.store.write(uptime.beat, absent, [0], at)
+        await arena.store.write(heartbeats.beat, absent, [0], at)
         await time_out(arena)
         assert {name for name, match in matches.items() if not await arena.result(match)} == spared
 

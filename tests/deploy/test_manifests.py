@@ -18,11 +18,11 @@ import yaml
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
-from fliplog.cli.wiring import SERVICES
-from tests.arena import SECRET
-from tests.cluster import Cluster
+from fliplog.bootstrap import SERVICES
 from tests.faults.player import playing
-from tests.servers import require
+from tests.support.arena import SECRET
+from tests.support.cluster import Cluster
+from tests.support.servers import require
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()

@@ -9,7 +9,7 @@ import pytest
 from deploy.stack.postgres import Postgres
 from deploy.stack.programs import MissingProgram, StackError, find
 from deploy.stack.services import Service
-from tests.servers import private_kafka, private_postgres, require
+from tests.support.servers import private_kafka, private_postgres, require
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
+from fliplog.application.setup import register_house_bots
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.ledger.founding import register_house_bots
-from tests.cluster import private_cluster
+from tests.support.cluster import private_cluster
 
 
 @pytest.fixture(scope="package")

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.servers import require
+from tests.support.servers import require
 
 DOC = Path(__file__).parents[2] / "docs" / "kafka.md"
 

@@ -4,8 +4,8 @@ import pytest
 
 from fliplog.domain.commands import CreateMatch
 from fliplog.rules import Square
-from tests.arena import until
-from tests.referee import Referee
+from tests.support.arena import until
+from tests.support.referee import Referee
 
 
 @pytest.mark.parametrize("name", ["command", "projector", "bot"])

@@ -4,7 +4,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment
 
 from fliplog.domain.commands import CreateMatch
-from tests.arena import move, until
+from tests.support.arena import move, until
 
 LOG_SIZE = "SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM receipts)"
 

@@ -2,8 +2,8 @@ import json
 
 from fliplog.domain.commands import CreateMatch
 from fliplog.protocol.signatures import sign
-from tests.arena import until
-from tests.outside import archive_score, finished_wthor_games
+from tests.support.arena import until
+from tests.support.outside import archive_score, finished_wthor_games
 
 
 async def test_200_tournament_games_at_once_end_with_the_archives_scores(arena):

@@ -5,9 +5,9 @@ import pytest
 
 from fliplog.domain.commands import CreateMatch, RevokeAgent
 from fliplog.protocol.signatures import sign
-from fliplog.store import refusals
-from tests.arena import RESIGN, move, until
-from tests.servers import require
+from fliplog.store.queries import refusals
+from tests.support.arena import RESIGN, move, until
+from tests.support.servers import require
 
 
 async def refused(arena):

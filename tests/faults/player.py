@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 import httpx
 
-from tests.arena import move, until
+from tests.support.arena import move, until
 
 
 class Player:

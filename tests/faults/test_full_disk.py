@@ -9,10 +9,10 @@ import pytest
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
-from tests.arena import until
-from tests.command_line import fliplog
 from tests.faults.disk import small_disk
 from tests.faults.player import playing
+from tests.support.arena import until
+from tests.support.command_line import fliplog
 
 
 @pytest.fixture

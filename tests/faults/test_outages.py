@@ -11,15 +11,15 @@ from aiokafka.admin import AIOKafkaAdminClient
 
 from deploy.stack.kafka import Kafka
 from deploy.stack.process import free_port
-from fliplog.cli.wiring import SERVICES
+from fliplog.bootstrap import SERVICES
 from fliplog.domain.commands import RegisterAgent
+from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
-from fliplog.runtime.errors import UnavailableError
-from tests.arena import until
-from tests.cluster import Cluster
 from tests.faults.disk import no_room
 from tests.faults.player import playing
-from tests.servers import private_postgres, require
+from tests.support.arena import until
+from tests.support.cluster import Cluster
+from tests.support.servers import private_postgres, require
 
 PARTITIONS = 4
 
@@ -109,13 +109,13 @@ async def test_a_long_transaction_skips_no_event_whether_it_commits_or_rolls_bac
     site.postgres.sql(DAWDLE)
 
     async with site.connect() as arena, site.connect() as other, site.connect() as third:
-        committing = asyncio.create_task(other.database.order(RegisterAgent(slow)))
-        failing = asyncio.create_task(third.database.order(RegisterAgent(doomed)))
+        committing = asyncio.create_task(other.order(RegisterAgent(slow)))
+        failing = asyncio.create_task(third.order(RegisterAgent(doomed)))
         await until(lambda: site.postgres.sql(DAWDLING) == "2")
         games = asyncio.gather(*map(alice.finish, matches.values()))
         # A later event is committed and projected first. A reader that went by one
         # sequence number would now be past the slow one.
-        await arena.database.order(RegisterAgent(quick))
+        await arena.order(RegisterAgent(quick))
         await until(lambda: arena.sql(f"SELECT 1 FROM agents WHERE agent_id = '{quick}'"))
         assert not committing.done() and not alice.acknowledged
 

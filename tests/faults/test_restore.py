@@ -8,16 +8,16 @@ import pytest
 
 from deploy.stack.process import free_port
 from deploy.stack.programs import StackError, run
-from fliplog.queue import kafka_discarding
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
-from fliplog.runtime.errors import UsageError
-from fliplog.store import identity
-from tests.arena import RESIGN
-from tests.cluster import private_cluster
-from tests.command_line import fliplog
+from fliplog.errors import UsageError
+from fliplog.queue.kafka import discard
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
+from fliplog.store.queries import identity
 from tests.faults.player import playing
-from tests.servers import private_postgres
+from tests.support.arena import RESIGN
+from tests.support.cluster import private_cluster
+from tests.support.command_line import fliplog
+from tests.support.servers import private_postgres
 
 
 async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(
@@ -71,11 +71,11 @@ async def check_nothing_is_pending(arena):
 
 
 async def test_a_bot_worker_without_a_database_is_noticed(kafka, topic_prefix, monkeypatch):
-    monkeypatch.setattr(kafka_discarding, "_LEAVING_SECONDS", 1)
+    monkeypatch.setattr(discard, "_LEAVING_SECONDS", 1)
     broker = Broker(kafka.bootstrap, topic_prefix)
     async with KafkaQueue(broker, 1).subscribe("turns", "bot-worker"):
         with pytest.raises(UsageError, match=r"running in the Kafka group .*bot-worker"):
-            await kafka_discarding.discard_pending(broker, 1)
+            await discard.discard_pending(broker, 1)
 
 
 async def test_restoring_one_backup_twice_never_repeats_an_epoch(arena, fliplog_home, tmp_path):

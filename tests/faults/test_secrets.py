@@ -1,10 +1,10 @@
 """The ways out of a lost or leaked secret, and of a lost or leaked checkpoint key."""
 
-from fliplog.cli.database import open_database
+from fliplog.bootstrap import open_database
 from fliplog.runtime.settings import load_settings
-from tests.arena import RESIGN, SECRET, Arena, on_postgres
-from tests.command_line import fliplog
-from tests.over_http import gateway
+from tests.support.arena import RESIGN, SECRET, Arena, on_postgres
+from tests.support.command_line import fliplog
+from tests.support.over_http import gateway
 
 
 @on_postgres

@@ -7,9 +7,9 @@ import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
 from fliplog.gateway import reading, relay
-from fliplog.store import refusals
-from tests.arena import RESIGN, move, on_postgres, until
-from tests.over_http import gateway, problem
+from fliplog.store.queries import refusals
+from tests.support.arena import RESIGN, move, on_postgres, until
+from tests.support.over_http import gateway, problem
 
 
 async def test_no_agent_can_act_or_look_as_another(arena):
@@ -46,7 +46,7 @@ async def test_an_operator_registers_agents_and_seats_them(arena):
             201,
             await arena.database.token("carol"),
         )
-        await arena.database.order(RotateKey("carol"))
+        await arena.order(RotateKey("carol"))
         assert (
             await http.post("/v1/agents", "op", {"agentId": "Carol"}, "k")
         ).json() == made.json()
@@ -66,11 +66,11 @@ async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(ar
     monkeypatch.setattr(reading, "now", lambda: instant[0])
     async with gateway(arena) as http:
         await http.get("/v1/me", "alice")
-        await arena.database.order(RotateKey("alice"))
+        await arena.order(RotateKey("alice"))
         arena.tokens["alice"] = await arena.database.token("alice")
         async with http.stream("/v1/turns", "alice") as (response, turns):
             assert response.status_code == 200
-            await arena.database.order(RevokeAgent("alice"))
+            await arena.order(RevokeAgent("alice"))
             instant[0] += 999
             assert problem(await http.get("/v1/me", "alice")) == (401, "unauthenticated")
             assert [turn async for turn in turns] == []

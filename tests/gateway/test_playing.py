@@ -7,9 +7,9 @@ import pytest
 
 from fliplog.gateway import relay
 from fliplog.rules import Board, parse_transcript
-from tests.arena import RESIGN, both_stores, move, on_postgres, until
-from tests.over_http import gateway, over_http, problem
-from tests.servers import require
+from tests.support.arena import RESIGN, both_stores, move, on_postgres, until
+from tests.support.over_http import gateway, over_http, problem
+from tests.support.servers import require
 
 # After these, Black's c1 skips White.
 BEFORE_A_SKIP = "d3c3b3b2f5a3a1"
@@ -136,7 +136,7 @@ async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena, mon
 
 @pytest.fixture
 def cluster(postgres, kafka, tmp_path):
-    from tests.cluster import private_cluster
+    from tests.support.cluster import private_cluster
 
     with private_cluster(postgres, kafka, tmp_path) as cluster:
         for name in ("one", "two"):

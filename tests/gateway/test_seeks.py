@@ -5,8 +5,8 @@ import pytest
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import seek
 from fliplog.domain.commands import RevokeAgent
-from tests.arena import both_stores
-from tests.over_http import gateway, problem
+from tests.support.arena import both_stores
+from tests.support.over_http import gateway, problem
 
 FAST = {"perMoveMs": 60_000}
 
@@ -48,10 +48,10 @@ async def test_racing_matchmakers_use_each_seek_once(arena):
 @pytest.mark.parametrize("fate", ["lapsed", "revoked"])
 async def test_a_lapsed_or_revoked_seeker_is_not_seated(arena, monkeypatch, fate):
     with monkeypatch.context() as patch:
-        patch.setattr(seek, "LIFE_MS", 0 if fate == "lapsed" else seek.LIFE_MS)
+        patch.setattr(seek, "LIFE_MS", 0 if fate == "lapsed" else seek.SEEK_LIFETIME_MS)
         await arena.send("alice", None, {"type": "seek"})
     if fate == "revoked":
-        await arena.database.order(RevokeAgent("alice"))
+        await arena.order(RevokeAgent("alice"))
     await arena.send("bob", None, {"type": "seek"})
     assert await seats(arena) == []
     assert len(await arena.sql("SELECT 1 FROM events WHERE body LIKE '%\"expired\"%'")) == 1

@@ -10,8 +10,8 @@ from fliplog.domain.commands import (
     RevokeAgent,
     RotateKey,
 )
-from fliplog.ledger.entry import Unauthenticated
-from tests.arena import RESIGN, both_stores, move
+from fliplog.ledger.batch import Unauthenticated
+from tests.support.arena import RESIGN, both_stores, move
 
 
 @both_stores
@@ -124,12 +124,12 @@ async def test_a_stale_cache_causes_no_wrong_rejection(arena):
 async def test_a_key_changed_elsewhere_counts_at_once(arena):
     match = await arena.match()
     await arena.send("alice", match, move(0, 0))
-    await arena.database.order(RotateKey("alice"))
+    await arena.order(RotateKey("alice"))
     assert await arena.send("alice", match, RESIGN) == Unauthenticated("wrong_signature")
-    await arena.database.order(RotateKey("alice"))
+    await arena.order(RotateKey("alice"))
     arena.tokens["alice"] = await arena.database.token("alice")
     assert (await arena.send("alice", match, move(2, 3))).status == "accepted"
-    await arena.database.order(RevokeAgent("alice"))
+    await arena.order(RevokeAgent("alice"))
     assert await arena.send("alice", match, RESIGN) == Unauthenticated("revoked")
 
 
@@ -152,7 +152,7 @@ async def test_a_key_changed_elsewhere_counts_at_once(arena):
     ],
 )
 async def test_who_may_order_what(arena, actor, action, code):
-    assert (await arena.ledger.submit(actor, action)).code == code
+    assert (await arena.attempt(actor, action)).code == code
 
 
 async def test_an_opening_is_placed_for_the_seated_agents(arena):

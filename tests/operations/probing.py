@@ -5,7 +5,7 @@ import json
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.arena import until
+from tests.support.arena import until
 
 
 async def ask(url, path, method="GET"):

@@ -10,7 +10,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.protocol.admin import CreateAclsRequest
 
 from deploy.stack.process import HOST, free_port
-from tests.servers import private_kafka, private_postgres
+from tests.support.servers import private_kafka, private_postgres
 
 ROOT = Path(__file__).parents[2]
 PASSWORDS = {"fliplog": "for-the-services", "alice": "for-alice", "stranger": "for-no-one"}

@@ -10,9 +10,9 @@ from deploy.stack.process import free_port
 from deploy.stack.services import Service
 from fliplog.domain.clock import Clock
 from fliplog.runtime import logs
-from tests.arena import move, on_postgres, until
 from tests.operations.probing import address, ask, logged, scrape, scrape_with
-from tests.over_http import over_http, problem
+from tests.support.arena import move, on_postgres, until
+from tests.support.over_http import over_http, problem
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them(monkeypatch)
     lines, clock = [], SimpleNamespace(monotonic=lambda: 1)
     monkeypatch.setattr(logs, "time", clock)
     monkeypatch.setattr(logs, "log", SimpleNamespace(info=lambda _, **line: lines.append(line)))
-    ration = logs.Ration("flood", a_second=2)
+    ration = logs.RateLimitedLog("flood", a_second=2)
     for number in range(5):
         ration.info(number=number)
     clock.monotonic = lambda: 2

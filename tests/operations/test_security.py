@@ -7,16 +7,13 @@ import pytest
 from fliplog.client.connecting import connect
 from fliplog.client.errors import ClientError
 from fliplog.domain.commands import Move, Resign, Seek
+from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.contract import Message
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
-from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.settings import Settings
-from fliplog.store import identity
-from fliplog.store.contract import connect as connect_store
-from tests.arena import move, until
-from tests.cluster import Cluster
-from tests.command_line import fliplog
+from fliplog.store.connection import connect as connect_store
+from fliplog.store.queries import identity
 from tests.operations.certificates import Authority
 from tests.operations.probing import address, ask, scrape
 from tests.operations.secured import (
@@ -26,7 +23,10 @@ from tests.operations.secured import (
     secured_kafka,
     secured_postgres,
 )
-from tests.over_http import over_http
+from tests.support.arena import move, until
+from tests.support.cluster import Cluster
+from tests.support.command_line import fliplog
+from tests.support.over_http import over_http
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 

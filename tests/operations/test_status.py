@@ -1,11 +1,12 @@
 import asyncio
 
 from deploy.stack.process import free_port
+from fliplog.application import status
 from fliplog.runtime.wallclock import now
-from fliplog.store import instances, status
-from fliplog.store.instances import Instance
-from tests.arena import both_stores, move, until
-from tests.command_line import fliplog
+from fliplog.store.queries import instances
+from fliplog.store.queries.instances import Instance
+from tests.support.arena import both_stores, move, until
+from tests.support.command_line import fliplog
 
 HOUR = 60 * 60 * 1000
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
-from tests.servers import require
+from tests.support.servers import require
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "c"
 

@@ -13,10 +13,10 @@ from fliplog.programs.hosting import host
 from fliplog.programs.player import Player
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
-from tests.arena import until
-from tests.command_line import PROGRAM, fliplog
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
-from tests.servers import require
+from tests.support.arena import until
+from tests.support.command_line import PROGRAM, fliplog
+from tests.support.servers import require
 
 GTP = ("boardsize", "clear_board", "genmove")
 # After these, Black has no move and White goes again.

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.programs.faults import ProgramError
 from fliplog.programs.history import History
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant, Seat
 from fliplog.rules import Board, Square, parse_transcript
-from tests.arena import until
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
+from tests.support.arena import until
 
 START = History.starting(Board.start(8))
 # After these, Black has no move and White goes again.

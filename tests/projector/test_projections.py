@@ -6,18 +6,18 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fliplog.domain.view import views
-from fliplog.ledger.replay import replay
-from fliplog.projector import projecting
-from fliplog.projector.projecting import OvertakenError, Projecting
-from fliplog.projector.service import Projector, catch_up
+from fliplog.application.replay import replay
+from fliplog.domain.match.view import views
+from fliplog.projections import follow
+from fliplog.projections.follow import LogFollower, OvertakenError, catch_up
+from fliplog.projector.service import Projector
 from fliplog.protocol.messages import encode
 from fliplog.queue.memory import MemoryQueue
 from fliplog.rules import SIZES
 from fliplog.runtime.lifetime import Lifetime
-from tests.arena import RESIGN, SECRET, both_stores, move, until
-from tests.outside import data_path
-from tests.referee import Referee
+from tests.support.arena import RESIGN, SECRET, both_stores, move, until
+from tests.support.outside import data_path
+from tests.support.referee import Referee
 
 SEATS = {"B": "alice", "W": "bob"}
 
@@ -71,9 +71,9 @@ async def test_random_games_replay_to_the_projected_state(arena):
 async def test_a_page_never_ends_between_a_resignation_and_its_result(arena, monkeypatch):
     matches = [await arena.match() for _ in range(40)]
     await arena.ledger.execute([arena.entry("bob", match, RESIGN) for match in matches])
-    monkeypatch.setattr(projecting, "PAGE", 3)
+    monkeypatch.setattr(follow, "PAGE", 3)
     start = dict.fromkeys(range(8), 0)
-    follower = Projecting(arena.store, start)
+    follower = LogFollower(arena.store, start)
     while (await follower.step(start)).events:
         assert not await arena.sql("SELECT * FROM matches WHERE version = 2")
     assert await arena.sql("SELECT count(*) FROM matches WHERE reason IS NOT NULL") == [(40,)]
@@ -84,7 +84,7 @@ async def test_a_page_never_ends_between_a_resignation_and_its_result(arena, mon
 async def test_an_overtaken_projector_writes_nothing(arena):
     await catch_up(arena.store)
     cursors = dict(await arena.sql("SELECT partition, projected FROM cursors"))
-    slow, match = Projecting(arena.store, cursors), await arena.match()
+    slow, match = LogFollower(arena.store, cursors), await arena.match()
     await catch_up(arena.store)
     await arena.send("alice", match, move(2, 3))
     with pytest.raises(OvertakenError):

@@ -2,17 +2,16 @@ import asyncio
 import subprocess
 
 from fliplog.domain.commands import AbortMatch, Seek
-from fliplog.projector import rebuilding
-from fliplog.projector.service import catch_up
-from fliplog.store import mending, projections
-from tests.arena import both_stores, move, until
-from tests.command_line import PROGRAM, fliplog
+from fliplog.projections.follow import catch_up
+from fliplog.store.queries import projections, rebuild
+from tests.support.arena import both_stores, move, until
+from tests.support.command_line import PROGRAM, fliplog
 
 TABLES = [table.name for table in projections.TABLE_OF.values()]
 
 
 async def rebuilt(arena):
-    return [tally async for tally in rebuilding.rebuild(arena.store)][-1]
+    return [tally async for tally in rebuild.rebuild(arena.store)][-1]
 
 
 async def snapshot(arena):
@@ -24,7 +23,7 @@ async def snapshot(arena):
 
 async def some_history(arena):
     over, *playing = [await arena.match(opening="d3c3") for _ in range(4)]
-    await arena.database.order(AbortMatch(), over)
+    await arena.order(AbortMatch(), over)
     await arena.ledger.submit("alice", Seek())
     await catch_up(arena.store)
     return over, playing
@@ -32,7 +31,7 @@ async def some_history(arena):
 
 @both_stores
 async def test_edited_missing_and_stray_rows_are_mended_and_clocks_run_on(arena, monkeypatch):
-    monkeypatch.setattr(rebuilding, "SPAN_EVENTS", 2)
+    monkeypatch.setattr("fliplog.projections.rebuild.SPAN_EVENTS", 2)
     over, (edited, lost, _) = await some_history(arena)
     before = await snapshot(arena)
     for statement in (
@@ -69,7 +68,7 @@ async def test_a_row_neither_goes_back_nor_runs_ahead_of_the_projector(arena, mo
     write, expected = arena.store.write, {}
 
     async def with_moves_between_reading_and_writing(query, *args):
-        if args and isinstance(args[0], mending.Span):
+        if args and isinstance(args[0], rebuild.Span):
             await arena.send("alice", projected, move(3, 2))
             await arena.match()
             await catch_up(arena.store)

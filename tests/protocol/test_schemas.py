@@ -6,11 +6,11 @@ from jsonschema import Draft202012Validator
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch, RevokeAgent, RotateKey
-from fliplog.ledger.turns import final_turns
+from fliplog.projections.rows import final_turns
 from fliplog.protocol.envelope import EVENT_TYPES
 from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.schemas import files
-from tests.arena import RESIGN, move
+from tests.support.arena import RESIGN, move
 from tests.tournaments.holding import hold_a_tournament
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schemas"
@@ -47,11 +47,11 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     match_id = await arena.match(opening=skip, clock=clock, max_illegal_moves=2)
     await arena.send("bob", match_id, move(3, 3))
     await arena.send("bob", match_id, RESIGN)
-    await arena.database.order(AnnulMatch("a trial"), match_id)
+    await arena.order(AnnulMatch("a trial"), match_id)
     await arena.send("alice", None, {"type": "seek", "opponent": "greedy"})
     await hold_a_tournament(arena)
-    await arena.database.order(RotateKey("bob"))
-    await arena.database.order(RevokeAgent("bob"))
+    await arena.order(RotateKey("bob"))
+    await arena.order(RevokeAgent("bob"))
     events = [json.loads(body) for (body,) in await arena.sql("SELECT body FROM events")]
     assert {event["type"] for event in events} == set(EVENT_TYPES)
     validators = {name: published(name) for name in ("event", *EVENT_TYPES)}

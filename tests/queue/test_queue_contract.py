@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
+from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import CAPACITY, MemoryQueue
-from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
 
@@ -32,7 +32,7 @@ async def reading(queue, topic, group, read):
         async with queue.subscribe(topic, group) as subscription:
             return await read(subscription)
 
-    return await Lifetime().insist("test", attempt)
+    return await Lifetime().retry_while_unavailable("test", attempt)
 
 
 async def take(subscription, count):

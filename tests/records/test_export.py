@@ -8,16 +8,16 @@ import httpx
 import pandas
 import pytest
 
+from fliplog.application import export as exporting
+from fliplog.application import match_search
 from fliplog.domain.commands import AnnulMatch, ImportMatch
 from fliplog.domain.events import Start
-from fliplog.ledger import export as exporting
-from fliplog.ledger import finding
-from fliplog.projector.service import catch_up
+from fliplog.projections.follow import catch_up
 from fliplog.records.reading import read_records
 from fliplog.rules import Board, other, transcript
-from fliplog.store.directory import MatchFilter
-from tests.arena import RESIGN, both_stores
-from tests.command_line import fliplog, on_terminal
+from fliplog.store.queries.matches import MatchFilter
+from tests.support.arena import RESIGN, both_stores
+from tests.support.command_line import fliplog, on_terminal
 
 NAMES = ["=1+1", "'quoted", 'a "b" \\', "x];)(;PB[y", "<b>&amp;", "Zoë, 村上; {z}", "@\x1b[2J\x9b!"]
 DETAILS = {"event": 'Cup ] "A"', "site": "Paris", "round": "3", "date": "1997-05-02", "gameId": "7"}
@@ -61,9 +61,9 @@ async def games(arena):
     """Imported games, newest first."""
     made = {game.match_id: game for game in varied_games()}
     for game in made.values():
-        await arena.database.order(game)
+        await arena.order(game)
     await catch_up(arena.store)
-    pages = finding.pages(arena.store, MatchFilter(), None)
+    pages = match_search.pages(arena.store, MatchFilter(), None)
     return [made[match.match_id] async for page in pages for match in page]
 
 
@@ -92,7 +92,7 @@ async def test_export_then_import_gives_the_same_games_in_every_format(arena, ga
 
 @both_stores
 async def test_every_match_is_exported_once_as_its_stored_bytes(arena, games, monkeypatch):
-    monkeypatch.setattr(finding, "PAGE", 5)
+    monkeypatch.setattr(match_search, "PAGE", 5)
     monkeypatch.setattr(exporting, "MATCHES_A_READ", 2)
     stored = [body for game in games for _, body in await arena.store.streams({game.match_id: 1})]
     assert await exported(arena, "events") == "\n".join(stored) + "\n"
@@ -100,7 +100,7 @@ async def test_every_match_is_exported_once_as_its_stored_bytes(arena, games, mo
 
 
 async def test_pandas_reads_both_tables_and_no_name_is_a_formula(arena, games):
-    await arena.database.order(AnnulMatch("a test"), games[0].match_id)
+    await arena.order(AnnulMatch("a test"), games[0].match_id)
     matches = pandas.read_csv(io.StringIO(await exported(arena, "csv")), index_col="matchId")
     moves = pandas.read_csv(io.StringIO(await exported(arena, "moves-csv")))
     assert list(matches.index) == [game.match_id for game in games]

@@ -2,18 +2,18 @@
 
 import pytest
 
+from fliplog.application import match_search
+from fliplog.application.match_search import SearchTerms, match_filter
 from fliplog.domain.commands import AbortMatch, ImportMatch
-from fliplog.ledger import finding
-from fliplog.ledger.finding import Terms, match_filter
-from fliplog.projector.service import catch_up
-from fliplog.runtime.errors import UsageError
-from tests.arena import RESIGN, both_stores
-from tests.command_line import fliplog
+from fliplog.errors import UsageError
+from fliplog.projections.follow import catch_up
+from tests.support.arena import RESIGN, both_stores
+from tests.support.command_line import fliplog
 
 
 @both_stores
 async def test_each_filter_finds_exactly_its_matches(arena, monkeypatch):
-    monkeypatch.setattr(finding, "PAGE", 2)
+    monkeypatch.setattr(match_search, "PAGE", 2)
     won, lost = await arena.match(), await arena.match("bob", "alice")
     going, aborted, namesake, drawn = await arena.match(), await arena.match(), "a" * 20, "b" * 20
     await arena.send("bob", won, RESIGN)
@@ -23,12 +23,14 @@ async def test_each_filter_finds_exactly_its_matches(arena, monkeypatch):
         (ImportMatch(namesake, "alice", "Zoë 100%", "f5", reason="timeout", winner="W"),),
         (ImportMatch(drawn, "Émile", "Zoë 100%", "f5", reason="agreement"),),
     ):
-        await arena.database.order(*order)
+        await arena.order(*order)
     await catch_up(arena.store)
 
     async def found(**terms):
-        wanted = await match_filter(arena.ledger, Terms(**terms))
-        return [match async for page in finding.pages(arena.store, wanted, None) for match in page]
+        wanted = await match_filter(arena.ledger, SearchTerms(**terms))
+        return [
+            match async for page in match_search.pages(arena.store, wanted, None) for match in page
+        ]
 
     everything, played = await found(), [won, lost, going, aborted]
     first, last = everything[-1].created_at, everything[0].created_at
@@ -59,11 +61,11 @@ async def test_each_filter_finds_exactly_its_matches(arena, monkeypatch):
 
 async def test_a_filter_that_makes_no_sense_is_refused_by_name(arena):
     for terms, cause in [
-        (Terms(reason="boredom"), "no reason 'boredom'"),
-        (Terms(result="loss"), "needs an agent"),
-        (Terms(until="2025-02-30"), "`until` cannot be"),
-        (Terms(since="2025-02-02", until="2025-02-01"), "later than"),
-        (Terms(search="x" * 301), "over 300"),
+        (SearchTerms(reason="boredom"), "no reason 'boredom'"),
+        (SearchTerms(result="loss"), "needs an agent"),
+        (SearchTerms(until="2025-02-30"), "`until` cannot be"),
+        (SearchTerms(since="2025-02-02", until="2025-02-01"), "later than"),
+        (SearchTerms(search="x" * 301), "over 300"),
     ]:
         with pytest.raises(UsageError, match=cause):
             await match_filter(arena.ledger, terms)

@@ -1,13 +1,13 @@
 import asyncio
 import struct
 
+from fliplog.application.import_games import Importer
 from fliplog.domain.commands import ImportMatch
 from fliplog.domain.events import Start
-from fliplog.ledger.importing import Importer
-from fliplog.projector.service import catch_up
-from tests.arena import both_stores
-from tests.command_line import fliplog
-from tests.outside import archive_score, data_path
+from fliplog.projections.follow import catch_up
+from tests.support.arena import both_stores
+from tests.support.command_line import fliplog
+from tests.support.outside import archive_score, data_path
 
 
 async def load(arena, *paths, dry_run=False):
@@ -64,15 +64,15 @@ async def test_different_games_with_the_same_moves_are_all_kept(arena, tmp_path)
 
 async def test_an_imported_name_cannot_pass_for_an_agent(arena):
     game = ImportMatch("imported", "alice", "bob", "f5", reason="resignation", winner="B")
-    assert (await arena.ledger.submit("alice", game)).code == "forbidden"
-    result = (await arena.database.order(game)).result
+    assert (await arena.attempt("alice", game)).code == "forbidden"
+    result = (await arena.order(game)).result
     assert (result.winner, result.winner_mark, result.reason) == (None, "B", "resignation")
     assert (await arena.send("alice", "imported", {"type": "resign"})).code == "not_a_player"
 
 
 async def test_a_set_up_position_may_begin_with_a_skip(arena):
     start = Start(("BW..", "....", "....", "...."), "W")
-    await arena.database.order(ImportMatch("setup", "?", "?", "c1", 4, start))
+    await arena.order(ImportMatch("setup", "?", "?", "c1", 4, start))
     types = [event["type"] for event in await arena.events("setup")]
     assert types == ["MatchCreated", "TurnSkipped", "DiscPlaced", "MatchEnded"]
 

@@ -2,7 +2,7 @@ import pytest
 
 from fliplog.records.reading import read_records
 from fliplog.rules import Board
-from tests.outside import archive_score, data_path
+from tests.support.outside import archive_score, data_path
 
 GAMES = {
     "WTHOR-1977.pgn": 12,

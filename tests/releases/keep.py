@@ -13,16 +13,16 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from fliplog.cli.database import open_database
+from fliplog.bootstrap import open_database
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RevokeAgent, RotateKey
 from fliplog.domain.events import Start
 from fliplog.runtime.settings import load_settings
-from tests.arena import RESIGN, SECRET, Arena, move, until
-from tests.command_line import fliplog
 from tests.releases import surface
 from tests.releases.restoring import restore
-from tests.servers import private_postgres
+from tests.support.arena import RESIGN, SECRET, Arena, move, until
+from tests.support.command_line import fliplog
+from tests.support.servers import private_postgres
 from tests.tournaments.holding import hold_a_tournament
 
 HERE = Path(__file__).parent
@@ -34,17 +34,17 @@ async def live_a_little():
         arena = Arena(database)
         for agent_id in ("alice", "bob", "gone"):
             await arena.add(agent_id)
-        await database.order(RotateKey("gone"))
-        await database.order(RevokeAgent("gone"))
+        await arena.order(RotateKey("gone"))
+        await arena.order(RevokeAgent("gone"))
         start = Start(("BW..", "....", "....", "...."), "W")
-        await database.order(ImportMatch("importedgame", "Zoë", "=Ben", "c1", 4, start))
-        await database.order(AbortMatch(), await arena.match())
+        await arena.order(ImportMatch("importedgame", "Zoë", "=Ben", "c1", 4, start))
+        await arena.order(AbortMatch(), await arena.match())
         resigned, forfeited = (
             await arena.match(opening="f5"),
             await arena.match(max_illegal_moves=1),
         )
         await arena.send("alice", resigned, RESIGN)
-        await database.order(AnnulMatch("A false start"), resigned)
+        await arena.order(AnnulMatch("A false start"), resigned)
         await arena.send("alice", forfeited, move(0, 0))
         await hold_a_tournament(arena)
         await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})

@@ -18,9 +18,9 @@ import typer
 
 from fliplog.cli.main import app
 from fliplog.runtime.settings import Settings
-from tests.arena import move
-from tests.command_line import fliplog
-from tests.over_http import over_http
+from tests.support.arena import move
+from tests.support.command_line import fliplog
+from tests.support.over_http import over_http
 
 SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 PAGES = [

@@ -1,9 +1,9 @@
-from fliplog.cli.database import open_database
+from fliplog.bootstrap import open_database
 from fliplog.runtime.settings import load_settings
-from tests.arena import Arena, both_stores, move
-from tests.command_line import fliplog
-from tests.over_http import over_http
 from tests.releases.restoring import each_release, restore
+from tests.support.arena import Arena, both_stores, move
+from tests.support.command_line import fliplog
+from tests.support.over_http import over_http
 
 
 @both_stores

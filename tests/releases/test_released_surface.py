@@ -3,13 +3,13 @@
 import sqlite3
 from contextlib import closing
 
-from fliplog.cli.database import open_database
+from fliplog.bootstrap import open_database
 from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import encode
 from fliplog.runtime.settings import load_settings
-from tests.arena import Arena
 from tests.releases import surface
 from tests.releases.restoring import each_release, restore
+from tests.support.arena import Arena
 
 
 def broken_promises(released, current):

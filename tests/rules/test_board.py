@@ -5,8 +5,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fliplog.rules import SIZES, Board, IllegalMoveError
-from tests.outside import archive_score, finished_wthor_games
-from tests.referee import Referee
+from tests.support.outside import archive_score, finished_wthor_games
+from tests.support.referee import Referee
 
 sizes = st.sampled_from(SIZES)
 seeds = st.integers(0, 2**32)

@@ -8,11 +8,14 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
-from fliplog.runtime.errors import UsageError
-from fliplog.store import identity, refusals, schema, tables
-from fliplog.store.contract import OccupiedError, connect
+from fliplog.application.refusals import RefusalRecorder
+from fliplog.errors import UsageError
+from fliplog.store import schema, tables
+from fliplog.store.connection import connect
+from fliplog.store.contract import DatabaseLockedError
+from fliplog.store.queries import identity, refusals
 from fliplog.store.rows import Append, NewEvent, ReceiptRow
-from tests.arena import both_stores, on_postgres
+from tests.support.arena import both_stores, on_postgres
 
 
 def event(stream_id, version, partition=0):
@@ -101,9 +104,9 @@ async def test_the_database_refuses_to_change_history(arena, database_url):
 )
 async def test_in_process_services_have_the_database_alone(arena, database_url, first, second):
     other = connect(database_url)
-    await other.occupy(first)
-    with pytest.raises(OccupiedError):
-        await arena.store.occupy(second)
+    await other.acquire_lock(first)
+    with pytest.raises(DatabaseLockedError):
+        await arena.store.acquire_lock(second)
     await other.close()
 
 
@@ -111,9 +114,9 @@ async def test_in_process_services_have_the_database_alone(arena, database_url, 
 async def test_kafka_services_share_the_database(arena, database_url):
     stores = [connect(database_url) for _ in range(2)]
     for store in stores:
-        await store.occupy("shared")
-    with pytest.raises(OccupiedError):
-        await arena.store.occupy("alone")
+        await store.acquire_lock("shared")
+    with pytest.raises(DatabaseLockedError):
+        await arena.store.acquire_lock("alone")
     for store in stores:
         await store.close()
 
@@ -130,7 +133,7 @@ async def test_an_append_wakes_another_process(arena, database_url):
 
 @both_stores
 async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
-    noted, kind = refusals.Refusals(arena.store), refusals.Kind("queue", "nul")
+    noted, kind = RefusalRecorder(arena.store), refusals.RefusalKind("queue", "nul")
     for _ in range(3):
         for _ in range(250):
             noted.add(kind, 1, b"\0\xff " + arena.tokens["alice"].encode() + b"x" * 9999)

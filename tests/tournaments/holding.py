@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from fliplog.application import tournaments
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
     AbortMatch,
@@ -11,21 +12,20 @@ from fliplog.domain.commands import (
     StartGame,
     derived_id,
 )
-from fliplog.domain.wishes import Wishes, terms_of
+from fliplog.domain.tournament.options import TournamentOptions, terms_of
 from fliplog.engine.openings import choose_openings
-from fliplog.ledger import tournaments
-from tests.arena import RESIGN, until
+from tests.support.arena import RESIGN, until
 
 PATIENT = Clock(per_move_ms=60_000)
 
 
 def terms(*entrants, hosted=(), **wishes):
-    wished = Wishes(entrants, **{"size": 4, "clock": PATIENT, **wishes})
+    wished = TournamentOptions(entrants, **{"size": 4, "clock": PATIENT, **wishes})
     return terms_of(wished, 2, partial(choose_openings, wished.size, seed="test"), hosted)
 
 
 async def create(arena, *entrants, **wishes):
-    receipt = await arena.database.order(CreateTournament(terms(*entrants, **wishes)))
+    receipt = await arena.order(CreateTournament(terms(*entrants, **wishes)))
     return derived_id(receipt.agent_id, receipt.command_id)
 
 

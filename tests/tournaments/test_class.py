@@ -13,7 +13,7 @@ import pytest
 from fliplog.gateway.reading import KEY_AGE_MS
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
-from tests.command_line import PROGRAM, fliplog, on_terminal
+from tests.support.command_line import PROGRAM, fliplog, on_terminal
 
 STUDENT = """
 import json, os, sys

@@ -8,9 +8,10 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from fliplog.application import tournaments
 from fliplog.arena.service import ArenaService, Survey
 from fliplog.audit.verify import verify
-from fliplog.domain import directing
+from fliplog.domain import dispatch
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
     AbortMatch,
@@ -22,13 +23,12 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.domain.events import SequentialTest
-from fliplog.ledger import tournaments
-from fliplog.projector.service import catch_up
+from fliplog.projections.follow import catch_up
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from fliplog.store import hosts, instances
-from tests.arena import RESIGN, both_stores, until
-from tests.over_http import over_http, problem
+from fliplog.store.queries import hosts, instances
+from tests.support.arena import RESIGN, both_stores, until
+from tests.support.over_http import over_http, problem
 from tests.tournaments.holding import create, events, finished, hold_a_tournament, report
 
 BOTS = ("random", "greedy", "positional")
@@ -77,14 +77,14 @@ async def test_only_those_who_beat_both_gatekeepers_enter_the_ring(arena):
     ]
     assert shown.standings[2].qualifying == {"greedy": 2, "positional": 1}
     assert (shown.played, shown.planned) == (12, 14)
-    barred = await arena.ledger.submit("@test", StartGame(tournament_id, 13, "bob", "carol"))
+    barred = await arena.attempt("@test", StartGame(tournament_id, 13, "bob", "carol"))
     assert barred.code == "game_not_due"
 
 
 async def test_absent_and_revoked_entrants_forfeit_and_hold_no_one_up(arena):
     entrants = "alice", "bob", "random", "greedy"
     tournament_id = await create(arena, *entrants, games=4, clock=Clock(per_move_ms=1000))
-    await arena.database.order(RevokeAgent("bob"))
+    await arena.order(RevokeAgent("bob"))
     async with arena.running():
         shown = await finished(arena, tournament_id)
     rows = {row.agent_id: row for row in shown.standings}
@@ -122,7 +122,7 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
     async with arena.running():
         await finished(arena, tournament_id)
     first = (await events(arena, tournament_id, "GameEnded"))[0]
-    await arena.database.order(AnnulMatch("A power cut"), first["matchId"])
+    await arena.order(AnnulMatch("A power cut"), first["matchId"])
     await catch_up(arena.store)
     meanwhile = await report(arena, tournament_id)
     assert (meanwhile.status, meanwhile.played) == ("running", 1)
@@ -235,7 +235,7 @@ async def test_the_leaderboard_leaves_out_what_was_not_fairly_played(arena):
     [("record", {"winner_mark": "B"}), ("start", {"black": "bob", "white": "alice"})],
 )
 async def test_the_audit_catches_an_arena_that_lies(arena, monkeypatch, function, lie):
-    honest = getattr(directing, function)
+    honest = getattr(dispatch, f"{function}_game")
 
     def lying(*arguments):
         decision = honest(*arguments)
@@ -244,7 +244,7 @@ async def test_the_audit_catches_an_arena_that_lies(arena, monkeypatch, function
         return replace(decision, events=(replace(first, **lie),))
 
     with monkeypatch.context() as patch:
-        patch.setattr(directing, function, lying)
+        patch.setattr(dispatch, f"{function}_game", lying)
         stream_id = f"tournament:{await hold_a_tournament(arena)}"
     for scope in (None, stream_id):
         [fault] = await faults(arena, scope)

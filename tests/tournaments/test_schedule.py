@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fliplog.arena.pairing import next_games
-from fliplog.cli.tournament_tables import standing_lines
-from fliplog.domain import seating
+from fliplog.cli.tournament.tables import standing_lines
 from fliplog.domain.events import GameEnded, GameStarted
-from fliplog.domain.schedule import Schedule, count_games
-from fliplog.domain.tournament import begin, evolve
+from fliplog.domain.match.create import opening_fault
+from fliplog.domain.tournament.schedule import Schedule, count_games
+from fliplog.domain.tournament.state import begin, evolve
 from fliplog.engine.master.loading import load
 from fliplog.engine.openings import SHIPPED, choose_openings
 from fliplog.rules import SIZES, Board, parse_transcript
@@ -94,7 +94,7 @@ def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_le
     for size in SIZES:
         lines = choose_openings(size, 3, "seed")
         assert len(set(lines)) == 3
-        assert not any(seating.opening_fault(size, line) for line in lines)
+        assert not any(opening_fault(size, line) for line in lines)
     shipped = SHIPPED.read_text().split()
     assert len(set(shipped)) == 1000
     for line in shipped[::50]:

@@ -8,8 +8,8 @@ import choix
 import numpy as np
 import pytest
 
-from fliplog.domain import sequential
 from fliplog.domain.events import SequentialTest
+from fliplog.domain.tournament import sequential_test
 from fliplog.standings.leaderboard import leaderboard
 from fliplog.standings.ratings import ELO, PRIOR_ELO, fit
 
@@ -75,7 +75,7 @@ def compare(lead, decided_by_opening, test, chance):
     """The verdict, and the pairs that it took. Some openings decide both games by themselves."""
     share = 0.5 + (expected(lead) - 0.5) / (1 - decided_by_opening)
     tally = [0] * 5
-    while not (verdict := sequential.verdict(tally, test)):
+    while not (verdict := sequential_test.verdict(tally, test)):
         wins = (chance.random() < share) + (chance.random() < share)
         tally[2 if chance.random() < decided_by_opening else 2 * wins] += 1
     return verdict, sum(tally)
@@ -92,6 +92,6 @@ def test_a_comparison_keeps_its_error_rates(lead, wrong, decided_by_opening):
 
 
 def test_a_clear_difference_is_known_within_twenty_pairs():
-    assert sequential.verdict([0, 0, 0, 0, 20], SequentialTest()) == "better"
-    assert sequential.verdict([20, 0, 0, 0, 0], SequentialTest()) == "notBetter"
-    assert sequential.verdict([0, 0, 0, 0, 2], SequentialTest()) is None
+    assert sequential_test.verdict([0, 0, 0, 0, 20], SequentialTest()) == "better"
+    assert sequential_test.verdict([20, 0, 0, 0, 0], SequentialTest()) == "notBetter"
+    assert sequential_test.verdict([0, 0, 0, 0, 2], SequentialTest()) is None

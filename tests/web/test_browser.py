@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
-from tests.command_line import fliplog
+from tests.support.command_line import fliplog
 
 HOSTILE = "<img src=x onerror=document.title=1><script>document.title=1</script>"
 expect.set_options(timeout=60_000)

@@ -8,7 +8,7 @@ import pytest
 from fliplog.domain.commands import ImportMatch, RotateKey
 from fliplog.protocol import passes
 from fliplog.runtime.wallclock import now
-from tests.arena import RESIGN, SECRET, both_stores, move, until
+from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.tournaments.holding import create, hold_a_tournament
 
 
@@ -48,7 +48,7 @@ async def test_an_empty_arena_says_what_to_do(arena):
 @both_stores
 async def test_every_link_leads_somewhere(arena):
     await hold_a_tournament(arena)
-    await arena.database.order(ImportMatch("imported", "Zoë", "", "", details={"event": "<b>"}))
+    await arena.order(ImportMatch("imported", "Zoë", "", "", details={"event": "<b>"}))
     await arena.send("bob", match_id := await arena.match(size=4), move(0, 0))
     await arena.send("bob", None, {"type": "seek"})
     async with arena.running() as url, browser(url) as client:
@@ -100,7 +100,7 @@ async def test_a_person_plays_by_forms_and_no_other_site_can_do_it_for_them(aren
         assert (await client.get("/operator")).status_code == 403
         for _ in range(2):
             assert "bob to move" in (await client.post(path, data=d3 | {"key": key})).text
-        await arena.database.order(RotateKey("alice"))
+        await arena.order(RotateKey("alice"))
         await until(lambda: shows(client, "/", "Sign in"))
     assert (await arena.state(match_id)).turn_number == 1
 

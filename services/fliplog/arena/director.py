@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+from fliplog.application import tournaments
+from fliplog.application.tournaments import ACTOR
 from fliplog.arena.pairing import next_games
-from fliplog.domain import directing, instants
+from fliplog.domain import instants
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import (
     Action,
@@ -12,17 +14,16 @@ from fliplog.domain.commands import (
     RecordGame,
     StartGame,
 )
-from fliplog.domain.match import Match
-from fliplog.domain.tournament import Tournament
-from fliplog.ledger import tournaments
-from fliplog.ledger.entry import trusted
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.decide import is_out, record_game
+from fliplog.domain.tournament.state import Tournament
+from fliplog.ledger.batch import trusted
 from fliplog.ledger.execute import Ledger
-from fliplog.ledger.tournaments import ACTOR
 from fliplog.rules import other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
-from fliplog.store import competitions
-from fliplog.store.hosts import Host
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.hosts import Host
 
 _HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
 
@@ -35,7 +36,7 @@ class Director:
         """Record what has ended, and start what can."""
         if state.live:
             live = {match_id: game for game, match_id in state.live.items()}
-            ended = await self._ledger.store.read(competitions.ended_among, list(live))
+            ended = await self._ledger.store.read(tournament_queries.ended_among, list(live))
             settled = await self._settled(state, ended, host)
             records = [RecordGame(tournament_id, live[each], each) for each in settled]
             if not records and len(live) >= state.terms.concurrency:
@@ -58,8 +59,10 @@ class Director:
                 where = match.setup.origin.details
                 tournament_id, game = where["tournamentId"], int(where["game"])
                 state = await tournaments.find(self._ledger, tournament_id)
-                if state and directing.record(state, game, match_id, match).events:
-                    await self._ledger.submit(ACTOR, RecordGame(tournament_id, game, match_id))
+                if state and record_game(state, game, match_id, match).events:
+                    await self._order(
+                        tournament_id, state, [RecordGame(tournament_id, game, match_id)]
+                    )
 
     async def _settled(
         self, state: Tournament, ended: Mapping[str, int], host: Host | None
@@ -74,7 +77,7 @@ class Director:
             doubtful = result.reason == "timeout" and loser in state.terms.hosted
             if doubtful and not match.annulled:
                 if not host or host.since > instants.from_text(stream.began):
-                    await self._ledger.submit(ACTOR, _HOST_GONE, match_id)
+                    await self._ledger.execute([trusted(ACTOR, _HOST_GONE, now(), match_id)])
                 elif host.seen_at < ended[match_id]:
                     continue
             settled.append(match_id)
@@ -84,7 +87,7 @@ class Director:
         """As last seen: starting a game checks its players, and so finds a new revocation."""
         streams = await self._ledger.streams.get(map(agent_stream, state.terms.entrants))
         agents = (each.state for each in streams.values() if isinstance(each.state, Agent))
-        return [agent.agent_id for agent in agents if directing.is_out(state, agent)]
+        return [agent.agent_id for agent in agents if is_out(state, agent)]
 
     async def _order(
         self, tournament_id: str, state: Tournament, actions: Iterable[Action]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.domain.schedule import lowest
-from fliplog.domain.tournament import Tournament
+from fliplog.domain.tournament.schedule import lowest
+from fliplog.domain.tournament.state import Tournament
 
 MOST_FORFEITS_AT_ONCE = 200
 

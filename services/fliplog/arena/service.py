@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from fliplog.application import tournaments
 from fliplog.arena.director import Director
-from fliplog.ledger import tournaments
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from fliplog.store import competitions, hosts, instances
 from fliplog.store.contract import Store
-from fliplog.store.hosts import Host
-from fliplog.store.identity import Identity
-from fliplog.store.instances import Instance
+from fliplog.store.queries import hosts, instances
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.hosts import Host
+from fliplog.store.queries.identity import Identity
+from fliplog.store.queries.instances import Instance
 
 LOOK_SECONDS = 1.0
 STEP_SECONDS = 0.025
@@ -38,7 +39,7 @@ class ArenaService:
         self._struck_out: set[str] = set()
 
     async def run(self, life: Lifetime) -> None:
-        life.expect("tournaments")
+        life.mark_starting("tournaments")
         try:
             await life.repeat("tournaments", partial(self._serve, life))
         finally:
@@ -46,7 +47,7 @@ class ArenaService:
 
     async def _serve(self, life: Lifetime) -> None:
         survey, until = await self._store.write(self._check_in), now() + 1000 * LOOK_SECONDS
-        life.working("tournaments")
+        life.mark_ready("tournaments")
         if news := survey.annulled - self._struck_out:
             await self._director.strike_out(news)
             self._struck_out |= news
@@ -65,7 +66,10 @@ class ArenaService:
         me = Instance("arena", self._id, now())
         if not self._only:
             instances.announce(connection, me)
-        running, annulled = competitions.running(connection), competitions.annulled(connection)
+        running, annulled = (
+            tournament_queries.running(connection),
+            tournament_queries.annulled(connection),
+        )
         running = [self._only] if self._only else running
         idle = not running and annulled <= self._struck_out
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 from fliplog.domain import instants
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
 from fliplog.runtime.wallclock import now

@@ -14,9 +14,9 @@ from fliplog.protocol.analyses import Answer, Question
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Message, Queue
 from fliplog.rules import Board, Square
-from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for
+from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
 from fliplog.runtime.logs import log
-from fliplog.runtime.process import pool
+from fliplog.runtime.process import process_pool
 
 MOST_WAITING = 8
 REMEMBERED = 200
@@ -34,13 +34,13 @@ class Analyst:
 
     async def run(self, life: Lifetime) -> None:
         await together(
-            life.insist("analysis", partial(self._hear, life)),
+            life.retry_while_unavailable("analysis", partial(self._hear, life)),
             life.until_stopped(self._work(life)),
         )
 
     async def _hear(self, life: Lifetime) -> None:
         async with self._queue.subscribe("analysis", None) as heard:
-            life.working("analysis")
+            life.mark_ready("analysis")
             while life.running:
                 for message in await heard.take(100, wait=TICK):
                     token = self._token()
@@ -59,9 +59,9 @@ class Analyst:
 
     async def _work(self, life: Lifetime) -> None:
         while await self._asked.wait():
-            process = pool(1)
+            process = process_pool(1)
             try:
-                while await wait_for(self._asked, IDLE_SECONDS):
+                while await wait_for_event(self._asked, IDLE_SECONDS):
                     question = next(iter(self._waiting.values()))
                     found = await asyncio.wrap_future(process.submit(_analyze, question))
                     await self._finish(life, Answer(question.match_id, Raw(found)))
@@ -81,7 +81,7 @@ class Analyst:
         self._answers[answer.match_id] = answer
         if len(self._answers) > REMEMBERED:
             self._answers.popitem(last=False)
-        await life.insist("answering", partial(self._send, answer))
+        await life.retry_while_unavailable("answering", partial(self._send, answer))
 
     async def _send(self, answer: Answer) -> None:
         if token := self._token():

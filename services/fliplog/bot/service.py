@@ -39,11 +39,11 @@ class BotWorker:
         self._turns: Subscription | None = None
 
     async def run(self, life: Lifetime) -> None:
-        life.expect("turns")
-        life.expect("thinkers")
+        life.mark_starting("turns")
+        life.mark_starting("thinkers")
         try:
             await together(
-                life.insist("turns", partial(self._read, life)),
+                life.retry_while_unavailable("turns", partial(self._read, life)),
                 life.until_stopped(self._think(life)),
                 Analyst(self._queue, self._analysts_token).run(life),
                 life.until_stopped(self._loader.run(partial(self._excuse, life))),
@@ -56,14 +56,14 @@ class BotWorker:
         async with self._queue.subscribe("turns", "bot-worker") as turns:
             await self._refresh_tokens()
             self._turns = turns
-            life.working("turns")
+            life.mark_ready("turns")
             beating = life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
             await together(self._work(turns, life), life.until_stopped(beating))
 
     async def _work(self, turns: Subscription, life: Lifetime) -> None:
         while life.running:
             answered = await self._sort(await turns.take(BATCH, wait=TICK))
-            await life.insist("moving", partial(self._send, answered))
+            await life.retry_while_unavailable("moving", partial(self._send, answered))
             turns.done(keeping=self._unanswered())
 
     async def _sort(self, messages: Sequence[Message]) -> list[Task]:
@@ -102,7 +102,7 @@ class BotWorker:
     async def _think(self, life: Lifetime) -> None:
         await together(*(thinker.start() for thinker in self._thinkers))
         self._warm.set()
-        life.working("thinkers")
+        life.mark_ready("thinkers")
         await together(*(self._keep_busy(life, thinker) for thinker in self._thinkers))
 
     async def _keep_busy(self, life: Lifetime, thinker: Thinker) -> None:
@@ -114,7 +114,7 @@ class BotWorker:
             board = Board.from_rows(view.board)
             task.square = await thinker.choose(bot, board, view.your_mark, think_ms, _seed(task))
             if self._agenda.is_wanted(task):
-                await life.insist("moving", partial(self._send, [task]))
+                await life.retry_while_unavailable("moving", partial(self._send, [task]))
                 task.sent = True
 
     async def _send(self, tasks: Sequence[Task]) -> None:
@@ -142,7 +142,9 @@ class BotWorker:
         await self._refresh_tokens(age_ms=5000)
 
     async def _excuse(self, life: Lifetime, since: int) -> None:
-        await life.insist("excusing", lambda: self._announce(Presence(now(), [], since)))
+        await life.retry_while_unavailable(
+            "excusing", lambda: self._announce(Presence(now(), [], since))
+        )
 
     async def _announce(self, presence: Presence) -> None:
         value = encode(presence)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from fliplog.engine import bots
 from fliplog.rules import Board, Mark, Square
 from fliplog.runtime.logs import log
-from fliplog.runtime.process import pool
+from fliplog.runtime.process import process_pool
 
 _T = TypeVar("_T")
 
@@ -18,7 +18,7 @@ class Thinker:
     """One process, replaced if it dies. Until it `has_engine`, `classic` moves in its place."""
 
     def __init__(self) -> None:
-        self._pool = pool(1)
+        self._pool = process_pool(1)
         self.has_engine = False
 
     async def start(self) -> None:
@@ -49,5 +49,5 @@ class Thinker:
         except BrokenProcessPool:
             if used is self._pool:
                 log.warning("a thinker died and is replaced")
-                self._pool, self.has_engine = pool(1), False
+                self._pool, self.has_engine = process_pool(1), False
             raise

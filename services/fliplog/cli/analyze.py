@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from fliplog.cli.terminal import JsonFlag, MatchArgument, note, print_json, print_table, printable
-from fliplog.runtime.errors import UsageError
+from fliplog.cli.options import JsonFlag, MatchArgument
+from fliplog.display.terminal import note, print_json, print_table, printable
+from fliplog.errors import UsageError
 
 if TYPE_CHECKING:
-    from fliplog.cli.database import Database
-    from fliplog.domain.match import Match
+    from fliplog.application.database import Database
+    from fliplog.application.replay import Frame
+    from fliplog.domain.match.state import Match
     from fliplog.engine.analysis import Analysis, Review
-    from fliplog.ledger.replay import Frame
 
 _HEADINGS = ("TURN", "MARK", "MOVE", "SCORE", "BEST", "BEST SCORE", "LOST", "BASIS", "")
 
@@ -20,14 +21,14 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Review a finished match: each move's score, the best move, and the turning point."""
     from msgspec import to_builtins
 
-    from fliplog.cli.database import on_database
+    from fliplog.application.ids import find_match_id
+    from fliplog.application.replay import replay
+    from fliplog.cli.running import on_database
     from fliplog.engine import analysis, bots
-    from fliplog.ledger.replay import replay
     from fliplog.rules import Square
-    from fliplog.store import directory
 
     async def read(database: "Database") -> tuple[str, list["Frame"]]:
-        match_id = await database.store.read(directory.resolve, match)
+        match_id = await find_match_id(database.store, match)
         return match_id, await replay(database.store, match_id)
 
     match_id, frames = on_database(read)
@@ -72,7 +73,7 @@ def _figure(review: "Review", value: float) -> str:
 
 
 def _summary(found: "Analysis", final: "Match") -> Iterator[str]:
-    from fliplog.cli.drawing import outcome
+    from fliplog.display.board import outcome
     from fliplog.rules.squares import COLOURS
 
     assert final.result

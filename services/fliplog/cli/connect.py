@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fliplog.cli.terminal import note, printable
-from fliplog.runtime.errors import UsageError
+from fliplog.display.terminal import note, printable
+from fliplog.errors import UsageError
 
 if TYPE_CHECKING:
     from fliplog.domain.commands import Seek
-    from fliplog.domain.view import View
+    from fliplog.domain.match.view import View
     from fliplog.programs.player import Incident
     from fliplog.programs.seat import Entrant
     from fliplog.protocol.messages import Turn
@@ -96,10 +96,10 @@ async def _play(
     import asyncio
     import os
 
-    from fliplog.cli.signals import on_signals
     from fliplog.client import connecting
     from fliplog.client.session import Session
     from fliplog.programs.hosting import host
+    from fliplog.runtime.process import on_signals
     from fliplog.runtime.settings import load_settings
 
     async def play() -> None:

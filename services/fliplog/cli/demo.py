@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from fliplog.cli.terminal import console, note
+from fliplog.display.terminal import console, note
 
 if TYPE_CHECKING:
-    from fliplog.cli.database import Database
-    from fliplog.ledger.replay import Frame
+    from fliplog.application.database import Database
+    from fliplog.application.replay import Frame
 
 # Short enough that `classic` hurries, and the whole match takes a few seconds.
 PER_MOVE_MS = 400
@@ -20,8 +20,8 @@ def demo() -> None:
 
     from rich.live import Live
 
-    from fliplog.cli.database import on_database
-    from fliplog.cli.replay_frames import picture, print_frames
+    from fliplog.cli.replay.frames import picture, print_frames
+    from fliplog.cli.running import on_database
 
     frames, out = on_database(_play), console()
     match_id = frames[0].events[0].stream_id
@@ -47,14 +47,17 @@ def demo() -> None:
 async def _play(database: "Database") -> "list[Frame]":
     import asyncio
 
-    from fliplog.cli.wiring import services_at_hand
+    from fliplog.application.replay import replay
+    from fliplog.bootstrap import ensure_services
+    from fliplog.cli.running import operator
     from fliplog.domain.clock import Clock
     from fliplog.domain.commands import CreateMatch
-    from fliplog.ledger.replay import replay
 
-    async with services_at_hand(database):
+    async with ensure_services(database):
         clock = Clock(per_move_ms=PER_MOVE_MS)
-        match_id = (await database.order(CreateMatch("classic", "greedy", clock=clock))).match_id
+        match_id = (
+            await database.ledger.submit(operator(), CreateMatch("classic", "greedy", clock=clock))
+        ).match_id
         assert match_id
         note(f"classic is playing greedy in match {match_id}...")
         while not (await database.ledger.streams.fresh([match_id]))[match_id].ended:

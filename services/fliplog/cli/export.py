@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from fliplog.cli import filters
-from fliplog.cli.terminal import printable
-from fliplog.runtime.errors import UsageError
+from fliplog.cli import options
+from fliplog.display.terminal import printable
+from fliplog.errors import UsageError
 
 if TYPE_CHECKING:
-    from fliplog.cli.database import Database
+    from fliplog.application.database import Database
 
 
 def export(
@@ -28,29 +28,29 @@ def export(
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
     ] = None,
     at: Annotated[int | None, typer.Option(min=0, help="For svg: after this many moves.")] = None,
-    agent: filters.Agent = None,
-    result: filters.Result = None,
-    reason: filters.Reason = None,
-    since: filters.Since = None,
-    until: filters.Until = None,
-    origin: filters.Origin = None,
-    search: filters.Search = None,
-    limit: filters.Limit = None,
+    agent: options.Agent = None,
+    result: options.Result = None,
+    reason: options.Reason = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    origin: options.Origin = None,
+    search: options.Search = None,
+    limit: options.Limit = None,
 ) -> None:
     """Write matches as events, game records, CSV or a picture."""
-    from fliplog.cli.database import on_database
-    from fliplog.cli.match_listing import current_filter
-    from fliplog.ledger import export as exporting
-    from fliplog.ledger.finding import Terms
-    from fliplog.store import directory
+    from fliplog.application import export as exporting
+    from fliplog.application.ids import find_match_id
+    from fliplog.application.match_search import SearchTerms
+    from fliplog.cli.match.listing import current_filter
+    from fliplog.cli.running import on_database
 
     form = exporting.format_named(format_name)
-    terms = Terms(agent, result, reason, since, until, origin, search)
+    terms = SearchTerms(agent, result, reason, since, until, origin, search)
     if bool(matches) == bool(everything or terms or (limit and not matches)):
         raise UsageError("Either name matches, or choose them with --all or filters.")
 
     async def run(database: "Database") -> None:
-        ids = [await database.store.read(directory.resolve, prefix) for prefix in matches or ()]
+        ids = [await find_match_id(database.store, prefix) for prefix in matches or ()]
         chosen = ids or await current_filter(database, terms)
         await _deliver(exporting.export(database.store, form, chosen, at, limit), output)
 

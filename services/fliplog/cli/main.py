@@ -6,27 +6,27 @@ import sys
 import typer
 
 from fliplog.cli import (
-    agents,
+    agent,
     analyze,
-    audit,
     connect,
+    db,
     demo,
     export,
-    gtp,
-    importing,
-    llm,
-    matches,
-    play,
+    import_games,
+    mcp,
     rebuild,
-    recovery,
-    replay,
-    servers,
+    serve,
     solve,
     status,
-    tournaments,
 )
-from fliplog.cli.terminal import printable
-from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.cli.audit import command as audit
+from fliplog.cli.gtp import command as gtp
+from fliplog.cli.match import command as matches
+from fliplog.cli.play import command as play
+from fliplog.cli.replay import command as replay
+from fliplog.cli.tournament import command as tournaments
+from fliplog.display.terminal import printable
+from fliplog.errors import UnavailableError, UsageError
 
 app = typer.Typer(
     help="A Reversi arena whose every result can be replayed and proven. Start with: fliplog demo",
@@ -36,27 +36,25 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(demo.demo)
-app.command()(servers.serve)
-app.command()(servers.run)
+app.command()(serve.serve)
+app.command()(serve.run)
 app.command()(status.status)
-servers.db.command()(recovery.restored)
-servers.db.command()(recovery.replace_secret)
-app.add_typer(servers.db, name="db")
-app.add_typer(agents.app, name="agent")
+app.add_typer(db.app, name="db")
+app.add_typer(agent.app, name="agent")
 app.add_typer(matches.app, name="match")
 app.add_typer(tournaments.app, name="tournament")
 app.command()(tournaments.leaderboard)
 app.add_typer(audit.app, name="audit")
 app.command()(replay.replay)
 app.command()(rebuild.rebuild)
-app.command("import")(importing.import_games)
+app.command("import")(import_games.import_games)
 app.command()(export.export)
 app.command()(solve.solve)
 app.command()(analyze.analyze)
 app.command()(gtp.gtp)
 app.command()(connect.connect)
 app.command()(play.play)
-app.command()(llm.mcp)
+app.command()(mcp.mcp)
 
 
 def _is_text(argument: str) -> bool:

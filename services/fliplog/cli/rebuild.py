@@ -4,16 +4,17 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from fliplog.cli.terminal import JsonFlag, console, note, print_json, printable
+from fliplog.cli.options import JsonFlag
+from fliplog.display.terminal import console, note, print_json, printable
 
 if TYPE_CHECKING:
-    from fliplog.cli.database import Database
-    from fliplog.projector.rebuilding import Tally
+    from fliplog.application.database import Database
+    from fliplog.projections.rebuild import Tally
 
 
 def rebuild(as_json: JsonFlag = False) -> None:
     """Make every projection again from the log. Matches go on, and stopping does no harm."""
-    from fliplog.cli.database import on_database
+    from fliplog.cli.running import on_database
 
     tally = on_database(_rebuild)
     for each in tally.damage:
@@ -35,8 +36,8 @@ def rebuild(as_json: JsonFlag = False) -> None:
 async def _rebuild(database: "Database") -> "Tally":
     from rich.progress import Progress
 
-    from fliplog.projector import rebuilding
-    from fliplog.store import projections
+    from fliplog.projections import rebuild as rebuilding
+    from fliplog.store.queries import projections
 
     store, out, tally = database.store, console(stderr=True), rebuilding.Tally()
     total = sum(at.appended for at in (await store.read(projections.progress)).values())

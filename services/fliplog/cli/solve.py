@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fliplog.cli.terminal import JsonFlag, json_line, note, printable
-from fliplog.runtime.errors import UsageError
+from fliplog.cli.options import JsonFlag
+from fliplog.display.terminal import json_line, note, printable
+from fliplog.errors import UsageError
 
 if TYPE_CHECKING:
     from fliplog.records.reading.positions import Position, Unreadable

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from fliplog.cli.terminal import JsonFlag, print_json, print_table, printable
-from fliplog.runtime.errors import UnavailableError, UsageError
+from fliplog.cli.options import JsonFlag
+from fliplog.display.terminal import print_json, print_table, printable
+from fliplog.errors import UnavailableError, UsageError
 
 if TYPE_CHECKING:
-    from fliplog.store.status import Status
+    from fliplog.application.status import Status
 
 
 def status(json: JsonFlag = False) -> None:
     """Show how the services are doing, and what to do if something is wrong (then exit 1)."""
-    from fliplog.cli.database import run_loop
+    from fliplog.runtime.process import run_loop
 
     found = run_loop(_survey())
     if json:
@@ -26,11 +27,10 @@ def status(json: JsonFlag = False) -> None:
 
 
 async def _survey() -> "Status":
-    from fliplog.cli.database import open_database
-    from fliplog.cli.queues import make_queue
+    from fliplog.application.status import Problem, Status, no_database, survey
+    from fliplog.bootstrap import make_queue, open_database
     from fliplog.runtime import logs
     from fliplog.runtime.settings import load_settings
-    from fliplog.store.status import Problem, Status, no_database, survey
 
     settings = load_settings()
     logs.configure("error")

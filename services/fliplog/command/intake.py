@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from fliplog.application.refusals import RefusalRecorder
 from fliplog.command.matchmaker import Matchmaker
-from fliplog.command.witness import note_commands
+from fliplog.command.metrics import note_commands
 from fliplog.domain.commands import Seek
-from fliplog.ledger.entry import Answer, Entry, Unauthenticated
+from fliplog.ledger.batch import Answered, Incoming, Unauthenticated
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol import signatures, tickets
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
@@ -13,12 +14,12 @@ from fliplog.protocol.messages import encode
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import together
-from fliplog.store.refusals import Kind, Refusals
+from fliplog.store.queries.refusals import RefusalKind
 
 MOST_HELD = 1000
 LANE, MOST_LANES = 60, 4
 
-Read = tuple[Entry, Message]
+Read = tuple[Incoming, Message]
 
 
 class Intake:
@@ -29,7 +30,7 @@ class Intake:
     ) -> None:
         self._ledger, self._queue, self._epoch = ledger, queue, epoch
         self._secret, self._matchmaker = secret, matchmaker
-        self.refusals = Refusals(ledger.store)
+        self.refusals = RefusalRecorder(ledger.store)
         self.held: list[Message] = []
 
     async def handle(self, messages: Sequence[Message]) -> None:
@@ -39,7 +40,7 @@ class Intake:
         await (lanes[0] if len(lanes) == 1 else together(*lanes))
         self.held = held
         for reason, message in refused:
-            self.refusals.add(Kind("queue", reason), message.at, message.value)
+            self.refusals.add(RefusalKind("queue", reason), message.at, message.value)
 
     def _lanes(self, read: list[Read]) -> list[list[Read]]:
         """A large batch's parts share no partition, so one is decided as another commits."""
@@ -59,7 +60,7 @@ class Intake:
         outcomes = await self._ledger.execute_beside(entries)
         receipts = []
         for (_, message), outcome in zip(read, outcomes, strict=True):
-            if isinstance(outcome, Answer):
+            if isinstance(outcome, Answered):
                 receipts.append(self._receipt(outcome, message))
             elif isinstance(outcome, Unauthenticated):
                 refused.append((outcome.reason, message))
@@ -83,14 +84,14 @@ class Intake:
                 continue
             signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
             entered_at = ticket and tickets.time_of(self._secret, ticket, signature)
-            entry = Entry(
+            entry = Incoming(
                 command, text, entered_at or message.at, message.value, signature, may_wait
             )
             read.append((entry, message))
         read.sort(key=lambda pair: pair[0].entered_at)
         return read, refused
 
-    def _receipt(self, answer: Answer, command: Message) -> Message:
+    def _receipt(self, answer: Answered, command: Message) -> Message:
         value = encode(answer.receipt)
         headers = {
             "signature": signatures.sign(answer.token, "receipt", value),

@@ -4,13 +4,13 @@ from collections import defaultdict, deque
 
 from msgspec.structs import replace
 
+from fliplog.application.seeks import open_seeks
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import ExpireSeek, PairSeeks
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.seek import fit
-from fliplog.ledger.entry import trusted
+from fliplog.ledger.batch import trusted
 from fliplog.ledger.execute import Ledger
-from fliplog.ledger.seeks import open_seeks
 from fliplog.runtime.wallclock import now
 
 

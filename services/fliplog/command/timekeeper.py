@@ -2,18 +2,19 @@
 
 from functools import partial
 
-from fliplog.command.witness import note_timeouts
+from fliplog.command.metrics import note_timeouts
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import TimeOut
-from fliplog.ledger.entry import trusted
+from fliplog.ledger.batch import trusted
 from fliplog.ledger.execute import Ledger
-from fliplog.ledger.turns import deadline_of
+from fliplog.ledger.uptime import record_heartbeat
+from fliplog.projections.rows import deadline_of
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Presence, decode_presence
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.wallclock import now
-from fliplog.store import uptime
+from fliplog.store.queries import heartbeats as heartbeat_queries
 
 GRACE_MS = 250
 """How long a command may be on its way from a gateway, which has already noted its time."""
@@ -29,7 +30,7 @@ class Timekeeper:
     async def run(self, life: Lifetime) -> None:
         await together(
             life.repeat("clocks", partial(self._watch, life)),
-            life.insist("presence", partial(self._hear_bots, life)),
+            life.retry_while_unavailable("presence", partial(self._hear_bots, life)),
         )
 
     async def _watch(self, life: Lifetime) -> None:
@@ -61,7 +62,7 @@ class Timekeeper:
 
     async def _hear_bots(self, life: Lifetime) -> None:
         async with self._queue.subscribe("presence", None) as heartbeats:
-            life.working("presence")
+            life.mark_ready("presence")
             while life.running:
                 if messages := await heartbeats.take(100, wait=TICK):
                     await self._note(messages)
@@ -78,9 +79,11 @@ class Timekeeper:
             if isinstance(bot, Agent) and (presence := self._genuine(message, bot)):
                 at = min(presence.at, now())
                 if presence.excused_since is not None:
-                    await self._store.write(uptime.excuse, "bot", presence.excused_since, at)
+                    await self._store.write(
+                        heartbeat_queries.excuse, "bot", presence.excused_since, at
+                    )
                 if presence.partitions:
-                    await uptime.keep_beating(self._store, "bot", presence.partitions, at)
+                    await record_heartbeat(self._store, "bot", presence.partitions, at)
 
     def _genuine(self, message: Message, bot: Agent) -> Presence | None:
         token, value = signatures.token_of(self._secret, bot), message.value or b""

@@ -5,12 +5,12 @@ from collections import OrderedDict
 
 import msgspec
 
+from fliplog.application.replay import frames
 from fliplog.domain.events import DiscPlaced
 from fliplog.engine.analysis import Analysis
-from fliplog.gateway.news import News
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.reading import Reading
-from fliplog.ledger.replay import frames
+from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.protocol import analyses
 from fliplog.protocol.analyses import Question
 from fliplog.protocol.signatures import token_of
@@ -26,7 +26,7 @@ _read = msgspec.json.Decoder(Analysis | None).decode
 
 class Analyses:
     def __init__(
-        self, queue: Queue, news: News, reading: Reading, secret: str, life: Lifetime
+        self, queue: Queue, news: Subscriptions, reading: Reading, secret: str, life: Lifetime
     ) -> None:
         self._queue, self._news, self._reading = queue, news, reading
         self._secret, self._life = secret, life

@@ -6,6 +6,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.gateway import (
     openapi,
     routes_agents,
@@ -18,14 +19,14 @@ from fliplog.gateway import (
     routes_tournaments,
 )
 from fliplog.gateway.call import Call
-from fliplog.gateway.desk import Desk, desk_of
+from fliplog.gateway.context import GatewayContext, context_of
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web import pages_lists, pages_match, pages_operator, pages_play, rendering
+from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.signatures import without_tokens
-from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.wallclock import now
-from fliplog.store.refusals import Kind
+from fliplog.store.queries.refusals import RefusalKind
 
 _ROUTERS = (
     routes_play,
@@ -44,6 +45,7 @@ _ROUTERS = (
 )
 _FAILURES = (
     ProblemError,
+    RejectedError,
     UnavailableError,
     RequestValidationError,
     HTTPException,
@@ -52,7 +54,7 @@ _FAILURES = (
 )
 
 
-def make_app(desk: Desk) -> FastAPI:
+def make_app(desk: GatewayContext) -> FastAPI:
     app = FastAPIOffline(
         title="Fliplog",
         version="1",
@@ -86,6 +88,10 @@ def _as_problem(failure: Exception) -> ProblemError:
     match failure:
         case ProblemError():
             return failure
+        case RejectedError(receipt=receipt):
+            return ProblemError(receipt.code or "", str(failure), receipt)
+        case NewerEventError():
+            return ProblemError("unavailable", str(failure))
         case UnavailableError():
             return ProblemError("unavailable", "The database cannot be reached; try again soon.")
         case RequestValidationError():
@@ -105,5 +111,5 @@ def _note_refusal(request: Request, code: str) -> None:
     call: Call | None = getattr(request.state, "call", None)
     agent_id = call.known.agent_id if call and call.known else ""
     match_id = without_tokens(request.path_params.get("match_id", ""))
-    kind, body = Kind("gateway", code, agent_id), call.body if call else b""
-    desk_of(request).refusals.add(kind, now(), body, match_id if is_id(match_id) else None)
+    kind, body = RefusalKind("gateway", code, agent_id), call.body if call else b""
+    context_of(request).refusals.add(kind, now(), body, match_id if is_id(match_id) else None)

@@ -11,7 +11,7 @@ from fastapi import Depends, Request, Response
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
-from fliplog.gateway.desk import Desk, desk_of
+from fliplog.gateway.context import GatewayContext, context_of
 from fliplog.gateway.problems import ProblemError, accepted
 from fliplog.gateway.reading import KEY_AGE_MS
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, checked_text, is_id
@@ -37,7 +37,7 @@ class Call:
     """`caller` is whom the limits count: the agent, or else the client's address."""
 
     request: Request
-    desk: Desk
+    desk: GatewayContext
     caller: str
     token: str = ""
     known: Agent | None = None
@@ -111,7 +111,7 @@ class Call:
     async def order(self, action: Action, match_id: str | None = None) -> Receipt:
         """Execute a command that the queue does not carry. A rejection is raised."""
         ledger, actor = self.desk.ledger, self.agent.agent_id
-        return accepted(await ledger.submit(actor, action, match_id, self.command_id()))
+        return await ledger.submit(actor, action, match_id, self.command_id())
 
     async def relay(
         self, action: str, match_id: str | None = None, turn_number: int | None = None
@@ -120,7 +120,7 @@ class Call:
         sender = self.token, self.agent.agent_id, self.command_id(), now()
         if self.desk.life.draining:
             raise ProblemError("unavailable", "This gateway is stopping; send the action again.")
-        with self.desk.life.held():
+        with self.desk.life.delaying_stop():
             return accepted(await self.desk.relay.send(*sender, action, match_id, turn_number))
 
 
@@ -131,7 +131,7 @@ def address_of(request: Request) -> str:
 async def _admit(request: Request) -> Call:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     address = address_of(request)
-    call = Call(request, desk_of(request), address, token.strip() * (scheme.lower() == "bearer"))
+    call = Call(request, context_of(request), address, token.strip() * (scheme.lower() == "bearer"))
     request.state.call = call
     await call.authenticate()
     call.caller = call.known.agent_id if call.known else address

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
+from fliplog.application.match_search import SearchTerms, match_filter
+from fliplog.errors import UsageError
 from fliplog.gateway.call import AnyCall
 from fliplog.gateway.problems import ProblemError
-from fliplog.ledger.finding import Terms, match_filter
-from fliplog.runtime.errors import UsageError
-from fliplog.store.directory import MatchFilter
+from fliplog.store.queries.matches import MatchFilter
 
 _Moment = Annotated[str | None, Query(description="A UTC day or a time of creation, included.")]
 
@@ -27,7 +27,7 @@ async def _wanted(
         str | None, Query(description="The beginning of an id, or part of a name.")
     ] = None,
 ) -> MatchFilter:
-    terms = Terms(agent, result, reason, since, until, origin, search)
+    terms = SearchTerms(agent, result, reason, since, until, origin, search)
     try:
         return await match_filter(call.desk.ledger, terms)
     except UsageError as error:

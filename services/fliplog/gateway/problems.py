@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from fastapi import Response
 
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens
 
@@ -39,7 +39,7 @@ STATUS = {
 """Every other code is 422."""
 
 
-class Problem(Shape, frozen=True, omit_defaults=True):
+class Problem(JsonStruct, frozen=True, omit_defaults=True):
     type: str
     title: str
     status: int

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from fliplog.domain.tournament import Tournament
+from fliplog.application import tournaments
+from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.problems import ProblemError
-from fliplog.ledger import tournaments
 from fliplog.ledger.execute import Ledger
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport

@@ -5,18 +5,17 @@ from collections import OrderedDict, defaultdict
 from msgspec import Raw
 
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.match import Match
-from fliplog.domain.view import views
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import views
 from fliplog.gateway.problems import ProblemError
-from fliplog.ledger.cache import CAPACITY, bodies_of
 from fliplog.ledger.execute import Ledger
-from fliplog.ledger.stream import EMPTY, Stream
-from fliplog.ledger.turns import open_turn
+from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies
+from fliplog.projections.rows import open_turn
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.wallclock import now
-from fliplog.store import turns
+from fliplog.store.queries import turns
 from fliplog.store.rows import TurnRow
 
 KEY_AGE_MS = 500
@@ -68,7 +67,7 @@ class Reading:
         self, wanted: list[tuple[str, int]]
     ) -> tuple[dict[str, int], dict[str, list[str]]]:
         firsts = dict(sorted(wanted, reverse=True))
-        return firsts, await bodies_of(self._store, firsts)
+        return firsts, await read_bodies(self._store, firsts)
 
     async def _read_turns(self, agent_ids: list[str]) -> dict[str, list[Turn[Raw]]]:
         rows: list[TurnRow] = await self._store.read(turns.of_agents, set(agent_ids))

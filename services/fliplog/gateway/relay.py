@@ -5,16 +5,16 @@ from functools import partial
 
 from msgspec import Raw
 
-from fliplog.gateway.news import Inbox, News
+from fliplog.errors import UnavailableError
 from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.subscriptions import Inbox, Subscriptions
 from fliplog.protocol import signatures, tickets
 from fliplog.protocol.commands import is_same_command
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.batcher import Batcher
-from fliplog.runtime.errors import UnavailableError
-from fliplog.store import receipts
 from fliplog.store.contract import Store
+from fliplog.store.queries import receipts
 from fliplog.store.rows import ReceiptRow
 
 PATIENCE = 5.0
@@ -22,10 +22,10 @@ MOST_IN_FLIGHT = 4000
 
 
 class Relay:
-    def __init__(self, store: Store, queue: Queue, news: News, secret: str) -> None:
+    def __init__(self, store: Store, queue: Queue, news: Subscriptions, secret: str) -> None:
         self._news, self._secret = news, secret
         self._publish = Batcher(partial(queue.publish, "commands"))
-        self._stored: Batcher[receipts.Key, dict[receipts.Key, ReceiptRow]] = Batcher(
+        self._stored: Batcher[receipts.ReceiptKey, dict[receipts.ReceiptKey, ReceiptRow]] = Batcher(
             lambda keys: store.read(receipts.find, keys)
         )
         self.in_flight = 0
@@ -71,7 +71,9 @@ class Relay:
         finally:
             self.in_flight -= 1
 
-    async def _receipt(self, inbox: Inbox, token: str, key: receipts.Key, sent: bytes) -> Receipt:
+    async def _receipt(
+        self, inbox: Inbox, token: str, key: receipts.ReceiptKey, sent: bytes
+    ) -> Receipt:
         while True:
             for heard in await inbox.take(1):
                 value = heard.value or b""

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from fliplog.domain import agent
 from fliplog.domain.commands import AgentId, RegisterAgent
 from fliplog.domain.events import AgentRegistered
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.call import AgentCall, answer
 from fliplog.gateway.openapi import described
 from fliplog.protocol.envelope import read_event
@@ -14,16 +14,16 @@ from fliplog.protocol.signatures import token_of
 router = APIRouter(prefix="/v1", tags=["Agents"])
 
 
-class NewAgent(Shape, frozen=True):
+class NewAgent(JsonStruct, frozen=True):
     agent_id: AgentId
 
 
-class Credentials(Shape, frozen=True):
+class Credentials(JsonStruct, frozen=True):
     agent_id: str
     token: str
 
 
-class Me(Shape, frozen=True):
+class Me(JsonStruct, frozen=True):
     agent_id: str
     role: str
 

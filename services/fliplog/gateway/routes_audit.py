@@ -6,20 +6,20 @@ from fastapi import APIRouter, Response
 from fliplog.audit import checkpoint, keys
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
 from fliplog.gateway.call import AgentCall, AnyCall, answer
-from fliplog.gateway.desk import Desk
+from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
 from fliplog.protocol.commands import is_id
-from fliplog.runtime.errors import UsageError
 from fliplog.runtime.logs import log
-from fliplog.store import evidence
+from fliplog.store.queries import audit
 
 router = APIRouter(prefix="/v1", tags=["Audit"])
 
 
-class CheckpointKey(Shape, frozen=True):
+class CheckpointKey(JsonStruct, frozen=True):
     log_id: str
     algorithm: str
     key: str
@@ -38,7 +38,7 @@ async def current_checkpoint(call: AnyCall) -> Response:
 async def checkpoint_key(call: AnyCall) -> Response:
     """The public key that signs this log's checkpoints, in hex."""
     desk = call.desk
-    key = await desk.store.read(evidence.public_key) or keys.public_half(await _signing_key(desk))
+    key = await desk.store.read(audit.public_key) or keys.public_half(await _signing_key(desk))
     return answer(CheckpointKey(desk.identity.log_id, "Ed25519", key))
 
 
@@ -54,7 +54,7 @@ async def verification(match_id: str, call: AgentCall) -> Response:
     return answer(report)
 
 
-async def _signing_key(desk: Desk) -> Ed25519PrivateKey:
+async def _signing_key(desk: GatewayContext) -> Ed25519PrivateKey:
     """A gateway on Kafka is one of several, and may have no lasting home: it invents no key."""
     try:
         return await keys.signing_key(desk.store, desk.settings, not desk.settings.kafka)

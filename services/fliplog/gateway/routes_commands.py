@@ -10,13 +10,19 @@ from msgspec.structs import replace
 
 from fliplog.domain import instants
 from fliplog.domain.commands import AbortMatch, AnnulMatch
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.call import AgentCall, answer
 from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
 from fliplog.protocol.messages import Receipt, encode
-from fliplog.store import trail
-from fliplog.store.trail import Place, Refusal, SentCommand, Status, TrailFilter
+from fliplog.store.queries import command_history
+from fliplog.store.queries.command_history import (
+    HistoryFilter,
+    PageCursor,
+    Refusal,
+    SentCommand,
+    Status,
+)
 
 router = APIRouter(prefix="/v1", tags=["Operators"])
 
@@ -25,21 +31,21 @@ Limit = Annotated[int, Query(ge=1, le=1000)]
 After = Annotated[str | None, Query(max_length=1000)]
 
 
-class CommandPage(Shape, frozen=True):
+class CommandPage(JsonStruct, frozen=True):
     """Pass `next` as `after` for the following page."""
 
     commands: list[SentCommand]
     next: str | None
 
 
-class RefusalPage(Shape, frozen=True):
+class RefusalPage(JsonStruct, frozen=True):
     """Pass `next` as `after` for the following page."""
 
     refusals: list[Refusal]
     next: str | None
 
 
-class Annulment(Shape, frozen=True):
+class Annulment(JsonStruct, frozen=True):
     reason: str
 
 
@@ -50,12 +56,14 @@ async def _filter(
     code: Word = None,
     since: Word = None,
     until: Word = None,
-) -> TrailFilter:
+) -> HistoryFilter:
     call.require_operator()
-    return TrailFilter(match, agent, code, None, _instant("since", since), _instant("until", until))
+    return HistoryFilter(
+        match, agent, code, None, _instant("since", since), _instant("until", until)
+    )
 
 
-OperatorsFilter = Annotated[TrailFilter, Depends(_filter)]
+OperatorsFilter = Annotated[HistoryFilter, Depends(_filter)]
 
 
 @router.get("/commands", **described(CommandPage, token=True))
@@ -67,8 +75,8 @@ async def list_commands(
     after: After = None,
 ) -> Response:
     """Accepted and rejected commands with what was sent, oldest first."""
-    place, wanted = _place(after, trail.CommandPlace), replace(wanted, status=status)
-    page = await call.desk.store.read(trail.commands, wanted, limit + 1, place)
+    place, wanted = _place(after, command_history.CommandPlace), replace(wanted, status=status)
+    page = await call.desk.store.read(command_history.commands, wanted, limit + 1, place)
     return answer(CommandPage(page[:limit], _following(page, limit)))
 
 
@@ -77,8 +85,8 @@ async def list_refusals(
     call: AgentCall, wanted: OperatorsFilter, limit: Limit = 100, after: After = None
 ) -> Response:
     """The kept samples of what got no receipt, with their counts, oldest first."""
-    place = _place(after, trail.RefusalPlace)
-    page = await call.desk.store.read(trail.refused, wanted, limit + 1, place)
+    place = _place(after, command_history.RefusalPlace)
+    page = await call.desk.store.read(command_history.refused, wanted, limit + 1, place)
     return answer(RefusalPage(page[:limit], _following(page, limit)))
 
 
@@ -113,11 +121,11 @@ def _following(page: Sequence[SentCommand | Refusal], limit: int) -> str | None:
     return urlsafe_b64encode(encode(page[limit - 1].place)).decode().rstrip("=")
 
 
-def _place(after: str | None, kind: Any) -> Place | None:
+def _place(after: str | None, kind: Any) -> PageCursor | None:
     if after is None:
         return None
     try:
-        place: Place = msgspec.json.decode(urlsafe_b64decode(after + "=="), type=kind)
+        place: PageCursor = msgspec.json.decode(urlsafe_b64decode(after + "=="), type=kind)
         if all(0 <= part < 2**62 if type(part) is int else part.isprintable() for part in place):
             return place
     except ValueError:

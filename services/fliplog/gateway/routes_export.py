@@ -8,13 +8,13 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from fliplog.application.export import FORMATS, Format, export, format_named
+from fliplog.errors import UsageError
 from fliplog.gateway.call import AnyCall, Call
 from fliplog.gateway.filters import Wanted
 from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
-from fliplog.ledger.export import FORMATS, Format, export, format_named
-from fliplog.runtime.errors import UsageError
-from fliplog.store.directory import MatchFilter
+from fliplog.store.queries.matches import MatchFilter
 
 router = APIRouter(tags=["Matches"])
 

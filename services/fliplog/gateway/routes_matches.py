@@ -6,21 +6,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Response
 from msgspec import Meta, Raw
 
+from fliplog.application.match_report import MatchReport, report
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AgentId, CreateMatch, Size
-from fliplog.domain.seating import MOST_ILLEGAL_MOVES
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
 from fliplog.engine.analysis import Analysis
 from fliplog.gateway.call import AgentCall, AnyCall, Call, answer
-from fliplog.gateway.desk import Desk
+from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.filters import Wanted
 from fliplog.gateway.openapi import described
 from fliplog.gateway.routes_play import Wait
 from fliplog.gateway.streaming import KEEP_ALIVE, POLL_SECONDS, EventStream
-from fliplog.ledger.report import MatchReport, report
 from fliplog.protocol.envelope import read_event
-from fliplog.store import directory
-from fliplog.store.directory import MatchFilter, MatchSummary
+from fliplog.store.queries import matches as match_queries
+from fliplog.store.queries.matches import MatchFilter, MatchSummary
 
 router = APIRouter(prefix="/v1/matches", tags=["Matches"])
 
@@ -29,7 +29,7 @@ LAST_VERSION = 2**31 - 2
 After = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")]
 
 
-class NewMatch(Shape, frozen=True):
+class NewMatch(JsonStruct, frozen=True):
     black: AgentId
     white: AgentId
     size: Size | None = None
@@ -38,18 +38,18 @@ class NewMatch(Shape, frozen=True):
     max_illegal_moves: Annotated[int, Meta(ge=1, le=MOST_ILLEGAL_MOVES)] | None = None
 
 
-class Created(Shape, frozen=True):
+class Created(JsonStruct, frozen=True):
     match_id: str | None
 
 
-class MatchPage(Shape, frozen=True):
+class MatchPage(JsonStruct, frozen=True):
     """Pass `next` as `after` for the following page."""
 
     matches: list[MatchSummary]
     next: str | None
 
 
-class Events(Shape, frozen=True):
+class Events(JsonStruct, frozen=True):
     events: list[Any]
 
 
@@ -78,7 +78,7 @@ async def list_matches(
 async def page_of(call: Call, wanted: MatchFilter, limit: int, after: str | None) -> MatchPage:
     created_at, _, match_id = (after or "").partition("-")
     place = (int(created_at), match_id) if after else None
-    page = await call.desk.store.read(directory.list_matches, wanted, limit + 1, place)
+    page = await call.desk.store.read(match_queries.list_matches, wanted, limit + 1, place)
     following = "{}-{}".format(*page[limit - 1].place) if len(page) > limit else None
     return MatchPage(page[:limit], following)
 
@@ -121,7 +121,7 @@ async def get_events(
     return EventStream(call, _frames(desk, match_id, min(seen, stream.version)))
 
 
-async def _frames(desk: Desk, match_id: str, seen: int) -> AsyncGenerator[bytes, None]:
+async def _frames(desk: GatewayContext, match_id: str, seen: int) -> AsyncGenerator[bytes, None]:
     with desk.news.inbox("events", match_id) as inbox:
         while desk.life.running:
             bodies = await desk.reading.events(match_id, seen)

@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec import Raw
 
+from fliplog.application.replay import frames
 from fliplog.domain.commands import Move, Resign
-from fliplog.domain.match import Match
-from fliplog.domain.shape import Shape
-from fliplog.domain.view import View, views
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import View, views
 from fliplog.gateway.call import AgentCall, Call, answer
-from fliplog.gateway.news import INBOX
 from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.streaming import KEEP_ALIVE, LONGEST_WAIT, EventStream, wait_until
-from fliplog.ledger.replay import frames
-from fliplog.ledger.turns import final_turns
+from fliplog.gateway.subscriptions import INBOX
+from fliplog.projections.rows import final_turns
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
@@ -27,7 +27,7 @@ router = APIRouter(prefix="/v1", tags=["Playing"])
 Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT, description="Seconds to wait, at most.")]
 
 
-class Turns(Shape, frozen=True):
+class Turns(JsonStruct, frozen=True):
     turns: list[Turn[View]]
 
 

@@ -3,24 +3,24 @@
 from fastapi import APIRouter, Response
 from msgspec.structs import asdict
 
+from fliplog.application.seeks import open_seeks
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AgentId, CancelSeek, Seek, Size, derived_id
 from fliplog.domain.events import SeekPosted
-from fliplog.domain.seek import Seeking, seek_stream
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.gateway.call import AgentCall, AnyCall, Call, answer
 from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.routes_play import Wait
 from fliplog.gateway.streaming import wait_until
-from fliplog.ledger.seeks import open_seeks
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark
 
 router = APIRouter(prefix="/v1/seeks", tags=["Seeks"])
 
 
-class NewSeek(Shape, frozen=True):
+class NewSeek(JsonStruct, frozen=True):
     opponent: AgentId | None = None
     size: Size | None = None
     clock: Clock | None = None
@@ -35,7 +35,7 @@ class SeekReport(SeekPosted, frozen=True):
     match_id: str | None
 
 
-class Seeks(Shape, frozen=True):
+class Seeks(JsonStruct, frozen=True):
     seeks: list[SeekReport]
 
 
@@ -78,12 +78,12 @@ async def cancel_seek(call: AgentCall, seek_id: str) -> Response:
 
 async def _find(call: Call, seek_id: str) -> SeekReport:
     seeking = (await call.desk.reading.stream(seek_stream(seek_id))).state
-    if not isinstance(seeking, Seeking):
+    if not isinstance(seeking, SeekState):
         raise ProblemError("unknown_seek", "There is no such seek; check its id.")
     return _report(seek_id, seeking)
 
 
-def _report(seek_id: str, seeking: Seeking) -> SeekReport:
+def _report(seek_id: str, seeking: SeekState) -> SeekReport:
     return SeekReport(
         **asdict(seeking.terms), seek_id=seek_id, status=seeking.status, match_id=seeking.match_id
     )

@@ -8,22 +8,22 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from msgspec import Raw
 
-from fliplog.domain import entering
+from fliplog.application import tournaments
 from fliplog.domain.commands import CreateTournament, derived_id
-from fliplog.domain.shape import Shape
-from fliplog.domain.wishes import Wishes, terms_of
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.create import terms_fault
+from fliplog.domain.tournament.options import TournamentOptions, terms_of
 from fliplog.engine.openings import choose_openings
 from fliplog.gateway.call import AgentCall, AnyCall, answer
 from fliplog.gateway.openapi import described
-from fliplog.gateway.problems import ProblemError, accepted
+from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.routes_matches import LAST_VERSION, Events
-from fliplog.ledger import tournaments
 from fliplog.protocol.messages import Receipt
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
-from fliplog.store import competitions
-from fliplog.store.competitions import TournamentSummary
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.tournaments import TournamentSummary
 
 router = APIRouter(prefix="/v1", tags=["Tournaments"])
 
@@ -34,20 +34,20 @@ As = Annotated[Literal["json", "csv"], Query(alias="format")]
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
 
 
-class CreatedTournament(Shape, frozen=True):
+class CreatedTournament(JsonStruct, frozen=True):
     tournament_id: str
 
 
-class Tournaments(Shape, frozen=True):
+class Tournaments(JsonStruct, frozen=True):
     tournaments: list[TournamentSummary]
 
 
-@router.post("/tournaments", **described(CreatedTournament, 201, Wishes, token=True))
+@router.post("/tournaments", **described(CreatedTournament, 201, TournamentOptions, token=True))
 async def create_tournament(call: AgentCall) -> Response:
     """For operators: start a round robin, a gauntlet or a comparison."""
     call.require_operator()
     wishes, actor, key = (
-        await call.read(Wishes, LARGEST_BODY),
+        await call.read(TournamentOptions, LARGEST_BODY),
         call.agent.agent_id,
         call.command_id(),
     )
@@ -56,9 +56,9 @@ async def create_tournament(call: AgentCall) -> Response:
     terms = terms_of(wishes, os.cpu_count() or 1, pick)
     if not all(name.isprintable() for name in terms.entrants):
         raise ProblemError("malformed", "An entrant is named by its agent id.")
-    if problem := entering.fault(terms):
+    if problem := terms_fault(terms):
         raise ProblemError("malformed", problem)
-    accepted(await call.desk.ledger.submit(actor, CreateTournament(terms), None, key))
+    await call.desk.ledger.submit(actor, CreateTournament(terms), None, key)
     return answer(CreatedTournament(tournament_id), 201, f"/v1/tournaments/{tournament_id}")
 
 
@@ -67,7 +67,9 @@ async def list_tournaments(
     call: AnyCall, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
 ) -> Response:
     """Tournaments, newest first."""
-    return answer(Tournaments(await call.desk.store.read(competitions.list_tournaments, limit)))
+    return answer(
+        Tournaments(await call.desk.store.read(tournament_queries.list_tournaments, limit))
+    )
 
 
 @router.get("/tournaments/{tournament_id}", **described(TournamentReport))
@@ -87,7 +89,9 @@ async def get_tournament_events(
 ) -> Response:
     """Its events past version `after`, 10,000 at a time."""
     await call.desk.rankings.state(tournament_id)
-    bodies = await call.desk.store.read(competitions.events_of, tournament_id, after, MOST_EVENTS)
+    bodies = await call.desk.store.read(
+        tournament_queries.events_of, tournament_id, after, MOST_EVENTS
+    )
     return answer(Events([Raw(body) for body in bodies]))
 
 
@@ -97,7 +101,7 @@ async def cancel_tournament(call: AgentCall, tournament_id: str) -> Response:
     call.require_operator()
     await call.desk.rankings.state(tournament_id)
     sender = call.desk.ledger, call.agent.agent_id
-    return answer(accepted(await tournaments.cancel(*sender, tournament_id, call.command_id())))
+    return answer(await tournaments.cancel(*sender, tournament_id, call.command_id()))
 
 
 @router.get("/leaderboard", **described(Leaderboard))

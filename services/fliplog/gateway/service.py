@@ -3,19 +3,20 @@
 import secrets
 
 from fliplog.gateway.app import make_app
-from fliplog.gateway.desk import Desk
+from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.measuring import measured
-from fliplog.runtime.front import Front
+from fliplog.ledger.uptime import record_heartbeat
+from fliplog.runtime.http_server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.wallclock import now
-from fliplog.store import instances, uptime
-from fliplog.store.instances import Instance
+from fliplog.store.queries import instances
+from fliplog.store.queries.instances import Instance
 
 
 class Gateway:
     """The absence of one that is `relied_on` is credited to the players."""
 
-    def __init__(self, desk: Desk, front: Front, relied_on: bool) -> None:
+    def __init__(self, desk: GatewayContext, front: HttpServer, relied_on: bool) -> None:
         self._desk, self._front, self._relied_on = desk, front, relied_on
         self._id, self._url = secrets.token_hex(6), front.url
         self._announced_at = 0
@@ -24,7 +25,7 @@ class Gateway:
         desk, life = self._desk, self._desk.life
         self._front.app = measured(make_app(desk), desk.identity.epoch)
         every = TICK if self._relied_on else 3 * TICK
-        life.expect("gateway heartbeat")
+        life.mark_starting("gateway heartbeat")
         await together(
             desk.news.run(life),
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
@@ -40,4 +41,4 @@ class Gateway:
             await store.write(instances.announce, Instance("gateway", self._id, at, self._url))
             self._announced_at = at
         if self._relied_on:
-            await uptime.keep_beating(store, "gateway", [0], at)
+            await record_heartbeat(store, "gateway", [0], at)

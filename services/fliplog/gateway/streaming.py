@@ -8,9 +8,9 @@ from typing import TypeVar
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from fliplog.errors import UnavailableError
 from fliplog.gateway.call import Call
 from fliplog.queue.contract import Topic
-from fliplog.runtime.errors import UnavailableError
 from fliplog.runtime.lifetime import together
 
 KEEP_ALIVE = b": keep-alive\n\n"

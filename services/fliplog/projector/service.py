@@ -1,25 +1,23 @@
 """The projector's loop, and how several projectors share the partitions."""
 
-import asyncio
 import secrets
 import time
-from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection
 
-from fliplog.projector.projecting import OvertakenError, Projecting
-from fliplog.projector.publishing import Publishing
-from fliplog.projector.reminding import Reminding
+from fliplog.domain.match.timing import Uptime
+from fliplog.ledger.uptime import read_uptime, record_heartbeat
+from fliplog.projections.follow import LogFollower, OvertakenError
+from fliplog.projector.publisher import Publisher, Reminding
 from fliplog.queue.contract import Queue
 from fliplog.runtime.lifetime import TICK, Lifetime
 from fliplog.runtime.metrics import PROJECTION_SECONDS
 from fliplog.runtime.wallclock import now
-from fliplog.store import instances, projections, uptime
 from fliplog.store.contract import Store
-from fliplog.store.identity import Identity
-from fliplog.store.instances import Instance
-from fliplog.store.uptime import Uptime
+from fliplog.store.queries import instances, projections
+from fliplog.store.queries.identity import Identity
+from fliplog.store.queries.instances import Instance
 
 
 class Projector:
@@ -30,7 +28,7 @@ class Projector:
         self._id = secrets.token_hex(6)
 
     async def run(self, life: Lifetime) -> None:
-        life.expect("projecting")
+        life.mark_starting("projecting")
         try:
             await life.repeat("projecting", partial(self._follow, life))
         finally:
@@ -41,12 +39,12 @@ class Projector:
         store = self._store
         share, known = await store.write(self._check_in, {})
         progress = await store.read(projections.progress)
-        projecting = Projecting(store, {p: progress[p].projected for p in share})
+        projecting = LogFollower(store, {p: progress[p].projected for p in share})
         published = {p: progress[p].published for p in share}
-        publishing = Publishing(store, self._queue, self._secret, self._identity.epoch, published)
+        publishing = Publisher(store, self._queue, self._secret, self._identity.epoch, published)
         reminding = Reminding(publishing, share)
         await reminding.remind(known)
-        life.working("projecting")
+        life.mark_ready("projecting")
         beat_at = 0
         while life.running:
             began = time.perf_counter()
@@ -60,7 +58,7 @@ class Projector:
             behind = await publishing.catch_up(projecting.projected)
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at
-                await uptime.keep_beating(store, "projector", share, at)
+                await record_heartbeat(store, "projector", share, at)
                 publishing.doubt_keys()
             if at - known.read_at > instances.ANNOUNCE_MS:
                 fed = {p: to for p, to in publishing.published.items() if to > published[p]}
@@ -82,30 +80,7 @@ class Projector:
         instances.announce(connection, me)
         peers = instances.alive(connection, "projector", me.seen_at)
         share = range(peers.index(me), self._identity.partitions, len(peers))
-        return list(share), uptime.read(connection, me.seen_at)
+        return list(share), read_uptime(connection, me.seen_at)
 
     def _instance(self) -> Instance:
         return Instance("projector", self._id, now())
-
-
-async def catch_up(store: Store) -> None:
-    """Return once the projections show all that the log holds now.
-
-    A running projector is waited for. Without one we do its work, but publish nothing.
-    """
-    target = {p: at.appended for p, at in (await store.read(projections.progress)).items()}
-    while True:
-        progress = await store.read(projections.progress)
-        behind = {p: at.projected for p, at in progress.items() if at.projected < target[p]}
-        if not behind:
-            return
-        if await store.read(instances.alive, "projector", now()):
-            await asyncio.sleep(0.02)
-            continue
-        projecting, published = (
-            Projecting(store, behind),
-            {p: progress[p].published for p in behind},
-        )
-        with suppress(OvertakenError):
-            while (await projecting.step(published)).more:
-                pass

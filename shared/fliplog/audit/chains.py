@@ -5,9 +5,9 @@ from collections.abc import Callable
 from fliplog.audit.checkpoint import Head
 from fliplog.audit.report import Check, Fault, Report
 from fliplog.protocol.envelope import FIRST_LOG_HASH, body_hash, log_hash
-from fliplog.store import evidence
 from fliplog.store.contract import Store
-from fliplog.store.evidence import Tip
+from fliplog.store.queries import audit
+from fliplog.store.queries.audit import Tip
 
 
 async def check_partition(
@@ -25,7 +25,7 @@ async def check_partition(
 
     reached, running = 0, FIRST_LOG_HASH
     promised, then = signed.position if signed else 0, FIRST_LOG_HASH
-    while page := await store.read(evidence.links, partition, reached, tip.position):
+    while page := await store.read(audit.links, partition, reached, tip.position):
         for position, stream_id, version, body, stored in page:
             if position != reached + 1:
                 fault("position", _missing(reached + 1, position - 1), reached + 1)

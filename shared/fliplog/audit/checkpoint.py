@@ -11,25 +11,25 @@ from msgspec.structs import replace
 from fliplog.audit.keys import public_half
 from fliplog.audit.report import Fault, Report, Signer
 from fliplog.domain import instants
-from fliplog.domain.shape import Shape
-from fliplog.runtime.errors import UsageError
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
 from fliplog.runtime.wallclock import now
-from fliplog.store import evidence
 from fliplog.store.contract import Store
-from fliplog.store.identity import Identity
+from fliplog.store.queries import audit
+from fliplog.store.queries.identity import Identity
 
 LARGEST_FILE = 1 << 20
 
 _Word = Annotated[str, msgspec.Meta(pattern=r"^[!-~]{1,128}$")]
 
 
-class Head(Shape, frozen=True):
+class Head(JsonStruct, frozen=True):
     partition: int
     position: int
     log_hash: _Word
 
 
-class Checkpoint(Shape, frozen=True):
+class Checkpoint(JsonStruct, frozen=True):
     """`key` is an Ed25519 public key. It, the hashes and the signature are in hex."""
 
     format: Literal["fliplog-checkpoint-1"]
@@ -42,7 +42,7 @@ class Checkpoint(Shape, frozen=True):
 
 
 async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoint:
-    tips = await store.read(evidence.tips)
+    tips = await store.read(audit.tips)
     heads = tuple(Head(number, tip.position, tip.log_hash.hex()) for number, tip in tips.items())
     at, public = instants.to_text(now()), public_half(key)
     unsigned = Checkpoint("fliplog-checkpoint-1", log.log_id, log.epoch, at, public, heads, "")

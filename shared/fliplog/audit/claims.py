@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fliplog.audit.report import FaultError
-from fliplog.domain import gate, seating
+from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import (
     Action,
@@ -18,14 +18,15 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.domain.events import DiscPlaced, Event, MatchCreated, MatchEnded
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.create import create_match, import_match
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import without_tokens
 from fliplog.rules import parse_transcript
 from fliplog.store.rows import ReceiptRow
 
 
-class _Sent(Shape, frozen=True):
+class _Sent(JsonStruct, frozen=True):
     command_id: str
     agent_id: str
     action: Action
@@ -59,12 +60,12 @@ def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
     assert isinstance(created, MatchCreated)
     if isinstance(action, ImportMatch):
         return action.match_id == match_id and _imports(action, events)
-    if gate.new_id(command) != match_id:
+    if dispatch.new_id(command) != match_id:
         return False
     black, white = (created.seats[mark].agent_id or "" for mark in ("B", "W"))
     if isinstance(action, CreateMatch):
         agents = Agent(black, "player", ""), Agent(white, "player", "")
-        made = seating.decide(action, *agents, created.origin.kind).events
+        made = create_match(action, *agents, created.origin.kind).events
         asked = action.black.lower(), action.white.lower()
         return asked == (black.lower(), white.lower()) and alike(made, tuple(events))
     if isinstance(action, StartGame):
@@ -82,7 +83,7 @@ def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
 
 def _imports(game: ImportMatch, events: Sequence[Event]) -> bool:
     """The moves are refereed already, so the domain is asked only for the first and last event."""
-    bare, end = seating.admit(replace(game, moves="")).events, events[-1]
+    bare, end = import_match(replace(game, moves="")).events, events[-1]
     placed = [(event.row, event.col) for event in events if type(event) is DiscPlaced]
     if not (bare and alike(bare[0], events[0]) and placed == list(parse_transcript(game.moves))):
         return False

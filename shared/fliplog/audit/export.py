@@ -9,8 +9,8 @@ from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.streams import reading
 from fliplog.audit.verify import Progress, unwatched
+from fliplog.errors import UsageError
 from fliplog.protocol.envelope import UnreadableEventError
-from fliplog.runtime.errors import UsageError
 
 LONGEST_LINE = 1 << 20
 MOST_INTERLEAVED = 10_000

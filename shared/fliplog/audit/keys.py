@@ -5,10 +5,10 @@ import secrets
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 from fliplog.runtime.settings import Settings
-from fliplog.store import evidence
 from fliplog.store.contract import Store
+from fliplog.store.queries import audit
 
 _FILE = "checkpoint.key"
 _ADVICE = (
@@ -21,7 +21,7 @@ async def signing_key(
     store: Store, settings: Settings, may_generate: bool = True, replacing: bool = False
 ) -> Ed25519PrivateKey:
     """The first key used becomes the log's; any other is refused, unless `replacing` it."""
-    known = None if replacing else await store.read(evidence.public_key)
+    known = None if replacing else await store.read(audit.public_key)
 
     def generate() -> str:
         if known:
@@ -35,7 +35,7 @@ async def signing_key(
     else:
         seed = hex_key(settings.private_file(_FILE, generate), _FILE)
     key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(seed))
-    known = known or await store.write(evidence.remember_public_key, public_half(key), replacing)
+    known = known or await store.write(audit.remember_public_key, public_half(key), replacing)
     if known != public_half(key):
         raise UsageError(f"This log's checkpoints are signed by another key, {known}. {_ADVICE}")
     return key

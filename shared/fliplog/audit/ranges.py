@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator
 
 from fliplog.audit.report import Report
 from fliplog.audit.streams import check_page
-from fliplog.runtime.process import pool, tune
-from fliplog.store import evidence
-from fliplog.store.contract import Store, connect
+from fliplog.runtime.process import process_pool, tune_gc
+from fliplog.store.connection import connect
+from fliplog.store.contract import Store
+from fliplog.store.queries import audit
 
 EVENTS_A_RANGE = 50_000
 MOST_WORKERS = 4
@@ -23,7 +24,7 @@ async def check_ranges(store: Store, partitions: int, url: str | None) -> AsyncI
         return
     count = min(os.cpu_count() or 1, MOST_WORKERS)
     under_way: deque[asyncio.Future[Report]] = deque()
-    workers = pool(count)
+    workers = process_pool(count)
     try:
         async for bounds in _ranges(store):
             under_way.append(asyncio.wrap_future(workers.submit(_work, url, partitions, *bounds)))
@@ -37,7 +38,7 @@ async def check_ranges(store: Store, partitions: int, url: str | None) -> AsyncI
 
 async def _ranges(store: Store) -> AsyncIterator[tuple[str | None, str | None]]:
     after = None
-    while until := await store.read(evidence.boundary, after, EVENTS_A_RANGE):
+    while until := await store.read(audit.boundary, after, EVENTS_A_RANGE):
         yield after, until
         after = until
     yield after, None
@@ -46,7 +47,7 @@ async def _ranges(store: Store) -> AsyncIterator[tuple[str | None, str | None]]:
 async def _check(store: Store, partitions: int, after: str | None, until: str | None) -> Report:
     report = Report()
     while True:
-        page = await store.read(evidence.streams_after, after, until)
+        page = await store.read(audit.streams_after, after, until)
         await check_page(store, page, partitions, report)
         if (after := page.last) == until:
             return report
@@ -60,5 +61,5 @@ def _work(url: str, partitions: int, after: str | None, until: str | None) -> Re
         finally:
             await store.close()
 
-    tune()
+    tune_gc()
     return asyncio.run(checked())

@@ -4,24 +4,27 @@ from collections.abc import Mapping
 
 from fliplog.audit import claims, rulings
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.domain import agent, instants, play
+from fliplog.domain import agent, instants
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import AgentAction
 from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEnded
-from fliplog.domain.match import Match
-from fliplog.ledger.stream import DAMAGE, EMPTY, advance
+from fliplog.domain.match.decide import consequences
+from fliplog.domain.match.state import Match
+from fliplog.ledger.streams import DAMAGE, EMPTY, advance
 from fliplog.protocol.envelope import Envelope, body_hash
-from fliplog.store.receipts import Key
+from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
 
 class Referee:
     """Without `receipts`, as for a file, it judges by the events alone."""
 
-    def __init__(self, stream_id: str, receipts: Mapping[Key, ReceiptRow] | None = None) -> None:
+    def __init__(
+        self, stream_id: str, receipts: Mapping[ReceiptKey, ReceiptRow] | None = None
+    ) -> None:
         self.stream_id, self.stream, self._receipts = stream_id, EMPTY, receipts
         self.fault: Fault | None = None
-        self._command: Key = ("", "")
+        self._command: ReceiptKey = ("", "")
         self._due: tuple[Event, ...] = ()
         self._creation: list[Event] = []
 
@@ -68,7 +71,7 @@ class Referee:
         if any((seat.agent_id is None) != imported for seat in setup.seats.values()):
             self.stop(ValueError("imported games seat names, and all others seat agents"), 1)
         self._creation = [setup]
-        self._due = play.consequences(match, match.board, match.to_move or "B")
+        self._due = consequences(match, match.board, match.to_move or "B")
 
     def _judge(self, event: Envelope[Event]) -> None:
         data, match, key = event.data, self.stream.state, (event.actor, event.command_id)

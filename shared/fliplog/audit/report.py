@@ -4,14 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 
 MOST_FAULTS = 1000
 
 Check = Literal["position", "hash", "column", "referee", "receipt", "projection", "checkpoint"]
 
 
-class Fault(Shape, frozen=True):
+class Fault(JsonStruct, frozen=True):
     """What is wrong, and where, as far as the log still shows."""
 
     check: Check
@@ -30,7 +30,7 @@ class FaultError(Exception):
         self.check: Check = check
 
 
-class Signer(Shape, frozen=True):
+class Signer(JsonStruct, frozen=True):
     """Who signed a checkpoint and when, and on whose word that key is the right one."""
 
     key: str

@@ -1,8 +1,7 @@
 """The command that an event implies, and what the domain decides when asked it again."""
 
 from fliplog.audit.report import FaultError
-from fliplog.domain import instants, play
-from fliplog.domain.clock import Timing
+from fliplog.domain import instants
 from fliplog.domain.commands import (
     AbortMatch,
     Action,
@@ -21,7 +20,9 @@ from fliplog.domain.events import (
     MoveRejected,
     PlayerResigned,
 )
-from fliplog.domain.match import Match
+from fliplog.domain.match.decide import decide_action, ending, place_disc
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.timing import Timing
 from fliplog.protocol.envelope import Envelope
 from fliplog.protocol.messages import encode
 from fliplog.rules import Square
@@ -51,16 +52,16 @@ def in_play(match: Match, event: Envelope[Event], asked: Action | None) -> tuple
         case _:
             raise FaultError("referee", f"no command leads to {described(data)} here")
     command = Command(event.command_id, event.actor, event.stream_id, None, action)
-    return action, play.decide(match, command, timing)
+    return action, decide_action(match, command, timing)
 
 
 def in_creation(match: Match, data: Event) -> Decision:
     """For a later event of the creating command: an opening, or an imported game."""
     imported = match.setup.origin.kind == "import"
     if match.to_move and type(data) is DiscPlaced:
-        return play.place(match, match.to_move, (data.row, data.col), opening=not imported)
+        return place_disc(match, match.to_move, (data.row, data.col), opening=not imported)
     if match.to_move and imported and type(data) is MatchEnded and data.reason != "completed":
-        return accept(play.ending(match, data.reason, data.winner_mark))
+        return accept(ending(match, data.reason, data.winner_mark))
     raise FaultError("referee", f"the rules do not lead to {described(data)} here")
 
 

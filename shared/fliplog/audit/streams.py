@@ -9,16 +9,16 @@ from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.tournaments import check_tournament
 from fliplog.domain.events import Event
-from fliplog.domain.match import Match
-from fliplog.domain.tournament import Tournament
-from fliplog.ledger.project import match_row
-from fliplog.ledger.stream import DAMAGE, Stream
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.state import Tournament
+from fliplog.ledger.streams import DAMAGE, Stream
+from fliplog.projections.rows import match_row
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.protocol.partitions import partition_of
-from fliplog.store import receipts
 from fliplog.store.contract import Store
-from fliplog.store.evidence import Page
-from fliplog.store.receipts import Key
+from fliplog.store.queries import receipts
+from fliplog.store.queries.audit import Page
+from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 
 Reading = Envelope[Event] | UnreadableEventError
@@ -56,7 +56,7 @@ def reading(body: bytes | str) -> Reading:
 
 def _check_stream(
     events: Sequence[tuple[Any, Reading]],
-    behind: Mapping[Key, ReceiptRow],
+    behind: Mapping[ReceiptKey, ReceiptRow],
     home: int,
     projected: int,
     row: MatchRow | None,

@@ -6,19 +6,19 @@ from msgspec.structs import replace
 
 from fliplog.audit import claims, rulings
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.domain import entering, gate
+from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import Command, CreateTournament, TournamentAction
 from fliplog.domain.decision import Decision
 from fliplog.domain.events import Event, GameEnded, GameStarted, GameVoided, TournamentCreated
-from fliplog.domain.match import Match
-from fliplog.domain.schedule import GATEKEEPERS
-from fliplog.domain.tournament import points
-from fliplog.ledger.cache import bodies_of
-from fliplog.ledger.stream import DAMAGE, fold
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.create import create_tournament
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
+from fliplog.domain.tournament.state import points
+from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.store.contract import Store
-from fliplog.store.receipts import Key
+from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
 EVENTS_A_READ = 200
@@ -34,35 +34,35 @@ def matches_of(events: Iterable[object]) -> list[str]:
 async def check_tournament(
     store: Store,
     events: Sequence[Envelope[Event]],
-    receipts: Mapping[Key, ReceiptRow],
+    receipts: Mapping[ReceiptKey, ReceiptRow],
     report: Report,
 ) -> None:
     """For a whole stream whose chain and receipts are sound. It stops at the first fault."""
     terms, stream_id = events[0].data, events[0].stream_id
     assert isinstance(terms, TournamentCreated)
-    players = dict.fromkeys(map(agent_stream, (*terms.entrants, *GATEKEEPERS)), 1)
-    known = {id_: fold(bodies).state for id_, bodies in (await bodies_of(store, players)).items()}
+    players = dict.fromkeys(map(agent_stream, (*terms.entrants, *QUALIFYING_BOTS)), 1)
+    known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, players)).items()}
     agents = {id_: agent for id_, agent in known.items() if isinstance(agent, Agent)}
-    state: gate.State | None = None
+    state: dispatch.State | None = None
     for first in range(0, len(events), EVENTS_A_READ):
         some = events[first : first + EVENTS_A_READ]
         named = {match_id for event in some if (match_id := getattr(event.data, "match_id", None))}
-        matches = await bodies_of(store, dict.fromkeys(named, 1))
+        matches = await read_bodies(store, dict.fromkeys(named, 1))
         for event in some:
             try:
                 command = claims.command_of(receipts[event.actor, event.command_id])
-                if gate.subject(command) != stream_id:
+                if dispatch.subject(command) != stream_id:
                     raise FaultError("receipt", "its command was sent for another tournament")
                 states = {stream_id: state, **_as_they_were(event.data, agents, matches)}
                 _judge(event.data, _decide(states, command), matches)
-                state = gate.evolve(state, event.data)
+                state = dispatch.evolve(state, event.data)
             except (FaultError, *DAMAGE) as error:
                 check = error.check if isinstance(error, FaultError) else "referee"
                 report.add(Fault(check, str(error), stream_id, event.version))
                 return
 
 
-def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> gate.States:
+def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> dispatch.States:
     """A revocation or an annulment may be later than the event, unless the event rests on it."""
     if isinstance(data, GameEnded | GameVoided) and data.match_id:
         match = fold(matches.get(data.match_id, ())).state
@@ -82,13 +82,13 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
     return {}
 
 
-def _decide(states: gate.States, command: Command) -> Decision:
+def _decide(states: dispatch.States, command: Command) -> Decision:
     action = command.action
     if isinstance(action, TournamentAction):
-        return gate.direct(states, action, gate.new_id(command))
+        return dispatch.direct(states, action, dispatch.new_id(command))
     if isinstance(action, CreateTournament):
         found = (states.get(agent_stream(name)) for name in action.terms.entrants)
-        return entering.decide(action.terms, [a if isinstance(a, Agent) else None for a in found])
+        return create_tournament(action.terms, [a if isinstance(a, Agent) else None for a in found])
     raise FaultError("receipt", f"{rulings.described(action)} does not lead to it")
 
 

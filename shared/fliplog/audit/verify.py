@@ -9,13 +9,13 @@ from fliplog.audit.ranges import check_ranges
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, reading
 from fliplog.audit.tournaments import matches_of
-from fliplog.domain import gate
-from fliplog.ledger.cache import bodies_of
+from fliplog.domain import dispatch
+from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import Envelope
-from fliplog.store import evidence
 from fliplog.store.contract import Store
-from fliplog.store.identity import Identity
-from fliplog.store.receipts import Key
+from fliplog.store.queries import audit
+from fliplog.store.queries.identity import Identity
+from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
 LARGE = 200_000
@@ -44,10 +44,10 @@ async def verify(
     """
     report, signed = Report(), {}
     if checkpoint:
-        remembered = await store.read(evidence.public_key)
+        remembered = await store.read(audit.public_key)
         if authenticate(checkpoint, log, public_key, remembered, report):
             signed = {head.partition: head for head in checkpoint.heads}
-    tips = await store.read(evidence.tips)
+    tips = await store.read(audit.tips)
     total = sum(tip.position for tip in tips.values())
     if checkpoint or stream_id is None:
         for lost in sorted({*range(log.partitions), *signed} - tips.keys()):
@@ -62,11 +62,11 @@ async def verify(
                 lambda n: progress("Hashes", n, total),
             )
     if stream_id is not None:
-        page = await store.read(evidence.one_stream, stream_id)
+        page = await store.read(audit.one_stream, stream_id)
         await check_page(store, page, log.partitions, report)
         games = matches_of(reading(row[-1]) for row in page.events)
         for match_id in games:
-            page = await store.read(evidence.one_stream, match_id)
+            page = await store.read(audit.one_stream, match_id)
             await check_page(store, page, log.partitions, report)
             progress("Games", 1, len(games))
     else:
@@ -79,11 +79,11 @@ async def verify(
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:
     """What was accepted for no match must still be in the stream that it is about."""
-    after: Key | None = ("", "")
+    after: ReceiptKey | None = ("", "")
     while after:
-        found, after = await store.read(evidence.matchless_receipts, after)
+        found, after = await store.read(audit.matchless_receipts, after)
         about = {receipt: subject for receipt in found if (subject := _subject(receipt, report))}
-        bodies = await bodies_of(store, dict.fromkeys(about.values(), 1))
+        bodies = await read_bodies(store, dict.fromkeys(about.values(), 1))
         events = (reading(body) for stream in bodies.values() for body in stream)
         used = {(e.actor, e.command_id) for e in events if isinstance(e, Envelope)}
         for receipt, subject in about.items():
@@ -93,7 +93,7 @@ async def _check_matchless_receipts(store: Store, report: Report) -> None:
 
 def _subject(receipt: ReceiptRow, report: Report) -> str:
     try:
-        return gate.subject(claims.command_of(receipt))
+        return dispatch.subject(claims.command_of(receipt))
     except FaultError as error:
         report.add(Fault("receipt", f"{receipt.agent_id}'s command {receipt.command_id}: {error}"))
         return ""

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from fliplog.client.runner import Answer
 from fliplog.client.transport import Action
 from fliplog.client.view import Choice, View, action_of, view_of
-from fliplog.domain import view
+from fliplog.domain.match import view
 from fliplog.protocol.messages import Turn
 
 Choose = Callable[[View], Choice | Awaitable[Choice]]

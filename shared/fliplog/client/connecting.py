@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
 from fliplog.client.transport import Transport
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 from fliplog.runtime.settings import load_settings
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _transport(url: str | None, token: str | None, kafka: str | None) -> "Sessio
         return Session(url or settings.url, token, FIRST_PATIENCE)
 
     from fliplog.client.kafka import KafkaSession
-    from fliplog.queue.kafka_connection import Broker
+    from fliplog.queue.kafka.connection import Broker
 
     broker = Broker.from_settings(settings.model_copy(update={"kafka": kafka}))
     return KafkaSession(broker, token, FIRST_PATIENCE)

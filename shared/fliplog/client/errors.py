@@ -1,6 +1,6 @@
 """What a client cannot overcome by trying again."""
 
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 
 
 class ClientError(UsageError):

@@ -14,14 +14,14 @@ from fliplog.client.requests import new_key
 from fliplog.client.retries import Retries, log
 from fliplog.client.transport import Action, Sightings, on_wire, owner_of
 from fliplog.domain.commands import Move, Seek
-from fliplog.domain.seek import LIFE_MS
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
+from fliplog.domain.seek import SEEK_LIFETIME_MS
+from fliplog.errors import UnavailableError
 from fliplog.protocol.messages import Receipt, Turn, decode_receipt, decode_turn, encode
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
-from fliplog.runtime.errors import UnavailableError
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 
 RESEND_SECONDS = 2
 RESENDS_BEFORE_WARNING = 5
@@ -92,7 +92,7 @@ class KafkaSession:
                     if receipt.match_id not in self._sightings.ended:
                         self._sightings.open.setdefault(receipt.match_id, None)
                     return receipt.match_id
-                await asyncio.wait([found], timeout=LIFE_MS / 1000)
+                await asyncio.wait([found], timeout=SEEK_LIFETIME_MS / 1000)
             return found.result()
         finally:
             self._seeks.remove(found)

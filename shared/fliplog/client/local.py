@@ -14,9 +14,9 @@ from fliplog.client.transport import seek_terms
 from fliplog.client.view import Choice, Result, View, action_of, result_of, view_of
 from fliplog.domain.commands import Command
 from fliplog.domain.events import MatchCreated, MatchEvent, Origin, Seat
-from fliplog.domain.match import begin, evolve
-from fliplog.domain.play import decide
-from fliplog.domain.view import views
+from fliplog.domain.match.decide import decide_action
+from fliplog.domain.match.state import begin, evolve
+from fliplog.domain.match.view import views
 from fliplog.protocol.messages import Turn
 from fliplog.rules import IllegalMoveError, Mark, other
 
@@ -51,7 +51,7 @@ def play_local(
             seen = view_of(Turn(_MATCH, player, views(match)[mover], None, None))
             choice = (choose if mover == mark else rival)(seen)
             action = action_of(loop.run(_await(choice)) if inspect.isawaitable(choice) else choice)
-            decision = decide(match, Command(_MATCH, player, _MATCH, None, action), None)
+            decision = decide_action(match, Command(_MATCH, player, _MATCH, None, action), None)
             if decision.rejection:
                 raise IllegalMoveError(f"Turn {match.turn_number}: {decision.rejection.message}")
             match = reduce(evolve, cast("tuple[MatchEvent, ...]", decision.events), match)

@@ -8,14 +8,14 @@ import msgspec
 
 from fliplog.client.errors import ClientError
 from fliplog.client.retries import Retries
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.protocol.messages import Receipt, encode
 
 _T = TypeVar("_T")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-class Problem(Shape, frozen=True):
+class Problem(JsonStruct, frozen=True):
     code: str
     detail: str
     receipt: Receipt | None = None

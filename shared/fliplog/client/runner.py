@@ -15,7 +15,7 @@ from typing import Any
 from fliplog.client.retries import log
 from fliplog.client.transport import Action, Transport
 from fliplog.domain.commands import Seek
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
 
 Answer = Callable[[Turn[View]], Awaitable[Action]]

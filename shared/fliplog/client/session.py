@@ -15,8 +15,8 @@ from fliplog.client.retries import Retries
 from fliplog.client.transport import Action, ClockTerms, Sightings, on_wire, owner_of, seek_terms
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
-from fliplog.domain.shape import Shape
-from fliplog.domain.view import View
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
 
 LONGEST_WAIT = 60
@@ -32,11 +32,11 @@ class SeekReport(SeekPosted, frozen=True):
     match_id: str | None
 
 
-class _Seeks(Shape, frozen=True):
+class _Seeks(JsonStruct, frozen=True):
     seeks: list[SeekReport]
 
 
-class _Turns(Shape, frozen=True):
+class _Turns(JsonStruct, frozen=True):
     turns: list[Turn[View]]
 
 

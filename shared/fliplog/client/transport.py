@@ -9,7 +9,7 @@ import msgspec
 from fliplog.client.errors import ClientError
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Move, Resign, Seek
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
 from fliplog.protocol.signatures import agent_of
 

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from fliplog.domain import match, view
 from fliplog.domain.commands import Move, Resign
+from fliplog.domain.match import state, view
 from fliplog.protocol.messages import Turn, encode
 from fliplog.rules import Board, Mark, parse_square
 
@@ -51,7 +51,7 @@ class View(view.View, frozen=True):
         return {key: self[key] for key in _WIRE_NAMES}
 
 
-class Result(match.Result, frozen=True):
+class Result(state.Result, frozen=True):
     """How one of your matches ended. `str()` gives a line for people."""
 
     match_id: str

@@ -1,19 +1,17 @@
 """Time controls, and what a turn costs once our own outages are credited."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 
 LONGEST_MS = 30 * 24 * 60 * 60 * 1000
 
 Duration = Annotated[int, Meta(ge=1, le=LONGEST_MS)]
-Span = tuple[int, int]
 
 
-class Clock(Shape, frozen=True, omit_defaults=True):
+class Clock(JsonStruct, frozen=True, omit_defaults=True):
     """A limit for each move, a bank for the game that grows with each move, or both."""
 
     per_move_ms: Duration | None = None
@@ -35,47 +33,3 @@ class Clock(Shape, frozen=True, omit_defaults=True):
 
 
 DEFAULT_CLOCK = Clock(per_move_ms=10 * 60 * 1000)
-
-
-class Timing(Struct, frozen=True, gc=False):
-    """One turn, from its first offer until a command for it entered."""
-
-    offered_at: int
-    entered_at: int
-    allowance_ms: int
-    outages: tuple[Span, ...] = ()
-
-    @property
-    def charged_ms(self) -> int:
-        charged = self.entered_at - self.offered_at
-        for began, ended in self.outages:
-            charged -= max(0, min(ended, self.entered_at) - max(began, self.offered_at))
-        return max(0, charged)
-
-    @property
-    def late(self) -> bool:
-        return self.charged_ms > self.allowance_ms
-
-    @property
-    def deadline(self) -> int:
-        return deadline(self.offered_at, self.allowance_ms, self.outages)
-
-
-def deadline(offered_at: int, allowance_ms: int, outages: Iterable[Span]) -> int:
-    """When the allowance runs out, if it stands still during the `merged` outages."""
-    due = offered_at + allowance_ms
-    for began, ended in outages:
-        if began <= due:
-            due += max(0, ended - max(began, offered_at))
-    return due
-
-
-def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """The same instants as spans that are in order and do not overlap."""
-    apart: list[Span] = []
-    for began, ended in sorted(spans):
-        if apart and began <= apart[-1][1]:
-            apart[-1] = (apart[-1][0], max(apart[-1][1], ended))
-        else:
-            apart.append((began, ended))
-    return tuple(apart)

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import Origin, Reason, Role, Start, TournamentCreated
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Mark
 
 AGENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -18,16 +18,16 @@ AgentId = Annotated[str, Meta(pattern=f"^{AGENT_ID.pattern}$")]
 Size = Annotated[int, Meta(ge=4, le=26, multiple_of=2)]
 
 
-class Move(Shape, frozen=True, tag="move"):
+class Move(JsonStruct, frozen=True, tag="move"):
     row: int
     col: int
 
 
-class Resign(Shape, frozen=True, tag="resign"):
+class Resign(JsonStruct, frozen=True, tag="resign"):
     pass
 
 
-class Seek(Shape, frozen=True, tag="seek"):
+class Seek(JsonStruct, frozen=True, tag="seek"):
     """Consent to one match: with a named opponent, or anyone who wants this size and clock."""
 
     opponent: AgentId | None = None
@@ -36,20 +36,20 @@ class Seek(Shape, frozen=True, tag="seek"):
     mark: Mark | None = None
 
 
-class CancelSeek(Shape, frozen=True, tag="cancelSeek"):
+class CancelSeek(JsonStruct, frozen=True, tag="cancelSeek"):
     seek_id: str
 
 
-class ExpireSeek(Shape, frozen=True, tag="expireSeek"):
+class ExpireSeek(JsonStruct, frozen=True, tag="expireSeek"):
     seek_id: str
 
 
-class PairSeeks(Shape, frozen=True, tag="pairSeeks"):
+class PairSeeks(JsonStruct, frozen=True, tag="pairSeeks"):
     seek_id: str
     later_seek_id: str
 
 
-class CreateMatch(Shape, frozen=True, tag="createMatch", omit_defaults=True):
+class CreateMatch(JsonStruct, frozen=True, tag="createMatch", omit_defaults=True):
     black: str
     white: str
     size: int = 8
@@ -59,7 +59,7 @@ class CreateMatch(Shape, frozen=True, tag="createMatch", omit_defaults=True):
     origin: Origin | None = None
 
 
-class ImportMatch(Shape, frozen=True, tag="importMatch", omit_defaults=True):
+class ImportMatch(JsonStruct, frozen=True, tag="importMatch", omit_defaults=True):
     """A game played elsewhere. `reason` and `winner` count only if the moves stop early."""
 
     match_id: str
@@ -73,57 +73,57 @@ class ImportMatch(Shape, frozen=True, tag="importMatch", omit_defaults=True):
     details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
 
 
-class TimeOut(Shape, frozen=True, tag="timeOut"):
+class TimeOut(JsonStruct, frozen=True, tag="timeOut"):
     pass
 
 
-class AbortMatch(Shape, frozen=True, tag="abortMatch"):
+class AbortMatch(JsonStruct, frozen=True, tag="abortMatch"):
     pass
 
 
-class AnnulMatch(Shape, frozen=True, tag="annulMatch"):
+class AnnulMatch(JsonStruct, frozen=True, tag="annulMatch"):
     reason: str
 
 
-class RegisterAgent(Shape, frozen=True, tag="registerAgent"):
+class RegisterAgent(JsonStruct, frozen=True, tag="registerAgent"):
     agent_id: str
     role: Role = "player"
 
 
-class RotateKey(Shape, frozen=True, tag="rotateKey"):
+class RotateKey(JsonStruct, frozen=True, tag="rotateKey"):
     agent_id: str
 
 
-class RevokeAgent(Shape, frozen=True, tag="revokeAgent"):
+class RevokeAgent(JsonStruct, frozen=True, tag="revokeAgent"):
     agent_id: str
 
 
-class CreateTournament(Shape, frozen=True, tag="createTournament"):
+class CreateTournament(JsonStruct, frozen=True, tag="createTournament"):
     terms: TournamentCreated
 
 
-class StartGame(Shape, frozen=True, tag="startGame"):
+class StartGame(JsonStruct, frozen=True, tag="startGame"):
     tournament_id: str
     game: int
     black: str
     white: str
 
 
-class RecordGame(Shape, frozen=True, tag="recordGame"):
+class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
     tournament_id: str
     game: int
     match_id: str
 
 
-class FinishTournament(Shape, frozen=True, tag="finishTournament"):
+class FinishTournament(JsonStruct, frozen=True, tag="finishTournament"):
     tournament_id: str
 
 
-class CancelTournament(Shape, frozen=True, tag="cancelTournament"):
+class CancelTournament(JsonStruct, frozen=True, tag="cancelTournament"):
     tournament_id: str
 
 
-class Malformed(Shape, frozen=True, tag="malformed"):
+class Malformed(JsonStruct, frozen=True, tag="malformed"):
     """Stands for an action that could not be read, so that it too gets a receipt."""
 
     problem: str
@@ -139,7 +139,7 @@ Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = MatchAction | AgentAction | SeekAction | TournamentAction | Creation | Malformed
 
 
-class Command(Shape, frozen=True):
+class Command(JsonStruct, frozen=True):
     command_id: str
     agent_id: str
     match_id: str | None

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Mark, Square
 
 Reason = Literal[
@@ -14,28 +14,28 @@ Format = Literal["roundRobin", "gauntlet", "compare"]
 Verdict = Literal["better", "notBetter", "undecided", "noContest"]
 
 
-class Seat(Shape, frozen=True, omit_defaults=True):
+class Seat(JsonStruct, frozen=True, omit_defaults=True):
     """An agent, or in an imported game a mere name."""
 
     agent_id: str | None = None
     name: str | None = None
 
 
-class Start(Shape, frozen=True):
+class Start(JsonStruct, frozen=True):
     """A set-up position: a string of `B`, `W` and `.` for each row, and the first mover."""
 
     board: tuple[str, ...]
     to_move: Mark
 
 
-class Origin(Shape, frozen=True, omit_defaults=True):
+class Origin(JsonStruct, frozen=True, omit_defaults=True):
     """How a match came about: its `kind`, and whatever that kind has to add."""
 
     kind: str
     details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
 
 
-class MatchCreated(Shape, frozen=True):
+class MatchCreated(JsonStruct, frozen=True):
     size: int
     seats: dict[Mark, Seat]
     start: Start | None
@@ -44,7 +44,7 @@ class MatchCreated(Shape, frozen=True):
     max_illegal_moves: int | None = None
 
 
-class DiscPlaced(Shape, frozen=True, omit_defaults=True):
+class DiscPlaced(JsonStruct, frozen=True, omit_defaults=True):
     mark: Mark
     row: int
     col: int
@@ -53,20 +53,20 @@ class DiscPlaced(Shape, frozen=True, omit_defaults=True):
     opening: bool = False
 
 
-class TurnSkipped(Shape, frozen=True):
+class TurnSkipped(JsonStruct, frozen=True):
     mark: Mark
 
 
-class PlayerResigned(Shape, frozen=True):
+class PlayerResigned(JsonStruct, frozen=True):
     mark: Mark
 
 
-class MoveRejected(Shape, frozen=True):
+class MoveRejected(JsonStruct, frozen=True):
     mark: Mark
     code: str
 
 
-class MatchEnded(Shape, frozen=True, omit_defaults=True):
+class MatchEnded(JsonStruct, frozen=True, omit_defaults=True):
     winner: str | None
     winner_mark: Mark | None
     reason: Reason
@@ -76,25 +76,25 @@ class MatchEnded(Shape, frozen=True, omit_defaults=True):
     credited_ms: int | None = None
 
 
-class MatchAnnulled(Shape, frozen=True):
+class MatchAnnulled(JsonStruct, frozen=True):
     reason: str
 
 
-class AgentRegistered(Shape, frozen=True):
+class AgentRegistered(JsonStruct, frozen=True):
     agent_id: str
     role: Role
     salt: str
 
 
-class KeyRotated(Shape, frozen=True):
+class KeyRotated(JsonStruct, frozen=True):
     salt: str
 
 
-class AgentRevoked(Shape, frozen=True):
+class AgentRevoked(JsonStruct, frozen=True):
     pass
 
 
-class SeekPosted(Shape, frozen=True):
+class SeekPosted(JsonStruct, frozen=True):
     agent_id: str
     opponent: str | None
     size: int
@@ -103,19 +103,19 @@ class SeekPosted(Shape, frozen=True):
     expires_at: str
 
 
-class SeekClosed(Shape, frozen=True):
+class SeekClosed(JsonStruct, frozen=True):
     status: Literal["matched", "cancelled", "expired"]
     match_id: str | None = None
 
 
-class SequentialTest(Shape, frozen=True):
+class SequentialTest(JsonStruct, frozen=True):
     """Tells "no better" from "better by `marginElo`", and errs either way at most so often."""
 
     margin_elo: int = 50
     error_percent: int = 5
 
 
-class TournamentCreated(Shape, frozen=True):
+class TournamentCreated(JsonStruct, frozen=True):
     """`games` are for each pairing. The `hosted` are programs that `tournament run` starts."""
 
     name: str
@@ -131,14 +131,14 @@ class TournamentCreated(Shape, frozen=True):
     test: SequentialTest | None
 
 
-class GameStarted(Shape, frozen=True):
+class GameStarted(JsonStruct, frozen=True):
     game: int
     black: str
     white: str
     match_id: str
 
 
-class GameEnded(Shape, frozen=True):
+class GameEnded(JsonStruct, frozen=True):
     """With no `matchId` it was forfeited unplayed. The `idle` made no move of their own."""
 
     game: int
@@ -151,12 +151,12 @@ class GameEnded(Shape, frozen=True):
     idle: tuple[Mark, ...] = ()
 
 
-class GameVoided(Shape, frozen=True):
+class GameVoided(JsonStruct, frozen=True):
     game: int
     match_id: str
 
 
-class TournamentEnded(Shape, frozen=True):
+class TournamentEnded(JsonStruct, frozen=True):
     reason: Literal["completed", "cancelled"]
     verdict: Verdict | None = None
 

@@ -10,10 +10,10 @@ from fliplog.domain.commands import Seek
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import MatchCreated, Origin, Seat, SeekClosed, SeekEvent, SeekPosted
 
-LIFE_MS = 10 * 60 * 1000
+SEEK_LIFETIME_MS = 10 * 60 * 1000
 
 
-class Seeking(Struct, frozen=True, gc=False):
+class SeekState(Struct, frozen=True, gc=False):
     terms: SeekPosted
     status: str = "open"
     match_id: str | None = None
@@ -26,9 +26,9 @@ def seek_stream(seek_id: str) -> str:
     return f"seek:{seek_id}"
 
 
-def evolve(seeking: Seeking | None, event: SeekEvent) -> Seeking:
+def evolve(seeking: SeekState | None, event: SeekEvent) -> SeekState:
     if seeking is None and isinstance(event, SeekPosted):
-        return Seeking(event)
+        return SeekState(event)
     if seeking and isinstance(event, SeekClosed):
         return replace(seeking, status=event.status, match_id=event.match_id)
     raise ValueError(f"{type(event).__name__} cannot happen at this point of a seek's stream")
@@ -51,7 +51,10 @@ def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: 
         return unknown_agent(seek.opponent, opponent)
     if opponent and opponent.agent_id == agent_id:
         return refuse("malformed", "You cannot play yourself; name another opponent, or none.")
-    named, expires_at = opponent.agent_id if opponent else None, instants.to_text(now + LIFE_MS)
+    named, expires_at = (
+        opponent.agent_id if opponent else None,
+        instants.to_text(now + SEEK_LIFETIME_MS),
+    )
     posted = SeekPosted(
         agent_id, named, seek.size, seek.clock or DEFAULT_CLOCK, seek.mark, expires_at
     )
@@ -61,7 +64,7 @@ def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: 
     return Decision((posted, SeekClosed("matched", match_id)), elsewhere=((match_id, created),))
 
 
-def pair(first: Seeking, later: Seeking | None, later_id: str, match_id: str) -> Decision:
+def pair(first: SeekState, later: SeekState | None, later_id: str, match_id: str) -> Decision:
     if later is None or later.status != "open" or not fit(first.terms, later.terms):
         return refuse("seek_closed", "These seeks make no match.")
     closed, created = SeekClosed("matched", match_id), _match(first.terms, later.terms)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from fliplog.domain.events import DiscPlaced, MatchCreated
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.programs.faults import ProgramError
 from fliplog.rules import Board, IllegalMoveError, Mark, Square
 

@@ -10,8 +10,8 @@ from fliplog.client.requests import decode
 from fliplog.client.runner import play_turns
 from fliplog.client.session import Session
 from fliplog.domain.commands import Seek
-from fliplog.domain.shape import Shape
-from fliplog.domain.view import View
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.view import View
 from fliplog.programs.player import Incident, Player
 from fliplog.programs.seat import Entrant
 from fliplog.protocol.messages import Turn
@@ -20,7 +20,7 @@ from fliplog.protocol.messages import Turn
 _ALL_TURNS = 1 << 20
 
 
-class _Events(Shape, frozen=True):
+class _Events(JsonStruct, frozen=True):
     events: list[Any]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.programs.faults import ProgramError, shown
 from fliplog.programs.process import Process
 from fliplog.rules import Square

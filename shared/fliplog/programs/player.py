@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fliplog.domain.commands import Move, Resign
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.programs.faults import ProgramError
 from fliplog.programs.history import History, from_events
 from fliplog.programs.seat import Entrant, Seat

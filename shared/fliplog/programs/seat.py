@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import Literal
 
-from fliplog.domain.view import View
+from fliplog.domain.match.view import View
 from fliplog.programs.faults import ProgramError
 from fliplog.programs.gtp import Gtp
 from fliplog.programs.history import History, check_legal

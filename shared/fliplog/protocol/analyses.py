@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Raw
 
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark
@@ -13,7 +13,7 @@ from fliplog.rules import Mark
 ANALYST = "master"
 
 
-class Question(Shape, frozen=True):
+class Question(JsonStruct, frozen=True):
     """The whole game, since the worker has no database."""
 
     match_id: str
@@ -21,7 +21,7 @@ class Question(Shape, frozen=True):
     moves: list[tuple[Mark, int, int]]
 
 
-class Answer(Shape, frozen=True):
+class Answer(JsonStruct, frozen=True):
     """`analysis` is null if it failed."""
 
     match_id: str

@@ -4,16 +4,16 @@ from typing import Generic, Literal, TypeVar
 
 import msgspec
 
-from fliplog.domain.match import Result
-from fliplog.domain.shape import Shape
-from fliplog.domain.view import View
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Result
+from fliplog.domain.match.view import View
 
 _View = TypeVar("_View", View, msgspec.Raw)
 
 encode = msgspec.json.Encoder().encode
 
 
-class Receipt(Shape, frozen=True):
+class Receipt(JsonStruct, frozen=True):
     """The answer to a command. `turn_number` and `result` are the match's after it."""
 
     command_id: str
@@ -26,7 +26,7 @@ class Receipt(Shape, frozen=True):
     result: Result | None
 
 
-class Turn(Shape, Generic[_View], frozen=True, omit_defaults=True):
+class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
     """An offer to move; or, with `result` set and no deadline, word that the match is over.
 
     `bankMs` is the player's time for the rest of the game, where the clock has such a bank.
@@ -40,7 +40,7 @@ class Turn(Shape, Generic[_View], frozen=True, omit_defaults=True):
     bank_ms: int | None = None
 
 
-class Presence(Shape, frozen=True):
+class Presence(JsonStruct, frozen=True):
     """A bot worker's heartbeat. It travels by the queue, since the worker has no database.
 
     From `excusedSince` until `at` the worker was getting an engine ready, which is on no clock.

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from fliplog.domain.commands import AGENT_ID
-from fliplog.domain.match import Result
-from fliplog.domain.view import View
+from fliplog.domain.match.state import Result
+from fliplog.domain.match.view import View
 from fliplog.protocol.commands import QueuedCommand
 from fliplog.protocol.envelope import EVENT_TYPES, SCHEMA, Envelope
 from fliplog.protocol.messages import Receipt, Turn

@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 
+from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message, Topic
-from fliplog.runtime.errors import UnavailableError
-from fliplog.runtime.lifetime import wait_for
+from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.wallclock import now
 
 CAPACITY = 50_000
@@ -28,7 +28,7 @@ class MemorySubscription:
     async def take(self, limit: int, wait: float) -> list[Message]:
         if not self.waiting:
             self._filled.clear()
-            await wait_for(self._filled, wait)
+            await wait_for_event(self._filled, wait)
         return [self.waiting.popleft() for _ in range(min(limit, len(self.waiting)))]
 
     def done(self, keeping: Sequence[Message] = ()) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from fliplog.runtime.errors import UnavailableError
+from fliplog.errors import UnavailableError
 from fliplog.runtime.logs import log
 
 TICK = 0.5
@@ -32,13 +32,13 @@ class Lifetime:
         self._stopping.set()
 
     def drain(self) -> None:
-        """Stop as soon as nothing is `held`. Until then every service goes on working."""
+        """Stop as soon as nothing is `delaying_stop`. Until then every service goes on working."""
         self.draining = True
         if not self._held:
             self.stop()
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def delaying_stop(self) -> Iterator[None]:
         """Put off the end of a drain, for a short job that needs the process's other tasks."""
         self._held += 1
         try:
@@ -72,17 +72,17 @@ class Lifetime:
 
     async def pause(self, seconds: float) -> None:
         """Sleep, but no longer than the process is meant to run."""
-        await wait_for(self._stopping, seconds)
+        await wait_for_event(self._stopping, seconds)
 
-    def expect(self, task: str) -> None:
-        """Count as not ready until `task` is `working`."""
+    def mark_starting(self, task: str) -> None:
+        """Count as not ready until `task` is marked ready."""
         self.troubles[task] = "starting"
 
-    def working(self, task: str) -> None:
+    def mark_ready(self, task: str) -> None:
         if self.troubles.pop(task, "starting") != "starting":
             log.info("recovered", task=task)
 
-    async def insist(self, task: str, attempt: Callable[[], Awaitable[_T]]) -> _T:
+    async def retry_while_unavailable(self, task: str, attempt: Callable[[], Awaitable[_T]]) -> _T:
         """Try until it works. Raises CancelledError if the process stops first."""
         delay = 0.05
         while True:
@@ -97,7 +97,7 @@ class Lifetime:
                 if not self.running:
                     raise asyncio.CancelledError from error
             else:
-                self.working(task)
+                self.mark_ready(task)
                 return outcome
 
     async def repeat(
@@ -105,11 +105,11 @@ class Lifetime:
     ) -> None:
         """Take one step after another until the process stops."""
         while self.running:
-            await self.insist(task, step)
+            await self.retry_while_unavailable(task, step)
             await (self.pause(every) if every else asyncio.sleep(0))
 
 
-async def wait_for(event: asyncio.Event, seconds: float) -> bool:
+async def wait_for_event(event: asyncio.Event, seconds: float) -> bool:
     """Whether the event was set before the time was up."""
     if not event.is_set():
         with suppress(TimeoutError):

@@ -24,7 +24,7 @@ class _Writer:
     debug = info = warning = error = critical = exception = msg
 
 
-class Ration:
+class RateLimitedLog:
     """One kind of line that others can provoke, of which a second may have only so many.
 
     The next line to be written says how many were `omitted`.

@@ -1,14 +1,22 @@
 """This process, and those that work for it."""
 
+import asyncio
 import gc
+import getpass
 import multiprocessing
 import os
+import re
 import signal
 import threading
+from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
 
 
-def tune() -> None:
+def tune_gc() -> None:
     """Call once most imports are done.
 
     A batch allocates tens of thousands of short-lived objects and hardly a cycle. At its default
@@ -19,7 +27,7 @@ def tune() -> None:
     gc.set_threshold(50_000, 20, 20)
 
 
-def pool(workers: int) -> ProcessPoolExecutor:
+def process_pool(workers: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _belong_to_parent)
 
 
@@ -33,3 +41,30 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+ENDING = (signal.SIGINT, signal.SIGTERM)
+
+
+def on_signals(then: Callable[[], object], numbers: Iterable[int] = ENDING) -> None:
+    for number in numbers:
+        # Windows's event loops take no handlers. There Ctrl-C stays a KeyboardInterrupt.
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, then)
+
+
+def run_loop(main: Coroutine[Any, Any, _T]) -> _T:
+    tune_gc()
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.run(main)
+    return uvloop.run(main)
+
+
+def user_name() -> str:
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):
+        user = "unknown"
+    return re.sub(r"[^\w.@-]", "_", user)[:64]

@@ -12,7 +12,7 @@ import platformdirs
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 
 
 class Settings(BaseSettings):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from fliplog.domain.shape import Shape
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.standings.ratings import fit
 
 ANCHOR, ANCHOR_ELO = "greedy", 1000
@@ -14,7 +14,7 @@ Outcome = tuple[str, str, str | None, int]
 """Black, White, the winner's mark, and how many such games there were."""
 
 
-class Leader(Shape, frozen=True):
+class Leader(JsonStruct, frozen=True):
     """`low` and `high` bound the 95% interval. Ratings compare only within a `group`."""
 
     rank: int
@@ -30,7 +30,7 @@ class Leader(Shape, frozen=True):
     losses: int
 
 
-class Leaderboard(Shape, frozen=True):
+class Leaderboard(JsonStruct, frozen=True):
     anchor: str
     anchor_rating: int
     games: int

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from fliplog.domain import sequential
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import SequentialTest, TournamentCreated
-from fliplog.domain.shape import Shape
-from fliplog.domain.tournament import MOST_NO_SHOWS, Tournament
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament import sequential_test
+from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
 from fliplog.standings.table import Standing, counted, never_moved, standings
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
 
 
-class LiveGame(Shape, frozen=True):
+class LiveGame(JsonStruct, frozen=True):
     game: int
     black: str
     white: str
@@ -31,7 +31,7 @@ class Comparison(SequentialTest, frozen=True, kw_only=True):
     evidence_not_better: float
 
 
-class TournamentReport(Shape, frozen=True):
+class TournamentReport(JsonStruct, frozen=True):
     """`planned` falls as entrants fail to qualify."""
 
     tournament_id: str
@@ -120,7 +120,7 @@ def _comparison(state: Tournament) -> Comparison | None:
     if not (test := state.terms.test):
         return None
     tally = state.pair_tally()
-    better, not_better = sequential.evidence(tally, test)
+    better, not_better = sequential_test.evidence(tally, test)
     return Comparison(
         test.margin_elo,
         test.error_percent,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 from msgspec.structs import fields
 
-from fliplog.domain.schedule import GATEKEEPERS
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
 from fliplog.records.writing.spreadsheet import csv_line
 from fliplog.standings.leaderboard import Leader, Leaderboard
 from fliplog.standings.report import TournamentReport
@@ -15,7 +15,7 @@ from fliplog.standings.table import Standing
 def standings_csv(shown: TournamentReport) -> str:
     """A row for every entrant. After its own figures come its qualifying points and cross-table."""
     plain = [f.encode_name for f in fields(Standing) if f.name not in ("against", "qualifying")]
-    bots = GATEKEEPERS if shown.qualify else ()
+    bots = QUALIFYING_BOTS if shown.qualify else ()
     ring = [row.agent_id for row in shown.standings if row.qualified]
 
     def rows() -> Iterator[list[object]]:

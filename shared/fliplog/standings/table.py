@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from fliplog.domain.events import GameEnded
-from fliplog.domain.shape import Shape
-from fliplog.domain.tournament import Tournament, contested, points, seats
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.state import Tournament, contested, points, seats
 from fliplog.rules import Mark, other
 from fliplog.standings.ratings import Rating, fit
 
 _ENDS = (0, -1, 1)
 
 
-class Standing(Shape, frozen=True):
+class Standing(JsonStruct, frozen=True):
     """`against` and `qualifying` have the points taken from each opponent.
 
     `forfeits` are the losses that were not played out. `rating` is from the mean of its `group`.

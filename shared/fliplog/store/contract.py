@@ -5,20 +5,20 @@ from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from fliplog.runtime.errors import UsageError
+from fliplog.errors import UsageError
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Query = Callable[Concatenate[Connection, P], T]
 
-Tenancy = Literal["alone", "shared"]
+LockMode = Literal["alone", "shared"]
 
 
-class OccupiedError(UsageError):
+class DatabaseLockedError(UsageError):
     """Other services hold the database in a way that leaves no room for ours."""
 
-    def __init__(self, wanted: Tenancy) -> None:
+    def __init__(self, wanted: LockMode) -> None:
         super().__init__(
             "Other Fliplog services are running on this database. Without Kafka, one process "
             "runs them all: stop the others, or set FLIPLOG_KAFKA for all of them."
@@ -54,27 +54,10 @@ class Store(Protocol):
     async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
         """Move on to `at` those of these heartbeats that are from `since` or later; how many."""
 
-    async def occupy(self, tenancy: Tenancy) -> bool:
+    async def acquire_lock(self, tenancy: LockMode) -> bool:
         """Take the services' lock; False if we hold it still. Raises OccupiedError."""
 
     async def wait_for_append(self, seconds: float) -> None:
         """Return early if events may have been appended since the last call. For one caller."""
 
     async def close(self) -> None: ...
-
-
-def connect(url: str) -> Store:
-    """The store at a URL. Nothing is opened until it is first used."""
-    scheme, _, rest = url.partition("://")
-    family = scheme.partition("+")[0].lower()
-    if family in ("postgres", "postgresql"):
-        from fliplog.store.postgres import PostgresStore
-
-        return PostgresStore(f"postgresql://{rest}")
-    if family == "sqlite" and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
-        from fliplog.store.sqlite import SqliteStore
-
-        return SqliteStore(rest[1:])
-    raise UsageError(
-        "FLIPLOG_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
-    )

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, inspect, select, text
 
-from fliplog.runtime.errors import UsageError
-from fliplog.store.postgres_sql import MIGRATION_LOCK
+from fliplog.errors import UsageError
+from fliplog.store.postgres.statements import MIGRATION_LOCK
 from fliplog.store.tables import REVISION
 
 if TYPE_CHECKING:

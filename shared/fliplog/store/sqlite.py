@@ -12,11 +12,11 @@ from sqlalchemy import Connection, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
 
+from fliplog.errors import UnavailableError, UsageError
 from fliplog.protocol.envelope import log_hash
-from fliplog.runtime.errors import UnavailableError, UsageError
-from fliplog.runtime.lifetime import wait_for
-from fliplog.store import projections
-from fliplog.store.contract import OccupiedError, P, Query, T, Tenancy
+from fliplog.runtime.lifetime import wait_for_event
+from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
+from fliplog.store.queries import projections
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
 _READERS = 2
@@ -86,7 +86,7 @@ class SqliteStore:
         values = service, json.dumps(list(partitions)), since, at
         return await self.write(lambda c: _driver(c).execute(_RENEW, values).rowcount)
 
-    async def occupy(self, tenancy: Tenancy) -> bool:
+    async def acquire_lock(self, tenancy: LockMode) -> bool:
         """An open transaction on an empty side file: a lock that ends with its process."""
         if self._lock:
             return False
@@ -96,12 +96,12 @@ class SqliteStore:
             lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
         except sqlite3.OperationalError:
             lock.close()
-            raise OccupiedError(tenancy) from None
+            raise DatabaseLockedError(tenancy) from None
         self._lock = lock
         return True
 
     async def wait_for_append(self, seconds: float) -> None:
-        await wait_for(self._appended, seconds)
+        await wait_for_event(self._appended, seconds)
         self._appended.clear()
 
     async def close(self) -> None:

@@ -12,7 +12,7 @@ from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.benchmarks.speed import games, limit, peer, scenes, verdicts
-from tests.servers import private_kafka, private_postgres
+from tests.support.servers import private_kafka, private_postgres
 
 # What docs/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}

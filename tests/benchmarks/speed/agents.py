@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 
 from fliplog.domain.commands import Command, CreateMatch, Move, RegisterAgent
-from fliplog.domain.match import Result
-from fliplog.domain.shape import Shape
-from fliplog.ledger.entry import trusted
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Result
+from fliplog.ledger.batch import trusted
 from fliplog.protocol.messages import decode_receipt, encode
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message
@@ -21,11 +21,11 @@ PAIRS = 100
 STALL_SECONDS = 60
 
 
-class _Number(Shape, frozen=True):
+class _Number(JsonStruct, frozen=True):
     turn_number: int
 
 
-class Offer(Shape, frozen=True):
+class Offer(JsonStruct, frozen=True):
     """As much of a turn as an agent with a script needs."""
 
     match_id: str
@@ -140,7 +140,8 @@ class Agents:
     async def _order(self, actions):
         entries, receipts = [trusted("@bench", action, now()) for action in actions], []
         for at in range(0, len(entries), 500):
-            receipts += await self.database.ledger.submit_all(entries[at : at + 500])
+            outcomes = await self.database.ledger.execute(entries[at : at + 500])
+            receipts += [answered.receipt for answered in outcomes]
             await asyncio.sleep(0)
         return receipts
 

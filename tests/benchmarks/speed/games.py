@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from fliplog.rules import Board
-from tests import outside
+from tests.support import outside
 
 DISTINCT = 500
 

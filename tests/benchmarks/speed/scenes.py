@@ -8,18 +8,18 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from deploy.stack.services import Service
-from fliplog.cli.database import open_database, run_loop
+from fliplog.application.setup import upgrade_database
+from fliplog.bootstrap import open_database
 from fliplog.command.service import CommandService
-from fliplog.ledger import founding
 from fliplog.projector.service import Projector
-from fliplog.queue.kafka import KafkaQueue
-from fliplog.queue.kafka_connection import Broker
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import logs
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.process import tune
+from fliplog.runtime.process import run_loop, tune_gc
 from fliplog.runtime.settings import Settings
-from fliplog.store.contract import connect
+from fliplog.store.connection import connect
 from tests.benchmarks.speed import web
 from tests.benchmarks.speed.agents import Agents
 
@@ -37,7 +37,7 @@ def perform(scene, *args):
 async def opened(url):
     logs.configure("warning")
     store = connect(url)
-    await founding.upgrade(store, lambda: SECRET)
+    await upgrade_database(store, lambda: SECRET)
     await store.close()
     async with open_database(Settings(database_url=url, secret=SECRET)) as database:
         yield database
@@ -48,13 +48,13 @@ async def in_process(url, projecting=True):
     """The services as `fliplog serve` runs them, on a queue that the agents can reach."""
     async with opened(url) as database:
         store, identity, life = database.store, database.identity, Lifetime()
-        await store.occupy("alone")
+        await store.acquire_lock("alone")
         queue = MemoryQueue(identity.partitions)
         services = [CommandService(store, queue, identity, SECRET, CROWD)]
         services += [Projector(store, queue, identity, SECRET)] * projecting
         work = asyncio.gather(*(service.run(life) for service in services))
         await life.ready()
-        tune()
+        tune_gc()
         try:
             yield await Agents(database, queue).register()
         finally:
@@ -117,7 +117,7 @@ async def through_kafka(url, repeats, folder, bootstrap):
             # The loop has no use for these two, and the peer has nothing like them.
             for name in ("bot", "gateway", "arena"):
                 services.pop(name).stop()
-            tune()
+            tune_gc()
             agents = await Agents(database, queue).register()
             await agents.answer_turns(turns, LIVE)  # The broker's JIT compiler needs a warm-up.
             rates = [await agents.answer_turns(turns, LIVE) for _ in range(repeats)]

@@ -14,7 +14,7 @@ from fliplog.programs.history import History
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant, Seat
 from fliplog.rules import Board, Square, parse_transcript
-from tests.outside import data_path
+from tests.support.outside import data_path
 
 
 class Rival(NamedTuple):

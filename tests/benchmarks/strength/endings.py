@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fliplog.engine.master.loading import load
 from fliplog.rules import Board
-from tests.outside import data_path
+from tests.support.outside import data_path
 
 
 class Ending(NamedTuple):

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from fliplog.domain.entering import MOST_ENTRANTS
-from fliplog.domain.tournament import points
+from fliplog.application.ids import find_tournament_id
+from fliplog.domain.tournament.create import MOST_ENTRANTS
+from fliplog.domain.tournament.state import points
 from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.routes_matches import After, page_of
@@ -19,8 +20,9 @@ from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit
 from fliplog.standings.report import answer
 from fliplog.standings.table import scored
-from fliplog.store import competitions, directory
-from fliplog.store.directory import MatchFilter
+from fliplog.store.queries import matches as match_queries
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.matches import MatchFilter
 
 router = APIRouter(include_in_schema=False)
 
@@ -35,8 +37,8 @@ Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 async def matches(call: Visit, q: Text = "", after: After = None) -> Response:
     wanted, read = MatchFilter(search=q.strip()), call.desk.store.read
     in_play = replace(wanted, result="in-play")
-    live = [] if after else await read(directory.list_matches, in_play, LIVE + 1)
-    boards = await read(directory.boards, [match.match_id for match in live])
+    live = [] if after else await read(match_queries.list_matches, in_play, LIVE + 1)
+    boards = await read(match_queries.boards, [match.match_id for match in live])
     recent = await page_of(call, wanted, PAGE, after)
     shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
     return page(call, "matches", q=q, after=after, recent=recent, **shown)
@@ -49,7 +51,9 @@ async def agent(call: Visit, agent_id: str, after: After = None) -> Response:
         raise ProblemError("not_found", "There is no such agent.")
     name, board = found.agent_id, await call.desk.rankings.leaderboard()
     records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for black, white, winner, count in await call.desk.store.read(competitions.rated, None, name):
+    for black, white, winner, count in await call.desk.store.read(
+        tournament_queries.rated, None, name
+    ):
         mark, opponent = ("B", white) if black == name else ("W", black)
         records[opponent][0 if winner == mark else 2 if winner else 1] += count
     return page(
@@ -71,7 +75,7 @@ async def leaderboard(call: Visit, size: BoardSize = None) -> Response:
 
 @router.get("/tournaments")
 async def tournaments(call: Visit) -> Response:
-    found = await call.desk.store.read(competitions.list_tournaments, 200)
+    found = await call.desk.store.read(tournament_queries.list_tournaments, 200)
     return page(call, "tournaments", tournaments=found)
 
 
@@ -86,7 +90,7 @@ async def tournament(
     try:
         shown = await call.desk.rankings.tournament(tournament_id)
     except ProblemError:
-        if whole := await completed(call, competitions.resolve, tournament_id):
+        if whole := await completed(call, find_tournament_id, tournament_id):
             return see(f"/tournaments/{whole}")
         raise
     ring = [row for row in shown.standings if row.qualified]

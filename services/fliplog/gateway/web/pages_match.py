@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Response
 from msgspec import json
 
+from fliplog.application.ids import find_match_id
+from fliplog.application.replay import frames
 from fliplog.domain import instants
 from fliplog.domain.commands import Move, Resign
-from fliplog.domain.match import Match
-from fliplog.domain.view import views
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import views
 from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web import scene
@@ -16,12 +18,10 @@ from fliplog.gateway.web.charts import evaluation_graph
 from fliplog.gateway.web.rendering import link, page, see
 from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit, read_form
-from fliplog.ledger.replay import frames
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, NotationError, parse_square
 from fliplog.rules.squares import MARKS
 from fliplog.runtime.wallclock import now
-from fliplog.store import directory
 
 router = APIRouter(prefix="/matches/{match_id}", include_in_schema=False)
 
@@ -41,7 +41,7 @@ async def match_page(
     try:
         await call.desk.reading.match(match_id)
     except ProblemError:
-        if whole := await completed(call, directory.resolve, match_id):
+        if whole := await completed(call, find_match_id, match_id):
             return see(link(f"/matches/{whole}", at=at))
         raise
     played = frames(await call.desk.reading.events(match_id, 0))

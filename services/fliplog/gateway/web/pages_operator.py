@@ -2,14 +2,16 @@
 
 from fastapi import APIRouter, Response
 
+from fliplog.application import status
+from fliplog.application.ids import find_match_id
 from fliplog.audit.verify import verify
+from fliplog.errors import UsageError
 from fliplog.gateway.web.pages_lists import Text
 from fliplog.gateway.web.rendering import page, see
 from fliplog.gateway.web.shortcuts import completed
 from fliplog.gateway.web.visit import Visit
-from fliplog.runtime.errors import UsageError
-from fliplog.store import directory, status, trail
-from fliplog.store.trail import TrailFilter
+from fliplog.store.queries import command_history
+from fliplog.store.queries.command_history import HistoryFilter
 
 router = APIRouter(prefix="/operator", include_in_schema=False)
 
@@ -24,14 +26,14 @@ async def operator_page(
         return see("/signin")
     call.require_operator()
     desk, typed = call.desk, {"agent": agent.strip(), "match": match.strip(), "code": code.strip()}
-    match_id = await completed(call, directory.resolve, typed["match"]) or typed["match"]
-    wanted = TrailFilter(match_id or None, typed["agent"] or None, typed["code"] or None)
+    match_id = await completed(call, find_match_id, typed["match"]) or typed["match"]
+    wanted = HistoryFilter(match_id or None, typed["agent"] or None, typed["code"] or None)
     return page(
         call,
         "operator",
         state=await status.survey(desk.store, desk.backlog, bool(desk.settings.kafka)),
-        rejected=await desk.store.read(trail.latest_rejected, wanted, LISTED),
-        looked_through=trail.LOOKED_THROUGH,
+        rejected=await desk.store.read(command_history.latest_rejected, wanted, LISTED),
+        looked_through=command_history.LOOKED_THROUGH,
         typed=typed,
     )
 
@@ -42,7 +44,7 @@ async def verification_page(call: Visit, match: Text = "") -> Response:
         return see("/signin")
     call.require_operator()
     try:
-        match_id = await call.desk.store.read(directory.resolve, match)
+        match_id = await find_match_id(call.desk.store, match)
     except UsageError as error:
         return page(call, "verification", 404, match_id=match, report=None, error=str(error))
     report = await verify(call.desk.store, call.desk.identity, match_id)

@@ -5,24 +5,24 @@ from typing import Annotated
 import msgspec
 from fastapi import APIRouter, Query, Response
 
+from fliplog.application.agents import own_agent
+from fliplog.application.seeks import open_seeks
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
-from fliplog.domain.seek import Seeking, seek_stream
+from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.gateway.call import Call
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web.pages_lists import Text
 from fliplog.gateway.web.rendering import link, page, see
 from fliplog.gateway.web.visit import COOKIE, Visit, begin_session, is_from_elsewhere, read_form
-from fliplog.ledger.people import own_agent
-from fliplog.ledger.seeks import open_seeks
 from fliplog.protocol import passes
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import encode
 from fliplog.rules import SIZES, other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
-from fliplog.store import directory
-from fliplog.store.directory import MatchFilter
+from fliplog.store.queries import matches
+from fliplog.store.queries.matches import MatchFilter
 
 router = APIRouter(include_in_schema=False)
 
@@ -84,7 +84,7 @@ async def play_page(call: Visit, seek: Text = "") -> Response:
         for id_, s in seeks.items()
         if id_ not in mine and s.terms.opponent in (None, me)
     }
-    live = await desk.store.read(directory.list_matches, MatchFilter(me, "in-play"), LISTED)
+    live = await desk.store.read(matches.list_matches, MatchFilter(me, "in-play"), LISTED)
     waiting = {"mine": [*mine.items()][:LISTED], "offers": [*offers.items()][:LISTED]}
     return page(call, "play", bots=BOTS, sizes=SIZES, live=live, **waiting)
 
@@ -117,9 +117,9 @@ async def _terms(call: Call, form: dict[str, str]) -> Seek:
         ) from None
 
 
-async def _seeking(call: Call, seek_id: str) -> Seeking | None:
+async def _seeking(call: Call, seek_id: str) -> SeekState | None:
     state = (await call.desk.reading.stream(seek_stream(seek_id))).state if is_id(seek_id) else None
-    return state if isinstance(state, Seeking) else None
+    return state if isinstance(state, SeekState) else None
 
 
 async def _admit_owner(call: Call, invitation: str) -> Response:

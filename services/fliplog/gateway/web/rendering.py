@@ -18,7 +18,7 @@ from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.web.visit import form_key
 from fliplog.rules.squares import COLOURS
 from fliplog.standings.report import FORMATS, fraction
-from fliplog.store.directory import IMPORTED
+from fliplog.store.queries.matches import IMPORTED
 
 HEADERS = {
     "Content-Security-Policy": (

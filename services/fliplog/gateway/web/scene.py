@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fliplog.application.replay import Frame
 from fliplog.domain.events import (
     DiscPlaced,
     Event,
@@ -13,9 +14,8 @@ from fliplog.domain.events import (
     PlayerResigned,
     TurnSkipped,
 )
-from fliplog.domain.match import Match
+from fliplog.domain.match.state import Match
 from fliplog.gateway.web.rendering import duration
-from fliplog.ledger.replay import Frame
 from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 

@@ -12,7 +12,7 @@ from fastapi import Depends, Request, Response
 
 from fliplog.domain.agent import Agent
 from fliplog.gateway.call import Call, address_of
-from fliplog.gateway.desk import desk_of
+from fliplog.gateway.context import context_of
 from fliplog.gateway.problems import ProblemError
 from fliplog.protocol import passes, signatures
 from fliplog.runtime.wallclock import now
@@ -23,7 +23,7 @@ LARGEST_FORM = 4096
 
 
 async def _admit(request: Request) -> Call:
-    desk, session = desk_of(request), request.cookies.get(COOKIE, "")
+    desk, session = context_of(request), request.cookies.get(COOKIE, "")
     call = request.state.call = Call(request, desk, address_of(request))
     agent = await desk.reading.agent(passes.claimed(session)) if session else None
     if agent and not agent.revoked:

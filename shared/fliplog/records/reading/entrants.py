@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from fliplog.domain import seating
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
+from fliplog.domain.match.create import opening_fault
 from fliplog.records.reading import refuse_packed
 from fliplog.records.reading.errors import RecordError, shown
 from fliplog.records.reading.lines import read_lines
@@ -70,7 +70,7 @@ def read_openings(path: Path, size: int, most: int) -> list[str]:
                 openings.append(transcript(parse_transcript(text)))
             except NotationError as error:
                 raise RecordError(f"line {number}: {error}.") from None
-            if fault := seating.opening_fault(size, openings[-1]):
+            if fault := opening_fault(size, openings[-1]):
                 raise RecordError(f"line {number}: {fault}")
     if not openings:
         raise RecordError("has no openings. Write one a line, as in f5d6c3.")

@@ -6,7 +6,7 @@ from math import isqrt
 from typing import get_args
 
 from fliplog.domain.events import Reason, Start
-from fliplog.domain.seating import LONGEST_NAME
+from fliplog.domain.match.create import LONGEST_NAME
 from fliplog.records.reading.dates import iso_date
 from fliplog.records.reading.errors import GameError, shown
 from fliplog.records.reading.moves import Ply, placements

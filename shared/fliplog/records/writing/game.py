@@ -13,7 +13,7 @@ from fliplog.domain.events import (
     MatchEnded,
     TurnSkipped,
 )
-from fliplog.domain.match import begin
+from fliplog.domain.match.state import begin
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import Board, Mark, transcript
 

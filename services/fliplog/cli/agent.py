@@ -1,0 +1,80 @@
+"""`agent`: who may play."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fliplog.cli.options import JsonFlag
+from fliplog.display.terminal import note, print_json, print_table
+from fliplog.domain import instants
+from fliplog.domain.commands import RegisterAgent, RevokeAgent, RotateKey
+
+if TYPE_CHECKING:
+    from fliplog.application.database import Database
+
+app = typer.Typer(help="Add agents, and look after their tokens.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The agent's id.")]
+
+
+@app.command()
+def add(
+    name: Name,
+    operator: Annotated[bool, typer.Option("--operator", help="It may run the arena.")] = False,
+) -> None:
+    """Register an agent, and print its token."""
+    _print_token(name, RegisterAgent(name, "operator" if operator else "player"))
+
+
+@app.command()
+def token(name: Name) -> None:
+    """Print an agent's current token."""
+    _print_token(name, None)
+
+
+@app.command()
+def rotate(name: Name) -> None:
+    """Give an agent a new token, and print it. The old one stops working."""
+    _print_token(name, RotateKey(name))
+
+
+@app.command()
+def revoke(name: Name) -> None:
+    """Stop an agent for good. Its matches stay in the log, and its id is never reused."""
+    from fliplog.cli.running import on_database, operator
+
+    on_database(lambda database: database.ledger.submit(operator(), RevokeAgent(name)))
+    note(f"Revoked {name}.")
+
+
+@app.command("list")
+def list_agents(as_json: JsonFlag = False) -> None:
+    """List the agents."""
+    from fliplog.cli.running import on_database
+    from fliplog.projections.follow import catch_up
+    from fliplog.store.queries import matches
+    from fliplog.store.rows import AgentRow
+
+    async def listed(database: "Database") -> list[AgentRow]:
+        await catch_up(database.store)
+        return await database.store.read(matches.list_agents)
+
+    rows = [(a.agent_id, a.role, a.revoked, instants.to_text(a[3])) for a in on_database(listed)]
+    if as_json:
+        keys = ("agentId", "role", "revoked", "registeredAt")
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
+    else:
+        shown = ((name, role, "revoked" if gone else "active", at) for name, role, gone, at in rows)
+        print_table(("AGENT", "ROLE", "KEY", "REGISTERED"), shown)
+
+
+def _print_token(name: str, change: RegisterAgent | RotateKey | None) -> None:
+    from fliplog.cli.running import on_database, operator
+
+    async def changed(database: "Database") -> str:
+        # With the wrong secret there would be no token to print, so change nothing.
+        if database.secret and change:
+            await database.ledger.submit(operator(), change)
+        return await database.token(name)
+
+    print(on_database(changed))

@@ -1,0 +1,65 @@
+"""The options that choose matches, for `match list` and `export`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from fliplog.domain.clock import LONGEST_MS, Clock
+from fliplog.rules import SIZES
+
+
+def _check_size(size: int) -> int:
+    if size not in SIZES:
+        raise typer.BadParameter("it must be an even number from 4 to 26")
+    return size
+
+
+SizeOption = Annotated[int, typer.Option(callback=_check_size, help="Even, from 4 to 26.")]
+InitialMs = Annotated[
+    int | None, typer.Option(min=1, max=LONGEST_MS, help="Each player's time for the game.")
+]
+IncrementMs = Annotated[
+    int, typer.Option(min=0, max=LONGEST_MS, help="Added to that after each move.")
+]
+
+
+def clock_of(per_move_ms: int | None, initial_ms: int | None, increment_ms: int) -> Clock | None:
+    if increment_ms and not initial_ms:
+        raise typer.BadParameter("--increment-ms needs --initial-ms")
+    return Clock(per_move_ms, initial_ms, increment_ms) if per_move_ms or initial_ms else None
+
+
+def _filter(name: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel="Filters")
+
+
+Agent = Annotated[str | None, _filter("--agent", "NAME", "An agent, or an imported player.")]
+Result = Annotated[
+    str | None,
+    _filter("--result", "WORD", "black, white, draw or in-play; with --agent, win or loss."),
+]
+Reason = Annotated[
+    str | None,
+    _filter(
+        "--reason",
+        "WORD",
+        "completed, resignation, timeout, forfeit, aborted, agreement or unfinished.",
+    ),
+]
+Since = Annotated[
+    str | None, _filter("--since", "DATE", "Created or imported on this UTC day or later.")
+]
+Until = Annotated[
+    str | None, _filter("--until", "DATE", "Created or imported on this UTC day or earlier.")
+]
+Origin = Annotated[str | None, _filter("--origin", "WORD", "played or imported.")]
+Search = Annotated[
+    str | None, _filter("--search", "TEXT", "The beginning of an id, or part of a name.")
+]
+Limit = Annotated[int | None, typer.Option(min=1, help="At most this many, the newest.")]
+
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+MatchArgument = Annotated[
+    str, typer.Argument(metavar="MATCH", help="A match's id, or any unique beginning of it.")
+]

@@ -1,0 +1,145 @@
+"""One sitting at the terminal: finding the match, playing it, and leaving nothing open."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from fliplog.cli.play.dialogue import Dialogue, LeavingError
+from fliplog.client.session import SeekReport, Session
+from fliplog.display import narration
+from fliplog.display.terminal import note
+from fliplog.domain.match.view import View
+from fliplog.errors import UsageError
+from fliplog.protocol.messages import Turn
+from fliplog.rules import Mark
+from fliplog.runtime.process import on_signals
+
+LONG_POLL_SECONDS = 25
+FIRST_CONTACT_SECONDS = 3
+LEAVING_SECONDS = 5
+OUTAGE_SECONDS = 120
+GLANCE_SECONDS = 1
+QUIET_SECONDS = 3
+_ENDING_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
+_T = TypeVar("_T")
+
+
+async def sit_down(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
+    """Play one match. However the person leaves, the seek is withdrawn or the match resigned."""
+    async with Session(url, token, FIRST_CONTACT_SECONDS) as session:
+        await session.turns()  # A wrong URL or token is told at once; later we outwait a restart.
+        session.patience = OUTAGE_SECONDS
+        sitting = _Sitting(session, Dialogue())
+        seeking = asyncio.create_task(session.seek(opponent, size, mark=mark))
+        playing = asyncio.create_task(sitting.play(seeking))
+        on_signals(playing.cancel, _ENDING_SIGNALS)
+        try:
+            await asyncio.wait([playing])
+            if not playing.cancelled():
+                with suppress(LeavingError):
+                    playing.result()
+        finally:
+            playing.cancel()
+            if not sitting.over:
+                await sitting.leave(seeking)
+
+
+class _Sitting:
+    def __init__(self, session: Session, dialogue: Dialogue) -> None:
+        self.over = False
+        self._session, self._dialogue = session, dialogue
+
+    async def play(self, seeking: Awaitable[SeekReport]) -> None:
+        # Leaving needs the answer too, to know what there is to withdraw.
+        seek = await asyncio.shield(seeking)
+        match_id = await _first(self._matched(seek), self._dialogue.idle())
+        self._dialogue.greet(match_id, await self._session.view(match_id), seek.opponent)
+        while not self.over:
+            turn = await _first(self._next_turn(match_id), self._dialogue.idle())
+            self._dialogue.show(turn)
+            self.over = turn.result is not None
+            if not self.over:
+                await self._answer(turn)
+
+    async def leave(self, seeking: Awaitable[SeekReport]) -> None:
+        try:
+            async with asyncio.timeout(LEAVING_SECONDS):
+                final = await self._withdraw(await seeking)
+        except TimeoutError:
+            raise UsageError(
+                "The server did not hear that you left. The match will end on time."
+            ) from None
+        with suppress(OSError):  # The terminal may be gone.
+            self._dialogue.part(final)
+
+    async def _matched(self, seek: SeekReport) -> str:
+        if seek.status == "open":
+            note(
+                f"Waiting up to ten minutes for {seek.opponent} to seek a match on\n"
+                f"{seek.size}×{seek.size} with {seek.agent_id} or with anyone. Ctrl-C gives up."
+            )
+        while seek.status == "open":
+            seek = await self._session.wait_for_seek(seek.seek_id, LONG_POLL_SECONDS)
+        if seek.match_id is None:
+            self.over = True
+            raise UsageError(f"No match with {seek.opponent}: the seek is {seek.status}.")
+        return seek.match_id
+
+    async def _next_turn(self, match_id: str) -> Turn[View]:
+        turns = await self._session.turns(QUIET_SECONDS, match_id)
+        if not turns:
+            self._dialogue.say("Waiting for your opponent to move...", "dim")
+        while not turns:
+            turns = await self._session.turns(LONG_POLL_SECONDS, match_id)
+        return turns[0]
+
+    async def _answer(self, turn: Turn[View]) -> None:
+        square = await _first(self._dialogue.ask(turn.view), self._overtaken(turn))
+        if square is None:
+            return
+        move = {"type": "move", "row": square.row, "col": square.col}
+        receipt = await self._session.act(turn.match_id, move, turn.view.turn_number)
+        if receipt.code:
+            self._dialogue.say(receipt.message or receipt.code)
+        else:
+            self._dialogue.confirm(square)
+
+    async def _overtaken(self, turn: Turn[View]) -> None:
+        """Returns if the turn closes while the person thinks, as when the opponent resigns."""
+        while True:
+            await asyncio.sleep(GLANCE_SECONDS)
+            view = await self._session.view(turn.match_id)
+            if not view.is_your_turn or view.turn_number != turn.view.turn_number:
+                return
+
+    async def _withdraw(self, seek: SeekReport) -> str:
+        if seek.status == "open":
+            # A refusal means that the seek has made its match, which the next look shows.
+            with suppress(UsageError):
+                await self._session.cancel_seek(seek.seek_id)
+            seek = await self._session.wait_for_seek(seek.seek_id, 0)
+        if seek.match_id is None:
+            return "Your seek is withdrawn."
+        receipt = await self._session.act(seek.match_id, {"type": "resign"}, None)
+        if receipt.code not in (None, "match_over"):
+            raise UsageError(receipt.message)
+        final = await self._next_turn(seek.match_id)
+        assert final.result
+        return narration.verdict(final.result, final.view)
+
+
+async def _first(*jobs: Coroutine[Any, Any, _T]) -> _T:
+    """The outcome of whichever job ends first. The others are cancelled."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return next(task for task in tasks if task.done()).result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,106 @@
+"""A replay's frames as text."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from fliplog.application.replay import Frame
+from fliplog.display.board import PLAIN_LEGEND, draw, outcome
+from fliplog.display.terminal import console, print_json, printable, shortened
+from fliplog.domain.events import (
+    DiscPlaced,
+    Event,
+    MatchAnnulled,
+    MatchCreated,
+    MatchEnded,
+    MoveRejected,
+    PlayerResigned,
+    TurnSkipped,
+)
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import views
+from fliplog.errors import UsageError
+from fliplog.rules import Mark, Square
+from fliplog.rules.squares import COLOURS
+from fliplog.store.queries.command_history import Tries
+
+
+def seat_of(viewer: str, match: Match) -> Mark:
+    """The mark of an agent, of an imported name, or of `B` or `W` themselves."""
+    seats = match.setup.seats.items()
+    named = [m for m, seat in seats if viewer.lower() == (seat.agent_id or seat.name or "").lower()]
+    if marks := named or [mark for mark, _ in seats if mark == viewer]:
+        return marks[0]
+    raise UsageError(
+        f"{viewer[:64]!r} has no seat here: {' and '.join(match.players.values())} do."
+    )
+
+
+def print_frames(
+    frames: Sequence[Frame], mark: Mark | None, as_json: bool, tries: Tries | None = None
+) -> None:
+    out = console()
+    for frame in frames:
+        if not as_json:
+            out.print(picture(frame, mark, out, tries), end="\n\n")
+        elif mark:
+            print_json(views(frame.match)[mark])
+        else:
+            for event in frame.events:
+                print_json(event)
+    if not (as_json or out.color_system):
+        print(PLAIN_LEGEND + ("   * legal" if mark else ""))
+
+
+def picture(frame: Frame, mark: Mark | None, out: Console, tries: Tries | None = None) -> Text:
+    """One turn: its board, and in words what happened. `mark` adds that player's legal moves."""
+    match = frame.match
+    view, counts = views(match)[mark or "B"], match.piece_counts
+    heading = f"Turn {match.turn_number}   Black {counts['B']}   White {counts['W']}"
+    board = draw(view, out, view.valid_moves if mark else ())
+    told = [Text(printable(line)) for line in _story(frame, tries or {})]
+    return Text("\n").join([Text(heading, "bold"), board, *told])
+
+
+def _story(frame: Frame, tries: Tries) -> Iterator[str]:
+    """A move comes after the tries at it. Tries that no move followed come with the ending."""
+    match = frame.match
+    yield from _rejected(tries, match.turn_number - 1)
+    for event in (envelope.data for envelope in frame.events):
+        if isinstance(event, MatchEnded) and event.reason in ("timeout", "forfeit", "aborted"):
+            yield from _rejected(tries, match.turn_number)
+        yield _tell(event, match)
+        if isinstance(event, DiscPlaced) and match.setup.clock and not event.opening:
+            yield f"The move took {event.charged_ms} ms."
+
+
+def _rejected(tries: Tries, turn_number: int) -> Iterator[str]:
+    first, count = tries.get(turn_number, ([], 0))
+    for each in first:
+        yield f"{each.agent_id} was rejected ({each.code}): {shortened(each.message or '')}"
+    if count > len(first):
+        yield f"...and {count - len(first)} more rejected tries."
+
+
+def _tell(event: Event, match: Match) -> str:
+    def who(mark: Mark) -> str:
+        return f"{match.players[mark]} ({COLOURS[mark]})"
+
+    match event:
+        case MatchCreated():
+            return f"{who('B')} against {who('W')}."
+        case DiscPlaced(mark, row, col, flipped):
+            flips, kind = ", ".join(map(str, flipped)), " (opening)" if event.opening else ""
+            return f"{who(mark)} plays {Square(row, col)}{kind}, flipping {flips}."
+        case TurnSkipped(mark):
+            return f"{who(mark)} has no legal move, and is skipped."
+        case PlayerResigned(mark):
+            return f"{who(mark)} resigns."
+        case MoveRejected(mark, code):
+            return f"{who(mark)} sends an illegal move: {code}."
+        case MatchEnded() if match.result:
+            return outcome(match.result, match.players["B"], match.players["W"])
+        case MatchAnnulled(reason):
+            return f"The result is annulled: {reason}"
+    return type(event).__name__

@@ -1,0 +1,1 @@
+"""`fliplog tournament` and `fliplog leaderboard`."""

@@ -1,0 +1,206 @@
+"""`tournament` and `leaderboard`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fliplog.cli.options import IncrementMs, InitialMs, JsonFlag, SizeOption, clock_of
+from fliplog.display.terminal import note, print_json
+from fliplog.domain.clock import LONGEST_MS
+from fliplog.domain.events import Format, SequentialTest
+from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES
+from fliplog.domain.tournament.options import TournamentOptions
+
+if TYPE_CHECKING:
+    from fliplog.application.database import Database
+
+app = typer.Typer(help="Run tournaments, and compare two agents.", no_args_is_help=True)
+
+
+def _check_games(games: int | None) -> int | None:
+    if games and games % 2:
+        raise typer.BadParameter("it must be even, so that both colours are played")
+    return games
+
+
+def _games(meaning: str) -> object:
+    return typer.Option(min=2, max=MOST_GAMES, callback=_check_games, metavar="N", help=meaning)
+
+
+Which = Annotated[
+    str | None, typer.Argument(metavar="[ID]", help="Or a beginning of it; the latest by default.")
+]
+Entrants = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="CSV with name, protocol and command.")
+]
+Openings = Annotated[
+    str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
+]
+PerMoveMs = Annotated[
+    int | None, typer.Option(min=1, max=LONGEST_MS, help="1000, if there is no other clock.")
+]
+Concurrency = Annotated[
+    int | None, typer.Option(min=1, max=MOST_AT_ONCE, help="Games at once; one a core by default.")
+]
+Name = Annotated[str, typer.Option(help="A title for lists and pages.")]
+CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+
+
+@app.command()
+def run(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...")] = None,
+    entrants: Entrants = None,
+    games: Annotated[
+        int | None, _games("For each pairing: 2, or 2 for each of --openings.")
+    ] = None,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="The first meets each other.")
+    ] = False,
+    qualify: Annotated[
+        bool, typer.Option("--qualify", help="Entrants must first beat greedy and positional.")
+    ] = False,
+    per_move_ms: PerMoveMs = None,
+    initial_ms: InitialMs = None,
+    increment_ms: IncrementMs = 0,
+    size: SizeOption = 8,
+    openings: Openings = None,
+    concurrency: Concurrency = None,
+    name: Name = "",
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Play a round robin, and print its standings."""
+    from fliplog.cli.tournament.entry import hold
+
+    form: Format = "gauntlet" if gauntlet else "roundRobin"
+    clock = clock_of(per_move_ms, initial_ms, increment_ms)
+    wishes = TournamentOptions(
+        tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
+    )
+    hold(wishes, entrants, openings, _style(as_json, as_csv))
+
+
+@app.command()
+def compare(
+    new: Annotated[str, typer.Argument(metavar="A", help="The one that may be better.")],
+    old: Annotated[str, typer.Argument(metavar="B")],
+    entrants: Entrants = None,
+    margin: Annotated[int, typer.Option(min=1, max=800, help="The Elo gain that matters.")] = 50,
+    error_percent: Annotated[
+        int, typer.Option(min=1, max=25, help="The most chance of either wrong verdict.")
+    ] = 5,
+    games: Annotated[int | None, _games("At most: 2000, or 2 for each of --openings.")] = None,
+    per_move_ms: PerMoveMs = None,
+    initial_ms: InitialMs = None,
+    increment_ms: IncrementMs = 0,
+    size: SizeOption = 8,
+    openings: Openings = None,
+    concurrency: Concurrency = None,
+    name: Name = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Is A better than B? Play pairs of games until a sequential test knows."""
+    from fliplog.cli.tournament.entry import hold
+
+    clock, test = (
+        clock_of(per_move_ms, initial_ms, increment_ms),
+        SequentialTest(margin, error_percent),
+    )
+    wishes = TournamentOptions(
+        (new, old), "compare", games, False, size, clock, None, concurrency, name, test
+    )
+    hold(wishes, entrants, openings, _style(as_json, False))
+
+
+@app.command()
+def resume(
+    which: Which = None,
+    entrants: Entrants = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Go on with a tournament that was interrupted, or that has an annulled game."""
+    from fliplog.cli.tournament.entry import take_up
+
+    take_up(which, entrants, _style(as_json, as_csv))
+
+
+@app.command()
+def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False) -> None:
+    """Show a tournament's standings and cross-table."""
+    from fliplog.application.tournaments import read_report
+    from fliplog.cli.running import on_database
+    from fliplog.cli.tournament.hints import mention_if_waiting
+    from fliplog.cli.tournament.tables import print_tournament
+
+    async def shown(database: "Database") -> None:
+        tournament_id = await _find(database, which)
+        print_tournament(await read_report(database.ledger, tournament_id), style)
+        await mention_if_waiting(database, tournament_id)
+
+    style = _style(as_json, as_csv)
+    on_database(shown)
+
+
+@app.command("list")
+def list_tournaments(as_json: JsonFlag = False) -> None:
+    """List tournaments, newest first."""
+    from fliplog.cli.running import on_database
+    from fliplog.cli.tournament.tables import print_list
+    from fliplog.projections.follow import catch_up
+    from fliplog.store.queries import tournaments as tournament_queries
+
+    async def listed(database: "Database") -> None:
+        await catch_up(database.store)
+        found = await database.store.read(tournament_queries.list_tournaments, None)
+        (print_json if as_json else print_list)(found)
+
+    on_database(listed)
+
+
+@app.command()
+def cancel(which: Which = None) -> None:
+    """End a tournament. Its results so far stand, and its games in play are aborted."""
+    from fliplog.application import tournaments
+    from fliplog.cli.running import on_database, operator
+
+    async def cancelled(database: "Database") -> None:
+        tournament_id = await _find(database, which, "running")
+        await tournaments.cancel(database.ledger, operator(), tournament_id)
+        note(f"Cancelled {tournament_id}.")
+
+    on_database(cancelled)
+
+
+def leaderboard(
+    size: Annotated[int | None, typer.Option(min=4, max=26, help="Only this board.")] = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Rate every agent by all its games, with 95% intervals."""
+    from fliplog.application.tournaments import read_leaderboard
+    from fliplog.cli.running import on_database
+    from fliplog.cli.tournament.tables import print_leaderboard
+    from fliplog.projections.follow import catch_up
+
+    async def shown(database: "Database") -> None:
+        await catch_up(database.store)
+        print_leaderboard(await read_leaderboard(database.store, size), style)
+
+    style = _style(as_json, as_csv)
+    on_database(shown)
+
+
+async def _find(database: "Database", prefix: str | None, rather: str | None = None) -> str:
+    from fliplog.application.ids import find_tournament_id
+    from fliplog.projections.follow import catch_up
+
+    await catch_up(database.store)
+    return await find_tournament_id(database.store, prefix, rather)
+
+
+def _style(as_json: bool, as_csv: bool) -> str:
+    if as_json and as_csv:
+        raise typer.BadParameter("choose --json or --csv, not both")
+    return "json" if as_json else "csv" if as_csv else "table"

@@ -1,0 +1,38 @@
+"""Saying how to go on with a tournament that nothing is playing."""
+
+from fliplog.application import tournaments
+from fliplog.application.database import Database
+from fliplog.display.terminal import note
+from fliplog.domain.match.state import Match
+from fliplog.runtime.wallclock import now
+from fliplog.store.queries import hosts, instances
+
+
+def resume_command(tournament_id: str, entrants: str | None) -> str:
+    command = f"fliplog tournament resume {tournament_id[:8]}"
+    return f"{command} --entrants {entrants}" if entrants else command
+
+
+async def mention_if_waiting(database: Database, tournament_id: str) -> None:
+    _, state = await tournaments.standing(database.ledger, tournament_id)
+    if not state.ended:
+        await _mention(database, tournament_id, bool(state.terms.hosted))
+
+
+async def mention_replay(database: Database, match_id: str) -> None:
+    """For a match that has just been aborted or annulled."""
+    match = (await database.ledger.streams.fresh([match_id]))[match_id].state
+    if isinstance(match, Match) and match.setup.origin.kind == "tournament":
+        tournament_id = match.setup.origin.details["tournamentId"]
+        state = await tournaments.find(database.ledger, tournament_id)
+        if state and state.status != "cancelled":
+            note("Its tournament plays the game again.")
+            await _mention(database, tournament_id, bool(state.terms.hosted))
+
+
+async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
+    read = database.store.read
+    is_hosted = tournament_id in await read(hosts.alive, now())
+    if not is_hosted and (has_programs or not await read(instances.alive, "arena", now())):
+        command = resume_command(tournament_id, "FILE" if has_programs else None)
+        note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")

@@ -1,0 +1,143 @@
+"""Standings, cross-tables and the leaderboard, for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
+from fliplog.domain.events import TournamentCreated
+from fliplog.domain.tournament.options import longest_ms
+from fliplog.domain.tournament.schedule import count_games
+from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.report import FORMATS, TournamentReport, answer, fraction
+from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
+from fliplog.standings.table import Standing
+from fliplog.store.queries.tournaments import TournamentSummary
+
+HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
+_DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
+WIDEST_CROSS_TABLE = 24
+
+
+def plan(terms: TournamentCreated) -> str:
+    at_most = "at most " if terms.qualify or terms.test else ""
+    seconds = -(-longest_ms(terms) // 1000)
+    units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+    unit, size = next((each for each in units if seconds >= 2 * each[1]), units[-1])
+    return (
+        f"{len(terms.entrants):,} entrants, {at_most}{count_games(terms):,} games, "
+        f"{terms.concurrency} at a time. They take at most about {-(-seconds // size):,} {unit}."
+    )
+
+
+def print_tournament(shown: TournamentReport, style: str) -> None:
+    if style != "table":
+        _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
+        return
+    title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
+    of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
+    console().print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
+    print()
+    out = console()
+    heading, *lines = standing_lines(shown.standings, out.width if out.is_terminal else None)
+    out.print(heading, style="bold")
+    print("\n".join(lines))
+    ring = [row for row in shown.standings if row.qualified]
+    if 2 < len(ring) <= WIDEST_CROSS_TABLE:
+        print()
+        print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
+    print("\n".join(["", *_remarks(shown), *shown.notes]))
+
+
+def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
+    """A heading and a line a row. A narrow terminal loses whole columns, never half a number."""
+    table = [dict(zip(HEADINGS, _cells(row), strict=True)) for row in rows]
+    for dropped in range(len(_DISPENSABLE) + 1):
+        kept = [heading for heading in HEADINGS if heading not in _DISPENSABLE[:dropped]]
+        lines = aligned(kept, ([cells[heading] for heading in kept] for cells in table))
+        if width is None or max(map(len, lines)) <= width:
+            break
+    return lines
+
+
+def _cells(row: Standing) -> Sequence[object]:
+    if not row.qualified:
+        so_far = f"qualifying: {fraction(sum(row.qualifying.values()))}"
+        return "-", row.agent_id, so_far if row.qualified is None else "not qualified", *[""] * 6
+    return (
+        row.rank,
+        row.agent_id,
+        fraction(row.points),
+        row.games,
+        f"{row.wins}-{row.draws}-{row.losses}",
+        row.forfeits or "",
+        f"{row.discs_for}-{row.discs_against}",
+        "" if row.rating is None else f"{row.rating:+}",
+        "" if row.rating is None else f"{row.low:+} to {row.high:+}",
+    )
+
+
+def print_leaderboard(board: Leaderboard, style: str) -> None:
+    if style != "table":
+        _export(leaderboard_csv(board) if style == "csv" else board, board.notes)
+        return
+    if not board.agents:
+        note("No game is rated yet. Try: fliplog tournament run random greedy positional")
+        return
+    grouped = any(agent.group > 1 for agent in board.agents)
+    rows = (
+        (
+            a.rank,
+            a.agent_id,
+            f"{a.rating}?" if a.provisional else a.rating,
+            "anchor" if a.agent_id == board.anchor else f"{a.low} to {a.high}",
+            a.games,
+            f"{a.wins}-{a.draws}-{a.losses}",
+            a.group if grouped else "",
+        )
+        for a in board.agents
+    )
+    print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" if grouped else ""), rows)
+    anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
+    legend = f"{board.games:,} games. {anchor}; ? is provisional."
+    print("\n".join(["", legend, *board.notes]))
+
+
+def print_list(found: Sequence[TournamentSummary]) -> None:
+    if not found:
+        note("There is no tournament yet. Try: fliplog tournament run greedy positional")
+        return
+    rows = (
+        (t.tournament_id, t.created_at, FORMATS[t.format], t.entrants, t.status, t.name)
+        for t in found
+    )
+    print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
+
+
+def _export(what: object, notes: Sequence[str]) -> None:
+    if isinstance(what, str):
+        print(what, end="")
+        for each in notes:
+            note(each)
+    else:
+        print_json(what)
+
+
+def _cross_table(ring: Sequence[Standing]) -> Iterator[Sequence[object]]:
+    for number, row in enumerate(ring, 1):
+        taken = (row.against.get(other.agent_id) for other in ring)
+        yield number, row.agent_id, *("." if each is None else fraction(each) for each in taken)
+
+
+def _remarks(shown: TournamentReport) -> Iterator[str]:
+    for row in shown.standings:
+        if row.qualified is False:
+            scores = (
+                f"{fraction(n)} of {shown.games} from {bot}" for bot, n in row.qualifying.items()
+            )
+            yield f"{row.agent_id} did not qualify: it took {' and '.join(scores)}."
+    if shown.comparison:
+        yield answer(shown)
+        return
+    if len(shown.standings) > WIDEST_CROSS_TABLE:
+        yield "The cross-table is in --csv, and on the web page."
+    if any(row.rating is not None for row in shown.standings):
+        yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."

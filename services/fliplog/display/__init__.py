@@ -1,0 +1,1 @@
+"""Text for people and language models: tables, boards and matches in words."""

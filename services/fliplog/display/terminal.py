@@ -1,0 +1,67 @@
+"""Writing results: as JSON, as tables, and never as a user's escape codes."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+SENT_WIDTH = 200
+
+
+def shortened(sent: str) -> str:
+    return sent if len(sent) <= SENT_WIDTH else sent[:SENT_WIDTH] + "..."
+
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def console(stderr: bool = False) -> "Console":
+    """Colours only on a terminal, and takes no text for markup."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    """Progress and advice go to stderr, and leave stdout to the result."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json_line(value))
+
+
+def json_line(value: object) -> str:
+    """One line, in ASCII where the text has anything that a terminal might obey."""
+    import json
+
+    import msgspec
+
+    text = msgspec.json.encode(value).decode()
+    return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    heading, *lines = aligned(headings, rows)
+    console().print(heading, style="bold")
+    for text in lines:
+        print(text)
+
+
+def aligned(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Columns that are never cut short, so that an id can always be copied."""
+    from rich.cells import cell_len
+
+    lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
+    widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
+    return [
+        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    ]

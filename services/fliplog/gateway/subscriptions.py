@@ -1,0 +1,98 @@
+"""Hears what the services publish, and passes it to the requests that wait for it.
+
+News only saves time: whoever waits also asks the database now and then.
+"""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from fliplog.queue.contract import Message, Queue, Subscription, Topic
+from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
+
+INBOX = 5000
+
+
+class Inbox:
+    """`gapped` says that something may have been missed."""
+
+    def __init__(self, capacity: int) -> None:
+        self.gapped = False
+        self._messages: deque[Message] = deque(maxlen=capacity)
+        self._filled = asyncio.Event()
+
+    def put(self, message: Message) -> None:
+        self.gapped |= len(self._messages) == self._messages.maxlen
+        self._messages.append(message)
+        self._filled.set()
+
+    def interrupt(self) -> None:
+        self.gapped = True
+        self._filled.set()
+
+    async def take(self, seconds: float) -> list[Message]:
+        await wait_for_event(self._filled, seconds)
+        self._filled.clear()
+        taken = list(self._messages)
+        self._messages.clear()
+        return taken
+
+
+class Subscriptions:
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._heard: dict[Topic, Subscription] = {}
+        self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
+
+    @contextmanager
+    def inbox(self, topic: Topic, address: str, capacity: int = 1) -> Iterator[Inbox]:
+        """Receipts are addressed by ticket, turns by agent, and events and analyses by stream."""
+        inbox, inboxes = Inbox(capacity), self._inboxes[topic]
+        inboxes.setdefault(address, set()).add(inbox)
+        try:
+            yield inbox
+        finally:
+            inboxes[address].discard(inbox)
+            if not inboxes[address]:
+                del inboxes[address]
+
+    async def confirm(self) -> None:
+        """Return only once the broker answers us. May raise UnavailableError."""
+        while "receipts" not in self._heard:
+            await asyncio.sleep(0.05)
+        await self._heard["receipts"].caught_up()
+
+    async def run(self, life: Lifetime) -> None:
+        topics: tuple[Topic, ...] = ("receipts", "turns", "events", "analysis")
+        for topic in topics:
+            life.mark_starting(f"hearing {topic}")
+        await together(
+            *(
+                life.retry_while_unavailable(f"hearing {t}", partial(self._hear, t, life))
+                for t in topics
+            )
+        )
+
+    async def _hear(self, topic: Topic, life: Lifetime) -> None:
+        inboxes, header = self._inboxes[topic], {"receipts": "ticket", "turns": "agent"}.get(topic)
+        try:
+            async with self._queue.subscribe(topic, None) as subscription:
+                life.mark_ready(f"hearing {topic}")
+                self._heard[topic] = subscription
+                self._interrupt(topic)
+                while life.running:
+                    for message in await subscription.take(2000, wait=TICK):
+                        address = message.headers.get(header, "") if header else message.key
+                        for inbox in inboxes.get(address, ()):
+                            inbox.put(message)
+                    subscription.done()
+        finally:
+            self._heard.pop(topic, None)
+            self._interrupt(topic)
+
+    def _interrupt(self, topic: Topic) -> None:
+        for inboxes in self._inboxes[topic].values():
+            for inbox in inboxes:
+                inbox.interrupt()

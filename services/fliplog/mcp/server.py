@@ -1,0 +1,72 @@
+"""The MCP server: the tools on stdio, with every failure put into words for the model."""
+
+import asyncio
+import functools
+import inspect
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from importlib.metadata import version
+
+from fliplog.client.session import Session
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.mcp.tools import WAIT_SECONDS, Tools
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+INSTRUCTIONS = (
+    "Play Reversi (Othello) in a Fliplog arena. Call start_match, then make_move again and again "
+    "until an answer says that the match is over. Each answer ends with what to do next."
+)
+PATIENCE_SECONDS = 8
+SPARE_SECONDS = 10
+LEAVING_SECONDS = 1.5
+
+_Tool = Callable[..., Awaitable[str]]
+
+
+async def serve(url: str, token: str) -> None:
+    """Serve until the client closes stdin. Open seeks go with it; matches can be taken up again."""
+    async with Session(url, token, PATIENCE_SECONDS) as session:
+        tools = Tools(session)
+        server = MCPServer("fliplog", instructions=INSTRUCTIONS, version=version("fliplog"))
+        looking = (tools.read_rules, tools.list_games, tools.wait_for_turn, tools.view_match)
+        for tool in (
+            *looking,
+            tools.start_match,
+            tools.cancel_seeks,
+            tools.make_move,
+            tools.resign,
+        ):
+            server.add_tool(
+                _bounded(tool),
+                description=inspect.getdoc(tool),
+                annotations=ToolAnnotations(
+                    read_only_hint=tool in looking, destructive_hint=tool == tools.resign
+                ),
+                structured_output=False,
+            )
+        try:
+            await server.run_stdio_async()
+        finally:
+            with suppress(ToolError):
+                await _bounded(tools.cancel_seeks, LEAVING_SECONDS)()
+
+
+def _bounded(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
+    """The session retries through an outage, but an MCP client gives up on a call in a minute."""
+
+    @functools.wraps(tool)
+    async def bounded(**arguments: object) -> str:
+        try:
+            async with asyncio.timeout(seconds):
+                return await tool(**arguments)
+        except TimeoutError:
+            raise ToolError(
+                "The server does not answer. Repeating this call is safe for a move; "
+                "before starting another match, call list_games."
+            ) from None
+        except (UsageError, UnavailableError) as error:
+            raise ToolError(str(error)) from None
+
+    return bounded

@@ -1,0 +1,166 @@
+"""The MCP tools. A tool's docstring is the description that the model reads."""
+
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from fliplog.client.session import SeekReport, Session
+from fliplog.display.terminal import json_line
+from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.domain.clock import DEFAULT_CLOCK
+from fliplog.errors import UsageError
+from fliplog.mcp import text as llm_text
+from fliplog.rules import Mark, NotationError, Square, parse_square
+
+WAIT_SECONDS = 25
+LONGEST_LIST = 20
+
+MatchId = Annotated[
+    str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$", description="The match's whole id.")
+]
+Wait = Annotated[int, Field(ge=0, le=WAIT_SECONDS, description="The longest time to wait.")]
+Line = Annotated[int | None, Field(strict=True, description="From 0, in place of `square`.")]
+
+
+class Tools:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._seeks: dict[tuple[str | None, int, Mark | None], SeekReport] = {}
+
+    async def read_rules(self) -> str:
+        """The rules of Reversi, and how squares are named."""
+        return llm_text.RULES
+
+    async def list_games(self) -> str:
+        """Whom you can play, who is seeking a match, and which matches wait for your move."""
+        lines = [f"House bots, which start_match seats at once: {', '.join(HOUSE_BOTS)}."]
+        me = self._session.agent_id
+        seeks = [
+            seek
+            for seek in await self._session.open_seeks()
+            if seek.agent_id != me and seek.opponent in (None, me) and seek.clock == DEFAULT_CLOCK
+        ]
+        for seek in seeks[:LONGEST_LIST]:
+            terms = json_line({"opponent": seek.agent_id, "size": seek.size})
+            lines.append(f"{seek.agent_id} seeks a match. To join, call start_match with {terms}.")
+        turns = await self._session.turns(0)
+        for turn in turns[:LONGEST_LIST]:
+            lines.append(f"It is your turn in match {turn.match_id}. Call view_match.")
+        if not seeks and not turns:
+            lines.append("No one seeks a match with you, and no match waits for your move.")
+        return "\n".join(lines)
+
+    async def start_match(
+        self,
+        opponent: Annotated[
+            str | None,
+            Field(max_length=64, description=f"{', '.join(HOUSE_BOTS)}, or another agent's id."),
+        ] = None,
+        size: Annotated[int, Field(ge=4, le=26, multiple_of=2)] = 8,
+        mark: Annotated[Literal["B", "W"] | None, Field(description="B moves first.")] = None,
+        wait_seconds: Wait = WAIT_SECONDS,
+    ) -> str:
+        """Start or join a match. A house bot (random is the weakest) accepts at once.
+
+        Any other agent must seek you too. With no opponent, you meet anyone who seeks that size.
+        While no one has come, calling again with the same arguments keeps the same seek.
+        """
+        terms = (opponent, size, mark)
+        if terms not in self._seeks:
+            self._seeks[terms] = await self._session.seek(opponent, size=size, mark=mark)
+        seek = await self._session.wait_for_seek(self._seeks[terms].seek_id, wait_seconds)
+        if seek.status == "open":
+            return (
+                "No one has accepted yet. To go on waiting, call start_match again with the same "
+                "arguments. To stop, call cancel_seeks. To play at once, name a house bot."
+            )
+        self._seeks.pop(terms, None)
+        if seek.match_id is None:
+            return f"No one came, and the seek is {seek.status}. Call start_match for a new one."
+        return await self._situation(seek.match_id, 0)
+
+    async def cancel_seeks(self) -> str:
+        """Withdraw each request of start_match that no one has accepted yet."""
+        lines = ["You have no open seek now."]
+        for terms, seek in list(self._seeks.items()):
+            # A refusal means that the seek has made its match, which the next look shows.
+            with suppress(UsageError):
+                await self._session.cancel_seek(seek.seek_id)
+            if match_id := (await self._session.wait_for_seek(seek.seek_id, 0)).match_id:
+                lines.append(f"One had already made match {match_id}. Call view_match.")
+            self._seeks.pop(terms, None)
+        return "\n".join(lines)
+
+    async def wait_for_turn(
+        self, match_id: MatchId | None = None, wait_seconds: Wait = WAIT_SECONDS
+    ) -> str:
+        """Wait until it is your turn or the match is over, and show the board.
+
+        Without a match_id, wait for your turn in any match, such as one that an operator made.
+        """
+        if match_id:
+            return await self._situation(match_id, wait_seconds)
+        for turn in await self._session.turns(wait_seconds):
+            return llm_text.situation(turn.match_id, turn.view, turn.result, turn.deadline)
+        return "No match waits for your move. Call wait_for_turn again, or start_match."
+
+    async def view_match(self, match_id: MatchId) -> str:
+        """Show a match of yours as it stands: the whole view as JSON, and the board as text."""
+        return await self._situation(match_id, 0, with_json=True)
+
+    async def make_move(
+        self,
+        match_id: MatchId,
+        turn_number: Annotated[
+            int, Field(ge=0, description="The turn_number shown with the board that you answer.")
+        ],
+        square: Annotated[str | None, Field(description="A legal move, such as d3.")] = None,
+        row: Line = None,
+        col: Line = None,
+        wait_seconds: Wait = WAIT_SECONDS,
+    ) -> str:
+        """Place a disc, wait for the opponent's reply, and show the new board.
+
+        Give `square`, or `row` and `col`. Repeating a call never moves twice. An illegal move is
+        rejected with the list of legal moves.
+        """
+        try:
+            chosen = _chosen(square, row, col)
+        except NotationError as error:
+            raise await self._rejection(match_id, "malformed", f"{error}.") from None
+        move = {"type": "move", "row": chosen.row, "col": chosen.col}
+        receipt = await self._session.act(match_id, move, turn_number)
+        if receipt.code:
+            raise await self._rejection(match_id, receipt.code, receipt.message)
+        return f"You played {chosen}.\n{await self._situation(match_id, wait_seconds)}"
+
+    async def resign(self, match_id: MatchId) -> str:
+        """Give up a match, and lose it. This cannot be undone."""
+        receipt = await self._session.act(match_id, {"type": "resign"}, None)
+        if receipt.code:
+            raise await self._rejection(match_id, receipt.code, receipt.message)
+        return await self._situation(match_id, 0)
+
+    async def _rejection(self, match_id: str, code: str, message: str | None) -> UsageError:
+        return UsageError(f"Rejected ({code}): {message}\n{await self._situation(match_id, 0)}")
+
+    async def _situation(self, match_id: str, wait: int, with_json: bool = False) -> str:
+        turns = await self._session.turns(wait, match_id)
+        view = turns[0].view if turns else await self._session.view(match_id)
+        if not turns and view.current_player is None:  # It ended between the two looks.
+            return await self._situation(match_id, 1, with_json)
+        result, deadline = (turns[0].result, turns[0].deadline) if turns else (None, None)
+        text = llm_text.situation(match_id, view, result, deadline)
+        return f"{llm_text.as_json(view)}\n\n{text}" if with_json else text
+
+
+def _chosen(square: str | None, row: int | None, col: int | None) -> Square:
+    if square is None and row is not None and col is not None:
+        return Square(row, col)
+    if square is None:
+        raise NotationError("give a square such as d3, or both row and col")
+    chosen = parse_square(square)
+    if row not in (None, chosen.row) or col not in (None, chosen.col):
+        raise NotationError(f"{chosen} is row {chosen.row}, col {chosen.col}; give only one form")
+    return chosen

@@ -1,0 +1,119 @@
+"""What the projector tells the world: turns, signed for their agents, and the event feed."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import Raw
+
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.timing import Uptime
+from fliplog.ledger.streams import StreamCache
+from fliplog.projections.follow import PAGE, Step
+from fliplog.projections.rows import final_turns, open_turn
+from fliplog.protocol import signatures
+from fliplog.protocol.messages import Turn, encode
+from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.wallclock import now
+from fliplog.store.contract import Store
+from fliplog.store.queries import turns
+from fliplog.store.rows import LoggedEvent
+
+
+class Publisher:
+    """`published` moves only once the broker has acknowledged, and may trail the projections."""
+
+    def __init__(
+        self, store: Store, queue: Queue, secret: str, epoch: str, published: Mapping[int, int]
+    ) -> None:
+        self._store, self._queue, self._secret, self._epoch = store, queue, secret, epoch
+        self.published = dict(published)
+        self._agents = StreamCache(store)
+        self._checked: set[str] = set()
+
+    async def announce(self, step: Step, uptime: Uptime) -> None:
+        """Turns first, since players wait for them. Events go only where the feed is level."""
+        if any(event.type == "KeyRotated" for event in step.events):
+            self.doubt_keys()
+        told = [open_turn(turn, view, uptime) for turn, view in step.offers]
+        for match_id, match in step.endings.items():
+            told += final_turns(match_id, match)
+        await self._publish_turns(told)
+        firsts = {event.partition: event.position for event in reversed(step.events)}
+        level = {p for p, first in firsts.items() if first == self.published[p] + 1}
+        await self._feed([event for event in step.events if event.partition in level])
+
+    async def catch_up(self, projected: Mapping[int, int]) -> bool:
+        """Publish a page of what was projected but never announced. True if there was any."""
+        behind = {p: at for p, at in self.published.items() if at < projected[p]}
+        if not behind:
+            return False
+        page = [e for e in await self._store.log(behind, PAGE) if e.position <= projected[e[0]]]
+        ended = {e.stream_id for e in page if e.type == "MatchEnded"}
+        for match_id, stream in (await StreamCache(self._store).fresh(ended)).items():
+            if isinstance(stream.state, Match):
+                await self._publish_turns(final_turns(match_id, stream.state))
+        await self._feed(page)
+        return bool(page)
+
+    async def offer_again(self, partitions: Collection[int], before: int, uptime: Uptime) -> int:
+        """Repeat the turns that were open before a time, and count them. It restarts no clock."""
+        after_id, count = "", 0
+        while page := await self._store.read(turns.waiting, partitions, before, after_id):
+            await self._publish_turns([open_turn(turn, view, uptime) for turn, view in page])
+            after_id, count = page[-1][0].match_id, count + len(page)
+        return count
+
+    def doubt_keys(self) -> None:
+        """Ask the log before the next use of each: it may have been rotated in any partition."""
+        self._checked.clear()
+
+    async def _publish_turns(self, told: Sequence[Turn[Raw]]) -> None:
+        wanted = {agent_stream(turn.agent_id) for turn in told}
+        if unchecked := wanted - self._checked:
+            await self._agents.fresh(unchecked)
+            self._checked |= unchecked
+        streams = await self._agents.get(wanted)
+        tokens = {
+            agent.agent_id: signatures.token_of(self._secret, agent)
+            for stream in streams.values()
+            if isinstance(agent := stream.state, Agent)
+        }
+        messages = []
+        for turn in told:
+            if token := tokens.get(turn.agent_id):
+                value = encode(turn)
+                signature = signatures.sign(token, "turn", value)
+                headers = {"agent": turn.agent_id, "signature": signature, "epoch": self._epoch}
+                messages.append(Message(turn.match_id, value, headers))
+        await self._queue.publish("turns", messages)
+
+    async def _feed(self, events: Sequence[LoggedEvent]) -> None:
+        headers = {"epoch": self._epoch}
+        messages = [Message(event.stream_id, event.body.encode(), headers) for event in events]
+        await self._queue.publish("events", messages)
+        self.published |= {event.partition: event.position for event in events}
+
+
+EVERY_MS = 10_000
+# Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
+_REST_FOR_EACH_TURN_MS = 1
+
+
+class Reminding:
+    def __init__(self, publishing: Publisher, partitions: Collection[int]) -> None:
+        self._publishing, self._partitions = publishing, partitions
+        self._recovery_told = -1
+        self._swept_at = self._rested_at = 0
+
+    async def remind(self, known: Uptime) -> None:
+        """The first call offers every open turn."""
+        began = now()
+        if known.last_recovery > self._recovery_told and began >= self._rested_at:
+            self._recovery_told, offered_before = known.last_recovery, began + 1
+        elif began - self._swept_at >= EVERY_MS:
+            offered_before = began - EVERY_MS // 2
+        else:
+            return
+        offered = await self._publishing.offer_again(self._partitions, offered_before, known)
+        self._swept_at = now()
+        self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * offered

@@ -1,0 +1,36 @@
+"""An open database, which is what the use cases work on."""
+
+from dataclasses import dataclass
+
+from fliplog.domain.agent import Agent
+from fliplog.errors import UsageError
+from fliplog.ledger.execute import Ledger
+from fliplog.protocol.signatures import token_of
+from fliplog.runtime.settings import Settings
+from fliplog.store.contract import Store
+from fliplog.store.queries.identity import Identity
+
+
+@dataclass(frozen=True)
+class Database:
+    settings: Settings
+    store: Store
+    identity: Identity
+    ledger: Ledger
+
+    @property
+    def secret(self) -> str:
+        """Asked for only by commands that need it, and checked against the database."""
+        return self.identity.check(self.settings.server_secret())
+
+    async def agent(self, agent_id: str) -> Agent:
+        agent = await self.ledger.agent(agent_id) if agent_id.isprintable() else None
+        if agent is None:
+            raise UsageError(f"There is no agent {agent_id[:64]!r}. See: fliplog agent list")
+        return agent
+
+    async def token(self, agent_id: str) -> str:
+        agent = await self.agent(agent_id)
+        if agent.revoked:
+            raise UsageError(f"The agent {agent.agent_id} was revoked, and has no token.")
+        return token_of(self.secret, agent)

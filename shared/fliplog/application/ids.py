@@ -1,0 +1,46 @@
+"""Completing the id of a match or a tournament from its first characters.
+
+Both ask the log and not a projection, so an id is found as soon as it exists.
+"""
+
+from fliplog.domain.tournament.state import tournament_stream
+from fliplog.errors import UsageError
+from fliplog.store.contract import Store
+from fliplog.store.queries import log, tournaments
+
+_MOST_NAMED = 4
+
+
+async def find_match_id(store: Store, prefix: str) -> str:
+    """Find the one match whose id begins with `prefix`. Raises UsageError."""
+    prefix, ids = prefix.strip().lower(), []
+    if prefix.isascii() and prefix.isalnum():
+        ids = await store.read(log.stream_ids, prefix, "MatchCreated", _MOST_NAMED)
+    if not ids:
+        raise UsageError(f"No match's id begins with {prefix[:40]!r}. See: fliplog match list")
+    if len(ids) > 1:
+        raise UsageError(f"Several matches' ids begin with {prefix!r}, such as {', '.join(ids)}.")
+    return ids[0]
+
+
+async def find_tournament_id(store: Store, prefix: str | None, prefer: str | None = None) -> str:
+    """Find a tournament by id prefix. Without one, return the latest, preferring this status."""
+    prefix, streams = (prefix or "").strip().lower(), []
+    if not prefix or (prefix.isascii() and prefix.isalnum()):
+        start = tournament_stream(prefix)
+        streams = await store.read(log.stream_ids, start, "TournamentCreated", None)
+    ids = [stream_id.removeprefix(tournament_stream("")) for stream_id in streams]
+    if not ids:
+        raise UsageError(
+            f"No tournament's id begins with {prefix[:40]!r}. See: fliplog tournament list"
+            if prefix
+            else "There is no tournament yet. Try: fliplog tournament run greedy positional"
+        )
+    if len(ids) > 1 and prefix:
+        raise UsageError(
+            f"Several tournaments' ids begin so, such as {', '.join(ids[:_MOST_NAMED])}."
+        )
+    newest_first = await store.read(tournaments.list_tournaments, None)
+    ranked = sorted(newest_first, key=lambda row: row.status != prefer)
+    ranks = {row.tournament_id: rank for rank, row in enumerate(ranked)}
+    return min(ids, key=lambda each: ranks.get(each, -1))

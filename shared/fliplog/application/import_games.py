@@ -1,0 +1,150 @@
+"""Importing a file of games: the new ones go through the gate, a batch at a time."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from fliplog.domain.commands import ImportMatch
+from fliplog.domain.events import MatchCreated
+from fliplog.domain.match.create import import_match
+from fliplog.ledger.batch import Answered, trusted
+from fliplog.ledger.execute import Ledger
+from fliplog.protocol.envelope import read_event
+from fliplog.records.reading import RecordError, read_records
+from fliplog.records.record import Record
+from fliplog.records.sameness import LINE_LETTERS, MatchIds, is_reissued, likeness
+from fliplog.rules import transcript
+from fliplog.runtime.wallclock import now
+from fliplog.store.queries import log
+
+GAMES_A_BATCH = 50
+"""Small enough that live matches never wait long for a partition's head."""
+MOST_PROBLEMS = 1000
+
+
+class Problem(Struct, frozen=True):
+    file: str
+    place: str | None
+    problem: str
+
+
+class Tally(Struct):
+    imported: int = 0
+    duplicates: int = 0
+    rejected: int = 0
+    problems: list[Problem] = []
+
+
+class _Game(Struct, frozen=True):
+    match_id: str
+    place: str
+    record: Record
+
+
+class Importer:
+    """A dry run referees and counts in the same way, and writes nothing."""
+
+    def __init__(self, ledger: Ledger, actor: str, dry_run: bool = False) -> None:
+        self._ledger, self._actor, self._dry_run = ledger, actor, dry_run
+        self._rehearsed: set[str] = set()
+        self.tally = Tally()
+
+    async def load(self, path: Path) -> AsyncIterator[None]:
+        """Yields after each batch, so that the caller can show progress and project."""
+        games = self._games(path)
+        batch = list(islice(games, GAMES_A_BATCH))
+        # A stored game stands for one record of this file at most, and first for its exact twin.
+        claimed = _ids_in(path) if batch and is_reissued(batch[0].record) else set()
+        while batch:
+            await self._add(path, await self._new_among(batch, claimed))
+            yield
+            batch = list(islice(games, GAMES_A_BATCH))
+
+    def _games(self, path: Path) -> Iterator[_Game]:
+        ids = MatchIds()
+        try:
+            for found in read_records(path):
+                if found.record:
+                    yield _Game(ids.next(found.record), found.place, found.record)
+                else:
+                    self._reject(path, found.place, found.problem or "")
+        except RecordError as error:
+            self._reject(path, None, str(error))
+        except OSError as error:
+            self._reject(path, None, f"cannot be read: {error.strerror}.")
+
+    async def _new_among(self, batch: Sequence[_Game], claimed: set[str]) -> list[_Game]:
+        wanted = {g.match_id[:LINE_LETTERS] if is_reissued(g.record) else g.match_id for g in batch}
+        stored = await self._ledger.store.read(log.beginning_with, wanted)
+        new = []
+        for game in batch:
+            if game.match_id in stored or game.match_id in self._rehearsed:
+                self.tally.duplicates += 1
+            elif is_reissued(game.record) and (earlier := _earlier_edition(game, stored, claimed)):
+                claimed.add(earlier)
+                self.tally.duplicates += 1
+            else:
+                new.append(game)
+        return new
+
+    async def _add(self, path: Path, games: Sequence[_Game]) -> None:
+        actions = [_action(game) for game in games]
+        faults: list[tuple[str | None, str | None]]
+        if self._dry_run:
+            rejections = [import_match(action).rejection for action in actions]
+            faults = [(r.code, r.message) if r else (None, None) for r in rejections]
+            self._rehearsed.update(
+                a.match_id for a, r in zip(actions, rejections, strict=True) if not r
+            )
+        else:
+            outcomes = await self._ledger.execute([trusted(self._actor, a, now()) for a in actions])
+            faults = [(o.receipt.code, o.receipt.message) for o in outcomes if type(o) is Answered]
+        for game, (code, message) in zip(games, faults, strict=True):
+            if code is None:
+                self.tally.imported += 1
+            elif code == "command_id_reused":  # Another import has just made this match.
+                self.tally.duplicates += 1
+            else:
+                self._reject(path, game.place, message or code)
+
+    def _reject(self, path: Path, place: str | None, problem: str) -> None:
+        self.tally.rejected += 1
+        if len(self.tally.problems) < MOST_PROBLEMS:
+            self.tally.problems.append(Problem(str(path), place, problem))
+
+
+def _ids_in(path: Path) -> set[str]:
+    ids = MatchIds()
+    found_ids: set[str] = set()
+    with suppress(RecordError, OSError):
+        found_ids.update(ids.next(found.record) for found in read_records(path) if found.record)
+    return found_ids
+
+
+def _earlier_edition(game: _Game, stored: Mapping[str, str], claimed: set[str]) -> str | None:
+    line, alike = game.match_id[:LINE_LETTERS], [(0, "")]
+    for match_id, body in stored.items():
+        if match_id.startswith(line) and match_id not in claimed:
+            created = read_event(body).data
+            if isinstance(created, MatchCreated):
+                alike.append((likeness(game.record, created), match_id))
+    players, match_id = max(alike)
+    return match_id if players else None
+
+
+def _action(game: _Game) -> ImportMatch:
+    record = game.record
+    return ImportMatch(
+        match_id=game.match_id,
+        black=record.black,
+        white=record.white,
+        moves=transcript(record.moves),
+        size=record.size,
+        start=record.start,
+        reason=record.reason,
+        winner=record.winner,
+        details=record.details,
+    )

@@ -1,0 +1,116 @@
+"""One match as `match show` and the gateway report it, from the log."""
+
+from msgspec.structs import asdict, replace
+
+from fliplog.domain import instants
+from fliplog.domain.clock import Clock
+from fliplog.domain.events import MatchAnnulled, MatchEnded
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Match
+from fliplog.errors import UsageError
+from fliplog.ledger.streams import Stream, fold, read_bodies
+from fliplog.projections.rows import match_row
+from fliplog.protocol.envelope import read_event
+from fliplog.rules import Mark, other
+from fliplog.store.contract import Store
+from fliplog.store.queries import command_history
+from fliplog.store.queries.command_history import HistoryFilter, Refusal, SentCommand
+from fliplog.store.queries.matches import MatchSummary, summary
+
+
+class MatchReport(MatchSummary, frozen=True):
+    """`board` has a string of `B`, `W` and `.` for each row."""
+
+    board: list[str]
+    current_player: str | None
+    clock: Clock | None
+    banks_ms: dict[Mark, int] | None
+    max_illegal_moves: int | None
+
+
+def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
+    row, clock = match_row(match_id, 0, stream, match), match.setup.clock
+    return MatchReport(
+        **asdict(summary(row)),
+        board=row.board.split("/"),
+        current_player=match.players[match.to_move] if match.to_move else None,
+        clock=clock,
+        banks_ms=match.banks_ms if clock and clock.initial_ms else None,
+        max_illegal_moves=match.setup.max_illegal_moves,
+    )
+
+
+LISTED = 50
+
+
+class RejectedCommand(SentCommand, frozen=True):
+    """`lateMs` is how long after the deadline it entered: 0 or less if it was in time."""
+
+    late_ms: int
+
+
+class Timeout(JsonStruct, frozen=True):
+    """The turn that was lost, with the first of the loser's rejected and refused tries at it."""
+
+    agent_id: str
+    turn_number: int
+    offered_at: str
+    deadline: str
+    credited_ms: int
+    commands: list[RejectedCommand]
+    refusals: list[Refusal]
+
+
+class Annulled(JsonStruct, frozen=True):
+    reason: str
+    actor: str
+    at: str
+
+
+class MatchAccount(MatchReport, frozen=True):
+    """`details` is what the match's origin adds, such as an imported game's event and date."""
+
+    details: dict[str, str]
+    timeout: Timeout | None
+    annulment: Annulled | None
+
+
+async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
+    bodies = (await read_bodies(store, {match_id: 1})).get(match_id, [])
+    stream = fold(bodies)
+    if not isinstance(match := stream.state, Match):
+        raise UsageError(f"The log of {match_id} is damaged at {stream.damage}.")
+    timeout = annulment = None
+    for event in map(read_event, bodies):
+        if isinstance(event.data, MatchEnded):
+            timeout = await _timeout(store, match_id, match, event.data)
+        elif isinstance(event.data, MatchAnnulled):
+            annulment = Annulled(event.data.reason, event.actor, event.at)
+    return match, MatchAccount(
+        **asdict(report(match_id, stream, match)),
+        details=match.setup.origin.details,
+        timeout=timeout,
+        annulment=annulment,
+    )
+
+
+async def _timeout(store: Store, match_id: str, match: Match, ended: MatchEnded) -> Timeout | None:
+    """None for any other ending, and for an imported time-out, whose times are not known."""
+    if not (ended.offered_at and ended.deadline and ended.winner_mark):
+        return None
+    loser, due = match.players[other(ended.winner_mark)], instants.from_text(ended.deadline)
+    theirs = HistoryFilter(match_id, loser)
+    in_turn = replace(theirs, status="rejected", turn_number=match.turn_number)
+    since_offer = replace(theirs, since=instants.from_text(ended.offered_at))
+    return Timeout(
+        agent_id=loser,
+        turn_number=match.turn_number,
+        offered_at=ended.offered_at,
+        deadline=ended.deadline,
+        credited_ms=ended.credited_ms or 0,
+        commands=[
+            RejectedCommand(**asdict(sent), late_ms=instants.from_text(sent.entered_at) - due)
+            for sent in await store.read(command_history.commands, in_turn, LISTED)
+        ],
+        refusals=await store.read(command_history.refused, since_offer, LISTED),
+    )

@@ -1,0 +1,101 @@
+"""Finding matches by what a user typed, on the command line or in a URL."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from datetime import date
+from typing import get_args
+
+from fliplog.domain import instants
+from fliplog.domain.events import Reason
+from fliplog.errors import UsageError
+from fliplog.ledger.execute import Ledger
+from fliplog.store.contract import Store
+from fliplog.store.queries import matches
+from fliplog.store.queries.matches import IMPORTED, MatchFilter, MatchSummary
+
+PAGE = 1000
+LONGEST_TERM = 300
+_DAY_MS = 24 * 60 * 60 * 1000
+_RESULTS = ("black", "white", "draw", "in-play", "win", "loss")
+
+
+@dataclass(frozen=True)
+class SearchTerms:
+    """The filters as they were typed."""
+
+    agent: str | None = None
+    result: str | None = None
+    reason: str | None = None
+    since: str | None = None
+    until: str | None = None
+    origin: str | None = None
+    search: str | None = None
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+
+async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
+    """Raises UsageError, which names the term at fault."""
+    if any(term and ("\0" in term or len(term) > LONGEST_TERM) for term in astuple(terms)):
+        raise UsageError(f"A filter has a NUL, or over {LONGEST_TERM} characters.")
+    result = _one_of("result", terms.result, _RESULTS)
+    origin = _one_of("origin", terms.origin, ("played", "imported"))
+    if result in ("win", "loss") and not terms.agent:
+        raise UsageError(f"The result {result} needs an agent; or ask for black or white.")
+    since, until = _instant("since", terms.since), _instant("until", terms.until, _DAY_MS - 1)
+    if since is not None and until is not None and since > until:
+        raise UsageError("`since` is later than `until`.")
+    return MatchFilter(
+        agent=await _player(ledger, terms.agent, origin) if terms.agent else None,
+        result=result,
+        reason=_one_of("reason", terms.reason, get_args(Reason)),
+        since=since,
+        until=until,
+        origin=origin,
+        search=(terms.search or "").strip(),
+    )
+
+
+async def pages(
+    store: Store, wanted: MatchFilter, limit: int | None
+) -> AsyncIterator[list[MatchSummary]]:
+    """Newest first. No transaction stays open between pages."""
+    after, seen = None, 0
+    while room := PAGE if limit is None else min(PAGE, limit - seen):
+        page = await store.read(matches.list_matches, wanted, room, after)
+        if page:
+            yield page
+        if len(page) < room:
+            return
+        after, seen = page[-1].place, seen + len(page)
+
+
+async def _player(ledger: Ledger, name: str, origin: str | None) -> str:
+    """An agent comes before an imported namesake, whose games are never mixed with its own."""
+    if name.startswith(IMPORTED):
+        return name
+    agent = await ledger.agent(name) if origin != "imported" and name.isprintable() else None
+    return agent.agent_id if agent else IMPORTED + name
+
+
+def _one_of(term: str, typed: str | None, choices: Sequence[str]) -> str | None:
+    if not typed:
+        return None
+    word = typed.strip().lower().replace(" ", "-").replace("_", "-")
+    if word not in choices:
+        raise UsageError(f"There is no {term} {typed[:20]!r}; choose from {', '.join(choices)}.")
+    return word
+
+
+def _instant(term: str, typed: str | None, into_day_ms: int = 0) -> int | None:
+    if not typed:
+        return None
+    with suppress(ValueError):
+        return instants.from_text(date.fromisoformat(typed).isoformat()) + into_day_ms
+    with suppress(ValueError, OverflowError):
+        return instants.from_text(typed)
+    raise UsageError(
+        f"`{term}` cannot be {typed[:40]!r}; write 2025-03-31, or 2025-03-31T18:00:00Z."
+    )

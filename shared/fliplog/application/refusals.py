@@ -1,0 +1,40 @@
+"""Recording the messages that got no receipt."""
+
+from collections import Counter, defaultdict, deque
+
+from fliplog.protocol.signatures import without_tokens
+from fliplog.store.contract import Store
+from fliplog.store.queries.refusals import (
+    SAMPLE_BYTES,
+    SAMPLES_KEPT,
+    RefusalKind,
+    Sample,
+    _record,
+)
+
+
+class RefusalRecorder:
+    """Gathers refusals in memory, so that a flood costs one small write at each `flush`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._counts: Counter[RefusalKind] = Counter()
+        self._samples: dict[RefusalKind, deque[Sample]] = defaultdict(
+            lambda: deque(maxlen=SAMPLES_KEPT)
+        )
+
+    def add(
+        self, kind: RefusalKind, at: int, sent: bytes | None, match_id: str | None = None
+    ) -> None:
+        text = without_tokens((sent or b"")[: 2 * SAMPLE_BYTES].decode(errors="backslashreplace"))
+        self._counts[kind] += 1
+        self._samples[kind].append(Sample(at, match_id, text[:SAMPLE_BYTES].replace("\0", "\\x00")))
+
+    async def flush(self) -> None:
+        counts = self._counts.copy()
+        if counts:
+            samples = {kind: list(self._samples[kind])[-count:] for kind, count in counts.items()}
+            await self._store.write(_record, counts, samples)
+            self._counts -= counts
+            for kind in counts.keys() - self._counts.keys():
+                del self._samples[kind]

@@ -1,0 +1,40 @@
+"""A match turn by turn, from the log alone."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from fliplog.domain.events import DiscPlaced, Event, MatchCreated, PlayerResigned
+from fliplog.domain.match.state import Match
+from fliplog.errors import UsageError
+from fliplog.ledger.streams import DAMAGE, read_bodies, steps
+from fliplog.protocol.envelope import Envelope
+from fliplog.store.contract import Store
+
+
+class Frame(Struct):
+    """The match at one turn number, and the events that brought it there: the action first."""
+
+    match: Match
+    events: list[Envelope[Event]]
+
+
+def frames(bodies: Iterable[str]) -> list[Frame]:
+    """One frame for each turn number, from 0; none if the stream is no match."""
+    found: list[Frame] = []
+    for event, stream in steps(bodies):
+        if not isinstance(stream.state, Match):
+            return []
+        if isinstance(event.data, MatchCreated | DiscPlaced | PlayerResigned):
+            found.append(Frame(stream.state, []))
+        found[-1].match = stream.state
+        found[-1].events.append(event)
+    return found
+
+
+async def replay(store: Store, match_id: str) -> list[Frame]:
+    bodies = await read_bodies(store, {match_id: 1})
+    try:
+        return frames(bodies.get(match_id, []))
+    except DAMAGE as error:
+        raise UsageError(f"The log of {match_id} is damaged: {error}.") from None

@@ -1,0 +1,167 @@
+"""How the arena is doing, what is wrong, and what to do: for the CLI, metrics and pages alike."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
+
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
+from fliplog.errors import UnavailableError
+from fliplog.runtime.wallclock import now
+from fliplog.store.contract import Store
+from fliplog.store.queries import vitals
+from fliplog.store.queries.instances import SILENT_MS
+from fliplog.store.queries.vitals import Vitals
+
+SERVICES = ("command", "projector", "bot", "gateway", "arena")
+PATIENCE = 4.0
+FAR_BEHIND = 10_000
+"""Events or messages."""
+
+Backlog = Callable[[], Awaitable[Mapping[str, int]]]
+State = Literal["up", "down", "unknown", "unused"]
+_T = TypeVar("_T")
+
+_WITHOUT = {
+    "command": "no move is decided, and the clocks stand still",
+    "projector": "no turn is offered, and the clocks stand still",
+    "bot": "the house bots do not move",
+    "gateway": "HTTP agents cannot play, and the clocks stand still for up to an hour",
+    "arena": "tournaments start no games",
+}
+
+
+class Problem(JsonStruct, frozen=True):
+    code: str
+    message: str
+    advice: str
+
+
+class Service(JsonStruct, frozen=True):
+    name: str
+    state: State
+    heartbeat_age_ms: int | None
+
+
+class Refused(JsonStruct, frozen=True):
+    source: str
+    reason: str
+    count: int
+
+
+class Figures(JsonStruct, frozen=True):
+    events: int
+    projector_lag: int
+    feed_lag: int
+    open_turns: int
+    oldest_turn_ms: int
+    latest_commands: dict[str, int]
+    refusals: list[Refused]
+
+
+class Status(JsonStruct, frozen=True):
+    """`figures` is None where the database did not answer, and `consumer_lag` the broker."""
+
+    ok: bool
+    problems: list[Problem]
+    services: Sequence[Service] = ()
+    figures: Figures | None = None
+    consumer_lag: dict[str, int] | None = None
+
+
+async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
+    """Writes nothing, and answers within PATIENCE: an outage is a problem, not an error."""
+    seen, lag = await asyncio.gather(
+        _or_cause(store.read(lambda connection: vitals.read(connection, now())), "The database"),
+        _or_cause(backlog(), "Kafka"),
+    )
+    problems, services, figures = [], [], None
+    if isinstance(seen, str):
+        problems.append(no_database(seen))
+    if isinstance(lag, str):
+        advice = "Check the broker and the FLIPLOG_KAFKA settings. Services reconnect unaided."
+        problems.append(Problem("kafka_unavailable", lag, advice))
+    waiting = None if isinstance(lag, str) else dict(lag)
+    if not isinstance(seen, str):
+        services = [_service(name, seen, on_kafka) for name in SERVICES]
+        figures = _figures(seen)
+        problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {})]
+    return Status(not problems, problems, services, figures, waiting)
+
+
+def no_database(cause: str) -> Problem:
+    advice = "Check the database and FLIPLOG_DATABASE_URL. Services reconnect unaided."
+    return Problem("database_unavailable", cause, advice)
+
+
+async def _or_cause(question: Awaitable[_T], whom: str) -> _T | str:
+    """Does not wait for a question that it gives up, whose tidying may itself hang."""
+    asked = asyncio.ensure_future(question)
+    try:
+        return await asyncio.wait_for(asyncio.shield(asked), PATIENCE)
+    except UnavailableError as error:
+        return str(error)
+    except TimeoutError:
+        return f"{whom} did not answer in {PATIENCE:g} s"
+    finally:
+        asked.cancel()
+
+
+def _service(name: str, seen: Vitals, on_kafka: bool) -> Service:
+    age = seen.silent_ms.get(name)
+    state: State = "up" if age is not None and age <= SILENT_MS else "down"
+    if name == "gateway":
+        expected = not on_kafka or (age is not None and age < GATEWAY_RETIRED_MS)
+        state = "up" if seen.processes[name] else "down" if expected else "unused"
+    elif name == "arena":
+        state = "up" if seen.processes[name] else "down" if seen.unattended else "unused"
+    elif not seen.processes["projector"] and (name == "projector" or not on_kafka):
+        # A projector says when it leaves. Without Kafka, the others leave with it.
+        state = "down"
+    elif name == "bot" and state == "down" and seen.silent_ms["command"] > SILENT_MS:
+        # It is the command service that records the bot worker's heartbeat.
+        state = "unknown"
+    return Service(name, state, None if age is None else max(0, age))
+
+
+def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
+    down = [service.name for service in services if service.state == "down"]
+    if not on_kafka and all(service.state in ("down", "unused") for service in services):
+        yield Problem("server_down", "No server is running on this database", "Run: fliplog serve")
+        return
+    for name in down:
+        start = f"Run: fliplog run {name}. If it is running, ask" if on_kafka else "Ask"
+        yield Problem(
+            f"{name}_down",
+            f"The {name} service is stopped or behind: {_WITHOUT[name]}",
+            f"{start} its /readyz or its log what it waits for.",
+        )
+
+
+def _delays(seen: Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
+    if seen.unpublished > FAR_BEHIND:
+        yield Problem(
+            "projector_behind",
+            f"The projector has {seen.unprojected:,} events to project "
+            f"and {seen.unpublished:,} to publish",
+            "That passes after an import or an outage. If it grows, run more projectors.",
+        )
+    for group, count in waiting.items():
+        if count > FAR_BEHIND:
+            advice = "If that grows, run more of it, up to one for each partition."
+            yield Problem("consumer_behind", f"{count:,} messages wait for the {group}", advice)
+    if (ahead := -min(seen.silent_ms.values(), default=0)) > SILENT_MS:
+        message = f"A service's clock is {ahead / 1000:.0f} s ahead of this machine's"
+        yield Problem("clock_skew", message, "Synchronise the machines' clocks, as with NTP.")
+
+
+def _figures(seen: Vitals) -> Figures:
+    return Figures(
+        seen.events,
+        seen.unprojected,
+        seen.unpublished,
+        seen.open_turns,
+        seen.oldest_turn_ms,
+        seen.latest_commands,
+        [Refused(*kind, count) for kind, count in sorted(seen.refusals.items())],
+    )

@@ -1,0 +1,7 @@
+"""The base of every value that is written as JSON."""
+
+from msgspec import Struct
+
+
+class JsonStruct(Struct, frozen=True, gc=False, rename="camel"):
+    """Immutable, and camelCase in JSON. Unknown keys are ignored on reading."""

@@ -1,0 +1,109 @@
+"""Making a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from fliplog.domain.agent import Agent, unknown_agent
+from fliplog.domain.clock import DEFAULT_CLOCK
+from fliplog.domain.commands import CreateMatch, ImportMatch
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat
+from fliplog.domain.match.decide import consequences, ending, place_disc
+from fliplog.domain.match.state import Match, begin, evolve
+from fliplog.rules import SIZES, Mark, NotationError, parse_transcript
+from fliplog.rules.squares import COLOURS
+
+MOST_ILLEGAL_MOVES = 100
+LONGEST_NAME = 256
+
+
+def create_match(
+    action: CreateMatch, black: Agent | None, white: Agent | None, kind: str
+) -> Decision:
+    """`kind` is the match's origin, unless the action brings its own."""
+    limit = action.max_illegal_moves
+    if action.size not in SIZES:
+        return refuse("malformed", "The size must be an even number from 4 to 26.")
+    if limit is not None and not 1 <= limit <= MOST_ILLEGAL_MOVES:
+        return refuse("malformed", f"maxIllegalMoves runs from 1 to {MOST_ILLEGAL_MOVES}.")
+    if black is None or black.revoked:
+        return unknown_agent(action.black, black)
+    if white is None or white.revoked:
+        return unknown_agent(action.white, white)
+    if black.agent_id == white.agent_id:
+        return refuse("malformed", f"{black.agent_id} cannot play itself; seat two agents.")
+    created = MatchCreated(
+        size=action.size,
+        seats={"B": Seat(black.agent_id), "W": Seat(white.agent_id)},
+        start=None,
+        clock=action.clock or DEFAULT_CLOCK,
+        origin=action.origin or Origin(kind),
+        max_illegal_moves=limit,
+    )
+    played = _play_out(created, action.opening, opening=True)
+    if isinstance(played, str):
+        return refuse("malformed", f"In the opening, {played}")
+    match, events = played
+    if match.result:
+        return refuse("malformed", "The opening ends the game; shorten it.")
+    return accept(created, *events)
+
+
+def opening_fault(size: int, opening: str) -> str | None:
+    """Why no match could begin so."""
+    players = (Agent(mark, "player", "") for mark in COLOURS)
+    rejection = create_match(
+        CreateMatch("", "", size, opening), next(players), next(players), ""
+    ).rejection
+    return rejection.message if rejection else None
+
+
+def import_match(game: ImportMatch) -> Decision:
+    """An imported game is refereed like any other, but its seats hold names and no agents."""
+    start = game.start
+    if game.size not in SIZES:
+        return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
+    if start and {len(start.board), *map(len, start.board)} != {game.size}:
+        return refuse("malformed", f"the set-up position is not {game.size} by {game.size}.")
+    if any("\0" in name or len(name) > LONGEST_NAME for name in (game.black, game.white)):
+        return refuse("malformed", f"a name has a NUL, or over {LONGEST_NAME} characters.")
+    seats: dict[Mark, Seat] = {"B": Seat(name=game.black), "W": Seat(name=game.white)}
+    created = MatchCreated(game.size, seats, start, None, Origin("import", game.details))
+    played = _play_out(created, game.moves, opening=False)
+    if isinstance(played, str):
+        return refuse("malformed", played)
+    match, events = played
+    if match.result:
+        return accept(created, *events)
+    reason: Reason = "unfinished" if game.reason == "completed" else game.reason
+    winner = None if reason in ("unfinished", "aborted") else game.winner
+    return accept(created, *events, ending(match, reason, winner))
+
+
+def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, list[Event]] | str:
+    """The match after a transcript, with the events on the way; or else the move at fault."""
+    try:
+        squares = parse_transcript(moves)
+    except NotationError as error:
+        return f"{error}."
+    match = begin(replace(created, max_illegal_moves=None))
+    events: list[Event] = []
+
+    def apply(happened: Iterable[Event]) -> None:
+        nonlocal match
+        for event in happened:
+            assert isinstance(event, MatchEvent)
+            match = evolve(match, event)
+            events.append(event)
+
+    apply(consequences(match, match.board, match.to_move or "B"))
+    for number, square in enumerate(squares, 1):
+        if match.to_move is None:
+            return f"move {number}, {square}, comes after the end of the game."
+        step = place_disc(match, match.to_move, square, opening=opening)
+        if step.rejection:
+            mover = COLOURS[match.to_move]
+            return f"move {number}, {square}, is illegal for {mover}: {step.rejection.message}"
+        apply(step.events)
+    return match, events

@@ -1,0 +1,130 @@
+"""The referee: what a move, a resignation, the clock or an operator does to a match."""
+
+from msgspec.structs import replace
+
+from fliplog.domain import instants
+from fliplog.domain.commands import AbortMatch, AnnulMatch, Command, Move, Resign
+from fliplog.domain.decision import Code, Decision, accept, refuse
+from fliplog.domain.events import (
+    DiscPlaced,
+    MatchAnnulled,
+    MatchEnded,
+    MatchEvent,
+    MoveRejected,
+    PlayerResigned,
+    Reason,
+    TurnSkipped,
+)
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.timing import Timing
+from fliplog.rules import Board, Mark, Square, other
+
+LONGEST_ANNULMENT = 500
+
+
+def decide_action(match: Match, command: Command, timing: Timing | None) -> Decision:
+    """`timing` is the open turn's; None if it has not been offered, and so costs nothing."""
+    action, mark = command.action, match.mark_of(command.agent_id)
+    if isinstance(action, AnnulMatch):
+        return _annul(match, action.reason)
+    if mark is None and isinstance(action, Move | Resign):
+        return refuse("not_a_player", "You have no seat in this match; check the matchId.")
+    if match.to_move is None:
+        return refuse("match_over", "The match is over; there is nothing more to send.")
+    if command.turn_number is not None and command.turn_number != match.turn_number:
+        return refuse("stale_turn", f"The match is at turn {match.turn_number}; answer that view.")
+    if isinstance(action, Move):
+        if mark != match.to_move:
+            return refuse("not_your_turn", "It is your opponent's turn; wait for yours.")
+        return _move(match, match.to_move, action, timing)
+    if isinstance(action, Resign) and mark:
+        return accept(PlayerResigned(mark), ending(match, "resignation", other(mark)))
+    if isinstance(action, AbortMatch):
+        return accept(ending(match, "aborted", None))
+    if timing and timing.late:
+        return accept(_time_out(match, match.to_move, timing))
+    return refuse("forbidden", "The player to move still has time.")
+
+
+def place_disc(
+    match: Match, mark: Mark, square: tuple[int, int], charged_ms: int = 0, opening: bool = False
+) -> Decision:
+    """A disc and all that follows from it, or why the rules forbid it."""
+    flipped = match.board.flips(mark, square)
+    if not flipped:
+        return _illegal_move(match, mark, Square(*square))
+    placed = DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening)
+    board = match.board.with_discs(mark, (square, *flipped))
+    return accept(placed, *consequences(match, board, other(mark)))
+
+
+def consequences(match: Match, board: Board, due: Mark) -> tuple[MatchEvent, ...]:
+    """Nothing if `due` can move on `board`; else a skip, or the end."""
+    if board.can_move(due):
+        return ()
+    if board.can_move(other(due)):
+        return (TurnSkipped(due),)
+    lead = board.count("B") - board.count("W")
+    winner: Mark | None = "B" if lead > 0 else "W" if lead < 0 else None
+    return (ending(replace(match, board=board), "completed", winner),)
+
+
+def ending(match: Match, reason: Reason, winner: Mark | None) -> MatchEnded:
+    agent_id = match.setup.seats[winner].agent_id if winner else None
+    return MatchEnded(agent_id, winner, reason, match.piece_counts)
+
+
+def _move(match: Match, mark: Mark, move: Move, timing: Timing | None) -> Decision:
+    charged_ms = timing.charged_ms if timing else 0
+    if timing and charged_ms > timing.allowance_ms:
+        over = charged_ms - timing.allowance_ms
+        return refuse(
+            "match_over",
+            f"Your move entered {over} ms after your time ran out.",
+            _time_out(match, mark, timing),
+        )
+    return place_disc(match, mark, (move.row, move.col), charged_ms)
+
+
+def _time_out(match: Match, mark: Mark, timing: Timing) -> MatchEnded:
+    return replace(
+        ending(match, "timeout", other(mark)),
+        offered_at=instants.to_text(timing.offered_at),
+        deadline=instants.to_text(timing.deadline),
+        credited_ms=timing.deadline - timing.offered_at - timing.allowance_ms,
+    )
+
+
+def _illegal_move(match: Match, mark: Mark, square: Square) -> Decision:
+    board, limit = match.board, match.setup.max_illegal_moves
+    code: Code
+    if not board.contains(square):
+        code, fault = "off_board", f"row and col run from 0 to {board.size - 1}"
+    elif board.at(square):
+        code, fault = "occupied", f"{square} is occupied"
+    else:
+        code, fault = "no_flips", f"A disc on {square} would flip nothing"
+    legal = ", ".join(f"{move} [{move.row}, {move.col}]" for move in board.legal_moves(mark))
+    message = f"{fault}. Legal moves: {legal}."
+    if limit is None:
+        return refuse(code, message)
+    if match.illegal_moves.count(mark) + 1 < limit:
+        return refuse(code, message, MoveRejected(mark, code))
+    return refuse(
+        code,
+        f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match.",
+        MoveRejected(mark, code),
+        ending(match, "forfeit", other(mark)),
+    )
+
+
+def _annul(match: Match, reason: str) -> Decision:
+    if not (reason.strip() and reason.isprintable() and len(reason) <= LONGEST_ANNULMENT):
+        return refuse(
+            "malformed", f"Give a reason: one line of 1 to {LONGEST_ANNULMENT} characters."
+        )
+    if match.result is None:
+        return refuse("match_in_play", "The match has no result to annul; abort it instead.")
+    if match.annulled:
+        return refuse("match_over", "The match is annulled already.")
+    return accept(MatchAnnulled(reason))

@@ -1,0 +1,103 @@
+"""A match's state, and how each event changes it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliplog.domain.events import (
+    DiscPlaced,
+    MatchAnnulled,
+    MatchCreated,
+    MatchEnded,
+    MatchEvent,
+    MoveRejected,
+    PlayerResigned,
+    Seat,
+    TurnSkipped,
+)
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.rules import Board, Mark, other
+from fliplog.rules.squares import MARKS
+
+
+class Result(JsonStruct, frozen=True):
+    """How a match ended. `winner` is an agent id: None for a draw and for an imported game."""
+
+    winner: str | None
+    winner_mark: Mark | None
+    reason: str
+    piece_counts: dict[Mark, int]
+
+
+class Match(Struct, frozen=True, gc=False):
+    setup: MatchCreated
+    players: dict[Mark, str]
+    board: Board
+    to_move: Mark | None
+    banks_ms: dict[Mark, int]
+    turn_number: int = 0
+    recent: tuple[DiscPlaced, ...] = ()
+    illegal_moves: tuple[Mark, ...] = ()
+    result: Result | None = None
+    annulled: bool = False
+
+    def mark_of(self, player: str) -> Mark | None:
+        return "B" if self.players["B"] == player else "W" if self.players["W"] == player else None
+
+    @property
+    def piece_counts(self) -> dict[Mark, int]:
+        return {"B": self.board.black.bit_count(), "W": self.board.white.bit_count()}
+
+    @property
+    def allowance_ms(self) -> int:
+        """How long the open turn may take; 0 where there is none."""
+        clock = self.setup.clock
+        return clock.allowance(self.banks_ms[self.to_move]) if clock and self.to_move else 0
+
+
+def begin(created: MatchCreated) -> Match:
+    start = created.start
+    bank = created.clock.initial_ms if created.clock else None
+    return Match(
+        setup=created,
+        players={mark: _player(created.seats[mark]) for mark in MARKS},
+        board=Board.from_rows(start.board) if start else Board.start(created.size),
+        to_move=start.to_move if start else "B",
+        banks_ms=dict.fromkeys(MARKS, bank or 0),
+    )
+
+
+def evolve(match: Match, event: MatchEvent) -> Match:
+    """The match after an event. It trusts the event: judging is the work of `decide`."""
+    match event:
+        case DiscPlaced():
+            return _place(match, event)
+        case TurnSkipped():
+            return replace(match, to_move=other(event.mark))
+        case PlayerResigned():
+            return replace(match, turn_number=match.turn_number + 1)
+        case MoveRejected():
+            return replace(match, illegal_moves=(*match.illegal_moves, event.mark))
+        case MatchEnded():
+            result = Result(event.winner, event.winner_mark, event.reason, event.piece_counts)
+            return replace(match, to_move=None, result=result)
+        case MatchAnnulled():
+            return replace(match, annulled=True)
+    raise ValueError(f"{type(event).__name__} cannot happen in a match that has begun")
+
+
+def _place(match: Match, placed: DiscPlaced) -> Match:
+    mark, clock, banks = placed.mark, match.setup.clock, match.banks_ms
+    if clock and clock.initial_ms and not placed.opening:
+        banks = {**banks, mark: banks[mark] - placed.charged_ms + clock.increment_ms}
+    board = match.board.with_discs(mark, ((placed.row, placed.col), *placed.flipped))
+    run = match.recent
+    recent = (*run, placed) if run and run[0].mark == mark else (placed,)
+    number, illegal = match.turn_number + 1, match.illegal_moves
+    return Match(
+        match.setup, match.players, board, other(mark), banks, number, recent, illegal, match.result
+    )
+
+
+def _player(seat: Seat) -> str:
+    """No agent id has a colon, so an imported name can never pass for one."""
+    return seat.agent_id or f"imported:{seat.name}"

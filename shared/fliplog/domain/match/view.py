@@ -1,0 +1,64 @@
+"""What one player sees of a match."""
+
+from collections.abc import Sequence
+
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Match
+from fliplog.rules import Mark, Square
+
+
+class Placement(JsonStruct, frozen=True):
+    """A disc that was placed, and the discs that it flipped."""
+
+    player: str
+    mark: Mark
+    row: int
+    col: int
+    flipped: Sequence[Square]
+
+
+class View(JsonStruct, frozen=True):
+    """The 14 keys of a view. Lists of squares are in row-major order."""
+
+    game_id: str
+    you: str
+    your_mark: Mark
+    turn_number: int
+    board: Sequence[Sequence[Mark | None]]
+    size: int
+    current_player: str | None
+    is_your_turn: bool
+    valid_moves: Sequence[Square]
+    piece_counts: dict[Mark, int]
+    last_move: Placement | None
+    recent_moves: Sequence[Placement]
+    opponent_passed: bool
+    you_were_passed: bool
+
+
+def views(match: Match) -> dict[Mark, View]:
+    """Both players' views, which share most of their making."""
+    players, to_move, board = match.players, match.to_move, match.board
+    rows, counts = board.rows(), match.piece_counts
+    recent = [Placement(players[d.mark], d.mark, d.row, d.col, d.flipped) for d in match.recent]
+    last = recent[-1] if recent else None
+    placed_last = last.mark if last and to_move else None
+    return {
+        mark: View(
+            game_id="reversi",
+            you=player,
+            your_mark=mark,
+            turn_number=match.turn_number,
+            board=rows,
+            size=board.size,
+            current_player=players[to_move] if to_move else None,
+            is_your_turn=mark == to_move,
+            valid_moves=board.legal_moves(mark) if mark == to_move else (),
+            piece_counts=counts,
+            last_move=last,
+            recent_moves=recent,
+            opponent_passed=mark == placed_last == to_move,
+            you_were_passed=len(recent) > 1 and placed_last not in (None, mark),
+        )
+        for mark, player in players.items()
+    }

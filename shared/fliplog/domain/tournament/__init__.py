@@ -1,0 +1,1 @@
+"""The tournament aggregate: its terms, its schedule, its results and its decisions."""

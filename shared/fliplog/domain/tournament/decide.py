@@ -1,0 +1,88 @@
+"""The director: what starting a game, recording it or ending does to a tournament."""
+
+from collections.abc import Mapping
+
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import CancelTournament, CreateMatch, FinishTournament, StartGame
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import GameEnded, GameStarted, GameVoided, Origin, TournamentEnded
+from fliplog.domain.match.create import create_match
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
+from fliplog.rules import Mark, other, parse_transcript
+from fliplog.rules.squares import MARKS
+
+_OVER = refuse("tournament_over", "The tournament is over.")
+
+
+def start_game(
+    state: Tournament, action: StartGame, seated: Mapping[Mark, Agent], match_id: str
+) -> Decision:
+    """Its match is made in the same transaction, so a game is never lost nor played twice."""
+    game, terms = action.game, state.terms
+    if state.ended:
+        return _OVER
+    if game < 1 or not state.unplayed >> game & 1:
+        return _not_due("has been started already")
+    black, white, opening = state.schedule.fixture(game)
+    if (black, white) != (seated["B"].agent_id, seated["W"].agent_id):
+        return _not_due("is between other players")
+    if game in state.schedule.ring.games and not all(map(state.qualified, (black, white))):
+        return _not_due("has a player who has not qualified")
+    present = [mark for mark, agent in seated.items() if not is_out(state, agent)]
+    if len(present) < 2:
+        winner = present[0] if present else None
+        return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
+    if len(state.live) >= terms.concurrency:
+        return _not_due("must wait for another to end")
+    origin = Origin("tournament", {"tournamentId": action.tournament_id, "game": str(game)})
+    wanted = CreateMatch(black, white, terms.size, opening, terms.clock, None, origin)
+    made = create_match(wanted, seated["B"], seated["W"], origin.kind)
+    elsewhere = tuple((match_id, event) for event in made.events)
+    return Decision((GameStarted(game, black, white, match_id),), elsewhere=elsewhere)
+
+
+def is_out(state: Tournament, agent: Agent) -> bool:
+    """Whether its games are forfeited unplayed."""
+    return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MOST_NO_SHOWS
+
+
+def record_game(state: Tournament, game: int, match_id: str, match: Match) -> Decision:
+    """Take a match's result; or strike it out, if it was aborted or annulled."""
+    noted, result = state.sheet.at(game), match.result
+    if match_id != (noted.match_id if noted else state.live.get(game)) or result is None:
+        return _not_due("has no such result")
+    if state.ended and not noted:
+        return _OVER
+    if match.annulled or result.reason == "aborted":
+        return accept(GameVoided(game, match_id))
+    if noted:
+        return _not_due("is recorded already")
+    black, white, opening = state.schedule.fixture(game)
+    winner, counts = result.winner_mark, result.piece_counts
+    idle = () if result.reason == "completed" else _idle(match, opening)
+    return accept(GameEnded(game, black, white, match_id, winner, result.reason, counts, idle))
+
+
+def end_tournament(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:
+    if state.ended:
+        return _OVER
+    if isinstance(action, CancelTournament):
+        return accept(TournamentEnded("cancelled"))
+    if verdict := state.verdict():
+        return accept(TournamentEnded("completed", verdict))
+    if state.live or state.due():
+        return refuse("game_not_due", "There are games left to play.")
+    return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
+
+
+def _idle(match: Match, opening: str) -> tuple[Mark, ...]:
+    """Whoever made no move after the opening."""
+    moves = sum(match.piece_counts.values()) - 4 - len(parse_transcript(opening))
+    if moves == 0:
+        return MARKS
+    return (other(match.recent[-1].mark),) if len(match.recent) >= moves else ()
+
+
+def _not_due(why: str) -> Decision:
+    return refuse("game_not_due", f"That game {why}.")

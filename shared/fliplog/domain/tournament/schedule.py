@@ -1,0 +1,104 @@
+"""A tournament's games, numbered from 1. Events name them so: the numbering must never change.
+
+A set of games is an integer with a bit for each, which is quick for tens of thousands.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from fliplog.domain.events import TournamentCreated
+
+QUALIFYING_BOTS = ("greedy", "positional")
+"""The house bots that an entrant must beat, where there is a qualifying stage."""
+
+Pair = tuple[str, str]
+
+
+class Fixture(NamedTuple):
+    black: str
+    white: str
+    opening: str
+
+
+class Stage:
+    """Each lap has every pair play one opening twice, the first of the pair as Black first."""
+
+    def __init__(self, pairs: Sequence[Pair], laps: int, first: int) -> None:
+        self.pairs, self._lap = pairs, 2 * len(pairs)
+        self.games = range(first, first + laps * self._lap)
+
+    def place(self, game: int) -> tuple[int, Pair]:
+        """The game's lap, and its Black and White."""
+        lap, within = divmod(game - self.games.start, self._lap)
+        one, other = self.pairs[within // 2]
+        return lap, (other, one) if within % 2 else (one, other)
+
+    def between(self, pair: Pair) -> list[int]:
+        start = self.games.start + 2 * self._places[pair]
+        return [game + n for game in range(start, self.games.stop, self._lap) for n in (0, 1)]
+
+    def of(self, players: Iterable[str]) -> int:
+        """The set of games in which any of them plays."""
+        games = 0
+        for player in players:
+            games |= self._by_player.get(player, 0)
+        return games
+
+    @cached_property
+    def _places(self) -> dict[Pair, int]:
+        return {pair: place for place, pair in enumerate(self.pairs)}
+
+    @cached_property
+    def _by_player(self) -> dict[str, int]:
+        in_a_lap: dict[str, int] = defaultdict(int)
+        for place, pair in enumerate(self.pairs):
+            for player in pair:
+                in_a_lap[player] |= 0b11 << 2 * place
+        every_lap = sum(1 << start for start in self.games[:: self._lap or 1])
+        return {player: games * every_lap for player, games in in_a_lap.items()}
+
+
+class Schedule:
+    def __init__(self, terms: TournamentCreated) -> None:
+        entrants, laps = terms.entrants, terms.games // 2
+        trials = [(each, bot) for bot in QUALIFYING_BOTS for each in entrants if each != bot]
+        ring = _rounds(entrants) if terms.format == "roundRobin" else _challenges(entrants)
+        self.qualifying = Stage(trials if terms.qualify else [], laps, 1)
+        self.ring = Stage(list(ring), laps, self.qualifying.games.stop)
+        self.total = self.ring.games.stop - 1
+        self._openings = terms.openings or ("",)
+
+    def fixture(self, game: int) -> Fixture:
+        lap, seats = (self.ring if game in self.ring.games else self.qualifying).place(game)
+        return Fixture(*seats, self._openings[lap % len(self._openings)])
+
+    def of(self, players: Sequence[str]) -> int:
+        return self.qualifying.of(players) | self.ring.of(players)
+
+
+def count_games(terms: TournamentCreated) -> int:
+    """At most, and without listing them."""
+    count = len(terms.entrants)
+    pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
+    trials = sum(each != bot for each in terms.entrants for bot in QUALIFYING_BOTS)
+    return terms.games * (pairs + trials * terms.qualify)
+
+
+def lowest(games: int) -> int:
+    return (games & -games).bit_length() - 1
+
+
+def _rounds(entrants: Sequence[str]) -> Iterator[Pair]:
+    """The circle method: no one plays twice in a round, so all advance at the same pace."""
+    circle: list[str | None] = [*entrants, *[None] * (len(entrants) % 2)]
+    for _ in range(len(circle) - 1):
+        for one, other in zip(circle[: len(circle) // 2], reversed(circle), strict=False):
+            if one and other:
+                yield one, other
+        circle.insert(1, circle.pop())
+
+
+def _challenges(entrants: Sequence[str]) -> Iterator[Pair]:
+    return ((entrants[0], other) for other in entrants[1:])

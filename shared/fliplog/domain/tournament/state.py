@@ -1,0 +1,163 @@
+"""A tournament's state, how each event changes it, and what follows from it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliplog.domain.events import (
+    GameEnded,
+    GameStarted,
+    GameVoided,
+    TournamentCreated,
+    TournamentEnded,
+    TournamentEvent,
+    Verdict,
+)
+from fliplog.domain.tournament import sequential_test
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule
+from fliplog.rules import Mark
+from fliplog.rules.squares import MARKS
+
+MOST_NO_SHOWS = 3
+"""After this many games in a row without a move, an entrant's others are forfeited unplayed."""
+_PAGE = 256
+
+
+class ResultSheet(Struct, frozen=True):
+    """Results by game number. It is in pages, so that writing one copies little."""
+
+    pages: tuple[tuple[GameEnded | None, ...], ...]
+
+    def at(self, game: int) -> GameEnded | None:
+        page, line = divmod(game, _PAGE)
+        return self.pages[page][line] if 0 <= page < len(self.pages) else None
+
+    def writing(self, game: int, result: GameEnded | None) -> "ResultSheet":
+        (page, line), pages = divmod(game, _PAGE), list(self.pages)
+        pages[page] = (*pages[page][:line], result, *pages[page][line + 1 :])
+        return ResultSheet(tuple(pages))
+
+    def results(self) -> Iterator[GameEnded]:
+        return (result for page in self.pages for result in page if result)
+
+
+class Tournament(Struct, frozen=True):
+    """`unplayed` is the set of games that are neither `live` nor on the `sheet`."""
+
+    terms: TournamentCreated
+    schedule: Schedule
+    unplayed: int
+    sheet: ResultSheet
+    live: dict[int, str]
+    no_shows: dict[str, int]
+    ended: TournamentEnded | None = None
+
+    @property
+    def status(self) -> str:
+        return self.ended.reason if self.ended else "running"
+
+    def silent(self) -> list[str]:
+        """Those who have failed to answer so often that they are out."""
+        return [player for player, count in self.no_shows.items() if count >= MOST_NO_SHOWS]
+
+    def qualified(self, entrant: str) -> bool | None:
+        """Whether it took more than half the points from each gatekeeper; None until all are in."""
+        passed = True
+        for bot in QUALIFYING_BOTS if self.terms.qualify else ():
+            if bot != entrant:
+                games = self.schedule.qualifying.between((entrant, bot))
+                results = [result for game in games if (result := self.sheet.at(game))]
+                if len(results) < len(games):
+                    return None
+                passed &= sum(points(result, entrant) for result in results) > len(games) / 2
+        return passed
+
+    def due(self) -> int:
+        """The set of games that may start."""
+        outside = [each for each in self.terms.entrants if not self.qualified(each)]
+        return 0 if self.ended else self.unplayed & ~self.schedule.ring.of(outside)
+
+    def pair_tally(self) -> list[int]:
+        """How often the first entrant took 0, ½, 1, 1½ and 2 points from an opening's two games.
+
+        A pair with a walkover says nothing of strength, and is left out.
+        """
+        tally, first = [0] * 5, self.terms.entrants[0]
+        for one, other in self._pairs():
+            if contested(one) and contested(other):
+                tally[round(2 * (points(one, first) + points(other, first)))] += 1
+        return tally
+
+    def verdict(self) -> Verdict | None:
+        if not (test := self.terms.test):
+            return None
+        tally = self.pair_tally()
+        spoilt = sum(1 for _ in self._pairs()) - sum(tally)
+        is_farce = spoilt > sum(tally) and spoilt >= min(MOST_NO_SHOWS, self.terms.games // 2)
+        if is_farce or self.silent():
+            return "noContest"
+        return sequential_test.verdict(tally, test)
+
+    def _pairs(self) -> Iterator[tuple[GameEnded, GameEnded]]:
+        """It stops at the first that is not in, or quick games would count before slow ones."""
+        for game in self.schedule.ring.games[::2]:
+            one, other = self.sheet.at(game), self.sheet.at(game + 1)
+            if not (one and other):
+                return
+            yield one, other
+
+
+def tournament_stream(tournament_id: str) -> str:
+    return f"tournament:{tournament_id}"
+
+
+def points(result: GameEnded, player: str) -> float:
+    """Where both forfeit, neither scores."""
+    if result.winner_mark is None:
+        return 0.5 * (result.reason == "completed")
+    return float(player == (result.black if result.winner_mark == "B" else result.white))
+
+
+def contested(result: GameEnded) -> bool:
+    """Whether both players moved. Any other game is a walkover."""
+    return result.match_id is not None and not result.idle
+
+
+def seats(result: GameEnded) -> dict[Mark, str]:
+    return {"B": result.black, "W": result.white}
+
+
+def begin(terms: TournamentCreated) -> Tournament:
+    schedule = Schedule(terms)
+    blank = ResultSheet(((None,) * _PAGE,) * (schedule.total // _PAGE + 1))
+    return Tournament(terms, schedule, (1 << schedule.total + 1) - 2, blank, {}, {})
+
+
+def evolve(state: Tournament, event: TournamentEvent) -> Tournament:
+    match event:
+        case GameStarted(game):
+            live = {**state.live, game: event.match_id}
+            return replace(state, unplayed=state.unplayed & ~(1 << game), live=live)
+        case GameEnded(game):
+            return _noted(state, game, event, state.unplayed & ~(1 << game))
+        case GameVoided(game):
+            # A tournament that was played out has a game to play again.
+            ended = state.ended if state.status == "cancelled" else None
+            return replace(_noted(state, game, None, state.unplayed | 1 << game), ended=ended)
+        case TournamentEnded():
+            return replace(state, ended=event)
+    raise ValueError("a tournament is created only once")
+
+
+def _noted(state: Tournament, game: int, result: GameEnded | None, unplayed: int) -> Tournament:
+    no_shows = state.no_shows.copy()
+    for mark, player in zip(MARKS, state.schedule.fixture(game), strict=False):
+        if result is None or (result.match_id and mark not in result.idle):
+            no_shows.pop(player, None)
+        elif result.reason == "timeout" and mark != result.winner_mark:
+            no_shows[player] = no_shows.get(player, 0) + 1
+    live = state.live.copy()
+    live.pop(game, None)
+    sheet = state.sheet.writing(game, result)
+    return replace(state, unplayed=unplayed, sheet=sheet, live=live, no_shows=no_shows)

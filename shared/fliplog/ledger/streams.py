@@ -1,0 +1,122 @@
+"""A stream's state, folded from its stored events."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliplog.domain.dispatch import State, evolve
+from fliplog.domain.events import Event, MatchEnded
+from fliplog.protocol.envelope import Envelope, body_hash, read_event
+from fliplog.store.contract import Store
+
+# What `evolve` may raise for an event that was tampered with.
+DAMAGE = (ValueError, LookupError, OverflowError, MemoryError)
+
+
+class Stream(Struct, frozen=True, gc=False):
+    """`last_hash` is the next event's `prevHash`. A stream with `damage` has no state."""
+
+    state: State | None = None
+    version: int = 0
+    last_hash: str | None = None
+    began: str = ""
+    ended: str | None = None
+    damage: str | None = None
+
+
+EMPTY = Stream()
+
+
+def advance(stream: Stream, event: Envelope[Event], digest: bytes) -> Stream:
+    """The stream after its next event, whose stored bytes have the hash `digest`."""
+    if event.version != stream.version + 1 or event.prev_hash != stream.last_hash:
+        raise ValueError("it does not follow from the event before it")
+    return Stream(
+        evolve(stream.state, event.data),
+        event.version,
+        digest.hex(),
+        stream.began or event.at,
+        event.at if type(event.data) is MatchEnded else stream.ended,
+    )
+
+
+def steps(
+    bodies: Iterable[str], stream: Stream = EMPTY
+) -> Iterator[tuple[Envelope[Event], Stream]]:
+    """Each stored event with the stream after it. Raises one of `DAMAGE`."""
+    for body in bodies:
+        stored = body.encode()
+        event = read_event(stored)
+        stream = advance(stream, event, body_hash(stored))
+        yield event, stream
+
+
+def fold(bodies: Iterable[str], stream: Stream = EMPTY) -> Stream:
+    """The stream after these events. Damage is noted, not raised, so that it spoils no batch."""
+    try:
+        for _, stream in steps(bodies, stream):  # noqa: B007, B020 - the last step is the answer
+            pass
+    except DAMAGE as error:
+        return replace(stream, state=None, damage=f"version {stream.version + 1}: {error}")
+    return stream
+
+
+CAPACITY = 25_000
+
+
+class StreamCache:
+    def __init__(self, store: Store, capacity: int = CAPACITY) -> None:
+        self._store, self._capacity = store, capacity
+        self._streams: OrderedDict[str, Stream] = OrderedDict()
+
+    def peek(self, stream_id: str) -> Stream | None:
+        return self._streams.get(stream_id)
+
+    async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
+        """Each stream as last seen, reading only those never seen."""
+        cached, found, missing = self._streams, {}, []
+        for stream_id in stream_ids:
+            if stream := cached.get(stream_id):
+                found[stream_id] = stream
+                cached.move_to_end(stream_id)
+            else:
+                missing.append(stream_id)
+        return found | await self.fresh(missing) if missing else found
+
+    async def fresh(self, stream_ids: Collection[str]) -> dict[str, Stream]:
+        """Each stream as the log has it now."""
+        known = {stream_id: self._streams.get(stream_id, EMPTY) for stream_id in stream_ids}
+        # Reading from the last known event shows whether the log still holds it.
+        bodies = await read_bodies(self._store, {id_: seen.version for id_, seen in known.items()})
+        streams, lost = {}, []
+        for stream_id, seen in known.items():
+            read = bodies.get(stream_id, [])
+            if not seen.version:
+                streams[stream_id] = fold(read)
+            elif read and body_hash(read[0].encode()).hex() == seen.last_hash:
+                streams[stream_id] = fold(read[1:], seen)
+            else:
+                lost.append(stream_id)
+                self._streams.pop(stream_id, None)
+        self.keep(streams)
+        return streams | await self.fresh(lost) if lost else streams
+
+    def keep(self, streams: Mapping[str, Stream]) -> None:
+        """Ids that name nothing are not kept, so that no stranger can flush the cache."""
+        cached = self._streams
+        for stream_id, stream in streams.items():
+            if stream.state is not None:
+                cached[stream_id] = stream
+        while len(cached) > self._capacity:
+            cached.popitem(last=False)
+
+
+async def read_bodies(store: Store, first_versions: Mapping[str, int]) -> dict[str, list[str]]:
+    """Each stream's stored events from a version on. Streams without any are left out."""
+    bodies: dict[str, list[str]] = defaultdict(list)
+    if first_versions:
+        for stream_id, body in await store.streams(first_versions):
+            bodies[stream_id].append(body)
+    return bodies

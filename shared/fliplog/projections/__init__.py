@@ -1,0 +1,1 @@
+"""The read side: the rows, views and turns that are derived from the log."""

@@ -1,0 +1,192 @@
+"""Rebuilding the projections from the log, in place, while matches go on.
+
+Each transaction brings a few streams' rows to exactly where the `projected` cursors stand, and
+holds the cursors meanwhile. None moves a cursor, so a rebuild may stop anywhere.
+"""
+
+import pickle
+import sqlite3
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping
+from contextlib import closing
+from typing import NamedTuple
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from fliplog.domain.match.state import Match
+from fliplog.ledger.streams import EMPTY, Stream, fold
+from fliplog.projections.follow import catch_up
+from fliplog.projections.rows import match_row, other_rows, turn_row
+from fliplog.runtime.wallclock import now
+from fliplog.store.contract import Store
+from fliplog.store.queries import projections
+from fliplog.store.queries import rebuild as rebuild_queries
+from fliplog.store.queries.rebuild import AnyRow, History, Span, key_of
+from fliplog.store.rows import MatchRow, TurnRow
+
+
+class Unclaimed:
+    """Kept in a nameless temporary file, so that memory does not grow with the tables."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("")
+        self._file.execute("CREATE TABLE rows (key TEXT PRIMARY KEY, row BLOB)")
+
+    def add(self, rows: Iterable[AnyRow]) -> None:
+        named = ((_name(row), pickle.dumps(row)) for row in rows)
+        self._file.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?)", named)
+
+    def claim(self, rows: Iterable[AnyRow]) -> None:
+        self._file.executemany("DELETE FROM rows WHERE key = ?", ((_name(row),) for row in rows))
+
+    def pages(self, size: int) -> Iterator[list[AnyRow]]:
+        left = self._file.execute("SELECT row FROM rows")
+        while page := left.fetchmany(size):
+            yield [pickle.loads(row) for (row,) in page]
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _name(row: AnyRow) -> str:
+    return repr((type(row).__name__, key_of(row)))
+
+
+SPAN_EVENTS = 4000
+PAGE = 500
+DAMAGE_KEPT = 100
+
+
+class Damage(Struct, frozen=True, rename="camel"):
+    stream_id: str
+    cause: str
+
+
+class Tally(Struct):
+    """`mended` rows were wrong or missing. `damage` names the first of the `damaged` streams."""
+
+    streams: int = 0
+    events: int = 0
+    mended: int = 0
+    removed: int = 0
+    damaged: int = 0
+    damage: list[Damage] = []
+
+
+class _Folded(NamedTuple):
+    """`rows` has no open turn. For a damaged stream it has those from before the damage."""
+
+    partition: int
+    stream: Stream
+    rows: list[AnyRow]
+
+
+async def rebuild(store: Store) -> AsyncIterator[Tally]:
+    """Gives the running tally after each transaction. A damaged stream's rows are left alone."""
+    await store.write(rebuild_queries.restore_cursors)
+    await catch_up(store)
+    tally, after = Tally(), None
+    with closing(Unclaimed()) as unclaimed:
+        await _list_other_rows(store, unclaimed)
+        while True:
+            span, projected, history = await store.read(
+                rebuild_queries.next_span, after, SPAN_EVENTS
+            )
+            folded, mended, removed = await store.write(_mend, span, projected, _fold(history, {}))
+            unclaimed.claim(row for each in folded.values() for row in each.rows)
+            _count(tally, folded, mended, removed)
+            yield tally
+            if (after := span.last) is None:
+                break
+        for strays in unclaimed.pages(PAGE):
+            tally.removed += await store.write(_remove_unchanged, list(projected), strays)
+            yield tally
+
+
+async def _list_other_rows(store: Store, unclaimed: Unclaimed) -> None:
+    """Their keys need not be streams' ids, so a stray shows only once every stream is read."""
+    for kind in projections.TABLE_OF.keys() - {MatchRow, TurnRow}:
+        last = None
+        while page := await store.read(rebuild_queries.page_of, kind, last, PAGE):
+            unclaimed.add(page)
+            last = page[-1]
+
+
+def _fold(history: History, before: Mapping[str, _Folded]) -> dict[str, _Folded]:
+    folded = dict(before)
+    for stream_id, (partition, bodies) in history.items():
+        was = before[stream_id].stream if stream_id in before else EMPTY
+        if not was.damage:
+            stream = fold(bodies, was)
+            sound = fold(bodies[: stream.version - was.version], was) if stream.damage else stream
+            folded[stream_id] = _Folded(partition, stream, _rows(stream_id, partition, sound))
+    return folded
+
+
+def _rows(stream_id: str, partition: int, stream: Stream) -> list[AnyRow]:
+    if isinstance(stream.state, Match):
+        return [match_row(stream_id, partition, stream, stream.state)]
+    return list(other_rows(stream_id, stream))
+
+
+def _mend(
+    connection: Connection, span: Span, read_at: Mapping[int, int], read: Mapping[str, _Folded]
+) -> tuple[dict[str, _Folded], int, int]:
+    """Only the few events that were projected since `read_at` are folded under the lock."""
+    projected = projections.lock_cursors(connection, list(read_at))
+    folded = _fold(rebuild_queries.projected_since(connection, span, read_at, projected), read)
+    sound = {id_: each for id_, each in folded.items() if not each.stream.damage}
+    matches, turns = (
+        rebuild_queries.rows_in(connection, kind, span) for kind in (MatchRow, TurnRow)
+    )
+    rows = [row for each in sound.values() for row in each.rows]
+    others = rebuild_queries.rows_like(
+        connection, [row for row in rows if type(row) is not MatchRow]
+    )
+    rows += _open_turns(connection, sound, turns)
+
+    stored = {(type(row), row) for row in (*matches, *turns, *others)}
+    wrong = [row for row in rows if (type(row), row) not in stored]
+    due, damaged = {(type(row), row[0]) for row in rows}, folded.keys() - sound.keys()
+    strays = [
+        row
+        for row in (*matches, *turns)
+        if (type(row), row.match_id) not in due and row.match_id not in damaged
+    ]
+    projections.replace_rows(connection, wrong)
+    rebuild_queries.remove(connection, strays)
+    if any(type(row) is TurnRow for row in wrong):
+        rebuild_queries.note_outage(connection, now())
+    return folded, len(wrong), len(strays)
+
+
+def _open_turns(
+    connection: Connection, folded: Mapping[str, _Folded], stored: Collection[TurnRow]
+) -> list[TurnRow]:
+    """A stored turn keeps its clock. A lost one starts now, unless it is answered already."""
+    offers = {(turn.match_id, turn.turn_number): turn.offered_at for turn in stored}
+    found = []
+    for match_id, (partition, stream, _) in folded.items():
+        if isinstance(match := stream.state, Match) and match.to_move:
+            offered_at = offers.get((match_id, match.turn_number))
+            if offered_at or not rebuild_queries.has_moved_on(connection, match_id, stream.version):
+                found.append(turn_row(match_id, partition, match, offered_at or now()))
+    return found
+
+
+def _remove_unchanged(connection: Connection, partitions: list[int], rows: list[AnyRow]) -> int:
+    """A stray that has changed was made real meanwhile, by a new stream with its key."""
+    projections.lock_cursors(connection, partitions)
+    strays = [row for row in rebuild_queries.rows_like(connection, rows) if row in rows]
+    rebuild_queries.remove(connection, strays)
+    return len(strays)
+
+
+def _count(tally: Tally, folded: Mapping[str, _Folded], mended: int, removed: int) -> None:
+    damage = [Damage(id_, cause) for id_, each in folded.items() if (cause := each.stream.damage)]
+    tally.streams += len(folded)
+    tally.events += sum(each.stream.version for each in folded.values())
+    tally.mended += mended
+    tally.removed += removed
+    tally.damaged += len(damage)
+    tally.damage += damage[: DAMAGE_KEPT - len(tally.damage)]

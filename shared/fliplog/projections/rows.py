@@ -1,0 +1,82 @@
+"""A stream's rows in the projections. The projector, a rebuild and an audit all use these."""
+
+from msgspec import Raw
+
+from fliplog.domain import instants
+from fliplog.domain.agent import Agent
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.timing import Uptime, deadline
+from fliplog.domain.match.view import views
+from fliplog.domain.seek import SeekState
+from fliplog.domain.tournament.state import Tournament
+from fliplog.ledger.streams import Stream
+from fliplog.protocol.messages import Turn, encode
+from fliplog.rules.notation import diagram
+from fliplog.store.rows import AgentRow, MatchRow, OtherRow, SeekRow, TournamentRow, TurnRow
+
+
+def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> MatchRow:
+    seen, result, board = views(match), match.result, match.board
+    return MatchRow(
+        match_id=match_id,
+        partition=partition,
+        black=match.players["B"],
+        white=match.players["W"],
+        size=board.size,
+        origin=match.setup.origin.kind,
+        created_at=instants.from_text(stream.began),
+        version=stream.version,
+        turn_number=match.turn_number,
+        black_discs=board.black.bit_count(),
+        white_discs=board.white.bit_count(),
+        winner_mark=result.winner_mark if result else None,
+        reason=result.reason if result else None,
+        ended_at=instants.from_text(stream.ended) if stream.ended else None,
+        annulled=match.annulled,
+        board="/".join(diagram(board)),
+        black_view=encode(seen["B"]).decode(),
+        white_view=encode(seen["W"]).decode(),
+    )
+
+
+def turn_row(match_id: str, partition: int, match: Match, offered_at: int) -> TurnRow:
+    assert match.to_move, "a match that is over has no open turn"
+    mover, clock = match.players[match.to_move], match.setup.clock
+    bank_ms = match.banks_ms[match.to_move] if clock and clock.initial_ms else None
+    return TurnRow(
+        match_id, partition, mover, match.turn_number, offered_at, match.allowance_ms, bank_ms
+    )
+
+
+def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:
+    """The rows of a stream that is no match."""
+    state = stream.state
+    if isinstance(state, Agent):
+        return [
+            AgentRow(state.agent_id, state.role, state.revoked, instants.from_text(stream.began))
+        ]
+    if isinstance(state, SeekState):
+        return [SeekRow(stream_id.removeprefix("seek:"), state.terms.agent_id, state.status)]
+    if isinstance(state, Tournament):
+        terms, began = state.terms, instants.from_text(stream.began)
+        described = terms.name, terms.format, len(terms.entrants), state.status, began
+        return [TournamentRow(stream_id.removeprefix("tournament:"), *described)]
+    return []
+
+
+def deadline_of(turn: TurnRow, uptime: Uptime) -> int:
+    return deadline(turn.offered_at, turn.allowance_ms, uptime.outages_for(turn.agent_id))
+
+
+def open_turn(turn: TurnRow, view: str, uptime: Uptime) -> Turn[Raw]:
+    deadline = instants.to_text(deadline_of(turn, uptime))
+    return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms)
+
+
+def final_turns(match_id: str, match: Match) -> list[Turn[Raw]]:
+    """One for each agent of a match that is over. An imported game has none."""
+    return [
+        Turn(match_id, view.you, Raw(encode(view)), None, match.result)
+        for mark, view in views(match).items()
+        if match.setup.seats[mark].agent_id
+    ]

@@ -1,0 +1,112 @@
+"""The queue on Kafka."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from aiokafka import AIOKafkaProducer
+
+from fliplog.errors import UnavailableError
+from fliplog.protocol.partitions import partition_of
+from fliplog.queue.contract import Message, Topic
+from fliplog.queue.kafka.backlog import backlog
+from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome, is_news
+from fliplog.queue.kafka.subscription import KafkaSubscription
+from fliplog.queue.kafka.topics import ensure_topics
+
+
+class KafkaQueue:
+    """Given the log's number of partitions, it makes any topic that is missing."""
+
+    def __init__(self, broker: Broker, partitions: int | None = None) -> None:
+        self._broker, self._partitions = broker, partitions
+        self._producer: AIOKafkaProducer | None = None
+        self._connecting = asyncio.Lock()
+        logging.getLogger("asyncio").addFilter(is_news)
+
+    async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
+        if not messages:
+            return
+        producer = self._producer or await self._connect()
+        name = self._broker.name(topic)
+        try:
+            async with self._broker.reaching():
+                count = len(await producer.partitions_for(name))
+                shares: dict[int, list[Message]] = defaultdict(list)
+                for message in messages:
+                    shares[partition_of(message.key, count)].append(message)
+                await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
+        except UnavailableError:
+            # A producer that has failed once may stay broken, so the next call makes another.
+            if producer is self._producer:
+                await self.close()
+            raise
+
+    @asynccontextmanager
+    async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[KafkaSubscription]:
+        await self.prepare()
+        broker = self._broker
+        # No command may be missed. Old turns may: those still open are offered again.
+        subscription = KafkaSubscription(
+            broker, broker.name(topic), group and broker.name(group), earliest=topic == "commands"
+        )
+        try:
+            await subscription.start()
+            yield subscription
+        finally:
+            await subscription.close()
+
+    async def backlog(self) -> dict[str, int]:
+        return await backlog(self._broker)
+
+    async def prepare(self) -> None:
+        if self._partitions:
+            await ensure_topics(self._broker, self._partitions)
+
+    async def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer:
+            await close_with_timeout(producer.stop())
+
+    async def _connect(self) -> AIOKafkaProducer:
+        async with self._connecting:
+            if self._producer is None:
+                await self.prepare()
+                producer = AIOKafkaProducer(
+                    **self._broker.options(), acks="all", max_batch_size=512 * 1024
+                )
+                try:
+                    async with self._broker.reaching():
+                        await producer.start()
+                except BaseException:
+                    await close_with_timeout(producer.stop())
+                    raise
+                self._producer = producer
+            return self._producer
+
+
+async def _send(
+    producer: AIOKafkaProducer, topic: str, partition: int, messages: list[Message]
+) -> None:
+    """One batch at a time, each acknowledged first, so that a failure cannot reorder a key."""
+    batch = producer.create_batch()
+    for message in messages:
+        record = {
+            "timestamp": None,
+            "key": message.key.encode(),
+            "value": message.value,
+            "headers": [(name, value.encode()) for name, value in message.headers.items()],
+        }
+        if batch.append(**record) is None:
+            await _acknowledged(await producer.send_batch(batch, topic, partition=partition))
+            batch = producer.create_batch()
+            batch.append(**record)
+    await _acknowledged(await producer.send_batch(batch, topic, partition=partition))
+
+
+def _acknowledged(sent: asyncio.Future[None]) -> asyncio.Future[None]:
+    """A batch that fails after we gave up on it is no news, and must not be logged as a bug."""
+    sent.add_done_callback(ignore_outcome)
+    return asyncio.shield(sent)

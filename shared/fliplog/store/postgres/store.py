@@ -1,0 +1,233 @@
+"""The store on Postgres. Each hot operation is one statement: one round trip, one transaction."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from operator import itemgetter
+from typing import Any
+
+import asyncpg
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.runtime.lifetime import wait_for_event
+from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
+from fliplog.store.postgres import statements as sql
+from fliplog.store.queries import projections
+from fliplog.store.rows import Append, LoggedEvent, Projection
+
+# A frozen or vanished writer must not hold a head row for ever.
+_SESSION = {
+    "application_name": "fliplog",
+    "lock_timeout": "5s",
+    "idle_in_transaction_session_timeout": "4s",
+    "default_transaction_isolation": "read committed",
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+    "jit": "off",
+    # Without fresh statistics, a page of a large table would be read whole and then sorted.
+    "enable_bitmapscan": "off",
+}
+# The hot statements are planned once, perhaps while the tables are still empty.
+_HOT_SESSION = {**_SESSION, "plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
+# SQLSTATE classes that may pass: connection, transaction, login, database, resources, operator.
+_PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
+_MOST_OFFERS = 50_000
+_FAILURES = (
+    OSError,
+    DBAPIError,
+    PoolTimeoutError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
+
+
+class PostgresStore:
+    def __init__(self, dsn: str) -> None:
+        self._dsn = dsn
+        self._engine = create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=lambda: self._connect(_SESSION),
+            pool_size=4,
+            max_overflow=0,
+            pool_timeout=10,
+        )
+        self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
+        self._idle: list[asyncpg.Connection] = []
+        self._hot_slots = asyncio.Semaphore(6)
+        self._standing: dict[str, asyncpg.Connection] = {}
+        self._alone = False
+        self._offered: dict[str, tuple[int, int]] = {}
+        self._appended = asyncio.Event()
+        self._unannounced = False
+        self._announcer: asyncio.Task[None] | None = None
+
+    async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        async with self._reaching(), self._snapshots.connect() as connection:
+            return await connection.run_sync(query, *args, **kwargs)
+
+    async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        async with self._reaching(), self._engine.begin() as connection:
+            return await connection.run_sync(query, *args, **kwargs)
+
+    async def append(self, batch: Append) -> bool:
+        # Head rows and receipt keys are both taken in order, so two appends cannot deadlock.
+        events = sorted(batch.events, key=itemgetter(0))
+        receipts = sorted(batch.receipts, key=itemgetter(0, 1))
+        [(written,)] = await self._fetch(
+            sql.APPEND,
+            *sql.SEEN.arrays(batch.versions.items()),
+            *sql.EVENT.arrays(events),
+            *sql.RECEIPT.arrays(receipts),
+        )
+        if written and events:
+            self._announce()
+        return bool(written)
+
+    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
+        return await self._fetch(sql.STREAMS, list(first_versions), list(first_versions.values()))
+
+    async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
+        rows = await self._fetch(sql.LOG, list(after), list(after.values()), limit)
+        return list(map(LoggedEvent._make, rows))
+
+    async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+        """A first offer never changes, so those that this process has stored need no asking."""
+        found, unknown = {}, []
+        for match_id, turn_number in turn_numbers.items():
+            offer = self._offered.get(match_id)
+            if offer and offer[0] == turn_number:
+                found[match_id] = offer
+            else:
+                unknown.append(match_id)
+        rows = await self._fetch(sql.OFFERS, unknown) if unknown else []
+        return found | {match_id: (turn_number, at) for match_id, turn_number, at in rows}
+
+    async def project(self, batch: Projection) -> bool:
+        if batch.others:
+            return await self.write(projections.save, batch)
+        [(moved,)] = await self._fetch(
+            sql.PROJECT,
+            *sql.STEP.arrays(batch.advances),
+            *sql.MATCH.arrays(batch.matches),
+            *sql.TURN.arrays(batch.opened),
+            batch.closed,
+        )
+        if moved < len(batch.advances):
+            return False
+        if self._alone:
+            self._remember(batch)
+        return True
+
+    async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
+        return len(await self._fetch(sql.RENEW, service, list(partitions), since, at))
+
+    async def acquire_lock(self, tenancy: LockMode) -> bool:
+        if self._stands("lock"):
+            return False
+        async with self._reaching(), self._stand("lock") as connection:
+            if not await connection.fetchval(sql.OCCUPY[tenancy]):
+                raise DatabaseLockedError(tenancy)
+        self._alone = tenancy == "alone"
+        return True
+
+    async def wait_for_append(self, seconds: float) -> None:
+        if not self._stands("listener"):
+            async with self._reaching(), self._stand("listener") as connection:
+                await connection.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
+            self._appended.set()
+        await wait_for_event(self._appended, seconds)
+        self._appended.clear()
+
+    async def close(self) -> None:
+        if self._announcer:
+            await asyncio.wait([self._announcer], timeout=1)
+        for connection in (*self._idle, *self._standing.values()):
+            with suppress(*_FAILURES):
+                await connection.close(timeout=1)
+        self._idle, self._standing = [], {}
+        await self._engine.dispose()
+
+    def _remember(self, batch: Projection) -> None:
+        if len(self._offered) > _MOST_OFFERS:
+            self._offered.clear()
+        self._offered |= {t.match_id: (t.turn_number, t.offered_at) for t in batch.opened}
+        for match_id in batch.closed:
+            self._offered.pop(match_id, None)
+
+    def _announce(self) -> None:
+        """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
+        # A turn of the loop later, so that the receipts go out before the projector sets to work.
+        asyncio.get_running_loop().call_soon(self._appended.set)
+        if not self._alone:
+            self._unannounced = True
+            if self._announcer is None or self._announcer.done():
+                self._announcer = asyncio.create_task(self._notify())
+
+    async def _notify(self) -> None:
+        with suppress(UnavailableError):
+            while self._unannounced:
+                self._unannounced = False
+                await self._fetch(sql.NOTIFY)
+
+    async def _fetch(self, statement: str, *args: object) -> list[Any]:
+        async with self._hot_slots:
+            connection = self._idle.pop() if self._idle else None
+            try:
+                if connection is None or connection.is_closed():
+                    connection = await self._connect(_HOT_SESSION)
+                rows: list[Any] = await connection.fetch(statement, *args, timeout=30)
+            except BaseException as error:
+                if connection is not None:
+                    connection.terminate()
+                _translate(error)
+                raise
+            self._idle.append(connection)
+            return rows
+
+    def _stands(self, purpose: str) -> bool:
+        return purpose in self._standing and not self._standing[purpose].is_closed()
+
+    @asynccontextmanager
+    async def _stand(self, purpose: str) -> AsyncIterator[asyncpg.Connection]:
+        """A new connection to set up for a lasting purpose."""
+        connection = await self._connect(_SESSION)
+        try:
+            yield connection
+        except BaseException:
+            connection.terminate()
+            raise
+        self._standing[purpose] = connection
+
+    async def _connect(self, session: dict[str, str]) -> asyncpg.Connection:
+        try:
+            return await asyncpg.connect(self._dsn, server_settings=session, timeout=5)
+        except OSError:
+            # A refused certificate is a ValueError too, but the server may yet renew it.
+            raise
+        except ValueError as error:
+            raise UsageError(f"FLIPLOG_DATABASE_URL cannot be used: {error}") from None
+
+    @asynccontextmanager
+    async def _reaching(self) -> AsyncIterator[None]:
+        try:
+            yield
+        except _FAILURES as error:
+            _translate(error)
+            raise
+
+
+def _translate(error: BaseException) -> None:
+    """Raise our own error for a failure that is no bug of ours."""
+    if not isinstance(error, _FAILURES):
+        return
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    state, words = getattr(cause, "sqlstate", None), str(cause) or type(cause).__name__
+    if state == "42501":
+        raise UsageError(f"The database role may not do this: {words}") from error
+    if state is None or state.startswith(_PASSING):
+        raise UnavailableError(f"Postgres is unavailable ({words})") from error

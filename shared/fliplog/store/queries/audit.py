@@ -1,0 +1,129 @@
+"""What an audit reads: the log as stored, a page at a time, each page as of one moment."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, text
+
+from fliplog.store import tables
+from fliplog.store.queries.receipts import ReceiptKey
+from fliplog.store.rows import MatchRow, ReceiptRow
+from fliplog.store.upsert import insert_new, upsert
+
+PAGE = 4000
+_KEY_NAME = "checkpoint_public_key"
+
+
+class Tip(NamedTuple):
+    """A partition's head, with the furthest position that an event or a cursor claims."""
+
+    position: int
+    log_hash: bytes
+    last_event: int
+    projected: int
+
+
+class Page(NamedTuple):
+    """Whole streams with ids in a range, and all that other tables hold for that range.
+
+    An event is its stream id, version, type, partition, position and body.
+    `last` ends the range, and is None where the range runs to the end of the log.
+    """
+
+    events: Sequence[Any]
+    accepted: Sequence[Any]
+    rows: dict[str, MatchRow]
+    projected: dict[int, int]
+    last: str | None
+
+
+def tips(connection: Connection) -> dict[int, Tip]:
+    found = connection.exec_driver_sql(f"""
+        SELECT h.partition, h.position, {_bytes(connection, "h.log_hash")},
+            coalesce((SELECT max(position) FROM events WHERE partition = h.partition), 0),
+            coalesce((SELECT projected FROM cursors WHERE partition = h.partition), 0)
+        FROM heads AS h ORDER BY h.partition""")
+    return {partition: Tip(*rest) for partition, *rest in found}
+
+
+def links(connection: Connection, partition: int, after: int, to: int) -> Sequence[Any]:
+    """The position, stream id, version, body and log hash of a partition's next events."""
+    query = f"""
+        SELECT position, stream_id, version, {_body(connection)}, {_bytes(connection, "log_hash")}
+        FROM events WHERE partition = :partition AND position > :after AND position <= :to
+        ORDER BY position LIMIT {PAGE}"""
+    return connection.execute(text(query), {"partition": partition, "after": after, "to": to}).all()
+
+
+def streams_after(connection: Connection, after: str | None, until: str | None = None) -> Page:
+    """About `PAGE` events, from the start of the log if `after` is None, and none past `until`."""
+    lower = "{id} >= :after" if after is None else "{id} > :after"
+    bounds = {"after": after or ""}
+    last = min(filter(None, (boundary(connection, after, PAGE), until)), default=None)
+    if last is None:
+        return _page(connection, lower, bounds)
+    return _page(connection, lower + " AND {id} <= :last", bounds | {"last": last})
+
+
+def boundary(connection: Connection, after: str | None, events: int) -> str | None:
+    """The stream that this many more events reach; None if the log ends first."""
+    query = "SELECT stream_id FROM events WHERE stream_id > :after ORDER BY 1 LIMIT 1 OFFSET :n"
+    found: str | None = connection.scalar(text(query), {"after": after or "", "n": events})
+    return found
+
+
+def one_stream(connection: Connection, stream_id: str) -> Page:
+    return _page(connection, "{id} = :last", {"last": stream_id})
+
+
+def matchless_receipts(
+    connection: Connection, after: ReceiptKey
+) -> tuple[list[ReceiptRow], ReceiptKey | None]:
+    """The accepted receipts that name no match in the next stretch, and where it ends."""
+    where, bounds = "(agent_id, command_id) > (:a, :c)", {"a": after[0], "c": after[1]}
+    query = f"SELECT agent_id, command_id FROM receipts WHERE {where} ORDER BY 1, 2"
+    last = connection.execute(text(f"{query} LIMIT 1 OFFSET {PAGE}"), bounds).first()
+    if last:
+        where += " AND (agent_id, command_id) <= (:y, :z)"
+        bounds |= {"y": last[0], "z": last[1]}
+    query = f"SELECT * FROM receipts WHERE {where} AND coalesce(match_id, code) IS NULL"
+    found = list(map(ReceiptRow._make, connection.execute(text(query), bounds)))
+    return found, (last[0], last[1]) if last else None
+
+
+def public_key(connection: Connection) -> str | None:
+    """The key that this log's checkpoints are signed with, once one has been."""
+    query = text("SELECT value FROM meta WHERE name = :n")
+    key: str | None = connection.scalar(query, {"n": _KEY_NAME})
+    return key
+
+
+def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
+    """Gives the key that is remembered afterwards, which may be an earlier one."""
+    (upsert if replacing else insert_new)(connection, tables.meta, [(_KEY_NAME, key)])
+    return public_key(connection)
+
+
+def _page(connection: Connection, within: str, bounds: dict[str, str]) -> Page:
+    def select(query: str, column: str, rest: str = "") -> Sequence[Any]:
+        statement = f"SELECT {query} WHERE {within.format(id=column)} {rest}"
+        return connection.execute(text(statement), bounds).all()
+
+    events = f"stream_id, version, type, partition, position, {_body(connection)} FROM events"
+    return Page(
+        select(events, "stream_id", "ORDER BY stream_id, version"),
+        select("* FROM receipts", "match_id", "AND code IS NULL"),
+        {row[0]: MatchRow._make(row) for row in select("* FROM matches", "match_id")},
+        dict(connection.execute(text("SELECT partition, projected FROM cursors")).all()),
+        bounds.get("last"),
+    )
+
+
+def _body(connection: Connection) -> str:
+    on_sqlite = connection.dialect.name == "sqlite"
+    return _bytes(connection, "body") if on_sqlite else "convert_to(body, 'UTF8')"
+
+
+def _bytes(connection: Connection, column: str) -> str:
+    """SQLite lets a tamperer store any type in any column."""
+    return f"CAST({column} AS BLOB)" if connection.dialect.name == "sqlite" else column

@@ -1,0 +1,177 @@
+"""The trail that commands leave: their receipts, and samples of those that got none."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
+
+from fliplog.domain import instants
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.store.tables import receipts, refusals
+
+Status = Literal["accepted", "rejected"]
+PageCursor = tuple[Any, ...]
+"""Where a page ended."""
+CommandPlace = tuple[int, str, str]
+RefusalPlace = tuple[int, str, str, str, int]
+
+TRIES_KEPT = 10
+LOOKED_THROUGH = 100_000
+
+
+class HistoryFilter(Struct, frozen=True):
+    """From `since` to just before `until`. An agent's id may be in any letter case."""
+
+    match_id: str | None = None
+    agent: str | None = None
+    code: str | None = None
+    status: Status | None = None
+    since: int | None = None
+    until: int | None = None
+    turn_number: int | None = None
+
+
+class SentCommand(JsonStruct, frozen=True):
+    """`turnNumber` is the match's once the command was decided. `sent` is the command's text."""
+
+    entered_at: str
+    agent_id: str
+    command_id: str
+    match_id: str | None
+    turn_number: int | None
+    status: Status
+    code: str | None
+    message: str | None
+    sent: str
+
+    @property
+    def place(self) -> CommandPlace:
+        return instants.from_text(self.entered_at), self.agent_id, self.command_id
+
+
+Tries = dict[int, tuple[list[SentCommand], int]]
+
+
+class Refusal(JsonStruct, frozen=True):
+    """The `number`th of `count` messages with this source, code and agent. `sent` is cut short."""
+
+    refused_at: str
+    source: str
+    code: str
+    agent_id: str | None
+    match_id: str | None
+    number: int
+    count: int
+    sent: str
+
+    @property
+    def place(self) -> RefusalPlace:
+        at = instants.from_text(self.refused_at)
+        return at, self.source, self.code, self.agent_id or "", self.number
+
+
+def commands(
+    connection: Connection, wanted: HistoryFilter, limit: int, after: PageCursor | None = None
+) -> list[SentCommand]:
+    """A page of commands, oldest first."""
+    r = receipts.c
+    query = select(receipts).where(*_conditions(wanted, r.entered_at, r.code, r))
+    if wanted.status:
+        query = query.where(
+            r.code.is_(None) if wanted.status == "accepted" else r.code.is_not(None)
+        )
+    if wanted.turn_number is not None:
+        query = query.where(r.turn_number == wanted.turn_number)
+    page = _page(query, (r.entered_at, r.agent_id, r.command_id), limit, after)
+    return list(map(_command, connection.execute(page)))
+
+
+def latest_rejected(connection: Connection, wanted: HistoryFilter, limit: int) -> list[SentCommand]:
+    """Newest first. Unless a match is named, only among the last `LOOKED_THROUGH` commands."""
+    r = receipts.c
+    query = select(receipts).where(
+        r.code.is_not(None), *_conditions(wanted, r.entered_at, r.code, r)
+    )
+    if wanted.match_id is None:
+        times = select(r.entered_at).order_by(r.entered_at.desc())
+        since = connection.scalar(times.offset(LOOKED_THROUGH).limit(1))
+        query = query.where(r.entered_at >= (since or 0))
+    return list(map(_command, connection.execute(query.order_by(r.entered_at.desc()).limit(limit))))
+
+
+def refused(
+    connection: Connection, wanted: HistoryFilter, limit: int, after: PageCursor | None = None
+) -> list[Refusal]:
+    """A page of the samples that are kept, oldest first."""
+    r, kin = refusals.c, refusals.alias().c
+    count = select(func.max(kin.number)).where(
+        kin.source == r.source, kin.reason == r.reason, kin.agent_id == r.agent_id
+    )
+    query = select(refusals, count.scalar_subquery())
+    query = query.where(*_conditions(wanted, r.refused_at, r.reason, r))
+    page = _page(query, (r.refused_at, r.source, r.reason, r.agent_id, r.number), limit, after)
+    return [
+        Refusal(instants.to_text(at), source, code, agent or None, match_id, number, total, sent)
+        for source, code, agent, number, at, match_id, sent, total in connection.execute(page)
+    ]
+
+
+def tries(connection: Connection, match_id: str, players: list[str]) -> Tries:
+    """For each turn number, the players' first few rejected commands, and how many there were."""
+    r = receipts.c
+    ids = [player.lower() for player in players]
+    rank = func.row_number().over(partition_by=r.turn_number, order_by=(r.entered_at, r.command_id))
+    total = func.count().over(partition_by=r.turn_number)
+    ranked = (
+        select(receipts, rank.label("rank"), total.label("total"))
+        .where(r.match_id == match_id, r.code.is_not(None), func.lower(r.agent_id).in_(ids))
+        .subquery()
+    )
+    first = select(ranked).where(ranked.c.rank <= TRIES_KEPT).order_by(ranked.c.rank)
+    found: Tries = {}
+    for row in connection.execute(first):
+        found.setdefault(row.turn_number, ([], row.total))[0].append(_command(row))
+    return found
+
+
+def _conditions(
+    wanted: HistoryFilter, at: ColumnElement[int], code: ColumnElement[str], columns: Any
+) -> list[ColumnElement[bool]]:
+    # `lower` also keeps the planner off the agent's index, with which each page would sort it all.
+    agent = wanted.agent and wanted.agent.lower()
+    equal = (
+        (columns.match_id, wanted.match_id),
+        (func.lower(columns.agent_id), agent),
+        (code, wanted.code),
+    )
+    found = [column == value for column, value in equal if value is not None]
+    if wanted.since is not None:
+        found.append(at >= wanted.since)
+    if wanted.until is not None:
+        found.append(at < wanted.until)
+    return found
+
+
+def _page(
+    query: Select[*tuple[Any, ...]],
+    order: tuple[ColumnElement[Any], ...],
+    limit: int,
+    after: PageCursor | None,
+) -> Select[*tuple[Any, ...]]:
+    if after:
+        query = query.where(order[0] >= after[0], tuple_(*order) > after)
+    return query.order_by(*order).limit(limit)
+
+
+def _command(row: Row[Any]) -> SentCommand:
+    return SentCommand(
+        entered_at=instants.to_text(row.entered_at),
+        agent_id=row.agent_id,
+        command_id=row.command_id,
+        match_id=row.match_id,
+        turn_number=row.turn_number,
+        status="rejected" if row.code else "accepted",
+        code=row.code,
+        message=row.message,
+        sent=row.sent,
+    )

@@ -1,0 +1,36 @@
+"""Finding streams in the log by the beginning of their ids."""
+
+import json
+from collections.abc import Collection
+
+from sqlalchemy import Connection, select, text
+
+from fliplog.store.tables import events
+
+_FIRST_EVENTS = "SELECT stream_id, body FROM events WHERE {} AND version = 1"
+_WITHIN = _FIRST_EVENTS.format("stream_id >= p.value AND stream_id < p.value || '~'")
+_ON_POSTGRES = text(
+    f"SELECT e.* FROM json_array_elements_text(CAST(:prefixes AS json)) AS p (value), "
+    f"LATERAL ({_WITHIN} OFFSET 0) AS e"
+)
+_ON_SQLITE = text(
+    _WITHIN.replace("FROM events", "FROM json_each(:prefixes) AS p CROSS JOIN events")
+)
+
+
+def beginning_with(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
+    """The first event of each stream whose id has one of these beginnings."""
+    query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
+    return dict(connection.execute(query, {"prefixes": json.dumps(list(prefixes))}).all())
+
+
+def stream_ids(
+    connection: Connection, prefix: str, first_type: str, limit: int | None
+) -> list[str]:
+    """The ids that begin with `prefix`, of the streams that begin with an event of this type."""
+    # No id has a tilde, which sorts after all that an id can have.
+    within = events.c.stream_id >= prefix, events.c.stream_id < prefix + "~"
+    firsts = select(events.c.stream_id).where(
+        *within, events.c.version == 1, events.c.type == first_type
+    )
+    return list(connection.scalars(firsts.order_by(events.c.stream_id).limit(limit)))

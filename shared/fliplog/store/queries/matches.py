@@ -1,0 +1,142 @@
+"""Finding agents and matches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, tuple_
+
+from fliplog.domain import instants
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Result
+from fliplog.store.rows import AgentRow
+from fliplog.store.tables import agents, matches
+
+PageCursor = tuple[int, str]
+"""Where a page of matches ended: a creation time and a match id."""
+
+IMPORTED = "imported:"
+
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+_LISTED = [column for column in matches.columns if not column.name.endswith(("board", "view"))]
+
+
+class MatchSummary(JsonStruct, frozen=True):
+    """`black` and `white` are agent ids, or `imported:` and a name."""
+
+    match_id: str
+    black: str
+    white: str
+    size: int
+    origin: str
+    created_at: str
+    ended_at: str | None
+    turn_number: int
+    piece_counts: dict[str, int]
+    result: Result | None
+    annulled: bool
+
+    @property
+    def place(self) -> PageCursor:
+        return instants.from_text(self.created_at), self.match_id
+
+
+@dataclass(frozen=True)
+class MatchFilter:
+    """`agent` is as in a `MatchSummary`. `since` and `until` bound creation, and are included."""
+
+    agent: str | None = None
+    result: str | None = None
+    reason: str | None = None
+    since: int | None = None
+    until: int | None = None
+    origin: str | None = None
+    search: str = ""
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        """All but the agent's, which `list_matches` adds a seat at a time."""
+        if self.result:
+            yield _has_result(self.result, self.agent)
+        if self.reason:
+            yield matches.c.reason == self.reason
+        if self.since is not None:
+            yield matches.c.created_at >= self.since
+        if self.until is not None:
+            yield matches.c.created_at <= self.until
+        if self.origin:
+            imported = matches.c.origin == "import"
+            yield imported if self.origin == "imported" else ~imported
+        if self.search:
+            yield _mentions(self.search)
+
+
+def _has_result(result: str, agent: str | None) -> ColumnElement[bool]:
+    winner, reason = matches.c.winner_mark, matches.c.reason
+    black_won, white_won = winner == "B", winner == "W"
+    as_black, as_white = matches.c.black == agent, matches.c.white == agent
+    return {
+        "black": black_won,
+        "white": white_won,
+        "draw": and_(winner.is_(None), reason.in_(("completed", "agreement"))),
+        "in-play": reason.is_(None),
+        "win": or_(as_black & black_won, as_white & white_won),
+        "loss": or_(as_black & white_won, as_white & black_won),
+    }[result]
+
+
+def _mentions(text: str) -> ColumnElement[bool]:
+    # Both stores fold the case of ASCII alone, so the text must be folded no further.
+    text = text.translate(_LOWER)
+    names = (func.replace(seat, IMPORTED, "") for seat in (matches.c.black, matches.c.white))
+    return or_(
+        matches.c.match_id.startswith(text, autoescape=True),
+        *(func.lower(name).contains(text, autoescape=True) for name in names),
+    )
+
+
+def list_agents(connection: Connection) -> list[AgentRow]:
+    return list(map(AgentRow._make, connection.execute(select(agents).order_by(agents.c.agent_id))))
+
+
+def list_matches(
+    connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
+) -> list[MatchSummary]:
+    """A page of matches, newest first. A late page costs no more than the first."""
+    order = (matches.c.created_at, matches.c.match_id)
+    query = select(*_LISTED).where(*wanted.conditions())
+    if after:
+        query = query.where(tuple_(*order) < after)
+    query = query.order_by(*(column.desc() for column in order)).limit(limit)
+    # One walk down each seat's index is quick however many matches the agent has; an OR is not.
+    seats = (matches.c.black, matches.c.white)
+    queries = [query.where(seat == wanted.agent) for seat in seats] if wanted.agent else [query]
+    found = {row.match_id: row for each in queries for row in connection.execute(each)}
+    newest = sorted(found.values(), key=lambda row: (row.created_at, row.match_id), reverse=True)
+    return [summary(row) for row in newest[:limit]]
+
+
+def boards(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[str]]:
+    """A string of `B`, `W` and `.` for each row."""
+    query = select(matches.c.match_id, matches.c.board).where(matches.c.match_id.in_(match_ids))
+    return {match_id: board.split("/") for match_id, board in connection.execute(query)}
+
+
+def summary(row: Row[Any] | Any) -> MatchSummary:
+    """From a row of `matches`, or a `MatchRow`."""
+    counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
+    winner = {"B": row.black, "W": row.white}.get(row.winner_mark)
+    agent_id = winner if winner and ":" not in winner else None
+    return MatchSummary(
+        match_id=row.match_id,
+        black=row.black,
+        white=row.white,
+        size=row.size,
+        origin=row.origin,
+        created_at=instants.to_text(row.created_at),
+        ended_at=instants.to_text(row.ended_at) if row.ended_at else None,
+        turn_number=row.turn_number,
+        piece_counts=counts,
+        result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
+        annulled=row.annulled,
+    )

@@ -1,0 +1,74 @@
+"""Finding tournaments, and counting the games that the leaderboard rates."""
+
+from typing import Any
+
+from sqlalchemy import Connection, and_, case, func, select
+
+from fliplog.domain import instants
+from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.state import tournament_stream
+from fliplog.store.rows import TournamentRow
+from fliplog.store.tables import events, matches, tournaments
+
+_NEWEST = select(tournaments).order_by(tournaments.c.created_at.desc(), tournaments.c.tournament_id)
+_RUNNING = select(tournaments.c.tournament_id).where(tournaments.c.status == "running")
+_ANNULLED = select(matches.c.match_id).where(matches.c.annulled, matches.c.origin == "tournament")
+
+_LOSER = case((matches.c.winner_mark == "B", matches.c.white), else_=matches.c.black)
+# Whoever asks for a match with a house bot picks the clock, and could pick one too short to keep.
+_RUSHED = and_(
+    matches.c.reason == "timeout",
+    matches.c.origin.in_(("challenge", "seek")),
+    _LOSER.in_(HOUSE_BOTS),
+)
+_KINDS = (matches.c.black, matches.c.white, matches.c.winner_mark)
+_RATED = (
+    select(*_KINDS, func.count())
+    .where(matches.c.reason != "aborted", matches.c.origin.not_in(("import", "practice")))
+    .where(~matches.c.annulled, ~_RUSHED)
+    .group_by(*_KINDS)
+)
+
+
+class TournamentSummary(JsonStruct, frozen=True):
+    tournament_id: str
+    name: str
+    format: str
+    entrants: int
+    status: str
+    created_at: str
+
+
+def list_tournaments(connection: Connection, limit: int | None) -> list[TournamentSummary]:
+    rows = map(TournamentRow._make, connection.execute(_NEWEST.limit(limit)))
+    return [TournamentSummary(*row[:-1], instants.to_text(row.created_at)) for row in rows]
+
+
+def running(connection: Connection) -> list[str]:
+    return list(connection.scalars(_RUNNING))
+
+
+def annulled(connection: Connection) -> set[str]:
+    """The annulled matches of all tournaments."""
+    return set(connection.scalars(_ANNULLED))
+
+
+def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
+    """When each of those that are over ended."""
+    query = select(matches.c.match_id, matches.c.ended_at).where(matches.c.match_id.in_(match_ids))
+    return {match_id: at for match_id, at in connection.execute(query) if at}
+
+
+def events_of(connection: Connection, tournament_id: str, after: int, most: int) -> list[str]:
+    """Its stored events past a version."""
+    ours = select(events.c.body).where(events.c.stream_id == tournament_stream(tournament_id))
+    later = ours.where(events.c.version > after).order_by(events.c.version)
+    return list(connection.scalars(later.limit(most)))
+
+
+def rated(connection: Connection, size: int | None, agent: str | None = None) -> list[Any]:
+    """Black, White, the winner's mark, and how many such games there were."""
+    query = _RATED.where(matches.c.size == size) if size else _RATED
+    seated = (matches.c.black == agent) | (matches.c.white == agent)
+    return list(connection.execute(query.where(seated) if agent else query))

@@ -1,4 +1,4 @@
-# The whole cluster on one machine. It needs three secrets in deploy/.env: see docs/operations.md.
+# The whole cluster on one machine. It needs three secrets in deploy/.env: see docs/operators/operations.md.
 
 x-settings: &settings
   FLIPLOG_DATABASE_URL: postgresql://fliplog@postgres:5432/fliplog

@@ -1,4 +1,4 @@
-# Postgres and Kafka are yours to provide, and so is the Secret `fliplog`: see docs/operations.md.
+# Postgres and Kafka are yours to provide, and so is the Secret `fliplog`: see docs/operators/operations.md.
 apiVersion: v1
 kind: ConfigMap
 metadata:

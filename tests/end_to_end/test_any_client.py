@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.support.servers import require
 
-DOC = Path(__file__).parents[2] / "docs" / "kafka.md"
+DOC = Path(__file__).parents[2] / "docs/players/kafka.md"
 
 
 async def test_the_documented_kcat_lines_make_a_move_and_read_its_receipt(arena, cluster):

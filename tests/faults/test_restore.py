@@ -1,4 +1,4 @@
-"""Going back to a backup, by the steps of docs/operations.md."""
+"""Going back to a backup, by the steps of docs/operators/operations.md."""
 
 import json
 import sqlite3

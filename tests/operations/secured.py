@@ -1,4 +1,4 @@
-"""A broker and a database that are set up as docs/security.md says."""
+"""A broker and a database that are set up as docs/operators/security.md says."""
 
 import os
 import re
@@ -59,7 +59,7 @@ def secured_kafka(authority):
 async def grant_documented_acls(broker):
     """Exactly the rows of the page's table."""
     row = r"^\| `(\w+)` \| (Topic|Group) `(\S+)`, (literal|prefixed) \| ([\w, ]+) \|$"
-    rows = re.findall(row, (ROOT / "docs" / "security.md").read_text(), re.MULTILINE)
+    rows = re.findall(row, (ROOT / "docs/operators/security.md").read_text(), re.MULTILINE)
     admin = AIOKafkaAdminClient(bootstrap_servers=broker.bootstrap)
     await admin.start()
     try:

@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from tests.benchmarks.speed import games, limit, peer, scenes, verdicts
 from tests.support.servers import private_kafka, private_postgres
 
-# What docs/operations.md advises for a server of this size. The peer has them too.
+# What docs/operators/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
 # The goals are set against the peer's usual way to append. Its optional database functions are
 # quicker, and are shown beside it: fifteen times their rate is past the limit itself.

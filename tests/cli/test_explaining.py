@@ -2,7 +2,6 @@ import csv
 import json
 
 from fliplog.cli.audit import command_history
-from fliplog.cli.running import operator
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch
 from fliplog.store.queries.command_history import HistoryFilter
@@ -26,7 +25,7 @@ async def test_match_show_explains_a_time_out_and_an_annulment(arena):
     text = fliplog("match", "show", match).out
     assert "offered, with 300 ms to move" in text and "\x1b" not in text
     assert f"{late['enteredAt']}  {late['lateMs']} ms late, rejected as match_over" in text
-    assert f"by {operator()} at {shown['annulment']['at']}: The switch failed" in text
+    assert f"by @cli:test at {shown['annulment']['at']}: The switch failed" in text
     assert "1 of 1" in fliplog("audit", "commands", "--refused", "--agent", "alice").out
 
 
@@ -48,7 +47,7 @@ async def test_commands_are_filtered_and_paged_without_loss(arena, monkeypatch, 
     assert await listed(3, match_id=match, agent="ALICE") == ["c1", "c3", "c4"]
     assert await listed(code="not_your_turn") == ["c2"]
     assert await listed(since=2000, until=3000) == ["c4"]
-    assert len(await listed(agent=operator(), status="accepted")) == 3
+    assert len(await listed(agent="@cli:test", status="accepted")) == 3
 
 
 async def test_commands_stay_text_in_a_spreadsheet_and_bad_options_are_named(arena):

@@ -1,7 +1,6 @@
 """`analyze`: where a match was won and lost."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from fliplog.cli.options import JsonFlag, MatchArgument
@@ -21,11 +20,11 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Review a finished match: each move's score, the best move, and the turning point."""
     from msgspec import to_builtins
 
+    from fliplog.application.analysis import placements
     from fliplog.application.ids import find_match_id
     from fliplog.application.replay import replay
     from fliplog.cli.running import on_database
     from fliplog.engine import analysis, bots
-    from fliplog.rules import Square
 
     async def read(database: "Database") -> tuple[str, list["Frame"]]:
         match_id = await find_match_id(database.store, match)
@@ -35,15 +34,10 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     final = frames[-1].match
     if not final.result:
         raise UsageError(f"Match {match_id} is still in play; analyze it once it is over.")
-    placements = [
-        analysis.Placement(before.board, placed.mark, Square(placed.row, placed.col))
-        for before, after in pairwise(frame.match for frame in frames)
-        if after.board != before.board
-        for placed in after.recent[-1:]
-    ]
-    if placements:
+    placed = placements(frames)
+    if placed:
         bots.prepare("master", final.board.size, note)
-    found = analysis.analyze(final.board.size, placements)
+    found = analysis.analyze(final.board.size, placed)
     if as_json:
         print_json({"matchId": match_id, **to_builtins(found)})
         return

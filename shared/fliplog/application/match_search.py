@@ -6,13 +6,14 @@ from dataclasses import astuple, dataclass
 from datetime import date
 from typing import get_args
 
+from fliplog.application.paging import read_page, read_pages
 from fliplog.domain import instants
 from fliplog.domain.events import Reason
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.store.contract import Store
-from fliplog.store.queries import matches
-from fliplog.store.queries.matches import IMPORTED, MatchFilter, MatchSummary
+from fliplog.store.queries.matches import IMPORTED, MatchFilter, MatchSummary, list_matches
 
 PAGE = 1000
 LONGEST_TERM = 300
@@ -34,6 +35,13 @@ class SearchTerms:
 
     def __bool__(self) -> bool:
         return any(astuple(self))
+
+
+class MatchPage(JsonStruct, frozen=True):
+    """A page of matches. Pass `next` as `after` for the following page."""
+
+    matches: list[MatchSummary]
+    next: str | None
 
 
 async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
@@ -58,18 +66,19 @@ async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
     )
 
 
-async def pages(
+def pages(
     store: Store, wanted: MatchFilter, limit: int | None
 ) -> AsyncIterator[list[MatchSummary]]:
-    """Newest first. No transaction stays open between pages."""
-    after, seen = None, 0
-    while room := PAGE if limit is None else min(PAGE, limit - seen):
-        page = await store.read(matches.list_matches, wanted, room, after)
-        if page:
-            yield page
-        if len(page) < room:
-            return
-        after, seen = page[-1].place, seen + len(page)
+    """Yield the matches a page at a time, newest first."""
+    return read_pages(store, list_matches, wanted, PAGE, limit)
+
+
+async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str | None) -> MatchPage:
+    """Read one page of matches, newest first. `after` is the `next` of the page before."""
+    created_at, _, match_id = (after or "").partition("-")
+    place = (int(created_at), match_id) if after else None
+    page, last = await read_page(store, list_matches, wanted, limit, place)
+    return MatchPage(page, "{}-{}".format(*last) if last else None)
 
 
 async def _player(ledger: Ledger, name: str, origin: str | None) -> str:

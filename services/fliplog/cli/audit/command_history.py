@@ -1,10 +1,12 @@
 """What `audit commands` prints."""
 
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import astuple, fields
 
+from fliplog.application.paging import Listing, read_pages
 from fliplog.display.terminal import json_line, note, print_table, printable, shortened
 from fliplog.records.writing.spreadsheet import csv_line
 from fliplog.store.contract import Store
@@ -23,7 +25,10 @@ async def print_trail(
     if form == "csv":
         _print_csv([each.encode_name for each in fields(Refusal if refused else SentCommand)])
     found = False
-    async for page in _pages(store, wanted, limit, refused):
+    query: Listing[HistoryFilter, Any] = (
+        command_history.refused if refused else command_history.commands
+    )
+    async for page in read_pages(store, query, wanted, PAGE, limit):
         found = True
         if form == "table":
             print_table(_REFUSALS if refused else _COMMANDS, map(_line, page))
@@ -34,24 +39,6 @@ async def print_trail(
                 _print_csv(astuple(each))
     if not found:
         note("No such refusals." if refused else "No such commands.")
-
-
-async def _pages(
-    store: Store, wanted: HistoryFilter, limit: int | None, refused: bool
-) -> AsyncIterator[Sequence[SentCommand | Refusal]]:
-    after: command_history.PageCursor | None = None
-    seen = 0
-    while room := PAGE if limit is None else min(PAGE, limit - seen):
-        page: Sequence[SentCommand | Refusal] = (
-            await store.read(command_history.refused, wanted, room, after)
-            if refused
-            else await store.read(command_history.commands, wanted, room, after)
-        )
-        if page:
-            yield page
-        if len(page) < room:
-            return
-        after, seen = page[-1].place, seen + len(page)
 
 
 def _line(each: SentCommand | Refusal) -> tuple[object, ...]:

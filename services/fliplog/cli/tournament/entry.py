@@ -6,7 +6,6 @@ import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -16,16 +15,15 @@ from msgspec.structs import replace
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import find_tournament_id
+from fliplog.application.new_tournament import create_tournament, draft_tournament
 from fliplog.arena.host import attend
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting, resume_command
 from fliplog.cli.tournament.tables import plan, print_tournament
 from fliplog.display.terminal import note, printable
 from fliplog.domain.agent import HOUSE_BOTS, unknown_agent
-from fliplog.domain.commands import CreateTournament, RegisterAgent, derived_id
-from fliplog.domain.tournament.create import terms_fault
-from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions, terms_of
-from fliplog.engine.openings import choose_openings
+from fliplog.domain.commands import RegisterAgent
+from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.nboard import DEFAULT_DEPTH
 from fliplog.programs.process import Program
@@ -55,12 +53,8 @@ def hold(wishes: TournamentOptions, file: Path | None, openings: str | None, sty
         raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
     programs, cores = _programs(entries, file, wishes.size), os.cpu_count() or 1
     wishes = replace(wishes, entrants=entrants, openings=_openings(openings, wishes, programs))
-    command_id = secrets.token_hex(12)
-    tournament_id = derived_id(operator(), command_id)
-    pick = partial(choose_openings, wishes.size, seed=tournament_id)
-    terms = terms_of(wishes, cores, pick, list(programs))
-    if problem := terms_fault(terms):
-        raise UsageError(problem)
+    draft = draft_tournament(wishes, operator(), secrets.token_hex(12), list(programs))
+    tournament_id, terms = draft.tournament_id, draft.terms
     if programs and terms.concurrency > cores:
         note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
 
@@ -69,7 +63,7 @@ def hold(wishes: TournamentOptions, file: Path | None, openings: str | None, sty
         await catch_up(database.store)
         for earlier in (await database.store.read(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
-        await database.ledger.submit(operator(), CreateTournament(terms), None, command_id)
+        await create_tournament(database.ledger, draft)
         note(f"Tournament {tournament_id}: {plan(terms)}")
         for caution in cautions(terms):
             note(f"Warning: {caution}")

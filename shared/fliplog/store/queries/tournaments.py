@@ -5,30 +5,15 @@ from typing import Any
 from sqlalchemy import Connection, and_, case, func, select
 
 from fliplog.domain import instants
-from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.standings.rating_rule import RATING_RULE, RatingRule
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments
 
 _NEWEST = select(tournaments).order_by(tournaments.c.created_at.desc(), tournaments.c.tournament_id)
 _RUNNING = select(tournaments.c.tournament_id).where(tournaments.c.status == "running")
 _ANNULLED = select(matches.c.match_id).where(matches.c.annulled, matches.c.origin == "tournament")
-
-_LOSER = case((matches.c.winner_mark == "B", matches.c.white), else_=matches.c.black)
-# Whoever asks for a match with a house bot picks the clock, and could pick one too short to keep.
-_RUSHED = and_(
-    matches.c.reason == "timeout",
-    matches.c.origin.in_(("challenge", "seek")),
-    _LOSER.in_(HOUSE_BOTS),
-)
-_KINDS = (matches.c.black, matches.c.white, matches.c.winner_mark)
-_RATED = (
-    select(*_KINDS, func.count())
-    .where(matches.c.reason != "aborted", matches.c.origin.not_in(("import", "practice")))
-    .where(~matches.c.annulled, ~_RUSHED)
-    .group_by(*_KINDS)
-)
 
 
 class TournamentSummary(JsonStruct, frozen=True):
@@ -67,8 +52,26 @@ def events_of(connection: Connection, tournament_id: str, after: int, most: int)
     return list(connection.scalars(later.limit(most)))
 
 
-def rated(connection: Connection, size: int | None, agent: str | None = None) -> list[Any]:
-    """Black, White, the winner's mark, and how many such games there were."""
-    query = _RATED.where(matches.c.size == size) if size else _RATED
-    seated = (matches.c.black == agent) | (matches.c.white == agent)
-    return list(connection.execute(query.where(seated) if agent else query))
+def rated(
+    connection: Connection,
+    size: int | None,
+    agent: str | None = None,
+    rule: RatingRule = RATING_RULE,
+) -> list[Any]:
+    """Count the matches that `rule` rates, by Black, White and the winner's mark."""
+    m = matches.c
+    loser = case((m.winner_mark == "B", m.white), else_=m.black)
+    excused = and_(
+        m.reason == "timeout", m.origin.in_(rule.excused_origins), loser.in_(rule.excused_agents)
+    )
+    query = (
+        select(m.black, m.white, m.winner_mark, func.count())
+        .where(m.reason.not_in(rule.unrated_reasons), m.origin.not_in(rule.unrated_origins))
+        .where(m.reason.is_not(None), ~m.annulled, ~excused)
+        .group_by(m.black, m.white, m.winner_mark)
+    )
+    if size:
+        query = query.where(m.size == size)
+    if agent:
+        query = query.where((m.black == agent) | (m.white == agent))
+    return list(connection.execute(query))

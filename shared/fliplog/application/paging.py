@@ -1,0 +1,35 @@
+"""Keyset paging of matches, commands and refusals. No transaction stays open between pages."""
+
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
+
+from fliplog.store.contract import Query, Store
+from fliplog.store.queries.command_history import PageCursor, Refusal, SentCommand
+from fliplog.store.queries.matches import MatchSummary
+
+_Filter = TypeVar("_Filter")
+_Row = TypeVar("_Row", bound=MatchSummary | SentCommand | Refusal)
+Listing = Query[[_Filter, int, Any], list[_Row]]
+"""A query that takes a filter, a limit, and the `place` of the last row already seen."""
+
+
+async def read_page(
+    store: Store, query: Listing[_Filter, _Row], wanted: _Filter, size: int, after: Any = None
+) -> tuple[list[_Row], PageCursor | None]:
+    """Read one page, and the `after` of the next one if there are more rows."""
+    rows = await store.read(query, wanted, size + 1, after)
+    return rows[:size], rows[size - 1].place if len(rows) > size else None
+
+
+async def read_pages(
+    store: Store, query: Listing[_Filter, _Row], wanted: _Filter, size: int, limit: int | None
+) -> AsyncIterator[list[_Row]]:
+    """Yield pages, none of them empty, until there are no more rows or `limit` is reached."""
+    after, seen = None, 0
+    while room := size if limit is None else min(size, limit - seen):
+        page, after = await read_page(store, query, wanted, room, after)
+        if page:
+            yield page
+        if after is None:
+            return
+        seen += len(page)

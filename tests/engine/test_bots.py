@@ -71,7 +71,7 @@ def test_master_looks_at_its_moves_even_with_no_time_at_all(monkeypatch):
 
 
 def test_a_forced_move_is_played_without_a_search(monkeypatch):
-    monkeypatch.delattr("fliplog.engine.bots.deepen")
+    monkeypatch.delattr("fliplog.engine.bots.search_best")
     board = Board.from_rows(["BW..", "....", "....", "...."])
     assert choose_move("classic", board, "B") == (0, 2)
 

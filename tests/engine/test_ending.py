@@ -4,7 +4,7 @@ import pytest
 
 from fliplog.engine.bots import choose_move
 from fliplog.engine.ending import count_empties, play_out, solve
-from fliplog.engine.minimax import OutOfTimeError
+from fliplog.engine.search import OutOfTimeError
 from fliplog.rules import Board, other
 from tests.engine.games import random_position
 

@@ -1,19 +1,19 @@
-"""A game reviewed: what each move was worth, what was best, and where the game turned."""
+"""Analysis of a game: what each move was worth, what was best, and where the game turned."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from fliplog.engine.deepening import deepen
 from fliplog.engine.ending import ENGINE_SIZE, count_empties, solve
 from fliplog.engine.evaluation import classic_sum
 from fliplog.engine.master.loading import load
-from fliplog.engine.minimax import UNBOUNDED, Minimax
+from fliplog.engine.search import UNBOUNDED, Minimax, search_best
 from fliplog.rules import Board, Mark, Square, other
 from fliplog.rules.bitboard import grid
 
 Unit = Literal["discs", "points"]
+Engine = Literal["master", "classic"]
 
 MOST_POINTS = 9999
 """What a won game is worth in `classic`'s points."""
@@ -36,7 +36,7 @@ class Placement(NamedTuple):
 
 
 class Review(Struct, frozen=True, rename="camel"):
-    """One move. Scores are the mover's: `score` after its move, `best_score` after the best one.
+    """The review of one move, with the mover's `score` after it and `best_score` after the best.
 
     `turn_number` is the match's after the move. `points` are `classic`'s, and no count of discs.
     """
@@ -53,9 +53,9 @@ class Review(Struct, frozen=True, rename="camel"):
 
 
 class Analysis(Struct, frozen=True, rename="camel"):
-    """`engine` estimated, to at most `depth`. `turning_point` is a review's `turn_number`."""
+    """A game's reviews, searched to at most `depth`. `turning_point` is a `turn_number`."""
 
-    engine: Literal["master", "classic"]
+    engine: Engine
     depth: int
     moves: tuple[Review, ...]
     discs_lost: dict[Mark, float]
@@ -76,7 +76,7 @@ def analyze(size: int, placements: Sequence[Placement]) -> Analysis:
         if review.unit == "discs":
             lost[review.mark] = round(lost[review.mark] + review.lost, 1)
     turning_point = _turning_point(backwards)
-    engine: Literal["master", "classic"] = "master" if size == ENGINE_SIZE else "classic"
+    engine: Engine = "master" if size == ENGINE_SIZE else "classic"
     return Analysis(engine, _depth(size), tuple(reversed(backwards)), lost, turning_point)
 
 
@@ -95,7 +95,7 @@ def _review(turn_number: int, placement: Placement) -> Review:
 
 
 def _solved(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
-    """Like each judge: the played move's score, then the best move and its score."""
+    """Return the played move's exact score, the best move, and the best move's score."""
     best, best_score = solve(board, mark)
     score = best_score if best == played else -solve(board.play(mark, played), other(mark)).score
     return score, best or played, best_score
@@ -104,8 +104,8 @@ def _solved(board: Board, mark: Mark, played: Square) -> tuple[float, Square, fl
 def _estimated(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
     engine = load()
     for depth in range(4, _depth(board.size) + 1, 2):
-        verdict = engine.assess(*board.sides(mark), depth)
-        if verdict.nodes > _ENOUGH_NODES:
+        found = engine.assess(*board.sides(mark), depth)
+        if found.nodes > _ENOUGH_NODES:
             break
 
     # Both moves get the same search, or a difference in depth would show as discs lost.
@@ -114,7 +114,7 @@ def _estimated(board: Board, mark: Mark, played: Square) -> tuple[float, Square,
         return 0 - round(float(reply.score), 1)
 
     score = worth(played)
-    best = Square(*divmod(verdict.move or 0, ENGINE_SIZE))
+    best = Square(*divmod(found.move or 0, ENGINE_SIZE))
     return score, best, score if best == played else worth(best)
 
 
@@ -127,12 +127,12 @@ def _in_points(board: Board, mark: Mark, played: Square) -> tuple[float, Square,
         score = minimax.score_move(*board.sides(mark), move, depth, -UNBOUNDED, UNBOUNDED)
         return max(-MOST_POINTS, min(MOST_POINTS, score))
 
-    best = deepen(board, mark, board.legal_moves(mark), evaluate, max_depth=depth).square
+    best = search_best(board, mark, board.legal_moves(mark), evaluate, max_depth=depth).square
     return worth(played), best, worth(best)
 
 
 def _turning_point(backwards: Sequence[Review]) -> int | None:
-    """The last move that turned the game; where it only slid away, the loser's costliest."""
+    """Find the last move that turned the game, or else the loser's costliest move."""
     if turned := next(filter(_turns, backwards), None):
         return turned.turn_number
     if not backwards or not (last := backwards[0]).score:
@@ -147,7 +147,7 @@ def _turns(review: Review) -> bool:
     margin = 0 if review.exact else _OPEN[review.unit]
 
     def prospect(score: float) -> int:
-        return (score > margin) - (score < -margin)
+        return 1 if score > margin else -1 if score < -margin else 0
 
     return prospect(review.score) < prospect(review.best_score)
 

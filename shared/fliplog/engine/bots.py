@@ -6,11 +6,10 @@ from functools import cache
 from random import Random
 from time import perf_counter
 
-from fliplog.engine.deepening import deepen
 from fliplog.engine.ending import ENGINE_SIZE, count_empties, play_out
 from fliplog.engine.evaluation import classic_sum, square_weights
 from fliplog.engine.master.loading import is_cached, load
-from fliplog.engine.minimax import OutOfTimeError
+from fliplog.engine.search import OutOfTimeError, search_best
 from fliplog.rules import SIZES, Board, Mark, Square
 from fliplog.rules.squares import COLOURS
 
@@ -29,11 +28,11 @@ _PLAYING_OUT_SHARE = 0.6
 def choose_move(
     bot: str, board: Board, mark: Mark, think_ms: int = 1000, seed: int | None = None
 ) -> Square:
-    """A legal move for `mark`, within `think_ms` of wall time. The seed decides among equals.
+    """Choose a legal move for `mark` within `think_ms` of wall time. The seed breaks ties.
 
-    A new process should call `prepare` first, or its first move on a size also builds the tables
-    or loads the engine. On 4×4 `master` takes the few milliseconds that a perfect move needs.
-    Raises ValueError for an unknown bot, or if `mark` has no legal move.
+    A new process should call `prepare` first, or its first move on a size also builds the tables or
+    loads the engine. On 4×4 `master` takes the few milliseconds that a perfect move needs. Raises
+    ValueError for an unknown bot, or if `mark` has no legal move.
     """
     deadline = perf_counter() + _search_ms(think_ms) / 1000
     if bot not in BOTS:
@@ -49,16 +48,16 @@ def choose_move(
     if bot == "greedy":
         return max(moves, key=lambda square: len(board.flips(mark, square)))
     if needs_engine(bot, board.size):
-        verdict = load().choose(*board.sides(mark), _search_ms(think_ms), chance.getrandbits(32))
-        assert verdict.move is not None
-        return Square(*divmod(verdict.move, ENGINE_SIZE))
+        found = load().choose(*board.sides(mark), _search_ms(think_ms), chance.getrandbits(32))
+        assert found.move is not None
+        return Square(*divmod(found.move, ENGINE_SIZE))
     if bot == "master" and (square := _perfect_move(board, mark, moves, deadline)):
         return square
     if bot == "positional":
         evaluate, depth = square_weights(board.size), POSITIONAL_DEPTH
     else:
         evaluate, depth = classic_sum(board.size), None
-    return deepen(board, mark, moves, evaluate, max_depth=depth, deadline=deadline).square
+    return search_best(board, mark, moves, evaluate, max_depth=depth, deadline=deadline).square
 
 
 def needs_engine(bot: str, size: int) -> bool:
@@ -67,7 +66,7 @@ def needs_engine(bot: str, size: int) -> bool:
 
 
 def prepare(bot: str, size: int, say: Callable[[str], object]) -> None:
-    """Do now what the bot's first move on this size would have to, and `say` if that is slow."""
+    """Build the tables or load the engine that the bot needs on this size; `say` if it is slow."""
     if not needs_engine(bot, size):
         square_weights(size)
         classic_sum(size)
@@ -91,7 +90,7 @@ def warm_up() -> None:
 
 
 def _perfect_move(board: Board, mark: Mark, moves: list[Square], deadline: float) -> Square | None:
-    """None if the end is out of reach, and then with time left for an ordinary search."""
+    """Solve the endgame, or return None early enough to leave time for an ordinary search."""
     if board.size == SIZES[0]:
         # The first four moves mirror each other, and would be the slowest to solve.
         return moves[0] if board == Board.start(board.size) else play_out(board, mark).square
@@ -103,5 +102,5 @@ def _perfect_move(board: Board, mark: Mark, moves: list[Square], deadline: float
 
 
 def _search_ms(think_ms: int) -> float:
-    """Holds time back, since a busy machine may keep the process waiting just as it must stop."""
+    """The part of `think_ms` to search for. The rest covers scheduling delays on a busy machine."""
     return max(0.3 * think_ms, 0.8 * think_ms - 10)

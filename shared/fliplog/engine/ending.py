@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from fliplog.engine.master.loading import load
-from fliplog.engine.minimax import OutOfTimeError, each_bit
+from fliplog.engine.search import OutOfTimeError, each_bit
 from fliplog.rules import Board, Mark, Square
 from fliplog.rules.bitboard import grid
 
@@ -16,10 +16,7 @@ _SORT_FROM_EMPTIES = 5
 
 
 class Solution(NamedTuple):
-    """`square` is None if the player has no move.
-
-    `score` is that player's final lead in discs, with the empty squares going to the winner.
-    """
+    """A best move (None if there is none) and the final lead; empty squares go to the winner."""
 
     square: Square | None
     score: int
@@ -54,8 +51,7 @@ def play_out(board: Board, mark: Mark, deadline: float = inf) -> Solution:
         if not legal:
             if empties and tables.can_move(opposing, own):
                 return -search(opposing, own, empties, -beta, -alpha)[0], 0
-            lead = own.bit_count() - opposing.bit_count()
-            return lead + empties * ((lead > 0) - (lead < 0)), 0
+            return tables.final_lead(own, opposing), 0
         options = [after(own, opposing, move) for move in each_bit(legal)]
         if empties >= _SORT_FROM_EMPTIES:
             options.sort(key=lambda option: moves(option[0], option[1]).bit_count())

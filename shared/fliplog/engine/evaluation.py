@@ -22,7 +22,7 @@ _NEAR_WIPE_OUT = -5000
 
 @cache
 def square_weights(size: int) -> Evaluation:
-    """Each square has a fixed worth: corners and edges are good, their neighbours are bad."""
+    """An evaluation by fixed square weights: corners and edges are good, their neighbours bad."""
     bits, last = grid(size).bits, size - 1
     ends, next_to_ends = (0, last), (1, last - 1)
 
@@ -84,7 +84,7 @@ def classic_sum(size: int) -> Evaluation:
 
 
 def _lead(weight: int, ours: int, theirs: int) -> int:
-    """A share of `weight`, so that one more move counts for most when there are few."""
+    """A lead as a share of `weight`, so that one more move counts for most when there are few."""
     us, them = ours.bit_count(), theirs.bit_count()
     return int(weight * (us - them) / (us + them + 4))
 
@@ -95,7 +95,7 @@ def _shortfall(discs: int, opposing_discs: int) -> float:
 
 
 def _corner_worth(size: int) -> Evaluation:
-    """A corner counts with the edge discs that it makes safe; an open one taints its neighbours."""
+    """Evaluate corners: a held one anchors edge discs, and an open one taints its neighbours."""
     bits, last = grid(size).bits, size - 1
     corners = [
         (

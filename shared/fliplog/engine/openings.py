@@ -15,7 +15,7 @@ _TRIES = 5000
 
 
 def choose_openings(size: int, count: int, seed: str) -> list[str]:
-    """Up to `count`, all different: balanced ones on 8×8, and else a few moves at random."""
+    """Choose up to `count` different openings: balanced ones on 8×8, and otherwise random."""
     chance = Random(seed)
     if size == ENGINE_SIZE:
         return chance.sample(SHIPPED.read_text().split(), min(count, COUNT))

@@ -41,7 +41,7 @@ class Grid:
         return reached & self.full & ~(own | opposing)
 
     def can_move(self, own: int, opposing: int) -> bool:
-        """Whether `moves` has any. Most positions have one that flips a single disc."""
+        """Whether there is a legal move. It first tries the usual case, a flip of one disc."""
         empty = self.full ^ (own | opposing)
         for step, mask in self._axes:
             crossable = opposing & mask
@@ -62,6 +62,11 @@ class Grid:
                             flipped |= run
                         break
         return flipped
+
+    def final_lead(self, own: int, opposing: int) -> int:
+        """The lead of `own` in a finished game, with the empty squares going to the winner."""
+        ours, theirs, area = own.bit_count(), opposing.bit_count(), self.size**2
+        return area - 2 * theirs if ours > theirs else 2 * ours - area if ours < theirs else 0
 
     def bits(self, squares: Iterable[tuple[int, int]]) -> int:
         size, bits = self.size, 0

@@ -12,11 +12,11 @@ Row = tuple[Mark | None, ...]
 
 
 class IllegalMoveError(ValueError):
-    """The square could be read, but the rules forbid a disc there."""
+    """Raised for a move that the rules forbid. Unreadable text raises NotationError instead."""
 
 
 class Board(Struct, frozen=True, gc=False):
-    """The discs of both players. Bit `row * size + col` of `black` or `white` is a square."""
+    """An immutable position. Bit `row * size + col` of `black` or `white` is that side's disc."""
 
     size: int
     black: int
@@ -24,13 +24,13 @@ class Board(Struct, frozen=True, gc=False):
 
     @classmethod
     def start(cls, size: int = 8) -> "Board":
-        """The four centre discs. Raises ValueError for a size that is not even, 4 to 26."""
+        """The starting position. Raises ValueError unless `size` is even, from 4 to 26."""
         bits, low, high = grid(size).bits, size // 2 - 1, size // 2
         return cls(size, bits([(low, high), (high, low)]), bits([(low, low), (high, high)]))
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[str | None]]) -> "Board":
-        """Read a view's `board`, or strings: `"B"` and `"W"` are discs, all else is empty."""
+        """Build a board from rows of cells or strings. Any cell but `"B"` or `"W"` is empty."""
         tables = grid(len(rows))
         if any(len(row) != len(rows) for row in rows):
             raise ValueError("a board has as many columns as rows")
@@ -60,6 +60,7 @@ class Board(Struct, frozen=True, gc=False):
         return "B" if self.black & bit else "W" if self.white & bit else None
 
     def count(self, mark: Mark) -> int:
+        """The number of discs that `mark` has."""
         return (self.black if mark == "B" else self.white).bit_count()
 
     def sides(self, mark: Mark) -> tuple[int, int]:
@@ -72,6 +73,7 @@ class Board(Struct, frozen=True, gc=False):
         return tables.listed(tables.moves(*self.sides(mark)))
 
     def can_move(self, mark: Mark) -> bool:
+        """Whether `mark` has a legal move."""
         return grid(self.size).can_move(*self.sides(mark))
 
     def next_to_move(self, mover: Mark) -> Mark | None:

@@ -15,7 +15,7 @@ _DISCS = str.maketrans("012", ".BW")
 
 
 class NotationError(ValueError):
-    """The text is no square or transcript at all, as opposed to an illegal move."""
+    """Raised for text that is no square or transcript. It says nothing about legality."""
 
 
 @lru_cache(maxsize=1024)
@@ -28,7 +28,7 @@ def parse_square(text: str) -> Square:
 
 
 def parse_transcript(text: str) -> tuple[Square, ...]:
-    """Read squares that follow each other, with or without spaces or commas between them."""
+    """Read moves such as `f5d6c3`, with or without spaces or commas. Raises NotationError."""
     if _TIDY.fullmatch(text):
         return tuple(map(parse_square, _TIDY_SQUARE.findall(text)))
     squares: list[Square] = []
@@ -46,6 +46,7 @@ def parse_transcript(text: str) -> tuple[Square, ...]:
 
 
 def transcript(squares: Iterable[tuple[int, int]]) -> str:
+    """Write squares as a transcript, such as `f5d6c3`."""
     return "".join(_name(*square) for square in squares)
 
 

@@ -14,7 +14,7 @@ def other(mark: Mark) -> Mark:
 
 
 class Square(NamedTuple):
-    """Counted from 0 at the top left. `str()` gives the text form: (2, 3) is `d3`."""
+    """A row and a column, counted from 0 at the top left. `str(Square(2, 3))` is `d3`."""
 
     row: int
     col: int

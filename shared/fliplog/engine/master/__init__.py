@@ -1,4 +1,4 @@
-"""Internal. `master`, the 8×8 engine. Only `loading` and `verdict` can be imported without numba.
+"""Internal. `master`, the 8×8 engine. Only `loading` and `found` can be imported without numba.
 
 A position is two bitboards, the mover's and the opponent's, with square (row, col) at bit
 `row * 8 + col`. A score is the mover's lead, with empty squares going to the winner.

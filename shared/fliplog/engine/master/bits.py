@@ -6,7 +6,7 @@ Bitboards are signed 64-bit integers here, as numba turns a mix of signed and un
 from collections.abc import Iterable
 
 from fliplog.engine.master.compiling import inlined
-from fliplog.engine.master.lanes import Lanes, on_words
+from fliplog.engine.master.vectors import Lanes, on_words
 
 
 def signed(bits: int) -> int:
@@ -85,7 +85,7 @@ def moves(own: Lanes, opposing: Lanes) -> Lanes:
 
 @on_words
 def flips(own: Lanes, opposing: Lanes, square: Lanes) -> Lanes:
-    """On each ray, the nearest square that is not the opponent's decides: ours closes the line."""
+    """The discs that a move flips: on each ray, the opponent's run if a disc of ours ends it."""
     ours, others = own.spread(4), ~opposing.spread(4)
     ray = square.row_of("onward", _ONWARD)
     stops = others & ray

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numba.extending
 
-from fliplog.engine.master.loading import cache_folder
+from fliplog.engine.master.compile_cache import cache_folder
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 

@@ -1,32 +1,153 @@
-"""Searching to the end of the game: exactly, or with Multi-ProbCut where time is short."""
+"""Endgame search: exact, or with Multi-ProbCut where time is short.
+
+All searches but `mtdf` have a null window: they ask whether the score in discs is above `alpha`.
+"""
 
 from numba import int64
 
 from fliplog.engine.master import ordering, probcut, table
-from fliplog.engine.master.bits import CORNERS, count, final_score, first, flips, moves, rest
+from fliplog.engine.master.bits import (
+    CORNERS,
+    count,
+    final_score,
+    first,
+    flips,
+    moves,
+    rest,
+    stable,
+)
 from fliplog.engine.master.compiling import compiled, inlined
 from fliplog.engine.master.evaluation import SURE, evaluate
-from fliplog.engine.master.last_squares import FEW, ceiling, finish, odd_regions
 from fliplog.engine.master.midgame import UNBOUNDED, look_ahead, one_ply
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search
 
-# From how many empty squares on each aid pays for itself.
+# With this few empty squares, a table or careful ordering would cost more than it saves.
+FEW = 6
+_QUADRANTS = (0x0F0F0F0F, 0xF0F0F0F0, 0x0F0F0F0F << 32, -(0x0F0F0F10 << 32))
+_NOTHING = -65
+# The numbers of empty squares from which each technique pays for itself.
 _TABLE, _EVALUATION, _LOOKING_AHEAD, _PROBCUT = 9, 11, 15, 11
 
 
 @inlined
-def _quickness(theirs: int, ours: int, square: int, odd: int) -> int:
-    return 4 * (CORNERS >> square & 1) + 3 * (odd >> square & 1) - ordering.freedom(theirs, ours)
+def odd_regions(empty: int) -> int:
+    """The quadrants with an odd number of empty squares: who moves there first also moves last."""
+    odd = 0
+    for quadrant in _QUADRANTS:
+        odd |= quadrant & -(count(empty & quadrant) & 1)
+    return odd
+
+
+@inlined
+def stability_bound(own: int, opposing: int, alpha: int, empties: int) -> int:
+    """An upper bound on the score, from the opponent's stable discs; 64 if not worth counting."""
+    if alpha >= 2 * empties - 4 and 64 - 2 * count(opposing) <= alpha:
+        return 64 - 2 * count(stable(opposing, ~(own | opposing)))
+    return 64
+
+
+@inlined
+def _last_one(own: int, square: int, alpha: int) -> int:
+    opposing, lead = ~own ^ 1 << square, 2 * count(own) - 63
+    flipped = flips(own, opposing, square)
+    if flipped:
+        return lead + 1 + 2 * count(flipped)
+    at_most = lead + 1 if lead > 0 else lead - 1
+    if at_most <= alpha:
+        return at_most
+    flipped = flips(opposing, own, square)
+    return lead - 1 - 2 * count(flipped) if flipped else at_most
+
+
+@inlined
+def _either_of_two(own: int, opposing: int, one: int, two: int, alpha: int) -> int:
+    best = _NOTHING
+    flipped = flips(own, opposing, one)
+    if flipped:
+        best = -_last_one(opposing ^ flipped, two, -alpha - 1)
+    if best > alpha:
+        return best
+    flipped = flips(own, opposing, two)
+    if flipped:
+        best = max(best, -_last_one(opposing ^ flipped, one, -alpha - 1))
+    return best
+
+
+@inlined
+def _last_two(own: int, opposing: int, empty: int, alpha: int) -> int:
+    one, two, sign = first(empty), first(rest(empty)), 1
+    for _ in range(2):
+        best = _either_of_two(own, opposing, one, two, alpha)
+        if best != _NOTHING:
+            return sign * best
+        own, opposing, alpha, sign = opposing, own, -alpha - 1, -1
+    return final_score(own, opposing)
+
+
+@compiled(int64(int64, int64, int64))
+def _last_three(own: int, opposing: int, alpha: int) -> int:
+    empty, sign = ~(own | opposing), 1
+    odd = odd_regions(empty)
+    for _ in range(2):
+        legal, best = moves(own, opposing), _NOTHING
+        while legal:
+            likely = legal & odd or legal
+            disc = likely & -likely
+            legal ^= disc
+            flipped = flips(own, opposing, first(disc))
+            score = -_last_two(opposing ^ flipped, own ^ flipped ^ disc, empty ^ disc, -alpha - 1)
+            if score > alpha:
+                return sign * score
+            best = max(best, score)
+        if best != _NOTHING:
+            return sign * best
+        own, opposing, alpha, sign = opposing, own, -alpha - 1, -1
+    return final_score(own, opposing)
+
+
+@compiled(int64(SEARCH, int64, int64, int64, int64))
+def finish(search: Search, own: int, opposing: int, alpha: int, empties: int) -> int:
+    """Search the last `FEW` empty squares or fewer. Odd regions come first, and in them corners."""
+    search.nodes += 1
+    most = stability_bound(own, opposing, alpha, empties)
+    if most <= alpha:
+        return most
+    legal = moves(own, opposing)
+    if not legal:
+        if moves(opposing, own):
+            return -finish(search, opposing, own, -alpha - 1, empties)
+        return final_score(own, opposing)
+    odd, best = odd_regions(~(own | opposing)), _NOTHING
+    while legal:
+        likely = legal & odd or legal
+        likely = likely & CORNERS or likely
+        disc = likely & -likely
+        legal ^= disc
+        flipped = flips(own, opposing, first(disc))
+        theirs, ours = opposing ^ flipped, own ^ flipped ^ disc
+        if empties == 4:
+            score = -_last_three(theirs, ours, -alpha - 1)
+        else:
+            score = -finish(search, theirs, ours, -alpha - 1, empties - 1)
+        if score > alpha:
+            return score
+        best = max(best, score)
+    return best
+
+
+@inlined
+def _order_key(theirs: int, ours: int, square: int, odd: int) -> int:
+    return 4 * (CORNERS >> square & 1) + 3 * (odd >> square & 1) - ordering.mobility(theirs, ours)
 
 
 @compiled(int64(SEARCH, int64, int64, int64, int64, int64))
 def _fastest_first(
     search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int
 ) -> int:
-    """Below the table's range: first the move that leaves the opponent the fewest."""
+    """Search without the table, trying first the move that leaves the opponent fewest replies."""
     search.nodes += 1
-    most = ceiling(own, opposing, alpha, empties)
+    most = stability_bound(own, opposing, alpha, empties)
     if most <= alpha:
         return most
     legal = moves(own, opposing)
@@ -34,12 +155,12 @@ def _fastest_first(
         if moves(opposing, own):
             return -_fastest_first(search, opposing, own, -alpha - 1, empties, ply + 1)
         return final_score(own, opposing)
-    odd, left, best = odd_regions(~(own | opposing)), 0, -65
+    odd, left, best = odd_regions(~(own | opposing)), 0, _NOTHING
     while legal:
         square = first(legal)
         legal = rest(legal)
         flipped = flips(own, opposing, square)
-        key = _quickness(opposing ^ flipped, own ^ flipped ^ 1 << square, square, odd)
+        key = _order_key(opposing ^ flipped, own ^ flipped ^ 1 << square, square, odd)
         ordering.add(search, ply, left, key, square, flipped)
         left += 1
     while left and best <= alpha:
@@ -56,7 +177,7 @@ def _fastest_first(
 
 
 @inlined
-def _foreseen(search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int) -> int:
+def _probcut(search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int) -> int:
     """1 if a shallow search puts the score well above `alpha`, -1 if well below, else 0."""
     near = probcut.before_end(empties)
     margin, guess = search.end_margins[search.caution, empties], evaluate(search, own, opposing)
@@ -78,8 +199,8 @@ def _is_refuted(search: Search, own: int, opposing: int, alpha: int) -> bool:
 
 
 @inlined
-def _promise(search: Search, theirs: int, ours: int, empties: int, ply: int) -> int:
-    """What the evaluation makes of a move: the more there is to solve, the further it looks."""
+def _estimate(search: Search, theirs: int, ours: int, empties: int, ply: int) -> int:
+    """Estimate a move's score for ordering. The more there is to solve, the deeper it looks."""
     if empties < _LOOKING_AHEAD:
         return -evaluate(search, theirs, ours)
     if empties < _LOOKING_AHEAD + 3:
@@ -102,7 +223,7 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
     if ply and empties < _TABLE:
         return _fastest_first(search, own, opposing, alpha, empties, ply)
     search.nodes += 1
-    most = ceiling(own, opposing, alpha, empties)
+    most = stability_bound(own, opposing, alpha, empties)
     if ply and most <= alpha:
         return most
     legal = moves(own, opposing)
@@ -118,11 +239,11 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
         if table.upper_of(note) <= DISC * alpha:
             return table.upper_of(note) // DISC
     if ply and search.caution != probcut.EXACT and empties >= _PROBCUT:
-        side = _foreseen(search, own, opposing, alpha, empties, ply)
+        side = _probcut(search, own, opposing, alpha, empties, ply)
         if side:
             return alpha + 1 if side > 0 else alpha
 
-    best, best_move, left = -65, table.NO_MOVE, 0
+    best, best_move, left = _NOTHING, table.NO_MOVE, 0
     remembered = table.move_of(note)
     while (legal or left) and best <= alpha:
         if remembered != table.NO_MOVE:
@@ -135,10 +256,10 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
                 legal = rest(legal)
                 flipped = flips(own, opposing, square)
                 theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
-                table.expect(search, theirs, ours)
-                key = 24 * _quickness(theirs, ours, square, odd)
+                table.prefetch_bucket(search, theirs, ours)
+                key = 24 * _order_key(theirs, ours, square, odd)
                 if empties >= _EVALUATION and not only:
-                    key += _promise(search, theirs, ours, empties, ply)
+                    key += _estimate(search, theirs, ours, empties, ply)
                     key += ordering.FIRST * _is_refuted(search, theirs, ours, -alpha - 1)
                 ordering.add(search, ply, left, key, square, flipped)
                 left += 1
@@ -159,8 +280,8 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
 
 
 @compiled(int64(SEARCH, int64, int64, int64))
-def settle(search: Search, own: int, opposing: int, guess: int) -> int:
-    """The score in discs, closed in on from a guess (MTD(f)), and its move in `search.best[0]`.
+def mtdf(search: Search, own: int, opposing: int, guess: int) -> int:
+    """Find the score in discs from a guess by MTD(f), and leave its move in `search.best[0]`.
 
     Scores are even, so asking at odd values halves the questions.
     """

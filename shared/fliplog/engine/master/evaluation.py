@@ -1,4 +1,4 @@
-"""A position's worth: its patterns' traits are summed, and the stage of the game weighs the sums.
+"""The pattern evaluation: the patterns' traits are summed, and the game's stage weighs the sums.
 
 All stages share the traits, so a pattern that is rare at one is learnt from the others.
 """
@@ -12,7 +12,6 @@ from numba.core import cgutils
 
 from fliplog.engine.master.bits import count, final_score, moves
 from fliplog.engine.master.compiling import compiled, inlined, intrinsic
-from fliplog.engine.master.lanes import WORD
 from fliplog.engine.master.patterns import (
     DISC,
     EMPTIES,
@@ -26,7 +25,7 @@ from fliplog.engine.master.patterns import (
     WIDTH,
 )
 from fliplog.engine.master.state import SEARCH, Search
-from fliplog.engine.master.vectors import Vector, reader, total, where_positive
+from fliplog.engine.master.vectors import WORD, Vector, array_data, reader, total, where_positive
 
 SURE = 64 * DISC
 """The score of a wipe-out. No estimate reaches it."""
@@ -63,17 +62,13 @@ def _entries(builder: Any, digits: Any, own: Any, opposing: Any) -> list[Any]:
     ]
 
 
-def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return context.make_array(kind)(context, builder, array).data
-
-
 @intrinsic
 def entries(_typing: Any, digits: Any, own: Any, opposing: Any) -> Any:
     """The entry of each placing."""
     returns = types.UniTuple(int64, len(STARTS))
 
     def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
-        table = _data(context, builder, digits, values[0])
+        table = array_data(context, builder, digits, values[0])
         return context.make_tuple(builder, returns, _entries(builder, table, *values[1:]))
 
     return returns(digits, int64, int64), generate
@@ -84,7 +79,7 @@ def _sum_rows(_typing: Any, traits: Any, chosen: Any) -> Any:
     """The sum of the chosen rows of bytes, with no loop."""
 
     def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
-        rows = builder.bitcast(_data(context, builder, traits, values[0]), _ROW.as_pointer())
+        rows = builder.bitcast(array_data(context, builder, traits, values[0]), _ROW.as_pointer())
         sums = _SUMS(None)
         for entry in cgutils.unpack_tuple(builder, values[1]):
             loaded = builder.load(builder.gep(rows, [entry]), align=1)
@@ -103,7 +98,7 @@ def tallies(ours: int, theirs: int, empties: int) -> tuple[int, int, int]:
 
 @inlined
 def stage_of(empties: int) -> int:
-    """Four plies make two stages, since it matters greatly who is to have the last move."""
+    """The game's stage. Four plies make two stages, since it matters who has the last move."""
     return max(0, min(STAGES // 2 - 1, empties - 6 >> 2)) * 2 + (empties & 1)
 
 
@@ -118,7 +113,7 @@ def weigh(stages: Any, stage: int, sums: Any) -> float:
 
 @compiled(int64(SEARCH, int64, int64))
 def evaluate(search: Search, own: int, opposing: int) -> int:
-    """In units of `DISC`, for the side to move."""
+    """Estimate the score for the side to move, in units of `DISC`."""
     search.nodes += 1
     ours, theirs, sign = count(moves(own, opposing)), count(moves(opposing, own)), 1
     if not ours:

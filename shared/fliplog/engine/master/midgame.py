@@ -37,7 +37,7 @@ def one_ply(search: Search, own: int, opposing: int, beta: int) -> int:
 def look_ahead(
     search: Search, own: int, opposing: int, alpha: int, beta: int, depth: int, ply: int
 ) -> int:
-    """Fail-soft, and meaningless once `search.stop` is set. At ply 0 it leaves `search.best[0]`."""
+    """Fail-soft search, void once `search.stop` is set. Ply 0 leaves its move in `best[0]`."""
     if depth <= 1 and ply:
         return one_ply(search, own, opposing, beta) if depth else evaluate(search, own, opposing)
     search.nodes += 1
@@ -84,13 +84,13 @@ def look_ahead(
                 flipped = flips(own, opposing, square)
                 theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
                 if depth > 2:
-                    table.expect(search, theirs, ours)
+                    table.prefetch_bucket(search, theirs, ours)
                 if depth >= (9 if narrow else 6):
                     peek, wide = int64(2 if depth >= 12 else 1), int64(UNBOUNDED)
                     worth = -look_ahead(search, theirs, ours, -wide, wide, peek, ply + 1)
                 else:
                     worth = -evaluate(search, theirs, ours)
-                key = worth - 4 * ordering.freedom(theirs, ours)
+                key = worth - 4 * ordering.mobility(theirs, ours)
                 ordering.add(search, ply, left, key, square, flipped)
                 left += 1
             square, flipped = ordering.take(search, ply, left)

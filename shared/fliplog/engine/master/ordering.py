@@ -1,4 +1,4 @@
-"""A node's moves, best first. A ply's row of `candidates` has key and square, then flips."""
+"""Move ordering. A ply's row of `candidates` has, for each move, key and square, then flips."""
 
 from fliplog.engine.master.bits import CORNERS, beside, count, moves
 from fliplog.engine.master.compiling import inlined
@@ -26,8 +26,8 @@ def take(search: Search, ply: int, left: int) -> tuple[int, int]:
 
 
 @inlined
-def freedom(own: int, opposing: int) -> int:
-    """How much choice the side to move has, now and soon. The less, the quicker it is refuted."""
+def mobility(own: int, opposing: int) -> int:
+    """The mover's current and potential mobility. The less it has, the quicker it is refuted."""
     legal = moves(own, opposing)
     soon = beside(opposing) & ~(own | opposing)
     return 8 * (count(legal) + count(legal & CORNERS)) + count(soon)

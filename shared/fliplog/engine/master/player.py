@@ -1,18 +1,18 @@
-"""Driving the compiled searches: ever deeper, then to the end, for as long as there is time."""
+"""The driver of the compiled searches: iterative deepening, then the endgame, while time lasts."""
 
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
+from typing import NamedTuple
 
 from fliplog.engine.master import probcut
 from fliplog.engine.master.bits import signed
-from fliplog.engine.master.endgame import settle
+from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import MOST_TABLE_BITS, clear_table, new_search
 from fliplog.engine.master.table import NO_MOVE
-from fliplog.engine.master.verdict import Verdict
 from fliplog.engine.master.weights import Weights
 from fliplog.rules import Board
 from fliplog.rules.bitboard import grid
@@ -27,8 +27,18 @@ _FIRST_PASS_SECONDS = 0.2
 _moves = grid(8).moves
 
 
+class SearchResult(NamedTuple):
+    """What a search found. `move` is None for a pass or a finished game. `score` is in discs."""
+
+    move: int | None
+    score: float
+    exact: bool
+    depth: int
+    nodes: int
+
+
 class Master:
-    """One search at a time. The table lasts from call to call, and so from move to move."""
+    """The engine. It runs one search at a time, and keeps its transposition table between them."""
 
     def __init__(self, weights: Weights) -> None:
         self._search = new_search(weights, PLAYING_TABLE_BITS)
@@ -37,7 +47,7 @@ class Master:
         self._one_caller = threading.Lock()
         self._has_a_move = threading.Event()
 
-    def choose(self, own: int, opposing: int, think_ms: float, seed: int = 0) -> Verdict:
+    def choose(self, own: int, opposing: int, think_ms: float, seed: int = 0) -> SearchResult:
         """The best move found in the time. The seed picks among the equal first moves."""
         ends = perf_counter() + think_ms / 1000
         enough = ends - (1 - _NO_NEW_PASS_AFTER) * think_ms / 1000
@@ -46,12 +56,12 @@ class Master:
             return self.assess(own, opposing, 2)._replace(move=legal[seed % len(legal)])
         return self._run(own, opposing, lambda _: perf_counter() > enough, ends)
 
-    def assess(self, own: int, opposing: int, depth: int) -> Verdict:
+    def assess(self, own: int, opposing: int, depth: int) -> SearchResult:
         """A selective search this deep; exact where that costs no more."""
         reach = 64 - (own | opposing).bit_count() <= depth + 2
         return self._run(own, opposing, lambda found: found.depth >= depth and not reach)
 
-    def solve(self, own: int, opposing: int) -> Verdict:
+    def solve(self, own: int, opposing: int) -> SearchResult:
         if 64 - (own | opposing).bit_count() > 22:
             self._search.table_shift = 64 - MOST_TABLE_BITS
         return self._run(own, opposing, lambda _: False)
@@ -63,18 +73,14 @@ class Master:
         self,
         own: int,
         opposing: int,
-        is_enough: Callable[[Verdict], bool],
+        is_enough: Callable[[SearchResult], bool],
         ends: float | None = None,
-    ) -> Verdict:
+    ) -> SearchResult:
         if not _moves(own, opposing):
             if _moves(opposing, own):
                 reply = self._run(opposing, own, is_enough, ends)
                 return reply._replace(move=None, score=0 - reply.score)
-            lead, empties = (
-                own.bit_count() - opposing.bit_count(),
-                64 - (own | opposing).bit_count(),
-            )
-            return Verdict(None, lead + empties * ((lead > 0) - (lead < 0)), True, 0, 0)
+            return SearchResult(None, grid(8).final_lead(own, opposing), True, 0, 0)
         search = self._search
         with self._one_caller:
             search.stop, search.nodes, search.age = 0, 0, search.age + 1
@@ -92,31 +98,31 @@ class Master:
                 work.exception()
 
     def _deepen(
-        self, own: int, opposing: int, is_enough: Callable[[Verdict], bool], unhurried: bool
-    ) -> Verdict:
+        self, own: int, opposing: int, is_enough: Callable[[SearchResult], bool], unhurried: bool
+    ) -> SearchResult:
         search, lowest = self._search, _moves(own, opposing)
-        found = Verdict((lowest & -lowest).bit_length() - 1, 0, False, 0, 0)
+        found = SearchResult((lowest & -lowest).bit_length() - 1, 0, False, 0, 0)
         empties = 64 - (own | opposing).bit_count()
         own, opposing = signed(own), signed(opposing)
         for depth, caution in _passes(empties, unhurried):
             search.best[0], search.caution = NO_MOVE, caution
             if depth == empties:
-                score: float = settle(search, own, opposing, round(found.score))
+                score: float = mtdf(search, own, opposing, round(found.score))
             else:
-                score = self._aspire(own, opposing, depth, round(found.score * DISC)) / DISC
+                score = self._aspiration(own, opposing, depth, round(found.score * DISC)) / DISC
             move, nodes = int(search.best[0]), int(search.nodes)
             if search.stop:
                 # The last pass's choice was tried first, so whatever displaced it is better.
                 trusted = move != NO_MOVE and depth < empties
                 return found._replace(move=move if trusted else found.move, nodes=nodes)
-            found = Verdict(move, score, caution == probcut.EXACT, depth, nodes)
+            found = SearchResult(move, score, caution == probcut.EXACT, depth, nodes)
             self._has_a_move.set()
             if is_enough(found):
                 break
         return found
 
-    def _aspire(self, own: int, opposing: int, depth: int, guess: int) -> int:
-        """A narrow window round the last score is quicker, and is widened where it fails."""
+    def _aspiration(self, own: int, opposing: int, depth: int, guess: int) -> int:
+        """Search in a narrow window round the last score, and widen the window where it fails."""
         width = _ASPIRATION if depth > 5 else 2 * UNBOUNDED
         alpha, beta = guess - width, guess + width
         while True:
@@ -129,14 +135,14 @@ class Master:
 
 
 def _passes(empties: int, unhurried: bool) -> Iterator[tuple[int, int]]:
-    """Depths and levels of caution. The last pass is exact."""
+    """Yield each pass's depth and ProbCut level. The last pass is exact."""
     for depth in range(1, max(2, empties - _ENDING_REACH + 1)):
         if depth < empties:
             yield depth, 0
     if empties > 14:
         yield empties, 0
     if empties > (21 if unhurried else 17):
-        yield empties, 1 + unhurried
+        yield empties, 2 if unhurried else 1
     if empties > 19 and not unhurried:
         yield empties, 2
     yield empties, probcut.EXACT

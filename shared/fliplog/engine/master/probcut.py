@@ -16,12 +16,12 @@ TERMS = 7
 
 
 def shallow_depth(depth: int) -> int:
-    """About half, and of the same parity, so that the same side moves last."""
+    """The depth that predicts `depth`: about half, and of the same parity."""
     return 2 * (depth // 4) + depth % 2
 
 
 def depth_before_end(empties: int) -> int:
-    """The search that predicts an ending. Solving is cheap, so this one must be cheaper."""
+    """The depth that predicts an endgame. Solving is cheap, so this search must be cheaper."""
     return 2 * (max(0, empties - 11) // 4) + empties % 2
 
 
@@ -29,21 +29,21 @@ shallow, before_end = inlined(shallow_depth), inlined(depth_before_end)
 
 
 def terms(empties: ArrayLike, shallow: ArrayLike, deep: ArrayLike) -> NDArray[np.float64]:
-    """What the logarithm of the spread is fitted to."""
+    """The regression terms to which the logarithm of the spread is fitted."""
     left, near, far = np.broadcast_arrays(np.divide(empties, 60), shallow, deep)
     gap = np.log(np.clip(far - near, 1, 14))
     return np.stack([left**0, left, left**2, left**3, np.log1p(near), gap, gap * left], axis=-1)
 
 
 def margins(spread: NDArray[np.float64]) -> NDArray[np.int16]:
-    """By level, empty squares and depth. At depth 0 stands the margin for no search at all."""
+    """Midgame cut margins by level, empty squares and depth. Depth 0 means no search at all."""
     empties, depth = np.mgrid[:65, :65]
     near = np.vectorize(shallow_depth)(depth)
     return _scaled(terms(empties, near, np.where(depth, depth, 4)) @ spread)
 
 
 def end_margins(spread: NDArray[np.float64]) -> NDArray[np.int16]:
-    """By level and empty squares."""
+    """Endgame cut margins, by level and empty squares."""
     empties = np.arange(65)
     return _scaled(terms(empties, np.vectorize(depth_before_end)(empties), empties) @ spread)
 

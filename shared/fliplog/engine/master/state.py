@@ -38,7 +38,7 @@ SEARCH = numba.from_dtype(LAYOUT)
 
 
 def new_search(weights: Weights, table_bits: int = 19) -> Search:
-    """Memory is taken only for the part of the table that is used: 64 bytes times 2**bits."""
+    """Allocate a search. Only the used part of its table takes memory: 64 bytes times 2**bits."""
     raw = np.zeros(LAYOUT.itemsize + 64, np.uint8)
     start = -raw.ctypes.data % 64
     search = raw[start : start + LAYOUT.itemsize].view(LAYOUT).view(np.recarray)[0]

@@ -28,7 +28,7 @@ def _bucket(search: Search, own: int, opposing: int) -> int:
 
 
 @inlined
-def expect(search: Search, own: int, opposing: int) -> None:
+def prefetch_bucket(search: Search, own: int, opposing: int) -> None:
     """Have the processor fetch a position's bucket while other work goes on."""
     prefetch(search.table, _bucket(search, own, opposing))
 

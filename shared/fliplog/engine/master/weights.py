@@ -1,4 +1,4 @@
-"""What the trainer learns, and the file that holds it."""
+"""The evaluation's weights, and the file that holds them."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,8 @@ SHIPPED = Path(__file__).with_name("weights.npz")
 
 
 class Weights(NamedTuple):
+    """The arrays that training produces."""
+
     traits: NDArray[np.int8]
     """By shared row and trait."""
     stages: NDArray[np.float32]

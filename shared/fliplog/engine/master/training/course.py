@@ -1,4 +1,4 @@
-"""The course of training: play, learn from the games, and play again with what was learnt."""
+"""The training loop: play, learn from the games, and play again with what was learnt."""
 
 import time
 from collections import deque
@@ -51,7 +51,7 @@ def train(
     tell: Callable[[str], None],
     keep: Callable[[Weights], None],
 ) -> dict[int, float]:
-    """From nothing. `keep` gets each phase's weights; gives the last's error on new games.
+    """Train from nothing, pass each phase's weights to `keep`, and return the held-out error.
 
     The same seed and scale give the same weights on any number of cores.
     """

@@ -50,7 +50,7 @@ def _describe(positions: Games, shared: Any, digits: Any, described: Any) -> Non
 def _descend(
     described: Any, targets: Any, traits: Any, stages: Any, rates: Any, pace: float
 ) -> float:
-    """One pass, which gives the mean squared error that it met."""
+    """Make one pass of gradient descent, and return its mean squared error."""
     squares = 0.0
     for number in range(len(targets)):
         chosen, coming = described[number], described[min(number + 1, len(targets) - 1)]
@@ -89,7 +89,7 @@ class Learner:
         self._stages = np.tile(first.ravel(), STAGES).astype(np.float32)
 
     def learn(self, games: Sequence[Games], positions: int, paces: tuple[float, float]) -> None:
-        """From so many positions drawn at random, at a pace that goes from one to the other."""
+        """Learn from `positions` random positions, at a rate that moves between the `paces`."""
         if not games:
             return
         census = self._draw(games[-1], min(positions, 200_000))[0][:, :_CHOSEN]
@@ -101,14 +101,14 @@ class Learner:
         self._traits.clip(-127 / GRAIN, 127 / GRAIN, out=self._traits)
 
     def weights(self, spread: NDArray[np.float64]) -> Weights:
-        """In the form that the search uses."""
+        """Quantise the weights to the form that the search uses."""
         traits = np.rint(GRAIN * self._traits).astype(np.int8).reshape(-1, WIDTH)
         scales = UNIT * DISC / np.array([[GRAIN], [GRAIN], [GRAIN**2]], np.float32)
         stages = self._stages.reshape(STAGES, TERMS, WIDTH) * scales
         return Weights(traits, stages.astype(np.float32), spread)
 
     def _draw(self, games: Games, count: int) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
-        """Records are moved as plain bytes, which is far quicker."""
+        """Sample positions and targets. Records are moved as plain bytes, which is far quicker."""
         places = self._chance.integers((0, PLIES[0]), (len(games), PLIES[1]), (count, 2))
         raw = games.view(f"V{POSITION.itemsize}").ravel().take(places @ (games.shape[1], 1))
         positions = raw[raw.view(POSITION)["own"] != 0].view(POSITION)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fliplog.engine.master import probcut
 from fliplog.engine.master.bits import count, first, flips, moves, rest, signed
 from fliplog.engine.master.compiling import compiled, inlined
-from fliplog.engine.master.endgame import settle
+from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
 from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
 from fliplog.engine.master.patterns import DISC
@@ -59,7 +59,7 @@ def _look_back(game: Games, chosen: int, signs: int, solved_from: int, hindsight
 def _play(
     search: Search, game: Games, dice: Any, depth: int, solved_from: int, hindsight: float
 ) -> None:
-    """Some moves are random, since a search meets far worse positions than good play does."""
+    """Play one game. Some moves are random, since a search meets worse positions than play does."""
     own, opposing, sign, score = _BLACK, _WHITE, 1, 0
     random_until = 60 - 4 - int(dice[0] ** 2 * 20)
     chosen, signs = 0, 0
@@ -73,7 +73,7 @@ def _play(
         if empties <= solved_from:
             search.caution = probcut.EXACT
             guess = score if empties < solved_from else evaluate(search, own, opposing)
-            score = DISC * settle(search, own, opposing, guess // DISC)
+            score = DISC * mtdf(search, own, opposing, guess // DISC)
         else:
             search.caution = 0
             reach = depth if empties <= random_until + 2 else min(depth, 3)
@@ -98,7 +98,7 @@ def play(
     solved_from: int,
     hindsight: float,
 ) -> Games:
-    """The same for the same arguments."""
+    """Play `games` games of self-play. The same arguments give the same games."""
     search, chance = new_search(weights, table_bits=13), np.random.default_rng(seed)
     played = np.zeros((games, 61), POSITION)
     for game in played:

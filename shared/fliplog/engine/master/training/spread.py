@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fliplog.engine.master import probcut
-from fliplog.engine.master.endgame import settle
+from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
 from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
 from fliplog.engine.master.patterns import DISC
@@ -29,7 +29,7 @@ def measure(weights: Weights, games: Games, deepest: int) -> NDArray[np.float64]
             for depth in range(1, top + 1):
                 found.append(look_ahead(search, own, opposing, -UNBOUNDED, UNBOUNDED, depth, 0))
             if empties in _SOLVABLE:
-                found.append(DISC * settle(search, own, opposing, found[-1] // DISC))
+                found.append(DISC * mtdf(search, own, opposing, found[-1] // DISC))
             scores.append(found)
         by_depth = np.array(scores).T / DISC
         for deep, far in zip((*range(top + 1), empties), by_depth, strict=False):

@@ -3,14 +3,14 @@ from itertools import count
 import pytest
 
 from fliplog.engine.bots import choose_move
-from fliplog.engine.deepening import deepen
 from fliplog.engine.evaluation import classic_sum, square_weights
+from fliplog.engine.search import search_best
 from fliplog.rules import SIZES, Board, other, parse_square, parse_transcript
 from tests.engine.games import play_out, random_position, share_of_points
 
 
 def classic(board, mark, **limits):
-    return deepen(board, mark, board.legal_moves(mark), classic_sum(board.size), **limits)
+    return search_best(board, mark, board.legal_moves(mark), classic_sum(board.size), **limits)
 
 
 def lead_after(board, mark, square):
@@ -27,8 +27,7 @@ def lead_after(board, mark, square):
 def clock(monkeypatch):
     """A clock that gains one second each time it is read, so that time is a count of work."""
     ticks = count()
-    for module in ("minimax", "deepening"):
-        monkeypatch.setattr(f"fliplog.engine.{module}.perf_counter", ticks.__next__)
+    monkeypatch.setattr("fliplog.engine.search.perf_counter", ticks.__next__)
     return ticks
 
 

@@ -1,11 +1,14 @@
-"""Minimax with alpha-beta to a fixed depth, on bitboards."""
+"""Search in plain Python, for any size: alpha-beta minimax under iterative deepening."""
 
-from collections.abc import Iterator
-from math import inf
+from collections.abc import Iterator, Sequence
+from math import inf, sqrt
 from time import perf_counter
 
+from msgspec import Struct
+
 from fliplog.engine.evaluation import Evaluation
-from fliplog.rules.bitboard import Grid
+from fliplog.rules import Board, Mark, Square
+from fliplog.rules.bitboard import Grid, grid
 
 WON = 1_000_000
 """A won game scores this plus the lead in discs, which is beyond every evaluation."""
@@ -15,6 +18,12 @@ UNBOUNDED = 2 * WON
 _SORT_FROM_DEPTH = 3
 _SORT_FROM_EMPTIES = 5
 _MAX_REMEMBERED = 100_000
+# Playing an ending out needs no evaluation and has few moves to try, so going this much further
+# to reach the end costs about as much as one more ordinary iteration.
+_LEAP_TO_THE_END = 6
+# With so few squares left, a proven result is worth searching on for the best margin.
+_EXACT_MARGIN_EMPTIES = 12
+_LEAST_GROWTH = 2.5
 
 
 class OutOfTimeError(Exception):
@@ -22,7 +31,7 @@ class OutOfTimeError(Exception):
 
 
 class Minimax:
-    """The searches for one move. Later ones try first what was best in earlier ones."""
+    """Fixed-depth alpha-beta searches for one move. Each tries earlier ones' best moves first."""
 
     def __init__(self, tables: Grid, evaluate: Evaluation, deadline: float = inf) -> None:
         self._tables = tables
@@ -67,6 +76,7 @@ class Minimax:
                 if score >= beta:
                     break
                 alpha = max(alpha, score)
+        # It stops growing when full: evicting would cost time at every node.
         if len(self._best_moves) < _MAX_REMEMBERED:
             self._best_moves[position] = best_move
         return best
@@ -74,7 +84,7 @@ class Minimax:
     def _ordered(
         self, own: int, opposing: int, moves: int, depth: int, first: int
     ) -> Iterator[int]:
-        """Likely cut-offs first: the remembered move, then those that leave the fewest replies."""
+        """Order moves for cut-offs: the remembered one, then those leaving the fewest replies."""
         if first:
             yield first
         rest = each_bit(moves ^ first)
@@ -101,3 +111,64 @@ def each_bit(bits: int) -> Iterator[int]:
         lowest = bits & -bits
         yield lowest
         bits ^= lowest
+
+
+class Choice(Struct, frozen=True):
+    """A move, and the depth of the last search that was finished: 0 if none was."""
+
+    square: Square
+    depth: int = 0
+    final_lead: int | None = None
+    """The mover's lead in discs after perfect play, if the ending was solved."""
+
+
+def search_best(
+    board: Board,
+    mark: Mark,
+    candidates: Sequence[Square],
+    evaluate: Evaluation,
+    *,
+    max_depth: int | None = None,
+    deadline: float = inf,
+) -> Choice:
+    """Find the best of the legal `candidates` by iterative deepening. Their order breaks ties.
+
+    `deadline` is a reading of `time.perf_counter`. Without one the choice is deterministic.
+    """
+    tables = grid(board.size)
+    minimax = Minimax(tables, evaluate, deadline)
+    own, opposing = board.sides(mark)
+    empties = board.size**2 - (own | opposing).bit_count()
+    last_depth = min(empties, max_depth or empties)
+    growth = max(_LEAST_GROWTH, sqrt(len(candidates)))
+    ranked, depth, finished = list(candidates), 1, 0
+
+    while True:
+        started, best = perf_counter(), -UNBOUNDED
+        try:
+            for square in tuple(ranked):
+                move = tables.bits([square])
+                score = minimax.score_move(own, opposing, move, depth, best, UNBOUNDED)
+                if score > best:
+                    best = score
+                    ranked.remove(square)
+                    ranked.insert(0, square)
+        except OutOfTimeError:
+            # The last iteration's choice was tried first, so whatever displaced it is better.
+            return Choice(ranked[0], finished)
+        if depth == empties:
+            return Choice(ranked[0], depth, _lead_in_discs(best))
+
+        now, finished, proven = perf_counter(), depth, abs(best) > WON
+        if (
+            depth == last_depth
+            or (proven and empties > _EXACT_MARGIN_EMPTIES)
+            or now + (now - started) * growth > deadline
+        ):
+            return Choice(ranked[0], depth)
+        leap = proven or (depth > 1 and empties <= depth + _LEAP_TO_THE_END)
+        depth = last_depth if leap else depth + 1
+
+
+def _lead_in_discs(final_score: int) -> int:
+    return final_score - WON if final_score > 0 else final_score + WON if final_score < 0 else 0

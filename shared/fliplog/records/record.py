@@ -3,15 +3,15 @@
 from msgspec import Struct
 
 from fliplog.domain.events import Reason, Start
-from fliplog.rules import Mark, Square
+from fliplog.rules import Board, Mark, Square
 
 
 class Record(Struct, frozen=True):
-    """`moves` has no passes, and has not been refereed. `start` is None for the usual position.
+    """A game as read from a file. `moves` has no passes, and has not been refereed.
 
-    `reason` and `winner` are what the file says of the end. They count only if the moves stop
+    `start` is None for the usual position. `reason` and `winner` count only if the moves stop
     before the game does. `details` may have `format`, `event`, `site`, `round`, `date` (ISO, as
-    much of it as is known), `gameId` (the source's own) and `score` (Black's, as the file has it).
+    much as is known), `gameId` (the source's own) and `score` (Black's, as the file has it).
     """
 
     black: str
@@ -24,9 +24,14 @@ class Record(Struct, frozen=True):
     details: dict[str, str] = {}
 
 
-class Found(Struct, frozen=True):
+class Parsed(Struct, frozen=True):
     """A game in a file, or the problem with it. `place` is like `game 3, line 41`."""
 
     place: str
     record: Record | None = None
     problem: str | None = None
+
+
+def first_position(size: int, start: Start | None) -> tuple[Board, Mark]:
+    """The board on which a game begins, and its first mover."""
+    return (Board.from_rows(start.board), start.to_move) if start else (Board.start(size), "B")

@@ -1,4 +1,4 @@
-"""When two records are one game. Moves alone cannot say: different games repeat a known line."""
+"""Deduplication of imported games. Moves alone cannot tell: different games repeat a known line."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ _CIRCUMSTANCES = ("date", "event", "round", "gameId")
 
 
 class MatchIds:
-    """The ids of one file's games, in order. Records that are alike in all are so many games.
+    """Derives the match ids of one file's games, in order. Identical records get different ids.
 
     An id begins with letters that depend on the moves alone, so games of one line lie together.
     """
@@ -31,7 +31,7 @@ class MatchIds:
 
 
 def is_reissued(record: Record) -> bool:
-    """WTHOR comes out in editions, which respell names and renumber tournaments."""
+    """Whether the record is from WTHOR, whose editions respell names and renumber tournaments."""
     return record.details.get("format") == "wthor"
 
 

@@ -15,7 +15,7 @@ _DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])", re.ASCII)
 
 
 def iso_date(written: str) -> str:
-    """As much as is certain: `2024-02-13`, only `2024` for `01/02/2024`, or nothing."""
+    """Convert what is certain of a date to ISO: `2024-02-13`, `2024` for `01/02/2024`, or ""."""
     text = written[:60].strip().lower()
     if _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(text), UTC).date().isoformat()

@@ -6,20 +6,21 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
-from fliplog.records.reading import refuse_packed
-from fliplog.records.reading.errors import RecordError, shown
-from fliplog.records.reading.lines import read_lines
+from fliplog.records.reading.csv_header import DELIMITERS, find_columns, heading_key
+from fliplog.records.reading.errors import RecordError, quoted
+from fliplog.records.reading.lines import open_file, read_lines
 from fliplog.rules import NotationError, parse_transcript, transcript
 
+ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
+
 LARGEST_FILE = 2_000_000
-PROTOCOLS = ("jsonl", "gtp", "nboard", "lab")
+PROTOCOLS: dict[str, ProtocolName] = {name: name for name in get_args(ProtocolName)}
 _MOST_PROBLEMS = 20
-# For each field, the headings that may hold it, best first.
 _HEADINGS = {
     "name": ("agentid", "agent", "entrant", "name", "id", "bot", "team", "student", "player"),
     "protocol": ("protocol",),
@@ -32,16 +33,16 @@ Rows = list[tuple[int, list[str]]]
 
 
 class Entry(NamedTuple):
-    """Without a `command` it is a house bot, or an agent that connects by itself."""
+    """A row of the entrants' file. With no `command` it is a house bot or connects by itself."""
 
     name: str
-    protocol: str = ""
+    protocol: ProtocolName | None = None
     command: Sequence[str] = ()
     depth: int | None = None
 
 
 def read_entrants(path: Path) -> list[Entry]:
-    """Raises RecordError, which has a line for each line at fault."""
+    """Read a CSV file of entrants. Raises RecordError, with a line for each line at fault."""
     columns, width, rows = _table(_lines(path))
     entries, problems, lines_of = [], [], dict[str, int]()
     for number, row in rows:
@@ -60,11 +61,16 @@ def read_entrants(path: Path) -> list[Entry]:
 
 
 def read_openings(path: Path, size: int, most: int) -> list[str]:
-    """The first `most` transcripts. Raises RecordError at a line that is no opening."""
+    """Read the first `most` transcripts. Raises RecordError at a line that is no opening."""
     openings: list[str] = []
     for number, line in enumerate(_lines(path), 1):
         text = line.partition("#")[0].strip("\"',; \t\r\n")
-        is_heading = not openings and _key(text) in ("opening", "openings", "moves", "transcript")
+        is_heading = not openings and heading_key(text) in (
+            "opening",
+            "openings",
+            "moves",
+            "transcript",
+        )
         if text and not is_heading and len(openings) < most:
             try:
                 openings.append(transcript(parse_transcript(text)))
@@ -79,27 +85,22 @@ def read_openings(path: Path, size: int, most: int) -> list[str]:
 
 def _lines(path: Path) -> list[str]:
     texts, length = [], 0
-    try:
-        with path.open("rb") as file:
-            refuse_packed(head := file.peek(256)[:256])
-            with closing(read_lines(file, head)) as lines:
-                for _, text in lines:
-                    if (length := length + len(text)) > LARGEST_FILE:
-                        raise RecordError(f"has over {LARGEST_FILE:,} characters.")
-                    texts.append(text)
-    except OSError as error:
-        raise RecordError(f"cannot be read: {error.strerror}.") from None
+    with open_file(path) as (file, head), closing(read_lines(file, head)) as lines:
+        for _, text in lines:
+            if (length := length + len(text)) > LARGEST_FILE:
+                raise RecordError(f"has over {LARGEST_FILE:,} characters.")
+            texts.append(text)
     return texts
 
 
 def _table(lines: Sequence[str]) -> tuple[dict[str, int], int, Rows]:
     """Each field's column, the number of columns, and the rows below any header."""
-    readings = [list(_rows(lines, delimiter)) for delimiter in ",;\t|"]
+    readings = [list(_rows(lines, delimiter)) for delimiter in DELIMITERS]
     headers = [
         (len(columns), -place, columns, rows)
         for rows in readings
         for place, (_, row) in enumerate(rows[:20])
-        if "name" in (columns := _columns(row))
+        if "name" in (columns := find_columns(row, _HEADINGS))
     ]
     if not headers:
         rows = max(readings, key=lambda rows: sum(_names_a_protocol(row) for _, row in rows))
@@ -112,7 +113,7 @@ def _table(lines: Sequence[str]) -> tuple[dict[str, int], int, Rows]:
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Blank rows and comments are left out."""
+    """Yield each row with its line number, leaving out blank rows and comments."""
     reader, number = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for row in reader:
@@ -124,22 +125,8 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, list[str]
         raise RecordError(f"line {number} is not CSV: {error}.") from None
 
 
-def _columns(row: Sequence[str]) -> dict[str, int]:
-    keys = [_key(cell) for cell in row]
-    return {
-        field: keys.index(heading)
-        for field, headings in _HEADINGS.items()
-        for heading in reversed(headings)
-        if heading in keys
-    }
-
-
 def _names_a_protocol(row: Sequence[str]) -> bool:
     return any(cell.lower() in PROTOCOLS for cell in row[1:])
-
-
-def _key(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.lower()))
 
 
 def _entry(cells: dict[str, str]) -> Entry:
@@ -147,7 +134,7 @@ def _entry(cells: dict[str, str]) -> Entry:
     if not name:
         raise ValueError("the name is missing")
     if not AGENT_ID.fullmatch(name):
-        raise ValueError(f"{shown(name)} is no agent id; use only ASCII letters, digits and '._-'")
+        raise ValueError(f"{quoted(name)} is no agent id; use only ASCII letters, digits and '._-'")
     try:
         command = shlex.split(cells.get("command", "").replace("\xa0", " "))
     except ValueError:
@@ -159,8 +146,8 @@ def _entry(cells: dict[str, str]) -> Entry:
     if name.lower() in HOUSE_BOTS:
         raise ValueError(f"{name} is a house bot; leave out its command, or pick another name")
     if protocol not in PROTOCOLS:
-        raise ValueError(f"the protocol is {shown(protocol)}; choose from {', '.join(PROTOCOLS)}")
+        raise ValueError(f"the protocol is {quoted(protocol)}; choose from {', '.join(PROTOCOLS)}")
     whole = re.fullmatch(r"([1-9]|[1-5][0-9]|60)([.,]0+)?", depth or "")
     if depth and not whole:
-        raise ValueError(f"the depth is {shown(depth)}; it runs from 1 to 60")
-    return Entry(name, protocol, command, int(whole[1]) if whole else None)
+        raise ValueError(f"the depth is {quoted(depth)}; it runs from 1 to 60")
+    return Entry(name, PROTOCOLS[protocol], command, int(whole[1]) if whole else None)

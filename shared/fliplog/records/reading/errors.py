@@ -1,8 +1,8 @@
-"""What can be wrong with a file of games, and how much of anything is too much."""
+"""The errors of reading a file of games, and the limits on its lines and games."""
 
 from collections.abc import Callable
 
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 
 LONGEST_LINE = 1_000_000
 LONGEST_GAME = 200_000
@@ -17,13 +17,13 @@ class GameError(ValueError):
     """One game cannot be read. Those after it can."""
 
 
-def attempt(place: str, read: Callable[[], Record]) -> Found:
+def try_game(place: str, read: Callable[[], Record]) -> Parsed:
     try:
-        return Found(place, read())
+        return Parsed(place, read())
     except GameError as error:
-        return Found(place, problem=str(error))
+        return Parsed(place, problem=str(error))
 
 
-def shown(text: str) -> str:
+def quoted(text: str) -> str:
     """A piece of the file, short and safe to print."""
     return repr(text[:30])

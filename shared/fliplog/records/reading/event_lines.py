@@ -1,18 +1,18 @@
 """Our own export: an event on each line, with the streams in any interleaving."""
 
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import msgspec
+from cachetools import FIFOCache
 
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
-from fliplog.records.reading.errors import GameError, RecordError, attempt
+from fliplog.records.reading.errors import GameError, RecordError, try_game
 from fliplog.records.reading.fields import read_board
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import Ply, placements
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 from fliplog.rules import SIZES
 from fliplog.rules.squares import MARKS, Square
 
@@ -42,7 +42,7 @@ class _Match:
     ended: MatchEnded | None = None
 
     def add(self, version: int, event: Event) -> None:
-        """An event that comes again, as it may from the events topic, changes nothing."""
+        """Apply an event. A repeat, as the events topic may deliver, changes nothing."""
         if version <= self.version:
             return
         if version > self.version + 1:
@@ -71,17 +71,17 @@ def begins(text: str) -> bool:
     return text.startswith("{") and '"streamId"' in text
 
 
-def games(lines: Iterable[Line]) -> Iterator[Found]:
+def games(lines: Iterable[Line]) -> Iterator[Parsed]:
     """Each match as it ends, and last those that the file leaves unfinished."""
     playing: dict[str, _Match] = {}
-    closed: OrderedDict[str, None] = OrderedDict()
+    closed: FIFOCache[str, None] = FIFOCache(MOST_OPEN_MATCHES)
     for number, text in lines:
         try:
             if not text.strip() or text.startswith("#") or not _may_be_of_a_match(text):
                 continue
             event = read_event(text)
         except UnreadableEventError as error:
-            yield Found(f"line {number}", problem=f"{ascii(str(error)[:200])[1:-1]}.")
+            yield Parsed(f"line {number}", problem=f"{ascii(str(error)[:200])[1:-1]}.")
             continue
         match_id, data = event.stream_id, event.data
         if match_id in closed or isinstance(data, MatchAnnulled):
@@ -96,21 +96,19 @@ def games(lines: Iterable[Line]) -> Iterator[Found]:
             yield found
             playing.pop(match_id, None)
             closed[match_id] = None
-            if len(closed) > MOST_OPEN_MATCHES:
-                closed.popitem(last=False)
     for match in playing.values():
-        yield attempt(match.place, match.record)
+        yield try_game(match.place, match.record)
 
 
-def _advance(match: _Match | None, event: Envelope[Event], line: int) -> Found | None:
-    """The game or its problem, once there is nothing more to wait for."""
+def _advance(match: _Match | None, event: Envelope[Event], line: int) -> Parsed | None:
+    """Apply an event to its match, and return the game or its problem once that is known."""
     try:
         if match is None:
             raise GameError("the match's first event, MatchCreated, is missing.")
         match.add(event.version, event.data)
     except GameError as error:
-        return Found(_place(event.stream_id, line), problem=str(error))
-    return attempt(match.place, match.record) if match.ended else None
+        return Parsed(_place(event.stream_id, line), problem=str(error))
+    return try_game(match.place, match.record) if match.ended else None
 
 
 def _may_be_of_a_match(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""What all text formats say of a game besides its moves: names, board, ending and details."""
+"""The fields that all text formats have besides the moves: names, board, ending and details."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import get_args
 from fliplog.domain.events import Reason, Start
 from fliplog.domain.match.create import LONGEST_NAME
 from fliplog.records.reading.dates import iso_date
-from fliplog.records.reading.errors import GameError, shown
+from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.moves import Ply, placements
 from fliplog.records.record import Record
 from fliplog.rules import SIZES, Board, Mark
@@ -37,7 +37,7 @@ def assemble(
     ending: tuple[Reason | None, Mark | None],
     details: Mapping[str, str],
 ) -> Record:
-    """A record with nothing in it that stands for "unknown", save a player's `?`."""
+    """Build a record, dropping details that stand for "unknown". An unknown player is `?`."""
     (size, start), (reason, winner) = board, ending
     if max(len(black), len(white)) > LONGEST_NAME:
         raise GameError(f"a name is longer than {LONGEST_NAME} characters.")
@@ -60,18 +60,18 @@ def assemble(
 
 def check_game(name: str) -> None:
     if name.strip().lower() not in _OUR_GAME:
-        raise GameError(f"{shown(name)} is a game or variant that Fliplog does not play.")
+        raise GameError(f"{quoted(name)} is a game or variant that Fliplog does not play.")
 
 
 def read_size(text: str) -> int:
     found = _SIZE.fullmatch(text.strip().lower() or "8")
     if not found or int(found[1]) not in SIZES:
-        raise GameError(f"the size is {shown(text)}; Fliplog plays even sizes from 4 to 26.")
+        raise GameError(f"the size is {quoted(text)}; Fliplog plays even sizes from 4 to 26.")
     return int(found[1])
 
 
 def read_board(size: str, position: str) -> tuple[int, Start | None]:
-    """Either may be empty. A position is its cells, in rows or not, and then the first mover."""
+    """Read a size and a position (its cells, then the first mover). Either may be empty."""
     letters = "".join(position.upper().replace("/", "").split())
     if not letters:
         return read_size(size), None
@@ -79,28 +79,28 @@ def read_board(size: str, position: str) -> tuple[int, Start | None]:
     side = isqrt(len(cells) - 1)
     if "?" in cells or cells[-1] == "." or side * side != len(cells) - 1:
         raise GameError(
-            f"the position {shown(position)} is not a square board followed by the first mover."
+            f"the position {quoted(position)} is not a square board followed by the first mover."
         )
     if read_size(str(side)) != read_size(size.strip() or str(side)):
-        raise GameError(f"the size is {shown(size)}, but the position is {side}x{side}.")
+        raise GameError(f"the size is {quoted(size)}, but the position is {side}x{side}.")
     rows = [cells[at : at + side] for at in range(0, side * side, side)]
     return side, set_up(rows, MARKS[cells[-1].lower()])
 
 
 def set_up(rows: list[str], to_move: Mark) -> Start | None:
-    """None for the usual start, however the file spells it out."""
+    """Make the `Start` for a position, or None if it is the usual one."""
     usual = to_move == "B" and rows == diagram(Board.start(len(rows)))
     return None if usual else Start(tuple(rows), to_move)
 
 
 def read_reason(text: str) -> Reason | None:
-    """Our own words, and phrases such as `won by resignation` or `time forfeit`."""
+    """Read why a game ended, from our own words or a phrase such as `time forfeit`."""
     lowered = text.lower()
     return next((reason for word, reason in _REASONS.items() if word in lowered), None)
 
 
 def read_result(text: str) -> tuple[Mark | None, str]:
-    """The winner and Black's score in `34-30`. Black is first in `1-0` too, which has no score."""
+    """Read the winner and Black's score from `34-30`. `1-0` is a win for Black with no score."""
     found = _RESULT.fullmatch(text.strip())
     if not found:
         return None, ""

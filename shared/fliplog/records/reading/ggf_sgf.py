@@ -1,16 +1,16 @@
-"""What the properties of GGF and of SGF mean. SGF numbers its games where GGF names them."""
+"""GGF and SGF, which share the syntax `(;KEY[value]...)`. SGF's `GM` is a number, GGF's a name."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from fliplog.domain.events import Reason, Start
 from fliplog.records.reading import fields
-from fliplog.records.reading.brackets import Tree, trees
-from fliplog.records.reading.errors import GameError, attempt, shown
+from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import Ply
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 from fliplog.rules import Board, Mark, NotationError, Square, parse_square
 from fliplog.rules.notation import diagram
 
@@ -23,14 +23,37 @@ _GGF_TYPE = re.compile(r"[0-9abkrsw]*+")
 _GGF_BOARD = re.compile(r"\s*+([0-9]*+)(.*)", re.DOTALL)
 _ENDINGS: dict[str, Reason] = {"r": "resignation", "t": "timeout", "s": "agreement", "f": "forfeit"}
 _SGF_GAMES = {"1": "Go", "3": "Chess", "4": "Gomoku", "6": "Backgammon", "11": "Hex"}
+_OPENING = re.compile(r"\(\s*+(?=;|$)")
+_FIRST_LINE = re.compile(r"[0-9\s]*+\(\s*+(?:;|$)")
+_NEW_GAME = re.compile(r"[0-9\s]*+\(;\s*+(?:GM|FF)\[\w++\]", re.IGNORECASE)
+_TOKEN = re.compile(r"[A-Za-z]++|[\[()]")
+_VALUE = re.compile(r"(?:[^\]\\]|\\.?)*+", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:([]\\:[])|\r\n?|\n)")
+_CUT_SHORT = "the game is cut short: its closing parenthesis is missing."
 
 
-def games(lines: Iterable[Line]) -> Iterator[Found]:
-    for count, tree in enumerate(trees(lines), 1):
-        yield attempt(f"game {count}, line {tree.line}", partial(_record, tree))
+@dataclass
+class _Tree:
+    """A game's properties in order, without side lines. Keys are in upper case."""
+
+    line: int
+    properties: list[tuple[str, str]] = field(default_factory=list)
+    fault: str | None = None
+
+    def first_values(self) -> dict[str, str]:
+        return dict(reversed(self.properties))
 
 
-def _record(tree: Tree) -> Record:
+def begins(text: str) -> bool:
+    return bool(_FIRST_LINE.match(text))
+
+
+def games(lines: Iterable[Line]) -> Iterator[Parsed]:
+    for count, tree in enumerate(_trees(lines), 1):
+        yield try_game(f"game {count}, line {tree.line}", partial(_record, tree))
+
+
+def _record(tree: _Tree) -> Record:
     if tree.fault:
         raise GameError(tree.fault)
     values = tree.first_values()
@@ -66,7 +89,7 @@ def _number(text: str) -> float | None:
     return float(text) if _MARGIN.fullmatch(text.strip(" ")) else None
 
 
-def _plies(tree: Tree, size: int, is_sgf: bool) -> list[Ply]:
+def _plies(tree: _Tree, size: int, is_sgf: bool) -> list[Ply]:
     plies: list[Ply] = []
     placed = 0
     for key, value in tree.properties:
@@ -88,7 +111,7 @@ def _square(text: str, role: str, is_sgf: bool) -> Square:
     try:
         return parse_square(text[:30])
     except NotationError:
-        raise GameError(f"{role}, {shown(text)}, is not a square.") from None
+        raise GameError(f"{role}, {quoted(text)}, is not a square.") from None
 
 
 def _ggf_board(values: Mapping[str, str]) -> tuple[int, Start | None]:
@@ -102,7 +125,7 @@ def _ggf_board(values: Mapping[str, str]) -> tuple[int, Start | None]:
     return fields.read_board(size, position if "BO" in values else "")
 
 
-def _sgf_board(tree: Tree, values: Mapping[str, str]) -> tuple[int, Start | None]:
+def _sgf_board(tree: _Tree, values: Mapping[str, str]) -> tuple[int, Start | None]:
     size = fields.read_size(values.get("SZ", ""))
     board = Board.start(size)
     discs = [(_SET_UP[key], text) for key, text in tree.properties if key in _SET_UP]
@@ -112,10 +135,77 @@ def _sgf_board(tree: Tree, values: Mapping[str, str]) -> tuple[int, Start | None
     for cell, text in discs:
         corners = [_square(part, "a set-up disc", True) for part in text.lower().split(":", 1)]
         if not all(map(board.contains, corners)):
-            raise GameError(f"a set-up disc, {shown(text)}, is off the board.")
+            raise GameError(f"a set-up disc, {quoted(text)}, is off the board.")
         (top, left), (bottom, right) = corners[0], corners[-1]
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = cell * len(row[left : right + 1])
     opener = next((key for key, _ in tree.properties if key in ("B", "W") and discs), "B")
     first: Mark = fields.MARKS.get(values.get("PL", opener).strip().lower(), "B")
     return size, fields.set_up(["".join(row) for row in rows], first)
+
+
+def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
+    scanner: _Scanner | None = None
+    for number, text in lines:
+        if scanner and _NEW_GAME.match(text):
+            yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
+            scanner = None
+        at = 0
+        while at < len(text):
+            if scanner is None:
+                if not (opening := _OPENING.search(text, at)):
+                    break
+                scanner, at = _Scanner(_Tree(number)), opening.end()
+            at = scanner.feed(text, at)
+            if not scanner.depth:
+                yield scanner.tree
+                scanner = None
+    if scanner:
+        yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
+
+
+class _Scanner:
+    """Reads one game a line at a time, since a value may run over several."""
+
+    def __init__(self, tree: _Tree) -> None:
+        self.tree, self.depth = tree, 1
+        self._key, self._length, self._on_main_line = "", 0, True
+        self._value: list[str] | None = None
+
+    def feed(self, text: str, at: int) -> int:
+        """Scan from `at` to the end of the game or of the line, and return where that is."""
+        while self.depth and at < len(text):
+            end = self._in_value(text, at) if self._value is not None else self._between(text, at)
+            self._length += end - at
+            if self._length > LONGEST_GAME:
+                self.tree.fault = GAME_TOO_LONG
+            at = end
+        return at
+
+    def _between(self, text: str, at: int) -> int:
+        token = _TOKEN.search(text, at)
+        if not token:
+            return len(text)
+        if token[0] == "[":
+            self._value = []
+        elif token[0] == "(":
+            self.depth += 1
+        elif token[0] == ")":
+            self.depth, self._on_main_line = self.depth - 1, False
+        else:
+            self._key = token[0].upper()
+        return token.end()
+
+    def _in_value(self, text: str, at: int) -> int:
+        piece = _VALUE.match(text, at)
+        assert piece is not None
+        assert self._value is not None
+        wanted = self._on_main_line and not self.tree.fault
+        if wanted:
+            self._value.append(piece[0])
+        if piece.end() == len(text):
+            return len(text)
+        if wanted:
+            self.tree.properties.append((self._key, _ESCAPE.sub(r"\1", "".join(self._value))))
+        self._value = None
+        return piece.end() + 1

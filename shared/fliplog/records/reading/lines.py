@@ -1,13 +1,17 @@
-"""Bytes as lines of text, whatever saved them."""
+"""Opening a file, and decoding its lines in whichever encoding it has."""
 
 import codecs
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
+from pathlib import Path
 from typing import NamedTuple
 
 from fliplog.records.reading.errors import LONGEST_LINE, RecordError
 
+_HEAD_BYTES = 256
+_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"\xd0\xcf\x11\xe0")
 _MARKED = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -18,14 +22,27 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class Line(NamedTuple):
-    """`text` keeps its line ending, which may be part of a quoted name."""
+    """A numbered line. `text` keeps its line ending, which may be part of a quoted name."""
 
     number: int
     text: str
 
 
+@contextmanager
+def open_file(path: Path) -> Iterator[tuple[BufferedReader, bytes]]:
+    """Open a file and peek at its head. Raises RecordError if it is unreadable or an archive."""
+    try:
+        with path.open("rb") as file:
+            head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+            if head.startswith(_PACKED):
+                raise RecordError("is an archive or a workbook; unpack it, or save it as CSV.")
+            yield file, head
+    except OSError as error:
+        raise RecordError(f"cannot be read: {error.strerror}.") from None
+
+
 def read_lines(file: BufferedReader, head: bytes) -> Generator[Line, None, None]:
-    """Closes the file. `head` is its first bytes. Lines not in UTF-8 are taken as Windows-1252."""
+    """Decode a file that begins with `head`, then close it. Bad UTF-8 is read as Windows-1252."""
     wide = _wide_encoding(head)
     errors = "replace" if wide else "surrogateescape"
     with TextIOWrapper(file, wide or "utf-8", errors, newline="") as decoded:

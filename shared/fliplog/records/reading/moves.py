@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fliplog.domain.events import Start
-from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, shown
+from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted
+from fliplog.records.record import first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS
 
@@ -19,7 +20,7 @@ _RUN = re.compile(rf"(?:{_SQUARE}[\s,;.0-9-]{{0,8}}+){{3}}", re.ASCII | re.IGNOR
 
 
 class Ply(NamedTuple):
-    """A pass has no square. `mark` is there if the file says whose move it is."""
+    """A move, or a pass if `square` is None. `mark` is set if the file says whose it is."""
 
     square: Square | None
     mark: Mark | None = None
@@ -35,7 +36,7 @@ def read_plies(text: str) -> list[Ply]:
         token = _TOKEN.match(text, at)
         if not token:
             number = 1 + sum(ply.square is not None for ply in plies)
-            raise GameError(f"move {number}, {shown(text[at : at + 8].strip())}, is not a square.")
+            raise GameError(f"move {number}, {quoted(text[at : at + 8].strip())}, is not a square.")
         if token.lastgroup:
             plies.append(Ply(parse_square(token[0]) if token["square"] else None))
         at = token.end()
@@ -53,18 +54,17 @@ def has_moves(text: str) -> bool:
 
 
 def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Square, ...]:
-    """The squares alone, once the passes and colours that they lose are known to be right."""
+    """Check any written passes and colours against the rules, and return the squares alone."""
     squares = tuple(ply.square for ply in plies if ply.square)
     if len(squares) > size * size:
         raise GameError(f"{len(squares)} moves are too many for a {size}x{size} board.")
     if any(ply.mark or not ply.square for ply in plies):
-        board = Board.from_rows(start.board) if start else Board.start(size)
-        _check_turns(plies, board, start.to_move if start else "B")
+        _check_turns(plies, *first_position(size, start))
     return squares
 
 
 def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> None:
-    """Stops at an illegal move, which the referee explains better."""
+    """Check whose turn each ply is, up to any illegal move, which the referee explains better."""
     number = 1
     for square, mark in plies:
         if square is None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from fliplog.records.reading import fields
-from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, attempt, shown
+from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import has_moves, read_plies
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 
 _TAG_START = re.compile(r'\[\s*+\w++\s*+["\u201c]')
 _TAG = re.compile(r'\[\s*+(\w++)\s*+"((?:[^"\\]|\\.)*+)"\s*+\]\s*+')
@@ -53,13 +53,13 @@ def begins(text: str) -> bool:
     return bool(_TAG_START.match(text))
 
 
-def games(lines: Iterable[Line]) -> Iterator[Found]:
+def games(lines: Iterable[Line]) -> Iterator[Parsed]:
     for count, game in enumerate(_split(lines), 1):
-        yield attempt(f"game {count}, line {game.line}", game.record)
+        yield try_game(f"game {count}, line {game.line}", game.record)
 
 
 def _split(lines: Iterable[Line]) -> Iterator[_Game]:
-    """A game ends with its result, or else where the next one's tags begin."""
+    """Split lines into games. One ends with its result, or where the next one's tags begin."""
     game, in_moves, in_comment = None, False, False
     for number, raw in lines:
         text = raw.strip()
@@ -75,7 +75,7 @@ def _split(lines: Iterable[Line]) -> Iterator[_Game]:
             game, in_moves, in_comment = _Game(number), False, False
         game.length += len(raw)
         if begins(moves) and not in_comment:
-            game.fault = f"the tag {shown(moves)} on line {number} is not closed."
+            game.fault = f"the tag {quoted(moves)} on line {number} is not closed."
             continue
         in_moves = in_moves or bool(moves)
         if game.length > LONGEST_GAME:
@@ -107,7 +107,7 @@ def _main_line(text: str) -> str:
     depth = 0
     for piece in _PIECE.findall(text):
         if piece[0] == "{" and piece[-1] != "}":
-            raise GameError(f"the comment {shown(piece)} is not closed.")
+            raise GameError(f"the comment {quoted(piece)} is not closed.")
         if piece in "()":
             depth = max(0, depth + (1 if piece == "(" else -1))
         elif not depth and piece[0] == ";":
@@ -120,7 +120,7 @@ def _main_line(text: str) -> str:
 
 
 def _only_moves(text: str) -> bool:
-    """A semicolon begins a comment, unless someone has put it between moves."""
+    """Whether the text after a semicolon is more moves, and so not a comment."""
     try:
         read_plies(_RESULT.sub("", text))
     except GameError:

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from fliplog.domain.events import Start
 from fliplog.records.reading import transcripts
 from fliplog.records.reading.errors import GameError
 from fliplog.records.reading.fields import read_board
 from fliplog.records.reading.lines import Line
-from fliplog.records.record import Record
+from fliplog.records.record import Record, first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, other
 
 _COMMENT = re.compile("[#%]")
@@ -20,7 +19,7 @@ _COLOUR = re.compile(r"(?<=\s)(?:(b)lack|(w)hite)(?: to move)?$", re.IGNORECASE)
 
 
 class Position(NamedTuple):
-    """`place` is like `line 41`."""
+    """A position to solve. `place` is like `line 41`."""
 
     place: str
     board: Board
@@ -28,6 +27,8 @@ class Position(NamedTuple):
 
 
 class Unreadable(NamedTuple):
+    """A line that holds no position, and why."""
+
     place: str
     problem: str
 
@@ -44,9 +45,8 @@ def read_positions(lines: Iterable[Line]) -> Iterator[Position | Unreadable]:
             continue
         for found in transcripts.games(run):
             place = found.place.rpartition(", ")[2]
-            yield (
-                _end(place, found.record) if found.record else Unreadable(place, f"{found.problem}")
-            )
+            record, problem = found.record, str(found.problem)
+            yield _end(place, record) if record else Unreadable(place, problem)
 
 
 def _position(line: Line) -> str:
@@ -56,13 +56,14 @@ def _position(line: Line) -> str:
 def _from_obf(line: Line) -> Position | Unreadable:
     place = f"line {line.number}"
     try:
-        return Position(place, *_set_up(*read_board("", _COLOUR.sub(r"\1\2", _position(line)))))
+        text = _COLOUR.sub(r"\1\2", _position(line))
+        return Position(place, *first_position(*read_board("", text)))
     except GameError:
         return Unreadable(place, "OBF has 64 cells of X, O or -, and then X or O for the mover.")
 
 
 def _end(place: str, record: Record) -> Position | Unreadable:
-    board, mark = _set_up(record.size, record.start)
+    board, mark = first_position(record.size, record.start)
     mover = board.next_to_move(other(mark))
     for number, square in enumerate(record.moves, 1):
         if mover is None:
@@ -73,7 +74,3 @@ def _end(place: str, record: Record) -> Position | Unreadable:
             return Unreadable(place, f"move {number} is illegal: {error}.")
         mover = board.next_to_move(mover)
     return Position(place, board, mover or "B")
-
-
-def _set_up(size: int, start: Start | None) -> tuple[Board, Mark]:
-    return (Board.from_rows(start.board), start.to_move) if start else (Board.start(size), "B")

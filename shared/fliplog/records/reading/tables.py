@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from fliplog.records.reading import fields
-from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, attempt
+from fliplog.records.reading.csv_header import DELIMITERS, find_columns, heading_key
+from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import read_plies
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 from fliplog.rules import Mark
 
-# For each field, the headings that may hold it, best first.
 _HEADINGS = {
     "moves": ("moves", "gamemoves", "transcript", "movelist", "movesequence", "sequence"),
     "black": ("black", "blackplayer", "blackname", "playerblack"),
@@ -41,35 +41,30 @@ def begins(text: str) -> bool:
     return _delimiter(text) is not None
 
 
-def games(lines: Iterator[Line]) -> Iterator[Found]:
+def games(lines: Iterator[Line]) -> Iterator[Parsed]:
     first = next(lines).text
     delimiter = _delimiter(first.strip()) or ","
     header = _cells(first.rstrip("\r\n"), delimiter)
-    keys = [_key(heading) for heading in header]
-    columns = {
-        name: keys.index(heading)
-        for name, headings in _HEADINGS.items()
-        for heading in reversed(headings)
-        if heading in keys
-    }
+    keys = [heading_key(heading) for heading in header]
+    columns = find_columns(header, _HEADINGS)
     # In our own export the spaces around a name belong to it.
     exact = "winnerMark" in header and f"{delimiter} " not in first
     count = 0
     for number, row in _rows(lines, delimiter, padded=not exact):
         if isinstance(row, str):
             count += 1
-            yield Found(f"game {count}, line {number}", problem=row)
+            yield Parsed(f"game {count}, line {number}", problem=row)
         elif _is_game(row, keys):
             count += 1
             cells = row if exact else [cell.strip() for cell in row]
-            yield attempt(f"game {count}, line {number}", partial(_record, cells, columns, keys))
+            yield try_game(f"game {count}, line {number}", partial(_record, cells, columns, keys))
 
 
 def _delimiter(text: str) -> str | None:
     if len(text) > _LONGEST_HEADER:
         return None
-    for delimiter in sorted(",;\t|", key=text.count, reverse=True):
-        if any(_key(cell) in _HEADINGS["moves"] for cell in _cells(text, delimiter)):
+    for delimiter in sorted(DELIMITERS, key=text.count, reverse=True):
+        if "moves" in find_columns(_cells(text, delimiter), _HEADINGS):
             return delimiter
     return None
 
@@ -78,14 +73,10 @@ def _cells(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True))
 
 
-def _key(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.lower()))
-
-
 def _rows(
     lines: Iterator[Line], delimiter: str, padded: bool
 ) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row, or what is wrong with it, after the number of its first line."""
+    """Yield each row's first line number, with its cells or what is wrong with it."""
     began = ended = length = 0
 
     def texts() -> Iterator[str]:
@@ -110,11 +101,11 @@ def _rows(
 
 
 def _is_game(row: Sequence[str], keys: Sequence[str]) -> bool:
-    """Blank rows, comments and a repeated header are not."""
+    """Whether a row is a game, and not blank, a comment or a repeated header."""
     filled = [cell for cell in row if cell.strip()]
     if not filled or (len(filled) == 1 and filled[0].startswith(("#", "```"))):
         return False
-    return any(_key(cell[:100]) != key for cell, key in zip(row, keys, strict=False))
+    return any(heading_key(cell[:100]) != key for cell, key in zip(row, keys, strict=False))
 
 
 def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> Record:
@@ -147,5 +138,5 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
 
 
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running the cell."""
+    """Remove the apostrophe that keeps a spreadsheet from running the cell as a formula."""
     return cell[1:] if _GUARD.match(cell) else cell

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from fliplog.records.reading.errors import GameError, attempt
+from fliplog.records.reading.errors import GameError, try_game
 from fliplog.records.reading.fields import assemble, read_board, read_result
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import has_moves, read_plies
-from fliplog.records.record import Found, Record
+from fliplog.records.record import Parsed, Record
 
 _PREFIX = re.compile(
     r"(?:(?P<size>[0-9]{1,3}x[0-9]{1,3})(?:\s++|$))?"
@@ -26,12 +26,13 @@ def begins(text: str) -> bool:
     return not text.startswith("#") and (moves == "-" or has_moves(moves))
 
 
-def games(lines: Iterable[Line]) -> Iterator[Found]:
+def games(lines: Iterable[Line]) -> Iterator[Parsed]:
     for count, (number, text) in enumerate(_unwrapped(lines), 1):
-        yield attempt(f"game {count}, line {number}", partial(_record, text))
+        yield try_game(f"game {count}, line {number}", partial(_record, text))
 
 
 def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
+    """Yield a line for each game, joining the lines of one that is wrapped."""
     held: Line | None = None
     for number, raw in lines:
         text = raw.strip()

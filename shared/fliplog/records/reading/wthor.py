@@ -6,8 +6,8 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path
 
-from fliplog.records.reading.errors import GameError, RecordError, attempt
-from fliplog.records.record import Found, Record
+from fliplog.records.reading.errors import GameError, RecordError, try_game
+from fliplog.records.record import Parsed, Record
 from fliplog.rules import Square
 
 _HEADER = struct.Struct("<4xIHHBB2x")
@@ -18,11 +18,11 @@ _SQUARES = {10 * row + col + 11: Square(row, col) for row in range(8) for col in
 
 
 def begins(head: bytes) -> bool:
-    """The header opens with a date whose century is a control character, as no text does."""
+    """Whether the file is WTHOR: its date's century is a control character, unlike any text."""
     return len(head) >= _HEADER.size and head[0] in (19, 20) and head[1] < 100 and head[2] <= 31
 
 
-def games(file: BufferedReader, folder: Path) -> Iterator[Found]:
+def games(file: BufferedReader, folder: Path) -> Iterator[Parsed]:
     promised, names, year, size, kind = _HEADER.unpack(file.read(_HEADER.size))
     if names and not promised:
         return
@@ -35,10 +35,10 @@ def games(file: BufferedReader, folder: Path) -> Iterator[Found]:
     count = 0
     while len(packed := file.read(_GAME.size)) == _GAME.size:
         count += 1
-        yield attempt(f"game {count}", partial(_record, packed, year, players, tournaments))
+        yield try_game(f"game {count}", partial(_record, packed, year, players, tournaments))
     if count < promised:
         problem = f"the file is cut short: it has {count} of the {promised} games in its header."
-        yield Found(f"game {count + 1}", problem=problem)
+        yield Parsed(f"game {count + 1}", problem=problem)
 
 
 def _record(packed: bytes, year: int, players: Sequence[str], events: Sequence[str]) -> Record:

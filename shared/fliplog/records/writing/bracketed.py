@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from fliplog.domain.events import DiscPlaced
+from fliplog.domain.events import DiscPlaced, Reason
 from fliplog.records.writing.game import Game, Ply, one_line, square_of
 from fliplog.rules import Board, Mark, Square
 from fliplog.rules.notation import diagram
 
 _GGF_DISCS = str.maketrans("BW.", "*O-")
-_GGF_ENDINGS: dict[str | None, str] = {"resignation": ":r", "timeout": ":t", "agreement": ":s"}
-_SGF_ENDINGS: dict[str | None, str] = {"resignation": "R", "timeout": "T", "forfeit": "F"}
+_GGF_ENDINGS: dict[Reason | None, str] = {"resignation": ":r", "timeout": ":t", "agreement": ":s"}
+_SGF_ENDINGS: dict[Reason | None, str] = {"resignation": "R", "timeout": "T", "forfeit": "F"}
 _SGF_MOVES_A_LINE = 10
 
 

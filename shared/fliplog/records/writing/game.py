@@ -11,6 +11,7 @@ from fliplog.domain.events import (
     MatchAnnulled,
     MatchCreated,
     MatchEnded,
+    Reason,
     TurnSkipped,
 )
 from fliplog.domain.match.state import begin
@@ -23,7 +24,7 @@ _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 class Game(Struct, frozen=True):
-    """`end` is None while the match is in play."""
+    """A match as the writers need it. `end` is None while it is in play."""
 
     match_id: str
     created_at: str
@@ -42,7 +43,7 @@ class Game(Struct, frozen=True):
 
     @property
     def details(self) -> dict[str, str]:
-        """An imported game keeps its source's, so that importing it again finds its twin."""
+        """The game's details. An import keeps its source's, so that a re-import is detected."""
         if self.imported:
             return self.setup.origin.details
         return {"site": "Fliplog", "date": self.created_at[:10], "gameId": self.match_id}
@@ -66,7 +67,7 @@ class Game(Struct, frozen=True):
         return f"{'/'.join(start.board)} {start.to_move}" if start else ""
 
     @property
-    def early_reason(self) -> str | None:
+    def early_reason(self) -> Reason | None:
         """Why the match ended, where its moves do not show it."""
         return self.end.reason if self.end and self.end.reason != "completed" else None
 
@@ -96,7 +97,7 @@ class Game(Struct, frozen=True):
 
 
 def game_of(events: Sequence[Envelope[Event]]) -> Game:
-    """Raises ValueError for a stream that is no match."""
+    """Read a match from its events. Raises ValueError for a stream that is no match."""
     if not events or not isinstance(setup := events[0].data, MatchCreated):
         raise ValueError("it does not begin with MatchCreated")
     happened = [event.data for event in events]
@@ -115,5 +116,5 @@ def square_of(ply: Ply, skip: str = "") -> str:
 
 
 def one_line(text: str) -> str:
-    """For the formats that have no way to write a line break in a name."""
+    """Replace line breaks with spaces, for the formats that cannot write them in a name."""
     return _LINE_BREAK.sub(" ", text)

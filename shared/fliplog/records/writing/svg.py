@@ -14,10 +14,10 @@ _FILLS = {"B": "#141414", "W": "#fafafa"}
 
 def write(game: Game, at: int | None = None) -> str:
     """The board after `at` placements, or after all, with a dot on the last."""
-    board, shown = game.board(at), game.placements[:at]
+    board, placed = game.board(at), game.placements[:at]
     side = board.size * _CELL
     width, height = side + 2 * _EDGE, side + _EDGE + 3 * _LINE
-    title = _text(f"{game.name('B')} against {game.name('W')}, after move {len(shown)}")
+    title = _text(f"{game.name('B')} against {game.name('W')}, after move {len(placed)}")
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         f' viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="14">',
@@ -26,7 +26,7 @@ def write(game: Game, at: int | None = None) -> str:
         f'<rect x="{_EDGE}" y="{_EDGE}" width="{side}" height="{side}" fill="#1f7a4d"/>',
         *_grid(board.size),
         *_discs(board),
-        *(_circle("last", last.row, last.col, 4, "#e0452b") for last in shown[-1:]),
+        *(_circle("last", last.row, last.col, 4, "#e0452b") for last in placed[-1:]),
         *(_caption(game, board, mark, line) for line, mark in enumerate(MARKS, 1)),
         "</svg>\n",
     ]

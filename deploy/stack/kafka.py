@@ -34,7 +34,7 @@ PROPERTIES = {
 
 
 class Kafka(Process):
-    """Plain text on loopback only. Topics and offsets last as long as the directory."""
+    """A plain-text broker on loopback only. Topics and offsets last as long as the directory."""
 
     READY = "Kafka Server started"
 

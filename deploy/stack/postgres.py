@@ -16,7 +16,7 @@ USER = "fliplog"
 
 
 class Postgres(Process):
-    """UTF-8, fsync on, and no password, on loopback only. Its data lasts until `destroy`."""
+    """A server on loopback only, with UTF-8, fsync and no password. Data lasts until `destroy`."""
 
     READY = "ready to accept connections"
     # SIGTERM would wait for clients to leave.
@@ -110,7 +110,7 @@ def _as_owner() -> dict[str, Any]:
 
 
 def _environment() -> dict[str, str]:
-    """Without the PG* variables, which are meant for some other server."""
+    """Our environment without the PG* variables, which are meant for some other server."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
     return {**kept, "LC_ALL": "C"}
 

@@ -32,7 +32,7 @@ def free_port(preferred: int = 0) -> int:
 
 
 class Process(ABC):
-    """Can be stopped, crashed and started again any number of times; `with` starts and stops it."""
+    """A child process that can be stopped, crashed and restarted. `with` starts and stops it."""
 
     READY: ClassVar[str]
     """A pattern that the log matches once the process is serving."""

@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 
 from fliplog.domain.match.view import View
-from fliplog.programs.faults import ProgramError
 from fliplog.programs.history import History
-from fliplog.programs.process import Program
+from fliplog.programs.process import Program, ProgramError
 from fliplog.programs.seat import Entrant, Seat
 from fliplog.rules import Board, Square, parse_transcript
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell

@@ -1,4 +1,4 @@
-"""Write one function, `choose(view) -> move`, and `run` it. Only these names are public."""
+"""The client library: write `choose(view) -> move`, and `run` it. Only these names are public."""
 
 from fliplog.client.agent import run, run_async
 from fliplog.client.errors import ClientError

@@ -1,14 +1,18 @@
-"""An agent from one function."""
+"""`run` and `run_async`, which make an agent of one `choose` function."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import inspect
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
 from contextlib import suppress
 
-from fliplog.client.choosing import Choose, answering
 from fliplog.client.errors import ClientError
-from fliplog.client.runner import play_turns
-from fliplog.client.transport import seek_terms
-from fliplog.client.view import Result, result_of
+from fliplog.client.runner import Answer, play_turns
+from fliplog.client.transport import Action, seek_terms
+from fliplog.client.view import Choice, Choose, Result, View, action_of, result_of, view_of
+from fliplog.domain.match import view
+from fliplog.protocol.messages import Turn
 from fliplog.rules import Mark
 
 
@@ -30,9 +34,11 @@ def run(
 ) -> list[Result]:
     """Play all the agent's matches with `choose`, until `games` have ended or until Ctrl-C.
 
-    With `opponent` or `seek`, also look for games of this `size`, `clock` and `mark`, `at_once` at
-    a time. At most `concurrency` calls of `choose` run together. Each result goes to `on_result`,
-    or else is printed. Raises ClientError for what trying again cannot mend.
+    `choose`, plain or async, takes a `View` and returns a move. `url` or `kafka`, and `token`,
+    default to the FLIPLOG_* settings. With `opponent` or `seek`, also look for games of this
+    `size`, `clock` and `mark`, `at_once` at a time. At most `concurrency` calls of `choose` run
+    together. Each result goes to `on_result`, or else is printed, and all are returned. Raises
+    ClientError for what retrying cannot mend.
     """
     if _in_event_loop():
         raise ClientError("An event loop is running here: write `await run_async(...)` instead.")
@@ -82,7 +88,7 @@ async def run_async(
     concurrency: int = 8,
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
-    """`run` for a program that has an event loop. Cancel it to stop it."""
+    """Do what `run` does, in an event loop that is already running. Cancel it to stop it."""
     from fliplog.client.connecting import connect
 
     if not callable(choose):
@@ -99,7 +105,7 @@ async def run_async(
     async with connect(url, token, kafka) as transport:
         finals = await play_turns(
             transport,
-            answering(choose, concurrency),
+            _answer_with(choose, concurrency),
             seek=terms if seek or opponent else None,
             games=games,
             at_once=at_once,
@@ -119,3 +125,35 @@ def _in_event_loop() -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def _answer_with(choose: Choose, concurrency: int) -> Answer:
+    """Adapt `choose` for the runner. A plain function runs in a thread, off the event loop.
+
+    A thread cannot be stopped, so a superseded call counts against `concurrency` until it returns.
+    """
+    slots = threading.Semaphore(concurrency)
+
+    def call(seen: View, outcome: Future[Choice | Awaitable[Choice]]) -> None:
+        with slots:
+            if outcome.set_running_or_notify_cancel():
+                try:
+                    outcome.set_result(choose(seen))
+                except StopIteration as error:
+                    # An asyncio future cannot carry this one, which `next()` raises so readily.
+                    failure = RuntimeError("choose raised StopIteration")
+                    failure.__cause__ = error
+                    outcome.set_exception(failure)
+                except BaseException as error:
+                    outcome.set_exception(error)
+
+    async def answer(turn: Turn[view.View]) -> Action:
+        if inspect.iscoroutinefunction(choose):
+            return action_of(await choose(view_of(turn)))
+        outcome: Future[Choice | Awaitable[Choice]] = Future()
+        # A daemon, unlike an executor's thread, lets Ctrl-C end the program in mid-thought.
+        threading.Thread(target=call, args=(view_of(turn), outcome), daemon=True).start()
+        choice = await asyncio.wrap_future(outcome)
+        return action_of(await choice if inspect.isawaitable(choice) else choice)
+
+    return answer

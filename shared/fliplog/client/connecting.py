@@ -1,4 +1,4 @@
-"""Internal. From arguments and settings to a transport that has reached its server."""
+"""Choosing a transport from arguments and settings, and connecting it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -21,7 +21,7 @@ FIRST_PATIENCE = 5
 async def connect(
     url: str | None = None, token: str | None = None, kafka: str | None = None
 ) -> AsyncIterator[Transport]:
-    """Raises ClientError. Once connected, the transport outwaits any outage."""
+    """Connect over HTTP or Kafka, or raise ClientError. From then on it retries for ever."""
     try:
         transport = _transport(url, token, kafka)
     except ClientError:

@@ -1,4 +1,4 @@
-"""Internal. One agent's hold on the Kafka topics."""
+"""The Kafka transport, which plays as one agent directly on the topics."""
 
 import asyncio
 import logging
@@ -10,9 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fliplog.client.errors import ClientError
-from fliplog.client.requests import new_key
-from fliplog.client.retries import Retries, log
-from fliplog.client.transport import Action, Sightings, on_wire, owner_of
+from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, on_wire, owner_of
 from fliplog.domain.commands import Move, Seek
 from fliplog.domain.match.view import View
 from fliplog.domain.seek import SEEK_LIFETIME_MS
@@ -34,17 +32,17 @@ logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
 class KafkaSession:
-    """Believes only what is signed with its token, and resends a command until it has a receipt."""
+    """An agent's Kafka connection. It checks signatures, and resends until it has a receipt."""
 
     def __init__(self, broker: Broker, token: str, patience: float | None = 30) -> None:
         self.agent_id, self.patience = owner_of(token), patience
         self._token, self._queue = token, KafkaQueue(broker)
         self._place = f"Kafka at {broker.servers}"
-        self._sightings = Sightings()
+        self._tracker = TurnTracker()
         self._turns: asyncio.Queue[Turn[View]] = asyncio.Queue()
         self._receipts: dict[str, asyncio.Future[Receipt]] = {}
         self._seeks: list[asyncio.Future[str]] = []
-        self._hearing: list[asyncio.Task[None]] = []
+        self._consumers: list[asyncio.Task[None]] = []
         self._probes: dict[str, asyncio.Task[None]] = {}
         self._warned = False
 
@@ -52,35 +50,35 @@ class KafkaSession:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [*self._hearing, *self._probes.values()]
+        tasks = [*self._consumers, *self._probes.values()]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._queue.close()
 
     async def begin(self) -> list[str]:
-        """Knows of no match: a turn that is open already comes when it is next offered."""
-        if not self._hearing:
+        """Start consuming. It returns no match: an open turn comes when it is next offered."""
+        if not self._consumers:
             turns, receipts = asyncio.Event(), asyncio.Event()
             # A group for this run alone: an earlier run's would bring that run's endings.
             group = f"agent.{self.agent_id}.{new_key()}"
-            self._hearing = [
-                asyncio.create_task(self._hear("turns", group, self._take_turn, turns)),
-                asyncio.create_task(self._hear("receipts", None, self._take_receipt, receipts)),
+            self._consumers = [
+                asyncio.create_task(self._consume("turns", group, self._take_turn, turns)),
+                asyncio.create_task(self._consume("receipts", None, self._take_receipt, receipts)),
             ]
-            await self._while_hearing(turns.wait())
-            await self._while_hearing(receipts.wait())
+            await self._while_consuming(turns.wait())
+            await self._while_consuming(receipts.wait())
         return []
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         while True:
-            yield await self._while_hearing(self._turns.get())
+            yield await self._while_consuming(self._turns.get())
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
         return await self._command(on_wire(action), match_id, turn_number)
 
     async def find_match(self, terms: Seek) -> str:
-        """No receipt names a match with another agent, so the next new match is taken for it."""
+        """Seek a match. If the receipt names none, the next new match is taken to be it."""
         found: asyncio.Future[str] = asyncio.Future()
         self._seeks.append(found)
         try:
@@ -89,8 +87,8 @@ class KafkaSession:
                 if receipt.code:
                     raise ClientError(receipt.message or receipt.code, receipt.code)
                 if receipt.match_id:
-                    if receipt.match_id not in self._sightings.ended:
-                        self._sightings.open.setdefault(receipt.match_id, None)
+                    if receipt.match_id not in self._tracker.ended:
+                        self._tracker.open.setdefault(receipt.match_id, None)
                     return receipt.match_id
                 await asyncio.wait([found], timeout=SEEK_LIFETIME_MS / 1000)
             return found.result()
@@ -118,7 +116,7 @@ class KafkaSession:
         finally:
             del self._receipts[key]
 
-    async def _hear(
+    async def _consume(
         self,
         topic: _Topic,
         group: str | None,
@@ -158,34 +156,34 @@ class KafkaSession:
             waiting.set_result(receipt)
 
     def _take_turn(self, message: Message) -> None:
-        self._sightings.enter(message.headers.get("epoch"))
+        self._tracker.set_epoch(message.headers.get("epoch"))
         self._offer(decode_turn(message.value or b""))
 
     def _offer(self, turn: Turn[View]) -> None:
-        known = turn.match_id in self._sightings.open
-        if self._sightings.is_new(turn):
+        known = turn.match_id in self._tracker.open
+        if self._tracker.is_new(turn):
             self._turns.put_nowait(turn)
             if not known and (seek := next((s for s in self._seeks if not s.done()), None)):
                 seek.set_result(turn.match_id)
 
     def _probe_open_matches(self) -> None:
         self._probes = {name: task for name, task in self._probes.items() if not task.done()}
-        for match_id, latest in self._sightings.open.items():
+        for match_id, latest in self._tracker.open.items():
             if latest and match_id not in self._probes:
                 self._probes[match_id] = asyncio.create_task(self._probe(latest))
 
     async def _probe(self, latest: Turn[View]) -> None:
-        """A move for a turn that never was changes nothing, and its receipt tells of an ending."""
+        """Learn whether a match has ended, from the receipt of a move that can never apply."""
         receipt = await self.act(latest.match_id, Move(0, 0), -1)
         if receipt.result:
             self._offer(replace(latest, deadline=None, result=receipt.result))
 
-    async def _while_hearing(self, job: Awaitable[_T]) -> _T:
+    async def _while_consuming(self, job: Awaitable[_T]) -> _T:
         """Wait for the job, unless a listener fails first."""
         task = asyncio.ensure_future(job)
         try:
-            await asyncio.wait([task, *self._hearing], return_when=asyncio.FIRST_COMPLETED)
-            for listener in self._hearing:
+            await asyncio.wait([task, *self._consumers], return_when=asyncio.FIRST_COMPLETED)
+            for listener in self._consumers:
                 if listener.done():
                     listener.result()
             return task.result()

@@ -8,10 +8,9 @@ from functools import reduce
 from random import Random
 from typing import cast
 
-from fliplog.client.choosing import Choose
 from fliplog.client.errors import ClientError
 from fliplog.client.transport import seek_terms
-from fliplog.client.view import Choice, Result, View, action_of, result_of, view_of
+from fliplog.client.view import Choice, Choose, Result, View, action_of, result_of, view_of
 from fliplog.domain.commands import Command
 from fliplog.domain.events import MatchCreated, MatchEvent, Origin, Seat
 from fliplog.domain.match.decide import decide_action

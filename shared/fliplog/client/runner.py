@@ -1,4 +1,4 @@
-"""Internal. `play_turns` is the layer below `run`: it answers all of an agent's turns.
+"""The loop that answers all of an agent's turns: `play_turns`, the internal layer below `run`.
 
     async with Session(url, token, patience=None) as session:    # or `connecting.connect()`
         finals = await play_turns(session, answer, seek=seek_terms(...), games=2)
@@ -12,8 +12,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from fliplog.client.retries import log
-from fliplog.client.transport import Action, Transport
+from fliplog.client.transport import Action, Transport, log
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
@@ -69,7 +68,7 @@ class _Run:
     on_result: Callable[[Turn[View]], object]
     finals: dict[str, Turn[View]] = field(default_factory=dict)
     open: dict[str, Turn[View] | None] = field(default_factory=dict)
-    thoughts: dict[str, asyncio.Task[Action]] = field(default_factory=dict)
+    answers: dict[str, asyncio.Task[Action]] = field(default_factory=dict)
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
     seeking: int = 0
     changed: asyncio.Condition = field(default_factory=asyncio.Condition)
@@ -102,8 +101,8 @@ class _Run:
     async def _listen(self) -> None:
         async with aclosing(self.transport.stream_turns()) as turns:
             async for turn in turns:
-                if thought := self.thoughts.pop(turn.match_id, None):
-                    thought.cancel()
+                if pending := self.answers.pop(turn.match_id, None):
+                    pending.cancel()
                 if turn.result is None:
                     self.open[turn.match_id] = turn
                     self._spawn(self._take(turn))
@@ -118,13 +117,13 @@ class _Run:
         self.over.set_result(None)
 
     async def _take(self, turn: Turn[View]) -> None:
-        """Only the thinking is ever superseded: an action that is on its way gets its receipt."""
+        """Answer a turn. A newer turn cancels only the thinking: a sent action gets its receipt."""
         for _ in range(self.attempts):
             if self.open.get(turn.match_id) is not turn:
                 return
-            self.thoughts[turn.match_id] = thought = asyncio.create_task(self._think(turn))
+            self.answers[turn.match_id] = pending = asyncio.create_task(self._think(turn))
             try:
-                action = await thought
+                action = await pending
             except Exception as error:
                 self.on_failure(turn, error)
                 continue

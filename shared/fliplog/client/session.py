@@ -1,31 +1,40 @@
-"""Internal. One agent's hold on a gateway."""
+"""The HTTP transport, whose requests outlast lost answers, restarts and rate limits."""
 
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
+import msgspec
 
-from fliplog.client import requests
 from fliplog.client.errors import ClientError
-from fliplog.client.requests import RefusedError, decode
-from fliplog.client.retries import Retries
-from fliplog.client.transport import Action, ClockTerms, Sightings, on_wire, owner_of, seek_terms
+from fliplog.client.transport import (
+    Action,
+    ClockTerms,
+    Retries,
+    TurnTracker,
+    new_key,
+    on_wire,
+    owner_of,
+    seek_terms,
+)
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
-from fliplog.protocol.messages import Receipt, Turn
+from fliplog.protocol.messages import Receipt, Turn, encode
 
 LONGEST_WAIT = 60
 MOST_ACTIONS_AT_ONCE = 16
 WITHDRAWAL_SECONDS = 2
+_T = TypeVar("_T")
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class SeekReport(SeekPosted, frozen=True):
-    """`status` is `open`, `matched`, `cancelled` or `expired`."""
+    """A seek. `status` is `open`, `matched`, `cancelled`, `expired`, or a newer server's word."""
 
     seek_id: str
     status: str
@@ -41,18 +50,18 @@ class _Turns(JsonStruct, frozen=True):
 
 
 class Session:
-    """Every method retries for `patience` seconds (None: for ever), and raises ClientError.
+    """An agent's connection to a gateway. Every method retries, and raises ClientError.
 
-    A connection that says nothing for `silence` seconds counts as lost.
+    It retries for `patience` seconds (None: for ever), also after `silence` seconds with no data.
     """
 
     def __init__(
         self, url: str, token: str, patience: float | None = 30, silence: float = 12
     ) -> None:
         self.agent_id, self.patience = owner_of(token), patience
-        self._http = requests.http_client(url, token, silence)
+        self._http = _http_client(url, token, silence)
         self._place = str(self._http.base_url.copy_with(userinfo=b"")).rstrip("/")
-        self._sightings = Sightings()
+        self._tracker = TurnTracker()
         self._unchecked: set[str] = set()
         self._acting = asyncio.Semaphore(MOST_ACTIONS_AT_ONCE)
 
@@ -65,8 +74,27 @@ class Session:
     async def request(
         self, method: str, path: str, body: object = None, key: str | None = None, **query: Any
     ) -> httpx.Response:
-        request = requests.build(self._http, method, path, body, key, **query)
-        return await requests.insist(self._http, request, Retries(self._place, self.patience))
+        """Send a request until it succeeds. A change has an idempotency key, so it applies once."""
+        http, retries = self._http, Retries(self._place, self.patience)
+        headers = {"Idempotency-Key": key or new_key(), "Content-Type": "application/json"}
+        read = (http.timeout.read or 0) + query.get("wait", 0)
+        request = http.build_request(
+            method,
+            path,
+            params={name: value for name, value in query.items() if value is not None},
+            content=None if body is None else encode(body),
+            headers=None if method == "GET" else headers,
+            timeout=httpx.Timeout(read, connect=http.timeout.connect),
+        )
+        while True:
+            try:
+                response = await http.send(request)
+            except httpx.RequestError as error:
+                await retries.failed(error)
+                continue
+            if response.is_success:
+                return response
+            await _back_off_or_raise(response, retries)
 
     async def begin(self) -> list[str]:
         return [self._watch(turn.match_id) for turn in await self.turns()]
@@ -87,16 +115,16 @@ class Session:
         return decode(await self.request("GET", path, wait=min(wait, LONGEST_WAIT)), SeekReport)
 
     async def cancel_seek(self, seek_id: str) -> None:
-        """Raises ClientError with the code `seek_closed` if it has made a match already."""
+        """Withdraw a seek. Raises ClientError (`seek_closed`) if it has made a match already."""
         await self.request("DELETE", _path("seeks", seek_id))
 
     async def open_seeks(self) -> list[SeekReport]:
         return decode(await self.request("GET", "/v1/seeks"), _Seeks).seeks
 
     async def find_match(self, terms: Seek) -> str:
-        """Renews a seek that expires, and withdraws it when cancelled."""
+        """Seek until matched. An expired seek is renewed, and cancelling withdraws it."""
         while True:
-            key = requests.new_key()
+            key = new_key()
             try:
                 seek = decode(await self.request("POST", "/v1/seeks", terms, key), SeekReport)
                 while seek.status == "open":
@@ -124,8 +152,8 @@ class Session:
         return decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
-        """Applied once, however often it has to be sent. A rejection is a receipt too."""
-        path, key = _path("matches", match_id) + "/actions", requests.new_key()
+        """Send an action, which applies once however often it is sent. Rejections are receipts."""
+        path, key = _path("matches", match_id) + "/actions", new_key()
         try:
             async with self._acting:
                 response = await self.request(
@@ -144,7 +172,7 @@ class Session:
             try:
                 async with aclosing(self._listen(retries)) as turns:
                     async for turn in turns:
-                        if self._sightings.is_new(turn):
+                        if self._tracker.is_new(turn):
                             yield turn
             except httpx.RequestError as error:
                 await retries.failed(error)
@@ -153,10 +181,11 @@ class Session:
         accept = {"Accept": "text/event-stream"}
         async with self._http.stream("GET", "/v1/turns", headers=accept) as response:
             if not response.is_success:
-                await requests.outwait(response, retries)
+                await _back_off_or_raise(response, retries)
                 return
-            self._sightings.enter(response.headers.get("fliplog-epoch"))
-            self._unchecked.update(self._sightings.open)
+            self._tracker.set_epoch(response.headers.get("fliplog-epoch"))
+            self._unchecked.update(self._tracker.open)
+            # Read by hand: httpx-sse drops the keep-alive comments, which trigger the catch-up.
             async for line in response.aiter_lines():
                 if line.startswith(("data:", ":")):
                     retries.succeeded()
@@ -171,8 +200,8 @@ class Session:
 
     def _watch(self, match_id: str) -> str:
         """Make sure that the stream tells this match's ending, even if that is past."""
-        if match_id not in self._sightings.ended and match_id not in self._sightings.open:
-            self._sightings.open[match_id] = None
+        if match_id not in self._tracker.ended and match_id not in self._tracker.open:
+            self._tracker.open[match_id] = None
             self._unchecked.add(match_id)
         return match_id
 
@@ -183,9 +212,70 @@ class Session:
             try:
                 turns += await self.turns(match_id=match_id)
             except RefusedError:
-                self._sightings.open.pop(match_id, None)
+                self._tracker.open.pop(match_id, None)
         return turns
 
 
 def _path(kind: str, name: str) -> str:
     return f"/v1/{kind}/{quote(name, safe='').replace('.', '%2E')}"
+
+
+class _Problem(JsonStruct, frozen=True):
+    code: str
+    detail: str
+    receipt: Receipt | None = None
+
+
+class RefusedError(ClientError):
+    """A refusal that retrying would not change. A rejected command has a `receipt`."""
+
+    def __init__(self, problem: _Problem) -> None:
+        super().__init__(problem.detail, problem.code)
+        self.receipt = problem.receipt
+
+
+def _http_client(url: str, token: str, silence: float) -> httpx.AsyncClient:
+    try:
+        address = httpx.URL(url)
+    except httpx.InvalidURL:
+        address = httpx.URL()
+    if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65535:
+        raise ClientError("The server's URL (FLIPLOG_URL) must look like http://127.0.0.1:8000.")
+    return httpx.AsyncClient(
+        base_url=address,
+        headers={"Authorization": f"Bearer {token}"},
+        timeout=httpx.Timeout(silence, connect=min(silence, 3)),
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=32),
+        # A proxy that the environment names would have a loopback address of its own.
+        trust_env=address.host not in _LOOPBACK,
+    )
+
+
+async def _back_off_or_raise(response: httpx.Response, retries: Retries) -> None:
+    """Pause after a failure that may pass, and raise ClientError for any other."""
+    status = response.status_code
+    try:
+        problem = msgspec.json.decode(await response.aread(), type=_Problem)
+    except (msgspec.DecodeError, UnicodeError):
+        problem = _Problem("unexpected", f"{_not_fliplog(response)} (status {status}).")
+    if status == 401:
+        raise ClientError(
+            "The server refused the token: it is mistyped, rotated, revoked, or another server's. "
+            "`fliplog agent token NAME` prints the current one.",
+            "unauthenticated",
+        )
+    if problem.receipt or not (status in (408, 429) or status >= 500):
+        raise RefusedError(problem)
+    asked = response.headers.get("retry-after", "")
+    await retries.failed(problem.detail, int(asked) if asked.isdecimal() else 0)
+
+
+def decode(response: httpx.Response, kind: type[_T], content: str | None = None) -> _T:
+    try:
+        return msgspec.json.decode(content or response.content, type=kind)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise ClientError(f"{_not_fliplog(response)} ({error}).", "unexpected") from None
+
+
+def _not_fliplog(response: httpx.Response) -> str:
+    return f"{response.url.netloc.decode()} does not answer as a Fliplog server does"

@@ -1,10 +1,15 @@
-"""What the runner needs of HTTP and of Kafka, and what the two have in common."""
+"""The interface of the HTTP and Kafka sessions, and what they share: deduplication and retries."""
 
-from collections import OrderedDict
+import asyncio
+import logging
+import random
+import secrets
+import time
 from collections.abc import AsyncGenerator, Mapping
 from typing import Any, Protocol
 
 import msgspec
+from cachetools import FIFOCache
 
 from fliplog.client.errors import ClientError
 from fliplog.domain.clock import Clock
@@ -17,9 +22,15 @@ Action = Move | Resign | Mapping[str, Any]
 ClockTerms = Clock | Mapping[str, int] | None
 
 ENDINGS_REMEMBERED = 100_000
+LONGEST_PAUSE = 1.0
+"""Short, since a player's clock runs again as soon as the server is back."""
+
+log = logging.getLogger("fliplog.client")
 
 
 class Transport(Protocol):
+    """One agent's connection. It retries for `patience` seconds, or for ever if that is None."""
+
     agent_id: str
     patience: float | None
 
@@ -27,7 +38,7 @@ class Transport(Protocol):
         """Make first contact. Gives the matches that are known to await a move of ours."""
 
     def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
-        """Each turn and each ending once, for ever."""
+        """Yield each turn and each ending once, for ever."""
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt: ...
 
@@ -35,16 +46,16 @@ class Transport(Protocol):
         """Seek until there is a match, and give its id."""
 
 
-class Sightings:
-    """Tells a new turn from a repeated or an overtaken one. `open` has each match's latest."""
+class TurnTracker:
+    """Tells a new turn from a repeated or an outdated one. `open` has each match's latest."""
 
     def __init__(self) -> None:
         self.open: dict[str, Turn[View] | None] = {}
-        self.ended: OrderedDict[str, None] = OrderedDict()
+        self.ended: FIFOCache[str, None] = FIFOCache(ENDINGS_REMEMBERED)
         self._epoch: str | None = None
 
-    def enter(self, epoch: str | None) -> None:
-        """After a backup was restored, turns that we have answered may be open again."""
+    def set_epoch(self, epoch: str | None) -> None:
+        """Note the log's epoch. After a backup was restored, answered turns may be open again."""
         if self._epoch not in (None, epoch):
             self.open = dict.fromkeys(self.open)
             self.ended.clear()
@@ -57,8 +68,6 @@ class Sightings:
         if turn.result:
             self.open.pop(turn.match_id, None)
             self.ended[turn.match_id] = None
-            if len(self.ended) > ENDINGS_REMEMBERED:
-                self.ended.popitem(last=False)
         elif latest and turn.view.turn_number <= latest.view.turn_number:
             return False
         else:
@@ -66,8 +75,12 @@ class Sightings:
         return True
 
 
+def new_key() -> str:
+    return secrets.token_hex(12)
+
+
 def on_wire(action: Action) -> object:
-    """JSON encoders know a dict, but not every mapping."""
+    """Make an action encodable: JSON encoders know a dict, but not every mapping."""
     return dict(action) if isinstance(action, Mapping) else action
 
 
@@ -83,10 +96,38 @@ def owner_of(token: str) -> str:
 
 
 def seek_terms(opponent: str | None, size: int, clock: ClockTerms, mark: str | None) -> Seek:
-    """Raises ClientError for terms that the server would refuse."""
+    """Build a `Seek`. Raises ClientError for terms that the server would refuse."""
     timing = msgspec.to_builtins(clock) if isinstance(clock, Clock) else clock
     wanted = {"opponent": opponent, "size": size, "clock": timing, "mark": mark}
     try:
         return msgspec.convert(wanted, Seek)
     except msgspec.ValidationError as error:
         raise ClientError(f"Cannot seek such a game: {error}.") from None
+
+
+class Retries:
+    """Backoff with jitter, for `patience` seconds from the first failure (None: for ever)."""
+
+    def __init__(self, place: str, patience: float | None, loud: bool = False) -> None:
+        self._place, self._patience, self._loud = place, patience, loud
+        self.succeeded()
+
+    def succeeded(self) -> None:
+        self._since: float | None = None
+        self._pause, self._told = 0.05, False
+
+    async def failed(self, cause: object, retry_after: float = 0) -> None:
+        """Wait for the next attempt, or raise ClientError if patience has run out."""
+        self._since = self._since or time.monotonic()
+        lasted, why = time.monotonic() - self._since, str(cause) or type(cause).__name__
+        if self._patience is not None and lasted + retry_after >= self._patience:
+            raise ClientError(
+                f"Cannot reach {self._place} ({why}). "
+                "Check the address, and that the server is running (`fliplog serve`).",
+                "unreachable",
+            )
+        if self._loud and self._patience is None and lasted > LONGEST_PAUSE and not self._told:
+            log.warning("Cannot reach %s (%s); trying until it is back.", self._place, why)
+            self._told = True
+        await asyncio.sleep(max(retry_after, self._pause * random.uniform(0.5, 1)))
+        self._pause = min(LONGEST_PAUSE, 2 * self._pause)

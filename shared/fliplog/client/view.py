@@ -2,7 +2,7 @@
 
 import operator
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from types import MappingProxyType
 from typing import Any
@@ -24,7 +24,7 @@ _WIRE_NAMES = {field.encode_name: field.name for field in msgspec.structs.fields
 
 
 class View(view.View, frozen=True):
-    """The 14 keys of a view as attributes, and what its turn adds to them.
+    """What `choose` is given: a view's 14 keys as attributes, with the match's id and clock.
 
     `view["validMoves"]` gives a key as it is in JSON.
     """
@@ -35,20 +35,23 @@ class View(view.View, frozen=True):
 
     @property
     def position(self) -> Board:
-        """The board as the rules know it, for a search of your own."""
+        """The position as a `Board`, for a search of your own."""
         return Board.from_rows(self.board)
 
     @property
     def seconds_left(self) -> float:
-        """Until the deadline, by this machine's clock; infinite where there is none."""
+        """The time until the deadline, by this machine's clock; infinite if there is none."""
         return self.deadline.timestamp() - time.time() if self.deadline else float("inf")
 
     def __getitem__(self, key: str) -> Any:
         return msgspec.json.decode(encode(getattr(self, _WIRE_NAMES[key])))
 
     def to_dict(self) -> dict[str, Any]:
-        """Exactly the 14 keys, as they are in JSON."""
+        """Return exactly the view's 14 keys, as they are in JSON."""
         return {key: self[key] for key in _WIRE_NAMES}
+
+
+Choose = Callable[[View], Choice | Awaitable[Choice]]
 
 
 class Result(state.Result, frozen=True):
@@ -89,7 +92,7 @@ def result_of(turn: Turn[view.View]) -> Result:
 
 
 def action_of(choice: Any) -> Move | Resign:
-    """Raises ValueError for what names neither a square nor a resignation."""
+    """Convert what `choose` returned. Raises ValueError unless it is a square or a resignation."""
     try:
         if isinstance(choice, Mapping):
             if choice.get("type") == "resign":
@@ -109,7 +112,7 @@ def action_of(choice: Any) -> Move | Resign:
 
 
 def _move(row: Any, col: Any) -> Move:
-    """NumPy's integers are welcome; `True` and `2.0` are mistakes."""
+    """Make a move of two integers. NumPy's are accepted; `True` and `2.0` are not."""
     if isinstance(row, bool) or isinstance(col, bool):
         raise TypeError("a square is two integers")
     return Move(operator.index(row), operator.index(col))

@@ -2,9 +2,8 @@
 
 import re
 
-from fliplog.programs.faults import ProgramError, shown
 from fliplog.programs.history import History, Move
-from fliplog.programs.process import Process
+from fliplog.programs.process import Process, ProgramError, printable
 from fliplog.rules import NotationError, Square, parse_square
 
 _REPLY = re.compile(rb"^([=?])([^\n]*)\n", re.MULTILINE)
@@ -12,7 +11,7 @@ _COLOURS = {"B": "black", "W": "white"}
 
 
 class Gtp:
-    """Tells the engine only the moves that it lacks, or starts over if it has others."""
+    """A GTP dialogue. It sends only the moves that the engine lacks, or else starts over."""
 
     def __init__(self, process: Process) -> None:
         self._process = process
@@ -43,16 +42,16 @@ class Gtp:
         reply = await self._process.expect(_REPLY)
         text = reply[2].decode(errors="replace").strip()
         if reply[1] == b"?":
-            raise ProgramError("unsupported", f"refused `{command}`: {shown(text)}")
+            raise ProgramError("unsupported", f"refused `{command}`: {printable(text)}")
         return text
 
 
 def read_square(answer: str) -> Square:
-    """An engine's square. It is asked only when it has a move, so a pass is illegal."""
+    """Read an engine's move. It is asked only when it has one, so a pass is illegal."""
     if answer.lower() in ("pa", "pass"):
         raise ProgramError("illegal", "passed, though it has a legal move")
     try:
         return parse_square(answer)
     except NotationError:
-        what = f"answered `{shown(answer)}`, which is not a square such as d3"
+        what = f"answered `{printable(answer)}`, which is not a square such as d3"
         raise ProgramError("unreadable", what) from None

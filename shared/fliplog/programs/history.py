@@ -8,7 +8,8 @@ import msgspec
 
 from fliplog.domain.events import DiscPlaced, MatchCreated
 from fliplog.domain.match.view import View
-from fliplog.programs.faults import ProgramError
+from fliplog.programs.process import ProgramError
+from fliplog.records.record import first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, Square
 
 
@@ -19,7 +20,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """Skips are implied. `opening` counts the first moves that neither player chose."""
+    """A game's start and moves. Skips are implied. The first `opening` moves were prescribed."""
 
     start: Board
     first: Mark
@@ -38,7 +39,7 @@ class History:
         return (self.start, self.first) != (Board.start(self.start.size), "B")
 
     def then(self, *squares: Square) -> "History":
-        """With more moves, each by whoever is to move. Raises IllegalMoveError."""
+        """Add moves, each by whoever is to move. Raises IllegalMoveError."""
         board, mark, moves = self.board, self.to_move, list(self.moves)
         for square in squares:
             moves.append(Move(mark, square))
@@ -47,7 +48,7 @@ class History:
         return replace(self, board=board, to_move=mark, moves=tuple(moves))
 
     def up_to(self, view: View) -> "History | None":
-        """Extended by the view's recent moves; None if these do not lead to its position."""
+        """Add the view's recent moves, or return None if they do not lead to its position."""
         missing = view.turn_number - len(self.moves)
         if not 0 <= missing <= len(view.recent_moves):
             return None
@@ -63,10 +64,7 @@ def from_events(events: Sequence[Any], turn_number: int) -> History:
     """The history at a turn, from a match's events as parsed JSON, which may run past it."""
     created = msgspec.convert(events[0]["data"], MatchCreated)
     placed = [msgspec.convert(e["data"], DiscPlaced) for e in events if e["type"] == "DiscPlaced"]
-    if start := created.start:
-        history = History.starting(Board.from_rows(start.board), start.to_move)
-    else:
-        history = History.starting(Board.start(created.size))
+    history = History.starting(*first_position(created.size, created.start))
     history = history.then(*(Square(disc.row, disc.col) for disc in placed[:turn_number]))
     return replace(history, opening=sum(disc.opening for disc in placed))
 

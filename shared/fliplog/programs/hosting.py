@@ -1,4 +1,4 @@
-"""A program at a gateway, as one agent."""
+"""Playing a program at a gateway, as one agent."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -6,9 +6,8 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from fliplog.client.requests import decode
 from fliplog.client.runner import play_turns
-from fliplog.client.session import Session
+from fliplog.client.session import Session, decode
 from fliplog.domain.commands import Seek
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View

@@ -6,8 +6,7 @@ from typing import Annotated
 import msgspec
 
 from fliplog.domain.match.view import View
-from fliplog.programs.faults import ProgramError, shown
-from fliplog.programs.process import Process
+from fliplog.programs.process import Process, ProgramError, printable
 from fliplog.rules import Square
 
 _LINE = re.compile(rb"^[ \t\r]*(\S[^\n]*)\n", re.MULTILINE)
@@ -27,6 +26,8 @@ _decode = msgspec.json.Decoder(_Move | _Resign).decode
 
 
 class JsonLines:
+    """A dialogue in JSON lines. It keeps no state, since each view is complete."""
+
     def __init__(self, process: Process) -> None:
         self._process = process
 
@@ -39,7 +40,7 @@ class JsonLines:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise ProgramError(
                 "unreadable",
-                f"answered `{shown(line.decode(errors='replace'))}` ({shown(str(error))});"
+                f"answered `{printable(line.decode(errors='replace'))}` ({printable(str(error))});"
                 ' an answer is {"type":"move","row":2,"col":3} or {"type":"resign"},'
                 " and all else belongs on standard error",
             ) from None

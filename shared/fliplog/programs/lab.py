@@ -2,9 +2,8 @@
 
 import re
 
-from fliplog.programs.faults import ProgramError
 from fliplog.programs.history import History, Move
-from fliplog.programs.process import Process
+from fliplog.programs.process import Process, ProgramError
 from fliplog.rules import Mark, Square
 
 _MOVE_OR_PROMPT = re.compile(

@@ -2,10 +2,9 @@
 
 import re
 
-from fliplog.programs.faults import ProgramError
 from fliplog.programs.gtp import read_square
 from fliplog.programs.history import History
-from fliplog.programs.process import Process
+from fliplog.programs.process import Process, ProgramError
 from fliplog.rules import Square, other
 from fliplog.rules.notation import diagram
 
@@ -16,6 +15,8 @@ _CELLS = str.maketrans("BW.", "*O-")
 
 
 class NBoard:
+    """A dialogue with an NBoard engine, which searches to `depth`."""
+
     def __init__(self, process: Process, depth: int = DEFAULT_DEPTH) -> None:
         self._process = process
         self._pings = 0

@@ -7,8 +7,8 @@ from typing import Any
 
 from fliplog.domain.commands import Move, Resign
 from fliplog.domain.match.view import View
-from fliplog.programs.faults import ProgramError
 from fliplog.programs.history import History, from_events
+from fliplog.programs.process import ProgramError
 from fliplog.programs.seat import Entrant, Seat
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
@@ -39,7 +39,7 @@ class Incident:
 
 
 @dataclass
-class _Table:
+class _Game:
     seat: Seat
     history: History | None = None
     asked: int = -1
@@ -47,7 +47,7 @@ class _Table:
 
 
 class Player:
-    """Each match has a process of its own. Several players may share one `thinking` limit.
+    """Plays a program's matches, each in its own process. Players may share a `thinking` limit.
 
     Past `most_processes`, the one idle for longest is stopped, and started again on its next turn.
     A crash is forgiven once a turn; any other fault resigns the match.
@@ -63,45 +63,45 @@ class Player:
     ) -> None:
         self._entrant, self._events, self._report = entrant, events, report
         self._thinking, self._most_processes = thinking, most_processes
-        self._tables: dict[str, _Table] = {}
+        self._games: dict[str, _Game] = {}
 
     async def answer(self, turn: Turn[View]) -> Move | Resign:
-        table = self._tables.pop(turn.match_id, None) or _Table(Seat(self._entrant))
-        self._tables[turn.match_id] = table
-        if turn.view.turn_number <= table.asked:
-            table.seat.stop()  # It believes in a move that the match does not have.
-        table.asked = turn.view.turn_number
+        game = self._games.pop(turn.match_id, None) or _Game(Seat(self._entrant))
+        self._games[turn.match_id] = game
+        if turn.view.turn_number <= game.asked:
+            game.seat.stop()  # It believes in a move that the match does not have.
+        game.asked = turn.view.turn_number
         stateless = self._entrant.protocol == "jsonl"
-        position = turn.view if stateless else await self._history(table, turn)
+        position = turn.view if stateless else await self._history(game, turn)
         async with self._thinking:
-            self._make_room(table)
-            table.busy = True
+            self._make_room(game)
+            game.busy = True
             try:
-                square = await self._choose(table.seat, turn, position)
+                square = await self._choose(game.seat, turn, position)
             finally:
-                table.busy = False
-        if square and table.history:
-            table.history = table.history.then(square)
+                game.busy = False
+        if square and game.history:
+            game.history = game.history.then(square)
         return Move(*square) if square else Resign()
 
     def finish(self, final: Turn[View]) -> None:
-        """The match is over: stop its process."""
-        if table := self._tables.pop(final.match_id, None):
-            table.seat.stop()
-            if table.busy and final.result and final.result.reason == "timeout":
+        """Stop the process of a match that has ended."""
+        if game := self._games.pop(final.match_id, None):
+            game.seat.stop()
+            if game.busy and final.result and final.result.reason == "timeout":
                 late = ProgramError("hang", _LATE)
-                self._report(Incident(final, late, table.seat.transcript()))
+                self._report(Incident(final, late, game.seat.transcript()))
 
     def close(self) -> None:
-        while self._tables:
-            self._tables.popitem()[1].seat.stop()
+        while self._games:
+            self._games.popitem()[1].seat.stop()
 
-    async def _history(self, table: _Table, turn: Turn[View]) -> History:
-        known = table.history and table.history.up_to(turn.view)
-        table.history = known or from_events(
+    async def _history(self, game: _Game, turn: Turn[View]) -> History:
+        known = game.history and game.history.up_to(turn.view)
+        game.history = known or from_events(
             await self._events(turn.match_id), turn.view.turn_number
         )
-        return table.history
+        return game.history
 
     async def _choose(
         self, seat: Seat, turn: Turn[View], position: View | History, forgiving: bool = True
@@ -113,10 +113,10 @@ class Player:
             self._report(Incident(turn, error, seat.transcript(), restart))
         return await self._choose(seat, turn, position, forgiving=False) if restart else None
 
-    def _make_room(self, newcomer: _Table) -> None:
+    def _make_room(self, newcomer: _Game) -> None:
         if newcomer.seat.running:
             return
-        running = [table for table in self._tables.values() if table.seat.running]
-        idle = [table for table in running if not table.busy]
-        for table in idle[: max(0, len(running) + 1 - self._most_processes)]:
-            table.seat.stop()
+        running = [game for game in self._games.values() if game.seat.running]
+        idle = [game for game in running if not game.busy]
+        for game in idle[: max(0, len(running) + 1 - self._most_processes)]:
+            game.seat.stop()

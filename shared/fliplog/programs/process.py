@@ -1,4 +1,4 @@
-"""A running program: text in, text out, and nothing left behind."""
+"""A program's process: text in, text out, the ways it can fail, and nothing left behind."""
 
 import asyncio
 import os
@@ -12,16 +12,30 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from fliplog.programs.faults import ProgramError, shown
-
+FaultKind = Literal["crash", "hang", "flood", "unreadable", "illegal", "unsupported"]
 MOST_OUTPUT = 1 << 20
 """Bytes that a program may print between two things that we say to it."""
 
 _LINES_KEPT = 16
 _LINE_KEPT = 400
-# Leads the program's group, and is there first. Its input ends when we do, however we die.
+# The watchdog leads the program's process group, and kills it when we die, however we die.
 _WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
+
+
+class ProgramError(Exception):
+    """A failure to give a move. `str()` completes "The program …", short and safe to print."""
+
+    def __init__(self, kind: FaultKind, what: str) -> None:
+        super().__init__(what)
+        self.kind = kind
+
+
+def printable(text: str, most: int = 160) -> str:
+    """Cut a program's output short, and spell out each control character."""
+    cut = text if len(text) <= most else f"{text[:most]}…"
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in cut)
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class Program:
 
 
 class Process:
-    """Runs in a process group of its own, which ends at `stop` or when we die.
+    """A running program, in a process group of its own that ends at `stop` or when we die.
 
     Output is read only while an answer is awaited, so an idle program cannot keep us busy.
     """
@@ -54,7 +68,7 @@ class Process:
                 self._start(program, on_terminal, undo)
                 self._undo = undo.pop_all()
         except OSError as error:
-            cause = f"{shown(program.command[0])}: {error.strerror}"
+            cause = f"{printable(program.command[0])}: {error.strerror}"
             raise ProgramError("crash", f"could not be started: {cause}") from None
 
     def _start(self, program: Program, on_terminal: bool, undo: ExitStack) -> None:
@@ -102,23 +116,25 @@ class Process:
 
     def tell(self, line: str) -> None:
         """Queue a line. It is written while we wait for the answer."""
-        self._lines.append(f"> {shown(line)}")
+        self._lines.append(f"> {printable(line)}")
         self._unsent += f"{line}\n".encode()
         self._since_told = 0
 
     async def expect(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
-        """The next output that fits, past any chatter. A pattern never spans two lines."""
+        """Wait for output that matches, skipping all else. A pattern never spans two lines."""
         while not (found := pattern.search(self._heard)):
             self._heard = self._heard[self._heard.rfind(b"\n") + 1 :]
             if self._output not in self._open:
-                raise ProgramError("crash", await self._fate())
+                raise ProgramError("crash", await self._exit_cause())
             await self._exchange()
         self._heard = self._heard[found.end() :]
         return found
 
     def transcript(self) -> list[str]:
         """The last lines, safe to print: `>` ours, `<` its output, `!` its standard error."""
-        rest = (_entry(sign, text) for sign, text in self._unfinished.items() if text.strip())
+        rest = (
+            _transcript_line(sign, text) for sign, text in self._unfinished.items() if text.strip()
+        )
         return [*self._lines, *rest]
 
     async def _exchange(self) -> None:
@@ -155,14 +171,16 @@ class Process:
         sign = self._open[fd] if chunk else self._open.pop(fd)
         *lines, rest = (self._unfinished[sign] + chunk).split(b"\n")
         self._unfinished[sign] = rest[:_LINE_KEPT]
-        self._lines.extend(_entry(sign, line) for line in lines[-_LINES_KEPT:] if line.strip())
+        self._lines.extend(
+            _transcript_line(sign, line) for line in lines[-_LINES_KEPT:] if line.strip()
+        )
         if fd == self._output:
             self._heard += chunk
             self._since_told += len(chunk)
             if self._since_told > MOST_OUTPUT:
                 raise ProgramError("flood", "printed more than 1 MiB without answering")
 
-    async def _fate(self) -> str:
+    async def _exit_cause(self) -> str:
         for _ in range(100):
             status = self._child.poll()
             for fd in list(self._open):
@@ -188,5 +206,5 @@ def _close_later(undo: ExitStack, our_end: int, theirs: ExitStack, their_end: in
     os.set_blocking(our_end, False)
 
 
-def _entry(sign: str, line: bytes) -> str:
-    return f"{sign} {shown(line[:_LINE_KEPT].decode(errors='replace').rstrip())}"
+def _transcript_line(sign: str, line: bytes) -> str:
+    return f"{sign} {printable(line[:_LINE_KEPT].decode(errors='replace').rstrip())}"

@@ -2,19 +2,18 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Literal
 
 from fliplog.domain.match.view import View
-from fliplog.programs.faults import ProgramError
 from fliplog.programs.gtp import Gtp
 from fliplog.programs.history import History, check_legal
 from fliplog.programs.jsonl import JsonLines
 from fliplog.programs.lab import Lab
 from fliplog.programs.nboard import DEFAULT_DEPTH, NBoard
-from fliplog.programs.process import Process, Program
+from fliplog.programs.process import Process, Program, ProgramError
+from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Square
 
-ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
+__all__ = ["Entrant", "ProtocolName", "Seat"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Entrant:
 
 
 class Seat:
-    """Needs no server. After `stop`, the next question starts a new process, which catches up."""
+    """A program in one match, with no server. After `stop`, `choose` starts it again."""
 
     def __init__(self, entrant: Entrant) -> None:
         self._entrant = entrant

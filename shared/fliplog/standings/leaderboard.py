@@ -15,7 +15,7 @@ Outcome = tuple[str, str, str | None, int]
 
 
 class Leader(JsonStruct, frozen=True):
-    """`low` and `high` bound the 95% interval. Ratings compare only within a `group`."""
+    """An agent's row. `low` to `high` is a 95% interval. Ratings compare only within a `group`."""
 
     rank: int
     agent_id: str
@@ -31,6 +31,8 @@ class Leader(JsonStruct, frozen=True):
 
 
 class Leaderboard(JsonStruct, frozen=True):
+    """The rated agents, best first, on a scale that the `anchor` bot fixes."""
+
     anchor: str
     anchor_rating: int
     games: int
@@ -51,19 +53,18 @@ def leaderboard(outcomes: Iterable[Outcome]) -> Leaderboard:
     ratings = fit({pair: n for pair, n in scores.items() if kept.issuperset(pair)}, ANCHOR)
     leaders = []
     order = sorted(ratings, key=lambda name: (ratings[name].group, -round(ratings[name].elo), name))
-    adrift = {name for name in order if ANCHOR not in ratings or ratings[name].group > 1}
+    unanchored = {name for name in order if ANCHOR not in ratings or ratings[name].group > 1}
     for rank, name in enumerate(order, 1):
         (elo, margin, group), record = ratings[name], records[name]
-        unsure = name in adrift or record.total() < SETTLED_GAMES or margin > SETTLED_MARGIN
-        bounds = (round(ANCHOR_ELO + elo + n * margin) for n in (0, -1, 1))
-        rating, low, high = bounds
+        unsure = name in unanchored or record.total() < SETTLED_GAMES or margin > SETTLED_MARGIN
+        rating, low, high = (round(ANCHOR_ELO + elo + n * margin) for n in (0, -1, 1))
         results = record.total(), record[1], record[0.5], record[0]
         provisional = unsure and name != ANCHOR
         leaders.append(Leader(rank, name, rating, low, high, provisional, group, *results))
     notes = []
-    if adrift:
+    if unanchored:
         notes.append(
-            f"No chain of games connects {len(adrift):,} agents to {ANCHOR}, so their ratings "
+            f"No chain of games connects {len(unanchored):,} agents to {ANCHOR}, so their ratings "
             f"compare only within their group. A match against {ANCHOR} connects a group."
         )
     if len(records) > MOST_RATED:

@@ -22,7 +22,7 @@ _Numbers = NDArray[np.float64]
 
 
 class Rating(NamedTuple):
-    """Players with different `group`s are not connected by games, and cannot be compared."""
+    """An Elo rating and its 95% margin. No games connect two `group`s, so they do not compare."""
 
     elo: float
     margin: float
@@ -30,7 +30,7 @@ class Rating(NamedTuple):
 
 
 def fit(scores: Scores, anchor: str | None = None) -> dict[str, Rating]:
-    """The anchor is at 0 and in group 1. Every other group has its mean at 0."""
+    """Fit the ratings. The anchor is at 0 and in group 1; every other group has its mean at 0."""
     ratings = {}
     for number, names in enumerate(_groups(scores, anchor), 1):
         place = {name: n for n, name in enumerate(names)}
@@ -64,7 +64,7 @@ def _peak(won: _Numbers) -> tuple[_Numbers, _Numbers]:
 
 
 def _groups(scores: Scores, anchor: str | None) -> Sequence[list[str]]:
-    """Those whom games connect, in an order that does not depend on that of the games."""
+    """Group the players whom games connect, in an order that is independent of the games'."""
     group_of: dict[str, set[str]] = {}
     for pair in (pair for pair, points in scores.items() if points):
         small, large = sorted((group_of.setdefault(name, {name}) for name in pair), key=len)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import SequentialTest, TournamentCreated
+from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Verdict
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
@@ -13,6 +13,8 @@ FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comp
 
 
 class LiveGame(JsonStruct, frozen=True):
+    """A tournament's game that is being played."""
+
     game: int
     black: str
     white: str
@@ -20,23 +22,23 @@ class LiveGame(JsonStruct, frozen=True):
 
 
 class Comparison(SequentialTest, frozen=True, kw_only=True):
-    """`pairs` counts those in which the first took 0, ½, 1, 1½ and 2 points.
+    """A sequential test's progress. Either piece of evidence settles it on reaching 1.
 
-    Either piece of evidence settles it on reaching 1.
+    `pairs` counts the pairs of games in which the first entrant took 0, ½, 1, 1½ and 2 points.
     """
 
-    verdict: str | None
+    verdict: Verdict | None
     pairs: list[int]
     evidence_better: float
     evidence_not_better: float
 
 
 class TournamentReport(JsonStruct, frozen=True):
-    """`planned` falls as entrants fail to qualify."""
+    """A tournament's terms, progress and standings. `planned` falls as entrants fail to qualify."""
 
     tournament_id: str
     name: str
-    format: str
+    format: Format
     status: str
     created_at: str
     entrants: Sequence[str]
@@ -80,14 +82,14 @@ def report(tournament_id: str, created_at: str, state: Tournament) -> Tournament
 
 
 def fraction(points: float) -> str:
-    """Such as `3½`."""
+    """Write points with a half as a fraction, such as `3½`."""
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 
 
-def answer(shown: TournamentReport) -> str:
+def answer(summary: TournamentReport) -> str:
     """What a comparison has found, as a sentence."""
-    test, (first, second) = shown.comparison, shown.entrants
+    test, (first, second) = summary.comparison, summary.entrants
     assert test
     chance = f"If that were false, at most {test.error_percent}% of such tests would say so."
     match test.verdict:
@@ -108,7 +110,7 @@ def answer(shown: TournamentReport) -> str:
 
 
 def cautions(terms: TournamentCreated) -> Iterator[str]:
-    """What can be said before a game is played."""
+    """Yield the warnings that follow from a tournament's terms alone."""
     if terms.games > 2 * max(1, len(set(terms.openings))):
         yield (
             "Openings repeat. Players that always choose alike then repeat whole games, "

@@ -1,6 +1,6 @@
 """Standings and the leaderboard as CSV. The headings are the keys of their JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from msgspec import to_builtins
 from msgspec.structs import fields
@@ -12,30 +12,26 @@ from fliplog.standings.report import TournamentReport
 from fliplog.standings.table import Standing
 
 
-def standings_csv(shown: TournamentReport) -> str:
+def standings_csv(summary: TournamentReport) -> str:
     """A row for every entrant. After its own figures come its qualifying points and cross-table."""
     plain = [f.encode_name for f in fields(Standing) if f.name not in ("against", "qualifying")]
-    bots = QUALIFYING_BOTS if shown.qualify else ()
-    ring = [row.agent_id for row in shown.standings if row.qualified]
+    bots = QUALIFYING_BOTS if summary.qualify else ()
+    ring = [row.agent_id for row in summary.standings if row.qualified]
 
-    def rows() -> Iterator[list[object]]:
-        yield [*plain, *(f"qualifying:{bot}" for bot in bots), *(f"vs:{name}" for name in ring)]
-        for row in shown.standings:
-            own = to_builtins(row)
-            yield [
-                *map(own.get, plain),
-                *map(row.qualifying.get, bots),
-                *map(row.against.get, ring),
-            ]
+    def cells(row: Standing) -> list[object]:
+        own = to_builtins(row)
+        return [*map(own.get, plain), *map(row.qualifying.get, bots), *map(row.against.get, ring)]
 
-    return "".join(csv_line(map(_cell, row)) for row in rows())
+    header = [*plain, *(f"qualifying:{bot}" for bot in bots), *(f"vs:{name}" for name in ring)]
+    return _csv(header, *map(cells, summary.standings))
 
 
 def leaderboard_csv(board: Leaderboard) -> str:
-    rows = [
-        [f.encode_name for f in fields(Leader)],
-        *(to_builtins(a).values() for a in board.agents),
-    ]
+    header = [f.encode_name for f in fields(Leader)]
+    return _csv(header, *(to_builtins(agent).values() for agent in board.agents))
+
+
+def _csv(*rows: Iterable[object]) -> str:
     return "".join(csv_line(map(_cell, row)) for row in rows)
 
 

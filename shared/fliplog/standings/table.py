@@ -15,7 +15,7 @@ _ENDS = (0, -1, 1)
 
 
 class Standing(JsonStruct, frozen=True):
-    """`against` and `qualifying` have the points taken from each opponent.
+    """An entrant's row. `against` and `qualifying` have the points taken from each opponent.
 
     `forfeits` are the losses that were not played out. `rating` is from the mean of its `group`.
     """
@@ -52,7 +52,7 @@ def never_moved(state: Tournament) -> set[str]:
 
 
 def scored(state: Tournament) -> Iterator[GameEnded]:
-    """Every result. One who never moved wins nothing by its opponent's failing first."""
+    """Yield every result, taking away any win by an entrant who never moved."""
     absent = never_moved(state)
     for result in state.sheet.results():
         is_hollow = result.winner_mark and seats(result)[result.winner_mark] in absent
@@ -120,7 +120,7 @@ def _row(
 
 
 def _discs(result: GameEnded, mark: Mark, size: int) -> int:
-    """The winner gets the empty squares, or the whole board if the game was not played out."""
+    """A side's discs. The winner gets the empty squares, or all if the game was not played out."""
     counts = result.piece_counts if result.reason == "completed" else {"B": 0, "W": 0}
     return size * size - counts[other(mark)] if result.winner_mark == mark else counts[mark]
 

@@ -1,13 +1,13 @@
-"""The fields that all text formats have besides the moves: names, board, ending and details."""
+"""The fields that all text formats have besides the moves: names, board, ending and date."""
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime, timedelta
 from math import isqrt
 from typing import get_args
 
 from fliplog.domain.events import Reason, Start
 from fliplog.domain.match.create import LONGEST_NAME
-from fliplog.records.reading.dates import iso_date
 from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.moves import Ply, placements
 from fliplog.records.record import Record
@@ -27,6 +27,15 @@ _REASONS: dict[str, Reason] = {
     **{reason: reason for reason in get_args(Reason)},
 }
 _OUR_GAME = ("", "?", "othello", "reversi", "standard", "normal", "from position")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?![\d ])", re.ASCII)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)", re.ASCII)
+_YEAR_LAST = re.compile(r"(\d\d?)[-./](\d\d?)[-./](\d{4})", re.ASCII)
+_EPOCH = re.compile(r"\d{9,10}", re.ASCII)
+_SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+_YEAR = re.compile(r"\b\d{4}\b", re.ASCII)
+_DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])", re.ASCII)
 
 
 def assemble(
@@ -110,3 +119,38 @@ def read_result(text: str) -> tuple[Mark | None, str]:
 
 def leader(margin: float) -> Mark | None:
     return "B" if margin > 0 else "W" if margin < 0 else None
+
+
+def iso_date(written: str) -> str:
+    """Convert what is certain of a date to ISO: `2024-02-13`, `2024` for `01/02/2024`, or ""."""
+    text = written[:60].strip().lower()
+    if _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(text), UTC).date().isoformat()
+    if found := _SERIAL.fullmatch(text):
+        return (_SPREADSHEET_DAY_ZERO + timedelta(int(found[1]))).isoformat()
+    if found := _YEAR_FIRST.match(text.replace(" ", "t")) or _COMPACT.match(text):
+        return _partial_date(*(int(part or 0) for part in found.groups()))
+    if found := _YEAR_LAST.match(text):
+        first, second, year = map(int, found.groups())
+        if "." in found[0] and second <= 12:  # Those who write dots put the day first.
+            return _partial_date(year, second, first)
+        low, high = sorted((first, second))
+        return (
+            _partial_date(year, low, high)
+            if high > 12 or low == high
+            else _partial_date(year, 0, 0)
+        )
+    if found := _YEAR.search(text):
+        month = next((n for n, name in enumerate(_MONTHS, 1) if name in text), 0)
+        day = _DAY.search(text)
+        return _partial_date(int(found[0]), month, int(day[0]) if day else 0)
+    return ""
+
+
+def _partial_date(year: int, month: int, day: int) -> str:
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        if not year:
+            return ""
+        return f"{year:04}-{month:02}" if 1 <= month <= 12 else f"{year:04}"

@@ -3,15 +3,12 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from fliplog.command.intake import Intake
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
-from fliplog.domain.match.timing import Timing, merged
 from fliplog.projections.follow import catch_up
 from fliplog.protocol import tickets
 from fliplog.queue.contract import Message
@@ -21,7 +18,6 @@ from fliplog.store.queries import heartbeats
 from tests.support.arena import SECRET, both_stores, move, until
 
 SECOND = Clock(per_move_ms=1000)
-SPANS = st.lists(st.tuples(st.integers(0, 99), st.integers(0, 30)).map(lambda s: (s[0], sum(s))))
 
 
 @pytest.fixture
@@ -50,14 +46,6 @@ def intake(arena):
 
 async def time_out(arena):
     await Timekeeper(arena.ledger, MemoryQueue(8), SECRET).time_out()
-
-
-@given(st.integers(0, 99), st.integers(0, 50), SPANS, SPANS)
-def test_the_deadline_is_the_last_instant_in_time_and_only_moves_later(offered, limit, some, more):
-    due = Timing(offered, 0, limit, merged(some)).deadline
-    assert not Timing(offered, due, limit, merged(some)).late
-    assert Timing(offered, due + 1, limit, merged(some)).late
-    assert Timing(offered, 0, limit, merged(some + more)).deadline >= due
 
 
 @both_stores

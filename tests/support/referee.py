@@ -54,3 +54,74 @@ class Referee:
 
     def _squares(self):
         return ((row, col) for row in range(self.size) for col in range(self.size))
+
+
+class RefereedMatch(Referee):
+    """A game between two agents, with its views and result in JSON as docs/game.md defines them."""
+
+    def __init__(self, size, black, white):
+        super().__init__(size)
+        self.players = {"B": black, "W": white}
+        self.placements = []
+        self.resigned = None
+
+    def play(self, square):
+        mark, flipped = self.to_move, super().play(square)
+        self.placements.append(
+            {
+                "player": self.players[mark],
+                "mark": mark,
+                "row": square[0],
+                "col": square[1],
+                "flipped": [list(each) for each in flipped],
+            }
+        )
+        return flipped
+
+    def resign(self, mark):
+        self.resigned, self.to_move = mark, None
+
+    def views(self):
+        """Each agent's view, by its id."""
+        return {player: self._view(mark) for mark, player in self.players.items()}
+
+    def result(self):
+        if self.to_move:
+            return None
+        counts = self._counts()
+        if self.resigned:
+            winner = OPPONENT[self.resigned]
+        elif counts["B"] == counts["W"]:
+            winner = None
+        else:
+            winner = max(counts, key=counts.get)
+        return {
+            "winner": self.players.get(winner),
+            "winnerMark": winner,
+            "reason": "resignation" if self.resigned else "completed",
+            "pieceCounts": counts,
+        }
+
+    def _view(self, mark):
+        marks = "".join(placement["mark"] for placement in self.placements)
+        run_begins = len(marks.rstrip(marks[-1:]))
+        yours = self.to_move == mark
+        return {
+            "gameId": "reversi",
+            "you": self.players[mark],
+            "yourMark": mark,
+            "turnNumber": len(marks) + 1 if self.resigned else len(marks),
+            "size": self.size,
+            "board": [list(row) for row in self.cells],
+            "currentPlayer": self.players.get(self.to_move),
+            "isYourTurn": yours,
+            "validMoves": [list(square) for square in self.legal_moves(mark)] if yours else [],
+            "pieceCounts": self._counts(),
+            "lastMove": self.placements[-1] if marks else None,
+            "recentMoves": self.placements[run_begins:],
+            "opponentPassed": yours and marks.endswith(mark),
+            "youWerePassed": self.to_move is not None and marks.endswith(OPPONENT[mark] * 2),
+        }
+
+    def _counts(self):
+        return {"B": self.count("B"), "W": self.count("W")}

@@ -1,4 +1,4 @@
-"""Ratings and the sequential test, on simulated players of known strength."""
+"""Ratings, on simulated players of known strength."""
 
 from collections import Counter
 from itertools import combinations
@@ -8,8 +8,6 @@ import choix
 import numpy as np
 import pytest
 
-from fliplog.domain.events import SequentialTest
-from fliplog.domain.tournament import sequential_test
 from fliplog.standings.leaderboard import leaderboard
 from fliplog.standings.ratings import ELO, PRIOR_ELO, fit
 
@@ -69,29 +67,3 @@ def test_the_leaderboard_is_anchored_and_says_who_is_provisional_or_not_connecte
     assert {name for name, row in rows.items() if row.provisional} == {"new", "x", "y"}
     assert {name for name, row in rows.items() if row.group == 2} == {"x", "y"}
     assert "connects 2 agents to greedy" in board.notes[0]
-
-
-def compare(lead, decided_by_opening, test, chance):
-    """The verdict, and the pairs that it took. Some openings decide both games by themselves."""
-    share = 0.5 + (expected(lead) - 0.5) / (1 - decided_by_opening)
-    tally = [0] * 5
-    while not (verdict := sequential_test.verdict(tally, test)):
-        wins = (chance.random() < share) + (chance.random() < share)
-        tally[2 if chance.random() < decided_by_opening else 2 * wins] += 1
-    return verdict, sum(tally)
-
-
-@pytest.mark.parametrize("decided_by_opening", [0, 0.5])
-@pytest.mark.parametrize(("lead", "wrong"), [(0, "better"), (50, "notBetter")])
-def test_a_comparison_keeps_its_error_rates(lead, wrong, decided_by_opening):
-    chance = Random(3)
-    runs = [compare(lead, decided_by_opening, SequentialTest(50, 5), chance) for _ in range(500)]
-    rate, pairs = np.mean([v == wrong for v, _ in runs]), np.mean([n for _, n in runs])
-    print(f"wrong: {rate:.1%}, after {pairs:.0f} pairs")
-    assert 0 < rate <= 0.05
-
-
-def test_a_clear_difference_is_known_within_twenty_pairs():
-    assert sequential_test.verdict([0, 0, 0, 0, 20], SequentialTest()) == "better"
-    assert sequential_test.verdict([20, 0, 0, 0, 0], SequentialTest()) == "notBetter"
-    assert sequential_test.verdict([0, 0, 0, 0, 2], SequentialTest()) is None

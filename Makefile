@@ -9,15 +9,24 @@ PINS := constraints.txt
 INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: bench demo test lint chaos stack pins
+# The tests start many processes, each of which would otherwise compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
+
+.PHONY: bench demo test test-unit test-slow lint chaos stack pins
 .NOTPARALLEL:
 
 demo: .venv/.run
 	@$(BIN)/fliplog demo
 
-# The tests start many processes, each of which would otherwise compile the source again.
+# Every test is in either `test` or `test-slow`. `test-unit` is a part of `test`.
 test: .venv/.dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-unit: .venv/.dev
+	$(PYTEST) -m 'not (slow or server or command_line)' $(ARGS)
+
+test-slow: .venv/.dev
+	$(PYTEST) -m slow $(ARGS)
 
 bench: .venv/.dev
 	@$(INSTALL) --editable '.[bench]'

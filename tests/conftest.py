@@ -1,14 +1,13 @@
 """What holds for every test: no outside settings, seeded examples, and no quiet skips in CI."""
 
 import os
-from pathlib import Path
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.servers", "tests.support.arena"]
+pytest_plugins = ["tests.support.servers", "tests.support.arena", "tests.support.tiers"]
 
-OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
 SKIPS_FAIL = os.environ.get("SKIPS_FAIL") == "1"
 
 settings.register_profile(
@@ -21,9 +20,18 @@ settings.register_profile(
 settings.load_profile("fliplog")
 
 
+def pytest_configure():
+    """Let Ctrl-C reach the processes that tests start.
+
+    A shell starts a background job with SIGINT ignored, and its children would inherit that.
+    """
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
-    """Covers the fixtures that are set up before any one test's."""
+    """Isolate the fixtures that many tests share, which are set up before `fliplog_home`."""
     with pytest.MonkeyPatch.context() as patch:
         _isolate(patch, tmp_path_factory)
         yield
@@ -56,7 +64,6 @@ def pytest_make_collect_report():
 def _fail_if_skipped(report):
     if SKIPS_FAIL and report.skipped and isinstance(report.longrepr, tuple):
         reason = report.longrepr[2].removeprefix("Skipped: ")
-        if OUTSIDE_DATA.exists() or not reason.startswith("outside data"):
-            report.outcome = "failed"
-            report.longrepr = f"With SKIPS_FAIL=1 a skip is a failure: {reason}"
+        report.outcome = "failed"
+        report.longrepr = f"With SKIPS_FAIL=1 a skip is a failure: {reason}"
     return report

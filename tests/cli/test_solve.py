@@ -11,6 +11,7 @@ MUST_PASS = "XO" + "-" * 62
 WIPE_OUT = "d3c3b3d2e1d6d7e3f4"
 
 
+@pytest.mark.outside_data("endgames")
 def test_the_quick_ffo_positions_are_solved_exactly():
     path = data_path("endgames", "fforum-1-19.obf")
     lines = path.read_text().lower().strip().splitlines()

@@ -1,11 +1,41 @@
 import json
 
+import pytest
+
 from fliplog.domain.commands import CreateMatch
 from fliplog.protocol.signatures import sign
 from tests.support.arena import until
 from tests.support.outside import archive_score, finished_wthor_games
+from tests.support.worked_games import CASES, worked_game
 
 
+async def test_200_seeded_games_at_once_have_the_referees_views_and_results(arena):
+    cases = [case for case in CASES.values() if len(case) == 2]
+    cases += [((4, 6, 8)[seed % 3], seed) for seed in range(1000, 1200 - len(cases))]
+    agents = await arena.new_agents(20)
+    seats = [CreateMatch(agents[n % 20], agents[(n + 1) % 20], cases[n][0]) for n in range(200)]
+    games = [
+        worked_game(*case, black=seat.black, white=seat.white)
+        for case, seat in zip(cases, seats, strict=True)
+    ]
+
+    def check_and_answer(turn):
+        game, number = game_of[turn["matchId"]], turn["view"]["turnNumber"]
+        views = game.steps[number - 1].views if number else game.start
+        assert turn["view"] == views[turn["agentId"]]
+        return game.steps[number].action["row"], game.steps[number].action["col"]
+
+    async with arena.consumer("turns") as turns:
+        game_of = dict(zip(await arena.new_matches(seats), games, strict=True))
+        endings = await arena.play(turns, game_of, check_and_answer)
+
+    for match_id, game in game_of.items():
+        ending = endings[match_id]
+        assert ending["view"] == game.steps[-1].views[ending["agentId"]]
+        assert ending["result"] == game.result
+
+
+@pytest.mark.outside_data("wthor")
 async def test_200_tournament_games_at_once_end_with_the_archives_scores(arena):
     games = finished_wthor_games(200)
     agents = await arena.new_agents(20)

@@ -73,6 +73,7 @@ def test_small_endings_are_solved_as_plain_minimax_solves_them(master):
                     assert -minimax(after, other(mover)) == verdict.score
 
 
+@pytest.mark.outside_data("endgames", "wthor")
 def test_the_quicker_ffo_positions_and_a_wthor_ending_are_exact(master):
     known = endings.ffo(1, 26) + endings.ffo(40, 40) + endings.wthor(8)[7:]
     assert [n for n, ending in enumerate(known) if not endings.solve(ending)[0]] == []

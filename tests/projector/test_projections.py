@@ -18,6 +18,7 @@ from fliplog.runtime.lifetime import Lifetime
 from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.support.outside import data_path
 from tests.support.referee import Referee
+from tests.support.worked_games import CASES, worked_game
 
 SEATS = {"B": "alice", "W": "bob"}
 
@@ -31,6 +32,18 @@ async def stored(arena, match):
 
 
 @both_stores
+async def test_every_view_that_the_referee_works_out_is_stored_exactly(arena):
+    for name, arguments in CASES.items():
+        game = worked_game(*arguments)
+        match = await arena.match(size=game.size)
+        assert (await stored(arena, match))[1] == game.start
+        for step in game.steps:
+            assert (await arena.send(step.agent, match, step.action)).status == "accepted"
+            assert (await stored(arena, match))[1] == step.views, name
+
+
+@both_stores
+@pytest.mark.outside_data("views.jsonl")
 async def test_every_worked_view_is_stored_exactly(arena):
     for line in data_path("views.jsonl").read_text().splitlines():
         game = json.loads(line)

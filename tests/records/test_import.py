@@ -1,6 +1,8 @@
 import asyncio
 import struct
 
+import pytest
+
 from fliplog.application.import_games import Importer
 from fliplog.domain.commands import ImportMatch
 from fliplog.domain.events import Start
@@ -24,6 +26,7 @@ def pgn(black, white, moves, event="Open"):
 
 
 @both_stores
+@pytest.mark.outside_data("wthor")
 async def test_some_years_of_the_archive_import_with_every_score_agreeing(arena):
     years = [data_path("wthor", f"WTH_{year}.wtb") for year in range(1977, 1981)]
     games = sum((path.stat().st_size - 16) // 68 for path in years)
@@ -37,6 +40,7 @@ async def test_some_years_of_the_archive_import_with_every_score_agreeing(arena)
         assert archive_score(counts["B"], counts["W"]) == int(details["score"])
 
 
+@pytest.mark.outside_data("wthor", "wthor-older-edition")
 async def test_a_later_edition_adds_only_its_new_games(arena):
     older, later = (
         data_path(folder, "WTH_2011.wtb") for folder in ("wthor-older-edition", "wthor")

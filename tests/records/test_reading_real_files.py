@@ -25,6 +25,7 @@ def records(*parts):
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.outside_data("records")
 def test_real_games_are_legal_and_have_the_score_that_their_file_gives(name):
     games = records("records", name)
     assert len(games) == GAMES[name]
@@ -38,6 +39,7 @@ def test_real_games_are_legal_and_have_the_score_that_their_file_gives(name):
             assert int(game.details["score"]) == archive_score(board.count("B"), board.count("W"))
 
 
+@pytest.mark.outside_data("records", "wthor")
 def test_one_tournament_reads_the_same_in_every_format():
     archive = [(g.black, g.white, g.moves) for g in records("wthor", "WTH_1977.wtb")]
     for name in ("WTHOR-1977.pgn", "WTH_1977.pgn"):
@@ -47,7 +49,13 @@ def test_one_tournament_reads_the_same_in_every_format():
         assert (game.moves, game.start) == (archive[0][2], None)
 
 
-@pytest.mark.parametrize("edition", ["wthor", "wthor-older-edition"])
+@pytest.mark.parametrize(
+    "edition",
+    [
+        pytest.param(name, marks=pytest.mark.outside_data(name))
+        for name in ("wthor", "wthor-older-edition")
+    ],
+)
 def test_every_wthor_file_gives_all_its_games(edition):
     for path in data_path(edition).iterdir():
         games = (path.stat().st_size - 16) // 68 if path.suffix == ".wtb" else 0

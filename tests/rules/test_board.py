@@ -44,6 +44,7 @@ def test_scattered_discs_agree_with_the_referee_on_and_off_the_board(size, seed,
             assert list(board.flips(mark, square)) == referee.flips(mark, square)
 
 
+@pytest.mark.outside_data("wthor")
 def test_tournament_games_end_on_the_archives_score():
     games = finished_wthor_games(300)
     assert len(games) == 300

@@ -13,6 +13,8 @@ _COLOUR_SWITCHES = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE")
 
 
 class Run(NamedTuple):
+    """What a command wrote to its standard output and error."""
+
     out: str
     err: str
 
@@ -24,7 +26,10 @@ class Run(NamedTuple):
 
 
 def fliplog(*args, exits=0, env=None, stdin=""):
-    """Fails the test on a traceback, or on an exit code but `exits`. `env` adds variables."""
+    """Run a command to its end, with the variables in `env` added, and give its output.
+
+    The test fails on a traceback, or on an exit code other than `exits`; None accepts any.
+    """
     done = subprocess.run(
         [*PROGRAM, *map(str, args)],
         input=stdin,
@@ -55,6 +60,6 @@ def on_terminal(*args):
 
 
 def _surroundings(env):
-    """Away from the checkout, where a developer may keep a `.env`."""
+    """A command's environment and folder. It runs away from the checkout and any `.env` there."""
     inherited = {name: value for name, value in os.environ.items() if name not in _COLOUR_SWITCHES}
     return {"env": inherited | (env or {}), "cwd": os.environ["FLIPLOG_HOME"]}

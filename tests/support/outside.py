@@ -1,25 +1,32 @@
-"""Other people's game records, read from a folder beside the checkout where there is one."""
+"""Other people's game records, read from the folder that FLIPLOG_TEST_DATA names.
 
+docs/development.md says where they come from, and how the folder is laid out.
+"""
+
+import os
 import struct
 from itertools import islice
 from pathlib import Path
 
-import pytest
-
 from fliplog.rules import Square
 from tests.support.referee import Referee
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+SETTING = "FLIPLOG_TEST_DATA"
+# Read on import, because each test runs with the FLIPLOG_* variables cleared.
+FOLDER = Path(os.environ[SETTING]).resolve() if os.environ.get(SETTING) else None
 WTHOR_HEADER_BYTES = 16
 WTHOR_GAME = struct.Struct("<6xBx60s")
 
 
+def has_data(*parts):
+    return FOLDER is not None and FOLDER.joinpath(*parts).exists()
+
+
 def data_path(*parts):
-    """A file or folder of the outside data. Skips the test where it is absent."""
-    path = DATA.joinpath(*parts)
-    if not path.exists():
-        pytest.skip(f"outside data is absent: {path}")
-    return path
+    """A file or folder of the outside data. A test names it in its `outside_data` marker."""
+    if not has_data(*parts):
+        raise FileNotFoundError(f"Set {SETTING} to a folder that has {Path(*parts)}")
+    return FOLDER.joinpath(*parts)
 
 
 def finished_wthor_games(count):

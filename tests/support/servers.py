@@ -48,12 +48,14 @@ def private_kafka(properties=None):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with private_postgres() as server:
+    """The server that tests share. None of them crashes it, so it does not wait for the disk."""
+    with private_postgres(fsync="off", full_page_writes="off") as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def kafka():
+    """The broker that tests share. Each has topics of its own, through `topic_prefix`."""
     with private_kafka() as broker:
         yield broker
 

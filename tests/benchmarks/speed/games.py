@@ -18,7 +18,7 @@ class Game(NamedTuple):
 
 
 def source():
-    return "WTHOR" if (outside.DATA / "wthor").exists() else "seeded random"
+    return "WTHOR" if outside.has_data("wthor") else "seeded random"
 
 
 def games(count):

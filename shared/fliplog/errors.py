@@ -1,12 +1,12 @@
-"""The two kinds of failure that are no bug of ours."""
+"""The failures that are no bug of ours."""
 
 
 class UsageError(Exception):
-    """A person must do something. The message says what; no traceback is shown."""
+    """A failure that a person must mend. The message says how, and no traceback is shown."""
 
 
 class UnavailableError(Exception):
-    """The database or the broker cannot serve us now. Trying again later is safe."""
+    """An outage of the database or the broker. Trying again later is safe."""
 
 
 class NewerEventError(UnavailableError):

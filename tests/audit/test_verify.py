@@ -33,7 +33,7 @@ async def export(arena, path):
 
 @both_stores
 async def test_an_honest_history_with_every_ending_has_no_fault(arena, tmp_path):
-    order = arena.database.order
+    order = arena.order
     await order(AnnulMatch("a test"), await finished_match(arena))
     await order(AbortMatch(), await play(arena, await arena.match(opening="f5d6"), 2))
     await arena.send("bob", await arena.match("ALICE"), RESIGN)

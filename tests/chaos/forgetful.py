@@ -3,8 +3,8 @@
 import runpy
 from unittest import mock
 
-from fliplog.ledger.batch import Draft
+from fliplog.ledger.batch import UnitOfWork
 
 if __name__ == "__main__":
-    with mock.patch.object(Draft, "_keep", lambda *_: None):
+    with mock.patch.object(UnitOfWork, "_keep", lambda *_: None):
         runpy.run_module("fliplog.cli", run_name="__main__")

@@ -4,17 +4,17 @@ import json
 
 import pytest
 
-from fliplog.command.intake import Intake
 from fliplog.command.matchmaker import Matchmaker
+from fliplog.command.service import Intake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
+from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.follow import catch_up
 from fliplog.protocol import tickets
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import heartbeats
 from tests.support.arena import SECRET, both_stores, move, until
 
 SECOND = Clock(per_move_ms=1000)
@@ -81,7 +81,7 @@ async def test_a_late_move_waits_for_one_that_may_be_in_time_elsewhere(arena, ti
     match, service = await arena.match(clock=SECOND), intake(arena)
     await offer(arena, time - 1200, time - 300)
     await service.handle([queued(arena.entry("alice", match, move(3, 2), 0, "late"), time - 100)])
-    assert service.held
+    assert service.deferred
     if one_in_time:
         await service.handle([queued(arena.entry("alice", match, move(2, 3), 0), time - 250)])
     await arena.sql(f"UPDATE heartbeats SET beat_at = {time}")
@@ -90,7 +90,7 @@ async def test_a_late_move_waits_for_one_that_may_be_in_time_elsewhere(arena, ti
     [(code,)] = await arena.sql("SELECT code FROM receipts WHERE command_id = 'late'")
     ended = bool(await arena.result(match))
     assert (code, ended) == (("stale_turn", False) if one_in_time else ("match_over", True))
-    assert not service.held
+    assert not service.deferred
 
 
 @pytest.mark.parametrize(("secret", "code"), [(SECRET, None), ("a client's guess", "match_over")])
@@ -112,7 +112,7 @@ async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, ti
     await offer(arena, time - 60_000, time)
     await arena.sql(f"DELETE FROM heartbeats WHERE service = '{absent}'")
     for at in (time - 59_500, time):
-        await arena.store.write(heartbeats.beat, absent, [0], at)
+        await record_heartbeat(arena.store, absent, [0], at)
         await time_out(arena)
         assert {name for name, match in matches.items() if not await arena.result(match)} == spared
 

@@ -3,7 +3,9 @@ import subprocess
 
 from fliplog.domain.commands import AbortMatch, Seek
 from fliplog.projections.follow import catch_up
-from fliplog.store.queries import projections, rebuild
+from fliplog.projections.rebuild import rebuild
+from fliplog.store.queries import projections
+from fliplog.store.queries.rebuild import Span
 from tests.support.arena import both_stores, move, until
 from tests.support.command_line import PROGRAM, fliplog
 
@@ -11,7 +13,7 @@ TABLES = [table.name for table in projections.TABLE_OF.values()]
 
 
 async def rebuilt(arena):
-    return [tally async for tally in rebuild.rebuild(arena.store)][-1]
+    return [tally async for tally in rebuild(arena.store)][-1]
 
 
 async def snapshot(arena):
@@ -68,7 +70,7 @@ async def test_a_row_neither_goes_back_nor_runs_ahead_of_the_projector(arena, mo
     write, expected = arena.store.write, {}
 
     async def with_moves_between_reading_and_writing(query, *args):
-        if args and isinstance(args[0], rebuild.Span):
+        if args and isinstance(args[0], Span):
             await arena.send("alice", projected, move(3, 2))
             await arena.match()
             await catch_up(arena.store)

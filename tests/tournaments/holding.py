@@ -48,7 +48,7 @@ async def events(arena, tournament_id, kind):
 
 async def hold_a_tournament(arena):
     """One of each of a tournament's events, with no service running. bob ends with one point."""
-    order, tournament_id = arena.database.order, await create(arena, "alice", "bob")
+    order, tournament_id = arena.order, await create(arena, "alice", "bob")
     first = (await order(StartGame(tournament_id, 1, "alice", "bob"))).match_id
     second = (await order(StartGame(tournament_id, 2, "bob", "alice"))).match_id
     await arena.send("alice", first, RESIGN)

@@ -59,7 +59,7 @@ async def test_a_round_robin_keeps_its_limit_and_two_arenas_play_no_game_twice(a
 async def test_only_those_who_beat_both_gatekeepers_enter_the_ring(arena):
     await arena.add("carol")
     tournament_id = await create(arena, "alice", "bob", "carol", qualify=True, concurrency=20)
-    order = arena.database.order
+    order = arena.order
     state = await tournaments.find(arena.ledger, tournament_id)
     arena.tokens |= {bot: await arena.database.token(bot) for bot in BOTS}
     for game in state.schedule.qualifying.games:
@@ -214,7 +214,7 @@ async def live_games(http, place):
 
 @both_stores
 async def test_the_leaderboard_leaves_out_what_was_not_fairly_played(arena):
-    order = arena.database.order
+    order = arena.order
     counted, annulled = await arena.match(), await arena.match()
     await order(AbortMatch(), await arena.match())
     await order(ImportMatch("importedgame", "alice", "bob", "f5", reason="resignation", winner="W"))

@@ -1,1 +1,1 @@
-"""Internal. The arena service, which runs tournaments through ordinary commands."""
+"""The arena service, which runs tournaments through ordinary commands."""

@@ -29,6 +29,8 @@ _HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
 
 
 class Director:
+    """A tournament's process manager: it turns ended matches into the next commands."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
@@ -41,33 +43,32 @@ class Director:
             records = [RecordGame(tournament_id, live[each], each) for each in settled]
             if not records and len(live) >= state.terms.concurrency:
                 return state
-            state = await self._order(tournament_id, state, records)
+            state = await self._execute(tournament_id, state, records)
         if state.verdict() or not (state.live or state.due()):
-            state = await self._order(tournament_id, state, [FinishTournament(tournament_id)])
+            state = await self._execute(tournament_id, state, [FinishTournament(tournament_id)])
             await tournaments.abort(self._ledger, ACTOR, state.live.values() if state.ended else ())
             log.info("tournament ended", tournamentId=tournament_id)
             return state
         away = () if host else state.terms.hosted
         games = next_games(state, await self._out(state), away)
         starts = [StartGame(tournament_id, n, *state.schedule.fixture(n)[:2]) for n in games]
-        return await self._order(tournament_id, state, starts)
+        return await self._execute(tournament_id, state, starts)
 
-    async def strike_out(self, match_ids: Iterable[str]) -> None:
-        """Void the games of these annulled matches, which reopens a tournament that was over."""
-        for match_id, stream in (await self._ledger.streams.fresh(list(match_ids))).items():
-            if isinstance(match := stream.state, Match):
-                where = match.setup.origin.details
-                tournament_id, game = where["tournamentId"], int(where["game"])
-                state = await tournaments.find(self._ledger, tournament_id)
-                if state and record_game(state, game, match_id, match).events:
-                    await self._order(
-                        tournament_id, state, [RecordGame(tournament_id, game, match_id)]
-                    )
+    async def void_game(self, match_id: str) -> None:
+        """Void the game of an annulled match, which reopens a tournament that was over."""
+        if isinstance(match := (await self._ledger.streams.latest(match_id)).state, Match):
+            where = match.setup.origin.details
+            tournament_id, game = where["tournamentId"], int(where["game"])
+            state = await tournaments.find(self._ledger, tournament_id)
+            if state and record_game(state, game, match_id, match).events:
+                await self._execute(
+                    tournament_id, state, [RecordGame(tournament_id, game, match_id)]
+                )
 
     async def _settled(
         self, state: Tournament, ended: Mapping[str, int], host: Host | None
     ) -> list[str]:
-        """A hosted program loses on time only if one host was there from start to end."""
+        """The ended matches to record. A hosted program's time-out is annulled if its host left."""
         settled = []
         for match_id, stream in (await self._ledger.streams.fresh(ended)).items():
             match = stream.state
@@ -84,12 +85,12 @@ class Director:
         return settled
 
     async def _out(self, state: Tournament) -> list[str]:
-        """As last seen: starting a game checks its players, and so finds a new revocation."""
+        """The entrants who forfeit, as last seen: starting a game finds any new revocation."""
         streams = await self._ledger.streams.get(map(agent_stream, state.terms.entrants))
         agents = (each.state for each in streams.values() if isinstance(each.state, Agent))
         return [agent.agent_id for agent in agents if is_out(state, agent)]
 
-    async def _order(
+    async def _execute(
         self, tournament_id: str, state: Tournament, actions: Iterable[Action]
     ) -> Tournament:
         if batch := [trusted(ACTOR, action, now()) for action in actions]:

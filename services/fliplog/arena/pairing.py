@@ -11,7 +11,7 @@ MOST_FORFEITS_AT_ONCE = 200
 
 
 def next_games(state: Tournament, out: Collection[str], away: Collection[str]) -> Iterator[int]:
-    """The games of the `out` are forfeited and need no board. Those of the `away` must wait.
+    """The games to start. Those of the `out` are forfeited at once; those of the `away` wait.
 
     An entrant that has just failed to turn up is tried again only when nothing else is left.
     """

@@ -1,4 +1,4 @@
-"""The arena's loop: look round every second, and keep the running tournaments' boards busy."""
+"""The arena's loop: survey the tournaments every second, and keep their boards busy."""
 
 import secrets
 from functools import partial
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from fliplog.application import tournaments
 from fliplog.arena.director import Director
 from fliplog.ledger.execute import Ledger
+from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
@@ -29,14 +30,16 @@ class Survey(NamedTuple):
 
 
 class ArenaService:
-    """One of several leads and the others stand by. Two at once only waste commands."""
+    """The service that runs tournaments. Of several, one leads; two at once only waste commands.
+
+    One that is `only` for a single tournament stands in while no arena for all is running.
+    """
 
     def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
-        """One that is `only` for a tournament stands in, while no arena for all is running."""
         self._only = only
         self._store, self._ledger = store, Ledger(store, identity.partitions)
         self._director, self._id = Director(self._ledger), secrets.token_hex(6)
-        self._struck_out: set[str] = set()
+        self._voided: set[str] = set()
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("tournaments")
@@ -48,18 +51,21 @@ class ArenaService:
     async def _serve(self, life: Lifetime) -> None:
         survey, until = await self._store.write(self._check_in), now() + 1000 * LOOK_SECONDS
         life.mark_ready("tournaments")
-        if news := survey.annulled - self._struck_out:
-            await self._director.strike_out(news)
-            self._struck_out |= news
+        for match_id in survey.annulled - self._voided:
+            with isolated("tournament failed", matchId=match_id):
+                await self._director.void_game(match_id)
+            self._voided.add(match_id)
         found = {id_: await tournaments.find(self._ledger, id_) for id_ in survey.running}
         states = {id_: state for id_, state in found.items() if state and not state.ended}
         while life.running and (left := until - now()) > 0:
             busy = False
-            for id_, before in states.items():
-                state = await self._director.advance(id_, before, survey.hosts.get(id_))
-                busy |= bool(state.live) or state.unplayed != before.unplayed
-                states[id_] = state
-            states = {id_: state for id_, state in states.items() if not state.ended}
+            for id_ in list(states):
+                before = states.pop(id_)  # One that fails is left alone until the next survey.
+                with isolated("tournament failed", tournamentId=id_):
+                    state = await self._director.advance(id_, before, survey.hosts.get(id_))
+                    busy |= bool(state.live) or state.unplayed != before.unplayed
+                    if not state.ended:
+                        states[id_] = state
             await life.pause(STEP_SECONDS if busy else left / 1000)
 
     def _check_in(self, connection: Connection) -> Survey:
@@ -71,7 +77,7 @@ class ArenaService:
             tournament_queries.annulled(connection),
         )
         running = [self._only] if self._only else running
-        idle = not running and annulled <= self._struck_out
+        idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), {})
         return Survey(running, annulled, hosts.alive(connection, me.seen_at))

@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 
+from cachetools import LRUCache
 from msgspec import Raw
 
 from fliplog.engine import analysis
@@ -24,21 +24,21 @@ IDLE_SECONDS = 120
 
 
 class Analyst:
-    """`token` is None while this worker is not the one to answer. Who gets no answer asks again."""
+    """The answerer of analysis questions, while `token` gives one. Askers repeat until answered."""
 
     def __init__(self, queue: Queue, token: Callable[[], str | None]) -> None:
         self._queue, self._token = queue, token
         self._waiting: dict[str, Question] = {}
-        self._answers: OrderedDict[str, Answer] = OrderedDict()
+        self._answers: LRUCache[str, Answer] = LRUCache(REMEMBERED)
         self._asked = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
         await together(
-            life.retry_while_unavailable("analysis", partial(self._hear, life)),
+            life.retry_while_unavailable("analysis", partial(self._listen, life)),
             life.until_stopped(self._work(life)),
         )
 
-    async def _hear(self, life: Lifetime) -> None:
+    async def _listen(self, life: Lifetime) -> None:
         async with self._queue.subscribe("analysis", None) as heard:
             life.mark_ready("analysis")
             while life.running:
@@ -79,8 +79,6 @@ class Analyst:
         if not self._waiting:
             self._asked.clear()
         self._answers[answer.match_id] = answer
-        if len(self._answers) > REMEMBERED:
-            self._answers.popitem(last=False)
         await life.retry_while_unavailable("answering", partial(self._send, answer))
 
     async def _send(self, answer: Answer) -> None:

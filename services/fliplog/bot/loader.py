@@ -5,7 +5,7 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from fliplog.bot.agenda import Agenda, Task
+from fliplog.bot.scheduler import Task, TurnScheduler
 from fliplog.bot.thinkers import Thinker
 from fliplog.engine import bots
 from fliplog.engine.master import loading
@@ -15,22 +15,22 @@ from fliplog.runtime.wallclock import now
 
 _COMPILE = f"from {loading.__name__} import load; load()"
 
-Excuse = Callable[[int], Awaitable[object]]
+ReportOutage = Callable[[int], Awaitable[object]]
 """Asks that the house bots' clocks stand still from the given time until now."""
 
 
-class Loader:
-    """Holds back the turns that need the engine, and has the wait taken off the clock."""
+class EngineLoader:
+    """The loader of the engine. It holds back the turns that need it, and stops their clocks."""
 
-    def __init__(self, agenda: Agenda, thinkers: Sequence[Thinker]) -> None:
-        self._agenda, self._thinkers = agenda, thinkers
+    def __init__(self, scheduler: TurnScheduler, thinkers: Sequence[Thinker]) -> None:
+        self._scheduler, self._thinkers = scheduler, thinkers
         self._held: dict[str, Task] = {}
         self._needed = asyncio.Event()
         self._since = 0
         self._failed = False
 
     def holds_back(self, task: Task) -> bool:
-        """True if the task must wait for the engine. It is then queued again, once that is in."""
+        """Hold back a task that needs the engine, until that is in. True if it is held."""
         turn = task.turn
         lacking = not self._failed and not all(each.has_engine for each in self._thinkers)
         if not (lacking and bots.needs_engine(turn.agent_id, turn.view.size)):
@@ -41,21 +41,21 @@ class Loader:
         task.taken, self._held[turn.match_id] = False, task
         return True
 
-    async def run(self, excuse: Excuse) -> None:
-        """The last excuse follows the load, so every open turn is then offered with more time."""
+    async def run(self, report_outage: ReportOutage) -> None:
+        """Load on demand. A last outage report follows, so that open turns come with more time."""
         while await self._needed.wait():
             since, load = self._since, asyncio.create_task(self._load())
             try:
                 while not load.done():
-                    await excuse(since)
+                    await report_outage(since)
                     await asyncio.wait([load], timeout=TICK)
             finally:
                 load.cancel()
             self._needed.clear()
-            await excuse(since)
+            await report_outage(since)
             held, self._held = self._held, {}
-            for task in filter(self._agenda.is_wanted, held.values()):
-                self._agenda.queue(task)
+            for task in filter(self._scheduler.is_wanted, held.values()):
+                self._scheduler.queue(task)
 
     async def _load(self) -> None:
         try:

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 
-from fliplog.bot.agenda import Agenda, Task
 from fliplog.bot.analyst import Analyst
-from fliplog.bot.loader import Loader
+from fliplog.bot.loader import EngineLoader
+from fliplog.bot.scheduler import Task, TurnScheduler
 from fliplog.bot.thinkers import Thinker
 from fliplog.domain.commands import Command, Move
 from fliplog.engine.bots import QUICK_BOTS, choose_move
@@ -16,6 +16,7 @@ from fliplog.protocol.analyses import ANALYST
 from fliplog.protocol.messages import Presence, decode_turn, encode
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.rules import Board
+from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.wallclock import now
 
@@ -25,16 +26,16 @@ TokenSource = Callable[[], Awaitable[Mapping[str, str]]]
 
 
 class BotWorker:
-    """`tokens` gives each house bot's current token. It is asked again when a signature fails."""
+    """The house bots' service. `tokens` gives their tokens, and is asked if a signature fails."""
 
     def __init__(self, queue: Queue, tokens: TokenSource, thinkers: int) -> None:
         self._queue, self._ask_tokens = queue, tokens
         self._tokens: Mapping[str, str] = {}
         self._asked_at = 0
-        self._agenda = Agenda(thinkers)
+        self._scheduler = TurnScheduler(thinkers)
         self._thinkers = [Thinker() for _ in range(thinkers)]
-        self._loader = Loader(self._agenda, self._thinkers)
-        self._pondered: dict[str, tuple[Task, Message]] = {}
+        self._loader = EngineLoader(self._scheduler, self._thinkers)
+        self._thinking_on: dict[str, tuple[Task, Message]] = {}
         self._warm = asyncio.Event()
         self._turns: Subscription | None = None
 
@@ -46,7 +47,7 @@ class BotWorker:
                 life.retry_while_unavailable("turns", partial(self._read, life)),
                 life.until_stopped(self._think(life)),
                 Analyst(self._queue, self._analysts_token).run(life),
-                life.until_stopped(self._loader.run(partial(self._excuse, life))),
+                life.until_stopped(self._loader.run(partial(self._report_outage, life))),
             )
         finally:
             for thinker in self._thinkers:
@@ -62,11 +63,11 @@ class BotWorker:
 
     async def _work(self, turns: Subscription, life: Lifetime) -> None:
         while life.running:
-            answered = await self._sort(await turns.take(BATCH, wait=TICK))
+            answered = await self._triage(await turns.take(BATCH, wait=TICK))
             await life.retry_while_unavailable("moving", partial(self._send, answered))
             turns.done(keeping=self._unanswered())
 
-    async def _sort(self, messages: Sequence[Message]) -> list[Task]:
+    async def _triage(self, messages: Sequence[Message]) -> list[Task]:
         """Queue the turns that need thought, and give those whose move is known at once."""
         admitted = []
         for message in messages:
@@ -75,29 +76,31 @@ class BotWorker:
             if not self._is_genuine(message):
                 await self._refresh_tokens()
             if self._is_genuine(message):
-                turn = decode_turn(message.value or b"")
-                if task := self._agenda.admit(turn, message.headers.get("epoch", "")):
-                    admitted.append((task, message))
-        wanted = [(task, message) for task, message in admitted if self._agenda.is_wanted(task)]
+                with isolated("turn failed", matchId=message.key):
+                    turn = decode_turn(message.value or b"")
+                    if task := self._scheduler.admit(turn, message.headers.get("epoch", "")):
+                        admitted.append((task, message))
+        wanted = [(task, message) for task, message in admitted if self._scheduler.is_wanted(task)]
         for task, message in wanted:
             bot, view = task.turn.agent_id, task.turn.view
             if task.square is None and bot in QUICK_BOTS:
-                board = Board.from_rows(view.board)
-                task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
+                with isolated("turn failed", matchId=task.turn.match_id):
+                    board = Board.from_rows(view.board)
+                    task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
             elif task.square is None:
                 if task.taken or not self._loader.holds_back(task):
-                    self._agenda.queue(task)
-                self._pondered[task.turn.match_id] = task, message
+                    self._scheduler.queue(task)
+                self._thinking_on[task.turn.match_id] = task, message
         return [task for task, _ in wanted if task.square]
 
     def _unanswered(self) -> list[Message]:
         """The turns that another worker must read again if we stop: a handover is no outage."""
-        self._pondered = {
+        self._thinking_on = {
             match_id: (task, message)
-            for match_id, (task, message) in self._pondered.items()
-            if not task.sent and self._agenda.is_wanted(task)
+            for match_id, (task, message) in self._thinking_on.items()
+            if not task.sent and self._scheduler.is_wanted(task)
         }
-        return [message for _, message in self._pondered.values()]
+        return [message for _, message in self._thinking_on.values()]
 
     async def _think(self, life: Lifetime) -> None:
         await together(*(thinker.start() for thinker in self._thinkers))
@@ -107,26 +110,28 @@ class BotWorker:
 
     async def _keep_busy(self, life: Lifetime, thinker: Thinker) -> None:
         while True:
-            task, think_ms = await self._agenda.next()
+            task, think_ms = await self._scheduler.next()
             if self._loader.holds_back(task):
                 continue
             bot, view = task.turn.agent_id, task.turn.view
-            board = Board.from_rows(view.board)
-            task.square = await thinker.choose(bot, board, view.your_mark, think_ms, _seed(task))
-            if self._agenda.is_wanted(task):
+            with isolated("turn failed", matchId=task.turn.match_id):
+                board = Board.from_rows(view.board)
+                task.square = await thinker.choose(
+                    bot, board, view.your_mark, think_ms, _seed(task)
+                )
+            if task.square is None:
+                task.taken = False  # The next offer of the turn tries again.
+            elif self._scheduler.is_wanted(task):
                 await life.retry_while_unavailable("moving", partial(self._send, [task]))
                 task.sent = True
 
     async def _send(self, tasks: Sequence[Task]) -> None:
-        """One turn has one commandId, so answering a repeated offer changes nothing."""
+        """Publish moves. A turn has one commandId, so answering it twice changes nothing."""
         messages = []
         for task in tasks:
             assert task.square
-            bot, match_id, number = (
-                task.turn.agent_id,
-                task.turn.match_id,
-                task.turn.view.turn_number,
-            )
+            bot, match_id = task.turn.agent_id, task.turn.match_id
+            number = task.turn.view.turn_number
             value = encode(
                 Command(f"{match_id}:{number}", bot, match_id, number, Move(*task.square))
             )
@@ -141,7 +146,7 @@ class BotWorker:
         await self._announce(Presence(now(), list(await turns.caught_up())))
         await self._refresh_tokens(age_ms=5000)
 
-    async def _excuse(self, life: Lifetime, since: int) -> None:
+    async def _report_outage(self, life: Lifetime, since: int) -> None:
         await life.retry_while_unavailable(
             "excusing", lambda: self._announce(Presence(now(), [], since))
         )
@@ -153,7 +158,7 @@ class BotWorker:
         await self._queue.publish("presence", [Message(bot, value, headers)])
 
     def _analysts_token(self) -> str | None:
-        """All workers hear each question, and the one with the first partition answers."""
+        """`master`'s token, if this worker has the first partition and so answers analyses."""
         return self._tokens.get(ANALYST) if self._turns and 0 in self._turns.partitions else None
 
     def _is_genuine(self, message: Message) -> bool:

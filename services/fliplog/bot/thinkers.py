@@ -1,4 +1,4 @@
-"""Processes that think, so that no search holds up the event loop."""
+"""Thinkers: the processes in which the bots search, so that none holds up the event loop."""
 
 import asyncio
 from collections.abc import Callable

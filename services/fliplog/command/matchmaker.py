@@ -1,4 +1,4 @@
-"""Pairs the seeks that fit each other, oldest first, and closes those that have lapsed."""
+"""Pairing the seeks that fit each other, oldest first, and closing those that have lapsed."""
 
 from collections import defaultdict, deque
 
@@ -15,7 +15,7 @@ from fliplog.runtime.wallclock import now
 
 
 class Matchmaker:
-    """Several may run: a pairing closes both seeks and makes their match in one transaction."""
+    """The pairer of seeks. Several may run, since a pairing is one transaction."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -29,12 +29,12 @@ class Matchmaker:
         actions: list[ExpireSeek | PairSeeks] = []
         # Like seeks share a line, so that a thousand of them cost one comparison.
         lines: dict[SeekPosted, deque[str]] = defaultdict(deque)
-        for seek_id, seeking in seeks.items():
-            agent = agents[agent_stream(seeking.terms.agent_id)].state
-            if seeking.lapsed(at) or not isinstance(agent, Agent) or agent.revoked:
+        for seek_id, seek in seeks.items():
+            agent = agents[agent_stream(seek.terms.agent_id)].state
+            if seek.lapsed(at) or not isinstance(agent, Agent) or agent.revoked:
                 actions.append(ExpireSeek(seek_id))
                 continue
-            terms = replace(seeking.terms, expires_at="")
+            terms = replace(seek.terms, expires_at="")
             if line := next(
                 (ids for other, ids in lines.items() if ids and fit(other, terms)), None
             ):

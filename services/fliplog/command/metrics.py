@@ -1,4 +1,4 @@
-"""Counts and logs what became of commands, once a batch."""
+"""Counting and logging what became of commands, once a batch."""
 
 import logging
 from collections import Counter
@@ -15,8 +15,8 @@ _ACCEPTED, _REPEATED = COMMANDS.labels("accepted", ""), COMMANDS.labels("repeate
 _rejections, _timeouts = RateLimitedLog("command rejected"), RateLimitedLog("match lost on time")
 
 
-def note_commands(entries: Sequence[Incoming], outcomes: Sequence[Outcome]) -> None:
-    """To be called once the receipts are out, since a batch may be executed twice before that."""
+def record_commands(entries: Sequence[Incoming], outcomes: Sequence[Outcome]) -> None:
+    """Count a batch. Call it once the receipts are out: before that, it may be executed twice."""
     answered = [e.entered_at for e, o in zip(entries, outcomes, strict=True) if type(o) is Answered]
     if not answered:
         return
@@ -34,8 +34,8 @@ def note_commands(entries: Sequence[Incoming], outcomes: Sequence[Outcome]) -> N
                 log.debug("command accepted", **_names(receipt))
 
 
-def note_timeouts(outcomes: Sequence[Outcome]) -> None:
-    """The outcomes of the clock's own commands."""
+def record_timeouts(outcomes: Sequence[Outcome]) -> None:
+    """Count the outcomes of the clock's own commands."""
     for receipt in _fresh_receipts(outcomes):
         if not receipt.code:
             TIMEOUTS.inc()

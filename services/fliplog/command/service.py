@@ -1,22 +1,34 @@
-"""The loop: take all that is waiting, execute it, publish the receipts, and only then move on."""
+"""The command service's loop: take all that waits, execute it, publish receipts, commit offsets."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from fliplog.command.intake import Intake
+from fliplog.application.refusals import RefusalRecorder
 from fliplog.command.matchmaker import Matchmaker
+from fliplog.command.metrics import record_commands
 from fliplog.command.timekeeper import Timekeeper
+from fliplog.domain.commands import Seek
+from fliplog.ledger.batch import Answered, Incoming, Unauthenticated
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import record_heartbeat
-from fliplog.queue.contract import Queue, Subscription
+from fliplog.protocol import signatures, tickets
+from fliplog.protocol.commands import UnreadableError, json_text, read_command
+from fliplog.protocol.messages import encode
+from fliplog.protocol.partitions import partition_of
+from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
+from fliplog.store.queries.refusals import RefusalKind
 
 BATCH = 1000
 
 
 class CommandService:
+    """The consumer of the commands topic, with the timekeeper and the matchmaker beside it."""
+
     def __init__(
         self, store: Store, queue: Queue, identity: Identity, secret: str, most_open: int
     ) -> None:
@@ -44,15 +56,108 @@ class CommandService:
     async def _work(self, commands: Subscription, life: Lifetime) -> None:
         while life.running:
             messages = await commands.take(BATCH, wait=TICK)
-            if messages or self._intake.held:
+            if messages or self._intake.deferred:
                 # The same batch again is safe, and no later one may overtake it.
                 await life.retry_while_unavailable(
                     "executing", partial(self._intake.handle, messages)
                 )
-                commands.done(keeping=self._intake.held)
+                commands.done(keeping=self._intake.deferred)
 
     async def _beat(self, commands: Subscription) -> None:
-        """Our heartbeat is the time up to which every command has been read."""
+        """Record a heartbeat, whose time is a watermark: every earlier command has been read."""
         at = now()
         if partitions := await commands.caught_up():
             await record_heartbeat(self._store, "command", partitions, at)
+
+
+MOST_DEFERRED = 1000
+LANE, MOST_LANES = 60, 4
+
+_Parsed = tuple[Incoming, Message]
+
+
+class Intake:
+    """The handler of one batch of messages, from bytes to published receipts.
+
+    `deferred` are the late moves that cannot be decided yet; they join every batch until they are.
+    """
+
+    def __init__(
+        self, ledger: Ledger, queue: Queue, epoch: str, secret: str, matchmaker: Matchmaker
+    ) -> None:
+        self._ledger, self._queue, self._epoch = ledger, queue, epoch
+        self._secret, self._matchmaker = secret, matchmaker
+        self.refusals = RefusalRecorder(ledger.store)
+        self.deferred: list[Message] = []
+
+    async def handle(self, messages: Sequence[Message]) -> None:
+        read, refused = self._read([*self.deferred, *messages])
+        deferred: list[Message] = []
+        lanes = [self._answer(lane, deferred, refused) for lane in self._lanes(read)]
+        await (lanes[0] if len(lanes) == 1 else together(*lanes))
+        self.deferred = deferred
+        for reason, message in refused:
+            self.refusals.add(RefusalKind("queue", reason), message.at, message.value)
+
+    def _lanes(self, read: list[_Parsed]) -> list[list[_Parsed]]:
+        """Split a large batch into lanes that share no match, to decide one as another commits."""
+        count = min(MOST_LANES, len(read) // LANE)
+        if count < 2:
+            return [read]
+        lanes: list[list[_Parsed]] = [[] for _ in range(count)]
+        partitions = self._ledger.partitions
+        for each in read:
+            lanes[partition_of(each[0].command.match_id or "", partitions) % count].append(each)
+        return lanes
+
+    async def _answer(
+        self, read: list[_Parsed], deferred: list[Message], refused: list[tuple[str, Message]]
+    ) -> None:
+        batch = [incoming for incoming, _ in read]
+        outcomes = await self._ledger.execute(batch, overlap=True)
+        receipts = []
+        for (_, message), outcome in zip(read, outcomes, strict=True):
+            if isinstance(outcome, Answered):
+                receipts.append(self._receipt(outcome, message))
+            elif isinstance(outcome, Unauthenticated):
+                refused.append((outcome.reason, message))
+            else:
+                deferred.append(message)
+        if any(type(incoming.command.action) is Seek for incoming in batch):
+            await self._matchmaker.sweep(unprojected=True)
+        await self._queue.publish("receipts", receipts)
+        record_commands(batch, outcomes)
+
+    def _read(self, messages: Sequence[Message]) -> tuple[list[_Parsed], list[tuple[str, Message]]]:
+        """Parse messages: the commands in the order in which they entered, and the refused."""
+        read: list[_Parsed] = []
+        refused: list[tuple[str, Message]] = []
+        may_defer = len(self.deferred) < MOST_DEFERRED
+        for message in messages:
+            try:
+                read.append((self._parse(message, may_defer), message))
+            except UnreadableError as error:
+                refused.append((error.reason, message))
+            except Exception:
+                log.exception("command failed", key=message.key[:128])
+                refused.append(("internal", message))
+        read.sort(key=lambda pair: pair[0].entered_at)
+        return read, refused
+
+    def _parse(self, message: Message, may_defer: bool) -> Incoming:
+        """Read one command. It entered when its gateway received it, or else the queue."""
+        text = json_text(message.value)
+        signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
+        received_at = tickets.time_of(self._secret, ticket, signature) if ticket else None
+        entered_at = received_at or message.at
+        return Incoming(read_command(text), text, entered_at, message.value, signature, may_defer)
+
+    def _receipt(self, answer: Answered, command: Message) -> Message:
+        value = encode(answer.receipt)
+        headers = {
+            "signature": signatures.sign(answer.token, "receipt", value),
+            "epoch": self._epoch,
+        }
+        if ticket := command.headers.get("ticket"):
+            headers["ticket"] = ticket[: tickets.LONGEST]
+        return Message(answer.receipt.agent_id, value, headers)

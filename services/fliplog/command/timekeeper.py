@@ -1,8 +1,8 @@
-"""Ends the matches whose player ran out of time, and notes when the house bots could play."""
+"""Ending the matches whose player ran out of time, and recording the bot worker's heartbeats."""
 
 from functools import partial
 
-from fliplog.command.metrics import note_timeouts
+from fliplog.command.metrics import record_timeouts
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import TimeOut
 from fliplog.ledger.batch import trusted
@@ -14,7 +14,7 @@ from fliplog.protocol.messages import Presence, decode_presence
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import heartbeats as heartbeat_queries
+from fliplog.store.queries import heartbeats
 
 GRACE_MS = 250
 """How long a command may be on its way from a gateway, which has already noted its time."""
@@ -23,6 +23,8 @@ KEY_AGE_MS = 5000
 
 
 class Timekeeper:
+    """The part of the command service that watches the clocks."""
+
     def __init__(self, ledger: Ledger, queue: Queue, secret: str) -> None:
         self._ledger, self._store, self._queue, self._secret = ledger, ledger.store, queue, secret
         self._keys_read_at = 0
@@ -30,16 +32,16 @@ class Timekeeper:
     async def run(self, life: Lifetime) -> None:
         await together(
             life.repeat("clocks", partial(self._watch, life)),
-            life.retry_while_unavailable("presence", partial(self._hear_bots, life)),
+            life.retry_while_unavailable("presence", partial(self._follow_bots, life)),
         )
 
     async def _watch(self, life: Lifetime) -> None:
         await life.pause(TICK if await self.time_out() else 2 * TICK)
 
     async def time_out(self) -> bool:
-        """A turn is lost only once every partition has been read past its deadline.
+        """End the matches that are lost on time: every partition has been read past their deadline.
 
-        True if some turn's time is up, or would be but for an outage.
+        Returns whether some turn's time is up, or would be but for an outage.
         """
         known, overdue = await self._ledger.read_overdue()
         horizon = known.consumed_to - GRACE_MS
@@ -57,35 +59,35 @@ class Timekeeper:
                 for turn, due in lost[:MOST_AT_ONCE]
             ]
         )
-        note_timeouts(outcomes)
+        record_timeouts(outcomes)
         return bool(overdue)
 
-    async def _hear_bots(self, life: Lifetime) -> None:
-        async with self._queue.subscribe("presence", None) as heartbeats:
+    async def _follow_bots(self, life: Lifetime) -> None:
+        async with self._queue.subscribe("presence", None) as presence:
             life.mark_ready("presence")
             while life.running:
-                if messages := await heartbeats.take(100, wait=TICK):
-                    await self._note(messages)
-                heartbeats.done()
+                if messages := await presence.take(100, wait=TICK):
+                    await self._record_presence(messages)
+                presence.done()
 
-    async def _note(self, messages: list[Message]) -> None:
+    async def _record_presence(self, messages: list[Message]) -> None:
         bots = {agent_stream(m.key): m for m in messages if m.key in HOUSE_BOTS}
-        doubted, cache = now() - self._keys_read_at > KEY_AGE_MS, self._ledger.streams
-        streams = await (cache.fresh(bots) if doubted else cache.get(bots))
-        self._keys_read_at = now() if doubted else self._keys_read_at
+        is_stale, cache = now() - self._keys_read_at > KEY_AGE_MS, self._ledger.streams
+        streams = await (cache.fresh(bots) if is_stale else cache.get(bots))
+        self._keys_read_at = now() if is_stale else self._keys_read_at
         for message in messages:
             stream = streams.get(agent_stream(message.key))
             bot = stream.state if stream else None
-            if isinstance(bot, Agent) and (presence := self._genuine(message, bot)):
+            if isinstance(bot, Agent) and (presence := self._verified(message, bot)):
                 at = min(presence.at, now())
                 if presence.excused_since is not None:
                     await self._store.write(
-                        heartbeat_queries.excuse, "bot", presence.excused_since, at
+                        heartbeats.add_outage, "bot", presence.excused_since, at
                     )
                 if presence.partitions:
                     await record_heartbeat(self._store, "bot", presence.partitions, at)
 
-    def _genuine(self, message: Message, bot: Agent) -> Presence | None:
+    def _verified(self, message: Message, bot: Agent) -> Presence | None:
         token, value = signatures.token_of(self._secret, bot), message.value or b""
         if signatures.verify(token, "presence", value, message.headers.get("signature", "")):
             return decode_presence(value)

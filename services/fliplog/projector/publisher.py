@@ -1,6 +1,6 @@
-"""What the projector tells the world: turns, signed for their agents, and the event feed."""
+"""Publishing what the projector has stored: turns, signed for their agents, and the event feed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Raw
 
@@ -13,14 +13,19 @@ from fliplog.projections.rows import final_turns, open_turn
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.isolation import isolated
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
 from fliplog.store.rows import LoggedEvent
 
+REOFFER_MS = 10_000
+# Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
+_REST_FOR_EACH_TURN_MS = 1
+
 
 class Publisher:
-    """`published` moves only once the broker has acknowledged, and may trail the projections."""
+    """The publisher for some partitions. Its cursors move only once the broker acknowledges."""
 
     def __init__(
         self, store: Store, queue: Queue, secret: str, epoch: str, published: Mapping[int, int]
@@ -29,15 +34,15 @@ class Publisher:
         self.published = dict(published)
         self._agents = StreamCache(store)
         self._checked: set[str] = set()
+        self._recovery_told = -1
+        self._swept_at = self._rested_at = 0
 
     async def announce(self, step: Step, uptime: Uptime) -> None:
-        """Turns first, since players wait for them. Events go only where the feed is level."""
+        """Publish a step: first its turns, then its events where the feed is not behind."""
         if any(event.type == "KeyRotated" for event in step.events):
-            self.doubt_keys()
-        told = [open_turn(turn, view, uptime) for turn, view in step.offers]
-        for match_id, match in step.endings.items():
-            told += final_turns(match_id, match)
-        await self._publish_turns(told)
+            self.expire_tokens()
+        outgoing = [open_turn(turn, view, uptime) for turn, view in step.offers]
+        await self._publish_turns(outgoing + _final_turns(step.endings))
         firsts = {event.partition: event.position for event in reversed(step.events)}
         level = {p for p, first in firsts.items() if first == self.published[p] + 1}
         await self._feed([event for event in step.events if event.partition in level])
@@ -49,26 +54,39 @@ class Publisher:
             return False
         page = [e for e in await self._store.log(behind, PAGE) if e.position <= projected[e[0]]]
         ended = {e.stream_id for e in page if e.type == "MatchEnded"}
-        for match_id, stream in (await StreamCache(self._store).fresh(ended)).items():
-            if isinstance(stream.state, Match):
-                await self._publish_turns(final_turns(match_id, stream.state))
+        streams = await StreamCache(self._store).fresh(ended)
+        endings = {
+            id_: each.state for id_, each in streams.items() if isinstance(each.state, Match)
+        }
+        await self._publish_turns(_final_turns(endings))
         await self._feed(page)
         return bool(page)
 
-    async def offer_again(self, partitions: Collection[int], before: int, uptime: Uptime) -> int:
-        """Repeat the turns that were open before a time, and count them. It restarts no clock."""
-        after_id, count = "", 0
+    async def offer_again(self, uptime: Uptime) -> None:
+        """Repeat open turns: at the first call, after each outage, and every ten seconds.
+
+        A repeat restarts no clock.
+        """
+        began = now()
+        if uptime.last_recovery > self._recovery_told and began >= self._rested_at:
+            self._recovery_told, before = uptime.last_recovery, began + 1
+        elif began - self._swept_at >= REOFFER_MS:
+            before = began - REOFFER_MS // 2
+        else:
+            return
+        after_id, count, partitions = "", 0, list(self.published)
         while page := await self._store.read(turns.waiting, partitions, before, after_id):
             await self._publish_turns([open_turn(turn, view, uptime) for turn, view in page])
             after_id, count = page[-1][0].match_id, count + len(page)
-        return count
+        self._swept_at = now()
+        self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * count
 
-    def doubt_keys(self) -> None:
-        """Ask the log before the next use of each: it may have been rotated in any partition."""
+    def expire_tokens(self) -> None:
+        """Read each agent again before its next turn: any partition may hold its rotation."""
         self._checked.clear()
 
-    async def _publish_turns(self, told: Sequence[Turn[Raw]]) -> None:
-        wanted = {agent_stream(turn.agent_id) for turn in told}
+    async def _publish_turns(self, outgoing: Sequence[Turn[Raw]]) -> None:
+        wanted = {agent_stream(turn.agent_id) for turn in outgoing}
         if unchecked := wanted - self._checked:
             await self._agents.fresh(unchecked)
             self._checked |= unchecked
@@ -79,7 +97,7 @@ class Publisher:
             if isinstance(agent := stream.state, Agent)
         }
         messages = []
-        for turn in told:
+        for turn in outgoing:
             if token := tokens.get(turn.agent_id):
                 value = encode(turn)
                 signature = signatures.sign(token, "turn", value)
@@ -94,26 +112,9 @@ class Publisher:
         self.published |= {event.partition: event.position for event in events}
 
 
-EVERY_MS = 10_000
-# Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
-_REST_FOR_EACH_TURN_MS = 1
-
-
-class Reminding:
-    def __init__(self, publishing: Publisher, partitions: Collection[int]) -> None:
-        self._publishing, self._partitions = publishing, partitions
-        self._recovery_told = -1
-        self._swept_at = self._rested_at = 0
-
-    async def remind(self, known: Uptime) -> None:
-        """The first call offers every open turn."""
-        began = now()
-        if known.last_recovery > self._recovery_told and began >= self._rested_at:
-            self._recovery_told, offered_before = known.last_recovery, began + 1
-        elif began - self._swept_at >= EVERY_MS:
-            offered_before = began - EVERY_MS // 2
-        else:
-            return
-        offered = await self._publishing.offer_again(self._partitions, offered_before, known)
-        self._swept_at = now()
-        self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * offered
+def _final_turns(endings: Mapping[str, Match]) -> list[Turn[Raw]]:
+    outgoing = []
+    for match_id, match in endings.items():
+        with isolated("stream left out", streamId=match_id):
+            outgoing += final_turns(match_id, match)
+    return outgoing

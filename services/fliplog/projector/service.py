@@ -7,11 +7,13 @@ from functools import partial
 from sqlalchemy import Connection
 
 from fliplog.domain.match.timing import Uptime
+from fliplog.errors import NewerEventError
 from fliplog.ledger.uptime import read_uptime, record_heartbeat
 from fliplog.projections.follow import LogFollower, OvertakenError
-from fliplog.projector.publisher import Publisher, Reminding
+from fliplog.projector.publisher import Publisher
 from fliplog.queue.contract import Queue
 from fliplog.runtime.lifetime import TICK, Lifetime
+from fliplog.runtime.logs import log
 from fliplog.runtime.metrics import PROJECTION_SECONDS
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
@@ -21,7 +23,7 @@ from fliplog.store.queries.instances import Instance
 
 
 class Projector:
-    """Sharing only saves work: if two take the same partition, its cursor lets just one commit."""
+    """The projector service. Several share the partitions; if two take one, only one commits."""
 
     def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
         self._store, self._queue, self._identity, self._secret = store, queue, identity, secret
@@ -30,46 +32,55 @@ class Projector:
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("projecting")
         try:
-            await life.repeat("projecting", partial(self._follow, life))
+            await life.repeat("projecting", partial(self._follow_until_outdated, life))
         finally:
             await instances.leave(self._store, self._instance())
+
+    async def _follow_until_outdated(self, life: Lifetime) -> None:
+        try:
+            await self._follow(life)
+        except NewerEventError as error:
+            # We check in no more, so our share passes to any projector that can read the event.
+            log.error("waiting", task="projecting", cause=str(error))
+            life.troubles["projecting"] = str(error)
+            await life.stopped()
+            raise
 
     async def _follow(self, life: Lifetime) -> None:
         """Serve our share of the partitions, from the stored cursors, for as long as it is ours."""
         store = self._store
-        share, known = await store.write(self._check_in, {})
+        share, uptime = await store.write(self._check_in, {})
         progress = await store.read(projections.progress)
-        projecting = LogFollower(store, {p: progress[p].projected for p in share})
+        follower = LogFollower(store, {p: progress[p].projected for p in share})
         published = {p: progress[p].published for p in share}
-        publishing = Publisher(store, self._queue, self._secret, self._identity.epoch, published)
-        reminding = Reminding(publishing, share)
-        await reminding.remind(known)
+        publisher = Publisher(store, self._queue, self._secret, self._identity.epoch, published)
+        await publisher.offer_again(uptime)
         life.mark_ready("projecting")
         beat_at = 0
         while life.running:
             began = time.perf_counter()
             try:
-                step = await projecting.step(publishing.published)
+                step = await follower.step(publisher.published)
             except OvertakenError:
                 return await life.pause(TICK / 5)
-            await publishing.announce(step, known)
+            await publisher.announce(step, uptime)
             if step.events:
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
-            behind = await publishing.catch_up(projecting.projected)
+            behind = await publisher.catch_up(follower.projected)
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at
                 await record_heartbeat(store, "projector", share, at)
-                publishing.doubt_keys()
-            if at - known.read_at > instances.ANNOUNCE_MS:
-                fed = {p: to for p, to in publishing.published.items() if to > published[p]}
+                publisher.expire_tokens()
+            if at - uptime.read_at > instances.ANNOUNCE_MS:
+                fed = {p: to for p, to in publisher.published.items() if to > published[p]}
                 published |= fed
-                ours, known = await store.write(self._check_in, fed)
+                ours, uptime = await store.write(self._check_in, fed)
                 if ours != share:
                     return None
-                await reminding.remind(known)
+                await publisher.offer_again(uptime)
             if not (step.more or behind):
                 await store.wait_for_append(TICK - (now() - beat_at) / 1000)
-        return await store.write(projections.mark_published, publishing.published)
+        return await store.write(projections.mark_published, publisher.published)
 
     def _check_in(
         self, connection: Connection, published: dict[int, int]

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from fliplog.audit.report import FaultError
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import (
-    Action,
     Command,
     CreateMatch,
     ImportMatch,
@@ -18,29 +16,18 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.domain.events import DiscPlaced, Event, MatchCreated, MatchEnded
-from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import create_match, import_match
+from fliplog.protocol.commands import read_stored_command
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import without_tokens
 from fliplog.rules import parse_transcript
 from fliplog.store.rows import ReceiptRow
 
 
-class _Sent(JsonStruct, frozen=True):
-    command_id: str
-    agent_id: str
-    action: Action
-    match_id: str | None = None
-    turn_number: int | None = None
-
-
-_read_sent = msgspec.json.Decoder(_Sent).decode
-
-
 def command_of(receipt: ReceiptRow) -> Command:
     agent_id, command_id = receipt.agent_id, receipt.command_id
     try:
-        sent = _read_sent(receipt.sent)
+        sent = read_stored_command(receipt.sent)
     except (ValueError, TypeError, RecursionError) as error:
         raise FaultError("receipt", f"its receipt holds no command: {error}") from None
     named = sent.agent_id, sent.command_id

@@ -11,6 +11,7 @@ from fliplog.audit.tournaments import check_tournament
 from fliplog.domain.events import Event
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament
+from fliplog.errors import NewerEventError
 from fliplog.ledger.streams import DAMAGE, Stream
 from fliplog.projections.rows import match_row
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
@@ -52,6 +53,9 @@ def reading(body: bytes | str) -> Reading:
         return read_event(body)
     except UnreadableEventError as error:
         return error
+    except NewerEventError as error:
+        # A forger could name an unknown type too, and must not stop the rest of the audit.
+        return UnreadableEventError(str(error))
 
 
 def _check_stream(

@@ -12,7 +12,6 @@ from fliplog.domain.commands import Command, CreateTournament, TournamentAction
 from fliplog.domain.decision import Decision
 from fliplog.domain.events import Event, GameEnded, GameStarted, GameVoided, TournamentCreated
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.create import create_tournament
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
 from fliplog.domain.tournament.state import points
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
@@ -84,11 +83,8 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
 
 def _decide(states: dispatch.States, command: Command) -> Decision:
     action = command.action
-    if isinstance(action, TournamentAction):
-        return dispatch.direct(states, action, dispatch.new_id(command))
-    if isinstance(action, CreateTournament):
-        found = (states.get(agent_stream(name)) for name in action.terms.entrants)
-        return create_tournament(action.terms, [a if isinstance(a, Agent) else None for a in found])
+    if isinstance(action, TournamentAction | CreateTournament):
+        return dispatch.HANDLERS[type(action)].decide(action, dispatch.Context(command, states))
     raise FaultError("receipt", f"{rulings.described(action)} does not lead to it")
 
 

@@ -1,4 +1,4 @@
-"""Agents: who exists, in which role, and with which key."""
+"""The agent aggregate: who exists, in which role, and with which token."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,8 @@ HOUSE_BOTS = ("random", "greedy", "positional", "classic", "master")
 
 
 class Agent(Struct, frozen=True, gc=False):
+    """An agent's state. Its token is derived from the `salt` and the server's secret."""
+
     agent_id: str
     role: Role
     salt: str
@@ -18,7 +20,7 @@ class Agent(Struct, frozen=True, gc=False):
 
 
 def agent_stream(agent_id: str) -> str:
-    """One stream for all spellings of an id is what makes ids unique ignoring case."""
+    """An agent's stream. All spellings of an id share it, so ids are unique ignoring case."""
     return f"agent:{agent_id.lower()}"
 
 
@@ -39,6 +41,7 @@ def evolve(agent: Agent | None, event: AgentEvent) -> Agent:
 
 
 def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
+    """Decide a registration, a rotation or a revocation. `salt` is for any new token."""
     if isinstance(action, RegisterAgent):
         return _register(agent, action, salt)
     if agent is None or agent.revoked:
@@ -51,6 +54,7 @@ def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
 
 
 def unknown_agent(agent_id: str, agent: Agent | None) -> Decision:
+    """Reject a command that names an agent who is missing or revoked."""
     if agent:
         return refuse("unknown_agent", f"The agent {agent.agent_id} was revoked; add a new one.")
     return refuse(

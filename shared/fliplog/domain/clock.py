@@ -1,4 +1,4 @@
-"""Time controls, and what a turn costs once our own outages are credited."""
+"""Time controls."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ Duration = Annotated[int, Meta(ge=1, le=LONGEST_MS)]
 
 
 class Clock(JsonStruct, frozen=True, omit_defaults=True):
-    """A limit for each move, a bank for the game that grows with each move, or both."""
+    """A time control: a limit for each move, a bank that grows with each move, or both."""
 
     per_move_ms: Duration | None = None
     initial_ms: Duration | None = None

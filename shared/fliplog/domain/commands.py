@@ -1,4 +1,4 @@
-"""What can be asked for. A command is one action, who wants it, and the id that they gave it."""
+"""The commands. An action's tag and fields are stored in receipts: never rename them."""
 
 import hashlib
 import re
@@ -24,11 +24,11 @@ class Move(JsonStruct, frozen=True, tag="move"):
 
 
 class Resign(JsonStruct, frozen=True, tag="resign"):
-    pass
+    """A player's resignation, on either player's turn."""
 
 
 class Seek(JsonStruct, frozen=True, tag="seek"):
-    """Consent to one match: with a named opponent, or anyone who wants this size and clock."""
+    """A request for one match: with a named opponent, or anyone who wants this size and clock."""
 
     opponent: AgentId | None = None
     size: Size = 8
@@ -74,11 +74,11 @@ class ImportMatch(JsonStruct, frozen=True, tag="importMatch", omit_defaults=True
 
 
 class TimeOut(JsonStruct, frozen=True, tag="timeOut"):
-    pass
+    """The clock's claim that the player to move has run out of time."""
 
 
 class AbortMatch(JsonStruct, frozen=True, tag="abortMatch"):
-    pass
+    """An operator's ending of a match in play, with no winner."""
 
 
 class AnnulMatch(JsonStruct, frozen=True, tag="annulMatch"):
@@ -124,22 +124,26 @@ class CancelTournament(JsonStruct, frozen=True, tag="cancelTournament"):
 
 
 class Malformed(JsonStruct, frozen=True, tag="malformed"):
-    """Stands for an action that could not be read, so that it too gets a receipt."""
+    """A stand-in for an action that could not be read, so that it too gets a receipt."""
 
     problem: str
 
 
-# The only actions that the queue carries: authority never travels on it.
-QueuedAction = Move | Resign | Seek
+class Failed(JsonStruct, frozen=True, tag="failed"):
+    """A stand-in for an action on which our own code raised, so that it too gets a receipt."""
+
+
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent
 TournamentAction = StartGame | RecordGame | FinishTournament | CancelTournament
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
-Action = MatchAction | AgentAction | SeekAction | TournamentAction | Creation | Malformed
+Action = MatchAction | AgentAction | SeekAction | TournamentAction | Creation | Malformed | Failed
 
 
 class Command(JsonStruct, frozen=True):
+    """One action, the agent that wants it, and the idempotency key that the agent gave it."""
+
     command_id: str
     agent_id: str
     match_id: str | None
@@ -148,6 +152,6 @@ class Command(JsonStruct, frozen=True):
 
 
 def derived_id(*parts: str) -> str:
-    """An id that is always the same for these parts, so that a retry makes nothing twice."""
+    """Derive an id that is always the same for these parts, so that a retry makes no twin."""
     digest = hashlib.sha256("\n".join(parts).encode()).digest()
     return b32encode(digest[:10]).decode().lower()

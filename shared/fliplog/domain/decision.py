@@ -27,18 +27,19 @@ Code = Literal[
     "unknown_tournament",
     "tournament_over",
     "game_not_due",
+    "internal",
 ]
 
 
 class Rejection(Struct, frozen=True, gc=False):
-    """Why not. The message says what to do about it."""
+    """Why a command is not accepted. The message says what to do about it."""
 
     code: Code
     message: str
 
 
 class Decision(Struct, frozen=True, gc=False):
-    """`events` belong to the command's subject; `elsewhere` names the stream of each other one."""
+    """A command's effect: `events` for its subject, and those `elsewhere` with their streams."""
 
     events: tuple[Event, ...] = ()
     rejection: Rejection | None = None
@@ -50,4 +51,5 @@ def accept(*events: Event) -> Decision:
 
 
 def refuse(code: Code, message: str, *events: Event) -> Decision:
+    """Reject a command. A late or illegal move may still have events."""
     return Decision(events, Rejection(code, message))

@@ -1,40 +1,19 @@
-"""Any command and any stream: who may ask for what, and which rules then decide."""
+"""The dispatch table: for each kind of command, who may send it, its streams and its decider.
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+`decide` and `evolve` here are the two pure functions that play, replay and audit share.
+"""
 
-from fliplog.domain import agent, seek
-from fliplog.domain.agent import Agent, agent_stream, is_system
-from fliplog.domain.commands import (
-    AgentAction,
-    CancelSeek,
-    Command,
-    CreateMatch,
-    CreateTournament,
-    ImportMatch,
-    Malformed,
-    MatchAction,
-    Move,
-    PairSeeks,
-    QueuedAction,
-    RecordGame,
-    Seek,
-    SeekAction,
-    StartGame,
-    TournamentAction,
-    derived_id,
-)
-from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import (
-    AgentEvent,
-    Event,
-    MatchCreated,
-    MatchEvent,
-    SeekClosed,
-    SeekEvent,
-    TournamentCreated,
-    TournamentEvent,
-)
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar, get_args
+
+from msgspec import Struct
+
+from fliplog.domain import agent, commands, events, seek
+from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
+from fliplog.domain.commands import Command, derived_id
+from fliplog.domain.decision import Decision, refuse
 from fliplog.domain.match import state as match
 from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action
@@ -48,185 +27,279 @@ from fliplog.domain.tournament.state import Tournament, tournament_stream
 
 State = Match | Agent | SeekState | Tournament
 States = Mapping[str, State | None]
-_ABOUT_A_MATCH = MatchAction | Malformed
-_OPENING = Seek | CreateMatch
-_Kind = TypeVar("_Kind", bound=State)
+_Action = TypeVar("_Action")
+_State = TypeVar("_State", bound=State)
+
+ID_REUSED = refuse(
+    "command_id_reused", "That commandId was used for another command; use a new one."
+)
+_UNKNOWN_MATCH = refuse("unknown_match", "There is no such match; check the matchId.")
+_UNKNOWN_TOURNAMENT = refuse("unknown_tournament", "There is no such tournament; check its id.")
+_FORBIDDEN = refuse(
+    "forbidden",
+    "Only an operator may do that. You may seat yourself against a house bot, "
+    "or send a seek to meet another agent.",
+)
+_TOO_MANY = refuse(
+    "too_many_matches",
+    "You have all the open matches and seeks that an agent may have. "
+    "Finish or cancel one, and ask again with a new commandId.",
+)
+_INTERNAL = refuse(
+    "internal",
+    "The arena failed on this command, and changed nothing; its log says why. "
+    "To try again, use a new commandId.",
+)
 
 
-class Outside(NamedTuple):
-    """What no stream holds: the time, chance, and how many more matches agents may open."""
+class Context(Struct, gc=False):
+    """All that a decision may depend on: the command, its streams, and what no stream holds.
 
-    now: int
-    new_salt: Callable[[], str]
-    room: Mapping[str, int]
+    `timing` is that of the match's open turn. `at_limit` says that the sender has all the open
+    matches and seeks that an agent may have.
+    """
+
+    command: Command
+    states: States
+    timing: Timing | None = None
+    now: int = 0
+    new_salt: Callable[[], str] = str
+    at_limit: bool = False
+
+    def find(self, stream_id: str, kind: type[_State]) -> _State | None:
+        state = self.states.get(stream_id)
+        return state if isinstance(state, kind) else None
+
+    def agent(self, agent_id: str) -> Agent | None:
+        return self.find(agent_stream(agent_id), Agent)
+
+    def seek(self, seek_id: str) -> SeekState | None:
+        return self.find(seek_stream(seek_id), SeekState)
 
 
-def new_id(command: Command) -> str:
-    """The id of whatever a command makes."""
-    return derived_id(command.agent_id, command.command_id)
+@dataclass(frozen=True, kw_only=True)
+class Handler(Generic[_Action]):
+    """One row of the dispatch table."""
+
+    subject: Callable[[_Action, Command], str]
+    """The stream that the command is about, and to which its events go; empty if it names none."""
+    decide: Callable[[_Action, Context], Decision]
+    players_may: Callable[[_Action, Context], bool] = lambda action, context: False
+    """Whether a sender who is no operator may send it."""
+    reads: Callable[[_Action], Iterable[str]] | None = None
+    """The other streams that `decide` looks at or adds to. The sender's own is always read."""
+    creates: Callable[[_Action, Command], Iterable[str]] | None = None
+    """The streams that it may begin. If one exists already, the command is rejected."""
+    opens: bool = False
+    """Whether it counts toward the sender's limit on open matches and seeks."""
+    timed: bool = False
+    """Whether `decide` needs the `timing` of the match's open turn."""
+
+
+def decide(context: Context) -> Decision:
+    """Decide what an authenticated command does."""
+    command, action = context.command, context.command.action
+    handler = HANDLERS[type(action)]
+    if not (handler.players_may(action, context) or _is_operator(context)):
+        return _FORBIDDEN
+    if handler.creates and any(map(context.states.get, handler.creates(action, command))):
+        return ID_REUSED
+    if handler.opens and context.at_limit and not _is_operator(context):
+        return _TOO_MANY
+    return handler.decide(action, context)
+
+
+def evolve(state: State | None, event: events.Event) -> State:
+    """Apply its next event to any stream. Raises ValueError for an event that cannot be next."""
+    if state is None and type(event) in _BEGIN:
+        return _BEGIN[type(event)](event)
+    aggregate, apply = _EVOLVE[type(event)]
+    if type(state) is not aggregate:
+        raise ValueError(f"{type(event).__name__} cannot happen at this point of the stream")
+    return apply(state, event)
 
 
 def subject(command: Command) -> str:
     """The stream that a command is about; empty if it names none."""
-    action = command.action
-    if command.match_id is not None and isinstance(action, _ABOUT_A_MATCH):
-        return command.match_id
-    if isinstance(action, AgentAction):
-        return agent_stream(action.agent_id)
-    if isinstance(action, CreateMatch):
-        return new_id(command)
-    if isinstance(action, ImportMatch):
-        return action.match_id
-    if isinstance(action, Seek | SeekAction):
-        return seek_stream(new_id(command) if isinstance(action, Seek) else action.seek_id)
-    if isinstance(action, CreateTournament):
-        return tournament_stream(new_id(command))
-    return tournament_stream(action.tournament_id) if isinstance(action, TournamentAction) else ""
+    return HANDLERS[type(command.action)].subject(command.action, command)
 
 
-def streams_read(command: Command) -> tuple[str, ...]:
+def streams_read(command: Command) -> list[str]:
     """Every stream whose state `decide` may look at, or to which it may add."""
-    action, own = command.action, (subject(command), agent_stream(command.agent_id))
-    match action:
-        case Move():
-            return own
-        case CreateMatch(black, white):
-            return (*own, agent_stream(black), agent_stream(white))
-        case Seek(str(opponent)):
-            return (*own, new_id(command), agent_stream(opponent))
-        case PairSeeks(_, later_seek_id):
-            return (*own, new_id(command), seek_stream(later_seek_id))
-        case CreateTournament(terms):
-            return (*own, *map(agent_stream, terms.entrants))
-        case StartGame(_, _, black, white):
-            return (*own, new_id(command), agent_stream(black), agent_stream(white))
-        case RecordGame(_, _, match_id):
-            return (*own, match_id)
-    return own
+    action = command.action
+    handler = HANDLERS[type(action)]
+    streams = [handler.subject(action, command), agent_stream(command.agent_id)]
+    if handler.reads:
+        streams += handler.reads(action)
+    if handler.creates:
+        streams += handler.creates(action, command)
+    return streams
 
 
-def takes_room(command: Command) -> bool:
-    """Whether the limit on an agent's open matches and seeks applies."""
-    return isinstance(command.action, _OPENING) and not is_system(command.agent_id)
+def new_id(command: Command) -> str:
+    """The id of the match, seek or tournament that a command creates."""
+    return derived_id(command.agent_id, command.command_id)
 
 
-def decide(states: States, command: Command, timing: Timing | None, outside: Outside) -> Decision:
-    """What an authenticated command does."""
-    action, actor = command.action, command.agent_id
-    if isinstance(action, Malformed):
-        return refuse("malformed", action.problem)
-    if not isinstance(action, QueuedAction) and not _permitted(states, command):
-        return refuse(
-            "forbidden",
-            "Only an operator may do that. You may seat yourself against a house bot, "
-            "or send a seek to meet another agent.",
-        )
-    if isinstance(action, MatchAction):
-        state = states.get(command.match_id or "")
-        if not isinstance(state, Match):
-            return refuse("unknown_match", "There is no such match; check the matchId.")
-        return decide_action(state, command, timing)
-    if isinstance(action, AgentAction):
-        return agent.decide(_agent(states, action.agent_id), action, outside.new_salt())
-    if isinstance(action, SeekAction):
-        return _close_seek(states, action, new_id(command))
-    if isinstance(action, TournamentAction):
-        return direct(states, action, new_id(command))
-    if states.get(subject(command)):
-        return refuse("command_id_reused", "That exists already; use a new commandId.")
-    if isinstance(action, ImportMatch):
-        return import_match(action)
-    if isinstance(action, CreateTournament):
-        return create_tournament(action.terms, [_agent(states, a) for a in action.terms.entrants])
-    if outside.room.get(actor, 1) <= 0 and not _is_operator(states, actor):
-        return refuse(
-            "too_many_matches",
-            "You have all the open matches and seeks that an agent may have. "
-            "Finish or cancel one, and ask again with a new commandId.",
-        )
-    if isinstance(action, Seek):
-        opponent = _agent(states, action.opponent) if action.opponent else None
-        return seek.post(action, actor, opponent, new_id(command), outside.now)
+# Who may send a command.
+
+
+def _is_operator(context: Context) -> bool:
+    sender = context.agent(context.command.agent_id)
+    if sender is None:
+        return is_system(context.command.agent_id)
+    return sender.role == "operator" and not sender.revoked
+
+
+def _anyone(action: object, context: Context) -> bool:
+    return True
+
+
+def _owns_seek(action: commands.CancelSeek, context: Context) -> bool:
+    found = context.seek(action.seek_id)
+    return found is None or found.terms.agent_id == context.command.agent_id
+
+
+def _challenges_house_bot(action: commands.CreateMatch, context: Context) -> bool:
+    seated = context.agent(action.black), context.agent(action.white)
+    others = [each for each in seated if not each or each.agent_id != context.command.agent_id]
+    roles = [each.role if each else None for each in others]
+    return action.origin is None and roles == ["house"]
+
+
+# Deciders: each finds its aggregates among the states, and hands over to their rules.
+
+
+def _act_in_match(action: commands.MatchAction, context: Context) -> Decision:
+    found = context.states.get(context.command.match_id or "")
+    if not isinstance(found, Match):
+        return _UNKNOWN_MATCH
+    return decide_action(found, context.command, context.timing)
+
+
+def _create_match(action: commands.CreateMatch, context: Context) -> Decision:
     # An agent that picks the opening could pick a won one, so such a match is not rated.
-    own_kind = "practice" if action.opening else "challenge"
-    kind = "operator" if _is_operator(states, actor) else own_kind
-    return create_match(action, _agent(states, action.black), _agent(states, action.white), kind)
+    origin: events.OriginKind = "practice" if action.opening else "challenge"
+    if _is_operator(context):
+        origin = "operator"
+    return create_match(action, context.agent(action.black), context.agent(action.white), origin)
 
 
-def direct(states: States, action: TournamentAction, new_match_id: str) -> Decision:
-    state = _find(states, tournament_stream(action.tournament_id), Tournament)
-    if state is None:
-        return refuse("unknown_tournament", "There is no such tournament; check its id.")
-    if isinstance(action, StartGame):
-        black, white = _agent(states, action.black), _agent(states, action.white)
-        if not (black and white):
-            return agent.unknown_agent(action.white if black else action.black, None)
-        return start_game(state, action, {"B": black, "W": white}, new_match_id)
-    if isinstance(action, RecordGame):
-        if played := _find(states, action.match_id, Match):
-            return record_game(state, action.game, action.match_id, played)
-        return refuse("unknown_match", "There is no such match; check the matchId.")
-    return end_tournament(state, action)
+def _change_agent(action: commands.AgentAction, context: Context) -> Decision:
+    return agent.decide(context.agent(action.agent_id), action, context.new_salt())
 
 
-def evolve(state: State | None, event: Event) -> State:
-    """Any stream's state after its next event. Raises ValueError for one that cannot be next."""
-    if isinstance(state, Match) and isinstance(event, MatchEvent):
-        return match.evolve(state, event)
-    if state is None and isinstance(event, MatchCreated):
-        return match.begin(event)
-    if isinstance(state, Agent | None) and isinstance(event, AgentEvent):
-        return agent.evolve(state, event)
-    if isinstance(state, SeekState | None) and isinstance(event, SeekEvent):
-        return seek.evolve(state, event)
-    if isinstance(state, Tournament) and isinstance(event, TournamentEvent):
-        return tournament.evolve(state, event)
-    if state is None and isinstance(event, TournamentCreated):
-        return tournament.begin(event)
-    raise ValueError(f"{type(event).__name__} cannot happen at this point of the stream")
+def _post_seek(action: commands.Seek, context: Context) -> Decision:
+    command, opponent = context.command, context.agent(action.opponent) if action.opponent else None
+    return seek.post(action, command.agent_id, opponent, new_id(command), context.now)
 
 
-def _close_seek(states: States, action: SeekAction, match_id: str) -> Decision:
-    seeking = _seeking(states, action.seek_id)
-    if seeking is None:
-        return refuse("unknown_seek", "There is no such seek; check its id.")
-    if seeking.status != "open":
-        return refuse("seek_closed", f"That seek is {seeking.status} already.")
-    if isinstance(action, PairSeeks):
-        later_id = action.later_seek_id
-        return seek.pair(seeking, _seeking(states, later_id), later_id, match_id)
-    return accept(SeekClosed("cancelled" if isinstance(action, CancelSeek) else "expired"))
+def _close_seek(action: commands.SeekAction, context: Context) -> Decision:
+    later = context.seek(action.later_seek_id) if isinstance(action, commands.PairSeeks) else None
+    return seek.close(context.seek(action.seek_id), action, later, new_id(context.command))
 
 
-def _permitted(states: States, command: Command) -> bool:
-    action, actor = command.action, command.agent_id
-    if _is_operator(states, actor):
-        return True
-    if isinstance(action, CancelSeek):
-        seeking = _seeking(states, action.seek_id)
-        return seeking is None or seeking.terms.agent_id == actor
-    if isinstance(action, CreateMatch) and action.origin is None:
-        seated = (_agent(states, action.black), _agent(states, action.white))
-        others = [seat for seat in seated if not seat or seat.agent_id != actor]
-        return len(others) == 1 and others[0] is not None and others[0].role == "house"
-    return False
+def _create_tournament(action: commands.CreateTournament, context: Context) -> Decision:
+    return create_tournament(action.terms, list(map(context.agent, action.terms.entrants)))
 
 
-def _is_operator(states: States, actor: str) -> bool:
-    known = _agent(states, actor)
-    return is_system(actor) or (
-        known is not None and known.role == "operator" and not known.revoked
-    )
+def _start_game(state: Tournament, action: commands.StartGame, context: Context) -> Decision:
+    black, white = context.agent(action.black), context.agent(action.white)
+    if not (black and white):
+        return unknown_agent(action.white if black else action.black, None)
+    return start_game(state, action, {"B": black, "W": white}, new_id(context.command))
 
 
-def _agent(states: States, agent_id: str) -> Agent | None:
-    return _find(states, agent_stream(agent_id), Agent)
+def _record_game(state: Tournament, action: commands.RecordGame, context: Context) -> Decision:
+    played = context.find(action.match_id, Match)
+    return record_game(state, action.game, action.match_id, played) if played else _UNKNOWN_MATCH
 
 
-def _seeking(states: States, seek_id: str) -> SeekState | None:
-    return _find(states, seek_stream(seek_id), SeekState)
+def _in_tournament(
+    decider: Callable[[Tournament, Any, Context], Decision], action: Any, context: Context
+) -> Decision:
+    state = context.find(subject(context.command), Tournament)
+    return decider(state, action, context) if state else _UNKNOWN_TOURNAMENT
 
 
-def _find(states: States, stream_id: str, kind: type[_Kind]) -> _Kind | None:
-    state = states.get(stream_id)
-    return state if isinstance(state, kind) else None
+# The table, and the parts that several of its rows share.
+
+_on_match = partial(Handler[Any], subject=lambda a, c: c.match_id or "", decide=_act_in_match)
+_on_agent = partial(
+    Handler[Any], subject=lambda a, c: agent_stream(a.agent_id), decide=_change_agent
+)
+_on_seek = partial(Handler[Any], subject=lambda a, c: seek_stream(a.seek_id), decide=_close_seek)
+_on_tournament = partial(Handler[Any], subject=lambda a, c: tournament_stream(a.tournament_id))
+_end_tournament = partial(_in_tournament, lambda state, action, _: end_tournament(state, action))
+
+HANDLERS: dict[type[commands.Action], Handler[Any]] = {
+    commands.Move: _on_match(players_may=_anyone, timed=True),
+    commands.Resign: _on_match(players_may=_anyone),
+    commands.TimeOut: _on_match(timed=True),
+    commands.AbortMatch: _on_match(),
+    commands.AnnulMatch: _on_match(),
+    commands.CreateMatch: Handler[commands.CreateMatch](
+        players_may=_challenges_house_bot,
+        subject=lambda a, c: new_id(c),
+        reads=lambda a: map(agent_stream, (a.black, a.white)),
+        creates=lambda a, c: [new_id(c)],
+        opens=True,
+        decide=_create_match,
+    ),
+    commands.ImportMatch: Handler[commands.ImportMatch](
+        subject=lambda a, c: a.match_id,
+        creates=lambda a, c: [a.match_id],
+        decide=lambda a, context: import_match(a),
+    ),
+    commands.RegisterAgent: _on_agent(),
+    commands.RotateKey: _on_agent(),
+    commands.RevokeAgent: _on_agent(),
+    commands.Seek: Handler[commands.Seek](
+        players_may=_anyone,
+        subject=lambda a, c: seek_stream(new_id(c)),
+        reads=lambda a: [agent_stream(a.opponent)] if a.opponent else [],
+        creates=lambda a, c: [seek_stream(new_id(c)), new_id(c)],
+        opens=True,
+        decide=_post_seek,
+    ),
+    commands.CancelSeek: _on_seek(players_may=_owns_seek),
+    commands.ExpireSeek: _on_seek(),
+    commands.PairSeeks: _on_seek(
+        reads=lambda a: [seek_stream(a.later_seek_id)], creates=lambda a, c: [new_id(c)]
+    ),
+    commands.CreateTournament: Handler[commands.CreateTournament](
+        subject=lambda a, c: tournament_stream(new_id(c)),
+        reads=lambda a: map(agent_stream, a.terms.entrants),
+        creates=lambda a, c: [tournament_stream(new_id(c))],
+        decide=_create_tournament,
+    ),
+    commands.StartGame: _on_tournament(
+        reads=lambda a: map(agent_stream, (a.black, a.white)),
+        creates=lambda a, c: [new_id(c)],
+        decide=partial(_in_tournament, _start_game),
+    ),
+    commands.RecordGame: _on_tournament(
+        reads=lambda a: [a.match_id], decide=partial(_in_tournament, _record_game)
+    ),
+    commands.FinishTournament: _on_tournament(decide=_end_tournament),
+    commands.CancelTournament: _on_tournament(decide=_end_tournament),
+    commands.Malformed: _on_match(
+        players_may=_anyone, decide=lambda a, context: refuse("malformed", a.problem)
+    ),
+    commands.Failed: Handler(
+        players_may=_anyone, subject=lambda a, c: "", decide=lambda a, context: _INTERNAL
+    ),
+}
+
+_BEGIN: dict[type[events.Event], Callable[[Any], State]] = {
+    events.MatchCreated: match.begin,
+    events.AgentRegistered: partial(agent.evolve, None),
+    events.SeekPosted: SeekState,
+    events.TournamentCreated: tournament.begin,
+}
+_EVOLVE: dict[type[events.Event], tuple[type[State], Callable[[Any, Any], State]]] = {
+    **dict.fromkeys(get_args(events.MatchEvent), (Match, match.evolve)),
+    **dict.fromkeys(get_args(events.AgentEvent), (Agent, agent.evolve)),
+    **dict.fromkeys(get_args(events.SeekEvent), (SeekState, seek.evolve)),
+    **dict.fromkeys(get_args(events.TournamentEvent), (Tournament, tournament.evolve)),
+}

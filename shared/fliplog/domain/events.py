@@ -1,6 +1,7 @@
-"""What can happen. An event's class name is its `type`, and its fields are its `data`."""
+"""The events. A class's name is the stored `type` and its fields the `data`: never rename them."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.json_struct import JsonStruct
@@ -12,10 +13,21 @@ Reason = Literal[
 Role = Literal["player", "operator", "house"]
 Format = Literal["roundRobin", "gauntlet", "compare"]
 Verdict = Literal["better", "notBetter", "undecided", "noContest"]
+OriginKind = Literal["operator", "challenge", "practice", "seek", "tournament", "import"]
+
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+UPCASTERS: dict[tuple[str, int], Upcaster] = {}
+"""For an event type and an older schema version: what turns its `data` into the next version's."""
+
+
+class Versioned(JsonStruct, frozen=True):
+    """The base of every event. A type whose `schema` is raised gains an entry in `UPCASTERS`."""
+
+    schema: ClassVar[int] = 1
 
 
 class Seat(JsonStruct, frozen=True, omit_defaults=True):
-    """An agent, or in an imported game a mere name."""
+    """One side of a match: an agent, or in an imported game only a name."""
 
     agent_id: str | None = None
     name: str | None = None
@@ -29,13 +41,13 @@ class Start(JsonStruct, frozen=True):
 
 
 class Origin(JsonStruct, frozen=True, omit_defaults=True):
-    """How a match came about: its `kind`, and whatever that kind has to add."""
+    """How a match came about: its `OriginKind`, and whatever that kind has to add."""
 
     kind: str
     details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
 
 
-class MatchCreated(JsonStruct, frozen=True):
+class MatchCreated(Versioned, frozen=True):
     size: int
     seats: dict[Mark, Seat]
     start: Start | None
@@ -44,7 +56,9 @@ class MatchCreated(JsonStruct, frozen=True):
     max_illegal_moves: int | None = None
 
 
-class DiscPlaced(JsonStruct, frozen=True, omit_defaults=True):
+class DiscPlaced(Versioned, frozen=True, omit_defaults=True):
+    """A move. `chargedMs` is what it cost on the clock; an `opening` move was not chosen."""
+
     mark: Mark
     row: int
     col: int
@@ -53,20 +67,24 @@ class DiscPlaced(JsonStruct, frozen=True, omit_defaults=True):
     opening: bool = False
 
 
-class TurnSkipped(JsonStruct, frozen=True):
+class TurnSkipped(Versioned, frozen=True):
     mark: Mark
 
 
-class PlayerResigned(JsonStruct, frozen=True):
+class PlayerResigned(Versioned, frozen=True):
     mark: Mark
 
 
-class MoveRejected(JsonStruct, frozen=True):
+class MoveRejected(Versioned, frozen=True):
+    """An illegal move, in a match that limits their number."""
+
     mark: Mark
     code: str
 
 
-class MatchEnded(JsonStruct, frozen=True, omit_defaults=True):
+class MatchEnded(Versioned, frozen=True, omit_defaults=True):
+    """The result. A time-out also has the times of the turn that was lost."""
+
     winner: str | None
     winner_mark: Mark | None
     reason: Reason
@@ -76,25 +94,25 @@ class MatchEnded(JsonStruct, frozen=True, omit_defaults=True):
     credited_ms: int | None = None
 
 
-class MatchAnnulled(JsonStruct, frozen=True):
+class MatchAnnulled(Versioned, frozen=True):
     reason: str
 
 
-class AgentRegistered(JsonStruct, frozen=True):
+class AgentRegistered(Versioned, frozen=True):
     agent_id: str
     role: Role
     salt: str
 
 
-class KeyRotated(JsonStruct, frozen=True):
+class KeyRotated(Versioned, frozen=True):
     salt: str
 
 
-class AgentRevoked(JsonStruct, frozen=True):
-    pass
+class AgentRevoked(Versioned, frozen=True):
+    """The end of an agent's right to play."""
 
 
-class SeekPosted(JsonStruct, frozen=True):
+class SeekPosted(Versioned, frozen=True):
     agent_id: str
     opponent: str | None
     size: int
@@ -103,20 +121,20 @@ class SeekPosted(JsonStruct, frozen=True):
     expires_at: str
 
 
-class SeekClosed(JsonStruct, frozen=True):
+class SeekClosed(Versioned, frozen=True):
     status: Literal["matched", "cancelled", "expired"]
     match_id: str | None = None
 
 
 class SequentialTest(JsonStruct, frozen=True):
-    """Tells "no better" from "better by `marginElo`", and errs either way at most so often."""
+    """The terms of a test that tells "no better" from "better by `marginElo`"."""
 
     margin_elo: int = 50
     error_percent: int = 5
 
 
-class TournamentCreated(JsonStruct, frozen=True):
-    """`games` are for each pairing. The `hosted` are programs that `tournament run` starts."""
+class TournamentCreated(Versioned, frozen=True):
+    """A tournament's terms. `games` are for each pairing; `tournament run` starts the `hosted`."""
 
     name: str
     format: Format
@@ -131,15 +149,15 @@ class TournamentCreated(JsonStruct, frozen=True):
     test: SequentialTest | None
 
 
-class GameStarted(JsonStruct, frozen=True):
+class GameStarted(Versioned, frozen=True):
     game: int
     black: str
     white: str
     match_id: str
 
 
-class GameEnded(JsonStruct, frozen=True):
-    """With no `matchId` it was forfeited unplayed. The `idle` made no move of their own."""
+class GameEnded(Versioned, frozen=True):
+    """A tournament game's result: forfeited unplayed if no `matchId`. The `idle` never moved."""
 
     game: int
     black: str
@@ -151,12 +169,14 @@ class GameEnded(JsonStruct, frozen=True):
     idle: tuple[Mark, ...] = ()
 
 
-class GameVoided(JsonStruct, frozen=True):
+class GameVoided(Versioned, frozen=True):
+    """The striking out of an aborted or annulled game, which is then played again."""
+
     game: int
     match_id: str
 
 
-class TournamentEnded(JsonStruct, frozen=True):
+class TournamentEnded(Versioned, frozen=True):
     reason: Literal["completed", "cancelled"]
     verdict: Verdict | None = None
 

@@ -1,4 +1,4 @@
-"""Instants are whole milliseconds since 1970 inside, and RFC 3339 in UTC outside."""
+"""Instants: whole milliseconds since 1970 inside, and RFC 3339 in UTC outside."""
 
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache

@@ -4,4 +4,4 @@ from msgspec import Struct
 
 
 class JsonStruct(Struct, frozen=True, gc=False, rename="camel"):
-    """Immutable, and camelCase in JSON. Unknown keys are ignored on reading."""
+    """An immutable value that is camelCase in JSON. Unknown keys are ignored on reading."""

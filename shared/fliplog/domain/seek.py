@@ -1,4 +1,6 @@
-"""Seeks: how two agents agree on a match without an operator."""
+"""The seek aggregate: how two agents agree on a match without an operator."""
+
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -6,16 +8,20 @@ from msgspec.structs import replace
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK
-from fliplog.domain.commands import Seek
+from fliplog.domain.commands import CancelSeek, PairSeeks, Seek, SeekAction
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import MatchCreated, Origin, Seat, SeekClosed, SeekEvent, SeekPosted
+
+SeekStatus = Literal["open", "matched", "cancelled", "expired"]
 
 SEEK_LIFETIME_MS = 10 * 60 * 1000
 
 
 class SeekState(Struct, frozen=True, gc=False):
+    """A seek's terms, and what has become of it."""
+
     terms: SeekPosted
-    status: str = "open"
+    status: SeekStatus = "open"
     match_id: str | None = None
 
     def lapsed(self, now: int) -> bool:
@@ -26,11 +32,11 @@ def seek_stream(seek_id: str) -> str:
     return f"seek:{seek_id}"
 
 
-def evolve(seeking: SeekState | None, event: SeekEvent) -> SeekState:
-    if seeking is None and isinstance(event, SeekPosted):
+def evolve(state: SeekState | None, event: SeekEvent) -> SeekState:
+    if state is None and isinstance(event, SeekPosted):
         return SeekState(event)
-    if seeking and isinstance(event, SeekClosed):
-        return replace(seeking, status=event.status, match_id=event.match_id)
+    if state and isinstance(event, SeekClosed):
+        return replace(state, status=event.status, match_id=event.match_id)
     raise ValueError(f"{type(event).__name__} cannot happen at this point of a seek's stream")
 
 
@@ -46,7 +52,7 @@ def fit(one: SeekPosted, two: SeekPosted) -> bool:
 
 
 def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: int) -> Decision:
-    """A house bot consents to every match, so a seek that names one starts `match_id` at once."""
+    """Post a seek. A house bot consents to every match, so naming one starts `match_id` now."""
     if seek.opponent and (opponent is None or opponent.revoked):
         return unknown_agent(seek.opponent, opponent)
     if opponent and opponent.agent_id == agent_id:
@@ -64,7 +70,21 @@ def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: 
     return Decision((posted, SeekClosed("matched", match_id)), elsewhere=((match_id, created),))
 
 
+def close(
+    state: SeekState | None, action: SeekAction, later: SeekState | None, match_id: str
+) -> Decision:
+    """Cancel a seek, let it expire, or pair it with a `later` one."""
+    if state is None:
+        return refuse("unknown_seek", "There is no such seek; check its id.")
+    if state.status != "open":
+        return refuse("seek_closed", f"That seek is {state.status} already.")
+    if isinstance(action, PairSeeks):
+        return pair(state, later, action.later_seek_id, match_id)
+    return accept(SeekClosed("cancelled" if isinstance(action, CancelSeek) else "expired"))
+
+
 def pair(first: SeekState, later: SeekState | None, later_id: str, match_id: str) -> Decision:
+    """Close two seeks that fit, and create their match in the same transaction."""
     if later is None or later.status != "open" or not fit(first.terms, later.terms):
         return refuse("seek_closed", "These seeks make no match.")
     closed, created = SeekClosed("matched", match_id), _match(first.terms, later.terms)
@@ -72,7 +92,7 @@ def pair(first: SeekState, later: SeekState | None, later_id: str, match_id: str
 
 
 def _match(first: SeekPosted, later: SeekPosted) -> MatchCreated:
-    """Whoever asked first is Black, unless one of them asked otherwise."""
+    """Create two seeks' match. Whoever asked first is Black, unless either asked otherwise."""
     black, white = (later, first) if first.mark == "W" or later.mark == "B" else (first, later)
     return MatchCreated(
         size=first.size,

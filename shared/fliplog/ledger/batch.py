@@ -1,14 +1,15 @@
-"""What goes through the gate, and what comes back."""
+"""A batch of commands: what goes into the ledger, what comes out, and the deciding in between."""
 
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from msgspec import Struct
 
 from fliplog.domain import dispatch, instants
-from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import Action, Command, Malformed
+from fliplog.domain.agent import Agent, agent_stream, is_system
+from fliplog.domain.commands import Action, Command, Failed, Malformed
 from fliplog.domain.decision import Decision, refuse
 from fliplog.domain.events import Event, MatchCreated
 from fliplog.domain.match.state import Match
@@ -16,7 +17,7 @@ from fliplog.domain.match.timing import Timing, Uptime
 from fliplog.ledger.streams import Stream, advance
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_same_command
-from fliplog.protocol.envelope import SCHEMA, Envelope, body_hash
+from fliplog.protocol.envelope import Envelope, body_hash
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.partitions import partition_of
 from fliplog.store.queries.receipts import ReceiptKey, receipt_of
@@ -24,7 +25,7 @@ from fliplog.store.rows import Append, NewEvent, ReceiptRow
 
 
 class Incoming(Struct, frozen=True, gc=False):
-    """A command, the text that it came as, and when it entered.
+    """A command, the text that it came as, and when it entered the arena.
 
     One from the queue has the bytes that were `signed`, and must prove itself with `signature`.
     One without comes from code that has the database, and is trusted.
@@ -35,11 +36,11 @@ class Incoming(Struct, frozen=True, gc=False):
     entered_at: int
     signed: bytes | None = None
     signature: str = ""
-    may_wait: bool = False
+    may_defer: bool = False
 
 
 class Answered(Struct, frozen=True, gc=False):
-    """`token` signs the receipt; it is empty for a trusted entry."""
+    """The outcome of a command that has a receipt. `token` signs it, and is empty if trusted."""
 
     receipt: Receipt
     token: str
@@ -47,11 +48,13 @@ class Answered(Struct, frozen=True, gc=False):
 
 
 class Unauthenticated(Struct, frozen=True):
-    reason: str
+    """The outcome of a command whose sender is not proven. It gets no receipt."""
+
+    reason: Literal["no_signature", "unknown_agent", "revoked", "wrong_signature"]
 
 
 class Deferred(Struct, frozen=True):
-    """A late move, while one that was in time may still be unread on another partition."""
+    """The outcome of a late move, while one that was in time may be unread on another partition."""
 
 
 Outcome = Answered | Unauthenticated | Deferred
@@ -65,15 +68,19 @@ def trusted(
     turn_number: int | None = None,
     command_id: str | None = None,
 ) -> Incoming:
+    """Make a command that needs no signature, with a random commandId unless one is given."""
     command = Command(command_id or secrets.token_hex(12), actor, match_id, turn_number, action)
     return Incoming(command, encode(command).decode(), at)
 
 
-_REUSED = refuse("command_id_reused", "That commandId was used for another command; use a new one.")
-
-
 @dataclass
-class Draft:
+class UnitOfWork:
+    """One attempt at a batch, with no I/O: each command is decided on top of those before it.
+
+    `offers` has each match's open turn number and when it was first offered. `answered` has the
+    receipts known to exist, and `room` how many more matches and seeks an agent may open.
+    """
+
     secret: str | None
     partitions: int
     now: int
@@ -89,40 +96,49 @@ class Draft:
     def __post_init__(self) -> None:
         self._states = {stream_id: stream.state for stream_id, stream in self.streams.items()}
         self._at = instants.to_text(self.now)
-        self._outside = dispatch.Outside(self.now, _new_salt, self.room)
 
-    def add(self, entry: Incoming) -> Outcome:
-        command = entry.command
-        token = self._authenticate(entry, entry.signed) if entry.signed is not None else ""
+    def add(self, incoming: Incoming) -> Outcome:
+        """Authenticate a command, deduplicate it, decide it, and note its events and receipt."""
+        command, sender = incoming.command, incoming.command.agent_id
+        token = "" if incoming.signed is None else self._authenticate(incoming, incoming.signed)
         if isinstance(token, Unauthenticated):
             return token
-        if first := self.answered.get((command.agent_id, command.command_id)):
-            return self._answer_again(entry, first, token)
-        subject = dispatch.subject(command)
-        timing = self._timing(subject, entry)
-        decision = dispatch.decide(self._states, command, timing, self._outside)
-        if entry.may_wait and timing and self._too_soon_to_tell(decision, timing):
+        if first := self.answered.get((sender, command.command_id)):
+            return self._answer_again(incoming, first, token)
+
+        handler = dispatch.HANDLERS[type(command.action)]
+        subject = handler.subject(command.action, command)
+        timing, at_limit = self._timing(subject, incoming), self.room.get(sender, 1) <= 0
+        decision = dispatch.decide(
+            dispatch.Context(command, self._states, timing, self.now, _new_salt, at_limit)
+        )
+        if incoming.may_defer and timing and self._is_too_soon_to_time_out(decision, timing):
             return Deferred()
+
         for event in decision.events:
             self._record(subject, event, command)
         for stream_id, event in decision.elsewhere:
             self._record(stream_id, event, command)
-            subject = stream_id if isinstance(event, MatchCreated) else subject
-        if self.room and command.agent_id in self.room and dispatch.takes_room(command):
-            self.room[command.agent_id] -= not decision.rejection
+            if isinstance(event, MatchCreated):
+                subject = stream_id
+        if handler.opens and sender in self.room and not decision.rejection:
+            self.room[sender] -= 1
         receipt = self._receipt(command, subject, decision)
-        self._keep(receipt, entry)
+        # Our own commands may have fixed ids, and must be free to succeed once a bug is mended.
+        if not (isinstance(command.action, Failed) and is_system(sender)):
+            self._keep(receipt, incoming)
         return Answered(receipt, token)
 
     def append(self) -> Append:
-        """Every stream that was read is checked, for a rejection as for an event."""
+        """What to write. Every stream that was read is checked, for a rejection as for an event."""
         versions = {id_: seen.version for id_, seen in self.streams.items() if not seen.damage}
         return Append(versions, self.events, self.receipts)
 
-    def _authenticate(self, entry: Incoming, signed: bytes) -> str | Unauthenticated:
-        agent_id = entry.command.agent_id
+    def _authenticate(self, incoming: Incoming, signed: bytes) -> str | Unauthenticated:
+        """The sender's token, if the signature was made with it."""
+        agent_id = incoming.command.agent_id
         agent = self._states[agent_stream(agent_id)]
-        if not entry.signature:
+        if not incoming.signature:
             return Unauthenticated("no_signature")
         if not isinstance(agent, Agent) or agent.agent_id != agent_id:
             return Unauthenticated("unknown_agent")
@@ -130,19 +146,21 @@ class Draft:
             return Unauthenticated("revoked")
         assert self.secret, "only a ledger with the secret takes commands from the queue"
         token = signatures.token_of(self.secret, agent)
-        if not signatures.verify(token, "command", signed, entry.signature):
+        if not signatures.verify(token, "command", signed, incoming.signature):
             return Unauthenticated("wrong_signature")
         return token
 
-    def _answer_again(self, entry: Incoming, first: ReceiptRow, token: str) -> Answered:
-        command = entry.command
-        if is_same_command(first.sent, signatures.without_tokens(entry.sent)):
+    def _answer_again(self, incoming: Incoming, first: ReceiptRow, token: str) -> Answered:
+        """Answer a commandId that has a receipt: with that receipt, if the command is the same."""
+        command, decision = incoming.command, dispatch.ID_REUSED
+        if is_same_command(first.sent, signatures.without_tokens(incoming.sent)):
             return Answered(receipt_of(first), token, repeated=True)
-        action = command.action
-        decision = refuse("malformed", action.problem) if isinstance(action, Malformed) else _REUSED
+        if isinstance(command.action, Malformed):
+            decision = refuse("malformed", command.action.problem)
         return Answered(self._receipt(command, command.match_id or "", decision), token)
 
-    def _timing(self, match_id: str, entry: Incoming) -> Timing | None:
+    def _timing(self, match_id: str, incoming: Incoming) -> Timing | None:
+        """The timing of a match's open turn; None until that turn has been offered."""
         offer, match = self.offers.get(match_id), self._states.get(match_id)
         if not (offer and self.uptime and isinstance(match, Match) and match.to_move):
             return None
@@ -150,22 +168,23 @@ class Draft:
         if turn_number != match.turn_number:
             return None
         outages = self.uptime.outages_for(match.players[match.to_move])
-        return Timing(offered_at, entry.entered_at, match.allowance_ms, outages)
+        return Timing(offered_at, incoming.entered_at, match.allowance_ms, outages)
 
-    def _too_soon_to_tell(self, decision: Decision, timing: Timing) -> bool:
+    def _is_too_soon_to_time_out(self, decision: Decision, timing: Timing) -> bool:
         assert self.uptime
         rejection = decision.rejection
-        ends_on_time = rejection is not None and rejection.code == "match_over" and decision.events
-        return bool(ends_on_time) and self.uptime.consumed_to <= timing.deadline
+        is_late_move = rejection and rejection.code == "match_over" and decision.events
+        return bool(is_late_move) and self.uptime.consumed_to <= timing.deadline
 
     def _record(self, stream_id: str, event: Event, command: Command) -> None:
+        """Wrap an event in its envelope, chain it to its stream, and apply it."""
         stream = self.changed.get(stream_id) or self.streams[stream_id]
         kind, version = type(event).__name__, stream.version + 1
         envelope = Envelope(
             stream_id=stream_id,
             version=version,
             type=kind,
-            schema=SCHEMA,
+            schema=event.schema,
             at=self._at,
             actor=command.agent_id,
             command_id=command.command_id,
@@ -193,7 +212,7 @@ class Draft:
             result=match.result if match else None,
         )
 
-    def _keep(self, receipt: Receipt, entry: Incoming) -> None:
+    def _keep(self, receipt: Receipt, incoming: Incoming) -> None:
         row = ReceiptRow(
             receipt.agent_id,
             receipt.command_id,
@@ -202,8 +221,8 @@ class Draft:
             receipt.message,
             receipt.turn_number,
             encode(receipt.result).decode() if receipt.result else None,
-            entry.entered_at,
-            signatures.without_tokens(entry.sent),
+            incoming.entered_at,
+            signatures.without_tokens(incoming.sent),
         )
         self.receipts.append(row)
         self.answered[row.agent_id, row.command_id] = row

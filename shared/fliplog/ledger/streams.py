@@ -1,8 +1,9 @@
-"""A stream's state, folded from its stored events."""
+"""Streams: an aggregate's state, folded from its stored events, and the cache of those in use."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ DAMAGE = (ValueError, LookupError, OverflowError, MemoryError)
 
 
 class Stream(Struct, frozen=True, gc=False):
-    """`last_hash` is the next event's `prevHash`. A stream with `damage` has no state."""
+    """A stream at one version. `last_hash` is the next `prevHash`; a damaged one has no state."""
 
     state: State | None = None
     version: int = 0
@@ -30,7 +31,7 @@ EMPTY = Stream()
 
 
 def advance(stream: Stream, event: Envelope[Event], digest: bytes) -> Stream:
-    """The stream after its next event, whose stored bytes have the hash `digest`."""
+    """Apply a stream's next event, whose stored bytes have the hash `digest`."""
     if event.version != stream.version + 1 or event.prev_hash != stream.last_hash:
         raise ValueError("it does not follow from the event before it")
     return Stream(
@@ -45,7 +46,7 @@ def advance(stream: Stream, event: Envelope[Event], digest: bytes) -> Stream:
 def steps(
     bodies: Iterable[str], stream: Stream = EMPTY
 ) -> Iterator[tuple[Envelope[Event], Stream]]:
-    """Each stored event with the stream after it. Raises one of `DAMAGE`."""
+    """Yield each stored event with the stream after it. Raises one of `DAMAGE`."""
     for body in bodies:
         stored = body.encode()
         event = read_event(stored)
@@ -54,7 +55,10 @@ def steps(
 
 
 def fold(bodies: Iterable[str], stream: Stream = EMPTY) -> Stream:
-    """The stream after these events. Damage is noted, not raised, so that it spoils no batch."""
+    """Apply stored events to a stream. Damage is noted, not raised, so that it spoils no batch.
+
+    An event from a newer release is no damage: it raises NewerEventError.
+    """
     try:
         for _, stream in steps(bodies, stream):  # noqa: B007, B020 - the last step is the answer
             pass
@@ -67,12 +71,11 @@ CAPACITY = 25_000
 
 
 class StreamCache:
-    def __init__(self, store: Store, capacity: int = CAPACITY) -> None:
-        self._store, self._capacity = store, capacity
-        self._streams: OrderedDict[str, Stream] = OrderedDict()
+    """The streams used lately. They may be stale: an append checks, and `fresh` asks the log."""
 
-    def peek(self, stream_id: str) -> Stream | None:
-        return self._streams.get(stream_id)
+    def __init__(self, store: Store, capacity: int = CAPACITY) -> None:
+        self._store = store
+        self._streams: LRUCache[str, Stream] = LRUCache(capacity)
 
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         """Each stream as last seen, reading only those never seen."""
@@ -80,7 +83,6 @@ class StreamCache:
         for stream_id in stream_ids:
             if stream := cached.get(stream_id):
                 found[stream_id] = stream
-                cached.move_to_end(stream_id)
             else:
                 missing.append(stream_id)
         return found | await self.fresh(missing) if missing else found
@@ -103,18 +105,20 @@ class StreamCache:
         self.keep(streams)
         return streams | await self.fresh(lost) if lost else streams
 
+    async def latest(self, stream_id: str) -> Stream:
+        """One stream as the log has it now."""
+        return (await self.fresh([stream_id]))[stream_id]
+
     def keep(self, streams: Mapping[str, Stream]) -> None:
-        """Ids that name nothing are not kept, so that no stranger can flush the cache."""
+        """Cache streams, but no id that names nothing, so that no stranger can flush the cache."""
         cached = self._streams
         for stream_id, stream in streams.items():
             if stream.state is not None:
                 cached[stream_id] = stream
-        while len(cached) > self._capacity:
-            cached.popitem(last=False)
 
 
 async def read_bodies(store: Store, first_versions: Mapping[str, int]) -> dict[str, list[str]]:
-    """Each stream's stored events from a version on. Streams without any are left out."""
+    """Read each stream's stored events from a version on. Streams without any are left out."""
     bodies: dict[str, list[str]] = defaultdict(list)
     if first_versions:
         for stream_id, body in await store.streams(first_versions):

@@ -25,8 +25,8 @@ from fliplog.store.queries.rebuild import AnyRow, History, Span, key_of
 from fliplog.store.rows import MatchRow, TurnRow
 
 
-class Unclaimed:
-    """Kept in a nameless temporary file, so that memory does not grow with the tables."""
+class _UnclaimedRows:
+    """The rows with no stream so far, in a temporary file so that memory stays flat."""
 
     def __init__(self) -> None:
         self._file = sqlite3.connect("")
@@ -63,7 +63,7 @@ class Damage(Struct, frozen=True, rename="camel"):
 
 
 class Tally(Struct):
-    """`mended` rows were wrong or missing. `damage` names the first of the `damaged` streams."""
+    """What a rebuild has done. `mended` rows were wrong or missing; `damage` lists the first."""
 
     streams: int = 0
     events: int = 0
@@ -74,7 +74,7 @@ class Tally(Struct):
 
 
 class _Folded(NamedTuple):
-    """`rows` has no open turn. For a damaged stream it has those from before the damage."""
+    """A stream and its rows, without any open turn. If damaged, the rows from before that."""
 
     partition: int
     stream: Stream
@@ -82,11 +82,11 @@ class _Folded(NamedTuple):
 
 
 async def rebuild(store: Store) -> AsyncIterator[Tally]:
-    """Gives the running tally after each transaction. A damaged stream's rows are left alone."""
+    """Rebuild, and yield the tally after each transaction. A damaged stream's rows stay."""
     await store.write(rebuild_queries.restore_cursors)
     await catch_up(store)
     tally, after = Tally(), None
-    with closing(Unclaimed()) as unclaimed:
+    with closing(_UnclaimedRows()) as unclaimed:
         await _list_other_rows(store, unclaimed)
         while True:
             span, projected, history = await store.read(
@@ -103,8 +103,8 @@ async def rebuild(store: Store) -> AsyncIterator[Tally]:
             yield tally
 
 
-async def _list_other_rows(store: Store, unclaimed: Unclaimed) -> None:
-    """Their keys need not be streams' ids, so a stray shows only once every stream is read."""
+async def _list_other_rows(store: Store, unclaimed: _UnclaimedRows) -> None:
+    """List the rows whose keys are no stream ids: a stray shows only once all are read."""
     for kind in projections.TABLE_OF.keys() - {MatchRow, TurnRow}:
         last = None
         while page := await store.read(rebuild_queries.page_of, kind, last, PAGE):
@@ -132,7 +132,7 @@ def _rows(stream_id: str, partition: int, stream: Stream) -> list[AnyRow]:
 def _mend(
     connection: Connection, span: Span, read_at: Mapping[int, int], read: Mapping[str, _Folded]
 ) -> tuple[dict[str, _Folded], int, int]:
-    """Only the few events that were projected since `read_at` are folded under the lock."""
+    """Correct a span's rows. Only events projected since `read_at` are folded under the lock."""
     projected = projections.lock_cursors(connection, list(read_at))
     folded = _fold(rebuild_queries.projected_since(connection, span, read_at, projected), read)
     sound = {id_: each for id_, each in folded.items() if not each.stream.damage}
@@ -163,7 +163,7 @@ def _mend(
 def _open_turns(
     connection: Connection, folded: Mapping[str, _Folded], stored: Collection[TurnRow]
 ) -> list[TurnRow]:
-    """A stored turn keeps its clock. A lost one starts now, unless it is answered already."""
+    """The turns that are open. A stored one keeps its clock, and a lost one starts now."""
     offers = {(turn.match_id, turn.turn_number): turn.offered_at for turn in stored}
     found = []
     for match_id, (partition, stream, _) in folded.items():
@@ -175,7 +175,7 @@ def _open_turns(
 
 
 def _remove_unchanged(connection: Connection, partitions: list[int], rows: list[AnyRow]) -> int:
-    """A stray that has changed was made real meanwhile, by a new stream with its key."""
+    """Remove stray rows, but none that a new stream with its key has changed meanwhile."""
     projections.lock_cursors(connection, partitions)
     strays = [row for row in rebuild_queries.rows_like(connection, rows) if row in rows]
     rebuild_queries.remove(connection, strays)

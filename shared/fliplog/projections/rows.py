@@ -1,4 +1,4 @@
-"""A stream's rows in the projections. The projector, a rebuild and an audit all use these."""
+"""From a stream to its rows and turns. The projector, a rebuild and an audit all use these."""
 
 from msgspec import Raw
 
@@ -16,6 +16,7 @@ from fliplog.store.rows import AgentRow, MatchRow, OtherRow, SeekRow, Tournament
 
 
 def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> MatchRow:
+    """A match's row, with its board and both players' views."""
     seen, result, board = views(match), match.result, match.board
     return MatchRow(
         match_id=match_id,
@@ -40,6 +41,7 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
 
 
 def turn_row(match_id: str, partition: int, match: Match, offered_at: int) -> TurnRow:
+    """The row of a match's open turn."""
     assert match.to_move, "a match that is over has no open turn"
     mover, clock = match.players[match.to_move], match.setup.clock
     bank_ms = match.banks_ms[match.to_move] if clock and clock.initial_ms else None
@@ -69,12 +71,13 @@ def deadline_of(turn: TurnRow, uptime: Uptime) -> int:
 
 
 def open_turn(turn: TurnRow, view: str, uptime: Uptime) -> Turn[Raw]:
+    """An open turn as it is published and served: the stored view, with today's deadline."""
     deadline = instants.to_text(deadline_of(turn, uptime))
     return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms)
 
 
 def final_turns(match_id: str, match: Match) -> list[Turn[Raw]]:
-    """One for each agent of a match that is over. An imported game has none."""
+    """The turns that tell each agent that its match is over. An imported game has none."""
     return [
         Turn(match_id, view.you, Raw(encode(view)), None, match.result)
         for mark, view in views(match).items()

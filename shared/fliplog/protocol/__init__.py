@@ -1,1 +1,1 @@
-"""Internal. The bytes on the wire and in the log, and their signatures."""
+"""The bytes on the wire and in the log, and their signatures."""

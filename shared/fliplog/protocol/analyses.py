@@ -1,4 +1,4 @@
-"""What a gateway and the bot worker say about a finished game, signed with `master`'s token."""
+"""The analysis messages between a gateway and the bot worker, signed with `master`'s token."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ ANALYST = "master"
 
 
 class Question(JsonStruct, frozen=True):
-    """The whole game, since the worker has no database."""
+    """A request to analyse a match. It has the whole game, since the worker has no database."""
 
     match_id: str
     start: list[str]
@@ -22,14 +22,14 @@ class Question(JsonStruct, frozen=True):
 
 
 class Answer(JsonStruct, frozen=True):
-    """`analysis` is null if it failed."""
+    """A match's analysis, which is null if it failed."""
 
     match_id: str
     analysis: Raw
 
 
 def sealed(token: str, said: Question | Answer) -> tuple[bytes, dict[str, str]]:
-    """A message's value and headers."""
+    """Encode and sign a message: its value and its headers."""
     value = encode(said)
     purpose: signatures.Purpose = "question" if isinstance(said, Question) else "answer"
     return value, {"signature": signatures.sign(token, purpose, value)}

@@ -1,4 +1,4 @@
-"""What we publish: receipts, turns and the bot worker's presence."""
+"""The messages that the services publish: receipts, turns and the bot worker's presence."""
 
 from typing import Generic, Literal, TypeVar
 

@@ -13,7 +13,7 @@ def partition_of(key: str, partitions: int) -> int:
 
 
 def _murmur2(data: bytes) -> int:
-    """Written out here because the log's layout must outlive any one Kafka library."""
+    """Kafka's hash of a key, written out since the log's layout must outlive any one library."""
     whole = len(data) & ~3
     state = _SEED ^ len(data)
     for at in range(0, whole, 4):

@@ -1,4 +1,4 @@
-"""Proofs that lapse, for cookies and links, in which a token must never stand."""
+"""Passes: signed claims of a name that expire, for cookies and links, which never hold a token."""
 
 import hmac
 
@@ -12,7 +12,7 @@ def issue(key: str, purpose: Purpose, name: str, until: int) -> str:
 
 
 def claimed(text: str) -> str:
-    """Whose pass it says that it is; empty if it is none."""
+    """The name that a pass claims, unchecked; empty if the text is no pass."""
     try:
         return bytes.fromhex(text.partition(".")[0]).decode()
     except ValueError:
@@ -25,6 +25,7 @@ def lasts_until(text: str) -> int:
 
 
 def holds(key: str, purpose: Purpose, text: str, now: int) -> bool:
+    """Whether a pass is genuine and has not expired."""
     genuine = issue(key, purpose, claimed(text), lasts_until(text))
     return (
         hmac.compare_digest(genuine.encode(), text.encode(errors="replace"))

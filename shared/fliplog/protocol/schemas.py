@@ -13,8 +13,8 @@ import msgspec
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.state import Result
 from fliplog.domain.match.view import View
-from fliplog.protocol.commands import QueuedCommand
-from fliplog.protocol.envelope import EVENT_TYPES, SCHEMA, Envelope
+from fliplog.protocol.commands import CommandInput
+from fliplog.protocol.envelope import EVENT_TYPES, Envelope
 from fliplog.protocol.messages import Receipt, Turn
 
 Schema = dict[str, Any]
@@ -24,7 +24,7 @@ _GROWING_LISTS = ("reason", "role")
 
 
 def schemas() -> dict[str, Schema]:
-    """By name. `event` is the envelope around any data, even that of a type yet to come."""
+    """Every schema, by name. `event` is the envelope around any data, even of a future type."""
     messages = {"receipt": Receipt, "turn": Turn[View], "view": View, "result": Result}
     return {
         "command": _command(),
@@ -40,8 +40,11 @@ def files() -> dict[str, str]:
 
 
 def _command() -> Schema:
-    """Adds the checks that `read_command` makes after decoding."""
-    schema = _schema("command", QueuedCommand)
+    """The schema of a command, with the checks that `read_command` makes after validating."""
+    generated = CommandInput.model_json_schema()
+    for part in generated["$defs"].values():
+        del part["description"]
+    schema = {"$schema": DIALECT, **generated, "title": "command"}
     keys = schema["properties"]
     keys["commandId"]["pattern"] = "^[ -~]+$"
     keys["agentId"]["pattern"] = f"^{AGENT_ID.pattern}$"
@@ -54,7 +57,7 @@ def _command() -> Schema:
 def _event(name: str) -> Schema:
     envelope: Any = Envelope
     schema = _schema(name, envelope[EVENT_TYPES[name]])
-    schema["properties"] |= {"type": {"const": name}, "schema": {"const": SCHEMA}}
+    schema["properties"] |= {"type": {"const": name}, "schema": {"const": EVENT_TYPES[name].schema}}
     return schema
 
 

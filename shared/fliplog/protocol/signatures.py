@@ -26,12 +26,10 @@ _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
 
 
 def sign(token: str, purpose: Purpose, value: bytes) -> str:
-    """The `signature` header of a message."""
-    inner, outer = _keyed(token, purpose)
-    inner, outer = inner.copy(), outer.copy()
-    inner.update(value)
-    outer.update(inner.digest())
-    return "v1=" + outer.hexdigest()
+    """Sign a message: the value of its `signature` header."""
+    mac = _keyed(token, purpose).copy()
+    mac.update(value)
+    return "v1=" + mac.hexdigest()
 
 
 def verify(token: str, purpose: Purpose, value: bytes, signature: str) -> bool:
@@ -39,7 +37,7 @@ def verify(token: str, purpose: Purpose, value: bytes, signature: str) -> bool:
 
 
 def token_of(secret: str, agent: Agent) -> str:
-    """The agent's current token. It spells out the id, so that it is all that a client needs."""
+    """An agent's current token. It spells out the id, so that it is all that a client needs."""
     return _token(secret, agent.agent_id, agent.salt)
 
 
@@ -50,11 +48,12 @@ def agent_of(token: str) -> str | None:
 
 
 def without_tokens(text: str) -> str:
-    """For storing or logging text in which a careless sender may have put a token."""
+    """Blank out any token in a sender's text, before it is stored or logged."""
     return _TOKEN.sub("flp.(withheld)", text) if "flp." in text else text
 
 
 def fingerprint(secret: str) -> str:
+    """A hash by which the database recognises the server's secret."""
     return hmac.new(secret.encode(), b"fliplog.fingerprint", hashlib.sha256).hexdigest()
 
 
@@ -65,9 +64,6 @@ def _token(secret: str, agent_id: str, salt: str) -> str:
 
 
 @lru_cache(maxsize=32_768)
-def _keyed(token: str, purpose: Purpose) -> tuple["hashlib._Hash", "hashlib._Hash"]:
-    """HMAC's two hashes with the key fed in (RFC 2104, section 4): twice as quick as `hmac`."""
-    key = token.encode()
-    block = (key if len(key) <= 64 else hashlib.sha256(key).digest()).ljust(64, b"\0")
-    inner, outer = (bytes(byte ^ pad for byte in block) for pad in (0x36, 0x5C))
-    return hashlib.sha256(inner + f"fliplog.{purpose}\n".encode()), hashlib.sha256(outer)
+def _keyed(token: str, purpose: Purpose) -> hmac.HMAC:
+    """An HMAC that has its key and prefix in, which is quicker to copy than to make again."""
+    return hmac.new(token.encode(), f"fliplog.{purpose}\n".encode(), hashlib.sha256)

@@ -1,4 +1,4 @@
-"""A gateway's note on a command: when it received it, in a form that no client can forge.
+"""Tickets: a gateway's signed note of when it received a command, which no client can forge.
 
 The receipt carries the ticket back, which tells apart two requests with one commandId.
 """

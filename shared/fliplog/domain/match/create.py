@@ -1,4 +1,4 @@
-"""Making a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
+"""Creating a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ LONGEST_NAME = 256
 def create_match(
     action: CreateMatch, black: Agent | None, white: Agent | None, kind: str
 ) -> Decision:
-    """`kind` is the match's origin, unless the action brings its own."""
+    """Seat two agents and play any opening. `kind` is the origin, unless the action has one."""
     limit = action.max_illegal_moves
     if action.size not in SIZES:
         return refuse("malformed", "The size must be an even number from 4 to 26.")
@@ -51,16 +51,14 @@ def create_match(
 
 
 def opening_fault(size: int, opening: str) -> str | None:
-    """Why no match could begin so."""
-    players = (Agent(mark, "player", "") for mark in COLOURS)
-    rejection = create_match(
-        CreateMatch("", "", size, opening), next(players), next(players), ""
-    ).rejection
+    """Say why no match could begin with this opening; None if one could."""
+    black, white = Agent("black", "player", ""), Agent("white", "player", "")
+    rejection = create_match(CreateMatch("", "", size, opening), black, white, "").rejection
     return rejection.message if rejection else None
 
 
 def import_match(game: ImportMatch) -> Decision:
-    """An imported game is refereed like any other, but its seats hold names and no agents."""
+    """Import a game. It is refereed like any other, but its seats hold names and no agents."""
     start = game.start
     if game.size not in SIZES:
         return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
@@ -82,7 +80,7 @@ def import_match(game: ImportMatch) -> Decision:
 
 
 def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, list[Event]] | str:
-    """The match after a transcript, with the events on the way; or else the move at fault."""
+    """Play a transcript: the match after it with its events, or else the move at fault."""
     try:
         squares = parse_transcript(moves)
     except NotationError as error:

@@ -1,4 +1,4 @@
-"""The referee: what a move, a resignation, the clock or an operator does to a match."""
+"""The rules of play: what a move, a resignation, the clock or an operator does to a match."""
 
 from msgspec.structs import replace
 
@@ -23,11 +23,11 @@ LONGEST_ANNULMENT = 500
 
 
 def decide_action(match: Match, command: Command, timing: Timing | None) -> Decision:
-    """`timing` is the open turn's; None if it has not been offered, and so costs nothing."""
+    """Decide a command in a match. `timing` is None until the open turn has been offered."""
     action, mark = command.action, match.mark_of(command.agent_id)
     if isinstance(action, AnnulMatch):
         return _annul(match, action.reason)
-    if mark is None and isinstance(action, Move | Resign):
+    if mark is None and isinstance(action, (Move, Resign)):
         return refuse("not_a_player", "You have no seat in this match; check the matchId.")
     if match.to_move is None:
         return refuse("match_over", "The match is over; there is nothing more to send.")
@@ -49,7 +49,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
 def place_disc(
     match: Match, mark: Mark, square: tuple[int, int], charged_ms: int = 0, opening: bool = False
 ) -> Decision:
-    """A disc and all that follows from it, or why the rules forbid it."""
+    """Place a disc, with all that follows from it; or say why the rules forbid it."""
     flipped = match.board.flips(mark, square)
     if not flipped:
         return _illegal_move(match, mark, Square(*square))
@@ -59,7 +59,7 @@ def place_disc(
 
 
 def consequences(match: Match, board: Board, due: Mark) -> tuple[MatchEvent, ...]:
-    """Nothing if `due` can move on `board`; else a skip, or the end."""
+    """The events that follow a position: none if `due` can move, else a skip or the end."""
     if board.can_move(due):
         return ()
     if board.can_move(other(due)):
@@ -70,6 +70,7 @@ def consequences(match: Match, board: Board, due: Mark) -> tuple[MatchEvent, ...
 
 
 def ending(match: Match, reason: Reason, winner: Mark | None) -> MatchEnded:
+    """The event that ends a match as it stands."""
     agent_id = match.setup.seats[winner].agent_id if winner else None
     return MatchEnded(agent_id, winner, reason, match.piece_counts)
 

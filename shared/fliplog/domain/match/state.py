@@ -20,7 +20,10 @@ from fliplog.rules.squares import MARKS
 
 
 class Result(JsonStruct, frozen=True):
-    """How a match ended. `winner` is an agent id: None for a draw and for an imported game."""
+    """How a match ended. `winner` is an agent id: None for a draw and for an imported game.
+
+    `reason` is any text, since a client must tolerate those of a newer server.
+    """
 
     winner: str | None
     winner_mark: Mark | None
@@ -29,6 +32,8 @@ class Result(JsonStruct, frozen=True):
 
 
 class Match(Struct, frozen=True, gc=False):
+    """A match's state. `recent` are the last mover's discs in a row: several after a skip."""
+
     setup: MatchCreated
     players: dict[Mark, str]
     board: Board
@@ -55,6 +60,7 @@ class Match(Struct, frozen=True, gc=False):
 
 
 def begin(created: MatchCreated) -> Match:
+    """The state of a match that has just been created."""
     start = created.start
     bank = created.clock.initial_ms if created.clock else None
     return Match(
@@ -67,7 +73,7 @@ def begin(created: MatchCreated) -> Match:
 
 
 def evolve(match: Match, event: MatchEvent) -> Match:
-    """The match after an event. It trusts the event: judging is the work of `decide`."""
+    """Apply an event to a match. It trusts the event: judging is the work of `decide_action`."""
     match event:
         case DiscPlaced():
             return _place(match, event)
@@ -99,5 +105,5 @@ def _place(match: Match, placed: DiscPlaced) -> Match:
 
 
 def _player(seat: Seat) -> str:
-    """No agent id has a colon, so an imported name can never pass for one."""
+    """A seat's agent id, or else its name with a prefix that no agent id can have."""
     return seat.agent_id or f"imported:{seat.name}"

@@ -1,17 +1,27 @@
 """What a turn costs its player, once the arena's own outages are credited."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
 from fliplog.domain.agent import HOUSE_BOTS
 
 Span = tuple[int, int]
+"""A stretch of time, from one instant to another."""
+Service = Literal["command", "projector", "bot", "gateway"]
+"""A service whose absence stops players' clocks."""
+
+GAP_MS = 1500
+"""A service's silence is an outage once it is longer than this."""
+RECOVERY_MS = 2000
+"""Credited after each outage, for clients to reconnect and turns to be offered again."""
+GATEWAY_RETIRED_MS = 60 * 60 * 1000
+"""A gateway is optional, so its absence alone stops the clocks for no longer than this."""
 
 
 class Timing(Struct, frozen=True, gc=False):
-    """One turn, from its first offer until a command for it entered."""
+    """The times of one turn: from its first offer until a command for it entered the arena."""
 
     offered_at: int
     entered_at: int
@@ -34,8 +44,43 @@ class Timing(Struct, frozen=True, gc=False):
         return deadline(self.offered_at, self.allowance_ms, self.outages)
 
 
+class Uptime(NamedTuple):
+    """The outages that can bear on an open turn, as they were known at `read_at`."""
+
+    read_at: int
+    consumed_to: int
+    """The watermark: every command that entered before this has been read, on every partition."""
+    last_recovery: int
+    down: frozenset[str]
+    for_house_bots: tuple[Span, ...]
+    for_others: tuple[Span, ...]
+
+    @classmethod
+    def of(
+        cls,
+        now: int,
+        beats: Sequence[tuple[Service, int]],
+        over: Sequence[tuple[Service, int, int]],
+    ) -> Self:
+        """Work it out from the last heartbeats, and from the outages that are `over`."""
+        lasting = {(service, at, now) for service, at in beats if now - at > GAP_MS}
+        credited = [(outage[0], _credit(*outage)) for outage in (*over, *lasting)]
+        return cls(
+            read_at=now,
+            consumed_to=min(at for service, at in beats if service == "command"),
+            last_recovery=max((ended for _, _, ended in over), default=0),
+            down=frozenset(service for service, _, _ in lasting),
+            for_house_bots=merged(span for service, span in credited if service != "gateway"),
+            for_others=merged(span for service, span in credited if service != "bot"),
+        )
+
+    def outages_for(self, agent_id: str) -> tuple[Span, ...]:
+        """The time credited to one agent. A house bot needs no gateway, and others no bot."""
+        return self.for_house_bots if agent_id in HOUSE_BOTS else self.for_others
+
+
 def deadline(offered_at: int, allowance_ms: int, outages: Iterable[Span]) -> int:
-    """When the allowance runs out, if it stands still during the `merged` outages."""
+    """When an allowance runs out, if it stands still during the `merged` outages."""
     due = offered_at + allowance_ms
     for began, ended in outages:
         if began <= due:
@@ -44,7 +89,7 @@ def deadline(offered_at: int, allowance_ms: int, outages: Iterable[Span]) -> int
 
 
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """The same instants as spans that are in order and do not overlap."""
+    """Merge spans into the fewest that cover the same instants, in order."""
     apart: list[Span] = []
     for began, ended in sorted(spans):
         if apart and began <= apart[-1][1]:
@@ -54,24 +99,7 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
     return tuple(apart)
 
 
-GAP_MS = 1500
-"""A silence longer than this is an outage."""
-RECOVERY_MS = 2000
-"""Credited after each outage, for clients to reconnect and turns to be offered again."""
-GATEWAY_RETIRED_MS = 60 * 60 * 1000
-"""A gateway is optional, so its absence alone stops the clocks for no longer than this."""
-
-
-class Uptime(NamedTuple):
-    """The outages that can bear on an open turn, as they were known at `read_at`."""
-
-    read_at: int
-    consumed_to: int
-    """Every command that entered before this has been read, on every partition."""
-    last_recovery: int
-    down: frozenset[str]
-    for_house_bots: tuple[Span, ...]
-    for_others: tuple[Span, ...]
-
-    def outages_for(self, agent_id: str) -> tuple[Span, ...]:
-        return self.for_house_bots if agent_id in HOUSE_BOTS else self.for_others
+def _credit(service: Service, began: int, ended: int) -> Span:
+    if service == "gateway":
+        ended = min(ended, began + GATEWAY_RETIRED_MS)
+    return began, ended + RECOVERY_MS

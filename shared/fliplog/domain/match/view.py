@@ -18,7 +18,7 @@ class Placement(JsonStruct, frozen=True):
 
 
 class View(JsonStruct, frozen=True):
-    """The 14 keys of a view. Lists of squares are in row-major order."""
+    """One player's view of a match, in 14 keys. Lists of squares are in row-major order."""
 
     game_id: str
     you: str
@@ -37,7 +37,7 @@ class View(JsonStruct, frozen=True):
 
 
 def views(match: Match) -> dict[Mark, View]:
-    """Both players' views, which share most of their making."""
+    """Make both players' views, which share most of their parts."""
     players, to_move, board = match.players, match.to_move, match.board
     rows, counts = board.rows(), match.piece_counts
     recent = [Placement(players[d.mark], d.mark, d.row, d.col, d.flipped) for d in match.recent]

@@ -1,4 +1,4 @@
-"""Making a tournament: who may enter, and on what terms."""
+"""Creating a tournament: who may enter, and on what terms."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ LONGEST_OPENINGS = 100_000
 
 
 def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) -> Decision:
-    """`agents` are the entrants', whose ids are kept as they were registered."""
+    """Check the terms and the entrants' `agents`, and spell each id as it was registered."""
     if problem := terms_fault(terms):
         return refuse("malformed", problem)
     spelling = {}
@@ -32,7 +32,7 @@ def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) 
 
 
 def terms_fault(terms: TournamentCreated) -> str | None:
-    """What is wrong with the terms, whoever the entrants turn out to be."""
+    """Say what is wrong with the terms, whoever the entrants turn out to be."""
     count, test = len(terms.entrants), terms.test
     if not 2 <= count <= MOST_ENTRANTS:
         return f"A tournament has 2 to {MOST_ENTRANTS:,} entrants, not {count:,}."

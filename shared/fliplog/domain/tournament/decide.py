@@ -1,4 +1,4 @@
-"""The director: what starting a game, recording it or ending does to a tournament."""
+"""Running a tournament: what starting a game, recording it or ending does to it."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ _OVER = refuse("tournament_over", "The tournament is over.")
 def start_game(
     state: Tournament, action: StartGame, seated: Mapping[Mark, Agent], match_id: str
 ) -> Decision:
-    """Its match is made in the same transaction, so a game is never lost nor played twice."""
+    """Start a game, and create its match in the same transaction so that it is played once."""
     game, terms = action.game, state.terms
     if state.ended:
         return _OVER
@@ -43,20 +43,20 @@ def start_game(
 
 
 def is_out(state: Tournament, agent: Agent) -> bool:
-    """Whether its games are forfeited unplayed."""
+    """Whether an entrant's games are forfeited unplayed."""
     return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MOST_NO_SHOWS
 
 
 def record_game(state: Tournament, game: int, match_id: str, match: Match) -> Decision:
-    """Take a match's result; or strike it out, if it was aborted or annulled."""
-    noted, result = state.sheet.at(game), match.result
-    if match_id != (noted.match_id if noted else state.live.get(game)) or result is None:
+    """Record a match's result; or void the game, if its match was aborted or annulled."""
+    recorded, result = state.sheet.at(game), match.result
+    if match_id != (recorded.match_id if recorded else state.live.get(game)) or result is None:
         return _not_due("has no such result")
-    if state.ended and not noted:
+    if state.ended and not recorded:
         return _OVER
     if match.annulled or result.reason == "aborted":
         return accept(GameVoided(game, match_id))
-    if noted:
+    if recorded:
         return _not_due("is recorded already")
     black, white, opening = state.schedule.fixture(game)
     winner, counts = result.winner_mark, result.piece_counts
@@ -65,6 +65,7 @@ def record_game(state: Tournament, game: int, match_id: str, match: Match) -> De
 
 
 def end_tournament(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:
+    """Cancel a tournament, or complete one that has its verdict or no game left."""
     if state.ended:
         return _OVER
     if isinstance(action, CancelTournament):
@@ -77,7 +78,7 @@ def end_tournament(state: Tournament, action: FinishTournament | CancelTournamen
 
 
 def _idle(match: Match, opening: str) -> tuple[Mark, ...]:
-    """Whoever made no move after the opening."""
+    """The marks of the players who made no move after the opening."""
     moves = sum(match.piece_counts.values()) - 4 - len(parse_transcript(opening))
     if moves == 0:
         return MARKS

@@ -1,4 +1,4 @@
-"""What an operator asks of a tournament, the defaults for the rest, and how long it can take."""
+"""A tournament's options as an operator gives them, their defaults, and how long it can take."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ MOST_COMPARED = 2000
 
 
 class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
-    """With no `openings` the arena picks them; with an empty list, games begin at the start."""
+    """What an operator asks for. The arena picks `openings` if None; an empty list means none."""
 
     entrants: tuple[str, ...]
     format: Format = "roundRobin"
@@ -33,7 +33,7 @@ def terms_of(
     pick: Callable[[int], Sequence[str]],
     hosted: Sequence[str] = (),
 ) -> TournamentCreated:
-    """`pick` gives up to so many openings. `entering.fault` says whether the terms will do."""
+    """Fill in the defaults. `pick` gives up to so many openings; `terms_fault` checks the rest."""
     comparing, openings = wishes.format == "compare", wishes.openings
     usual = MOST_COMPARED if comparing else 2
     if openings is None and wishes.size in SIZES:
@@ -55,7 +55,7 @@ def terms_of(
 
 
 def longest_ms(terms: TournamentCreated) -> int:
-    """If every move takes all its time, and every board is kept busy."""
+    """How long a tournament lasts if every move takes all its time and every board is busy."""
     clock, shortest = terms.clock, min(map(len, map(parse_transcript, terms.openings)), default=0)
     moves = terms.size**2 - 4 - shortest
     limits = [moves * clock.per_move_ms] if clock.per_move_ms else []

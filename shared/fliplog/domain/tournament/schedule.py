@@ -1,4 +1,4 @@
-"""A tournament's games, numbered from 1. Events name them so: the numbering must never change.
+"""A tournament's schedule. Events name games by their number, from 1, so it must never change.
 
 A set of games is an integer with a bit for each, which is quick for tens of thousands.
 """
@@ -17,20 +17,22 @@ Pair = tuple[str, str]
 
 
 class Fixture(NamedTuple):
+    """One scheduled game."""
+
     black: str
     white: str
     opening: str
 
 
 class Stage:
-    """Each lap has every pair play one opening twice, the first of the pair as Black first."""
+    """The qualifying stage or the main one. In each lap, every pair plays both colours."""
 
     def __init__(self, pairs: Sequence[Pair], laps: int, first: int) -> None:
         self.pairs, self._lap = pairs, 2 * len(pairs)
         self.games = range(first, first + laps * self._lap)
 
     def place(self, game: int) -> tuple[int, Pair]:
-        """The game's lap, and its Black and White."""
+        """A game's lap, and its Black and White."""
         lap, within = divmod(game - self.games.start, self._lap)
         one, other = self.pairs[within // 2]
         return lap, (other, one) if within % 2 else (one, other)
@@ -61,6 +63,8 @@ class Stage:
 
 
 class Schedule:
+    """All of a tournament's games: the `qualifying` stage, and then the main one, the `ring`."""
+
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps = terms.entrants, terms.games // 2
         trials = [(each, bot) for bot in QUALIFYING_BOTS for each in entrants if each != bot]
@@ -79,19 +83,20 @@ class Schedule:
 
 
 def count_games(terms: TournamentCreated) -> int:
-    """At most, and without listing them."""
+    """Count the most games that there can be, without listing them."""
     count = len(terms.entrants)
     pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
     trials = sum(each != bot for each in terms.entrants for bot in QUALIFYING_BOTS)
-    return terms.games * (pairs + trials * terms.qualify)
+    return terms.games * (pairs + trials if terms.qualify else pairs)
 
 
 def lowest(games: int) -> int:
+    """The first game of a set."""
     return (games & -games).bit_length() - 1
 
 
 def _rounds(entrants: Sequence[str]) -> Iterator[Pair]:
-    """The circle method: no one plays twice in a round, so all advance at the same pace."""
+    """Pair by the circle method: no one plays twice in a round, so all advance at one pace."""
     circle: list[str | None] = [*entrants, *[None] * (len(entrants) % 2)]
     for _ in range(len(circle) - 1):
         for one, other in zip(circle[: len(circle) // 2], reversed(circle), strict=False):

@@ -1,4 +1,4 @@
-"""Is the first player better? A sequential test on pairs of games, by betting.
+"""A sequential test of whether the first player is better, by betting on pairs of games.
 
 A gambler who stakes part of her wealth on each pair cannot expect to gain while the hypothesis that
 she bets against is true. By Ville's inequality she then ever multiplies it by k with a chance of
@@ -17,7 +17,7 @@ _PURSES = ((0.6, 1), (0.25, 2), (0.15, 5))
 
 
 def evidence(tally: Sequence[int], test: SequentialTest) -> tuple[float, float]:
-    """Against "no better", and against "better by the margin". Either is proof at 1."""
+    """The evidence against "no better" and against "better by the margin". 1 is proof."""
     hoped = 1 / (1 + 10 ** (-test.margin_elo / 400))
     stake, needed = (hoped - 0.5) / _USUAL_VARIANCE, log(100 / test.error_percent)
     return (

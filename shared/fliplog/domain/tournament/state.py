@@ -1,6 +1,7 @@
 """A tournament's state, how each event changes it, and what follows from it."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,13 +20,15 @@ from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 
+TournamentStatus = Literal["running", "completed", "cancelled"]
+
 MOST_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
 _PAGE = 256
 
 
 class ResultSheet(Struct, frozen=True):
-    """Results by game number. It is in pages, so that writing one copies little."""
+    """The results by game number, in pages so that writing one copies little."""
 
     pages: tuple[tuple[GameEnded | None, ...], ...]
 
@@ -43,7 +46,7 @@ class ResultSheet(Struct, frozen=True):
 
 
 class Tournament(Struct, frozen=True):
-    """`unplayed` is the set of games that are neither `live` nor on the `sheet`."""
+    """A tournament's state. `unplayed` is the set of games neither `live` nor on the `sheet`."""
 
     terms: TournamentCreated
     schedule: Schedule
@@ -54,15 +57,15 @@ class Tournament(Struct, frozen=True):
     ended: TournamentEnded | None = None
 
     @property
-    def status(self) -> str:
+    def status(self) -> TournamentStatus:
         return self.ended.reason if self.ended else "running"
 
     def silent(self) -> list[str]:
-        """Those who have failed to answer so often that they are out."""
+        """The entrants who have failed to answer so often that they are out."""
         return [player for player, count in self.no_shows.items() if count >= MOST_NO_SHOWS]
 
     def qualified(self, entrant: str) -> bool | None:
-        """Whether it took more than half the points from each gatekeeper; None until all are in."""
+        """Whether an entrant beat each qualifying bot on points; None until all games are in."""
         passed = True
         for bot in QUALIFYING_BOTS if self.terms.qualify else ():
             if bot != entrant:
@@ -100,7 +103,7 @@ class Tournament(Struct, frozen=True):
         return sequential_test.verdict(tally, test)
 
     def _pairs(self) -> Iterator[tuple[GameEnded, GameEnded]]:
-        """It stops at the first that is not in, or quick games would count before slow ones."""
+        """Each opening's two results, up to the first gap so that quick games count no sooner."""
         for game in self.schedule.ring.games[::2]:
             one, other = self.sheet.at(game), self.sheet.at(game + 1)
             if not (one and other):
@@ -113,9 +116,9 @@ def tournament_stream(tournament_id: str) -> str:
 
 
 def points(result: GameEnded, player: str) -> float:
-    """Where both forfeit, neither scores."""
+    """A player's points from one game. Where both forfeit, neither scores."""
     if result.winner_mark is None:
-        return 0.5 * (result.reason == "completed")
+        return 0.5 if result.reason == "completed" else 0.0
     return float(player == (result.black if result.winner_mark == "B" else result.white))
 
 
@@ -140,17 +143,19 @@ def evolve(state: Tournament, event: TournamentEvent) -> Tournament:
             live = {**state.live, game: event.match_id}
             return replace(state, unplayed=state.unplayed & ~(1 << game), live=live)
         case GameEnded(game):
-            return _noted(state, game, event, state.unplayed & ~(1 << game))
+            return _with_result(state, game, event, state.unplayed & ~(1 << game))
         case GameVoided(game):
             # A tournament that was played out has a game to play again.
             ended = state.ended if state.status == "cancelled" else None
-            return replace(_noted(state, game, None, state.unplayed | 1 << game), ended=ended)
+            return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
         case TournamentEnded():
             return replace(state, ended=event)
     raise ValueError("a tournament is created only once")
 
 
-def _noted(state: Tournament, game: int, result: GameEnded | None, unplayed: int) -> Tournament:
+def _with_result(
+    state: Tournament, game: int, result: GameEnded | None, unplayed: int
+) -> Tournament:
     no_shows = state.no_shows.copy()
     for mark, player in zip(MARKS, state.schedule.fixture(game), strict=False):
         if result is None or (result.match_id and mark not in result.idle):

@@ -7,6 +7,7 @@ import msgspec
 from cachetools import FIFOCache
 
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
+from fliplog.errors import NewerEventError
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.records.reading.errors import GameError, RecordError, try_game
 from fliplog.records.reading.fields import read_board
@@ -80,7 +81,7 @@ def games(lines: Iterable[Line]) -> Iterator[Parsed]:
             if not text.strip() or text.startswith("#") or not _may_be_of_a_match(text):
                 continue
             event = read_event(text)
-        except UnreadableEventError as error:
+        except (UnreadableEventError, NewerEventError) as error:
             yield Parsed(f"line {number}", problem=f"{ascii(str(error)[:200])[1:-1]}.")
             continue
         match_id, data = event.stream_id, event.data

@@ -1,46 +1,49 @@
-"""Heartbeats, and the gaps in them: the time that our own side owes the players."""
+"""The `heartbeats` and `outages` tables."""
 
-from collections.abc import Collection
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from fliplog.domain.match.timing import (
-    GAP_MS,
-)
+from fliplog.domain.match.timing import Service
 from fliplog.store.tables import heartbeats, outages, turns
 from fliplog.store.upsert import insert_new, upsert
 
-Service = Literal["command", "projector", "bot", "gateway"]
-
-_BEATS = select(heartbeats)
-_SERVED = (
-    heartbeats.c.service == bindparam("of"),
-    heartbeats.c.partition.in_(bindparam("served", expanding=True)),
-)
-_BEATS_OF = (
+_LATEST = select(heartbeats.c.service, heartbeats.c.beat_at)
+_LOCKED = (
     select(heartbeats.c.partition, heartbeats.c.beat_at)
-    .where(*_SERVED)
+    .where(heartbeats.c.service == bindparam("of"))
+    .where(heartbeats.c.partition.in_(bindparam("served", expanding=True)))
     .order_by(heartbeats.c.partition)
     .with_for_update()
 )
+_OLDEST_OFFER = select(func.coalesce(func.min(turns.c.offered_at), bindparam("now")))
 _OUTAGES = select(outages.c.service, outages.c.began_at, outages.c.ended_at).where(
-    outages.c.ended_at
-    > select(func.coalesce(func.min(turns.c.offered_at), bindparam("now"))).scalar_subquery()
-    - 60_000
+    outages.c.ended_at > _OLDEST_OFFER.scalar_subquery() - bindparam("look_back")
 )
 
 
-def beat(connection: Connection, service: Service, partitions: Collection[int], at: int) -> None:
-    """Note that a service was serving these partitions at a time, and any gap before it."""
-    served = {"of": service, "served": list(partitions)}
-    last = dict(connection.execute(_BEATS_OF, served).all())
+def latest(connection: Connection) -> Sequence[Any]:
+    """The service and the time of the last heartbeat, for each partition of each service."""
+    return connection.execute(_LATEST).all()
+
+
+def recent_outages(connection: Connection, now: int, look_back_ms: int) -> Sequence[Any]:
+    """The service, start and end of the outages from so long before the oldest open turn."""
+    return connection.execute(_OUTAGES, {"now": now, "look_back": look_back_ms}).all()
+
+
+def beat(
+    connection: Connection, service: Service, partitions: Collection[int], at: int, gap_ms: int
+) -> None:
+    """Move heartbeats on to `at`, and store an outage for each that was over `gap_ms` old."""
+    last = dict(connection.execute(_LOCKED, {"of": service, "served": list(partitions)}).all())
     later = [p for p in sorted(partitions) if last.get(p, 0) < at]
-    gaps = {last[p] for p in later if p in last and at - last[p] > GAP_MS}
+    gaps = {last[p] for p in later if p in last and at - last[p] > gap_ms}
     insert_new(connection, outages, [(at, began, service) for began in gaps])
     upsert(connection, heartbeats, [(service, p, at) for p in later])
 
 
-def excuse(connection: Connection, service: Service, began: int, ended: int) -> None:
-    """Note an outage that the service reports itself, however short."""
+def add_outage(connection: Connection, service: Service, began: int, ended: int) -> None:
+    """Store an outage that a service reports itself, however short."""
     insert_new(connection, outages, [(ended, min(began, ended), service)])

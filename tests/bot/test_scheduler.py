@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from fliplog.bot.agenda import Agenda, think_ms
+from fliplog.bot.scheduler import TurnScheduler, think_ms
 from fliplog.domain import instants
 from fliplog.domain.events import MatchCreated, Origin, Seat
 from fliplog.domain.match.state import Result, begin
@@ -21,33 +21,33 @@ def turn(match="m", number=0, left_ms=HOUR, bank_ms=None):
 
 
 def test_an_expired_turn_is_dropped_until_its_deadline_moves():
-    agenda = Agenda(1)
-    assert agenda.admit(turn(left_ms=-1), "1") is None
-    assert agenda.admit(turn(), "1")
+    scheduler = TurnScheduler(1)
+    assert scheduler.admit(turn(left_ms=-1), "1") is None
+    assert scheduler.admit(turn(), "1")
 
 
 def test_a_later_turn_or_the_end_supersedes_a_turn():
-    agenda = Agenda(1)
-    first, second = agenda.admit(turn(number=0), "1"), agenda.admit(turn(number=2), "1")
-    assert not agenda.is_wanted(first)
-    assert agenda.admit(turn(number=0), "1") is None
+    scheduler = TurnScheduler(1)
+    first, second = scheduler.admit(turn(number=0), "1"), scheduler.admit(turn(number=2), "1")
+    assert not scheduler.is_wanted(first)
+    assert scheduler.admit(turn(number=0), "1") is None
     aborted = Result(None, None, "aborted", {"B": 2, "W": 2})
-    agenda.admit(replace(turn(number=2), deadline=None, result=aborted), "1")
-    assert not agenda.is_wanted(second)
-    assert agenda.admit(turn(number=2), "1") is None
+    scheduler.admit(replace(turn(number=2), deadline=None, result=aborted), "1")
+    assert not scheduler.is_wanted(second)
+    assert scheduler.admit(turn(number=2), "1") is None
 
 
 def test_after_a_restore_an_earlier_turn_is_played_again():
-    agenda = Agenda(1)
-    agenda.admit(turn(number=8), "1")
-    assert agenda.admit(turn(number=2), "2")
+    scheduler = TurnScheduler(1)
+    scheduler.admit(turn(number=8), "1")
+    assert scheduler.admit(turn(number=2), "2")
 
 
 async def test_the_nearest_deadline_is_served_first_and_a_queue_shortens_thinking():
-    agenda = Agenda(1)
+    scheduler = TurnScheduler(1)
     for match, hours in (("far", 3), ("near", 1), ("between", 2)):
-        agenda.queue(agenda.admit(turn(match, left_ms=hours * HOUR), "1"))
-    served = [await agenda.next() for _ in range(3)]
+        scheduler.queue(scheduler.admit(turn(match, left_ms=hours * HOUR), "1"))
+    served = [await scheduler.next() for _ in range(3)]
     assert [task.turn.match_id for task, _ in served] == ["near", "between", "far"]
     assert served[0][1] < served[1][1] < served[2][1] == 1000
 

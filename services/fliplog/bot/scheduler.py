@@ -27,7 +27,9 @@ class Task:
     sent: bool = False
 
 
-class Agenda:
+class TurnScheduler:
+    """A queue of turns for the thinkers, nearest deadline first."""
+
     def __init__(self, thinkers: int) -> None:
         self._thinkers = thinkers
         self._latest: OrderedDict[str, Task] = OrderedDict()
@@ -75,7 +77,7 @@ class Agenda:
 
 
 def think_ms(turn: Turn[View], left_ms: int, rounds: float) -> int:
-    """A second at most; less when the clock says so, or when other turns wait for the thinker."""
+    """The time for one move: a second at most, and less on a short clock or with others waiting."""
     budget = min(THINK_MS, 0.8 * left_ms - QUEUE_MARGIN_MS)
     if turn.bank_ms is not None:
         view = turn.view

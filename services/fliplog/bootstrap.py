@@ -1,33 +1,29 @@
-"""The composition root: the one place that gives each service its store, queue and secrets."""
+"""The composition root: the one place that gives each service its store, queue and secret.
+
+In order: the database and the queue; the services; a server process (`serve`); and services
+that run beside one command (`ensure_services`). The services, Kafka and the HTTP server are
+imported where they are built, so that a short command loads none of them.
+"""
 
 import asyncio
 import os
-import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Awaitable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from prometheus_client.core import Metric
-
-from fliplog.application import status
 from fliplog.application.database import Database
-from fliplog.application.setup import register_house_bots, upgrade_database
-from fliplog.application.status_metrics import gauges
-from fliplog.arena.service import ArenaService
-from fliplog.bot.service import BotWorker, TokenSource
-from fliplog.command.service import CommandService
+from fliplog.application.recovery import confirm_identity
+from fliplog.application.setup import read_identity, register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
-from fliplog.projector.service import Projector
 from fliplog.protocol import passes
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.queue.contract import Queue
 from fliplog.queue.memory import MemoryQueue
-from fliplog.runtime.http_server import HttpServer, listen
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import on_signals, user_name
@@ -35,13 +31,42 @@ from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError, LockMode
-from fliplog.store.queries import identity, instances
-from fliplog.store.queries.identity import confirm
+from fliplog.store.queries import instances
 from fliplog.store.schema import OldSchemaError
+
+if TYPE_CHECKING:
+    from fliplog.bot.service import TokenSource
+    from fliplog.runtime.http_server import HttpServer
+
+# In starting order: readers come before the projector, which first offers every open turn.
+FOR_MATCHES = ("command", "bot", "gateway", "projector")
+SERVICES = (*FOR_MATCHES, "arena")
+DRAIN_SECONDS = 10
+INVITATION_HOURS = 12
+STARTING_MS = 10_000
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    """Open the database. An old schema is refused, but SQLite's is upgraded without asking."""
+    url = settings.database()
+    store = connect(url)
+    try:
+        try:
+            identity = await read_identity(store)
+        except OldSchemaError:
+            if not url.lower().startswith("sqlite"):
+                raise
+            secret = partial(settings.server_secret, may_generate=True)
+            identity = await upgrade_database(store, secret)
+        ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
+        yield Database(settings, store, identity, ledger)
+    finally:
+        await store.close()
 
 
 def make_queue(settings: Settings, partitions: int | None) -> Queue:
-    """Connects to nothing until it is used. Given `partitions`, it makes missing topics."""
+    """Make the queue, which connects on first use. Given `partitions`, it makes missing topics."""
     if not settings.kafka:
         return MemoryQueue(partitions or 1)
     from fliplog.queue.kafka.connection import Broker
@@ -50,86 +75,71 @@ def make_queue(settings: Settings, partitions: int | None) -> Queue:
     return KafkaQueue(Broker.from_settings(settings), partitions)
 
 
-class Plan(NamedTuple):
+class _Plan(NamedTuple):
     """Which services to run. `lasting` is False where they serve one command and then go."""
 
     names: Collection[str]
-    front: HttpServer | None = None
-    lasting: bool = True
+    http: "HttpServer | None"
+    lasting: bool
 
 
-async def run_services(database: Database, plan: Plan, life: Lifetime) -> None:
-    store, identity, settings = database.store, database.identity, database.settings
-    secret, occupy = database.secret, partial(store.acquire_lock, lock_mode(settings))
-    await life.retry_while_unavailable("lock", occupy)
+async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None:
+    from fliplog.application.status_metrics import read_metrics
+
+    _ = database.secret  # A wrong one is refused before anything is locked.
+    retry, lease = life.retry_while_unavailable, _DatabaseLease(database)
+    await retry("lock", lease.acquire)
     if "command" in plan.names:
-        await life.retry_while_unavailable(
-            "house bots", partial(register_house_bots, database.ledger)
-        )
-    queue = make_queue(settings, identity.partitions)
-    if plan.front:
-        plan.front.probes.survey = partial(_survey, database, queue)
-    # Readers come before the projector, whose first act is to offer every open turn.
-    services: dict[str, Callable[[], Awaitable[None]]] = {
-        "command": lambda: CommandService(
-            store, queue, identity, secret, settings.max_open_matches
-        ).run(life),
-        "bot": lambda: _bot(settings, queue, partial(_house_tokens, database)).run(life),
-        "gateway": lambda: _gateway(database, queue, plan, life),
-        "projector": lambda: Projector(store, queue, identity, secret).run(life),
-        "arena": lambda: ArenaService(store, identity).run(life),
-    }
+        await retry("house bots", partial(register_house_bots, database.ledger))
+    queue = make_queue(database.settings, database.identity.partitions)
+    if plan.http:
+        plan.http.probes.survey = partial(read_metrics, database, queue.backlog)
     try:
-        chosen = [start() for name, start in services.items() if name in plan.names]
-        await together(
-            *chosen, _started(life), life.repeat("lock", _DatabaseLease(database).check, every=1)
-        )
+        services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
+        await together(*services, _started(life), life.repeat("lock", lease.check, every=1))
     finally:
         await queue.close()
 
 
-@dataclass
-class _DatabaseLease:
-    """While our lock was lost with a connection, the log may have been restored."""
+def _service(
+    name: str, database: Database, queue: Queue, plan: _Plan, life: Lifetime
+) -> Awaitable[None]:
+    """Build one service, and return its main loop."""
+    store, identity, settings = database.store, database.identity, database.settings
+    secret = database.secret
+    match name:
+        case "command":
+            from fliplog.command.service import CommandService
 
-    database: Database
-    doubtful: bool = True
+            most_open = settings.max_open_matches
+            return CommandService(store, queue, identity, secret, most_open).run(life)
+        case "bot":
+            return _bot(settings, queue, partial(_house_tokens, database), life)
+        case "gateway" if plan.http:
+            from fliplog.gateway.context import GatewayContext
+            from fliplog.gateway.service import Gateway
 
-    async def check(self) -> None:
-        store = self.database.store
-        self.doubtful |= await store.acquire_lock(lock_mode(self.database.settings))
-        if self.doubtful:
-            await store.read(confirm, self.database.identity)
-            self.doubtful = False
+            context = GatewayContext(store, queue, identity, secret, settings, life)
+            # Without Kafka the gateway shares the other services' process, and so their heartbeat.
+            relied_on = plan.lasting and bool(settings.kafka)
+            return Gateway(context, plan.http, relied_on=relied_on).run()
+        case "projector":
+            from fliplog.projector.service import Projector
 
+            return Projector(store, queue, identity, secret).run(life)
+        case "arena":
+            from fliplog.arena.service import ArenaService
 
-async def run_bot_without_database(settings: Settings, life: Lifetime) -> None:
-    assert settings.bot_tokens
-    given = settings.bot_tokens.get_secret_value().replace(",", " ").split()
-    tokens = {agent_of(token) or "": token for token in given}
-    if not tokens or not tokens.keys() <= set(HOUSE_BOTS):
-        raise UsageError("FLIPLOG_BOT_TOKENS holds house bots' tokens, with commas between them.")
-    queue = make_queue(settings, None)
-    try:
-        bot = _bot(settings, queue, lambda: asyncio.sleep(0, tokens))
-        await together(bot.run(life), _started(life))
-    finally:
-        await queue.close()
+            return ArenaService(store, identity).run(life)
+    raise ValueError(f"cannot build the service {name}")
 
 
-def _bot(settings: Settings, queue: Queue, tokens: TokenSource) -> BotWorker:
-    return BotWorker(queue, tokens, settings.bot_thinkers or min(os.cpu_count() or 1, 8))
+def _bot(
+    settings: Settings, queue: Queue, tokens: "TokenSource", life: Lifetime
+) -> Awaitable[None]:
+    from fliplog.bot.service import BotWorker
 
-
-def _gateway(database: Database, queue: Queue, plan: Plan, life: Lifetime) -> Awaitable[None]:
-    from fliplog.gateway.context import GatewayContext
-    from fliplog.gateway.service import Gateway
-
-    assert plan.front
-    settings = database.settings
-    desk = GatewayContext(database.store, queue, database.identity, database.secret, settings, life)
-    # Without Kafka the gateway shares the other services' process, and so their heartbeat.
-    return Gateway(desk, plan.front, relied_on=plan.lasting and bool(settings.kafka)).run()
+    return BotWorker(queue, tokens, settings.bot_thinkers or min(os.cpu_count() or 1, 8)).run(life)
 
 
 async def _house_tokens(database: Database) -> Mapping[str, str]:
@@ -139,120 +149,80 @@ async def _house_tokens(database: Database) -> Mapping[str, str]:
     return {bot.agent_id: token_of(secret, bot) for bot in bots}
 
 
-def lock_mode(settings: Settings) -> LockMode:
-    return "shared" if settings.kafka else "alone"
-
-
-async def _survey(database: Database, queue: Queue) -> list[Metric]:
-    return gauges(await status.survey(database.store, queue.backlog, bool(database.settings.kafka)))
+async def _run_bot_without_database(settings: Settings, given: str, life: Lifetime) -> None:
+    tokens = {agent_of(token) or "": token for token in given.replace(",", " ").split()}
+    if not tokens or not tokens.keys() <= set(HOUSE_BOTS):
+        raise UsageError("FLIPLOG_BOT_TOKENS holds house bots' tokens, with commas between them.")
+    queue = make_queue(settings, None)
+    try:
+        bot = _bot(settings, queue, lambda: asyncio.sleep(0, tokens), life)
+        await together(bot, _started(life))
+    finally:
+        await queue.close()
 
 
 async def _started(life: Lifetime) -> None:
-    """Runs after each service's first step, in which it says what it waits for."""
+    """Mark the start as done. It runs after each service has said what it waits for."""
     life.mark_ready("start")
 
 
-FOR_MATCHES = ("command", "bot", "gateway", "projector")
-SERVICES = (*FOR_MATCHES, "arena")
-DRAIN_SECONDS = 10
-INVITATION_HOURS = 12
-STARTING_MS = 10_000
+@dataclass
+class _DatabaseLease:
+    """A process's hold on its database.
+
+    After losing the lock it checks the epoch, since a backup may have been restored meanwhile.
+    """
+
+    database: Database
+    doubtful: bool = True
+
+    async def acquire(self) -> bool:
+        mode: LockMode = "shared" if self.database.settings.kafka else "alone"
+        return await self.database.store.acquire_lock(mode)
+
+    async def check(self) -> None:
+        self.doubtful |= await self.acquire()
+        if self.doubtful:
+            await confirm_identity(self.database)
+            self.doubtful = False
 
 
 async def serve(settings: Settings, names: Collection[str], host: str, port: int | None) -> None:
     """Run services until SIGTERM or Ctrl-C, waiting for a database or broker that is not up."""
+    from fliplog.runtime.http_server import HttpServer, listen
+
     life = Lifetime()
     on_signals(lambda: _on_signal(life))
     async with AsyncExitStack() as stack:
         listener = None if port is None else stack.enter_context(listen(host, port))
-        front = HttpServer(listener, life, awaits_app="gateway" in names) if listener else None
+        http = HttpServer(listener, life, awaits_app="gateway" in names) if listener else None
         if set(names) == {"bot"} and settings.bot_tokens:
-            work = run_bot_without_database(settings, life)
+            work = _run_bot_without_database(settings, settings.bot_tokens.get_secret_value(), life)
         else:
-            work = _open_and_run(stack, settings, Plan(names, front), life)
+            work = _open_and_run(stack, settings, _Plan(names, http, lasting=True), life)
         life.mark_starting("start")
-        where = {"url": front.url} if front else {}
+        where = {"url": http.url} if http else {}
         log.info("starting", services=list(names), **where)
-        serving = asyncio.ensure_future(together(work, front.run()) if front else work)
+        serving = asyncio.ensure_future(together(work, http.run()) if http else work)
         await together(_drained(life, serving), _announce(life, settings, names, where))
     log.info("stopped")
 
 
-@asynccontextmanager
-async def ensure_services(database: Database, port: int = 0) -> AsyncIterator[str]:
-    """A gateway's URL. What a match needs and no one runs, we run until the block ends."""
-    missing, url = await _missing(database)
-    if not missing:
-        yield url
-        return
-    async with running(database, missing, 0 if url else port) as own_url:
-        yield url or own_url
-
-
-@asynccontextmanager
-async def running(database: Database, names: Collection[str], port: int = 0) -> AsyncIterator[str]:
-    """Run services beside the block, which is cancelled if they fail. Gives the gateway's URL."""
-    life, user = Lifetime(), asyncio.current_task()
-    assert user
-    life.mark_starting("start")
-    with _listen_locally(port) as listener:
-        front = HttpServer(listener, life, awaits_app="gateway" in names)
-        services = run_services(database, Plan(names, front, lasting=False), life)
-        work = asyncio.create_task(together(services, front.run()))
-        work.add_done_callback(lambda _: life.running and user.cancel())
-        try:
-            await life.ready()
-            yield front.url
-        finally:
-            life.stop()
-            await _drained(life, work)
-
-
-def _listen_locally(port: int) -> socket.socket:
-    """On any port, if that one is taken."""
-    with suppress(UsageError):
-        return listen("127.0.0.1", port)
-    return listen("127.0.0.1", 0)
-
-
 async def _open_and_run(
-    stack: AsyncExitStack, settings: Settings, plan: Plan, life: Lifetime
+    stack: AsyncExitStack, settings: Settings, plan: _Plan, life: Lifetime
 ) -> None:
     database = await life.retry_while_unavailable(
         "database", lambda: stack.enter_async_context(open_database(settings))
     )
     try:
-        await run_services(database, plan, life)
+        await _run_services(database, plan, life)
     except DatabaseLockedError as error:
-        gateways = await database.store.read(instances.alive, "gateway", now())
-        where = f" They serve at {gateways[0].address}" if gateways else ""
-        raise UsageError(f"{error}{where}") from None
-
-
-async def _missing(database: Database) -> tuple[Collection[str], str]:
-    """The services that no one runs, and the URL of a gateway that someone does."""
-    store, settings = database.store, database.settings
-    gives_up_at = now() + STARTING_MS
-    while True:
-        gateways = await store.read(instances.alive, "gateway", now())
-        url = gateways[0].address if gateways else ""
-        try:
-            await store.acquire_lock(lock_mode(settings))
-            break
-        except DatabaseLockedError:
-            if url:
-                return (), url
-            if now() > gives_up_at:
-                raise
-            await asyncio.sleep(0.2)
-    if not settings.kafka:
-        return FOR_MATCHES, ""
-    down = (await store.read(read_uptime, now())).down - {"gateway"}
-    return down if url else {*down, "gateway"}, url
+        url = await _gateway_url(database)
+        raise UsageError(f"{error} They serve at {url}" if url else str(error)) from None
 
 
 def _on_signal(life: Lifetime) -> None:
-    """A second signal does not wait for the actions in flight."""
+    """Drain at the first signal. A second does not wait for the actions in flight."""
     if life.draining:
         life.stop()
     else:
@@ -283,19 +253,61 @@ async def _drained(life: Lifetime, work: asyncio.Future[None]) -> None:
 
 
 @asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    """Refuses a schema that is not ours. SQLite's is made or upgraded without asking."""
-    url = settings.database()
-    store = connect(url)
+async def ensure_services(database: Database, port: int = 0) -> AsyncIterator[str]:
+    """Run, until the block ends, what a match needs and no one runs. Gives a gateway's URL."""
+    missing, url = await _missing(database)
+    if not missing:
+        yield url
+        return
+    async with running(database, missing, 0 if url else port) as own_url:
+        yield url or own_url
+
+
+@asynccontextmanager
+async def running(database: Database, names: Collection[str], port: int = 0) -> AsyncIterator[str]:
+    """Run services beside the block, which is cancelled if they fail. Gives the gateway's URL."""
+    from fliplog.runtime.http_server import HttpServer, listen
+
+    life, user = Lifetime(), asyncio.current_task()
+    assert user
+    life.mark_starting("start")
     try:
+        listener = listen("127.0.0.1", port)
+    except UsageError:  # The port is taken, and any other will do.
+        listener = listen("127.0.0.1", 0)
+    with listener:
+        http = HttpServer(listener, life, awaits_app="gateway" in names)
+        services = _run_services(database, _Plan(names, http, lasting=False), life)
+        work = asyncio.create_task(together(services, http.run()))
+        work.add_done_callback(lambda _: life.running and user.cancel())
         try:
-            log = await store.read(identity.read)
-        except OldSchemaError:
-            if not url.lower().startswith("sqlite"):
+            await life.ready()
+            yield http.url
+        finally:
+            life.stop()
+            await _drained(life, work)
+
+
+async def _missing(database: Database) -> tuple[Collection[str], str]:
+    """The services that no one runs, and the URL of a gateway that someone does."""
+    gives_up_at = now() + STARTING_MS
+    while True:
+        url = await _gateway_url(database)
+        try:
+            await _DatabaseLease(database).acquire()
+            break
+        except DatabaseLockedError:
+            if url:
+                return (), url
+            if now() > gives_up_at:
                 raise
-            log = await upgrade_database(store, lambda: settings.server_secret(may_generate=True))
-        yield Database(
-            settings, store, log, Ledger(store, log.partitions, most_open=settings.max_open_matches)
-        )
-    finally:
-        await store.close()
+            await asyncio.sleep(0.2)
+    if not database.settings.kafka:
+        return FOR_MATCHES, ""
+    down = (await database.store.read(read_uptime, now())).down - {"gateway"}
+    return down if url else {*down, "gateway"}, url
+
+
+async def _gateway_url(database: Database) -> str:
+    gateways = await database.store.read(instances.alive, "gateway", now())
+    return gateways[0].address if gateways else ""

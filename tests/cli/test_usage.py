@@ -5,11 +5,22 @@ from tests.support.command_line import fliplog
 HEAVY = {"aiokafka", "alembic", "asyncpg", "numba", "pydantic", "sqlalchemy", "structlog"}
 
 
+def run_and_list_imports(*args):
+    shown = fliplog(*args, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    return shown.out, {line.rpartition("|")[2].strip() for line in shown.err.splitlines()}
+
+
 def test_help_imports_nothing_heavy():
-    shown = fliplog("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in shown.err.splitlines()}
-    assert "demo" in shown.out and "typer" in imported
+    shown, imported = run_and_list_imports("--help")
+    assert "demo" in shown and "typer" in imported
     assert not imported & HEAVY
+
+
+@pytest.mark.parametrize("command", ["agent add alice", "match list", "leaderboard"])
+def test_a_short_command_imports_no_service(command):
+    _, imported = run_and_list_imports(*command.split())
+    services = {"fliplog.bot", "fliplog.engine", "fliplog.gateway", "aiokafka", "uvicorn"}
+    assert "sqlalchemy" in imported and not imported & services
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ async def test_restoring_one_backup_twice_never_repeats_an_epoch(arena, fliplog_
 
 
 async def test_a_service_that_missed_a_restore_stops(arena):
-    await arena.store.write(identity.begin_epoch)
+    await arena.store.write(identity.set_epoch, "another")
     with pytest.raises(UsageError, match="restored"):
         async with arena.running("command"):
             await arena.store.wait_for_append(30)

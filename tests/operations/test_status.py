@@ -2,11 +2,13 @@ import asyncio
 
 from deploy.stack.process import free_port
 from fliplog.application import status
+from fliplog.projections.follow import catch_up
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
 from tests.support.arena import both_stores, move, until
 from tests.support.command_line import fliplog
+from tests.tournaments.holding import create
 
 HOUR = 60 * 60 * 1000
 
@@ -55,6 +57,19 @@ async def test_the_service_at_fault_is_named_and_not_those_that_depend_on_it(are
     assert states == ["down", "up", "unknown", "unused", "unused"]
     [problem] = found.problems
     assert problem.code == "command_down" and "fliplog run command" in problem.advice
+
+
+async def test_a_running_tournament_needs_an_arena_only_while_it_has_no_host(arena):
+    async def problems():
+        await beating(arena)
+        found = await status.survey(arena.store, nothing_waits, on_kafka=True)
+        return [problem.code for problem in found.problems]
+
+    tournament_id = await create(arena, "alice", "bob")
+    await catch_up(arena.store)
+    assert await problems() == ["arena_down"]
+    await arena.store.write(instances.announce, instances.new_host(tournament_id, now() + HOUR))
+    assert await problems() == []
 
 
 async def test_lag_and_a_clock_that_is_ahead_are_problems(arena):

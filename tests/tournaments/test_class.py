@@ -14,6 +14,7 @@ from fliplog.gateway.reading import KEY_AGE_MS
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
 from tests.support.command_line import PROGRAM, fliplog, on_terminal
+from tests.tournaments.holding import create
 
 STUDENT = """
 import json, os, sys
@@ -107,6 +108,14 @@ def test_a_terminal_gets_a_live_table_and_one_who_did_not_qualify_keeps_a_row():
     rows = list(csv.DictReader(io.StringIO(fliplog("tournament", "show", "--csv").out)))
     assert len(rows) == 2 and rows[-1]["qualified"] == "false"
     assert f"{rows[-1]['agentId']} did not qualify" in screen
+
+
+async def test_a_tournament_that_cannot_be_cancelled_is_named(arena):
+    tournament_id = await create(arena, "alice", "bob")
+    assert f"Cancelled {tournament_id}." in fliplog("tournament", "cancel").err
+    assert (
+        f"{tournament_id}: The tournament is over." in fliplog("tournament", "cancel", exits=1).err
+    )
 
 
 def test_a_mistake_is_named_before_anything_is_stored(class_file, tmp_path):

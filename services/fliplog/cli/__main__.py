@@ -1,3 +1,5 @@
+"""`python -m fliplog.cli`."""
+
 from fliplog.cli.main import main
 
 if __name__ == "__main__":

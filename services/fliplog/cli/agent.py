@@ -1,18 +1,20 @@
-"""`agent`: who may play."""
+"""`fliplog agent`: registering agents, and their tokens."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from fliplog.application.database import Database
 from fliplog.cli.options import JsonFlag
+from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain import instants
 from fliplog.domain.commands import RegisterAgent, RevokeAgent, RotateKey
+from fliplog.projections.follow import catch_up
+from fliplog.store.queries import matches
+from fliplog.store.rows import AgentRow
 
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
-
-app = typer.Typer(help="Add agents, and look after their tokens.", no_args_is_help=True)
+app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The agent's id.")]
 
@@ -41,8 +43,6 @@ def rotate(name: Name) -> None:
 @app.command()
 def revoke(name: Name) -> None:
     """Stop an agent for good. Its matches stay in the log, and its id is never reused."""
-    from fliplog.cli.running import on_database, operator
-
     on_database(lambda database: database.ledger.submit(operator(), RevokeAgent(name)))
     note(f"Revoked {name}.")
 
@@ -50,16 +50,13 @@ def revoke(name: Name) -> None:
 @app.command("list")
 def list_agents(as_json: JsonFlag = False) -> None:
     """List the agents."""
-    from fliplog.cli.running import on_database
-    from fliplog.projections.follow import catch_up
-    from fliplog.store.queries import matches
-    from fliplog.store.rows import AgentRow
 
-    async def listed(database: "Database") -> list[AgentRow]:
+    async def listed(database: Database) -> list[AgentRow]:
         await catch_up(database.store)
         return await database.store.read(matches.list_agents)
 
-    rows = [(a.agent_id, a.role, a.revoked, instants.to_text(a[3])) for a in on_database(listed)]
+    agents = on_database(listed)
+    rows = [(a.agent_id, a.role, a.revoked, instants.to_text(a.registered_at)) for a in agents]
     if as_json:
         keys = ("agentId", "role", "revoked", "registeredAt")
         print_json([dict(zip(keys, row, strict=True)) for row in rows])
@@ -69,11 +66,10 @@ def list_agents(as_json: JsonFlag = False) -> None:
 
 
 def _print_token(name: str, change: RegisterAgent | RotateKey | None) -> None:
-    from fliplog.cli.running import on_database, operator
 
-    async def changed(database: "Database") -> str:
-        # With the wrong secret there would be no token to print, so change nothing.
-        if database.secret and change:
+    async def changed(database: Database) -> str:
+        if change:
+            _ = database.secret  # With the wrong one there is no token to print: change nothing.
             await database.ledger.submit(operator(), change)
         return await database.token(name)
 

@@ -1,32 +1,30 @@
-"""`analyze`: where a match was won and lost."""
+"""`fliplog analyze`: where a match was won and lost."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from msgspec import to_builtins
+
+from fliplog.application.analysis import placements
+from fliplog.application.database import Database
+from fliplog.application.ids import find_match_id
+from fliplog.application.replay import Frame, replay
 from fliplog.cli.options import JsonFlag, MatchArgument
+from fliplog.cli.running import on_database
+from fliplog.display.board import outcome
 from fliplog.display.terminal import note, print_json, print_table, printable
+from fliplog.domain.match.state import Match
+from fliplog.engine import analysis, bots
+from fliplog.engine.analysis import Analysis, Review
 from fliplog.errors import UsageError
-
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
-    from fliplog.application.replay import Frame
-    from fliplog.domain.match.state import Match
-    from fliplog.engine.analysis import Analysis, Review
+from fliplog.rules.squares import COLOURS
 
 _HEADINGS = ("TURN", "MARK", "MOVE", "SCORE", "BEST", "BEST SCORE", "LOST", "BASIS", "")
 
 
 def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Review a finished match: each move's score, the best move, and the turning point."""
-    from msgspec import to_builtins
 
-    from fliplog.application.analysis import placements
-    from fliplog.application.ids import find_match_id
-    from fliplog.application.replay import replay
-    from fliplog.cli.running import on_database
-    from fliplog.engine import analysis, bots
-
-    async def read(database: "Database") -> tuple[str, list["Frame"]]:
+    async def read(database: Database) -> tuple[str, list[Frame]]:
         match_id = await find_match_id(database.store, match)
         return match_id, await replay(database.store, match_id)
 
@@ -47,8 +45,7 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     print("\n".join(_summary(found, final)))
 
 
-def _row(review: "Review", turning_point: int | None) -> tuple[object, ...]:
-    erred = review.lost > 0
+def _row(review: Review, turning_point: int | None) -> tuple[object, ...]:
     return (
         review.turn_number,
         review.mark,
@@ -56,20 +53,17 @@ def _row(review: "Review", turning_point: int | None) -> tuple[object, ...]:
         _figure(review, review.score),
         review.best_move,
         _figure(review, review.best_score),
-        _figure(review, review.lost).removeprefix("+") * erred,
+        _figure(review, review.lost).removeprefix("+") if review.lost > 0 else "",
         "exact" if review.exact else "estimate" if review.unit == "discs" else "points",
         "<- turning point" if review.turn_number == turning_point else "",
     )
 
 
-def _figure(review: "Review", value: float) -> str:
-    return f"{value:+.{int(review.unit == 'discs' and not review.exact)}f}"
+def _figure(review: Review, value: float) -> str:
+    return f"{value:+.1f}" if review.unit == "discs" and not review.exact else f"{value:+.0f}"
 
 
-def _summary(found: "Analysis", final: "Match") -> Iterator[str]:
-    from fliplog.display.board import outcome
-    from fliplog.rules.squares import COLOURS
-
+def _summary(found: Analysis, final: Match) -> Iterator[str]:
     assert final.result
     names = {mark: f"{printable(name)} ({COLOURS[mark]})" for mark, name in final.players.items()}
     yield outcome(final.result, final.players["B"], final.players["W"])

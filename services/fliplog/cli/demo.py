@@ -1,12 +1,21 @@
-"""`demo`: a match between two house bots, through every service."""
+"""`fliplog demo`: a match between two house bots, through every service."""
 
-from typing import TYPE_CHECKING
+import asyncio
+import os
+import shutil
+import sys
+import time
 
+from rich.live import Live
+
+from fliplog.application.database import Database
+from fliplog.application.replay import Frame, replay
+from fliplog.bootstrap import ensure_services
+from fliplog.cli.replay.frames import picture, print_frames
+from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note
-
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
-    from fliplog.application.replay import Frame
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import CreateMatch
 
 # Short enough that `classic` hurries, and the whole match takes a few seconds.
 PER_MOVE_MS = 400
@@ -15,14 +24,6 @@ SECONDS_A_FRAME = 0.05
 
 def demo() -> None:
     """Play a match between two house bots through all the services, then replay it."""
-    import sys
-    import time
-
-    from rich.live import Live
-
-    from fliplog.cli.replay.frames import picture, print_frames
-    from fliplog.cli.running import on_database
-
     frames, out = on_database(_play), console()
     match_id = frames[0].events[0].stream_id
     note(f"Replaying its {sum(len(frame.events) for frame in frames)} events from the log.\n")
@@ -44,20 +45,10 @@ def demo() -> None:
         print(f"  {program} {command:<22} # {purpose}")
 
 
-async def _play(database: "Database") -> "list[Frame]":
-    import asyncio
-
-    from fliplog.application.replay import replay
-    from fliplog.bootstrap import ensure_services
-    from fliplog.cli.running import operator
-    from fliplog.domain.clock import Clock
-    from fliplog.domain.commands import CreateMatch
-
+async def _play(database: Database) -> list[Frame]:
     async with ensure_services(database):
-        clock = Clock(per_move_ms=PER_MOVE_MS)
-        match_id = (
-            await database.ledger.submit(operator(), CreateMatch("classic", "greedy", clock=clock))
-        ).match_id
+        action = CreateMatch("classic", "greedy", clock=Clock(per_move_ms=PER_MOVE_MS))
+        match_id = (await database.ledger.submit(operator(), action)).match_id
         assert match_id
         note(f"classic is playing greedy in match {match_id}...")
         while not (await database.ledger.streams.fresh([match_id]))[match_id].ended:
@@ -67,9 +58,6 @@ async def _play(database: "Database") -> "list[Frame]":
 
 def _how_to_call(program: str) -> str:
     """`fliplog` if that is on the PATH, and else the way that we were called, as by `make demo`."""
-    import os
-    import shutil
-
     if shutil.which("fliplog") or os.path.basename(program) != "fliplog":
         return "fliplog"
     return min(os.path.relpath(program), program, key=len)

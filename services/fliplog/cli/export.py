@@ -1,18 +1,20 @@
-"""`export`: matches as files that other programs read."""
+"""`fliplog export`: matches as files that other programs read."""
 
 import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import Annotated, BinaryIO
 
 import typer
 
+from fliplog.application import export as exporting
+from fliplog.application.database import Database
+from fliplog.application.ids import find_match_id
+from fliplog.application.match_search import SearchTerms, current_filter
 from fliplog.cli import options
+from fliplog.cli.running import on_database
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
-
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
 
 
 def export(
@@ -38,20 +40,14 @@ def export(
     limit: options.Limit = None,
 ) -> None:
     """Write matches as events, game records, CSV or a picture."""
-    from fliplog.application import export as exporting
-    from fliplog.application.ids import find_match_id
-    from fliplog.application.match_search import SearchTerms
-    from fliplog.cli.match.listing import current_filter
-    from fliplog.cli.running import on_database
-
     form = exporting.format_named(format_name)
     terms = SearchTerms(agent, result, reason, since, until, origin, search)
     if bool(matches) == bool(everything or terms or (limit and not matches)):
         raise UsageError("Either name matches, or choose them with --all or filters.")
 
-    async def run(database: "Database") -> None:
+    async def run(database: Database) -> None:
         ids = [await find_match_id(database.store, prefix) for prefix in matches or ()]
-        chosen = ids or await current_filter(database, terms)
+        chosen = ids or await current_filter(database.ledger, terms)
         await _deliver(exporting.export(database.store, form, chosen, at, limit), output)
 
     on_database(run)
@@ -72,7 +68,7 @@ async def _deliver(pieces: AsyncIterator[str], output: Path | None) -> None:
 
 
 def _write(out: BinaryIO, text: str) -> None:
-    """Files and pipes get the exact bytes; a terminal gets nothing that it would obey."""
+    """Write the exact bytes, except to a terminal, which gets no control characters."""
     if out.isatty():
         text = "\n".join(map(printable, text.split("\n")))
     out.write(text.encode())

@@ -1,60 +1,64 @@
-"""The commands, and what becomes of their errors."""
+"""The entry point. It imports only the command that was asked for, and reports its errors."""
 
 import os
 import sys
+from collections.abc import Collection
+from pkgutil import resolve_name
 
 import typer
 
-from fliplog.cli import (
-    agent,
-    analyze,
-    connect,
-    db,
-    demo,
-    export,
-    import_games,
-    mcp,
-    rebuild,
-    serve,
-    solve,
-    status,
-)
-from fliplog.cli.audit import command as audit
-from fliplog.cli.gtp import command as gtp
-from fliplog.cli.match import command as matches
-from fliplog.cli.play import command as play
-from fliplog.cli.replay import command as replay
-from fliplog.cli.tournament import command as tournaments
 from fliplog.display.terminal import printable
 from fliplog.errors import UnavailableError, UsageError
 
-app = typer.Typer(
-    help="A Reversi arena whose every result can be replayed and proven. Start with: fliplog demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(demo.demo)
-app.command()(serve.serve)
-app.command()(serve.run)
-app.command()(status.status)
-app.add_typer(db.app, name="db")
-app.add_typer(agent.app, name="agent")
-app.add_typer(matches.app, name="match")
-app.add_typer(tournaments.app, name="tournament")
-app.command()(tournaments.leaderboard)
-app.add_typer(audit.app, name="audit")
-app.command()(replay.replay)
-app.command()(rebuild.rebuild)
-app.command("import")(import_games.import_games)
-app.command()(export.export)
-app.command()(solve.solve)
-app.command()(analyze.analyze)
-app.command()(gtp.gtp)
-app.command()(connect.connect)
-app.command()(play.play)
-app.command()(mcp.mcp)
+COMMANDS = {
+    "demo": ("demo:demo", "Play a match between two house bots, then replay it."),
+    "serve": ("serve:serve", "Run every service in one process."),
+    "run": ("serve:run", "Run one service, on Kafka."),
+    "status": ("status:status", "Show how the services are doing."),
+    "leaderboard": ("tournament.command:leaderboard", "Rate every agent by all its games."),
+    "replay": ("replay.command:replay", "Replay a match from its log."),
+    "rebuild": ("rebuild:rebuild", "Make every projection again from the log."),
+    "import": ("import_games:import_games", "Import games that were played elsewhere."),
+    "export": ("export:export", "Write matches as events, game records, CSV or a picture."),
+    "solve": ("solve:solve", "Give the best move and the exact score of each position."),
+    "analyze": ("analyze:analyze", "Review a finished match, move by move."),
+    "gtp": ("gtp.command:gtp", "Let any program use a house bot, by the Go Text Protocol."),
+    "connect": ("connect:connect", "Let an existing program play as an agent."),
+    "play": ("play.command:play", "Play a match yourself, in the terminal."),
+    "mcp": ("mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
+    "db": ("db:app", "Look after the database."),
+    "agent": ("agent:app", "Add agents, and look after their tokens."),
+    "match": ("match:app", "Make, find and end matches."),
+    "tournament": ("tournament.command:app", "Run tournaments, and compare two agents."),
+    "audit": ("audit:app", "Prove the history."),
+}
+"""For each command, its function or group in this package, and its line in `fliplog --help`."""
+
+
+def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
+    """Build the command line. A command that is not `loaded` is only listed, not imported."""
+    app = typer.Typer(
+        help="A Reversi arena whose every result can be replayed and proven. "
+        "Start with: fliplog demo",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, (path, summary) in COMMANDS.items():
+        command = resolve_name(f"fliplog.cli.{path}") if name in loaded else lambda: None
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+        else:
+            app.command(name, short_help=summary)(command)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` is the whole command line, built when it is asked for."""
+    if name != "app":
+        raise AttributeError(name)
+    return build_app()
 
 
 def _is_text(argument: str) -> bool:
@@ -65,7 +69,8 @@ def main() -> None:
     try:
         if not all(map(_is_text, sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
-        app(prog_name="fliplog")
+        words = [argument for argument in sys.argv[1:] if not argument.startswith("-")]
+        build_app(words[:1])(prog_name="fliplog")
     except (UsageError, UnavailableError) as error:
         print(f"fliplog: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)

@@ -1,6 +1,6 @@
-"""The options that choose matches, for `match list` and `export`."""
+"""The options and arguments that several commands share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -59,7 +59,15 @@ Search = Annotated[
 Limit = Annotated[int | None, typer.Option(min=1, help="At most this many, the newest.")]
 
 
+Style = Literal["table", "json", "csv"]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 MatchArgument = Annotated[
     str, typer.Argument(metavar="MATCH", help="A match's id, or any unique beginning of it.")
 ]
+
+
+def style_of(as_json: bool, as_csv: bool) -> Style:
+    if as_json and as_csv:
+        raise typer.BadParameter("choose --json or --csv, not both")
+    return "json" if as_json else "csv" if as_csv else "table"

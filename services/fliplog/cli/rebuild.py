@@ -1,21 +1,19 @@
-"""`rebuild`: the projections, made again from the log."""
-
-from typing import TYPE_CHECKING
+"""`fliplog rebuild`: the projections, made again from the log."""
 
 import typer
+from rich.progress import Progress
 
+from fliplog.application.database import Database
 from fliplog.cli.options import JsonFlag
+from fliplog.cli.running import on_database
 from fliplog.display.terminal import console, note, print_json, printable
-
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
-    from fliplog.projections.rebuild import Tally
+from fliplog.projections import rebuild as rebuilding
+from fliplog.projections.rebuild import Tally
+from fliplog.store.queries import projections
 
 
 def rebuild(as_json: JsonFlag = False) -> None:
     """Make every projection again from the log. Matches go on, and stopping does no harm."""
-    from fliplog.cli.running import on_database
-
     tally = on_database(_rebuild)
     for each in tally.damage:
         note(printable(f"{each.stream_id} is damaged, and was left as it is: {each.cause}"))
@@ -33,13 +31,8 @@ def rebuild(as_json: JsonFlag = False) -> None:
         raise typer.Exit(1)
 
 
-async def _rebuild(database: "Database") -> "Tally":
-    from rich.progress import Progress
-
-    from fliplog.projections import rebuild as rebuilding
-    from fliplog.store.queries import projections
-
-    store, out, tally = database.store, console(stderr=True), rebuilding.Tally()
+async def _rebuild(database: Database) -> Tally:
+    store, out, tally = database.store, console(stderr=True), Tally()
     total = sum(at.appended for at in (await store.read(projections.progress)).values())
     with Progress(console=out, transient=True, disable=not out.is_terminal) as bar:
         task = bar.add_task("Rebuilding", total=total or None)

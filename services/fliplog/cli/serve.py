@@ -1,21 +1,16 @@
-"""`serve`, `run` and `db`."""
+"""`fliplog serve` and `fliplog run`: starting the services."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from fliplog import bootstrap
 from fliplog.errors import UsageError
+from fliplog.runtime import logs
+from fliplog.runtime.process import run_loop
+from fliplog.runtime.settings import load_settings
 
-
-class ServiceName(StrEnum):
-    command = "command"
-    projector = "projector"
-    bot = "bot"
-    gateway = "gateway"
-    arena = "arena"
-
-
+ServiceName = Literal["command", "projector", "bot", "gateway", "arena"]
 GATEWAY_PORT = 8000
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -40,16 +35,11 @@ def run(service: ServiceName, port: OptionalPort = None, host: Host = "127.0.0.1
     _start(service, host, GATEWAY_PORT if port is None and service == "gateway" else port)
 
 
-def _start(only: str | None, host: str, port: int | None) -> None:
-    from fliplog import bootstrap
-    from fliplog.runtime import logs
-    from fliplog.runtime.process import run_loop
-    from fliplog.runtime.settings import load_settings
-
+def _start(only: ServiceName | None, host: str, port: int | None) -> None:
     settings = load_settings()
     if only and not settings.kafka:
         raise UsageError(
             "Separate services meet through Kafka: set FLIPLOG_KAFKA, or run: fliplog serve"
         )
     logs.configure(settings.log_level)
-    run_loop(bootstrap.serve(settings, [str(only)] if only else bootstrap.SERVICES, host, port))
+    run_loop(bootstrap.serve(settings, [only] if only else bootstrap.SERVICES, host, port))

@@ -1,22 +1,21 @@
-"""`status`."""
+"""`fliplog status`: how the services are doing."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 import typer
 
+from fliplog.application.status import Problem, Status, no_database, survey
+from fliplog.bootstrap import make_queue, open_database
 from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import print_json, print_table, printable
 from fliplog.errors import UnavailableError, UsageError
-
-if TYPE_CHECKING:
-    from fliplog.application.status import Status
+from fliplog.runtime import logs
+from fliplog.runtime.process import run_loop
+from fliplog.runtime.settings import load_settings
 
 
 def status(json: JsonFlag = False) -> None:
     """Show how the services are doing, and what to do if something is wrong (then exit 1)."""
-    from fliplog.runtime.process import run_loop
-
     found = run_loop(_survey())
     if json:
         print_json(found)
@@ -26,12 +25,7 @@ def status(json: JsonFlag = False) -> None:
         raise typer.Exit(1)
 
 
-async def _survey() -> "Status":
-    from fliplog.application.status import Problem, Status, no_database, survey
-    from fliplog.bootstrap import make_queue, open_database
-    from fliplog.runtime import logs
-    from fliplog.runtime.settings import load_settings
-
+async def _survey() -> Status:
     settings = load_settings()
     logs.configure("error")
     queue = make_queue(settings, None)
@@ -44,7 +38,7 @@ async def _survey() -> "Status":
         return Status(False, [Problem("database_unusable", "Cannot use the database", str(error))])
 
 
-def _show(found: "Status") -> None:
+def _show(found: Status) -> None:
     if found.services:
         rows = [(each.name, each.state, _ago(each.heartbeat_age_ms)) for each in found.services]
         print_table(("Service", "State", "Heartbeat"), rows)
@@ -58,7 +52,7 @@ def _show(found: "Status") -> None:
         print("All is well.")
 
 
-def _figures(found: "Status") -> Iterator[tuple[str, str]]:
+def _figures(found: Status) -> Iterator[tuple[str, str]]:
     if figures := found.figures:
         behind = f"{figures.projector_lag:,} to project, {figures.feed_lag:,} to publish"
         oldest = (

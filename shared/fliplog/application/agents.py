@@ -1,4 +1,4 @@
-"""The agent as which a person with the database plays, in the terminal or on the web page."""
+"""A local user's own agent, with which they play in the terminal or on the web page."""
 
 import itertools
 import json
@@ -11,9 +11,9 @@ from fliplog.ledger.execute import Ledger, RejectedError
 
 
 async def own_agent(ledger: Ledger, user: str, say: Callable[[str], object]) -> Agent:
-    """The agent that was registered for this user to play as, registering it on first use.
+    """Find this user's agent, and register it on first use.
 
-    The log tells it from a namesake, even one that the same user added, by who registered it.
+    The actor that registered it tells it from a namesake, even one that the same user added.
     """
     actor, stem = f"@play:{user}", re.sub(r"[^A-Za-z0-9_-]", "_", user).strip("_-")[:56] or "player"
     numbered = (f"{stem}-{number}" for number in itertools.count(2))

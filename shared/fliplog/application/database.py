@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fliplog.domain.agent import Agent
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
-from fliplog.protocol.signatures import token_of
+from fliplog.protocol.signatures import fingerprint, token_of
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
@@ -13,6 +13,8 @@ from fliplog.store.queries.identity import Identity
 
 @dataclass(frozen=True)
 class Database:
+    """A store, with its log's identity, a ledger that writes to it, and the settings."""
+
     settings: Settings
     store: Store
     identity: Identity
@@ -20,8 +22,14 @@ class Database:
 
     @property
     def secret(self) -> str:
-        """Asked for only by commands that need it, and checked against the database."""
-        return self.identity.check(self.settings.server_secret())
+        """The server's secret. Raises UsageError unless it is this database's."""
+        secret = self.settings.server_secret()
+        if fingerprint(secret) != self.identity.fingerprint:
+            raise UsageError(
+                "This database was made with another secret. Set FLIPLOG_SECRET to that one, "
+                "or FLIPLOG_HOME to the folder that has it."
+            )
+        return secret
 
     async def agent(self, agent_id: str) -> Agent:
         agent = await self.ledger.agent(agent_id) if agent_id.isprintable() else None

@@ -1,4 +1,4 @@
-"""Matches out of the log as text, a few at a time."""
+"""Exporting matches from the log as text, a few at a time."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ MATCHES_A_READ = 25
 
 
 class Format(NamedTuple):
-    """Without `write`, the stored events go out as they are."""
+    """An export format. Without `write`, the stored events go out as they are."""
 
     suffix: str
     media_type: str
@@ -52,7 +52,7 @@ async def export(
     at: int | None = None,
     limit: int | None = None,
 ) -> AsyncGenerator[str, None]:
-    """Whole matches, by id or by filter. A bad request is refused before the first piece."""
+    """Yield whole matches, chosen by id or by filter. Bad arguments raise before any text."""
     if form.suffix == "svg":
         yield await _picture(store, chosen, at)
         return

@@ -5,6 +5,7 @@ Both ask the log and not a projection, so an id is found as soon as it exists.
 
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
+from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
 from fliplog.store.queries import log, tournaments
 
@@ -44,3 +45,9 @@ async def find_tournament_id(store: Store, prefix: str | None, prefer: str | Non
     ranked = sorted(newest_first, key=lambda row: row.status != prefer)
     ranks = {row.tournament_id: rank for rank, row in enumerate(ranked)}
     return min(ids, key=lambda each: ranks.get(each, -1))
+
+
+async def current_tournament_id(store: Store, prefix: str | None, prefer: str | None = None) -> str:
+    """`find_tournament_id`, with the projections brought up to date first."""
+    await catch_up(store)
+    return await find_tournament_id(store, prefix, prefer)

@@ -1,6 +1,7 @@
-"""Importing a file of games: the new ones go through the gate, a batch at a time."""
+"""Importing files of games. The new ones become commands, a batch at a time."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.create import import_match
 from fliplog.ledger.batch import Answered, trusted
 from fliplog.ledger.execute import Ledger
+from fliplog.projections.follow import catch_up
 from fliplog.protocol.envelope import read_event
 from fliplog.records.reading import RecordError, read_records
 from fliplog.records.record import Record
@@ -26,12 +28,16 @@ MOST_PROBLEMS = 1000
 
 
 class Problem(Struct, frozen=True):
+    """Why a game, or a whole file, was not imported."""
+
     file: str
     place: str | None
     problem: str
 
 
 class Tally(Struct):
+    """An import's counts so far, with its first `MOST_PROBLEMS` problems."""
+
     imported: int = 0
     duplicates: int = 0
     rejected: int = 0
@@ -45,15 +51,27 @@ class _Game(Struct, frozen=True):
 
 
 class Importer:
-    """A dry run referees and counts in the same way, and writes nothing."""
+    """Imports the games that the log lacks. A dry run checks and counts, but writes nothing."""
 
     def __init__(self, ledger: Ledger, actor: str, dry_run: bool = False) -> None:
         self._ledger, self._actor, self._dry_run = ledger, actor, dry_run
         self._rehearsed: set[str] = set()
         self.tally = Tally()
 
+    async def load_all(self, paths: Sequence[Path], on_batch: Callable[[Path], object]) -> None:
+        """Import files, and folders of them, and project the new matches along the way."""
+        projecting = asyncio.ensure_future(asyncio.sleep(0))
+        for path in [file for each in paths for file in _files_at(each)]:
+            async for _ in self.load(path):
+                on_batch(path)
+                # Never getting far ahead of the projector keeps live matches' turns prompt.
+                await projecting
+                if not self._dry_run:
+                    projecting = asyncio.ensure_future(catch_up(self._ledger.store))
+        await projecting
+
     async def load(self, path: Path) -> AsyncIterator[None]:
-        """Yields after each batch, so that the caller can show progress and project."""
+        """Import one file, yielding after each batch."""
         games = self._games(path)
         batch = list(islice(games, GAMES_A_BATCH))
         # A stored game stands for one record of this file at most, and first for its exact twin.
@@ -114,6 +132,12 @@ class Importer:
         self.tally.rejected += 1
         if len(self.tally.problems) < MOST_PROBLEMS:
             self.tally.problems.append(Problem(str(path), place, problem))
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(p for p in path.glob("*") if p.is_file() and not p.name.startswith("."))
 
 
 def _ids_in(path: Path) -> set[str]:

@@ -17,9 +17,11 @@ from fliplog.store.queries import command_history
 from fliplog.store.queries.command_history import HistoryFilter, Refusal, SentCommand
 from fliplog.store.queries.matches import MatchSummary, summary
 
+LISTED = 50
+
 
 class MatchReport(MatchSummary, frozen=True):
-    """`board` has a string of `B`, `W` and `.` for each row."""
+    """A match as it stands. `board` has a string of `B`, `W` and `.` for each row."""
 
     board: list[str]
     current_player: str | None
@@ -40,17 +42,14 @@ def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
     )
 
 
-LISTED = 50
-
-
 class RejectedCommand(SentCommand, frozen=True):
-    """`lateMs` is how long after the deadline it entered: 0 or less if it was in time."""
+    """A rejected command. It entered `lateMs` after the deadline: 0 or less if in time."""
 
     late_ms: int
 
 
 class Timeout(JsonStruct, frozen=True):
-    """The turn that was lost, with the first of the loser's rejected and refused tries at it."""
+    """A turn that was lost on time, with the loser's first rejected and refused tries at it."""
 
     agent_id: str
     turn_number: int
@@ -62,13 +61,15 @@ class Timeout(JsonStruct, frozen=True):
 
 
 class Annulled(JsonStruct, frozen=True):
+    """Who annulled a match, when and why."""
+
     reason: str
     actor: str
     at: str
 
 
 class MatchAccount(MatchReport, frozen=True):
-    """`details` is what the match's origin adds, such as an imported game's event and date."""
+    """A report that explains the ending too. `details` are the origin's, such as a date."""
 
     details: dict[str, str]
     timeout: Timeout | None
@@ -95,7 +96,7 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
 
 
 async def _timeout(store: Store, match_id: str, match: Match, ended: MatchEnded) -> Timeout | None:
-    """None for any other ending, and for an imported time-out, whose times are not known."""
+    """Explain a time-out. None for any other ending, and for an import, which has no times."""
     if not (ended.offered_at and ended.deadline and ended.winner_mark):
         return None
     loser, due = match.players[other(ended.winner_mark)], instants.from_text(ended.deadline)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from datetime import date
-from typing import get_args
+from typing import TypeVar, get_args
 
 from fliplog.application.paging import read_page, read_pages
 from fliplog.domain import instants
@@ -12,13 +12,21 @@ from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
+from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
-from fliplog.store.queries.matches import IMPORTED, MatchFilter, MatchSummary, list_matches
+from fliplog.store.queries.matches import (
+    IMPORTED,
+    MatchFilter,
+    MatchSummary,
+    Outcome,
+    Source,
+    list_matches,
+)
 
 PAGE = 1000
 LONGEST_TERM = 300
 _DAY_MS = 24 * 60 * 60 * 1000
-_RESULTS = ("black", "white", "draw", "in-play", "win", "loss")
+_Word = TypeVar("_Word", bound=str)
 
 
 @dataclass(frozen=True)
@@ -45,11 +53,11 @@ class MatchPage(JsonStruct, frozen=True):
 
 
 async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
-    """Raises UsageError, which names the term at fault."""
+    """Turn typed terms into a filter. Raises UsageError, which names the term at fault."""
     if any(term and ("\0" in term or len(term) > LONGEST_TERM) for term in astuple(terms)):
         raise UsageError(f"A filter has a NUL, or over {LONGEST_TERM} characters.")
-    result = _one_of("result", terms.result, _RESULTS)
-    origin = _one_of("origin", terms.origin, ("played", "imported"))
+    result: Outcome | None = _one_of("result", terms.result, get_args(Outcome))
+    origin: Source | None = _one_of("origin", terms.origin, get_args(Source))
     if result in ("win", "loss") and not terms.agent:
         raise UsageError(f"The result {result} needs an agent; or ask for black or white.")
     since, until = _instant("since", terms.since), _instant("until", terms.until, _DAY_MS - 1)
@@ -64,6 +72,21 @@ async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
         origin=origin,
         search=(terms.search or "").strip(),
     )
+
+
+async def current_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
+    """`match_filter`, with the projections brought up to date and an unknown player refused."""
+    wanted, name = await match_filter(ledger, terms), (terms.agent or "")[:64]
+    await catch_up(ledger.store)
+    no_agent = wanted.agent and wanted.agent.startswith(IMPORTED)
+    if no_agent and not await ledger.store.read(list_matches, MatchFilter(wanted.agent), 1):
+        raise UsageError(
+            f"There is no agent {name!r}, and no such imported player."
+            " See: fliplog agent list, or try --search"
+            if wanted.origin != "imported"
+            else f"There is no imported player {name!r}. Try --search"
+        )
+    return wanted
 
 
 def pages(
@@ -81,21 +104,22 @@ async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str |
     return MatchPage(page, "{}-{}".format(*last) if last else None)
 
 
-async def _player(ledger: Ledger, name: str, origin: str | None) -> str:
-    """An agent comes before an imported namesake, whose games are never mixed with its own."""
+async def _player(ledger: Ledger, name: str, origin: Source | None) -> str:
+    """Resolve a name to an agent, or else to an imported player. The two are never mixed."""
     if name.startswith(IMPORTED):
         return name
     agent = await ledger.agent(name) if origin != "imported" and name.isprintable() else None
     return agent.agent_id if agent else IMPORTED + name
 
 
-def _one_of(term: str, typed: str | None, choices: Sequence[str]) -> str | None:
+def _one_of(term: str, typed: str | None, choices: Sequence[_Word]) -> _Word | None:
     if not typed:
         return None
     word = typed.strip().lower().replace(" ", "-").replace("_", "-")
-    if word not in choices:
-        raise UsageError(f"There is no {term} {typed[:20]!r}; choose from {', '.join(choices)}.")
-    return word
+    for choice in choices:
+        if choice == word:
+            return choice
+    raise UsageError(f"There is no {term} {typed[:20]!r}; choose from {', '.join(choices)}.")
 
 
 def _instant(term: str, typed: str | None, into_day_ms: int = 0) -> int | None:

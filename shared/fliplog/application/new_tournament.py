@@ -1,11 +1,12 @@
 """Creating a tournament. All is checked in `draft_tournament`, before anything is stored."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fliplog.domain.commands import CreateTournament, derived_id
+from fliplog.domain.agent import unknown_agent
+from fliplog.domain.commands import CreateTournament, RegisterAgent, derived_id
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import terms_fault
 from fliplog.domain.tournament.options import TournamentOptions, terms_of
@@ -38,6 +39,21 @@ def draft_tournament(
     if problem := terms_fault(terms):
         raise UsageError(problem)
     return TournamentDraft(tournament_id, terms, actor, command_id)
+
+
+async def register_entrants(
+    ledger: Ledger, draft: TournamentDraft, listed: Collection[str]
+) -> None:
+    """Register those of `listed` that are new, unless another entrant is unknown or revoked."""
+    new = []
+    for name in draft.terms.entrants:
+        agent = await ledger.agent(name)
+        if agent is None and name in listed:
+            new.append(name)
+        elif (agent is None or agent.revoked) and (why := unknown_agent(name, agent).rejection):
+            raise UsageError(why.message)
+    for name in new:
+        await ledger.submit(draft.actor, RegisterAgent(name))
 
 
 async def create_tournament(ledger: Ledger, draft: TournamentDraft) -> None:

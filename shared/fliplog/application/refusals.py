@@ -4,13 +4,9 @@ from collections import Counter, defaultdict, deque
 
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store
-from fliplog.store.queries.refusals import (
-    SAMPLE_BYTES,
-    SAMPLES_KEPT,
-    RefusalKind,
-    Sample,
-    _record,
-)
+from fliplog.store.queries.refusals import SAMPLES_KEPT, RefusalKind, Sample, record
+
+SAMPLE_BYTES = 256
 
 
 class RefusalRecorder:
@@ -34,7 +30,7 @@ class RefusalRecorder:
         counts = self._counts.copy()
         if counts:
             samples = {kind: list(self._samples[kind])[-count:] for kind, count in counts.items()}
-            await self._store.write(_record, counts, samples)
+            await self._store.write(record, counts, samples, SAMPLES_KEPT)
             self._counts -= counts
             for kind in counts.keys() - self._counts.keys():
                 del self._samples[kind]

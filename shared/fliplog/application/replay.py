@@ -1,4 +1,4 @@
-"""A match turn by turn, from the log alone."""
+"""Replaying a match turn by turn, from the log alone."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,9 @@ from fliplog.errors import UsageError
 from fliplog.ledger.streams import DAMAGE, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
 from fliplog.store.contract import Store
+from fliplog.store.queries.command_history import Tries, tries
+
+TRIES_SHOWN = 10
 
 
 class Frame(Struct):
@@ -38,3 +41,7 @@ async def replay(store: Store, match_id: str) -> list[Frame]:
         return frames(bodies.get(match_id, []))
     except DAMAGE as error:
         raise UsageError(f"The log of {match_id} is damaged: {error}.") from None
+
+
+async def rejected_tries(store: Store, match_id: str, match: Match) -> Tries:
+    return await store.read(tries, match_id, list(match.players.values()), TRIES_SHOWN)

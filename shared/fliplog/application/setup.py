@@ -1,5 +1,6 @@
-"""Bringing a database up to date: its schema, its identity and its house bots."""
+"""Setting a database up, or upgrading it: its schema, its identity and its house bots."""
 
+import secrets
 from collections.abc import Callable
 
 from sqlalchemy import Connection
@@ -9,17 +10,27 @@ from fliplog.domain.commands import RegisterAgent
 from fliplog.errors import UsageError
 from fliplog.ledger.batch import trusted
 from fliplog.ledger.execute import Ledger
+from fliplog.protocol.signatures import fingerprint
 from fliplog.runtime.wallclock import now
 from fliplog.store import schema
 from fliplog.store.contract import Store
 from fliplog.store.queries import identity
-from fliplog.store.queries.identity import DEFAULT_PARTITIONS, Identity
+from fliplog.store.queries.identity import Identity
+
+DEFAULT_PARTITIONS = 8
+
+
+async def read_identity(store: Store) -> Identity:
+    """Read the log's identity. Raises OldSchemaError if it needs `upgrade_database` first."""
+    if log := await store.read(identity.read):
+        return log
+    raise schema.OldSchemaError("The database is not set up. Run: fliplog db upgrade")
 
 
 async def upgrade_database(
     store: Store, secret: Callable[[], str], partitions: int | None = None
 ) -> Identity:
-    """Safe to repeat, and to run twice at once. `secret` is asked only for a new database."""
+    """Add what is missing. Idempotent, even run twice at once. Only a new log calls `secret`."""
     log = await store.write(_upgrade, secret, partitions)
     await register_house_bots(Ledger(store, log.partitions))
     return log
@@ -38,7 +49,9 @@ def _upgrade(connection: Connection, secret: Callable[[], str], partitions: int 
     schema.upgrade(connection)
     log = identity.find(connection)
     if log is None:
-        return identity.found(connection, partitions or DEFAULT_PARTITIONS, secret(), now())
-    if partitions not in (None, log.partitions):
+        count = partitions or DEFAULT_PARTITIONS
+        log = Identity(secrets.token_hex(16), count, fingerprint(secret()), epoch="1")
+        identity.create(connection, log, now())
+    elif partitions not in (None, log.partitions):
         raise UsageError(f"This log has {log.partitions} partitions, and that is fixed for good.")
     return log

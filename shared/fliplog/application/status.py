@@ -1,22 +1,25 @@
-"""How the arena is doing, what is wrong, and what to do: for the CLI, metrics and pages alike."""
+"""The arena's status: how its services are doing, what is wrong, and what to do about it."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
+
+from sqlalchemy import Connection
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import vitals
+from fliplog.store.queries import instances, projections, refusals, tournaments, vitals
 from fliplog.store.queries.instances import SILENT_MS
-from fliplog.store.queries.vitals import Vitals
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 PATIENCE = 4.0
 FAR_BEHIND = 10_000
-"""Events or messages."""
+"""The backlog, in events or messages, that counts as a problem."""
+LATEST_COMMANDS = 1000
 
 Backlog = Callable[[], Awaitable[Mapping[str, int]]]
 State = Literal["up", "down", "unknown", "unused"]
@@ -32,24 +35,32 @@ _WITHOUT = {
 
 
 class Problem(JsonStruct, frozen=True):
+    """Something that is wrong, and what to do about it."""
+
     code: str
     message: str
     advice: str
 
 
 class Service(JsonStruct, frozen=True):
+    """One service's state, over all its processes."""
+
     name: str
     state: State
     heartbeat_age_ms: int | None
 
 
 class Refused(JsonStruct, frozen=True):
+    """How many messages were refused for one reason since the log began."""
+
     source: str
     reason: str
     count: int
 
 
 class Figures(JsonStruct, frozen=True):
+    """The database's counts. `latestCommands` are by rejection code, or `accepted`."""
+
     events: int
     projector_lag: int
     feed_lag: int
@@ -60,7 +71,7 @@ class Figures(JsonStruct, frozen=True):
 
 
 class Status(JsonStruct, frozen=True):
-    """`figures` is None where the database did not answer, and `consumer_lag` the broker."""
+    """The status. `figures` needs the database to answer, and `consumer_lag` the broker."""
 
     ok: bool
     problems: list[Problem]
@@ -69,11 +80,19 @@ class Status(JsonStruct, frozen=True):
     consumer_lag: dict[str, int] | None = None
 
 
+class _Vitals(NamedTuple):
+    """One snapshot of the database. `unattended` are running tournaments with no host."""
+
+    silent_ms: dict[str, int]
+    announced: set[str]
+    unattended: set[str]
+    figures: Figures
+
+
 async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
-    """Writes nothing, and answers within PATIENCE: an outage is a problem, not an error."""
+    """Find the status within `PATIENCE` seconds. An outage is reported, not raised."""
     seen, lag = await asyncio.gather(
-        _or_cause(store.read(lambda connection: vitals.read(connection, now())), "The database"),
-        _or_cause(backlog(), "Kafka"),
+        _or_cause(store.read(_read_vitals), "The database"), _or_cause(backlog(), "Kafka")
     )
     problems, services, figures = [], [], None
     if isinstance(seen, str):
@@ -84,7 +103,7 @@ async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
     waiting = None if isinstance(lag, str) else dict(lag)
     if not isinstance(seen, str):
         services = [_service(name, seen, on_kafka) for name in SERVICES]
-        figures = _figures(seen)
+        figures = seen.figures
         problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {})]
     return Status(not problems, problems, services, figures, waiting)
 
@@ -95,7 +114,7 @@ def no_database(cause: str) -> Problem:
 
 
 async def _or_cause(question: Awaitable[_T], whom: str) -> _T | str:
-    """Does not wait for a question that it gives up, whose tidying may itself hang."""
+    """The answer, or why there is none. A cancelled question may hang, so it is not awaited."""
     asked = asyncio.ensure_future(question)
     try:
         return await asyncio.wait_for(asyncio.shield(asked), PATIENCE)
@@ -107,15 +126,38 @@ async def _or_cause(question: Awaitable[_T], whom: str) -> _T | str:
         asked.cancel()
 
 
-def _service(name: str, seen: Vitals, on_kafka: bool) -> Service:
+def _read_vitals(connection: Connection) -> _Vitals:
+    at, progress = now(), projections.progress(connection).values()
+    open_turns, oldest = vitals.open_turns(connection)
+    codes = Counter(code or "accepted" for code in vitals.latest_codes(connection, LATEST_COMMANDS))
+    refused: Counter[tuple[str, str]] = Counter()
+    for kind, count in refusals.counts(connection).items():
+        refused[kind.source, kind.reason] += count
+    return _Vitals(
+        vitals.silences(connection, at),
+        {name for name in SERVICES if instances.alive(connection, name, at)},
+        set(tournaments.running(connection)) - instances.hosts(connection, at).keys(),
+        Figures(
+            events=sum(each.appended for each in progress),
+            projector_lag=sum(each.appended - each.projected for each in progress),
+            feed_lag=sum(each.appended - each.published for each in progress),
+            open_turns=open_turns,
+            oldest_turn_ms=max(0, at - (oldest or at)),
+            latest_commands=dict(codes.most_common()),
+            refusals=[Refused(*kind, count) for kind, count in sorted(refused.items())],
+        ),
+    )
+
+
+def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
     age = seen.silent_ms.get(name)
     state: State = "up" if age is not None and age <= SILENT_MS else "down"
     if name == "gateway":
         expected = not on_kafka or (age is not None and age < GATEWAY_RETIRED_MS)
-        state = "up" if seen.processes[name] else "down" if expected else "unused"
+        state = "up" if name in seen.announced else "down" if expected else "unused"
     elif name == "arena":
-        state = "up" if seen.processes[name] else "down" if seen.unattended else "unused"
-    elif not seen.processes["projector"] and (name == "projector" or not on_kafka):
+        state = "up" if name in seen.announced else "down" if seen.unattended else "unused"
+    elif "projector" not in seen.announced and (name == "projector" or not on_kafka):
         # A projector says when it leaves. Without Kafka, the others leave with it.
         state = "down"
     elif name == "bot" and state == "down" and seen.silent_ms["command"] > SILENT_MS:
@@ -138,12 +180,12 @@ def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
         )
 
 
-def _delays(seen: Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
-    if seen.unpublished > FAR_BEHIND:
+def _delays(seen: _Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
+    if seen.figures.feed_lag > FAR_BEHIND:
         yield Problem(
             "projector_behind",
-            f"The projector has {seen.unprojected:,} events to project "
-            f"and {seen.unpublished:,} to publish",
+            f"The projector has {seen.figures.projector_lag:,} events to project "
+            f"and {seen.figures.feed_lag:,} to publish",
             "That passes after an import or an outage. If it grows, run more projectors.",
         )
     for group, count in waiting.items():
@@ -153,15 +195,3 @@ def _delays(seen: Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
     if (ahead := -min(seen.silent_ms.values(), default=0)) > SILENT_MS:
         message = f"A service's clock is {ahead / 1000:.0f} s ahead of this machine's"
         yield Problem("clock_skew", message, "Synchronise the machines' clocks, as with NTP.")
-
-
-def _figures(seen: Vitals) -> Figures:
-    return Figures(
-        seen.events,
-        seen.unprojected,
-        seen.unpublished,
-        seen.open_turns,
-        seen.oldest_turn_ms,
-        seen.latest_commands,
-        [Refused(*kind, count) for kind, count in sorted(seen.refusals.items())],
-    )

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from fliplog.application.status import Figures, Status
+from fliplog.application.database import Database
+from fliplog.application.status import Backlog, Figures, survey
 
 
-def gauges(status: Status) -> list[Metric]:
+async def read_metrics(database: Database, backlog: Backlog) -> list[Metric]:
+    status = await survey(database.store, backlog, bool(database.settings.kafka))
     problems = {problem.code: 1 for problem in status.problems}
     up = {each.name: each.state == "up" for each in status.services if each.state != "unused"}
     ages = {

@@ -1,4 +1,4 @@
-"""Tournaments and the leaderboard, as the command line, the gateway and the arena reach them."""
+"""Reading and cancelling tournaments, and reading the leaderboard."""
 
 import asyncio
 from collections.abc import Iterable
@@ -12,10 +12,11 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
+from fliplog.runtime.wallclock import now
 from fliplog.standings.leaderboard import Leaderboard, leaderboard
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
-from fliplog.store.queries import tournaments
+from fliplog.store.queries import instances, tournaments
 
 ACTOR = "@arena"
 
@@ -28,7 +29,7 @@ async def find(ledger: Ledger, tournament_id: str) -> Tournament | None:
 
 
 async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]:
-    """When it was made, and its state without annulled games, even if no arena has noticed them."""
+    """A tournament's creation time and state. Annulled games are voided, even with no arena."""
     [stream] = (await ledger.streams.fresh([tournament_stream(tournament_id)])).values()
     if not isinstance(state := stream.state, Tournament):
         raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
@@ -47,10 +48,17 @@ async def read_leaderboard(store: Store, size: int | None = None) -> Leaderboard
     return await asyncio.to_thread(leaderboard, await store.read(tournaments.rated, size))
 
 
+async def is_waiting(store: Store, tournament_id: str, has_programs: bool) -> bool:
+    """Whether nothing is running a tournament. An arena will do, unless it has programs."""
+    if tournament_id in await store.read(instances.hosts, now()):
+        return False
+    return has_programs or not await store.read(instances.alive, "arena", now())
+
+
 async def cancel(
     ledger: Ledger, actor: str, tournament_id: str, command_id: str | None = None
 ) -> Receipt:
-    """Its results so far stand, and its matches in play are aborted."""
+    """Cancel a tournament. Its results so far stand, and its matches in play are aborted."""
     receipt = await ledger.submit(actor, CancelTournament(tournament_id), None, command_id)
     if state := await find(ledger, tournament_id):
         await abort(ledger, actor, state.live.values())
@@ -58,7 +66,7 @@ async def cancel(
 
 
 async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
-    """Singly, as moves would keep overtaking a batch. One that gets away plays on, unscored."""
+    """Abort matches singly, as moves would overtake a batch. Any missed plays on, unscored."""
     for match_id in list(match_ids):
         with suppress(UnavailableError, RejectedError):
             if not (await ledger.streams.fresh([match_id]))[match_id].ended:

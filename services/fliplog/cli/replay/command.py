@@ -1,16 +1,21 @@
-"""`replay`: a match turn by turn, from the log alone."""
+"""The `replay` command: a match turn by turn, from the log alone."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from fliplog.application.database import Database
+from fliplog.application.ids import find_match_id
+from fliplog.application.replay import Frame, rejected_tries
+from fliplog.application.replay import replay as read_frames
 from fliplog.cli.options import JsonFlag, MatchArgument
+from fliplog.cli.replay.frames import picture, print_frames, seat_of
+from fliplog.cli.replay.stepping import has_keys, step_through
+from fliplog.cli.running import on_database
 from fliplog.display.terminal import console
 from fliplog.errors import UsageError
-
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
+from fliplog.store.queries.command_history import Tries
 
 
 def _check_speed(speed: float | None) -> float | None:
@@ -35,20 +40,12 @@ def replay(
 
     With --json: a view, or else an event, on each line.
     """
-    from fliplog.application.ids import find_match_id
-    from fliplog.application.replay import Frame
-    from fliplog.application.replay import replay as read_frames
-    from fliplog.cli.replay.frames import picture, print_frames, seat_of
-    from fliplog.cli.replay.stepping import has_keys, step_through
-    from fliplog.cli.running import on_database
-    from fliplog.store.queries import command_history
 
-    async def read(database: "Database") -> tuple[list[Frame], command_history.Tries]:
+    async def read(database: Database) -> tuple[list[Frame], Tries]:
         store = database.store
         match_id = await find_match_id(store, match)
         frames = await read_frames(store, match_id)
-        players = list(frames[0].match.players.values())
-        return frames, await store.read(command_history.tries, match_id, players)
+        return frames, await rejected_tries(store, match_id, frames[0].match)
 
     frames, tries = on_database(read)
     last, out = len(frames) - 1, console()

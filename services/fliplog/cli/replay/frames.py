@@ -54,7 +54,7 @@ def print_frames(
 
 
 def picture(frame: Frame, mark: Mark | None, out: Console, tries: Tries | None = None) -> Text:
-    """One turn: its board, and in words what happened. `mark` adds that player's legal moves."""
+    """Draw one turn, and tell what happened in it. `mark` adds that player's legal moves."""
     match = frame.match
     view, counts = views(match)[mark or "B"], match.piece_counts
     heading = f"Turn {match.turn_number}   Black {counts['B']}   White {counts['W']}"
@@ -64,7 +64,7 @@ def picture(frame: Frame, mark: Mark | None, out: Console, tries: Tries | None =
 
 
 def _story(frame: Frame, tries: Tries) -> Iterator[str]:
-    """A move comes after the tries at it. Tries that no move followed come with the ending."""
+    """Tell a turn's events. Rejected tries come before the move or the ending that followed."""
     match = frame.match
     yield from _rejected(tries, match.turn_number - 1)
     for event in (envelope.data for envelope in frame.events):

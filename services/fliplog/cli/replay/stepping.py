@@ -30,7 +30,7 @@ _KEYS = {
 } | {b" ": "play"}
 
 
-class Place(NamedTuple):
+class _Place(NamedTuple):
     turn: int
     playing: bool
 
@@ -42,8 +42,8 @@ def has_keys() -> bool:
 def step_through(
     picture: Callable[[int], Text], last: int, speed: float | None, out: Console
 ) -> None:
-    """With a speed it plays to the end and leaves, unless a key takes over. The board stays."""
-    place, unattended = Place(0, speed is not None), speed is not None
+    """Show one turn at a time. With a `speed`, play to the end unless a key takes over."""
+    place, unattended = _Place(0, speed is not None), speed is not None
     with suppress(KeyboardInterrupt), _keys_unbuffered(), out.screen() as screen:
         while not (unattended and place.turn == last):
             footer = Text(f"\n{place.turn}/{last}   {_HELP}", "dim")
@@ -57,24 +57,24 @@ def step_through(
     out.print(picture(place.turn))
 
 
-def _after(key: str, place: Place, last: int) -> Place:
+def _after(key: str, place: _Place, last: int) -> _Place:
     turn, playing = place
     match key:
         case "tick":
-            return Place(min(turn + 1, last), turn + 1 < last)
+            return _Place(min(turn + 1, last), turn + 1 < last)
         case "play":
-            return Place(0 if turn == last else turn, not playing)
+            return _Place(0 if turn == last else turn, not playing)
         case "next":
-            return Place(min(turn + 1, last), False)
+            return _Place(min(turn + 1, last), False)
         case "back":
-            return Place(max(turn - 1, 0), False)
+            return _Place(max(turn - 1, 0), False)
         case "first" | "last":
-            return Place(0 if key == "first" else last, False)
+            return _Place(0 if key == "first" else last, False)
     return place
 
 
 def _pressed(seconds: float | None) -> list[str]:
-    """The keys that come next; none if the time runs out first."""
+    """Wait for the next keys; none if the time runs out first."""
     if not has_keys():
         time.sleep(seconds or 0)
         return []

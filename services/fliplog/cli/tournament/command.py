@@ -1,21 +1,36 @@
-"""`tournament` and `leaderboard`."""
+"""The `tournament` commands and `leaderboard`. Only those that play games import the engine."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from fliplog.cli.options import IncrementMs, InitialMs, JsonFlag, SizeOption, clock_of
+from fliplog.application import tournaments
+from fliplog.application.database import Database
+from fliplog.application.ids import current_tournament_id
+from fliplog.cli.options import (
+    CsvFlag,
+    IncrementMs,
+    InitialMs,
+    JsonFlag,
+    SizeOption,
+    clock_of,
+    style_of,
+)
+from fliplog.cli.running import on_database, operator
+from fliplog.cli.tournament.hints import mention_if_waiting
+from fliplog.cli.tournament.tables import print_leaderboard, print_list, print_tournament
 from fliplog.display.terminal import note, print_json
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.events import Format, SequentialTest
 from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES
 from fliplog.domain.tournament.options import TournamentOptions
+from fliplog.errors import UsageError
+from fliplog.ledger.execute import RejectedError
+from fliplog.projections.follow import catch_up
+from fliplog.store.queries import tournaments as tournament_queries
 
-if TYPE_CHECKING:
-    from fliplog.application.database import Database
-
-app = typer.Typer(help="Run tournaments, and compare two agents.", no_args_is_help=True)
+app = typer.Typer()
 
 
 def _check_games(games: int | None) -> int | None:
@@ -44,7 +59,6 @@ Concurrency = Annotated[
     int | None, typer.Option(min=1, max=MOST_AT_ONCE, help="Games at once; one a core by default.")
 ]
 Name = Annotated[str, typer.Option(help="A title for lists and pages.")]
-CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 
 
 @app.command()
@@ -71,14 +85,14 @@ def run(
     as_csv: CsvFlag = False,
 ) -> None:
     """Play a round robin, and print its standings."""
-    from fliplog.cli.tournament.entry import hold
+    from fliplog.cli.tournament.entry import start_tournament
 
     form: Format = "gauntlet" if gauntlet else "roundRobin"
     clock = clock_of(per_move_ms, initial_ms, increment_ms)
-    wishes = TournamentOptions(
+    options = TournamentOptions(
         tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
     )
-    hold(wishes, entrants, openings, _style(as_json, as_csv))
+    start_tournament(options, entrants, openings, style_of(as_json, as_csv))
 
 
 @app.command()
@@ -101,16 +115,14 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Is A better than B? Play pairs of games until a sequential test knows."""
-    from fliplog.cli.tournament.entry import hold
+    from fliplog.cli.tournament.entry import start_tournament
 
-    clock, test = (
-        clock_of(per_move_ms, initial_ms, increment_ms),
-        SequentialTest(margin, error_percent),
-    )
-    wishes = TournamentOptions(
+    clock = clock_of(per_move_ms, initial_ms, increment_ms)
+    test = SequentialTest(margin, error_percent)
+    options = TournamentOptions(
         (new, old), "compare", games, False, size, clock, None, concurrency, name, test
     )
-    hold(wishes, entrants, openings, _style(as_json, False))
+    start_tournament(options, entrants, openings, style_of(as_json, False))
 
 
 @app.command()
@@ -121,37 +133,29 @@ def resume(
     as_csv: CsvFlag = False,
 ) -> None:
     """Go on with a tournament that was interrupted, or that has an annulled game."""
-    from fliplog.cli.tournament.entry import take_up
+    from fliplog.cli.tournament.entry import resume_tournament
 
-    take_up(which, entrants, _style(as_json, as_csv))
+    resume_tournament(which, entrants, style_of(as_json, as_csv))
 
 
 @app.command()
 def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False) -> None:
     """Show a tournament's standings and cross-table."""
-    from fliplog.application.tournaments import read_report
-    from fliplog.cli.running import on_database
-    from fliplog.cli.tournament.hints import mention_if_waiting
-    from fliplog.cli.tournament.tables import print_tournament
 
-    async def shown(database: "Database") -> None:
-        tournament_id = await _find(database, which)
-        print_tournament(await read_report(database.ledger, tournament_id), style)
+    async def shown(database: Database) -> None:
+        tournament_id = await current_tournament_id(database.store, which)
+        print_tournament(await tournaments.read_report(database.ledger, tournament_id), style)
         await mention_if_waiting(database, tournament_id)
 
-    style = _style(as_json, as_csv)
+    style = style_of(as_json, as_csv)
     on_database(shown)
 
 
 @app.command("list")
 def list_tournaments(as_json: JsonFlag = False) -> None:
     """List tournaments, newest first."""
-    from fliplog.cli.running import on_database
-    from fliplog.cli.tournament.tables import print_list
-    from fliplog.projections.follow import catch_up
-    from fliplog.store.queries import tournaments as tournament_queries
 
-    async def listed(database: "Database") -> None:
+    async def listed(database: Database) -> None:
         await catch_up(database.store)
         found = await database.store.read(tournament_queries.list_tournaments, None)
         (print_json if as_json else print_list)(found)
@@ -162,12 +166,13 @@ def list_tournaments(as_json: JsonFlag = False) -> None:
 @app.command()
 def cancel(which: Which = None) -> None:
     """End a tournament. Its results so far stand, and its games in play are aborted."""
-    from fliplog.application import tournaments
-    from fliplog.cli.running import on_database, operator
 
-    async def cancelled(database: "Database") -> None:
-        tournament_id = await _find(database, which, "running")
-        await tournaments.cancel(database.ledger, operator(), tournament_id)
+    async def cancelled(database: Database) -> None:
+        tournament_id = await current_tournament_id(database.store, which, "running")
+        try:
+            await tournaments.cancel(database.ledger, operator(), tournament_id)
+        except RejectedError as error:
+            raise UsageError(f"{tournament_id}: {error}") from None
         note(f"Cancelled {tournament_id}.")
 
     on_database(cancelled)
@@ -179,28 +184,10 @@ def leaderboard(
     as_csv: CsvFlag = False,
 ) -> None:
     """Rate every agent by all its games, with 95% intervals."""
-    from fliplog.application.tournaments import read_leaderboard
-    from fliplog.cli.running import on_database
-    from fliplog.cli.tournament.tables import print_leaderboard
-    from fliplog.projections.follow import catch_up
 
-    async def shown(database: "Database") -> None:
+    async def shown(database: Database) -> None:
         await catch_up(database.store)
-        print_leaderboard(await read_leaderboard(database.store, size), style)
+        print_leaderboard(await tournaments.read_leaderboard(database.store, size), style)
 
-    style = _style(as_json, as_csv)
+    style = style_of(as_json, as_csv)
     on_database(shown)
-
-
-async def _find(database: "Database", prefix: str | None, rather: str | None = None) -> str:
-    from fliplog.application.ids import find_tournament_id
-    from fliplog.projections.follow import catch_up
-
-    await catch_up(database.store)
-    return await find_tournament_id(database.store, prefix, rather)
-
-
-def _style(as_json: bool, as_csv: bool) -> str:
-    if as_json and as_csv:
-        raise typer.BadParameter("choose --json or --csv, not both")
-    return "json" if as_json else "csv" if as_csv else "table"

@@ -1,4 +1,4 @@
-"""From a command line and its files to a tournament. Nothing is stored until all is checked."""
+"""Starting and resuming a tournament from a command line and its files."""
 
 import os
 import secrets
@@ -6,6 +6,7 @@ import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -14,15 +15,21 @@ from msgspec.structs import replace
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
-from fliplog.application.ids import find_tournament_id
-from fliplog.application.new_tournament import create_tournament, draft_tournament
-from fliplog.arena.host import attend
+from fliplog.application.ids import current_tournament_id
+from fliplog.application.new_tournament import (
+    create_tournament,
+    draft_tournament,
+    register_entrants,
+)
+from fliplog.arena.host import host_tournament
+from fliplog.bootstrap import ensure_services
+from fliplog.cli.options import Style
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting, resume_command
+from fliplog.cli.tournament.progress import live_progress
 from fliplog.cli.tournament.tables import plan, print_tournament
 from fliplog.display.terminal import note, printable
-from fliplog.domain.agent import HOUSE_BOTS, unknown_agent
-from fliplog.domain.commands import RegisterAgent
+from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.nboard import DEFAULT_DEPTH
@@ -39,27 +46,30 @@ _NO_LIMIT_MS = 86_400_000
 MOST_MENTIONED = 3
 
 
-def hold(wishes: TournamentOptions, file: Path | None, openings: str | None, style: str) -> None:
+def start_tournament(
+    options: TournamentOptions, file: Path | None, openings: str | None, style: Style
+) -> None:
+    """Create a tournament and host it. Nothing is stored until everything is checked."""
     entries = _read(file)
-    named = {name.lower() for name in wishes.entrants}
-    if wishes.format == "compare":
+    named = {name.lower() for name in options.entrants}
+    if options.format == "compare":
         entries = [entry for entry in entries if entry.name.lower() in named]
     listed = {entry.name.lower(): entry.name for entry in entries}
-    first = [listed.get(name.lower(), name) for name in wishes.entrants]
+    first = [listed.get(name.lower(), name) for name in options.entrants]
     entrants = (*first, *(name for key, name in listed.items() if key not in named))
     if sheet := next((name for name in first if _is_a_sheet(name)), None):
         raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(sheet)}")
     if len(entrants) < 2:
         raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
-    programs, cores = _programs(entries, file, wishes.size), os.cpu_count() or 1
-    wishes = replace(wishes, entrants=entrants, openings=_openings(openings, wishes, programs))
-    draft = draft_tournament(wishes, operator(), secrets.token_hex(12), list(programs))
+    programs, cores = _programs(entries, file, options.size), os.cpu_count() or 1
+    options = replace(options, entrants=entrants, openings=_openings(openings, options, programs))
+    draft = draft_tournament(options, operator(), secrets.token_hex(12), list(programs))
     tournament_id, terms = draft.tournament_id, draft.terms
     if programs and terms.concurrency > cores:
         note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
 
-    async def held(database: Database) -> None:
-        await _register(database, entrants, entries)
+    async def started(database: Database) -> None:
+        await register_entrants(database.ledger, draft, set(listed.values()))
         await catch_up(database.store)
         for earlier in (await database.store.read(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
@@ -69,17 +79,16 @@ def hold(wishes: TournamentOptions, file: Path | None, openings: str | None, sty
             note(f"Warning: {caution}")
         if outside := [e for e in entrants if e not in programs and e.lower() not in HOUSE_BOTS]:
             note(f"These forfeit unless they connect by themselves: {', '.join(outside)}.")
-        await _see_through(database, tournament_id, programs, file, style)
+        await _host(database, tournament_id, programs, file, style)
 
-    on_database(held)
+    on_database(started)
 
 
-def take_up(prefix: str | None, file: Path | None, style: str) -> None:
+def resume_tournament(prefix: str | None, file: Path | None, style: Style) -> None:
     entries = _read(file)
 
-    async def taken(database: Database) -> None:
-        await catch_up(database.store)
-        tournament_id = await find_tournament_id(database.store, prefix, "running")
+    async def resumed(database: Database) -> None:
+        tournament_id = await current_tournament_id(database.store, prefix, "running")
         _, state = await tournaments.standing(database.ledger, tournament_id)
         hosted = set() if state.ended else {name.lower() for name in state.terms.hosted}
         programs = _programs(
@@ -88,21 +97,23 @@ def take_up(prefix: str | None, file: Path | None, style: str) -> None:
         if missing := sorted(hosted - {name.lower() for name in programs}):
             names = ", ".join(missing[:10])
             raise UsageError(f"Give --entrants FILE, with the commands that run {names}.")
-        await _see_through(database, tournament_id, programs, file, style)
+        await _host(database, tournament_id, programs, file, style)
 
-    on_database(taken)
+    on_database(resumed)
 
 
-async def _see_through(
+async def _host(
     database: Database,
     tournament_id: str,
     programs: Mapping[str, Entrant],
     file: Path | None,
-    style: str,
+    style: Style,
 ) -> None:
     again = resume_command(tournament_id, shlex.quote(str(file)) if programs else None)
     try:
-        shown = await attend(database, tournament_id, programs)
+        with live_progress() as show:
+            services = partial(ensure_services, database)
+            shown = await host_tournament(database, tournament_id, programs, services, show, note)
     except UnavailableError as error:
         raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
     if shown.status == "running":
@@ -119,12 +130,12 @@ def _is_a_sheet(name: str) -> bool:
 
 
 def _read(file: Path | None) -> list[Entry]:
-    with _about(file):
+    with _naming_file(file):
         return read_entrants(file) if file else []
 
 
 def _openings(
-    given: str | None, wishes: TournamentOptions, programs: Mapping[str, Entrant]
+    given: str | None, options: TournamentOptions, programs: Mapping[str, Entrant]
 ) -> tuple[str, ...] | None:
     if given and given.lower() == "none":
         return ()
@@ -136,14 +147,16 @@ def _openings(
         return ()
     if given is None:
         return None
-    with _about(Path(given)):
-        return tuple(read_openings(Path(given), wishes.size, (wishes.games or MOST_COMPARED) // 2))
+    with _naming_file(Path(given)):
+        return tuple(
+            read_openings(Path(given), options.size, (options.games or MOST_COMPARED) // 2)
+        )
 
 
 def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[str, Entrant]:
-    """Commands run in the file's folder. One that is missing must not hold up the class."""
+    """The entrants' programs, to run in the file's folder. A missing one only gets a warning."""
     folder = file.absolute().parent if file else Path()
-    # The driver reads the database's password from these.
+    # The PG variables may hold the database's password.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
     programs = {}
     for name, protocol, command, depth in (entry for entry in entries if entry.command):
@@ -166,21 +179,8 @@ def _why_not_runnable(name: str, folder: Path) -> str | None:
     return f"{name} is not found."
 
 
-async def _register(database: Database, entrants: Sequence[str], entries: Sequence[Entry]) -> None:
-    """Those in the file are registered if they are new. Any other must be known already."""
-    listed, new = {entry.name: entry for entry in entries}, []
-    for name in entrants:
-        agent = await database.ledger.agent(name) if name.isprintable() else None
-        if agent is None and name in listed:
-            new.append(listed[name])
-        elif (agent is None or agent.revoked) and (why := unknown_agent(name, agent).rejection):
-            raise UsageError(why.message)
-    for entry in new:
-        await database.ledger.submit(operator(), RegisterAgent(entry.name))
-
-
 @contextmanager
-def _about(file: Path | None) -> Iterator[None]:
+def _naming_file(file: Path | None) -> Iterator[None]:
     try:
         yield
     except RecordError as error:

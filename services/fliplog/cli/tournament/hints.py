@@ -4,8 +4,6 @@ from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.display.terminal import note
 from fliplog.domain.match.state import Match
-from fliplog.runtime.wallclock import now
-from fliplog.store.queries import hosts, instances
 
 
 def resume_command(tournament_id: str, entrants: str | None) -> str:
@@ -20,7 +18,7 @@ async def mention_if_waiting(database: Database, tournament_id: str) -> None:
 
 
 async def mention_replay(database: Database, match_id: str) -> None:
-    """For a match that has just been aborted or annulled."""
+    """Say that an aborted or annulled match is played again, if it was a tournament's game."""
     match = (await database.ledger.streams.fresh([match_id]))[match_id].state
     if isinstance(match, Match) and match.setup.origin.kind == "tournament":
         tournament_id = match.setup.origin.details["tournamentId"]
@@ -31,8 +29,6 @@ async def mention_replay(database: Database, match_id: str) -> None:
 
 
 async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
-    read = database.store.read
-    is_hosted = tournament_id in await read(hosts.alive, now())
-    if not is_hosted and (has_programs or not await read(instances.alive, "arena", now())):
+    if await tournaments.is_waiting(database.store, tournament_id, has_programs):
         command = resume_command(tournament_id, "FILE" if has_programs else None)
         note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")

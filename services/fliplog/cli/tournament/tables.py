@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from fliplog.cli.options import Style
 from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.options import longest_ms
@@ -28,7 +29,7 @@ def plan(terms: TournamentCreated) -> str:
     )
 
 
-def print_tournament(shown: TournamentReport, style: str) -> None:
+def print_tournament(shown: TournamentReport, style: Style) -> None:
     if style != "table":
         _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
         return
@@ -48,7 +49,7 @@ def print_tournament(shown: TournamentReport, style: str) -> None:
 
 
 def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
-    """A heading and a line a row. A narrow terminal loses whole columns, never half a number."""
+    """Lay the standings out. A narrow terminal loses whole columns, never half a number."""
     table = [dict(zip(HEADINGS, _cells(row), strict=True)) for row in rows]
     for dropped in range(len(_DISPENSABLE) + 1):
         kept = [heading for heading in HEADINGS if heading not in _DISPENSABLE[:dropped]]
@@ -75,7 +76,7 @@ def _cells(row: Standing) -> Sequence[object]:
     )
 
 
-def print_leaderboard(board: Leaderboard, style: str) -> None:
+def print_leaderboard(board: Leaderboard, style: Style) -> None:
     if style != "table":
         _export(leaderboard_csv(board) if style == "csv" else board, board.notes)
         return

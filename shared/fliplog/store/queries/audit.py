@@ -1,4 +1,4 @@
-"""What an audit reads: the log as stored, a page at a time, each page as of one moment."""
+"""The audit's queries: the log as stored, a page at a time, each page from one snapshot."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -56,7 +56,7 @@ def links(connection: Connection, partition: int, after: int, to: int) -> Sequen
 
 
 def streams_after(connection: Connection, after: str | None, until: str | None = None) -> Page:
-    """About `PAGE` events, from the start of the log if `after` is None, and none past `until`."""
+    """Read whole streams, about `PAGE` events in all, with ids past `after` and up to `until`."""
     lower = "{id} >= :after" if after is None else "{id} > :after"
     bounds = {"after": after or ""}
     last = min(filter(None, (boundary(connection, after, PAGE), until)), default=None)
@@ -66,7 +66,7 @@ def streams_after(connection: Connection, after: str | None, until: str | None =
 
 
 def boundary(connection: Connection, after: str | None, events: int) -> str | None:
-    """The stream that this many more events reach; None if the log ends first."""
+    """The id of the stream that lies this many events past `after`; None if the log ends first."""
     query = "SELECT stream_id FROM events WHERE stream_id > :after ORDER BY 1 LIMIT 1 OFFSET :n"
     found: str | None = connection.scalar(text(query), {"after": after or "", "n": events})
     return found
@@ -79,7 +79,7 @@ def one_stream(connection: Connection, stream_id: str) -> Page:
 def matchless_receipts(
     connection: Connection, after: ReceiptKey
 ) -> tuple[list[ReceiptRow], ReceiptKey | None]:
-    """The accepted receipts that name no match in the next stretch, and where it ends."""
+    """Read a page of the accepted receipts that name no match, and the key where it ends."""
     where, bounds = "(agent_id, command_id) > (:a, :c)", {"a": after[0], "c": after[1]}
     query = f"SELECT agent_id, command_id FROM receipts WHERE {where} ORDER BY 1, 2"
     last = connection.execute(text(f"{query} LIMIT 1 OFFSET {PAGE}"), bounds).first()
@@ -92,14 +92,14 @@ def matchless_receipts(
 
 
 def public_key(connection: Connection) -> str | None:
-    """The key that this log's checkpoints are signed with, once one has been."""
+    """The key that signs this log's checkpoints; None before the first checkpoint."""
     query = text("SELECT value FROM meta WHERE name = :n")
     key: str | None = connection.scalar(query, {"n": _KEY_NAME})
     return key
 
 
 def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
-    """Gives the key that is remembered afterwards, which may be an earlier one."""
+    """Store the key, and return the one in force: unless `replacing`, an earlier one stays."""
     (upsert if replacing else insert_new)(connection, tables.meta, [(_KEY_NAME, key)])
     return public_key(connection)
 
@@ -125,5 +125,5 @@ def _body(connection: Connection) -> str:
 
 
 def _bytes(connection: Connection, column: str) -> str:
-    """SQLite lets a tamperer store any type in any column."""
+    """Select a column as bytes, since SQLite lets a tamperer store any type in any column."""
     return f"CAST({column} AS BLOB)" if connection.dialect.name == "sqlite" else column

@@ -1,4 +1,4 @@
-"""The trail that commands leave: their receipts, and samples of those that got none."""
+"""The command history: receipts, and samples of the messages that got none."""
 
 from typing import Any, Literal
 
@@ -11,16 +11,15 @@ from fliplog.store.tables import receipts, refusals
 
 Status = Literal["accepted", "rejected"]
 PageCursor = tuple[Any, ...]
-"""Where a page ended."""
+"""The `place` of a page's last row."""
 CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
 
-TRIES_KEPT = 10
 LOOKED_THROUGH = 100_000
 
 
 class HistoryFilter(Struct, frozen=True):
-    """From `since` to just before `until`. An agent's id may be in any letter case."""
+    """Which commands to list: from `since` to just before `until`. `agent` ignores case."""
 
     match_id: str | None = None
     agent: str | None = None
@@ -32,7 +31,7 @@ class HistoryFilter(Struct, frozen=True):
 
 
 class SentCommand(JsonStruct, frozen=True):
-    """`turnNumber` is the match's once the command was decided. `sent` is the command's text."""
+    """A command's text, `sent`, and its receipt. `turnNumber` is the match's after the command."""
 
     entered_at: str
     agent_id: str
@@ -50,10 +49,11 @@ class SentCommand(JsonStruct, frozen=True):
 
 
 Tries = dict[int, tuple[list[SentCommand], int]]
+"""For each turn number, the first rejected commands, and how many there were."""
 
 
 class Refusal(JsonStruct, frozen=True):
-    """The `number`th of `count` messages with this source, code and agent. `sent` is cut short."""
+    """A refused message, cut short: number `number` of `count` with its source, code and agent."""
 
     refused_at: str
     source: str
@@ -87,7 +87,7 @@ def commands(
 
 
 def latest_rejected(connection: Connection, wanted: HistoryFilter, limit: int) -> list[SentCommand]:
-    """Newest first. Unless a match is named, only among the last `LOOKED_THROUGH` commands."""
+    """Rejected commands, newest first: a match's, or those among the last `LOOKED_THROUGH`."""
     r = receipts.c
     query = select(receipts).where(
         r.code.is_not(None), *_conditions(wanted, r.entered_at, r.code, r)
@@ -102,7 +102,7 @@ def latest_rejected(connection: Connection, wanted: HistoryFilter, limit: int) -
 def refused(
     connection: Connection, wanted: HistoryFilter, limit: int, after: PageCursor | None = None
 ) -> list[Refusal]:
-    """A page of the samples that are kept, oldest first."""
+    """A page of the stored samples of refusals, oldest first."""
     r, kin = refusals.c, refusals.alias().c
     count = select(func.max(kin.number)).where(
         kin.source == r.source, kin.reason == r.reason, kin.agent_id == r.agent_id
@@ -116,8 +116,8 @@ def refused(
     ]
 
 
-def tries(connection: Connection, match_id: str, players: list[str]) -> Tries:
-    """For each turn number, the players' first few rejected commands, and how many there were."""
+def tries(connection: Connection, match_id: str, players: list[str], most: int) -> Tries:
+    """The players' rejected commands in a match, at most `most` for each turn."""
     r = receipts.c
     ids = [player.lower() for player in players]
     rank = func.row_number().over(partition_by=r.turn_number, order_by=(r.entered_at, r.command_id))
@@ -127,7 +127,7 @@ def tries(connection: Connection, match_id: str, players: list[str]) -> Tries:
         .where(r.match_id == match_id, r.code.is_not(None), func.lower(r.agent_id).in_(ids))
         .subquery()
     )
-    first = select(ranked).where(ranked.c.rank <= TRIES_KEPT).order_by(ranked.c.rank)
+    first = select(ranked).where(ranked.c.rank <= most).order_by(ranked.c.rank)
     found: Tries = {}
     for row in connection.execute(first):
         found.setdefault(row.turn_number, ([], row.total))[0].append(_command(row))

@@ -1,41 +1,27 @@
-"""What a log is given when it is made: an id, its partitions, and its secret's fingerprint."""
+"""A log's identity: its id, its partitions, its secret's fingerprint and its epoch."""
 
-import secrets
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from fliplog.errors import UsageError
 from fliplog.protocol.envelope import FIRST_LOG_HASH
-from fliplog.protocol.signatures import fingerprint
 from fliplog.store import schema, tables
 from fliplog.store.upsert import insert_new, upsert
 
-DEFAULT_PARTITIONS = 8
-
 
 class Identity(NamedTuple):
+    """The rows of `meta` that tell one log, and one history of it, from another."""
+
     log_id: str
     partitions: int
     fingerprint: str
     epoch: str
 
-    def check(self, secret: str) -> str:
-        if fingerprint(secret) != self.fingerprint:
-            raise UsageError(
-                "This database was made with another secret. Set FLIPLOG_SECRET to that one, "
-                "or FLIPLOG_HOME to the folder that has it."
-            )
-        return secret
 
-
-def read(connection: Connection) -> Identity:
-    """Raises a UsageError unless the schema is ours."""
+def read(connection: Connection) -> Identity | None:
+    """Check that the schema is this release's, and then `find` the identity."""
     schema.check(connection)
-    identity = find(connection)
-    if identity is None:
-        raise schema.OldSchemaError("The database is not set up. Run: fliplog db upgrade")
-    return identity
+    return find(connection)
 
 
 def find(connection: Connection) -> Identity | None:
@@ -45,43 +31,25 @@ def find(connection: Connection) -> Identity | None:
     return Identity(found["log_id"], int(found["partitions"]), found["fingerprint"], found["epoch"])
 
 
-def found(connection: Connection, partitions: int, secret: str, now: int) -> Identity:
-    """Give a new log its identity, its heads and its first heartbeats."""
-    identity = Identity(secrets.token_hex(16), partitions, fingerprint(secret), "1")
-    each = range(partitions)
+def create(connection: Connection, identity: Identity, now: int) -> None:
+    """Store a new log's identity, with its heads, cursors and first heartbeats."""
+    each = range(identity.partitions)
     insert_new(connection, tables.meta, [(k, str(v)) for k, v in identity._asdict().items()])
     insert_new(connection, tables.heads, [(p, 0, FIRST_LOG_HASH) for p in each])
     insert_new(connection, tables.cursors, [(p, 0, 0) for p in each])
     # A service that has never run is as absent as one that has stopped.
     needed = ("command", "projector", "bot")
     insert_new(connection, tables.heartbeats, [(name, p, now) for name in needed for p in each])
-    return identity
 
 
-def begin_epoch(connection: Connection) -> str:
-    """Drawn at random, since a count would repeat the epochs of the history that was lost."""
-    epoch = secrets.token_hex(8)
+def set_epoch(connection: Connection, epoch: str) -> None:
     upsert(connection, tables.meta, [("epoch", epoch)])
-    return epoch
 
 
-def has_had(connection: Connection, secret: str) -> bool:
-    """Whether this is the log's secret, or one that was replaced."""
-    mark = fingerprint(secret)
-    return connection.execute(select(tables.meta).filter_by(value=mark)).first() is not None
+def has_had(connection: Connection, fingerprint: str) -> bool:
+    """Whether this fingerprint is the current one or a retired one."""
+    return connection.execute(select(tables.meta).filter_by(value=fingerprint)).first() is not None
 
 
-def adopt_secret(connection: Connection, secret: str) -> None:
-    """The old fingerprint is kept, so that a leaked secret cannot come back by mistake."""
-    old = read(connection).fingerprint
-    rows = [(f"retired:{old}", old), ("fingerprint", fingerprint(secret))]
-    upsert(connection, tables.meta, rows)
-
-
-def confirm(connection: Connection, known: Identity) -> None:
-    """Raise a UsageError if the log was given a new epoch or secret since it was opened."""
-    if find(connection) not in (None, known):
-        raise UsageError(
-            "The database was restored or replaced, or its secret was, while this service ran. "
-            "Start it again."
-        )
+def replace_fingerprint(connection: Connection, old: str, new: str) -> None:
+    upsert(connection, tables.meta, [(f"retired:{old}", old), ("fingerprint", new)])

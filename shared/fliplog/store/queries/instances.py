@@ -1,6 +1,7 @@
-"""Which processes are running, as they last said."""
+"""The running processes. Each announces itself again and again, and is gone once silent."""
 
 import asyncio
+import secrets
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,10 +21,23 @@ _ALIVE = select(instances).where(
 
 
 class Instance(NamedTuple):
+    """A process. `address` is a gateway's URL, or a host's tournament id and start time."""
+
     service: str
     instance_id: str
     seen_at: int
     address: str = ""
+
+
+class Host(NamedTuple):
+    """A `fliplog tournament` command that is running a tournament and its programs."""
+
+    since: int
+    seen_at: int
+
+
+def new_host(tournament_id: str, now: int) -> Instance:
+    return Instance("host", secrets.token_hex(6), now, f"{tournament_id} {now}")
 
 
 def announce(connection: Connection, instance: Instance) -> None:
@@ -31,7 +45,7 @@ def announce(connection: Connection, instance: Instance) -> None:
 
 
 async def leave(store: Store, instance: Instance) -> None:
-    """Say that an instance has stopped, if the database will hear it at once."""
+    """Withdraw an instance that is stopping. Gives up if the database takes over a second."""
     with suppress(UnavailableError, TimeoutError):
         async with asyncio.timeout(1):
             await store.write(_withdraw, instance)
@@ -40,9 +54,20 @@ async def leave(store: Store, instance: Instance) -> None:
 def _withdraw(connection: Connection, instance: Instance) -> None:
     """Remove an instance, and any that died a day before it without saying so."""
     gone = instances.c.seen_at < instance.seen_at - 24 * 60 * 60 * 1000
-    connection.execute(delete(instances).where(gone | (instances.c.instance_id == instance[1])))
+    ours = instances.c.instance_id == instance.instance_id
+    connection.execute(delete(instances).where(gone | ours))
 
 
 def alive(connection: Connection, service: str, now: int) -> list[Instance]:
     found = connection.execute(_ALIVE, {"of": service, "since": now - SILENT_MS})
     return sorted(map(Instance._make, found))
+
+
+def hosts(connection: Connection, now: int) -> dict[str, Host]:
+    """Each tournament's latest host. One that was killed seems alive for a while beside it."""
+    found: dict[str, Host] = {}
+    for instance in alive(connection, "host", now):
+        tournament_id, since = instance.address.split()
+        host = Host(int(since), instance.seen_at)
+        found[tournament_id] = max(host, found.get(tournament_id, host))
+    return found

@@ -1,20 +1,24 @@
-"""Finding agents and matches."""
+"""Listing agents and matches from their projections."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, tuple_
 
 from fliplog.domain import instants
+from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Result
 from fliplog.store.rows import AgentRow
 from fliplog.store.tables import agents, matches
 
 PageCursor = tuple[int, str]
-"""Where a page of matches ended: a creation time and a match id."""
+"""The `place` of a page's last match: a creation time and a match id."""
+
+Outcome = Literal["black", "white", "draw", "in-play", "win", "loss"]
+Source = Literal["played", "imported"]
 
 IMPORTED = "imported:"
 
@@ -23,7 +27,7 @@ _LISTED = [column for column in matches.columns if not column.name.endswith(("bo
 
 
 class MatchSummary(JsonStruct, frozen=True):
-    """`black` and `white` are agent ids, or `imported:` and a name."""
+    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name."""
 
     match_id: str
     black: str
@@ -44,18 +48,18 @@ class MatchSummary(JsonStruct, frozen=True):
 
 @dataclass(frozen=True)
 class MatchFilter:
-    """`agent` is as in a `MatchSummary`. `since` and `until` bound creation, and are included."""
+    """Which matches to list. `since` and `until` bound the time of creation, and are included."""
 
     agent: str | None = None
-    result: str | None = None
-    reason: str | None = None
+    result: Outcome | None = None
+    reason: Reason | None = None
     since: int | None = None
     until: int | None = None
-    origin: str | None = None
+    origin: Source | None = None
     search: str = ""
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
-        """All but the agent's, which `list_matches` adds a seat at a time."""
+        """The SQL conditions, except the agent's, which `list_matches` adds a seat at a time."""
         if self.result:
             yield _has_result(self.result, self.agent)
         if self.reason:
@@ -71,7 +75,7 @@ class MatchFilter:
             yield _mentions(self.search)
 
 
-def _has_result(result: str, agent: str | None) -> ColumnElement[bool]:
+def _has_result(result: Outcome, agent: str | None) -> ColumnElement[bool]:
     winner, reason = matches.c.winner_mark, matches.c.reason
     black_won, white_won = winner == "B", winner == "W"
     as_black, as_white = matches.c.black == agent, matches.c.white == agent
@@ -117,13 +121,13 @@ def list_matches(
 
 
 def boards(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[str]]:
-    """A string of `B`, `W` and `.` for each row."""
+    """Each match's board: a string of `B`, `W` and `.` for each row."""
     query = select(matches.c.match_id, matches.c.board).where(matches.c.match_id.in_(match_ids))
     return {match_id: board.split("/") for match_id, board in connection.execute(query)}
 
 
 def summary(row: Row[Any] | Any) -> MatchSummary:
-    """From a row of `matches`, or a `MatchRow`."""
+    """Make a summary from a row of `matches`, or from a `MatchRow`."""
     counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
     winner = {"B": row.black, "W": row.white}.get(row.winner_mark)
     agent_id = winner if winner and ":" not in winner else None

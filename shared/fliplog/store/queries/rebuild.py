@@ -1,4 +1,4 @@
-"""What a rebuild reads and removes: the log by spans of stream ids, and the rows made from it."""
+"""The rebuild's queries: the log by spans of stream ids, and the rows projected from it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ _EVENTS = select(events.c.stream_id, events.c.partition, events.c.position, even
 
 
 class Span(NamedTuple):
-    """The ids past `after`, up to and with `last`. None leaves that end open."""
+    """A range of stream ids: past `after`, up to and including `last`. None is an open end."""
 
     after: str | None
     last: str | None
@@ -36,7 +36,7 @@ History = dict[str, tuple[int, list[str]]]
 
 
 def restore_cursors(connection: Connection) -> None:
-    """A lost cursor starts at the head, so that nothing old is announced again."""
+    """Put back any lost cursor, at the head, so that nothing old is published again."""
     ends = connection.execute(select(heads.c.partition, heads.c.position))
     insert_new(connection, cursors, [(partition, end, end) for partition, end in ends])
 
@@ -44,7 +44,7 @@ def restore_cursors(connection: Connection) -> None:
 def next_span(
     connection: Connection, after: str | None, size: int
 ) -> tuple[Span, dict[int, int], History]:
-    """Whole streams with about `size` events in all, the cursors, and the events up to those."""
+    """Read the next span of about `size` events, the cursors, and its events up to them."""
     ids = select(events.c.stream_id).where(Span(after, None).holds(events.c.stream_id))
     span = Span(after, connection.scalar(ids.order_by(events.c.stream_id).offset(size).limit(1)))
     projected = {p: at.projected for p, at in projections.progress(connection).items()}
@@ -76,7 +76,7 @@ def has_moved_on(connection: Connection, match_id: str, version: int) -> bool:
 
 
 def note_outage(connection: Connection, at: int) -> None:
-    """After an outage, projectors offer the open turns at once and clocks allow for it."""
+    """Record an outage, so that projectors offer the open turns at once and clocks allow for it."""
     insert_new(connection, outages, [(at, at, "projector")])
 
 
@@ -86,7 +86,7 @@ def key_of(row: AnyRow) -> AnyRow:
 
 
 def rows_in(connection: Connection, kind: type[Any], span: Span) -> list[Any]:
-    """The rows of a kind whose key is a match's id."""
+    """The span's rows of one kind, whose key must be a match's id."""
     table = TABLE_OF[kind]
     return list(
         map(kind._make, connection.execute(select(table).where(span.holds(table.c.match_id))))
@@ -94,7 +94,7 @@ def rows_in(connection: Connection, kind: type[Any], span: Span) -> list[Any]:
 
 
 def rows_like(connection: Connection, rows: Collection[AnyRow]) -> list[AnyRow]:
-    """What is stored under the keys of these rows."""
+    """The stored rows with the keys of these rows."""
     found: list[AnyRow] = []
     for kind, table in TABLE_OF.items():
         if keys := [key_of(row) for row in rows if type(row) is kind]:

@@ -1,4 +1,4 @@
-"""Messages that got no receipt: a count of all, and a bounded sample for operators."""
+"""Refusals, the messages that got no receipt: a count of all, and the latest samples."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,12 +9,11 @@ from fliplog.store.tables import refusals
 from fliplog.store.upsert import insert_new
 
 SAMPLES_KEPT = 100
-SAMPLE_BYTES = 256
 _LOCK = 0x726566757365
 
 
 class RefusalKind(NamedTuple):
-    """`agent_id` is empty unless the sender was authenticated, so a forger adds no kinds."""
+    """What refusals are counted by. Only an authenticated sender is named, which bounds them."""
 
     source: str
     reason: str
@@ -22,6 +21,8 @@ class RefusalKind(NamedTuple):
 
 
 class Sample(NamedTuple):
+    """The beginning of one refused message."""
+
     refused_at: int
     match_id: str | None
     sample: str
@@ -33,20 +34,20 @@ def counts(connection: Connection) -> dict[RefusalKind, int]:
     return {RefusalKind(*row[:3]): row[3] for row in connection.execute(query)}
 
 
-def _record(
+def record(
     connection: Connection,
     added: Mapping[RefusalKind, int],
     samples: Mapping[RefusalKind, Sequence[Sample]],
+    kept: int,
 ) -> None:
-    """A kind's samples are numbered by its running count, so the highest number is the total."""
+    """Add samples, and keep each kind's latest. Its highest sample number is its total count."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     for kind, count in added.items():
         of_kind = [refusals.c[name] == value for name, value in kind._asdict().items()]
-        total = count + (
-            connection.scalar(select(func.max(refusals.c.number)).where(*of_kind)) or 0
-        )
+        before = connection.scalar(select(func.max(refusals.c.number)).where(*of_kind))
+        total = (before or 0) + count
         numbered = enumerate(samples[kind], total - len(samples[kind]) + 1)
         insert_new(connection, refusals, [(*kind, number, *sample) for number, sample in numbered])
-        too_old = refusals.c.number <= total - SAMPLES_KEPT
+        too_old = refusals.c.number <= total - kept
         connection.execute(delete(refusals).where(*of_kind, too_old))

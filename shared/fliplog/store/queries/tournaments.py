@@ -17,6 +17,8 @@ _ANNULLED = select(matches.c.match_id).where(matches.c.annulled, matches.c.origi
 
 
 class TournamentSummary(JsonStruct, frozen=True):
+    """A tournament in a list."""
+
     tournament_id: str
     name: str
     format: str
@@ -40,13 +42,13 @@ def annulled(connection: Connection) -> set[str]:
 
 
 def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
-    """When each of those that are over ended."""
+    """The time at which each of these matches ended, if it has."""
     query = select(matches.c.match_id, matches.c.ended_at).where(matches.c.match_id.in_(match_ids))
     return {match_id: at for match_id, at in connection.execute(query) if at}
 
 
 def events_of(connection: Connection, tournament_id: str, after: int, most: int) -> list[str]:
-    """Its stored events past a version."""
+    """A tournament's stored events past a version."""
     ours = select(events.c.body).where(events.c.stream_id == tournament_stream(tournament_id))
     later = ours.where(events.c.version > after).order_by(events.c.version)
     return list(connection.scalars(later.limit(most)))

@@ -1,0 +1,194 @@
+"""`fliplog match`: making, finding and ending matches."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from fliplog.application.database import Database
+from fliplog.application.ids import find_match_id
+from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
+from fliplog.application.match_search import SearchTerms, current_filter, pages
+from fliplog.cli import options
+from fliplog.cli.options import JsonFlag, MatchArgument
+from fliplog.cli.running import on_database, operator
+from fliplog.cli.tournament.hints import mention_replay
+from fliplog.display.board import draw, outcome
+from fliplog.display.terminal import (
+    console,
+    json_line,
+    note,
+    print_json,
+    print_table,
+    printable,
+    shortened,
+)
+from fliplog.domain import instants
+from fliplog.domain.clock import LONGEST_MS
+from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
+from fliplog.domain.match.view import views
+from fliplog.store.queries.matches import MatchSummary
+
+app = typer.Typer()
+
+_HEADINGS = ("MATCH", "CREATED", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT")
+
+
+@app.command()
+def create(
+    black: Annotated[str, typer.Argument(help="The agent that moves first.")],
+    white: str,
+    size: options.SizeOption = 8,
+    opening: Annotated[str, typer.Option(help="Moves to start from, such as f5d6c3.")] = "",
+    per_move_ms: Annotated[
+        int | None, typer.Option(min=1, max=LONGEST_MS, help="Ten minutes, if there is no clock.")
+    ] = None,
+    initial_ms: options.InitialMs = None,
+    increment_ms: options.IncrementMs = 0,
+    max_illegal_moves: Annotated[
+        int | None, typer.Option(min=1, max=100, help="This many forfeit the match.")
+    ] = None,
+) -> None:
+    """Seat two agents, and print the match's id."""
+    clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
+    action = CreateMatch(black, white, size, opening, clock, max_illegal_moves)
+    print(on_database(lambda database: database.ledger.submit(operator(), action)).match_id)
+
+
+@app.command("list")
+def list_matches(
+    agent: options.Agent = None,
+    result: options.Result = None,
+    reason: options.Reason = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    origin: options.Origin = None,
+    search: options.Search = None,
+    limit: options.Limit = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List matches, newest first."""
+    terms = SearchTerms(agent, result, reason, since, until, origin, search)
+    on_database(lambda database: _print_list(database, terms, limit, as_json))
+
+
+@app.command()
+def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
+    """Show a match as it stands."""
+    on_database(lambda database: _print_match(database, match, as_json))
+
+
+@app.command()
+def abort(match: MatchArgument) -> None:
+    """End a match in play, with no winner."""
+    _end(match, AbortMatch(), "Aborted")
+
+
+@app.command()
+def annul(
+    match: MatchArgument,
+    reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
+) -> None:
+    """Take a result out of the standings. It stays in the log; a tournament plays it again."""
+    _end(match, AnnulMatch(reason), "Annulled")
+
+
+def _end(prefix: str, action: Action, done: str) -> None:
+
+    async def ended(database: Database) -> None:
+        match_id = await find_match_id(database.store, prefix)
+        await database.ledger.submit(operator(), action, match_id)
+        note(f"{done} {match_id}.")
+        await mention_replay(database, match_id)
+
+    on_database(ended)
+
+
+async def _print_list(
+    database: Database, terms: SearchTerms, limit: int | None, as_json: bool
+) -> None:
+    wanted = await current_filter(database.ledger, terms)
+    count = 0
+    async for page in pages(database.store, wanted, limit):
+        if as_json:
+            print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
+        else:
+            print_table(_HEADINGS, map(_row, page))
+        count += len(page)
+    if as_json:
+        print("]" if count else "[]")
+    elif not count and terms:
+        note("No matches fit.")
+    elif not count:
+        note("No matches. Make one with: fliplog match create classic greedy")
+
+
+def _row(match: MatchSummary) -> tuple[object, ...]:
+    result, discs = match.result, f"{match.piece_counts['B']}-{match.piece_counts['W']}"
+    if result is None:
+        state = "in play"
+    elif result.reason in ("aborted", "unfinished"):
+        state = result.reason
+    else:
+        state = {"B": "Black wins", "W": "White wins", None: "draw"}[result.winner_mark]
+        if result.reason != "completed":
+            state += f" ({result.reason})"
+    if match.annulled:
+        state += ", annulled"
+    return match.match_id, match.created_at[:19], match.black, match.white, match.size, discs, state
+
+
+async def _print_match(database: Database, prefix: str, as_json: bool) -> None:
+    match_id = await find_match_id(database.store, prefix)
+    (match, shown), out = await account(database.store, match_id), console()
+    if as_json:
+        print_json(shown)
+        return
+    out.print(f"Match {match_id}, created {shown.created_at}", style="bold")
+    counts = shown.piece_counts
+    out.print(
+        printable(f"Black: {shown.black} ({counts['B']})   White: {shown.white} ({counts['W']})")
+    )
+    out.print(draw(views(match)["B"], out))
+    if match.result:
+        out.print(outcome(match.result, shown.black, shown.white))
+    else:
+        out.print(f"Turn {match.turn_number}: {shown.current_player} to move.")
+    for line in _explanation(shown):
+        print(printable(line))
+
+
+def _explanation(shown: MatchAccount) -> Iterator[str]:
+    """Explain a match's ending and origin. Users' text in these lines is not escaped yet."""
+    if shown.timeout:
+        yield from _timeout(shown.timeout, shown.match_id)
+    if annulment := shown.annulment:
+        yield f"The result is annulled, by {annulment.actor} at {annulment.at}: {annulment.reason}"
+    if shown.origin == "tournament":
+        yield f"Game {shown.details['game']} of tournament {shown.details['tournamentId']}."
+    elif shown.details:
+        yield f"Origin: {shown.origin}"
+        yield from (f"  {name}: {value}" for name, value in shown.details.items())
+
+
+def _timeout(lost: Timeout, match_id: str) -> Iterator[str]:
+    due = instants.from_text(lost.deadline)
+    allowed = due - instants.from_text(lost.offered_at) - lost.credited_ms
+
+    def tried(at: str, fate: str, sent: str) -> str:
+        late = instants.from_text(at) - due
+        when = f"{late} ms late" if late > 0 else f"{-late} ms before the deadline"
+        return f"  {at}  {when}, {fate}: {shortened(sent)}"
+
+    yield f"{lost.agent_id} ran out of time on turn {lost.turn_number}:"
+    yield f"  {lost.offered_at}  offered, with {allowed} ms to move"
+    yield f"  {lost.deadline}  deadline, with {lost.credited_ms} ms credited for outages"
+    rejected = [tried(c.entered_at, f"rejected as {c.code}", c.sent) for c in lost.commands]
+    refused = [
+        tried(r.refused_at, f"refused by the {r.source} as {r.code}", r.sent) for r in lost.refusals
+    ]
+    yield from sorted(rejected + refused)
+    if not (rejected or refused):
+        yield f"  No command from {lost.agent_id} for that turn is on record."
+    if LISTED in (len(rejected), len(refused)):
+        yield f"  For the rest, run: fliplog audit commands --match {match_id} [--refused]"

@@ -1,0 +1,62 @@
+"""Recovering from a restored backup, and from a lost or leaked secret."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+
+from fliplog.application.database import Database
+from fliplog.errors import UsageError
+from fliplog.protocol.signatures import fingerprint
+from fliplog.store.contract import DatabaseLockedError
+from fliplog.store.queries import identity
+
+
+async def begin_epoch(database: Database, discard_pending: Callable[[], Awaitable[None]]) -> str:
+    """Start a new epoch after a restore, once the queue is rid of the lost history's messages."""
+    await _exclude_services(database)
+    await discard_pending()
+    # Random, since a count would repeat the epochs of the history that was lost.
+    epoch = secrets.token_hex(8)
+    await database.store.write(identity.set_epoch, epoch)
+    return epoch
+
+
+async def replace_secret(database: Database) -> str:
+    """Adopt a new secret, and return where it is. A retired secret can never come back."""
+    store, settings = database.store, database.settings
+    if settings.kafka and not settings.secret:
+        raise UsageError("Set FLIPLOG_SECRET to the new secret, as from: openssl rand -hex 32")
+    await _exclude_services(database)
+    file = settings.home.expanduser().absolute() / "secret"
+    if await store.read(identity.has_had, fingerprint(settings.server_secret(may_generate=True))):
+        if settings.secret:
+            raise UsageError(
+                "FLIPLOG_SECRET is a secret that this database has or once had. "
+                "Set it to a new one, as from: openssl rand -hex 32"
+            )
+        try:
+            # Another database may share the home folder, and still need it.
+            file.replace(file.with_suffix(".old"))
+        except OSError as error:
+            raise UsageError(f"Cannot replace {file}: {error.strerror}.") from None
+    new = fingerprint(settings.server_secret(may_generate=True))
+    await store.write(identity.replace_fingerprint, database.identity.fingerprint, new)
+    return "FLIPLOG_SECRET" if settings.secret else str(file)
+
+
+async def confirm_identity(database: Database) -> None:
+    """Raise UsageError if the log was given a new epoch or secret since it was opened."""
+    if await database.store.read(identity.find) not in (None, database.identity):
+        raise UsageError(
+            "The database was restored or replaced, or its secret was, while this service ran. "
+            "Start it again."
+        )
+
+
+async def _exclude_services(database: Database) -> None:
+    """Take the services' lock, so that none runs until the database is closed."""
+    try:
+        await database.store.acquire_lock("alone")
+    except DatabaseLockedError:
+        raise UsageError(
+            "Fliplog services are running on this database. Stop them all, and run this again."
+        ) from None

@@ -1,4 +1,4 @@
-from fliplog.audit import ranges, verify
+from fliplog.audit import verify
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores
 
@@ -11,7 +11,7 @@ async def test_several_processes_find_what_one_finds(arena, database_url, monkey
     await arena.sql(f"UPDATE matches SET board = '' WHERE match_id IN {(matches[0], matches[7])}")
     alone = await verify.verify(arena.store, arena.database.identity)
     monkeypatch.setattr(verify, "LARGE", 0)
-    monkeypatch.setattr(ranges, "EVENTS_A_RANGE", 9)
+    monkeypatch.setattr(verify, "EVENTS_A_RANGE", 9)
     shared = await verify.verify(arena.store, arena.database.identity, url=database_url)
     assert shared == alone
     assert [fault.stream_id for fault in shared.faults] == [matches[0], matches[7]]

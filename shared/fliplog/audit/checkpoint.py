@@ -24,13 +24,15 @@ _Word = Annotated[str, msgspec.Meta(pattern=r"^[!-~]{1,128}$")]
 
 
 class Head(JsonStruct, frozen=True):
+    """A partition's last position, and its running hash there."""
+
     partition: int
     position: int
     log_hash: _Word
 
 
 class Checkpoint(JsonStruct, frozen=True):
-    """`key` is an Ed25519 public key. It, the hashes and the signature are in hex."""
+    """A log's signed heads. The Ed25519 public `key`, the hashes and the signature are in hex."""
 
     format: Literal["fliplog-checkpoint-1"]
     log_id: _Word
@@ -50,7 +52,7 @@ async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoin
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
-    """In UTF-8, or the UTF-16 that some shells redirect to."""
+    """Read a checkpoint's file, in UTF-8 or the UTF-16 that some shells redirect to."""
     try:
         with path.open("rb") as file:
             saved = file.read(LARGEST_FILE)
@@ -65,7 +67,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
 def authenticate(
     checkpoint: Checkpoint, log: Identity, given: str | None, remembered: str | None, report: Report
 ) -> bool:
-    """Whether its heads bind this log. A key that is `given` outranks the database's word."""
+    """Check that a checkpoint is signed, and for this log. A `given` key outranks a stored one."""
     expected = given or remembered
     if not _is_signed(checkpoint):
         cause = "the checkpoint's signature is wrong: it was changed after it was signed"
@@ -93,7 +95,7 @@ def _is_signed(checkpoint: Checkpoint) -> bool:
 
 
 def _signed_text(checkpoint: Checkpoint) -> bytes:
-    """Lines rather than JSON, so that laying the file out again does not break it."""
+    """The signed bytes: lines rather than JSON, so that reformatting the file breaks nothing."""
     lines = [checkpoint.format, checkpoint.log_id, checkpoint.epoch, checkpoint.at, checkpoint.key]
     lines += [f"{head.partition} {head.position} {head.log_hash}" for head in checkpoint.heads]
     return "".join(f"{line}\n" for line in lines).encode()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, Report
-from fliplog.audit.streams import reading
-from fliplog.audit.verify import Progress, unwatched
+from fliplog.audit.streams import try_read
+from fliplog.audit.verify import Progress, no_progress
 from fliplog.errors import UsageError
 from fliplog.protocol.envelope import UnreadableEventError
 
@@ -16,12 +16,13 @@ LONGEST_LINE = 1 << 20
 MOST_INTERLEAVED = 10_000
 
 
-def verify_file(path: Path, prefix: str = "", progress: Progress = unwatched) -> Report:
-    """Each stream whose id begins with `prefix`: its hash chain and its game."""
+def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) -> Report:
+    """Verify the hash chain and the game of each stream whose id begins with `prefix`."""
     report = Report()
+    # No plain cache: a referee that is evicted must finish its report.
     referees: OrderedDict[str, Referee] = OrderedDict()
     for number, body in _lines(path, progress):
-        event = reading(body)
+        event = try_read(body)
         if isinstance(event, UnreadableEventError):
             if number == 1 and not body.startswith(b'{"'):
                 raise UsageError(f"{path} is not a file of event lines in UTF-8.")
@@ -43,14 +44,14 @@ def verify_file(path: Path, prefix: str = "", progress: Progress = unwatched) ->
 
 def _lines(path: Path, progress: Progress) -> Iterator[tuple[int, bytes]]:
     try:
-        size, unshown = path.stat().st_size, 0
+        size, unreported = path.stat().st_size, 0
         with path.open("rb") as file:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
                 if len(line) == LONGEST_LINE:
                     raise UsageError(f"Line {number} of {path} has over 1 MiB, so it is no event.")
-                if (unshown := unshown + len(line)) > LONGEST_LINE:
-                    progress("Games", unshown, size)
-                    unshown = 0
+                if (unreported := unreported + len(line)) > LONGEST_LINE:
+                    progress("Games", unreported, size)
+                    unreported = 0
                 if body := line.removeprefix(BOM_UTF8).strip():
                     yield number, body
     except OSError as error:

@@ -20,7 +20,7 @@ _ADVICE = (
 async def signing_key(
     store: Store, settings: Settings, may_generate: bool = True, replacing: bool = False
 ) -> Ed25519PrivateKey:
-    """The first key used becomes the log's; any other is refused, unless `replacing` it."""
+    """Load the log's key: the first one used. Any other is refused, unless `replacing` it."""
     known = None if replacing else await store.read(audit.public_key)
 
     def generate() -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fliplog.audit import claims, rulings
+from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import agent, instants
 from fliplog.domain.agent import Agent, agent_stream
@@ -17,7 +17,7 @@ from fliplog.store.rows import ReceiptRow
 
 
 class Referee:
-    """Without `receipts`, as for a file, it judges by the events alone."""
+    """Replays one stream. Without `receipts`, as for a file, it judges by the events alone."""
 
     def __init__(
         self, stream_id: str, receipts: Mapping[ReceiptKey, ReceiptRow] | None = None
@@ -45,7 +45,7 @@ class Referee:
         self.fault = self.fault or Fault(check, str(error), self.stream_id, version)
 
     def finish(self, report: Report) -> None:
-        """A command's events commit together, so a stream never ends in the middle of them."""
+        """Add the stream to the report. One that ends amid a command's events is at fault."""
         try:
             self._end_command()
         except (FaultError, *DAMAGE) as error:
@@ -53,7 +53,8 @@ class Referee:
         report.streams += 1
         if isinstance(match := self.stream.state, Match):
             report.matches += 1
-            report.in_play += not (self.fault or match.result)
+            if not (self.fault or match.result):
+                report.in_play += 1
         if self.fault:
             report.add(self.fault)
 
@@ -85,32 +86,32 @@ class Referee:
                 self._judge_other(event)
         elif self._due:
             if data != self._due[0]:
-                raise rulings.mismatch(data, self._due[0])
+                raise commands.mismatch(data, self._due[0])
             self._due = self._due[1:]
         elif self._creation and isinstance(match, Match):
-            decision = rulings.in_creation(match, data)
+            decision = commands.decide_in_creation(match, data)
             if decision.rejection or decision.events[0] != data:
-                raise rulings.objection(data, decision)
+                raise commands.fault_of(data, decision)
             self._due = decision.events[1:]
         elif isinstance(match, Match):
-            raise FaultError("referee", f"its command does not lead to {rulings.described(data)}")
+            raise FaultError("referee", f"its command does not lead to {commands.describe(data)}")
         if self._creation:
             self._creation.append(data)
 
     def _judge_action(self, match: Match, event: Envelope[Event]) -> None:
         data, receipt = event.data, self._receipts.get(self._command) if self._receipts else None
-        asked = claims.command_of(receipt) if receipt else None
-        action, decision = rulings.in_play(match, event, asked.action if asked else None)
+        asked = commands.command_of(receipt) if receipt else None
+        action, decision = commands.decide_in_play(match, event, asked.action if asked else None)
         if not decision.events or decision.events[0] != data:
-            raise rulings.objection(data, decision)
+            raise commands.fault_of(data, decision)
         self._due = decision.events[1:]
         if self._receipts is None:
             return
         receipt = self._receipt(decision.rejection.code if decision.rejection else None)
         assert asked
-        if not claims.alike(asked.action, action):
-            sent = rulings.described(asked.action)
-            raise FaultError("receipt", f"the log has {rulings.described(data)}; {sent} was sent")
+        if not commands.alike(asked.action, action):
+            sent = commands.describe(asked.action)
+            raise FaultError("receipt", f"the log has {commands.describe(data)}; {sent} was sent")
         if asked.match_id != self.stream_id or asked.turn_number not in (None, match.turn_number):
             raise FaultError("receipt", "its command was sent for another match or turn")
         deadline = data.deadline if type(data) is MatchEnded else None
@@ -118,22 +119,22 @@ class Referee:
             raise FaultError("receipt", "its command entered before the deadline had passed")
 
     def _judge_other(self, event: Envelope[Event]) -> None:
-        """Every stream needs accepted receipts. An agent's commands are decided again too."""
+        """Check that an event outside a match was accepted. An agent's is decided again too."""
         receipt, data, state = self._receipt(None), event.data, self.stream.state
         if isinstance(data, AgentEvent) and isinstance(state, Agent | None):
-            action = claims.command_of(receipt).action
+            action = commands.command_of(receipt).action
             if not (
                 isinstance(action, AgentAction)
                 and agent_stream(action.agent_id) == self.stream_id
                 and agent.decide(state, action, getattr(data, "salt", "")).events == (data,)
             ):
-                raise FaultError("receipt", f"{rulings.described(action)} does not lead to it")
+                raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
 
     def _end_command(self) -> None:
         if self.fault:
             return
         if self._due:
-            raise FaultError("referee", f"{rulings.described(self._due[0])} is missing")
+            raise FaultError("referee", f"{commands.describe(self._due[0])} is missing")
         creation, self._creation = self._creation, []
         if not creation:
             return
@@ -143,7 +144,7 @@ class Referee:
             raise FaultError("referee", "the imported game's MatchEnded is missing")
         if self._receipts is None:
             return
-        if not claims.creates(claims.command_of(self._receipt(None)), self.stream_id, creation):
+        if not commands.creates(commands.command_of(self._receipt(None)), self.stream_id, creation):
             self.stop(FaultError("receipt", "the creating command asked for another match"), 1)
 
     def _receipt(self, code: str | None) -> ReceiptRow:

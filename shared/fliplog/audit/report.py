@@ -23,7 +23,7 @@ class Fault(JsonStruct, frozen=True):
 
 
 class FaultError(Exception):
-    """The event in hand cannot be right, so nothing after it in its stream can be judged."""
+    """Raised for an event that cannot be right. Nothing after it in its stream can be judged."""
 
     def __init__(self, check: Check, cause: str) -> None:
         super().__init__(cause)
@@ -39,7 +39,7 @@ class Signer(JsonStruct, frozen=True):
 
 
 class Report(Struct, rename="camel"):
-    """Lists the first `MOST_FAULTS` faults, and counts them all."""
+    """An audit's result. It lists the first `MOST_FAULTS` faults, and counts them all."""
 
     ok: bool = True
     events: int = 0

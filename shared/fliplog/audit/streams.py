@@ -1,4 +1,4 @@
-"""A page of whole streams, held against their columns, their receipts and their projections."""
+"""Checking a page of whole streams against their columns, receipts and projections."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -22,25 +22,25 @@ from fliplog.store.queries.audit import Page
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 
-Reading = Envelope[Event] | UnreadableEventError
+EventOrError = Envelope[Event] | UnreadableEventError
 
 
 async def check_page(store: Store, page: Page, partitions: int, report: Report) -> None:
-    read = [(row, reading(row[-1])) for row in page.events]
+    read = [(row, try_read(row[-1])) for row in page.events]
     used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
     accepted = {(row[0], row[1]): ReceiptRow._make(row) for row in page.accepted}
     # A receipt commits with its events and never changes, so a later moment will do for these.
     others = used - accepted.keys()
-    behind = accepted | await store.read(receipts.find, others) if others else accepted
+    by_command = accepted | await store.read(receipts.find, others) if others else accepted
     rows, ends = dict(page.rows), {}
     for stream_id, group in groupby(read, lambda each: each[0][0]):
         partition = partition_of(stream_id, partitions)
         row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
         events = list(group)
-        referee = _check_stream(events, behind, partition, projected, row, report)
+        referee = _check_stream(events, by_command, partition, projected, row, report)
         if not referee.fault and isinstance(referee.stream.state, Tournament):
             sound = [event for _, event in events if isinstance(event, Envelope)]
-            await check_tournament(store, sound, behind, report)
+            await check_tournament(store, sound, by_command, report)
         ends[stream_id] = None if referee.fault else referee.stream.version
     for match_id, row in rows.items():
         report.add(Fault("projection", "it has a board but no events", match_id, row.version))
@@ -48,7 +48,7 @@ async def check_page(store: Store, page: Page, partitions: int, report: Report) 
     report.events += len(read)
 
 
-def reading(body: bytes | str) -> Reading:
+def try_read(body: bytes | str) -> EventOrError:
     try:
         return read_event(body)
     except UnreadableEventError as error:
@@ -59,15 +59,15 @@ def reading(body: bytes | str) -> Reading:
 
 
 def _check_stream(
-    events: Sequence[tuple[Any, Reading]],
-    behind: Mapping[ReceiptKey, ReceiptRow],
+    events: Sequence[tuple[Any, EventOrError]],
+    by_command: Mapping[ReceiptKey, ReceiptRow],
     home: int,
     projected: int,
     row: MatchRow | None,
     report: Report,
 ) -> Referee:
-    referee, reached, due = Referee(events[0][0][0], behind), 0, 0
-    shown, shown_version = None, row.version if row else 0
+    referee, reached, due = Referee(events[0][0][0], by_command), 0, 0
+    at_row, row_version = None, row.version if row else 0
     for (stream_id, version, kind, partition, position, body), event in events:
         if isinstance(event, UnreadableEventError):
             referee.stop(event, referee.stream.version + 1)
@@ -86,26 +86,26 @@ def _check_stream(
         reached = position
         if position <= projected:
             due = version
-        if version == shown_version:
-            shown = referee.stream
+        if version == row_version:
+            at_row = referee.stream
     referee.finish(report)
     if not referee.fault and (row or isinstance(referee.stream.state, Match)):
-        cause_of_row = _row_fault(row, shown, home, due)
+        cause_of_row = _row_fault(row, at_row, home, due)
         if cause_of_row:
-            report.add(Fault("projection", cause_of_row, referee.stream_id, shown_version or due))
+            report.add(Fault("projection", cause_of_row, referee.stream_id, row_version or due))
     return referee
 
 
-def _row_fault(row: MatchRow | None, shown: Stream | None, partition: int, due: int) -> str | None:
-    """`shown` is the replay at the row's version; `due` is the version that the cursor passed."""
+def _row_fault(row: MatchRow | None, at_row: Stream | None, partition: int, due: int) -> str | None:
+    """Compare a board with `at_row`, the replay at its version. The projector has passed `due`."""
     if row is None:
         return "its board and views are missing" if due else None
-    if shown is None or not isinstance(shown.state, Match):
+    if at_row is None or not isinstance(at_row.state, Match):
         return "its board is of a version that the log does not have"
     if row.version < due:
         return f"its board is stale: version {due} has been projected"
     try:
-        replayed = match_row(row.match_id, partition, shown, shown.state)
+        replayed = match_row(row.match_id, partition, at_row, at_row.state)
     except DAMAGE as error:
         return f"no board can be made of it: {error}"
     wrong = [name for name, a, b in zip(row._fields, row, replayed, strict=True) if a != b]
@@ -113,7 +113,7 @@ def _row_fault(row: MatchRow | None, shown: Stream | None, partition: int, due: 
 
 
 def _check_unused(unused: list[ReceiptRow], ends: Mapping[str, int | None], report: Report) -> None:
-    """One fault for each match with such receipts, unless its stream has been faulted already."""
+    """Report accepted receipts with no events: once a match, unless it has a fault already."""
     for match_id, group in groupby(sorted(unused, key=itemgetter(2, 7, 1)), itemgetter(2)):
         if (end := ends.get(match_id, 0)) is not None:
             first, *more = group

@@ -1,10 +1,10 @@
-"""Directing a tournament again: each of its commands, against its matches as the log has them."""
+"""Verifying a tournament: each command is decided again, against its matches in the log."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from fliplog.audit import claims, rulings
+from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
@@ -36,7 +36,7 @@ async def check_tournament(
     receipts: Mapping[ReceiptKey, ReceiptRow],
     report: Report,
 ) -> None:
-    """For a whole stream whose chain and receipts are sound. It stops at the first fault."""
+    """Check a whole stream whose chain and receipts are sound, stopping at the first fault."""
     terms, stream_id = events[0].data, events[0].stream_id
     assert isinstance(terms, TournamentCreated)
     players = dict.fromkeys(map(agent_stream, (*terms.entrants, *QUALIFYING_BOTS)), 1)
@@ -49,7 +49,7 @@ async def check_tournament(
         matches = await read_bodies(store, dict.fromkeys(named, 1))
         for event in some:
             try:
-                command = claims.command_of(receipts[event.actor, event.command_id])
+                command = commands.command_of(receipts[event.actor, event.command_id])
                 if dispatch.subject(command) != stream_id:
                     raise FaultError("receipt", "its command was sent for another tournament")
                 states = {stream_id: state, **_as_they_were(event.data, agents, matches)}
@@ -62,7 +62,7 @@ async def check_tournament(
 
 
 def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> dispatch.States:
-    """A revocation or an annulment may be later than the event, unless the event rests on it."""
+    """The states that an event was decided on, without later revocations and annulments."""
     if isinstance(data, GameEnded | GameVoided) and data.match_id:
         match = fold(matches.get(data.match_id, ())).state
         if isinstance(match, Match) and isinstance(data, GameEnded):
@@ -85,12 +85,12 @@ def _decide(states: dispatch.States, command: Command) -> Decision:
     action = command.action
     if isinstance(action, TournamentAction | CreateTournament):
         return dispatch.HANDLERS[type(action)].decide(action, dispatch.Context(command, states))
-    raise FaultError("receipt", f"{rulings.described(action)} does not lead to it")
+    raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
 
 
 def _judge(data: Event, decision: Decision, matches: Bodies) -> None:
-    if decision.rejection or not claims.alike(decision.events[0], data):
-        raise rulings.objection(data, decision)
+    if decision.rejection or not commands.alike(decision.events[0], data):
+        raise commands.fault_of(data, decision)
     if isinstance(data, GameStarted):
         due = [event for _, event in decision.elsewhere]
         stored = [read_event(body).data for body in matches.get(data.match_id, ())[: len(due)]]

@@ -1,30 +1,36 @@
 """Verifying a database. It only reads, in short transactions, and holds one page at a time."""
 
-from collections.abc import Callable
+import asyncio
+import os
+from collections import deque
+from collections.abc import AsyncIterator, Callable
 
-from fliplog.audit import claims
-from fliplog.audit.chains import check_partition
-from fliplog.audit.checkpoint import Checkpoint, authenticate
-from fliplog.audit.ranges import check_ranges
-from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.audit.streams import check_page, events_gone, reading
+from fliplog.audit import commands
+from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
+from fliplog.audit.report import Check, Fault, FaultError, Report
+from fliplog.audit.streams import check_page, events_gone, try_read
 from fliplog.audit.tournaments import matches_of
 from fliplog.domain import dispatch
 from fliplog.ledger.streams import read_bodies
-from fliplog.protocol.envelope import Envelope
+from fliplog.protocol.envelope import FIRST_LOG_HASH, Envelope, body_hash, log_hash
+from fliplog.runtime.process import process_pool, tune_gc
+from fliplog.store.connection import connect
 from fliplog.store.contract import Store
 from fliplog.store.queries import audit
+from fliplog.store.queries.audit import Tip
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
 LARGE = 200_000
+EVENTS_A_RANGE = 50_000
+MOST_WORKERS = 4
 
 Progress = Callable[[str, int, int], None]
-"""Told a stage's name, how much more of it is done, and its total."""
+"""A callback that is told a stage's name, how much more of it is done, and its total."""
 
 
-def unwatched(stage: str, more: int, total: int) -> None:
+def no_progress(stage: str, more: int, total: int) -> None:
     """The `Progress` of an audit that nobody watches."""
 
 
@@ -34,12 +40,12 @@ async def verify(
     stream_id: str | None = None,
     checkpoint: Checkpoint | None = None,
     public_key: str | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
     url: str | None = None,
 ) -> Report:
-    """The whole log, or one stream: a match, or a tournament with all its matches.
+    """Verify the whole log, or one stream: a match, or a tournament with all its matches.
 
-    A checkpoint is always held against every partition. Given the store's `url`, a large log is
+    A checkpoint is always checked against every partition. Given the store's `url`, a large log is
     refereed on several cores.
     """
     report, signed = Report(), {}
@@ -53,24 +59,18 @@ async def verify(
         for lost in sorted({*range(log.partitions), *signed} - tips.keys()):
             report.add(Fault("position", "the partition has no head", partition=lost))
         for number, tip in tips.items():
-            await check_partition(
-                store,
-                number,
-                tip,
-                signed.get(number),
-                report,
-                lambda n: progress("Hashes", n, total),
-            )
+            async for count in _check_partition(store, number, tip, signed.get(number), report):
+                progress("Hashes", count, total)
     if stream_id is not None:
         page = await store.read(audit.one_stream, stream_id)
         await check_page(store, page, log.partitions, report)
-        games = matches_of(reading(row[-1]) for row in page.events)
+        games = matches_of(try_read(row[-1]) for row in page.events)
         for match_id in games:
             page = await store.read(audit.one_stream, match_id)
             await check_page(store, page, log.partitions, report)
             progress("Games", 1, len(games))
     else:
-        async for part in check_ranges(store, log.partitions, url if total > LARGE else None):
+        async for part in _check_ranges(store, log.partitions, url if total > LARGE else None):
             report.include(part)
             progress("Games", part.events, total)
         await _check_matchless_receipts(store, report)
@@ -78,13 +78,13 @@ async def verify(
 
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:
-    """What was accepted for no match must still be in the stream that it is about."""
+    """Check that each accepted command for no match still has events in its own stream."""
     after: ReceiptKey | None = ("", "")
     while after:
         found, after = await store.read(audit.matchless_receipts, after)
         about = {receipt: subject for receipt in found if (subject := _subject(receipt, report))}
         bodies = await read_bodies(store, dict.fromkeys(about.values(), 1))
-        events = (reading(body) for stream in bodies.values() for body in stream)
+        events = (try_read(body) for stream in bodies.values() for body in stream)
         used = {(e.actor, e.command_id) for e in events if isinstance(e, Envelope)}
         for receipt, subject in about.items():
             if (receipt.agent_id, receipt.command_id) not in used:
@@ -93,7 +93,108 @@ async def _check_matchless_receipts(store: Store, report: Report) -> None:
 
 def _subject(receipt: ReceiptRow, report: Report) -> str:
     try:
-        return dispatch.subject(claims.command_of(receipt))
+        return dispatch.subject(commands.command_of(receipt))
     except FaultError as error:
         report.add(Fault("receipt", f"{receipt.agent_id}'s command {receipt.command_id}: {error}"))
         return ""
+
+
+async def _check_partition(
+    store: Store, partition: int, tip: Tip, signed: Head | None, report: Report
+) -> AsyncIterator[int]:
+    """Check a partition for gaps and against its running hash, yielding each page's length.
+
+    After a fault it goes on from the stored hash, so that each fault is named once.
+    """
+
+    def fault(check: Check, cause: str, position: int) -> None:
+        report.add(Fault(check, cause, partition=partition, position=position))
+
+    reached, running = 0, FIRST_LOG_HASH
+    promised, then = signed.position if signed else 0, FIRST_LOG_HASH
+    while page := await store.read(audit.links, partition, reached, tip.position):
+        for position, stream_id, version, body, stored in page:
+            if position != reached + 1:
+                fault("position", _missing(reached + 1, position - 1), reached + 1)
+            elif log_hash(running, body_hash(body)) != stored:
+                cause = "the event does not have the hash that the log recorded for it"
+                report.add(Fault("hash", cause, stream_id, version, partition, position))
+            reached, running = position, stored
+            if position == promised:
+                then = stored
+        yield len(page)
+    if reached < tip.position:
+        fault("position", f"the tail is cut: {_missing(reached + 1, tip.position)}", reached + 1)
+    elif running != tip.log_hash:
+        fault("hash", "the head's hash is not that of its last event", reached)
+    if tip.last_event > tip.position:
+        fault("position", f"events go on past the head, to {tip.last_event}", tip.position + 1)
+    if tip.projected > tip.position:
+        fault("position", f"the head went back: {tip.projected} was projected", tip.position + 1)
+    if promised > reached:
+        fault("checkpoint", f"the checkpoint goes on to position {promised}", reached + 1)
+    elif signed and then.hex() != signed.log_hash:
+        fault("checkpoint", "history up to here is not what the checkpoint signed", promised)
+
+
+def _missing(first: int, last: int) -> str:
+    if first == last:
+        return f"position {first} is missing"
+    return f"positions {first} to {last} are missing"
+
+
+async def _check_ranges(store: Store, partitions: int, url: str | None) -> AsyncIterator[Report]:
+    """Referee all streams, yielding a report for each range of ids. With `url`, in parallel."""
+    if url is None:
+        async for after, until in _ranges(store):
+            yield await _check_range(store, partitions, after, until)
+        return
+    count = min(os.cpu_count() or 1, MOST_WORKERS)
+    under_way: deque[asyncio.Future[Report]] = deque()
+    workers = process_pool(count)
+    try:
+        async for bounds in _ranges(store):
+            under_way.append(
+                asyncio.wrap_future(
+                    workers.submit(_check_range_in_worker, url, partitions, *bounds)
+                )
+            )
+            if len(under_way) > 2 * count:
+                yield await under_way.popleft()
+        for report in under_way:
+            yield await report
+    finally:
+        workers.shutdown(cancel_futures=True)
+
+
+async def _ranges(store: Store) -> AsyncIterator[tuple[str | None, str | None]]:
+    after = None
+    while until := await store.read(audit.boundary, after, EVENTS_A_RANGE):
+        yield after, until
+        after = until
+    yield after, None
+
+
+async def _check_range(
+    store: Store, partitions: int, after: str | None, until: str | None
+) -> Report:
+    report = Report()
+    while True:
+        page = await store.read(audit.streams_after, after, until)
+        await check_page(store, page, partitions, report)
+        if (after := page.last) == until:
+            return report
+
+
+def _check_range_in_worker(
+    url: str, partitions: int, after: str | None, until: str | None
+) -> Report:
+    async def checked() -> Report:
+        store = connect(url)
+        try:
+            return await _check_range(store, partitions, after, until)
+        finally:
+            await store.close()
+
+    tune_gc()
+    return asyncio.run(checked())

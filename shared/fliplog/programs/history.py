@@ -14,6 +14,8 @@ from fliplog.rules import Board, IllegalMoveError, Mark, Square
 
 
 class Move(NamedTuple):
+    """A disc that was placed: whose, and where."""
+
     mark: Mark
     square: Square
 

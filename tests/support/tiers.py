@@ -12,7 +12,7 @@ from tests.support import outside
 SIGNS = {
     "postgres": {"postgres", "private_postgres"},
     "kafka": {"kafka", "private_kafka"},
-    "server": {"server", "Service"},
+    "server": {"server", "Service", "running"},
     "command_line": {"fliplog", "on_terminal", "PROGRAM"},
 }
 

@@ -99,7 +99,7 @@ async def test_a_damaged_stream_is_reported_and_its_rows_are_kept(arena):
 @both_stores
 async def test_a_rebuild_killed_beside_live_play_does_no_harm(arena, fliplog_home):
     one_stream_at_a_time = (
-        "from fliplog.projector import rebuilding; rebuilding.SPAN_EVENTS = 0\n"
+        "from fliplog.projections import rebuild; rebuild.SPAN_EVENTS = 0\n"
         "from fliplog.cli.main import main; main()"
     )
     for _ in range(40):

@@ -6,8 +6,9 @@ from aiokafka.partitioner import DefaultPartitioner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fliplog.domain.commands import Command
-from fliplog.protocol.commands import UnreadableError, json_text, read_command
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import Command, Malformed, Move, Seek
+from fliplog.protocol.commands import UnreadableError, json_text, read_command, read_stored_command
 from fliplog.protocol.partitions import partition_of
 from fliplog.protocol.signatures import sign, verify
 
@@ -43,6 +44,7 @@ def test_a_key_goes_to_the_partition_that_kafka_would_choose(key, count):
         (None, "empty"),
         (b"hello", "not_json"),
         (b"null", "not_json"),
+        (b'{"commandId": "1", "agentId": "a", "action": {"type": "resign", "x": NaN}}', "not_json"),
         (b'{"a": "\xff"}', "not_utf8"),
         (b'{"a": "\0"}', "nul"),
         (b"[" * 8000, "too_deep"),
@@ -71,3 +73,45 @@ def test_any_fields_give_a_command_or_a_refusal(fields):
     else:
         assert isinstance(command, Command)
         assert "\0" not in f"{command.match_id}{getattr(command.action, 'problem', '')}"
+
+
+def command_text(action, rest=', "matchId": "m"'):
+    return f'{{"commandId": "c", "agentId": "a", "action": {action}{rest}}}'
+
+
+@pytest.mark.parametrize(
+    ("action", "meaning"),
+    [
+        ('{"type": "move", "row": 2, "col": 3, "note": "NaN", "eval": 1e999}', Move(2, 3)),
+        ('{"type": "move", "row": -0, "col": 1' + "0" * 40 + "}", Move(0, 10**40)),
+        ('{"type": "move", "row": "x", "row": 2, "col": 3}', Move(2, 3)),
+        ('{"type": "move", "row": 2.0, "col": 3}', None),
+        ('{"type": "move", "row": "2", "col": 3}', None),
+        ('{"type": "move", "row": true, "col": 3}', None),
+        ('{"row": 2, "col": 3}', None),
+        ('{"type": "timeOut"}', None),
+    ],
+)
+def test_an_action_is_read_strictly_and_its_receipt_reads_the_same(action, meaning):
+    text = command_text(action)
+    command = read_command(text)
+    if meaning:
+        assert command.action == meaning and read_stored_command(text) == command
+    else:
+        assert isinstance(command.action, Malformed)
+
+
+@pytest.mark.parametrize(
+    ("terms", "meaning"),
+    [
+        ('"opponent": null, "clock": {"initialMs": 5}', Seek(clock=Clock(initial_ms=5))),
+        ('"size": null', None),
+        ('"size": 7', None),
+        ('"clock": {"per_move_ms": 5}', None),
+        ('"clock": {"perMoveMs": 5, "incrementMs": 1}', None),
+        ('"opponent": "@clock"', None),
+    ],
+)
+def test_a_seek_is_read_strictly(terms, meaning):
+    action = read_command(command_text(f'{{"type": "seek", {terms}}}', "")).action
+    assert action == meaning if meaning else isinstance(action, Malformed)

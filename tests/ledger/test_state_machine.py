@@ -1,0 +1,139 @@
+"""A seeded state machine: every kind of command, from few agents, under few commandIds.
+
+Agents' commands come in batches that are large enough for lanes. Operators' come through another
+ledger at the same time. Some commands fit the state that the log has, and the rest collide.
+"""
+
+import asyncio
+from random import Random
+from typing import get_args
+
+import pytest
+
+from fliplog.audit.verify import verify
+from fliplog.command.matchmaker import Matchmaker
+from fliplog.command.service import LANE, Intake
+from fliplog.domain import commands as c
+from fliplog.domain.clock import Clock
+from fliplog.domain.events import TournamentCreated
+from fliplog.ledger.batch import trusted
+from fliplog.projections.follow import catch_up
+from fliplog.queue.contract import Message
+from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.wallclock import now
+from tests.support.arena import RESIGN, SECRET, move
+
+ROUNDS = 30
+PLAYERS = ("alice", "bob", "op")
+OPPONENTS = (*PLAYERS, "greedy", "spare-0", "nobody")
+HASTY = Clock(per_move_ms=1)
+
+
+class Machine:
+    def __init__(self, arena, seed):
+        self.arena, self.chance, self.round = arena, Random(seed), 0
+        self.pick = self.chance.choice
+        self.intake = Intake(arena.ledger, MemoryQueue(8), "1", SECRET, Matchmaker(arena.ledger))
+        self.operators = arena.another_ledger()
+        self.matches, self.seeks, self.tournaments = {}, {}, {}
+        self.accepted = set()
+
+    async def step(self):
+        await self._look()
+        queued = [self._queued() for _ in range(3 * LANE)]
+        orders = [self._order(self.pick(self._actions())) for _ in range(LANE)]
+        _, outcomes = await asyncio.gather(
+            self.intake.handle(queued), self.operators.execute(orders)
+        )
+        for order, outcome in zip(orders, outcomes, strict=True):
+            assert outcome.receipt.code != "internal", order
+            if not outcome.receipt.code:
+                self.accepted.add(type(order.command.action))
+        if self.chance.random() < 0.7:
+            await catch_up(self.arena.store)
+        self.round += 1
+
+    async def _look(self):
+        ids = [id_ for (id_,) in await self.arena.sql("SELECT DISTINCT stream_id FROM events")]
+        streams = await self.arena.another_ledger().streams.fresh(ids)
+        for stream_id, stream in sorted(streams.items()):
+            kind, _, name = stream_id.rpartition(":")
+            found = {"": self.matches, "seek": self.seeks, "tournament": self.tournaments}
+            found.get(kind, {})[name] = stream.state
+
+    def _command_id(self):
+        """The pool slides, so that each round has both used and unused ids."""
+        return f"k{40 * self.round + self.chance.randrange(80)}"
+
+    def _one_of(self, states, is_live):
+        live = [id_ for id_, state in states.items() if is_live(state)]
+        return self.pick(live if live and self.chance.random() < 0.7 else [*states, "nothing"])
+
+    def _match(self):
+        return self._one_of(self.matches, lambda match: match.to_move)
+
+    def _queued(self):
+        sender, match_id, turn = self.pick(PLAYERS), self._match(), self.pick([None] * 9 + [0])
+        action = move(self.chance.randrange(-1, 5), self.chance.randrange(4))
+        match, roll = self.matches.get(match_id), self.chance.random()
+        if roll < 0.08:
+            match_id, action = None, {"type": "seek", "size": 4}
+            action["opponent"] = self.pick([None, *OPPONENTS])
+        elif roll < 0.12:
+            action = self.pick([RESIGN, {"type": "abortMatch"}, move("2", 3)])
+        elif roll < 0.7 and match and match.to_move and match.players[match.to_move] in PLAYERS:
+            sender = match.players[match.to_move]
+            action = move(*self.pick(match.board.legal_moves(match.to_move)))
+        sent = self.arena.entry(sender, match_id, action, turn, self._command_id())
+        return Message(match_id or sender, sent.signed, {"signature": sent.signature}, now())
+
+    def _actions(self):
+        pick, spare = self.pick, f"spare-{self.chance.randrange(20)}"
+        seats = pick(OPPONENTS), pick(OPPONENTS)
+        terms = TournamentCreated("", "roundRobin", seats, 2, 4, HASTY, (), False, 2, (), None)
+        one, two = (self._one_of(self.seeks, lambda seek: seek.status == "open") for _ in "12")
+        return [
+            c.CreateMatch(*seats, 4, pick(["", "b1", "z9"]), pick([None, HASTY]), pick([None, 2])),
+            c.CreateMatch(pick(PLAYERS), "greedy", 4),
+            c.ImportMatch(f"game{self.chance.randrange(9)}", "Ann", "Ben", pick(["b1", "a1"]), 4),
+            *(c.TimeOut(), c.TimeOut(), c.AbortMatch(), c.AnnulMatch("Why not")),
+            *(c.RegisterAgent(spare), c.RotateKey(spare), c.RevokeAgent(spare)),
+            *(c.Seek(size=6), c.CancelSeek(one), c.ExpireSeek(one), c.PairSeeks(one, two)),
+            c.CreateTournament(terms),
+            *self._tournament_actions(),
+        ]
+
+    def _tournament_actions(self):
+        id_, game = self._one_of(self.tournaments, lambda state: not state.ended), self.pick([1, 2])
+        state = self.tournaments.get(id_)
+        seats = state.schedule.fixture(game)[:2] if state else ("alice", "bob")
+        played = state.live.get(game, self._match()) if state else "nothing"
+        usual = [c.StartGame(id_, game, *seats), c.RecordGame(id_, game, played)] * 2
+        rare = [c.CancelTournament(id_)] if self.chance.random() < 0.3 else []
+        return [*usual, c.FinishTournament(id_), *rare]
+
+    def _order(self, action):
+        actor = self.pick([*PLAYERS, "op", "@cli:test", "@cli:test"])
+        match_id = self._match() if isinstance(action, c.MatchAction) else None
+        # A minute ahead, so that a hasty clock has run out even after the credit for outages.
+        return trusted(actor, action, now() + 60_000, match_id, None, self._command_id())
+
+
+@pytest.mark.parametrize(
+    ("database_url", "seed"), [("sqlite", 1), ("postgres", 2)], indirect=["database_url"]
+)
+async def test_no_mix_of_commands_makes_the_ledger_fail_or_the_audit_object(arena, seed):
+    await arena.add("op", "operator")
+    machine = Machine(arena, seed)
+    for _ in range(ROUNDS):
+        await machine.step()
+
+    codes = {code for (code,) in await arena.sql("SELECT DISTINCT code FROM receipts")}
+    assert "internal" not in codes
+    assert {None, "malformed", "forbidden", "no_flips", "match_over", "seek_closed"} <= codes
+    sent = {type(action) for _ in range(50) for action in machine._actions()}
+    assert sent == set(get_args(c.Action)) - {c.Move, c.Resign, c.Malformed, c.Failed}
+    await catch_up(arena.store)
+    report = await verify(arena.store, arena.database.identity)
+    assert report.faults == []
+    assert len(machine.accepted) >= len(sent) - 3, "too few commands fit the state to test much"

@@ -26,6 +26,7 @@ LARGE = 200_000
 EVENTS_A_RANGE = 50_000
 MOST_WORKERS = 4
 
+_Bounds = tuple[str | None, str | None]
 Progress = Callable[[str, int, int], None]
 """A callback that is told a stage's name, how much more of it is done, and its total."""
 
@@ -146,19 +147,16 @@ def _missing(first: int, last: int) -> str:
 async def _check_ranges(store: Store, partitions: int, url: str | None) -> AsyncIterator[Report]:
     """Referee all streams, yielding a report for each range of ids. With `url`, in parallel."""
     if url is None:
-        async for after, until in _ranges(store):
-            yield await _check_range(store, partitions, after, until)
+        async for bounds in _ranges(store):
+            yield await _check_range(store, partitions, bounds)
         return
     count = min(os.cpu_count() or 1, MOST_WORKERS)
     under_way: deque[asyncio.Future[Report]] = deque()
     workers = process_pool(count)
     try:
         async for bounds in _ranges(store):
-            under_way.append(
-                asyncio.wrap_future(
-                    workers.submit(_check_range_in_worker, url, partitions, *bounds)
-                )
-            )
+            job = workers.submit(_check_range_in_worker, url, partitions, bounds)
+            under_way.append(asyncio.wrap_future(job))
             if len(under_way) > 2 * count:
                 yield await under_way.popleft()
         for report in under_way:
@@ -167,7 +165,7 @@ async def _check_ranges(store: Store, partitions: int, url: str | None) -> Async
         workers.shutdown(cancel_futures=True)
 
 
-async def _ranges(store: Store) -> AsyncIterator[tuple[str | None, str | None]]:
+async def _ranges(store: Store) -> AsyncIterator[_Bounds]:
     after = None
     while until := await store.read(audit.boundary, after, EVENTS_A_RANGE):
         yield after, until
@@ -175,10 +173,8 @@ async def _ranges(store: Store) -> AsyncIterator[tuple[str | None, str | None]]:
     yield after, None
 
 
-async def _check_range(
-    store: Store, partitions: int, after: str | None, until: str | None
-) -> Report:
-    report = Report()
+async def _check_range(store: Store, partitions: int, bounds: _Bounds) -> Report:
+    report, (after, until) = Report(), bounds
     while True:
         page = await store.read(audit.streams_after, after, until)
         await check_page(store, page, partitions, report)
@@ -186,13 +182,11 @@ async def _check_range(
             return report
 
 
-def _check_range_in_worker(
-    url: str, partitions: int, after: str | None, until: str | None
-) -> Report:
+def _check_range_in_worker(url: str, partitions: int, bounds: _Bounds) -> Report:
     async def checked() -> Report:
         store = connect(url)
         try:
-            return await _check_range(store, partitions, after, until)
+            return await _check_range(store, partitions, bounds)
         finally:
             await store.close()
 

@@ -56,7 +56,8 @@ class Board(Struct, frozen=True, gc=False):
 
     def at(self, square: tuple[int, int]) -> Mark | None:
         """The disc on a square; None where it is empty or off the board."""
-        bit = self._bit(square)
+        (row, col), size = square, self.size
+        bit = 1 << (row * size + col) if 0 <= row < size and 0 <= col < size else 0
         return "B" if self.black & bit else "W" if self.white & bit else None
 
     def count(self, mark: Mark) -> int:
@@ -108,11 +109,6 @@ class Board(Struct, frozen=True, gc=False):
         if mark == "B":
             return Board(size, self.black | bits, self.white & ~bits)
         return Board(size, self.black & ~bits, self.white | bits)
-
-    def _bit(self, square: tuple[int, int]) -> int:
-        row, col = square
-        size = self.size
-        return 1 << (row * size + col) if 0 <= row < size and 0 <= col < size else 0
 
 
 @lru_cache(maxsize=16_384)

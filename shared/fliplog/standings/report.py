@@ -6,7 +6,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Verdict
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
-from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
+from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
 from fliplog.standings.table import Standing, counted, never_moved, standings
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
@@ -39,7 +39,7 @@ class TournamentReport(JsonStruct, frozen=True):
     tournament_id: str
     name: str
     format: Format
-    status: str
+    status: TournamentStatus
     created_at: str
     entrants: Sequence[str]
     games: int

@@ -36,6 +36,4 @@ def _csv(*rows: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -49,13 +49,12 @@ def games(lines: Iterator[Line]) -> Iterator[Parsed]:
     columns = find_columns(header, _HEADINGS)
     # In our own export the spaces around a name belong to it.
     exact = "winnerMark" in header and f"{delimiter} " not in first
-    count = 0
-    for number, row in _rows(lines, delimiter, padded=not exact):
+    rows = _rows(lines, delimiter, padded=not exact)
+    kept = ((number, row) for number, row in rows if isinstance(row, str) or _is_game(row, keys))
+    for count, (number, row) in enumerate(kept, 1):
         if isinstance(row, str):
-            count += 1
             yield Parsed(f"game {count}, line {number}", problem=row)
-        elif _is_game(row, keys):
-            count += 1
+        else:
             cells = row if exact else [cell.strip() for cell in row]
             yield try_game(f"game {count}, line {number}", partial(_record, cells, columns, keys))
 

@@ -61,9 +61,8 @@ def _continues(game: str, text: str) -> bool:
     except GameError:
         return False
     restarts = any(ply.square and ply in played for ply in following[:4])
-    return (
-        bool(following) and not restarts and int(numbered[1]) - 1 in (len(played), len(played) / 2)
-    )
+    is_next = int(numbered[1]) - 1 in (len(played), len(played) / 2)
+    return bool(following) and not restarts and is_next
 
 
 def _record(text: str) -> Record:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from fliplog.domain.events import DiscPlaced, Reason
 from fliplog.records.writing.game import Game, Ply, one_line, square_of
-from fliplog.rules import Board, Mark, Square
+from fliplog.rules import Board, Mark
+from fliplog.rules.bitboard import grid
 from fliplog.rules.notation import diagram
 
 _GGF_DISCS = str.maketrans("BW.", "*O-")
@@ -80,10 +81,5 @@ def _sgf_result(game: Game) -> str:
 
 
 def _discs(board: Board, mark: Mark) -> str:
-    squares = "".join(
-        f"[{Square(row, col)}]"
-        for row, cells in enumerate(board.rows())
-        for col, cell in enumerate(cells)
-        if cell == mark
-    )
+    squares = "".join(f"[{square}]" for square in grid(board.size).listed(board.sides(mark)[0]))
     return f"A{mark}{squares}" if squares else ""

@@ -15,6 +15,8 @@ def csv_line(cells: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
     text = "" if value is None else str(value)
     if not isinstance(value, int | float) and _GUARDED.match(text):
         text = "'" + text

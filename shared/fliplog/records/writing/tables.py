@@ -22,7 +22,7 @@ def write_match(game: Game) -> str:
             *(game.setup.size, game.start_text, game.moves),
             *(winner and game.name(winner), winner, end and end.reason, *discs),
             *map(game.details.get, ("date", "event", "site", "round", "gameId")),
-            *(game.created_at, _flag(game.annulled), "imported" if game.imported else "played"),
+            *(game.created_at, game.annulled, "imported" if game.imported else "played"),
         )
     )
 
@@ -37,9 +37,5 @@ def write_moves(game: Game) -> str:
         charged_ms = None if game.imported else placed.charged_ms
         who = (game.match_id, number, mark, game.name(mark))
         what = (square_of(placed), placed.row, placed.col, flipped)
-        lines.append(csv_line((*who, *what, *discs.values(), charged_ms, _flag(placed.opening))))
+        lines.append(csv_line((*who, *what, *discs.values(), charged_ms, placed.opening)))
     return "".join(lines)
-
-
-def _flag(value: bool) -> str:
-    return "true" if value else "false"

@@ -1,6 +1,8 @@
 import asyncio
 import hashlib
+from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -9,12 +11,23 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
 from fliplog.application.refusals import RefusalRecorder
-from fliplog.errors import UsageError
-from fliplog.store import schema, tables
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.store import tables
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.queries import identity, refusals
-from fliplog.store.rows import Append, NewEvent, ReceiptRow
+from fliplog.store.queries import identity, projections, refusals
+from fliplog.store.rows import (
+    Advance,
+    AgentRow,
+    Append,
+    MatchRow,
+    NewEvent,
+    Projection,
+    ReceiptRow,
+    SeekRow,
+    TournamentRow,
+    TurnRow,
+)
 from tests.support.arena import both_stores, on_postgres
 
 
@@ -32,7 +45,7 @@ def receipt(command_id):
 @both_stores
 async def test_the_migrations_make_the_tables_in_the_code(arena):
     def differences(connection):
-        head = ScriptDirectory.from_config(schema.alembic_config(connection)).get_current_head()
+        head = ScriptDirectory(Path(__file__).parents[2] / "migrations").get_current_head()
         return head, compare_metadata(MigrationContext.configure(connection), tables.metadata)
 
     assert await arena.store.read(differences) == (tables.REVISION, [])
@@ -151,3 +164,89 @@ async def test_any_text_in_a_batch_is_stored_as_it_is(arena, texts):
     assert await arena.store.append(Append({}, [], rows))
     stored = "SELECT message FROM receipts WHERE agent_id = 'alice' ORDER BY command_id"
     assert [text for (text,) in await arena.sql(stored)] == texts
+
+
+@on_postgres
+async def test_append_sql_is_the_function_that_the_migrations_leave(arena):
+    definitions = "SELECT pg_get_functiondef(oid) FROM pg_proc WHERE proname = 'fliplog_append'"
+    [migrated] = await arena.sql(definitions)
+    await arena.sql("DROP FUNCTION fliplog_append")
+    await arena.sql((files("fliplog.store.postgres") / "append.sql").read_text())
+    assert await arena.sql(definitions) == [migrated]
+
+
+def projection(starts, label, closed=()):
+    """A row of every kind, which `label` marks, and a step of one from each start."""
+    match = MatchRow(
+        "m", 1, "a", "b", 8, "played", 1, 1, 0, 2, 2, None, None, None, False, label, "", ""
+    )
+    others = [
+        AgentRow("a", label, True, 1),
+        SeekRow("s", "a", label),
+        TournamentRow("t", label, "swiss", 2, "running", 1),
+    ]
+    advances = [Advance(partition, start, start + 1, start) for partition, start in starts.items()]
+    return Projection(advances, [match], [TurnRow(label, 1, "a", 0, 5, 9, None)], closed, others)
+
+
+async def projected_rows(arena):
+    names = [table.name for table in projections.TABLE_OF.values()]
+    return {tuple(row) for name in names for row in await arena.sql(f"SELECT * FROM {name}")}
+
+
+@both_stores
+async def test_a_projection_is_stored_with_its_cursors_or_not_at_all(arena):
+    async def holds(batch, position):
+        cursors = await arena.store.read(projections.progress)
+        assert [cursors[p][1:] for p in (1, 2)] == [(position, position - 1)] * 2
+        assert await projected_rows(arena) == {*batch.matches, *batch.opened, *batch.others}
+
+    first, second = projection({1: 0, 2: 0}, "first"), projection({1: 1, 2: 1}, "next", ["first"])
+    assert await arena.store.project(first)
+    await holds(first, 1)
+    for stale_or_missing in ({1: 1, 2: 0}, {1: 1, 99: 0}):
+        assert not await arena.store.project(projection(stale_or_missing, "late", ["first"]))
+        await holds(first, 1)
+    assert await arena.store.project(second)
+    await holds(second, 2)
+
+
+@both_stores
+async def test_one_of_several_racing_projectors_wins_each_step(arena):
+    for start in range(10):
+        rivals = [
+            projection(dict.fromkeys(order, start), f"{start} {order}")
+            for order in ((1, 2), (2, 1), (2, 3))
+        ]
+        await arena.sql(f"UPDATE cursors SET projected = {start}")
+        stored = await asyncio.gather(*map(arena.store.project, rivals))
+        assert stored.count(True) == 1
+        assert await arena.sql("SELECT board FROM matches") == [
+            (rivals[stored.index(True)].matches[0].board,)
+        ]
+
+
+@on_postgres
+@pytest.mark.parametrize(
+    ("statement", "error"),
+    [
+        ("SELECT pg_sleep(60)", TimeoutError),
+        ("SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(60)", UnavailableError),
+        ("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(60)", UnavailableError),
+    ],
+    ids=["cancelled", "failed", "lost"],
+)
+async def test_a_connection_is_reused_only_after_success(arena, statement, error):
+    async def backend():
+        [(pid,)] = await arena.store._fetch("SELECT pg_backend_pid()")
+        return pid
+
+    seen = set()
+    for _ in range(7):  # More than the pool holds, so a slot that leaked would show.
+        pid = await backend()
+        assert pid == await backend() and pid not in seen
+        seen.add(pid)
+        with pytest.raises(error):
+            await asyncio.wait_for(
+                arena.store._fetch(statement), 0.05 if error is TimeoutError else 30
+            )

@@ -1,4 +1,4 @@
-"""What the services may expect of either store."""
+"""The interface that both stores implement."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
@@ -16,7 +16,7 @@ LockMode = Literal["alone", "shared"]
 
 
 class DatabaseLockedError(UsageError):
-    """Other services hold the database in a way that leaves no room for ours."""
+    """Other services hold the database's lock in a conflicting mode."""
 
     def __init__(self, wanted: LockMode) -> None:
         super().__init__(
@@ -28,7 +28,7 @@ class DatabaseLockedError(UsageError):
 
 
 class Store(Protocol):
-    """Every method raises UnavailableError when the database does not serve us."""
+    """The event log and its projections. In an outage any method raises UnavailableError."""
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a query. All its statements see the database as of one moment."""
@@ -37,7 +37,7 @@ class Store(Protocol):
         """Run a query in a transaction, which an exception rolls back."""
 
     async def append(self, batch: Append) -> bool:
-        """False, with nothing written, if a stream has moved on or a receipt exists already."""
+        """Append events and receipts, or nothing: False on a stale version or a known receipt."""
 
     async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
         """The id and body of each stream's events from a version on, in order within a stream."""
@@ -49,15 +49,15 @@ class Store(Protocol):
         """For matches at these turn numbers: the latest turn offered, and when that first was."""
 
     async def project(self, batch: Projection) -> bool:
-        """Store rows together with their cursors. False if another projector moved one first."""
+        """Store rows with their cursors, or nothing: False if another projector moved a cursor."""
 
     async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
-        """Move on to `at` those of these heartbeats that are from `since` or later; how many."""
+        """Advance to `at` the heartbeats that date from `since` or later, and count them."""
 
-    async def acquire_lock(self, tenancy: LockMode) -> bool:
-        """Take the services' lock; False if we hold it still. Raises OccupiedError."""
+    async def acquire_lock(self, mode: LockMode) -> bool:
+        """Take the services' lock; False if we hold it still. Raises DatabaseLockedError."""
 
     async def wait_for_append(self, seconds: float) -> None:
-        """Return early if events may have been appended since the last call. For one caller."""
+        """Wait until events may have been appended since the last call. For one caller only."""
 
     async def close(self) -> None: ...

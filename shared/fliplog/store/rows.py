@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it, in bulk. Fields are in their table's order."""
+"""The rows and batches that the store reads and writes. Fields are in their table's order."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class NewEvent(NamedTuple):
-    """An event on its way in. The append gives it a position and a `log_hash`."""
+    """An event to append. The append gives it a position and a `log_hash`."""
 
     partition: int
     stream_id: str
@@ -18,6 +18,8 @@ class NewEvent(NamedTuple):
 
 
 class LoggedEvent(NamedTuple):
+    """An event as read from the log."""
+
     partition: int
     position: int
     stream_id: str
@@ -27,7 +29,7 @@ class LoggedEvent(NamedTuple):
 
 
 class ReceiptRow(NamedTuple):
-    """`code` is None for an accepted command; `sent` is the command as it was sent."""
+    """A command's receipt. `code` is None if it was accepted; `sent` is its text."""
 
     agent_id: str
     command_id: str
@@ -41,7 +43,7 @@ class ReceiptRow(NamedTuple):
 
 
 class Append(Struct, frozen=True):
-    """To be written whole, and only if each stream in `versions` still has that version."""
+    """A batch to append atomically, if each stream in `versions` still has that version."""
 
     versions: Mapping[str, int]
     events: Sequence[NewEvent]
@@ -49,6 +51,8 @@ class Append(Struct, frozen=True):
 
 
 class AgentRow(NamedTuple):
+    """A registered agent."""
+
     agent_id: str
     role: str
     revoked: bool
@@ -56,12 +60,16 @@ class AgentRow(NamedTuple):
 
 
 class SeekRow(NamedTuple):
+    """A seek, open or closed."""
+
     seek_id: str
     agent_id: str
     status: str
 
 
 class TournamentRow(NamedTuple):
+    """A tournament's summary."""
+
     tournament_id: str
     name: str
     format: str
@@ -74,6 +82,8 @@ OtherRow = AgentRow | SeekRow | TournamentRow
 
 
 class MatchRow(NamedTuple):
+    """A match's summary, its board, and each player's view as JSON."""
+
     match_id: str
     partition: int
     black: str
@@ -107,7 +117,7 @@ class TurnRow(NamedTuple):
 
 
 class Advance(NamedTuple):
-    """A cursor's step, and how far the feed had come before it."""
+    """A cursor's step, and how far its partition was published before it."""
 
     partition: int
     start: int
@@ -116,7 +126,7 @@ class Advance(NamedTuple):
 
 
 class Projection(Struct, frozen=True):
-    """What a stretch of the log does to the projections."""
+    """The changes that some events make to the projections. No two rows share a key."""
 
     advances: Sequence[Advance]
     matches: Sequence[MatchRow]

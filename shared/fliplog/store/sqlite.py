@@ -5,7 +5,6 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, create_engine
@@ -20,7 +19,7 @@ from fliplog.store.queries import projections
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
 _READERS = 2
-_PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
+_TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 _STALE = """
@@ -43,6 +42,8 @@ WHERE match_id IN (SELECT value FROM json_each(?))
 
 
 class SqliteStore:
+    """A `Store` in one file, with one thread that writes and two that read."""
+
     def __init__(self, path: str) -> None:
         self._path = path
         self._engine = create_engine(
@@ -86,17 +87,17 @@ class SqliteStore:
         values = service, json.dumps(list(partitions)), since, at
         return await self.write(lambda c: _driver(c).execute(_RENEW, values).rowcount)
 
-    async def acquire_lock(self, tenancy: LockMode) -> bool:
-        """An open transaction on an empty side file: a lock that ends with its process."""
+    async def acquire_lock(self, mode: LockMode) -> bool:
+        """Lock by an open transaction on an empty side file, which ends with the process."""
         if self._lock:
             return False
         lock = sqlite3.connect(f"{self._path}.lock", timeout=0, isolation_level=None)
         try:
-            lock.execute("BEGIN EXCLUSIVE" if tenancy == "alone" else "BEGIN")
+            lock.execute("BEGIN EXCLUSIVE" if mode == "alone" else "BEGIN")
             lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
         except sqlite3.OperationalError:
             lock.close()
-            raise DatabaseLockedError(tenancy) from None
+            raise DatabaseLockedError(mode) from None
         self._lock = lock
         return True
 
@@ -121,21 +122,21 @@ class SqliteStore:
         return connection
 
     async def _run(self, on: ThreadPoolExecutor, begin: str, work: Callable[[Connection], T]) -> T:
+        def transact() -> T:
+            with self._engine.begin() as connection:
+                _driver(connection).execute(begin)
+                return work(connection)
+
         try:
-            return await asyncio.wrap_future(on.submit(partial(self._transact, begin, work)))
+            return await asyncio.wrap_future(on.submit(transact))
         except (DBAPIError, sqlite3.DatabaseError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             name = getattr(cause, "sqlite_errorname", "")
-            if name.startswith(_PASSING):
+            if name.startswith(_TRANSIENT):
                 raise UnavailableError(f"SQLite is unavailable ({cause})") from error
             if name.startswith(_UNUSABLE):
                 raise UsageError(f"Cannot use the database {self._path}: {cause}.") from error
             raise
-
-    def _transact(self, begin: str, work: Callable[[Connection], T]) -> T:
-        with self._engine.begin() as connection:
-            _driver(connection).execute(begin)
-            return work(connection)
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

@@ -35,7 +35,7 @@ def _required(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-# The truth. The database refuses to change or remove a row of `events` or `receipts`.
+# The log. The database refuses to change or remove a row of `events` or `receipts`.
 
 meta = Table("meta", metadata, _key("name", Id), _required("value", Text))
 
@@ -149,7 +149,7 @@ matches = Table(
     ),
 )
 
-# The running system's own notes.
+# The services' working state.
 
 turns = Table(
     "turns",

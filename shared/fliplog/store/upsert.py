@@ -1,30 +1,24 @@
 """INSERT … ON CONFLICT, which both stores spell alike but SQLAlchemy builds apart."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 
-def upsert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Insert whole rows, replacing those with the same key."""
-    _insert(connection, table, rows, replacing=True)
-
-
-def insert_new(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Insert whole rows, leaving those with the same key as they are."""
-    _insert(connection, table, rows, replacing=False)
-
-
-def _insert(
-    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], replacing: bool
+def upsert(
+    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], replacing: bool = True
 ) -> None:
+    """Insert whole rows. One with the same key is replaced, or without `replacing` kept."""
     if rows:
         names = table.columns.keys()
         statement = _statement(connection.dialect.name, table, replacing)
         connection.execute(statement, [dict(zip(names, row, strict=True)) for row in rows])
+
+
+insert_new = partial(upsert, replacing=False)
 
 
 @cache

@@ -1,31 +1,90 @@
-"""The statements that every move passes through on Postgres. A batch travels as arrays."""
+"""The raw SQL that every move passes through on Postgres."""
 
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import count
+from typing import Any
 
+import msgspec
 from sqlalchemy import Table
+from sqlalchemy.dialects import postgresql
 
 from fliplog.store import tables
-from fliplog.store.postgres.arrays import Arrays
 
-SEEN = Arrays("text", "int")
+_SEPARATOR = "\x1f"
+_encode = msgspec.json.Encoder().encode
+
+
+class Arrays:
+    """Encodes rows of these SQL types as one array for each column, for `unnest`.
+
+    The driver asks of every element whether it is a nested array, which costs more than Postgres
+    takes to store it. So numbers travel as an array's text, texts as one string to be split, and a
+    column of NULLs as an empty array, which `unnest` pads.
+    """
+
+    def __init__(self, *types: str) -> None:
+        self._types = types
+
+    def parameters(self, numbers: Iterator[int]) -> str:
+        return ", ".join(_parameter(kind, numbers) for kind in self._types)
+
+    def arrays(self, rows: Collection[tuple[Any, ...]]) -> list[object]:
+        columns = zip(*rows, strict=True) if rows else [()] * len(self._types)
+        values: list[object] = []
+        for kind, column in zip(self._types, columns, strict=True):
+            if kind == "text":
+                values += _texts(column)
+            elif kind == "bytea":
+                values.append(column)
+            else:
+                values.append(f"{{{_encode(column)[1:-1].decode()}}}")
+        return values
+
+
+def _parameter(kind: str, numbers: Iterator[int]) -> str:
+    if kind == "text":
+        joined = f"string_to_array(${next(numbers)}, chr({ord(_SEPARATOR)}))"
+        return f"coalesce({joined}, ${next(numbers)}::text[])"
+    cast = "" if kind == "bytea" else "::text"
+    return f"${next(numbers)}{cast}::{kind}[]"
+
+
+def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:
+    """One string where splitting it gives the column back, and else the column itself."""
+    try:
+        joined = _SEPARATOR.join(column)
+    except TypeError:
+        return None, column if column.count(None) < len(column) else ()
+    if joined and joined.count(_SEPARATOR) == len(column) - 1:
+        return joined, ()
+    return None, column
+
+
+@cache
+def columns_of(table: Table) -> Arrays:
+    dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
+    return Arrays(*(column.type.compile(dialect).split()[0].lower() for column in table.columns))
+
+
+VERSION = Arrays("text", "int")
 EVENT = Arrays("smallint", "text", "int", "text", "text", "bytea")
-STEP = Arrays("smallint", "bigint", "bigint", "bigint")
-RECEIPT, MATCH, TURN = map(Arrays.of, (tables.receipts, tables.matches, tables.turns))
+ADVANCE = Arrays("smallint", "bigint", "bigint", "bigint")
+RECEIPT = columns_of(tables.receipts)
 
 CHANNEL = "fliplog_appended"
 NOTIFY = f"NOTIFY {CHANNEL}"
 
 _SERVICES_LOCK = 0x666C69706C6F67
-MIGRATION_LOCK = _SERVICES_LOCK + 1
-OCCUPY = {
+TRY_LOCK = {
     "alone": f"SELECT pg_try_advisory_lock({_SERVICES_LOCK})",
     "shared": f"SELECT pg_try_advisory_lock_shared({_SERVICES_LOCK})",
 }
 
-# The function is in migrations/versions/0001_append.sql.
+# The function is in append.sql, beside this file.
 _numbers = count(1)
 APPEND = (
-    f"SELECT fliplog_append({', '.join(a.parameters(_numbers) for a in (SEEN, EVENT, RECEIPT))})"
+    f"SELECT fliplog_append({', '.join(a.parameters(_numbers) for a in (VERSION, EVENT, RECEIPT))})"
 )
 
 STREAMS = """
@@ -54,30 +113,31 @@ WHERE service = $1 AND partition = ANY($2::smallint[]) AND beat_at BETWEEN $3 AN
 """
 
 
-def _upsert(table: Table, arrays: str) -> str:
-    """Insert or replace the rows of those partitions whose cursor `moved`."""
-    names = table.columns.keys()
+@cache
+def project(*changed: Table) -> str:
+    """The statement that stores a projection batch, whole or not at all.
+
+    It takes the number of cursors, the closed turns' ids, these tables' rows and the cursors'
+    advances. It names only the tables that change, so that a move pays nothing for the others.
+    """
+    numbers = count(3)
+    upserts = "".join(f"saved_{table.name} AS ({_upsert(table, numbers)})," for table in changed)
     return f"""
-    INSERT INTO {table.name} ({", ".join(names)})
-    SELECT * FROM unnest({arrays}) AS fresh ({", ".join(names)})
-    WHERE partition = ANY(ARRAY(SELECT partition FROM moved))
-    ON CONFLICT (match_id) DO UPDATE SET {", ".join(f"{n} = excluded.{n}" for n in names[1:])}
+    WITH closed AS (DELETE FROM turns WHERE match_id = ANY($2::text[])), {upserts}
+    moved AS (
+        UPDATE cursors c SET projected = finish, published = greatest(c.published, step.published)
+        FROM unnest({ADVANCE.parameters(numbers)}) AS step (partition, start, finish, published)
+        WHERE c.partition = step.partition AND projected = start RETURNING 1
+    )
+    -- Plain SQL has no RAISE: this divides by zero, and so rolls back, unless every cursor moved.
+    SELECT 1 / (count(*) / $1) FROM moved
     """
 
 
-_numbers = count(1)
-PROJECT = f"""
-WITH moved AS (
-    UPDATE cursors SET projected = step.finish, published = greatest(published, step.fed)
-    FROM unnest({STEP.parameters(_numbers)}) AS step (partition, start, finish, fed)
-    WHERE cursors.partition = step.partition AND cursors.projected = step.start
-    RETURNING cursors.partition
-),
-saved AS ({_upsert(tables.matches, MATCH.parameters(_numbers))}),
-opened AS ({_upsert(tables.turns, TURN.parameters(_numbers))}),
-closed AS (
-    DELETE FROM turns WHERE match_id = ANY(${next(_numbers)}::text[])
-    AND partition = ANY(ARRAY(SELECT partition FROM moved))
-)
-SELECT count(*) FROM moved
-"""
+def _upsert(table: Table, numbers: Iterator[int]) -> str:
+    key, *rest = table.columns.keys()
+    return f"""
+    INSERT INTO {table.name} ({key}, {", ".join(rest)})
+    SELECT * FROM unnest({columns_of(table).parameters(numbers)})
+    ON CONFLICT ({key}) DO UPDATE SET {", ".join(f"{n} = excluded.{n}" for n in rest)}
+    """

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 import asyncpg
+from cachetools import FIFOCache
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -15,7 +16,7 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
-from fliplog.store.queries import projections
+from fliplog.store.queries.projections import rows_by_table
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
 # A frozen or vanished writer must not hold a head row for ever.
@@ -33,9 +34,8 @@ _SESSION = {
 }
 # The hot statements are planned once, perhaps while the tables are still empty.
 _HOT_SESSION = {**_SESSION, "plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
-# SQLSTATE classes that may pass: connection, transaction, login, database, resources, operator.
-_PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
-_MOST_OFFERS = 50_000
+# Transient SQLSTATE classes: connection, transaction, login, database, resources, operator.
+_TRANSIENT = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
 _FAILURES = (
     OSError,
     DBAPIError,
@@ -45,8 +45,12 @@ _FAILURES = (
     asyncpg.InternalClientError,
 )
 
+_Purpose = Literal["lock", "listener"]
+
 
 class PostgresStore:
+    """A `Store` with one pool for SQLAlchemy's queries and one for the hot statements."""
+
     def __init__(self, dsn: str) -> None:
         self._dsn = dsn
         self._engine = create_async_engine(
@@ -57,21 +61,23 @@ class PostgresStore:
             pool_timeout=10,
         )
         self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
+        # Not asyncpg's pool, whose every release starts a task: `SELECT 1` took 127 µs of our CPU
+        # through it (186 with its reset query), and 66 through this list.
         self._idle: list[asyncpg.Connection] = []
         self._hot_slots = asyncio.Semaphore(6)
-        self._standing: dict[str, asyncpg.Connection] = {}
+        self._dedicated: dict[_Purpose, asyncpg.Connection] = {}
         self._alone = False
-        self._offered: dict[str, tuple[int, int]] = {}
+        self._offered: FIFOCache[str, tuple[int, int]] = FIFOCache(50_000)
         self._appended = asyncio.Event()
         self._unannounced = False
         self._announcer: asyncio.Task[None] | None = None
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        async with self._reaching(), self._snapshots.connect() as connection:
+        async with _translating_errors(), self._snapshots.connect() as connection:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        async with self._reaching(), self._engine.begin() as connection:
+        async with _translating_errors(), self._engine.begin() as connection:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def append(self, batch: Append) -> bool:
@@ -80,7 +86,7 @@ class PostgresStore:
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
         [(written,)] = await self._fetch(
             sql.APPEND,
-            *sql.SEEN.arrays(batch.versions.items()),
+            *sql.VERSION.arrays(batch.versions.items()),
             *sql.EVENT.arrays(events),
             *sql.RECEIPT.arrays(receipts),
         )
@@ -96,7 +102,7 @@ class PostgresStore:
         return list(map(LoggedEvent._make, rows))
 
     async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
-        """A first offer never changes, so those that this process has stored need no asking."""
+        """Read offers, from memory if this process stored them: a first offer never changes."""
         found, unknown = {}, []
         for match_id, turn_number in turn_numbers.items():
             offer = self._offered.get(match_id)
@@ -108,36 +114,38 @@ class PostgresStore:
         return found | {match_id: (turn_number, at) for match_id, turn_number, at in rows}
 
     async def project(self, batch: Projection) -> bool:
-        if batch.others:
-            return await self.write(projections.save, batch)
-        [(moved,)] = await self._fetch(
-            sql.PROJECT,
-            *sql.STEP.arrays(batch.advances),
-            *sql.MATCH.arrays(batch.matches),
-            *sql.TURN.arrays(batch.opened),
-            batch.closed,
-        )
-        if moved < len(batch.advances):
+        changed = rows_by_table([*batch.matches, *batch.opened, *batch.others])
+        values: list[object] = [len(batch.advances), batch.closed]
+        for table, rows in changed.items():
+            values += sql.columns_of(table).arrays(rows)
+        # Cursors are taken in order, so two projectors cannot deadlock.
+        values += sql.ADVANCE.arrays(sorted(batch.advances))
+        try:
+            await self._fetch(sql.project(*changed), *values)
+        except asyncpg.DivisionByZeroError:
             return False
         if self._alone:
-            self._remember(batch)
+            for turn in batch.opened:
+                self._offered[turn.match_id] = turn.turn_number, turn.offered_at
+            for match_id in batch.closed:
+                self._offered.pop(match_id, None)
         return True
 
     async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
         return len(await self._fetch(sql.RENEW, service, list(partitions), since, at))
 
-    async def acquire_lock(self, tenancy: LockMode) -> bool:
-        if self._stands("lock"):
+    async def acquire_lock(self, mode: LockMode) -> bool:
+        if self._is_open("lock"):
             return False
-        async with self._reaching(), self._stand("lock") as connection:
-            if not await connection.fetchval(sql.OCCUPY[tenancy]):
-                raise DatabaseLockedError(tenancy)
-        self._alone = tenancy == "alone"
+        async with self._dedicate("lock") as connection:
+            if not await connection.fetchval(sql.TRY_LOCK[mode]):
+                raise DatabaseLockedError(mode)
+        self._alone = mode == "alone"
         return True
 
     async def wait_for_append(self, seconds: float) -> None:
-        if not self._stands("listener"):
-            async with self._reaching(), self._stand("listener") as connection:
+        if not self._is_open("listener"):
+            async with self._dedicate("listener") as connection:
                 await connection.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
             self._appended.set()
         await wait_for_event(self._appended, seconds)
@@ -146,18 +154,11 @@ class PostgresStore:
     async def close(self) -> None:
         if self._announcer:
             await asyncio.wait([self._announcer], timeout=1)
-        for connection in (*self._idle, *self._standing.values()):
+        for connection in (*self._idle, *self._dedicated.values()):
             with suppress(*_FAILURES):
                 await connection.close(timeout=1)
-        self._idle, self._standing = [], {}
+        self._idle, self._dedicated = [], {}
         await self._engine.dispose()
-
-    def _remember(self, batch: Projection) -> None:
-        if len(self._offered) > _MOST_OFFERS:
-            self._offered.clear()
-        self._offered |= {t.match_id: (t.turn_number, t.offered_at) for t in batch.opened}
-        for match_id in batch.closed:
-            self._offered.pop(match_id, None)
 
     def _announce(self) -> None:
         """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
@@ -175,6 +176,7 @@ class PostgresStore:
                 await self._fetch(sql.NOTIFY)
 
     async def _fetch(self, statement: str, *args: object) -> list[Any]:
+        """Run a hot statement. A connection that fails or is cancelled is never used again."""
         async with self._hot_slots:
             connection = self._idle.pop() if self._idle else None
             try:
@@ -189,19 +191,20 @@ class PostgresStore:
             self._idle.append(connection)
             return rows
 
-    def _stands(self, purpose: str) -> bool:
-        return purpose in self._standing and not self._standing[purpose].is_closed()
+    def _is_open(self, purpose: _Purpose) -> bool:
+        return purpose in self._dedicated and not self._dedicated[purpose].is_closed()
 
     @asynccontextmanager
-    async def _stand(self, purpose: str) -> AsyncIterator[asyncpg.Connection]:
-        """A new connection to set up for a lasting purpose."""
-        connection = await self._connect(_SESSION)
-        try:
-            yield connection
-        except BaseException:
-            connection.terminate()
-            raise
-        self._standing[purpose] = connection
+    async def _dedicate(self, purpose: _Purpose) -> AsyncIterator[asyncpg.Connection]:
+        """Open a connection outside the pools, and keep it if the block succeeds."""
+        async with _translating_errors():
+            connection = await self._connect(_SESSION)
+            try:
+                yield connection
+            except BaseException:
+                connection.terminate()
+                raise
+        self._dedicated[purpose] = connection
 
     async def _connect(self, session: dict[str, str]) -> asyncpg.Connection:
         try:
@@ -212,13 +215,14 @@ class PostgresStore:
         except ValueError as error:
             raise UsageError(f"FLIPLOG_DATABASE_URL cannot be used: {error}") from None
 
-    @asynccontextmanager
-    async def _reaching(self) -> AsyncIterator[None]:
-        try:
-            yield
-        except _FAILURES as error:
-            _translate(error)
-            raise
+
+@asynccontextmanager
+async def _translating_errors() -> AsyncIterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        _translate(error)
+        raise
 
 
 def _translate(error: BaseException) -> None:
@@ -229,5 +233,5 @@ def _translate(error: BaseException) -> None:
     state, words = getattr(cause, "sqlstate", None), str(cause) or type(cause).__name__
     if state == "42501":
         raise UsageError(f"The database role may not do this: {words}") from error
-    if state is None or state.startswith(_PASSING):
+    if state is None or state.startswith(_TRANSIENT):
         raise UnavailableError(f"Postgres is unavailable ({words})") from error

@@ -1,9 +1,9 @@
-"""Writing projections, and the cursors that say how far they and the feed have come."""
+"""Writing projections, and the cursors of how far the log is projected and published."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, delete, select, update
+from sqlalchemy import Connection, Table, delete, select, update
 
 from fliplog.store import tables
 from fliplog.store.rows import AgentRow, MatchRow, Projection, SeekRow, TournamentRow, TurnRow
@@ -18,21 +18,16 @@ TABLE_OF: dict[type[Any], Table] = {
     TurnRow: turns,
 }
 
-_ADVANCE = (
-    update(cursors)
-    .where(cursors.c.partition == bindparam("of"))
-    .values(projected=bindparam("to_project"), published=bindparam("to_publish"))
-)
-
 
 class Progress(NamedTuple):
+    """The position that each stage has reached in a partition."""
+
     appended: int
     projected: int
     published: int
 
 
 def progress(connection: Connection) -> dict[int, Progress]:
-    """For each partition, the position that each stage has reached."""
     query = select(
         heads.c.partition, heads.c.position, cursors.c.projected, cursors.c.published
     ).join(cursors, cursors.c.partition == heads.c.partition)
@@ -40,29 +35,33 @@ def progress(connection: Connection) -> dict[int, Progress]:
 
 
 def lock_cursors(connection: Connection, partitions: Collection[int]) -> dict[int, int]:
-    """How far these partitions are projected. No projector moves them until we commit."""
+    """Lock these partitions' cursors until the commit, and return how far each is projected."""
     query = select(cursors.c.partition, cursors.c.projected).order_by(cursors.c.partition)
     locked = connection.execute(query.where(cursors.c.partition.in_(partitions)).with_for_update())
     return dict(locked.all())
 
 
 def save(connection: Connection, batch: Projection) -> bool:
+    """`Store.project` on SQLite."""
     starts = {step.partition: step.start for step in batch.advances}
     if lock_cursors(connection, list(starts)) != starts:
         return False
-    connection.execute(
-        _ADVANCE,
-        [{"of": p, "to_project": end, "to_publish": fed} for p, _, end, fed in batch.advances],
-    )
+    upsert(connection, cursors, [(s.partition, s.end, s.published) for s in batch.advances])
     replace_rows(connection, [*batch.matches, *batch.opened, *batch.others])
     if batch.closed:
         connection.execute(delete(turns).where(turns.c.match_id.in_(batch.closed)))
     return True
 
 
+def rows_by_table(rows: Sequence[tuple[Any, ...]]) -> dict[Table, list[tuple[Any, ...]]]:
+    """Group projection rows by their table, leaving out the tables that have none."""
+    grouped = {table: [r for r in rows if type(r) is kind] for kind, table in TABLE_OF.items()}
+    return {table: found for table, found in grouped.items() if found}
+
+
 def replace_rows(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
-    for kind, table in TABLE_OF.items():
-        upsert(connection, table, [row for row in rows if type(row) is kind])
+    for table, found in rows_by_table(rows).items():
+        upsert(connection, table, found)
 
 
 def mark_published(connection: Connection, positions: Mapping[int, int]) -> None:

@@ -39,5 +39,5 @@ def of_agents(connection: Connection, agent_ids: Collection[str]) -> list[TurnRo
 
 
 def overdue(connection: Connection, by: int) -> list[TurnRow]:
-    """The turns whose time would have run out, if nothing were credited."""
+    """The turns whose allowance ran out before `by`, not counting credit for outages."""
     return list(map(TurnRow._make, connection.execute(_OVERDUE, {"by": by})))

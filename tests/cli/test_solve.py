@@ -1,6 +1,7 @@
 import re
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -65,7 +66,11 @@ def test_a_file_with_nothing_to_solve_is_refused(file, cause):
 def test_a_hopeless_position_is_announced_and_ctrl_c_stops_it(tmp_path):
     (tmp_path / "early").write_text("f5d6")
     command = [*PROGRAM, "solve", tmp_path / "early"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as solving:
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as solving:
         try:
             assert "58 empty squares" in solving.stderr.readline()
             solving.send_signal(signal.SIGINT)

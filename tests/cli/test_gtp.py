@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from fliplog.cli.gtp.session import Session
+from fliplog.cli.gtp.session import GtpEngine
 from fliplog.programs.gtp import Gtp
 from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program
@@ -13,7 +13,7 @@ BLACK_MUST_PASS = "d3c3b3b2f5a3a1c1"
 
 
 def session_after(moves):
-    session = Session("greedy", 10, print)
+    session = GtpEngine("greedy", 10, print)
     for mark, square in History.starting(Board.start()).then(*parse_transcript(moves)).moves:
         assert session.answer(f"play {mark} {square}") == "= "
     return session
@@ -75,7 +75,7 @@ def test_a_finished_game_is_scored_and_can_be_taken_back():
 def test_the_controllers_clock_shortens_thinking(monkeypatch):
     given = []
     monkeypatch.setattr("fliplog.engine.bots.choose_move", lambda *args: given.append(args[3]))
-    session = Session("classic", 1000, print)
+    session = GtpEngine("classic", 1000, print)
     for command in ("time_settings 16 0 0", "time_left b 2 10", "time_settings 0 1 0"):
         session.answer(command)
         session.answer("reg_genmove b")

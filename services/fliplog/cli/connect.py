@@ -1,10 +1,12 @@
 """`fliplog connect`: an existing program plays as an agent, from its owner's machine."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+import os
+import shutil
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from fliplog.cli.options import SizeOption
 from fliplog.display.terminal import note, printable
 from fliplog.errors import UsageError
 
@@ -16,24 +18,19 @@ if TYPE_CHECKING:
     from fliplog.protocol.messages import Turn
 
 MOST_FAILURES_IN_A_ROW = 3
-
-
-class Protocol(StrEnum):
-    JSONL = "jsonl"
-    GTP = "gtp"
-    NBOARD = "nboard"
-    LAB = "lab"
+# Spelled again here, since importing the programs would slow down every command.
+ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
 
 
 def connect(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program.")],
-    protocol: Annotated[Protocol, typer.Option(help="What the program speaks.")],
+    protocol: Annotated[ProtocolName, typer.Option(help="What the program speaks.")],
     opponent: Annotated[str | None, typer.Option(help="Seek this agent or house bot.")] = None,
     seek: Annotated[bool, typer.Option("--seek", help="Seek a match with anyone.")] = False,
     games: Annotated[
         int | None, typer.Option(min=1, help="Stop after this many; 1 by default when seeking.")
     ] = None,
-    size: Annotated[int, typer.Option(help="The board to seek: even, 4 to 26.")] = 8,
+    size: SizeOption = 8,
     url: Annotated[str | None, typer.Option(help="The server; FLIPLOG_URL by default.")] = None,
     depth: Annotated[
         int | None, typer.Option(min=1, max=60, help="An NBoard engine's depth; 8 by default.")
@@ -44,27 +41,24 @@ def connect(
 ) -> None:
     """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
     import asyncio
-    import shutil
 
     from fliplog.client.transport import seek_terms
     from fliplog.programs.nboard import DEFAULT_DEPTH
     from fliplog.programs.process import Program
     from fliplog.programs.seat import Entrant
-    from fliplog.rules import SIZES
+    from fliplog.runtime.process import until_signalled
 
-    if size not in SIZES:
-        raise typer.BadParameter("it must be even, from 4 to 26", param_hint="--size")
-    if protocol is Protocol.NBOARD and size != 8:
+    if protocol == "nboard" and size != 8:
         raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")
-    if protocol is not Protocol.NBOARD and depth:
+    if protocol != "nboard" and depth:
         raise typer.BadParameter("only NBoard takes a depth", param_hint="--depth")
     if not shutil.which(name := command[0]):
         hint = f" Did you mean ./{name}?" if shutil.which(f"./{name}") else ""
         raise UsageError(f"Cannot run {name}: it is not found, or not executable.{hint}")
-    entrant = Entrant(Program(command), protocol.value, depth or DEFAULT_DEPTH, max_think_ms)
+    entrant = Entrant(Program(command), protocol, depth or DEFAULT_DEPTH, max_think_ms)
     terms = seek_terms(opponent, size, None, None) if seek or opponent else None
     tally = _Tally(seeking=terms is not None)
-    asyncio.run(_play(entrant, url, terms, games or (1 if terms else None), tally))
+    asyncio.run(until_signalled(_play(entrant, url, terms, games or (1 if terms else None), tally)))
     if tally.failed:
         raise typer.Exit(1)
 
@@ -94,30 +88,21 @@ async def _play(
     entrant: "Entrant", url: str | None, terms: "Seek | None", games: int | None, tally: _Tally
 ) -> None:
     import asyncio
-    import os
 
     from fliplog.client import connecting
     from fliplog.client.session import Session
     from fliplog.programs.hosting import host
-    from fliplog.runtime.process import on_signals
     from fliplog.runtime.settings import load_settings
 
-    async def play() -> None:
-        async with connecting.connect(url or load_settings().url) as session:
-            assert isinstance(session, Session)
-            note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
-            await host(
-                session,
-                entrant,
-                thinking=asyncio.Semaphore(os.cpu_count() or 1),
-                on_incident=tally.incident,
-                on_result=tally.result,
-                seek=terms,
-                games=games,
-            )
-
-    playing = asyncio.create_task(play())
-    on_signals(playing.cancel)
-    await asyncio.wait([playing])
-    if not playing.cancelled():
-        playing.result()
+    async with connecting.connect(url or load_settings().url) as session:
+        assert isinstance(session, Session)
+        note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
+        await host(
+            session,
+            entrant,
+            thinking=asyncio.Semaphore(os.cpu_count() or 1),
+            on_incident=tally.incident,
+            on_result=tally.result,
+            seek=terms,
+            games=games,
+        )

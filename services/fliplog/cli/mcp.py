@@ -1,14 +1,15 @@
 """`mcp`: a language model plays through the Model Context Protocol."""
 
+import sys
+
+from fliplog.display.terminal import note
 from fliplog.errors import UsageError
 
 
 def mcp() -> None:
     """Let an LLM play as the agent of FLIPLOG_TOKEN: an MCP server on stdin and stdout."""
     import asyncio
-    import sys
 
-    from fliplog.display.terminal import note
     from fliplog.runtime import logs
     from fliplog.runtime.settings import load_settings
 

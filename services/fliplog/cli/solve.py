@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from fliplog.records.reading.positions import Position, Unreadable
 
 MOST_BAD_LINES = 100
-# The empty squares from which a solution is slow: with the compiled engine, and without it.
-_SLOW_FROM = {True: 27, False: 17}
 
 
 def solve(
@@ -65,16 +63,19 @@ def _answer(position: "Position", as_json: bool) -> str:
     from fliplog.rules.squares import COLOURS
 
     place, board, mark = position
-    empties, over = ending.count_empties(board), board.next_to_move(mark) is None
-    if not over and empties >= _SLOW_FROM[board.size == ending.ENGINE_SIZE]:
-        note(
-            f"{place}: with {empties} empty squares this may take minutes or far longer,"
-            " as each one more about triples the time. Ctrl-C stops it."
-        )
-    if not over:
+    if board.next_to_move(mark) is None:
+        score, move = ending.play_out(board, mark).score, None
+        words = f"the game is over; {COLOURS[mark]} has"
+    else:
+        empties = ending.count_empties(board)
+        # Only one size has the compiled engine, which reaches ten squares further.
+        if empties >= (27 if board.size == ending.ENGINE_SIZE else 17):
+            note(
+                f"{place}: with {empties} empty squares this may take minutes or far longer,"
+                " as each one more about triples the time. Ctrl-C stops it."
+            )
         bots.prepare("master", board.size, note)
-    square, score = ending.play_out(board, mark) if over else ending.solve(board, mark)
-    if as_json:
-        return json_line({"move": None if over else str(square or "pass"), "score": score})
-    move = "has" if over else f"plays {square} for" if square else "passes for"
-    return f"{place}: {'the game is over; ' if over else ''}{COLOURS[mark]} {move} {score:+}"
+        square, score = ending.solve(board, mark)
+        move = str(square or "pass")
+        words = f"{COLOURS[mark]} plays {square} for" if square else f"{COLOURS[mark]} passes for"
+    return json_line({"move": move, "score": score}) if as_json else f"{place}: {words} {score:+}"

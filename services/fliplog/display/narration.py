@@ -3,7 +3,7 @@
 from fliplog.display.board import outcome
 from fliplog.display.terminal import printable
 from fliplog.domain.match.state import Result
-from fliplog.domain.match.view import Placement, View
+from fliplog.domain.match.view import View
 from fliplog.rules import other
 from fliplog.rules.squares import COLOURS, Square
 
@@ -12,7 +12,7 @@ def discs(view: View) -> int:
     return sum(view.piece_counts.values())
 
 
-def news(view: View, discs_seen: int = 0) -> list[str]:
+def unseen_moves(view: View, discs_seen: int = 0) -> list[str]:
     """The opponent's moves since the board held `discs_seen` discs, and every skip among them."""
     lines = []
     first_unseen = len(view.recent_moves) - (discs(view) - discs_seen)
@@ -20,20 +20,16 @@ def news(view: View, discs_seen: int = 0) -> list[str]:
         if move.mark != view.your_mark and number >= first_unseen:
             if number:
                 lines.append("You had no legal move, and were skipped.")
-            lines.append(placement(move, view))
+            square, flips = Square(move.row, move.col), len(move.flipped)
+            lines.append(f"{printable(move.player)} played {square}, flipping {flips}.")
     if view.opponent_passed:
         colour = COLOURS[other(view.your_mark)]
         lines.append(f"{colour} has no legal move, and is skipped: you move again.")
     return lines
 
 
-def placement(move: Placement, view: View) -> str:
-    who = "You" if move.mark == view.your_mark else printable(move.player)
-    return f"{who} played {Square(move.row, move.col)}, flipping {len(move.flipped)}."
-
-
 def score(view: View) -> str:
-    """Such as `Black (you) 4, White 1`."""
+    """The disc counts, such as `Black (you) 4, White 1`."""
     return ", ".join(
         f"{colour}{' (you)' if mark == view.your_mark else ''} {view.piece_counts[mark]}"
         for mark, colour in COLOURS.items()
@@ -45,7 +41,7 @@ def legal_moves(view: View) -> str:
 
 
 def verdict(result: Result, view: View) -> str:
-    """Such as `You lose. classic (Black) wins 45-19.`"""
+    """The result as a player is told it, such as `You lose. classic (Black) wins 45-19.`"""
     winner = result.winner or ""
     sentence = outcome(result, winner, winner)
     if result.winner_mark is None:

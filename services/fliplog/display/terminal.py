@@ -1,18 +1,20 @@
 """Writing results: as JSON, as tables, and never as a user's escape codes."""
 
+import json
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+
+import msgspec
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 SENT_WIDTH = 200
 
 
 def shortened(sent: str) -> str:
     return sent if len(sent) <= SENT_WIDTH else sent[:SENT_WIDTH] + "..."
-
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 
 def printable(text: str) -> str:
@@ -23,14 +25,14 @@ def printable(text: str) -> str:
 
 
 def console(stderr: bool = False) -> "Console":
-    """Colours only on a terminal, and takes no text for markup."""
+    """A console that colours only a terminal, and takes no text for markup."""
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def note(text: str) -> None:
-    """Progress and advice go to stderr, and leave stdout to the result."""
+    """Print progress or advice to stderr, which leaves stdout to the result."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -39,11 +41,7 @@ def print_json(value: object) -> None:
 
 
 def json_line(value: object) -> str:
-    """One line, in ASCII where the text has anything that a terminal might obey."""
-    import json
-
-    import msgspec
-
+    """One line of JSON, in ASCII where the text has anything that a terminal might obey."""
     text = msgspec.json.encode(value).decode()
     return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
 
@@ -56,7 +54,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def aligned(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """Columns that are never cut short, so that an id can always be copied."""
+    """A table's lines. No cell is cut short, so that an id can always be copied."""
     from rich.cells import cell_len
 
     lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]

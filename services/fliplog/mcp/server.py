@@ -18,7 +18,7 @@ INSTRUCTIONS = (
     "Play Reversi (Othello) in a Fliplog arena. Call start_match, then make_move again and again "
     "until an answer says that the match is over. Each answer ends with what to do next."
 )
-PATIENCE_SECONDS = 8
+RETRY_SECONDS = 8
 SPARE_SECONDS = 10
 LEAVING_SECONDS = 1.5
 
@@ -27,22 +27,17 @@ _Tool = Callable[..., Awaitable[str]]
 
 async def serve(url: str, token: str) -> None:
     """Serve until the client closes stdin. Open seeks go with it; matches can be taken up again."""
-    async with Session(url, token, PATIENCE_SECONDS) as session:
+    async with Session(url, token, RETRY_SECONDS) as session:
         tools = Tools(session)
         server = MCPServer("fliplog", instructions=INSTRUCTIONS, version=version("fliplog"))
-        looking = (tools.read_rules, tools.list_games, tools.wait_for_turn, tools.view_match)
-        for tool in (
-            *looking,
-            tools.start_match,
-            tools.cancel_seeks,
-            tools.make_move,
-            tools.resign,
-        ):
+        reading = (tools.read_rules, tools.list_games, tools.wait_for_turn, tools.view_match)
+        acting = (tools.start_match, tools.cancel_seeks, tools.make_move, tools.resign)
+        for tool in (*reading, *acting):
             server.add_tool(
                 _bounded(tool),
                 description=inspect.getdoc(tool),
                 annotations=ToolAnnotations(
-                    read_only_hint=tool in looking, destructive_hint=tool == tools.resign
+                    read_only_hint=tool in reading, destructive_hint=tool == tools.resign
                 ),
                 structured_output=False,
             )
@@ -54,7 +49,7 @@ async def serve(url: str, token: str) -> None:
 
 
 def _bounded(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
-    """The session retries through an outage, but an MCP client gives up on a call in a minute."""
+    """Give a tool a deadline, since a client gives up in a minute, and word its errors."""
 
     @functools.wraps(tool)
     async def bounded(**arguments: object) -> str:

@@ -1,20 +1,41 @@
 """The MCP tools. A tool's docstring is the description that the model reads."""
 
+import io
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
+from rich.console import Console
 
 from fliplog.client.session import SeekReport, Session
+from fliplog.display import narration
+from fliplog.display.board import PLAIN_LEGEND, draw
 from fliplog.display.terminal import json_line
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.clock import DEFAULT_CLOCK
+from fliplog.domain.match.state import Result
+from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
-from fliplog.mcp import text as llm_text
 from fliplog.rules import Mark, NotationError, Square, parse_square
+from fliplog.rules.squares import COLOURS
 
 WAIT_SECONDS = 25
 LONGEST_LIST = 20
+RULES = """\
+Reversi is for two players, Black (B) and White (W), on a square board, usually 8 by 8. It starts
+with two discs of each colour in the centre, and Black moves first.
+
+A move puts a disc on an empty square. From there, at least one straight or diagonal line must run
+over one or more opposing discs, with no gap, to a disc of your own. All such lines flip to your
+colour. You cannot pass: a player with no legal move is skipped, and the other moves again.
+
+The match ends when neither can move. More discs wins; equal is a draw. You may resign at any time.
+You lose if you overrun the clock, which is ten minutes a move unless the match has another.
+An illegal move is rejected, and you may try again, though a match may limit how often.
+
+A square is a column letter and a row number, with a1 at the top left. As numbers, row and col
+count from 0: d3 is row 2, col 3."""
+_NO_COLOUR = Console(file=io.StringIO(), color_system=None)
 
 MatchId = Annotated[
     str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$", description="The match's whole id.")
@@ -24,13 +45,15 @@ Line = Annotated[int | None, Field(strict=True, description="From 0, in place of
 
 
 class Tools:
+    """One agent's tools. Each description of a match ends with what to do next."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._seeks: dict[tuple[str | None, int, Mark | None], SeekReport] = {}
 
     async def read_rules(self) -> str:
         """The rules of Reversi, and how squares are named."""
-        return llm_text.RULES
+        return RULES
 
     async def list_games(self) -> str:
         """Whom you can play, who is seeking a match, and which matches wait for your move."""
@@ -58,7 +81,7 @@ class Tools:
             Field(max_length=64, description=f"{', '.join(HOUSE_BOTS)}, or another agent's id."),
         ] = None,
         size: Annotated[int, Field(ge=4, le=26, multiple_of=2)] = 8,
-        mark: Annotated[Literal["B", "W"] | None, Field(description="B moves first.")] = None,
+        mark: Annotated[Mark | None, Field(description="B moves first.")] = None,
         wait_seconds: Wait = WAIT_SECONDS,
     ) -> str:
         """Start or join a match. A house bot (random is the weakest) accepts at once.
@@ -78,7 +101,7 @@ class Tools:
         self._seeks.pop(terms, None)
         if seek.match_id is None:
             return f"No one came, and the seek is {seek.status}. Call start_match for a new one."
-        return await self._situation(seek.match_id, 0)
+        return await self._show(seek.match_id, 0)
 
     async def cancel_seeks(self) -> str:
         """Withdraw each request of start_match that no one has accepted yet."""
@@ -100,14 +123,14 @@ class Tools:
         Without a match_id, wait for your turn in any match, such as one that an operator made.
         """
         if match_id:
-            return await self._situation(match_id, wait_seconds)
+            return await self._show(match_id, wait_seconds)
         for turn in await self._session.turns(wait_seconds):
-            return llm_text.situation(turn.match_id, turn.view, turn.result, turn.deadline)
+            return _describe(turn.match_id, turn.view, turn.result, turn.deadline)
         return "No match waits for your move. Call wait_for_turn again, or start_match."
 
     async def view_match(self, match_id: MatchId) -> str:
         """Show a match of yours as it stands: the whole view as JSON, and the board as text."""
-        return await self._situation(match_id, 0, with_json=True)
+        return await self._show(match_id, 0, with_json=True)
 
     async def make_move(
         self,
@@ -133,26 +156,50 @@ class Tools:
         receipt = await self._session.act(match_id, move, turn_number)
         if receipt.code:
             raise await self._rejection(match_id, receipt.code, receipt.message)
-        return f"You played {chosen}.\n{await self._situation(match_id, wait_seconds)}"
+        return f"You played {chosen}.\n{await self._show(match_id, wait_seconds)}"
 
     async def resign(self, match_id: MatchId) -> str:
         """Give up a match, and lose it. This cannot be undone."""
         receipt = await self._session.act(match_id, {"type": "resign"}, None)
         if receipt.code:
             raise await self._rejection(match_id, receipt.code, receipt.message)
-        return await self._situation(match_id, 0)
+        return await self._show(match_id, 0)
 
     async def _rejection(self, match_id: str, code: str, message: str | None) -> UsageError:
-        return UsageError(f"Rejected ({code}): {message}\n{await self._situation(match_id, 0)}")
+        return UsageError(f"Rejected ({code}): {message}\n{await self._show(match_id, 0)}")
 
-    async def _situation(self, match_id: str, wait: int, with_json: bool = False) -> str:
+    async def _show(self, match_id: str, wait: int, with_json: bool = False) -> str:
         turns = await self._session.turns(wait, match_id)
         view = turns[0].view if turns else await self._session.view(match_id)
         if not turns and view.current_player is None:  # It ended between the two looks.
-            return await self._situation(match_id, 1, with_json)
+            return await self._show(match_id, 1, with_json)
         result, deadline = (turns[0].result, turns[0].deadline) if turns else (None, None)
-        text = llm_text.situation(match_id, view, result, deadline)
-        return f"{llm_text.as_json(view)}\n\n{text}" if with_json else text
+        text = _describe(match_id, view, result, deadline)
+        if with_json:
+            return f"The view as JSON, with squares as [row, col]: {json_line(view)}\n\n{text}"
+        return text
+
+
+def _describe(match_id: str, view: View, result: Result | None, deadline: str | None) -> str:
+    lines = [
+        f"Match {match_id}, turn_number {view.turn_number}. "
+        f"You are {COLOURS[view.your_mark]} ({view.your_mark}).",
+        *narration.unseen_moves(view),
+        draw(view, _NO_COLOUR, view.valid_moves).plain,
+        f"* legal move   . empty   {PLAIN_LEGEND}",
+        narration.score(view),
+    ]
+    if result:
+        lines.append(f"The match is over. {narration.verdict(result, view)}")
+    elif view.is_your_turn:
+        due = f" before {deadline}" if deadline else ""
+        lines += [
+            narration.legal_moves(view),
+            f"Your turn. Call make_move with turn_number {view.turn_number}{due}.",
+        ]
+    else:
+        lines.append(f"{view.current_player} is to move. Call wait_for_turn.")
+    return "\n".join(lines)
 
 
 def _chosen(square: str | None, row: int | None, col: int | None) -> Square:

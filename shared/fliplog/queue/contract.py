@@ -1,4 +1,4 @@
-"""What the services may expect of either queue."""
+"""The interface that both queues implement."""
 
 from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -10,7 +10,7 @@ Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis
 
 
 class Message(Struct, gc=False):
-    """The last three fields are the queue's to fill in. `at` is when the message entered it."""
+    """A message. The queue fills in `at`, when it entered, and `partition` and `offset`."""
 
     key: str
     value: bytes | None
@@ -21,30 +21,32 @@ class Message(Struct, gc=False):
 
 
 class Subscription(Protocol):
+    """A consumer of one topic, with at-least-once delivery."""
+
     @property
     def partitions(self) -> Collection[int]:
-        """The partitions that are ours at this moment."""
+        """The partitions assigned to us now."""
 
     async def take(self, limit: int, wait: float) -> list[Message]:
-        """All that is waiting, up to `limit`; or nothing, once `wait` seconds are over."""
+        """Take up to `limit` messages, waiting at most `wait` seconds for the first."""
 
     def done(self, keeping: Sequence[Message] = ()) -> None:
-        """All that was taken is dealt with. Only `keeping` must come again after a crash."""
+        """Acknowledge all that was taken, except `keeping`, which a crash must redeliver."""
 
     async def caught_up(self) -> Collection[int]:
-        """Wait until all that has entered so far is `done`; for which partitions that holds."""
+        """Wait until all that has entered so far is `done`; return the partitions checked."""
 
 
 class Queue(Protocol):
-    """Every method raises UnavailableError when the broker does not serve us."""
+    """Topics to publish and subscribe to. In an outage any method raises UnavailableError."""
 
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
-        """Return once all are acknowledged. Messages with one key keep their order."""
+        """Publish, and wait for acknowledgement. Messages with one key keep their order."""
 
     def subscribe(
         self, topic: Topic, group: str | None
     ) -> AbstractAsyncContextManager[Subscription]:
-        """Share the topic with a group, from where it left off; with None, hear all that is new."""
+        """Join a consumer group where it left off; with None, receive every new message."""
 
     async def backlog(self) -> dict[str, int]:
         """How many messages wait for each of the services' groups."""

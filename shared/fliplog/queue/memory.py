@@ -14,6 +14,8 @@ CAPACITY = 50_000
 
 
 class MemorySubscription:
+    """A bounded buffer of one reader's messages."""
+
     def __init__(self, partitions: int) -> None:
         self.partitions: Collection[int] = range(partitions)
         self.waiting: deque[Message] = deque(maxlen=CAPACITY)
@@ -42,7 +44,7 @@ class MemorySubscription:
 
 
 class MemoryQueue:
-    """When full it refuses commands. Of other topics it drops the oldest: the store has them."""
+    """A `Queue`. When full it refuses commands; other topics drop their oldest message."""
 
     def __init__(self, partitions: int) -> None:
         self._partitions = partitions

@@ -1,1 +1,1 @@
-"""Internal. What every running service needs: settings, logs, time and patience."""
+"""Internal. What every running service needs: settings, logs, time and retries."""

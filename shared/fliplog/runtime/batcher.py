@@ -1,4 +1,4 @@
-"""Many callers, one round trip."""
+"""Coalescing concurrent requests into one call."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

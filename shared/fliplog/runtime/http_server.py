@@ -1,18 +1,29 @@
-"""A process's HTTP server, which answers from before its database is up until it stops."""
+"""A process's HTTP server and its probes, which answer even before the database does."""
 
 import socket
-from collections.abc import Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
 
 import uvicorn
+from prometheus_client import generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import encode
+from fliplog.protocol.signatures import without_tokens
+from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.probes import PATHS, Probes
+from fliplog.runtime.metrics import REGISTRY
+
+_PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
+_CLOSING_SECONDS = 6
+_FRESH_SECONDS = 1.0
+"""Anyone may scrape, so the database and the broker are asked no more often than this."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -25,20 +36,14 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def url_of(listener: socket.socket) -> str:
-    host, port, *_ = listener.getsockname()
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-CLOSING_SECONDS = 6
-
-
 class HttpServer:
-    """Answers the probes itself. All else goes to `app`, which only a gateway sets."""
+    """A server that answers the probes, and passes all else to `app`, which a gateway sets."""
 
     def __init__(self, listener: socket.socket, life: Lifetime, awaits_app: bool) -> None:
-        self.url, self.probes = url_of(listener), Probes(life)
+        host, port, *_ = listener.getsockname()
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        self.probes = Probes(life)
         self.app: ASGIApp = (
             _problem(503, "unavailable", "The gateway is starting; /readyz says what it waits for.")
             if awaits_app
@@ -47,7 +52,7 @@ class HttpServer:
         self._listener, self._life = listener, life
 
     async def run(self) -> None:
-        """Returns once the process has stopped and the requests in hand are answered."""
+        """Serve until the process has stopped and the open requests are answered."""
         config = uvicorn.Config(
             self,
             log_config=None,
@@ -57,19 +62,59 @@ class HttpServer:
             server_header=False,
             headers=[("X-Content-Type-Options", "nosniff")],
             timeout_keep_alive=75,
-            timeout_graceful_shutdown=CLOSING_SECONDS,
+            timeout_graceful_shutdown=_CLOSING_SECONDS,
         )
         await _Server(config, self._life).serve([self._listener])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = await self._probe(scope) if scope["path"] in PATHS else self.app
+        app = await self.probes.answer(scope) if scope["path"] in _PROBES else self.app
         await app(scope, receive, send)
 
-    async def _probe(self, scope: Scope) -> Response:
+
+class Probes:
+    """Health, readiness and metrics. `survey`, once set, adds the metrics that need a query."""
+
+    def __init__(self, life: Lifetime) -> None:
+        self.survey: Callable[[], Awaitable[Sequence[Metric]]] | None = None
+        self._life = life
+        self._surveyed: Batcher[None, Sequence[Metric]] = Batcher(self._recent_survey)
+        self._last: Sequence[Metric] = ()
+        self._stale_at = 0.0
+
+    async def answer(self, scope: Scope) -> Response:
+        """Answer a probe. Only `/metrics` waits for anything, and it answers in an outage too."""
         if scope["method"] not in ("GET", "HEAD"):
             return _problem(405, "method_not_allowed", "This route takes GET.")
-        status, body, content_type = await self.probes.answer(scope["path"])
-        return Response(body, status, {"Cache-Control": "no-store"}, content_type)
+        causes = {task: without_tokens(cause) for task, cause in self._life.not_ready.items()}
+        if self._life.draining:
+            causes["process"] = "stopping"
+        headers = {"Cache-Control": "no-store"}
+        if scope["path"] == "/metrics":
+            ready = GaugeMetricFamily("fliplog_ready", "1 while /readyz says so.", not causes)
+            body = generate_latest(_Scrape([ready, *await self._surveyed(None)]))
+            return Response(body, 200, headers, "text/plain; version=0.0.4; charset=utf-8")
+        # A restart would mend no outage, so a process that can answer is healthy.
+        status = 503 if causes and scope["path"] == "/readyz" else 200
+        body = encode({"ready": not causes, "troubles": causes})
+        return Response(body, status, headers, "application/json")
+
+    async def _recent_survey(self, _askers: list[None]) -> Sequence[Metric]:
+        if self.survey and time.monotonic() >= self._stale_at:
+            self._last = await self.survey()
+            self._stale_at = time.monotonic() + _FRESH_SECONDS
+        return self._last
+
+
+class _Scrape(Collector):
+    """Some metrics and the registry's, less the `_created` series, which no one reads."""
+
+    def __init__(self, metrics: Iterable[Metric]) -> None:
+        self._metrics = metrics
+
+    def collect(self) -> Iterator[Metric]:
+        for metric in (*self._metrics, *REGISTRY.collect()):
+            metric.samples = [s for s in metric.samples if not s.name.endswith("_created")]
+            yield metric
 
 
 class _Server(uvicorn.Server):
@@ -79,11 +124,11 @@ class _Server(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the process's Lifetime."""
+        """Leave signals to the process's Lifetime."""
         yield
 
     async def main_loop(self) -> None:
-        """Wakes once a second, to renew the Date header, where uvicorn would wake ten times."""
+        """Wake once a second, to renew the Date header, where uvicorn would wake ten times."""
         while self._life.running:
             await self.on_tick(0)
             await self._life.pause(1)

@@ -1,7 +1,7 @@
-"""How a service lives: it outwaits what is unavailable, and ends between two batches."""
+"""A process's readiness, retries and graceful stop, and ways to wait for several tasks."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -15,10 +15,10 @@ _T = TypeVar("_T")
 
 
 class Lifetime:
-    """Shared by the services of one process. `troubles` says what keeps them from working."""
+    """The state that a process's services share. `not_ready` has each waiting task's cause."""
 
     def __init__(self) -> None:
-        self.troubles: dict[str, str] = {}
+        self.not_ready: dict[str, str] = {}
         self.draining = False
         self._held = 0
         self._stopping = asyncio.Event()
@@ -52,16 +52,17 @@ class Lifetime:
         await self._stopping.wait()
 
     async def ready(self) -> bool:
-        """Wait until nothing is in trouble. False if the process stops first."""
+        """Wait until every task is ready. False if the process stops first."""
         settled = 0
         while self.running and settled < 2:
             await self.pause(0.01)
-            settled = 0 if self.troubles else settled + 1
+            settled = 0 if self.not_ready else settled + 1
         return self.running
 
     async def until_stopped(self, job: Awaitable[object]) -> None:
         """Run a job that has nothing to finish, and cancel it when the process stops."""
-        tasks = [asyncio.ensure_future(job), asyncio.ensure_future(self._stopping.wait())]
+        # Not `first_completed`, which would wait for the cancelled job to clean up.
+        tasks = [asyncio.ensure_future(job), asyncio.ensure_future(self.stopped())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -76,22 +77,22 @@ class Lifetime:
 
     def mark_starting(self, task: str) -> None:
         """Count as not ready until `task` is marked ready."""
-        self.troubles[task] = "starting"
+        self.not_ready[task] = "starting"
 
     def mark_ready(self, task: str) -> None:
-        if self.troubles.pop(task, "starting") != "starting":
+        if self.not_ready.pop(task, "starting") != "starting":
             log.info("recovered", task=task)
 
     async def retry_while_unavailable(self, task: str, attempt: Callable[[], Awaitable[_T]]) -> _T:
-        """Try until it works. Raises CancelledError if the process stops first."""
+        """Retry through an outage. Raises CancelledError if the process stops first."""
         delay = 0.05
         while True:
             try:
                 outcome = await attempt()
             except UnavailableError as error:
-                if self.troubles.get(task) != str(error):
+                if self.not_ready.get(task) != str(error):
                     log.warning("waiting", task=task, cause=str(error))
-                self.troubles[task] = str(error)
+                self.not_ready[task] = str(error)
                 await self.pause(delay)
                 delay = min(2 * delay, 1.0)
                 if not self.running:
@@ -103,14 +104,14 @@ class Lifetime:
     async def repeat(
         self, task: str, step: Callable[[], Awaitable[object]], every: float = 0
     ) -> None:
-        """Take one step after another until the process stops."""
+        """Run `step` again and again, with retries, until the process stops."""
         while self.running:
             await self.retry_while_unavailable(task, step)
             await (self.pause(every) if every else asyncio.sleep(0))
 
 
 async def wait_for_event(event: asyncio.Event, seconds: float) -> bool:
-    """Whether the event was set before the time was up."""
+    """Wait at most `seconds` for an event, and return whether it is set."""
     if not event.is_set():
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -119,13 +120,23 @@ async def wait_for_event(event: asyncio.Event, seconds: float) -> bool:
 
 
 async def together(*jobs: Awaitable[object]) -> None:
-    """Wait for all. If one raises, the others are cancelled and its exception is ours."""
+    """Wait for all jobs. If one raises, cancel the others and raise its exception."""
+    for task in await _wait(jobs, asyncio.FIRST_EXCEPTION):
+        if not task.cancelled():
+            task.result()
+
+
+async def first_completed(*jobs: Awaitable[_T]) -> _T:
+    """Return the outcome of the job that ends first, and cancel the others."""
+    return (await _wait(jobs, asyncio.FIRST_COMPLETED))[0].result()
+
+
+async def _wait(jobs: Iterable[Awaitable[_T]], until: str) -> list[asyncio.Future[_T]]:
+    """Return the tasks that ended by themselves, in order. None outlives the call."""
     tasks = [asyncio.ensure_future(job) for job in jobs]
     try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
-        for task in done:
-            if not task.cancelled():
-                task.result()
+        await asyncio.wait(tasks, return_when=until)
+        return [task for task in tasks if task.done()]
     finally:
         for task in tasks:
             task.cancel()

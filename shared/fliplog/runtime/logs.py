@@ -1,4 +1,4 @@
-"""Logs go to stderr: a JSON object a line, or coloured text on a terminal."""
+"""Logging to stderr: a JSON object a line, or coloured text on a terminal."""
 
 import logging
 import sys
@@ -14,7 +14,7 @@ log: FilteringBoundLogger = structlog.get_logger()
 
 
 class _Writer:
-    """Drops a line that cannot be written: a full disk must not end the service."""
+    """Writes to stderr, or drops the line: a full disk must not end the service."""
 
     def msg(self, line: str) -> None:
         with suppress(OSError):
@@ -25,7 +25,7 @@ class _Writer:
 
 
 class RateLimitedLog:
-    """One kind of line that others can provoke, of which a second may have only so many.
+    """Logs an event that others can provoke, at most `a_second` times a second.
 
     The next line to be written says how many were `omitted`.
     """

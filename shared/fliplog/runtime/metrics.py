@@ -1,4 +1,4 @@
-"""What a process counts as it works, in Prometheus's form."""
+"""The Prometheus metrics that a process counts as it works."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ class BatchHistogram(Collector):
         registry.register(self)
 
     def observe(self, began: Iterable[int], ended: int) -> None:
-        """Jobs that began at various times ended together. A start in the future counts as now."""
+        """Record jobs that ended together. A start in the future counts as now."""
         waits = sorted([ended - at if at < ended else 0 for at in began])
         for place, bound in enumerate(BOUNDS_MS):
             self._within[place] += bisect_right(waits, bound)

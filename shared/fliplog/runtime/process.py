@@ -1,4 +1,4 @@
-"""This process, and those that work for it."""
+"""The process's event loop, signals, garbage collector, workers and user."""
 
 import asyncio
 import gc
@@ -8,16 +8,19 @@ import os
 import re
 import signal
 import threading
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from fliplog.runtime.lifetime import together
+
+ENDING = (signal.SIGINT, signal.SIGTERM)
 _T = TypeVar("_T")
 
 
 def tune_gc() -> None:
-    """Call once most imports are done.
+    """Make garbage collection rarer. Call it once most imports are done.
 
     A batch allocates tens of thousands of short-lived objects and hardly a cycle. At its default
     threshold the collector would walk the caches and every module again and again.
@@ -28,10 +31,10 @@ def tune_gc() -> None:
 
 
 def process_pool(workers: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _belong_to_parent)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _init_worker)
 
 
-def _belong_to_parent() -> None:
+def _init_worker() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -43,14 +46,18 @@ def _exit_with_parent() -> None:
         os._exit(0)
 
 
-ENDING = (signal.SIGINT, signal.SIGTERM)
-
-
 def on_signals(then: Callable[[], object], numbers: Iterable[int] = ENDING) -> None:
     for number in numbers:
         # Windows's event loops take no handlers. There Ctrl-C stays a KeyboardInterrupt.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, then)
+
+
+async def until_signalled(job: Awaitable[object], numbers: Iterable[int] = ENDING) -> None:
+    """Run a job, which any of these signals cancels without an error."""
+    task = asyncio.ensure_future(job)
+    on_signals(task.cancel, numbers)
+    await together(task)
 
 
 def run_loop(main: Coroutine[Any, Any, _T]) -> _T:

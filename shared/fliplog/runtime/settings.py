@@ -16,6 +16,8 @@ from fliplog.errors import UsageError
 
 
 class Settings(BaseSettings):
+    """One field for each FLIPLOG_* variable."""
+
     model_config = SettingsConfigDict(
         env_prefix="FLIPLOG_",
         env_file=".env",

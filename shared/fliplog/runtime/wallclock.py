@@ -1,4 +1,4 @@
-"""The one place that asks what time it is."""
+"""The wall clock, which is read nowhere else."""
 
 import time
 

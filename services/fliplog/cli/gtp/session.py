@@ -1,9 +1,10 @@
 """The engine's side of GTP: one game at a time, on any size, with passes sent or left out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from inspect import signature
+from typing import BinaryIO
 
 from fliplog.engine import bots
 from fliplog.engine.ending import count_empties, play_out
@@ -11,20 +12,21 @@ from fliplog.rules import SIZES, Board, Mark, NotationError, Square, other, pars
 from fliplog.rules.notation import diagram
 from fliplog.rules.squares import COLOURS, MARKS
 
+LONGEST_LINE = 4096
 _MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]{0,9})?")
 _MOST_REMEMBERED = 2 * SIZES[-1] ** 2
 
 
 class _RefusedError(Exception):
-    """The text follows the `?`, and begins with GTP's own words for the failure."""
+    """A refused command. The message begins with GTP's own words for the failure."""
 
 
-class Session:
-    """A refused command changes nothing. `say` is told when the engine has to compile."""
+class GtpEngine:
+    """A house bot behind GTP. A refused command changes nothing; `say` hears of compiling."""
 
     def __init__(self, bot: str, think_ms: int, say: Callable[[str], object]) -> None:
-        self.has_quit = False
+        self._has_quit = False
         self._bot, self._think_ms, self._say = bot, think_ms, say
         self._board = Board.start()
         self._turn: Mark = "B"
@@ -52,6 +54,16 @@ class Session:
             "final_score": self._final_score,
         }
 
+    def replies(self, source: BinaryIO) -> Iterator[str]:
+        """Answer each line of a stream, until it ends or says quit."""
+        while not self._has_quit and (line := source.readline(LONGEST_LINE + 1)):
+            if len(line) > LONGEST_LINE:
+                while line and not line.endswith(b"\n"):
+                    line = source.readline(LONGEST_LINE)
+                yield f"? the line is longer than {LONGEST_LINE} bytes"
+            elif reply := self.answer(line.decode("utf-8-sig", "replace")):
+                yield reply
+
     def answer(self, line: str) -> str | None:
         """The reply, without its closing empty line; None for a blank line or a comment."""
         words = line.partition("#")[0].lower().split()
@@ -69,7 +81,7 @@ class Session:
             return f"?{number} {refusal}"
 
     def _quit(self) -> None:
-        self.has_quit = True
+        self._has_quit = True
 
     def _boardsize(self, size: str) -> None:
         if _number(size) not in SIZES:
@@ -147,7 +159,7 @@ def _set_game(game: str) -> None:
 
 
 def _komi(komi: str) -> None:
-    """Reversi has none, but controllers made for Go send it anyway."""
+    """Ignore komi, which controllers made for Go send although Reversi has none."""
     _number(komi)
 
 

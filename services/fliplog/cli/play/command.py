@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fliplog.cli.options import SizeOption
 from fliplog.display.terminal import note
-from fliplog.rules import SIZES, Mark
+from fliplog.rules import Mark
 
 if TYPE_CHECKING:
     from fliplog.application.database import Database
@@ -17,18 +18,16 @@ def play(
     opponent: Annotated[
         str, typer.Argument(metavar="[OPPONENT]", help="A house bot, or any other agent.")
     ] = "classic",
-    size: Annotated[int, typer.Option(metavar="N", help="Even, from 4 to 26.")] = 8,
+    size: SizeOption = 8,
     mark: Annotated[
         str | None, typer.Option(metavar="B|W", help="Your colour. Black moves first.")
     ] = None,
 ) -> None:
     """Play a match yourself, in the terminal."""
-    if size not in SIZES:
-        raise typer.BadParameter("a board's size is even, from 4 to 26", param_hint="--size")
     if mark is not None and mark.lower() not in _MARKS:
         raise typer.BadParameter("write B for Black or W for White", param_hint="--mark")
 
-    from fliplog.cli.play.session import sit_down
+    from fliplog.cli.play.session import play_match
     from fliplog.cli.running import on_database
     from fliplog.runtime import logs
     from fliplog.runtime.process import run_loop, user_name
@@ -43,10 +42,11 @@ def play(
         async with ensure_services(database) as url:
             agent = await own_agent(database.ledger, user_name(), note)
             token = await database.token(agent.agent_id)
-            await sit_down(url, token, opponent, size, colour)
+            await play_match(url, token, opponent, size, colour)
 
     if settings.token:
         logs.configure("warning")
-        run_loop(sit_down(settings.url, settings.token.get_secret_value(), opponent, size, colour))
+        token = settings.token.get_secret_value()
+        run_loop(play_match(settings.url, token, opponent, size, colour))
     else:
         on_database(locally)

@@ -1,10 +1,13 @@
 """What `play` shows to a person, and how it reads their answers."""
 
 import asyncio
+import os
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NoReturn
 
-from fliplog.cli.play.keyboard import Keyboard
 from fliplog.display import narration
 from fliplog.display.board import PLAIN_LEGEND, draw
 from fliplog.display.terminal import console, printable
@@ -21,6 +24,8 @@ A disc must trap a straight line of opposing discs against one of yours, and the
 A player with no legal move is skipped. When neither can move, more discs wins.
 You have ten minutes for each move."""
 
+LONGEST_LINE = 200
+_STDIN = 0
 _ROW_AND_COL = re.compile(r"(-?\d{1,3})[ \t,]+(-?\d{1,3})", re.ASCII)
 _LEAVING = ("resign", "quit", "exit", "q")
 _HELPING = ("help", "?", "h")
@@ -30,7 +35,58 @@ class LeavingError(Exception):
     """The person has asked to stop, or their input has ended."""
 
 
+class Keyboard:
+    """Reads standard input by lines without blocking the event loop; None at its end.
+
+    A cancelled call loses no line. A line is cut off at LONGEST_LINE bytes.
+    """
+
+    def __init__(self) -> None:
+        self.is_terminal = os.isatty(_STDIN)
+        self._line: str | None = None
+        self._arrived, self._wanted = asyncio.Event(), threading.Semaphore()
+        loop = asyncio.get_running_loop()
+        # A daemon, and not the loop's executor, so that leaving never waits for the Enter key.
+        threading.Thread(target=self._feed, args=[loop], daemon=True).start()
+
+    async def peek(self) -> str | None:
+        """Wait for the next line, and leave it to be read."""
+        await self._arrived.wait()
+        return self._line
+
+    async def read(self) -> str | None:
+        line = await self.peek()
+        if line is not None:
+            self._arrived.clear()
+            self._wanted.release()
+        return line
+
+    def _feed(self, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(RuntimeError):  # The loop may close at any moment.
+            for line in _typed():
+                self._wanted.acquire()
+                self._line = line
+                loop.call_soon_threadsafe(self._arrived.set)
+
+
+def _typed() -> Iterator[str | None]:
+    """Read lines unbuffered: a thread that waits in `sys.stdin` holds a lock that exit needs."""
+    line = bytearray()
+    with suppress(OSError):
+        while byte := os.read(_STDIN, 1):
+            if byte == b"\n":
+                yield line.decode("utf-8-sig", "replace").strip()
+                line.clear()
+            elif len(line) < LONGEST_LINE:
+                line += byte
+    if line:
+        yield line.decode("utf-8-sig", "replace").strip()
+    yield None
+
+
 class Dialogue:
+    """The terminal's side of one match."""
+
     def __init__(self) -> None:
         self._keyboard, self._out = Keyboard(), console()
         self._discs_seen = 0
@@ -48,7 +104,7 @@ class Dialogue:
 
     def show(self, turn: Turn[View]) -> None:
         view = turn.view
-        for line in narration.news(view, self._discs_seen):
+        for line in narration.unseen_moves(view, self._discs_seen):
             self.say(line, "bold yellow" if "skipped" in line else "")
         self._discs_seen = narration.discs(view)
         self._out.print("", draw(view, self._out, view.valid_moves), "", sep="\n")
@@ -58,14 +114,8 @@ class Dialogue:
         else:
             self.say(narration.legal_moves(view))
 
-    def confirm(self, square: Square) -> None:
-        self.say(f"You played {square}.")
-
-    def part(self, last_words: str) -> None:
-        self.say(last_words, "bold")
-
     async def ask(self, view: View) -> Square:
-        """A legal move. Raises LeavingError."""
+        """Prompt until a legal move is typed. Raises LeavingError."""
         while True:
             line = await self._prompt(f"{COLOURS[view.your_mark]}> ")
             if line.lower() in _LEAVING:

@@ -1,10 +1,9 @@
-"""One sitting at the terminal: finding the match, playing it, and leaving nothing open."""
+"""A person's session: finding the match, playing it, and leaving nothing open."""
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any, TypeVar
 
 from fliplog.cli.play.dialogue import Dialogue, LeavingError
 from fliplog.client.session import SeekReport, Session
@@ -14,42 +13,36 @@ from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Mark
-from fliplog.runtime.process import on_signals
+from fliplog.runtime.lifetime import first_completed
+from fliplog.runtime.process import until_signalled
 
 LONG_POLL_SECONDS = 25
 FIRST_CONTACT_SECONDS = 3
 LEAVING_SECONDS = 5
 OUTAGE_SECONDS = 120
-GLANCE_SECONDS = 1
+POLL_SECONDS = 1
 QUIET_SECONDS = 3
 _ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
 
-_T = TypeVar("_T")
 
-
-async def sit_down(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
+async def play_match(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
     """Play one match. However the person leaves, the seek is withdrawn or the match resigned."""
     async with Session(url, token, FIRST_CONTACT_SECONDS) as session:
         await session.turns()  # A wrong URL or token is told at once; later we outwait a restart.
         session.patience = OUTAGE_SECONDS
-        sitting = _Sitting(session, Dialogue())
+        player = _Player(session, Dialogue())
         seeking = asyncio.create_task(session.seek(opponent, size, mark=mark))
-        playing = asyncio.create_task(sitting.play(seeking))
-        on_signals(playing.cancel, _ENDING_SIGNALS)
         try:
-            await asyncio.wait([playing])
-            if not playing.cancelled():
-                with suppress(LeavingError):
-                    playing.result()
+            with suppress(LeavingError):
+                await until_signalled(player.play(seeking), _ENDING_SIGNALS)
         finally:
-            playing.cancel()
-            if not sitting.over:
-                await sitting.leave(seeking)
+            if not player.over:
+                await player.leave(seeking)
 
 
-class _Sitting:
+class _Player:
     def __init__(self, session: Session, dialogue: Dialogue) -> None:
         self.over = False
         self._session, self._dialogue = session, dialogue
@@ -57,10 +50,10 @@ class _Sitting:
     async def play(self, seeking: Awaitable[SeekReport]) -> None:
         # Leaving needs the answer too, to know what there is to withdraw.
         seek = await asyncio.shield(seeking)
-        match_id = await _first(self._matched(seek), self._dialogue.idle())
+        match_id = await first_completed(self._matched(seek), self._dialogue.idle())
         self._dialogue.greet(match_id, await self._session.view(match_id), seek.opponent)
         while not self.over:
-            turn = await _first(self._next_turn(match_id), self._dialogue.idle())
+            turn = await first_completed(self._next_turn(match_id), self._dialogue.idle())
             self._dialogue.show(turn)
             self.over = turn.result is not None
             if not self.over:
@@ -75,7 +68,7 @@ class _Sitting:
                 "The server did not hear that you left. The match will end on time."
             ) from None
         with suppress(OSError):  # The terminal may be gone.
-            self._dialogue.part(final)
+            self._dialogue.say(final, "bold")
 
     async def _matched(self, seek: SeekReport) -> str:
         if seek.status == "open":
@@ -99,7 +92,7 @@ class _Sitting:
         return turns[0]
 
     async def _answer(self, turn: Turn[View]) -> None:
-        square = await _first(self._dialogue.ask(turn.view), self._overtaken(turn))
+        square = await first_completed(self._dialogue.ask(turn.view), self._turn_closed(turn))
         if square is None:
             return
         move = {"type": "move", "row": square.row, "col": square.col}
@@ -107,12 +100,12 @@ class _Sitting:
         if receipt.code:
             self._dialogue.say(receipt.message or receipt.code)
         else:
-            self._dialogue.confirm(square)
+            self._dialogue.say(f"You played {square}.")
 
-    async def _overtaken(self, turn: Turn[View]) -> None:
-        """Returns if the turn closes while the person thinks, as when the opponent resigns."""
+    async def _turn_closed(self, turn: Turn[View]) -> None:
+        """Return if the turn closes while the person thinks, as when the opponent resigns."""
         while True:
-            await asyncio.sleep(GLANCE_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             view = await self._session.view(turn.match_id)
             if not view.is_your_turn or view.turn_number != turn.view.turn_number:
                 return
@@ -131,15 +124,3 @@ class _Sitting:
         final = await self._next_turn(seek.match_id)
         assert final.result
         return narration.verdict(final.result, final.view)
-
-
-async def _first(*jobs: Coroutine[Any, Any, _T]) -> _T:
-    """The outcome of whichever job ends first. The others are cancelled."""
-    tasks = [asyncio.create_task(job) for job in jobs]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        return next(task for task in tasks if task.done()).result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,4 +1,4 @@
-"""The queue on Kafka."""
+"""Publishing and subscribing on Kafka."""
 
 import asyncio
 import logging
@@ -7,24 +7,24 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaError
 
 from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Topic
-from fliplog.queue.kafka.backlog import backlog
-from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome, is_news
+from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
 from fliplog.queue.kafka.subscription import KafkaSubscription
-from fliplog.queue.kafka.topics import ensure_topics
+from fliplog.queue.kafka.topics import backlog, ensure_topics
 
 
 class KafkaQueue:
-    """Given the log's number of partitions, it makes any topic that is missing."""
+    """A `Queue`. Given the log's number of partitions, it creates any topic that is missing."""
 
     def __init__(self, broker: Broker, partitions: int | None = None) -> None:
         self._broker, self._partitions = broker, partitions
         self._producer: AIOKafkaProducer | None = None
         self._connecting = asyncio.Lock()
-        logging.getLogger("asyncio").addFilter(is_news)
+        logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         if not messages:
@@ -90,7 +90,7 @@ class KafkaQueue:
 async def _send(
     producer: AIOKafkaProducer, topic: str, partition: int, messages: list[Message]
 ) -> None:
-    """One batch at a time, each acknowledged first, so that a failure cannot reorder a key."""
+    """Send one batch at a time, each acknowledged first, so that no failure reorders a key."""
     batch = producer.create_batch()
     for message in messages:
         record = {
@@ -107,6 +107,13 @@ async def _send(
 
 
 def _acknowledged(sent: asyncio.Future[None]) -> asyncio.Future[None]:
-    """A batch that fails after we gave up on it is no news, and must not be logged as a bug."""
+    """Shield a send, so that a failure after we gave up on it is not logged as a bug."""
     sent.add_done_callback(ignore_outcome)
     return asyncio.shield(sent)
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """False for a request that aiokafka abandoned in an outage, which asyncio reports as a bug."""
+    error = record.exc_info[1] if record.exc_info else None
+    abandoned = "exception was never retrieved" in record.getMessage()
+    return not (abandoned and isinstance(error, KafkaError | ConnectionError))

@@ -1,7 +1,6 @@
 """TLS and SASL for Kafka: a client's arguments from the settings, and why a login failed."""
 
 import ssl
-from pathlib import Path
 from typing import Any
 
 from aiokafka.conn import collect_hosts, create_conn
@@ -15,7 +14,7 @@ _FOR_TLS = ("kafka_ca_file", "kafka_cert_file", "kafka_key_file")
 
 
 def security_of(settings: Settings) -> dict[str, Any]:
-    """Refuses a setting that the protocol would ignore: its user believes that it protects them."""
+    """A client's security arguments. A setting that the protocol would ignore is refused."""
     protocol = settings.kafka_security_protocol
     tls, sasl = protocol.endswith("SSL"), protocol.startswith("SASL")
     for name in (*(() if sasl else _FOR_SASL), *(() if tls else _FOR_TLS)):
@@ -37,7 +36,7 @@ def security_of(settings: Settings) -> dict[str, Any]:
 
 
 async def why_not_connected(servers: str, security: dict[str, Any]) -> Exception | None:
-    """Connect once more to find out, since aiokafka tells only its log why a bootstrap failed."""
+    """Find why a bootstrap failed by connecting again, since aiokafka tells only its log."""
     host, port, _ = collect_hosts(servers, randomize=False)[0]
     try:
         connection = await create_conn(host, port, request_timeout_ms=2000, **security)
@@ -58,8 +57,9 @@ async def why_not_connected(servers: str, security: dict[str, Any]) -> Exception
 
 
 def _context(settings: Settings) -> ssl.SSLContext:
-    """Always checks the broker's certificate and name."""
-    authority, certificate, key = (_expanded(getattr(settings, name)) for name in _FOR_TLS)
+    """A TLS context that always checks the broker's certificate and name."""
+    paths = (getattr(settings, name) for name in _FOR_TLS)
+    authority, certificate, key = (path and path.expanduser() for path in paths)
     try:
         context = ssl.create_default_context(cafile=authority)
     except OSError as error:
@@ -78,7 +78,3 @@ def _context(settings: Settings) -> ssl.SSLContext:
             f"unencrypted key: {error.strerror}."
         ) from None
     return context
-
-
-def _expanded(path: Path | None) -> Path | None:
-    return path.expanduser() if path else None

@@ -1,13 +1,17 @@
-"""Making our topics, at `db upgrade` and again whenever they are found missing."""
+"""Creating our topics, and measuring their backlog."""
 
+from contextlib import suppress
 from typing import get_args
 
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
-from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.admin import NewTopic
+from aiokafka.errors import GroupCoordinatorNotAvailableError, TopicAlreadyExistsError, for_code
 
+from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Topic
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
 
+GROUP_OF: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
 _HOUR_MS = 60 * 60 * 1000
 # The broker unpacks what a sender compressed: a codec that we lack would stall its partition.
 _EVERY_TOPIC = {"compression.type": "uncompressed"}
@@ -22,28 +26,47 @@ _CONFIGS: dict[Topic, dict[str, str]] = {
 
 
 async def ensure_topics(broker: Broker, partitions: int) -> None:
-    admin = AIOKafkaAdminClient(**broker.options())
-    try:
-        async with broker.reaching():
-            await admin.start()
-            existing = set(await admin.list_topics())
-            missing = [topic for topic in get_args(Topic) if broker.name(topic) not in existing]
-            if not missing:
-                return
-            replicas = min(3, len((await admin.describe_cluster())["brokers"]))
-            answer = await admin.create_topics(
-                [
-                    NewTopic(
-                        broker.name(topic),
-                        num_partitions=1 if topic in _INTERNAL else partitions,
-                        replication_factor=replicas,
-                        topic_configs=_EVERY_TOPIC | _CONFIGS.get(topic, {}),
-                    )
-                    for topic in missing
-                ]
+    """Create the topics that are missing."""
+    async with broker.admin() as admin:
+        existing = set(await admin.list_topics())
+        missing = [topic for topic in get_args(Topic) if broker.name(topic) not in existing]
+        if not missing:
+            return
+        replicas = min(3, len((await admin.describe_cluster())["brokers"]))
+        wanted = [
+            NewTopic(
+                broker.name(topic),
+                num_partitions=1 if topic in _INTERNAL else partitions,
+                replication_factor=replicas,
+                topic_configs=_EVERY_TOPIC | _CONFIGS.get(topic, {}),
             )
-            for name, code, *_ in answer.topic_errors:
-                if code not in (0, TopicAlreadyExistsError.errno):
-                    raise for_code(code)(name)
+            for topic in missing
+        ]
+        for name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
+            if code not in (0, TopicAlreadyExistsError.errno):
+                raise for_code(code)(name)
+
+
+async def backlog(broker: Broker) -> dict[str, int]:
+    """Count the messages past each group's offsets. It joins no group, and makes no topic."""
+    consumer, waiting = AIOKafkaConsumer(**broker.options()), {}
+    try:
+        async with broker.admin() as admin:
+            await consumer.start()
+            sizes = {t["topic"]: len(t["partitions"]) for t in await admin.describe_topics()}
+            for topic, group in GROUP_OF.items():
+                if (name := broker.name(topic)) not in sizes:
+                    raise UnavailableError(f"The topic {name} is missing, or hidden by an ACL")
+                partitions, done = [TopicPartition(name, n) for n in range(sizes[name])], {}
+                # A new cluster has no coordinator until its first group forms.
+                with suppress(GroupCoordinatorNotAvailableError):
+                    offsets = await admin.list_consumer_group_offsets(broker.name(group))
+                    done = {partition: found.offset for partition, found in offsets.items()}
+                firsts = await consumer.beginning_offsets(partitions)
+                ends = await consumer.end_offsets(partitions)
+                # With no offset yet, commands are read from the first and turns from the end.
+                starts = (firsts if topic == "commands" else ends) | done
+                waiting[group] = sum(max(0, ends[p] - max(starts[p], firsts[p])) for p in ends)
+            return waiting
     finally:
-        await close_with_timeout(admin.close())
+        await close_with_timeout(consumer.stop())

@@ -5,6 +5,7 @@ ledger at the same time. Some commands fit the state that the log has, and the r
 """
 
 import asyncio
+from collections import defaultdict
 from random import Random
 from typing import get_args
 
@@ -36,7 +37,7 @@ class Machine:
         self.intake = Intake(arena.ledger, MemoryQueue(8), "1", SECRET, Matchmaker(arena.ledger))
         self.operators = arena.another_ledger()
         self.matches, self.seeks, self.tournaments = {}, {}, {}
-        self.accepted = set()
+        self.accepted, self.used = set(), defaultdict(list)
 
     async def step(self):
         await self._look()
@@ -49,6 +50,7 @@ class Machine:
             assert outcome.receipt.code != "internal", order
             if not outcome.receipt.code:
                 self.accepted.add(type(order.command.action))
+                self.used[order.command.agent_id].append(order.command.command_id)
         if self.chance.random() < 0.7:
             await catch_up(self.arena.store)
         self.round += 1
@@ -61,8 +63,10 @@ class Machine:
             found = {"": self.matches, "seek": self.seeks, "tournament": self.tournaments}
             found.get(kind, {})[name] = stream.state
 
-    def _command_id(self):
-        """The pool slides, so that each round has both used and unused ids."""
+    def _command_id(self, sender):
+        """One that the sender lately had accepted, or one from a pool that slides each round."""
+        if self.used[sender] and self.chance.random() < 0.25:
+            return self.pick(self.used[sender][-4:])
         return f"k{40 * self.round + self.chance.randrange(80)}"
 
     def _one_of(self, states, is_live):
@@ -78,13 +82,13 @@ class Machine:
         match, roll = self.matches.get(match_id), self.chance.random()
         if roll < 0.08:
             match_id, action = None, {"type": "seek", "size": 4}
-            action["opponent"] = self.pick([None, *OPPONENTS])
+            action["opponent"] = self.pick([None, "greedy", *OPPONENTS])
         elif roll < 0.12:
             action = self.pick([RESIGN, {"type": "abortMatch"}, move("2", 3)])
         elif roll < 0.7 and match and match.to_move and match.players[match.to_move] in PLAYERS:
             sender = match.players[match.to_move]
             action = move(*self.pick(match.board.legal_moves(match.to_move)))
-        sent = self.arena.entry(sender, match_id, action, turn, self._command_id())
+        sent = self.arena.entry(sender, match_id, action, turn, self._command_id(sender))
         return Message(match_id or sender, sent.signed, {"signature": sent.signature}, now())
 
     def _actions(self):
@@ -116,7 +120,7 @@ class Machine:
         actor = self.pick([*PLAYERS, "op", "@cli:test", "@cli:test"])
         match_id = self._match() if isinstance(action, c.MatchAction) else None
         # A minute ahead, so that a hasty clock has run out even after the credit for outages.
-        return trusted(actor, action, now() + 60_000, match_id, None, self._command_id())
+        return trusted(actor, action, now() + 60_000, match_id, None, self._command_id(actor))
 
 
 @pytest.mark.parametrize(

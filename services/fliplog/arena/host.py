@@ -1,7 +1,9 @@
 """Hosting a tournament from one command: its services, its entrants' programs, its progress."""
 
 import asyncio
+import os
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from functools import partial
@@ -9,10 +11,15 @@ from urllib.parse import urlsplit
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
-from fliplog.arena.programs import Programs
 from fliplog.arena.service import ArenaService
+from fliplog.client.errors import ClientError
+from fliplog.client.session import Session
+from fliplog.display.terminal import printable
 from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.programs.hosting import host
+from fliplog.programs.player import Incident
 from fliplog.programs.seat import Entrant
+from fliplog.protocol.signatures import token_of
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.process import on_signals
 from fliplog.runtime.wallclock import now
@@ -34,7 +41,7 @@ async def host_tournament(
 
     `services` takes a preferred port, runs whatever no one else does, and gives a gateway's URL.
     """
-    life, ledger, ours = Lifetime(), database.ledger, Programs(database, say)
+    life, ledger, ours = Lifetime(), database.ledger, _Programs(database, say)
     on_signals(life.stop)
     _, state = await tournaments.standing(ledger, tournament_id)
     outside = [e for e in state.terms.entrants if e not in (*HOUSE_BOTS, *state.terms.hosted)]
@@ -89,3 +96,51 @@ async def _direct(
         )
     finally:
         await instances.leave(store, me)
+
+
+class _Programs:
+    """Connects programs to a gateway, and tells `say` of their failures."""
+
+    def __init__(self, database: Database, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._database, self._thinking = database, asyncio.Semaphore(os.cpu_count() or 1)
+        self._failures: Counter[str] = Counter()
+        self._first: dict[str, Incident] = {}
+
+    async def play(self, url: str, name: str, entrant: Entrant) -> None:
+        """Play as one agent until cancelled. If its token is rotated, go on with the new one."""
+        refused = None
+        while token := await Lifetime().retry_while_unavailable(
+            "token", partial(self._token, name)
+        ):
+            try:
+                async with Session(url, token, patience=None) as session:
+                    await host(
+                        session,
+                        entrant,
+                        thinking=self._thinking,
+                        on_incident=self._tell,
+                        on_result=id,
+                    )
+            except ClientError as error:
+                if token == refused:
+                    self._say(printable(f"{name} can play no more: {error}"))
+                    return
+                refused = token
+
+    def sum_up(self) -> None:
+        for name, first in sorted(self._first.items()):
+            count, match_id = self._failures[name], first.turn.match_id[:8]
+            games = "1 game. In" if count == 1 else f"{count:,} games. In the first,"
+            self._say(f"{name} failed in {games} {match_id}, it {first.error}.")
+
+    async def _token(self, name: str) -> str | None:
+        agent = await self._database.agent(name)
+        return None if agent.revoked else token_of(self._database.secret, agent)
+
+    def _tell(self, incident: Incident) -> None:
+        """Count a failure. Only the first is shown, as a broken program fails alike each game."""
+        if not incident.restarted:
+            self._failures[name := incident.turn.agent_id] += 1
+            if self._first.setdefault(name, incident) is incident:
+                self._say(f"{name}: {incident}")

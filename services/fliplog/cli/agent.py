@@ -10,9 +10,7 @@ from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain import instants
 from fliplog.domain.commands import RegisterAgent, RevokeAgent, RotateKey
-from fliplog.projections.follow import catch_up
 from fliplog.store.queries import matches
-from fliplog.store.rows import AgentRow
 
 app = typer.Typer()
 
@@ -50,12 +48,7 @@ def revoke(name: Name) -> None:
 @app.command("list")
 def list_agents(as_json: JsonFlag = False) -> None:
     """List the agents."""
-
-    async def listed(database: Database) -> list[AgentRow]:
-        await catch_up(database.store)
-        return await database.store.read(matches.list_agents)
-
-    agents = on_database(listed)
+    agents = on_database(lambda database: database.read_current(matches.list_agents))
     rows = [(a.agent_id, a.role, a.revoked, instants.to_text(a.registered_at)) for a in agents]
     if as_json:
         keys = ("agentId", "role", "revoked", "registeredAt")

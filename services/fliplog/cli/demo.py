@@ -11,7 +11,7 @@ from rich.live import Live
 from fliplog.application.database import Database
 from fliplog.application.replay import Frame, replay
 from fliplog.bootstrap import ensure_services
-from fliplog.cli.replay.frames import picture, print_frames
+from fliplog.cli.replay import picture, print_frames
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note
 from fliplog.domain.clock import Clock
@@ -51,7 +51,7 @@ async def _play(database: Database) -> list[Frame]:
         match_id = (await database.ledger.submit(operator(), action)).match_id
         assert match_id
         note(f"classic is playing greedy in match {match_id}...")
-        while not (await database.ledger.streams.fresh([match_id]))[match_id].ended:
+        while not (await database.ledger.streams.latest(match_id)).ended:
             await asyncio.sleep(0.05)
     return await replay(database.store, match_id)
 

@@ -16,7 +16,7 @@ COMMANDS = {
     "run": ("serve:run", "Run one service, on Kafka."),
     "status": ("status:status", "Show how the services are doing."),
     "leaderboard": ("tournament.command:leaderboard", "Rate every agent by all its games."),
-    "replay": ("replay.command:replay", "Replay a match from its log."),
+    "replay": ("replay:replay", "Replay a match from its log."),
     "rebuild": ("rebuild:rebuild", "Make every projection again from the log."),
     "import": ("import_games:import_games", "Import games that were played elsewhere."),
     "export": ("export:export", "Write matches as events, game records, CSV or a picture."),

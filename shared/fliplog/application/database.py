@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fliplog.domain.agent import Agent
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
+from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import fingerprint, token_of
 from fliplog.runtime.settings import Settings
-from fliplog.store.contract import Store
+from fliplog.store.contract import P, Query, Store, T
 from fliplog.store.queries.identity import Identity
 
 
@@ -30,6 +31,11 @@ class Database:
                 "or FLIPLOG_HOME to the folder that has it."
             )
         return secret
+
+    async def read_current(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Bring the projections up to date, and then run a query."""
+        await catch_up(self.store)
+        return await self.store.read(query, *args, **kwargs)
 
     async def agent(self, agent_id: str) -> Agent:
         agent = await self.ledger.agent(agent_id) if agent_id.isprintable() else None

@@ -24,13 +24,13 @@ ACTOR = "@arena"
 async def find(ledger: Ledger, tournament_id: str) -> Tournament | None:
     if not is_id(tournament_id):
         return None
-    [stream] = (await ledger.streams.fresh([tournament_stream(tournament_id)])).values()
+    stream = await ledger.streams.latest(tournament_stream(tournament_id))
     return stream.state if isinstance(stream.state, Tournament) else None
 
 
 async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]:
     """A tournament's creation time and state. Annulled games are voided, even with no arena."""
-    [stream] = (await ledger.streams.fresh([tournament_stream(tournament_id)])).values()
+    stream = await ledger.streams.latest(tournament_stream(tournament_id))
     if not isinstance(state := stream.state, Tournament):
         raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
     if annulled := await ledger.store.read(tournaments.annulled):
@@ -69,5 +69,5 @@ async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
     """Abort matches singly, as moves would overtake a batch. Any missed plays on, unscored."""
     for match_id in list(match_ids):
         with suppress(UnavailableError, RejectedError):
-            if not (await ledger.streams.fresh([match_id]))[match_id].ended:
+            if not (await ledger.streams.latest(match_id)).ended:
                 await ledger.submit(actor, AbortMatch(), match_id)

@@ -154,13 +154,8 @@ def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False
 @app.command("list")
 def list_tournaments(as_json: JsonFlag = False) -> None:
     """List tournaments, newest first."""
-
-    async def listed(database: Database) -> None:
-        await catch_up(database.store)
-        found = await database.store.read(tournament_queries.list_tournaments, None)
-        (print_json if as_json else print_list)(found)
-
-    on_database(listed)
+    found = on_database(lambda db: db.read_current(tournament_queries.list_tournaments, None))
+    (print_json if as_json else print_list)(found)
 
 
 @app.command()

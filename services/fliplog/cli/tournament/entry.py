@@ -26,8 +26,7 @@ from fliplog.bootstrap import ensure_services
 from fliplog.cli.options import Style
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting, resume_command
-from fliplog.cli.tournament.progress import live_progress
-from fliplog.cli.tournament.tables import plan, print_tournament
+from fliplog.cli.tournament.tables import live_progress, plan, print_tournament
 from fliplog.display.terminal import note, printable
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
@@ -35,7 +34,6 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.nboard import DEFAULT_DEPTH
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant, ProtocolName
-from fliplog.projections.follow import catch_up
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
 from fliplog.standings.report import cautions
@@ -70,8 +68,7 @@ def start_tournament(
 
     async def started(database: Database) -> None:
         await register_entrants(database.ledger, draft, set(listed.values()))
-        await catch_up(database.store)
-        for earlier in (await database.store.read(tournament_queries.running))[:MOST_MENTIONED]:
+        for earlier in (await database.read_current(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
         await create_tournament(database.ledger, draft)
         note(f"Tournament {tournament_id}: {plan(terms)}")
@@ -91,9 +88,8 @@ def resume_tournament(prefix: str | None, file: Path | None, style: Style) -> No
         tournament_id = await current_tournament_id(database.store, prefix, "running")
         _, state = await tournaments.standing(database.ledger, tournament_id)
         hosted = set() if state.ended else {name.lower() for name in state.terms.hosted}
-        programs = _programs(
-            [e for e in entries if e.name.lower() in hosted], file, state.terms.size
-        )
+        ours = [entry for entry in entries if entry.name.lower() in hosted]
+        programs = _programs(ours, file, state.terms.size)
         if missing := sorted(hosted - {name.lower() for name in programs}):
             names = ", ".join(missing[:10])
             raise UsageError(f"Give --entrants FILE, with the commands that run {names}.")
@@ -147,10 +143,9 @@ def _openings(
         return ()
     if given is None:
         return None
-    with _naming_file(Path(given)):
-        return tuple(
-            read_openings(Path(given), options.size, (options.games or MOST_COMPARED) // 2)
-        )
+    path, pairs = Path(given), (options.games or MOST_COMPARED) // 2
+    with _naming_file(path):
+        return tuple(read_openings(path, options.size, pairs))
 
 
 def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[str, Entrant]:

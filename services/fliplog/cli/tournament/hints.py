@@ -19,7 +19,7 @@ async def mention_if_waiting(database: Database, tournament_id: str) -> None:
 
 async def mention_replay(database: Database, match_id: str) -> None:
     """Say that an aborted or annulled match is played again, if it was a tournament's game."""
-    match = (await database.ledger.streams.fresh([match_id]))[match_id].state
+    match = (await database.ledger.streams.latest(match_id)).state
     if isinstance(match, Match) and match.setup.origin.kind == "tournament":
         tournament_id = match.setup.origin.details["tournamentId"]
         state = await tournaments.find(database.ledger, tournament_id)

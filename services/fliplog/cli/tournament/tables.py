@@ -1,6 +1,12 @@
-"""Standings, cross-tables and the leaderboard, for a terminal."""
+"""Printing tournaments and the leaderboard: standings, cross-tables and live progress."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
 
 from fliplog.cli.options import Style
 from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
@@ -16,6 +22,7 @@ from fliplog.store.queries.tournaments import TournamentSummary
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
 _DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
 WIDEST_CROSS_TABLE = 24
+GAMES_SHOWN = 3
 
 
 def plan(terms: TournamentCreated) -> str:
@@ -142,3 +149,38 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
         yield "The cross-table is in --csv, and on the web page."
     if any(row.rating is not None for row in shown.standings):
         yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."
+
+
+@contextmanager
+def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
+    """Give a function that shows progress: a live table on a terminal, or else a few lines."""
+    out, tenths_told = console(stderr=True), 0
+    live = Live(console=out, auto_refresh=False, transient=True)
+
+    def show(shown: TournamentReport) -> None:
+        nonlocal tenths_told
+        of = "of at most" if shown.comparison else "of"
+        count = f"{shown.played:,} {of} {shown.planned:,} games"
+        if out.is_terminal:
+            live.update(_picture(shown, count, out), refresh=True)
+        elif (tenths := 10 * shown.played // max(1, shown.planned)) > tenths_told:
+            tenths_told = tenths
+            note(f"{count} played.")
+
+    with live if out.is_terminal else nullcontext():
+        yield show
+
+
+def _picture(shown: TournamentReport, count: str, out: Console) -> Group:
+    rows = shown.standings[: max(2, out.height - 8)]
+    heading, *lines = standing_lines(rows, out.width)
+    lines += [f"and {more:,} more"] if (more := len(shown.standings) - len(rows)) else []
+    games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
+    lines += ["", answer(shown)] if shown.comparison else []
+    lines += ["", f"{count}. In play: {games or 'none'}"]
+    return Group(
+        Text(heading, "bold", no_wrap=True, overflow="ellipsis"),
+        Text("\n".join(lines), no_wrap=True, overflow="ellipsis"),
+        # An echoed ^C must not wrap the last line, or the picture's first is left behind.
+        ProgressBar(shown.planned, shown.played, min(60, out.width - 4)),
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import reading, relay
+from fliplog.gateway import commands, queries
 from fliplog.store.queries import refusals
 from tests.support.arena import RESIGN, move, on_postgres, until
 from tests.support.over_http import gateway, problem
@@ -62,8 +62,8 @@ async def test_an_operator_registers_agents_and_seats_them(arena):
 
 
 async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(arena, monkeypatch):
-    instant = [reading.now()]
-    monkeypatch.setattr(reading, "now", lambda: instant[0])
+    instant = [queries.now()]
+    monkeypatch.setattr(queries, "now", lambda: instant[0])
     async with gateway(arena) as http:
         await http.get("/v1/me", "alice")
         await arena.order(RotateKey("alice"))
@@ -123,7 +123,7 @@ async def test_one_agent_at_its_limits_is_told_to_wait_and_others_are_not(arena)
 
 
 async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
-    monkeypatch.setattr(relay, "MOST_IN_FLIGHT", 2)
+    monkeypatch.setattr(commands, "MOST_IN_FLIGHT", 2)
     match = await arena.match()
     async with gateway(arena) as http:
         answers = await asyncio.gather(*(http.act("bob", match, move(0, 0)) for _ in range(30)))

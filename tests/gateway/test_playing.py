@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.gateway import relay
+from fliplog.gateway import commands
 from fliplog.rules import Board, parse_transcript
 from tests.support.arena import RESIGN, both_stores, move, on_postgres, until
 from tests.support.over_http import gateway, over_http, problem
@@ -125,11 +125,11 @@ async def test_the_stream_of_turns_brings_open_new_and_final_ones(arena):
 
 async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena, monkeypatch):
     match = await arena.match()
-    monkeypatch.setattr(relay, "PATIENCE", 0)
+    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0)
     async with gateway(arena) as http:
         unknown = await http.act("alice", match, move(2, 3))
         assert (problem(unknown), unknown.headers["retry-after"]) == ((503, "outcome_unknown"), "1")
-        monkeypatch.setattr(relay, "PATIENCE", 30)
+        monkeypatch.setattr(commands, "RECEIPT_SECONDS", 30)
         assert (await http.act("alice", match, move(2, 3), unknown.json()["commandId"])).is_success
     assert len(await arena.events(match)) == 2
 

@@ -5,7 +5,7 @@ import pytest
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import seek
 from fliplog.domain.commands import RevokeAgent
-from tests.support.arena import both_stores
+from tests.support.arena import both_stores, move
 from tests.support.over_http import gateway, problem
 
 FAST = {"perMoveMs": 60_000}
@@ -48,7 +48,7 @@ async def test_racing_matchmakers_use_each_seek_once(arena):
 @pytest.mark.parametrize("fate", ["lapsed", "revoked"])
 async def test_a_lapsed_or_revoked_seeker_is_not_seated(arena, monkeypatch, fate):
     with monkeypatch.context() as patch:
-        patch.setattr(seek, "LIFE_MS", 0 if fate == "lapsed" else seek.SEEK_LIFETIME_MS)
+        patch.setattr(seek, "SEEK_LIFETIME_MS", 0 if fate == "lapsed" else seek.SEEK_LIFETIME_MS)
         await arena.send("alice", None, {"type": "seek"})
     if fate == "revoked":
         await arena.order(RevokeAgent("alice"))
@@ -77,3 +77,15 @@ async def test_seeks_are_listed_cancelled_and_matched_over_http(arena):
         assert (await http.post("/v1/seeks", "alice", {"opponent": "random"})).json()["matchId"]
         unknown = await http.post("/v1/seeks", "alice", {"opponent": "nobody"})
         assert problem(unknown) == (422, "unknown_agent")
+
+
+@both_stores
+async def test_a_key_that_made_a_match_is_refused_for_a_seek_and_play_goes_on(arena):
+    async with gateway(arena, "projector", "bot") as http:
+        made = await http.post("/v1/matches", "alice", {"black": "alice", "white": "greedy"}, "k")
+        again = await http.post("/v1/seeks", "alice", {"opponent": "greedy"}, "k")
+        assert problem(again) == (409, "command_id_reused")
+        match = made.json()["matchId"]
+        assert (await http.act("alice", match, move(2, 3))).is_success
+        [turn] = await http.turns("alice", match=match, wait=60)
+    assert turn["view"]["turnNumber"] == 2

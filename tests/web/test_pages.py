@@ -40,7 +40,7 @@ async def test_an_empty_arena_says_what_to_do(arena):
             page = await client.get(path)
             assert advice in page.text
             assert "default-src 'none'" in page.headers["content-security-policy"]
-        for path in ("/matches/x", "/agents/%00", "/tournaments/%00", "/static/..%2Fvisit.py"):
+        for path in ("/matches/x", "/agents/%00", "/tournaments/%00", "/static/..%2Fsession.py"):
             page = await client.get(path)
             assert (page.status_code, "<h1>Not Found</h1>" in page.text) == (404, True)
 

@@ -1,13 +1,10 @@
-"""All that the routes work with."""
-
-from fastapi import Request
+"""What the routes and pages of one gateway share."""
 
 from fliplog.application.refusals import RefusalRecorder
 from fliplog.gateway.analyses import Analyses
+from fliplog.gateway.commands import CommandSender
 from fliplog.gateway.limits import Limits
-from fliplog.gateway.rankings import Rankings
-from fliplog.gateway.reading import Reading
-from fliplog.gateway.relay import Relay
+from fliplog.gateway.queries import Queries
 from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
@@ -18,6 +15,8 @@ from fliplog.store.queries.identity import Identity
 
 
 class GatewayContext:
+    """The gateway's store, settings and components, wired together."""
+
     def __init__(
         self,
         store: Store,
@@ -30,16 +29,10 @@ class GatewayContext:
         self.store, self.identity, self.secret = store, identity, secret
         self.settings, self.life = settings, life
         self.ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
-        self.reading = Reading(self.ledger)
-        self.rankings = Rankings(self.ledger)
-        self.news = Subscriptions(queue)
-        self.relay = Relay(store, queue, self.news, secret)
-        self.analyses = Analyses(queue, self.news, self.reading, secret, life)
+        self.queries = Queries(self.ledger)
+        self.subscriptions = Subscriptions(queue)
+        self.commands = CommandSender(store, queue, self.subscriptions, secret, life)
+        self.analyses = Analyses(queue, self.subscriptions, self.queries, secret, life)
         self.backlog = queue.backlog
         self.limits = Limits(settings.rate_limit, settings.max_open_streams)
         self.refusals = RefusalRecorder(store)
-
-
-def context_of(request: Request) -> GatewayContext:
-    desk: GatewayContext = request.app.state.desk
-    return desk

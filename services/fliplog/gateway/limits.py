@@ -1,9 +1,11 @@
-"""How much one caller may ask of one gateway process."""
+"""Rate and stream limits: how much one caller may ask of one gateway process."""
 
 import time
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from cachetools import LRUCache
 
 from fliplog.gateway.problems import ProblemError
 
@@ -12,22 +14,20 @@ MOST_STREAMS_IN_ALL = 20_000
 
 
 class Limits:
-    """A caller is an agent, or the address of someone who has shown no valid token."""
+    """A token bucket and a count of open streams for each caller."""
 
     def __init__(self, requests_a_second: int, most_streams: int) -> None:
         self._rate, self._most_streams = requests_a_second, most_streams
-        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(MOST_CALLERS)
         self._streams: Counter[str] = Counter()
         self._streams_in_all = 0
 
     def charge(self, caller: str) -> None:
         """Take one request from a bucket that holds two seconds' worth."""
         at, full = time.monotonic(), 2.0 * self._rate
-        left, since = self._buckets.pop(caller, (full, at))
+        left, since = self._buckets.get(caller, (full, at))
         left = min(full, left + (at - since) * self._rate)
         self._buckets[caller] = (left - 1 if left >= 1 else left, at)
-        if len(self._buckets) > MOST_CALLERS:
-            self._buckets.popitem(last=False)
         if left < 1:
             raise ProblemError("rate_limited", f"The limit is {self._rate} requests a second.")
 

@@ -1,10 +1,14 @@
 """Errors as RFC 9457 problem documents, each with a `code`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 
 from fastapi import Response
+from msgspec import ValidationError
 
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens
 
@@ -40,6 +44,8 @@ STATUS = {
 
 
 class Problem(JsonStruct, frozen=True, omit_defaults=True):
+    """Why a request failed. A rejected command's `receipt` is included."""
+
     type: str
     title: str
     status: int
@@ -49,31 +55,34 @@ class Problem(JsonStruct, frozen=True, omit_defaults=True):
     command_id: str | None = None
 
 
+class ProblemResponse(Response):
+    """A response whose body is a `Problem`."""
+
+    media_type = "application/problem+json"
+
+
 class ProblemError(Exception):
+    """Ends a request with a problem, whose status follows from its code."""
+
     def __init__(
         self, code: str, detail: str, receipt: Receipt | None = None, command_id: str | None = None
     ) -> None:
         super().__init__(detail)
-        status = HTTPStatus(STATUS.get(code, 422))
-        self.problem = Problem(
-            "about:blank",
-            status.phrase,
-            int(status),
-            without_tokens(detail),
-            code,
-            receipt,
-            command_id,
-        )
+        status, detail = STATUS.get(code, 422), without_tokens(detail)
+        title = HTTPStatus(status).phrase
+        self.problem = Problem("about:blank", title, status, detail, code, receipt, command_id)
 
     def response(self) -> Response:
         status = self.problem.status
         headers = {"Retry-After": "1"} if status in (429, 503) else {}
         headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-        return Response(encode(self.problem), status, headers, "application/problem+json")
+        return ProblemResponse(encode(self.problem), status, headers)
 
 
-def accepted(receipt: Receipt) -> Receipt:
-    """The receipt, unless it is a rejection, which is raised."""
-    if receipt.code:
-        raise ProblemError(receipt.code, receipt.message or "", receipt)
-    return receipt
+@contextmanager
+def usage_errors_as_malformed() -> Iterator[None]:
+    """Answer with a 422 when a use case, or a struct, refuses what it was given."""
+    try:
+        yield
+    except (UsageError, ValidationError) as error:
+        raise ProblemError("malformed", str(error)) from None

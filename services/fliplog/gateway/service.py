@@ -1,44 +1,163 @@
-"""Running the gateway: its routes on the process's server, and its heartbeat."""
+"""The gateway as a service: its application, error handling, metrics and heartbeat."""
 
 import secrets
+import time
+from http import HTTPMethod
 
-from fliplog.gateway.app import make_app
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.measuring import measured
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import RequestContext
+from fliplog.gateway.routes import agents, audit, matches, operators, play, seeks, tournaments
+from fliplog.gateway.web import lists, lobby, match, operator, rendering
+from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
+from fliplog.protocol.commands import is_id
+from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.http_server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
+from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
+from fliplog.store.queries.refusals import RefusalKind
+
+_METHODS = frozenset(HTTPMethod.__members__)
+_FAILURES = (
+    ProblemError,
+    RejectedError,
+    UnavailableError,
+    RequestValidationError,
+    HTTPException,
+    ClientDisconnect,
+    Exception,
+)
 
 
 class Gateway:
-    """The absence of one that is `relied_on` is credited to the players."""
+    """The HTTP service. With `relied_on`, players' clocks stop while no gateway runs."""
 
-    def __init__(self, desk: GatewayContext, front: HttpServer, relied_on: bool) -> None:
-        self._desk, self._front, self._relied_on = desk, front, relied_on
+    def __init__(self, context: GatewayContext, front: HttpServer, relied_on: bool) -> None:
+        self._context, self._front, self._relied_on = context, front, relied_on
         self._id, self._url = secrets.token_hex(6), front.url
         self._announced_at = 0
 
     async def run(self) -> None:
-        desk, life = self._desk, self._desk.life
-        self._front.app = measured(make_app(desk), desk.identity.epoch)
+        context, life = self._context, self._context.life
+        self._front.app = make_app(context)
         every = TICK if self._relied_on else 3 * TICK
         life.mark_starting("gateway heartbeat")
         await together(
-            desk.news.run(life),
+            context.subscriptions.run(life),
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
-            life.repeat("gateway refusals", desk.refusals.flush, every=TICK),
+            life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )
-        await instances.leave(desk.store, Instance("gateway", self._id, now()))
+        await instances.leave(context.store, Instance("gateway", self._id, now()))
 
     async def _beat(self) -> None:
         if self._relied_on:
-            await self._desk.news.confirm()
-        store, at = self._desk.store, now()
+            await self._context.subscriptions.confirm()
+        store, at = self._context.store, now()
         if at - self._announced_at > instances.ANNOUNCE_MS:
             await store.write(instances.announce, Instance("gateway", self._id, at, self._url))
             self._announced_at = at
         if self._relied_on:
             await record_heartbeat(store, "gateway", [0], at)
+
+
+def make_app(gateway: GatewayContext) -> ASGIApp:
+    app = FastAPIOffline(
+        title="Fliplog",
+        version="1",
+        description="A Reversi arena. Ask `/v1/turns` for your turn, and post an action.",
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
+        # Unused, and on by default at a cost to every request.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.gateway = gateway
+    # Routes are tried in order, so the busiest go before those of the docs.
+    app.include_router(play.router)
+    app.routes.insert(0, app.routes.pop())
+    for module in (matches, seeks, tournaments, agents, audit, operators):
+        app.include_router(module.router)
+    for module in (lists, match, lobby, operator, rendering):
+        app.include_router(module.router, include_in_schema=False)
+    for failure in _FAILURES:
+        app.add_exception_handler(failure, _explain)
+    return _with_metrics(app, gateway.identity.epoch)
+
+
+def _with_metrics(app: ASGIApp, epoch: str) -> ASGIApp:
+    """Time each request, and put the epoch on its response. No caller can add a series."""
+    stamp = (b"fliplog-epoch", epoch.encode())
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.perf_counter()
+
+        async def note(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), stamp]
+                method = scope["method"] if scope["method"] in _METHODS else "other"
+                route = getattr(scope.get("route"), "path", "other")
+                series = HTTP_SECONDS.labels(method, route, message["status"])
+                series.observe(time.perf_counter() - began)
+            await send(message)
+
+        await app(scope, receive, note)
+
+    return serve
+
+
+async def _explain(plain: Request, failure: Exception) -> Response:
+    """Answer a failure with a problem: as a page for a browser, otherwise as JSON."""
+    request = plain.scope.get("request_context") or RequestContext(plain)
+    error = _as_problem(failure)
+    if error.problem.receipt is None and request.method != "GET":
+        _note_refusal(request, error.problem.code)
+    for_a_person = "text/html" in request.headers.get("accept", "")
+    if for_a_person and not request.url.path.startswith("/v1/"):
+        response = rendering.page(request, "problem", error.problem.status, problem=error.problem)
+    else:
+        response = error.response()
+    if isinstance(failure, HTTPException):
+        response.headers.update(failure.headers or {})
+    return response
+
+
+def _as_problem(failure: Exception) -> ProblemError:
+    match failure:
+        case ProblemError():
+            return failure
+        case RejectedError(receipt=receipt):
+            return ProblemError(receipt.code or "", str(failure), receipt)
+        case NewerEventError():
+            return ProblemError("unavailable", str(failure))
+        case UnavailableError():
+            return ProblemError("unavailable", "The database cannot be reached; try again soon.")
+        case RequestValidationError():
+            faults = [(each["loc"][1:] or each["loc"], each["msg"]) for each in failure.errors()]
+            told = (f"{'.'.join(map(str, place))}: {fault}." for place, fault in faults[:5])
+            return ProblemError("malformed", " ".join(told))
+        case HTTPException(status_code=405):
+            return ProblemError("method_not_allowed", "This route takes another method; see /docs.")
+        case HTTPException():
+            return ProblemError("not_found", "There is no such route; see /docs.")
+        case ClientDisconnect():
+            return ProblemError("too_slow", "The connection closed before the body had come.")
+    return ProblemError("internal", "Something went wrong on our side; the server's log says what.")
+
+
+def _note_refusal(request: RequestContext, code: str) -> None:
+    """Record a refusal. What never reached the queue has no receipt, so this is its only trace."""
+    kind = RefusalKind("gateway", code, request.signed_in.agent_id if request.signed_in else "")
+    named = without_tokens(request.path_params.get("match_id", ""))
+    request.gateway.refusals.add(kind, now(), request.received, named if is_id(named) else None)

@@ -1,6 +1,6 @@
-"""Hears what the services publish, and passes it to the requests that wait for it.
+"""The gateway's subscriptions to the queue, fanned out to the requests that wait.
 
-News only saves time: whoever waits also asks the database now and then.
+A message only saves time: whoever waits also polls the database.
 """
 
 import asyncio
@@ -12,11 +12,9 @@ from functools import partial
 from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
 
-INBOX = 5000
-
 
 class Inbox:
-    """`gapped` says that something may have been missed."""
+    """One request's bounded buffer of messages. `gapped` says that some may be lost."""
 
     def __init__(self, capacity: int) -> None:
         self.gapped = False
@@ -41,14 +39,16 @@ class Inbox:
 
 
 class Subscriptions:
+    """One subscription for each topic, whose messages go to the inboxes at their address."""
+
     def __init__(self, queue: Queue) -> None:
         self._queue = queue
-        self._heard: dict[Topic, Subscription] = {}
+        self._active: dict[Topic, Subscription] = {}
         self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
 
     @contextmanager
     def inbox(self, topic: Topic, address: str, capacity: int = 1) -> Iterator[Inbox]:
-        """Receipts are addressed by ticket, turns by agent, and events and analyses by stream."""
+        """Open an inbox. Receipts are addressed by ticket, turns by agent, the rest by stream."""
         inbox, inboxes = Inbox(capacity), self._inboxes[topic]
         inboxes.setdefault(address, set()).add(inbox)
         try:
@@ -60,27 +60,23 @@ class Subscriptions:
 
     async def confirm(self) -> None:
         """Return only once the broker answers us. May raise UnavailableError."""
-        while "receipts" not in self._heard:
+        while "receipts" not in self._active:
             await asyncio.sleep(0.05)
-        await self._heard["receipts"].caught_up()
+        await self._active["receipts"].caught_up()
 
     async def run(self, life: Lifetime) -> None:
         topics: tuple[Topic, ...] = ("receipts", "turns", "events", "analysis")
-        for topic in topics:
-            life.mark_starting(f"hearing {topic}")
-        await together(
-            *(
-                life.retry_while_unavailable(f"hearing {t}", partial(self._hear, t, life))
-                for t in topics
-            )
-        )
+        jobs = {f"{topic} subscription": partial(self._consume, topic, life) for topic in topics}
+        for name in jobs:
+            life.mark_starting(name)
+        await together(*(life.retry_while_unavailable(name, job) for name, job in jobs.items()))
 
-    async def _hear(self, topic: Topic, life: Lifetime) -> None:
+    async def _consume(self, topic: Topic, life: Lifetime) -> None:
         inboxes, header = self._inboxes[topic], {"receipts": "ticket", "turns": "agent"}.get(topic)
         try:
             async with self._queue.subscribe(topic, None) as subscription:
-                life.mark_ready(f"hearing {topic}")
-                self._heard[topic] = subscription
+                life.mark_ready(f"{topic} subscription")
+                self._active[topic] = subscription
                 self._interrupt(topic)
                 while life.running:
                     for message in await subscription.take(2000, wait=TICK):
@@ -89,7 +85,7 @@ class Subscriptions:
                             inbox.put(message)
                     subscription.done()
         finally:
-            self._heard.pop(topic, None)
+            self._active.pop(topic, None)
             self._interrupt(topic)
 
     def _interrupt(self, topic: Topic) -> None:

@@ -1,6 +1,8 @@
-"""Templates into responses. Every value is escaped, and no page may load or run anything else."""
+"""Templates and static files. Every value is escaped, and a page loads nothing from elsewhere."""
 
 import hashlib
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -8,16 +10,18 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 import jinja2
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
-from fliplog.gateway.call import Call
+from fliplog.errors import UsageError
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.web.visit import form_key
+from fliplog.gateway.request import RequestContext
+from fliplog.gateway.web.session import form_key
 from fliplog.rules.squares import COLOURS
 from fliplog.standings.report import FORMATS, fraction
+from fliplog.store.contract import Store
 from fliplog.store.queries.matches import IMPORTED
 
 HEADERS = {
@@ -31,20 +35,28 @@ HEADERS = {
 _HERE = Path(__file__).parent
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
 
 
-def page(call: Call, template: str, status: int = 200, /, **values: Any) -> Response:
-    return _render(call.request, call, template, status, values)
+def page(request: RequestContext, template: str, status: int = 200, /, **values: Any) -> Response:
+    html = _templates().get_template(f"{template}.html")
+    text = html.render(values, me=request.signed_in, key=form_key(request), path=request.url.path)
+    return HTMLResponse(text, status, HEADERS)
 
 
-def problem_page(request: Request, error: ProblemError) -> Response:
-    call, problem = getattr(request.state, "call", None), error.problem
-    return _render(request, call, "problem", problem.status, {"problem": problem})
-
-
-def see(path: str) -> Response:
+def redirect(path: str) -> Response:
     return RedirectResponse(path, 303, HEADERS)
+
+
+async def complete_id(
+    request: RequestContext, find: Callable[[Store, str], Awaitable[str]], typed: str
+) -> str | None:
+    """The one longer id that begins as typed, if any: where a short link leads."""
+    if typed.strip():
+        with suppress(UsageError):
+            if (whole := await find(request.store, typed)) != typed:
+                return whole
+    return None
 
 
 def link(path: str, **query: object) -> str:
@@ -65,14 +77,6 @@ async def static(name: str) -> Response:
         raise ProblemError("not_found", "There is no such file.")
     headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
     return Response(_files()[name], 200, headers, _TYPES[Path(name).suffix])
-
-
-def _render(
-    request: Request, call: Call | None, template: str, status: int, values: dict[str, Any]
-) -> Response:
-    me, key = (call.known, form_key(call)) if call else (None, "")
-    html = _templates().get_template(f"{template}.html")
-    return HTMLResponse(html.render(values, me=me, key=key, path=request.url.path), status, HEADERS)
 
 
 @cache

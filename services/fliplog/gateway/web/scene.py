@@ -1,4 +1,4 @@
-"""A match at one turn, as its page shows it."""
+"""What a match's page draws: the board, the list of events and the evaluation graph."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,13 +15,17 @@ from fliplog.domain.events import (
     TurnSkipped,
 )
 from fliplog.domain.match.state import Match
+from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.web.rendering import duration
 from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 
+MISTAKE = {"discs": 6, "points": 300}
+"""A move that loses this much is marked."""
+
 
 class Cell(NamedTuple):
-    """`classes` style it, and `label` says the same in words."""
+    """A square of the board. `classes` style it, and `label` says the same in words."""
 
     square: Square
     classes: str
@@ -30,7 +34,7 @@ class Cell(NamedTuple):
 
 
 class Line(NamedTuple):
-    """An event. The first of a turn is its `action`."""
+    """An event in the list. The first of a turn is its `action`."""
 
     turn: int
     action: bool
@@ -86,3 +90,29 @@ def _words(event: Event) -> tuple[str, str]:
         case MatchAnnulled(reason):
             return "Annulled", reason
     return type(event).__name__, ""
+
+
+class Point(NamedTuple):
+    """A move on the evaluation graph, at `x` and `y` percent. `lead` is Black's."""
+
+    x: float
+    y: float
+    lead: float
+    review: Review
+    is_mistake: bool
+
+
+def evaluation_graph(analysis: Analysis) -> list[Point]:
+    """Plot Black's lead upward, on a root scale that keeps a close game readable."""
+    leads = [review.score if review.mark == "B" else 0 - review.score for review in analysis.moves]
+    most = {"discs": 16.0, "points": 500.0}
+    for review in analysis.moves:
+        if abs(review.score) < MOST_POINTS:
+            most[review.unit] = max(most[review.unit], abs(review.score))
+    points = []
+    for review, lead in zip(analysis.moves, leads, strict=True):
+        height = 45 * min(1, abs(lead) / most[review.unit]) ** 0.7 * (1 if lead > 0 else -1)
+        marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
+        x = 100 * review.turn_number / len(leads)
+        points.append(Point(round(x, 2), round(50 - height, 2), lead, review, marked))
+    return points

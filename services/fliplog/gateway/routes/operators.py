@@ -1,21 +1,22 @@
-"""For operators: who sent what, and ending or annulling a match."""
+"""Routes for operators: who sent what, and aborting or annulling a match."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Depends, Query
 from msgspec.structs import replace
 
+from fliplog.application.paging import read_page
 from fliplog.domain import instants
 from fliplog.domain.commands import AbortMatch, AnnulMatch
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.call import AgentCall, answer
-from fliplog.gateway.openapi import described
 from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import AgentRequest, JsonBody, Limit, OperatorCommand, RequestContext
+from fliplog.gateway.routes.responses import ApiRouter
+from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import Receipt, encode
-from fliplog.store.queries import command_history
+from fliplog.store.queries import command_history as history
 from fliplog.store.queries.command_history import (
     HistoryFilter,
     PageCursor,
@@ -24,40 +25,41 @@ from fliplog.store.queries.command_history import (
     Status,
 )
 
-router = APIRouter(prefix="/v1", tags=["Operators"])
+router = ApiRouter("/v1", "Operators")
 
 Word = Annotated[str | None, Query(pattern="^[ -~]{1,128}$")]
-Limit = Annotated[int, Query(ge=1, le=1000)]
 After = Annotated[str | None, Query(max_length=1000)]
 
 
 class CommandPage(JsonStruct, frozen=True):
-    """Pass `next` as `after` for the following page."""
+    """A page of commands. Pass `next` as `after` for the following page."""
 
     commands: list[SentCommand]
     next: str | None
 
 
 class RefusalPage(JsonStruct, frozen=True):
-    """Pass `next` as `after` for the following page."""
+    """A page of refusals. Pass `next` as `after` for the following page."""
 
     refusals: list[Refusal]
     next: str | None
 
 
-class Annulment(JsonStruct, frozen=True):
+class Annulment(InputModel):
+    """Why a result is annulled."""
+
     reason: str
 
 
 async def _filter(
-    call: AgentCall,
+    request: RequestContext,
     match: Word = None,
     agent: Word = None,
     code: Word = None,
     since: Word = None,
     until: Word = None,
 ) -> HistoryFilter:
-    call.require_operator()
+    request.require_operator()
     return HistoryFilter(
         match, agent, code, None, _instant("since", since), _instant("until", until)
     )
@@ -66,45 +68,44 @@ async def _filter(
 OperatorsFilter = Annotated[HistoryFilter, Depends(_filter)]
 
 
-@router.get("/commands", **described(CommandPage, token=True))
+@router.get("/commands")
 async def list_commands(
-    call: AgentCall,
+    request: AgentRequest,
     wanted: OperatorsFilter,
     status: Status | None = None,
     limit: Limit = 100,
     after: After = None,
-) -> Response:
+) -> CommandPage:
     """Accepted and rejected commands with what was sent, oldest first."""
-    place, wanted = _place(after, command_history.CommandPlace), replace(wanted, status=status)
-    page = await call.desk.store.read(command_history.commands, wanted, limit + 1, place)
-    return answer(CommandPage(page[:limit], _following(page, limit)))
+    place, wanted = _place(after, history.CommandPlace), replace(wanted, status=status)
+    page, last = await read_page(request.store, history.commands, wanted, limit, place)
+    return CommandPage(page, _cursor(last))
 
 
-@router.get("/refusals", **described(RefusalPage, token=True))
+@router.get("/refusals")
 async def list_refusals(
-    call: AgentCall, wanted: OperatorsFilter, limit: Limit = 100, after: After = None
-) -> Response:
+    request: AgentRequest, wanted: OperatorsFilter, limit: Limit = 100, after: After = None
+) -> RefusalPage:
     """The kept samples of what got no receipt, with their counts, oldest first."""
-    place = _place(after, command_history.RefusalPlace)
-    page = await call.desk.store.read(command_history.refused, wanted, limit + 1, place)
-    return answer(RefusalPage(page[:limit], _following(page, limit)))
+    place = _place(after, history.RefusalPlace)
+    page, last = await read_page(request.store, history.refused, wanted, limit, place)
+    return RefusalPage(page, _cursor(last))
 
 
-@router.post("/matches/{match_id}/abort", **described(Receipt, token=True))
-async def abort_match(call: AgentCall, match_id: str) -> Response:
+@router.post("/matches/{match_id}/abort")
+async def abort_match(request: OperatorCommand, match_id: str) -> Receipt:
     """End a match in play, with no winner."""
-    call.require_operator()
-    await call.desk.reading.match(match_id)
-    return answer(await call.order(AbortMatch(), match_id))
+    await request.queries.match(match_id)
+    return await request.execute(AbortMatch(), match_id)
 
 
-@router.post("/matches/{match_id}/annul", **described(Receipt, takes=Annulment, token=True))
-async def annul_match(call: AgentCall, match_id: str) -> Response:
+@router.post("/matches/{match_id}/annul")
+async def annul_match(
+    request: OperatorCommand, match_id: str, body: JsonBody[Annulment]
+) -> Receipt:
     """Take a result out of the standings. It stays in the log; a tournament plays it again."""
-    call.require_operator()
-    reason = (await call.read(Annulment)).reason
-    await call.desk.reading.match(match_id)
-    return answer(await call.order(AnnulMatch(reason), match_id))
+    await request.queries.match(match_id)
+    return await request.execute(AnnulMatch(body.reason), match_id)
 
 
 def _instant(name: str, text: str | None) -> int | None:
@@ -115,10 +116,8 @@ def _instant(name: str, text: str | None) -> int | None:
         raise ProblemError("malformed", advice) from None
 
 
-def _following(page: Sequence[SentCommand | Refusal], limit: int) -> str | None:
-    if len(page) <= limit:
-        return None
-    return urlsafe_b64encode(encode(page[limit - 1].place)).decode().rstrip("=")
+def _cursor(place: PageCursor | None) -> str | None:
+    return urlsafe_b64encode(encode(place)).decode().rstrip("=") if place else None
 
 
 def _place(after: str | None, kind: Any) -> PageCursor | None:

@@ -1,4 +1,4 @@
-"""Puts an agent's action on the queue, signed for it, and waits for the receipt."""
+"""The command sender, which puts agents' actions on the queue and waits for their receipts."""
 
 import asyncio
 from functools import partial
@@ -13,35 +13,42 @@ from fliplog.protocol.commands import is_same_command
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 from fliplog.store.rows import ReceiptRow
 
-PATIENCE = 5.0
+RECEIPT_SECONDS = 5.0
 MOST_IN_FLIGHT = 4000
 
 
-class Relay:
-    def __init__(self, store: Store, queue: Queue, news: Subscriptions, secret: str) -> None:
-        self._news, self._secret = news, secret
+class CommandSender:
+    """Signs each command for its agent. Those sent together share one publish."""
+
+    def __init__(
+        self, store: Store, queue: Queue, subscriptions: Subscriptions, secret: str, life: Lifetime
+    ) -> None:
+        self._subscriptions, self._secret, self._life = subscriptions, secret, life
         self._publish = Batcher(partial(queue.publish, "commands"))
         self._stored: Batcher[receipts.ReceiptKey, dict[receipts.ReceiptKey, ReceiptRow]] = Batcher(
             lambda keys: store.read(receipts.find, keys)
         )
-        self.in_flight = 0
+        self._in_flight = 0
 
     async def send(
         self,
         token: str,
         agent_id: str,
         command_id: str,
-        received_at: int,
         action: str,
-        match_id: str | None = None,
-        turn_number: int | None = None,
+        match_id: str | None,
+        turn_number: int | None,
     ) -> Receipt:
-        """`action` is the JSON that the agent sent; the command service is its judge."""
-        if self.in_flight >= MOST_IN_FLIGHT:
+        """Send an action's JSON unchanged, timed from now. A rejection is raised."""
+        if self._life.draining:
+            raise ProblemError("unavailable", "This gateway is stopping; send the action again.")
+        if self._in_flight >= MOST_IN_FLIGHT:
             raise ProblemError("overloaded", "Too many actions are under way; send it again soon.")
         value = encode(
             {
@@ -53,14 +60,17 @@ class Relay:
             }
         )
         signature = signatures.sign(token, "command", value)
-        ticket = tickets.issue(self._secret, received_at, signature)
+        ticket = tickets.issue(self._secret, now(), signature)
         message = Message(match_id or agent_id, value, {"signature": signature, "ticket": ticket})
-        self.in_flight += 1
+        self._in_flight += 1
         try:
-            with self._news.inbox("receipts", ticket, capacity=4) as inbox:
-                async with asyncio.timeout(PATIENCE):
+            with (
+                self._life.delaying_stop(),
+                self._subscriptions.inbox("receipts", ticket, 4) as inbox,
+            ):
+                async with asyncio.timeout(RECEIPT_SECONDS):
                     await self._publish(message)
-                    return await self._receipt(inbox, token, (agent_id, command_id), value)
+                    receipt = await self._receipt(inbox, token, (agent_id, command_id), value)
         except (TimeoutError, UnavailableError):
             raise ProblemError(
                 "outcome_unknown",
@@ -69,15 +79,19 @@ class Relay:
                 command_id=command_id,
             ) from None
         finally:
-            self.in_flight -= 1
+            self._in_flight -= 1
+        if receipt.code:
+            raise ProblemError(receipt.code, receipt.message or "", receipt)
+        return receipt
 
     async def _receipt(
         self, inbox: Inbox, token: str, key: receipts.ReceiptKey, sent: bytes
     ) -> Receipt:
+        """Wait for the published receipt, and look for a stored one in case it was missed."""
         while True:
-            for heard in await inbox.take(1):
-                value = heard.value or b""
-                if signatures.verify(token, "receipt", value, heard.headers.get("signature", "")):
+            for message in await inbox.take(1):
+                value = message.value or b""
+                if signatures.verify(token, "receipt", value, message.headers.get("signature", "")):
                     receipt = decode_receipt(value)
                     if receipt.command_id == key[1]:
                         return receipt

@@ -1,0 +1,124 @@
+"""The gateway's read side: streams, turns, standings and the leaderboard."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from cachetools import FIFOCache, TLRUCache
+from msgspec import Raw
+
+from fliplog.application import tournaments
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import views
+from fliplog.domain.tournament.state import Tournament
+from fliplog.gateway.problems import ProblemError
+from fliplog.ledger.execute import Ledger
+from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies
+from fliplog.projections.rows import open_turn
+from fliplog.protocol.commands import is_id
+from fliplog.protocol.messages import Turn, encode
+from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.wallclock import now
+from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.report import TournamentReport
+from fliplog.store.queries import turns
+from fliplog.store.rows import TurnRow
+
+KEY_AGE_MS = 500
+"""How long a revoked or rotated token may still pass."""
+COSTLY_SECONDS = 0.1
+KEPT_FOR_TIMES_ITS_COST = 10
+RANKINGS_KEPT = 1000
+
+_T = TypeVar("_T")
+
+
+class Queries:
+    """Reads from the log. Requests that ask together share a round trip."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._store = ledger, ledger.store
+        self._streams = Batcher(ledger.streams.fresh)
+        self._bodies = Batcher(self._read_bodies)
+        self._turns = Batcher(self._read_turns)
+        self._agents: FIFOCache[str, tuple[Agent, int]] = FIFOCache(CAPACITY)
+        self._ranking = asyncio.Lock()
+        self._rankings: TLRUCache[object, tuple[Any, float]] = TLRUCache(
+            RANKINGS_KEPT, ttu=lambda _key, kept, _now: kept[1]
+        )
+
+    async def stream(self, stream_id: str) -> Stream:
+        if not is_id(stream_id):
+            return EMPTY
+        return (await self._streams(stream_id))[stream_id]
+
+    async def match(self, match_id: str) -> tuple[Stream, Match]:
+        """The match with every accepted action in it, whatever the projector has come to."""
+        stream = await self.stream(match_id)
+        if not isinstance(stream.state, Match):
+            raise ProblemError("unknown_match", "There is no such match; check its id.")
+        return stream, stream.state
+
+    async def agent(self, agent_id: str, age_ms: int = KEY_AGE_MS) -> Agent | None:
+        """Find an agent, in a cache if that is younger than `age_ms`."""
+        asked_at, cached = now(), self._agents.get(agent_id)
+        if cached and 0 <= asked_at - cached[1] < age_ms:
+            return cached[0]
+        agent = (await self.stream(agent_stream(agent_id))).state
+        if not isinstance(agent, Agent):
+            return None
+        self._agents[agent_id] = agent, asked_at
+        return agent
+
+    async def events(self, stream_id: str, after: int) -> list[str]:
+        """A stream's stored events past a version."""
+        firsts, bodies = await self._bodies((stream_id, after + 1))
+        return bodies.get(stream_id, [])[after + 1 - firsts[stream_id] :]
+
+    async def open_turns(self, agent_id: str) -> list[Turn[Raw]]:
+        """The turns offered to an agent, less those that the log shows to be answered."""
+        return (await self._turns(agent_id)).get(agent_id, [])
+
+    async def tournament(self, tournament_id: str) -> Tournament:
+        if state := await tournaments.find(self._ledger, tournament_id):
+            return state
+        raise ProblemError("unknown_tournament", "There is no such tournament; check its id.")
+
+    async def standings(self, tournament_id: str) -> TournamentReport:
+        await self.tournament(tournament_id)
+        read = partial(tournaments.read_report, self._ledger, tournament_id)
+        return await self._rank(tournament_id, read)
+
+    async def leaderboard(self, size: int | None = None) -> Leaderboard:
+        return await self._rank(size, partial(tournaments.read_leaderboard, self._store, size))
+
+    async def _rank(self, key: object, compute: Callable[[], Awaitable[_T]]) -> _T:
+        """Compute one ranking at a time, and cache a costly one, since anyone may ask."""
+        async with self._ranking:
+            began, cached = time.monotonic(), self._rankings.get(key)
+            ranking: _T = cached[0] if cached else await compute()
+            if not cached and (cost := time.monotonic() - began) > COSTLY_SECONDS:
+                self._rankings[key] = ranking, began + KEPT_FOR_TIMES_ITS_COST * cost
+            return ranking
+
+    async def _read_bodies(
+        self, wanted: list[tuple[str, int]]
+    ) -> tuple[dict[str, int], dict[str, list[str]]]:
+        firsts = dict(sorted(wanted, reverse=True))
+        return firsts, await read_bodies(self._store, firsts)
+
+    async def _read_turns(self, agent_ids: list[str]) -> dict[str, list[Turn[Raw]]]:
+        rows: list[TurnRow] = await self._store.read(turns.of_agents, set(agent_ids))
+        streams = await self._ledger.streams.fresh([row.match_id for row in rows])
+        found: dict[str, list[Turn[Raw]]] = defaultdict(list)
+        uptime = await self._ledger.recent_uptime()
+        for row in rows:
+            match = streams[row.match_id].state
+            if isinstance(match, Match) and match.to_move and match.turn_number == row.turn_number:
+                view = encode(views(match)[match.to_move]).decode()
+                found[row.agent_id].append(open_turn(row, view, uptime))
+        return found

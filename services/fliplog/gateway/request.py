@@ -1,0 +1,226 @@
+"""One HTTP request: admitting it, reading its body, and sending its command.
+
+FastAPI reads a body before it runs any dependency. So a route class admits the request first,
+and a stranger's body is never read.
+"""
+
+import asyncio
+import hmac
+import json
+import secrets
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from fastapi import Body, Depends, Header, Query, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
+from pydantic import BeforeValidator, ValidationError, WrapValidator
+
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import Action
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.queries import KEY_AGE_MS, Queries
+from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, checked_text
+from fliplog.protocol.messages import Receipt
+from fliplog.protocol.signatures import agent_of, token_of
+from fliplog.store.contract import Store
+
+LARGEST_BODY = 15 * 1024
+"""Leaves room for the rest of a command within the queue's 16 KiB."""
+BODY_SECONDS = 10
+
+_T = TypeVar("_T")
+_UNREADABLE = {
+    "empty": "The body is empty; send a JSON object.",
+    "not_utf8": "The body is not UTF-8.",
+    "nul": "The body holds a NUL; send JSON in UTF-8.",
+    "too_deep": f"The body nests deeper than {DEEPEST_NESTING - 1} levels.",
+}
+
+
+LAST_VERSION = 2**31 - 2
+
+Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait, at most.")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Version = Annotated[int, Query(ge=0, le=LAST_VERSION)]
+TurnNumber = Annotated[int | None, Query(ge=0)]
+MatchCursor = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")]
+BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
+Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
+
+
+def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:
+    try:
+        return validate(key)
+    except ValidationError:
+        return ""
+
+
+_Key = Annotated[
+    str,
+    Header(
+        default_factory=lambda: secrets.token_hex(12),
+        pattern="^[ -~]{1,128}$",
+        description="The commandId. The same request again gets the first answer again.",
+    ),
+    WrapValidator(_empty_if_invalid),
+]
+"""An invalid key becomes "", which `command_id` refuses: it fails only what makes a command."""
+# An ignored key may hold more digits than `int` reads; no field allows a hundred.
+_parse_json = json.JSONDecoder(parse_int=lambda digits: int(digits[:100])).decode
+JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: _parse_json(body.decode()))]
+
+
+class RequestContext(Request):
+    """A request with its gateway and its caller. `received` is the sample kept of a refusal."""
+
+    token = idempotency_key = ""
+    signed_in: Agent | None = None
+    received = content = b""
+
+    def __init__(self, plain: Request) -> None:
+        # With no content type FastAPI hands the bytes to pydantic, so that any type is accepted.
+        headers = [each for each in plain.scope["headers"] if each[0] != b"content-type"]
+        plain.scope.update(headers=headers, request_context=self)
+        super().__init__(plain.scope, plain.receive)
+        self.gateway: GatewayContext = self.app.state.gateway
+        self.queries: Queries = self.gateway.queries
+        self.store: Store = self.gateway.store
+
+    @property
+    def agent(self) -> Agent:
+        """The signed-in agent. Raises a 401 if there is none."""
+        if self.signed_in is None:
+            advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
+            raise ProblemError("unauthenticated", advice)
+        return self.signed_in
+
+    def require_operator(self) -> None:
+        if self.agent.role != "operator":
+            raise ProblemError("forbidden", "Only an operator may do that.")
+
+    def charge(self) -> None:
+        """Count the request against its `caller`: the agent, or else the client's address."""
+        if self.signed_in:
+            self.caller = self.signed_in.agent_id
+        else:
+            self.caller = f"from {self.client.host if self.client else 'nowhere'}"
+        self.gateway.limits.charge(self.caller)
+
+    async def owner_of(self, token: str) -> Agent | None:
+        """Authenticate a token. A mismatch asks the log, so that a new token works at once."""
+        if claimed := agent_of(token):
+            for age_ms in (KEY_AGE_MS, 0):
+                agent = await self.queries.agent(claimed, age_ms)
+                if agent and hmac.compare_digest(token_of(self.gateway.secret, agent), token):
+                    return None if agent.revoked else agent
+        return None
+
+    def wants_stream(self) -> bool:
+        return "text/event-stream" in self.headers.get("accept", "")
+
+    async def receive_body(self, largest: int) -> bytes:
+        """Read the whole body, within the limits of size and time."""
+        too_large = f"The body may have at most {largest} bytes."
+        if int(self.headers.get("content-length", 0)) > largest:
+            raise ProblemError("too_large", too_large)
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                async for chunk in self.stream():
+                    self.received += chunk
+                    if len(self.received) > largest:
+                        raise ProblemError("too_large", too_large)
+        except TimeoutError:
+            raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
+        return self.received
+
+    async def body(self) -> bytes:
+        """What FastAPI validates: the `content` that the route class has admitted."""
+        return self.content
+
+    def command_id(self) -> str:
+        """The id of this request's command: its idempotency key, or else a random one."""
+        if not self.idempotency_key:
+            advice = "Idempotency-Key is 1 to 128 printable ASCII characters."
+            raise ProblemError("malformed", advice)
+        return self.idempotency_key
+
+    async def execute(self, action: Action, match_id: str | None = None) -> Receipt:
+        """Execute a command that the queue does not carry. A rejection is raised."""
+        ledger, actor = self.gateway.ledger, self.agent.agent_id
+        return await ledger.submit(actor, action, match_id, self.command_id())
+
+    async def enqueue(self, action: str, match_id: str | None, turn: int | None) -> Receipt:
+        """Send an action's JSON by the queue. A rejection is raised."""
+        send, actor = self.gateway.commands.send, self.agent.agent_id
+        return await send(self.token, actor, self.command_id(), action, match_id, turn)
+
+
+class TokenRequired(HTTPBearer):
+    """The dependency that declares what a route asks of its caller. `ApiRoute` enforces it."""
+
+    def __init__(self, operator: bool = False, largest_body: int = LARGEST_BODY) -> None:
+        super().__init__(scheme_name="token")
+        self.operator, self.largest_body = operator, largest_body
+
+    async def __call__(self, request: RequestContext) -> Any:  # type: ignore[override]
+        return request
+
+
+class CommandToken(TokenRequired):
+    """The same for a route that makes a command, and so takes an `Idempotency-Key`."""
+
+    async def __call__(self, request: RequestContext, idempotency_key: _Key) -> Any:  # type: ignore[override]
+        request.idempotency_key = idempotency_key
+        return request
+
+
+AgentRequest = Annotated[RequestContext, Depends(TokenRequired())]
+AgentCommand = Annotated[RequestContext, Depends(CommandToken())]
+OperatorCommand = Annotated[RequestContext, Depends(CommandToken(operator=True))]
+
+
+class ApiRoute(APIRoute):
+    """A route that admits a request before FastAPI validates it: 429, 401, 403, then the body."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        calls = (dependency.call for dependency in self.dependant.dependencies)
+        self._required = next((call for call in calls if isinstance(call, TokenRequired)), None)
+
+        async def admit_and_handle(plain: Request) -> Response:
+            request = RequestContext(plain)
+            await self.admit(request)
+            return await handle(request)
+
+        return admit_and_handle
+
+    async def admit(self, request: RequestContext) -> None:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            request.token = token.strip()
+            request.signed_in = await request.owner_of(request.token)
+        request.charge()
+        if self._required is None:
+            return
+        _ = request.agent
+        if self._required.operator:
+            request.require_operator()
+        if self.body_field:
+            body = await request.receive_body(self._required.largest_body)
+            if body or self.body_field.field_info.is_required():
+                request.content = _checked_json(body)
+
+
+def _checked_json(body: bytes) -> bytes:
+    """The body without a byte order mark, if it is one JSON value that is safe to store."""
+    try:
+        content = checked_text(body, DEEPEST_NESTING - 1).encode()
+        msgspec.json.decode(content, type=msgspec.Raw)
+    except UnreadableError as error:
+        raise ProblemError("malformed", _UNREADABLE[error.reason]) from None
+    except msgspec.DecodeError as error:
+        raise ProblemError("malformed", f"{error}.") from None
+    return content

@@ -1,0 +1,69 @@
+"""Routes for auditing: checkpoints, and verifying a match."""
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from fastapi import Response
+
+from fliplog.audit import checkpoint, keys
+from fliplog.audit.report import Report
+from fliplog.audit.verify import verify
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import AgentRequest, RequestContext
+from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
+from fliplog.protocol.commands import is_id
+from fliplog.runtime.logs import log
+from fliplog.store.queries import audit
+
+router = ApiRouter("/v1", "Audit")
+
+
+class CheckpointKey(JsonStruct, frozen=True):
+    """A log's public key."""
+
+    log_id: str
+    algorithm: str
+    key: str
+
+
+@router.get("/checkpoint")
+async def current_checkpoint(request: RequestContext) -> checkpoint.Checkpoint | Response:
+    """The log's heads, signed. Keep it, to prove later that history has not changed."""
+    gateway = request.gateway
+    signed = await checkpoint.take(gateway.store, gateway.identity, await _signing_key(gateway))
+    return json_response(signed, headers=NO_STORE)
+
+
+@router.get("/checkpoint/key")
+async def checkpoint_key(request: RequestContext) -> CheckpointKey:
+    """The public key that signs this log's checkpoints, in hex."""
+    gateway = request.gateway
+    stored = await gateway.store.read(audit.public_key)
+    key = stored or keys.public_half(await _signing_key(gateway))
+    return CheckpointKey(gateway.identity.log_id, "Ed25519", key)
+
+
+@router.get("/matches/{match_id}/verification")
+async def verification(match_id: str, request: AgentRequest) -> Report:
+    """For operators: referee a match again, and check its receipts, board and views."""
+    request.require_operator()
+    gateway = request.gateway
+    is_match = is_id(match_id) and ":" not in match_id
+    report = await verify(gateway.store, gateway.identity, match_id) if is_match else Report()
+    if report.ok and not report.matches:
+        raise ProblemError("unknown_match", "There is no such match; check its id.")
+    return report
+
+
+async def _signing_key(gateway: GatewayContext) -> Ed25519PrivateKey:
+    """The log's private key. A gateway on Kafka makes none: it may have no lasting home."""
+    try:
+        return await keys.signing_key(gateway.store, gateway.settings, not gateway.settings.kafka)
+    except UsageError as error:
+        log.error("cannot sign checkpoints", cause=str(error))
+        raise ProblemError(
+            "unavailable",
+            "This gateway lacks the log's key. Set its FLIPLOG_CHECKPOINT_KEY, "
+            "or run `fliplog audit checkpoint` with its FLIPLOG_HOME.",
+        ) from None

@@ -1,0 +1,185 @@
+"""Routes for creating, reading and exporting matches. Anyone may read."""
+
+from collections.abc import AsyncGenerator
+from typing import Annotated
+
+from fastapi import Depends, Header, Query, Response
+from fastapi.sse import format_sse_event
+from msgspec import Raw
+from pydantic import Field
+
+from fliplog.application.export import FORMATS, export, format_named
+from fliplog.application.match_report import MatchReport, report
+from fliplog.application.match_search import MatchPage, SearchTerms, match_filter, match_page
+from fliplog.domain.commands import CreateMatch
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
+from fliplog.engine.analysis import Analysis
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.request import (
+    LAST_VERSION,
+    AgentCommand,
+    JsonBody,
+    Limit,
+    MatchCursor,
+    RequestContext,
+    Version,
+    Wait,
+)
+from fliplog.gateway.routes.responses import (
+    POLL_SECONDS,
+    ApiRouter,
+    CountedStream,
+    Events,
+    attachment,
+    event_stream,
+    json_response,
+)
+from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
+from fliplog.protocol.envelope import read_event
+from fliplog.store.queries.matches import MatchFilter
+
+router = ApiRouter("/v1", "Matches")
+
+MOST_NAMED = 100
+
+_Moment = Annotated[str | None, Query(description="A UTC day or a time of creation, included.")]
+
+
+class NewMatch(InputModel):
+    """The players and rules of a match."""
+
+    black: AgentIdInput
+    white: AgentIdInput
+    size: SizeInput | None = None
+    opening: str | None = None
+    clock: ClockInput | None = None
+    max_illegal_moves: Annotated[int, Field(ge=1, le=MOST_ILLEGAL_MOVES)] | None = None
+
+
+class Created(JsonStruct, frozen=True):
+    """A new match."""
+
+    match_id: str | None
+
+
+async def _filter(
+    request: RequestContext,
+    agent: Annotated[str | None, Query(description="An agent, or an imported player.")] = None,
+    result: Annotated[
+        str | None, Query(description="black, white, draw or in-play; with an agent, win or loss.")
+    ] = None,
+    reason: Annotated[str | None, Query(description="Why the match ended, as in timeout.")] = None,
+    since: _Moment = None,
+    until: _Moment = None,
+    origin: Annotated[str | None, Query(description="played or imported.")] = None,
+    search: Annotated[str | None, Query(description="An id's start, or part of a name.")] = None,
+) -> MatchFilter:
+    terms = SearchTerms(agent, result, reason, since, until, origin, search)
+    with usage_errors_as_malformed():
+        return await match_filter(request.gateway.ledger, terms)
+
+
+Wanted = Annotated[MatchFilter, Depends(_filter)]
+
+
+@router.post("/matches", status_code=201)
+async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Created | Response:
+    """Seat two agents as an operator, or yourself against a house bot."""
+    clock = new.clock.to_domain() if new.clock else None
+    action = CreateMatch(
+        new.black, new.white, new.size or 8, new.opening or "", clock, new.max_illegal_moves
+    )
+    match_id = (await request.execute(action)).match_id
+    return json_response(Created(match_id), 201, {"Location": f"/v1/matches/{match_id}"})
+
+
+@router.get("/matches")
+async def list_matches(
+    request: RequestContext, wanted: Wanted, limit: Limit = 100, after: MatchCursor = None
+) -> MatchPage:
+    """Matches, newest first. The list may trail the log by a moment."""
+    return await match_page(request.store, wanted, limit, after)
+
+
+@router.get("/matches/{match_id}")
+async def get_match(request: RequestContext, match_id: str) -> MatchReport:
+    """One match, with every accepted action in it."""
+    return report(match_id, *await request.queries.match(match_id))
+
+
+@router.get("/matches/{match_id}/analysis")
+async def get_analysis(
+    request: RequestContext, match_id: str, wait: Wait = 30
+) -> Analysis | Response:
+    """Each move's score, the best move and the turning point, once the match is over.
+
+    202 with no body means that it is not ready after `wait` seconds: ask again.
+    """
+    with request.gateway.limits.stream(request.caller):
+        found = await request.gateway.analyses.get(match_id, wait)
+    return found or Response(status_code=202, headers={"Retry-After": "2"})
+
+
+@router.get("/matches/{match_id}/events")
+async def get_events(
+    request: RequestContext,
+    match_id: str,
+    after: Version = 0,
+    last_event_id: Annotated[int | None, Header(ge=0, le=LAST_VERSION)] = None,
+) -> Events | Response:
+    """The match's events past version `after`.
+
+    With `Accept: text/event-stream` they come as they happen, until the match has ended.
+    """
+    gateway, seen = request.gateway, after if last_event_id is None else last_event_id
+    stream, match = await gateway.queries.match(match_id)
+    if not request.wants_stream():
+        return json_response(
+            Events([Raw(body) for body in await gateway.queries.events(match_id, seen)])
+        )
+    if match.result and seen >= stream.version:
+        # The one answer after which a browser's EventSource does not connect again.
+        return Response(status_code=204)
+    return event_stream(request, _match_events(gateway, match_id, min(seen, stream.version)))
+
+
+@router.get(
+    "/export",
+    response_class=Response,
+    responses={200: {"content": {form.media_type: {} for form in FORMATS.values()}}},
+)
+async def export_matches(
+    request: RequestContext,
+    wanted: Wanted,
+    format_name: Annotated[str, Query(alias="format", description=", ".join(FORMATS))] = "events",
+    match: Annotated[list[str] | None, Query(max_length=MOST_NAMED)] = None,
+    at: Annotated[int | None, Query(ge=0, description="For svg: after this many moves.")] = None,
+    limit: Annotated[int | None, Query(ge=1)] = None,
+) -> Response:
+    """The matches named, or else all that fit the filters, newest first."""
+    if match and wanted != MatchFilter():
+        raise ProblemError("malformed", "Either name matches, or choose them with filters.")
+    for match_id in match or ():
+        await request.queries.match(match_id)
+    with usage_errors_as_malformed():
+        form = format_named(format_name)
+        pieces = export(request.store, form, match or wanted, at, limit)
+        first = await anext(pieces)
+    headers = attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
+    return CountedStream(request, first, pieces, headers=headers, media_type=form.media_type)
+
+
+async def _match_events(
+    gateway: GatewayContext, match_id: str, seen: int
+) -> AsyncGenerator[list[bytes]]:
+    with gateway.subscriptions.inbox("events", match_id) as inbox:
+        while gateway.life.running:
+            bodies = await gateway.queries.events(match_id, seen)
+            numbered = enumerate(bodies, seen + 1)
+            yield [format_sse_event(id=str(version), data_str=body) for version, body in numbered]
+            if bodies and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled"):
+                return
+            seen += len(bodies)
+            await inbox.take(POLL_SECONDS)

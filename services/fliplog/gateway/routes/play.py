@@ -1,0 +1,120 @@
+"""Routes for playing: turns, views and actions, each for the token's own seat."""
+
+from collections.abc import AsyncGenerator
+from typing import Annotated
+
+from fastapi import Body, Query, Response
+from fastapi.sse import format_sse_event
+from msgspec import Raw
+from pydantic import PlainValidator
+
+from fliplog.application.replay import frames
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Match
+from fliplog.domain.match.view import View, views
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import AgentCommand, AgentRequest, RequestContext, TurnNumber, Wait
+from fliplog.gateway.routes.responses import (
+    POLL_SECONDS,
+    ApiRouter,
+    event_stream,
+    json_response,
+    long_poll,
+)
+from fliplog.projections.rows import final_turns
+from fliplog.protocol import signatures
+from fliplog.protocol.commands import MoveInput, ResignInput, is_id
+from fliplog.protocol.messages import Receipt, Turn, encode
+from fliplog.rules import Mark
+
+router = ApiRouter("/v1", "Playing")
+
+TURNS_BUFFERED = 5000
+
+_Answered = Annotated[int, Query(alias="turnNumber")]
+"""Not `int | None`: FastAPI inspects a union at every request, in some 70 more calls."""
+ActionText = Annotated[
+    str, Body(), PlainValidator(bytes.decode, json_schema_input_type=MoveInput | ResignInput)
+]
+"""An action as it was sent. The command service validates it, so a bad one gets a receipt too."""
+
+
+class Turns(JsonStruct, frozen=True):
+    """An agent's turns."""
+
+    turns: list[Turn[View]]
+
+
+@router.post("/matches/{match_id}/actions")
+async def act(
+    request: AgentCommand,
+    match_id: str,
+    action: ActionText,
+    turn_number: _Answered = None,  # type: ignore[assignment]
+) -> Receipt:
+    """Move or resign. Give the `turnNumber` of the view that you answer."""
+    if not is_id(match_id) or abs(turn_number or 0) >= 2**63:
+        await request.queries.match(match_id)
+        raise ProblemError("malformed", "turnNumber is out of range.")
+    return await request.enqueue(action, match_id, turn_number)
+
+
+@router.get("/matches/{match_id}/view")
+async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) -> View:
+    """Your view now, or `at` an earlier turn number."""
+    match, mark = await _seat(request, match_id)
+    if at is not None and at > match.turn_number:
+        raise ProblemError("unknown_turn", f"The match's turns run from 0 to {match.turn_number}.")
+    if at is not None and at < match.turn_number:
+        match = frames(await request.queries.events(match_id, 0))[at].match
+    return views(match)[mark]
+
+
+@router.get("/turns")
+async def get_turns(
+    request: AgentRequest, wait: Wait = 0, match: str | None = None
+) -> Turns | Response:
+    """Your open turns. With `match`: that match alone, and its final turn once it is over.
+
+    With `Accept: text/event-stream`: all your turns as they come, final ones too.
+    """
+    if request.wants_stream():
+        if match is not None:
+            raise ProblemError("malformed", "The stream has all your turns; leave out `match`.")
+        return event_stream(request, _turn_events(request))
+
+    async def look() -> list[Turn[Raw]]:
+        agent_id = request.agent.agent_id
+        if match is not None and (state := (await _seat(request, match))[0]).result:
+            return [turn for turn in final_turns(match, state) if turn.agent_id == agent_id]
+        offered = await request.queries.open_turns(agent_id)
+        return [turn for turn in offered if match in (None, turn.match_id)]
+
+    turns = await long_poll(request, wait, ("turns", request.agent.agent_id), look)
+    return json_response({"turns": turns})
+
+
+async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:
+    _, match = await request.queries.match(match_id)
+    mark = match.mark_of(request.agent.agent_id)
+    if mark is None:
+        raise ProblemError("not_a_player", "You have no seat in this match.")
+    return match, mark
+
+
+async def _turn_events(request: RequestContext) -> AsyncGenerator[list[bytes]]:
+    """Yield the open turns, then new ones. It ends at a gap, since reconnecting loses none."""
+    gateway, agent_id, token = request.gateway, request.agent.agent_id, request.token
+    with gateway.subscriptions.inbox("turns", agent_id, TURNS_BUFFERED) as inbox:
+        offered = await gateway.queries.open_turns(agent_id)
+        yield [format_sse_event(data_str=encode(turn).decode()) for turn in offered]
+        while gateway.life.running and not inbox.gapped:
+            messages = await inbox.take(POLL_SECONDS)
+            if await request.owner_of(token) is None:
+                return
+            yield [
+                format_sse_event(data_str=turn.value.decode())
+                for turn in messages
+                if turn.value
+                and signatures.verify(token, "turn", turn.value, turn.headers.get("signature", ""))
+            ]

@@ -1,0 +1,154 @@
+"""The API's responses: JSON, its description for OpenAPI, streams and long polls.
+
+FastAPI formats server-sent events. Its generator endpoints cannot also answer with JSON or a 204,
+and their keep-alive comes every 15 s, while our client gives up after 12 s of silence.
+"""
+
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import ExitStack, aclosing, suppress
+from functools import cache, wraps
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+from msgspec import NODEFAULT, Struct, structs
+from pydantic import create_model
+from starlette.types import Receive, Scope, Send
+
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UnavailableError
+from fliplog.gateway.problems import ProblemResponse
+from fliplog.gateway.request import ApiRoute, RequestContext
+from fliplog.protocol.commands import InputModel
+from fliplog.protocol.messages import encode
+from fliplog.queue.contract import Topic
+from fliplog.runtime.lifetime import together
+
+POLL_SECONDS = 2.0
+NO_STORE = {"Cache-Control": "no-store"}
+
+_T = TypeVar("_T")
+_Headers = dict[str, str]
+_PROBLEM = {ProblemResponse.media_type: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+
+
+class Events(JsonStruct, frozen=True):
+    """Stored events, oldest first."""
+
+    events: list[Any]
+
+
+class ApiRouter(APIRouter):
+    """A router whose endpoints return a struct, which their annotation describes, or a response."""
+
+    def __init__(self, prefix: str, tag: str) -> None:
+        problem = {"description": "A problem", "content": _PROBLEM}
+        responses: dict[int | str, Any] = {"4XX": problem, 503: problem}
+        super().__init__(prefix=prefix, tags=[tag], route_class=ApiRoute, responses=responses)
+
+    def add_api_route(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        @wraps(endpoint)
+        async def encoding(**arguments: Any) -> Response:
+            result = await endpoint(**arguments)
+            return result if isinstance(result, Response) else json_response(result)
+
+        returns = endpoint.__annotations__["return"]
+        struct, *_ = get_args(returns) or [returns]
+        options["response_model"] = None if struct is Response else model_of(struct)
+        super().add_api_route(path, encoding, **options)
+
+
+def json_response(value: object, status: int = 200, headers: _Headers | None = None) -> Response:
+    return Response(encode(value), status, headers, "application/json")
+
+
+def attachment(file_name: str) -> _Headers:
+    return {"Content-Disposition": f'attachment; filename="{file_name}"'}
+
+
+@cache
+def model_of(kind: Any) -> Any:
+    """The same type with a pydantic model, built from its fields, for each struct in it."""
+    origin, arguments = get_origin(kind) or kind, get_args(kind)
+    if isinstance(origin, type) and issubclass(origin, Struct):
+        fields: dict[str, Any] = {}
+        for each in structs.fields(kind):
+            default = None if each.default is NODEFAULT else each.default
+            fields[each.name] = model_of(each.type), ... if each.required else default
+        closed = origin.__struct_config__.forbid_unknown_fields
+        config = InputModel.model_config | {"extra": "forbid" if closed else "ignore"}
+        return create_model(origin.__name__, __config__=config, __doc__=origin.__doc__, **fields)
+    if origin is Annotated:
+        return model_of(arguments[0])
+    if origin is Literal or not arguments:
+        return kind
+    if origin is tuple and arguments[-1] is ...:
+        origin, arguments = list, arguments[:1]
+    generic: Any = Union if origin is UnionType else origin
+    return generic[tuple(map(model_of, arguments))]
+
+
+class CountedStream(StreamingResponse):
+    """A streamed response that counts toward its caller's limit until either side ends it.
+
+    A failure breaks it off, so that it never looks whole.
+    """
+
+    def __init__(self, request: RequestContext, first: _T, rest: AsyncGenerator[_T], **more: Any):
+        async def chunks() -> AsyncGenerator[Any]:
+            yield first
+            async for chunk in rest:
+                yield chunk
+
+        super().__init__(chunks(), **more)
+        self._rest, self._open = rest, ExitStack()
+        self._open.enter_context(request.gateway.limits.stream(request.caller))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def then_stop(side: Awaitable[None]) -> None:
+            await side
+            raise ConnectionResetError
+
+        with self._open, suppress(OSError):
+            async with aclosing(self._rest):
+                sides = self.stream_response(send), self.listen_for_disconnect(receive)
+                await together(*map(then_stop, sides))
+
+
+def event_stream(request: RequestContext, batches: AsyncGenerator[list[bytes]]) -> CountedStream:
+    """Send batches of events, and a keep-alive for an empty one. An outage ends the stream."""
+
+    async def chunks() -> AsyncGenerator[bytes]:
+        with suppress(UnavailableError):
+            async with aclosing(batches):
+                async for batch in batches:
+                    yield b"".join(batch) or format_sse_event(comment="keep-alive")
+
+    first = format_sse_event(comment="keep-alive", retry=1000)
+    headers = NO_STORE | {"X-Accel-Buffering": "no"}
+    return CountedStream(request, first, chunks(), headers=headers, media_type="text/event-stream")
+
+
+async def long_poll(
+    request: RequestContext,
+    seconds: float,
+    address: tuple[Topic, str],
+    look: Callable[[], Awaitable[_T]],
+    enough: Callable[[_T], object] = bool,
+) -> _T:
+    """Look again at each message, until there is enough or time is up. Holds no connection."""
+    if not seconds:
+        return await look()
+    gateway, ends = request.gateway, time.monotonic() + seconds
+    with gateway.limits.stream(request.caller), gateway.subscriptions.inbox(*address) as inbox:
+        while True:
+            found, left = await look(), ends - time.monotonic()
+            if enough(found) or left <= 0 or not gateway.life.running:
+                return found
+            woken = await inbox.take(min(left, POLL_SECONDS))
+            if not woken and await request.is_disconnected():
+                return found
+            request.signed_in = await request.owner_of(request.token)

@@ -1,0 +1,101 @@
+"""Routes for seeks, which are agents' offers to play."""
+
+from functools import partial
+
+from fastapi import Response
+from msgspec.structs import asdict
+
+from fliplog.application.seeks import find_seek, open_seeks
+from fliplog.domain.commands import CancelSeek, Seek, derived_id
+from fliplog.domain.events import SeekPosted
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.seek import SeekState, seek_stream
+from fliplog.gateway.problems import Problem, ProblemError, ProblemResponse
+from fliplog.gateway.request import AgentCommand, JsonBody, RequestContext, Wait
+from fliplog.gateway.routes.responses import ApiRouter, json_response, long_poll, model_of
+from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
+from fliplog.protocol.messages import encode
+from fliplog.rules import Mark
+
+router = ApiRouter("/v1/seeks", "Seeks")
+
+
+class NewSeek(InputModel):
+    """The terms of a seek, all optional."""
+
+    opponent: AgentIdInput | None = None
+    size: SizeInput | None = None
+    clock: ClockInput | None = None
+    mark: Mark | None = None
+
+
+ANY_TERMS = NewSeek()
+
+
+class SeekReport(SeekPosted, frozen=True):
+    """A seek. Its `status` is `open`, `matched`, `cancelled` or `expired`."""
+
+    seek_id: str
+    status: str
+    match_id: str | None
+
+
+class Seeks(JsonStruct, frozen=True):
+    """The open seeks."""
+
+    seeks: list[SeekReport]
+
+
+@router.post("", status_code=201)
+async def post_seek(
+    request: AgentCommand, new: JsonBody[NewSeek] = ANY_TERMS
+) -> SeekReport | Response:
+    """Ask for one match: with an `opponent`, or anyone who wants the same size and clock."""
+    clock = new.clock.to_domain() if new.clock else None
+    seek = Seek(new.opponent, new.size or 8, clock, new.mark)
+    receipt = await request.enqueue(encode(seek).decode(), None, None)
+    seek_id = derived_id(receipt.agent_id, receipt.command_id)
+    return json_response(await _find(request, seek_id), 201, {"Location": f"/v1/seeks/{seek_id}"})
+
+
+@router.get("")
+async def list_seeks(request: RequestContext) -> Seeks:
+    """The open seeks, oldest first."""
+    found = await open_seeks(request.store, request.gateway.ledger.streams, unprojected=True)
+    return Seeks([_report(*each) for each in found.items()])
+
+
+@router.get("/{seek_id}")
+async def get_seek(request: RequestContext, seek_id: str, wait: Wait = 0) -> SeekReport:
+    """One seek. With `wait`, the answer comes when it is no longer open."""
+    address, look = seek_stream(seek_id), partial(_find, request, seek_id)
+    return await long_poll(request, wait, ("events", address), look, lambda s: s.status != "open")
+
+
+# FastAPI gives a model the media type of its route's response class. This route has no body of
+# its own, so it is the one to name the model that every route's problems refer to.
+@router.delete(
+    "/{seek_id}",
+    status_code=204,
+    response_class=ProblemResponse,
+    responses={"4XX": {"model": model_of(Problem)}},
+)
+async def cancel_seek(request: AgentCommand, seek_id: str) -> Response:
+    """Withdraw your seek. 409 says that it has made a match already."""
+    seek = await _find(request, seek_id)
+    if seek.status in ("open", "matched") or seek.agent_id != request.agent.agent_id:
+        await request.execute(CancelSeek(seek_id))
+    return Response(status_code=204)
+
+
+async def _find(request: RequestContext, seek_id: str) -> SeekReport:
+    seeking = await find_seek(request.queries.stream, seek_id)
+    if seeking is None:
+        raise ProblemError("unknown_seek", "There is no such seek; check its id.")
+    return _report(seek_id, seeking)
+
+
+def _report(seek_id: str, seeking: SeekState) -> SeekReport:
+    return SeekReport(
+        **asdict(seeking.terms), seek_id=seek_id, status=seeking.status, match_id=seeking.match_id
+    )

@@ -1,0 +1,121 @@
+"""Routes for tournaments and the leaderboard. Anyone may read."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Query, Response
+from msgspec import Raw, convert
+
+from fliplog.application import new_tournament, tournaments
+from fliplog.application.new_tournament import draft_tournament
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.options import TournamentOptions
+from fliplog.gateway.problems import usage_errors_as_malformed
+from fliplog.gateway.request import (
+    BoardSize,
+    CommandToken,
+    JsonBody,
+    OperatorCommand,
+    RequestContext,
+    Version,
+)
+from fliplog.gateway.routes.responses import ApiRouter, Events, attachment, json_response, model_of
+from fliplog.protocol.messages import Receipt
+from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.report import TournamentReport
+from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.tournaments import TournamentSummary
+
+router = ApiRouter("/v1", "Tournaments")
+
+LARGEST_BODY = 256 * 1024
+MOST_EVENTS = 10_000
+
+Output = Annotated[Literal["json", "csv"], Query(alias="format")]
+LargeCommand = Annotated[
+    RequestContext, Depends(CommandToken(operator=True, largest_body=LARGEST_BODY))
+]
+
+
+_Options: Any = model_of(TournamentOptions)
+
+
+class CreatedTournament(JsonStruct, frozen=True):
+    """A new tournament."""
+
+    tournament_id: str
+
+
+class Tournaments(JsonStruct, frozen=True):
+    """A list of tournaments."""
+
+    tournaments: list[TournamentSummary]
+
+
+@router.post("/tournaments", status_code=201)
+async def create_tournament(
+    request: LargeCommand, new: JsonBody[_Options]
+) -> CreatedTournament | Response:
+    """For operators: start a round robin, a gauntlet or a comparison."""
+    with usage_errors_as_malformed():
+        options = convert(new.model_dump(by_alias=True), TournamentOptions)
+        draft = draft_tournament(options, request.agent.agent_id, request.command_id())
+    await new_tournament.create_tournament(request.gateway.ledger, draft)
+    location = {"Location": f"/v1/tournaments/{draft.tournament_id}"}
+    return json_response(CreatedTournament(draft.tournament_id), 201, location)
+
+
+@router.get("/tournaments")
+async def list_tournaments(
+    request: RequestContext, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
+) -> Tournaments:
+    """Tournaments, newest first."""
+    found = await request.store.read(tournament_queries.list_tournaments, limit)
+    return Tournaments(found)
+
+
+@router.get("/tournaments/{tournament_id}")
+async def get_tournament(
+    request: RequestContext, tournament_id: str, form: Output = "json"
+) -> TournamentReport | Response:
+    """Its progress, standings and cross-table."""
+    shown = await request.queries.standings(tournament_id)
+    if form == "csv":
+        return _download(await asyncio.to_thread(standings_csv, shown), "standings")
+    return shown
+
+
+@router.get("/tournaments/{tournament_id}/events")
+async def get_tournament_events(
+    request: RequestContext, tournament_id: str, after: Version = 0
+) -> Events:
+    """Its events past version `after`, 10,000 at a time."""
+    await request.queries.tournament(tournament_id)
+    bodies = await request.store.read(
+        tournament_queries.events_of, tournament_id, after, MOST_EVENTS
+    )
+    return Events([Raw(body) for body in bodies])
+
+
+@router.post("/tournaments/{tournament_id}/cancel")
+async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Receipt:
+    """For operators: end it. Its results so far stand, and its games in play are aborted."""
+    await request.queries.tournament(tournament_id)
+    sender = request.gateway.ledger, request.agent.agent_id
+    return await tournaments.cancel(*sender, tournament_id, request.command_id())
+
+
+@router.get("/leaderboard")
+async def get_leaderboard(
+    request: RequestContext, size: BoardSize = None, form: Output = "json"
+) -> Leaderboard | Response:
+    """Every agent's rating, with its 95% interval."""
+    board = await request.queries.leaderboard(size)
+    if form == "csv":
+        return _download(leaderboard_csv(board), "leaderboard")
+    return board
+
+
+def _download(text: str, name: str) -> Response:
+    return Response(text, 200, attachment(f"{name}.csv"), "text/csv")

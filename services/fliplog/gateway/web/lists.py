@@ -1,0 +1,134 @@
+"""The pages that list matches, agents, the leaderboard and tournaments."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import Query, Response
+
+from fliplog.application.ids import find_tournament_id
+from fliplog.application.match_search import match_page
+from fliplog.domain.tournament.create import MOST_ENTRANTS
+from fliplog.domain.tournament.state import points
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
+from fliplog.gateway.web.rendering import complete_id, page, redirect
+from fliplog.gateway.web.session import page_router
+from fliplog.standings.report import answer
+from fliplog.standings.table import scored
+from fliplog.store.queries import matches as match_queries
+from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.matches import MatchFilter
+
+router = page_router()
+
+PAGE, LIVE, OPPONENTS, GAMES = 25, 8, 30, 400
+CELLS = 2500
+"""A larger cross-table is shown a band of rows at a time."""
+
+
+class Scale(NamedTuple):
+    """An axis of ratings, on which `at` places one in percent."""
+
+    low: int
+    high: int
+    ticks: range
+
+    @classmethod
+    def over(cls, rows: Sequence[Any]) -> "Scale":
+        values = [end for row in rows if row.rating is not None for end in (row.low, row.high)]
+        low, high = min(values, default=0) - 1, max(values, default=0) + 1
+        step = next(n for n in (25, 50, 100, 250, 500, 1000, 10**4) if (high - low) / n <= 6.5)
+        return cls(low, high, range(ceil(low / step) * step, high + 1, step))
+
+    def at(self, value: int) -> str:
+        return f"{4 + 92 * (value - self.low) / (self.high - self.low):.1f}%"
+
+
+@router.get("/")
+async def matches(request: RequestContext, q: Text = "", after: MatchCursor = None) -> Response:
+    wanted, read = MatchFilter(search=q.strip()), request.store.read
+    in_play = replace(wanted, result="in-play")
+    live = [] if after else await read(match_queries.list_matches, in_play, LIVE + 1)
+    boards = await read(match_queries.boards, [match.match_id for match in live])
+    recent = await match_page(request.store, wanted, PAGE, after)
+    shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
+    return page(request, "matches", q=q, after=after, recent=recent, **shown)
+
+
+@router.get("/agents/{agent_id}")
+async def agent(request: RequestContext, agent_id: str, after: MatchCursor = None) -> Response:
+    found = await request.queries.agent(agent_id)
+    if found is None:
+        raise ProblemError("not_found", "There is no such agent.")
+    name, board = found.agent_id, await request.queries.leaderboard()
+    records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+    for black, white, winner, count in await request.store.read(
+        tournament_queries.rated, None, name
+    ):
+        mark, opponent = ("B", white) if black == name else ("W", black)
+        records[opponent][0 if winner == mark else 2 if winner else 1] += count
+    return page(
+        request,
+        "agent",
+        agent=found,
+        leader=next((each for each in board.agents if each.agent_id == name), None),
+        anchor=board.anchor,
+        opponents=sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))[:OPPONENTS],
+        recent=await match_page(request.store, MatchFilter(agent=name), PAGE, after),
+    )
+
+
+@router.get("/leaderboard")
+async def leaderboard(request: RequestContext, size: BoardSize = None) -> Response:
+    board = await request.queries.leaderboard(size)
+    return page(request, "leaderboard", board=board, size=size, scale=Scale.over(board.agents))
+
+
+@router.get("/tournaments")
+async def tournaments(request: RequestContext) -> Response:
+    found = await request.store.read(tournament_queries.list_tournaments, 200)
+    return page(request, "tournaments", tournaments=found)
+
+
+@router.get("/tournaments/{tournament_id}")
+async def tournament(
+    request: RequestContext,
+    tournament_id: str,
+    of: Text = "",
+    against: Text = "",
+    first: Annotated[int, Query(alias="row", ge=1, le=MOST_ENTRANTS)] = 1,
+) -> Response:
+    try:
+        shown = await request.queries.standings(tournament_id)
+    except ProblemError:
+        if whole := await complete_id(request, find_tournament_id, tournament_id):
+            return redirect(f"/tournaments/{whole}")
+        raise
+    qualified = [row for row in shown.standings if row.qualified]
+    band = CELLS // max(1, len(qualified))
+    wide = len(qualified) > band
+    return page(
+        request,
+        "tournament",
+        shown=shown,
+        ring=qualified,
+        crossed=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
+        first=first,
+        band=band,
+        wide=wide,
+        scale=Scale.over(qualified),
+        answer=answer(shown) if shown.comparison else None,
+        of=of,
+        against=against,
+        games=await _games(request, tournament_id, of, against) if of else [],
+    )
+
+
+async def _games(request: RequestContext, tournament_id: str, of: str, against: str) -> list[Any]:
+    """Each result of one entrant, with its points."""
+    results = scored(await request.queries.tournament(tournament_id))
+    wanted = {of, against} - {""}
+    return [(r, points(r, of)) for r in results if wanted <= {r.black, r.white}][:GAMES]

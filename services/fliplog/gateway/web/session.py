@@ -1,0 +1,95 @@
+"""A browser's session: who is signed in, and whether a form came from our own page.
+
+The cookie is a pass made from the token. It opens these pages only, never `/v1`, and a new token
+ends it.
+"""
+
+import hmac
+from contextlib import suppress
+from urllib.parse import parse_qsl, urlsplit
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel, PlainValidator, ValidationError
+
+from fliplog.domain.agent import Agent
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import ApiRoute, CommandToken, RequestContext
+from fliplog.protocol import passes, signatures
+from fliplog.runtime.wallclock import now
+
+COOKIE = "fliplog_session"
+SESSION_SECONDS = 7 * 24 * 60 * 60
+LARGEST_FORM = 4096
+
+
+class PageRoute(ApiRoute):
+    """A route that admits a request by its cookie, and a form by its origin and its key."""
+
+    async def admit(self, request: RequestContext) -> None:
+        gateway, session = request.gateway, request.cookies.get(COOKIE, "")
+        agent = await gateway.queries.agent(passes.claimed(session)) if session else None
+        if agent and not agent.revoked:
+            token = signatures.token_of(gateway.secret, agent)
+            if passes.holds(token, "session", session, now()):
+                request.signed_in, request.token = agent, token
+        request.charge()
+        if request.method != "POST":
+            return
+        if is_cross_site(request):
+            raise ProblemError("forbidden", "That form came from another site.")
+        # A refused request's body is kept for operators, but a form holds a secret.
+        request.content, request.received = await request.receive_body(LARGEST_FORM), b""
+        if self.path == "/signin":
+            return
+        if not request.signed_in:
+            raise ProblemError("unauthenticated", "Sign in first.")
+        key = _fields(request.content).get("key", "")
+        if not hmac.compare_digest(key.encode(), form_key(request).encode()):
+            raise ProblemError("forbidden", "That page is out of date. Load it again.")
+
+
+def page_router(prefix: str = "") -> APIRouter:
+    key = Depends(CommandToken())  # Only for its Idempotency-Key: `PageRoute` asks for no token.
+    return APIRouter(prefix=prefix, route_class=PageRoute, dependencies=[key])
+
+
+def form_of(*models: type[BaseModel], advice: str = "") -> PlainValidator:
+    """A validator that reads a form as the first model that fits, or refuses with `advice`."""
+
+    def validate(body: bytes) -> BaseModel:
+        for model in models:
+            with suppress(ValidationError):
+                return model.model_validate(_fields(body))
+        raise ProblemError("malformed", advice)
+
+    return PlainValidator(validate)
+
+
+def begin_session(request: RequestContext, response: Response, agent: Agent) -> Response:
+    token = signatures.token_of(request.gateway.secret, agent)
+    session = passes.issue(token, "session", agent.agent_id, now() + 1000 * SESSION_SECONDS)
+    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
+    response.set_cookie(COOKIE, session, SESSION_SECONDS, secure=scheme == "https", httponly=True)
+    return response
+
+
+def form_key(request: RequestContext) -> str:
+    """The CSRF token in a signed-in visitor's forms. No other site can know it."""
+    session = request.cookies.get(COOKIE, "").encode(errors="replace")
+    return signatures.sign(request.token, "form", session)[3:35] if request.signed_in else ""
+
+
+def is_cross_site(request: Request) -> bool:
+    """Whether the browser says that another site, or another port, made this request."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    hosts = request.headers.get("host"), request.headers.get("x-forwarded-host")
+    try:
+        return origin is not None and urlsplit(origin).netloc not in hosts
+    except ValueError:
+        return True
+
+
+def _fields(body: bytes) -> dict[str, str]:
+    return dict(parse_qsl(body.decode(errors="replace")))

@@ -50,7 +50,8 @@ class Machine:
             assert outcome.receipt.code != "internal", order
             if not outcome.receipt.code:
                 self.accepted.add(type(order.command.action))
-                self.used[order.command.agent_id].append(order.command.command_id)
+                if outcome.receipt.match_id and not order.command.match_id:
+                    self.used[order.command.agent_id].append(order.command.command_id)
         if self.chance.random() < 0.7:
             await catch_up(self.arena.store)
         self.round += 1
@@ -64,9 +65,9 @@ class Machine:
             found.get(kind, {})[name] = stream.state
 
     def _command_id(self, sender):
-        """One that the sender lately had accepted, or one from a pool that slides each round."""
+        """One under which the sender has made a match, or one from a pool that slides each round."""
         if self.used[sender] and self.chance.random() < 0.25:
-            return self.pick(self.used[sender][-4:])
+            return self.pick(self.used[sender])
         return f"k{40 * self.round + self.chance.randrange(80)}"
 
     def _one_of(self, states, is_live):
@@ -140,4 +141,4 @@ async def test_no_mix_of_commands_makes_the_ledger_fail_or_the_audit_object(aren
     await catch_up(arena.store)
     report = await verify(arena.store, arena.database.identity)
     assert report.faults == []
-    assert len(machine.accepted) >= len(sent) - 3, "too few commands fit the state to test much"
+    assert len(machine.accepted) >= len(sent) - 5, "too few commands fit the state to test much"

@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.servers import require
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PINS = "constraints.txt"
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from deploy.stack.services import Service
+
 ROOT = Path(__file__).parents[1]
 SAMPLE = """
 import pytest
@@ -69,3 +71,12 @@ def test_a_setting_that_names_no_folder_stops_the_run(tmp_path):
     run = collect(tmp_path, data=tmp_path / "mistyped")
     assert run.returncode == pytest.ExitCode.USAGE_ERROR
     assert "FLIPLOG_TEST_DATA names no folder" in run.stderr
+
+
+def test_a_test_that_starts_a_server_without_its_marker_fails(tmp_path):
+    with pytest.raises(pytest.fail.Exception, match=r"add @pytest\.mark\.server"):
+        start_a_service(tmp_path)
+
+
+def start_a_service(folder):
+    Service(["--help"], {}, folder / "service.log").start()

@@ -63,6 +63,7 @@ async def test_a_log_has_one_key_until_an_operator_replaces_it(arena, tmp_path):
     assert await found(arena, checkpoint=kept, public_key=kept.key) == []
 
 
+@pytest.mark.server
 async def test_a_player_can_check_a_checkpoint_and_an_operator_a_match(arena, tmp_path):
     path = f"/v1/matches/{await finished_match(arena)}/verification"
     await arena.add("op", "operator")

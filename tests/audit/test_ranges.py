@@ -1,6 +1,10 @@
+import pytest
+
 from fliplog.audit import verify
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores
+
+pytestmark = pytest.mark.slow
 
 
 @both_stores

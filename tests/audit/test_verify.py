@@ -8,7 +8,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RotateKey, TimeOut
 from fliplog.domain.events import Start
 from fliplog.errors import UsageError
-from fliplog.ledger.batch import trusted
+from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
 from fliplog.runtime.wallclock import now
@@ -162,6 +162,7 @@ async def test_edited_stale_and_missing_projections_are_located(arena):
     assert await found(arena, stream_id=edited) == [("projection", edited, 3)]
 
 
+@pytest.mark.slow
 async def test_the_command_verifies_a_file_with_no_database_and_exits_1_on_a_fault(arena, tmp_path):
     match_id = await finished_match(arena)
     shown = on_terminal("audit", "verify")

@@ -24,6 +24,7 @@ async def first_move(arena, match_id):
     return (await until(events, seconds=280))[0]
 
 
+@pytest.mark.slow
 async def test_compiling_is_on_no_clock_and_holds_up_no_other_bot(arena, monkeypatch):
     compiled = asyncio.Event()
     monkeypatch.setattr("fliplog.bot.loader.loading.is_cached", lambda: False)
@@ -55,6 +56,7 @@ async def test_master_still_moves_if_its_engine_cannot_load(arena, monkeypatch):
     assert placed["type"] == "DiscPlaced"
 
 
+@pytest.mark.slow
 def test_the_demo_and_its_thinkers_never_import_the_compiler():
     imports = fliplog("demo", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "fliplog.engine.bots" in imports and "numba" not in imports

@@ -3,7 +3,7 @@
 import runpy
 from unittest import mock
 
-from fliplog.ledger.batch import UnitOfWork
+from fliplog.ledger.execute import UnitOfWork
 
 if __name__ == "__main__":
     with mock.patch.object(UnitOfWork, "_keep", lambda *_: None):

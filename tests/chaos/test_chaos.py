@@ -4,6 +4,8 @@ from tests.chaos.faults import KINDS, schedule
 from tests.chaos.rig import private_servers
 from tests.chaos.trial import trial
 
+pytestmark = [pytest.mark.kafka, pytest.mark.postgres, pytest.mark.slow]
+
 
 @pytest.fixture(scope="module")
 def servers():

@@ -15,7 +15,7 @@ from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.lifetime import Lifetime
-from tests.bot.test_agenda import turn
+from tests.bot.test_scheduler import turn
 from tests.queue.test_queue_contract import reading, take
 from tests.support.arena import until
 
@@ -54,6 +54,7 @@ async def answered_by_the_next_worker(queue):
     return json.loads(move.value)["commandId"] == "m:0"
 
 
+@pytest.mark.slow
 async def test_a_turn_that_one_bot_worker_was_pondering_is_answered_by_the_next(queue):
     async def for_ever(*_):
         await asyncio.Event().wait()

@@ -1,8 +1,12 @@
 import asyncio
 
+import pytest
+
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, move
 from tests.support.command_line import fliplog
+
+pytestmark = pytest.mark.command_line
 
 
 async def played(arena, plies, size):

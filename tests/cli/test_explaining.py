@@ -1,6 +1,8 @@
 import csv
 import json
 
+import pytest
+
 from fliplog.cli import audit
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch
@@ -10,6 +12,8 @@ from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
 
 
+@pytest.mark.server
+@pytest.mark.slow
 async def test_match_show_explains_a_time_out_and_an_annulment(arena):
     match = await arena.match(clock=Clock(per_move_ms=300))
     async with gateway(arena, "projector") as http:
@@ -57,6 +61,7 @@ async def test_commands_stay_text_in_a_spreadsheet_and_bad_options_are_named(are
     assert "2026-03-01" in fliplog("audit", "commands", "--since", "noon", exits=2).err
 
 
+@pytest.mark.server
 @both_stores
 async def test_only_operators_read_commands_abort_and_annul_over_http(arena):
     await arena.add("olga", "operator")

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.command_line import fliplog
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_match_is_made_aborted_and_annulled_with_no_server_running(arena):

@@ -5,6 +5,7 @@ import json
 import os
 import re
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 from fliplog.client.session import Session
@@ -80,6 +81,7 @@ async def test_a_model_joins_a_seek_and_plays_a_whole_game(arena):
     assert (await arena.result(match_id)).piece_counts == {"B": 9, "W": 7}
 
 
+@pytest.mark.slow
 async def test_a_model_resigns_to_a_bot_and_leaves_no_seek_behind(arena):
     async with arena.running() as url, Session(url, arena.tokens["bob"]) as bob:
         async with connected(url, arena.tokens["alice"]) as client:

@@ -7,6 +7,8 @@ import signal
 import subprocess
 from contextlib import asynccontextmanager
 
+import pytest
+
 from fliplog.application.agents import own_agent
 from fliplog.client.session import Session
 from fliplog.domain.commands import RevokeAgent
@@ -104,6 +106,7 @@ async def test_a_person_plays_a_whole_game_with_skips_and_slips(arena, monkeypat
     assert (await arena.result(match_id)).piece_counts == {"B": 9, "W": 7}
 
 
+@pytest.mark.command_line
 async def test_ctrl_c_resigns_even_when_play_runs_the_services(arena, fliplog_home):
     async with playing(fliplog_home, "greedy", "--mark", "W") as terminal:
         await terminal.shows("White>")

@@ -1,10 +1,13 @@
 import os
 
+import pytest
+
 from deploy.stack.services import Service
 from tests.support.arena import on_postgres
 from tests.support.command_line import fliplog
 
 
+@pytest.mark.slow
 def test_a_running_server_plays_the_demo_and_refuses_a_second_server(tmp_path):
     server = Service(["serve", "--port", "0"], dict(os.environ), tmp_path / "serve.log")
     server.start()

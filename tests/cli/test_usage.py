@@ -10,12 +10,14 @@ def run_and_list_imports(*args):
     return shown.out, {line.rpartition("|")[2].strip() for line in shown.err.splitlines()}
 
 
+@pytest.mark.command_line
 def test_help_imports_nothing_heavy():
     shown, imported = run_and_list_imports("--help")
     assert "demo" in shown and "typer" in imported
     assert not imported & HEAVY
 
 
+@pytest.mark.command_line
 @pytest.mark.parametrize("command", ["agent add alice", "match list", "leaderboard"])
 def test_a_short_command_imports_no_service(command):
     _, imported = run_and_list_imports(*command.split())

@@ -118,6 +118,7 @@ async def test_thinking_is_dropped_when_the_opponent_resigns(server):
     assert [(r.won, r.reason) for r in results] == [(True, "resignation"), (False, "resignation")]
 
 
+@pytest.mark.slow
 async def test_a_server_that_is_killed_for_longer_than_the_clock_costs_no_one_the_game(server):
     per_move_ms, reached, killed = 4000, asyncio.Event(), asyncio.Event()
 

@@ -11,7 +11,7 @@ from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.follow import catch_up
-from fliplog.protocol import tickets
+from fliplog.protocol.signatures import issue_ticket
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.wallclock import now
@@ -98,7 +98,7 @@ async def test_only_a_gateway_can_say_when_a_command_was_received(arena, time, s
     match = await arena.match(clock=SECOND)
     await offer(arena, time - 5000, time)
     entry = arena.entry("alice", match, move(2, 3), 0, "c")
-    ticket = tickets.issue(secret, time - 4900, entry.signature)
+    ticket = issue_ticket(secret, time - 4900, entry.signature)
     await intake(arena).handle([queued(entry, time, ticket=ticket)])
     assert await arena.sql("SELECT code FROM receipts WHERE command_id = 'c'") == [(code,)]
 

@@ -111,6 +111,7 @@ def test_the_dockerfile_copies_all_and_only_what_its_context_holds():
     assert all((DEPLOY.parent / source).exists() for source in copied)
 
 
+@pytest.mark.slow
 async def test_the_command_lines_play_a_match_and_answer_their_probes(
     postgres_url, kafka, tmp_path, fliplog_home
 ):
@@ -139,6 +140,7 @@ async def test_the_command_lines_play_a_match_and_answer_their_probes(
             service.kill()
 
 
+@pytest.mark.slow
 def test_the_image_serves_by_default(tmp_path):
     [entrypoint, default] = map(
         json.loads, re.findall(r"^(?:ENTRYPOINT|CMD) (.*)", DOCKERFILE, re.M)

@@ -12,6 +12,8 @@ import pytest
 from deploy.stack.postgres import Postgres
 from deploy.stack.process import Process
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "deploy.stack")
 

@@ -23,6 +23,7 @@ def compare(lead, decided_by_opening, test, chance):
     return verdict, sum(tally)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decided_by_opening", [0, 0.5])
 @pytest.mark.parametrize(("lead", "wrong"), [(0, "better"), (50, "notBetter")])
 def test_a_comparison_keeps_its_error_rates(lead, wrong, decided_by_opening):

@@ -4,7 +4,11 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.servers import require
+
+pytestmark = pytest.mark.slow
 
 DOC = Path(__file__).parents[2] / "docs/players/kafka.md"
 

@@ -7,6 +7,8 @@ from fliplog.rules import Square
 from tests.support.arena import until
 from tests.support.referee import Referee
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["command", "projector", "bot"])
 async def test_matches_finish_after_kill_9_with_no_move_lost_or_doubled(arena, cluster, name):

@@ -35,6 +35,7 @@ async def test_200_seeded_games_at_once_have_the_referees_views_and_results(aren
         assert ending["result"] == game.result
 
 
+@pytest.mark.slow
 @pytest.mark.outside_data("wthor")
 async def test_200_tournament_games_at_once_end_with_the_archives_scores(arena):
     games = finished_wthor_games(200)

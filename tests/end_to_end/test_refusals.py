@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from fliplog.application.refusals import SAMPLES_KEPT
 from fliplog.domain.commands import CreateMatch, RevokeAgent
 from fliplog.protocol.signatures import sign
 from fliplog.store.queries import refusals
@@ -79,7 +80,7 @@ async def test_a_flood_of_forgeries_takes_no_command_id_and_leaves_a_bounded_tra
     assert counted == {"wrong_signature": 3000, "unknown_agent": 3000}
     assert await arena.sql("SELECT count(*) - 1 FROM receipts") == receipts
     samples = await arena.sql("SELECT count(*) FROM refusals GROUP BY reason")
-    assert max(samples) == (refusals.SAMPLES_KEPT,)
+    assert max(samples) == (SAMPLES_KEPT,)
 
 
 @pytest.mark.parametrize("codec", ["gzip", "snappy", "lz4", "zstd"])

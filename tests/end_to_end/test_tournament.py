@@ -7,6 +7,8 @@ import subprocess
 import sys
 from collections import Counter
 
+import pytest
+
 from fliplog.client.runner import play_turns
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
@@ -15,6 +17,8 @@ from tests.operations.probing import address
 from tests.support.arena import until
 from tests.support.cluster import private_cluster
 from tests.tournaments.holding import create, events, finished
+
+pytestmark = pytest.mark.slow
 
 CRASHER = """
 import itertools, os

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fliplog.engine.analysis import Placement, analyze
-from fliplog.engine.ending import count_empties, play_out, solve
+from fliplog.engine.endgame import count_empties, play_out, solve
 from fliplog.rules import Board, other, parse_square
 from tests.engine.games import random_position
 

@@ -9,6 +9,7 @@ from tests.engine.games import play_out, random_position, share_of_points
 AMPLE_MS = 600_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SIZES)
 def test_every_bot_moves_legally_however_little_time_it_has(size):
     for empties in (size * size - 4, size * size // 2, 2):

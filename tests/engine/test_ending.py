@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from fliplog.engine.bots import choose_move
-from fliplog.engine.ending import count_empties, play_out, solve
+from fliplog.engine.endgame import count_empties, play_out, solve
 from fliplog.engine.search import OutOfTimeError
 from fliplog.rules import Board, other
 from tests.engine.games import random_position

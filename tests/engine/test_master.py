@@ -62,6 +62,7 @@ def test_vector_moves_flips_and_stable_discs_agree_with_the_rules(master):
     assert ever_stable == -1
 
 
+@pytest.mark.slow
 def test_small_endings_are_solved_as_plain_minimax_solves_them(master):
     for seed in range(40):
         for board, mark in list(random_game(seed))[52:]:
@@ -73,6 +74,7 @@ def test_small_endings_are_solved_as_plain_minimax_solves_them(master):
                     assert -minimax(after, other(mover)) == verdict.score
 
 
+@pytest.mark.slow
 @pytest.mark.outside_data("endgames", "wthor")
 def test_the_quicker_ffo_positions_and_a_wthor_ending_are_exact(master):
     known = endings.ffo(1, 26) + endings.ffo(40, 40) + endings.wthor(8)[7:]
@@ -116,6 +118,7 @@ def test_the_weights_are_small_and_survive_their_file(tmp_path):
     assert all(map(np.array_equal, read_weights(tmp_path / "again.npz"), shipped))
 
 
+@pytest.mark.slow
 def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypatch):
     from fliplog.engine.master.training import course, fitting, spread
 
@@ -131,6 +134,7 @@ def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypa
     assert course.errors(games, kept[0])[6] < 0.7 * course.errors(games, blank)[6]
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_and_nothing_is_written_to_the_package(master):
     script = (
         "from fliplog.engine.master import loading; assert loading.is_cached(); loading.load();"

@@ -68,6 +68,7 @@ def test_an_iteration_that_cannot_finish_is_not_started(clock):
     assert next(clock) < deadline / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponent", ["greedy", "positional"])
 def test_three_moves_of_foresight_beat_the_simpler_bots(opponent):
     share = share_of_points(
@@ -79,6 +80,7 @@ def test_three_moves_of_foresight_beat_the_simpler_bots(opponent):
     assert share >= 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponent", ["greedy", "positional"])
 def test_a_shallow_search_is_not_wiped_out_on_a_large_board(opponent):
     players = (

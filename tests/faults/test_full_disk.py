@@ -14,6 +14,8 @@ from tests.faults.player import playing
 from tests.support.arena import until
 from tests.support.command_line import fliplog
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def fill(fliplog_home):

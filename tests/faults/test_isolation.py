@@ -11,7 +11,7 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import dispatch
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, RegisterAgent
-from fliplog.ledger.batch import trusted
+from fliplog.ledger.execute import trusted
 from fliplog.projections import follow
 from fliplog.projections.rebuild import rebuild
 from fliplog.queue.contract import Message

@@ -21,6 +21,8 @@ from tests.support.arena import until
 from tests.support.cluster import Cluster
 from tests.support.servers import private_postgres, require
 
+pytestmark = pytest.mark.slow
+
 PARTITIONS = 4
 
 # Runs at the commit, when a real append has taken its head row and written its event.
@@ -99,6 +101,7 @@ async def test_services_started_before_their_database_and_broker_wait_for_both(s
     site.check_services()
 
 
+@pytest.mark.kafka
 async def test_a_long_transaction_skips_no_event_whether_it_commits_or_rolls_back(site, alice):
     matches = {}
     while len(matches) < 2:
@@ -134,6 +137,7 @@ async def test_a_long_transaction_skips_no_event_whether_it_commits_or_rolls_bac
     assert json.loads(site.cli("audit", "verify", "--json"))["ok"]
 
 
+@pytest.mark.postgres
 async def test_play_goes_on_after_every_topic_is_deleted(site, alice):
     match = await alice.begin(size=6)
     await alice.move(match)
@@ -155,6 +159,7 @@ async def test_play_goes_on_after_every_topic_is_deleted(site, alice):
         assert {record.timestamp_type for record in await arena.read("commands")} == {1}
 
 
+@pytest.mark.kafka
 async def test_no_acknowledged_move_is_lost_when_the_disk_of_postgres_fills(site, alice):
     match, postgres = await alice.begin(size=6), site.postgres
     await alice.move(match)

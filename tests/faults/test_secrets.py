@@ -1,10 +1,14 @@
 """The ways out of a lost or leaked secret, and of a lost or leaked checkpoint key."""
 
+import pytest
+
 from fliplog.bootstrap import open_database
 from fliplog.runtime.settings import load_settings
 from tests.support.arena import RESIGN, SECRET, Arena, on_postgres
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway
+
+pytestmark = pytest.mark.slow
 
 
 @on_postgres

@@ -12,6 +12,7 @@ from tests.support.arena import RESIGN, move, on_postgres, until
 from tests.support.over_http import gateway, problem
 
 
+@pytest.mark.server
 async def test_no_agent_can_act_or_look_as_another(arena):
     await arena.add("eve")
     match = await arena.match()
@@ -38,6 +39,7 @@ async def test_no_agent_can_act_or_look_as_another(arena):
     assert len(await arena.events(match)) == 1
 
 
+@pytest.mark.server
 async def test_an_operator_registers_agents_and_seats_them(arena):
     await arena.add("op", "operator")
     async with gateway(arena, "projector") as http:
@@ -61,6 +63,7 @@ async def test_an_operator_registers_agents_and_seats_them(arena):
     assert rest["next"] is None
 
 
+@pytest.mark.server
 async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(arena, monkeypatch):
     instant = [queries.now()]
     monkeypatch.setattr(queries, "now", lambda: instant[0])
@@ -76,6 +79,7 @@ async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(ar
             assert [turn async for turn in turns] == []
 
 
+@pytest.mark.server
 async def test_untidy_bodies_are_read_and_bad_ones_explained_and_noted(arena):
     match = await arena.match()
     path = f"/v1/matches/{match}/actions"
@@ -101,6 +105,7 @@ async def test_untidy_bodies_are_read_and_bad_ones_explained_and_noted(arena):
     assert await arena.sql("SELECT DISTINCT match_id FROM refusals") == [(match,)]
 
 
+@pytest.mark.server
 async def test_one_agent_at_its_limits_is_told_to_wait_and_others_are_not(arena):
     settings = arena.database.settings
     settings.rate_limit, settings.max_open_matches, settings.max_open_streams = 5, 2, 1
@@ -122,6 +127,7 @@ async def test_one_agent_at_its_limits_is_told_to_wait_and_others_are_not(arena)
     assert all(answer.headers["retry-after"] for answer in refused)
 
 
+@pytest.mark.server
 async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
     monkeypatch.setattr(commands, "MOST_IN_FLIGHT", 2)
     match = await arena.match()
@@ -130,6 +136,7 @@ async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
     assert set(map(problem, answers)) == {(409, "not_your_turn"), (503, "overloaded")}
 
 
+@pytest.mark.slow
 @on_postgres
 @pytest.mark.timeout(240)
 async def test_schemathesis_finds_no_server_error(arena, tmp_path):

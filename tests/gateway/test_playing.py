@@ -32,6 +32,7 @@ async def test_a_whole_game_with_the_documented_curl_lines(arena):
     assert '"reason":"completed"' in played.stdout.splitlines()[-1], played
 
 
+@pytest.mark.server
 @both_stores
 async def test_a_retried_move_gets_its_first_receipt_even_after_a_skip(arena):
     match = await arena.match(opening=BEFORE_A_SKIP)
@@ -47,6 +48,7 @@ async def test_a_retried_move_gets_its_first_receipt_even_after_a_skip(arena):
     assert (await arena.state(match)).turn_number == first.json()["turnNumber"] == 8
 
 
+@pytest.mark.server
 async def test_two_bodies_at_once_with_one_key_each_get_their_own_answer(arena):
     match = await arena.match()
     async with gateway(arena) as http:
@@ -57,6 +59,7 @@ async def test_two_bodies_at_once_with_one_key_each_get_their_own_answer(arena):
     assert (await arena.state(match)).board.at(played) == "B"
 
 
+@pytest.mark.server
 @both_stores
 async def test_without_a_projector_every_read_agrees_with_the_last_action(arena):
     match = await arena.match()
@@ -76,6 +79,7 @@ async def test_without_a_projector_every_read_agrees_with_the_last_action(arena)
         assert problem(await http.get(f"{path}/view", "bob", at=3)) == (404, "unknown_turn")
 
 
+@pytest.mark.server
 async def test_an_event_stream_resumes_and_says_when_there_is_no_more(arena):
     match = await arena.match(opening="f5d6")
     await arena.send("bob", match, RESIGN)
@@ -88,6 +92,7 @@ async def test_an_event_stream_resumes_and_says_when_there_is_no_more(arena):
         assert (await http.get(path)).json() == {"events": await arena.events(match)}
 
 
+@pytest.mark.server
 async def test_an_answered_turn_is_not_offered_though_the_projector_lags(arena):
     match = await arena.match()
     async with gateway(arena, "projector") as http:
@@ -111,6 +116,7 @@ async def test_waiting_clients_hold_no_database_connection(arena):
     assert connections <= 10
 
 
+@pytest.mark.server
 async def test_the_stream_of_turns_brings_open_new_and_final_ones(arena):
     first = await arena.match()
     async with gateway(arena, "projector") as http:
@@ -123,6 +129,7 @@ async def test_the_stream_of_turns_brings_open_new_and_final_ones(arena):
     assert (final["matchId"], final["result"]["winner"]) == (second, "alice")
 
 
+@pytest.mark.server
 async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena, monkeypatch):
     match = await arena.match()
     monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0)

@@ -57,6 +57,7 @@ async def test_a_lapsed_or_revoked_seeker_is_not_seated(arena, monkeypatch, fate
     assert len(await arena.sql("SELECT 1 FROM events WHERE body LIKE '%\"expired\"%'")) == 1
 
 
+@pytest.mark.server
 async def test_seeks_are_listed_cancelled_and_matched_over_http(arena):
     async with gateway(arena) as http:
         first = (await http.post("/v1/seeks", "alice", b"")).json()
@@ -79,6 +80,7 @@ async def test_seeks_are_listed_cancelled_and_matched_over_http(arena):
         assert problem(unknown) == (422, "unknown_agent")
 
 
+@pytest.mark.server
 @both_stores
 async def test_a_key_that_made_a_match_is_refused_for_a_seek_and_play_goes_on(arena):
     async with gateway(arena, "projector", "bot") as http:

@@ -3,9 +3,13 @@
 import asyncio
 import re
 
+import pytest
+
 from fliplog.gateway import request
 from tests.support.arena import until
 from tests.support.over_http import gateway, problem
+
+pytestmark = pytest.mark.server
 
 MATCHES, SEEKS, TOURNAMENTS = "/v1/matches", "/v1/seeks", "/v1/tournaments"
 ACTIONS = "/v1/matches/{match}/actions"

@@ -10,7 +10,7 @@ from fliplog.domain.commands import (
     RevokeAgent,
     RotateKey,
 )
-from fliplog.ledger.batch import Unauthenticated
+from fliplog.ledger.execute import Unauthenticated
 from tests.support.arena import RESIGN, both_stores, move
 
 

@@ -17,7 +17,7 @@ from fliplog.command.service import LANE, Intake
 from fliplog.domain import commands as c
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import TournamentCreated
-from fliplog.ledger.batch import trusted
+from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
@@ -65,7 +65,7 @@ class Machine:
             found.get(kind, {})[name] = stream.state
 
     def _command_id(self, sender):
-        """One under which the sender has made a match, or one from a pool that slides each round."""
+        """One under which the sender made a match, or one from a pool that slides each round."""
         if self.used[sender] and self.chance.random() < 0.25:
             return self.pick(self.used[sender])
         return f"k{40 * self.round + self.chance.randrange(80)}"

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import asyncpg
+import pytest
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
@@ -32,6 +33,7 @@ async def troubles_once(url, task):
     return await until(found)
 
 
+@pytest.mark.server
 async def test_services_answer_and_say_what_they_lack_before_their_database_is_there(tmp_path):
     nowhere = f"127.0.0.1:{free_port()}"
     env = {
@@ -68,6 +70,7 @@ async def test_without_its_broker_a_service_is_not_ready_and_still_reports(arena
         assert service.stop() == 0
 
 
+@pytest.mark.server
 async def test_metrics_and_logs_tell_what_became_of_each_command(arena, tmp_path):
     match = await arena.match()
     with launched(tmp_path, "serve", FLIPLOG_LOG_LEVEL="debug", FLIPLOG_BOT_THINKERS="1") as server:
@@ -104,7 +107,7 @@ def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them(monkeypatch)
     lines, clock = [], SimpleNamespace(monotonic=lambda: 1)
     monkeypatch.setattr(logs, "time", clock)
     monkeypatch.setattr(logs, "log", SimpleNamespace(info=lambda _, **line: lines.append(line)))
-    ration = logs.RateLimitedLog("flood", a_second=2)
+    ration = logs.RateLimitedLog("flood", per_second=2)
     for number in range(5):
         ration.info(number=number)
     clock.monotonic = lambda: 2
@@ -112,6 +115,7 @@ def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them(monkeypatch)
     assert lines == [{"number": 0}, {"number": 1}, {"number": 5, "omitted": 3}]
 
 
+@pytest.mark.slow
 @on_postgres
 async def test_on_sigterm_the_actions_in_flight_get_their_receipts(arena, database_url, tmp_path):
     first, second, late = [await arena.match() for _ in range(3)]

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import asyncpg
 import pytest
 
-from fliplog.client.connecting import connect
+from fliplog.client.connection import connect
 from fliplog.client.errors import ClientError
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.errors import UnavailableError, UsageError
@@ -76,6 +76,9 @@ def queue_for(settings):
     return KafkaQueue(Broker.from_settings(Settings(**settings)))
 
 
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
 async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site, monkeypatch):
     cluster = site.cluster
 
@@ -120,6 +123,9 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
     await services.close()
 
 
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("user", "topic"), [("alice", "turns"), ("alice", "receipts"), ("stranger", "commands")]
 )
@@ -130,12 +136,17 @@ async def test_the_acls_let_only_agents_send_and_only_commands(site, user, topic
     await queue.close()
 
 
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
 async def test_an_agent_cannot_join_a_services_group(site):
     with pytest.raises(UnavailableError, match="GroupAuthorizationFailed"):
         async with queue_for(login(site, "alice")).subscribe("turns", "bot-worker"):
             pass
 
 
+@pytest.mark.postgres
+@pytest.mark.slow
 async def test_each_way_of_failing_to_log_in_to_kafka_names_its_setting(site, tmp_path):
     plain = {"kafka": site.kafka.sasl}
     for settings, named in (
@@ -148,8 +159,11 @@ async def test_each_way_of_failing_to_log_in_to_kafka_names_its_setting(site, tm
             await queue_for(settings).backlog()
 
 
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
 async def test_the_client_says_that_its_password_was_refused(site, monkeypatch):
-    monkeypatch.setattr("fliplog.client.connecting.FIRST_PATIENCE", 0)
+    monkeypatch.setattr("fliplog.client.connection.FIRST_PATIENCE", 0)
     for name, value in as_variables(login(site, "alice", kafka_password="wrong")).items():
         monkeypatch.setenv(name, value)
     with pytest.raises(ClientError, match="the login was refused"):
@@ -157,6 +171,8 @@ async def test_the_client_says_that_its_password_was_refused(site, monkeypatch):
             pass
 
 
+@pytest.mark.postgres
+@pytest.mark.slow
 async def test_a_client_certificate_opens_a_listener_that_asks_for_one(site):
     issued = site.authority.issue("operator")
     anonymous = {
@@ -187,6 +203,8 @@ def test_kafka_settings_that_cannot_work_are_refused_at_once(protocol, more, wor
         queue_for({"kafka": "127.0.0.1:1", "kafka_security_protocol": protocol, **more})
 
 
+@pytest.mark.kafka
+@pytest.mark.slow
 async def test_postgres_is_not_used_without_tls_or_with_an_unknown_certificate(site, tmp_path):
     for url, words in (
         (url_for(site, "fliplog", Authority(tmp_path, "other")), "certificate verify failed"),
@@ -198,6 +216,9 @@ async def test_postgres_is_not_used_without_tls_or_with_an_unknown_certificate(s
         await store.close()
 
 
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("role", "statement"),
     [

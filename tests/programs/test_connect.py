@@ -9,8 +9,7 @@ import pytest
 
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
-from fliplog.programs.hosting import host
-from fliplog.programs.player import Player
+from fliplog.programs.player import Player, play_program
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
@@ -36,7 +35,7 @@ def play(arena, url):
     async def play(entrant, agent="alice"):
         incidents = []
         async with asyncio.timeout(60), Session(url, arena.tokens[agent]) as session:
-            [final] = await host(
+            [final] = await play_program(
                 session,
                 entrant,
                 thinking=asyncio.Semaphore(1),
@@ -65,6 +64,7 @@ async def skips(arena, match_id):
     return [e["data"]["mark"] for e in await arena.events(match_id) if e["type"] == "TurnSkipped"]
 
 
+@pytest.mark.server
 async def test_gtp_rhino_plays_both_sides_of_a_whole_game_with_a_skip(arena, play):
     match_id = await arena.match(opening=SKIP_OPENING)
     for final, incidents in await asyncio.gather(play(rhino()), play(rhino(), "bob")):
@@ -72,6 +72,7 @@ async def test_gtp_rhino_plays_both_sides_of_a_whole_game_with_a_skip(arena, pla
     assert "B" in await skips(arena, match_id)
 
 
+@pytest.mark.server
 async def test_two_buffered_lab_programs_play_a_whole_game_with_a_skip(arena, play, tmp_path):
     match_id = await arena.match(size=6)
     lab = Entrant(Program([lab_game(tmp_path)]), "lab")
@@ -80,6 +81,7 @@ async def test_two_buffered_lab_programs_play_a_whole_game_with_a_skip(arena, pl
     assert await skips(arena, match_id)
 
 
+@pytest.mark.server
 async def test_a_lab_program_refuses_an_opening_by_name(arena, play):
     await arena.match(opening="f5d6")
     final, [incident] = await play(shell("cat", "lab"))
@@ -87,6 +89,7 @@ async def test_a_lab_program_refuses_an_opening_by_name(arena, play):
     assert "lab protocol, which cannot take an opening" in str(incident)
 
 
+@pytest.mark.server
 async def test_a_bare_make_move_plays_house_bots_from_the_command_line(connect, tmp_path):
     bot = compiled(tmp_path, EXAMPLES / "main.c", EXAMPLES / "most_flips.c")
     run = await connect("--protocol=jsonl", "--opponent=greedy", "--games=2", "--size=6", "--", bot)
@@ -94,6 +97,7 @@ async def test_a_bare_make_move_plays_house_bots_from_the_command_line(connect, 
     assert "program" not in run.err
 
 
+@pytest.mark.server
 async def test_an_engine_that_keeps_crashing_is_restarted_and_catches_up(arena, play):
     await arena.match("alice", "greedy", opening="f5")
     # The engine's input ends in place of each ninth question.
@@ -104,6 +108,7 @@ async def test_an_engine_that_keeps_crashing_is_restarted_and_catches_up(arena, 
     assert {(i.error.kind, i.restarted) for i in incidents} == {("crash", True)}
 
 
+@pytest.mark.server
 async def test_a_broken_program_resigns_and_its_owner_sees_what_it_said(connect):
     script = 'read view; echo "token [$FLIPLOG_TOKEN]" >&2; exit 7'
     seek = ("--protocol=jsonl", "--opponent=random", "--games=50")
@@ -114,6 +119,7 @@ async def test_a_broken_program_resigns_and_its_owner_sees_what_it_said(connect)
     assert "failed in 3 matches in a row" in run.err
 
 
+@pytest.mark.server
 async def test_an_illegal_answer_resigns(arena, play):
     await arena.match()
     final, [incident] = await play(replying("gtp", dict.fromkeys(GTP, "= A1\n")))
@@ -122,6 +128,8 @@ async def test_an_illegal_answer_resigns(arena, play):
     assert "< = A1" in str(incident)
 
 
+@pytest.mark.server
+@pytest.mark.slow
 async def test_a_program_that_hangs_past_its_deadline_is_stopped(arena, play, tmp_path):
     await arena.match(clock=Clock(per_move_ms=1500))
     script = f"sleep 600 & echo $$ $! > {tmp_path}/pids; echo pondering >&2; wait"
@@ -132,6 +140,7 @@ async def test_a_program_that_hangs_past_its_deadline_is_stopped(arena, play, tm
     await until(lambda: gone((tmp_path / "pids").read_text().split()))
 
 
+@pytest.mark.server
 async def test_processes_are_bounded_by_stopping_the_one_idle_for_longest(arena, url, tmp_path):
     for _ in range(3):
         await arena.match()
@@ -151,6 +160,8 @@ async def test_processes_are_bounded_by_stopping_the_one_idle_for_longest(arena,
     assert gone(pids)
 
 
+@pytest.mark.server
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 async def test_nothing_is_left_running_however_connect_ends(arena, url, tmp_path, ending):
     await arena.match()

@@ -42,6 +42,7 @@ async def test_every_view_that_the_referee_works_out_is_stored_exactly(arena):
             assert (await stored(arena, match))[1] == step.views, name
 
 
+@pytest.mark.slow
 @both_stores
 @pytest.mark.outside_data("views.jsonl")
 async def test_every_worked_view_is_stored_exactly(arena):

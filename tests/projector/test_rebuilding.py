@@ -1,6 +1,8 @@
 import asyncio
 import subprocess
 
+import pytest
+
 from fliplog.domain.commands import AbortMatch, Seek
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
@@ -96,6 +98,7 @@ async def test_a_damaged_stream_is_reported_and_its_rows_are_kept(arena):
     assert await snapshot(arena) == before
 
 
+@pytest.mark.slow
 @both_stores
 async def test_a_rebuild_killed_beside_live_play_does_no_harm(arena, fliplog_home):
     one_stream_at_a_time = (

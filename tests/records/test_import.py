@@ -25,6 +25,7 @@ def pgn(black, white, moves, event="Open"):
     return f'[Event "{event}"]\n[Black "{black}"]\n[White "{white}"]\n\n{moves}\n\n'
 
 
+@pytest.mark.slow
 @both_stores
 @pytest.mark.outside_data("wthor")
 async def test_some_years_of_the_archive_import_with_every_score_agreeing(arena):
@@ -40,6 +41,7 @@ async def test_some_years_of_the_archive_import_with_every_score_agreeing(arena)
         assert archive_score(counts["B"], counts["W"]) == int(details["score"])
 
 
+@pytest.mark.slow
 @pytest.mark.outside_data("wthor", "wthor-older-edition")
 async def test_a_later_edition_adds_only_its_new_games(arena):
     older, later = (

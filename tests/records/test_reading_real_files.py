@@ -49,6 +49,7 @@ def test_one_tournament_reads_the_same_in_every_format():
         assert (game.moves, game.start) == (archive[0][2], None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edition",
     [

@@ -16,7 +16,7 @@ from typing import Literal, get_args, get_origin
 
 import typer
 
-from fliplog.cli.main import app
+from fliplog.cli.main import build_app
 from fliplog.runtime.settings import Settings
 from tests.support.arena import move
 from tests.support.command_line import fliplog
@@ -81,7 +81,7 @@ CSV_COMMANDS = (
 
 def command_line(command=None, name="fliplog"):
     """Every command, option and argument, with its choices and its default."""
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(build_app())
     yield f"{name} exists"
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     for each in command.params:

@@ -54,14 +54,14 @@ async def test_the_services_wait_and_say_why_with_no_cursor_moved_and_no_receipt
     running = asyncio.ensure_future(
         together(command.run(life), Projector(store, queue, identity, SECRET).run(life))
     )
-    await until(lambda: "upgrade" in life.troubles.get("projecting", ""))
-    await until(lambda: "commands" not in life.troubles)
+    await until(lambda: "upgrade" in life.not_ready.get("projecting", ""))
+    await until(lambda: "commands" not in life.not_ready)
     sent = arena.entry("alice", match, move(2, 3))
     await queue.publish("commands", [Message(match, sent.signed, {"signature": sent.signature})])
 
-    await until(lambda: "executing" in life.troubles)
+    await until(lambda: "executing" in life.not_ready)
     for task in ("executing", "projecting"):
-        assert newer[0] in life.troubles[task] and "upgrade Fliplog" in life.troubles[task]
+        assert newer[0] in life.not_ready[task] and "upgrade Fliplog" in life.not_ready[task]
 
     async def gave_up_its_share():
         return not await store.read(instances.alive, "projector", now())
@@ -73,6 +73,7 @@ async def test_the_services_wait_and_say_why_with_no_cursor_moved_and_no_receipt
     assert await arena.sql("SELECT * FROM receipts WHERE agent_id = 'alice'") == []
 
 
+@pytest.mark.server
 @newer_events
 async def test_readers_say_to_upgrade_and_the_audit_goes_on(arena, newer):
     match, other = await arena.match(), await arena.match()

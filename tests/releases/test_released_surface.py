@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from fliplog.bootstrap import open_database
 from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import encode
@@ -27,6 +29,7 @@ def _was_offered(demand, released):
     return any(line.startswith((f"{owner} exists", f"{owner} has ")) for line in released)
 
 
+@pytest.mark.server
 @each_release
 async def test_all_that_a_release_offered_is_still_offered(release, database_url):
     restore(release, database_url)

@@ -10,7 +10,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
-from fliplog.application.refusals import RefusalRecorder
+from fliplog.application.refusals import SAMPLES_KEPT, RefusalRecorder
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.store import tables
 from fliplog.store.connection import connect
@@ -153,7 +153,7 @@ async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
         await noted.flush()
     assert await arena.store.read(refusals.counts) == {kind: 750}
     samples = [sample for (sample,) in await arena.sql("SELECT sample FROM refusals")]
-    assert len(samples) == refusals.SAMPLES_KEPT
+    assert len(samples) == SAMPLES_KEPT
     assert all(len(s) < 300 and arena.tokens["alice"] not in s for s in samples)
 
 

@@ -11,8 +11,7 @@ from fliplog import bootstrap
 from fliplog.application.setup import upgrade_database
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import CreateMatch, RegisterAgent
-from fliplog.ledger.batch import Answered, Incoming, trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Answered, Incoming, Ledger, trusted
 from fliplog.protocol.commands import read_command
 from fliplog.protocol.signatures import sign
 from fliplog.runtime.settings import load_settings

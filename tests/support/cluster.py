@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from deploy.stack.services import FLIPLOG, Service
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import RegisterAgent
-from fliplog.ledger.batch import trusted
+from fliplog.ledger.execute import trusted
 from fliplog.protocol.signatures import sign, verify
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now

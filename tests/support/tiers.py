@@ -6,6 +6,9 @@ code. A test that starts a server in some other way must carry the marker itself
 
 import pytest
 
+from deploy.stack.kafka import Kafka
+from deploy.stack.postgres import Postgres
+from deploy.stack.process import Process
 from tests.support import outside
 
 # For each marker, the fixtures, parameters and names that show a test to need it.
@@ -39,6 +42,22 @@ def pytest_collection_modifyitems(config, items):
     """Deselect the tests whose outside data is absent."""
     config.hook.pytest_deselected(items=[item for item in items if not _has_its_data(item)])
     items[:] = filter(_has_its_data, items)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Fail a test that starts a server, itself or through a fixture, without that marker."""
+    start = Process.start
+
+    def start_if_marked(process, **options):
+        marker = {Postgres: "postgres", Kafka: "kafka"}.get(type(process), "server")
+        if not item.get_closest_marker(marker):
+            pytest.fail(f"This test starts {process.name}: add @pytest.mark.{marker}")
+        return start(process, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Process, "start", start_if_marked)
+        return (yield)
 
 
 def _text_parameters(item):

@@ -10,11 +10,13 @@ import time
 
 import pytest
 
-from fliplog.gateway.reading import KEY_AGE_MS
+from fliplog.gateway.queries import KEY_AGE_MS
 from fliplog.records.reading import RecordError
-from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
+from fliplog.records.reading.entrants import EntrantRow, read_entrants, read_openings
 from tests.support.command_line import PROGRAM, fliplog, on_terminal
 from tests.tournaments.holding import create
+
+pytestmark = pytest.mark.slow
 
 STUDENT = """
 import json, os, sys
@@ -150,8 +152,8 @@ def test_a_mistake_is_named_before_anything_is_stored(class_file, tmp_path):
 def test_the_entrants_file_is_read_as_spreadsheets_save_it(tmp_path, text, encoding):
     (tmp_path / "f").write_bytes(text.encode(encoding))
     assert read_entrants(tmp_path / "f") == [
-        Entry("ada", "gtp", ["./a", "--x=1,2"]),
-        Entry("greedy"),
+        EntrantRow("ada", "gtp", ["./a", "--x=1,2"]),
+        EntrantRow("greedy"),
     ]
 
 

@@ -26,7 +26,7 @@ from fliplog.domain.events import SequentialTest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import hosts, instances
+from fliplog.store.queries import instances
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import over_http, problem
 from tests.tournaments.holding import create, events, finished, hold_a_tournament, report
@@ -81,6 +81,7 @@ async def test_only_those_who_beat_both_gatekeepers_enter_the_ring(arena):
     assert barred.code == "game_not_due"
 
 
+@pytest.mark.slow
 async def test_absent_and_revoked_entrants_forfeit_and_hold_no_one_up(arena):
     entrants = "alice", "bob", "random", "greedy"
     tournament_id = await create(arena, *entrants, games=4, clock=Clock(per_move_ms=1000))
@@ -96,6 +97,7 @@ async def test_absent_and_revoked_entrants_forfeit_and_hold_no_one_up(arena):
     assert await faults(arena) == []
 
 
+@pytest.mark.slow
 async def test_those_who_never_move_score_nothing_against_each_other(arena):
     tournament_id = await create(arena, "alice", "bob", "greedy", clock=Clock(per_move_ms=1000))
     async with arena.running():
@@ -106,6 +108,7 @@ async def test_those_who_never_move_score_nothing_against_each_other(arena):
     assert await faults(arena) == []
 
 
+@pytest.mark.slow
 async def test_a_comparison_with_an_absent_player_gives_no_verdict(arena):
     wishes = {"format": "compare", "size": 6, "clock": Clock(per_move_ms=1000), "concurrency": 4}
     tournament_id = await create(arena, "greedy", "alice", **wishes)
@@ -116,6 +119,7 @@ async def test_a_comparison_with_an_absent_player_gives_no_verdict(arena):
     assert await faults(arena) == []
 
 
+@pytest.mark.slow
 @both_stores
 async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
     tournament_id = await create(arena, "random", "greedy")
@@ -134,6 +138,7 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
     assert await faults(arena) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_replaced", [False, True])
 async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death(
     arena, is_replaced
@@ -146,17 +151,18 @@ async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death
             await arena.store.write(instances.announce, host._replace(seen_at=now()))
         return await events(arena, tournament_id, kind)
 
-    first = hosts.new(tournament_id, now())
+    first = instances.new_host(tournament_id, now())
     async with arena.running():
         await until(lambda: seen("GameStarted", first))
         await instances.leave(arena.store, first)
-        second = hosts.new(tournament_id, now()) if is_replaced else None
+        second = instances.new_host(tournament_id, now()) if is_replaced else None
         await until(lambda: seen("GameVoided", second))
     shown = await report(arena, tournament_id)
     assert (shown.status, shown.played) == ("running", 0)
     assert is_replaced or shown.live == []
 
 
+@pytest.mark.slow
 async def test_a_comparison_stops_when_it_knows(arena):
     wishes = {"format": "compare", "size": 6, "test": SequentialTest(200, 1), "concurrency": 8}
     tournament_id = await create(arena, "random", "positional", **wishes)

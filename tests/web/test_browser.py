@@ -17,6 +17,8 @@ from deploy.stack.process import free_port
 from deploy.stack.services import Service
 from tests.support.command_line import fliplog
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<img src=x onerror=document.title=1><script>document.title=1</script>"
 expect.set_options(timeout=60_000)
 
@@ -99,6 +101,7 @@ def test_a_live_match_is_watched_across_a_restart_and_then_scrubbed(site):
     assert "c2b2" in Path(download.value.path()).read_text()
 
 
+@pytest.mark.server
 def test_the_owner_plays_a_game_by_keyboard_on_a_phone_and_reads_the_leaderboard(site):
     page = site.page
     page.set_viewport_size({"width": 360, "height": 740})
@@ -125,6 +128,7 @@ def test_the_owner_plays_a_game_by_keyboard_on_a_phone_and_reads_the_leaderboard
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.server
 def test_an_imported_name_stays_text_and_another_site_cannot_act(site, tmp_path):
     page = site.page
     (tmp_path / "game.csv").write_text(f"black,white,event,moves\n{HOSTILE},Bo,{HOSTILE},f5\n")

@@ -17,13 +17,12 @@ from fliplog.domain.commands import (
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import is_out, record_game
 from fliplog.domain.tournament.state import Tournament
-from fliplog.ledger.batch import trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Ledger, trusted
 from fliplog.rules import other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import tournaments as tournament_queries
-from fliplog.store.queries.hosts import Host
+from fliplog.store.queries.instances import Host
 
 _HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
 

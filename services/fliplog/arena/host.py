@@ -16,8 +16,7 @@ from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
 from fliplog.display.terminal import printable
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.programs.hosting import host
-from fliplog.programs.player import Incident
+from fliplog.programs.player import Incident, play_program
 from fliplog.programs.seat import Entrant
 from fliplog.protocol.signatures import token_of
 from fliplog.runtime.lifetime import TICK, Lifetime, together
@@ -115,7 +114,7 @@ class _Programs:
         ):
             try:
                 async with Session(url, token, patience=None) as session:
-                    await host(
+                    await play_program(
                         session,
                         entrant,
                         thinking=self._thinking,

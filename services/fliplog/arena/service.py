@@ -13,11 +13,10 @@ from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import hosts, instances
+from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
-from fliplog.store.queries.hosts import Host
 from fliplog.store.queries.identity import Identity
-from fliplog.store.queries.instances import Instance
+from fliplog.store.queries.instances import Host, Instance
 
 LOOK_SECONDS = 1.0
 STEP_SECONDS = 0.025
@@ -80,4 +79,4 @@ class ArenaService:
         idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), {})
-        return Survey(running, annulled, hosts.alive(connection, me.seen_at))
+        return Survey(running, annulled, instances.hosts(connection, me.seen_at))

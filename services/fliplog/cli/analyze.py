@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from fliplog.application.analysis import placements
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
-from fliplog.application.replay import Frame, replay
+from fliplog.application.replay import Frame, placements, replay
 from fliplog.cli.options import JsonFlag, MatchArgument
 from fliplog.cli.running import on_database
 from fliplog.display.board import outcome

@@ -33,7 +33,7 @@ from fliplog.display.terminal import (
 from fliplog.domain import instants
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
-from fliplog.records.writing.spreadsheet import csv_line
+from fliplog.records.writing.tables import csv_line
 from fliplog.store.contract import Store
 from fliplog.store.queries import audit, command_history
 from fliplog.store.queries.command_history import HistoryFilter, Refusal, SentCommand, Status

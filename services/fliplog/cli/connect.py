@@ -2,13 +2,14 @@
 
 import os
 import shutil
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fliplog.cli.options import SizeOption
 from fliplog.display.terminal import note, printable
 from fliplog.errors import UsageError
+from fliplog.records.reading.entrants import ProtocolName
 
 if TYPE_CHECKING:
     from fliplog.domain.commands import Seek
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from fliplog.protocol.messages import Turn
 
 MOST_FAILURES_IN_A_ROW = 3
-# Spelled again here, since importing the programs would slow down every command.
-ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
 
 
 def connect(
@@ -89,15 +88,15 @@ async def _play(
 ) -> None:
     import asyncio
 
-    from fliplog.client import connecting
+    from fliplog.client import connection
     from fliplog.client.session import Session
-    from fliplog.programs.hosting import host
+    from fliplog.programs.player import play_program
     from fliplog.runtime.settings import load_settings
 
-    async with connecting.connect(url or load_settings().url) as session:
+    async with connection.connect(url or load_settings().url) as session:
         assert isinstance(session, Session)
         note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
-        await host(
+        await play_program(
             session,
             entrant,
             thinking=asyncio.Semaphore(os.cpu_count() or 1),

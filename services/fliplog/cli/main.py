@@ -54,13 +54,6 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     return app
 
 
-def __getattr__(name: str) -> typer.Typer:
-    """`app` is the whole command line, built when it is asked for."""
-    if name != "app":
-        raise AttributeError(name)
-    return build_app()
-
-
 def _is_text(argument: str) -> bool:
     return not any("\ud800" <= char <= "\udfff" for char in argument)
 

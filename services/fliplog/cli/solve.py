@@ -59,23 +59,23 @@ def _read(file: Path, name: str) -> Iterator["Position | Unreadable"]:
 
 
 def _answer(position: "Position", as_json: bool) -> str:
-    from fliplog.engine import bots, ending
+    from fliplog.engine import bots, endgame
     from fliplog.rules.squares import COLOURS
 
     place, board, mark = position
     if board.next_to_move(mark) is None:
-        score, move = ending.play_out(board, mark).score, None
+        score, move = endgame.play_out(board, mark).score, None
         words = f"the game is over; {COLOURS[mark]} has"
     else:
-        empties = ending.count_empties(board)
+        empties = endgame.count_empties(board)
         # Only one size has the compiled engine, which reaches ten squares further.
-        if empties >= (27 if board.size == ending.ENGINE_SIZE else 17):
+        if empties >= (27 if board.size == endgame.ENGINE_SIZE else 17):
             note(
                 f"{place}: with {empties} empty squares this may take minutes or far longer,"
                 " as each one more about triples the time. Ctrl-C stops it."
             )
         bots.prepare("master", board.size, note)
-        square, score = ending.solve(board, mark)
+        square, score = endgame.solve(board, mark)
         move = str(square or "pass")
         words = f"{COLOURS[mark]} plays {square} for" if square else f"{COLOURS[mark]} passes for"
     return json_line({"move": move, "score": score}) if as_json else f"{place}: {words} {score:+}"

@@ -9,8 +9,7 @@ from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import ExpireSeek, PairSeeks
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.seek import fit
-from fliplog.ledger.batch import trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Ledger, trusted
 from fliplog.runtime.wallclock import now
 
 

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from fliplog.ledger.batch import Answered, Incoming, Outcome
+from fliplog.ledger.execute import Answered, Incoming, Outcome
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.logs import RateLimitedLog, log
 from fliplog.runtime.metrics import COMMAND_SECONDS, COMMANDS, TIMEOUTS

@@ -8,13 +8,13 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.domain.commands import Seek
-from fliplog.ledger.batch import Answered, Incoming, Unauthenticated
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.uptime import record_heartbeat
-from fliplog.protocol import signatures, tickets
+from fliplog.protocol import signatures
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
 from fliplog.protocol.partitions import partition_of
+from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
@@ -148,7 +148,7 @@ class Intake:
         """Read one command. It entered when its gateway received it, or else the queue."""
         text = json_text(message.value)
         signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
-        received_at = tickets.time_of(self._secret, ticket, signature) if ticket else None
+        received_at = ticket_time(self._secret, ticket, signature) if ticket else None
         entered_at = received_at or message.at
         return Incoming(read_command(text), text, entered_at, message.value, signature, may_defer)
 
@@ -159,5 +159,5 @@ class Intake:
             "epoch": self._epoch,
         }
         if ticket := command.headers.get("ticket"):
-            headers["ticket"] = ticket[: tickets.LONGEST]
+            headers["ticket"] = ticket[:LONGEST_TICKET]
         return Message(answer.receipt.agent_id, value, headers)

@@ -5,8 +5,7 @@ from functools import partial
 from fliplog.command.metrics import record_timeouts
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import TimeOut
-from fliplog.ledger.batch import trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Ledger, trusted
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.rows import deadline_of
 from fliplog.protocol import signatures

@@ -5,8 +5,7 @@ import time
 import msgspec
 from cachetools import FIFOCache
 
-from fliplog.application.analysis import placements
-from fliplog.application.replay import frames
+from fliplog.application.replay import frames, placements
 from fliplog.engine.analysis import Analysis
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import Queries

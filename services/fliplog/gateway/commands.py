@@ -8,9 +8,10 @@ from msgspec import Raw
 from fliplog.errors import UnavailableError
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.subscriptions import Inbox, Subscriptions
-from fliplog.protocol import signatures, tickets
+from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_same_command
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
+from fliplog.protocol.signatures import issue_ticket
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.lifetime import Lifetime
@@ -60,7 +61,7 @@ class CommandSender:
             }
         )
         signature = signatures.sign(token, "command", value)
-        ticket = tickets.issue(self._secret, now(), signature)
+        ticket = issue_ticket(self._secret, now(), signature)
         message = Message(match_id or agent_id, value, {"signature": signature, "ticket": ticket})
         self._in_flight += 1
         try:

@@ -42,7 +42,7 @@ class Projector:
         except NewerEventError as error:
             # We check in no more, so our share passes to any projector that can read the event.
             log.error("waiting", task="projecting", cause=str(error))
-            life.troubles["projecting"] = str(error)
+            life.not_ready["projecting"] = str(error)
             await life.stopped()
             raise
 

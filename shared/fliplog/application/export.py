@@ -7,8 +7,8 @@ from fliplog.application.match_search import pages
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
-from fliplog.records.writing import bracketed, pgn, svg, tables, transcript
-from fliplog.records.writing.game import Game, game_of
+from fliplog.records.writing import ggf_sgf, pgn, svg, tables
+from fliplog.records.writing.game import Game, game_of, write_transcript
 from fliplog.store.contract import Store
 from fliplog.store.queries.matches import MatchFilter
 
@@ -29,10 +29,10 @@ _EVENTS = Format("jsonl", "application/x-ndjson", None)
 FORMATS = {
     "events": _EVENTS,
     "jsonl": _EVENTS,
-    "transcript": Format("txt", "text/plain", transcript.write),
-    "ggf": Format("ggf", "text/plain", bracketed.write_ggf),
+    "transcript": Format("txt", "text/plain", write_transcript),
+    "ggf": Format("ggf", "text/plain", ggf_sgf.write_ggf),
     "pgn": Format("pgn", "text/plain", pgn.write),
-    "sgf": Format("sgf", "text/plain", bracketed.write_sgf),
+    "sgf": Format("sgf", "text/plain", ggf_sgf.write_sgf),
     "csv": Format("csv", "text/csv", tables.write_match, tables.MATCHES_HEADING),
     "moves-csv": Format("csv", "text/csv", tables.write_moves, tables.MOVES_HEADING),
     "svg": Format("svg", "image/svg+xml", svg.write),

@@ -11,13 +11,12 @@ from msgspec import Struct
 from fliplog.domain.commands import ImportMatch
 from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.create import import_match
-from fliplog.ledger.batch import Answered, trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Answered, Ledger, trusted
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.envelope import read_event
+from fliplog.records.deduplication import LINE_LETTERS, MatchIds, is_reissued, shared_players
 from fliplog.records.reading import RecordError, read_records
 from fliplog.records.record import Record
-from fliplog.records.sameness import LINE_LETTERS, MatchIds, is_reissued, likeness
 from fliplog.rules import transcript
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import log
@@ -154,7 +153,7 @@ def _earlier_edition(game: _Game, stored: Mapping[str, str], claimed: set[str]) 
         if match_id.startswith(line) and match_id not in claimed:
             created = read_event(body).data
             if isinstance(created, MatchCreated):
-                alike.append((likeness(game.record, created), match_id))
+                alike.append((shared_players(game.record, created), match_id))
     players, match_id = max(alike)
     return match_id if players else None
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store
-from fliplog.store.queries.refusals import SAMPLES_KEPT, RefusalKind, Sample, record
+from fliplog.store.queries.refusals import RefusalKind, Sample, record
 
 SAMPLE_BYTES = 256
 
@@ -34,3 +34,6 @@ class RefusalRecorder:
             self._counts -= counts
             for kind in counts.keys() - self._counts.keys():
                 del self._samples[kind]
+
+
+SAMPLES_KEPT = 100

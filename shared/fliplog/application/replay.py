@@ -1,14 +1,17 @@
 """Replaying a match turn by turn, from the log alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
 from fliplog.domain.events import DiscPlaced, Event, MatchCreated, PlayerResigned
 from fliplog.domain.match.state import Match
+from fliplog.engine.analysis import Placement
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import DAMAGE, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
+from fliplog.rules import Square
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import Tries, tries
 
@@ -45,3 +48,12 @@ async def replay(store: Store, match_id: str) -> list[Frame]:
 
 async def rejected_tries(store: Store, match_id: str, match: Match) -> Tries:
     return await store.read(tries, match_id, list(match.players.values()), TRIES_SHOWN)
+
+
+def placements(frames: Sequence[Frame]) -> list[Placement]:
+    """Each disc that was placed, with the board before it."""
+    return [
+        Placement(before.match.board, placed.mark, Square(placed.row, placed.col))
+        for before, after in pairwise(frames)
+        if isinstance(placed := after.events[0].data, DiscPlaced)
+    ]

@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import RegisterAgent
 from fliplog.errors import UsageError
-from fliplog.ledger.batch import trusted
-from fliplog.ledger.execute import Ledger
+from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.signatures import fingerprint
 from fliplog.runtime.wallclock import now
 from fliplog.store import schema

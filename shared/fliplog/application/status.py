@@ -12,8 +12,11 @@ from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, projections, refusals, tournaments, vitals
+from fliplog.store.queries import instances, projections, refusals, tournaments
+from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS
+from fliplog.store.queries.receipts import latest_codes
+from fliplog.store.queries.turns import count_open
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 PATIENCE = 4.0
@@ -128,13 +131,13 @@ async def _or_cause(question: Awaitable[_T], whom: str) -> _T | str:
 
 def _read_vitals(connection: Connection) -> _Vitals:
     at, progress = now(), projections.progress(connection).values()
-    open_turns, oldest = vitals.open_turns(connection)
-    codes = Counter(code or "accepted" for code in vitals.latest_codes(connection, LATEST_COMMANDS))
+    open_turns, oldest = count_open(connection)
+    codes = Counter(code or "accepted" for code in latest_codes(connection, LATEST_COMMANDS))
     refused: Counter[tuple[str, str]] = Counter()
     for kind, count in refusals.counts(connection).items():
         refused[kind.source, kind.reason] += count
     return _Vitals(
-        vitals.silences(connection, at),
+        silences(connection, at),
         {name for name in SERVICES if instances.alive(connection, name, at)},
         set(tournaments.running(connection)) - instances.hosts(connection, at).keys(),
         Figures(

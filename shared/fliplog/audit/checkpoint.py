@@ -44,7 +44,7 @@ class Checkpoint(JsonStruct, frozen=True):
 
 
 async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoint:
-    tips = await store.read(audit.tips)
+    tips = await store.read(audit.partition_heads)
     heads = tuple(Head(number, tip.position, tip.log_hash.hex()) for number, tip in tips.items())
     at, public = instants.to_text(now()), public_half(key)
     unsigned = Checkpoint("fliplog-checkpoint-1", log.log_id, log.epoch, at, public, heads, "")

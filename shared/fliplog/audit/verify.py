@@ -17,7 +17,7 @@ from fliplog.runtime.process import process_pool, tune_gc
 from fliplog.store.connection import connect
 from fliplog.store.contract import Store
 from fliplog.store.queries import audit
-from fliplog.store.queries.audit import Tip
+from fliplog.store.queries.audit import PartitionHead
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
@@ -54,7 +54,7 @@ async def verify(
         remembered = await store.read(audit.public_key)
         if authenticate(checkpoint, log, public_key, remembered, report):
             signed = {head.partition: head for head in checkpoint.heads}
-    tips = await store.read(audit.tips)
+    tips = await store.read(audit.partition_heads)
     total = sum(tip.position for tip in tips.values())
     if checkpoint or stream_id is None:
         for lost in sorted({*range(log.partitions), *signed} - tips.keys()):
@@ -101,7 +101,7 @@ def _subject(receipt: ReceiptRow, report: Report) -> str:
 
 
 async def _check_partition(
-    store: Store, partition: int, tip: Tip, signed: Head | None, report: Report
+    store: Store, partition: int, tip: PartitionHead, signed: Head | None, report: Report
 ) -> AsyncIterator[int]:
     """Check a partition for gaps and against its running hash, yielding each page's length.
 

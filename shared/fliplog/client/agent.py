@@ -89,7 +89,7 @@ async def run_async(
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
     """Do what `run` does, in an event loop that is already running. Cancel it to stop it."""
-    from fliplog.client.connecting import connect
+    from fliplog.client.connection import connect
 
     if not callable(choose):
         raise ClientError("choose must be a function that takes a view and returns a move.")

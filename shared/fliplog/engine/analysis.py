@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from fliplog.engine.ending import ENGINE_SIZE, count_empties, solve
+from fliplog.engine.endgame import ENGINE_SIZE, count_empties, solve
 from fliplog.engine.evaluation import classic_sum
 from fliplog.engine.master.loading import load
 from fliplog.engine.search import UNBOUNDED, Minimax, search_best

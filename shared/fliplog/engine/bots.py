@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 from time import perf_counter
 
-from fliplog.engine.ending import ENGINE_SIZE, count_empties, play_out
+from fliplog.engine.endgame import ENGINE_SIZE, count_empties, play_out
 from fliplog.engine.evaluation import classic_sum, square_weights
 from fliplog.engine.master.loading import is_cached, load
 from fliplog.engine.search import OutOfTimeError, search_best

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from fliplog.engine.ending import ENGINE_SIZE
+from fliplog.engine.endgame import ENGINE_SIZE
 from fliplog.engine.master.loading import load
 from fliplog.rules import Board, Mark, Square, transcript
 

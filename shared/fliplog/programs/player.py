@@ -2,10 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from fliplog.domain.commands import Move, Resign
+from fliplog.client.runner import play_turns
+from fliplog.client.session import Session, decode
+from fliplog.domain.commands import Move, Resign, Seek
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
 from fliplog.programs.history import History, from_events
 from fliplog.programs.process import ProgramError
@@ -120,3 +125,42 @@ class Player:
         idle = [game for game in running if not game.busy]
         for game in idle[: max(0, len(running) + 1 - self._most_processes)]:
             game.seat.stop()
+
+
+# Leaves the limit on thinking to the semaphore that hosts may share.
+_ALL_TURNS = 1 << 20
+
+
+class _Events(JsonStruct, frozen=True):
+    events: list[Any]
+
+
+async def play_program(
+    session: Session,
+    entrant: Entrant,
+    *,
+    thinking: asyncio.Semaphore,
+    on_incident: Callable[[Incident], object],
+    on_result: Callable[[Turn[View]], object],
+    seek: Seek | None = None,
+    games: int | None = None,
+) -> list[Turn[View]]:
+    """Play until `games` matches have ended or until cancelled, and leave no process behind."""
+
+    def finish(final: Turn[View]) -> None:
+        player.finish(final)
+        on_result(final)
+
+    with closing(Player(entrant, partial(_events, session), on_incident, thinking)) as player:
+        return await play_turns(
+            session,
+            player.answer,
+            seek=seek,
+            games=games,
+            concurrency=_ALL_TURNS,
+            on_result=finish,
+        )
+
+
+async def _events(session: Session, match_id: str) -> Sequence[Any]:
+    return decode(await session.request("GET", f"/v1/matches/{match_id}/events"), _Events).events

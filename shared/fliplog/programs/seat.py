@@ -13,8 +13,6 @@ from fliplog.programs.process import Process, Program, ProgramError
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Square
 
-__all__ = ["Entrant", "ProtocolName", "Seat"]
-
 
 @dataclass(frozen=True)
 class Entrant:

@@ -1,8 +1,9 @@
-"""Tokens, and the signatures made with them. Neither a token nor the secret is ever stored."""
+"""Tokens, and the signatures and tickets made with them. No token or secret is ever stored."""
 
 import hashlib
 import hmac
 import re
+import secrets
 from functools import lru_cache
 from typing import Literal
 
@@ -67,3 +68,23 @@ def _token(secret: str, agent_id: str, salt: str) -> str:
 def _keyed(token: str, purpose: Purpose) -> hmac.HMAC:
     """An HMAC that has its key and prefix in, which is quicker to copy than to make again."""
     return hmac.new(token.encode(), f"fliplog.{purpose}\n".encode(), hashlib.sha256)
+
+
+LONGEST_TICKET = 128
+
+
+def issue_ticket(secret: str, received_at: int, signature: str) -> str:
+    """Make a ticket: a gateway's signed note of when it received a command.
+
+    The receipt carries the ticket back, which tells apart two requests with one commandId.
+    """
+    stub = f"{received_at}.{secrets.token_hex(6)}"
+    return f"{stub}.{sign(secret, 'ticket', (stub + signature).encode())}"
+
+
+def ticket_time(secret: str, ticket: str, signature: str) -> int | None:
+    """When the command with this signature was received; None unless we issued the ticket."""
+    stub, _, seal = ticket.rpartition(".")
+    if verify(secret, "ticket", (stub + signature).encode(), seal):
+        return int(stub.partition(".")[0])
+    return None

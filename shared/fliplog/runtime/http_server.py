@@ -72,10 +72,10 @@ class HttpServer:
 
 
 class Probes:
-    """Health, readiness and metrics. `survey`, once set, adds the metrics that need a query."""
+    """Health, readiness and metrics. `collect_gauges`, once set, adds those that need a query."""
 
     def __init__(self, life: Lifetime) -> None:
-        self.survey: Callable[[], Awaitable[Sequence[Metric]]] | None = None
+        self.collect_gauges: Callable[[], Awaitable[Sequence[Metric]]] | None = None
         self._life = life
         self._surveyed: Batcher[None, Sequence[Metric]] = Batcher(self._recent_survey)
         self._last: Sequence[Metric] = ()
@@ -99,8 +99,8 @@ class Probes:
         return Response(body, status, headers, "application/json")
 
     async def _recent_survey(self, _askers: list[None]) -> Sequence[Metric]:
-        if self.survey and time.monotonic() >= self._stale_at:
-            self._last = await self.survey()
+        if self.collect_gauges and time.monotonic() >= self._stale_at:
+            self._last = await self.collect_gauges()
             self._stale_at = time.monotonic() + _FRESH_SECONDS
         return self._last
 

@@ -19,7 +19,6 @@ class Lifetime:
 
     def __init__(self) -> None:
         self.not_ready: dict[str, str] = {}
-        self.troubles = self.not_ready  # The same dict, under its former name.
         self.draining = False
         self._held = 0
         self._stopping = asyncio.Event()

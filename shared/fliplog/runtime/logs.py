@@ -25,19 +25,19 @@ class _Writer:
 
 
 class RateLimitedLog:
-    """Logs an event that others can provoke, at most `a_second` times a second.
+    """Logs an event that others can provoke, at most `per_second` times a second.
 
     The next line to be written says how many were `omitted`.
     """
 
-    def __init__(self, event: str, a_second: int = 20) -> None:
-        self._event, self._a_second = event, a_second
+    def __init__(self, event: str, per_second: int = 20) -> None:
+        self._event, self._per_second = event, per_second
         self._second = self._written = self._omitted = 0
 
     def info(self, **fields: object) -> None:
         if (second := int(time.monotonic())) != self._second:
             self._second, self._written = second, 0
-        if self._written == self._a_second:
+        if self._written == self._per_second:
             self._omitted += 1
             return
         log.info(self._event, **fields, **({"omitted": self._omitted} if self._omitted else {}))

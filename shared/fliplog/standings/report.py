@@ -87,7 +87,7 @@ def fraction(points: float) -> str:
     return f"{whole or ''}½" if half else str(whole)
 
 
-def answer(summary: TournamentReport) -> str:
+def verdict_sentence(summary: TournamentReport) -> str:
     """What a comparison has found, as a sentence."""
     test, (first, second) = summary.comparison, summary.entrants
     assert test

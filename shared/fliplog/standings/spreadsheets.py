@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from msgspec.structs import fields
 
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
-from fliplog.records.writing.spreadsheet import csv_line
+from fliplog.records.writing.tables import csv_line
 from fliplog.standings.leaderboard import Leader, Leaderboard
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.table import Standing

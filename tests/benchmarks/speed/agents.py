@@ -10,7 +10,7 @@ import msgspec
 from fliplog.domain.commands import Command, CreateMatch, Move, RegisterAgent
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Result
-from fliplog.ledger.batch import trusted
+from fliplog.ledger.execute import trusted
 from fliplog.protocol.messages import decode_receipt, encode
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message

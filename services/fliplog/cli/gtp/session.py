@@ -7,7 +7,7 @@ from inspect import signature
 from typing import BinaryIO
 
 from fliplog.engine import bots
-from fliplog.engine.ending import count_empties, play_out
+from fliplog.engine.endgame import count_empties, play_out
 from fliplog.rules import SIZES, Board, Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
 from fliplog.rules.squares import COLOURS, MARKS

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 import typer
 from msgspec.structs import replace
@@ -16,11 +15,7 @@ from msgspec.structs import replace
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import current_tournament_id
-from fliplog.application.new_tournament import (
-    create_tournament,
-    draft_tournament,
-    register_entrants,
-)
+from fliplog.application.tournaments import create_tournament, draft_tournament, register_entrants
 from fliplog.arena.host import host_tournament
 from fliplog.bootstrap import ensure_services
 from fliplog.cli.options import Style
@@ -33,9 +28,9 @@ from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.nboard import DEFAULT_DEPTH
 from fliplog.programs.process import Program
-from fliplog.programs.seat import Entrant, ProtocolName
+from fliplog.programs.seat import Entrant
 from fliplog.records.reading import RecordError
-from fliplog.records.reading.entrants import Entry, read_entrants, read_openings
+from fliplog.records.reading.entrants import EntrantRow, read_entrants, read_openings
 from fliplog.standings.report import cautions
 from fliplog.store.queries import tournaments as tournament_queries
 
@@ -125,7 +120,7 @@ def _is_a_sheet(name: str) -> bool:
     return name.lower().endswith(".csv") and os.path.isfile(name)
 
 
-def _read(file: Path | None) -> list[Entry]:
+def _read(file: Path | None) -> list[EntrantRow]:
     with _naming_file(file):
         return read_entrants(file) if file else []
 
@@ -148,7 +143,7 @@ def _openings(
         return tuple(read_openings(path, options.size, pairs))
 
 
-def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[str, Entrant]:
+def _programs(entries: Sequence[EntrantRow], file: Path | None, size: int) -> dict[str, Entrant]:
     """The entrants' programs, to run in the file's folder. A missing one only gets a warning."""
     folder = file.absolute().parent if file else Path()
     # The PG variables may hold the database's password.
@@ -159,7 +154,7 @@ def _programs(entries: Sequence[Entry], file: Path | None, size: int) -> dict[st
             raise UsageError(f"{name} speaks NBoard, which is for size 8 only.")
         if cause := _why_not_runnable(command[0], folder):
             note(printable(f"Warning: {name} will forfeit: {cause}"))
-        program, speaks = Program(command, env, folder), cast(ProtocolName, protocol)
+        program, speaks = Program(command, env, folder), protocol or "jsonl"
         programs[name] = Entrant(program, speaks, depth or DEFAULT_DEPTH, _NO_LIMIT_MS)
     return programs
 

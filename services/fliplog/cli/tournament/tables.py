@@ -14,7 +14,7 @@ from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.options import longest_ms
 from fliplog.domain.tournament.schedule import count_games
 from fliplog.standings.leaderboard import Leaderboard
-from fliplog.standings.report import FORMATS, TournamentReport, answer, fraction
+from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
 from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
 from fliplog.standings.table import Standing
 from fliplog.store.queries.tournaments import TournamentSummary
@@ -143,7 +143,7 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
             )
             yield f"{row.agent_id} did not qualify: it took {' and '.join(scores)}."
     if shown.comparison:
-        yield answer(shown)
+        yield verdict_sentence(shown)
         return
     if len(shown.standings) > WIDEST_CROSS_TABLE:
         yield "The cross-table is in --csv, and on the web page."
@@ -176,7 +176,7 @@ def _picture(shown: TournamentReport, count: str, out: Console) -> Group:
     heading, *lines = standing_lines(rows, out.width)
     lines += [f"and {more:,} more"] if (more := len(shown.standings) - len(rows)) else []
     games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
-    lines += ["", answer(shown)] if shown.comparison else []
+    lines += ["", verdict_sentence(shown)] if shown.comparison else []
     lines += ["", f"{count}. In play: {games or 'none'}"]
     return Group(
         Text(heading, "bold", no_wrap=True, overflow="ellipsis"),

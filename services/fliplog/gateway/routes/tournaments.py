@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query, Response
 from msgspec import Raw, convert
 
-from fliplog.application import new_tournament, tournaments
-from fliplog.application.new_tournament import draft_tournament
+from fliplog.application import tournaments
+from fliplog.application.tournaments import create_tournament, draft_tournament
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.options import TournamentOptions
 from fliplog.gateway.problems import usage_errors_as_malformed
@@ -54,14 +54,14 @@ class Tournaments(JsonStruct, frozen=True):
 
 
 @router.post("/tournaments", status_code=201)
-async def create_tournament(
+async def post_tournament(
     request: LargeCommand, new: JsonBody[_Options]
 ) -> CreatedTournament | Response:
     """For operators: start a round robin, a gauntlet or a comparison."""
     with usage_errors_as_malformed():
         options = convert(new.model_dump(by_alias=True), TournamentOptions)
         draft = draft_tournament(options, request.agent.agent_id, request.command_id())
-    await new_tournament.create_tournament(request.gateway.ledger, draft)
+    await create_tournament(request.gateway.ledger, draft)
     location = {"Location": f"/v1/tournaments/{draft.tournament_id}"}
     return json_response(CreatedTournament(draft.tournament_id), 201, location)
 

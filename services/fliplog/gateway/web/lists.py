@@ -16,7 +16,7 @@ from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
 from fliplog.gateway.web.rendering import complete_id, page, redirect
 from fliplog.gateway.web.session import page_router
-from fliplog.standings.report import answer
+from fliplog.standings.report import verdict_sentence
 from fliplog.standings.table import scored
 from fliplog.store.queries import matches as match_queries
 from fliplog.store.queries import tournaments as tournament_queries
@@ -120,7 +120,7 @@ async def tournament(
         band=band,
         wide=wide,
         scale=Scale.over(qualified),
-        answer=answer(shown) if shown.comparison else None,
+        answer=verdict_sentence(shown) if shown.comparison else None,
         of=of,
         against=against,
         games=await _games(request, tournament_id, of, against) if of else [],

@@ -32,7 +32,7 @@ _WITHOUT_HEADER = {"name": 0, "protocol": 1, "command": 2}
 Rows = list[tuple[int, list[str]]]
 
 
-class Entry(NamedTuple):
+class EntrantRow(NamedTuple):
     """A row of the entrants' file. With no `command` it is a house bot or connects by itself."""
 
     name: str
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
     depth: int | None = None
 
 
-def read_entrants(path: Path) -> list[Entry]:
+def read_entrants(path: Path) -> list[EntrantRow]:
     """Read a CSV file of entrants. Raises RecordError, with a line for each line at fault."""
     columns, width, rows = _table(_lines(path))
     entries, problems, lines_of = [], [], dict[str, int]()
@@ -129,7 +129,7 @@ def _names_a_protocol(row: Sequence[str]) -> bool:
     return any(cell.lower() in PROTOCOLS for cell in row[1:])
 
 
-def _entry(cells: dict[str, str]) -> Entry:
+def _entry(cells: dict[str, str]) -> EntrantRow:
     name, protocol, depth = cells["name"], cells.get("protocol", "").lower(), cells.get("depth")
     if not name:
         raise ValueError("the name is missing")
@@ -140,7 +140,7 @@ def _entry(cells: dict[str, str]) -> Entry:
     except ValueError:
         raise ValueError("a quotation mark in the command is not closed") from None
     if not command:
-        return Entry(name)
+        return EntrantRow(name)
     if any("\0" in word for word in command):
         raise ValueError("the command holds a NUL")
     if name.lower() in HOUSE_BOTS:
@@ -150,4 +150,4 @@ def _entry(cells: dict[str, str]) -> Entry:
     whole = re.fullmatch(r"([1-9]|[1-5][0-9]|60)([.,]0+)?", depth or "")
     if depth and not whole:
         raise ValueError(f"the depth is {quoted(depth)}; it runs from 1 to 60")
-    return Entry(name, PROTOCOLS[protocol], command, int(whole[1]) if whole else None)
+    return EntrantRow(name, PROTOCOLS[protocol], command, int(whole[1]) if whole else None)

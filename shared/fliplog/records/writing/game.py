@@ -118,3 +118,9 @@ def square_of(ply: Ply, skip: str = "") -> str:
 def one_line(text: str) -> str:
     """Replace line breaks with spaces, for the formats that cannot write them in a name."""
     return _LINE_BREAK.sub(" ", text)
+
+
+def write_transcript(game: Game) -> str:
+    size = game.setup.size
+    board = game.start_text or (f"{size}x{size}" if size != 8 else "")
+    return f"{board} {game.moves or '-'}\n".lstrip()

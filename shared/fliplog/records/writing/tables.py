@@ -1,7 +1,9 @@
 """CSV: a row for each match, or a row for each placement."""
 
+import re
+from collections.abc import Iterable
+
 from fliplog.records.writing.game import Game, square_of
-from fliplog.records.writing.spreadsheet import csv_line
 from fliplog.rules import other
 
 MATCHES_HEADING = (
@@ -39,3 +41,23 @@ def write_moves(game: Game) -> str:
         what = (square_of(placed), placed.row, placed.col, flipped)
         lines.append(csv_line((*who, *what, *discs.values(), charged_ms, placed.opening)))
     return "".join(lines)
+
+
+# The apostrophe is guarded too, so that a reader can always take one off.
+_GUARDED = re.compile(r"['\t\r\n]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
+# Some spreadsheets split on semicolons or tabs, which would begin a new, unguarded cell.
+_QUOTED = re.compile(r'[",;\t\r\n]')
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """One row and its newline. None is empty; text that could be run gets a leading `'`."""
+    return ",".join(map(_cell, cells)) + "\n"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    text = "" if value is None else str(value)
+    if not isinstance(value, int | float) and _GUARDED.match(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text

@@ -14,7 +14,7 @@ PAGE = 4000
 _KEY_NAME = "checkpoint_public_key"
 
 
-class Tip(NamedTuple):
+class PartitionHead(NamedTuple):
     """A partition's head, with the furthest position that an event or a cursor claims."""
 
     position: int
@@ -37,13 +37,13 @@ class Page(NamedTuple):
     last: str | None
 
 
-def tips(connection: Connection) -> dict[int, Tip]:
+def partition_heads(connection: Connection) -> dict[int, PartitionHead]:
     found = connection.exec_driver_sql(f"""
         SELECT h.partition, h.position, {_bytes(connection, "h.log_hash")},
             coalesce((SELECT max(position) FROM events WHERE partition = h.partition), 0),
             coalesce((SELECT projected FROM cursors WHERE partition = h.partition), 0)
         FROM heads AS h ORDER BY h.partition""")
-    return {partition: Tip(*rest) for partition, *rest in found}
+    return {partition: PartitionHead(*rest) for partition, *rest in found}
 
 
 def links(connection: Connection, partition: int, after: int, to: int) -> Sequence[Any]:

@@ -9,6 +9,13 @@ from fliplog.domain.match.timing import Service
 from fliplog.store.tables import heartbeats, outages, turns
 from fliplog.store.upsert import insert_new, upsert
 
+
+def silences(connection: Connection, now: int) -> dict[str, int]:
+    """For each service, the age in ms of its least recently served partition's heartbeat."""
+    beats = select(heartbeats.c.service, func.min(heartbeats.c.beat_at))
+    return {name: now - at for name, at in connection.execute(beats.group_by(heartbeats.c.service))}
+
+
 _LATEST = select(heartbeats.c.service, heartbeats.c.beat_at)
 _LOCKED = (
     select(heartbeats.c.partition, heartbeats.c.beat_at)

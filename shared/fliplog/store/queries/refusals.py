@@ -8,7 +8,6 @@ from sqlalchemy import Connection, delete, func, select
 from fliplog.store.tables import refusals
 from fliplog.store.upsert import insert_new
 
-SAMPLES_KEPT = 100
 _LOCK = 0x726566757365
 
 

@@ -2,10 +2,17 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, case, select
+from sqlalchemy import Connection, bindparam, case, func, select
 
 from fliplog.store.rows import TurnRow
 from fliplog.store.tables import matches, turns
+
+
+def count_open(connection: Connection) -> tuple[int, int | None]:
+    """How many turns are open, and when the oldest was offered."""
+    count, oldest = connection.execute(select(func.count(), func.min(turns.c.offered_at))).one()
+    return count, oldest
+
 
 PAGE = 1000
 

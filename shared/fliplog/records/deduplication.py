@@ -35,7 +35,7 @@ def is_reissued(record: Record) -> bool:
     return record.details.get("format") == "wthor"
 
 
-def likeness(record: Record, stored: MatchCreated) -> int:
+def shared_players(record: Record, stored: MatchCreated) -> int:
     """How many players a WTHOR game shares with a stored one of the same line and year."""
     ours, theirs = record.details, stored.origin.details
     if any(ours.get(key) != theirs.get(key) for key in ("format", "date")):

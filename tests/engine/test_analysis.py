@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from fliplog.engine.analysis import Placement, analyze
+from fliplog.engine.analysis import analyze
 from fliplog.engine.endgame import count_empties, play_out, solve
 from fliplog.rules import Board, other, parse_square
 from tests.engine.games import random_position
@@ -11,8 +11,8 @@ from tests.engine.games import random_position
 def game(board, mark, choose):
     placements = []
     while mark:
-        placements.append(Placement(board, mark, choose(board, mark)))
-        board = board.play(mark, placements[-1].square)
+        placements.append((board, mark, choose(board, mark)))
+        board = board.play(mark, placements[-1][2])
         mark = board.next_to_move(mark)
     return placements, board
 

@@ -91,6 +91,6 @@ def _analyze(question: Question) -> bytes:
     os.nice(19)
     board, placements = Board.from_rows(question.start), []
     for mark, row, col in question.moves:
-        placements.append(analysis.Placement(board, mark, Square(row, col)))
+        placements.append((board, mark, Square(row, col)))
         board = board.play(mark, (row, col))
     return encode(analysis.analyze(board.size, placements))

@@ -7,6 +7,7 @@ from http import HTTPMethod
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
+from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -144,9 +145,7 @@ def _as_problem(failure: Exception) -> ProblemError:
         case UnavailableError():
             return ProblemError("unavailable", "The database cannot be reached; try again soon.")
         case RequestValidationError():
-            faults = [(each["loc"][1:] or each["loc"], each["msg"]) for each in failure.errors()]
-            told = (f"{'.'.join(map(str, place))}: {fault}." for place, fault in faults[:5])
-            return ProblemError("malformed", " ".join(told))
+            return ProblemError("malformed", " ".join(map(_describe, failure.errors()[:5])))
         case HTTPException(status_code=405):
             return ProblemError("method_not_allowed", "This route takes another method; see /docs.")
         case HTTPException():
@@ -154,6 +153,13 @@ def _as_problem(failure: Exception) -> ProblemError:
         case ClientDisconnect():
             return ProblemError("too_slow", "The connection closed before the body had come.")
     return ProblemError("internal", "Something went wrong on our side; the server's log says what.")
+
+
+def _describe(invalid: ErrorDetails) -> str:
+    place = ".".join(map(str, invalid["loc"][1:] or invalid["loc"]))
+    if invalid["type"] == "extra_forbidden":
+        return f"The body has an unknown field `{place}`."
+    return f"{place}: {invalid['msg']}."
 
 
 def _note_refusal(request: RequestContext, code: str) -> None:

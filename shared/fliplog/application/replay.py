@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from fliplog.domain.events import DiscPlaced, Event, MatchCreated, PlayerResigned
+from fliplog.domain.events import DiscPlaced, Event
 from fliplog.domain.match.state import Match
-from fliplog.engine.analysis import Placement
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import DAMAGE, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
-from fliplog.rules import Square
+from fliplog.rules import Board, Mark, Square
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import Tries, tries
 
@@ -31,7 +30,7 @@ def frames(bodies: Iterable[str]) -> list[Frame]:
     for event, stream in steps(bodies):
         if not isinstance(stream.state, Match):
             return []
-        if isinstance(event.data, MatchCreated | DiscPlaced | PlayerResigned):
+        if stream.state.turn_number == len(found):
             found.append(Frame(stream.state, []))
         found[-1].match = stream.state
         found[-1].events.append(event)
@@ -50,10 +49,10 @@ async def rejected_tries(store: Store, match_id: str, match: Match) -> Tries:
     return await store.read(tries, match_id, list(match.players.values()), TRIES_SHOWN)
 
 
-def placements(frames: Sequence[Frame]) -> list[Placement]:
-    """Each disc that was placed, with the board before it."""
+def placements(frames: Sequence[Frame]) -> list[tuple[Board, Mark, Square]]:
+    """Each disc that was placed: the board before it, its mark and its square."""
     return [
-        Placement(before.match.board, placed.mark, Square(placed.row, placed.col))
+        (before.match.board, placed.mark, Square(placed.row, placed.col))
         for before, after in pairwise(frames)
         if isinstance(placed := after.events[0].data, DiscPlaced)
     ]

@@ -20,7 +20,6 @@ from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import terms_fault
 from fliplog.domain.tournament.options import TournamentOptions, terms_of
 from fliplog.domain.tournament.state import Tournament, tournament_stream
-from fliplog.engine.openings import choose_openings
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.commands import is_id
@@ -102,6 +101,8 @@ def draft_tournament(
 
     The id and the openings follow from the actor and the command id, so a retry is idempotent.
     """
+    from fliplog.engine.openings import choose_openings  # Slow to load, and seldom needed.
+
     tournament_id = derived_id(actor, command_id)
     pick = partial(choose_openings, options.size, seed=tournament_id)
     terms = terms_of(options, os.cpu_count() or 1, pick, hosted)

@@ -1,7 +1,7 @@
 """Analysis of a game: what each move was worth, what was best, and where the game turned."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -27,12 +27,8 @@ _ENOUGH_NODES = 60_000
 _OPEN: dict[Unit, float] = {"discs": 3, "points": 150}
 
 
-class Placement(NamedTuple):
-    """A legal move, and the board before it."""
-
-    board: Board
-    mark: Mark
-    square: Square
+Placement = tuple[Board, Mark, Square]
+"""A move: the board before it, the mover and the square."""
 
 
 class Review(Struct, frozen=True, rename="camel"):

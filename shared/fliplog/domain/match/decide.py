@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from fliplog.domain import instants
-from fliplog.domain.commands import AbortMatch, AnnulMatch, Command, Move, Resign
+from fliplog.domain.commands import AbortMatch, AnnulMatch, Command, Move, Resign, TimeOut
 from fliplog.domain.decision import Code, Decision, accept, refuse
 from fliplog.domain.events import (
     DiscPlaced,
@@ -41,6 +41,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
         return accept(PlayerResigned(mark), ending(match, "resignation", other(mark)))
     if isinstance(action, AbortMatch):
         return accept(ending(match, "aborted", None))
+    assert isinstance(action, TimeOut), "every action in a match has a branch here"
     if timing and timing.late:
         return accept(_time_out(match, match.to_move, timing))
     return refuse("forbidden", "The player to move still has time.")

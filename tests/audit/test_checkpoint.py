@@ -2,8 +2,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import replace
 
-from fliplog.audit.checkpoint import take
-from fliplog.audit.keys import signing_key
+from fliplog.audit.checkpoint import signing_key, take
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import Settings
 from tests.audit.tampering import audit, finished_match, found, rewrite

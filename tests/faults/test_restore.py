@@ -9,7 +9,7 @@ import pytest
 from deploy.stack.process import free_port
 from deploy.stack.programs import StackError, run
 from fliplog.errors import UsageError
-from fliplog.queue.kafka import discard
+from fliplog.queue.kafka import topics
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.store.queries import identity
@@ -73,11 +73,11 @@ async def check_nothing_is_pending(arena):
 
 
 async def test_a_bot_worker_without_a_database_is_noticed(kafka, topic_prefix, monkeypatch):
-    monkeypatch.setattr(discard, "_LEAVING_SECONDS", 1)
+    monkeypatch.setattr(topics, "_LEAVING_SECONDS", 1)
     broker = Broker(kafka.bootstrap, topic_prefix)
     async with KafkaQueue(broker, 1).subscribe("turns", "bot-worker"):
         with pytest.raises(UsageError, match=r"running in the Kafka group .*bot-worker"):
-            await discard.discard_pending(broker, 1)
+            await topics.discard_pending(broker, 1)
 
 
 async def test_restoring_one_backup_twice_never_repeats_an_epoch(arena, fliplog_home, tmp_path):

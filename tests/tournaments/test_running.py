@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from fliplog.application import tournaments
+from fliplog.application.status import leave
 from fliplog.arena.service import ArenaService, Survey
 from fliplog.audit.verify import verify
 from fliplog.domain import dispatch
@@ -154,7 +155,7 @@ async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death
     first = instances.new_host(tournament_id, now())
     async with arena.running():
         await until(lambda: seen("GameStarted", first))
-        await instances.leave(arena.store, first)
+        await leave(arena.store, first)
         second = instances.new_host(tournament_id, now()) if is_replaced else None
         await until(lambda: seen("GameVoided", second))
     shown = await report(arena, tournament_id)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
+from fliplog.application.status import leave
 from fliplog.arena.service import ArenaService
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
@@ -94,7 +95,7 @@ async def _direct(
             *map(life.until_stopped, players),
         )
     finally:
-        await instances.leave(store, me)
+        await leave(store, me)
 
 
 class _Programs:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from fliplog.application import tournaments
+from fliplog.application.status import leave
 from fliplog.arena.director import Director
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.isolation import isolated
@@ -45,7 +46,7 @@ class ArenaService:
         try:
             await life.repeat("tournaments", partial(self._serve, life))
         finally:
-            await instances.leave(self._store, Instance("arena", self._id, now()))
+            await leave(self._store, Instance("arena", self._id, now()))
 
     async def _serve(self, life: Lifetime) -> None:
         survey, until = await self._store.write(self._check_in), now() + 1000 * LOOK_SECONDS

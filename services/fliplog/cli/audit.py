@@ -13,9 +13,15 @@ from rich import progress as rich_progress
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id, find_tournament_id
 from fliplog.application.paging import Listing, read_pages
-from fliplog.audit.checkpoint import Checkpoint, read_checkpoint, take
+from fliplog.audit.checkpoint import (
+    Checkpoint,
+    hex_key,
+    public_half,
+    read_checkpoint,
+    signing_key,
+    take,
+)
 from fliplog.audit.export import verify_file
-from fliplog.audit.keys import hex_key, public_half, signing_key
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.verify import Progress
 from fliplog.audit.verify import verify as verify_log

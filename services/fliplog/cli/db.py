@@ -11,8 +11,7 @@ from fliplog.application.setup import upgrade_database
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note
 from fliplog.queue.kafka.connection import Broker
-from fliplog.queue.kafka.discard import discard_pending
-from fliplog.queue.kafka.topics import ensure_topics
+from fliplog.queue.kafka.topics import discard_pending, ensure_topics
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings

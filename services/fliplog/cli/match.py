@@ -8,7 +8,7 @@ import typer
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
-from fliplog.application.match_search import SearchTerms, current_filter, pages
+from fliplog.application.match_search import MatchSummary, SearchTerms, current_filter, pages
 from fliplog.cli import options
 from fliplog.cli.options import JsonFlag, MatchArgument
 from fliplog.cli.running import on_database, operator
@@ -27,7 +27,6 @@ from fliplog.domain import instants
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.view import views
-from fliplog.store.queries.matches import MatchSummary
 
 app = typer.Typer()
 

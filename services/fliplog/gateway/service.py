@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.problems import ProblemError
@@ -60,7 +61,7 @@ class Gateway:
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )
-        await instances.leave(context.store, Instance("gateway", self._id, now()))
+        await leave(context.store, Instance("gateway", self._id, now()))
 
     async def _beat(self) -> None:
         if self._relied_on:

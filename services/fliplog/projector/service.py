@@ -6,6 +6,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from fliplog.application.status import leave
 from fliplog.domain.match.timing import Uptime
 from fliplog.errors import NewerEventError
 from fliplog.ledger.uptime import read_uptime, record_heartbeat
@@ -34,7 +35,7 @@ class Projector:
         try:
             await life.repeat("projecting", partial(self._follow_until_outdated, life))
         finally:
-            await instances.leave(self._store, self._instance())
+            await leave(self._store, self._instance())
 
     async def _follow_until_outdated(self, life: Lifetime) -> None:
         try:

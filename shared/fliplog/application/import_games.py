@@ -90,8 +90,6 @@ class Importer:
                     self._reject(path, found.place, found.problem or "")
         except RecordError as error:
             self._reject(path, None, str(error))
-        except OSError as error:
-            self._reject(path, None, f"cannot be read: {error.strerror}.")
 
     async def _new_among(self, batch: Sequence[_Game], claimed: set[str]) -> list[_Game]:
         wanted = {g.match_id[:LINE_LETTERS] if is_reissued(g.record) else g.match_id for g in batch}
@@ -142,7 +140,7 @@ def _files_at(path: Path) -> list[Path]:
 def _ids_in(path: Path) -> set[str]:
     ids = MatchIds()
     found_ids: set[str] = set()
-    with suppress(RecordError, OSError):
+    with suppress(RecordError):
         found_ids.update(ids.next(found.record) for found in read_records(path) if found.record)
     return found_ids
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
+from fliplog.application.match_search import MatchSummary, summary
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import MatchAnnulled, MatchEnded
@@ -15,7 +16,6 @@ from fliplog.rules import Mark, other
 from fliplog.store.contract import Store
 from fliplog.store.queries import command_history
 from fliplog.store.queries.command_history import HistoryFilter, Refusal, SentCommand
-from fliplog.store.queries.matches import MatchSummary, summary
 
 LISTED = 50
 

@@ -4,24 +4,20 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from datetime import date
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
+
+from sqlalchemy import Connection
 
 from fliplog.application.paging import read_page, read_pages
 from fliplog.domain import instants
 from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Result
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
-from fliplog.store.queries.matches import (
-    IMPORTED,
-    MatchFilter,
-    MatchSummary,
-    Outcome,
-    Source,
-    list_matches,
-)
+from fliplog.store.queries.matches import IMPORTED, MatchFilter, Outcome, PageCursor, Source, newest
 
 PAGE = 1000
 LONGEST_TERM = 300
@@ -43,6 +39,26 @@ class SearchTerms:
 
     def __bool__(self) -> bool:
         return any(astuple(self))
+
+
+class MatchSummary(JsonStruct, frozen=True):
+    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name."""
+
+    match_id: str
+    black: str
+    white: str
+    size: int
+    origin: str
+    created_at: str
+    ended_at: str | None
+    turn_number: int
+    piece_counts: dict[str, int]
+    result: Result | None
+    annulled: bool
+
+    @property
+    def place(self) -> PageCursor:
+        return instants.from_text(self.created_at), self.match_id
 
 
 class MatchPage(JsonStruct, frozen=True):
@@ -87,6 +103,32 @@ async def current_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
             else f"There is no imported player {name!r}. Try --search"
         )
     return wanted
+
+
+def list_matches(
+    connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
+) -> list[MatchSummary]:
+    return [summary(row) for row in newest(connection, wanted, limit, after)]
+
+
+def summary(row: Any) -> MatchSummary:
+    """A match's summary. An imported winner is no agent, so the result names none."""
+    counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
+    winner = {"B": row.black, "W": row.white}.get(row.winner_mark or "")
+    agent_id = winner if winner and ":" not in winner else None
+    return MatchSummary(
+        match_id=row.match_id,
+        black=row.black,
+        white=row.white,
+        size=row.size,
+        origin=row.origin,
+        created_at=instants.to_text(row.created_at),
+        ended_at=instants.to_text(row.ended_at) if row.ended_at else None,
+        turn_number=row.turn_number,
+        piece_counts=counts,
+        result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
+        annulled=row.annulled,
+    )
 
 
 def pages(

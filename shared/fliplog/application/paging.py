@@ -1,14 +1,19 @@
 """Keyset paging of matches, commands and refusals. No transaction stays open between pages."""
 
 from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from fliplog.store.contract import Query, Store
-from fliplog.store.queries.command_history import PageCursor, Refusal, SentCommand
-from fliplog.store.queries.matches import MatchSummary
+from fliplog.store.queries.command_history import PageCursor
+
+
+class _Listed(Protocol):
+    @property
+    def place(self) -> PageCursor: ...
+
 
 _Filter = TypeVar("_Filter")
-_Row = TypeVar("_Row", bound=MatchSummary | SentCommand | Refusal)
+_Row = TypeVar("_Row", bound=_Listed)
 Listing = Query[[_Filter, int, Any], list[_Row]]
 """A query that takes a filter, a limit, and the `place` of the last row already seen."""
 

@@ -7,6 +7,7 @@ from fliplog.store.contract import Store
 from fliplog.store.queries.refusals import RefusalKind, Sample, record
 
 SAMPLE_BYTES = 256
+SAMPLES_KEPT = 100
 
 
 class RefusalRecorder:
@@ -34,6 +35,3 @@ class RefusalRecorder:
             self._counts -= counts
             for kind in counts.keys() - self._counts.keys():
                 del self._samples[kind]
-
-
-SAMPLES_KEPT = 100

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from sqlalchemy import Connection
@@ -13,9 +14,9 @@ from fliplog.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections, refusals, tournaments
+from fliplog.store.queries.command_history import latest_codes
 from fliplog.store.queries.heartbeats import silences
-from fliplog.store.queries.instances import SILENT_MS
-from fliplog.store.queries.receipts import latest_codes
+from fliplog.store.queries.instances import SILENT_MS, Instance
 from fliplog.store.queries.turns import count_open
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
@@ -109,6 +110,13 @@ async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
         figures = seen.figures
         problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {})]
     return Status(not problems, problems, services, figures, waiting)
+
+
+async def leave(store: Store, instance: Instance) -> None:
+    """Withdraw an instance that is stopping. Gives up if the database takes over a second."""
+    with suppress(UnavailableError, TimeoutError):
+        async with asyncio.timeout(1):
+            await store.write(instances.withdraw, instance)
 
 
 def no_database(cause: str) -> Problem:

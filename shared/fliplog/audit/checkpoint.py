@@ -1,5 +1,10 @@
-"""A checkpoint: every partition's head at one moment, signed, to be kept somewhere else."""
+"""Checkpoints, which sign every partition's head at one moment, and the log's one signing key.
 
+A checkpoint is to be kept somewhere else. The database knows only the key's public half.
+"""
+
+import re
+import secrets
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,11 +13,11 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec.structs import replace
 
-from fliplog.audit.keys import public_half
 from fliplog.audit.report import Fault, Report, Signer
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import audit
@@ -21,6 +26,11 @@ from fliplog.store.queries.identity import Identity
 LARGEST_FILE = 1 << 20
 
 _Word = Annotated[str, msgspec.Meta(pattern=r"^[!-~]{1,128}$")]
+_KEY_FILE = "checkpoint.key"
+_ADVICE = (
+    "Set FLIPLOG_CHECKPOINT_KEY to its private key. "
+    "If that is lost, run: fliplog audit checkpoint --new-key"
+)
 
 
 class Head(JsonStruct, frozen=True):
@@ -99,3 +109,37 @@ def _signed_text(checkpoint: Checkpoint) -> bytes:
     lines = [checkpoint.format, checkpoint.log_id, checkpoint.epoch, checkpoint.at, checkpoint.key]
     lines += [f"{head.partition} {head.position} {head.log_hash}" for head in checkpoint.heads]
     return "".join(f"{line}\n" for line in lines).encode()
+
+
+async def signing_key(
+    store: Store, settings: Settings, may_generate: bool = True, replacing: bool = False
+) -> Ed25519PrivateKey:
+    """Load the log's key: the first one used. Any other is refused, unless `replacing` it."""
+    known = None if replacing else await store.read(audit.public_key)
+
+    def generate() -> str:
+        if known:
+            raise UsageError(f"This log's checkpoints are signed by {known}. {_ADVICE}")
+        if not may_generate:
+            raise UsageError("Set FLIPLOG_CHECKPOINT_KEY to the same 64 hex digits everywhere.")
+        return secrets.token_hex(32)
+
+    if settings.checkpoint_key:
+        seed = hex_key(settings.checkpoint_key.get_secret_value(), "FLIPLOG_CHECKPOINT_KEY")
+    else:
+        seed = hex_key(settings.private_file(_KEY_FILE, generate), _KEY_FILE)
+    key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(seed))
+    known = known or await store.write(audit.remember_public_key, public_half(key), replacing)
+    if known != public_half(key):
+        raise UsageError(f"This log's checkpoints are signed by another key, {known}. {_ADVICE}")
+    return key
+
+
+def public_half(key: Ed25519PrivateKey) -> str:
+    return key.public_key().public_bytes_raw().hex()
+
+
+def hex_key(text: str, source: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", key := text.strip().lower()):
+        raise UsageError(f"{source} must be an Ed25519 key as 64 hex digits.")
+    return key

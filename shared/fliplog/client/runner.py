@@ -1,6 +1,6 @@
 """The loop that answers all of an agent's turns: `play_turns`, the internal layer below `run`.
 
-    async with Session(url, token, patience=None) as session:    # or `connecting.connect()`
+    async with Session(url, token, patience=None) as session:    # or `connection.connect()`
         finals = await play_turns(session, answer, seek=seek_terms(...), games=2)
 
 `answer` is `async (Turn[View]) -> action`, and is cancelled when its turn is superseded.
@@ -15,21 +15,12 @@ from typing import Any
 from fliplog.client.transport import Action, Transport, log
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
-from fliplog.protocol.messages import Receipt, Turn
+from fliplog.protocol.messages import Turn
 
 Answer = Callable[[Turn[View]], Awaitable[Action]]
 
 ATTEMPTS = 3
 _OVERTAKEN = ("match_over", "stale_turn", "not_your_turn")
-
-
-def report_rejection(turn: Turn[View], receipt: Receipt) -> None:
-    log.warning("%s: the move was rejected (%s). %s", _where(turn), receipt.code, receipt.message)
-
-
-def report_failure(turn: Turn[View], error: Exception) -> None:
-    legal = ", ".join(map(str, turn.view.valid_moves))
-    log.error("%s: no move was chosen. Legal moves: %s.", _where(turn), legal, exc_info=error)
 
 
 async def play_turns(
@@ -40,31 +31,27 @@ async def play_turns(
     games: int | None = None,
     at_once: int = 1,
     concurrency: int = 8,
-    attempts: int = ATTEMPTS,
-    on_rejection: Callable[[Turn[View], Receipt], object] = report_rejection,
-    on_failure: Callable[[Turn[View], Exception], object] = report_failure,
     on_result: Callable[[Turn[View]], object] = lambda final: None,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended, or for ever, and give their final turns.
 
     With `seek`, keep `at_once` matches of our own seeking going. At most `concurrency` answers are
-    worked out at a time. A turn is tried `attempts` times, and then left to its clock. An exception
-    from a callback ends the run.
+    worked out at a time. A turn is tried `ATTEMPTS` times, and then left to its clock. An exception
+    from `on_result` ends the run.
     """
     thinking = asyncio.Semaphore(concurrency)
-    run = _Run(transport, answer, games, thinking, attempts, on_rejection, on_failure, on_result)
+    run = _Run(transport, answer, games, thinking, on_result)
     return await run.play(seek, at_once)
 
 
 @dataclass
 class _Run:
+    """The state of one call of `play_turns`."""
+
     transport: Transport
     answer: Answer
     games: int | None
     thinking: asyncio.Semaphore
-    attempts: int
-    on_rejection: Callable[[Turn[View], Receipt], object]
-    on_failure: Callable[[Turn[View], Exception], object]
     on_result: Callable[[Turn[View]], object]
     finals: dict[str, Turn[View]] = field(default_factory=dict)
     open: dict[str, Turn[View] | None] = field(default_factory=dict)
@@ -118,24 +105,26 @@ class _Run:
 
     async def _take(self, turn: Turn[View]) -> None:
         """Answer a turn. A newer turn cancels only the thinking: a sent action gets its receipt."""
-        for _ in range(self.attempts):
+        where = f"Match {turn.match_id}, turn {turn.view.turn_number}"
+        for _ in range(ATTEMPTS):
             if self.open.get(turn.match_id) is not turn:
                 return
             self.answers[turn.match_id] = pending = asyncio.create_task(self._think(turn))
             try:
                 action = await pending
-            except Exception as error:
-                self.on_failure(turn, error)
+            except Exception:
+                legal = ", ".join(map(str, turn.view.valid_moves))
+                log.exception("%s: no move was chosen. Legal moves: %s.", where, legal)
                 continue
             receipt = await self.transport.act(turn.match_id, action, turn.view.turn_number)
             if receipt.status == "accepted" or receipt.code in _OVERTAKEN:
                 return
-            self.on_rejection(turn, receipt)
+            log.warning("%s: the move was rejected (%s). %s", where, receipt.code, receipt.message)
         if self.open.get(turn.match_id) is turn:
             log.error(
                 "%s: no legal move in %d attempts. The turn stays open until %s: "
                 "start the agent again to carry on.",
-                *(_where(turn), self.attempts, turn.deadline),
+                *(where, ATTEMPTS, turn.deadline),
             )
 
     async def _think(self, turn: Turn[View]) -> Action:
@@ -162,7 +151,3 @@ class _Run:
         async with self.changed:
             self.changed.notify_all()
             await self.changed.wait_for(holds)
-
-
-def _where(turn: Turn[View]) -> str:
-    return f"Match {turn.match_id}, turn {turn.view.turn_number}"

@@ -19,10 +19,14 @@ from fliplog.projections.follow import catch_up
 from fliplog.projections.rows import match_row, other_rows, turn_row
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import projections
-from fliplog.store.queries import rebuild as rebuild_queries
+from fliplog.store.queries import heartbeats, projections
+from fliplog.store.queries import rebuild as queries
 from fliplog.store.queries.rebuild import AnyRow, History, Span, key_of
 from fliplog.store.rows import MatchRow, TurnRow
+
+SPAN_EVENTS = 4000
+PAGE = 500
+DAMAGE_KEPT = 100
 
 
 class _UnclaimedRows:
@@ -52,12 +56,9 @@ def _name(row: AnyRow) -> str:
     return repr((type(row).__name__, key_of(row)))
 
 
-SPAN_EVENTS = 4000
-PAGE = 500
-DAMAGE_KEPT = 100
-
-
 class Damage(Struct, frozen=True, rename="camel"):
+    """A stream that cannot be replayed, and why."""
+
     stream_id: str
     cause: str
 
@@ -83,15 +84,13 @@ class _Folded(NamedTuple):
 
 async def rebuild(store: Store) -> AsyncIterator[Tally]:
     """Rebuild, and yield the tally after each transaction. A damaged stream's rows stay."""
-    await store.write(rebuild_queries.restore_cursors)
+    await store.write(queries.restore_cursors)
     await catch_up(store)
     tally, after = Tally(), None
     with closing(_UnclaimedRows()) as unclaimed:
         await _list_other_rows(store, unclaimed)
         while True:
-            span, projected, history = await store.read(
-                rebuild_queries.next_span, after, SPAN_EVENTS
-            )
+            span, projected, history = await store.read(queries.next_span, after, SPAN_EVENTS)
             folded, mended, removed = await store.write(_mend, span, projected, _fold(history, {}))
             unclaimed.claim(row for each in folded.values() for row in each.rows)
             _count(tally, folded, mended, removed)
@@ -107,7 +106,7 @@ async def _list_other_rows(store: Store, unclaimed: _UnclaimedRows) -> None:
     """List the rows whose keys are no stream ids: a stray shows only once all are read."""
     for kind in projections.TABLE_OF.keys() - {MatchRow, TurnRow}:
         last = None
-        while page := await store.read(rebuild_queries.page_of, kind, last, PAGE):
+        while page := await store.read(queries.page_of, kind, last, PAGE):
             unclaimed.add(page)
             last = page[-1]
 
@@ -134,15 +133,11 @@ def _mend(
 ) -> tuple[dict[str, _Folded], int, int]:
     """Correct a span's rows. Only events projected since `read_at` are folded under the lock."""
     projected = projections.lock_cursors(connection, list(read_at))
-    folded = _fold(rebuild_queries.projected_since(connection, span, read_at, projected), read)
+    folded = _fold(queries.projected_since(connection, span, read_at, projected), read)
     sound = {id_: each for id_, each in folded.items() if not each.stream.damage}
-    matches, turns = (
-        rebuild_queries.rows_in(connection, kind, span) for kind in (MatchRow, TurnRow)
-    )
+    matches, turns = (queries.rows_in(connection, kind, span) for kind in (MatchRow, TurnRow))
     rows = [row for each in sound.values() for row in each.rows]
-    others = rebuild_queries.rows_like(
-        connection, [row for row in rows if type(row) is not MatchRow]
-    )
+    others = queries.rows_like(connection, [row for row in rows if type(row) is not MatchRow])
     rows += _open_turns(connection, sound, turns)
 
     stored = {(type(row), row) for row in (*matches, *turns, *others)}
@@ -154,9 +149,11 @@ def _mend(
         if (type(row), row.match_id) not in due and row.match_id not in damaged
     ]
     projections.replace_rows(connection, wrong)
-    rebuild_queries.remove(connection, strays)
+    queries.remove(connection, strays)
     if any(type(row) is TurnRow for row in wrong):
-        rebuild_queries.note_outage(connection, now())
+        # An outage makes projectors offer the open turns at once, and clocks allow for it.
+        at = now()
+        heartbeats.add_outage(connection, "projector", at, at)
     return folded, len(wrong), len(strays)
 
 
@@ -169,7 +166,7 @@ def _open_turns(
     for match_id, (partition, stream, _) in folded.items():
         if isinstance(match := stream.state, Match) and match.to_move:
             offered_at = offers.get((match_id, match.turn_number))
-            if offered_at or not rebuild_queries.has_moved_on(connection, match_id, stream.version):
+            if offered_at or not queries.has_moved_on(connection, match_id, stream.version):
                 found.append(turn_row(match_id, partition, match, offered_at or now()))
     return found
 
@@ -177,8 +174,8 @@ def _open_turns(
 def _remove_unchanged(connection: Connection, partitions: list[int], rows: list[AnyRow]) -> int:
     """Remove stray rows, but none that a new stream with its key has changed meanwhile."""
     projections.lock_cursors(connection, partitions)
-    strays = [row for row in rebuild_queries.rows_like(connection, rows) if row in rows]
-    rebuild_queries.remove(connection, strays)
+    strays = [row for row in queries.rows_like(connection, rows) if row in rows]
+    queries.remove(connection, strays)
     return len(strays)
 
 

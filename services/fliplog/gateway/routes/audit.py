@@ -3,7 +3,7 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fastapi import Response
 
-from fliplog.audit import checkpoint, keys
+from fliplog.audit import checkpoint
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct
@@ -40,7 +40,7 @@ async def checkpoint_key(request: RequestContext) -> CheckpointKey:
     """The public key that signs this log's checkpoints, in hex."""
     gateway = request.gateway
     stored = await gateway.store.read(audit.public_key)
-    key = stored or keys.public_half(await _signing_key(gateway))
+    key = stored or checkpoint.public_half(await _signing_key(gateway))
     return CheckpointKey(gateway.identity.log_id, "Ed25519", key)
 
 
@@ -59,7 +59,9 @@ async def verification(match_id: str, request: AgentRequest) -> Report:
 async def _signing_key(gateway: GatewayContext) -> Ed25519PrivateKey:
     """The log's private key. A gateway on Kafka makes none: it may have no lasting home."""
     try:
-        return await keys.signing_key(gateway.store, gateway.settings, not gateway.settings.kafka)
+        return await checkpoint.signing_key(
+            gateway.store, gateway.settings, not gateway.settings.kafka
+        )
     except UsageError as error:
         log.error("cannot sign checkpoints", cause=str(error))
         raise ProblemError(

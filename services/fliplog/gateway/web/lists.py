@@ -9,13 +9,14 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import Query, Response
 
 from fliplog.application.ids import find_tournament_id
-from fliplog.application.match_search import match_page
+from fliplog.application.match_search import list_matches, match_page
 from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.domain.tournament.state import points
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
 from fliplog.gateway.web.rendering import complete_id, page, redirect
 from fliplog.gateway.web.session import page_router
+from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import verdict_sentence
 from fliplog.standings.table import scored
 from fliplog.store.queries import matches as match_queries
@@ -51,7 +52,7 @@ class Scale(NamedTuple):
 async def matches(request: RequestContext, q: Text = "", after: MatchCursor = None) -> Response:
     wanted, read = MatchFilter(search=q.strip()), request.store.read
     in_play = replace(wanted, result="in-play")
-    live = [] if after else await read(match_queries.list_matches, in_play, LIVE + 1)
+    live = [] if after else await read(list_matches, in_play, LIVE + 1)
     boards = await read(match_queries.boards, [match.match_id for match in live])
     recent = await match_page(request.store, wanted, PAGE, after)
     shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
@@ -66,7 +67,7 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
     name, board = found.agent_id, await request.queries.leaderboard()
     records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     for black, white, winner, count in await request.store.read(
-        tournament_queries.rated, None, name
+        tournament_queries.rated, RATING_RULE, None, name
     ):
         mark, opponent = ("B", white) if black == name else ("W", black)
         records[opponent][0 if winner == mark else 2 if winner else 1] += count

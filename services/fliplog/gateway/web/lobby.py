@@ -7,6 +7,7 @@ from msgspec import convert
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from fliplog.application.agents import own_agent
+from fliplog.application.match_search import list_matches
 from fliplog.application.seeks import find_seek, open_seeks
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
@@ -20,7 +21,6 @@ from fliplog.protocol.messages import encode
 from fliplog.rules import SIZES, Mark, other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import matches
 from fliplog.store.queries.matches import MatchFilter
 
 router = page_router()
@@ -119,7 +119,7 @@ async def play_page(request: RequestContext, seek: Text = "") -> Response:
         for id_, s in seeks.items()
         if id_ not in mine and s.terms.opponent in (None, me)
     }
-    live = await gateway.store.read(matches.list_matches, MatchFilter(me, "in-play"), LISTED)
+    live = await gateway.store.read(list_matches, MatchFilter(me, "in-play"), LISTED)
     waiting = {"mine": [*mine.items()][:LISTED], "offers": [*offers.items()][:LISTED]}
     return page(request, "play", bots=BOTS, sizes=SIZES, live=live, **waiting)
 

@@ -14,6 +14,7 @@ from fliplog.store.queries.command_history import HistoryFilter
 
 router = page_router("/operator")
 
+LOOKED_THROUGH = 100_000
 LISTED = 50
 
 
@@ -32,8 +33,10 @@ async def operator_page(
         request,
         "operator",
         state=await status.survey(gateway.store, gateway.backlog, bool(gateway.settings.kafka)),
-        rejected=await gateway.store.read(command_history.latest_rejected, wanted, LISTED),
-        looked_through=command_history.LOOKED_THROUGH,
+        rejected=await gateway.store.read(
+            command_history.latest_rejected, wanted, LISTED, LOOKED_THROUGH
+        ),
+        looked_through=LOOKED_THROUGH,
         typed=typed,
     )
 

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple, get_args
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
-from fliplog.records.reading.csv_header import DELIMITERS, find_columns, heading_key
 from fliplog.records.reading.errors import RecordError, quoted
 from fliplog.records.reading.lines import open_file, read_lines
+from fliplog.records.reading.tables import DELIMITERS, find_columns, heading_key
 from fliplog.rules import NotationError, parse_transcript, transcript
 
 ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
@@ -27,6 +27,7 @@ _HEADINGS = {
     "command": ("command", "commandline", "cmd", "program"),
     "depth": ("depth",),
 }
+_OPENING_HEADINGS = ("opening", "openings", "moves", "transcript")
 _WITHOUT_HEADER = {"name": 0, "protocol": 1, "command": 2}
 
 Rows = list[tuple[int, list[str]]]
@@ -65,12 +66,7 @@ def read_openings(path: Path, size: int, most: int) -> list[str]:
     openings: list[str] = []
     for number, line in enumerate(_lines(path), 1):
         text = line.partition("#")[0].strip("\"',; \t\r\n")
-        is_heading = not openings and heading_key(text) in (
-            "opening",
-            "openings",
-            "moves",
-            "transcript",
-        )
+        is_heading = not openings and heading_key(text) in _OPENING_HEADINGS
         if text and not is_heading and len(openings) < most:
             try:
                 openings.append(transcript(parse_transcript(text)))

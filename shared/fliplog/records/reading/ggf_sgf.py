@@ -40,9 +40,6 @@ class _Tree:
     properties: list[tuple[str, str]] = field(default_factory=list)
     fault: str | None = None
 
-    def first_values(self) -> dict[str, str]:
-        return dict(reversed(self.properties))
-
 
 def begins(text: str) -> bool:
     return bool(_FIRST_LINE.match(text))
@@ -56,7 +53,7 @@ def games(lines: Iterable[Line]) -> Iterator[Parsed]:
 def _record(tree: _Tree) -> Record:
     if tree.fault:
         raise GameError(tree.fault)
-    values = tree.first_values()
+    values = dict(reversed(tree.properties))  # Of a repeated key, the first value counts.
     game, result = values.get("GM", "").strip(), values.get("RE", "").strip().lower()
     if not game and "BO" not in values:
         raise GameError("GM, which says what game this is, is missing; Othello in SGF is GM[2].")

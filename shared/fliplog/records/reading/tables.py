@@ -1,4 +1,4 @@
-"""CSV: a header that names a column of moves, and a game in each row."""
+"""CSV: finding columns by their headings, and a file with a game in each row."""
 
 import csv
 import re
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from fliplog.records.reading import fields
-from fliplog.records.reading.csv_header import DELIMITERS, find_columns, heading_key
 from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import read_plies
@@ -35,6 +34,7 @@ _LONGEST_HEADER = 10_000
 _NUMBERS = ("size", "winner", "round", "gameId", "date")
 _WHOLE = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
 _GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
+DELIMITERS = ",;\t|"
 
 
 def begins(text: str) -> bool:
@@ -139,3 +139,19 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
 def _unguarded(cell: str) -> str:
     """Remove the apostrophe that keeps a spreadsheet from running the cell as a formula."""
     return cell[1:] if _GUARD.match(cell) else cell
+
+
+def heading_key(heading: str) -> str:
+    """Reduce a heading to its letters and digits, in lower case."""
+    return "".join(filter(str.isalnum, heading.lower()))
+
+
+def find_columns(row: Sequence[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """Find each field's column. `headings` has the keys that may head each field, best first."""
+    keys = [heading_key(cell) for cell in row]
+    return {
+        field: keys.index(key)
+        for field, wanted in headings.items()
+        for key in reversed(wanted)
+        if key in keys
+    }

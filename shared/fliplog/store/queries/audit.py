@@ -8,7 +8,7 @@ from sqlalchemy import Connection, text
 from fliplog.store import tables
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
-from fliplog.store.upsert import insert_new, upsert
+from fliplog.store.upsert import upsert
 
 PAGE = 4000
 _KEY_NAME = "checkpoint_public_key"
@@ -100,7 +100,7 @@ def public_key(connection: Connection) -> str | None:
 
 def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
     """Store the key, and return the one in force: unless `replacing`, an earlier one stays."""
-    (upsert if replacing else insert_new)(connection, tables.meta, [(_KEY_NAME, key)])
+    upsert(connection, tables.meta, [(_KEY_NAME, key)], replacing)
     return public_key(connection)
 
 

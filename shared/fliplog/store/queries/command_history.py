@@ -15,8 +15,6 @@ PageCursor = tuple[Any, ...]
 CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
 
-LOOKED_THROUGH = 100_000
-
 
 class HistoryFilter(Struct, frozen=True):
     """Which commands to list: from `since` to just before `until`. `agent` ignores case."""
@@ -86,17 +84,25 @@ def commands(
     return list(map(_command, connection.execute(page)))
 
 
-def latest_rejected(connection: Connection, wanted: HistoryFilter, limit: int) -> list[SentCommand]:
-    """Rejected commands, newest first: a match's, or those among the last `LOOKED_THROUGH`."""
+def latest_rejected(
+    connection: Connection, wanted: HistoryFilter, limit: int, among: int
+) -> list[SentCommand]:
+    """Rejected commands, newest first: a match's, or those in the last `among` commands."""
     r = receipts.c
     query = select(receipts).where(
         r.code.is_not(None), *_conditions(wanted, r.entered_at, r.code, r)
     )
     if wanted.match_id is None:
         times = select(r.entered_at).order_by(r.entered_at.desc())
-        since = connection.scalar(times.offset(LOOKED_THROUGH).limit(1))
+        since = connection.scalar(times.offset(among).limit(1))
         query = query.where(r.entered_at >= (since or 0))
     return list(map(_command, connection.execute(query.order_by(r.entered_at.desc()).limit(limit))))
+
+
+def latest_codes(connection: Connection, limit: int) -> list[str | None]:
+    """The rejection codes of the latest commands, with None for an accepted one."""
+    codes = select(receipts.c.code).order_by(receipts.c.entered_at.desc()).limit(limit)
+    return list(connection.scalars(codes))
 
 
 def refused(

@@ -1,14 +1,10 @@
 """The running processes. Each announces itself again and again, and is gone once silent."""
 
-import asyncio
 import secrets
-from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select
 
-from fliplog.errors import UnavailableError
-from fliplog.store.contract import Store
 from fliplog.store.tables import instances
 from fliplog.store.upsert import upsert
 
@@ -44,14 +40,7 @@ def announce(connection: Connection, instance: Instance) -> None:
     upsert(connection, instances, [instance])
 
 
-async def leave(store: Store, instance: Instance) -> None:
-    """Withdraw an instance that is stopping. Gives up if the database takes over a second."""
-    with suppress(UnavailableError, TimeoutError):
-        async with asyncio.timeout(1):
-            await store.write(_withdraw, instance)
-
-
-def _withdraw(connection: Connection, instance: Instance) -> None:
+def withdraw(connection: Connection, instance: Instance) -> None:
     """Remove an instance, and any that died a day before it without saying so."""
     gone = instances.c.seen_at < instance.seen_at - 24 * 60 * 60 * 1000
     ours = instances.c.instance_id == instance.instance_id

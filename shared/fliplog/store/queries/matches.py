@@ -7,10 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, tuple_
 
-from fliplog.domain import instants
 from fliplog.domain.events import Reason
-from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.match.state import Result
 from fliplog.store.rows import AgentRow
 from fliplog.store.tables import agents, matches
 
@@ -26,26 +23,6 @@ _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _LISTED = [column for column in matches.columns if not column.name.endswith(("board", "view"))]
 
 
-class MatchSummary(JsonStruct, frozen=True):
-    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name."""
-
-    match_id: str
-    black: str
-    white: str
-    size: int
-    origin: str
-    created_at: str
-    ended_at: str | None
-    turn_number: int
-    piece_counts: dict[str, int]
-    result: Result | None
-    annulled: bool
-
-    @property
-    def place(self) -> PageCursor:
-        return instants.from_text(self.created_at), self.match_id
-
-
 @dataclass(frozen=True)
 class MatchFilter:
     """Which matches to list. `since` and `until` bound the time of creation, and are included."""
@@ -59,7 +36,7 @@ class MatchFilter:
     search: str = ""
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
-        """The SQL conditions, except the agent's, which `list_matches` adds a seat at a time."""
+        """The SQL conditions, except the agent's, which `newest` adds a seat at a time."""
         if self.result:
             yield _has_result(self.result, self.agent)
         if self.reason:
@@ -103,10 +80,10 @@ def list_agents(connection: Connection) -> list[AgentRow]:
     return list(map(AgentRow._make, connection.execute(select(agents).order_by(agents.c.agent_id))))
 
 
-def list_matches(
+def newest(
     connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
-) -> list[MatchSummary]:
-    """A page of matches, newest first. A late page costs no more than the first."""
+) -> list[Row[Any]]:
+    """A page of matches, without boards or views. A late page costs no more than the first."""
     order = (matches.c.created_at, matches.c.match_id)
     query = select(*_LISTED).where(*wanted.conditions())
     if after:
@@ -116,31 +93,11 @@ def list_matches(
     seats = (matches.c.black, matches.c.white)
     queries = [query.where(seat == wanted.agent) for seat in seats] if wanted.agent else [query]
     found = {row.match_id: row for each in queries for row in connection.execute(each)}
-    newest = sorted(found.values(), key=lambda row: (row.created_at, row.match_id), reverse=True)
-    return [summary(row) for row in newest[:limit]]
+    rows = sorted(found.values(), key=lambda row: (row.created_at, row.match_id), reverse=True)
+    return rows[:limit]
 
 
 def boards(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[str]]:
     """Each match's board: a string of `B`, `W` and `.` for each row."""
     query = select(matches.c.match_id, matches.c.board).where(matches.c.match_id.in_(match_ids))
     return {match_id: board.split("/") for match_id, board in connection.execute(query)}
-
-
-def summary(row: Row[Any] | Any) -> MatchSummary:
-    """Make a summary from a row of `matches`, or from a `MatchRow`."""
-    counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
-    winner = {"B": row.black, "W": row.white}.get(row.winner_mark)
-    agent_id = winner if winner and ":" not in winner else None
-    return MatchSummary(
-        match_id=row.match_id,
-        black=row.black,
-        white=row.white,
-        size=row.size,
-        origin=row.origin,
-        created_at=instants.to_text(row.created_at),
-        ended_at=instants.to_text(row.ended_at) if row.ended_at else None,
-        turn_number=row.turn_number,
-        piece_counts=counts,
-        result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
-        annulled=row.annulled,
-    )

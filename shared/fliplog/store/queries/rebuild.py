@@ -7,7 +7,7 @@ from sqlalchemy import Column, ColumnElement, Connection, and_, delete, or_, sel
 
 from fliplog.store.queries import projections
 from fliplog.store.queries.projections import TABLE_OF
-from fliplog.store.tables import cursors, events, heads, outages
+from fliplog.store.tables import cursors, events, heads
 from fliplog.store.upsert import insert_new
 
 AnyRow = tuple[Any, ...]
@@ -73,11 +73,6 @@ def has_moved_on(connection: Connection, match_id: str, version: int) -> bool:
         events.c.stream_id == match_id, events.c.version > version, events.c.type != "MoveRejected"
     )
     return connection.scalar(later.limit(1)) is not None
-
-
-def note_outage(connection: Connection, at: int) -> None:
-    """Record an outage, so that projectors offer the open turns at once and clocks allow for it."""
-    insert_new(connection, outages, [(at, at, "projector")])
 
 
 def key_of(row: AnyRow) -> AnyRow:

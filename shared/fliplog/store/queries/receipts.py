@@ -3,18 +3,10 @@
 import json
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, select, text
+from sqlalchemy import Connection, text
 
 from fliplog.protocol.messages import Receipt, decode_result
 from fliplog.store.rows import ReceiptRow
-from fliplog.store.tables import receipts
-
-
-def latest_codes(connection: Connection, limit: int) -> list[str | None]:
-    """The rejection codes of the latest commands, with None for an accepted one."""
-    codes = select(receipts.c.code).order_by(receipts.c.entered_at.desc()).limit(limit)
-    return list(connection.scalars(codes))
-
 
 ReceiptKey = tuple[str, str]
 

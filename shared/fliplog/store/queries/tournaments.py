@@ -7,7 +7,7 @@ from sqlalchemy import Connection, and_, case, func, select
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.standings.rating_rule import RATING_RULE, RatingRule
+from fliplog.standings.rating_rule import RatingRule
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments
 
@@ -55,10 +55,7 @@ def events_of(connection: Connection, tournament_id: str, after: int, most: int)
 
 
 def rated(
-    connection: Connection,
-    size: int | None,
-    agent: str | None = None,
-    rule: RatingRule = RATING_RULE,
+    connection: Connection, rule: RatingRule, size: int | None, agent: str | None = None
 ) -> list[Any]:
     """Count the matches that `rule` rates, by Black, White and the winner's mark."""
     m = matches.c

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from fliplog.cli.gtp.session import GtpEngine
+from fliplog.cli.gtp import GtpEngine
 from fliplog.programs.gtp import Gtp
 from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program

@@ -7,13 +7,7 @@ from fliplog.application.tournaments import ACTOR
 from fliplog.arena.pairing import next_games
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import (
-    Action,
-    AnnulMatch,
-    FinishTournament,
-    RecordGame,
-    StartGame,
-)
+from fliplog.domain.commands import Action, AnnulMatch, FinishTournament, RecordGame, StartGame
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import is_out, record_game
 from fliplog.domain.tournament.state import Tournament

@@ -99,7 +99,7 @@ async def _direct(
 
 
 class _Programs:
-    """Connects programs to a gateway, and tells `say` of their failures."""
+    """The hosted programs. It connects them to a gateway, and tells `say` of their failures."""
 
     def __init__(self, database: Database, say: Callable[[str], None]) -> None:
         self._say = say

@@ -22,7 +22,8 @@ def next_games(state: Tournament, out: Collection[str], away: Collection[str]) -
         yield lowest(forfeited)
         forfeited &= forfeited - 1
 
-    due = due & ~schedule.of(list(state.no_shows)) or due
+    if others := due & ~schedule.of(list(state.no_shows)):
+        due = others
     playing = Counter(player for game in state.live for player in schedule.fixture(game)[:2])
     for _ in range(state.terms.concurrency - len(state.live)):
         due &= ~schedule.of([each for each, n in playing.items() if n >= share(state, each)])

@@ -24,6 +24,8 @@ STEP_SECONDS = 0.025
 
 
 class Survey(NamedTuple):
+    """The tournaments to advance, the annulled matches to void, and each tournament's host."""
+
     running: list[str]
     annulled: set[str]
     hosts: dict[str, Host]
@@ -72,11 +74,8 @@ class ArenaService:
         me = Instance("arena", self._id, now())
         if not self._only:
             instances.announce(connection, me)
-        running, annulled = (
-            tournament_queries.running(connection),
-            tournament_queries.annulled(connection),
-        )
-        running = [self._only] if self._only else running
+        running = [self._only] if self._only else tournament_queries.running(connection)
+        annulled = tournament_queries.annulled(connection)
         idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), {})

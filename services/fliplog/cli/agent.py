@@ -23,19 +23,20 @@ def add(
     operator: Annotated[bool, typer.Option("--operator", help="It may run the arena.")] = False,
 ) -> None:
     """Register an agent, and print its token."""
-    _print_token(name, RegisterAgent(name, "operator" if operator else "player"))
+    register = RegisterAgent(name, "operator" if operator else "player")
+    print(on_database(lambda database: _token_after(database, register)))
 
 
 @app.command()
 def token(name: Name) -> None:
     """Print an agent's current token."""
-    _print_token(name, None)
+    print(on_database(lambda database: database.token(name)))
 
 
 @app.command()
 def rotate(name: Name) -> None:
     """Give an agent a new token, and print it. The old one stops working."""
-    _print_token(name, RotateKey(name))
+    print(on_database(lambda database: _token_after(database, RotateKey(name))))
 
 
 @app.command()
@@ -58,12 +59,7 @@ def list_agents(as_json: JsonFlag = False) -> None:
         print_table(("AGENT", "ROLE", "KEY", "REGISTERED"), shown)
 
 
-def _print_token(name: str, change: RegisterAgent | RotateKey | None) -> None:
-
-    async def changed(database: Database) -> str:
-        if change:
-            _ = database.secret  # With the wrong one there is no token to print: change nothing.
-            await database.ledger.submit(operator(), change)
-        return await database.token(name)
-
-    print(on_database(changed))
+async def _token_after(database: Database, change: RegisterAgent | RotateKey) -> str:
+    _ = database.secret  # With the wrong one there is no token to print: change nothing.
+    await database.ledger.submit(operator(), change)
+    return await database.token(change.agent_id)

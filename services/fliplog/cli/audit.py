@@ -97,7 +97,10 @@ def verify(
     with _progress_bars() as progress:
         prefix = (match or "").strip().lower()
         report = verify_file(file, prefix, progress) if file else on_database(audited)
-    (print_json if as_json else _print_report)(report)
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
     if not report.ok:
         raise typer.Exit(1)
 

@@ -1,22 +1,29 @@
 """`fliplog connect`: an existing program plays as an agent, from its owner's machine."""
 
+import asyncio
 import os
 import shutil
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from fliplog.cli.options import SizeOption
+from fliplog.client import connection
+from fliplog.client.session import Session
+from fliplog.client.transport import seek_terms
+from fliplog.client.view import result_of
 from fliplog.display.terminal import note, printable
+from fliplog.domain.commands import Seek
+from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
+from fliplog.programs.nboard import DEFAULT_DEPTH
+from fliplog.programs.player import Incident, play_program
+from fliplog.programs.process import Program
+from fliplog.programs.seat import Entrant
+from fliplog.protocol.messages import Turn
 from fliplog.records.reading.entrants import ProtocolName
-
-if TYPE_CHECKING:
-    from fliplog.domain.commands import Seek
-    from fliplog.domain.match.view import View
-    from fliplog.programs.player import Incident
-    from fliplog.programs.seat import Entrant
-    from fliplog.protocol.messages import Turn
+from fliplog.runtime.process import until_signalled
+from fliplog.runtime.settings import load_settings
 
 MOST_FAILURES_IN_A_ROW = 3
 
@@ -39,14 +46,6 @@ def connect(
     ] = 60_000,
 ) -> None:
     """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
-    import asyncio
-
-    from fliplog.client.transport import seek_terms
-    from fliplog.programs.nboard import DEFAULT_DEPTH
-    from fliplog.programs.process import Program
-    from fliplog.programs.seat import Entrant
-    from fliplog.runtime.process import until_signalled
-
     if protocol == "nboard" and size != 8:
         raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")
     if protocol != "nboard" and depth:
@@ -63,20 +62,18 @@ def connect(
 
 
 class _Tally:
-    """Tells the owner what happens, and stops a broken program from seeking loss after loss."""
+    """A count of failed matches, which stops a broken program from seeking loss after loss."""
 
     def __init__(self, seeking: bool) -> None:
         self.failed: set[str] = set()
         self._seeking, self._in_a_row = seeking, 0
 
-    def incident(self, incident: "Incident") -> None:
+    def incident(self, incident: Incident) -> None:
         note(str(incident))
         if not incident.restarted:
             self.failed.add(incident.turn.match_id)
 
-    def result(self, final: "Turn[View]") -> None:
-        from fliplog.client.view import result_of
-
+    def result(self, final: Turn[View]) -> None:
         print(printable(str(result_of(final))), flush=True)
         self._in_a_row = self._in_a_row + 1 if final.match_id in self.failed else 0
         if self._seeking and self._in_a_row == MOST_FAILURES_IN_A_ROW:
@@ -84,15 +81,8 @@ class _Tally:
 
 
 async def _play(
-    entrant: "Entrant", url: str | None, terms: "Seek | None", games: int | None, tally: _Tally
+    entrant: Entrant, url: str | None, terms: Seek | None, games: int | None, tally: _Tally
 ) -> None:
-    import asyncio
-
-    from fliplog.client import connection
-    from fliplog.client.session import Session
-    from fliplog.programs.player import play_program
-    from fliplog.runtime.settings import load_settings
-
     async with connection.connect(url or load_settings().url) as session:
         assert isinstance(session, Session)
         note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")

@@ -22,9 +22,9 @@ COMMANDS = {
     "export": ("export:export", "Write matches as events, game records, CSV or a picture."),
     "solve": ("solve:solve", "Give the best move and the exact score of each position."),
     "analyze": ("analyze:analyze", "Review a finished match, move by move."),
-    "gtp": ("gtp.command:gtp", "Let any program use a house bot, by the Go Text Protocol."),
+    "gtp": ("gtp:gtp", "Let any program use a house bot, by the Go Text Protocol."),
     "connect": ("connect:connect", "Let an existing program play as an agent."),
-    "play": ("play.command:play", "Play a match yourself, in the terminal."),
+    "play": ("play.session:play", "Play a match yourself, in the terminal."),
     "mcp": ("mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
     "db": ("db:app", "Look after the database."),
     "agent": ("agent:app", "Add agents, and look after their tokens."),
@@ -54,13 +54,9 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     return app
 
 
-def _is_text(argument: str) -> bool:
-    return not any("\ud800" <= char <= "\udfff" for char in argument)
-
-
 def main() -> None:
     try:
-        if not all(map(_is_text, sys.argv)):
+        if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
         words = [argument for argument in sys.argv[1:] if not argument.startswith("-")]
         build_app(words[:1])(prog_name="fliplog")

@@ -80,7 +80,7 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
 @app.command()
 def abort(match: MatchArgument) -> None:
     """End a match in play, with no winner."""
-    _end(match, AbortMatch(), "Aborted")
+    on_database(lambda database: _end(database, match, AbortMatch(), "Aborted"))
 
 
 @app.command()
@@ -89,18 +89,14 @@ def annul(
     reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
 ) -> None:
     """Take a result out of the standings. It stays in the log; a tournament plays it again."""
-    _end(match, AnnulMatch(reason), "Annulled")
+    on_database(lambda database: _end(database, match, AnnulMatch(reason), "Annulled"))
 
 
-def _end(prefix: str, action: Action, done: str) -> None:
-
-    async def ended(database: Database) -> None:
-        match_id = await find_match_id(database.store, prefix)
-        await database.ledger.submit(operator(), action, match_id)
-        note(f"{done} {match_id}.")
-        await mention_replay(database, match_id)
-
-    on_database(ended)
+async def _end(database: Database, prefix: str, action: Action, done: str) -> None:
+    match_id = await find_match_id(database.store, prefix)
+    await database.ledger.submit(operator(), action, match_id)
+    note(f"{done} {match_id}.")
+    await mention_replay(database, match_id)
 
 
 async def _print_list(

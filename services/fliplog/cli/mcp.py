@@ -1,18 +1,16 @@
-"""`mcp`: a language model plays through the Model Context Protocol."""
+"""`fliplog mcp`: a language model plays through the Model Context Protocol."""
 
+import asyncio
 import sys
 
 from fliplog.display.terminal import note
 from fliplog.errors import UsageError
+from fliplog.runtime import logs
+from fliplog.runtime.settings import load_settings
 
 
 def mcp() -> None:
     """Let an LLM play as the agent of FLIPLOG_TOKEN: an MCP server on stdin and stdout."""
-    import asyncio
-
-    from fliplog.runtime import logs
-    from fliplog.runtime.settings import load_settings
-
     try:
         from fliplog.mcp.server import serve
     except ImportError as error:

@@ -1,18 +1,20 @@
-"""`solve`: the best move and the exact score of each position in a file."""
+"""`fliplog solve`: the best move and the exact score of each position in a file."""
 
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import json_line, note, printable
+from fliplog.engine import bots, endgame
 from fliplog.errors import UsageError
-
-if TYPE_CHECKING:
-    from fliplog.records.reading.positions import Position, Unreadable
+from fliplog.records.reading import RecordError
+from fliplog.records.reading.lines import read_lines
+from fliplog.records.reading.positions import Position, Unreadable, read_positions
+from fliplog.rules.squares import COLOURS
 
 MOST_BAD_LINES = 100
 
@@ -24,8 +26,6 @@ def solve(
     as_json: JsonFlag = False,
 ) -> None:
     """Give the best move and the exact score of each position."""
-    from fliplog.records.reading.positions import Unreadable
-
     name = "stdin" if str(file) == "-" else printable(str(file))
     solved = bad = 0
     for found in _read(file, name):
@@ -43,11 +43,7 @@ def solve(
         raise UsageError(f"{name} has no position; write OBF or a transcript on each line.")
 
 
-def _read(file: Path, name: str) -> Iterator["Position | Unreadable"]:
-    from fliplog.records.reading import RecordError
-    from fliplog.records.reading.lines import read_lines
-    from fliplog.records.reading.positions import read_positions
-
+def _read(file: Path, name: str) -> Iterator[Position | Unreadable]:
     piped = str(file) == "-"
     try:
         with open(sys.stdin.fileno() if piped else file, "rb", closefd=not piped) as source:
@@ -58,10 +54,7 @@ def _read(file: Path, name: str) -> Iterator["Position | Unreadable"]:
         raise UsageError(f"{name}: {error}") from None
 
 
-def _answer(position: "Position", as_json: bool) -> str:
-    from fliplog.engine import bots, endgame
-    from fliplog.rules.squares import COLOURS
-
+def _answer(position: Position, as_json: bool) -> str:
     place, board, mark = position
     if board.next_to_move(mark) is None:
         score, move = endgame.play_out(board, mark).score, None

@@ -3,12 +3,10 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console
 
 SENT_WIDTH = 200
 
@@ -24,10 +22,8 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def console(stderr: bool = False) -> "Console":
+def console(stderr: bool = False) -> Console:
     """A console that colours only a terminal, and takes no text for markup."""
-    from rich.console import Console
-
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -55,8 +51,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 def aligned(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """A table's lines. No cell is cut short, so that an id can always be copied."""
-    from rich.cells import cell_len
-
     lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
     widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
     return [

@@ -75,7 +75,8 @@ class ProblemError(Exception):
     def response(self) -> Response:
         status = self.problem.status
         headers = {"Retry-After": "1"} if status in (429, 503) else {}
-        headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+        if status == 401:
+            headers["WWW-Authenticate"] = "Bearer"
         return ProblemResponse(encode(self.problem), status, headers)
 
 

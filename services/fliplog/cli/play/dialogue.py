@@ -36,7 +36,7 @@ class LeavingError(Exception):
 
 
 class Keyboard:
-    """Reads standard input by lines without blocking the event loop; None at its end.
+    """A reader of standard input by lines, which does not block the event loop; None at its end.
 
     A cancelled call loses no line. A line is cut off at LONGEST_LINE bytes.
     """

@@ -1,11 +1,19 @@
-"""A person's session: finding the match, playing it, and leaving nothing open."""
+"""`fliplog play`: finding a person's match, playing it, and leaving nothing open."""
 
 import asyncio
 import signal
 from collections.abc import Awaitable
 from contextlib import suppress
+from typing import Annotated
 
+import typer
+
+from fliplog.application.agents import own_agent
+from fliplog.application.database import Database
+from fliplog.bootstrap import ensure_services
+from fliplog.cli.options import SizeOption
 from fliplog.cli.play.dialogue import Dialogue, LeavingError
+from fliplog.cli.running import on_database
 from fliplog.client.session import SeekReport, Session
 from fliplog.display import narration
 from fliplog.display.terminal import note
@@ -13,9 +21,12 @@ from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Mark
+from fliplog.runtime import logs
 from fliplog.runtime.lifetime import first_completed
-from fliplog.runtime.process import until_signalled
+from fliplog.runtime.process import run_loop, until_signalled, user_name
+from fliplog.runtime.settings import load_settings
 
+_MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 LONG_POLL_SECONDS = 25
 FIRST_CONTACT_SECONDS = 3
 LEAVING_SECONDS = 5
@@ -27,7 +38,36 @@ _ENDING_SIGNALS = [
 ]
 
 
-async def play_match(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
+def play(
+    opponent: Annotated[
+        str, typer.Argument(metavar="[OPPONENT]", help="A house bot, or any other agent.")
+    ] = "classic",
+    size: SizeOption = 8,
+    mark: Annotated[
+        str | None, typer.Option(metavar="B|W", help="Your colour. Black moves first.")
+    ] = None,
+) -> None:
+    """Play a match yourself, in the terminal."""
+    if mark is not None and mark.lower() not in _MARKS:
+        raise typer.BadParameter("write B for Black or W for White", param_hint="--mark")
+
+    settings, colour = load_settings(), _MARKS[mark.lower()] if mark else None
+
+    async def locally(database: Database) -> None:
+        async with ensure_services(database) as url:
+            agent = await own_agent(database.ledger, user_name(), note)
+            token = await database.token(agent.agent_id)
+            await _play_match(url, token, opponent, size, colour)
+
+    if settings.token:
+        logs.configure("warning")
+        token = settings.token.get_secret_value()
+        run_loop(_play_match(settings.url, token, opponent, size, colour))
+    else:
+        on_database(locally)
+
+
+async def _play_match(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
     """Play one match. However the person leaves, the seek is withdrawn or the match resigned."""
     async with Session(url, token, FIRST_CONTACT_SECONDS) as session:
         await session.turns()  # A wrong URL or token is told at once; later we outwait a restart.
@@ -43,6 +83,8 @@ async def play_match(url: str, token: str, opponent: str, size: int, mark: Mark 
 
 
 class _Player:
+    """The person's side of the match. It is `over` once there is nothing left to withdraw."""
+
     def __init__(self, session: Session, dialogue: Dialogue) -> None:
         self.over = False
         self._session, self._dialogue = session, dialogue

@@ -155,7 +155,10 @@ def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False
 def list_tournaments(as_json: JsonFlag = False) -> None:
     """List tournaments, newest first."""
     found = on_database(lambda db: db.read_current(tournament_queries.list_tournaments, None))
-    (print_json if as_json else print_list)(found)
+    if as_json:
+        print_json(found)
+    else:
+        print_list(found)
 
 
 @app.command()

@@ -42,9 +42,9 @@ def print_tournament(shown: TournamentReport, style: Style) -> None:
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
-    console().print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
-    print()
     out = console()
+    out.print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
+    print()
     heading, *lines = standing_lines(shown.standings, out.width if out.is_terminal else None)
     out.print(heading, style="bold")
     print("\n".join(lines))
@@ -174,9 +174,11 @@ def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
 def _picture(shown: TournamentReport, count: str, out: Console) -> Group:
     rows = shown.standings[: max(2, out.height - 8)]
     heading, *lines = standing_lines(rows, out.width)
-    lines += [f"and {more:,} more"] if (more := len(shown.standings) - len(rows)) else []
+    if more := len(shown.standings) - len(rows):
+        lines.append(f"and {more:,} more")
     games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
-    lines += ["", verdict_sentence(shown)] if shown.comparison else []
+    if shown.comparison:
+        lines += ["", verdict_sentence(shown)]
     lines += ["", f"{count}. In play: {games or 'none'}"]
     return Group(
         Text(heading, "bold", no_wrap=True, overflow="ellipsis"),

@@ -136,9 +136,7 @@ async def get_events(
     gateway, seen = request.gateway, after if last_event_id is None else last_event_id
     stream, match = await gateway.queries.match(match_id)
     if not request.wants_stream():
-        return json_response(
-            Events([Raw(body) for body in await gateway.queries.events(match_id, seen)])
-        )
+        return Events([Raw(body) for body in await gateway.queries.events(match_id, seen)])
     if match.result and seen >= stream.version:
         # The one answer after which a browser's EventSource does not connect again.
         return Response(status_code=204)

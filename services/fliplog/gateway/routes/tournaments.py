@@ -7,7 +7,6 @@ from fastapi import Depends, Query, Response
 from msgspec import Raw, convert
 
 from fliplog.application import tournaments
-from fliplog.application.tournaments import create_tournament, draft_tournament
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.options import TournamentOptions
 from fliplog.gateway.problems import usage_errors_as_malformed
@@ -60,8 +59,8 @@ async def post_tournament(
     """For operators: start a round robin, a gauntlet or a comparison."""
     with usage_errors_as_malformed():
         options = convert(new.model_dump(by_alias=True), TournamentOptions)
-        draft = draft_tournament(options, request.agent.agent_id, request.command_id())
-    await create_tournament(request.gateway.ledger, draft)
+        draft = tournaments.draft_tournament(options, request.agent.agent_id, request.command_id())
+    await tournaments.create_tournament(request.gateway.ledger, draft)
     location = {"Location": f"/v1/tournaments/{draft.tournament_id}"}
     return json_response(CreatedTournament(draft.tournament_id), 201, location)
 
@@ -71,8 +70,7 @@ async def list_tournaments(
     request: RequestContext, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
 ) -> Tournaments:
     """Tournaments, newest first."""
-    found = await request.store.read(tournament_queries.list_tournaments, limit)
-    return Tournaments(found)
+    return Tournaments(await request.store.read(tournament_queries.list_tournaments, limit))
 
 
 @router.get("/tournaments/{tournament_id}")
@@ -102,8 +100,8 @@ async def get_tournament_events(
 async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Receipt:
     """For operators: end it. Its results so far stand, and its games in play are aborted."""
     await request.queries.tournament(tournament_id)
-    sender = request.gateway.ledger, request.agent.agent_id
-    return await tournaments.cancel(*sender, tournament_id, request.command_id())
+    ledger, actor = request.gateway.ledger, request.agent.agent_id
+    return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
 
 
 @router.get("/leaderboard")

@@ -62,10 +62,8 @@ async def match_page(
     played = frames(await request.queries.events(match_id, 0))
     last, final = len(played) - 1, played[-1].match
     turn = last if at is None else min(at, last)
-    shown, seat = (
-        played[turn].match,
-        final.mark_of(request.signed_in.agent_id) if request.signed_in else None,
-    )
+    shown = played[turn].match
+    seat = final.mark_of(request.signed_in.agent_id) if request.signed_in else None
     playing = turn == last and seat is not None and seat == final.to_move
     analysis = request.gateway.analyses.cached.get(match_id)
     return page(

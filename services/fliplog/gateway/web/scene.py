@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fliplog.application.replay import Frame
-from fliplog.domain.events import (
-    DiscPlaced,
-    Event,
-    MatchAnnulled,
-    MatchCreated,
-    MatchEnded,
-    MoveRejected,
-    PlayerResigned,
-    TurnSkipped,
-)
+from fliplog.domain import events
 from fliplog.domain.match.state import Match
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.web.rendering import duration
@@ -72,22 +63,22 @@ def lines(frames: Sequence[Frame]) -> list[Line]:
     ]
 
 
-def _words(event: Event) -> tuple[str, str]:
+def _words(event: events.Event) -> tuple[str, str]:
     match event:
-        case MatchCreated():
+        case events.MatchCreated():
             return "Match created", ""
-        case DiscPlaced(_, row, col, flipped, charged_ms, opening):
+        case events.DiscPlaced(_, row, col, flipped, charged_ms, opening):
             took = "opening" if opening else duration(charged_ms) if charged_ms else ""
             return str(Square(row, col)), " · ".join(filter(None, (f"flips {len(flipped)}", took)))
-        case TurnSkipped(mark):
+        case events.TurnSkipped(mark):
             return f"{COLOURS[mark]} is skipped", "no legal move"
-        case PlayerResigned(mark):
+        case events.PlayerResigned(mark):
             return f"{COLOURS[mark]} resigns", ""
-        case MoveRejected(_, code):
+        case events.MoveRejected(_, code):
             return "Illegal move", code
-        case MatchEnded():
+        case events.MatchEnded():
             return "Match ended", event.reason
-        case MatchAnnulled(reason):
+        case events.MatchAnnulled(reason):
             return "Annulled", reason
     return type(event).__name__, ""
 

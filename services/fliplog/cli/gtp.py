@@ -1,11 +1,15 @@
-"""The engine's side of GTP: one game at a time, on any size, with passes sent or left out."""
+"""`fliplog gtp`: a house bot as an engine, on any size, with passes sent or left out."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from inspect import signature
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
+import typer
+
+from fliplog.display.terminal import note
 from fliplog.engine import bots
 from fliplog.engine.endgame import count_empties, play_out
 from fliplog.rules import SIZES, Board, Mark, NotationError, Square, other, parse_square
@@ -16,6 +20,19 @@ LONGEST_LINE = 4096
 _MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]{0,9})?")
 _MOST_REMEMBERED = 2 * SIZES[-1] ** 2
+
+
+def gtp(
+    bot: Annotated[str, typer.Option(metavar="NAME", help="The house bot to play.")] = "master",
+    think_ms: Annotated[
+        int, typer.Option(min=1, max=3_600_000, metavar="N", help="The most time for a move.")
+    ] = 1000,
+) -> None:
+    """Speak the Go Text Protocol on stdin and stdout, so that any program can use a house bot."""
+    if bot not in bots.BOTS:
+        raise typer.BadParameter(f"choose from {', '.join(bots.BOTS)}", param_hint="--bot")
+    for reply in GtpEngine(bot, think_ms, note).replies(sys.stdin.buffer):
+        print(reply, end="\n\n", flush=True)
 
 
 class _RefusedError(Exception):

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fliplog.cli.gtp import GtpEngine
-from fliplog.programs.gtp import Gtp
+from fliplog.programs.dialogues import Gtp
 from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program
 from fliplog.rules import Board, parse_transcript

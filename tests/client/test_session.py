@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 
 from deploy.stack.process import free_port
-from fliplog.client import RESIGN, ClientError, run_async
+from fliplog.client import ClientError, run_async
 from fliplog.client.session import Session
 from tests.client.proxy import proxy_to
 from tests.support.arena import move, until
@@ -34,7 +34,7 @@ async def test_a_silent_connection_is_replaced_and_the_ending_that_it_hid_is_tol
         assert (await anext(turns)).match_id == match_id
         ending, streams = asyncio.ensure_future(anext(turns)), proxy.streams
         proxy.go_silent()
-        await opponent.act(match_id, RESIGN, None)
+        await opponent.act(match_id, {"type": "resign"}, None)
         proxy.reopen()
         assert (await ending).result.winner == black
         assert proxy.streams > streams

@@ -16,7 +16,7 @@ from fliplog.display.terminal import note, printable
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
-from fliplog.programs.nboard import DEFAULT_DEPTH
+from fliplog.programs.dialogues import DEFAULT_DEPTH
 from fliplog.programs.player import Incident, play_program
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant

@@ -57,7 +57,9 @@ def command_of(receipt: ReceiptRow) -> Command:
 
 def alike(one: object, another: object) -> bool:
     """Whether two values are equal but for tokens, which a receipt withholds."""
-    return one == another or _without_tokens(one) == _without_tokens(another)
+    if one == another:
+        return True
+    return without_tokens(encode(one).decode()) == without_tokens(encode(another).decode())
 
 
 def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
@@ -99,10 +101,6 @@ def _imports(game: ImportMatch, events: Sequence[Event]) -> bool:
         end.reason == "completed"
         or (end.reason, end.winner_mark) == (stated.reason, stated.winner_mark)
     )
-
-
-def _without_tokens(value: object) -> str:
-    return without_tokens(encode(value).decode())
 
 
 def decide_in_play(

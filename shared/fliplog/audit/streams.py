@@ -44,7 +44,11 @@ async def check_page(store: Store, page: Page, partitions: int, report: Report) 
         ends[stream_id] = None if referee.fault else referee.stream.version
     for match_id, row in rows.items():
         report.add(Fault("projection", "it has a board but no events", match_id, row.version))
-    _check_unused([accepted[key] for key in accepted.keys() - used], ends, report)
+    # Accepted receipts with no events are reported once a match, unless it has a fault already.
+    unused = sorted((accepted[key] for key in accepted.keys() - used), key=itemgetter(2, 7, 1))
+    for match_id, (first, *more) in groupby(unused, itemgetter(2)):
+        if (end := ends.get(match_id, 0)) is not None:
+            report.add(events_gone(first, match_id, end + 1, len(more)))
     report.events += len(read)
 
 
@@ -110,14 +114,6 @@ def _row_fault(row: MatchRow | None, at_row: Stream | None, partition: int, due:
         return f"no board can be made of it: {error}"
     wrong = [name for name, a, b in zip(row._fields, row, replayed, strict=True) if a != b]
     return f"the replay disagrees with the stored {', '.join(wrong)}" if wrong else None
-
-
-def _check_unused(unused: list[ReceiptRow], ends: Mapping[str, int | None], report: Report) -> None:
-    """Report accepted receipts with no events: once a match, unless it has a fault already."""
-    for match_id, group in groupby(sorted(unused, key=itemgetter(2, 7, 1)), itemgetter(2)):
-        if (end := ends.get(match_id, 0)) is not None:
-            first, *more = group
-            report.add(events_gone(first, match_id, end + 1, len(more)))
 
 
 def events_gone(receipt: ReceiptRow, stream_id: str, version: int, more: int = 0) -> Fault:

@@ -1,6 +1,6 @@
 """Verifying a tournament: each command is decided again, against its matches in the log."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +9,6 @@ from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import Command, CreateTournament, TournamentAction
-from fliplog.domain.decision import Decision
 from fliplog.domain.events import Event, GameEnded, GameStarted, GameVoided, TournamentCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
@@ -23,11 +22,6 @@ from fliplog.store.rows import ReceiptRow
 EVENTS_A_READ = 200
 
 Bodies = Mapping[str, Sequence[str]]
-
-
-def matches_of(events: Iterable[object]) -> list[str]:
-    started = (event.data for event in events if isinstance(event, Envelope))
-    return [data.match_id for data in started if isinstance(data, GameStarted)]
 
 
 async def check_tournament(
@@ -53,7 +47,7 @@ async def check_tournament(
                 if dispatch.subject(command) != stream_id:
                     raise FaultError("receipt", "its command was sent for another tournament")
                 states = {stream_id: state, **_as_they_were(event.data, agents, matches)}
-                _judge(event.data, _decide(states, command), matches)
+                _judge(event.data, command, states, matches)
                 state = dispatch.evolve(state, event.data)
             except (FaultError, *DAMAGE) as error:
                 check = error.check if isinstance(error, FaultError) else "referee"
@@ -81,14 +75,11 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
     return {}
 
 
-def _decide(states: dispatch.States, command: Command) -> Decision:
+def _judge(data: Event, command: Command, states: dispatch.States, matches: Bodies) -> None:
     action = command.action
-    if isinstance(action, TournamentAction | CreateTournament):
-        return dispatch.HANDLERS[type(action)].decide(action, dispatch.Context(command, states))
-    raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
-
-
-def _judge(data: Event, decision: Decision, matches: Bodies) -> None:
+    if not isinstance(action, TournamentAction | CreateTournament):
+        raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
+    decision = dispatch.HANDLERS[type(action)].decide(action, dispatch.Context(command, states))
     if decision.rejection or not commands.alike(decision.events[0], data):
         raise commands.fault_of(data, decision)
     if isinstance(data, GameStarted):

@@ -9,8 +9,8 @@ from fliplog.audit import commands
 from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
 from fliplog.audit.report import Check, Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, try_read
-from fliplog.audit.tournaments import matches_of
 from fliplog.domain import dispatch
+from fliplog.domain.events import GameStarted
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import FIRST_LOG_HASH, Envelope, body_hash, log_hash
 from fliplog.runtime.process import process_pool, tune_gc
@@ -20,7 +20,6 @@ from fliplog.store.queries import audit
 from fliplog.store.queries.audit import PartitionHead
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.receipts import ReceiptKey
-from fliplog.store.rows import ReceiptRow
 
 LARGE = 200_000
 EVENTS_A_RANGE = 50_000
@@ -65,7 +64,9 @@ async def verify(
     if stream_id is not None:
         page = await store.read(audit.one_stream, stream_id)
         await check_page(store, page, log.partitions, report)
-        games = matches_of(try_read(row[-1]) for row in page.events)
+        read = (try_read(row[-1]) for row in page.events)
+        happened = (event.data for event in read if isinstance(event, Envelope))
+        games = [data.match_id for data in happened if isinstance(data, GameStarted)]
         for match_id in games:
             page = await store.read(audit.one_stream, match_id)
             await check_page(store, page, log.partitions, report)
@@ -83,21 +84,20 @@ async def _check_matchless_receipts(store: Store, report: Report) -> None:
     after: ReceiptKey | None = ("", "")
     while after:
         found, after = await store.read(audit.matchless_receipts, after)
-        about = {receipt: subject for receipt in found if (subject := _subject(receipt, report))}
+        about = {}
+        for receipt in found:
+            try:
+                if subject := dispatch.subject(commands.command_of(receipt)):
+                    about[receipt] = subject
+            except FaultError as error:
+                cause = f"{receipt.agent_id}'s command {receipt.command_id}: {error}"
+                report.add(Fault("receipt", cause))
         bodies = await read_bodies(store, dict.fromkeys(about.values(), 1))
         events = (try_read(body) for stream in bodies.values() for body in stream)
         used = {(e.actor, e.command_id) for e in events if isinstance(e, Envelope)}
         for receipt, subject in about.items():
             if (receipt.agent_id, receipt.command_id) not in used:
                 report.add(events_gone(receipt, subject, len(bodies.get(subject, ())) + 1))
-
-
-def _subject(receipt: ReceiptRow, report: Report) -> str:
-    try:
-        return dispatch.subject(commands.command_of(receipt))
-    except FaultError as error:
-        report.add(Fault("receipt", f"{receipt.agent_id}'s command {receipt.command_id}: {error}"))
-        return ""
 
 
 async def _check_partition(

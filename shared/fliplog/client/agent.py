@@ -109,7 +109,6 @@ async def run_async(
             seek=terms if seek or opponent else None,
             games=games,
             at_once=at_once,
-            concurrency=concurrency,
             on_result=lambda final: (on_result or _show)(result_of(final)),
         )
     return [result_of(final) for final in finals]
@@ -132,7 +131,7 @@ def _answer_with(choose: Choose, concurrency: int) -> Answer:
 
     A thread cannot be stopped, so a superseded call counts against `concurrency` until it returns.
     """
-    slots = threading.Semaphore(concurrency)
+    thinking, slots = asyncio.Semaphore(concurrency), threading.Semaphore(concurrency)
 
     def call(seen: View, outcome: Future[Choice | Awaitable[Choice]]) -> None:
         with slots:
@@ -148,12 +147,13 @@ def _answer_with(choose: Choose, concurrency: int) -> Answer:
                     outcome.set_exception(error)
 
     async def answer(turn: Turn[view.View]) -> Action:
-        if inspect.iscoroutinefunction(choose):
-            return action_of(await choose(view_of(turn)))
-        outcome: Future[Choice | Awaitable[Choice]] = Future()
-        # A daemon, unlike an executor's thread, lets Ctrl-C end the program in mid-thought.
-        threading.Thread(target=call, args=(view_of(turn), outcome), daemon=True).start()
-        choice = await asyncio.wrap_future(outcome)
-        return action_of(await choice if inspect.isawaitable(choice) else choice)
+        async with thinking:
+            if inspect.iscoroutinefunction(choose):
+                return action_of(await choose(view_of(turn)))
+            outcome: Future[Choice | Awaitable[Choice]] = Future()
+            # A daemon, unlike an executor's thread, lets Ctrl-C end the program in mid-thought.
+            threading.Thread(target=call, args=(view_of(turn), outcome), daemon=True).start()
+            choice = await asyncio.wrap_future(outcome)
+            return action_of(await choice if inspect.isawaitable(choice) else choice)
 
     return answer

@@ -2,16 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
 
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
 from fliplog.client.transport import Transport
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import load_settings
-
-if TYPE_CHECKING:
-    from fliplog.client.kafka import KafkaSession
 
 FIRST_PATIENCE = 5
 """A server that was never there is likely a mistake; one that goes away is waited for."""
@@ -34,7 +30,7 @@ async def connect(
         yield transport
 
 
-def _transport(url: str | None, token: str | None, kafka: str | None) -> "Session | KafkaSession":
+def _transport(url: str | None, token: str | None, kafka: str | None) -> Transport:
     settings = load_settings()
     if url and kafka:
         raise ClientError("Give url or kafka, not both.")

@@ -3,14 +3,14 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import suppress
-from typing import Literal, Self, TypeVar
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from fliplog.client.errors import ClientError
-from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, on_wire, owner_of
+from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, owner_of
 from fliplog.domain.commands import Move, Seek
 from fliplog.domain.match.view import View
 from fliplog.domain.seek import SEEK_LIFETIME_MS
@@ -31,7 +31,7 @@ _Topic = Literal["turns", "receipts"]
 logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
-class KafkaSession:
+class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
     """An agent's Kafka connection. It checks signatures, and resends until it has a receipt."""
 
     def __init__(self, broker: Broker, token: str, patience: float | None = 30) -> None:
@@ -45,9 +45,6 @@ class KafkaSession:
         self._consumers: list[asyncio.Task[None]] = []
         self._probes: dict[str, asyncio.Task[None]] = {}
         self._warned = False
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         tasks = [*self._consumers, *self._probes.values()]
@@ -75,7 +72,7 @@ class KafkaSession:
             yield await self._while_consuming(self._turns.get())
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
-        return await self._command(on_wire(action), match_id, turn_number)
+        return await self._command(action, match_id, turn_number)
 
     async def find_match(self, terms: Seek) -> str:
         """Seek a match. If the receipt names none, the next new match is taken to be it."""

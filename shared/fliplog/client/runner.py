@@ -7,7 +7,7 @@
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +17,7 @@ from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
 
-Answer = Callable[[Turn[View]], Awaitable[Action]]
+Answer = Callable[[Turn[View]], Coroutine[Any, Any, Action]]
 
 ATTEMPTS = 3
 _OVERTAKEN = ("match_over", "stale_turn", "not_your_turn")
@@ -30,18 +30,25 @@ async def play_turns(
     seek: Seek | None = None,
     games: int | None = None,
     at_once: int = 1,
-    concurrency: int = 8,
     on_result: Callable[[Turn[View]], object] = lambda final: None,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended, or for ever, and give their final turns.
 
-    With `seek`, keep `at_once` matches of our own seeking going. At most `concurrency` answers are
-    worked out at a time. A turn is tried `ATTEMPTS` times, and then left to its clock. An exception
-    from `on_result` ends the run.
+    With `seek`, keep `at_once` matches of our own seeking going. A turn is tried `ATTEMPTS` times,
+    and then left to its clock. An exception from `on_result` ends the run.
     """
-    thinking = asyncio.Semaphore(concurrency)
-    run = _Run(transport, answer, games, thinking, on_result)
-    return await run.play(seek, at_once)
+    run = _Run(transport, answer, games, on_result, open=dict.fromkeys(await transport.begin()))
+    run.spawn(run.listen())
+    if seek:
+        for _ in range(at_once):
+            run.spawn(run.keep_seeking(seek))
+    try:
+        await run.over
+    finally:
+        for task in run.tasks:
+            task.cancel()
+        await asyncio.gather(*run.tasks, return_exceptions=True)
+    return list(run.finals.values())
 
 
 @dataclass
@@ -51,31 +58,16 @@ class _Run:
     transport: Transport
     answer: Answer
     games: int | None
-    thinking: asyncio.Semaphore
     on_result: Callable[[Turn[View]], object]
+    open: dict[str, Turn[View] | None]
     finals: dict[str, Turn[View]] = field(default_factory=dict)
-    open: dict[str, Turn[View] | None] = field(default_factory=dict)
     answers: dict[str, asyncio.Task[Action]] = field(default_factory=dict)
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
     seeking: int = 0
     changed: asyncio.Condition = field(default_factory=asyncio.Condition)
     over: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
-    async def play(self, seek: Seek | None, at_once: int) -> list[Turn[View]]:
-        self.open = dict.fromkeys(await self.transport.begin())
-        self._spawn(self._listen())
-        if seek:
-            for _ in range(at_once):
-                self._spawn(self._keep_seeking(seek))
-        try:
-            await self.over
-        finally:
-            for task in self.tasks:
-                task.cancel()
-            await asyncio.gather(*self.tasks, return_exceptions=True)
-        return list(self.finals.values())
-
-    def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, job: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(job)
         self.tasks.add(task)
         task.add_done_callback(self._reap)
@@ -85,14 +77,14 @@ class _Run:
         if not task.cancelled() and (error := task.exception()) and not self.over.done():
             self.over.set_exception(error)
 
-    async def _listen(self) -> None:
+    async def listen(self) -> None:
         async with aclosing(self.transport.stream_turns()) as turns:
             async for turn in turns:
                 if pending := self.answers.pop(turn.match_id, None):
                     pending.cancel()
                 if turn.result is None:
                     self.open[turn.match_id] = turn
-                    self._spawn(self._take(turn))
+                    self.spawn(self._take(turn))
                     continue
                 self.open.pop(turn.match_id, None)
                 self.finals[turn.match_id] = turn
@@ -109,7 +101,7 @@ class _Run:
         for _ in range(ATTEMPTS):
             if self.open.get(turn.match_id) is not turn:
                 return
-            self.answers[turn.match_id] = pending = asyncio.create_task(self._think(turn))
+            self.answers[turn.match_id] = pending = asyncio.create_task(self.answer(turn))
             try:
                 action = await pending
             except Exception:
@@ -127,11 +119,7 @@ class _Run:
                 *(where, ATTEMPTS, turn.deadline),
             )
 
-    async def _think(self, turn: Turn[View]) -> Action:
-        async with self.thinking:
-            return await self.answer(turn)
-
-    async def _keep_seeking(self, terms: Seek) -> None:
+    async def keep_seeking(self, terms: Seek) -> None:
         while True:
             await self._until(self._wants_more)
             self.seeking += 1

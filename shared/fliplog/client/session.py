@@ -2,24 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
-from typing import Any, Self, TypeVar
+from contextlib import AbstractAsyncContextManager, aclosing, suppress
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 import msgspec
 
 from fliplog.client.errors import ClientError
-from fliplog.client.transport import (
-    Action,
-    ClockTerms,
-    Retries,
-    TurnTracker,
-    new_key,
-    on_wire,
-    owner_of,
-    seek_terms,
-)
+from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
@@ -49,7 +40,11 @@ class _Turns(JsonStruct, frozen=True):
     turns: list[Turn[View]]
 
 
-class Session:
+class _Events(JsonStruct, frozen=True):
+    events: list[Any]
+
+
+class Session(AbstractAsyncContextManager["Session"]):
     """An agent's connection to a gateway. Every method retries, and raises ClientError.
 
     It retries for `patience` seconds (None: for ever), also after `silence` seconds with no data.
@@ -64,9 +59,6 @@ class Session:
         self._tracker = TurnTracker()
         self._unchecked: set[str] = set()
         self._acting = asyncio.Semaphore(MOST_ACTIONS_AT_ONCE)
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._http.aclose()
@@ -100,13 +92,9 @@ class Session:
         return [self._watch(turn.match_id) for turn in await self.turns()]
 
     async def seek(
-        self,
-        opponent: str | None = None,
-        size: int = 8,
-        clock: ClockTerms = None,
-        mark: str | None = None,
+        self, opponent: str | None = None, size: int = 8, mark: str | None = None
     ) -> SeekReport:
-        terms = seek_terms(opponent, size, clock, mark)
+        terms = seek_terms(opponent, size, None, mark)
         return decode(await self.request("POST", "/v1/seeks", terms), SeekReport)
 
     async def wait_for_seek(self, seek_id: str, wait: float = 0) -> SeekReport:
@@ -151,14 +139,15 @@ class Session:
     async def view(self, match_id: str) -> View:
         return decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
 
+    async def events(self, match_id: str) -> list[Any]:
+        return decode(await self.request("GET", f"/v1/matches/{match_id}/events"), _Events).events
+
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
         """Send an action, which applies once however often it is sent. Rejections are receipts."""
         path, key = _path("matches", match_id) + "/actions", new_key()
         try:
             async with self._acting:
-                response = await self.request(
-                    "POST", path, on_wire(action), key, turnNumber=turn_number
-                )
+                response = await self.request("POST", path, action, key, turnNumber=turn_number)
         except RefusedError as refusal:
             return refusal.receipt or Receipt(
                 key, self.agent_id, match_id, "rejected", refusal.code, str(refusal), None, None

@@ -6,6 +6,7 @@ import random
 import secrets
 import time
 from collections.abc import AsyncGenerator, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 import msgspec
@@ -18,7 +19,7 @@ from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
 from fliplog.protocol.signatures import agent_of
 
-Action = Move | Resign | Mapping[str, Any]
+Action = Move | Resign | dict[str, Any]
 ClockTerms = Clock | Mapping[str, int] | None
 
 ENDINGS_REMEMBERED = 100_000
@@ -28,7 +29,7 @@ LONGEST_PAUSE = 1.0
 log = logging.getLogger("fliplog.client")
 
 
-class Transport(Protocol):
+class Transport(AbstractAsyncContextManager["Transport"], Protocol):
     """One agent's connection. It retries for `patience` seconds, or for ever if that is None."""
 
     agent_id: str
@@ -77,11 +78,6 @@ class TurnTracker:
 
 def new_key() -> str:
     return secrets.token_hex(12)
-
-
-def on_wire(action: Action) -> object:
-    """Make an action encodable: JSON encoders know a dict, but not every mapping."""
-    return dict(action) if isinstance(action, Mapping) else action
 
 
 def owner_of(token: str) -> str:

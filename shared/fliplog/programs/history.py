@@ -8,7 +8,6 @@ import msgspec
 
 from fliplog.domain.events import DiscPlaced, MatchCreated
 from fliplog.domain.match.view import View
-from fliplog.programs.process import ProgramError
 from fliplog.records.record import first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, Square
 
@@ -69,16 +68,3 @@ def from_events(events: Sequence[Any], turn_number: int) -> History:
     history = History.starting(*first_position(created.size, created.start))
     history = history.then(*(Square(disc.row, disc.col) for disc in placed[:turn_number]))
     return replace(history, opening=sum(disc.opening for disc in placed))
-
-
-def check_legal(board: Board, mark: Mark, square: Square) -> Square:
-    """The square, if the rules allow it; else a ProgramError that lists those they do."""
-    if board.flips(mark, square):
-        return square
-    why = "is taken" if board.at(square) else "flips nothing"
-    legal = " ".join(map(str, board.legal_moves(mark)))
-    raise ProgramError(
-        "illegal",
-        f"played {square} (row {square.row}, col {square.col}), which"
-        f" {why if board.contains(square) else 'is off the board'}; {mark} could play {legal}",
-    )

@@ -4,13 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from fliplog.client.runner import play_turns
-from fliplog.client.session import Session, decode
+from fliplog.client.session import Session
 from fliplog.domain.commands import Move, Resign, Seek
-from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
 from fliplog.programs.history import History, from_events
 from fliplog.programs.process import ProgramError
@@ -127,14 +125,6 @@ class Player:
             game.seat.stop()
 
 
-# Leaves the limit on thinking to the semaphore that hosts may share.
-_ALL_TURNS = 1 << 20
-
-
-class _Events(JsonStruct, frozen=True):
-    events: list[Any]
-
-
 async def play_program(
     session: Session,
     entrant: Entrant,
@@ -151,16 +141,5 @@ async def play_program(
         player.finish(final)
         on_result(final)
 
-    with closing(Player(entrant, partial(_events, session), on_incident, thinking)) as player:
-        return await play_turns(
-            session,
-            player.answer,
-            seek=seek,
-            games=games,
-            concurrency=_ALL_TURNS,
-            on_result=finish,
-        )
-
-
-async def _events(session: Session, match_id: str) -> Sequence[Any]:
-    return decode(await session.request("GET", f"/v1/matches/{match_id}/events"), _Events).events
+    with closing(Player(entrant, session.events, on_incident, thinking)) as player:
+        return await play_turns(session, player.answer, seek=seek, games=games, on_result=finish)

@@ -4,14 +4,11 @@ import asyncio
 from dataclasses import dataclass
 
 from fliplog.domain.match.view import View
-from fliplog.programs.gtp import Gtp
-from fliplog.programs.history import History, check_legal
-from fliplog.programs.jsonl import JsonLines
-from fliplog.programs.lab import Lab
-from fliplog.programs.nboard import DEFAULT_DEPTH, NBoard
+from fliplog.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
+from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program, ProgramError
 from fliplog.records.reading.entrants import ProtocolName
-from fliplog.rules import Board, Square
+from fliplog.rules import Board, Mark, Square
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ class Seat:
                 square = await engine.choose(history)
             case _:
                 raise TypeError("jsonl takes a view, and the other protocols a history")
-        return square and check_legal(board, mark, square)
+        return square and _check_legal(board, mark, square)
 
     def _start(self) -> JsonLines | Gtp | NBoard | Lab:
         protocol = self._entrant.protocol
@@ -86,3 +83,16 @@ class Seat:
             case "lab":
                 self._dialogue = Lab(process)
         return self._dialogue
+
+
+def _check_legal(board: Board, mark: Mark, square: Square) -> Square:
+    """The square, if the rules allow it; else a ProgramError that lists those they do."""
+    if board.flips(mark, square):
+        return square
+    why = "is taken" if board.at(square) else "flips nothing"
+    legal = " ".join(map(str, board.legal_moves(mark)))
+    raise ProgramError(
+        "illegal",
+        f"played {square} (row {square.row}, col {square.col}), which"
+        f" {why if board.contains(square) else 'is off the board'}; {mark} could play {legal}",
+    )

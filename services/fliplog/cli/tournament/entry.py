@@ -26,7 +26,7 @@ from fliplog.display.terminal import note, printable
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.programs.nboard import DEFAULT_DEPTH
+from fliplog.programs.dialogues import DEFAULT_DEPTH
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
 from fliplog.records.reading import RecordError

@@ -115,9 +115,9 @@ def square_of(ply: Ply, skip: str = "") -> str:
     return transcript([(ply.row, ply.col)]) if isinstance(ply, DiscPlaced) else skip
 
 
-def one_line(text: str) -> str:
-    """Replace line breaks with spaces, for the formats that cannot write them in a name."""
-    return _LINE_BREAK.sub(" ", text)
+def escaped(text: str, closer: str) -> str:
+    """Escape a value that `closer` ends. No format can write a line break, so it is a space."""
+    return _LINE_BREAK.sub(" ", text).replace("\\", "\\\\").replace(closer, f"\\{closer}")
 
 
 def write_transcript(game: Game) -> str:

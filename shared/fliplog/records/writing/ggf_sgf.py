@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fliplog.domain.events import DiscPlaced, Reason
-from fliplog.records.writing.game import Game, Ply, one_line, square_of
+from fliplog.records.writing.game import Game, Ply, escaped, square_of
 from fliplog.rules import Board, Mark
 from fliplog.rules.bitboard import grid
 from fliplog.rules.notation import diagram
@@ -56,10 +56,7 @@ def _about(game: Game, date: str) -> dict[str, str]:
 
 
 def _properties(values: Mapping[str, str]) -> str:
-    def escaped(text: str) -> str:
-        return one_line(text).replace("\\", "\\\\").replace("]", "\\]")
-
-    return "".join(f"{key}[{escaped(value)}]" for key, value in values.items())
+    return "".join(f"{key}[{escaped(value, ']')}]" for key, value in values.items())
 
 
 def _seconds(ply: Ply) -> str:

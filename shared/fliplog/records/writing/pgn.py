@@ -1,8 +1,9 @@
 """Othello PGN, in which Black's score comes first."""
 
-from fliplog.records.writing.game import Game, one_line, square_of
+from fliplog.records.writing.game import Game, escaped, square_of
 
 _PAIRS_A_LINE = 5
+_QUOTE = '"'
 
 
 def write(game: Game) -> str:
@@ -23,7 +24,7 @@ def write(game: Game) -> str:
         "GameId": details.get("gameId"),
     }
     tags = required | {name: value for name, value in optional.items() if value}
-    head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+    head = "".join(f'[{name} "{escaped(value, _QUOTE)}"]\n' for name, value in tags.items())
     words = [*_numbered(game), result]
     lines = (" ".join(words[n : n + _PAIRS_A_LINE]) for n in range(0, len(words), _PAIRS_A_LINE))
     return head + "\n" + "\n".join(lines) + "\n\n"
@@ -46,7 +47,3 @@ def _result(game: Game) -> str:
 def _date(iso: str) -> str:
     known = iso.split("-") if iso else []
     return ".".join(known + ["????", "??", "??"][len(known) :])
-
-
-def _escaped(text: str) -> str:
-    return one_line(text).replace("\\", "\\\\").replace('"', '\\"')

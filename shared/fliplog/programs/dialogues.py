@@ -1,0 +1,203 @@
+"""How each protocol asks a program for its move: JSON lines, GTP, NBoard and the lab's game."""
+
+import re
+from typing import Annotated
+
+import msgspec
+
+from fliplog.domain.match.view import View
+from fliplog.programs.history import History, Move
+from fliplog.programs.process import Process, ProgramError, printable
+from fliplog.rules import Mark, NotationError, Square, other, parse_square
+from fliplog.rules.notation import diagram
+
+DEFAULT_DEPTH = 8
+
+_JSON_LINE = re.compile(rb"^[ \t\r]*(\S[^\n]*)\n", re.MULTILINE)
+_GTP_REPLY = re.compile(rb"^([=?])([^\n]*)\n", re.MULTILINE)
+_GTP_COLOURS = {"B": "black", "W": "white"}
+_NBOARD_ANSWER = re.compile(rb"^===[ \t]*+([^\s/]*+)[^\n]*\n", re.MULTILINE)
+_GGF_DISCS = str.maketrans("BW.", "*O-")
+_LAB_MOVE_OR_PROMPT = re.compile(
+    rb"Computer places [BW] at ([^\n]{0,2})[^\n]{0,80}\n|Enter move for colou?r [BW]", re.IGNORECASE
+)
+_Index = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
+
+
+class _Move(msgspec.Struct, tag="move"):
+    row: _Index
+    col: _Index
+
+
+class _Resign(msgspec.Struct, tag="resign"):
+    pass
+
+
+_decode = msgspec.json.Decoder(_Move | _Resign).decode
+
+
+class JsonLines:
+    """JSON lines: a view in, an action out. It keeps no state, since each view is complete."""
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+
+    async def choose(self, view: View) -> Square | None:
+        """The program's square, legal or not; None if it resigns."""
+        self._process.tell(msgspec.json.encode(view).decode())
+        line = (await self._process.expect(_JSON_LINE))[1].strip()
+        try:
+            action = _decode(line.removeprefix(b"\xef\xbb\xbf"))
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise ProgramError(
+                "unreadable",
+                f"answered `{printable(line.decode(errors='replace'))}` ({printable(str(error))});"
+                ' an answer is {"type":"move","row":2,"col":3} or {"type":"resign"},'
+                " and all else belongs on standard error",
+            ) from None
+        return Square(action.row, action.col) if isinstance(action, _Move) else None
+
+
+class Gtp:
+    """GTP, in the part that Reversi engines agree on: no ids, no passes, lower-case colours.
+
+    It sends only the moves that the engine lacks, or else starts over.
+    """
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._size = 0
+        self._told: list[Move] = []
+
+    async def choose(self, history: History) -> Square | None:
+        """The engine's square, legal or not; None if it resigns."""
+        if history.is_set_up:
+            raise ProgramError("unsupported", "speaks GTP, which cannot take a set-up position")
+        size, mark, moves = history.board.size, history.to_move, list(history.moves)
+        if size != self._size or moves[: len(self._told)] != self._told:
+            await self._ask(f"boardsize {size}")
+            await self._ask("clear_board")
+            self._size, self._told = size, []
+        for move in moves[len(self._told) :]:
+            await self._ask(f"play {_GTP_COLOURS[move.mark]} {move.square}")
+            self._told.append(move)
+        answer = await self._ask(f"genmove {_GTP_COLOURS[mark]}")
+        if answer.lower() == "resign":
+            return None
+        square = _read_square(answer)
+        self._told.append(Move(mark, square))
+        return square
+
+    async def _ask(self, command: str) -> str:
+        self._process.tell(command)
+        reply = await self._process.expect(_GTP_REPLY)
+        text = reply[2].decode(errors="replace").strip()
+        if reply[1] == b"?":
+            raise ProgramError("unsupported", f"refused `{command}`: {printable(text)}")
+        return text
+
+
+def _read_square(answer: str) -> Square:
+    """Read an engine's move. It is asked only when it has one, so a pass is illegal."""
+    if answer.lower() in ("pa", "pass"):
+        raise ProgramError("illegal", "passed, though it has a legal move")
+    try:
+        return parse_square(answer)
+    except NotationError:
+        what = f"answered `{printable(answer)}`, which is not a square such as d3"
+        raise ProgramError("unreadable", what) from None
+
+
+class NBoard:
+    """NBoard 2. The whole game goes with each question, so an engine is never out of step."""
+
+    def __init__(self, process: Process, depth: int = DEFAULT_DEPTH) -> None:
+        self._process = process
+        self._pings = 0
+        process.tell("nboard 2")
+        process.tell(f"set depth {depth}")
+
+    async def choose(self, history: History) -> Square:
+        """The engine's square, legal or not."""
+        if history.board.size != 8:
+            raise ProgramError("unsupported", "speaks NBoard, which is for size 8 only")
+        self._pings += 1
+        self._process.tell(f"set game {_ggf(history)}")
+        # All that comes before the pong is about an earlier position.
+        self._process.tell(f"ping {self._pings}")
+        await self._process.expect(re.compile(rb"^pong %d\s" % self._pings, re.MULTILINE))
+        self._process.tell("go")
+        answer = await self._process.expect(_NBOARD_ANSWER)
+        return _read_square(answer[1].decode(errors="replace"))
+
+
+def _ggf(history: History) -> str:
+    due, plies = history.first, []
+    for mark, square in history.moves:
+        if mark != due:
+            plies.append(f"{due}[PA]")
+        plies.append(f"{mark}[{str(square).upper()}]")
+        due = other(mark)
+    if history.to_move != due:
+        plies.append(f"{due}[PA]")
+    start = " ".join([*diagram(history.start), history.first]).translate(_GGF_DISCS)
+    heading = "GM[Othello]PC[Fliplog]PB[black]PW[white]RE[?]TI[15:00]TY[8]"
+    return f"(;{heading}BO[8 {start}]{''.join(plies)};)"
+
+
+class Lab:
+    """One text game of the first-year lab, in which we type the part of the human.
+
+    The process is on a terminal: on a pipe, C would hold its output back. We type ahead of the
+    prompts, since not every C library shows one that has no newline.
+    """
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._begun = False
+        self._seen = 0
+        self._typed_ahead = 0
+
+    async def choose(self, history: History) -> Square:
+        """The program's square, legal or not. Mid-game, it must first repeat its own moves."""
+        if history.opening or history.is_set_up:
+            what = "an opening" if history.opening else "a set-up position"
+            raise ProgramError(
+                "unsupported",
+                f"speaks the lab protocol, which cannot take {what}: it always plays from the"
+                " first move. Create the match without one, or link makeMove with"
+                " examples/c/main.c and use the jsonl protocol",
+            )
+        if not self._begun:
+            self._process.tell(str(history.board.size))
+            self._process.tell(history.to_move)
+            self._begun = True
+        for move in history.moves[self._seen :]:
+            await self._catch_up(move, history.to_move)
+        square = await self._its_move()
+        self._seen = len(history.moves) + 1
+        return square
+
+    async def _catch_up(self, move: Move, its_mark: Mark) -> None:
+        if move.mark != its_mark:
+            self._process.tell(_letters(move.square))
+            self._typed_ahead += 1
+        elif (square := await self._its_move()) != move.square:
+            raise ProgramError(
+                "unsupported",
+                f"cannot resume the match: the lab protocol cannot tell it its own moves, and it"
+                f" chose {_letters(square)} where the match has {_letters(move.square)}",
+            )
+
+    async def _its_move(self) -> Square:
+        while (letters := (await self._process.expect(_LAB_MOVE_OR_PROMPT))[1]) is None:
+            self._typed_ahead -= 1
+            if self._typed_ahead < 0:
+                raise ProgramError("illegal", "asked for the opponent's move on its own turn")
+        if len(letters) != 2:
+            raise ProgramError("unreadable", "named no square; ba is row 1, col 0")
+        return Square(letters[0] - ord("a"), letters[1] - ord("a"))
+
+
+def _letters(square: Square) -> str:
+    return "".join(chr(ord("a") + index) for index in square)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fliplog.application.database import Database
 from fliplog.application.recovery import confirm_identity
-from fliplog.application.setup import read_identity, register_house_bots, upgrade_database
+from fliplog.application.setup import register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
@@ -32,6 +32,7 @@ from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError, LockMode
 from fliplog.store.queries import instances
+from fliplog.store.queries.identity import read as read_identity
 from fliplog.store.schema import OldSchemaError
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
     store = connect(url)
     try:
         try:
-            identity = await read_identity(store)
+            identity = await store.read(read_identity)
         except OldSchemaError:
             if not url.lower().startswith("sqlite"):
                 raise

@@ -14,7 +14,7 @@ from fliplog.application import tournaments
 from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import Command, CreateTournament, Move, derived_id
-from fliplog.domain.tournament.options import TOURNAMENT_CLOCK
+from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
 from fliplog.protocol.messages import decode_turn, encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message

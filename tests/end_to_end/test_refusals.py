@@ -6,13 +6,13 @@ import pytest
 from fliplog.application.refusals import SAMPLES_KEPT
 from fliplog.domain.commands import CreateMatch, RevokeAgent
 from fliplog.protocol.signatures import sign
-from fliplog.store.queries import refusals
+from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, until
 from tests.support.servers import require
 
 
 async def refused(arena):
-    counts = await arena.store.read(refusals.counts)
+    counts = await arena.store.read(command_history.refusal_counts)
     return Counter({kind.reason: count for kind, count in counts.items()})
 
 

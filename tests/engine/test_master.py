@@ -129,7 +129,7 @@ def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypa
     errors = [course.train(7, 1, cores, print, kept.append) for cores in (1, 2)]
     assert errors[0] == errors[1]
     assert all(map(np.array_equal, *kept))
-    games = course.selfplay.play(kept[0], (9,), 200, 1, 8, 1.0)
+    games = course.selfplay.play(kept[0], 200, course.HELD_OUT, (9,))
     blank = fitting.Learner(7).weights(spread.UNKNOWN)
     assert course.errors(games, kept[0])[6] < 0.7 * course.errors(games, blank)[6]
 

@@ -17,7 +17,7 @@ from fliplog.projections.rebuild import rebuild
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import projections, refusals
+from fliplog.store.queries import command_history, projections
 from tests.support.arena import SECRET, both_stores, move, on_postgres, until
 from tests.tournaments.holding import create
 
@@ -78,7 +78,7 @@ async def test_a_message_whose_reading_raises_is_refused_alone(arena, monkeypatc
     await intake.handle([Message(match, e.signed, {"signature": e.signature}, now()) for e in sent])
     await intake.refusals.flush()
     assert (await arena.events(match))[-1]["commandId"] == "good"
-    assert await arena.store.read(refusals.counts) == {("queue", "internal", ""): 1}
+    assert await arena.store.read(command_history.refusal_counts) == {("queue", "internal", ""): 1}
 
 
 async def projected_matches(arena):

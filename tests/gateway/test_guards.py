@@ -7,7 +7,7 @@ import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
 from fliplog.gateway import commands, queries
-from fliplog.store.queries import refusals
+from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, on_postgres, until
 from tests.support.over_http import gateway, problem
 
@@ -101,7 +101,9 @@ async def test_untidy_bodies_are_read_and_bad_ones_explained_and_noted(arena):
         assert (problem(illegal), illegal.json()["receipt"]["turnNumber"]) == ((422, "no_flips"), 1)
         assert problem(await http.get("/v1/matches/%00")) == (404, "unknown_match")
         await until(lambda: arena.sql("SELECT 1 FROM refusals WHERE agent_id = 'alice'"))
-    assert (await arena.store.read(refusals.counts))[("gateway", "too_large", "bob")] == 1
+    assert (await arena.store.read(command_history.refusal_counts))[
+        ("gateway", "too_large", "bob")
+    ] == 1
     assert await arena.sql("SELECT DISTINCT match_id FROM refusals") == [(match,)]
 
 

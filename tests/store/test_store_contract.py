@@ -15,7 +15,7 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.store import tables
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.queries import identity, projections, refusals
+from fliplog.store.queries import command_history, identity, projections
 from fliplog.store.rows import (
     Advance,
     AgentRow,
@@ -146,12 +146,12 @@ async def test_an_append_wakes_another_process(arena, database_url):
 
 @both_stores
 async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
-    noted, kind = RefusalRecorder(arena.store), refusals.RefusalKind("queue", "nul")
+    noted, kind = RefusalRecorder(arena.store), command_history.RefusalKind("queue", "nul")
     for _ in range(3):
         for _ in range(250):
             noted.add(kind, 1, b"\0\xff " + arena.tokens["alice"].encode() + b"x" * 9999)
         await noted.flush()
-    assert await arena.store.read(refusals.counts) == {kind: 750}
+    assert await arena.store.read(command_history.refusal_counts) == {kind: 750}
     samples = [sample for (sample,) in await arena.sql("SELECT sample FROM refusals")]
     assert len(samples) == SAMPLES_KEPT
     assert all(len(s) < 300 and arena.tokens["alice"] not in s for s in samples)

@@ -12,7 +12,7 @@ from fliplog.domain.commands import (
     StartGame,
     derived_id,
 )
-from fliplog.domain.tournament.options import TournamentOptions, terms_of
+from fliplog.domain.tournament.create import TournamentOptions, terms_of
 from fliplog.engine.openings import choose_openings
 from tests.support.arena import RESIGN, until
 

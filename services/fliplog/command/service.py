@@ -20,8 +20,8 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
+from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity
-from fliplog.store.queries.refusals import RefusalKind
 
 BATCH = 1000
 

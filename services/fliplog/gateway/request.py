@@ -22,7 +22,7 @@ from fliplog.domain.commands import Action
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
-from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, checked_text
+from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.store.contract import Store
@@ -211,13 +211,13 @@ class ApiRoute(APIRoute):
         if self.body_field:
             body = await request.receive_body(self._required.largest_body)
             if body or self.body_field.field_info.is_required():
-                request.content = _checked_json(body)
+                request.content = _checked_json(body, self._required.largest_body)
 
 
-def _checked_json(body: bytes) -> bytes:
+def _checked_json(body: bytes, largest: int) -> bytes:
     """The body without a byte order mark, if it is one JSON value that is safe to store."""
     try:
-        content = checked_text(body, DEEPEST_NESTING - 1).encode()
+        content = json_text(body, largest, DEEPEST_NESTING - 1).encode()
         msgspec.json.decode(content, type=msgspec.Raw)
     except UnreadableError as error:
         raise ProblemError("malformed", _UNREADABLE[error.reason]) from None

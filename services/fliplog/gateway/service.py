@@ -28,8 +28,8 @@ from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
+from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.instances import Instance
-from fliplog.store.queries.refusals import RefusalKind
 
 _METHODS = frozenset(HTTPMethod.__members__)
 _FAILURES = (

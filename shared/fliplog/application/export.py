@@ -63,7 +63,11 @@ async def export(
         for first in range(0, len(page), MATCHES_A_READ):
             ids = page[first : first + MATCHES_A_READ]
             bodies = await read_bodies(store, dict.fromkeys(ids, 1))
-            yield heading + "".join(_written(form, each, bodies.get(each, [])) for each in ids)
+            if form.write:
+                texts = [form.write(_game(each, bodies.get(each, []))) for each in ids]
+            else:
+                texts = [f"{body}\n" for each in ids for body in bodies.get(each, [])]
+            yield heading + "".join(texts)
             heading = ""
     yield heading
 
@@ -85,12 +89,6 @@ async def _picture(store: Store, chosen: Sequence[str] | MatchFilter, at: int | 
     if at is not None and not 0 <= at <= (last := len(game.placements)):
         raise UsageError(f"The match has {last} moves, so `at` runs from 0 to {last}.")
     return svg.write(game, at)
-
-
-def _written(form: Format, match_id: str, bodies: Sequence[str]) -> str:
-    if form.write:
-        return form.write(_game(match_id, bodies))
-    return "".join(f"{body}\n" for body in bodies)
 
 
 def _game(match_id: str, bodies: Sequence[str]) -> Game:

@@ -1,10 +1,10 @@
 """Recording the messages that got no receipt."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store
-from fliplog.store.queries.refusals import RefusalKind, Sample, record
+from fliplog.store.queries.command_history import RefusalKind, Sample, record_refusals
 
 SAMPLE_BYTES = 256
 SAMPLES_KEPT = 100
@@ -16,22 +16,21 @@ class RefusalRecorder:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._counts: Counter[RefusalKind] = Counter()
-        self._samples: dict[RefusalKind, deque[Sample]] = defaultdict(
-            lambda: deque(maxlen=SAMPLES_KEPT)
-        )
+        self._samples: dict[RefusalKind, deque[Sample]] = {}
 
     def add(
         self, kind: RefusalKind, at: int, sent: bytes | None, match_id: str | None = None
     ) -> None:
         text = without_tokens((sent or b"")[: 2 * SAMPLE_BYTES].decode(errors="backslashreplace"))
         self._counts[kind] += 1
-        self._samples[kind].append(Sample(at, match_id, text[:SAMPLE_BYTES].replace("\0", "\\x00")))
+        samples = self._samples.setdefault(kind, deque(maxlen=SAMPLES_KEPT))
+        samples.append(Sample(at, match_id, text[:SAMPLE_BYTES].replace("\0", "\\x00")))
 
     async def flush(self) -> None:
         counts = self._counts.copy()
         if counts:
             samples = {kind: list(self._samples[kind])[-count:] for kind, count in counts.items()}
-            await self._store.write(record, counts, samples, SAMPLES_KEPT)
+            await self._store.write(record_refusals, counts, samples, SAMPLES_KEPT)
             self._counts -= counts
             for kind in counts.keys() - self._counts.keys():
                 del self._samples[kind]

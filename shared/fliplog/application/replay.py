@@ -12,9 +12,6 @@ from fliplog.ledger.streams import DAMAGE, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import Board, Mark, Square
 from fliplog.store.contract import Store
-from fliplog.store.queries.command_history import Tries, tries
-
-TRIES_SHOWN = 10
 
 
 class Frame(Struct):
@@ -43,10 +40,6 @@ async def replay(store: Store, match_id: str) -> list[Frame]:
         return frames(bodies.get(match_id, []))
     except DAMAGE as error:
         raise UsageError(f"The log of {match_id} is damaged: {error}.") from None
-
-
-async def rejected_tries(store: Store, match_id: str, match: Match) -> Tries:
-    return await store.read(tries, match_id, list(match.players.values()), TRIES_SHOWN)
 
 
 def placements(frames: Sequence[Frame]) -> list[tuple[Board, Mark, Square]]:

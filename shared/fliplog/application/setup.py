@@ -19,13 +19,6 @@ from fliplog.store.queries.identity import Identity
 DEFAULT_PARTITIONS = 8
 
 
-async def read_identity(store: Store) -> Identity:
-    """Read the log's identity. Raises OldSchemaError if it needs `upgrade_database` first."""
-    if log := await store.read(identity.read):
-        return log
-    raise schema.OldSchemaError("The database is not set up. Run: fliplog db upgrade")
-
-
 async def upgrade_database(
     store: Store, secret: Callable[[], str], partitions: int | None = None
 ) -> Identity:
@@ -36,12 +29,8 @@ async def upgrade_database(
 
 
 async def register_house_bots(ledger: Ledger) -> None:
-    await ledger.execute(
-        [
-            trusted("@setup", RegisterAgent(bot, "house"), now(), command_id=f"register:{bot}")
-            for bot in HOUSE_BOTS
-        ]
-    )
+    actions = {f"register:{bot}": RegisterAgent(bot, "house") for bot in HOUSE_BOTS}
+    await ledger.execute([trusted("@setup", a, now(), command_id=c) for c, a in actions.items()])
 
 
 def _upgrade(connection: Connection, secret: Callable[[], str], partitions: int | None) -> Identity:

@@ -13,8 +13,8 @@ from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, projections, refusals, tournaments
-from fliplog.store.queries.command_history import latest_codes
+from fliplog.store.queries import instances, projections, tournaments
+from fliplog.store.queries.command_history import latest_codes, refusal_counts
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
 from fliplog.store.queries.turns import count_open
@@ -142,7 +142,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
     open_turns, oldest = count_open(connection)
     codes = Counter(code or "accepted" for code in latest_codes(connection, LATEST_COMMANDS))
     refused: Counter[tuple[str, str]] = Counter()
-    for kind, count in refusals.counts(connection).items():
+    for kind, count in refusal_counts(connection).items():
         refused[kind.source, kind.reason] += count
     return _Vitals(
         silences(connection, at),
@@ -178,11 +178,10 @@ def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
 
 
 def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
-    down = [service.name for service in services if service.state == "down"]
     if not on_kafka and all(service.state in ("down", "unused") for service in services):
         yield Problem("server_down", "No server is running on this database", "Run: fliplog serve")
         return
-    for name in down:
+    for name in (service.name for service in services if service.state == "down"):
         start = f"Run: fliplog run {name}. If it is running, ask" if on_kafka else "Ask"
         yield Problem(
             f"{name}_down",

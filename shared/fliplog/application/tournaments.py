@@ -7,18 +7,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
-from fliplog.domain.commands import (
-    AbortMatch,
-    CancelTournament,
-    CreateTournament,
-    RegisterAgent,
-    derived_id,
-)
 from fliplog.domain.events import GameVoided, TournamentCreated
 from fliplog.domain.tournament import state as tournament
-from fliplog.domain.tournament.create import terms_fault
-from fliplog.domain.tournament.options import TournamentOptions, terms_of
+from fliplog.domain.tournament.create import TournamentOptions, terms_fault, terms_of
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
@@ -72,7 +65,7 @@ async def cancel(
     ledger: Ledger, actor: str, tournament_id: str, command_id: str | None = None
 ) -> Receipt:
     """Cancel a tournament. Its results so far stand, and its matches in play are aborted."""
-    receipt = await ledger.submit(actor, CancelTournament(tournament_id), None, command_id)
+    receipt = await ledger.submit(actor, commands.CancelTournament(tournament_id), None, command_id)
     if state := await find(ledger, tournament_id):
         await abort(ledger, actor, state.live.values())
     return receipt
@@ -83,7 +76,7 @@ async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
     for match_id in list(match_ids):
         with suppress(UnavailableError, RejectedError):
             if not (await ledger.streams.latest(match_id)).ended:
-                await ledger.submit(actor, AbortMatch(), match_id)
+                await ledger.submit(actor, commands.AbortMatch(), match_id)
 
 
 class TournamentDraft(NamedTuple):
@@ -104,7 +97,7 @@ def draft_tournament(
     """
     from fliplog.engine.openings import choose_openings  # Slow to load, and seldom needed.
 
-    tournament_id = derived_id(actor, command_id)
+    tournament_id = commands.derived_id(actor, command_id)
     pick = partial(choose_openings, options.size, seed=tournament_id)
     terms = terms_of(options, os.cpu_count() or 1, pick, hosted)
     if not all(name.isprintable() for name in terms.entrants):
@@ -126,9 +119,9 @@ async def register_entrants(
         elif (agent is None or agent.revoked) and (why := unknown_agent(name, agent).rejection):
             raise UsageError(why.message)
     for name in new:
-        await ledger.submit(draft.actor, RegisterAgent(name))
+        await ledger.submit(draft.actor, commands.RegisterAgent(name))
 
 
 async def create_tournament(ledger: Ledger, draft: TournamentDraft) -> None:
     """Add the tournament to the log. Raises RejectedError, as for an unknown entrant."""
-    await ledger.submit(draft.actor, CreateTournament(draft.terms), None, draft.command_id)
+    await ledger.submit(draft.actor, commands.CreateTournament(draft.terms), None, draft.command_id)

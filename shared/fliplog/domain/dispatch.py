@@ -86,9 +86,9 @@ class Handler(Generic[_Action]):
     decide: Callable[[_Action, Context], Decision]
     players_may: Callable[[_Action, Context], bool] = lambda action, context: False
     """Whether a sender who is no operator may send it."""
-    reads: Callable[[_Action], Iterable[str]] | None = None
+    reads: Callable[[_Action], Iterable[str]] = lambda action: ()
     """The other streams that `decide` looks at or adds to. The sender's own is always read."""
-    creates: Callable[[_Action, Command], Iterable[str]] | None = None
+    creates: Callable[[_Action, Command], Iterable[str]] = lambda action, command: ()
     """The streams that it may begin. If one exists already, the command is rejected."""
     opens: bool = False
     """Whether it counts toward the sender's limit on open matches and seeks."""
@@ -102,7 +102,7 @@ def decide(context: Context) -> Decision:
     handler = HANDLERS[type(action)]
     if not (handler.players_may(action, context) or _is_operator(context)):
         return _FORBIDDEN
-    if handler.creates and any(map(context.states.get, handler.creates(action, command))):
+    if any(map(context.states.get, handler.creates(action, command))):
         return ID_REUSED
     if handler.opens and context.at_limit and not _is_operator(context):
         return _TOO_MANY
@@ -128,12 +128,8 @@ def streams_read(command: Command) -> list[str]:
     """Every stream whose state `decide` may look at, or to which it may add."""
     action = command.action
     handler = HANDLERS[type(action)]
-    streams = [handler.subject(action, command), agent_stream(command.agent_id)]
-    if handler.reads:
-        streams += handler.reads(action)
-    if handler.creates:
-        streams += handler.creates(action, command)
-    return streams
+    always = handler.subject(action, command), agent_stream(command.agent_id)
+    return [*always, *handler.reads(action), *handler.creates(action, command)]
 
 
 def new_id(command: Command) -> str:
@@ -171,10 +167,8 @@ def _challenges_house_bot(action: commands.CreateMatch, context: Context) -> boo
 
 
 def _act_in_match(action: commands.MatchAction, context: Context) -> Decision:
-    found = context.states.get(context.command.match_id or "")
-    if not isinstance(found, Match):
-        return _UNKNOWN_MATCH
-    return decide_action(found, context.command, context.timing)
+    found = context.find(context.command.match_id or "", Match)
+    return decide_action(found, context.command, context.timing) if found else _UNKNOWN_MATCH
 
 
 def _create_match(action: commands.CreateMatch, context: Context) -> Decision:

@@ -57,13 +57,9 @@ def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: 
         return unknown_agent(seek.opponent, opponent)
     if opponent and opponent.agent_id == agent_id:
         return refuse("malformed", "You cannot play yourself; name another opponent, or none.")
-    named, expires_at = (
-        opponent.agent_id if opponent else None,
-        instants.to_text(now + SEEK_LIFETIME_MS),
-    )
-    posted = SeekPosted(
-        agent_id, named, seek.size, seek.clock or DEFAULT_CLOCK, seek.mark, expires_at
-    )
+    named, clock = opponent.agent_id if opponent else None, seek.clock or DEFAULT_CLOCK
+    expires_at = instants.to_text(now + SEEK_LIFETIME_MS)
+    posted = SeekPosted(agent_id, named, seek.size, clock, seek.mark, expires_at)
     if opponent is None or opponent.role != "house":
         return accept(posted)
     created = _match(posted, replace(posted, agent_id=opponent.agent_id, mark=None))

@@ -81,9 +81,10 @@ class LogFollower:
                 log.error("stream left out", streamId=stream_id, cause=f"damaged: {stream.damage}")
             elif isinstance(state, Match):
                 matches.append(row := match_row(stream_id, partition, stream, state))
+                turn_before = was.state.turn_number if isinstance(was.state, Match) else None
                 if state.to_move is None and not was.ended:
                     part.endings[stream_id] = state
-                elif state.to_move and _turn_number(was) != state.turn_number:
+                elif state.to_move and turn_before != state.turn_number:
                     view = row.black_view if state.to_move == "B" else row.white_view
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
             elif (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
@@ -135,10 +136,6 @@ async def catch_up(store: Store) -> None:
         with suppress(OvertakenError):
             while (await follower.step(published)).more:
                 pass
-
-
-def _turn_number(stream: Stream) -> int | None:
-    return stream.state.turn_number if isinstance(stream.state, Match) else None
 
 
 def _whole_commands(events: Sequence[LoggedEvent]) -> Step:

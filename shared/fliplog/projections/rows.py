@@ -54,9 +54,8 @@ def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:
     """The rows of a stream that is no match."""
     state = stream.state
     if isinstance(state, Agent):
-        return [
-            AgentRow(state.agent_id, state.role, state.revoked, instants.from_text(stream.began))
-        ]
+        began = instants.from_text(stream.began)
+        return [AgentRow(state.agent_id, state.role, state.revoked, began)]
     if isinstance(state, SeekState):
         return [SeekRow(stream_id.removeprefix("seek:"), state.terms.agent_id, state.status)]
     if isinstance(state, Tournament):

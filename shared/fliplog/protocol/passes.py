@@ -26,8 +26,6 @@ def lasts_until(text: str) -> int:
 
 def holds(key: str, purpose: Purpose, text: str, now: int) -> bool:
     """Whether a pass is genuine and has not expired."""
-    genuine = issue(key, purpose, claimed(text), lasts_until(text))
-    return (
-        hmac.compare_digest(genuine.encode(), text.encode(errors="replace"))
-        and lasts_until(text) > now
-    )
+    until = lasts_until(text)
+    genuine = issue(key, purpose, claimed(text), until)
+    return hmac.compare_digest(genuine.encode(), text.encode(errors="replace")) and until > now

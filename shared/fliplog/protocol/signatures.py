@@ -37,9 +37,12 @@ def verify(token: str, purpose: Purpose, value: bytes, signature: str) -> bool:
     return signature.isascii() and hmac.compare_digest(sign(token, purpose, value), signature)
 
 
+@lru_cache(maxsize=32_768)
 def token_of(secret: str, agent: Agent) -> str:
     """An agent's current token. It spells out the id, so that it is all that a client needs."""
-    return _token(secret, agent.agent_id, agent.salt)
+    claim = f"fliplog.token\n{agent.agent_id}\n{agent.salt}"
+    mac = hmac.new(secret.encode(), claim.encode(), hashlib.sha256)
+    return f"flp.{agent.agent_id}.{mac.hexdigest()[:40]}"
 
 
 def agent_of(token: str) -> str | None:
@@ -56,12 +59,6 @@ def without_tokens(text: str) -> str:
 def fingerprint(secret: str) -> str:
     """A hash by which the database recognises the server's secret."""
     return hmac.new(secret.encode(), b"fliplog.fingerprint", hashlib.sha256).hexdigest()
-
-
-@lru_cache(maxsize=32_768)
-def _token(secret: str, agent_id: str, salt: str) -> str:
-    mac = hmac.new(secret.encode(), f"fliplog.token\n{agent_id}\n{salt}".encode(), hashlib.sha256)
-    return f"flp.{agent_id}.{mac.hexdigest()[:40]}"
 
 
 @lru_cache(maxsize=32_768)

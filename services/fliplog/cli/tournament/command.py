@@ -23,8 +23,7 @@ from fliplog.cli.tournament.tables import print_leaderboard, print_list, print_t
 from fliplog.display.terminal import note, print_json
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.events import Format, SequentialTest
-from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES
-from fliplog.domain.tournament.options import TournamentOptions
+from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up

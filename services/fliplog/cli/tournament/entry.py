@@ -24,7 +24,7 @@ from fliplog.cli.tournament.hints import mention_if_waiting, resume_command
 from fliplog.cli.tournament.tables import live_progress, plan, print_tournament
 from fliplog.display.terminal import note, printable
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.domain.tournament.options import MOST_COMPARED, TournamentOptions
+from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.dialogues import DEFAULT_DEPTH
 from fliplog.programs.process import Program

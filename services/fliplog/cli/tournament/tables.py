@@ -11,7 +11,7 @@ from rich.text import Text
 from fliplog.cli.options import Style
 from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
 from fliplog.domain.events import TournamentCreated
-from fliplog.domain.tournament.options import longest_ms
+from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence

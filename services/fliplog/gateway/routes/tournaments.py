@@ -8,7 +8,7 @@ from msgspec import Raw, convert
 
 from fliplog.application import tournaments
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.tournament.options import TournamentOptions
+from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.gateway.problems import usage_errors_as_malformed
 from fliplog.gateway.request import (
     BoardSize,

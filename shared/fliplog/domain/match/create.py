@@ -1,6 +1,6 @@
 """Creating a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
 
-from collections.abc import Iterable
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -86,16 +86,8 @@ def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, 
     except NotationError as error:
         return f"{error}."
     match = begin(replace(created, max_illegal_moves=None))
-    events: list[Event] = []
-
-    def apply(happened: Iterable[Event]) -> None:
-        nonlocal match
-        for event in happened:
-            assert isinstance(event, MatchEvent)
-            match = evolve(match, event)
-            events.append(event)
-
-    apply(consequences(match, match.board, match.to_move or "B"))
+    happened = list(consequences(match, match.board, match.to_move or "B"))
+    match, events = reduce(evolve, happened, match), list[Event](happened)
     for number, square in enumerate(squares, 1):
         if match.to_move is None:
             return f"move {number}, {square}, comes after the end of the game."
@@ -103,5 +95,7 @@ def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, 
         if step.rejection:
             mover = COLOURS[match.to_move]
             return f"move {number}, {square}, is illegal for {mover}: {step.rejection.message}"
-        apply(step.events)
+        happened = [event for event in step.events if isinstance(event, MatchEvent)]
+        match = reduce(evolve, happened, match)
+        events += happened
     return match, events

@@ -2,19 +2,9 @@
 
 from msgspec.structs import replace
 
-from fliplog.domain import instants
+from fliplog.domain import events, instants
 from fliplog.domain.commands import AbortMatch, AnnulMatch, Command, Move, Resign, TimeOut
 from fliplog.domain.decision import Code, Decision, accept, refuse
-from fliplog.domain.events import (
-    DiscPlaced,
-    MatchAnnulled,
-    MatchEnded,
-    MatchEvent,
-    MoveRejected,
-    PlayerResigned,
-    Reason,
-    TurnSkipped,
-)
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
 from fliplog.rules import Board, Mark, Square, other
@@ -38,7 +28,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
             return refuse("not_your_turn", "It is your opponent's turn; wait for yours.")
         return _move(match, match.to_move, action, timing)
     if isinstance(action, Resign) and mark:
-        return accept(PlayerResigned(mark), ending(match, "resignation", other(mark)))
+        return accept(events.PlayerResigned(mark), ending(match, "resignation", other(mark)))
     if isinstance(action, AbortMatch):
         return accept(ending(match, "aborted", None))
     assert isinstance(action, TimeOut), "every action in a match has a branch here"
@@ -54,41 +44,38 @@ def place_disc(
     flipped = match.board.flips(mark, square)
     if not flipped:
         return _illegal_move(match, mark, Square(*square))
-    placed = DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening)
+    placed = events.DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening)
     board = match.board.with_discs(mark, (square, *flipped))
     return accept(placed, *consequences(match, board, other(mark)))
 
 
-def consequences(match: Match, board: Board, due: Mark) -> tuple[MatchEvent, ...]:
+def consequences(match: Match, board: Board, due: Mark) -> tuple[events.MatchEvent, ...]:
     """The events that follow a position: none if `due` can move, else a skip or the end."""
     if board.can_move(due):
         return ()
     if board.can_move(other(due)):
-        return (TurnSkipped(due),)
+        return (events.TurnSkipped(due),)
     lead = board.count("B") - board.count("W")
     winner: Mark | None = "B" if lead > 0 else "W" if lead < 0 else None
     return (ending(replace(match, board=board), "completed", winner),)
 
 
-def ending(match: Match, reason: Reason, winner: Mark | None) -> MatchEnded:
+def ending(match: Match, reason: events.Reason, winner: Mark | None) -> events.MatchEnded:
     """The event that ends a match as it stands."""
     agent_id = match.setup.seats[winner].agent_id if winner else None
-    return MatchEnded(agent_id, winner, reason, match.piece_counts)
+    return events.MatchEnded(agent_id, winner, reason, match.piece_counts)
 
 
 def _move(match: Match, mark: Mark, move: Move, timing: Timing | None) -> Decision:
     charged_ms = timing.charged_ms if timing else 0
     if timing and charged_ms > timing.allowance_ms:
         over = charged_ms - timing.allowance_ms
-        return refuse(
-            "match_over",
-            f"Your move entered {over} ms after your time ran out.",
-            _time_out(match, mark, timing),
-        )
+        message = f"Your move entered {over} ms after your time ran out."
+        return refuse("match_over", message, _time_out(match, mark, timing))
     return place_disc(match, mark, (move.row, move.col), charged_ms)
 
 
-def _time_out(match: Match, mark: Mark, timing: Timing) -> MatchEnded:
+def _time_out(match: Match, mark: Mark, timing: Timing) -> events.MatchEnded:
     return replace(
         ending(match, "timeout", other(mark)),
         offered_at=instants.to_text(timing.offered_at),
@@ -110,14 +97,11 @@ def _illegal_move(match: Match, mark: Mark, square: Square) -> Decision:
     message = f"{fault}. Legal moves: {legal}."
     if limit is None:
         return refuse(code, message)
+    rejected = events.MoveRejected(mark, code)
     if match.illegal_moves.count(mark) + 1 < limit:
-        return refuse(code, message, MoveRejected(mark, code))
-    return refuse(
-        code,
-        f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match.",
-        MoveRejected(mark, code),
-        ending(match, "forfeit", other(mark)),
-    )
+        return refuse(code, message, rejected)
+    message = f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match."
+    return refuse(code, message, rejected, ending(match, "forfeit", other(mark)))
 
 
 def _annul(match: Match, reason: str) -> Decision:
@@ -129,4 +113,4 @@ def _annul(match: Match, reason: str) -> Decision:
         return refuse("match_in_play", "The match has no result to annul; abort it instead.")
     if match.annulled:
         return refuse("match_over", "The match is annulled already.")
-    return accept(MatchAnnulled(reason))
+    return accept(events.MatchAnnulled(reason))

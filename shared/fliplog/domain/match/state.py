@@ -3,17 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain.events import (
-    DiscPlaced,
-    MatchAnnulled,
-    MatchCreated,
-    MatchEnded,
-    MatchEvent,
-    MoveRejected,
-    PlayerResigned,
-    Seat,
-    TurnSkipped,
-)
+from fliplog.domain import events
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Board, Mark, other
 from fliplog.rules.squares import MARKS
@@ -34,13 +24,13 @@ class Result(JsonStruct, frozen=True):
 class Match(Struct, frozen=True, gc=False):
     """A match's state. `recent` are the last mover's discs in a row: several after a skip."""
 
-    setup: MatchCreated
+    setup: events.MatchCreated
     players: dict[Mark, str]
     board: Board
     to_move: Mark | None
     banks_ms: dict[Mark, int]
     turn_number: int = 0
-    recent: tuple[DiscPlaced, ...] = ()
+    recent: tuple[events.DiscPlaced, ...] = ()
     illegal_moves: tuple[Mark, ...] = ()
     result: Result | None = None
     annulled: bool = False
@@ -59,7 +49,7 @@ class Match(Struct, frozen=True, gc=False):
         return clock.allowance(self.banks_ms[self.to_move]) if clock and self.to_move else 0
 
 
-def begin(created: MatchCreated) -> Match:
+def begin(created: events.MatchCreated) -> Match:
     """The state of a match that has just been created."""
     start = created.start
     bank = created.clock.initial_ms if created.clock else None
@@ -72,26 +62,26 @@ def begin(created: MatchCreated) -> Match:
     )
 
 
-def evolve(match: Match, event: MatchEvent) -> Match:
+def evolve(match: Match, event: events.MatchEvent) -> Match:
     """Apply an event to a match. It trusts the event: judging is the work of `decide_action`."""
     match event:
-        case DiscPlaced():
+        case events.DiscPlaced():
             return _place(match, event)
-        case TurnSkipped():
+        case events.TurnSkipped():
             return replace(match, to_move=other(event.mark))
-        case PlayerResigned():
+        case events.PlayerResigned():
             return replace(match, turn_number=match.turn_number + 1)
-        case MoveRejected():
+        case events.MoveRejected():
             return replace(match, illegal_moves=(*match.illegal_moves, event.mark))
-        case MatchEnded():
+        case events.MatchEnded():
             result = Result(event.winner, event.winner_mark, event.reason, event.piece_counts)
             return replace(match, to_move=None, result=result)
-        case MatchAnnulled():
+        case events.MatchAnnulled():
             return replace(match, annulled=True)
     raise ValueError(f"{type(event).__name__} cannot happen in a match that has begun")
 
 
-def _place(match: Match, placed: DiscPlaced) -> Match:
+def _place(match: Match, placed: events.DiscPlaced) -> Match:
     mark, clock, banks = placed.mark, match.setup.clock, match.banks_ms
     if clock and clock.initial_ms and not placed.opening:
         banks = {**banks, mark: banks[mark] - placed.charged_ms + clock.increment_ms}
@@ -104,6 +94,6 @@ def _place(match: Match, placed: DiscPlaced) -> Match:
     )
 
 
-def _player(seat: Seat) -> str:
+def _player(seat: events.Seat) -> str:
     """A seat's agent id, or else its name with a prefix that no agent id can have."""
     return seat.agent_id or f"imported:{seat.name}"

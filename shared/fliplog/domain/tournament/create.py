@@ -1,21 +1,76 @@
-"""Creating a tournament: who may enter, and on what terms."""
+"""Creating a tournament: an operator's options, the terms that they make, and who may enter."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from fliplog.domain.agent import Agent, unknown_agent
+from fliplog.domain.clock import Clock
 from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import TournamentCreated
+from fliplog.domain.events import Format, SequentialTest, TournamentCreated
+from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import opening_fault
 from fliplog.domain.tournament.schedule import count_games
-from fliplog.rules import SIZES
+from fliplog.rules import SIZES, parse_transcript
 
 MOST_ENTRANTS, MOST_GAMES, MOST_AT_ONCE = 1000, 100_000, 1000
 LONGEST_NAME = 100
 LONGEST_OPENINGS = 100_000
 """Characters in all."""
+TOURNAMENT_CLOCK = Clock(per_move_ms=1000)
+MOST_COMPARED = 2000
+
+
+class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
+    """What an operator asks for. The arena picks `openings` if None; an empty list means none."""
+
+    entrants: tuple[str, ...]
+    format: Format = "roundRobin"
+    games: int | None = None
+    qualify: bool = False
+    size: int = 8
+    clock: Clock | None = None
+    openings: tuple[str, ...] | None = None
+    concurrency: int | None = None
+    name: str = ""
+    test: SequentialTest | None = None
+
+
+def terms_of(
+    options: TournamentOptions,
+    cores: int,
+    pick: Callable[[int], Sequence[str]],
+    hosted: Sequence[str] = (),
+) -> TournamentCreated:
+    """Fill in the defaults. `pick` gives up to so many openings; `terms_fault` checks the rest."""
+    comparing, openings = options.format == "compare", options.openings
+    usual = MOST_COMPARED if comparing else 2
+    if openings is None and options.size in SIZES:
+        openings = tuple(pick(max(1, (options.games or usual) // 2)))
+    games = (2 * len(openings or ()) or usual) if options.games is None else options.games
+    return TournamentCreated(
+        name=options.name,
+        format=options.format,
+        entrants=options.entrants,
+        games=games,
+        size=options.size,
+        clock=options.clock or TOURNAMENT_CLOCK,
+        openings=(openings or ())[: games // 2],
+        qualify=options.qualify,
+        concurrency=cores if options.concurrency is None else options.concurrency,
+        hosted=tuple(hosted),
+        test=options.test or (SequentialTest() if comparing else None),
+    )
+
+
+def longest_ms(terms: TournamentCreated) -> int:
+    """How long a tournament lasts if every move takes all its time and every board is busy."""
+    clock, shortest = terms.clock, min(map(len, map(parse_transcript, terms.openings)), default=0)
+    moves = terms.size**2 - 4 - shortest
+    limits = [moves * clock.per_move_ms] if clock.per_move_ms else []
+    limits += [2 * clock.initial_ms + moves * clock.increment_ms] if clock.initial_ms else []
+    return -(-count_games(terms) // terms.concurrency) * min(limits)
 
 
 def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) -> Decision:

@@ -68,7 +68,8 @@ class Schedule:
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps = terms.entrants, terms.games // 2
         trials = [(each, bot) for bot in QUALIFYING_BOTS for each in entrants if each != bot]
-        ring = _rounds(entrants) if terms.format == "roundRobin" else _challenges(entrants)
+        challenges = ((entrants[0], other) for other in entrants[1:])
+        ring = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials if terms.qualify else [], laps, 1)
         self.ring = Stage(list(ring), laps, self.qualifying.games.stop)
         self.total = self.ring.games.stop - 1
@@ -103,7 +104,3 @@ def _rounds(entrants: Sequence[str]) -> Iterator[Pair]:
             if one and other:
                 yield one, other
         circle.insert(1, circle.pop())
-
-
-def _challenges(entrants: Sequence[str]) -> Iterator[Pair]:
-    return ((entrants[0], other) for other in entrants[1:])

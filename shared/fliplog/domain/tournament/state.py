@@ -6,15 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain.events import (
-    GameEnded,
-    GameStarted,
-    GameVoided,
-    TournamentCreated,
-    TournamentEnded,
-    TournamentEvent,
-    Verdict,
-)
+from fliplog.domain import events
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule
 from fliplog.rules import Mark
@@ -30,31 +22,31 @@ _PAGE = 256
 class ResultSheet(Struct, frozen=True):
     """The results by game number, in pages so that writing one copies little."""
 
-    pages: tuple[tuple[GameEnded | None, ...], ...]
+    pages: tuple[tuple[events.GameEnded | None, ...], ...]
 
-    def at(self, game: int) -> GameEnded | None:
+    def at(self, game: int) -> events.GameEnded | None:
         page, line = divmod(game, _PAGE)
         return self.pages[page][line] if 0 <= page < len(self.pages) else None
 
-    def writing(self, game: int, result: GameEnded | None) -> "ResultSheet":
+    def writing(self, game: int, result: events.GameEnded | None) -> "ResultSheet":
         (page, line), pages = divmod(game, _PAGE), list(self.pages)
         pages[page] = (*pages[page][:line], result, *pages[page][line + 1 :])
         return ResultSheet(tuple(pages))
 
-    def results(self) -> Iterator[GameEnded]:
+    def results(self) -> Iterator[events.GameEnded]:
         return (result for page in self.pages for result in page if result)
 
 
 class Tournament(Struct, frozen=True):
     """A tournament's state. `unplayed` is the set of games neither `live` nor on the `sheet`."""
 
-    terms: TournamentCreated
+    terms: events.TournamentCreated
     schedule: Schedule
     unplayed: int
     sheet: ResultSheet
     live: dict[int, str]
     no_shows: dict[str, int]
-    ended: TournamentEnded | None = None
+    ended: events.TournamentEnded | None = None
 
     @property
     def status(self) -> TournamentStatus:
@@ -92,7 +84,7 @@ class Tournament(Struct, frozen=True):
                 tally[round(2 * (points(one, first) + points(other, first)))] += 1
         return tally
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> events.Verdict | None:
         if not (test := self.terms.test):
             return None
         tally = self.pair_tally()
@@ -102,7 +94,7 @@ class Tournament(Struct, frozen=True):
             return "noContest"
         return sequential_test.verdict(tally, test)
 
-    def _pairs(self) -> Iterator[tuple[GameEnded, GameEnded]]:
+    def _pairs(self) -> Iterator[tuple[events.GameEnded, events.GameEnded]]:
         """Each opening's two results, up to the first gap so that quick games count no sooner."""
         for game in self.schedule.ring.games[::2]:
             one, other = self.sheet.at(game), self.sheet.at(game + 1)
@@ -115,46 +107,46 @@ def tournament_stream(tournament_id: str) -> str:
     return f"tournament:{tournament_id}"
 
 
-def points(result: GameEnded, player: str) -> float:
+def points(result: events.GameEnded, player: str) -> float:
     """A player's points from one game. Where both forfeit, neither scores."""
     if result.winner_mark is None:
         return 0.5 if result.reason == "completed" else 0.0
     return float(player == (result.black if result.winner_mark == "B" else result.white))
 
 
-def contested(result: GameEnded) -> bool:
+def contested(result: events.GameEnded) -> bool:
     """Whether both players moved. Any other game is a walkover."""
     return result.match_id is not None and not result.idle
 
 
-def seats(result: GameEnded) -> dict[Mark, str]:
+def seats(result: events.GameEnded) -> dict[Mark, str]:
     return {"B": result.black, "W": result.white}
 
 
-def begin(terms: TournamentCreated) -> Tournament:
+def begin(terms: events.TournamentCreated) -> Tournament:
     schedule = Schedule(terms)
     blank = ResultSheet(((None,) * _PAGE,) * (schedule.total // _PAGE + 1))
     return Tournament(terms, schedule, (1 << schedule.total + 1) - 2, blank, {}, {})
 
 
-def evolve(state: Tournament, event: TournamentEvent) -> Tournament:
+def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
     match event:
-        case GameStarted(game):
+        case events.GameStarted(game):
             live = {**state.live, game: event.match_id}
             return replace(state, unplayed=state.unplayed & ~(1 << game), live=live)
-        case GameEnded(game):
+        case events.GameEnded(game):
             return _with_result(state, game, event, state.unplayed & ~(1 << game))
-        case GameVoided(game):
+        case events.GameVoided(game):
             # A tournament that was played out has a game to play again.
             ended = state.ended if state.status == "cancelled" else None
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
-        case TournamentEnded():
+        case events.TournamentEnded():
             return replace(state, ended=event)
     raise ValueError("a tournament is created only once")
 
 
 def _with_result(
-    state: Tournament, game: int, result: GameEnded | None, unplayed: int
+    state: Tournament, game: int, result: events.GameEnded | None, unplayed: int
 ) -> Tournament:
     no_shows = state.no_shows.copy()
     for mark, player in zip(MARKS, state.schedule.fixture(game), strict=False):

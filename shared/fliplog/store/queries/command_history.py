@@ -1,19 +1,24 @@
 """The command history: receipts, and samples of the messages that got none."""
 
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, select, tuple_
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.store.tables import receipts, refusals
+from fliplog.store.upsert import insert_new
+
+_REFUSALS_LOCK = 0x726566757365
 
 Status = Literal["accepted", "rejected"]
 PageCursor = tuple[Any, ...]
 """The `place` of a page's last row."""
 CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
+_Query = Select[*tuple[Any, ...]]
 
 
 class HistoryFilter(Struct, frozen=True):
@@ -68,6 +73,22 @@ class Refusal(JsonStruct, frozen=True):
         return at, self.source, self.code, self.agent_id or "", self.number
 
 
+class RefusalKind(NamedTuple):
+    """What refusals are counted by. Only an authenticated sender is named, which bounds them."""
+
+    source: str
+    reason: str
+    agent_id: str = ""
+
+
+class Sample(NamedTuple):
+    """The beginning of one refused message."""
+
+    refused_at: int
+    match_id: str | None
+    sample: str
+
+
 def commands(
     connection: Connection, wanted: HistoryFilter, limit: int, after: PageCursor | None = None
 ) -> list[SentCommand]:
@@ -75,9 +96,8 @@ def commands(
     r = receipts.c
     query = select(receipts).where(*_conditions(wanted, r.entered_at, r.code, r))
     if wanted.status:
-        query = query.where(
-            r.code.is_(None) if wanted.status == "accepted" else r.code.is_not(None)
-        )
+        accepted = r.code.is_(None)
+        query = query.where(accepted if wanted.status == "accepted" else ~accepted)
     if wanted.turn_number is not None:
         query = query.where(r.turn_number == wanted.turn_number)
     page = _page(query, (r.entered_at, r.agent_id, r.command_id), limit, after)
@@ -122,6 +142,31 @@ def refused(
     ]
 
 
+def refusal_counts(connection: Connection) -> dict[RefusalKind, int]:
+    kind = (refusals.c.source, refusals.c.reason, refusals.c.agent_id)
+    query = select(*kind, func.max(refusals.c.number)).group_by(*kind)
+    return {RefusalKind(*row[:3]): row[3] for row in connection.execute(query)}
+
+
+def record_refusals(
+    connection: Connection,
+    added: Mapping[RefusalKind, int],
+    samples: Mapping[RefusalKind, Sequence[Sample]],
+    kept: int,
+) -> None:
+    """Add samples, and keep each kind's latest. Its highest sample number is its total count."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_REFUSALS_LOCK)))
+    for kind, count in added.items():
+        of_kind = [refusals.c[name] == value for name, value in kind._asdict().items()]
+        before = connection.scalar(select(func.max(refusals.c.number)).where(*of_kind))
+        total = (before or 0) + count
+        numbered = enumerate(samples[kind], total - len(samples[kind]) + 1)
+        insert_new(connection, refusals, [(*kind, number, *sample) for number, sample in numbered])
+        too_old = refusals.c.number <= total - kept
+        connection.execute(delete(refusals).where(*of_kind, too_old))
+
+
 def tries(connection: Connection, match_id: str, players: list[str], most: int) -> Tries:
     """The players' rejected commands in a match, at most `most` for each turn."""
     r = receipts.c
@@ -159,11 +204,8 @@ def _conditions(
 
 
 def _page(
-    query: Select[*tuple[Any, ...]],
-    order: tuple[ColumnElement[Any], ...],
-    limit: int,
-    after: PageCursor | None,
-) -> Select[*tuple[Any, ...]]:
+    query: _Query, order: tuple[ColumnElement[Any], ...], limit: int, after: PageCursor | None
+) -> _Query:
     if after:
         query = query.where(order[0] >= after[0], tuple_(*order) > after)
     return query.order_by(*order).limit(limit)

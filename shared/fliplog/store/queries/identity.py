@@ -18,10 +18,12 @@ class Identity(NamedTuple):
     epoch: str
 
 
-def read(connection: Connection) -> Identity | None:
-    """Check that the schema is this release's, and then `find` the identity."""
+def read(connection: Connection) -> Identity:
+    """Read the identity. Raises OldSchemaError if the database needs upgrading first."""
     schema.check(connection)
-    return find(connection)
+    if identity := find(connection):
+        return identity
+    raise schema.OldSchemaError("The database is not set up. Run: fliplog db upgrade")
 
 
 def find(connection: Connection) -> Identity | None:

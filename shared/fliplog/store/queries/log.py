@@ -7,14 +7,13 @@ from sqlalchemy import Connection, select, text
 
 from fliplog.store.tables import events
 
-_FIRST_EVENTS = "SELECT stream_id, body FROM events WHERE {} AND version = 1"
-_WITHIN = _FIRST_EVENTS.format("stream_id >= p.value AND stream_id < p.value || '~'")
+_FIRST = "stream_id >= p.value AND stream_id < p.value || '~' AND version = 1"
 _ON_POSTGRES = text(
-    f"SELECT e.* FROM json_array_elements_text(CAST(:prefixes AS json)) AS p (value), "
-    f"LATERAL ({_WITHIN} OFFSET 0) AS e"
+    "SELECT e.* FROM json_array_elements_text(CAST(:prefixes AS json)) AS p (value), "
+    f"LATERAL (SELECT stream_id, body FROM events WHERE {_FIRST} OFFSET 0) AS e"
 )
 _ON_SQLITE = text(
-    _WITHIN.replace("FROM events", "FROM json_each(:prefixes) AS p CROSS JOIN events")
+    f"SELECT stream_id, body FROM json_each(:prefixes) AS p CROSS JOIN events WHERE {_FIRST}"
 )
 
 

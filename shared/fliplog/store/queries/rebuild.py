@@ -83,9 +83,8 @@ def key_of(row: AnyRow) -> AnyRow:
 def rows_in(connection: Connection, kind: type[Any], span: Span) -> list[Any]:
     """The span's rows of one kind, whose key must be a match's id."""
     table = TABLE_OF[kind]
-    return list(
-        map(kind._make, connection.execute(select(table).where(span.holds(table.c.match_id))))
-    )
+    query = select(table).where(span.holds(table.c.match_id))
+    return list(map(kind._make, connection.execute(query)))
 
 
 def rows_like(connection: Connection, rows: Collection[AnyRow]) -> list[AnyRow]:

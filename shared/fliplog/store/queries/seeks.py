@@ -20,13 +20,10 @@ def open_seeks(connection: Connection, with_unprojected: bool) -> set[str]:
 
 def open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
     """Each of these agents, once for every match in play and open seek that is projected."""
-    queries = [
-        select(seat).where(matches.c.reason.is_(None), seat.in_(agent_ids))
-        for seat in (matches.c.black, matches.c.white)
-    ]
-    queries.append(
-        _OPEN_SEEKS.with_only_columns(seeks.c.agent_id).where(seeks.c.agent_id.in_(agent_ids))
-    )
+    in_play, seats = matches.c.reason.is_(None), (matches.c.black, matches.c.white)
+    queries = [select(seat).where(in_play, seat.in_(agent_ids)) for seat in seats]
+    seekers = _OPEN_SEEKS.with_only_columns(seeks.c.agent_id)
+    queries.append(seekers.where(seeks.c.agent_id.in_(agent_ids)))
     return [agent_id for query in queries for agent_id in connection.scalars(query)]
 
 

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,26 +13,11 @@ from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import new_search
 from fliplog.engine.master.training import selfplay, spread
 from fliplog.engine.master.training.fitting import Learner
+from fliplog.engine.master.training.selfplay import Phase
 from fliplog.engine.master.weights import Weights
 
 _JOBS_A_ROUND = 8
 _DRAWS_A_GAME = 130
-
-
-class Phase(NamedTuple):
-    """Rounds of self-play, the games of each, and how many rounds are `remembered` to learn from.
-
-    `pace` is where the rate of learning stands at its end; it begins at 1.
-    """
-
-    rounds: int
-    games: int
-    depth: int
-    solved_from: int
-    hindsight: float
-    remembered: int
-    pace: float
-
 
 COURSE = (
     Phase(6, 4_000, 1, 8, 0.95, 2, 1.0),
@@ -66,7 +50,7 @@ def train(
             for lap, slower in enumerate(np.linspace(pace, phase.pace, phase.rounds + 1)[1:]):
                 # One thread learns from the rounds before while the others play this one.
                 lesson = threads.submit(learner.learn, [*memory], draws, (pace, slower))
-                play = partial(_play, weights, games, phase)
+                play = partial(selfplay.play, weights, games, phase)
                 memory += threads.map(play, [(seed, number, lap, n) for n in range(_JOBS_A_ROUND)])
                 lesson.result()
                 weights, pace = learner.weights(weights.spread), slower
@@ -79,7 +63,7 @@ def train(
             played = games * _JOBS_A_ROUND * phase.rounds
             tell(f"Phase {number}: {played:,} games, after {time.monotonic() - began:.0f} s")
     games = max(10, round(HELD_OUT.games * min(1, scale)))
-    return errors(_play(weights, games, HELD_OUT, (seed, 0)), weights)
+    return errors(selfplay.play(weights, games, HELD_OUT, (seed, 0)), weights)
 
 
 def errors(games: selfplay.Games, weights: Weights) -> dict[int, float]:
@@ -90,7 +74,3 @@ def errors(games: selfplay.Games, weights: Weights) -> dict[int, float]:
         misses = [evaluate(search, own, opposing) / DISC - aim for own, opposing, aim in reached]
         found[empties] = float(np.sqrt(np.mean(np.square(misses))))
     return found
-
-
-def _play(weights: Weights, games: int, how: Phase, seed: tuple[int, ...]) -> selfplay.Games:
-    return selfplay.play(weights, seed, games, how.depth, how.solved_from, how.hindsight)

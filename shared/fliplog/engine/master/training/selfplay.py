@@ -1,6 +1,6 @@
 """Games of the engine against itself, with their endings solved, and a target for each position."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -23,6 +23,21 @@ POSITION = np.dtype([("own", np.int64), ("opposing", np.int64), ("target", np.fl
 Games = NDArray[Any]
 
 _BLACK, _WHITE = signed(Board.start().black), signed(Board.start().white)
+
+
+class Phase(NamedTuple):
+    """Rounds of self-play, the games of each, and how many rounds are `remembered` to learn from.
+
+    `pace` is where the rate of learning stands at its end; it begins at 1.
+    """
+
+    rounds: int
+    games: int
+    depth: int
+    solved_from: int
+    hindsight: float
+    remembered: int
+    pace: float
 
 
 @inlined
@@ -90,17 +105,10 @@ def _play(
     _look_back(game, chosen, signs, solved_from, hindsight)
 
 
-def play(
-    weights: Weights,
-    seed: tuple[int, ...],
-    games: int,
-    depth: int,
-    solved_from: int,
-    hindsight: float,
-) -> Games:
+def play(weights: Weights, games: int, phase: Phase, seed: tuple[int, ...]) -> Games:
     """Play `games` games of self-play. The same arguments give the same games."""
     search, chance = new_search(weights, table_bits=13), np.random.default_rng(seed)
     played = np.zeros((games, 61), POSITION)
     for game in played:
-        _play(search, game, chance.random(122), depth, solved_from, hindsight)
+        _play(search, game, chance.random(122), phase.depth, phase.solved_from, phase.hindsight)
     return played

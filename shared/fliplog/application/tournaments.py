@@ -19,6 +19,7 @@ from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
 from fliplog.standings.leaderboard import Leaderboard, leaderboard
+from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
@@ -50,7 +51,7 @@ async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
 
 
 async def read_leaderboard(store: Store, size: int | None = None) -> Leaderboard:
-    outcomes = await store.read(tournaments.rated, size)
+    outcomes = await store.read(tournaments.rated, RATING_RULE, size)
     return await asyncio.to_thread(leaderboard, outcomes)
 
 

@@ -16,6 +16,7 @@ from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
 from fliplog.gateway.web.rendering import complete_id, page, redirect
 from fliplog.gateway.web.session import page_router
+from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import verdict_sentence
 from fliplog.standings.table import scored
 from fliplog.store.queries import matches as match_queries
@@ -66,7 +67,7 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
     name, board = found.agent_id, await request.queries.leaderboard()
     records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     for black, white, winner, count in await request.store.read(
-        tournament_queries.rated, None, name
+        tournament_queries.rated, RATING_RULE, None, name
     ):
         mark, opponent = ("B", white) if black == name else ("W", black)
         records[opponent][0 if winner == mark else 2 if winner else 1] += count

@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import Connection, and_, case, func, select
 
 from fliplog.domain import instants
-from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.standings.rating_rule import RatingRule
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments
 
@@ -54,20 +54,19 @@ def events_of(connection: Connection, tournament_id: str, after: int, most: int)
     return list(connection.scalars(later.limit(most)))
 
 
-def rated(connection: Connection, size: int | None, agent: str | None = None) -> list[Any]:
-    """Count the matches that are rated, by Black, White and the winner's mark."""
+def rated(
+    connection: Connection, rule: RatingRule, size: int | None, agent: str | None = None
+) -> list[Any]:
+    """Count the matches that `rule` rates, by Black, White and the winner's mark."""
     m = matches.c
     loser = case((m.winner_mark == "B", m.white), else_=m.black)
-    # A house bot's loss on time is left out where its opponent asked for the match: that player
-    # picked the clock, and could pick one too short to keep.
     excused = and_(
-        m.reason == "timeout", m.origin.in_(("challenge", "seek")), loser.in_(HOUSE_BOTS)
+        m.reason == "timeout", m.origin.in_(rule.excused_origins), loser.in_(rule.excused_agents)
     )
     query = (
         select(m.black, m.white, m.winner_mark, func.count())
-        # An import was played elsewhere. In practice an agent picks the opening, perhaps a won one.
-        .where(m.origin.not_in(("import", "practice")))
-        .where(m.reason.is_not(None), m.reason != "aborted", ~m.annulled, ~excused)
+        .where(m.reason.not_in(rule.unrated_reasons), m.origin.not_in(rule.unrated_origins))
+        .where(m.reason.is_not(None), ~m.annulled, ~excused)
         .group_by(m.black, m.white, m.winner_mark)
     )
     if size:

@@ -1,0 +1,22 @@
+"""Which finished matches count for the leaderboard. An annulled match never does."""
+
+from typing import NamedTuple
+
+from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.domain.events import Reason
+
+
+class RatingRule(NamedTuple):
+    """The matches that are left out of the ratings."""
+
+    # An aborted match has no result.
+    unrated_reasons: tuple[Reason, ...] = ("aborted",)
+    # An import was played elsewhere. In practice an agent picks the opening, perhaps a won one.
+    unrated_origins: tuple[str, ...] = ("import", "practice")
+    # A house bot's loss on time is left out where its opponent asked for the match: that player
+    # picked the clock, and could pick one too short to keep.
+    excused_agents: tuple[str, ...] = HOUSE_BOTS
+    excused_origins: tuple[str, ...] = ("challenge", "seek")
+
+
+RATING_RULE = RatingRule()

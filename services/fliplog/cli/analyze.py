@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from fliplog.application.database import Database
-from fliplog.application.ids import find_match_id
-from fliplog.application.replay import Frame, placements, replay
+from fliplog.application.replay import placements, replay
 from fliplog.cli.options import JsonFlag, MatchArgument
-from fliplog.cli.running import on_database
+from fliplog.cli.running import read_match
 from fliplog.display.board import outcome
 from fliplog.display.terminal import note, print_json, print_table, printable
 from fliplog.domain.match.state import Match
@@ -22,13 +20,8 @@ _HEADINGS = ("TURN", "MARK", "MOVE", "SCORE", "BEST", "BEST SCORE", "LOST", "BAS
 
 def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Review a finished match: each move's score, the best move, and the turning point."""
-
-    async def read(database: Database) -> tuple[str, list[Frame]]:
-        match_id = await find_match_id(database.store, match)
-        return match_id, await replay(database.store, match_id)
-
-    match_id, frames = on_database(read)
-    final = frames[-1].match
+    frames = read_match(match, replay)
+    match_id, final = frames[0].events[0].stream_id, frames[-1].match
     if not final.result:
         raise UsageError(f"Match {match_id} is still in play; analyze it once it is over.")
     placed = placements(frames)

@@ -6,36 +6,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
+import rich.progress
 import typer
 from msgspec.structs import astuple, fields
-from rich import progress as rich_progress
 
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id, find_tournament_id
 from fliplog.application.paging import Listing, read_pages
-from fliplog.audit.checkpoint import (
-    Checkpoint,
-    hex_key,
-    public_half,
-    read_checkpoint,
-    signing_key,
-    take,
-)
+from fliplog.audit import checkpoint
 from fliplog.audit.export import verify_file
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.verify import Progress
 from fliplog.audit.verify import verify as verify_log
 from fliplog.cli.options import CsvFlag, JsonFlag, Style, style_of
 from fliplog.cli.running import on_database
-from fliplog.display.terminal import (
-    console,
-    json_line,
-    note,
-    print_json,
-    print_table,
-    printable,
-    shortened,
-)
+from fliplog.display import terminal
+from fliplog.display.terminal import note, print_json, print_table, printable
 from fliplog.domain import instants
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
@@ -83,8 +69,8 @@ def verify(
         raise UsageError("A checkpoint covers a whole log, so it needs the database, not --file.")
     if public_key is not None and not kept:
         raise UsageError("--public-key names a checkpoint's signer; add --checkpoint FILE.")
-    signed = read_checkpoint(kept) if kept else None
-    key = None if public_key is None else hex_key(public_key, "--public-key")
+    signed = checkpoint.read_checkpoint(kept) if kept else None
+    key = None if public_key is None else checkpoint.hex_key(public_key, "--public-key")
 
     async def audited(database: Database) -> Report:
         store = database.store
@@ -105,8 +91,8 @@ def verify(
         raise typer.Exit(1)
 
 
-@app.command()
-def checkpoint(
+@app.command("checkpoint")
+def take_checkpoint(
     new_key: Annotated[
         bool, typer.Option("--new-key", help="Make the key at hand the log's key from now on.")
     ] = False,
@@ -114,15 +100,15 @@ def checkpoint(
 ) -> None:
     """Print the log's heads, signed. Keep them where the database's owner cannot reach."""
 
-    async def taken(database: Database) -> Checkpoint:
+    async def taken(database: Database) -> checkpoint.Checkpoint:
         before = await database.store.read(audit.public_key)
-        key = await signing_key(database.store, database.settings, replacing=new_key)
-        if new_key and public_half(key) == before:
+        key = await checkpoint.signing_key(database.store, database.settings, replacing=new_key)
+        if new_key and checkpoint.public_half(key) == before:
             note(
                 "Warning: the key has not changed. "
                 "First set a new FLIPLOG_CHECKPOINT_KEY, or remove checkpoint.key."
             )
-        return await take(database.store, database.identity, key)
+        return await checkpoint.take(database.store, database.identity, key)
 
     print_json(on_database(taken))
 
@@ -180,7 +166,7 @@ async def print_history(
         if style == "table":
             print_table(_REFUSALS if refused else _COMMANDS, map(_row, page))
         elif style == "json":
-            print("\n".join(map(json_line, page)))
+            print("\n".join(map(terminal.json_line, page)))
         else:
             for each in page:
                 _print_csv(astuple(each))
@@ -189,7 +175,7 @@ async def print_history(
 
 
 def _row(each: SentCommand | Refusal) -> tuple[object, ...]:
-    agent, match, sent = each.agent_id or "-", each.match_id or "-", shortened(each.sent)
+    agent, match, sent = each.agent_id or "-", each.match_id or "-", terminal.shortened(each.sent)
     if isinstance(each, Refusal):
         count = f"{each.number} of {each.count}"
         return each.refused_at, each.source, agent, match, each.code, count, sent
@@ -204,11 +190,9 @@ def _print_csv(cells: Sequence[str | int | None]) -> None:
 @contextmanager
 def _progress_bars() -> Iterator[Progress]:
     """Show a bar for each stage of an audit, on a terminal only."""
-    screen = console(stderr=True)
-    stages: dict[str, rich_progress.TaskID] = {}
-    with rich_progress.Progress(
-        console=screen, transient=True, disable=not screen.is_terminal
-    ) as bars:
+    out = terminal.console(stderr=True)
+    stages: dict[str, rich.progress.TaskID] = {}
+    with rich.progress.Progress(console=out, transient=True, disable=not out.is_terminal) as bars:
 
         def advance(stage: str, more: int, total: int) -> None:
             if stage not in stages:

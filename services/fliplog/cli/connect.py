@@ -13,7 +13,6 @@ from fliplog.client.session import Session
 from fliplog.client.transport import seek_terms
 from fliplog.client.view import result_of
 from fliplog.display.terminal import note, printable
-from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
 from fliplog.programs.dialogues import DEFAULT_DEPTH
@@ -56,7 +55,22 @@ def connect(
     entrant = Entrant(Program(command), protocol, depth or DEFAULT_DEPTH, max_think_ms)
     terms = seek_terms(opponent, size, None, None) if seek or opponent else None
     tally = _Tally(seeking=terms is not None)
-    asyncio.run(until_signalled(_play(entrant, url, terms, games or (1 if terms else None), tally)))
+
+    async def play() -> None:
+        async with connection.connect(url or load_settings().url) as session:
+            assert isinstance(session, Session)
+            note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
+            await play_program(
+                session,
+                entrant,
+                thinking=asyncio.Semaphore(os.cpu_count() or 1),
+                on_incident=tally.incident,
+                on_result=tally.result,
+                seek=terms,
+                games=games or (1 if terms else None),
+            )
+
+    asyncio.run(until_signalled(play()))
     if tally.failed:
         raise typer.Exit(1)
 
@@ -78,20 +92,3 @@ class _Tally:
         self._in_a_row = self._in_a_row + 1 if final.match_id in self.failed else 0
         if self._seeking and self._in_a_row == MOST_FAILURES_IN_A_ROW:
             raise UsageError(f"The program failed in {self._in_a_row} matches in a row.")
-
-
-async def _play(
-    entrant: Entrant, url: str | None, terms: Seek | None, games: int | None, tally: _Tally
-) -> None:
-    async with connection.connect(url or load_settings().url) as session:
-        assert isinstance(session, Session)
-        note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
-        await play_program(
-            session,
-            entrant,
-            thinking=asyncio.Semaphore(os.cpu_count() or 1),
-            on_incident=tally.incident,
-            on_result=tally.result,
-            seek=terms,
-            games=games,
-        )

@@ -11,18 +11,11 @@ from fliplog.application.match_report import LISTED, MatchAccount, Timeout, acco
 from fliplog.application.match_search import MatchSummary, SearchTerms, current_filter, pages
 from fliplog.cli import options
 from fliplog.cli.options import JsonFlag, MatchArgument
-from fliplog.cli.running import on_database, operator
+from fliplog.cli.running import on_database, operator, read_match
 from fliplog.cli.tournament.hints import mention_replay
+from fliplog.display import terminal
 from fliplog.display.board import draw, outcome
-from fliplog.display.terminal import (
-    console,
-    json_line,
-    note,
-    print_json,
-    print_table,
-    printable,
-    shortened,
-)
+from fliplog.display.terminal import json_line, note, print_json, print_table, printable
 from fliplog.domain import instants
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
@@ -68,13 +61,46 @@ def list_matches(
 ) -> None:
     """List matches, newest first."""
     terms = SearchTerms(agent, result, reason, since, until, origin, search)
-    on_database(lambda database: _print_list(database, terms, limit, as_json))
+
+    async def listed(database: Database) -> None:
+        wanted = await current_filter(database.ledger, terms)
+        count = 0
+        async for page in pages(database.store, wanted, limit):
+            if as_json:
+                print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
+            else:
+                print_table(_HEADINGS, map(_row, page))
+            count += len(page)
+        if as_json:
+            print("]" if count else "[]")
+        elif not count and terms:
+            note("No matches fit.")
+        elif not count:
+            note("No matches. Make one with: fliplog match create classic greedy")
+
+    on_database(listed)
 
 
 @app.command()
 def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Show a match as it stands."""
-    on_database(lambda database: _print_match(database, match, as_json))
+    state, shown = read_match(match, account)
+    if as_json:
+        print_json(shown)
+        return
+    out = terminal.console()
+    out.print(f"Match {shown.match_id}, created {shown.created_at}", style="bold")
+    counts = shown.piece_counts
+    out.print(
+        printable(f"Black: {shown.black} ({counts['B']})   White: {shown.white} ({counts['W']})")
+    )
+    out.print(draw(views(state)["B"], out))
+    if state.result:
+        out.print(outcome(state.result, shown.black, shown.white))
+    else:
+        out.print(f"Turn {state.turn_number}: {shown.current_player} to move.")
+    for line in _explanation(shown):
+        print(printable(line))
 
 
 @app.command()
@@ -99,25 +125,6 @@ async def _end(database: Database, prefix: str, action: Action, done: str) -> No
     await mention_replay(database, match_id)
 
 
-async def _print_list(
-    database: Database, terms: SearchTerms, limit: int | None, as_json: bool
-) -> None:
-    wanted = await current_filter(database.ledger, terms)
-    count = 0
-    async for page in pages(database.store, wanted, limit):
-        if as_json:
-            print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
-        else:
-            print_table(_HEADINGS, map(_row, page))
-        count += len(page)
-    if as_json:
-        print("]" if count else "[]")
-    elif not count and terms:
-        note("No matches fit.")
-    elif not count:
-        note("No matches. Make one with: fliplog match create classic greedy")
-
-
 def _row(match: MatchSummary) -> tuple[object, ...]:
     result, discs = match.result, f"{match.piece_counts['B']}-{match.piece_counts['W']}"
     if result is None:
@@ -131,26 +138,6 @@ def _row(match: MatchSummary) -> tuple[object, ...]:
     if match.annulled:
         state += ", annulled"
     return match.match_id, match.created_at[:19], match.black, match.white, match.size, discs, state
-
-
-async def _print_match(database: Database, prefix: str, as_json: bool) -> None:
-    match_id = await find_match_id(database.store, prefix)
-    (match, shown), out = await account(database.store, match_id), console()
-    if as_json:
-        print_json(shown)
-        return
-    out.print(f"Match {match_id}, created {shown.created_at}", style="bold")
-    counts = shown.piece_counts
-    out.print(
-        printable(f"Black: {shown.black} ({counts['B']})   White: {shown.white} ({counts['W']})")
-    )
-    out.print(draw(views(match)["B"], out))
-    if match.result:
-        out.print(outcome(match.result, shown.black, shown.white))
-    else:
-        out.print(f"Turn {match.turn_number}: {shown.current_player} to move.")
-    for line in _explanation(shown):
-        print(printable(line))
 
 
 def _explanation(shown: MatchAccount) -> Iterator[str]:
@@ -173,7 +160,7 @@ def _timeout(lost: Timeout, match_id: str) -> Iterator[str]:
     def tried(at: str, fate: str, sent: str) -> str:
         late = instants.from_text(at) - due
         when = f"{late} ms late" if late > 0 else f"{-late} ms before the deadline"
-        return f"  {at}  {when}, {fate}: {shortened(sent)}"
+        return f"  {at}  {when}, {fate}: {terminal.shortened(sent)}"
 
     yield f"{lost.agent_id} ran out of time on turn {lost.turn_number}:"
     yield f"  {lost.offered_at}  offered, with {allowed} ms to move"

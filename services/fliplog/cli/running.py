@@ -4,10 +4,12 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from fliplog.application.database import Database
+from fliplog.application.ids import find_match_id
 from fliplog.bootstrap import open_database
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop, user_name
 from fliplog.runtime.settings import load_settings
+from fliplog.store.contract import Store
 
 _T = TypeVar("_T")
 
@@ -23,6 +25,15 @@ def on_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
             return await command(database)
 
     return run_loop(opened())
+
+
+def read_match(prefix: str, read: Callable[[Store, str], Awaitable[_T]]) -> _T:
+    """Call `read` with the store, and the id of the one match that begins with `prefix`."""
+
+    async def found(database: Database) -> _T:
+        return await read(database.store, await find_match_id(database.store, prefix))
+
+    return on_database(found)
 
 
 def operator() -> str:

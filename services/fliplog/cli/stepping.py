@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
-from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -30,11 +29,6 @@ _KEYS = {
 } | {b" ": "play"}
 
 
-class _Place(NamedTuple):
-    turn: int
-    playing: bool
-
-
 def has_keys() -> bool:
     return sys.platform != "win32" and os.isatty(_STDIN)
 
@@ -43,34 +37,29 @@ def step_through(
     picture: Callable[[int], Text], last: int, speed: float | None, out: Console
 ) -> None:
     """Show one turn at a time. With a `speed`, play to the end unless a key takes over."""
-    place, unattended = _Place(0, speed is not None), speed is not None
+    turn = 0
+    playing = unattended = speed is not None
     with suppress(KeyboardInterrupt), _keys_unbuffered(), out.screen() as screen:
-        while not (unattended and place.turn == last):
-            footer = Text(f"\n{place.turn}/{last}   {_HELP}", "dim")
-            screen.update(Text("\n").join([picture(place.turn), footer]))
-            keys = _pressed(1 / (speed or USUAL_SPEED) if place.playing else None)
+        while not (unattended and turn == last):
+            footer = Text(f"\n{turn}/{last}   {_HELP}", "dim")
+            screen.update(Text("\n").join([picture(turn), footer]))
+            keys = _pressed(1 / (speed or USUAL_SPEED) if playing else None)
             unattended = unattended and not keys
             for key in takewhile(lambda key: key != "quit", keys or ["tick"]):
-                place = _after(key, place, last)
+                match key:
+                    case "tick":
+                        turn, playing = min(turn + 1, last), turn + 1 < last
+                    case "play":
+                        turn, playing = 0 if turn == last else turn, not playing
+                    case "next":
+                        turn, playing = min(turn + 1, last), False
+                    case "back":
+                        turn, playing = max(turn - 1, 0), False
+                    case "first" | "last":
+                        turn, playing = 0 if key == "first" else last, False
             if "quit" in keys:
                 break
-    out.print(picture(place.turn))
-
-
-def _after(key: str, place: _Place, last: int) -> _Place:
-    turn, playing = place
-    match key:
-        case "tick":
-            return _Place(min(turn + 1, last), turn + 1 < last)
-        case "play":
-            return _Place(0 if turn == last else turn, not playing)
-        case "next":
-            return _Place(min(turn + 1, last), False)
-        case "back":
-            return _Place(max(turn - 1, 0), False)
-        case "first" | "last":
-            return _Place(0 if key == "first" else last, False)
-    return place
+    out.print(picture(turn))
 
 
 def _pressed(seconds: float | None) -> list[str]:

@@ -8,15 +8,8 @@ import typer
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import current_tournament_id
-from fliplog.cli.options import (
-    CsvFlag,
-    IncrementMs,
-    InitialMs,
-    JsonFlag,
-    SizeOption,
-    clock_of,
-    style_of,
-)
+from fliplog.cli import options
+from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting
 from fliplog.cli.tournament.tables import print_leaderboard, print_list, print_tournament
@@ -74,9 +67,9 @@ def run(
         bool, typer.Option("--qualify", help="Entrants must first beat greedy and positional.")
     ] = False,
     per_move_ms: PerMoveMs = None,
-    initial_ms: InitialMs = None,
-    increment_ms: IncrementMs = 0,
-    size: SizeOption = 8,
+    initial_ms: options.InitialMs = None,
+    increment_ms: options.IncrementMs = 0,
+    size: options.SizeOption = 8,
     openings: Openings = None,
     concurrency: Concurrency = None,
     name: Name = "",
@@ -87,11 +80,11 @@ def run(
     from fliplog.cli.tournament.entry import start_tournament
 
     form: Format = "gauntlet" if gauntlet else "roundRobin"
-    clock = clock_of(per_move_ms, initial_ms, increment_ms)
-    options = TournamentOptions(
+    clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
+    wanted = TournamentOptions(
         tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
     )
-    start_tournament(options, entrants, openings, style_of(as_json, as_csv))
+    start_tournament(wanted, entrants, openings, style_of(as_json, as_csv))
 
 
 @app.command()
@@ -105,9 +98,9 @@ def compare(
     ] = 5,
     games: Annotated[int | None, _games("At most: 2000, or 2 for each of --openings.")] = None,
     per_move_ms: PerMoveMs = None,
-    initial_ms: InitialMs = None,
-    increment_ms: IncrementMs = 0,
-    size: SizeOption = 8,
+    initial_ms: options.InitialMs = None,
+    increment_ms: options.IncrementMs = 0,
+    size: options.SizeOption = 8,
     openings: Openings = None,
     concurrency: Concurrency = None,
     name: Name = "",
@@ -116,12 +109,12 @@ def compare(
     """Is A better than B? Play pairs of games until a sequential test knows."""
     from fliplog.cli.tournament.entry import start_tournament
 
-    clock = clock_of(per_move_ms, initial_ms, increment_ms)
+    clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
     test = SequentialTest(margin, error_percent)
-    options = TournamentOptions(
+    wanted = TournamentOptions(
         (new, old), "compare", games, False, size, clock, None, concurrency, name, test
     )
-    start_tournament(options, entrants, openings, style_of(as_json, False))
+    start_tournament(wanted, entrants, openings, style_of(as_json, False))
 
 
 @app.command()

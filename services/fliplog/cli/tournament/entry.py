@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import current_tournament_id
-from fliplog.application.tournaments import create_tournament, draft_tournament, register_entrants
 from fliplog.arena.host import host_tournament
 from fliplog.bootstrap import ensure_services
 from fliplog.cli.options import Style
@@ -50,22 +49,23 @@ def start_tournament(
     listed = {entry.name.lower(): entry.name for entry in entries}
     first = [listed.get(name.lower(), name) for name in options.entrants]
     entrants = (*first, *(name for key, name in listed.items() if key not in named))
-    if sheet := next((name for name in first if _is_a_sheet(name)), None):
-        raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(sheet)}")
+    for name in first:
+        if name.lower().endswith(".csv") and os.path.isfile(name):
+            raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(name)}")
     if len(entrants) < 2:
         raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
     programs, cores = _programs(entries, file, options.size), os.cpu_count() or 1
     options = replace(options, entrants=entrants, openings=_openings(openings, options, programs))
-    draft = draft_tournament(options, operator(), secrets.token_hex(12), list(programs))
+    draft = tournaments.draft_tournament(options, operator(), secrets.token_hex(12), list(programs))
     tournament_id, terms = draft.tournament_id, draft.terms
     if programs and terms.concurrency > cores:
         note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
 
     async def started(database: Database) -> None:
-        await register_entrants(database.ledger, draft, set(listed.values()))
+        await tournaments.register_entrants(database.ledger, draft, set(listed.values()))
         for earlier in (await database.read_current(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
-        await create_tournament(database.ledger, draft)
+        await tournaments.create_tournament(database.ledger, draft)
         note(f"Tournament {tournament_id}: {plan(terms)}")
         for caution in cautions(terms):
             note(f"Warning: {caution}")
@@ -114,10 +114,6 @@ async def _host(
         raise UsageError("The tournament was cancelled.")
     if shown.comparison and shown.comparison.verdict == "noContest":
         raise typer.Exit(1)
-
-
-def _is_a_sheet(name: str) -> bool:
-    return name.lower().endswith(".csv") and os.path.isfile(name)
 
 
 def _read(file: Path | None) -> list[EntrantRow]:

@@ -27,15 +27,8 @@ from fliplog.gateway.request import (
     Version,
     Wait,
 )
-from fliplog.gateway.routes.responses import (
-    POLL_SECONDS,
-    ApiRouter,
-    CountedStream,
-    Events,
-    attachment,
-    event_stream,
-    json_response,
-)
+from fliplog.gateway.routes import responses
+from fliplog.gateway.routes.responses import ApiRouter, CountedStream, Events, event_stream
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
 from fliplog.store.queries.matches import MatchFilter
@@ -92,7 +85,7 @@ async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Create
         new.black, new.white, new.size or 8, new.opening or "", clock, new.max_illegal_moves
     )
     match_id = (await request.execute(action)).match_id
-    return json_response(Created(match_id), 201, {"Location": f"/v1/matches/{match_id}"})
+    return responses.json_response(Created(match_id), 201, {"Location": f"/v1/matches/{match_id}"})
 
 
 @router.get("/matches")
@@ -165,7 +158,7 @@ async def export_matches(
         form = format_named(format_name)
         pieces = export(request.store, form, match or wanted, at, limit)
         first = await anext(pieces)
-    headers = attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
+    headers = responses.attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
     return CountedStream(request, first, pieces, headers=headers, media_type=form.media_type)
 
 
@@ -180,4 +173,4 @@ async def _match_events(
             if bodies and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled"):
                 return
             seen += len(bodies)
-            await inbox.take(POLL_SECONDS)
+            await inbox.take(responses.POLL_SECONDS)

@@ -17,13 +17,7 @@ from fliplog.gateway.routes.responses import ApiRouter
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.store.queries import command_history as history
-from fliplog.store.queries.command_history import (
-    HistoryFilter,
-    PageCursor,
-    Refusal,
-    SentCommand,
-    Status,
-)
+from fliplog.store.queries.command_history import HistoryFilter, PageCursor
 
 router = ApiRouter("/v1", "Operators")
 
@@ -34,14 +28,14 @@ After = Annotated[str | None, Query(max_length=1000)]
 class CommandPage(JsonStruct, frozen=True):
     """A page of commands. Pass `next` as `after` for the following page."""
 
-    commands: list[SentCommand]
+    commands: list[history.SentCommand]
     next: str | None
 
 
 class RefusalPage(JsonStruct, frozen=True):
     """A page of refusals. Pass `next` as `after` for the following page."""
 
-    refusals: list[Refusal]
+    refusals: list[history.Refusal]
     next: str | None
 
 
@@ -72,7 +66,7 @@ OperatorsFilter = Annotated[HistoryFilter, Depends(_filter)]
 async def list_commands(
     request: AgentRequest,
     wanted: OperatorsFilter,
-    status: Status | None = None,
+    status: history.Status | None = None,
     limit: Limit = 100,
     after: After = None,
 ) -> CommandPage:

@@ -14,13 +14,8 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import View, views
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import AgentCommand, AgentRequest, RequestContext, TurnNumber, Wait
-from fliplog.gateway.routes.responses import (
-    POLL_SECONDS,
-    ApiRouter,
-    event_stream,
-    json_response,
-    long_poll,
-)
+from fliplog.gateway.routes import responses
+from fliplog.gateway.routes.responses import ApiRouter, json_response
 from fliplog.projections.rows import final_turns
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
@@ -81,7 +76,7 @@ async def get_turns(
     if request.wants_stream():
         if match is not None:
             raise ProblemError("malformed", "The stream has all your turns; leave out `match`.")
-        return event_stream(request, _turn_events(request))
+        return responses.event_stream(request, _turn_events(request))
 
     async def look() -> list[Turn[Raw]]:
         agent_id = request.agent.agent_id
@@ -90,7 +85,7 @@ async def get_turns(
         offered = await request.queries.open_turns(agent_id)
         return [turn for turn in offered if match in (None, turn.match_id)]
 
-    turns = await long_poll(request, wait, ("turns", request.agent.agent_id), look)
+    turns = await responses.long_poll(request, wait, ("turns", request.agent.agent_id), look)
     return json_response({"turns": turns})
 
 
@@ -109,7 +104,7 @@ async def _turn_events(request: RequestContext) -> AsyncGenerator[list[bytes]]:
         offered = await gateway.queries.open_turns(agent_id)
         yield [format_sse_event(data_str=encode(turn).decode()) for turn in offered]
         while gateway.life.running and not inbox.gapped:
-            messages = await inbox.take(POLL_SECONDS)
+            messages = await inbox.take(responses.POLL_SECONDS)
             if await request.owner_of(token) is None:
                 return
             yield [

@@ -34,6 +34,7 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     if found.moves:
         print_table(_HEADINGS, (_row(review, found.turning_point) for review in found.moves))
         print()
+    print(outcome(final.result, final.players["B"], final.players["W"]))
     print("\n".join(_summary(found, final)))
 
 
@@ -56,9 +57,7 @@ def _figure(review: Review, value: float) -> str:
 
 
 def _summary(found: Analysis, final: Match) -> Iterator[str]:
-    assert final.result
     names = {mark: f"{printable(name)} ({COLOURS[mark]})" for mark, name in final.players.items()}
-    yield outcome(final.result, final.players["B"], final.players["W"])
     if not found.moves:
         yield "No move was played."
         return

@@ -24,7 +24,7 @@ COMMANDS = {
     "analyze": ("analyze:analyze", "Review a finished match, move by move."),
     "gtp": ("gtp:gtp", "Let any program use a house bot, by the Go Text Protocol."),
     "connect": ("connect:connect", "Let an existing program play as an agent."),
-    "play": ("play.session:play", "Play a match yourself, in the terminal."),
+    "play": ("play:play", "Play a match yourself, in the terminal."),
     "mcp": ("mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
     "db": ("db:app", "Look after the database."),
     "agent": ("agent:app", "Add agents, and look after their tokens."),

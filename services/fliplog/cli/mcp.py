@@ -12,7 +12,7 @@ from fliplog.runtime.settings import load_settings
 def mcp() -> None:
     """Let an LLM play as the agent of FLIPLOG_TOKEN: an MCP server on stdin and stdout."""
     try:
-        from fliplog.mcp.server import serve
+        from fliplog.mcp import serve
     except ImportError as error:
         if (error.name or "").partition(".")[0] not in ("mcp", "mcp_types"):
             raise

@@ -8,7 +8,6 @@ from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import console, note, print_json, printable
 from fliplog.projections import rebuild as rebuilding
-from fliplog.projections.rebuild import Tally
 from fliplog.store.queries import projections
 
 
@@ -31,8 +30,8 @@ def rebuild(as_json: JsonFlag = False) -> None:
         raise typer.Exit(1)
 
 
-async def _rebuild(database: Database) -> Tally:
-    store, out, tally = database.store, console(stderr=True), Tally()
+async def _rebuild(database: Database) -> rebuilding.Tally:
+    store, out, tally = database.store, console(stderr=True), rebuilding.Tally()
     total = sum(at.appended for at in (await store.read(projections.progress)).values())
     with Progress(console=out, transient=True, disable=not out.is_terminal) as bar:
         task = bar.add_task("Rebuilding", total=total or None)

@@ -12,14 +12,15 @@ from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting
-from fliplog.cli.tournament.tables import print_leaderboard, print_list, print_tournament
-from fliplog.display.terminal import note, print_json
+from fliplog.cli.tournament.tables import print_leaderboard, print_tournament
+from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.events import Format, SequentialTest
 from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up
+from fliplog.standings.report import FORMATS
 from fliplog.store.queries import tournaments as tournament_queries
 
 app = typer.Typer()
@@ -149,8 +150,14 @@ def list_tournaments(as_json: JsonFlag = False) -> None:
     found = on_database(lambda db: db.read_current(tournament_queries.list_tournaments, None))
     if as_json:
         print_json(found)
+    elif found:
+        rows = (
+            (t.tournament_id, t.created_at, FORMATS[t.format], t.entrants, t.status, t.name)
+            for t in found
+        )
+        print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
     else:
-        print_list(found)
+        note("There is no tournament yet. Try: fliplog tournament run greedy positional")
 
 
 @app.command()

@@ -17,7 +17,6 @@ from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
 from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
 from fliplog.standings.table import Standing
-from fliplog.store.queries.tournaments import TournamentSummary
 
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
 _DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
@@ -107,17 +106,6 @@ def print_leaderboard(board: Leaderboard, style: Style) -> None:
     anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
     legend = f"{board.games:,} games. {anchor}; ? is provisional."
     print("\n".join(["", legend, *board.notes]))
-
-
-def print_list(found: Sequence[TournamentSummary]) -> None:
-    if not found:
-        note("There is no tournament yet. Try: fliplog tournament run greedy positional")
-        return
-    rows = (
-        (t.tournament_id, t.created_at, FORMATS[t.format], t.entrants, t.status, t.name)
-        for t in found
-    )
-    print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
 
 
 def _export(what: object, notes: Sequence[str]) -> None:

@@ -54,9 +54,8 @@ async def _filter(
     until: Word = None,
 ) -> HistoryFilter:
     request.require_operator()
-    return HistoryFilter(
-        match, agent, code, None, _instant("since", since), _instant("until", until)
-    )
+    start, end = _instant("since", since), _instant("until", until)
+    return HistoryFilter(match, agent, code, None, start, end)
 
 
 OperatorsFilter = Annotated[HistoryFilter, Depends(_filter)]

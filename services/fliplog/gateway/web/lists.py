@@ -111,6 +111,8 @@ async def tournament(
     qualified = [row for row in shown.standings if row.qualified]
     band = CELLS // max(1, len(qualified))
     wide = len(qualified) > band
+    results = scored(await request.queries.tournament(tournament_id)) if of else []
+    paired = {of, against} - {""}
     return page(
         request,
         "tournament",
@@ -124,12 +126,5 @@ async def tournament(
         answer=verdict_sentence(shown) if shown.comparison else None,
         of=of,
         against=against,
-        games=await _games(request, tournament_id, of, against) if of else [],
+        games=[(r, points(r, of)) for r in results if paired <= {r.black, r.white}][:GAMES],
     )
-
-
-async def _games(request: RequestContext, tournament_id: str, of: str, against: str) -> list[Any]:
-    """Each result of one entrant, with its points."""
-    results = scored(await request.queries.tournament(tournament_id))
-    wanted = {of, against} - {""}
-    return [(r, points(r, of)) for r in results if wanted <= {r.black, r.white}][:GAMES]

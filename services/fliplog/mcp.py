@@ -1,9 +1,20 @@
-"""The MCP tools. A tool's docstring is the description that the model reads."""
+"""The Model Context Protocol server on stdio, through which a language model plays.
 
+A tool's docstring is the description that the model reads, and every failure is put into words.
+"""
+
+import asyncio
+import functools
+import inspect
 import io
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Annotated
 
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 from pydantic import Field
 from rich.console import Console
 
@@ -15,11 +26,18 @@ from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.domain.match.state import Result
 from fliplog.domain.match.view import View
-from fliplog.errors import UsageError
+from fliplog.errors import UnavailableError, UsageError
 from fliplog.rules import Mark, NotationError, Square, parse_square
 from fliplog.rules.squares import COLOURS
 
+INSTRUCTIONS = (
+    "Play Reversi (Othello) in a Fliplog arena. Call start_match, then make_move again and again "
+    "until an answer says that the match is over. Each answer ends with what to do next."
+)
 WAIT_SECONDS = 25
+RETRY_SECONDS = 8
+SPARE_SECONDS = 10
+LEAVING_SECONDS = 1.5
 LONGEST_LIST = 20
 RULES = """\
 Reversi is for two players, Black (B) and White (W), on a square board, usually 8 by 8. It starts
@@ -37,11 +55,54 @@ A square is a column letter and a row number, with a1 at the top left. As number
 count from 0: d3 is row 2, col 3."""
 _NO_COLOUR = Console(file=io.StringIO(), color_system=None)
 
+_Tool = Callable[..., Awaitable[str]]
 MatchId = Annotated[
     str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$", description="The match's whole id.")
 ]
 Wait = Annotated[int, Field(ge=0, le=WAIT_SECONDS, description="The longest time to wait.")]
 Line = Annotated[int | None, Field(strict=True, description="From 0, in place of `square`.")]
+
+
+async def serve(url: str, token: str) -> None:
+    """Serve until the client closes stdin. Open seeks go with it; matches can be taken up again."""
+    async with Session(url, token, RETRY_SECONDS) as session:
+        tools = Tools(session)
+        server = MCPServer("fliplog", instructions=INSTRUCTIONS, version=version("fliplog"))
+        reading = (tools.read_rules, tools.list_games, tools.wait_for_turn, tools.view_match)
+        acting = (tools.start_match, tools.cancel_seeks, tools.make_move, tools.resign)
+        for tool in (*reading, *acting):
+            server.add_tool(
+                _bounded(tool),
+                description=inspect.getdoc(tool),
+                annotations=ToolAnnotations(
+                    read_only_hint=tool in reading, destructive_hint=tool == tools.resign
+                ),
+                structured_output=False,
+            )
+        try:
+            await server.run_stdio_async()
+        finally:
+            with suppress(ToolError):
+                await _bounded(tools.cancel_seeks, LEAVING_SECONDS)()
+
+
+def _bounded(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
+    """Give a tool a deadline, since a client gives up in a minute, and word its errors."""
+
+    @functools.wraps(tool)
+    async def bounded(**arguments: object) -> str:
+        try:
+            async with asyncio.timeout(seconds):
+                return await tool(**arguments)
+        except TimeoutError:
+            raise ToolError(
+                "The server does not answer. Repeating this call is safe for a move; "
+                "before starting another match, call list_games."
+            ) from None
+        except (UsageError, UnavailableError) as error:
+            raise ToolError(str(error)) from None
+
+    return bounded
 
 
 class Tools:

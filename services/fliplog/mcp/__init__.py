@@ -1,1 +1,0 @@
-"""The Model Context Protocol server, through which a language model plays."""

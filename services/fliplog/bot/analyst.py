@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from cachetools import LRUCache
+from lru import LRU
 from msgspec import Raw
 
 from fliplog.engine import analysis
@@ -29,7 +29,7 @@ class Analyst:
     def __init__(self, queue: Queue, token: Callable[[], str | None]) -> None:
         self._queue, self._token = queue, token
         self._waiting: dict[str, Question] = {}
-        self._answers: LRUCache[str, Answer] = LRUCache(REMEMBERED)
+        self._answers: LRU[str, Answer] = LRU(REMEMBERED)
         self._asked = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:

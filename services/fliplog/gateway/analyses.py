@@ -3,7 +3,7 @@
 import time
 
 import msgspec
-from cachetools import FIFOCache
+from lru import LRU
 
 from fliplog.application.replay import frames, placements
 from fliplog.engine.analysis import Analysis
@@ -31,7 +31,7 @@ class Analyses:
     ) -> None:
         self._queue, self._subscriptions, self._queries = queue, inboxes, queries
         self._secret, self._life = secret, life
-        self.cached: FIFOCache[str, Analysis] = FIFOCache(MOST_CACHED)
+        self.cached: LRU[str, Analysis] = LRU(MOST_CACHED)
 
     async def get(self, match_id: str, seconds: float) -> Analysis | None:
         """A finished match's analysis, or None if it is not ready in time."""

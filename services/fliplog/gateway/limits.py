@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cachetools import LRUCache
+from lru import LRU
 
 from fliplog.gateway.problems import ProblemError
 
@@ -18,7 +18,7 @@ class Limits:
 
     def __init__(self, requests_a_second: int, most_streams: int) -> None:
         self._rate, self._most_streams = requests_a_second, most_streams
-        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(MOST_CALLERS)
+        self._buckets: LRU[str, tuple[float, float]] = LRU(MOST_CALLERS)
         self._streams: Counter[str] = Counter()
         self._streams_in_all = 0
 

@@ -5,9 +5,9 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from cachetools import FIFOCache, TLRUCache
+from lru import LRU
 from msgspec import Raw
 
 from fliplog.application import tournaments
@@ -45,11 +45,9 @@ class Queries:
         self._streams = Batcher(ledger.streams.fresh)
         self._bodies = Batcher(self._read_bodies)
         self._turns = Batcher(self._read_turns)
-        self._agents: FIFOCache[str, tuple[Agent, int]] = FIFOCache(CAPACITY)
+        self._agents: LRU[str, tuple[Agent, int]] = LRU(CAPACITY)
         self._ranking = asyncio.Lock()
-        self._rankings: TLRUCache[object, tuple[Any, float]] = TLRUCache(
-            RANKINGS_KEPT, ttu=lambda _key, kept, _now: kept[1]
-        )
+        self._rankings: LRU[object, tuple[Any, float]] = LRU(RANKINGS_KEPT)
 
     async def stream(self, stream_id: str) -> Stream:
         if not is_id(stream_id):
@@ -100,8 +98,10 @@ class Queries:
         """Compute one ranking at a time, and cache a costly one, since anyone may ask."""
         async with self._ranking:
             began, cached = time.monotonic(), self._rankings.get(key)
-            ranking: _T = cached[0] if cached else await compute()
-            if not cached and (cost := time.monotonic() - began) > COSTLY_SECONDS:
+            if cached and began < cached[1]:
+                return cast("_T", cached[0])
+            ranking = await compute()
+            if (cost := time.monotonic() - began) > COSTLY_SECONDS:
                 self._rankings[key] = ranking, began + KEPT_FOR_TIMES_ITS_COST * cost
             return ranking
 

@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 import msgspec
-from cachetools import FIFOCache
+from lru import LRU
 
 from fliplog.client.errors import ClientError
 from fliplog.domain.clock import Clock
@@ -52,7 +52,7 @@ class TurnTracker:
 
     def __init__(self) -> None:
         self.open: dict[str, Turn[View] | None] = {}
-        self.ended: FIFOCache[str, None] = FIFOCache(ENDINGS_REMEMBERED)
+        self.ended: LRU[str, None] = LRU(ENDINGS_REMEMBERED)
         self._epoch: str | None = None
 
     def set_epoch(self, epoch: str | None) -> None:

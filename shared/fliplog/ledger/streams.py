@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from cachetools import LRUCache
+from lru import LRU
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -75,7 +75,7 @@ class StreamCache:
 
     def __init__(self, store: Store, capacity: int = CAPACITY) -> None:
         self._store = store
-        self._streams: LRUCache[str, Stream] = LRUCache(capacity)
+        self._streams: LRU[str, Stream] = LRU(capacity)
 
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         """Each stream as last seen, reading only those never seen."""

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from cachetools import LRUCache
+from lru import LRU
 from msgspec import Struct
 
 from fliplog.domain.match.state import Match
@@ -50,7 +50,7 @@ class LogFollower:
 
     def __init__(self, store: Store, projected: Mapping[int, int]) -> None:
         self._store, self.projected = store, dict(projected)
-        self._streams: LRUCache[str, Stream] = LRUCache(CAPACITY)
+        self._streams: LRU[str, Stream] = LRU(CAPACITY)
 
     async def step(self, published: Mapping[int, int]) -> Step:
         """Project the next stretch. The feed's cursors are stored with it, to save a round trip.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import msgspec
-from cachetools import FIFOCache
+from lru import LRU
 
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
 from fliplog.errors import NewerEventError
@@ -75,7 +75,7 @@ def begins(text: str) -> bool:
 def games(lines: Iterable[Line]) -> Iterator[Parsed]:
     """Each match as it ends, and last those that the file leaves unfinished."""
     playing: dict[str, _Match] = {}
-    closed: FIFOCache[str, None] = FIFOCache(MOST_OPEN_MATCHES)
+    closed: LRU[str, None] = LRU(MOST_OPEN_MATCHES)
     for number, text in lines:
         try:
             if not text.strip() or text.startswith("#") or not _may_be_of_a_match(text):

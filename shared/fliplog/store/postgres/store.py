@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, Literal
 
 import asyncpg
-from cachetools import FIFOCache
+from lru import LRU
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -67,7 +67,7 @@ class PostgresStore:
         self._hot_slots = asyncio.Semaphore(6)
         self._dedicated: dict[_Purpose, asyncpg.Connection] = {}
         self._alone = False
-        self._offered: FIFOCache[str, tuple[int, int]] = FIFOCache(50_000)
+        self._offered: LRU[str, tuple[int, int]] = LRU(50_000)
         self._appended = asyncio.Event()
         self._unannounced = False
         self._announcer: asyncio.Task[None] | None = None

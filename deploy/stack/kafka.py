@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from deploy.stack.process import HOST, Process, free_port
@@ -15,6 +15,9 @@ POM = Path(__file__).parents[1] / "kafka" / "pom.xml"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fliplog"
 OLDEST_JAVA = 17
 CLUSTER_ID = "ZmxpcGxvZy1sb2NhbC0wMQ"
+
+QUICK_START = ("-XX:TieredStopAtLevel=1",)
+"""Without its second compiler, Java starts much sooner on a busy machine."""
 
 PROPERTIES = {
     "process.roles": "broker,controller",
@@ -34,7 +37,10 @@ PROPERTIES = {
 
 
 class Kafka(Process):
-    """A plain-text broker on loopback only. Topics and offsets last as long as the directory."""
+    """A plain-text broker on loopback only. Topics and offsets last as long as the directory.
+
+    A property that is given as None is left to Apache's default.
+    """
 
     READY = "Kafka Server started"
 
@@ -43,12 +49,13 @@ class Kafka(Process):
         directory: Path,
         port: int | None = None,
         properties: Mapping[str, object] | None = None,
+        java_options: Sequence[str] = (),
     ) -> None:
         self.directory = directory.absolute()
         super().__init__("Kafka", self.directory / "kafka.log")
         self.port = port or free_port()
         self.properties = dict(properties or {})
-        self._java = (_java(), "-XX:+UseSerialGC", "-Xmx512m", "-cp", f"{jars()}/*")
+        self._java = (_java(), "-XX:+UseSerialGC", "-Xmx512m", *java_options, "-cp", f"{jars()}/*")
 
     @property
     def bootstrap(self) -> str:
@@ -57,7 +64,7 @@ class Kafka(Process):
     def _launch(self) -> None:
         config = self._write_config()
         if not (self.directory / "data" / "meta.properties").exists():
-            tool = (*self._java, "-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool")
+            tool = (*self._java, *QUICK_START, "kafka.tools.StorageTool")
             run(*tool, "format", "--cluster-id", CLUSTER_ID, "--config", config, cwd=self.directory)
         timestamps = "-Dorg.slf4j.simpleLogger.showDateTime=true"
         self._spawn(*self._java, timestamps, "kafka.Kafka", config, cwd=self.directory)
@@ -74,7 +81,8 @@ class Kafka(Process):
             **self.properties,
         }
         config = self.directory / "server.properties"
-        config.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
+        lines = [f"{name}={value}\n" for name, value in properties.items() if value is not None]
+        config.write_text("".join(lines))
         return config
 
 

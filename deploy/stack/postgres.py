@@ -5,9 +5,10 @@ import pwd
 import shutil
 import signal
 import tempfile
+import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from deploy.stack.process import HOST, Process, free_port
 from deploy.stack.programs import StackError, find, run
@@ -18,7 +19,7 @@ USER = "fliplog"
 class Postgres(Process):
     """A server on loopback only, with UTF-8, fsync and no password. Data lasts until `destroy`."""
 
-    READY = "ready to accept connections"
+    READY = "ready to accept (read-only )?connections"
     # SIGTERM would wait for clients to leave.
     STOP = signal.SIGINT
     # Ends every backend with no checkpoint, so the next start runs crash recovery. SIGKILL would
@@ -53,11 +54,64 @@ class Postgres(Process):
         psql = self.programs / "psql"
         return run(psql, "-XAtq", "-c", statement, self.url(database), env=_environment()).strip()
 
+    def follow(self, primary: "Postgres", *, synchronous: bool) -> Self:
+        """Drop this server's data, and start it as a streaming standby of `primary`.
+
+        If `synchronous`, the primary from now on acknowledges no commit that a standby lacks.
+        """
+        self.destroy()
+        self.directory.mkdir(parents=True, exist_ok=True)
+        self._make_data_directory()
+        primary.configure("wal_keep_size", "256MB")
+        copy = ("-d", primary.url(), "-D", self._data.resolve(), "--write-recovery-conf")
+        run(self.programs / "pg_basebackup", *copy, "--checkpoint=fast", "--no-sync", **_as_owner())
+        self.settings = {"wal_retrieve_retry_interval": "200ms", **self.settings}
+        self.start()
+        for server in (self, primary):
+            server.configure("synchronous_standby_names", "*" if synchronous else "")
+        primary.wait_for_standby("sync" if synchronous else "async")
+        return self
+
+    def wait_for_standby(self, sync_state: str = "%") -> None:
+        """Wait until a standby streams from this server, and has all that is written so far."""
+        written = self.sql("SELECT pg_current_wal_flush_lsn()")
+        self._wait_until(
+            "EXISTS (SELECT FROM pg_stat_replication WHERE state = 'streaming'"
+            f" AND sync_state LIKE '{sync_state}' AND replay_lsn >= '{written}')"
+        )
+
+    def fall_behind(self) -> None:
+        """Stop this standby's streaming: what the primary writes from now on never reaches it."""
+        self.configure("primary_conninfo", "")
+        self._wait_until("NOT EXISTS (SELECT FROM pg_stat_wal_receiver)")
+
+    def promote(self, *, alone: bool = True) -> None:
+        """Make this standby a primary, on a new timeline.
+
+        Unless `alone`, one that was synchronous commits nothing until another server follows it.
+        """
+        if alone:
+            self.configure("synchronous_standby_names", "")
+        self.sql("SELECT pg_promote(wait => false)")
+        self._wait_until("NOT pg_is_in_recovery()")
+
+    def configure(self, name: str, value: str) -> None:
+        """Change a setting of the running server. One that is in `settings` stays as it is."""
+        self.sql(f"ALTER SYSTEM SET {name} = '{value}'")
+        self.sql("SELECT pg_reload_conf()")
+
     def destroy(self) -> None:
         """End the server and delete its data."""
         self.kill()
         shutil.rmtree(self._data.resolve(), ignore_errors=True)
         self._data.unlink(missing_ok=True)
+
+    def _wait_until(self, condition: str, timeout: float = 60) -> None:
+        deadline = time.monotonic() + timeout
+        while self.sql(f"SELECT {condition}") != "t":
+            if time.monotonic() > deadline:
+                raise StackError(f"Postgres did not reach `{condition}` in {timeout:g} s")
+            time.sleep(0.05)
 
     def _launch(self) -> None:
         if not (self._data / "PG_VERSION").exists():

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from deploy.stack.kafka import Kafka
+from deploy.stack.kafka_cluster import KafkaCluster
 from deploy.stack.postgres import Postgres
 from deploy.stack.programs import MissingProgram, find
 
@@ -32,6 +33,30 @@ def private_postgres(**settings):
             yield server.start()
         finally:
             server.destroy()
+
+
+@contextlib.contextmanager
+def private_standby(primary, *, synchronous):
+    """A running standby that streams from a private server. Its data is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="fliplog-standby-") as directory:
+        Path(directory).chmod(0o711)
+        server = Postgres(Path(directory), settings=primary.settings)
+        try:
+            yield server.follow(primary, synchronous=synchronous)
+        finally:
+            server.destroy()
+
+
+@contextlib.contextmanager
+def private_kafka_cluster(properties=None, advertised_ports=None):
+    """Three running brokers that a test may freeze and crash. Their data is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="fliplog-kafka-") as directory:
+        with _skip_if_missing():
+            cluster = KafkaCluster(Path(directory), properties, advertised_ports)
+        try:
+            yield cluster.start()
+        finally:
+            cluster.kill()
 
 
 @contextlib.contextmanager

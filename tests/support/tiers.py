@@ -13,8 +13,8 @@ from tests.support import outside
 
 # For each marker, the fixtures, parameters and names that show a test to need it.
 SIGNS = {
-    "postgres": {"postgres", "private_postgres"},
-    "kafka": {"kafka", "private_kafka"},
+    "postgres": {"postgres", "private_postgres", "private_standby"},
+    "kafka": {"kafka", "private_kafka", "private_kafka_cluster"},
     "server": {"server", "Service", "running"},
     "command_line": {"fliplog", "on_terminal", "PROGRAM"},
 }

@@ -9,6 +9,9 @@ from fliplog.command.service import Intake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
+from fliplog.domain.commands import TimeOut
+from fliplog.gateway.queries import Queries
+from fliplog.ledger.execute import trusted
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import issue_ticket
@@ -115,6 +118,66 @@ async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, ti
         await record_heartbeat(arena.store, absent, [0], at)
         await time_out(arena)
         assert {name for name, match in matches.items() if not await arena.result(match)} == spared
+
+
+async def test_a_published_deadline_stands_when_a_slow_heartbeat_proves_no_outage(arena, time):
+    async def published():
+        [turn] = await Queries(arena.another_ledger()).open_turns("alice")
+        return instants.from_text(turn.deadline)
+
+    await arena.match(clock=Clock(per_move_ms=5000))
+    await offer(arena, time - 2000, time - 1600)
+    during_the_silence = await published()
+    for service in ("command", "projector", "bot"):
+        await record_heartbeat(arena.store, service, range(8), time - 1000)
+    assert await published() == during_the_silence == time + 3000
+    await record_heartbeat(arena.store, "projector", range(8), time + 1000)
+    assert await published() == time + 3000 + 2000 + 2000
+
+
+async def test_no_one_times_out_during_a_silence_that_may_become_an_outage(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 1400, time)
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time - 1400} WHERE service = 'projector'")
+    await time_out(arena)
+    assert await arena.result(match) is None
+    await record_heartbeat(arena.store, "projector", range(8), time)
+    await time_out(arena)
+    assert (await arena.result(match)).reason == "timeout"
+
+
+async def test_a_time_out_that_was_refused_during_a_stall_is_tried_again(arena, time, monkeypatch):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 1700, time)
+    execute = arena.ledger.execute
+
+    async def after_a_stall(batch):
+        await arena.sql(
+            f"UPDATE heartbeats SET beat_at = {time - 1600} WHERE service = 'projector'"
+        )
+        await arena.ledger.read_uptime()
+        [outcome] = await execute(batch)
+        assert outcome.receipt.code == "forbidden"
+        return [outcome]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(arena.ledger, "execute", after_a_stall)
+        await time_out(arena)
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time}")
+    await time_out(arena)
+    assert (await arena.result(match)).reason == "timeout"
+
+
+async def test_a_match_that_release_1_0_left_stuck_on_a_refused_time_out_ends(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 1700, time)
+    sent = trusted("@clock", TimeOut(), time, match, 0, f"{match}:0:{time - 700}")
+    await arena.sql(
+        "INSERT INTO receipts (agent_id, command_id, match_id, code, entered_at, sent) "
+        f"VALUES ('@clock', '{sent.command.command_id}', '{match}', 'forbidden', 1, '{sent.sent}')"
+    )
+    await time_out(arena)
+    assert (await arena.result(match)).reason == "timeout"
 
 
 async def test_a_bank_pays_for_each_move_and_gains_the_increment(arena, time):

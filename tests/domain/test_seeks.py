@@ -1,12 +1,17 @@
 """Posting seeks, and pairing two that fit."""
 
+import sys
+from itertools import combinations
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.clock import DEFAULT_CLOCK, Clock
 from fliplog.domain.commands import Seek
 from fliplog.domain.events import SeekClosed, SeekPosted
-from fliplog.domain.seek import evolve, fit, pair, post
+from fliplog.domain.seek import evolve, fit, pair, pairs, post
 from tests.domain.streams import MatchStream, player, refusal
 
 MATCHED = SeekClosed("matched", "m")
@@ -104,3 +109,52 @@ def test_an_event_out_of_order_is_an_error():
     for state, event in ((None, MATCHED), (seek, seek.terms)):
         with pytest.raises(ValueError, match=type(event).__name__):
             evolve(state, event)
+
+
+TERMS = st.builds(
+    SeekPosted,
+    agent_id=st.sampled_from("abc"),
+    opponent=st.sampled_from([None, None, *"abc"]),
+    size=st.just(8),
+    clock=st.sampled_from([DEFAULT_CLOCK, QUICK]),
+    mark=st.sampled_from([None, "B", "W"]),
+    expires_at=st.just(""),
+).filter(lambda terms: terms.opponent != terms.agent_id)
+
+
+@given(st.lists(TERMS, min_size=10, max_size=40))
+def test_pairs_fit_use_no_seek_twice_and_leave_none_that_fit(posted):
+    left = {f"{n:02}": terms for n, terms in enumerate(posted)}
+    for made in list(pairs(left)):
+        assert made.seek_id < made.later_seek_id
+        assert fit(left.pop(made.seek_id), left.pop(made.later_seek_id))
+    assert not any(fit(*two) for two in combinations(left.values(), 2))
+
+
+@pytest.mark.parametrize(
+    "unpairable",
+    [
+        lambda n: seeking("a", clock=Clock(per_move_ms=1 + n)),
+        lambda n: seeking(f"a{n}", mark="B"),
+        lambda n: seeking("a", opponent=f"b{n}"),
+        lambda n: seeking("a"),
+    ],
+    ids=["clocks", "colours", "opponents", "one agent"],
+)
+def test_the_work_of_pairing_grows_only_with_the_number_of_seeks(unpairable):
+    def lines_run(count):
+        seeks, lines = {str(n): unpairable(n).terms for n in range(count)}, []
+
+        def trace(*_):
+            lines.append(None)
+            return trace
+
+        before = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            assert not list(pairs(seeks))
+        finally:
+            sys.settrace(before)
+        return len(lines)
+
+    assert lines_run(400) < 2.1 * lines_run(200)

@@ -12,7 +12,7 @@ FAST = {"perMoveMs": 60_000}
 
 
 async def seats(arena):
-    await Matchmaker(arena.ledger).sweep(unprojected=True)
+    await Matchmaker(arena.ledger).sweep()
     made = await arena.sql("SELECT stream_id FROM events WHERE type = 'MatchCreated'")
     return [tuple((await arena.state(match)).players.values()) for (match,) in made]
 
@@ -41,7 +41,7 @@ async def test_only_seeks_that_fit_make_a_match(arena, alices, bobs, made):
 async def test_racing_matchmakers_use_each_seek_once(arena):
     agents = ["alice"] * 6 + ["bob"] * 4
     await arena.ledger.execute([arena.entry(agent, None, {"type": "seek"}) for agent in agents])
-    await asyncio.gather(*(Matchmaker(arena.another_ledger()).sweep(True) for _ in range(3)))
+    await asyncio.gather(*(Matchmaker(arena.another_ledger()).sweep() for _ in range(3)))
     assert [sorted(pair) for pair in await seats(arena)] == [["alice", "bob"]] * 4
 
 

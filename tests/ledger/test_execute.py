@@ -178,3 +178,15 @@ async def test_a_damaged_match_spoils_no_batch(arena):
     await arena.sql(f"UPDATE events SET body = '[' WHERE stream_id = '{damaged}'")
     batch = [arena.entry("alice", match, move(2, 3)) for match in (damaged, sound)]
     assert [a.receipt.code for a in await arena.ledger.execute(batch)] == ["unknown_match", None]
+
+
+@both_stores
+async def test_a_cached_stream_of_a_lost_history_is_not_built_on(arena):
+    """The stream went back by one event, and has grown to the same version by another."""
+    match = await arena.match()
+    await arena.send("alice", match, move(2, 3))
+    kept, lost = await arena.ledger.streams.latest(match), await arena.match()
+    await arena.send("alice", lost, move(3, 2))
+    arena.ledger.streams.keep({match: await arena.ledger.streams.latest(lost)})
+    assert (await arena.send("bob", match, move(4, 2))).status == "accepted"
+    assert (await arena.events(match))[-1]["prevHash"] == kept.last_hash

@@ -39,7 +39,7 @@ async def append_newer(arena, match, kind, schema):
     changed = {"version": version, "type": kind, "schema": schema, "prevHash": stream.last_hash}
     body = json.dumps(first | changed | {"data": {"until": "noon"}})
     event = NewEvent(partition, match, version, kind, body, envelope.body_hash(body.encode()))
-    assert await arena.store.append(Append({}, [event], []))
+    assert await arena.store.append(Append([], [event], []))
 
 
 @both_stores

@@ -38,6 +38,10 @@ def event(stream_id, version, partition=0):
     )
 
 
+def seen(stream_id, version):
+    return stream_id, version, event(stream_id, version).digest.hex() if version else ""
+
+
 def receipt(command_id):
     return ReceiptRow("alice", command_id, None, None, None, None, None, 1, "{}")
 
@@ -65,7 +69,7 @@ async def test_racing_writers_leave_gapless_chained_partitions(arena, database_u
         for version in range(1, 16):
             events = [event(f"{name}{p}", version, p) for p in (5, 1, 3)]
             assert await store.append(
-                Append({e.stream_id: version - 1 for e in events}, events, [])
+                Append([seen(e.stream_id, version - 1) for e in events], events, [])
             )
         await store.close()
 
@@ -85,14 +89,15 @@ async def test_racing_writers_leave_gapless_chained_partitions(arena, database_u
 @pytest.mark.parametrize(
     "batch",
     [
-        Append({"a": 0, "b": 0}, [event("b", 1)], [receipt("new")]),
-        Append({"a": 2, "b": 0}, [event("b", 1)], [receipt("new")]),
-        Append({"a": 1, "b": 0}, [event("b", 1)], [receipt("new"), receipt("old")]),
+        Append([seen("a", 0), seen("b", 0)], [event("b", 1)], [receipt("new")]),
+        Append([seen("a", 2), seen("b", 0)], [event("b", 1)], [receipt("new")]),
+        Append([("a", 1, "00" * 32), seen("b", 0)], [event("b", 1)], [receipt("new")]),
+        Append([seen("a", 1), seen("b", 0)], [event("b", 1)], [receipt("new"), receipt("old")]),
     ],
-    ids=["stream moved on", "stream is shorter", "receipt exists"],
+    ids=["stream moved on", "stream is shorter", "another history", "receipt exists"],
 )
 async def test_a_conflict_writes_nothing(arena, batch):
-    assert await arena.store.append(Append({"a": 0}, [event("a", 1)], [receipt("old")]))
+    assert await arena.store.append(Append([seen("a", 0)], [event("a", 1)], [receipt("old")]))
     before = [await arena.sql(f"SELECT * FROM {t} ORDER BY 1, 2") for t in ("heads", "receipts")]
     assert not await arena.store.append(batch)
     after = [await arena.sql(f"SELECT * FROM {t} ORDER BY 1, 2") for t in ("heads", "receipts")]
@@ -161,7 +166,7 @@ async def test_refusals_are_all_counted_but_only_some_are_kept(arena):
 @pytest.mark.parametrize("texts", [[""], ["", ""], ["a\x1fb", "c"], [None, "NULL"], ['{"}', "\\,"]])
 async def test_any_text_in_a_batch_is_stored_as_it_is(arena, texts):
     rows = [receipt(f"t{n}")._replace(message=text) for n, text in enumerate(texts)]
-    assert await arena.store.append(Append({}, [], rows))
+    assert await arena.store.append(Append([], [], rows))
     stored = "SELECT message FROM receipts WHERE agent_id = 'alice' ORDER BY command_id"
     assert [text for (text,) in await arena.sql(stored)] == texts
 

@@ -123,8 +123,8 @@ class Intake:
                 refused.append((outcome.reason, message))
             else:
                 deferred.append(message)
-        if any(type(incoming.command.action) is Seek for incoming in batch):
-            await self._matchmaker.sweep(unprojected=True)
+        if posted := [seek for each in batch if type(seek := each.command.action) is Seek]:
+            await self._matchmaker.sweep(posted)
         await self._queue.publish("receipts", receipts)
         record_commands(batch, outcomes)
 

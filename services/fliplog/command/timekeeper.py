@@ -38,13 +38,13 @@ class Timekeeper:
         await life.pause(TICK if await self.time_out() else 2 * TICK)
 
     async def time_out(self) -> bool:
-        """End the matches that are lost on time: every partition has been read past their deadline.
+        """End the matches that are lost on time: all is known up to their deadline.
 
         Returns whether some turn's time is up, or would be but for an outage.
         """
         known, overdue = await self._ledger.read_overdue()
-        horizon = known.consumed_to - GRACE_MS
-        lost = [(turn, due) for turn in overdue if (due := deadline_of(turn, known)) < horizon]
+        horizon = known.settled_to - GRACE_MS
+        lost = [turn for turn in overdue if deadline_of(turn, known.provisional) < horizon]
         outcomes = await self._ledger.execute(
             [
                 trusted(
@@ -53,9 +53,9 @@ class Timekeeper:
                     horizon,
                     turn.match_id,
                     turn.turn_number,
-                    command_id=f"{turn.match_id}:{turn.turn_number}:{due}",
+                    command_id=f"{turn.match_id}:{turn.turn_number}",
                 )
-                for turn, due in lost[:MOST_AT_ONCE]
+                for turn in lost[:MOST_AT_ONCE]
             ]
         )
         record_timeouts(outcomes)

@@ -1,8 +1,8 @@
 """Finding seeks in the log."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
-from fliplog.domain.seek import SeekState, seek_stream
+from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
 from fliplog.ledger.streams import Stream, StreamCache
 from fliplog.protocol.commands import is_id
 from fliplog.store.contract import Store
@@ -15,11 +15,17 @@ async def find_seek(read: Callable[[str], Awaitable[Stream]], seek_id: str) -> S
     return state if isinstance(state, SeekState) else None
 
 
-async def open_seeks(store: Store, streams: StreamCache, unprojected: bool) -> dict[str, SeekState]:
-    """The open seeks by id, oldest first. `unprojected` adds those no projector has seen."""
-    found = await streams.fresh(await store.read(seeks.open_seeks, unprojected))
-    return {
-        stream_id.removeprefix("seek:"): stream.state
-        for stream_id, stream in sorted(found.items(), key=lambda item: (item[1].began, item[0]))
-        if isinstance(stream.state, SeekState) and stream.state.status == "open"
-    }
+async def open_seeks(
+    store: Store, streams: StreamCache, pools: Collection[Pool] = ()
+) -> dict[str, SeekState]:
+    """The open seeks by id, oldest first: those in these pools, or else all."""
+    # The query knows which are open, and terms never change, so cached streams will do.
+    found = await streams.get(await store.read(seeks.open_seeks))
+    wanted = [
+        (stream.began, stream_id.removeprefix("seek:"), seek)
+        for stream_id, stream in found.items()
+        if isinstance(seek := stream.state, SeekState)
+        and seek.status == "open"
+        and (not pools or pool_of(seek.terms) in pools)
+    ]
+    return {seek_id: seek for _, seek_id, seek in sorted(wanted)}

@@ -1,5 +1,8 @@
 """The seek aggregate: how two agents agree on a match without an operator."""
 
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Literal
 
 from msgspec import Struct
@@ -7,12 +10,14 @@ from msgspec.structs import replace
 
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent, unknown_agent
-from fliplog.domain.clock import DEFAULT_CLOCK
+from fliplog.domain.clock import DEFAULT_CLOCK, Clock
 from fliplog.domain.commands import CancelSeek, PairSeeks, Seek, SeekAction
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import MatchCreated, Origin, Seat, SeekClosed, SeekEvent, SeekPosted
 
 SeekStatus = Literal["open", "matched", "cancelled", "expired"]
+Pool = tuple[int, Clock]
+"""A board size and a clock. Only seeks of one pool can fit each other."""
 
 SEEK_LIFETIME_MS = 10 * 60 * 1000
 
@@ -40,13 +45,38 @@ def evolve(state: SeekState | None, event: SeekEvent) -> SeekState:
     raise ValueError(f"{type(event).__name__} cannot happen at this point of a seek's stream")
 
 
+def pool_of(seek: Seek | SeekPosted) -> Pool:
+    return seek.size, seek.clock or DEFAULT_CLOCK
+
+
+def pairs(seeks: Mapping[str, SeekPosted]) -> Iterator[PairSeeks]:
+    """Pair each of these seeks, in order, with an earlier one that fits it, in linear time."""
+    # The seeks that wait, with their places in the order: by what they ask for, then by who asks.
+    lines: dict[object, dict[str, deque[tuple[int, str]]]] = defaultdict(dict)
+    for place, (seek_id, terms) in enumerate(seeks.items()):
+        me, pool, heads = terms.agent_id, pool_of(terms), []
+        marks = [None, *(mark for mark in "BW" if mark != terms.mark)]
+        for wanted in product([pool], (None, me), marks):
+            line = lines.get(wanted, {})
+            rival = terms.opponent or next((agent for agent in line if agent != me), None)
+            if rival in line:
+                heads.append((line[rival][0], rival, line))
+        if heads:
+            _, rival, line = min(heads)
+            yield PairSeeks(line[rival].popleft()[1], seek_id)
+            if not line[rival]:
+                del line[rival]
+        else:
+            lines[pool, terms.opponent, terms.mark].setdefault(me, deque()).append((place, seek_id))
+
+
 def fit(one: SeekPosted, two: SeekPosted) -> bool:
     """Whether each of two agents has consented to a match with the other."""
     return (
         one.agent_id != two.agent_id
         and one.opponent in (None, two.agent_id)
         and two.opponent in (None, one.agent_id)
-        and (one.size, one.clock) == (two.size, two.clock)
+        and pool_of(one) == pool_of(two)
         and (one.mark is None or one.mark != two.mark)
     )
 

@@ -5,7 +5,7 @@ from msgspec import Raw
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.match.state import Match
-from fliplog.domain.match.timing import Uptime, deadline
+from fliplog.domain.match.timing import Credit, Uptime, deadline
 from fliplog.domain.match.view import views
 from fliplog.domain.seek import SeekState
 from fliplog.domain.tournament.state import Tournament
@@ -65,13 +65,13 @@ def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:
     return []
 
 
-def deadline_of(turn: TurnRow, uptime: Uptime) -> int:
-    return deadline(turn.offered_at, turn.allowance_ms, uptime.outages_for(turn.agent_id))
+def deadline_of(turn: TurnRow, credit: Credit) -> int:
+    return deadline(turn.offered_at, turn.allowance_ms, credit.to(turn.agent_id))
 
 
 def open_turn(turn: TurnRow, view: str, uptime: Uptime) -> Turn[Raw]:
     """An open turn as it is published and served: the stored view, with today's deadline."""
-    deadline = instants.to_text(deadline_of(turn, uptime))
+    deadline = instants.to_text(deadline_of(turn, uptime.final))
     return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms)
 
 

@@ -37,7 +37,7 @@ class Store(Protocol):
         """Run a query in a transaction, which an exception rolls back."""
 
     async def append(self, batch: Append) -> bool:
-        """Append events and receipts, or nothing: False on a stale version or a known receipt."""
+        """Append events and receipts, or nothing: False on a changed stream or a known receipt."""
 
     async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
         """The id and body of each stream's events from a version on, in order within a stream."""

@@ -1,6 +1,6 @@
 """The rows and batches that the store reads and writes. Fields are in their table's order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -43,9 +43,12 @@ class ReceiptRow(NamedTuple):
 
 
 class Append(Struct, frozen=True):
-    """A batch to append atomically, if each stream in `versions` still has that version."""
+    """A batch to append atomically, if each stream is still as it was `seen`.
 
-    versions: Mapping[str, int]
+    Each of those is a stream's id, its version, and its last event's hash in hex, or "" if none.
+    """
+
+    seen: Sequence[tuple[str, int, str]]
     events: Sequence[NewEvent]
     receipts: Sequence[ReceiptRow]
 

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
 
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.protocol.envelope import log_hash
+from fliplog.protocol.envelope import body_hash, log_hash
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
@@ -22,10 +22,7 @@ _READERS = 2
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
-_STALE = """
-SELECT 1 FROM json_each(?) AS seen WHERE seen.value IS NOT
-    (SELECT coalesce(max(version), 0) FROM events WHERE stream_id = seen.key) LIMIT 1
-"""
+_LAST = "SELECT version, body FROM events WHERE stream_id = ? ORDER BY version DESC LIMIT 1"
 _STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version"
 _LOG = """
 SELECT partition, position, stream_id, version, type, body FROM events
@@ -152,8 +149,11 @@ def _select(connection: Connection, sql: str, each: Sequence[tuple[object, ...]]
 
 def _append(connection: Connection, batch: Append) -> bool:
     db = _driver(connection)
-    if db.execute(_STALE, (json.dumps(batch.versions),)).fetchall():
-        return False
+    for stream_id, version, last_hash in batch.seen:
+        last = db.execute(_LAST, (stream_id,)).fetchone()
+        found = (last[0], body_hash(last[1].encode()).hex()) if last else (0, "")
+        if found != (version, last_hash):
+            return False
     db.executemany("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", batch.receipts)
     heads = {p: (n, h) for p, n, h in db.execute("SELECT partition, position, log_hash FROM heads")}
     rows = []

@@ -61,7 +61,7 @@ async def post_seek(
 @router.get("")
 async def list_seeks(request: RequestContext) -> Seeks:
     """The open seeks, oldest first."""
-    found = await open_seeks(request.store, request.gateway.ledger.streams, unprojected=True)
+    found = await open_seeks(request.store, request.gateway.ledger.streams)
     return Seeks([_report(*each) for each in found.items()])
 
 

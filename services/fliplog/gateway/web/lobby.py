@@ -112,7 +112,7 @@ async def play_page(request: RequestContext, seek: Text = "") -> Response:
     gateway, me = request.gateway, request.signed_in.agent_id
     if seek and (awaited := await find_seek(gateway.queries.stream, seek)) and awaited.match_id:
         return redirect(f"/matches/{awaited.match_id}")
-    seeks = await open_seeks(gateway.store, gateway.ledger.streams, unprojected=True)
+    seeks = await open_seeks(gateway.store, gateway.ledger.streams)
     mine = {id_: s.terms for id_, s in seeks.items() if s.terms.agent_id == me}
     offers = {
         id_: s.terms

@@ -44,16 +44,38 @@ class Timing(Struct, frozen=True, gc=False):
         return deadline(self.offered_at, self.allowance_ms, self.outages)
 
 
+class Credit(NamedTuple):
+    """The time for which clocks stand still. A house bot needs no gateway, and others no bot."""
+
+    for_house_bots: tuple[Span, ...]
+    for_others: tuple[Span, ...]
+
+    @classmethod
+    def of(cls, outages: Iterable[tuple[Service, int, int]]) -> Self:
+        credited = [(outage[0], _credited(*outage)) for outage in outages]
+        return cls(
+            merged(span for service, span in credited if service != "gateway"),
+            merged(span for service, span in credited if service != "bot"),
+        )
+
+    def to(self, agent_id: str) -> tuple[Span, ...]:
+        return self.for_house_bots if agent_id in HOUSE_BOTS else self.for_others
+
+
 class Uptime(NamedTuple):
     """The outages that can bear on an open turn, as they were known at `read_at`."""
 
     read_at: int
     consumed_to: int
     """The watermark: every command that entered before this has been read, on every partition."""
+    settled_to: int
+    """The watermark, or the start of an earlier silence that may yet grow into an outage."""
     last_recovery: int
     down: frozenset[str]
-    for_house_bots: tuple[Span, ...]
-    for_others: tuple[Span, ...]
+    final: Credit
+    """For the outages that are over. It only grows, so deadlines are published with it."""
+    provisional: Credit
+    """For those that seem to last, too. A heartbeat that was merely slow takes some of it back."""
 
     @classmethod
     def of(
@@ -64,19 +86,16 @@ class Uptime(NamedTuple):
     ) -> Self:
         """Work it out from the last heartbeats, and from the outages that are `over`."""
         lasting = {(service, at, now) for service, at in beats if now - at > GAP_MS}
-        credited = [(outage[0], _credit(*outage)) for outage in (*over, *lasting)]
+        consumed_to = min(at for service, at in beats if service == "command")
         return cls(
             read_at=now,
-            consumed_to=min(at for service, at in beats if service == "command"),
+            consumed_to=consumed_to,
+            settled_to=min([consumed_to, *(at for _, at in beats if now - at <= GAP_MS)]),
             last_recovery=max((ended for _, _, ended in over), default=0),
             down=frozenset(service for service, _, _ in lasting),
-            for_house_bots=merged(span for service, span in credited if service != "gateway"),
-            for_others=merged(span for service, span in credited if service != "bot"),
+            final=Credit.of(over),
+            provisional=Credit.of([*over, *lasting]),
         )
-
-    def outages_for(self, agent_id: str) -> tuple[Span, ...]:
-        """The time credited to one agent. A house bot needs no gateway, and others no bot."""
-        return self.for_house_bots if agent_id in HOUSE_BOTS else self.for_others
 
 
 def deadline(offered_at: int, allowance_ms: int, outages: Iterable[Span]) -> int:
@@ -99,7 +118,7 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
     return tuple(apart)
 
 
-def _credit(service: Service, began: int, ended: int) -> Span:
+def _credited(service: Service, began: int, ended: int) -> Span:
     if service == "gateway":
         ended = min(ended, began + GATEWAY_RETIRED_MS)
     return began, ended + RECOVERY_MS

@@ -4,7 +4,7 @@
 -- Appends a batch: its receipts and events, or nothing. Being one statement, it holds no lock
 -- while it waits for a client. Events arrive in order of partition.
 CREATE OR REPLACE FUNCTION fliplog_append(
-    seen_streams text[], seen_versions int[],
+    seen_streams text[], seen_versions int[], seen_hashes text[],
     partitions smallint[], streams text[], versions int[], types text[], bodies text[],
     digests bytea[],
     agents text[], commands text[], match_ids text[], codes text[], messages text[],
@@ -38,11 +38,14 @@ BEGIN
         WHERE partition = head.partition;
     END LOOP;
 
+    -- The version alone would pass a stream that went back in a failover and has grown again.
     IF EXISTS (
-        SELECT FROM unnest(seen_streams, seen_versions) AS seen (stream_id, version)
-        WHERE seen.version <> coalesce(
-            (SELECT max(version) FROM events WHERE stream_id = seen.stream_id), 0
-        )
+        SELECT FROM unnest(seen_streams, seen_versions, seen_hashes) AS seen (id, version, hash)
+        LEFT JOIN LATERAL (
+            SELECT version, encode(sha256(convert_to(body, 'UTF8')), 'hex') AS hash FROM events
+            WHERE stream_id = seen.id ORDER BY version DESC LIMIT 1
+        ) AS last ON true
+        WHERE seen.version <> coalesce(last.version, 0) OR seen.hash <> coalesce(last.hash, '')
     ) THEN
         RAISE unique_violation;
     END IF;

@@ -67,7 +67,7 @@ def columns_of(table: Table) -> Arrays:
     return Arrays(*(column.type.compile(dialect).split()[0].lower() for column in table.columns))
 
 
-VERSION = Arrays("text", "int")
+SEEN = Arrays("text", "int", "text")
 EVENT = Arrays("smallint", "text", "int", "text", "text", "bytea")
 ADVANCE = Arrays("smallint", "bigint", "bigint", "bigint")
 RECEIPT = columns_of(tables.receipts)
@@ -84,7 +84,7 @@ TRY_LOCK = {
 # The function is in append.sql, beside this file.
 _numbers = count(1)
 APPEND = (
-    f"SELECT fliplog_append({', '.join(a.parameters(_numbers) for a in (VERSION, EVENT, RECEIPT))})"
+    f"SELECT fliplog_append({', '.join(a.parameters(_numbers) for a in (SEEN, EVENT, RECEIPT))})"
 )
 
 STREAMS = """

@@ -86,7 +86,7 @@ class PostgresStore:
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
         [(written,)] = await self._fetch(
             sql.APPEND,
-            *sql.VERSION.arrays(batch.versions.items()),
+            *sql.SEEN.arrays(batch.seen),
             *sql.EVENT.arrays(events),
             *sql.RECEIPT.arrays(receipts),
         )

@@ -7,15 +7,18 @@ from sqlalchemy import Connection, select
 from fliplog.store.tables import cursors, events, heads, matches, seeks
 
 _OPEN_SEEKS = select(seeks.c.seek_id).where(seeks.c.status == "open")
-_BEHIND = select(cursors.c.partition, cursors.c.projected).join(
+_BEHIND = select(cursors.c.partition, cursors.c.projected, heads.c.position).join(
     heads, (heads.c.partition == cursors.c.partition) & (heads.c.position > cursors.c.projected)
 )
+MOST_UNPROJECTED = 2000
+"""How much of a partition's unprojected end is read, so that no backlog can slow a command."""
 
 
-def open_seeks(connection: Connection, with_unprojected: bool) -> set[str]:
-    """The streams of the seeks that may be open; only the log can say for sure."""
-    found = {f"seek:{seek_id}" for seek_id in connection.scalars(_OPEN_SEEKS)}
-    return found | unprojected(connection, ["SeekPosted"]).keys() if with_unprojected else found
+def open_seeks(connection: Connection) -> set[str]:
+    """The streams of the open seeks."""
+    projected = {f"seek:{seek_id}" for seek_id in connection.scalars(_OPEN_SEEKS).all()}
+    opened, closed = unprojected(connection, ["SeekPosted"], ["SeekClosed"])
+    return (projected | opened.keys()) - closed
 
 
 def open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
@@ -27,11 +30,18 @@ def open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
     return [agent_id for query in queries for agent_id in connection.scalars(query)]
 
 
-def unprojected(connection: Connection, types: Collection[str]) -> dict[str, str]:
-    """The bodies of the events of these types that are not projected yet, by stream."""
-    found: dict[str, str] = {}
-    query = select(events.c.stream_id, events.c.body).where(events.c.type.in_(types))
-    for partition, projected in connection.execute(_BEHIND).all():
-        past = query.where(events.c.partition == partition, events.c.position > projected)
-        found.update(connection.execute(past).all())
-    return found
+def unprojected(
+    connection: Connection, opening: Collection[str], closing: Collection[str]
+) -> tuple[dict[str, str], set[str]]:
+    """The streams that unprojected events of these types open, with the bodies, and close."""
+    opened, closed = {}, set()
+    query = select(events.c.stream_id, events.c.type, events.c.body)
+    for partition, projected, head in connection.execute(_BEHIND).all():
+        past = events.c.position > max(projected, head - MOST_UNPROJECTED)
+        wanted = events.c.partition == partition, past, events.c.type.in_([*opening, *closing])
+        for stream_id, kind, body in connection.execute(query.where(*wanted)):
+            if kind in opening:
+                opened[stream_id] = body
+            else:
+                closed.add(stream_id)
+    return opened, closed

@@ -77,6 +77,8 @@ async def test_a_reader_is_caught_up_only_once_its_batch_is_done(queue):
         await commands.take(1, wait=0.2)
         assert not caught_up.done()
         commands.done()
+        while not caught_up.done():
+            assert await commands.take(10, wait=0.05) == []
         return await caught_up
 
     assert sorted(await reading(queue, "commands", "group", read)) == [0, 1, 2, 3]

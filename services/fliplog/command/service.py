@@ -134,6 +134,9 @@ class Intake:
         refused: list[tuple[str, Message]] = []
         may_defer = len(self.deferred) < MOST_DEFERRED
         for message in messages:
+            if message.undecodable:
+                refused.append(("undecodable", message))
+                continue
             try:
                 read.append((self._parse(message, may_defer), message))
             except UnreadableError as error:

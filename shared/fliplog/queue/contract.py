@@ -10,7 +10,10 @@ Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis
 
 
 class Message(Struct, gc=False):
-    """A message. The queue fills in `at`, when it entered, and `partition` and `offset`."""
+    """A message. The queue fills in `at`, when it entered, and `partition` and `offset`.
+
+    One that is `undecodable` stands for bytes that the queue stepped over. Its value says why.
+    """
 
     key: str
     value: bytes | None
@@ -18,6 +21,7 @@ class Message(Struct, gc=False):
     at: int = 0
     partition: int = 0
     offset: int = 0
+    undecodable: bool = False
 
 
 class Subscription(Protocol):
@@ -34,7 +38,11 @@ class Subscription(Protocol):
         """Acknowledge all that was taken, except `keeping`, which a crash must redeliver."""
 
     async def caught_up(self) -> Collection[int]:
-        """Wait until all that has entered so far is `done`; return the partitions checked."""
+        """Wait until all that has entered so far is `done`; return the partitions checked.
+
+        Another task must go on taking meanwhile. Only for commands is it a proof: on other topics,
+        it can miss a message that Kafka has not yet replicated.
+        """
 
 
 class Queue(Protocol):

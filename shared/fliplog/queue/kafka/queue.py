@@ -3,17 +3,17 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 
 from aiokafka import AIOKafkaProducer
-from aiokafka.errors import KafkaError
+from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError
 
 from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message, Topic
 from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
-from fliplog.queue.kafka.subscription import KafkaSubscription
+from fliplog.queue.kafka.subscription import CommandSubscription, KafkaSubscription
 from fliplog.queue.kafka.topics import backlog, ensure_topics
 
 
@@ -29,28 +29,23 @@ class KafkaQueue:
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         if not messages:
             return
-        producer = self._producer or await self._connect()
         name = self._broker.name(topic)
-        try:
-            async with self._broker.reaching():
-                count = len(await producer.partitions_for(name))
-                shares: dict[int, list[Message]] = defaultdict(list)
-                for message in messages:
-                    shares[partition_of(message.key, count)].append(message)
-                await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
-        except UnavailableError:
-            # A producer that has failed once may stay broken, so the next call makes another.
-            if producer is self._producer:
-                await self.close()
-            raise
+        async with self._producing() as producer:
+            count = len(await producer.partitions_for(name))
+            shares: dict[int, list[Message]] = defaultdict(list)
+            for message in messages:
+                shares[partition_of(message.key, count)].append(message)
+            await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
 
     @asynccontextmanager
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[KafkaSubscription]:
         await self.prepare()
-        broker = self._broker
+        broker, group = self._broker, group and self._broker.name(group)
         # No command may be missed. Old turns may: those still open are offered again.
-        subscription = KafkaSubscription(
-            broker, broker.name(topic), group and broker.name(group), earliest=topic == "commands"
+        subscription = (
+            CommandSubscription(broker, group, self._write_marker)
+            if topic == "commands"
+            else KafkaSubscription(broker, broker.name(topic), group, earliest=False)
         )
         try:
             await subscription.start()
@@ -69,6 +64,26 @@ class KafkaQueue:
         producer, self._producer = self._producer, None
         if producer:
             await close_with_timeout(producer.stop())
+
+    async def _write_marker(self, marker: Message, partitions: Collection[int]) -> None:
+        name = self._broker.name("commands")
+        async with self._producing() as producer:
+            if not set(partitions) <= await producer.partitions_for(name):
+                # Partitions were added, or the topic was made anew, since this producer looked.
+                raise UnknownTopicOrPartitionError(name)
+            await asyncio.gather(*(_send(producer, name, each, [marker]) for each in partitions))
+
+    @asynccontextmanager
+    async def _producing(self) -> AsyncIterator[AIOKafkaProducer]:
+        producer = self._producer or await self._connect()
+        try:
+            async with self._broker.reaching():
+                yield producer
+        except UnavailableError:
+            # A producer that has failed once may stay broken, so the next call makes another.
+            if producer is self._producer:
+                await self.close()
+            raise
 
     async def _connect(self) -> AIOKafkaProducer:
         async with self._connecting:

@@ -66,6 +66,9 @@ def _context(settings: Settings) -> ssl.SSLContext:
         raise UsageError(
             f"FLIPLOG_KAFKA_CA_FILE must be a file of PEM certificates: {error.strerror}."
         ) from None
+    # Python 3.13 turns this on, and so refuses an authority that lacks a key usage, as one from a
+    # plain `openssl req -x509` does. The chain and the name are checked all the same.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if key and not certificate:
         raise UsageError("FLIPLOG_KAFKA_KEY_FILE needs FLIPLOG_KAFKA_CERT_FILE.")
     try:

@@ -1,20 +1,29 @@
 """Reading one topic from Kafka, and committing only what has been dealt with."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
-from aiokafka.errors import CommitFailedError, IllegalStateError, UnknownTopicOrPartitionError
+from aiokafka.errors import (
+    CommitFailedError,
+    CorruptRecordException,
+    IllegalStateError,
+    KafkaError,
+    UnknownTopicOrPartitionError,
+    UnsupportedCodecError,
+)
 
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
+from fliplog.queue.kafka.markers import is_marker, new_marker
+from fliplog.queue.kafka.salvage import Salvager, Undecodable
+from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.wallclock import now
 
 _LOG_APPEND_TIME = 1
 _COMMIT_SECONDS = 1.0
-_MOST_UNDECODABLE = 4
 
 _Fetched = dict[TopicPartition, list[ConsumerRecord]]
 
@@ -33,6 +42,7 @@ class KafkaSubscription:
             heartbeat_interval_ms=1000,
             metadata_max_age_ms=5000,
         )
+        self._salvager = Salvager(broker)
         self._first_pending: dict[int, int] = {}
         self._taken: dict[int, int] = {}
         self._uncommitted: dict[int, int] = {}
@@ -60,6 +70,7 @@ class KafkaSubscription:
             await close_with_timeout(self._committer)
             await close_with_timeout(self._commit())
         await close_with_timeout(self._consumer.stop())
+        await self._salvager.close()
 
     @property
     def partitions(self) -> Collection[int]:
@@ -71,10 +82,11 @@ class KafkaSubscription:
         async with self._broker.reaching(wait + 30):
             fetched = await self._fetch(limit, wait)
         read_at = now()
-        for assigned, records in fetched.items():
-            self._first_pending.setdefault(assigned.partition, records[0].offset)
-            self._taken[assigned.partition] = records[-1].offset + 1
-        return [_message(record, read_at) for records in fetched.values() for record in records]
+        return [
+            _message(record, read_at)
+            for assigned, records in fetched.items()
+            for record in self._hand_out(assigned.partition, records)
+        ]
 
     def done(self, keeping: Sequence[Message] = ()) -> None:
         self._first_pending.clear()
@@ -97,6 +109,12 @@ class KafkaSubscription:
                     reached.append(assigned)
         return [assigned.partition for assigned in reached if assigned in consumer.assignment()]
 
+    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[ConsumerRecord]:
+        """Note a partition's records as taken, and return those that the reader is to see."""
+        self._first_pending.setdefault(partition, records[0].offset)
+        self._taken[partition] = records[-1].offset + 1
+        return records
+
     async def _positions(self) -> dict[TopicPartition, int]:
         positions = {}
         for assigned in self._consumer.assignment():
@@ -105,32 +123,28 @@ class KafkaSubscription:
         return positions
 
     async def _fetch(self, limit: int, wait: float) -> _Fetched:
-        """Fetch records. One that cannot be decoded has the bytes at fault as its value.
+        """Fetch records, with a stand-in for each batch that cannot be decoded."""
+        starts = await self._positions()
+        try:
+            return dict(
+                await self._consumer.getmany(timeout_ms=int(wait * 1000), max_records=limit)
+            )
+        except (CorruptRecordException, UnsupportedCodecError):
+            return await self._salvage(starts, limit)
+        except KafkaError:
+            raise
+        except Exception:  # Each codec has exceptions of its own.
+            return await self._salvage(starts, limit)
 
-        The broker accepts a header name that is not UTF-8. aiokafka raises at it, and drops the
-        records that it had already gathered from other partitions, so we read again singly.
-        """
-        consumer, starts = self._consumer, await self._positions()
-        with suppress(UnicodeDecodeError):
-            return dict(await consumer.getmany(timeout_ms=int(wait * 1000), max_records=limit))
-        if starts.keys() != consumer.assignment():
+    async def _salvage(self, starts: dict[TopicPartition, int], limit: int) -> _Fetched:
+        """Read every partition again: in raising, aiokafka drops what it had from the others."""
+        share = max(1, limit // max(1, len(starts)))
+        fetched = {p: await self._salvager.read(p, start, share) for p, start in starts.items()}
+        if starts.keys() != self._consumer.assignment():
             raise UnavailableError("partitions moved while a bad record was read")
-        for assigned, start in starts.items():
-            consumer.seek(assigned, start)
-        fetched: _Fetched = {}
-        for assigned, end in (await consumer.end_offsets(list(starts))).items():
-            bad = 0
-            for _ in range(max(1, limit // len(starts))):
-                offset = await consumer.position(assigned)
-                if offset >= end or bad == _MOST_UNDECODABLE:
-                    break
-                try:
-                    record = await consumer.getone(assigned)
-                except UnicodeDecodeError as error:
-                    consumer.seek(assigned, offset + 1)
-                    record, bad = _stand_in(assigned, offset, bytes(error.object)), bad + 1
-                fetched.setdefault(assigned, []).append(record)
-        return fetched
+        for assigned, records in fetched.items():
+            self._consumer.seek(assigned, records[-1].offset + 1 if records else starts[assigned])
+        return {assigned: records for assigned, records in fetched.items() if records}
 
     async def _behind(self, assigned: TopicPartition, end: int) -> bool:
         position: int = await self._consumer.position(assigned)
@@ -157,6 +171,65 @@ class KafkaSubscription:
             raise UnavailableError(f"the topic {self._topic} is missing") from cause
 
 
+class CommandSubscription(KafkaSubscription):
+    """A subscription to the commands topic, whose `caught_up` is proven by markers.
+
+    `write` puts a message on each of some partitions, and waits for all in-sync replicas.
+    """
+
+    def __init__(
+        self,
+        broker: Broker,
+        group: str | None,
+        write: Callable[[Message, Collection[int]], Awaitable[None]],
+    ) -> None:
+        super().__init__(broker, broker.name("commands"), group, earliest=True)
+        self._write = write
+        # For each marker that is awaited, the offset at which it was read in each partition.
+        self._read_back: dict[bytes, dict[int, int]] = {}
+        self._progress = asyncio.Event()
+
+    def done(self, keeping: Sequence[Message] = ()) -> None:
+        super().done(keeping)
+        self._progress.set()
+
+    async def caught_up(self) -> Collection[int]:
+        marker, marked = new_marker(), set(self.partitions)
+        offsets = self._read_back[marker.key.encode()] = {}
+        try:
+            await self._write(marker, marked)
+            async with self._broker.reaching():
+                while True:
+                    # A partition that goes to another member meanwhile is no failure.
+                    marked.intersection_update(self.partitions)
+                    if all(p in offsets and self._is_done(p, offsets[p]) for p in marked):
+                        return marked
+                    self._progress.clear()
+                    await wait_for_event(self._progress, 0.1)
+        finally:
+            del self._read_back[marker.key.encode()]
+
+    def _is_done(self, partition: int, before: int) -> bool:
+        return self._first_pending.get(partition, before) >= before
+
+    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[ConsumerRecord]:
+        commands, end = [], records[-1].offset + 1
+        for record in records:
+            if not is_marker(record):
+                commands.append(record)
+            elif record.key in self._read_back:
+                self._read_back[record.key].setdefault(partition, record.offset)
+                self._progress.set()
+        if commands:
+            self._first_pending.setdefault(partition, commands[0].offset)
+        if commands or partition in self._taken:
+            self._taken[partition] = end
+        else:
+            # Only markers, with nothing unfinished before them: no `done` will come for these.
+            self._uncommitted[partition] = end
+        return commands
+
+
 def _message(record: ConsumerRecord, read_at: int) -> Message:
     return Message(
         key=(record.key or b"").decode(errors="replace"),
@@ -165,8 +238,5 @@ def _message(record: ConsumerRecord, read_at: int) -> Message:
         at=record.timestamp if record.timestamp_type == _LOG_APPEND_TIME else read_at,
         partition=record.partition,
         offset=record.offset,
+        undecodable=type(record) is Undecodable,
     )
-
-
-def _stand_in(assigned: TopicPartition, offset: int, value: bytes) -> ConsumerRecord:
-    return ConsumerRecord(*assigned, offset, now(), 0, None, value, None, -1, len(value), ())

@@ -11,6 +11,7 @@ from aiokafka.errors import GroupCoordinatorNotAvailableError, TopicAlreadyExist
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.contract import Topic
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
+from fliplog.queue.kafka.markers import is_marker
 
 GROUP_OF: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
 _HOUR_MS = 60 * 60 * 1000
@@ -24,6 +25,7 @@ _CONFIGS: dict[Topic, dict[str, str]] = {
     "turns": {"retention.ms": str(24 * _HOUR_MS)},
     **dict.fromkeys(_INTERNAL, _BRIEFLY),
 }
+_MOST_INSPECTED = 200
 _LEAVING_SECONDS = 8
 """Longer than the broker takes to notice that a member of a group was killed."""
 _TO_THE_END = RecordsToDelete(before_offset=-1)
@@ -53,7 +55,7 @@ async def ensure_topics(broker: Broker, partitions: int) -> None:
 
 async def backlog(broker: Broker) -> dict[str, int]:
     """Count the messages past each group's offsets. It joins no group, and makes no topic."""
-    consumer, waiting = AIOKafkaConsumer(**broker.options()), {}
+    consumer, waiting = AIOKafkaConsumer(**broker.options(), fetch_max_wait_ms=50), {}
     try:
         async with broker.admin() as admin:
             await consumer.start()
@@ -70,10 +72,33 @@ async def backlog(broker: Broker) -> dict[str, int]:
                 ends = await consumer.end_offsets(partitions)
                 # With no offset yet, commands are read from the first and turns from the end.
                 starts = (firsts if topic == "commands" else ends) | done
-                waiting[group] = sum(max(0, ends[p] - max(starts[p], firsts[p])) for p in ends)
+                unread = {p: range(max(starts[p], firsts[p]), ends[p]) for p in ends}
+                waiting[group] = sum(map(len, unread.values()))
+                if topic == "commands":
+                    waiting[group] -= await _count_markers(consumer, unread)
             return waiting
     finally:
         await close_with_timeout(consumer.stop())
+
+
+async def _count_markers(consumer: AIOKafkaConsumer, unread: dict[TopicPartition, range]) -> int:
+    """Count the markers near the start of what is unread. A reader that is behind writes few."""
+    spans = {partition: span[:_MOST_INSPECTED] for partition, span in unread.items() if span}
+    if not spans:
+        return 0
+    consumer.assign(list(spans))
+    for partition, span in spans.items():
+        consumer.seek(partition, span.start)
+    count = 0
+    # What cannot be read, for want of time, a right or a sound batch, counts as waiting.
+    with suppress(Exception):
+        async with asyncio.timeout(2):
+            while spans:
+                fetched = await consumer.getmany(*spans, timeout_ms=100, max_records=1000)
+                for partition, records in fetched.items():
+                    count += sum(r.offset in spans[partition] and is_marker(r) for r in records)
+                spans = {p: s for p, s in spans.items() if await consumer.position(p) < s.stop}
+    return count
 
 
 async def discard_pending(broker: Broker, partitions: int) -> None:

@@ -9,12 +9,11 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fliplog.application.database import Database
-from fliplog.application.recovery import confirm_identity
+from fliplog.application.recovery import hold_database, take_lock
 from fliplog.application.setup import register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
@@ -30,7 +29,7 @@ from fliplog.runtime.process import on_signals, user_name
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
-from fliplog.store.contract import DatabaseLockedError, LockMode
+from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.queries import instances
 from fliplog.store.queries.identity import read as read_identity
 from fliplog.store.schema import OldSchemaError
@@ -88,8 +87,8 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
     from fliplog.application.status_metrics import read_metrics
 
     _ = database.secret  # A wrong one is refused before anything is locked.
-    retry, lease = life.retry_while_unavailable, _DatabaseLease(database)
-    await retry("lock", lease.acquire)
+    retry, hold = life.retry_while_unavailable, partial(hold_database, database)
+    await retry("lock", hold)
     if "command" in plan.names:
         await retry("house bots", partial(register_house_bots, database.ledger))
     queue = make_queue(database.settings, database.identity.partitions)
@@ -97,7 +96,7 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
         plan.http.probes.collect_gauges = partial(read_metrics, database, queue.backlog)
     try:
         services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
-        await together(*services, _started(life), life.repeat("lock", lease.check, every=1))
+        await together(*services, _started(life), life.repeat("lock", hold, every=1))
     finally:
         await queue.close()
 
@@ -165,27 +164,6 @@ async def _run_bot_without_database(settings: Settings, given: str, life: Lifeti
 async def _started(life: Lifetime) -> None:
     """Mark the start as done. It runs after each service has said what it waits for."""
     life.mark_ready("start")
-
-
-@dataclass
-class _DatabaseLease:
-    """A process's hold on its database.
-
-    After losing the lock it checks the epoch, since a backup may have been restored meanwhile.
-    """
-
-    database: Database
-    doubtful: bool = True
-
-    async def acquire(self) -> bool:
-        mode: LockMode = "shared" if self.database.settings.kafka else "alone"
-        return await self.database.store.acquire_lock(mode)
-
-    async def check(self) -> None:
-        self.doubtful |= await self.acquire()
-        if self.doubtful:
-            await confirm_identity(self.database)
-            self.doubtful = False
 
 
 async def serve(settings: Settings, names: Collection[str], host: str, port: int | None) -> None:
@@ -295,7 +273,7 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
     while True:
         url = await _gateway_url(database)
         try:
-            await _DatabaseLease(database).acquire()
+            await take_lock(database)
             break
         except DatabaseLockedError:
             if url:

@@ -1,10 +1,12 @@
-"""Recovering from a restored backup, and from a lost or leaked secret."""
+"""Recovering from a restored backup or a lossy failover, and from a lost or leaked secret."""
 
 import secrets
 from collections.abc import Awaitable, Callable
 
+from sqlalchemy import Connection
+
 from fliplog.application.database import Database
-from fliplog.errors import UsageError
+from fliplog.errors import RolledBackError, UsageError
 from fliplog.protocol.signatures import fingerprint
 from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.queries import identity
@@ -43,13 +45,31 @@ async def replace_secret(database: Database) -> str:
     return "FLIPLOG_SECRET" if settings.secret else str(file)
 
 
-async def confirm_identity(database: Database) -> None:
-    """Raise UsageError if the log was given a new epoch or secret since it was opened."""
-    if await database.store.read(identity.find) not in (None, database.identity):
+async def hold_database(database: Database) -> None:
+    """Keep a service's hold on its database: its lock, and the history that it began with.
+
+    Raises UsageError if the log went back, or was given a new epoch or secret, since then.
+    """
+    try:
+        await take_lock(database)
+        await database.store.read(_confirm_history, database.identity)
+    except RolledBackError as error:
+        raise UsageError(f"{error}. {error.ADVICE}") from None
+
+
+async def take_lock(database: Database) -> None:
+    """Take the services' lock, unless we hold it. Raises DatabaseLockedError."""
+    await database.store.acquire_lock("shared" if database.settings.kafka else "alone")
+
+
+def _confirm_history(connection: Connection, known: identity.Identity) -> None:
+    if identity.find(connection) not in (None, known):
         raise UsageError(
             "The database was restored or replaced, or its secret was, while this service ran. "
             "Start it again."
         )
+    if rollback := identity.find_rollback(connection):
+        raise rollback
 
 
 async def _exclude_services(database: Database) -> None:

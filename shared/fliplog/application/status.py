@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
-from fliplog.errors import UnavailableError
+from fliplog.errors import RolledBackError, UnavailableError
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, projections, tournaments
+from fliplog.store.queries import identity, instances, projections, tournaments
 from fliplog.store.queries.command_history import latest_codes, refusal_counts
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
@@ -91,6 +91,7 @@ class _Vitals(NamedTuple):
     announced: set[str]
     unattended: set[str]
     figures: Figures
+    rollback: RolledBackError | None
 
 
 async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
@@ -108,6 +109,8 @@ async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
     if not isinstance(seen, str):
         services = [_service(name, seen, on_kafka) for name in SERVICES]
         figures = seen.figures
+        if seen.rollback:
+            problems.append(Problem("log_rolled_back", str(seen.rollback), seen.rollback.ADVICE))
         problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {})]
     return Status(not problems, problems, services, figures, waiting)
 
@@ -157,6 +160,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
             latest_commands=dict(codes.most_common()),
             refusals=[Refused(*kind, count) for kind, count in sorted(refused.items())],
         ),
+        identity.find_rollback(connection),
     )
 
 

@@ -16,6 +16,7 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
+from fliplog.store.postgres.continuity import Continuity
 from fliplog.store.queries.projections import rows_by_table
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
@@ -67,6 +68,7 @@ class PostgresStore:
         self._hot_slots = asyncio.Semaphore(6)
         self._dedicated: dict[_Purpose, asyncpg.Connection] = {}
         self._alone = False
+        self._continuity = Continuity()
         self._offered: LRU[str, tuple[int, int]] = LRU(50_000)
         self._appended = asyncio.Event()
         self._unannounced = False
@@ -91,6 +93,7 @@ class PostgresStore:
             *sql.RECEIPT.arrays(receipts),
         )
         if written and events:
+            self._continuity.appended(events[0])
             self._announce()
         return bool(written)
 
@@ -99,7 +102,9 @@ class PostgresStore:
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         rows = await self._fetch(sql.LOG, list(after), list(after.values()), limit)
-        return list(map(LoggedEvent._make, rows))
+        events = list(map(LoggedEvent._make, rows))
+        self._continuity.read(events)
+        return events
 
     async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
         """Read offers, from memory if this process stored them: a first offer never changes."""
@@ -208,12 +213,18 @@ class PostgresStore:
 
     async def _connect(self, session: dict[str, str]) -> asyncpg.Connection:
         try:
-            return await asyncpg.connect(self._dsn, server_settings=session, timeout=5)
+            connection = await asyncpg.connect(self._dsn, server_settings=session, timeout=5)
         except OSError:
             # A refused certificate is a ValueError too, but the server may yet renew it.
             raise
         except ValueError as error:
             raise UsageError(f"FLIPLOG_DATABASE_URL cannot be used: {error}") from None
+        try:
+            await self._continuity.check(connection)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
 
 
 @asynccontextmanager

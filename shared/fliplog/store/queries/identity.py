@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from fliplog.errors import RolledBackError
 from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.store import schema, tables
 from fliplog.store.upsert import insert_new, upsert
@@ -46,6 +47,18 @@ def create(connection: Connection, identity: Identity, now: int) -> None:
 
 def set_epoch(connection: Connection, epoch: str) -> None:
     upsert(connection, tables.meta, [("epoch", epoch)])
+
+
+def rollback_key(log_id: str, epoch: str) -> str:
+    """The name in `meta` of the note that this history of the log has lost events."""
+    return f"rolled back:{log_id}:{epoch}"
+
+
+def find_rollback(connection: Connection) -> RolledBackError | None:
+    """The loss that a process has noted in the present epoch, if any."""
+    found: dict[str, str] = dict(connection.execute(select(tables.meta)).all())
+    lost = found.get(rollback_key(found.get("log_id", ""), found.get("epoch", "")))
+    return RolledBackError(lost) if lost else None
 
 
 def has_had(connection: Connection, fingerprint: str) -> bool:

@@ -7,15 +7,16 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from deploy.stack.programs import StackError
 from tests.chaos.checker import waits_ms
-from tests.chaos.faults import KINDS, schedule
+from tests.chaos.faults import kinds, schedule
 from tests.chaos.load import PER_MOVE_MS
-from tests.chaos.rig import private_servers
+from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
 MOST_FAULTS = 10_000
@@ -23,48 +24,79 @@ MOST_SHOWN = 30
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
-    parser.add_argument("--faults", type=int, default=200, metavar="N", help="200 by default")
-    parser.add_argument("--seed", type=int, default=1, metavar="S", help="1 by default")
-    options = parser.parse_args()
-    if not 0 <= options.faults <= MOST_FAULTS:
-        parser.error(f"--faults runs from 0 to {MOST_FAULTS}")
+    options = parse_options()
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     directory, began = Path(tempfile.mkdtemp(prefix="fliplog-chaos-")), time.monotonic()
     print(f"The services log to {directory}, which is kept if the run fails.", file=sys.stderr)
     try:
-        with private_servers() as servers:
-            verdict = trial(
-                servers, directory, schedule(options.faults, options.seed), options.seed
-            )
+        with private_servers(options.replicated) as servers:
+            try:
+                verdicts = {seed: run(servers, directory, options, seed) for seed in options.seed}
+            finally:
+                for name, log in servers.logs().items():
+                    (directory / name).write_text(log)
     except (StackError, pytest.skip.Exception) as error:
         sys.exit(str(error))
-    for name in (kind.__name__ for kind in KINDS):
-        if verdict.struck[name, "missed"] > verdict.struck[name, None] + 3:
-            verdict.failures.append(f"{name} mostly missed, so the run says little about it")
-    report(verdict, time.monotonic() - began)
-    if verdict.failures:
-        (directory / "events.jsonl").write_text("\n".join(map(json.dumps, verdict.events)))
-        sys.exit(1)
+    names = [kind.__name__ for kind in kinds(options.replicated)]
+    struck = sum((verdict.struck for verdict in verdicts.values()), Counter())
+    failures = [f"seed {seed}: {each}" for seed in verdicts for each in verdicts[seed].failures]
+    failures += [
+        f"{name} mostly missed, so the run says little about it"
+        for name in names
+        if struck[name, "missed"] > struck[name, None] + 3
+    ]
+    print(f"{struck.total()} faults in {time.monotonic() - began:.0f} s")
+    for name in names:
+        missed = struck[name, "missed"]
+        print(f"  {name:22}{struck[name, None]:4}" + f"  and {missed} that missed" * bool(missed))
+    report_load(verdicts.values())
+    for failure in failures[:MOST_SHOWN]:
+        print("FAILED:", failure)
+    if failures:
+        sys.exit(f"{len(failures)} failures. See {directory}")
+    print("Every check passed.")
     shutil.rmtree(directory)
 
 
-def report(verdict, seconds):
-    failures, struck, seen, events = verdict
-    print(f"{struck.total()} faults in {seconds:.0f} s")
-    for name in (kind.__name__ for kind in KINDS):
-        missed = struck[name, "missed"]
-        print(f"  {name:22}{struck[name, None]:4}" + f"  and {missed} that missed" * bool(missed))
-    repeats = sum(len(heard) - 1 for heard in seen.receipts.values())
-    print(f"{len(seen.results)} matches, {len(seen.tournaments)} tournaments, {len(events)} events")
-    print(f"{seen.count('accepted')} commands accepted, {seen.count('rejected')} rejected")
+def parse_options():
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
+    add = parser.add_argument
+    add("--faults", type=int, default=200, metavar="N", help="for each seed; 200 by default")
+    add("--seed", type=int, nargs="+", default=[1], metavar="S", help="one run each; 1 by default")
+    add("--replicated", action="store_true", help="three brokers and a synchronous standby")
+    options = parser.parse_args()
+    if not 0 <= options.faults <= MOST_FAULTS:
+        parser.error(f"--faults runs from 0 to {MOST_FAULTS}")
+    if len(set(options.seed)) < len(options.seed):
+        parser.error("--seed names a seed twice")
+    return options
+
+
+def run(servers, directory, options, seed):
+    """One seed's trial, with a folder, a database and topics of its own."""
+    folder = directory / f"seed-{seed}"
+    folder.mkdir()
+    verdict = trial(servers, folder, schedule(options.faults, seed, options.replicated), seed)
+    (folder / "events.jsonl").write_text("\n".join(map(json.dumps, verdict.events)))
+    (folder / "failures.txt").write_text("".join(f"{each}\n" for each in verdict.failures))
+    print(f"Seed {seed}: {len(verdict.failures)} failures", file=sys.stderr)
+    return verdict
+
+
+def report_load(verdicts):
+    seen = [verdict.seen for verdict in verdicts]
+    events = [event for verdict in verdicts for event in verdict.events]
+    matches = sum(len(each.results) for each in seen)
+    tournaments = sum(len(each.tournaments) for each in seen)
+    print(f"{matches} matches, {tournaments} tournaments, {len(events)} events")
+    accepted = sum(each.count("accepted") for each in seen)
+    rejected = sum(each.count("rejected") for each in seen)
+    print(f"{accepted} commands accepted, {rejected} rejected")
+    repeats = sum(len(heard) - 1 for each in seen for heard in each.receipts.values())
     print(f"{repeats} receipts heard again")
-    waits = waits_ms(events)
+    waits = [wait for verdict in verdicts for wait in waits_ms(verdict.events)]
     over, longest = sum(wait > PER_MOVE_MS for wait in waits), max(waits, default=0) / 1000
     print(f"{over} turns outlasted the {PER_MOVE_MS} ms clock; the longest took {longest:.1f} s")
-    for failure in failures[:MOST_SHOWN]:
-        print("FAILED:", failure)
-    print(f"{len(failures)} failures" if failures else "Every check passed.")
 
 
 if __name__ == "__main__":

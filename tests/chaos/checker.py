@@ -11,13 +11,14 @@ EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
 
 @dataclass
 class Seen:
-    """`sent` and `receipts` are by agent and commandId; `results` are by match."""
+    """`sent` and `receipts` are by agent and commandId; `results` and `steps` are by match."""
 
     sent: dict = field(default_factory=dict)
     receipts: dict = field(default_factory=lambda: defaultdict(list))
     results: dict = field(default_factory=dict)
     tournaments: dict = field(default_factory=dict)
     surprises: list = field(default_factory=list)
+    steps: dict = field(default_factory=lambda: defaultdict(list))
 
     def count(self, status):
         return sum(heard[0]["status"] == status for heard in self.receipts.values())

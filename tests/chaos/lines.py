@@ -99,10 +99,15 @@ class KafkaLine:
 @asynccontextmanager
 async def open_lines(cluster, urls, partitions, tokens, seen):
     """An HTTP line and a Kafka line. The second also hears the receipts of the first."""
-    options = {"bootstrap_servers": cluster.kafka.bootstrap, "metadata_max_age_ms": 5000}
+    options = {
+        "bootstrap_servers": cluster.kafka.bootstrap,
+        "metadata_max_age_ms": 5000,
+        # A frozen broker must not hold a client for longer than its clock.
+        "request_timeout_ms": 3000,
+    }
     async with (
         httpx.AsyncClient(timeout=PATIENCE, trust_env=False) as client,
-        AIOKafkaProducer(**options, request_timeout_ms=5000) as producer,
+        AIOKafkaProducer(**options, acks="all") as producer,
         AIOKafkaConsumer(**options, auto_offset_reset="earliest") as consumer,
     ):
         topics = [f"{cluster.prefix}.{name}" for name in ("turns", "receipts")]

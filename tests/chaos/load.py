@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from functools import partial
 from random import Random
 
@@ -80,15 +81,21 @@ class Load:
             ids = {"commandId": command_id, "agentId": agent_id, "matchId": match_id}
             return ids | {"turnNumber": number, "action": action}
 
+        def note(step):
+            self._seen.steps[match_id].append((time.time(), f"{agent_id} {step} turn {number}"))
+
         while not (turn := await line.turn(agent_id, match_id, number))["result"]:
             number = turn["view"]["turnNumber"]
+            note("hears of")
             row, col = chance.choice(turn["view"]["validMoves"])
             move = {"type": "move", "row": row, "col": col}
             chosen = command({"type": "resign"} if chance.random() < 0.005 else move)
             if chance.random() < 0.1:
                 self._jobs.create_task(line.send(command(OCCUPIED, ":illegal")))
             await asyncio.sleep(chance.uniform(0, 0.2) * (not self.closing))
+            note("begins to answer")
             await line.send(chosen)
+            note("has the receipt for")
             if chance.random() < 0.15:
                 self._jobs.create_task(line.send(chosen))
         self._seen.results.setdefault(match_id, []).append(turn["result"])

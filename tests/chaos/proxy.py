@@ -1,4 +1,4 @@
-"""A loopback proxy whose connections can be cut. It has threads of its own, and never stalls."""
+"""A loopback proxy whose connections can be cut or silenced. It has threads of its own."""
 
 import socket
 import threading
@@ -7,21 +7,65 @@ from contextlib import suppress
 from deploy.stack.process import HOST
 
 
+class Link:
+    """One connection through the proxy.
+
+    Once `silent`, it swallows what either end sends, and never tells the client of an end.
+    """
+
+    def __init__(self, near, far):
+        self.near, self.far = near, far
+        self.client_port = near.getpeername()[1]
+        self.silent = False
+        self.swallowed = 0
+
+    def cut(self):
+        _shut(self.near, self.far)
+
+    def run(self):
+        answers = _in_background(self._answer)
+        self._pump(self.near, self.far)
+        self.cut()
+        answers.join()
+
+    def _answer(self):
+        self._pump(self.far, self.near)
+        if not self.silent:
+            self.cut()
+
+    def _pump(self, source, sink):
+        with suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := source.recv(65536):
+                if self.silent:
+                    self.swallowed += len(data)
+                else:
+                    sink.sendall(data)
+
+
 class Proxy:
-    """Passes what comes to `port` on to `target`, until the `with` block ends."""
+    """Passes what comes to `port` on to `target`, until the `with` block ends.
+
+    Each of `barriers` is given every new link, and says whether that link is silent from birth.
+    """
 
     def __init__(self, target=0):
         self.target = target
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
-        self._open = set()
+        self.links = set()
+        self.barriers = []
+
+    @property
+    def address(self):
+        return f"{HOST}:{self.port}"
 
     def cut(self):
         """Drop every connection, with whatever is on its way. Gives how many there were."""
-        connections = list(self._open)
-        for connection in connections:
-            _shut(*connection)
-        return len(connections)
+        links = list(self.links)
+        for link in links:
+            link.cut()
+        return len(links)
 
     def __enter__(self):
         _in_background(self._accept)
@@ -39,19 +83,12 @@ class Proxy:
 
     def _join(self, near):
         with suppress(OSError), near, socket.create_connection((HOST, self.target)) as far:
-            self._open.add((near, far))
-            answers = _in_background(_pump, far, near)
-            _pump(near, far)
-            answers.join()
-            self._open.discard((near, far))
-
-
-def _pump(source, sink):
-    with suppress(OSError):
-        sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        while data := source.recv(65536):
-            sink.sendall(data)
-    _shut(source, sink)
+            link = Link(near, far)
+            self.links.add(link)
+            if any(bars(link) for bars in list(self.barriers)):
+                link.silent = True
+            link.run()
+            self.links.discard(link)
 
 
 def _shut(*sockets):

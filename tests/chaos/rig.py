@@ -1,45 +1,24 @@
-"""What the faults act on: the two servers, the services, and the proxies between them."""
+"""What the faults act on: the servers, the services, and the proxies between them."""
 
 import asyncio
 import os
 import signal
 import sys
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
-from typing import NamedTuple
-from unittest import mock
+from pathlib import Path
+from urllib.parse import urlsplit
 
-from deploy.stack.kafka import Kafka
-from deploy.stack.postgres import USER, Postgres
-from deploy.stack.process import HOST, free_port
+from deploy.stack.postgres import USER
+from deploy.stack.process import free_port
 from deploy.stack.programs import StackError
 from deploy.stack.services import Service
+from tests.chaos.journal import Journal
 from tests.chaos.proxy import Proxy
 from tests.support.cluster import private_cluster
-from tests.support.servers import private_kafka, private_postgres
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 SPARE = 2
 """Instances 0 and 1 of a service are meant to run; this one runs only while scaled up."""
-
-
-class Servers(NamedTuple):
-    postgres: Postgres
-    kafka: Kafka
-    kafka_proxy: Proxy
-
-
-@contextmanager
-def private_servers():
-    """The broker names the proxy as its address, so that every client goes through it."""
-    with (
-        # Without its second compiler, the broker restarts much sooner on a busy machine.
-        mock.patch.dict(os.environ, JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1"),
-        Proxy() as proxy,
-        private_postgres(max_connections=300) as postgres,
-        private_kafka({"advertised.listeners": f"PLAINTEXT://{HOST}:{proxy.port}"}) as kafka,
-    ):
-        proxy.target = kafka.port
-        yield Servers(postgres, kafka, proxy)
 
 
 class Instance(Service):
@@ -55,6 +34,23 @@ class Instance(Service):
         super().__init__(args, env, cluster.directory / f"{self.role}.log")
         self.wanted, self.claim = False, asyncio.Lock()
 
+    def client_ports(self):
+        """The local ports of its TCP connections, from Linux's /proc."""
+        if not self.running:
+            return set()
+        files, rows = set(), []
+        with suppress(OSError):
+            for descriptor in Path(f"/proc/{self.pid}/fd").iterdir():
+                with suppress(OSError):
+                    files.add(os.readlink(descriptor))
+            rows = map(str.split, Path(f"/proc/{self.pid}/net/tcp").read_text().splitlines()[1:])
+        return {int(row[1].split(":")[1], 16) for row in rows if f"socket:[{row[9]}]" in files}
+
+    def links(self, proxies):
+        """Its connections through these proxies."""
+        ports = self.client_ports()
+        return [link for each in proxies for link in list(each.links) if link.client_port in ports]
+
     def _launch(self):
         self.wanted, env = True, os.environ | self.env
         self._spawn(
@@ -66,10 +62,12 @@ class Rig:
     """`failures` are the services' own: an exit, a stop that hangs, a traceback."""
 
     def __init__(self, servers, cluster, module):
-        self.postgres, self.kafka, self.kafka_proxy = servers
+        self.postgres, self.kafka = servers.postgres, servers.kafka
         self.cluster, self.failures = cluster, []
-        self.database_url = cluster.env["FLIPLOG_DATABASE_URL"]
+        self.database = urlsplit(cluster.env["FLIPLOG_DATABASE_URL"]).path.removeprefix("/")
+        self.journal = Journal(cluster.directory / "faults.log")
         self.claims = {self.postgres: asyncio.Lock(), self.kafka: asyncio.Lock()}
+        self.servers_down = 0
         self.instances = {
             service: [Instance(service, number, cluster, module) for number in range(SPARE + 1)]
             for service in SERVICES
@@ -85,7 +83,20 @@ class Rig:
         instance = group[1 - number if taken else number]
         async with instance.claim:
             await self._revive(instance)
+            self.journal.note(f"{instance.role} is struck")
             yield instance
+            self.journal.note(f"{instance.role} is let go")
+
+    @contextmanager
+    def down(self, server):
+        """Note the time for which a server, given in words, is out of service."""
+        self.journal.note(f"{server} goes down")
+        self.servers_down += 1
+        try:
+            yield
+        finally:
+            self.servers_down -= 1
+            self.journal.note(f"{server} is back or replaced")
 
     async def start(self, instance):
         """Wait a while for it to be ready, which it cannot be while a server is down."""
@@ -127,6 +138,6 @@ def private_rig(servers, directory, module, copies):
         for proxy in rig.gateway_proxies:
             proxies.enter_context(proxy)
         roles = [f"DROP ROLE IF EXISTS {r}; CREATE USER {r} SUPERUSER" for r in cluster.services]
-        servers.postgres.sql(";".join(roles))
+        servers.postgres.primary.sql(";".join(roles))
         cluster.start(*(each.role for group in rig.instances.values() for each in group[:copies]))
         yield rig

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.chaos.checker import Seen, check
-from tests.chaos.faults import schedule
+from tests.chaos.faults import NEED_REPLICAS, schedule
+from tests.chaos.journal import explain_timeouts
 
 KEY = ("ada", "c1")
 RESULT = {"winner": "ada", "reason": "completed"}
@@ -62,3 +63,28 @@ def test_a_tournament_must_have_each_game_once(games, points, words):
 
 def test_a_seed_fixes_the_schedule():
     assert schedule(200, seed=1) == schedule(200, seed=1) != schedule(200, seed=2)
+
+
+@pytest.mark.parametrize("replicated", [False, True])
+def test_only_a_replicated_run_has_the_faults_that_need_replicas(replicated):
+    drawn = {fault.strike for fault in schedule(200, 1, replicated)}
+    assert [kind in drawn for kind in NEED_REPLICAS] == [replicated] * 3
+
+
+def test_a_time_out_is_told_in_order_with_the_faults_and_outages_near_it():
+    created = event("MatchCreated", "@test", "c0", seats={"B": "ada"})
+    times = {"offeredAt": "1970-01-01T00:01:00Z", "deadline": "1970-01-01T00:01:08Z"}
+    ended = event("MatchEnded", "@clock", "m:4", reason="timeout", winner="bob", creditedMs=0)
+    ended |= {"at": "1970-01-01T00:01:09Z", "data": ended["data"] | times}
+    outages, faults = [("bot", 1, 2), ("gateway", 50, 55)], [(3, "long ago"), (61, "a kill")]
+
+    [story] = explain_timeouts([created, ended], {"m": [(62, "ada hears")]}, outages, faults)
+
+    assert story.splitlines()[1:] == [
+        "  00:00:50.000 outage of gateway until 00:00:55.000",
+        "  00:01:00.000 THE TURN WAS OFFERED",
+        "  00:01:01.000 a kill",
+        "  00:01:02.000 ada hears",
+        "  00:01:08.000 ITS DEADLINE, with 0 ms credited",
+        "  00:01:09.000 THE TIME-OUT m:4 (match:turn), won by bob",
+    ]

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from deploy.stack.process import HOST
 from fliplog.domain.commands import RegisterAgent
 from tests.chaos.checker import Seen, check
+from tests.chaos.journal import explain_timeouts
 from tests.chaos.lines import open_lines
 from tests.chaos.load import AGENTS, OPERATOR, Load
 from tests.chaos.rig import private_rig
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def trial(servers, directory, faults, seed, module="fliplog.cli", copies=2):
-    """The services' logs are left in `directory`."""
+    """The services' logs, `faults.log` and `timeouts.txt` are left in `directory`."""
     with private_rig(servers, directory, module, copies) as rig:
         verdict = asyncio.run(_run(rig, faults, seed))
         try:
@@ -48,6 +48,8 @@ async def _run(rig, faults, seed):
         load.closing = True
         await _in_time(rig, playing, "the clients were still waiting")
         log = await asyncio.to_thread(_read_log, rig)
+        stories = explain_timeouts(log, seen.steps, _read_outages(rig), rig.journal.lines)
+        (rig.cluster.directory / "timeouts.txt").write_text("".join(f"{s}\n\n" for s in stories))
         await _in_time(rig, load.idle_match(), "the clocks were still stopped")
     return Verdict(check(seen, log), struck, seen, log)
 
@@ -63,17 +65,19 @@ async def _inflict(rig, faults):
     """No fault waits for the one before to end. Counts them by kind."""
     struck = Counter()
 
-    async def strike(fault):
-        struck[fault.strike.__name__, await fault.strike(rig, fault)] += 1
+    async def strike(number, fault):
+        name = fault.strike.__name__
+        what = f"fault {number}, {name} {fault.service} ({fault.seconds:.1f} s),"
+        rig.journal.note(f"{what} begins")
+        outcome = await fault.strike(rig, fault)
+        rig.journal.note(f"{what} {outcome or 'ends'}")
+        struck[name, outcome] += 1
 
     async with asyncio.TaskGroup() as overlapping:
         for number, fault in enumerate(faults, 1):
             # Few faults can hurt while a server is down, so fewer are spent then.
-            down = any(claim.locked() for claim in rig.claims.values())
-            await asyncio.sleep(fault.gap * (3 if down else 1))
-            what = f"{fault.strike.__name__} {fault.service} ({fault.seconds:.1f} s)"
-            print(time.strftime("%H:%M:%S", time.gmtime()), number, what, file=sys.stderr)
-            overlapping.create_task(strike(fault))
+            await asyncio.sleep(fault.gap * (2 if rig.servers_down else 1))
+            overlapping.create_task(strike(number, fault))
     return struck
 
 
@@ -91,6 +95,12 @@ async def _in_time(rig, job, otherwise):
 
 
 def _read_log(rig):
-    database = rig.database_url.rpartition("/")[2]
-    bodies = rig.postgres.sql("SELECT body FROM events ORDER BY partition, position", database)
-    return [json.loads(body) for body in bodies.splitlines()]
+    query = "SELECT body FROM events ORDER BY partition, position"
+    return [json.loads(body) for body in rig.postgres.primary.sql(query, rig.database).splitlines()]
+
+
+def _read_outages(rig):
+    """Each outage that the services credited: its service, and its start and end in seconds."""
+    rows = rig.postgres.primary.sql("SELECT service, began_at, ended_at FROM outages", rig.database)
+    cells = (row.split("|") for row in rows.splitlines())
+    return [(service, int(began) / 1000, int(ended) / 1000) for service, began, ended in cells]

@@ -60,11 +60,11 @@ def private_kafka_cluster(properties=None, advertised_ports=None):
 
 
 @contextlib.contextmanager
-def private_kafka(properties=None):
+def private_kafka(properties=None, java_options=()):
     """A running broker that a test may crash. Its data is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="fliplog-kafka-") as directory:
         with _skip_if_missing():
-            broker = Kafka(Path(directory), properties=properties)
+            broker = Kafka(Path(directory), properties=properties, java_options=java_options)
         try:
             yield broker.start()
         finally:

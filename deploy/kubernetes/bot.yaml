@@ -24,6 +24,8 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+        - name: kafka-tls
+          secret: {secretName: fliplog-kafka-tls, optional: true}
       containers:
         - name: bot
           image: fliplog:1.0.0
@@ -34,11 +36,13 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: kafka-tls, mountPath: /etc/fliplog/kafka, readOnly: true}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "2", memory: 1Gi}
           envFrom:
             - configMapRef: {name: fliplog}
+            - secretRef: {name: fliplog-kafka, optional: true}
           env:
             - name: FLIPLOG_DATABASE_URL
               valueFrom:

@@ -93,7 +93,7 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
         await retry("house bots", partial(register_house_bots, database.ledger))
     queue = make_queue(database.settings, database.identity.partitions)
     if plan.http:
-        plan.http.probes.collect_gauges = partial(read_metrics, database, queue.backlog)
+        plan.http.probes.collect_gauges = partial(read_metrics, database, queue)
     try:
         services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
         await together(*services, _started(life), life.repeat("lock", hold, every=1))

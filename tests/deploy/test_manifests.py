@@ -100,6 +100,18 @@ def test_a_pod_has_limits_and_no_privileges(name):
     assert set(container["resources"]["limits"]) == {"cpu", "memory"}
 
 
+@pytest.mark.parametrize("name", PODS)
+def test_a_pod_may_take_its_kafka_login_and_authority_from_the_documented_secrets(name):
+    manual, container = (DEPLOY.parent / "docs/operators/security.md").read_text(), CONTAINERS[name]
+    [login] = [source["secretRef"] for source in container["envFrom"] if "secretRef" in source]
+    [files] = [volume for volume in PODS[name]["volumes"] if "secret" in volume]
+    [mount] = [each for each in container["volumeMounts"] if each["name"] == files["name"]]
+    assert login["optional"] and files["secret"]["optional"]
+    assert f"create secret generic {login['name']} --from-env-file" in manual
+    assert f"create secret generic {files['secret']['secretName']} --from-file=ca.pem" in manual
+    assert f"FLIPLOG_KAFKA_CA_FILE={mount['mountPath']}/ca.pem" in manual
+
+
 def test_the_dockerfile_copies_all_and_only_what_its_context_holds():
     copied = {
         source

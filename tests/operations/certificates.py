@@ -1,5 +1,7 @@
 """A throwaway certificate authority, and certificates from it for 127.0.0.1."""
 
+import ssl
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
@@ -17,11 +19,13 @@ class Issued(NamedTuple):
 
 
 class Authority:
-    def __init__(self, directory, name="authority"):
+    def __init__(self, directory, name="authority", key_usage=True):
         self._directory, self._name = directory, name
         self._key = ec.generate_private_key(ec.SECP256R1())
         signs_certificates = x509.KeyUsage(*[False] * 5, True, True, False, False)
-        extensions = x509.BasicConstraints(True, None), signs_certificates
+        extensions = [x509.BasicConstraints(True, None)]
+        if key_usage:
+            extensions.append(signs_certificates)
         self.certificate = self._write(name, self._key, extensions, critical=True).certificate
 
     def issue(self, name):
@@ -48,3 +52,16 @@ class Authority:
         issued.certificate.write_bytes(signed.public_bytes(Encoding.PEM))
         issued.key.write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
         return issued
+
+
+def handshake(client_context, issued, host):
+    """Shake hands, in memory, with a server that has this certificate."""
+    server_context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    server_context.load_cert_chain(*issued)
+    up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+    client = client_context.wrap_bio(down, up, server_hostname=host)
+    server = server_context.wrap_bio(up, down, server_side=True)
+    for side in (client, server):
+        with suppress(ssl.SSLWantReadError):
+            side.do_handshake()
+    client.do_handshake()

@@ -13,12 +13,18 @@ from deploy.stack.process import HOST, free_port
 from tests.support.servers import private_kafka, private_postgres
 
 ROOT = Path(__file__).parents[2]
-PASSWORDS = {"fliplog": "for-the-services", "alice": "for-alice", "stranger": "for-no-one"}
+PASSWORDS = {
+    "fliplog": "for-the-services",
+    "alice": "for-alice",
+    "stranger": "for-no-one",
+    "limited": "for-few-rights",
+}
 
 # The numbers of Kafka's wire protocol.
 _RESOURCES = {"Topic": 2, "Group": 3}
 _PATTERNS = {"literal": 3, "prefixed": 4}
-_OPERATIONS = {"Read": 3, "Write": 4, "Create": 5}
+_OPERATIONS = {"Read": 3, "Write": 4, "Create": 5, "Delete": 6, "Alter": 7}
+_OPERATIONS |= {"DescribeConfigs": 10, "AlterConfigs": 11}
 _ALLOW = 3
 
 
@@ -60,6 +66,10 @@ async def grant_documented_acls(broker):
     """Exactly the rows of the page's table."""
     row = r"^\| `(\w+)` \| (Topic|Group) `(\S+)`, (literal|prefixed) \| ([\w, ]+) \|$"
     rows = re.findall(row, (ROOT / "docs/operators/security.md").read_text(), re.MULTILINE)
+    await grant(broker, rows)
+
+
+async def grant(broker, rows):
     admin = AIOKafkaAdminClient(bootstrap_servers=broker.bootstrap)
     await admin.start()
     try:

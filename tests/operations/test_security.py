@@ -1,4 +1,6 @@
 import asyncio
+import ssl
+from contextlib import suppress
 from types import SimpleNamespace
 
 import asyncpg
@@ -14,15 +16,17 @@ from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.settings import Settings
 from fliplog.store.connection import connect as connect_store
 from fliplog.store.queries import identity
-from tests.operations.certificates import Authority
+from tests.operations.certificates import Authority, handshake
 from tests.operations.probing import address, ask, scrape
 from tests.operations.secured import (
     PASSWORDS,
     ROOT,
+    grant,
     grant_documented_acls,
     secured_kafka,
     secured_postgres,
 )
+from tests.queue.test_layout import make_with_defaults, until_sound
 from tests.support.arena import move, until
 from tests.support.cluster import Cluster
 from tests.support.command_line import fliplog
@@ -112,6 +116,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
     await until(level)
     status = fliplog("status", "--json", env=env_of("reader")).json()
     assert [service["state"] for service in status["services"]] == ["up"] * 5
+    assert status["problems"] == []
     for service in cluster.services.values():
         assert (await ask(address(service), "/readyz")).status_code == 200
         assert service.stop() == 0, service.log()
@@ -120,7 +125,54 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
     services = queue_for(login(site, "fliplog"))
     await services.publish("commands", [Message("k", b"{}", {})] * 3)
     assert (await services.backlog())["command-service"] == 3
+    cluster.cli("db", "restored")
+    assert (await services.backlog())["command-service"] == 0
     await services.close()
+
+
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
+async def test_the_services_may_mend_a_topic_and_a_login_with_fewer_rights_reports_it(site):
+    await make_with_defaults(Broker(site.kafka.bootstrap, "fliplog.other"))
+    for rights in ("Read, Write, Create", "DescribeConfigs"):
+        await grant(site.kafka, [("limited", "Topic", "fliplog.other.", "prefixed", rights)])
+        limited = queue_for(login(site, "limited", topic_prefix="fliplog.other"))
+        said = "cannot be read" if "Read" in rights else "changing that failed"
+
+        async def reported(limited=limited, said=said):
+            with suppress(UnavailableError):  # An ACL takes a moment to apply.
+                faults = await limited.check_topics(2, mend=True)
+                return any(f"{said} (TopicAuth" in each.message for each in faults) and faults
+
+        [grave] = [fault for fault in await until(reported) if fault.stops_clocks]
+        assert "adding more failed (TopicAuthorizationFailedError)" in grave.message
+
+    services = queue_for(login(site, "fliplog", topic_prefix="fliplog.other"))
+    assert await services.check_topics(2, mend=True) == []
+    await until_sound(services, 2)
+
+
+def test_an_authority_without_a_key_usage_is_trusted_where_python_is_strict(tmp_path, monkeypatch):
+    default_context = ssl.create_default_context
+
+    def as_in_python_3_13(**options):
+        context = default_context(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+    authority = Authority(tmp_path, key_usage=False)
+    settings = Settings(
+        kafka="127.0.0.1:1", kafka_security_protocol="SSL", kafka_ca_file=authority.certificate
+    )
+    ours, issued = Broker.from_settings(settings).security["ssl_context"], authority.issue("broker")
+
+    handshake(ours, issued, "127.0.0.1")
+    with pytest.raises(ssl.SSLCertVerificationError, match="key usage"):
+        handshake(as_in_python_3_13(cafile=authority.certificate), issued, "127.0.0.1")
+    with pytest.raises(ssl.SSLCertVerificationError, match="mismatch"):
+        handshake(ours, issued, "another.example")
 
 
 @pytest.mark.kafka

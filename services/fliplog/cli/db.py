@@ -11,7 +11,8 @@ from fliplog.application.setup import upgrade_database
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note
 from fliplog.queue.kafka.connection import Broker
-from fliplog.queue.kafka.topics import discard_pending, ensure_topics
+from fliplog.queue.kafka.layout import check_topics
+from fliplog.queue.kafka.topics import discard_pending
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
@@ -46,8 +47,10 @@ def upgrade(
             await store.close()
         note(f"The database has schema {REVISION} and {log.partitions} partitions.")
         if settings.kafka:
-            await ensure_topics(Broker.from_settings(settings), log.partitions)
+            faults = await check_topics(Broker.from_settings(settings), log.partitions, mend=True)
             note(f"Kafka has the topics {settings.topic_prefix}.*")
+            for fault in faults:
+                note(f"Warning: {fault.message}. {fault.advice}")
 
     run_loop(upgraded())
 

@@ -1,6 +1,7 @@
 """`fliplog status`: how the services are doing."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import typer
 
@@ -31,7 +32,8 @@ async def _survey() -> Status:
     queue = make_queue(settings, None)
     try:
         async with open_database(settings) as database:
-            return await survey(database.store, queue.backlog, bool(settings.kafka))
+            check_topics = partial(queue.check_topics, database.identity.partitions)
+            return await survey(database.store, queue.backlog, bool(settings.kafka), check_topics)
     except UnavailableError as error:
         return Status(False, [no_database(str(error))])
     except UsageError as error:

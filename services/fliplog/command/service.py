@@ -7,6 +7,7 @@ from fliplog.application.refusals import RefusalRecorder
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
 from fliplog.command.timekeeper import Timekeeper
+from fliplog.command.topic_check import watch_topics
 from fliplog.domain.commands import Seek
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.uptime import record_heartbeat
@@ -32,7 +33,7 @@ class CommandService:
     def __init__(
         self, store: Store, queue: Queue, identity: Identity, secret: str, most_open: int
     ) -> None:
-        self._store, self._queue = store, queue
+        self._store, self._queue, self._partitions = store, queue, identity.partitions
         ledger = Ledger(store, identity.partitions, secret, most_open)
         self._matchmaker = Matchmaker(ledger)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker)
@@ -40,11 +41,13 @@ class CommandService:
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("commands")
+        life.mark_starting("topics")
         await together(
             life.retry_while_unavailable("commands", partial(self._read, life)),
             life.repeat("refusals", self._intake.refusals.flush, every=TICK),
             life.repeat("seeks", self._matchmaker.sweep, every=6 * TICK),
             self._timekeeper.run(life),
+            watch_topics(self._queue, self._partitions, life),
         )
 
     async def _read(self, life: Lifetime) -> None:

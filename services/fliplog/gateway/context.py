@@ -1,5 +1,7 @@
 """What the routes and pages of one gateway share."""
 
+from functools import partial
+
 from fliplog.application.refusals import RefusalRecorder
 from fliplog.gateway.analyses import Analyses
 from fliplog.gateway.commands import CommandSender
@@ -34,5 +36,6 @@ class GatewayContext:
         self.commands = CommandSender(store, queue, self.subscriptions, secret, life)
         self.analyses = Analyses(queue, self.subscriptions, self.queries, secret, life)
         self.backlog = queue.backlog
+        self.check_topics = partial(queue.check_topics, identity.partitions)
         self.limits = Limits(settings.rate_limit, settings.max_open_streams)
         self.refusals = RefusalRecorder(store)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import RolledBackError, UnavailableError
+from fliplog.queue.contract import TopicFault
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import identity, instances, projections, tournaments
@@ -26,6 +27,7 @@ FAR_BEHIND = 10_000
 LATEST_COMMANDS = 1000
 
 Backlog = Callable[[], Awaitable[Mapping[str, int]]]
+TopicCheck = Callable[[], Awaitable[Sequence[TopicFault]]]
 State = Literal["up", "down", "unknown", "unused"]
 _T = TypeVar("_T")
 
@@ -94,10 +96,18 @@ class _Vitals(NamedTuple):
     rollback: RolledBackError | None
 
 
-async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
+async def _no_faults() -> Sequence[TopicFault]:
+    return ()
+
+
+async def survey(
+    store: Store, backlog: Backlog, on_kafka: bool, check_topics: TopicCheck = _no_faults
+) -> Status:
     """Find the status within `PATIENCE` seconds. An outage is reported, not raised."""
-    seen, lag = await asyncio.gather(
-        _or_cause(store.read(_read_vitals), "The database"), _or_cause(backlog(), "Kafka")
+    seen, lag, faults = await asyncio.gather(
+        _or_cause(store.read(_read_vitals), "The database"),
+        _or_cause(backlog(), "Kafka"),
+        _or_cause(check_topics(), "Kafka"),
     )
     problems, services, figures = [], [], None
     if isinstance(seen, str):
@@ -105,6 +115,10 @@ async def survey(store: Store, backlog: Backlog, on_kafka: bool) -> Status:
     if isinstance(lag, str):
         advice = "Check the broker and the FLIPLOG_KAFKA settings. Services reconnect unaided."
         problems.append(Problem("kafka_unavailable", lag, advice))
+    elif isinstance(faults, str):
+        problems.append(Problem("topics_unchecked", faults, "If it lasts, check the brokers."))
+    else:
+        problems += [Problem("topic_misconfigured", each.message, each.advice) for each in faults]
     waiting = None if isinstance(lag, str) else dict(lag)
     if not isinstance(seen, str):
         services = [_service(name, seen, on_kafka) for name in SERVICES]

@@ -1,15 +1,20 @@
 """The arena's status as Prometheus metrics. What could not be learnt is left out, never zero."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from fliplog.application.database import Database
-from fliplog.application.status import Backlog, Figures, survey
+from fliplog.application.status import Figures, survey
+from fliplog.queue.contract import Queue
 
 
-async def read_metrics(database: Database, backlog: Backlog) -> list[Metric]:
-    status = await survey(database.store, backlog, bool(database.settings.kafka))
+async def read_metrics(database: Database, queue: Queue) -> list[Metric]:
+    check_topics = partial(queue.check_topics, database.identity.partitions)
+    status = await survey(
+        database.store, queue.backlog, bool(database.settings.kafka), check_topics
+    )
     problems = {problem.code: 1 for problem in status.problems}
     up = {each.name: each.state == "up" for each in status.services if each.state != "unused"}
     ages = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -22,6 +22,14 @@ class Message(Struct, gc=False):
     partition: int = 0
     offset: int = 0
     undecodable: bool = False
+
+
+class TopicFault(NamedTuple):
+    """Something that is wrong with some topics, and what to do about it."""
+
+    message: str
+    advice: str
+    stops_clocks: bool
 
 
 class Subscription(Protocol):
@@ -58,5 +66,8 @@ class Queue(Protocol):
 
     async def backlog(self) -> dict[str, int]:
         """How many messages wait for each of the services' groups."""
+
+    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
+        """What is wrong with the topics, for a log of so many partitions, after any mending."""
 
     async def close(self) -> None: ...

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 
 from fliplog.errors import UnavailableError
-from fliplog.queue.contract import Message, Topic
+from fliplog.queue.contract import Message, Topic, TopicFault
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.wallclock import now
 
@@ -77,6 +77,9 @@ class MemoryQueue:
     async def backlog(self) -> dict[str, int]:
         readers = (reader for topic in self._readers.values() for reader in topic.items())
         return {group: len(reader.waiting) for group, reader in readers if isinstance(group, str)}
+
+    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
+        return []
 
     async def close(self) -> None:
         self._readers.clear()

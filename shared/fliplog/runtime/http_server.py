@@ -95,7 +95,7 @@ class Probes:
             return Response(body, 200, headers, "text/plain; version=0.0.4; charset=utf-8")
         # A restart would mend no outage, so a process that can answer is healthy.
         status = 503 if causes and scope["path"] == "/readyz" else 200
-        body = encode({"ready": not causes, "troubles": causes})
+        body = encode({"ready": not causes, "troubles": self._life.warnings | causes})
         return Response(body, status, headers, "application/json")
 
     async def _recent_survey(self, _askers: list[None]) -> Sequence[Metric]:

@@ -15,10 +15,14 @@ _T = TypeVar("_T")
 
 
 class Lifetime:
-    """The state that a process's services share. `not_ready` has each waiting task's cause."""
+    """The state that a process's services share. `not_ready` has each waiting task's cause.
+
+    `warnings` has, by task too, what is wrong but leaves the process ready.
+    """
 
     def __init__(self) -> None:
         self.not_ready: dict[str, str] = {}
+        self.warnings: dict[str, str] = {}
         self.draining = False
         self._held = 0
         self._stopping = asyncio.Event()

@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     kafka_ca_file: Path | None = None
     kafka_cert_file: Path | None = None
     kafka_key_file: Path | None = None
+    kafka_replication: int | None = Field(default=None, ge=1, le=32767)
     topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     secret: SecretStr | None = None
     checkpoint_key: SecretStr | None = None

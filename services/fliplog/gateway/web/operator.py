@@ -32,7 +32,9 @@ async def operator_page(
     return page(
         request,
         "operator",
-        state=await status.survey(gateway.store, gateway.backlog, bool(gateway.settings.kafka)),
+        state=await status.survey(
+            gateway.store, gateway.backlog, bool(gateway.settings.kafka), gateway.check_topics
+        ),
         rejected=await gateway.store.read(
             command_history.latest_rejected, wanted, LISTED, LOOKED_THROUGH
         ),

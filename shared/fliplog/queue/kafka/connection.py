@@ -25,13 +25,15 @@ class Broker:
     servers: str
     prefix: str = "fliplog"
     security: dict[str, Any] = field(default_factory=dict, repr=False)
+    replication: int | None = None
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Broker":
         servers = settings.kafka or ""
         if not all(_ADDRESS.fullmatch(server.strip()) for server in servers.split(",")):
             raise UsageError("FLIPLOG_KAFKA must be HOST:PORT, or several with commas between.")
-        return cls(servers.replace(" ", ""), settings.topic_prefix, security_of(settings))
+        servers, security = servers.replace(" ", ""), security_of(settings)
+        return cls(servers, settings.topic_prefix, security, settings.kafka_replication)
 
     def name(self, topic_or_group: str) -> str:
         return f"{self.prefix}.{topic_or_group}"

@@ -11,10 +11,11 @@ from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError
 
 from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
-from fliplog.queue.contract import Message, Topic
+from fliplog.queue.contract import Message, Topic, TopicFault
 from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
+from fliplog.queue.kafka.layout import check_topics, ensure_topics
 from fliplog.queue.kafka.subscription import CommandSubscription, KafkaSubscription
-from fliplog.queue.kafka.topics import backlog, ensure_topics
+from fliplog.queue.kafka.topics import backlog
 
 
 class KafkaQueue:
@@ -55,6 +56,9 @@ class KafkaQueue:
 
     async def backlog(self) -> dict[str, int]:
         return await backlog(self._broker)
+
+    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
+        return await check_topics(self._broker, partitions, mend)
 
     async def prepare(self) -> None:
         if self._partitions:

@@ -1,56 +1,23 @@
-"""Administering our topics: creating them, measuring their backlog, and emptying them."""
+"""Administering our topics: measuring their backlog, and emptying them."""
 
 import asyncio
 from contextlib import suppress
-from typing import get_args
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
-from aiokafka.errors import GroupCoordinatorNotAvailableError, TopicAlreadyExistsError, for_code
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
+from aiokafka.errors import GroupCoordinatorNotAvailableError
 
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.contract import Topic
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
+from fliplog.queue.kafka.layout import ensure_topics
 from fliplog.queue.kafka.markers import is_marker
 
 GROUP_OF: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
-_HOUR_MS = 60 * 60 * 1000
-# The broker unpacks what a sender compressed: a codec that we lack would stall its partition.
-_EVERY_TOPIC = {"compression.type": "uncompressed"}
-_INTERNAL: tuple[Topic, ...] = ("presence", "analysis")
-_BRIEFLY = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
-_CONFIGS: dict[Topic, dict[str, str]] = {
-    # The clocks rest on this: a command's time is the broker's, never its sender's.
-    "commands": {"message.timestamp.type": "LogAppendTime"},
-    "turns": {"retention.ms": str(24 * _HOUR_MS)},
-    **dict.fromkeys(_INTERNAL, _BRIEFLY),
-}
 _MOST_INSPECTED = 200
 _LEAVING_SECONDS = 8
 """Longer than the broker takes to notice that a member of a group was killed."""
 _TO_THE_END = RecordsToDelete(before_offset=-1)
-
-
-async def ensure_topics(broker: Broker, partitions: int) -> None:
-    """Create the topics that are missing."""
-    async with broker.admin() as admin:
-        existing = set(await admin.list_topics())
-        missing = [topic for topic in get_args(Topic) if broker.name(topic) not in existing]
-        if not missing:
-            return
-        replicas = min(3, len((await admin.describe_cluster())["brokers"]))
-        wanted = [
-            NewTopic(
-                broker.name(topic),
-                num_partitions=1 if topic in _INTERNAL else partitions,
-                replication_factor=replicas,
-                topic_configs=_EVERY_TOPIC | _CONFIGS.get(topic, {}),
-            )
-            for topic in missing
-        ]
-        for name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
-            if code not in (0, TopicAlreadyExistsError.errno):
-                raise for_code(code)(name)
 
 
 async def backlog(broker: Broker) -> dict[str, int]:

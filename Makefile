@@ -12,7 +12,7 @@ INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 # The tests start many processes, each of which would otherwise compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: bench demo test test-unit test-slow lint chaos stack pins
+.PHONY: bench bench-speed bench-neighbours demo test test-unit test-slow lint chaos stack pins
 .NOTPARALLEL:
 
 demo: .venv/.run
@@ -28,7 +28,14 @@ test-unit: .venv/.dev
 test-slow: .venv/.dev
 	$(PYTEST) -m slow $(ARGS)
 
-bench: .venv/.dev
+# One that falls short does not keep the other from running. ARGS are for the first.
+bench:
+	@$(MAKE) bench-speed; speed=$$?; $(MAKE) bench-neighbours ARGS= && exit $$speed
+
+bench-neighbours: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.neighbours $(ARGS)
+
+bench-speed: .venv/.dev
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
 

@@ -5,10 +5,11 @@ import time
 import msgspec
 from lru import LRU
 
-from fliplog.application.replay import frames, placements
+from fliplog.application.replay import placements
 from fliplog.engine.analysis import Analysis
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import Queries
+from fliplog.gateway.reads import CostlyReads
 from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.protocol import analyses
 from fliplog.protocol.analyses import Question
@@ -27,10 +28,16 @@ class Analyses:
     """A client of the bot worker's analyst, with a cache of its answers by match id."""
 
     def __init__(
-        self, queue: Queue, inboxes: Subscriptions, queries: Queries, secret: str, life: Lifetime
+        self,
+        queue: Queue,
+        inboxes: Subscriptions,
+        queries: Queries,
+        reads: CostlyReads,
+        secret: str,
+        life: Lifetime,
     ) -> None:
         self._queue, self._subscriptions, self._queries = queue, inboxes, queries
-        self._secret, self._life = secret, life
+        self._reads, self._secret, self._life = reads, secret, life
         self.cached: LRU[str, Analysis] = LRU(MOST_CACHED)
 
     async def get(self, match_id: str, seconds: float) -> Analysis | None:
@@ -55,7 +62,8 @@ class Analyses:
         return None
 
     async def _question(self, match_id: str) -> Question:
-        played = frames(await self._queries.events(match_id, 0))
+        async with self._reads.admitted("analyses"):
+            played = await self._queries.frames(match_id, self._reads.gate)
         moves = [(mark, *square) for _, mark, square in placements(played)]
         return Question(match_id, diagram(played[0].match.board), moves)
 

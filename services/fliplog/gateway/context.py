@@ -7,10 +7,13 @@ from fliplog.gateway.analyses import Analyses
 from fliplog.gateway.commands import CommandSender
 from fliplog.gateway.limits import Limits
 from fliplog.gateway.queries import Queries
+from fliplog.gateway.reads import CostlyReads
 from fliplog.gateway.subscriptions import Subscriptions
+from fliplog.gateway.watchers import Watchers
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
 from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.pacing import Play
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
@@ -31,10 +34,13 @@ class GatewayContext:
         self.store, self.identity, self.secret = store, identity, secret
         self.settings, self.life = settings, life
         self.ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
+        self.play = Play()
+        self.reads = CostlyReads(self.play)
         self.queries = Queries(self.ledger)
-        self.subscriptions = Subscriptions(queue)
+        self.subscriptions = Subscriptions(queue, self.play)
+        self.watchers = Watchers(store, self.subscriptions, self.play)
         self.commands = CommandSender(store, queue, self.subscriptions, secret, life)
-        self.analyses = Analyses(queue, self.subscriptions, self.queries, secret, life)
+        self.analyses = Analyses(queue, self.subscriptions, self.queries, self.reads, secret, life)
         self.backlog = queue.backlog
         self.check_topics = partial(queue.check_topics, identity.partitions)
         self.limits = Limits(settings.rate_limit, settings.max_open_streams)

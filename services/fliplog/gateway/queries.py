@@ -11,17 +11,19 @@ from lru import LRU
 from msgspec import Raw
 
 from fliplog.application import tournaments
+from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.problems import ProblemError
 from fliplog.ledger.execute import Ledger
-from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies
+from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies, steps
 from fliplog.projections.rows import open_turn
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.pacing import Gate
 from fliplog.runtime.wallclock import now
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport
@@ -76,6 +78,10 @@ class Queries:
         """A stream's stored events past a version."""
         firsts, bodies = await self._bodies((stream_id, after + 1))
         return bodies.get(stream_id, [])[after + 1 - firsts[stream_id] :]
+
+    async def frames(self, match_id: str, gate: Gate) -> list[Frame]:
+        """Replay a match, in slices, within a gate that the caller has entered."""
+        return frames_of(await gate.collect(steps(await self.events(match_id, 0))))
 
     async def open_turns(self, agent_id: str) -> list[Turn[Raw]]:
         """The turns offered to an agent, less those that the log shows to be answered."""

@@ -8,7 +8,8 @@ import asyncio
 import hmac
 import json
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -19,12 +20,14 @@ from pydantic import BeforeValidator, ValidationError, WrapValidator
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
+from fliplog.domain.match.state import Match
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import agent_of, token_of
+from fliplog.runtime.pacing import Gate, Play
 from fliplog.store.contract import Store
 
 LARGEST_BODY = 15 * 1024
@@ -79,6 +82,8 @@ class RequestContext(Request):
     token = idempotency_key = ""
     signed_in: Agent | None = None
     received = content = b""
+    gate: Gate
+    """The gate that a costly read is in."""
 
     def __init__(self, plain: Request) -> None:
         # With no content type FastAPI hands the bytes to pydantic, so that any type is accepted.
@@ -118,6 +123,31 @@ class RequestContext(Request):
                     return None if agent.revoked else agent
         return None
 
+    async def is_playing(self) -> bool:
+        """Whether the request is about a match in play in which its agent has a seat."""
+        if self.signed_in is None or "match_id" not in self.path_params:
+            return False
+        match = (await self.queries.stream(self.path_params["match_id"])).state
+        seated = isinstance(match, Match) and not match.result and match.mark_of(self.caller)
+        return bool(seated)
+
+    async def read_in_turn(self, read: Callable[[], Awaitable[Response]]) -> Response:
+        """Answer a costly read. A player's own match is play: it is sliced, but never waits."""
+        if await self.is_playing():
+            self.gate = Gate(Play())
+            async with self.gate.enter(self.caller):
+                return await read()
+        self.gate = self.gateway.reads.gate
+        question = (
+            self.method,
+            str(self.url),
+            self.wants_stream(),
+            self.headers.get("last-event-id"),
+        )
+        return await self.gateway.reads.answer(
+            self.caller, None if self.signed_in else question, read
+        )
+
     def wants_stream(self) -> bool:
         return "text/event-stream" in self.headers.get("accept", "")
 
@@ -154,6 +184,7 @@ class RequestContext(Request):
 
     async def enqueue(self, action: str, match_id: str | None, turn: int | None) -> Receipt:
         """Send an action's JSON by the queue. A rejection is raised."""
+        self.gateway.play.notice()
         send, actor = self.gateway.commands.send, self.agent.agent_id
         return await send(self.token, actor, self.command_id(), action, match_id, turn)
 
@@ -182,17 +213,29 @@ AgentCommand = Annotated[RequestContext, Depends(CommandToken())]
 OperatorCommand = Annotated[RequestContext, Depends(CommandToken(operator=True))]
 
 
+def ungated(endpoint: _T) -> _T:
+    """Mark a GET route that does not wait at the gate: it is play, or it waits for something."""
+    vars(endpoint)["ungated"] = True
+    return endpoint
+
+
 class ApiRoute(APIRoute):
-    """A route that admits a request before FastAPI validates it: 429, 401, 403, then the body."""
+    """A route that admits a request before FastAPI validates it: 429, 401, 403, then the body.
+
+    A GET is a costly read unless it is marked `ungated`.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         calls = (dependency.call for dependency in self.dependant.dependencies)
         self._required = next((call for call in calls if isinstance(call, TokenRequired)), None)
+        is_gated = "GET" in (self.methods or ()) and not hasattr(self.endpoint, "ungated")
 
         async def admit_and_handle(plain: Request) -> Response:
             request = RequestContext(plain)
             await self.admit(request)
+            if is_gated:
+                return await request.read_in_turn(partial(handle, request))
             return await handle(request)
 
         return admit_and_handle

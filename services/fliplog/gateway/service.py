@@ -58,6 +58,7 @@ class Gateway:
         life.mark_starting("gateway heartbeat")
         await together(
             context.subscriptions.run(life),
+            context.watchers.run(life),
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )

@@ -6,11 +6,14 @@ A message only saves time: whoever waits also polls the database.
 import asyncio
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
 from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
+from fliplog.runtime.pacing import Play
+
+POLL_SECONDS = 2.0
 
 
 class Inbox:
@@ -41,15 +44,19 @@ class Inbox:
 class Subscriptions:
     """One subscription for each topic, whose messages go to the inboxes at their address."""
 
-    def __init__(self, queue: Queue) -> None:
-        self._queue = queue
+    def __init__(self, queue: Queue, play: Play) -> None:
+        self._queue, self._play = queue, play
         self._active: dict[Topic, Subscription] = {}
         self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
 
-    @contextmanager
-    def inbox(self, topic: Topic, address: str, capacity: int = 1) -> Iterator[Inbox]:
+    def inbox(self, topic: Topic, address: str, capacity: int = 1) -> AbstractContextManager[Inbox]:
         """Open an inbox. Receipts are addressed by ticket, turns by agent, the rest by stream."""
-        inbox, inboxes = Inbox(capacity), self._inboxes[topic]
+        return self.listen(topic, address, Inbox(capacity))
+
+    @contextmanager
+    def listen(self, topic: Topic, address: str, inbox: Inbox) -> Iterator[Inbox]:
+        """Give an inbox one more address."""
+        inboxes = self._inboxes[topic]
         inboxes.setdefault(address, set()).add(inbox)
         try:
             yield inbox
@@ -79,7 +86,10 @@ class Subscriptions:
                 self._active[topic] = subscription
                 self._interrupt(topic)
                 while life.running:
-                    for message in await subscription.take(2000, wait=TICK):
+                    messages = await subscription.take(2000, wait=TICK)
+                    if messages and topic == "receipts":
+                        self._play.notice()
+                    for message in messages:
                         address = message.headers.get(header, "") if header else message.key
                         for inbox in inboxes.get(address, ()):
                             inbox.put(message)

@@ -14,12 +14,14 @@ from fliplog.protocol import signatures
 from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.isolation import isolated
+from fliplog.runtime.pacing import Pace, Play
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
 from fliplog.store.rows import LoggedEvent
 
 REOFFER_MS = 10_000
+PAGE_BESIDE_PLAY = 100
 # Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
 _REST_FOR_EACH_TURN_MS = 1
 
@@ -34,6 +36,8 @@ class Publisher:
         self.published = dict(published)
         self._agents = StreamCache(store)
         self._checked: set[str] = set()
+        self._pace = Pace(Play())
+        self._projected_before: Mapping[int, int] = {}
         self._recovery_told = -1
         self._swept_at = self._rested_at = 0
 
@@ -41,18 +45,36 @@ class Publisher:
         """Publish a step: first its turns, then its events where the feed is not behind."""
         if any(event.type == "KeyRotated" for event in step.events):
             self.expire_tokens()
+        if step.offers:
+            self._pace.play.notice()
         outgoing = [open_turn(turn, view, uptime) for turn, view in step.offers]
         await self._publish_turns(outgoing + _final_turns(step.endings))
         firsts = {event.partition: event.position for event in reversed(step.events)}
         level = {p for p, first in firsts.items() if first == self.published[p] + 1}
         await self._feed([event for event in step.events if event.partition in level])
 
-    async def catch_up(self, projected: Mapping[int, int]) -> bool:
-        """Publish a page of what was projected but never announced. True if there was any."""
-        behind = {p: at for p, at in self.published.items() if at < projected[p]}
-        if not behind:
-            return False
-        page = [e for e in await self._store.log(behind, PAGE) if e.position <= projected[e[0]]]
+    async def catch_up(self, projected: Mapping[int, int]) -> float | None:
+        """Publish a page of what was projected but never announced, unless play is owed a rest.
+
+        Returns the seconds until the next page is due, or None if the feed was not behind.
+        """
+        lags = {p: projected[p] - at for p, at in self.published.items() if at < projected[p]}
+        if not lags:
+            return None
+        if not self._pace.owed:
+            # The nearest first: once a partition is level, its live events go out as they happen.
+            partition = min(lags, key=lags.__getitem__)
+            # A page also covers the partition's growth, so that the feed gains on any rate of play.
+            grown = projected[partition] - (self._projected_before or projected)[partition]
+            size = min(PAGE, PAGE_BESIDE_PLAY + grown) if self._pace.play.is_on else PAGE
+            self._projected_before = dict(projected)
+            self._pace.begin()
+            await self._publish_page(partition, min(size, lags[partition]))
+            self._pace.end()
+        return self._pace.owed
+
+    async def _publish_page(self, partition: int, size: int) -> None:
+        page = await self._store.log({partition: self.published[partition]}, size)
         ended = {e.stream_id for e in page if e.type == "MatchEnded"}
         streams = await StreamCache(self._store).fresh(ended)
         endings = {
@@ -60,7 +82,6 @@ class Publisher:
         }
         await self._publish_turns(_final_turns(endings))
         await self._feed(page)
-        return bool(page)
 
     async def offer_again(self, uptime: Uptime) -> None:
         """Repeat open turns: at the first call, after each outage, and every ten seconds.

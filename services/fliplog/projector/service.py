@@ -67,7 +67,7 @@ class Projector:
             await publisher.announce(step, uptime)
             if step.events:
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
-            behind = await publisher.catch_up(follower.projected)
+            next_page_in = await publisher.catch_up(follower.projected)
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at
                 await record_heartbeat(store, "projector", share, at)
@@ -79,8 +79,9 @@ class Projector:
                 if ours != share:
                     return None
                 await publisher.offer_again(uptime)
-            if not (step.more or behind):
-                await store.wait_for_append(TICK - (now() - beat_at) / 1000)
+            if not step.more and next_page_in != 0:
+                next_beat_in = TICK - (now() - beat_at) / 1000
+                await store.wait_for_append(min(next_page_in or TICK, next_beat_in))
         return await store.write(projections.mark_published, publisher.published)
 
     def _check_in(

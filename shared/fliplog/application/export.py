@@ -9,6 +9,7 @@ from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
 from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
+from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
 from fliplog.store.queries.matches import MatchFilter
 
@@ -51,6 +52,7 @@ async def export(
     chosen: Sequence[str] | MatchFilter,
     at: int | None = None,
     limit: int | None = None,
+    collect: Collect = at_once,
 ) -> AsyncGenerator[str, None]:
     """Yield whole matches, chosen by id or by filter. Bad arguments raise before any text."""
     if form.suffix == "svg":
@@ -64,7 +66,7 @@ async def export(
             ids = page[first : first + MATCHES_A_READ]
             bodies = await read_bodies(store, dict.fromkeys(ids, 1))
             if form.write:
-                texts = [form.write(_game(each, bodies.get(each, []))) for each in ids]
+                texts = await collect(form.write(_game(each, bodies.get(each, []))) for each in ids)
             else:
                 texts = [f"{body}\n" for each in ids for body in bodies.get(each, [])]
             yield heading + "".join(texts)

@@ -18,11 +18,16 @@ from fliplog.records.deduplication import LINE_LETTERS, MatchIds, is_reissued, s
 from fliplog.records.reading import RecordError, read_records
 from fliplog.records.record import Record
 from fliplog.rules import transcript
+from fliplog.runtime.pacing import Pace, Play
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import log
+from fliplog.store.queries import log, turns
 
 GAMES_A_BATCH = 50
 """Small enough that live matches never wait long for a partition's head."""
+GAMES_A_BATCH_BESIDE_PLAY = 3
+"""A turn waits for the projector to finish the batch in hand."""
+PLAY_MS = 10_000
+"""There is play while an open turn is no older than this."""
 MOST_PROBLEMS = 1000
 
 
@@ -55,6 +60,7 @@ class Importer:
     def __init__(self, ledger: Ledger, actor: str, dry_run: bool = False) -> None:
         self._ledger, self._actor, self._dry_run = ledger, actor, dry_run
         self._rehearsed: set[str] = set()
+        self._pace = Pace(Play())
         self.tally = Tally()
 
     async def load_all(self, paths: Sequence[Path], on_batch: Callable[[Path], object]) -> None:
@@ -70,15 +76,24 @@ class Importer:
         await projecting
 
     async def load(self, path: Path) -> AsyncIterator[None]:
-        """Import one file, yielding after each batch."""
+        """Import one file, yielding after each batch. Beside play it rests between batches."""
         games = self._games(path)
-        batch = list(islice(games, GAMES_A_BATCH))
+        batch = await self._next_batch(games)
         # A stored game stands for one record of this file at most, and first for its exact twin.
         claimed = _ids_in(path) if batch and is_reissued(batch[0].record) else set()
         while batch:
+            self._pace.begin()
             await self._add(path, await self._new_among(batch, claimed))
             yield
-            batch = list(islice(games, GAMES_A_BATCH))
+            self._pace.end()
+            await self._pace.rest()
+            batch = await self._next_batch(games)
+
+    async def _next_batch(self, games: Iterator[_Game]) -> list[_Game]:
+        play, read = self._pace.play, self._ledger.store.read
+        if not self._dry_run and await read(turns.any_offered_since, now() - PLAY_MS):
+            play.notice()
+        return list(islice(games, GAMES_A_BATCH_BESIDE_PLAY if play.is_on else GAMES_A_BATCH))
 
     def _games(self, path: Path) -> Iterator[_Game]:
         ids = MatchIds()

@@ -19,7 +19,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
 from fliplog.store.queries.matches import IMPORTED, MatchFilter, Outcome, PageCursor, Source, newest
 
-PAGE = 1000
+PAGE = 250
 LONGEST_TERM = 300
 _DAY_MS = 24 * 60 * 60 * 1000
 _Word = TypeVar("_Word", bound=str)

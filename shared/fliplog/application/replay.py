@@ -8,7 +8,7 @@ from msgspec import Struct
 from fliplog.domain.events import DiscPlaced, Event
 from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
-from fliplog.ledger.streams import DAMAGE, read_bodies, steps
+from fliplog.ledger.streams import DAMAGE, Stream, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import Board, Mark, Square
 from fliplog.store.contract import Store
@@ -23,8 +23,13 @@ class Frame(Struct):
 
 def frames(bodies: Iterable[str]) -> list[Frame]:
     """One frame for each turn number, from 0; none if the stream is no match."""
+    return frames_of(steps(bodies))
+
+
+def frames_of(replayed: Iterable[tuple[Envelope[Event], Stream]]) -> list[Frame]:
+    """`frames`, from each event with the stream after it."""
     found: list[Frame] = []
-    for event, stream in steps(bodies):
+    for event, stream in replayed:
         if not isinstance(stream.state, Match):
             return []
         if stream.state.turn_number == len(found):

@@ -18,7 +18,8 @@ from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
-_READERS = 2
+_READERS = 3
+"""Two for play, and one more since a gateway's costly reads may hold one."""
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
@@ -39,7 +40,7 @@ WHERE match_id IN (SELECT value FROM json_each(?))
 
 
 class SqliteStore:
-    """A `Store` in one file, with one thread that writes and two that read."""
+    """A `Store` in one file, with one thread that writes and three that read."""
 
     def __init__(self, path: str) -> None:
         self._path = path

@@ -6,7 +6,7 @@ from fliplog.domain import agent
 from fliplog.domain.commands import RegisterAgent
 from fliplog.domain.events import AgentRegistered, Role
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.request import AgentRequest, JsonBody, OperatorCommand
+from fliplog.gateway.request import AgentRequest, JsonBody, OperatorCommand, ungated
 from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.envelope import read_event
@@ -50,6 +50,7 @@ async def register_agent(
 
 
 @router.get("/me")
+@ungated
 async def me(request: AgentRequest) -> Me:
     """Whose token this is."""
     return Me(request.agent.agent_id, request.agent.role)

@@ -26,6 +26,7 @@ from fliplog.gateway.request import (
     RequestContext,
     Version,
     Wait,
+    ungated,
 )
 from fliplog.gateway.routes import responses
 from fliplog.gateway.routes.responses import ApiRouter, CountedStream, Events, event_stream
@@ -103,6 +104,7 @@ async def get_match(request: RequestContext, match_id: str) -> MatchReport:
 
 
 @router.get("/matches/{match_id}/analysis")
+@ungated
 async def get_analysis(
     request: RequestContext, match_id: str, wait: Wait = 30
 ) -> Analysis | Response:
@@ -154,23 +156,24 @@ async def export_matches(
         raise ProblemError("malformed", "Either name matches, or choose them with filters.")
     for match_id in match or ():
         await request.queries.match(match_id)
+        await request.gate.pause()
     with usage_errors_as_malformed():
         form = format_named(format_name)
-        pieces = export(request.store, form, match or wanted, at, limit)
+        pieces = export(request.store, form, match or wanted, at, limit, request.gate.collect)
         first = await anext(pieces)
     headers = responses.attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
-    return CountedStream(request, first, pieces, headers=headers, media_type=form.media_type)
+    rest = request.gateway.reads.paced(request.caller, pieces)
+    return CountedStream(request, first, rest, headers=headers, media_type=form.media_type)
 
 
 async def _match_events(
     gateway: GatewayContext, match_id: str, seen: int
 ) -> AsyncGenerator[list[bytes]]:
-    with gateway.subscriptions.inbox("events", match_id) as inbox:
+    with gateway.watchers.watch(match_id, seen) as watcher:
         while gateway.life.running:
-            bodies = await gateway.queries.events(match_id, seen)
+            bodies = await gateway.watchers.next_events(watcher)
             numbered = enumerate(bodies, seen + 1)
             yield [format_sse_event(id=str(version), data_str=body) for version, body in numbered]
             if bodies and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled"):
                 return
             seen += len(bodies)
-            await inbox.take(responses.POLL_SECONDS)

@@ -8,14 +8,21 @@ from fastapi.sse import format_sse_event
 from msgspec import Raw
 from pydantic import PlainValidator
 
-from fliplog.application.replay import frames
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import View, views
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import AgentCommand, AgentRequest, RequestContext, TurnNumber, Wait
+from fliplog.gateway.request import (
+    AgentCommand,
+    AgentRequest,
+    RequestContext,
+    TurnNumber,
+    Wait,
+    ungated,
+)
 from fliplog.gateway.routes import responses
 from fliplog.gateway.routes.responses import ApiRouter, json_response
+from fliplog.gateway.subscriptions import POLL_SECONDS
 from fliplog.projections.rows import final_turns
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
@@ -55,17 +62,24 @@ async def act(
 
 
 @router.get("/matches/{match_id}/view")
-async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) -> View:
+@ungated
+async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) -> View | Response:
     """Your view now, or `at` an earlier turn number."""
     match, mark = await _seat(request, match_id)
     if at is not None and at > match.turn_number:
         raise ProblemError("unknown_turn", f"The match's turns run from 0 to {match.turn_number}.")
-    if at is not None and at < match.turn_number:
-        match = frames(await request.queries.events(match_id, 0))[at].match
-    return views(match)[mark]
+    if at is None or at == match.turn_number:
+        return views(match)[mark]
+
+    async def replayed() -> Response:
+        played = await request.queries.frames(match_id, request.gate)
+        return json_response(views(played[at].match)[mark])
+
+    return await request.read_in_turn(replayed)
 
 
 @router.get("/turns")
+@ungated
 async def get_turns(
     request: AgentRequest, wait: Wait = 0, match: str | None = None
 ) -> Turns | Response:
@@ -104,7 +118,7 @@ async def _turn_events(request: RequestContext) -> AsyncGenerator[list[bytes]]:
         offered = await gateway.queries.open_turns(agent_id)
         yield [format_sse_event(data_str=encode(turn).decode()) for turn in offered]
         while gateway.life.running and not inbox.gapped:
-            messages = await inbox.take(responses.POLL_SECONDS)
+            messages = await inbox.take(POLL_SECONDS)
             if await request.owner_of(token) is None:
                 return
             yield [

@@ -22,12 +22,12 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
 from fliplog.gateway.problems import ProblemResponse
 from fliplog.gateway.request import ApiRoute, RequestContext
+from fliplog.gateway.subscriptions import POLL_SECONDS
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Topic
 from fliplog.runtime.lifetime import together
 
-POLL_SECONDS = 2.0
 NO_STORE = {"Cache-Control": "no-store"}
 
 _T = TypeVar("_T")

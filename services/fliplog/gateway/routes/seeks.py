@@ -11,7 +11,7 @@ from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.gateway.problems import Problem, ProblemError, ProblemResponse
-from fliplog.gateway.request import AgentCommand, JsonBody, RequestContext, Wait
+from fliplog.gateway.request import AgentCommand, JsonBody, RequestContext, Wait, ungated
 from fliplog.gateway.routes.responses import ApiRouter, json_response, long_poll, model_of
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.messages import encode
@@ -66,6 +66,7 @@ async def list_seeks(request: RequestContext) -> Seeks:
 
 
 @router.get("/{seek_id}")
+@ungated
 async def get_seek(request: RequestContext, seek_id: str, wait: Wait = 0) -> SeekReport:
     """One seek. With `wait`, the answer comes when it is no longer open."""
     address, look = seek_stream(seek_id), partial(_find, request, seek_id)

@@ -14,7 +14,7 @@ from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.domain.tournament.state import points
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
-from fliplog.gateway.web.rendering import complete_id, page, redirect
+from fliplog.gateway.web.rendering import complete_id, long_page, page, redirect
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import verdict_sentence
@@ -85,7 +85,9 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
 @router.get("/leaderboard")
 async def leaderboard(request: RequestContext, size: BoardSize = None) -> Response:
     board = await request.queries.leaderboard(size)
-    return page(request, "leaderboard", board=board, size=size, scale=Scale.over(board.agents))
+    return await long_page(
+        request, "leaderboard", board=board, size=size, scale=Scale.over(board.agents)
+    )
 
 
 @router.get("/tournaments")
@@ -113,7 +115,7 @@ async def tournament(
     wide = len(qualified) > band
     results = scored(await request.queries.tournament(tournament_id)) if of else []
     paired = {of, against} - {""}
-    return page(
+    return await long_page(
         request,
         "tournament",
         shown=shown,

@@ -12,7 +12,7 @@ from fliplog.application.seeks import find_seek, open_seeks
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext, Text
+from fliplog.gateway.request import RequestContext, Text, ungated
 from fliplog.gateway.web.rendering import link, page, redirect
 from fliplog.gateway.web.session import COOKIE, begin_session, form_of, is_cross_site, page_router
 from fliplog.protocol import passes
@@ -74,6 +74,7 @@ _read_seek = form_of(WithdrawForm, AcceptForm, SeekForm, advice=_SEEK_ADVICE)
 
 
 @router.get("/signin")
+@ungated
 async def sign_in_page(
     request: RequestContext, invitation: Annotated[str, Query(alias="pass", max_length=1000)] = ""
 ) -> Response:

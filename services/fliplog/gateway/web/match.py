@@ -8,15 +8,15 @@ from msgspec import json
 from pydantic import BaseModel, BeforeValidator, PlainValidator
 
 from fliplog.application.ids import find_match_id
-from fliplog.application.replay import Frame, frames
+from fliplog.application.replay import Frame
 from fliplog.domain import events, instants
 from fliplog.domain.commands import Move, Resign
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext, TurnNumber
-from fliplog.gateway.web.rendering import complete_id, duration, link, page, redirect
+from fliplog.gateway.request import RequestContext, TurnNumber, ungated
+from fliplog.gateway.web.rendering import complete_id, duration, link, long_page, redirect
 from fliplog.gateway.web.session import form_of, page_router
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, Square, parse_square
@@ -62,14 +62,14 @@ async def match_page(
         if whole := await complete_id(request, find_match_id, match_id):
             return redirect(link(f"/matches/{whole}", at=at))
         raise
-    played = frames(await request.queries.events(match_id, 0))
+    played = await request.queries.frames(match_id, request.gate)
     last, final = len(played) - 1, played[-1].match
     turn = last if at is None else min(at, last)
     shown = played[turn].match
     seat = final.mark_of(request.signed_in.agent_id) if request.signed_in else None
     playing = turn == last and seat is not None and seat == final.to_move
     analysis = request.gateway.analyses.cached.get(match_id)
-    return page(
+    return await long_page(
         request,
         "match",
         match_id=match_id,
@@ -94,6 +94,7 @@ async def match_page(
 
 
 @router.get("/analysis")
+@ungated
 async def analyse(request: RequestContext, match_id: str) -> Response:
     """Wait for the analysis and go back to the match, for a browser without scripts."""
     with request.gateway.limits.stream(request.caller):

@@ -6,7 +6,7 @@ from fliplog.application import status
 from fliplog.application.ids import find_match_id
 from fliplog.audit.verify import verify
 from fliplog.errors import UsageError
-from fliplog.gateway.request import RequestContext, Text
+from fliplog.gateway.request import RequestContext, Text, ungated
 from fliplog.gateway.web.rendering import complete_id, page, redirect
 from fliplog.gateway.web.session import page_router
 from fliplog.store.queries import command_history
@@ -19,6 +19,7 @@ LISTED = 50
 
 
 @router.get("")
+@ungated
 async def operator_page(
     request: RequestContext, agent: Text = "", match: Text = "", code: Text = ""
 ) -> Response:

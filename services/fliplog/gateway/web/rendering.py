@@ -1,7 +1,7 @@
 """Templates and static files. Every value is escaped, and a page loads nothing from elsewhere."""
 
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -39,9 +39,18 @@ router = APIRouter()
 
 
 def page(request: RequestContext, template: str, status: int = 200, /, **values: Any) -> Response:
+    return HTMLResponse("".join(_render(request, template, values)), status, HEADERS)
+
+
+async def long_page(request: RequestContext, template: str, /, **values: Any) -> Response:
+    """A page that grows with a match or a tournament, and so is rendered in slices."""
+    parts = await request.gate.collect(_render(request, template, values))
+    return HTMLResponse("".join(parts), 200, HEADERS)
+
+
+def _render(request: RequestContext, template: str, values: dict[str, Any]) -> Iterator[str]:
     html = _templates().get_template(f"{template}.html")
-    text = html.render(values, me=request.signed_in, key=form_key(request), path=request.url.path)
-    return HTMLResponse(text, status, HEADERS)
+    return html.generate(values, me=request.signed_in, key=form_key(request), path=request.url.path)
 
 
 def redirect(path: str) -> Response:

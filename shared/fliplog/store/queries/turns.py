@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, case, func, select
+from sqlalchemy import Connection, bindparam, case, exists, func, select
 
 from fliplog.store.rows import TurnRow
 from fliplog.store.tables import matches, turns
@@ -12,6 +12,10 @@ def count_open(connection: Connection) -> tuple[int, int | None]:
     """How many turns are open, and when the oldest was offered."""
     count, oldest = connection.execute(select(func.count(), func.min(turns.c.offered_at))).one()
     return count, oldest
+
+
+def any_offered_since(connection: Connection, at: int) -> bool:
+    return bool(connection.scalar(select(exists().where(turns.c.offered_at >= at))))
 
 
 PAGE = 1000

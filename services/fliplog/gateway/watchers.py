@@ -1,0 +1,123 @@
+"""The watchers of matches' events, whom one task serves, at a pace that gives way to play."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from fliplog.gateway.subscriptions import POLL_SECONDS, Inbox, Subscriptions
+from fliplog.ledger.streams import read_bodies
+from fliplog.queue.contract import Message
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.pacing import Gate, Play
+from fliplog.store.contract import Store
+
+MATCHES_A_READ = 25
+WOKEN_AT_ONCE = 40
+CHANGES_BUFFERED = 10_000
+
+
+@dataclass(eq=False)
+class Watcher:
+    """One stream's place in a match. It is `behind` if it may have missed a read."""
+
+    match_id: str
+    seen: int
+    behind: bool = True
+    waiting: asyncio.Future[list[str]] | None = None
+
+
+@dataclass
+class _Audience:
+    subscription: ExitStack = field(default_factory=ExitStack)
+    watchers: set[Watcher] = field(default_factory=set)
+
+
+class Watchers:
+    """Reads a match once for all its watchers, and wakes them a few at a time.
+
+    Nothing is kept for a watcher that is not waiting, so a stalled one costs nothing.
+    """
+
+    def __init__(self, store: Store, subscriptions: Subscriptions, play: Play) -> None:
+        self._store, self._subscriptions, self._gate = store, subscriptions, Gate(play)
+        self._audiences: dict[str, _Audience] = {}
+        self._changes = Inbox(CHANGES_BUFFERED)
+
+    @contextmanager
+    def watch(self, match_id: str, seen: int) -> Iterator[Watcher]:
+        if (audience := self._audiences.get(match_id)) is None:
+            audience = self._audiences[match_id] = _Audience()
+            listening = self._subscriptions.listen("events", match_id, self._changes)
+            audience.subscription.enter_context(listening)
+        audience.watchers.add(watcher := Watcher(match_id, seen))
+        try:
+            yield watcher
+        finally:
+            audience.watchers.remove(watcher)
+            if not audience.watchers:
+                self._audiences.pop(match_id).subscription.close()
+
+    async def next_events(self, watcher: Watcher) -> list[str]:
+        """Wait for stored events past those seen. Gives none at a poll that finds none."""
+        watcher.waiting = asyncio.get_running_loop().create_future()
+        if watcher.behind:
+            self._changes.put(Message(watcher.match_id, None, {}))
+        bodies = await watcher.waiting
+        watcher.seen += len(bodies)
+        return bodies
+
+    async def run(self, life: Lifetime) -> None:
+        await life.until_stopped(self._serve())
+        for match_id in self._audiences:
+            for _, waiting in self._waiting(match_id):
+                waiting.set_result([])
+
+    async def _serve(self) -> None:
+        polls_at = 0.0
+        while True:
+            changes = await self._changes.take(polls_at - time.monotonic())
+            due = list({message.key: None for message in changes})
+            if is_poll := self._changes.gapped or time.monotonic() >= polls_at:
+                self._changes.gapped, polls_at = False, time.monotonic() + POLL_SECONDS
+                due = list(self._audiences)
+            for first in range(0, len(due), MATCHES_A_READ):
+                async with self._gate.enter("watchers"):
+                    await self._tell(due[first : first + MATCHES_A_READ], is_poll)
+
+    async def _tell(self, match_ids: Sequence[str], is_poll: bool) -> None:
+        """Read these matches, and wake whoever has something new. A poll wakes all."""
+        ready = {match_id: self._waiting(match_id) for match_id in match_ids}
+        for match_id in match_ids:
+            self._note_absent(match_id, {watcher for watcher, _ in ready[match_id]})
+        firsts = {id_: min(w.seen for w, _ in each) + 1 for id_, each in ready.items() if each}
+        everyone = [pair for each in ready.values() for pair in each]
+        try:
+            bodies = await read_bodies(self._store, firsts)
+        except Exception as error:
+            for _, waiting in everyone:
+                if not waiting.done():
+                    waiting.set_exception(error)
+            return
+        woken = 0
+        for watcher, waiting in everyone:
+            new = bodies.get(watcher.match_id, [])[watcher.seen + 1 - firsts[watcher.match_id] :]
+            if (new or is_poll) and not waiting.done():
+                waiting.set_result(new)
+                if (woken := woken + 1) % WOKEN_AT_ONCE == 0:
+                    await self._gate.pause()
+
+    def _note_absent(self, match_id: str, present: set[Watcher]) -> None:
+        for watcher in self._watchers(match_id):
+            watcher.behind = watcher not in present
+
+    def _watchers(self, match_id: str) -> set[Watcher]:
+        return self._audiences[match_id].watchers if match_id in self._audiences else set()
+
+    def _waiting(self, match_id: str) -> list[tuple[Watcher, asyncio.Future[list[str]]]]:
+        return [
+            (watcher, watcher.waiting)
+            for watcher in self._watchers(match_id)
+            if watcher.waiting and not watcher.waiting.done()
+        ]

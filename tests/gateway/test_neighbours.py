@@ -1,0 +1,152 @@
+"""Play comes first: what readers and watchers may make a gateway do, by count and by order."""
+
+import asyncio
+from contextlib import ExitStack, asynccontextmanager
+from itertools import groupby
+
+import pytest
+
+from fliplog.application.export import FORMATS
+from fliplog.gateway import watchers as watching
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.queries import Queries
+from fliplog.gateway.subscriptions import Subscriptions
+from fliplog.gateway.watchers import Watchers
+from fliplog.queue.contract import Message
+from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime import pacing
+from fliplog.runtime.lifetime import Lifetime, together
+from fliplog.runtime.pacing import Gate, Play
+from tests.support.arena import RESIGN, move, until
+from tests.support.over_http import gateway
+
+
+def record_calls(monkeypatch, owner, name):
+    """A list that gains the arguments of each call of a method."""
+    calls, method = [], getattr(owner, name)
+
+    def recording(*args, **kwargs):
+        calls.append(args)
+        return method(*args, **kwargs)
+
+    monkeypatch.setattr(owner, name, recording)
+    return calls
+
+
+@pytest.fixture
+async def served(arena, monkeypatch):
+    """A client of a running gateway, and that gateway's context."""
+    made = record_calls(monkeypatch, GatewayContext, "__init__")
+    async with gateway(arena, "projector") as http:
+        yield http, made[0][0]
+
+
+@asynccontextmanager
+async def waiting_at_the_gate(served, monkeypatch, paths):
+    """Hold the gate, as a slow search does, with a request for each path waiting there."""
+    http, context = served
+    async with context.reads.gate.enter("a slow search"):
+        arrivals = record_calls(monkeypatch, context.reads.gate, "enter")
+        answers = [asyncio.create_task(http.client.get(path)) for path in paths]
+        await until(lambda: len(arrivals) == len(paths) or any(a.done() for a in answers))
+        yield answers
+        assert not any(answer.done() for answer in answers)
+
+
+@pytest.mark.server
+async def test_every_costly_read_waits_at_one_gate_and_play_does_not(arena, served, monkeypatch):
+    (http, context), match, ended = served, await arena.match(), await arena.match()
+    await arena.send("bob", ended, RESIGN)
+    paths = [f"/v1/export?format={name}&match={ended}" for name in FORMATS]
+    paths += ["/v1/export", "/v1/matches?search=nobody", "/?q=nobody", f"/matches/{match}"]
+    paths += ["/leaderboard", "/v1/leaderboard", "/agents/alice", "/tournaments", "/v1/seeks"]
+    paths += [f"/v1/matches/{match}", f"/v1/matches/{match}/events", "/v1/checkpoint"]
+    async with waiting_at_the_gate(served, monkeypatch, paths) as answers:
+        assert not context.play.is_on
+        assert (await http.act("alice", match, move(2, 3))).status_code == 200
+        assert await http.turns("bob", wait=30, match=match)
+        for own in ("", "/events", "/view"):
+            assert (await http.get(f"/v1/matches/{match}{own}", "bob")).status_code == 200
+        assert (await http.get(f"/v1/matches/{match}/view", "bob", at=0)).json()["turnNumber"] == 0
+    assert {answer.status_code for answer in await asyncio.gather(*answers)} == {200}
+
+
+@pytest.mark.server
+async def test_those_who_wait_for_one_page_share_it_and_none_gets_an_old_one(
+    arena, served, monkeypatch
+):
+    (http, _), match = served, await arena.match()
+    replays = record_calls(monkeypatch, Queries, "frames")
+    async with waiting_at_the_gate(served, monkeypatch, [f"/matches/{match}"] * 20) as answers:
+        pass
+    assert {"White resigns" in each.text for each in await asyncio.gather(*answers)} == {False}
+    assert len(replays) == 1
+    await arena.send("bob", match, RESIGN)
+    assert "White resigns" in (await http.client.get(f"/matches/{match}")).text
+
+
+@pytest.mark.server
+async def test_a_large_page_and_an_export_are_made_in_slices(arena, served, monkeypatch):
+    (http, context), matches = served, [await arena.match(size=26) for _ in range(3)]
+    await until(lambda: listed(http, 3))
+    monkeypatch.setattr(pacing, "SLICE_SECONDS", -1)
+    pauses = record_calls(monkeypatch, Gate, "pause")
+    entries = record_calls(monkeypatch, context.reads.gate, "enter")
+    assert len((await http.get("/v1/export", format="csv")).text.splitlines()) == 4
+    assert len(pauses) == 3
+    assert len(entries) > 1
+    assert (await http.get(f"/matches/{matches[0]}")).status_code == 200
+    assert len(pauses) > 26 * 26
+
+
+async def listed(http, count):
+    return len((await http.get("/v1/matches")).json()["matches"]) == count
+
+
+@asynccontextmanager
+async def watched(arena):
+    """Watchers that are served, and their queue. No poll comes after the first."""
+    queue, life, play = MemoryQueue(1), Lifetime(), Play()
+    watchers = Watchers(arena.store, subscriptions := Subscriptions(queue, play), play)
+    work = asyncio.create_task(together(subscriptions.run(life), watchers.run(life)))
+    await life.ready()
+    try:
+        yield watchers, queue, play
+    finally:
+        life.stop()
+        work.cancel()
+        await asyncio.wait([work])
+
+
+async def test_a_receipt_for_anyone_is_a_sign_of_play(arena, monkeypatch):
+    monkeypatch.setattr(pacing, "QUIET_SECONDS", 3600)
+    async with watched(arena) as (_, queue, play):
+        assert not play.is_on
+        await queue.publish("receipts", [Message("alice", b"{}", {})])
+        await until(lambda: play.is_on)
+
+
+async def test_a_thousand_watchers_share_one_read_and_wake_a_few_at_a_time(arena, monkeypatch):
+    monkeypatch.setattr(watching, "POLL_SECONDS", 3600)
+    match = await arena.match()
+    async with watched(arena) as (watchers, queue, _):
+        with ExitStack() as stack:
+            crowd = [stack.enter_context(watchers.watch(match, 0)) for _ in range(1001)]
+            await asyncio.gather(*map(watchers.next_events, crowd))
+            stalled, slices = crowd.pop(), []
+
+            async def hear(watcher):
+                [event] = await watchers.next_events(watcher)
+                slices.append(len(pauses))
+                return event
+
+            heard = asyncio.gather(*map(hear, crowd))
+            await arena.send("alice", match, move(2, 3))
+            reads = record_calls(monkeypatch, arena.store, "streams")
+            pauses = record_calls(monkeypatch, Gate, "pause")
+            await queue.publish("events", [Message(match, b"", {})])
+            [event] = set(await heard)
+            assert "DiscPlaced" in event
+            assert reads == [({match: 2},)]
+            assert max(len(list(each)) for _, each in groupby(slices)) == watching.WOKEN_AT_ONCE
+            assert await watchers.next_events(stalled) == [event]

@@ -1,0 +1,114 @@
+import asyncio
+
+import pytest
+
+from fliplog.gateway import reads
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.reads import CostlyReads
+from fliplog.runtime import pacing
+from fliplog.runtime.pacing import Gate, Pace, Play
+
+
+class FakeTime:
+    """A clock that only work and rests advance."""
+
+    def __init__(self):
+        self.at, self.rests = 100.0, []
+
+    def work(self, seconds):
+        self.at += seconds
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    fake = FakeTime()
+
+    async def rest(pace):
+        if owed := pace.owed:
+            fake.rests.append(round(owed, 6))
+            fake.work(owed)
+
+    monkeypatch.setattr(pacing, "perf_counter", lambda: fake.at)
+    monkeypatch.setattr(Pace, "rest", rest)
+    return fake
+
+
+@pytest.mark.parametrize(("is_played", "rests"), [(True, [0.012] * 5), (False, [])])
+async def test_each_slice_rests_four_times_its_cost_but_only_beside_play(clock, is_played, rests):
+    gate = Gate(play := Play())
+    if is_played:
+        play.notice()
+    async with gate.enter("reader"):
+        assert len(await gate.collect(clock.work(0.0015) for _ in range(10))) == 10
+    assert clock.rests == rests
+
+
+async def test_what_follows_the_block_at_once_is_charged_to_the_next_reader(clock):
+    gate = Gate(play := Play())
+    play.notice()
+    async with gate.enter("one"):
+        clock.work(0.01)
+    clock.work(0.01)
+    async with gate.enter("another"):
+        assert clock.rests == [0.08]
+
+
+def test_short_rests_add_up_a_long_one_is_cut_and_none_is_owed_once_play_is_over(clock):
+    pace = Pace(Play())
+
+    def owed_after(seconds):
+        pace.begin()
+        clock.work(seconds)
+        pace.play.notice()
+        pace.end()
+        return pace.owed
+
+    assert [owed_after(0.0002) for _ in range(3)] == [0, 0, pytest.approx(0.0024)]
+    assert owed_after(30) == pytest.approx(pacing.LONGEST_REST_SECONDS)
+    clock.work(pacing.LONGEST_REST_SECONDS)
+    pace.begin()
+    clock.work(1)
+    pace.end()
+    assert pace.owed == 0
+
+
+async def test_callers_take_turns_however_many_reads_one_has_waiting():
+    gate, served = Gate(Play()), []
+
+    async def read(caller):
+        async with gate.enter(caller):
+            served.append(caller)
+
+    await asyncio.gather(*map(read, ["crowd"] * 50 + ["visitor"]))
+    assert served.index("visitor") == 2
+
+
+async def test_a_stalled_download_holds_nothing_and_its_next_piece_waits_its_turn():
+    costly, made = CostlyReads(Play()), []
+
+    async def pieces():
+        for piece in "abc":
+            made.append(piece)
+            yield piece
+
+    download = costly.paced("slow", pieces())
+    assert await anext(download) == "a"
+    async with costly.admitted("slow"):
+        resumed = asyncio.ensure_future(anext(download))
+        for _ in range(20):
+            await asyncio.sleep(0)
+        assert made == ["a"]
+    assert await resumed == "b"
+    await download.aclose()
+
+
+async def test_a_read_that_waits_too_long_is_refused_and_leaves_the_gate_usable(monkeypatch):
+    costly = CostlyReads(Play())
+    monkeypatch.setattr(reads, "WAIT_SECONDS", 0.01)
+    async with costly.gate.enter("first"):
+        with pytest.raises(ProblemError, match="Too many reads are waiting") as refused:
+            async with costly.admitted("second"):
+                pass
+    assert refused.value.problem.status == 503
+    async with costly.gate.enter("second", seconds=30):
+        pass

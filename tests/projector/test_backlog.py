@@ -77,7 +77,8 @@ async def test_an_import_beside_play_goes_a_few_games_at_a_time_and_leaves_few_u
     async def rest(pace):
         assert pace.play.is_on == is_played
         totals.append(importer.tally.imported)
-        unprojected.append(len(await arena.store.read(seeks.unprojected, ["MatchCreated"])))
+        opened, _ = await arena.store.read(seeks.unprojected, ["MatchCreated"], [])
+        unprojected.append(len(opened))
 
     monkeypatch.setattr(Pace, "rest", rest)
     await importer.load_all([games], lambda _: None)

@@ -55,7 +55,10 @@ class Store(Protocol):
         """Advance to `at` the heartbeats that date from `since` or later, and count them."""
 
     async def acquire_lock(self, mode: LockMode) -> bool:
-        """Take the services' lock; False if we hold it still. Raises DatabaseLockedError."""
+        """Take the services' lock; False if we hold it still. Raises DatabaseLockedError.
+
+        Called again and again, it is the check of the database's health.
+        """
 
     async def wait_for_append(self, seconds: float) -> None:
         """Wait until events may have been appended since the last call. For one caller only."""

@@ -115,7 +115,9 @@ class SqliteStore:
             self._path, timeout=10, isolation_level=None, check_same_thread=False
         )
         # Without recursive triggers, INSERT OR REPLACE would slip past the guard on deletes.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON"):
+        # On macOS a plain fsync leaves the commit in the drive's cache; fullfsync flushes that.
+        pragmas = ("fullfsync=ON", "journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON")
+        for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
         return connection
 

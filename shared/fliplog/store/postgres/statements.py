@@ -81,6 +81,25 @@ TRY_LOCK = {
     "shared": f"SELECT pg_try_advisory_lock_shared({_SERVICES_LOCK})",
 }
 
+SERVER_ROLE = (
+    "SELECT pg_backend_pid(), pg_is_in_recovery(), current_setting('transaction_read_only') = 'on'"
+)
+SET_UP = (
+    "SELECT pg_advisory_lock_shared($1), count(set_config(name, value, false))"
+    " FROM unnest($2::text[], $3::text[]) AS wanted (name, value)"
+)
+_TAGGED = (
+    "FROM pg_locks JOIN pg_stat_activity USING (pid),"
+    " LATERAL (SELECT classid::bigint << 32 | objid::bigint AS tag) AS tagged"
+    " WHERE locktype = 'advisory' AND tag = ANY($1::bigint[])"
+)
+ACTIVITY = f"SELECT tag, wait_event, state_change {_TAGGED}"
+# Only sessions that wait for their client. To end one that waits for a synchronous standby would
+# show its commit to everyone, unreplicated.
+END_SESSIONS = (
+    f"SELECT tag, CASE WHEN wait_event_type = 'Client' THEN pg_terminate_backend(pid) END {_TAGGED}"
+)
+
 # The function is in append.sql, beside this file.
 _numbers = count(1)
 APPEND = (

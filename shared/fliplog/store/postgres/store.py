@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from operator import itemgetter
-from typing import Any, Literal
+from typing import Any
 
 import asyncpg
 from lru import LRU
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import event
+from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -16,13 +17,15 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
+from fliplog.store.postgres import url
 from fliplog.store.postgres.continuity import Continuity
+from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, describe, unavailable
+from fliplog.store.postgres.watchdog import PROBE_SECONDS, Watchdog
 from fliplog.store.queries.projections import rows_by_table
 from fliplog.store.rows import Append, LoggedEvent, Projection
 
 # A frozen or vanished writer must not hold a head row for ever.
 _SESSION = {
-    "application_name": "fliplog",
     "lock_timeout": "5s",
     "idle_in_transaction_session_timeout": "4s",
     "default_transaction_isolation": "read committed",
@@ -37,23 +40,15 @@ _SESSION = {
 _HOT_SESSION = {**_SESSION, "plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
 # Transient SQLSTATE classes: connection, transaction, login, database, resources, operator.
 _TRANSIENT = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
-_FAILURES = (
-    OSError,
-    DBAPIError,
-    PoolTimeoutError,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-)
-
-_Purpose = Literal["lock", "listener"]
+_FAILURES = (*DRIVER_ERRORS, DBAPIError, PoolTimeoutError)
 
 
 class PostgresStore:
     """A `Store` with one pool for SQLAlchemy's queries and one for the hot statements."""
 
     def __init__(self, dsn: str) -> None:
-        self._dsn = dsn
+        self._connector = Connector(url.parse(dsn))
+        self._watchdog = Watchdog(self._connector)
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=lambda: self._connect(_SESSION),
@@ -61,12 +56,16 @@ class PostgresStore:
             max_overflow=0,
             pool_timeout=10,
         )
+        event.listen(self._engine.sync_engine, "checkout", _on_checkout)
+        event.listen(self._engine.sync_engine, "checkin", _on_checkin)
         self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
         # Not asyncpg's pool, whose every release starts a task: `SELECT 1` took 127 µs of our CPU
         # through it (186 with its reset query), and 66 through this list.
-        self._idle: list[asyncpg.Connection] = []
+        self._idle: list[Session] = []
         self._hot_slots = asyncio.Semaphore(6)
-        self._dedicated: dict[_Purpose, asyncpg.Connection] = {}
+        self._lock_holder: Session | None = None
+        self._locking = asyncio.Lock()
+        self._listener: asyncio.Task[None] | None = None
         self._alone = False
         self._continuity = Continuity()
         self._offered: LRU[str, tuple[int, int]] = LRU(50_000)
@@ -75,11 +74,11 @@ class PostgresStore:
         self._announcer: asyncio.Task[None] | None = None
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        async with _translating_errors(), self._snapshots.connect() as connection:
+        async with self._translating_errors(), self._snapshots.connect() as connection:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        async with _translating_errors(), self._engine.begin() as connection:
+        async with self._translating_errors(), self._engine.begin() as connection:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def append(self, batch: Append) -> bool:
@@ -140,18 +139,37 @@ class PostgresStore:
         return len(await self._fetch(sql.RENEW, service, list(partitions), since, at))
 
     async def acquire_lock(self, mode: LockMode) -> bool:
-        if self._is_open("lock"):
-            return False
-        async with self._dedicate("lock") as connection:
-            if not await connection.fetchval(sql.TRY_LOCK[mode]):
-                raise DatabaseLockedError(mode)
-        self._alone = mode == "alone"
-        return True
+        async with self._locking, self._translating_errors():
+            old = self._lock_holder
+            if old and not old.is_closed():
+                await _ping(old)
+                if self._watchdog.obstacle:
+                    raise unavailable(self._watchdog.obstacle)
+                return False
+            if old:
+                self._watchdog.abandon(old)
+                self._offered.clear()
+            session = await self._connect(_SESSION)
+            with session.terminated_on_error():
+                lingering = await self._watchdog.end_abandoned(session)
+                if not await session.fetchval(sql.TRY_LOCK[mode]):
+                    if old and old.tag in lingering:
+                        raise unavailable("our lost session still holds the services' lock")
+                    raise DatabaseLockedError(mode)
+            session.pooled = False
+            session.answered()
+            self._lock_holder, self._alone = session, mode == "alone"
+            return True
 
     async def wait_for_append(self, seconds: float) -> None:
-        if not self._is_open("listener"):
-            async with self._dedicate("listener") as connection:
-                await connection.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
+        if self._listener is None or self._listener.done():
+            async with self._translating_errors():
+                session = await self._connect(_SESSION)
+                with session.terminated_on_error():
+                    await session.add_listener(sql.CHANNEL, lambda *_: self._appended.set())
+            session.pooled = False
+            session.answered()
+            self._listener = asyncio.create_task(self._keep_listening(session))
             self._appended.set()
         await wait_for_event(self._appended, seconds)
         self._appended.clear()
@@ -159,11 +177,22 @@ class PostgresStore:
     async def close(self) -> None:
         if self._announcer:
             await asyncio.wait([self._announcer], timeout=1)
-        for connection in (*self._idle, *self._dedicated.values()):
-            with suppress(*_FAILURES):
-                await connection.close(timeout=1)
-        self._idle, self._dedicated = [], {}
+        for task in (self._announcer, self._listener):
+            if task:
+                task.cancel()
+        await self._watchdog.close()
+        self._idle, self._lock_holder, self._listener = [], None, None
         await self._engine.dispose()
+
+    async def _keep_listening(self, session: Session) -> None:
+        """Ping the listening session until it is lost, and then wake whoever relied on it."""
+        with suppress(UnavailableError):
+            async with self._translating_errors():
+                while True:
+                    await asyncio.sleep(PROBE_SECONDS)
+                    await _ping(session)
+        self._watchdog.abandon(session)
+        self._appended.set()
 
     def _announce(self) -> None:
         """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
@@ -183,66 +212,71 @@ class PostgresStore:
     async def _fetch(self, statement: str, *args: object) -> list[Any]:
         """Run a hot statement. A connection that fails or is cancelled is never used again."""
         async with self._hot_slots:
-            connection = self._idle.pop() if self._idle else None
+            session = self._idle.pop() if self._idle else None
             try:
-                if connection is None or connection.is_closed():
-                    connection = await self._connect(_HOT_SESSION)
-                rows: list[Any] = await connection.fetch(statement, *args, timeout=30)
+                if session is None or session.is_closed():
+                    session = None
+                    session = await self._connect(_HOT_SESSION)
+                session.busy = True
+                rows: list[Any] = await session.fetch(statement, *args)
             except BaseException as error:
-                if connection is not None:
-                    connection.terminate()
-                _translate(error)
+                if session is not None:
+                    # This also stops asyncpg's cancel, which an append must never be sent.
+                    session.terminate()
+                _translate(error, session)
                 raise
-            self._idle.append(connection)
+            session.answered()
+            self._idle.append(session)
             return rows
 
-    def _is_open(self, purpose: _Purpose) -> bool:
-        return purpose in self._dedicated and not self._dedicated[purpose].is_closed()
-
-    @asynccontextmanager
-    async def _dedicate(self, purpose: _Purpose) -> AsyncIterator[asyncpg.Connection]:
-        """Open a connection outside the pools, and keep it if the block succeeds."""
-        async with _translating_errors():
-            connection = await self._connect(_SESSION)
-            try:
-                yield connection
-            except BaseException:
-                connection.terminate()
-                raise
-        self._dedicated[purpose] = connection
-
-    async def _connect(self, session: dict[str, str]) -> asyncpg.Connection:
-        try:
-            connection = await asyncpg.connect(self._dsn, server_settings=session, timeout=5)
-        except OSError:
-            # A refused certificate is a ValueError too, but the server may yet renew it.
-            raise
-        except ValueError as error:
-            raise UsageError(f"FLIPLOG_DATABASE_URL cannot be used: {error}") from None
-        try:
+    async def _connect(self, settings: dict[str, str]) -> Session:
+        """Open a session, which counts as busy. Every one that the store uses comes from here."""
+        connection = await self._connector.open(settings)
+        self._watchdog.watch(connection)
+        with connection.terminated_on_error():
+            await self._watchdog.end_abandoned(connection)
             await self._continuity.check(connection)
-        except BaseException:
-            connection.terminate()
-            raise
         return connection
 
+    @asynccontextmanager
+    async def _translating_errors(self) -> AsyncIterator[None]:
+        earlier = self._watchdog.last_dropped
+        try:
+            yield
+        except Exception as error:
+            dropped = self._watchdog.last_dropped
+            _translate(error, None if dropped is earlier else dropped)
+            raise
 
-@asynccontextmanager
-async def _translating_errors() -> AsyncIterator[None]:
+
+async def _ping(session: Session) -> None:
+    session.busy = True
     try:
-        yield
-    except _FAILURES as error:
-        _translate(error)
-        raise
+        await session.execute("SELECT 1")
+    finally:
+        session.answered()
 
 
-def _translate(error: BaseException) -> None:
+def _on_checkout(pooled: Any, *_: object) -> None:
+    if pooled.driver_connection.is_closed():
+        raise DisconnectionError  # The pool opens another in its place.
+    pooled.driver_connection.busy = True
+
+
+def _on_checkin(pooled: Any, *_: object) -> None:
+    if pooled is not None:
+        pooled.driver_connection.answered()
+
+
+def _translate(error: BaseException, session: Session | None) -> None:
     """Raise our own error for a failure that is no bug of ours."""
-    if not isinstance(error, _FAILURES):
+    dropped_because = session.dropped_because if session else ""
+    # asyncpg raises AttributeError if a connection is terminated between two steps of a call.
+    if not isinstance(error, (*_FAILURES, AttributeError) if dropped_because else _FAILURES):
         return
     cause = error.orig if isinstance(error, DBAPIError) else error
-    state, words = getattr(cause, "sqlstate", None), str(cause) or type(cause).__name__
+    state = getattr(cause, "sqlstate", None)
     if state == "42501":
-        raise UsageError(f"The database role may not do this: {words}") from error
+        raise UsageError(f"The database role may not do this: {describe(cause)}") from error
     if state is None or state.startswith(_TRANSIENT):
-        raise UnavailableError(f"Postgres is unavailable ({words})") from error
+        raise unavailable(dropped_because or describe(cause)) from error

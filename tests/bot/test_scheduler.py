@@ -1,11 +1,12 @@
 import pytest
 from msgspec.structs import replace
 
+from fliplog.bot import scheduler as scheduling
 from fliplog.bot.scheduler import TurnScheduler, think_ms
 from fliplog.domain import instants
 from fliplog.domain.events import MatchCreated, Origin, Seat
 from fliplog.domain.match.state import Result, begin
-from fliplog.domain.match.view import views
+from fliplog.domain.match.view import Placement, views
 from fliplog.protocol.messages import Turn
 from fliplog.runtime.wallclock import now
 from tests.support.arena import both_stores, until
@@ -50,6 +51,62 @@ async def test_the_nearest_deadline_is_served_first_and_a_queue_shortens_thinkin
     served = [await scheduler.next() for _ in range(3)]
     assert [task.turn.match_id for task, _ in served] == ["near", "between", "far"]
     assert served[0][1] < served[1][1] < served[2][1] == 1000
+
+
+class Simulation:
+    """Opponents who reply at once, and one thinker that takes all its time, on a clock of ours."""
+
+    def __init__(self, monkeypatch):
+        self.scheduler, self.at = TurnScheduler(1), 0
+        self.unanswered, self.waits, self._games = {}, {}, {}
+        monkeypatch.setattr(scheduling, "now", lambda: self.at)
+
+    def offer(self, match, opponent, clock_ms, number=1):
+        moves = [Placement(opponent, "W", 0, 0, [])] if opponent else []
+        view = replace(VIEW, turn_number=number, recent_moves=moves)
+        offered = Turn(match, "classic", view, instants.to_text(self.at + clock_ms), None)
+        self.scheduler.queue(self.scheduler.admit(offered, "1"))
+        self._games[match], self.unanswered[match] = (opponent, clock_ms), self.at
+
+    async def run(self, ms, least_ms=2):
+        ends = self.at + ms
+        while self.at < ends:
+            task, thought = await self.scheduler.next()
+            self.at += thought + least_ms
+            match = task.turn.match_id
+            self.waits.setdefault(match, []).append(self.at - self.unanswered[match])
+            self.offer(match, *self._games[match], task.turn.view.turn_number + 2)
+
+    def longest_wait(self, match):
+        return max([*self.waits.get(match, ()), self.at - self.unanswered[match]])
+
+
+@pytest.mark.parametrize(
+    ("crowd", "player"),
+    [(["hog"] * 30, "bob"), ([""] * 30, ""), ([f"hog{n}" for n in range(30)], "bob")],
+    ids=["one agent", "before anyone is named", "thirty agents"],
+)
+async def test_thirty_short_clocks_starve_no_one_and_are_all_met(monkeypatch, crowd, player):
+    games = Simulation(monkeypatch)
+    for number, opponent in enumerate(crowd):
+        games.offer(f"m{number}", opponent, 10_000)
+    games.offer("patient", player, 600_000)
+    await games.run(60_000)
+    assert games.longest_wait("patient") < 5000
+    assert max(games.longest_wait(f"m{number}") for number in range(30)) < 10_000
+
+
+@pytest.mark.parametrize(("clock_ms", "within_ms"), [(600_000, 5000), (1000, 1000)])
+async def test_one_agent_that_overloads_the_bots_delays_only_itself(
+    monkeypatch, clock_ms, within_ms
+):
+    games = Simulation(monkeypatch)
+    for number in range(300):
+        games.offer(f"m{number}", "hog", 30_000)
+    games.offer("other", "bob", clock_ms)
+    await games.run(60_000, least_ms=40)
+    assert games.longest_wait("other") < within_ms
+    assert 10_000 < max(games.longest_wait(f"m{number}") for number in range(300)) < 30_000
 
 
 @pytest.mark.parametrize(("left_ms", "bank_ms", "most"), [(500, None, 400), (9000, 9000, 300)])

@@ -4,6 +4,8 @@ import asyncio
 from collections import OrderedDict
 from dataclasses import dataclass
 
+from lru import LRU
+
 from fliplog.domain import instants
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
@@ -12,29 +14,41 @@ from fliplog.runtime.wallclock import now
 
 THINK_MS = 1000
 QUEUE_MARGIN_MS = 60
+PATIENCE_MS = 1000
 REMEMBERED = 20_000
 
 
 @dataclass
 class Task:
-    """The latest turn of one match. A repeated offer only moves its deadline."""
+    """The latest turn of one match. A repeated offer only moves its deadline.
+
+    `opponent` is "" until the opponent has placed a disc, as a view does not name it before.
+    """
 
     turn: Turn[View]
     epoch: str
     deadline: int
+    opponent: str
+    overdue_at: int
     square: Square | None = None
     taken: bool = False
     sent: bool = False
 
 
 class TurnScheduler:
-    """A queue of turns for the thinkers, nearest deadline first."""
+    """A queue of turns for the thinkers, nearest deadline first.
+
+    Short clocks alone would then be served. So every other place goes to a turn that is overdue,
+    having waited a second or a quarter of its time, and the opponents take those places in turn.
+    """
 
     def __init__(self, thinkers: int) -> None:
         self._thinkers = thinkers
         self._latest: OrderedDict[str, Task] = OrderedDict()
         self._waiting: dict[str, Task] = {}
         self._filled = asyncio.Event()
+        self._places = 0
+        self._last_place: LRU[str, int] = LRU(REMEMBERED)
 
     def admit(self, turn: Turn[View], epoch: str) -> Task | None:
         """The task for a genuine turn; None if that is final, expired or superseded."""
@@ -46,7 +60,9 @@ class TurnScheduler:
         if task and turn.view.turn_number == known and not turn.result:
             task.deadline = max(task.deadline, deadline)
         else:
-            task = self._latest[turn.match_id] = Task(turn, epoch, deadline)
+            opponent = _opponent(turn.view) or (task.opponent if task else "")
+            overdue_at = now() + min(PATIENCE_MS, (deadline - now()) // 4)
+            task = self._latest[turn.match_id] = Task(turn, epoch, deadline, opponent, overdue_at)
             self._latest.move_to_end(turn.match_id)
             self._waiting.pop(turn.match_id, None)
             if len(self._latest) > REMEMBERED:
@@ -63,17 +79,31 @@ class TurnScheduler:
             self._filled.set()
 
     async def next(self) -> tuple[Task, int]:
-        """The turn with the nearest deadline, and the milliseconds that it may have."""
+        """The turn to think about, and the milliseconds that it may have."""
         while True:
             while not self._waiting:
                 self._filled.clear()
                 await self._filled.wait()
-            task = min(self._waiting.values(), key=lambda task: task.deadline)
+            task = self._choose()
             del self._waiting[task.turn.match_id]
             if self.is_wanted(task):
                 task.taken = True
+                self._places += 1
+                self._last_place[task.opponent] = self._places
                 rounds = 1 + len(self._waiting) / self._thinkers
                 return task, think_ms(task.turn, task.deadline - now(), rounds)
+
+    def _choose(self) -> Task:
+        at, waiting, last_place = now(), self._waiting.values(), self._last_place
+        if self._places % 2 and (overdue := [task for task in waiting if task.overdue_at < at]):
+            return min(
+                overdue, key=lambda task: (last_place.get(task.opponent, 0), task.overdue_at)
+            )
+        return min(waiting, key=lambda task: task.deadline)
+
+
+def _opponent(view: View) -> str:
+    return next((move.player for move in view.recent_moves if move.mark != view.your_mark), "")
 
 
 def think_ms(turn: Turn[View], left_ms: int, rounds: float) -> int:

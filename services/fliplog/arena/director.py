@@ -15,7 +15,6 @@ from fliplog.ledger.execute import Ledger, trusted
 from fliplog.rules import other
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.instances import Host
 
 _HOST_GONE = AnnulMatch("The command that ran the loser's program had stopped")
@@ -27,11 +26,12 @@ class Director:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def advance(self, tournament_id: str, state: Tournament, host: Host | None) -> Tournament:
-        """Record what has ended, and start what can."""
+    async def advance(
+        self, tournament_id: str, state: Tournament, host: Host | None, ended: Mapping[str, int]
+    ) -> Tournament:
+        """Record what has `ended` (each match's id, and when), and start what can."""
         if state.live:
             live = {match_id: game for game, match_id in state.live.items()}
-            ended = await self._ledger.store.read(tournament_queries.ended_among, list(live))
             settled = await self._settled(state, ended, host)
             records = [RecordGame(tournament_id, live[each], each) for each in settled]
             if not records and len(live) >= state.terms.concurrency:

@@ -1,14 +1,15 @@
 """The arena's loop: survey the tournaments every second, and keep their boards busy."""
 
 import secrets
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from fliplog.application import tournaments
 from fliplog.application.status import leave
 from fliplog.arena.director import Director
+from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
@@ -21,6 +22,8 @@ from fliplog.store.queries.instances import Host, Instance
 
 LOOK_SECONDS = 1.0
 STEP_SECONDS = 0.025
+QUIET_SHARE = 0.02
+"""The pause between steps, as a share of the time since anything last happened."""
 
 
 class Survey(NamedTuple):
@@ -42,6 +45,7 @@ class ArenaService:
         self._store, self._ledger = store, Ledger(store, identity.partitions)
         self._director, self._id = Director(self._ledger), secrets.token_hex(6)
         self._voided: set[str] = set()
+        self._changed_at = now()
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("tournaments")
@@ -57,18 +61,47 @@ class ArenaService:
             with isolated("tournament failed", matchId=match_id):
                 await self._director.void_game(match_id)
             self._voided.add(match_id)
-        found = {id_: await tournaments.find(self._ledger, id_) for id_ in survey.running}
-        states = {id_: state for id_, state in found.items() if state and not state.ended}
-        while life.running and (left := until - now()) > 0:
-            busy = False
-            for id_ in list(states):
-                before = states.pop(id_)  # One that fails is left alone until the next survey.
-                with isolated("tournament failed", tournamentId=id_):
-                    state = await self._director.advance(id_, before, survey.hosts.get(id_))
-                    busy |= bool(state.live) or state.unplayed != before.unplayed
-                    if not state.ended:
-                        states[id_] = state
-            await life.pause(STEP_SECONDS if busy else left / 1000)
+        states = await self._read(survey.running)
+        changed = set(states)  # A host may have come or gone, so each gets one step at least.
+        while life.running and until > now():
+            changed = await self._step(states, changed, survey.hosts)
+            if changed:
+                self._changed_at = now()
+            left = (until - now()) / 1000
+            if changed or any(state.live for state in states.values()):
+                quiet = (now() - self._changed_at) / 1000
+                await life.pause(max(STEP_SECONDS, min(left, QUIET_SHARE * quiet)))
+            else:
+                await life.pause(left)
+
+    async def _read(self, ids: Collection[str]) -> dict[str, Tournament]:
+        """Those of these tournaments that are not over."""
+        streams = await self._ledger.streams.fresh([tournament_stream(id_) for id_ in ids])
+        found = {id_: streams[tournament_stream(id_)].state for id_ in ids}
+        return {id_: s for id_, s in found.items() if isinstance(s, Tournament) and not s.ended}
+
+    async def _step(
+        self, states: dict[str, Tournament], changed: set[str], hosts: Mapping[str, Host]
+    ) -> set[str]:
+        """Advance those that have `changed` or have an ended match. Returns those that changed.
+
+        One query finds the ended matches of them all, so an idle tournament costs none of its own.
+        """
+        live = [match_id for state in states.values() for match_id in state.live.values()]
+        over = await self._store.read(tournament_queries.ended_among, live) if live else {}
+        changing = set()
+        for id_, before in list(states.items()):
+            ended = {each: over[each] for each in before.live.values() if each in over}
+            if not ended and id_ not in changed:
+                continue
+            del states[id_]  # One that fails is left alone until the next survey.
+            with isolated("tournament failed", tournamentId=id_):
+                state = await self._director.advance(id_, before, hosts.get(id_), ended)
+                if not state.ended:
+                    states[id_] = state
+                if ended or (state.live, state.unplayed) != (before.live, before.unplayed):
+                    changing.add(id_)
+        return changing
 
     def _check_in(self, connection: Connection) -> Survey:
         me = Instance("arena", self._id, now())

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, and_, case, func, select
+from sqlalchemy import Connection, and_, bindparam, case, func, select
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
@@ -14,6 +14,10 @@ from fliplog.store.tables import events, matches, tournaments
 _NEWEST = select(tournaments).order_by(tournaments.c.created_at.desc(), tournaments.c.tournament_id)
 _RUNNING = select(tournaments.c.tournament_id).where(tournaments.c.status == "running")
 _ANNULLED = select(matches.c.match_id).where(matches.c.annulled, matches.c.origin == "tournament")
+_ENDED = select(matches.c.match_id, matches.c.ended_at).where(
+    matches.c.match_id.in_(bindparam("ids", expanding=True))
+)
+_MOST_PARAMETERS = 10_000
 
 
 class TournamentSummary(JsonStruct, frozen=True):
@@ -43,8 +47,11 @@ def annulled(connection: Connection) -> set[str]:
 
 def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
     """The time at which each of these matches ended, if it has."""
-    query = select(matches.c.match_id, matches.c.ended_at).where(matches.c.match_id.in_(match_ids))
-    return {match_id: at for match_id, at in connection.execute(query) if at}
+    ended: dict[str, int] = {}
+    for first in range(0, len(match_ids), _MOST_PARAMETERS):
+        rows = connection.execute(_ENDED, {"ids": match_ids[first : first + _MOST_PARAMETERS]})
+        ended |= {match_id: at for match_id, at in rows if at}
+    return ended
 
 
 def events_of(connection: Connection, tournament_id: str, after: int, most: int) -> list[str]:

@@ -1,8 +1,9 @@
-# Each target sets up what it needs in .venv. See docs/development.md.
+# Each target sets up what it needs in .venv, or in VENV. See docs/development.md.
 
 PYTHON ?= python3
+VENV := .venv
 JOBS ?= 2
-BIN := .venv/bin
+BIN := $(VENV)/bin
 PINS := constraints.txt
 
 # Unlike the flag, the variables also reach the environment in which pip builds the package.
@@ -15,40 +16,40 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist l
 .PHONY: bench bench-speed bench-neighbours demo test test-unit test-slow lint chaos stack pins
 .NOTPARALLEL:
 
-demo: .venv/.run
+demo: $(VENV)/.run
 	@$(BIN)/fliplog demo
 
 # Every test is in either `test` or `test-slow`. `test-unit` is a part of `test`.
-test: .venv/.dev
+test: $(VENV)/.dev
 	$(PYTEST) -m 'not slow' $(ARGS)
 
-test-unit: .venv/.dev
+test-unit: $(VENV)/.dev
 	$(PYTEST) -m 'not (slow or server or command_line)' $(ARGS)
 
-test-slow: .venv/.dev
+test-slow: $(VENV)/.dev
 	$(PYTEST) -m slow $(ARGS)
 
 # One that falls short does not keep the other from running. ARGS are for the first.
 bench:
 	@$(MAKE) bench-speed; speed=$$?; $(MAKE) bench-neighbours ARGS= && exit $$speed
 
-bench-neighbours: .venv/.dev
+bench-neighbours: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.neighbours $(ARGS)
 
-bench-speed: .venv/.dev
+bench-speed: $(VENV)/.dev
 	@$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-chaos: .venv/.dev
+chaos: $(VENV)/.dev
 	@$(BIN)/python -m tests.chaos $(ARGS)
 
-stack: .venv/.run
+stack: $(VENV)/.run
 	@exec $(BIN)/python -m deploy.stack $(ARGS)
 
 # Keeps the versions already pinned, unless ARGS is --upgrade or --upgrade-package NAME.
@@ -62,14 +63,14 @@ pins: | $(BIN)/pip
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "Python 3.11 or newer is needed: name one, as in make PYTHON=python3.12"; exit 1; }
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.run: pyproject.toml $(PINS) | $(BIN)/pip
-	@echo "Installing Fliplog in .venv..."
+$(VENV)/.run: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing Fliplog in $(VENV)..."
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml $(PINS) | $(BIN)/pip
-	@echo "Installing Fliplog and its development tools in .venv..."
+$(VENV)/.dev: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing Fliplog and its development tools in $(VENV)..."
 	@$(INSTALL) --editable '.[dev]' uv
-	@touch .venv/.run $@
+	@touch $(VENV)/.run $@

@@ -4,6 +4,7 @@ x-settings: &settings
   FLIPLOG_DATABASE_URL: postgresql://fliplog@postgres:5432/fliplog
   PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
   FLIPLOG_KAFKA: kafka:19092
+  FLIPLOG_URL: http://gateway:8000
   FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
 
 x-fliplog: &fliplog
@@ -104,6 +105,11 @@ services:
     command: [run, gateway, --host, 0.0.0.0, --port, "8000"]
     environment:
       <<: *settings
+      # Right both in this container and on the host, where the links that it prints are opened.
+      FLIPLOG_URL: http://127.0.0.1:8000
+      # A proxy on the host arrives from Docker's bridge. Keep the port below on loopback.
+      FLIPLOG_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      FLIPLOG_PROXY_HOPS: "1"
       FLIPLOG_CHECKPOINT_KEY: ${FLIPLOG_CHECKPOINT_KEY:?set it in deploy/.env}
     ports: ["127.0.0.1:8000:8000"]
 

@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fliplog.application.database import Database
+from fliplog.application.gateway_url import gateway_url
 from fliplog.application.recovery import hold_database, take_lock
 from fliplog.application.setup import register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
@@ -30,7 +31,6 @@ from fliplog.runtime.settings import Settings
 from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.queries import instances
 from fliplog.store.queries.identity import read as read_identity
 from fliplog.store.schema import OldSchemaError
 
@@ -174,7 +174,7 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
     on_signals(lambda: _on_signal(life))
     async with AsyncExitStack() as stack:
         listener = None if port is None else stack.enter_context(listen(host, port))
-        http = HttpServer(listener, life, awaits_app="gateway" in names) if listener else None
+        http = HttpServer(listener, life, settings, "gateway" in names) if listener else None
         if set(names) == {"bot"} and settings.bot_tokens:
             work = _run_bot_without_database(settings, settings.bot_tokens.get_secret_value(), life)
         else:
@@ -196,7 +196,7 @@ async def _open_and_run(
     try:
         await _run_services(database, plan, life)
     except DatabaseLockedError as error:
-        url = await _gateway_url(database)
+        url = await gateway_url(database)
         raise UsageError(f"{error} They serve at {url}" if url else str(error)) from None
 
 
@@ -255,7 +255,7 @@ async def running(database: Database, names: Collection[str], port: int = 0) -> 
     except UsageError:  # The port is taken, and any other will do.
         listener = listen("127.0.0.1", 0)
     with listener:
-        http = HttpServer(listener, life, awaits_app="gateway" in names)
+        http = HttpServer(listener, life, database.settings, "gateway" in names)
         services = _run_services(database, _Plan(names, http, lasting=False), life)
         work = asyncio.create_task(together(services, http.run()))
         work.add_done_callback(lambda _: life.running and user.cancel())
@@ -271,7 +271,7 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
     """The services that no one runs, and the URL of a gateway that someone does."""
     gives_up_at = now() + STARTING_MS
     while True:
-        url = await _gateway_url(database)
+        url = await gateway_url(database)
         try:
             await take_lock(database)
             break
@@ -285,8 +285,3 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
         return FOR_MATCHES, ""
     down = (await database.store.read(read_uptime, now())).down - {"gateway"}
     return down if url else {*down, "gateway"}, url
-
-
-async def _gateway_url(database: Database) -> str:
-    gateways = await database.store.read(instances.alive, "gateway", now())
-    return gateways[0].address if gateways else ""

@@ -5,6 +5,7 @@ import pytest
 
 from deploy.stack.process import free_port
 from fliplog.client import ClientError, run_async
+from fliplog.client import session as sessions
 from fliplog.client.session import Session
 from tests.client.proxy import proxy_to
 from tests.support.arena import move, until
@@ -20,6 +21,22 @@ async def test_a_move_whose_answer_is_lost_is_sent_again_and_applied_once(server
         assert len(proxy.actions) == 3 and len(set(proxy.actions)) == 1
         assert (await session.view(match_id)).turn_number == 1
         assert (await session.act(match_id, move(2, 3), 0)).code == "stale_turn"
+
+
+async def test_a_long_wait_is_made_of_polls_that_a_proxy_lets_through(server, monkeypatch):
+    assert sessions.LONGEST_POLL < 30
+    monkeypatch.setattr(sessions, "LONGEST_POLL", 0.125)
+    (_, access), (absent, _), waits = server.agent(), server.agent(), []
+
+    async def note(request):
+        waits.append(float(request.url.params["wait"]))
+
+    async with Session(**access) as session:
+        seek = await session.seek(absent)
+        session._http.event_hooks["request"].append(note)
+        assert await session.turns(0.3125) == []
+        assert (await session.wait_for_seek(seek.seek_id, 0.3125)).status == "open"
+    assert waits == [0.125, 0.125, 0.0625] * 2
 
 
 async def test_a_silent_connection_is_replaced_and_the_ending_that_it_hid_is_told(server):

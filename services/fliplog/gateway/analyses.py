@@ -40,11 +40,11 @@ class Analyses:
         self._reads, self._secret, self._life = reads, secret, life
         self.cached: LRU[str, Analysis] = LRU(MOST_CACHED)
 
-    async def get(self, match_id: str, seconds: float) -> Analysis | None:
-        """A finished match's analysis, or None if it is not ready in time."""
+    async def get(self, match_id: str, seconds: float, ask: bool = True) -> Analysis | None:
+        """A finished match's analysis, or None if it is not ready in time or we may not `ask`."""
         if not (await self._queries.match(match_id))[1].result:
             raise ProblemError("match_in_play", "A match is analysed only once it is over.")
-        if found := self.cached.get(match_id):
+        if (found := self.cached.get(match_id)) or not ask:
             return found
         analyst = await self._queries.agent(analyses.ANALYST)
         assert analyst

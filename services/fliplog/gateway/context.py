@@ -12,6 +12,7 @@ from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.gateway.watchers import Watchers
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
+from fliplog.runtime.connections import connection_limit
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.pacing import Play
 from fliplog.runtime.settings import Settings
@@ -43,5 +44,5 @@ class GatewayContext:
         self.analyses = Analyses(queue, self.subscriptions, self.queries, self.reads, secret, life)
         self.backlog = queue.backlog
         self.check_topics = partial(queue.check_topics, identity.partitions)
-        self.limits = Limits(settings.rate_limit, settings.max_open_streams)
+        self.limits = Limits(settings.rate_limit, settings.max_open_streams, connection_limit())
         self.refusals = RefusalRecorder(store)

@@ -11,16 +11,24 @@ from fliplog.gateway.problems import ProblemError
 
 MOST_CALLERS = 50_000
 MOST_STREAMS_IN_ALL = 20_000
+VISITOR = "from "
+"""What comes before the address in the name of a caller with no token."""
 
 
 class Limits:
-    """A token bucket and a count of open streams for each caller."""
+    """A token bucket and a count of open streams for each caller.
 
-    def __init__(self, requests_a_second: int, most_streams: int) -> None:
-        self._rate, self._most_streams = requests_a_second, most_streams
+    A stream is never shed, so streams get three quarters of the `connections` and moves the rest.
+    Half is the most for one agent, or for all visitors together.
+    """
+
+    def __init__(self, requests_a_second: int, most_streams: int, connections: int) -> None:
+        self._rate, self._most_streams = requests_a_second, min(most_streams, connections // 2)
+        self._most_in_all = min(MOST_STREAMS_IN_ALL, connections * 3 // 4)
+        self._most_of_visitors = connections // 2
         self._buckets: LRU[str, tuple[float, float]] = LRU(MOST_CALLERS)
         self._streams: Counter[str] = Counter()
-        self._streams_in_all = 0
+        self._streams_in_all = self._streams_of_visitors = 0
 
     def charge(self, caller: str) -> None:
         """Take one request from a bucket that holds two seconds' worth."""
@@ -37,14 +45,18 @@ class Limits:
         if self._streams[caller] >= self._most_streams:
             most = self._most_streams
             raise ProblemError("too_many_streams", f"The limit is {most} open streams; close one.")
-        if self._streams_in_all >= MOST_STREAMS_IN_ALL:
+        visitors = 1 if caller.startswith(VISITOR) else 0
+        crowded = self._streams_of_visitors + visitors > self._most_of_visitors
+        if crowded or self._streams_in_all >= self._most_in_all:
             raise ProblemError("overloaded", "This gateway has all the streams that it can hold.")
         self._streams[caller] += 1
         self._streams_in_all += 1
+        self._streams_of_visitors += visitors
         try:
             yield
         finally:
             self._streams_in_all -= 1
+            self._streams_of_visitors -= visitors
             self._streams[caller] -= 1
             if not self._streams[caller]:
                 del self._streams[caller]

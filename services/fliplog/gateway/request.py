@@ -22,6 +22,7 @@ from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
 from fliplog.domain.match.state import Match
 from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.limits import VISITOR
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
@@ -111,7 +112,7 @@ class RequestContext(Request):
         if self.signed_in:
             self.caller = self.signed_in.agent_id
         else:
-            self.caller = f"from {self.client.host if self.client else 'nowhere'}"
+            self.caller = f"{VISITOR}{self.client.host if self.client else 'nowhere'}"
         self.gateway.limits.charge(self.caller)
 
     async def owner_of(self, token: str) -> Agent | None:
@@ -140,6 +141,7 @@ class RequestContext(Request):
         self.gate = self.gateway.reads.gate
         question = (
             self.method,
+            self.is_head,
             str(self.url),
             self.wants_stream(),
             self.headers.get("last-event-id"),
@@ -147,6 +149,11 @@ class RequestContext(Request):
         return await self.gateway.reads.answer(
             self.caller, None if self.signed_in else question, read
         )
+
+    @property
+    def is_head(self) -> bool:
+        """Whether this GET is really a HEAD, which must not wait or start long work."""
+        return "head" in self.scope
 
     def wants_stream(self) -> bool:
         return "text/event-stream" in self.headers.get("accept", "")

@@ -12,9 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.head import with_head
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.routes import agents, audit, matches, operators, play, seeks, tournaments
@@ -29,6 +31,7 @@ from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.command_history import RefusalKind
+from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 
 _METHODS = frozenset(HTTPMethod.__members__)
@@ -96,22 +99,27 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         app.include_router(module.router, include_in_schema=False)
     for failure in _FAILURES:
         app.add_exception_handler(failure, _explain)
-    return _with_metrics(app, gateway.identity.epoch)
+    return with_head(_with_metrics(app, gateway.identity))
 
 
-def _with_metrics(app: ASGIApp, epoch: str) -> ASGIApp:
-    """Time each request, and put the epoch on its response. No caller can add a series."""
-    stamp = (b"fliplog-epoch", epoch.encode())
+def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
+    """Time each request, and name the log and epoch in its response. No caller adds a series."""
+    stamps = [
+        (b"fliplog-epoch", identity.epoch.encode()),
+        (LOG_HEADER.encode(), identity.log_id.encode()),
+    ]
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         began = time.perf_counter()
 
         async def note(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), stamp]
+                message["headers"] = [*message.get("headers", ()), *stamps]
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
-                series = HTTP_SECONDS.labels(method, route, message["status"])
+                series = HTTP_SECONDS.labels(
+                    "HEAD" if "head" in scope else method, route, message["status"]
+                )
                 series.observe(time.perf_counter() - began)
             await send(message)
 
@@ -133,6 +141,8 @@ async def _explain(plain: Request, failure: Exception) -> Response:
         response = error.response()
     if isinstance(failure, HTTPException):
         response.headers.update(failure.headers or {})
+    if response.headers.get("allow") == "GET":
+        response.headers["allow"] = "GET, HEAD"
     return response
 
 

@@ -18,10 +18,12 @@ from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn, encode
 
 LONGEST_WAIT = 60
+LONGEST_POLL = 25
+"""A longer wait is several requests, since proxies cut one that is silent for 30 or 60 s."""
 MOST_ACTIONS_AT_ONCE = 16
 WITHDRAWAL_SECONDS = 2
 _T = TypeVar("_T")
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class SeekReport(SeekPosted, frozen=True):
@@ -100,7 +102,11 @@ class Session(AbstractAsyncContextManager["Session"]):
     async def wait_for_seek(self, seek_id: str, wait: float = 0) -> SeekReport:
         """The seek as soon as it is no longer open, or else after `wait` seconds."""
         path = _path("seeks", seek_id)
-        return decode(await self.request("GET", path, wait=min(wait, LONGEST_WAIT)), SeekReport)
+        for seconds in _polls(wait):
+            seek = decode(await self.request("GET", path, wait=seconds), SeekReport)
+            if seek.status != "open":
+                break
+        return seek
 
     async def cancel_seek(self, seek_id: str) -> None:
         """Withdraw a seek. Raises ClientError (`seek_closed`) if it has made a match already."""
@@ -132,9 +138,11 @@ class Session(AbstractAsyncContextManager["Session"]):
 
     async def turns(self, wait: float = 0, match_id: str | None = None) -> list[Turn[View]]:
         """The open turns; with `match_id`, that match's, or its final turn once it is over."""
-        wait = min(wait, LONGEST_WAIT)
-        response = await self.request("GET", "/v1/turns", wait=wait, match=match_id)
-        return decode(response, _Turns).turns
+        for seconds in _polls(wait):
+            response = await self.request("GET", "/v1/turns", wait=seconds, match=match_id)
+            if turns := decode(response, _Turns).turns:
+                break
+        return turns
 
     async def view(self, match_id: str) -> View:
         return decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
@@ -205,6 +213,15 @@ class Session(AbstractAsyncContextManager["Session"]):
         return turns
 
 
+def _polls(wait: float) -> list[float]:
+    """The seconds of each of the long polls that make up a wait."""
+    left, polls = min(wait, LONGEST_WAIT), list[float]()
+    while left > LONGEST_POLL:
+        polls.append(LONGEST_POLL)
+        left -= LONGEST_POLL
+    return [*polls, left]
+
+
 def _path(kind: str, name: str) -> str:
     return f"/v1/{kind}/{quote(name, safe='').replace('.', '%2E')}"
 
@@ -236,7 +253,7 @@ def _http_client(url: str, token: str, silence: float) -> httpx.AsyncClient:
         timeout=httpx.Timeout(silence, connect=min(silence, 3)),
         limits=httpx.Limits(max_connections=None, max_keepalive_connections=32),
         # A proxy that the environment names would have a loopback address of its own.
-        trust_env=address.host not in _LOOPBACK,
+        trust_env=address.host not in LOOPBACK,
     )
 
 

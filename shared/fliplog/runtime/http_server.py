@@ -4,6 +4,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 
 import uvicorn
@@ -17,8 +18,16 @@ from fliplog.errors import UsageError
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.connections import (
+    KEEP_ALIVE_SECONDS,
+    Connection,
+    Connections,
+    connection_limit,
+)
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.metrics import REGISTRY
+from fliplog.runtime.proxies import behind_proxies
+from fliplog.runtime.settings import Settings
 
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
 _CLOSING_SECONDS = 6
@@ -39,7 +48,9 @@ def listen(host: str, port: int) -> socket.socket:
 class HttpServer:
     """A server that answers the probes, and passes all else to `app`, which a gateway sets."""
 
-    def __init__(self, listener: socket.socket, life: Lifetime, awaits_app: bool) -> None:
+    def __init__(
+        self, listener: socket.socket, life: Lifetime, settings: Settings, awaits_app: bool
+    ) -> None:
         host, port, *_ = listener.getsockname()
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -49,22 +60,26 @@ class HttpServer:
             if awaits_app
             else _problem(404, "not_found", "This service has /healthz, /readyz and /metrics.")
         )
-        self._listener, self._life = listener, life
+        self._listener, self._life, self._settings = listener, life, settings
+        self._connections = Connections(connection_limit())
 
     async def run(self) -> None:
         """Serve until the process has stopped and the open requests are answered."""
         config = uvicorn.Config(
-            self,
+            behind_proxies(self, self._settings),
+            http=partial(Connection, self._connections),  # type: ignore[arg-type]
+            interface="asgi3",
+            proxy_headers=False,
             log_config=None,
             access_log=False,
             lifespan="off",
             ws="none",
             server_header=False,
             headers=[("X-Content-Type-Options", "nosniff")],
-            timeout_keep_alive=75,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_CLOSING_SECONDS,
         )
-        await _Server(config, self._life).serve([self._listener])
+        await _Server(config, self._life, self._connections).serve([self._listener])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = await self.probes.answer(scope) if scope["path"] in _PROBES else self.app
@@ -118,9 +133,9 @@ class _Scrape(Collector):
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, life: Lifetime) -> None:
+    def __init__(self, config: uvicorn.Config, life: Lifetime, connections: Connections) -> None:
         super().__init__(config)
-        self._life = life
+        self._life, self._connections = life, connections
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -131,6 +146,7 @@ class _Server(uvicorn.Server):
         """Wake once a second, to renew the Date header, where uvicorn would wake ten times."""
         while self._life.running:
             await self.on_tick(0)
+            self._connections.close_overdue()
             await self._life.pause(1)
 
 

@@ -1,5 +1,6 @@
 """Settings, from the environment or `.env`."""
 
+import ipaddress
 import os
 import secrets
 import tempfile
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
@@ -45,9 +46,20 @@ class Settings(BaseSettings):
     rate_limit: int = Field(default=2000, ge=1)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)
+    trusted_proxies: str | None = None
+    proxy_hops: int = Field(default=1, ge=1)
     bot_tokens: SecretStr | None = None
     bot_thinkers: int | None = Field(default=None, ge=1, le=256)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _check_networks(cls, listed: str | None) -> str | None:
+        """Refuse what is no address or network. uvicorn would take it for a name, in silence."""
+        if listed and listed != "none":
+            for network in listed.split(","):
+                ipaddress.ip_network(network.strip())
+        return listed
 
     def database(self) -> str:
         if self.database_url:

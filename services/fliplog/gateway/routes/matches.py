@@ -113,7 +113,7 @@ async def get_analysis(
     202 with no body means that it is not ready after `wait` seconds: ask again.
     """
     with request.gateway.limits.stream(request.caller):
-        found = await request.gateway.analyses.get(match_id, wait)
+        found = await request.gateway.analyses.get(match_id, wait, ask=not request.is_head)
     return found or Response(status_code=202, headers={"Retry-After": "2"})
 
 
@@ -159,7 +159,9 @@ async def export_matches(
         await request.gate.pause()
     with usage_errors_as_malformed():
         form = format_named(format_name)
-        pieces = export(request.store, form, match or wanted, at, limit, request.gate.collect)
+        # A HEAD exports no match. Only a picture's arguments cannot be checked without one.
+        chosen = [] if request.is_head and form.suffix != "svg" else match or wanted
+        pieces = export(request.store, form, chosen, at, limit, request.gate.collect)
         first = await anext(pieces)
     headers = responses.attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
     rest = request.gateway.reads.paced(request.caller, pieces)

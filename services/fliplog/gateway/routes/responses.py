@@ -140,7 +140,7 @@ async def long_poll(
     enough: Callable[[_T], object] = bool,
 ) -> _T:
     """Look again at each message, until there is enough or time is up. Holds no connection."""
-    if not seconds:
+    if not seconds or request.is_head:
         return await look()
     gateway, ends = request.gateway, time.monotonic() + seconds
     with gateway.limits.stream(request.caller), gateway.subscriptions.inbox(*address) as inbox:

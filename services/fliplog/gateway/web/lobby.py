@@ -79,7 +79,7 @@ async def sign_in_page(
     request: RequestContext, invitation: Annotated[str, Query(alias="pass", max_length=1000)] = ""
 ) -> Response:
     """The sign-in page. Another site's invitation needs a click, or it would pick who we are."""
-    if invitation and not is_cross_site(request):
+    if invitation and not is_cross_site(request) and not request.is_head:
         return await _admit_owner(request, invitation)
     return page(request, "signin", invitation=invitation, error=None)
 

@@ -98,7 +98,7 @@ async def match_page(
 async def analyse(request: RequestContext, match_id: str) -> Response:
     """Wait for the analysis and go back to the match, for a browser without scripts."""
     with request.gateway.limits.stream(request.caller):
-        await request.gateway.analyses.get(match_id, ANALYSIS_SECONDS)
+        await request.gateway.analyses.get(match_id, ANALYSIS_SECONDS, ask=not request.is_head)
     return redirect(f"/matches/{match_id}#analysis")
 
 

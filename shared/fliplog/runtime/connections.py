@@ -1,0 +1,123 @@
+"""HTTP connections within the limit on open files: idle ones are closed, and shed to make room."""
+
+import asyncio
+import sys
+import time
+from collections import OrderedDict
+from contextlib import suppress
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from fliplog.runtime.logs import log
+
+WANTED_FILES = (65_536, 10_240)
+"""Soft limits to try. macOS may refuse the first, whatever its hard limit."""
+FIRST_REQUEST_SECONDS = 15
+KEEP_ALIVE_SECONDS = 75
+"""Longer than the usual proxy's 60, so that it is the proxy that closes an idle connection."""
+
+
+def raise_file_limit() -> int:
+    """Raise the soft limit on open files as far as we may and need, and return it."""
+    if sys.platform == "win32":
+        return WANTED_FILES[0]
+    import resource
+
+    soft, hard = (
+        sys.maxsize if limit == resource.RLIM_INFINITY else limit
+        for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    for wanted in WANTED_FILES:
+        if soft < (raised := min(wanted, hard)):
+            with suppress(ValueError, OSError):
+                _, unchanged = resource.getrlimit(resource.RLIMIT_NOFILE)
+                resource.setrlimit(resource.RLIMIT_NOFILE, (raised, unchanged))
+                return raised
+    return soft
+
+
+def connection_limit() -> int:
+    """How many connections to hold, which leaves files for the database, broker and children."""
+    files = raise_file_limit()
+    return files - max(files // 4, min(128, files // 2))
+
+
+class Connections:
+    """A server's connections. One is idle while it is the client that has to send or to read."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._open: set[Connection] = set()
+        self._idle_since: OrderedDict[Connection, float] = OrderedDict()
+        self._shed = 0
+
+    def add(self, connection: "Connection") -> None:
+        """Hold a new connection. At the limit the longest idle goes: itself, if no other is."""
+        self._open.add(connection)
+        self.mark(connection, idle=True)
+        if len(self._open) > self._most:
+            oldest = next(iter(self._idle_since))
+            self.remove(oldest)
+            oldest.transport.abort()
+            self._shed += 1
+
+    def remove(self, connection: "Connection") -> None:
+        self._open.discard(connection)
+        self._idle_since.pop(connection, None)
+
+    def mark(self, connection: "Connection", idle: bool) -> None:
+        self._idle_since.pop(connection, None)
+        if idle and connection in self._open:
+            self._idle_since[connection] = time.monotonic()
+
+    def close_overdue(self) -> None:
+        """Close those whose request is overdue. uvicorn's own timer ends at the first byte."""
+        at = time.monotonic()
+        for connection, since in list(self._idle_since.items()):
+            if connection.cycle is None:
+                overdue = at - since > FIRST_REQUEST_SECONDS
+            else:
+                overdue = at - since > KEEP_ALIVE_SECONDS and connection.cycle.response_complete
+            if overdue:
+                connection.transport.close()
+        if self._shed:
+            log.warning("shed idle connections; raise ulimit -n", shed=self._shed, most=self._most)
+            self._shed = 0
+
+
+class Connection(HttpToolsProtocol):
+    """uvicorn's protocol, which also tells `Connections` whenever it becomes idle or busy."""
+
+    def __init__(self, held: Connections, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._held = held
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._held.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._held.remove(self)
+        super().connection_lost(exc)
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        self._mark()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        self._mark()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._mark()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._mark()
+
+    def _mark(self) -> None:
+        cycle = self.cycle
+        answering = cycle and not cycle.more_body and not cycle.response_complete
+        self._held.mark(self, idle=not answering or self.flow.write_paused)

@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager, suppress
 from sqlalchemy import text
 
 from deploy.stack.process import HOST
+from fliplog.errors import UnavailableError
 from fliplog.store.connection import connect
+from tests.support.arena import until
 
 
 @asynccontextmanager
@@ -20,6 +22,14 @@ async def opened(url):
 
 def scalar(connection, statement):
     return connection.scalar(text(statement))
+
+
+async def eventually(attempt):
+    async def succeeds():
+        with suppress(UnavailableError):
+            return [await attempt()]
+
+    return (await until(succeeds))[0]
 
 
 class Relay:

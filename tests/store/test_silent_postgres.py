@@ -1,7 +1,6 @@
 """A server or a connection that goes silent ends every wait; a slow statement is left alone."""
 
 import asyncio
-from contextlib import suppress
 
 import pytest
 
@@ -10,7 +9,7 @@ from fliplog.errors import UnavailableError
 from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.postgres import statements, watchdog
 from tests.operations.probing import address, ask
-from tests.store.connecting import opened, relay_to, scalar
+from tests.store.connecting import eventually, opened, relay_to, scalar
 from tests.support.arena import SECRET, until
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres
@@ -42,14 +41,6 @@ async def use_every_connection(store):
     await asyncio.gather(
         *(store.read(scalar, nap) for _ in range(4)), *(store._fetch(nap) for _ in range(6))
     )
-
-
-async def eventually(attempt):
-    async def succeeds():
-        with suppress(UnavailableError):
-            return [await attempt()]
-
-    return (await until(succeeds))[0]
 
 
 async def test_every_wait_on_a_silent_server_ends_and_the_store_recovers(relay, store):
@@ -176,11 +167,14 @@ async def test_a_server_is_not_ready_while_postgres_is_silent(relay, postgres_ur
     async def answers(status):
         return (await ask(address(service), "/readyz")).status_code == status
 
+    async def has_lost_its_lock():
+        return '"lock":"Postgres is unavailable' in (await ask(address(service), "/readyz")).text
+
     try:
         await asyncio.to_thread(service.start)
         relay.silence()
-        await until(lambda: answers(503))
-        assert "Postgres is unavailable" in (await ask(address(service), "/readyz")).text
+        await until(has_lost_its_lock)
+        assert await answers(503)
         relay.silent = False
         await until(lambda: answers(200))
         async with opened(postgres_url) as other:

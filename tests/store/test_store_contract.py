@@ -255,3 +255,8 @@ async def test_a_connection_is_reused_only_after_success(arena, statement, error
             await asyncio.wait_for(
                 arena.store._fetch(statement), 0.05 if error is TimeoutError else 30
             )
+
+
+async def test_sqlite_flushes_each_commit_through_the_drives_cache(arena):
+    assert await arena.sql("PRAGMA synchronous") == [(2,)]
+    assert await arena.sql("PRAGMA fullfsync") == [(1,)]

@@ -19,7 +19,7 @@ GAMES = Path("/usr/games")
 def require(program, package=None):
     """The full path of a program, or a skip that names its Debian package."""
     with _skip_if_missing():
-        return find(program, package or program, GAMES)
+        return find(program, package or program, GAMES, Path("/usr/sbin"))
 
 
 @contextlib.contextmanager

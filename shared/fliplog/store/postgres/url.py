@@ -15,7 +15,8 @@ from fliplog.errors import UsageError
 from fliplog.runtime.logs import log
 
 _URL = re.compile(r"\w+://(?:([^/?#]*)@)?([^/?#]*)/?([^?#]*)\??([^#]*)(?:#.*)?", re.DOTALL)
-_HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]*))(?::(.*))?", re.DOTALL)
+# An IPv6 address in brackets, or else a name or folder; then perhaps a port.
+_HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]*))(?::([^:]*))?")
 
 # The variable that stands in for a key. asyncpg reads those of the login itself.
 _VARIABLES = {
@@ -223,7 +224,7 @@ def _hosts(keys: _Keys) -> list[Host]:
     hosts = []
     for given, address, port in zip(names, addresses, ports, strict=True):
         name = given
-        if not given.startswith("/") and (parts := _HOST.fullmatch(given)):
+        if parts := _HOST.fullmatch(given):
             name, port = parts[1] or parts[2], parts[3] or port
         if address and name not in ("", address) and keys["sslmode"] == "verify-full":
             raise unusable(

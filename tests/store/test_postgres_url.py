@@ -1,0 +1,197 @@
+"""Each key that people paste into a Postgres URL is honoured, or refused by name."""
+
+import socket
+import ssl
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.store.connection import connect
+from fliplog.store.postgres import url
+from tests.operations.certificates import Authority
+from tests.operations.secured import ROOT, secured_postgres
+from tests.store.connecting import opened, scalar
+from tests.support.command_line import fliplog
+
+NOWHERE = "postgresql://fliplog:hunter2@127.0.0.1:1/arena"
+# The key words of libpq 18.
+LIBPQ = """
+host hostaddr port dbname user password passfile require_auth channel_binding connect_timeout
+client_encoding options application_name fallback_application_name keepalives keepalives_idle
+keepalives_interval keepalives_count tcp_user_timeout replication gssencmode sslmode requiressl
+sslnegotiation sslcompression sslcert sslkey sslkeylogfile sslpassword sslcertmode sslrootcert
+sslcrl sslcrldir sslsni requirepeer ssl_min_protocol_version ssl_max_protocol_version
+min_protocol_version max_protocol_version krbsrvname gsslib gssdelegation scram_client_key
+scram_server_key service target_session_attrs load_balance_hosts oauth_issuer oauth_client_id
+oauth_client_secret oauth_scope
+"""
+
+
+@pytest.fixture(autouse=True)
+def _no_files_of_libpq(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+async def answer(address, statement):
+    async with opened(address) as store:
+        return await store.read(scalar, statement)
+
+
+@pytest.mark.parametrize("key", sorted(set(LIBPQ.split()) - {"client_encoding"}))
+def test_no_key_of_libpq_is_taken_for_a_setting_of_the_server_or_left_out_of_the_docs(key):
+    assert f"`{key}`" in (ROOT / "docs/operators/postgres.md").read_text()
+    try:
+        assert not url.parse(f"{NOWHERE}?{key}=1").settings
+    except UsageError as refusal:
+        assert key in str(refusal) or key == "service"
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("channel_binding=require", "channel_binding=require is not supported"),
+        ("gssencmode=require", "gssencmode=require is not supported"),
+        ("require_auth=scram-sha-256", "require_auth is not supported"),
+        ("oauth_client_secret=hunter2", "oauth_client_secret is not supported"),
+        ("sslcertmode=require", "sslcertmode=require is not supported"),
+        ("sslmode=on", "sslmode must be one of"),
+        ("ssl=maybe", "ssl must be one of"),
+        ("sslmode=verify-full", "needs sslrootcert"),
+        ("sslmode=require&sslrootcert=system", "system needs sslmode=verify-full"),
+        ("sslmode=verify-ca&sslrootcert=missing.pem", "sslrootcert=missing.pem cannot be loaded"),
+        (f"sslcert={__file__}", "sslcert=.* cannot be loaded"),
+        ("sslkey=missing.key", "sslkey=missing.key cannot be loaded"),
+        ("connect_timeout=0", "connect_timeout must be a whole number from 1"),
+        ("keepalives_count=1000", "keepalives_count must be a whole number from 0 to 127"),
+        ("target_session_attrs=master", "target_session_attrs must be one of"),
+        ("hostaddr=127.0.0.1,127.0.0.2", "equally many"),
+        ("service=absent", "the service absent cannot be read"),
+        ("hunter2", "KEY=VALUE"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused_at_once_in_one_line(query, words):
+    with pytest.raises(UsageError, match=words) as refusal:
+        connect(f"{NOWHERE}?{query}")
+    assert "hunter2" not in str(refusal.value) and "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "name", ["PGCHANNELBINDING", "PGGSSENCMODE", "PGREQUIREAUTH", "PGREQUIREPEER", "PGSSLCRLDIR"]
+)
+def test_a_security_setting_in_the_environment_is_refused_by_its_own_name(monkeypatch, name):
+    monkeypatch.setenv(name, "require")
+    with pytest.raises(UsageError, match=name):
+        connect(NOWHERE)
+
+
+@pytest.mark.parametrize(
+    ("address", "hosts"),
+    [
+        ("u@a,[::1]:6,b:7/d", [("a", 5432), ("::1", 6), ("b", 7)]),
+        ("/d?host=a,b&port=6,7", [("a", 6), ("b", 7)]),
+        ("%2Frun%2Fpostgresql/d?port=6", [("/run/postgresql", 6)]),
+        ("%2Frun%2Fpostgresql:6/d", [("/run/postgresql", 6)]),
+        ("/d?host=::1", [("::1", 5432)]),
+        ("a/d?hostaddr=127.0.0.1", [("127.0.0.1", 5432)]),
+        ("/d", [("", 5432)]),
+    ],
+)
+def test_hosts_are_read_as_libpq_writes_them(address, hosts):
+    assert url.parse(f"postgresql://{address}").hosts == hosts
+
+
+def test_an_authority_that_the_mode_does_not_use_is_warned_of(monkeypatch):
+    warnings = []
+    monkeypatch.setattr(
+        url, "log", SimpleNamespace(warning=lambda _, **said: warnings.append(said))
+    )
+    url.parse(f"{NOWHERE}?sslrootcert=ca.pem")
+    assert warnings == [{"key": "sslrootcert", "cause": "sslmode=prefer verifies nothing"}]
+
+
+async def test_keys_reach_the_socket_and_the_session(postgres_url):
+    keys = (
+        "connect_timeout=10&keepalives=1&keepalives_idle=33&gssencmode=disable"
+        "&channel_binding=prefer&target_session_attrs=read-write&application_name=mine"
+        "&options=-c%20work_mem%3D7MB&search_path=a,b&lock_timeout=1h&log_connections=on"
+    )
+    expected = {
+        "application_name": "mine",
+        "work_mem": "7MB",
+        "search_path": "a,b",
+        "lock_timeout": "5s",
+        "log_connections": "on",
+    }
+    async with opened(f"{postgres_url}?{keys}") as store:
+        for name, value in expected.items():
+            assert await store.read(scalar, f"SHOW {name}") == value
+            assert (await store._fetch(f"SHOW {name}"))[0][0] == value
+        own = store._idle[0]._transport.get_extra_info("socket")
+        assert own.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        idle = getattr(socket, "TCP_KEEPIDLE", None) or socket.TCP_KEEPALIVE
+        assert own.getsockopt(socket.IPPROTO_TCP, idle) == 33
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("schema=public", "schema"),
+        ("work_mem=lots", "work_mem"),
+        ("shared_buffers=1GB", "shared_buffers"),
+        ("options=-c%20colour%3Dred", "colour"),
+        ("sslnegotiation=direct", "direct TLS"),
+    ],
+)
+async def test_a_key_that_the_server_or_the_driver_refuses_is_no_outage(postgres, query, name):
+    with pytest.raises(UsageError, match=f"FLIPLOG_DATABASE_URL cannot be used: .*{name}"):
+        await answer(f"{postgres.url()}?{query}", "SELECT 1")
+
+
+@pytest.mark.slow
+def test_a_service_stops_at_a_refused_key_and_does_not_wait(postgres):
+    env = {
+        "FLIPLOG_DATABASE_URL": f"{postgres.url()}?shared_buffers=1GB",
+        "FLIPLOG_SECRET": "s" * 32,
+    }
+    assert "shared_buffers" in fliplog("serve", "--port", "0", env=env, exits=1).err
+
+
+@pytest.mark.parametrize(
+    "query", ["ssl=true", "ssl=require", "requiressl=1", "ssl=1&sslmode=allow"]
+)
+async def test_tls_that_is_asked_for_is_never_done_without(postgres, query):
+    with pytest.raises(UnavailableError, match="rejected SSL"):
+        await answer(f"{postgres.url()}?{query}", "SELECT 1")
+
+
+async def test_the_service_file_that_the_environment_names_is_honoured(postgres, monkeypatch):
+    Path("~/.pg_service.conf").expanduser().write_text("[arena]\nsslmode=require\n")
+    monkeypatch.setenv("PGSERVICE", "arena")
+    with pytest.raises(UnavailableError, match="rejected SSL"):
+        await answer(postgres.url(), "SELECT 1")
+
+
+@pytest.mark.slow
+@pytest.mark.postgres
+async def test_tls_is_used_and_verified_as_the_url_says(tmp_path, monkeypatch):
+    encrypted = "SELECT version FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
+    authority, other = Authority(tmp_path), Authority(tmp_path, "other")
+    variable = ssl.get_default_verify_paths().openssl_cafile_env
+    with secured_postgres(authority) as server:
+        assert await answer(f"{server.url()}?ssl=require", encrypted) == "TLSv1.3"
+        older = f"{server.url()}?ssl=true&ssl_max_protocol_version=TLSv1.2"
+        assert await answer(older, encrypted) == "TLSv1.2"
+
+        system = f"{server.url()}?sslrootcert=system"
+        monkeypatch.setenv(variable, str(authority.certificate))
+        assert await answer(system, encrypted) == "TLSv1.3"
+        by_name = system.replace("127.0.0.1", "localhost")
+        with pytest.raises(UnavailableError, match="Hostname mismatch"):
+            await answer(by_name, encrypted)
+        with pytest.raises(UsageError, match="hostaddr is not supported"):
+            connect(f"{by_name}&hostaddr=127.0.0.1")
+        monkeypatch.setenv(variable, str(other.certificate))
+        with pytest.raises(UnavailableError, match="certificate verify failed"):
+            await answer(system, encrypted)

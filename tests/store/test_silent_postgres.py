@@ -27,9 +27,12 @@ async def relay(postgres):
 
 
 @pytest.fixture
-async def store(relay, postgres_url):
-    """A store behind the relay that holds the lock, listens, and has both pools full."""
-    async with opened(relay.url(postgres_url) + "?connect_timeout=1") as store:
+async def store(relay, postgres, postgres_url):
+    """A plain role's store behind the relay. It holds the lock, listens, and has full pools."""
+    if not postgres.sql("SELECT 1 FROM pg_roles WHERE rolname = 'ordinary'"):
+        postgres.sql("CREATE ROLE ordinary LOGIN")
+    url = relay.url(postgres_url).replace("fliplog@", "ordinary@")
+    async with opened(f"{url}?connect_timeout=1") as store:
         await store.acquire_lock("alone")
         await store.wait_for_append(0)
         await use_every_connection(store)

@@ -66,7 +66,8 @@ class Timekeeper:
             life.mark_ready("presence")
             while life.running:
                 if messages := await presence.take(100, wait=TICK):
-                    await self._record_presence(messages)
+                    record = partial(self._record_presence, messages)
+                    await life.retry_while_unavailable("presence", record)
                 presence.done()
 
     async def _record_presence(self, messages: list[Message]) -> None:

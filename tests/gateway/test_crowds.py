@@ -15,7 +15,7 @@ from deploy.stack.services import FLIPLOG, Service
 from fliplog.gateway.limits import Limits
 from fliplog.gateway.problems import ProblemError
 from fliplog.runtime import connections
-from tests.support.arena import move
+from tests.support.arena import move, until
 from tests.support.over_http import gateway, over_http
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
@@ -64,8 +64,8 @@ async def test_with_1024_files_play_goes_on_beside_idlers_and_watchers(arena, tm
             assert (await http.act("alice", watched, move(2, 3))).is_success
         with watchers[statuses.index(b"200")].makefile("rb") as stream:
             assert any(b"DiscPlaced" in line for line in stream)
+        await until(lambda: "shed idle connections" in server.log())
         assert server.running
-    assert "shed idle connections" in server.log()
     assert "Too many open files" not in server.log() and "Traceback" not in server.log()
 
 

@@ -8,6 +8,9 @@ LONGEST_LINE = 1_000_000
 LONGEST_GAME = 200_000
 GAME_TOO_LONG = f"the game is longer than {LONGEST_GAME:,} characters."
 
+Warn = Callable[[str | None, str], None]
+"""A callback that is told a place in a file, if any, and what was guessed or left unread there."""
+
 
 class RecordError(ValueError):
     """The file, or the rest of it, cannot be read."""
@@ -15,6 +18,10 @@ class RecordError(ValueError):
 
 class GameError(ValueError):
     """One game cannot be read. Those after it can."""
+
+
+def ignore(place: str | None, warning: str) -> None:
+    """The `Warn` of a reading whose warnings nobody wants."""
 
 
 def try_game(place: str, read: Callable[[], Record]) -> Parsed:

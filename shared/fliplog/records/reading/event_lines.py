@@ -9,7 +9,7 @@ from lru import LRU
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
 from fliplog.errors import NewerEventError
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
-from fliplog.records.reading.errors import GameError, RecordError, try_game
+from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
 from fliplog.records.reading.fields import read_board
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import Ply, placements
@@ -72,7 +72,7 @@ def begins(text: str) -> bool:
     return text.startswith("{") and '"streamId"' in text
 
 
-def games(lines: Iterable[Line]) -> Iterator[Parsed]:
+def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
     """Each match as it ends, and last those that the file leaves unfinished."""
     playing: dict[str, _Match] = {}
     closed: LRU[str, None] = LRU(MOST_OPEN_MATCHES)

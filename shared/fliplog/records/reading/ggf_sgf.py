@@ -7,7 +7,14 @@ from functools import partial
 
 from fliplog.domain.events import Reason, Start
 from fliplog.records.reading import fields
-from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted, try_game
+from fliplog.records.reading.errors import (
+    GAME_TOO_LONG,
+    LONGEST_GAME,
+    GameError,
+    Warn,
+    quoted,
+    try_game,
+)
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import Ply
 from fliplog.records.record import Parsed, Record
@@ -45,7 +52,7 @@ def begins(text: str) -> bool:
     return bool(_FIRST_LINE.match(text))
 
 
-def games(lines: Iterable[Line]) -> Iterator[Parsed]:
+def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
     for count, tree in enumerate(_trees(lines), 1):
         yield try_game(f"game {count}, line {tree.line}", partial(_record, tree))
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from fliplog.records.reading import fields
-from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted, try_game
+from fliplog.records.reading.errors import (
+    GAME_TOO_LONG,
+    LONGEST_GAME,
+    GameError,
+    Warn,
+    quoted,
+    try_game,
+)
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import has_moves, read_plies
 from fliplog.records.record import Parsed, Record
@@ -53,7 +60,7 @@ def begins(text: str) -> bool:
     return bool(_TAG_START.match(text))
 
 
-def games(lines: Iterable[Line]) -> Iterator[Parsed]:
+def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
     for count, game in enumerate(_split(lines), 1):
         yield try_game(f"game {count}, line {game.line}", game.record)
 

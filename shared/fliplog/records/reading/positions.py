@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fliplog.records.reading import transcripts
-from fliplog.records.reading.errors import GameError
+from fliplog.records.reading.errors import GameError, ignore
 from fliplog.records.reading.fields import read_board
 from fliplog.records.reading.lines import Line
 from fliplog.records.record import Record, first_position
@@ -43,7 +43,7 @@ def read_positions(lines: Iterable[Line]) -> Iterator[Position | Unreadable]:
         if is_obf:
             yield from map(_from_obf, run)
             continue
-        for found in transcripts.games(run):
+        for found in transcripts.games(run, ignore):
             place = found.place.rpartition(", ")[2]
             record, problem = found.record, str(found.problem)
             yield _end(place, record) if record else Unreadable(place, problem)

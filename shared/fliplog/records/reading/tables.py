@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from fliplog.records.reading import fields
-from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, try_game
+from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, Warn, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import read_plies
 from fliplog.records.record import Parsed, Record
@@ -41,7 +41,7 @@ def begins(text: str) -> bool:
     return _delimiter(text) is not None
 
 
-def games(lines: Iterator[Line]) -> Iterator[Parsed]:
+def games(lines: Iterator[Line], warn: Warn) -> Iterator[Parsed]:
     first = next(lines).text
     delimiter = _delimiter(first.strip()) or ","
     header = _cells(first.rstrip("\r\n"), delimiter)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from fliplog.records.reading.errors import GameError, try_game
+from fliplog.records.reading.errors import GameError, Warn, try_game
 from fliplog.records.reading.fields import assemble, read_board, read_result
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import has_moves, read_plies
@@ -26,7 +26,7 @@ def begins(text: str) -> bool:
     return not text.startswith("#") and (moves == "-" or has_moves(moves))
 
 
-def games(lines: Iterable[Line]) -> Iterator[Parsed]:
+def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
     for count, (number, text) in enumerate(_unwrapped(lines), 1):
         yield try_game(f"game {count}, line {number}", partial(_record, text))
 

@@ -1,11 +1,11 @@
-"""Finding streams in the log by the beginning of their ids."""
+"""Finding streams in the log by the beginning of their ids, and by their age."""
 
 import json
 from collections.abc import Collection
 
 from sqlalchemy import Connection, select, text
 
-from fliplog.store.tables import events
+from fliplog.store.tables import events, meta
 
 _FIRST = "stream_id >= p.value AND stream_id < p.value || '~' AND version = 1"
 _ON_POSTGRES = text(
@@ -33,3 +33,8 @@ def stream_ids(
         *within, events.c.version == 1, events.c.type == first_type
     )
     return list(connection.scalars(firsts.order_by(events.c.stream_id).limit(limit)))
+
+
+def upgraded_from_1_0(connection: Connection) -> str:
+    """When release 1.0 stopped writing this log, as an event's `at`; empty if it never wrote."""
+    return connection.scalar(select(meta.c.value).filter_by(name="upgraded_from_1_0")) or ""

@@ -89,7 +89,7 @@ def test_a_bad_game_is_named_and_the_rest_load(tmp_path):
     done = fliplog("import", path, tmp_path / "absent.pgn", "--json", exits=1)
     report = done.json()
     bad, absent = report.pop("problems")
-    assert report == {"imported": 2, "duplicates": 0, "rejected": 2}
+    assert report == {"imported": 2, "duplicates": 0, "rejected": 2, "warnings": []}
     assert (bad["file"], "line 2" in bad["place"]) == (str(path), True)
     assert bad["problem"].startswith("move 3, a1, is illegal for Black")
     assert "absent.pgn" in absent["file"]

@@ -252,7 +252,7 @@ def test_wthor_finds_its_names_in_any_letter_case(read, tmp_path):
     ("content", "cause"),
     [
         (b" \n", "is empty"),
-        (b"PK\x03\x04", "unpack it"),
+        (b"PK\x03\x04", "cannot be unpacked"),
         (b"name,age\nAnn,7\n", "`moves` column"),
         (b"f5" * 500_001, "line 1 is longer than 1,000,000"),
         (b'moves\n"' + b'","\n' * 60_000, "line 2 is not closed"),

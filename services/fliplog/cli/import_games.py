@@ -7,23 +7,37 @@ import typer
 from rich.text import Text
 
 from fliplog.application.database import Database
-from fliplog.application.import_games import Importer, Tally
+from fliplog.application.import_games import Importer, Problem, Tally
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note, print_json, printable
 
 
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise typer.BadParameter("write a name such as utf-8, cp1252 or shift_jis") from None
+    return name
+
+
 def import_games(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Files, or folders of them.")
+        list[Path], typer.Argument(metavar="FILE...", help="Files, archives, or folders of them.")
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and count only.")] = False,
+    encoding: Annotated[
+        str | None,
+        typer.Option(parser=_encoding, metavar="NAME", help="Such as cp1251; guessed otherwise."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Import WTHOR, GGF, PGN, SGF, CSV, transcripts or exported events. Adds only new games."""
-    tally = on_database(lambda database: _load(database, files, dry_run))
+    tally = on_database(lambda database: _load(database, files, dry_run, encoding))
+    for each in tally.warnings:
+        note(f"Warning: {_line(each)}")
     for each in tally.problems:
-        note(printable(": ".join(filter(None, (each.file, each.place, each.problem)))))
+        note(_line(each))
     if untold := tally.rejected - len(tally.problems):
         note(f"...and {untold} more.")
     if as_json:
@@ -34,8 +48,10 @@ def import_games(
         raise typer.Exit(1)
 
 
-async def _load(database: Database, files: list[Path], dry_run: bool) -> Tally:
-    importer = Importer(database.ledger, operator(), dry_run)
+async def _load(
+    database: Database, files: list[Path], dry_run: bool, encoding: str | None
+) -> Tally:
+    importer = Importer(database.ledger, operator(), dry_run, encoding)
     with console(stderr=True).status("") as status:
 
         def show(path: Path) -> None:
@@ -43,6 +59,10 @@ async def _load(database: Database, files: list[Path], dry_run: bool) -> Tally:
 
         await importer.load_all(files, show)
     return importer.tally
+
+
+def _line(each: Problem) -> str:
+    return printable(": ".join(filter(None, (each.file, each.place, each.problem))))
 
 
 def _counts(tally: Tally) -> str:

@@ -12,6 +12,7 @@ from fliplog.display.terminal import json_line, note, printable
 from fliplog.engine import bots, endgame
 from fliplog.errors import UsageError
 from fliplog.records.reading import RecordError
+from fliplog.records.reading.errors import ignore
 from fliplog.records.reading.lines import read_lines
 from fliplog.records.reading.positions import Position, Unreadable, read_positions
 from fliplog.rules.squares import COLOURS
@@ -47,7 +48,7 @@ def _read(file: Path, name: str) -> Iterator[Position | Unreadable]:
     piped = str(file) == "-"
     try:
         with open(sys.stdin.fileno() if piped else file, "rb", closefd=not piped) as source:
-            yield from read_positions(read_lines(source, source.peek(256)[:256]))
+            yield from read_positions(read_lines(source, ignore))
     except OSError as error:
         raise UsageError(f"{name} cannot be read: {error.strerror}.") from None
     except RecordError as error:

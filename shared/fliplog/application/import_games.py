@@ -1,26 +1,27 @@
 """Importing files of games. The new ones become commands, a batch at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
+from fliplog.application.import_duplicates import FileDuplicates
 from fliplog.domain.commands import ImportMatch
-from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.create import import_match
 from fliplog.ledger.execute import Answered, Ledger, trusted
 from fliplog.projections.follow import catch_up
-from fliplog.protocol.envelope import read_event
-from fliplog.records.deduplication import LINE_LETTERS, MatchIds, is_reissued, shared_players
-from fliplog.records.reading import RecordError, read_records
-from fliplog.records.record import Record
+from fliplog.records.reading import read_source
+from fliplog.records.reading.errors import NoGamesError, RecordError, ignore
+from fliplog.records.reading.files import Source, files_at, sources_in
+from fliplog.records.record import Parsed, Record
 from fliplog.rules import transcript
 from fliplog.runtime.pacing import Pace, Play
 from fliplog.runtime.wallclock import now
-from fliplog.store.queries import log, turns
+from fliplog.store.queries import turns
 
 GAMES_A_BATCH = 50
 """Small enough that live matches never wait long for a partition's head."""
@@ -29,10 +30,12 @@ GAMES_A_BATCH_BESIDE_PLAY = 3
 PLAY_MS = 10_000
 """There is play while an open turn is no older than this."""
 MOST_PROBLEMS = 1000
+MOST_BAD_GAMES = 1000
+"""A file that begins with so many, and no good one, is given up."""
 
 
 class Problem(Struct, frozen=True):
-    """Why a game, or a whole file, was not imported."""
+    """Why a game, or a whole file, was not imported; or a warning about one that was."""
 
     file: str
     place: str | None
@@ -40,12 +43,13 @@ class Problem(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """An import's counts so far, with its first `MOST_PROBLEMS` problems."""
+    """An import's counts so far, with its first `MOST_PROBLEMS` problems and warnings."""
 
     imported: int = 0
     duplicates: int = 0
     rejected: int = 0
     problems: list[Problem] = []
+    warnings: list[Problem] = []
 
 
 class _Game(Struct, frozen=True):
@@ -57,8 +61,10 @@ class _Game(Struct, frozen=True):
 class Importer:
     """Imports the games that the log lacks. A dry run checks and counts, but writes nothing."""
 
-    def __init__(self, ledger: Ledger, actor: str, dry_run: bool = False) -> None:
-        self._ledger, self._actor, self._dry_run = ledger, actor, dry_run
+    def __init__(
+        self, ledger: Ledger, actor: str, dry_run: bool = False, encoding: str | None = None
+    ) -> None:
+        self._ledger, self._actor, self._dry_run, self._encoding = ledger, actor, dry_run, encoding
         self._rehearsed: set[str] = set()
         self._pace = Pace(Play())
         self.tally = Tally()
@@ -66,7 +72,7 @@ class Importer:
     async def load_all(self, paths: Sequence[Path], on_batch: Callable[[Path], object]) -> None:
         """Import files, and folders of them, and project the new matches along the way."""
         projecting = asyncio.ensure_future(asyncio.sleep(0))
-        for path in [file for each in paths for file in _files_at(each)]:
+        for path in self._files(paths):
             async for _ in self.load(path):
                 on_batch(path)
                 # Never getting far ahead of the projector keeps live matches' turns prompt.
@@ -76,18 +82,53 @@ class Importer:
         await projecting
 
     async def load(self, path: Path) -> AsyncIterator[None]:
-        """Import one file, yielding after each batch. Beside play it rests between batches."""
-        games = self._games(path)
-        batch = await self._next_batch(games)
-        # A stored game stands for one record of this file at most, and first for its exact twin.
-        claimed = _ids_in(path) if batch and is_reissued(batch[0].record) else set()
-        while batch:
+        """Import one file or archive, yielding after each batch.
+
+        An archive's members that hold no games, such as a README, get only a warning.
+        """
+        gameless: list[tuple[Source, NoGamesError]] = []
+        try:
+            with sources_in(path) as sources:
+                for source in sources:
+                    try:
+                        async for _ in self._load(source):
+                            yield
+                    except NoGamesError as error:
+                        gameless.append((source, error))
+                    except RecordError as error:
+                        self._reject(source, None, str(error))
+        except RecordError as error:
+            self._reject(path, None, str(error))
+            return
+        if len(gameless) == len(sources):
+            first, cause = gameless.pop(0)
+            self._reject(first, None, str(cause))
+        for source, cause in gameless:
+            self._warn(source, None, str(cause))
+
+    def _files(self, paths: Sequence[Path]) -> Iterator[Path]:
+        for path in paths:
+            yield from files_at(path)
+            for folder in sorted(path.glob("[!.]*/")) if path.is_dir() else ():
+                self._warn(folder, None, "is a subfolder, and is not read unless you name it.")
+
+    async def _load(self, source: Source) -> AsyncIterator[None]:
+        """Import a file a batch at a time. Beside play it rests between batches."""
+        duplicates = FileDuplicates(self._ledger.store, partial(self._records, source))
+        games, tally = self._games(source, duplicates), self.tally
+        known_before, rejected_before = tally.imported + tally.duplicates, tally.rejected
+        while batch := await self._next_batch(games):
             self._pace.begin()
-            await self._add(path, await self._new_among(batch, claimed))
+            stored = await duplicates.already_stored([(g.match_id, g.record) for g in batch])
+            stored |= self._rehearsed.intersection(game.match_id for game in batch)
+            tally.duplicates += len(stored)
+            await self._add(source, [game for game in batch if game.match_id not in stored])
             yield
             self._pace.end()
             await self._pace.rest()
-            batch = await self._next_batch(games)
+            is_fruitless = tally.imported + tally.duplicates == known_before
+            if is_fruitless and (bad := tally.rejected - rejected_before) >= MOST_BAD_GAMES:
+                raise RecordError(f"its first {bad:,} games are all bad, so the rest is not read.")
 
     async def _next_batch(self, games: Iterator[_Game]) -> list[_Game]:
         play, read = self._pace.play, self._ledger.store.read
@@ -95,32 +136,25 @@ class Importer:
             play.notice()
         return list(islice(games, GAMES_A_BATCH_BESIDE_PLAY if play.is_on else GAMES_A_BATCH))
 
-    def _games(self, path: Path) -> Iterator[_Game]:
-        ids = MatchIds()
+    def _games(self, source: Source, duplicates: FileDuplicates) -> Iterator[_Game]:
+        found_all = read_source(source, partial(self._warn, source), self._encoding)
         try:
-            for found in read_records(path):
+            for found in _with_a_game(found_all):
                 if found.record:
-                    yield _Game(ids.next(found.record), found.place, found.record)
+                    yield _Game(duplicates.match_id(found.record), found.place, found.record)
                 else:
-                    self._reject(path, found.place, found.problem or "")
-        except RecordError as error:
-            self._reject(path, None, str(error))
+                    self._reject(source, found.place, found.problem or "")
+        except NoGamesError:
+            raise
+        except RecordError as error:  # The games before it, in this batch, still count.
+            self._reject(source, None, str(error))
 
-    async def _new_among(self, batch: Sequence[_Game], claimed: set[str]) -> list[_Game]:
-        wanted = {g.match_id[:LINE_LETTERS] if is_reissued(g.record) else g.match_id for g in batch}
-        stored = await self._ledger.store.read(log.beginning_with, wanted)
-        new = []
-        for game in batch:
-            if game.match_id in stored or game.match_id in self._rehearsed:
-                self.tally.duplicates += 1
-            elif is_reissued(game.record) and (earlier := _earlier_edition(game, stored, claimed)):
-                claimed.add(earlier)
-                self.tally.duplicates += 1
-            else:
-                new.append(game)
-        return new
+    def _records(self, source: Source) -> Iterator[Record]:
+        with suppress(RecordError):
+            found_all = read_source(source, ignore, self._encoding)
+            yield from (found.record for found in found_all if found.record)
 
-    async def _add(self, path: Path, games: Sequence[_Game]) -> None:
+    async def _add(self, source: Source, games: Sequence[_Game]) -> None:
         actions = [_action(game) for game in games]
         faults: list[tuple[str | None, str | None]]
         if self._dry_run:
@@ -138,37 +172,43 @@ class Importer:
             elif code == "command_id_reused":  # Another import has just made this match.
                 self.tally.duplicates += 1
             else:
-                self._reject(path, game.place, message or code)
+                self._reject(source, game.place, message or code)
 
-    def _reject(self, path: Path, place: str | None, problem: str) -> None:
+    def _reject(self, file: Source | Path, place: str | None, problem: str) -> None:
         self.tally.rejected += 1
         if len(self.tally.problems) < MOST_PROBLEMS:
-            self.tally.problems.append(Problem(str(path), place, problem))
+            self.tally.problems.append(Problem(str(file), place, problem))
+
+    def _warn(self, file: Source | Path, place: str | None, warning: str) -> None:
+        if len(self.tally.warnings) < MOST_PROBLEMS:
+            self.tally.warnings.append(Problem(str(file), place, warning))
 
 
-def _files_at(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(p for p in path.glob("*") if p.is_file() and not p.name.startswith("."))
+def _with_a_game(found_all: Iterator[Parsed]) -> Iterator[Parsed]:
+    """Pass on a file's games and problems; but if it has only problems, make them one."""
+    problems: list[Parsed] = []
+    try:
+        for found in islice(found_all, MOST_BAD_GAMES):
+            if found.record:
+                break
+            problems.append(found)
+        else:
+            yield from _as_one(problems)
+            return
+    except RecordError:
+        yield from _as_one(problems)
+        raise
+    yield from (*problems, found)
+    yield from found_all
 
 
-def _ids_in(path: Path) -> set[str]:
-    ids = MatchIds()
-    found_ids: set[str] = set()
-    with suppress(RecordError):
-        found_ids.update(ids.next(found.record) for found in read_records(path) if found.record)
-    return found_ids
-
-
-def _earlier_edition(game: _Game, stored: Mapping[str, str], claimed: set[str]) -> str | None:
-    line, alike = game.match_id[:LINE_LETTERS], [(0, "")]
-    for match_id, body in stored.items():
-        if match_id.startswith(line) and match_id not in claimed:
-            created = read_event(body).data
-            if isinstance(created, MatchCreated):
-                alike.append((shared_players(game.record, created), match_id))
-    players, match_id = max(alike)
-    return match_id if players else None
+def _as_one(problems: Sequence[Parsed]) -> Sequence[Parsed]:
+    if len(problems) < 2:
+        return problems
+    first, more = problems[0], len(problems) - 1
+    rest = ", and the rest is not read" if len(problems) == MOST_BAD_GAMES else ""
+    others = f"The next {more:,} are bad too{rest}." if more > 1 else "The next one is bad too."
+    return [Parsed(first.place, problem=f"{first.problem} {others}")]
 
 
 def _action(game: _Game) -> ImportMatch:

@@ -4,15 +4,14 @@ import csv
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
-from fliplog.records.reading.errors import RecordError, quoted
-from fliplog.records.reading.lines import open_file, read_lines
+from fliplog.records.reading.errors import RecordError, ignore, quoted
+from fliplog.records.reading.files import read_text_lines
 from fliplog.records.reading.tables import DELIMITERS, find_columns, heading_key
 from fliplog.rules import NotationError, parse_transcript, transcript
 
@@ -80,13 +79,7 @@ def read_openings(path: Path, size: int, most: int) -> list[str]:
 
 
 def _lines(path: Path) -> list[str]:
-    texts, length = [], 0
-    with open_file(path) as (file, head), closing(read_lines(file, head)) as lines:
-        for _, text in lines:
-            if (length := length + len(text)) > LARGEST_FILE:
-                raise RecordError(f"has over {LARGEST_FILE:,} characters.")
-            texts.append(text)
-    return texts
+    return [text for _, text in read_text_lines(path, ignore, LARGEST_FILE)]
 
 
 def _table(lines: Sequence[str]) -> tuple[dict[str, int], int, Rows]:

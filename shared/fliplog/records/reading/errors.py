@@ -16,6 +16,10 @@ class RecordError(ValueError):
     """The file, or the rest of it, cannot be read."""
 
 
+class NoGamesError(RecordError):
+    """The file holds nothing that looks like a game."""
+
+
 class GameError(ValueError):
     """One game cannot be read. Those after it can."""
 

@@ -1,24 +1,21 @@
-"""Opening a file, and decoding its lines in whichever encoding it has."""
+"""The one way from a file's bytes to its lines of text."""
 
 import codecs
 import re
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
-from pathlib import Path
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_LINE, RecordError
+import chardet
 
-_HEAD_BYTES = 256
-_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"\xd0\xcf\x11\xe0")
-_MARKED = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# With any more candidates, short files of Western names are misread.
+_UNDECLARED = ("cp1252", "cp932")
+_DECLARATION = re.compile(rb'(?<![A-Z])CA\s*\[([\w-]+)\]|\[(?:Charset|Encoding) "([\w-]+)"\]')
+_SAMPLE_BYTES = 50_000
 
 
 class Line(NamedTuple):
@@ -28,39 +25,70 @@ class Line(NamedTuple):
     text: str
 
 
-@contextmanager
-def open_file(path: Path) -> Iterator[tuple[BufferedReader, bytes]]:
-    """Open a file and peek at its head. Raises RecordError if it is unreadable or an archive."""
+def read_lines(
+    file: BufferedReader, warn: Warn, encoding: str | None = None
+) -> Generator[Line, None, None]:
+    """Decode a file, then close it. A byte that does not fit becomes a lone surrogate."""
+    encoding = encoding or _encoding(file, warn)
+    with TextIOWrapper(file, encoding, "surrogateescape", newline="") as decoded:
+        try:
+            for number, text in enumerate(_texts(decoded), 1):
+                if len(text) > LONGEST_LINE:
+                    raise RecordError(f"line {number} is longer than {LONGEST_LINE:,} characters.")
+                # Files that were joined have several byte order marks, and DOS ends one with ^Z.
+                yield Line(number, text.lstrip("\ufeff").rstrip("\x1a"))
+        except UnicodeError as error:
+            raise RecordError(f"is not all {encoding}: {error}.") from None
+
+
+def _encoding(file: BufferedReader, warn: Warn) -> str:
+    """The encoding, by chardet: a form of Unicode, or else the one that the file declares."""
+    declared = _declared(file.peek())
+    others = (declared,) if declared else _UNDECLARED
     try:
-        with path.open("rb") as file:
-            head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
-            if head.startswith(_PACKED):
-                raise RecordError("is an archive or a workbook; unpack it, or save it as CSV.")
-            yield file, head
-    except OSError as error:
-        raise RecordError(f"cannot be read: {error.strerror}.") from None
+        guesses = chardet.detect_all(
+            _sample(file),
+            include_encodings=_UNICODE + others,
+            no_match_encoding=others[0],
+            empty_input_encoding=declared or "utf-8",
+            compat_names=False,
+            ignore_threshold=True,
+        )
+    except ValueError:
+        raise RecordError(f"declares the encoding {declared}; give it with --encoding.") from None
+    # "Ibáñez" is as good in Shift JIS, so a tie must go to Windows-1252.
+    best = max(guesses, key=lambda g: g["confidence"] * (1.01 if g["encoding"] == "cp1252" else 1))
+    encoding = best["encoding"] or "utf-8"
+    if encoding in _UNDECLARED and not declared:
+        name = "Shift_JIS" if encoding == "cp932" else "Windows-1252"
+        warn(None, f"is not Unicode, and is read as {name} ({encoding}), which is a guess.")
+    return encoding
 
 
-def read_lines(file: BufferedReader, head: bytes) -> Generator[Line, None, None]:
-    """Decode a file that begins with `head`, then close it. Bad UTF-8 is read as Windows-1252."""
-    wide = _wide_encoding(head)
-    errors = "replace" if wide else "surrogateescape"
-    with TextIOWrapper(file, wide or "utf-8", errors, newline="") as decoded:
-        for number, text in enumerate(iter(lambda: decoded.readline(LONGEST_LINE + 1), ""), 1):
-            if len(text) > LONGEST_LINE:
-                raise RecordError(f"line {number} is longer than {LONGEST_LINE:,} characters.")
-            line = text.lstrip("\ufeff")
-            if not line.isascii() and _NOT_UTF8.search(line):
-                line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
-            # DOS programs end a file with Ctrl-Z.
-            yield Line(number, line.rstrip("\x1a"))
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKED.items():
-        if head.startswith(mark):
-            return encoding
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return encoding
+def _declared(head: bytes) -> str | None:
+    """The encoding that SGF's `CA` or a PGN tag names, unless that is Unicode or plain ASCII."""
+    if found := _DECLARATION.search(head):
+        with suppress(LookupError):
+            name = codecs.lookup((found[1] or found[2]).decode()).name
+            # What Windows programs call by these names has more characters than the standards.
+            name = {"shift_jis": "cp932", "iso8859-1": "cp1252"}.get(name, name)
+            return None if name.startswith(("utf", "ascii")) else name
     return None
+
+
+def _sample(file: BufferedReader) -> bytes:
+    """The first lines that are more than ASCII, however late; of a pipe, what has come so far."""
+    if not file.seekable():
+        return file.peek()
+    sample, lines = "", TextIOWrapper(file, "latin-1", newline="")
+    for text in _texts(lines):
+        if not text.isascii() or "\0" in text:
+            sample += text
+        if len(sample) > _SAMPLE_BYTES or len(text) > LONGEST_LINE:
+            break
+    lines.detach().seek(0)
+    return sample.encode("latin-1")
+
+
+def _texts(file: TextIOWrapper) -> Iterator[str]:
+    return iter(lambda: file.readline(LONGEST_LINE + 1), "")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from fliplog.domain.events import Start
 from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted
@@ -11,25 +12,52 @@ from fliplog.rules import Board, IllegalMoveError, Mark, Square, other, parse_sq
 from fliplog.rules.squares import COLOURS
 
 _SQUARE = "[a-z][1-9][0-9]?+"
-_GAP = r"""[\s\xa0\u200b\u202f\u3000,;.:)/|!?"']"""
+_GAP = r"""[\s\u200b,;.:)/|!?"'>\u2013\u2014\u2018\u2019\u201c\u201d\u2192\u3001\u3002\u30fb]"""
 _TOKEN = re.compile(
     rf"(?P<square>{_SQUARE})(?![0-9])|(?P<skip>pass|pa|ps|--)|{_GAP}++|[0-9]{{1,4}}+(?![0-9])|-",
     re.ASCII | re.IGNORECASE,
 )
-_RUN = re.compile(rf"(?:{_SQUARE}[\s,;.0-9-]{{0,8}}+){{3}}", re.ASCII | re.IGNORECASE)
+_SIGNED = re.compile(rf"\s*+([+-])({_SQUARE})", re.ASCII | re.IGNORECASE)
+_ALL_SIGNED = re.compile(rf"(?=\+)(?:{_SIGNED.pattern})++", _SIGNED.flags)
+_SIGNS: dict[str, Mark] = {"+": "B", "-": "W"}
+_NO_MOVES = re.compile(r"-?|1\.++")
+_NUMBERS = re.compile(r"[^a-z]*[0-9][^a-z]*", re.IGNORECASE)
+_LIKE_A_GAME = re.compile(
+    # Three squares, with little between them; or many numbers; or row-column pairs, as in `5f6d`.
+    rf"(?:{_SQUARE}[^a-z]{{0,8}}+){{3}}|(?:[a-h][1-8].{{0,12}}?){{4}}|^\W*(?:[a-h][1-8]){{2}}"
+    r"|(?:(?<![0-9])[0-9]{1,2}[\s,;\[\]()]{1,6}){8}|[1-8]{16}|^(?:[a-h]{2}[\s,;]+){6}",
+    re.ASCII | re.IGNORECASE,
+)
+_ENOUGH_TO_TELL = 2000
 
 
 class Ply(NamedTuple):
-    """A move, or a pass if `square` is None. `mark` is set if the file says whose it is."""
+    """A move, or a pass if `square` is None. `mark` is set if the file says whose it is.
+
+    With `or_pass` the square is spelled like a pass, and is one where that side has no move.
+    """
 
     square: Square | None
     mark: Mark | None = None
+    or_pass: bool = False
 
 
-def read_plies(text: str) -> list[Ply]:
-    """Squares and passes in any case, with any separators and move numbers between them."""
-    if len(text) > LONGEST_GAME:
+def read_plies(written: str) -> list[Ply]:
+    """Squares and passes in any case or width, with any separators and move numbers between them.
+
+    A text without a square is a game only if it is empty or `-`.
+    """
+    if len(written) > LONGEST_GAME:
         raise GameError(GAME_TOO_LONG)
+    text = normalize("NFKC", written).strip()
+    if text[:1] + text[-1:] in ("[]", "()", "{}"):  # A list, as Python or Postgres prints it.
+        text = text[1:-1].strip()
+    if _ALL_SIGNED.fullmatch(text):
+        return [Ply(parse_square(square), _SIGNS[sign]) for sign, square in _SIGNED.findall(text)]
+    if _NO_MOVES.fullmatch(text):
+        return []
+    if _NUMBERS.fullmatch(text) and "--" not in text:
+        raise GameError(f"the moves {quoted(text)} are numbers, not squares such as f5.")
     plies: list[Ply] = []
     at = 0
     while at < len(text):
@@ -40,12 +68,14 @@ def read_plies(text: str) -> list[Ply]:
         if token.lastgroup:
             plies.append(Ply(parse_square(token[0]) if token["square"] else None))
         at = token.end()
+    if not plies:
+        raise GameError(f"the moves {quoted(text)} are not squares such as f5.")
     return plies
 
 
-def has_moves(text: str) -> bool:
-    """Whether the text is a game, good or bad, as opposed to a title."""
-    if _RUN.search(text):
+def may_be_game(text: str) -> bool:
+    """Whether the text could be a game, good or bad. Only what cannot be one is a title."""
+    if _LIKE_A_GAME.search(normalize("NFKC", text[:_ENOUGH_TO_TELL])):
         return True
     try:
         return any(ply.square for ply in read_plies(text))
@@ -53,29 +83,37 @@ def has_moves(text: str) -> bool:
         return False
 
 
+has_moves = may_be_game
+
+
 def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Square, ...]:
     """Check any written passes and colours against the rules, and return the squares alone."""
-    squares = tuple(ply.square for ply in plies if ply.square)
+    passes: set[int] = set()
+    if any(ply.mark or not ply.square for ply in plies):
+        passes = _check_turns(plies, *first_position(size, start))
+    squares = tuple(ply.square for at, ply in enumerate(plies) if ply.square and at not in passes)
     if len(squares) > size * size:
         raise GameError(f"{len(squares)} moves are too many for a {size}x{size} board.")
-    if any(ply.mark or not ply.square for ply in plies):
-        _check_turns(plies, *first_position(size, start))
     return squares
 
 
-def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> None:
-    """Check whose turn each ply is, up to any illegal move, which the referee explains better."""
-    number = 1
-    for square, mark in plies:
-        if square is None:
-            passer = mark or turn
+def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> set[int]:
+    """Check whose turn each ply is, and return the indexes of the passes.
+
+    It stops at an illegal move, which the referee explains better.
+    """
+    number, passes = 1, set()
+    for at, (square, mark, or_pass) in enumerate(plies):
+        passer = mark or turn
+        if square is None or (or_pass and not board.can_move(passer)):
             if board.can_move(passer):
                 raise GameError(f"{COLOURS[passer]} passes before move {number}, but can move.")
             turn = other(passer)
+            passes.add(at)
             continue
         mover = board.next_to_move(other(turn))
         if mover is None:
-            return
+            break
         if mark and mark != mover:
             raise GameError(
                 f"move {number}, {square}, is given to {COLOURS[mark]} on {COLOURS[mover]}'s turn."
@@ -83,5 +121,6 @@ def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> None:
         try:
             board = board.play(mover, square)
         except IllegalMoveError:
-            return
+            break
         turn, number = other(mover), number + 1
+    return passes

@@ -1,13 +1,14 @@
 """The fields that all text formats have besides the moves: names, board, ending and date."""
 
 import re
-from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, timedelta
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from math import isqrt
-from typing import get_args
 
 from fliplog.domain.events import Reason, Start
 from fliplog.domain.match.create import LONGEST_NAME
+from fliplog.records.reading import variants
+from fliplog.records.reading.dates import iso_date
 from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.moves import Ply, placements
 from fliplog.records.record import Record
@@ -20,22 +21,25 @@ MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _CELLS = {**dict.fromkeys("BX*", "B"), **dict.fromkeys("WO", "W"), **dict.fromkeys(".-", ".")}
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[x\u00d7:]\s*\1)?")
 _RESULT = re.compile(r"([0-9]{1,3})\s*[-:\u2013]\s*([0-9]{1,3})")
-_REASONS: dict[str, Reason] = {
-    "resign": "resignation",
-    "time": "timeout",
-    "agree": "agreement",
-    **{reason: reason for reason in get_args(Reason)},
+_DENIED = r"(?<!\bno )(?<!\bnot )(?<!\bwithout )"
+_REASONS: dict[Reason, re.Pattern[str]] = {
+    "resignation": re.compile(rf"{_DENIED}\b(?:black|white)?resign"),
+    "timeout": re.compile(
+        r"(?<!\bin )(?<!\bfull )\b(?:on|over|outof)?time(?:d? ?outs?|up|forfeit|loss|limit|over)?\b"
+    ),
+    "agreement": re.compile(rf"{_DENIED}\b(?:mutual|draw)?agree(?:d|s|ment)?\b"),
+    "completed": re.compile(rf"{_DENIED}\bcompleted\b"),
+    "forfeit": re.compile(rf"{_DENIED}\bforfeit"),
+    "aborted": re.compile(rf"{_DENIED}\baborted\b"),
+    "unfinished": re.compile(r"\bunfinished\b"),
 }
-_OUR_GAME = ("", "?", "othello", "reversi", "standard", "normal", "from position")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?![\d ])", re.ASCII)
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)", re.ASCII)
-_YEAR_LAST = re.compile(r"(\d\d?)[-./](\d\d?)[-./](\d{4})", re.ASCII)
-_EPOCH = re.compile(r"\d{9,10}", re.ASCII)
-_SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
-_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
-_YEAR = re.compile(r"\b\d{4}\b", re.ASCII)
-_DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])", re.ASCII)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
+_DASHES = str.maketrans("\u2010\u2013\u2212\u30fc\u2044", "----/")
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_SQUARE = r"[a-z][1-9][0-9]?+"
+_MOVES = re.compile(
+    rf"^\W*+{_SQUARE}\W*+$|(?<![a-z]){_SQUARE}[^a-z]{{0,12}}{_SQUARE}", re.IGNORECASE
+)
 
 
 def assemble(
@@ -50,11 +54,10 @@ def assemble(
     (size, start), (reason, winner) = board, ending
     if max(len(black), len(white)) > LONGEST_NAME:
         raise GameError(f"a name is longer than {LONGEST_NAME} characters.")
-    known = {
-        key: text[:LONGEST_DETAIL].replace("\0", "")
-        for key, text in {**details, "date": iso_date(details.get("date", ""))}.items()
-        if text.strip() not in ("", "?", "-")
-    }
+    for text in (black, white, *details.values()):
+        if not text.isascii() and _UNDECODED.search(text):
+            shown = quoted(_UNDECODED.sub("?", text))
+            raise GameError(f"{shown} has bytes that do not fit the encoding; try --encoding.")
     return Record(
         black or "?",
         white or "?",
@@ -63,17 +66,46 @@ def assemble(
         start,
         reason or "unfinished",
         None if reason in (None, "unfinished", "aborted") else winner,
-        known,
+        _known(details),
     )
 
 
+def _known(details: Mapping[str, str]) -> dict[str, str]:
+    written = details.get("date", "")
+    read = {**details, "date": iso_date(written)}
+    if not read["date"] and re.search("[1-9]", narrow(written)):
+        read["dateAsWritten"] = written
+    if variants.is_plain_othello(read.get("variant", "")):
+        read.pop("variant", None)
+    return {
+        key: text[:LONGEST_DETAIL].replace("\0", "")
+        for key, text in read.items()
+        if text.strip() not in ("", "?", "-")
+    }
+
+
+def narrow(text: str) -> str:
+    """The text with full-width letters, digits and dashes as ASCII. Not for names."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
+
+
 def check_game(name: str) -> None:
-    if name.strip().lower() not in _OUR_GAME:
-        raise GameError(f"{quoted(name)} is a game or variant that Fliplog does not play.")
+    """Refuse a game or variant that Fliplog does not play."""
+    variants.check_game(name)
+
+
+def check_no_moves_in(unread: Iterable[str]) -> None:
+    """Refuse a game that seems to have no moves, if a text that was left unread holds some."""
+    for text in map(narrow, unread):
+        if found := _MOVES.search(text):
+            raise GameError(
+                f"the game has no moves, but {quoted(text[found.start() :].strip())} looks like"
+                " some, in a comment or another place where moves are not read."
+            )
 
 
 def read_size(text: str) -> int:
-    found = _SIZE.fullmatch(text.strip().lower() or "8")
+    found = _SIZE.fullmatch(narrow(text).strip().lower() or "8")
     if not found or int(found[1]) not in SIZES:
         raise GameError(f"the size is {quoted(text)}; Fliplog plays even sizes from 4 to 26.")
     return int(found[1])
@@ -81,7 +113,7 @@ def read_size(text: str) -> int:
 
 def read_board(size: str, position: str) -> tuple[int, Start | None]:
     """Read a size and a position (its cells, then the first mover). Either may be empty."""
-    letters = "".join(position.upper().replace("/", "").split())
+    letters = "".join(narrow(position).upper().replace("/", "").split())
     if not letters:
         return read_size(size), None
     cells = "".join(_CELLS.get(letter, "?") for letter in letters)
@@ -104,13 +136,15 @@ def set_up(rows: list[str], to_move: Mark) -> Start | None:
 
 def read_reason(text: str) -> Reason | None:
     """Read why a game ended, from our own words or a phrase such as `time forfeit`."""
-    lowered = text.lower()
-    return next((reason for word, reason in _REASONS.items() if word in lowered), None)
+    if not text:
+        return None
+    words = _WORD_BREAK.sub(" ", narrow(text)).lower()
+    return next((reason for reason, said in _REASONS.items() if said.search(words)), None)
 
 
 def read_result(text: str) -> tuple[Mark | None, str]:
     """Read the winner and Black's score from `34-30`. `1-0` is a win for Black with no score."""
-    found = _RESULT.fullmatch(text.strip())
+    found = _RESULT.fullmatch(narrow(text).strip())
     if not found:
         return None, ""
     black, white = map(int, found.groups())
@@ -119,38 +153,3 @@ def read_result(text: str) -> tuple[Mark | None, str]:
 
 def leader(margin: float) -> Mark | None:
     return "B" if margin > 0 else "W" if margin < 0 else None
-
-
-def iso_date(written: str) -> str:
-    """Convert what is certain of a date to ISO: `2024-02-13`, `2024` for `01/02/2024`, or ""."""
-    text = written[:60].strip().lower()
-    if _EPOCH.fullmatch(text):
-        return datetime.fromtimestamp(int(text), UTC).date().isoformat()
-    if found := _SERIAL.fullmatch(text):
-        return (_SPREADSHEET_DAY_ZERO + timedelta(int(found[1]))).isoformat()
-    if found := _YEAR_FIRST.match(text.replace(" ", "t")) or _COMPACT.match(text):
-        return _partial_date(*(int(part or 0) for part in found.groups()))
-    if found := _YEAR_LAST.match(text):
-        first, second, year = map(int, found.groups())
-        if "." in found[0] and second <= 12:  # Those who write dots put the day first.
-            return _partial_date(year, second, first)
-        low, high = sorted((first, second))
-        return (
-            _partial_date(year, low, high)
-            if high > 12 or low == high
-            else _partial_date(year, 0, 0)
-        )
-    if found := _YEAR.search(text):
-        month = next((n for n, name in enumerate(_MONTHS, 1) if name in text), 0)
-        day = _DAY.search(text)
-        return _partial_date(int(found[0]), month, int(day[0]) if day else 0)
-    return ""
-
-
-def _partial_date(year: int, month: int, day: int) -> str:
-    try:
-        return date(year, month, day).isoformat()
-    except ValueError:
-        if not year:
-            return ""
-        return f"{year:04}-{month:02}" if 1 <= month <= 12 else f"{year:04}"

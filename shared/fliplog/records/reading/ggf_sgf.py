@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fliplog.domain.events import Reason, Start
-from fliplog.records.reading import fields
+from fliplog.records.reading import fields, variants
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
     LONGEST_GAME,
@@ -16,13 +16,37 @@ from fliplog.records.reading.errors import (
     try_game,
 )
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import Ply
+from fliplog.records.reading.moves import Ply, may_be_game
 from fliplog.records.record import Parsed, Record
-from fliplog.rules import Board, Mark, NotationError, Square, parse_square
+from fliplog.rules import Board, Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
+from fliplog.rules.squares import COLOURS
 
 _DETAILS = {"event": "EV", "site": "PC", "round": "RO", "date": "DT", "gameId": "GN"}
 _PASSES = ("pa", "pass", "ps", "--", "")
+_RESIGNS = ("resign", "resigns", "resigned", "resignation")
+_LONG_KEYS = {  # FF[3] lets a key be spelled out, as in PlayerBlack.
+    "BLACK": "B",
+    "WHITE": "W",
+    "PLAYERBLACK": "PB",
+    "PLAYERWHITE": "PW",
+    "ADDBLACK": "AB",
+    "ADDWHITE": "AW",
+    "ADDEMPTY": "AE",
+    "PLAYER": "PL",
+    "GAME": "GM",
+    "GAMENAME": "GN",
+    "SIZE": "SZ",
+    "RESULT": "RE",
+    "RULES": "RU",
+    "KOMI": "KM",
+    "DATE": "DT",
+    "EVENT": "EV",
+    "PLACE": "PC",
+    "ROUND": "RO",
+}
+_FREE_TEXT = {"PB", "PW", *_DETAILS.values()}
+_NOT_MOVES = {*_FREE_TEXT, "AB", "AW", "AE", "BO", "TY", "BR", "WR", "AP", "CA"}
 _SET_UP = {"AB": "B", "AW": "W", "AE": "."}
 _LETTERS = re.compile("[a-z]{2}")
 _MARGIN = re.compile(r"[+-]?[0-9]{1,4}(?:\.[0-9]{0,9})?")
@@ -32,19 +56,26 @@ _ENDINGS: dict[str, Reason] = {"r": "resignation", "t": "timeout", "s": "agreeme
 _SGF_GAMES = {"1": "Go", "3": "Chess", "4": "Gomoku", "6": "Backgammon", "11": "Hex"}
 _OPENING = re.compile(r"\(\s*+(?=;|$)")
 _FIRST_LINE = re.compile(r"[0-9\s]*+\(\s*+(?:;|$)")
-_NEW_GAME = re.compile(r"[0-9\s]*+\(;\s*+(?:GM|FF)\[\w++\]", re.IGNORECASE)
+_NEW_GAME = re.compile(r"[0-9\s]*+\(;\s*+(?:GM|FF|GaMe|FileFormat)\[\w++\]", re.IGNORECASE)
 _TOKEN = re.compile(r"[A-Za-z]++|[\[()]")
 _VALUE = re.compile(r"(?:[^\]\\]|\\.?)*+", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:([]\\:[])|\r\n?|\n)")
+_STRAY_SQUARE = re.compile(r"[a-z][1-9][0-9]?+(?!\s*+\[)", re.IGNORECASE)
+_MOVE_KEY = re.compile(r"\b(?:B|W|Black|White)\s*+\[", re.IGNORECASE)
+_GAME_KEY = re.compile(r"\b(?:B|W|Black|White|GM|PB|PW|BO)\s*+\[", re.IGNORECASE)
 _CUT_SHORT = "the game is cut short: its closing parenthesis is missing."
 
 
 @dataclass
 class _Tree:
-    """A game's properties in order, without side lines. Keys are in upper case."""
+    """A game's properties in order, without side lines. Keys are in upper case.
+
+    `outline` is the game's text without its values.
+    """
 
     line: int
     properties: list[tuple[str, str]] = field(default_factory=list)
+    outline: list[str] = field(default_factory=list)
     fault: str | None = None
 
 
@@ -53,7 +84,7 @@ def begins(text: str) -> bool:
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    for count, tree in enumerate(_trees(lines), 1):
+    for count, tree in enumerate(_trees(lines, warn), 1):
         yield try_game(f"game {count}, line {tree.line}", partial(_record, tree))
 
 
@@ -62,8 +93,10 @@ def _record(tree: _Tree) -> Record:
         raise GameError(tree.fault)
     values = dict(reversed(tree.properties))  # Of a repeated key, the first value counts.
     game, result = values.get("GM", "").strip(), values.get("RE", "").strip().lower()
-    if not game and "BO" not in values:
-        raise GameError("GM, which says what game this is, is missing; Othello in SGF is GM[2].")
+    if not game and "BO" not in values and "TY" not in values:
+        _check_is_not_go(tree, values)
+        game = "2"
+    variants.check_rules(values.get("RU", ""))
     if is_sgf := game.isdigit():
         if game != "2":
             fields.check_game(_SGF_GAMES.get(game, f"GM[{game}]"))
@@ -78,13 +111,20 @@ def _record(tree: _Tree) -> Record:
         lead, reason = _number(margin), _ENDINGS.get(suffix.strip()[:1])
         winner = fields.leader(lead or 0)
     reason = fields.read_reason(values.get("TE", "")) or reason
+    plies, resigner = _plies(tree, board[0], is_sgf)
+    if resigner:
+        drawn = lead == 0 or result in ("draw", "jigo")
+        if winner == resigner or drawn or reason not in (None, "resignation"):
+            stated = quoted(f"{values.get('RE', '')} {values.get('TE', '')}".strip())
+            raise GameError(f"{COLOURS[resigner]} resigns, but the result is {stated}.")
+        reason, winner = "resignation", other(resigner)
+    _check_no_move_is_lost(tree, plies)
     details = {key: values.get(name, "") for key, name in _DETAILS.items()}
     details["format"] = "sgf" if is_sgf else "ggf"
     if komi := _number(values.get("KM", "")) or 0:
         details["komi"] = f"{komi:g}"
     if lead is not None and reason in (None, "completed"):
         details["score"] = f"{(board[0] ** 2 + lead + komi) / 2:g}"
-    plies = _plies(tree, board[0], is_sgf)
     black, white = values.get("PB", ""), values.get("PW", "")
     return fields.assemble(black, white, plies, board, (reason, winner), details)
 
@@ -93,20 +133,57 @@ def _number(text: str) -> float | None:
     return float(text) if _MARGIN.fullmatch(text.strip(" ")) else None
 
 
-def _plies(tree: _Tree, size: int, is_sgf: bool) -> list[Ply]:
+def _check_is_not_go(tree: _Tree, values: Mapping[str, str]) -> None:
+    """Refuse a game without `GM`, which in SGF means Go, unless it looks like Othello."""
+    moves = [value.strip().lower() for key, value in tree.properties if key in ("B", "W")]
+    if size := values.get("SZ", "").strip():
+        fits = size.endswith(tuple("02468"))
+    else:
+        points = (move for move in moves if _LETTERS.fullmatch(move))
+        fits = all(max(point) <= "h" or point in (*_PASSES, "tt") for point in points)
+    if not moves or not fits:
+        raise GameError("GM is missing, and the game seems to be Go; Othello in SGF is GM[2].")
+
+
+def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[Ply], Mark | None]:
+    """The moves, and the side that wrote `resign` in place of its last one."""
     plies: list[Ply] = []
+    resigner: Mark | None = None
     placed = 0
     for key, value in tree.properties:
         if key in _SET_UP and plies:
             raise GameError(f"{key} changes the board after move {placed}.")
-        if key in ("B", "W"):
-            text, mark = value.partition("/")[0].strip().lower(), fields.MARKS[key.lower()]
-            if text in _PASSES or (text == "tt" and size < 20):
-                plies.append(Ply(None, mark))
+        if key not in ("B", "W"):
+            continue
+        text, mark = value.partition("/")[0].strip().lower(), fields.MARKS[key.lower()]
+        if resigner:
+            raise GameError(f"{quoted(value)} is played after {COLOURS[resigner]} resigns.")
+        if text in _RESIGNS:
+            resigner = mark
+        elif text in _PASSES or (text == "tt" and size < 20):
+            # On a large board `pa` is also SGF's name for p1, and `ps` for p19.
+            square = _square(text, "", True) if is_sgf and text in ("pa", "ps") else None
+            if square and max(square) < size:
+                plies.append(Ply(square, mark, or_pass=True))
             else:
-                placed += 1
-                plies.append(Ply(_square(text, f"move {placed}", is_sgf), mark))
-    return plies
+                plies.append(Ply(None, mark))
+        else:
+            placed += 1
+            plies.append(Ply(_square(text, f"move {placed}", is_sgf), mark))
+    return plies, resigner
+
+
+def _check_no_move_is_lost(tree: _Tree, plies: list[Ply]) -> None:
+    """Refuse squares outside brackets, and a game whose only moves are where none are read."""
+    outline = fields.narrow("".join(tree.outline))
+    if stray := _STRAY_SQUARE.search(outline):
+        shown = quoted(outline[stray.start() :].strip())
+        raise GameError(f"{shown} looks like moves, but a move is written as B[f5] or W[d6].")
+    if plies:
+        return
+    if len(_MOVE_KEY.findall(outline)) > sum(key in ("B", "W") for key, _ in tree.properties):
+        raise GameError("the game has no moves on its main line, only in side lines.")
+    fields.check_no_moves_in(value for key, value in tree.properties if key not in _NOT_MOVES)
 
 
 def _square(text: str, role: str, is_sgf: bool) -> Square:
@@ -148,8 +225,9 @@ def _sgf_board(tree: _Tree, values: Mapping[str, str]) -> tuple[int, Start | Non
     return size, fields.set_up(["".join(row) for row in rows], first)
 
 
-def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
+def _trees(lines: Iterable[Line], warn: Warn) -> Iterator[_Tree]:
     scanner: _Scanner | None = None
+    warned = False  # Once between two games is enough.
     for number, text in lines:
         if scanner and _NEW_GAME.match(text):
             yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
@@ -157,15 +235,27 @@ def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
         at = 0
         while at < len(text):
             if scanner is None:
-                if not (opening := _OPENING.search(text, at)):
+                opening = _OPENING.search(text, at)
+                outside = text[at : opening.start() if opening else None].strip()
+                if not warned and _may_be_lost_game(outside):
+                    warning = f"{quoted(outside)} may be a game, but is outside any (;...)."
+                    warn(f"line {number}", f"{warning} Text up to the next game is not read.")
+                    warned = True
+                if not opening:
                     break
-                scanner, at = _Scanner(_Tree(number)), opening.end()
+                scanner, at, warned = _Scanner(_Tree(number)), opening.end(), False
             at = scanner.feed(text, at)
             if not scanner.depth:
                 yield scanner.tree
                 scanner = None
     if scanner:
         yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
+
+
+def _may_be_lost_game(text: str) -> bool:
+    if len(text) < 2:  # Nothing, or GGF's count of the games on the line.
+        return False
+    return bool(_GAME_KEY.search(fields.narrow(text))) or may_be_game(text)
 
 
 class _Scanner:
@@ -188,6 +278,8 @@ class _Scanner:
 
     def _between(self, text: str, at: int) -> int:
         token = _TOKEN.search(text, at)
+        if not self.tree.fault:
+            self.tree.outline.append(text[at : token.end() if token else None])
         if not token:
             return len(text)
         if token[0] == "[":
@@ -197,7 +289,8 @@ class _Scanner:
         elif token[0] == ")":
             self.depth, self._on_main_line = self.depth - 1, False
         else:
-            self._key = token[0].upper()
+            key = token[0].upper()
+            self._key = _LONG_KEYS.get(key, key)
         return token.end()
 
     def _in_value(self, text: str, at: int) -> int:
@@ -210,6 +303,11 @@ class _Scanner:
         if piece.end() == len(text):
             return len(text)
         if wanted:
-            self.tree.properties.append((self._key, _ESCAPE.sub(r"\1", "".join(self._value))))
+            value = "".join(self._value)
+            if "\\" in value:
+                value = _ESCAPE.sub(r"\1", value)
+            if not value.isascii() and self._key not in _FREE_TEXT:
+                value = fields.narrow(value)
+            self.tree.properties.append((self._key, value))
         self._value = None
         return piece.end() + 1

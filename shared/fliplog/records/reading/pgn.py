@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from fliplog.records.reading import fields
+from fliplog.records.reading import fields, variants
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
     LONGEST_GAME,
@@ -15,7 +15,7 @@ from fliplog.records.reading.errors import (
     try_game,
 )
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import has_moves, read_plies
+from fliplog.records.reading.moves import Ply, may_be_game, read_plies
 from fliplog.records.record import Parsed, Record
 
 _TAG_START = re.compile(r'\[\s*+\w++\s*+["\u201c]')
@@ -24,8 +24,14 @@ _LOOSE_TAG = re.compile(r'\[\s*+(\w++)\s*+["\u201c](.*)["\u201d]\s*+\]')
 _ESCAPE = re.compile(r'\\(["\\])')
 _PIECE = re.compile(r"\{[^}]*+\}?|;[^\n{]*+|\$[0-9]*+|[()]|[^{;$()]++")
 _RESULT = re.compile(r"(?:(?<![\w/-])(?:[0-9]{1,3}-[0-9]{1,3}|1/2-1/2)|\*)$")
-_ONCE_A_GAME = ("event", "black", "white")
+_COMMENTS = re.compile(r"(?:\{[^}]*+\}\s*+)++")
+_MOST_REMARKS, _LONGEST_REMARK = 100, 1000
+_BLACK = ("black", "blackplayer", "blackname", "playerblack", "blackplayername", "pb")
+_WHITE = ("white", "whiteplayer", "whitename", "playerwhite", "whiteplayername", "pw")
+_MOVES = ("moves", "transcript", "movelist", "movetext", "gamemoves")
+_ONCE_A_GAME = ("event", *_BLACK, *_WHITE)
 _DETAILS = {"event": "event", "site": "site", "round": "round", "date": "date", "gameId": "gameid"}
+_NOT_MOVES = {*_BLACK, *_WHITE, *_DETAILS.values(), "fen", "variant"}
 
 
 @dataclass
@@ -33,6 +39,7 @@ class _Game:
     line: int
     tags: dict[str, str] = field(default_factory=dict)
     text: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
     length: int = 0
     fault: str | None = None
 
@@ -40,20 +47,36 @@ class _Game:
         if self.fault:
             raise GameError(self.fault)
         tags = self.tags
-        fields.check_game(tags.get("variant", ""))
+        variant = tags.get("variant", "")
+        variants.check_game(variant)
+        variants.check_rules(tags.get("rules", ""))
         moves = _main_line("\n".join(self.text))
         closing = _RESULT.search(moves)
         result = tags.get("result") or (closing[0] if closing else "")
         winner, score = fields.read_result(result)
         details = {key: tags.get(tag, "") for key, tag in _DETAILS.items()}
         return fields.assemble(
-            tags.get("black", ""),
-            tags.get("white", ""),
-            read_plies(moves[: closing.start()] if closing else moves),
+            self._first_of(_BLACK),
+            self._first_of(_WHITE),
+            self._plies(moves[: closing.start()] if closing else moves),
             fields.read_board(tags.get("size", ""), tags.get("fen", "")),
             (fields.read_reason(tags.get("termination", "")), winner),
-            {"format": "pgn", **details, "score": score},
+            {"format": "pgn", **details, "variant": variant, "score": score},
         )
+
+    def _first_of(self, names: Iterable[str]) -> str:
+        values = (self.tags.get(name, "") for name in names)
+        return next((value for value in values if value not in ("", "?")), "")
+
+    def _plies(self, movetext: str) -> list[Ply]:
+        """The moves below the tags, or else those in a tag such as `Moves`."""
+        plies = read_plies(movetext)
+        if not plies and (tagged := fields.narrow(self._first_of(_MOVES)).strip()) != "0":
+            plies = read_plies(_RESULT.sub("", tagged))
+        if not plies:
+            unknown = (value for name, value in self.tags.items() if name not in _NOT_MOVES)
+            fields.check_no_moves_in([" ".join(self.text), *self.remarks, *unknown])
+        return plies
 
 
 def begins(text: str) -> bool:
@@ -61,23 +84,27 @@ def begins(text: str) -> bool:
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    for count, game in enumerate(_split(lines), 1):
+    for count, game in enumerate(_split(lines, warn), 1):
         yield try_game(f"game {count}, line {game.line}", game.record)
 
 
-def _split(lines: Iterable[Line]) -> Iterator[_Game]:
+def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
     """Split lines into games. One ends with its result, or where the next one's tags begin."""
     game, in_moves, in_comment = None, False, False
     for number, raw in lines:
         text = raw.strip()
-        if not text or text[0] in "%#":
+        if not text:
+            continue
+        if text[0] in "%#":
+            if game and not in_moves and len(game.remarks) < _MOST_REMARKS:
+                game.remarks.append(text[:_LONGEST_REMARK])
             continue
         tags, moves = _tags(text)
         if game and tags and (in_moves or any(k in tags and k in game.tags for k in _ONCE_A_GAME)):
             yield game
             game = None
         if game is None:
-            if not tags and not begins(text) and not has_moves(text):
+            if not tags and not begins(text) and not _starts_moves(text, number, warn):
                 continue
             game, in_moves, in_comment = _Game(number), False, False
         game.length += len(raw)
@@ -100,13 +127,25 @@ def _split(lines: Iterable[Line]) -> Iterator[_Game]:
         yield game
 
 
+def _starts_moves(text: str, number: int, warn: Warn) -> bool:
+    """Whether a line between games begins one without tags. Warns of what else it may hold."""
+    plain = fields.narrow(text)
+    if may_be_game(plain):
+        if not _COMMENTS.fullmatch(plain):
+            return True
+        warn(f"line {number}", f"the comment {quoted(text)} is outside any game, and is not read.")
+    elif plain.startswith("["):
+        warn(f"line {number}", f'{quoted(text)} is not a tag like [Name "value"], and is not read.')
+    return False
+
+
 def _tags(text: str) -> tuple[dict[str, str], str]:
     """The tags that a line begins with, and the rest of it."""
     tags, at = {}, 0
     while found := _TAG.match(text, at) or _LOOSE_TAG.fullmatch(text, at):
-        tags[found[1].lower()] = _ESCAPE.sub(r"\1", found[2])
+        tags[found[1].lower().replace("_", "")] = _ESCAPE.sub(r"\1", found[2])
         at = found.end()
-    return tags, text[at:]
+    return tags, fields.narrow(text[at:])
 
 
 def _main_line(text: str) -> str:

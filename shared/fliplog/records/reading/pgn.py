@@ -130,7 +130,8 @@ def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
 def _starts_moves(text: str, number: int, warn: Warn) -> bool:
     """Whether a line between games begins one without tags. Warns of what else it may hold."""
     plain = fields.narrow(text)
-    if may_be_game(plain):
+    bare = _RESULT.sub("", " ".join(p for p in _PIECE.findall(plain) if p[0] not in "{$"))
+    if may_be_game(plain) or may_be_game(bare):
         if not _COMMENTS.fullmatch(plain):
             return True
         warn(f"line {number}", f"the comment {quoted(text)} is outside any game, and is not read.")

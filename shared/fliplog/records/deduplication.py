@@ -13,7 +13,7 @@ from fliplog.rules import Mark, transcript
 
 LINE_LETTERS = 10
 _CIRCUMSTANCES = ("date", "event", "round", "gameId")
-_WHOLE_NUMBER = re.compile(r"\A([0-9]+)[.,]0+\Z")
+_WHOLE_NUMBER = re.compile(r"\A(-?[0-9]+)(?:[.,]0+)?(?:[eE]\+0+)?\Z")
 _OTHER_WESTERN_ENCODINGS = ("mac-roman", "cp850", "cp437")
 
 

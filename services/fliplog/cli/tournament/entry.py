@@ -118,7 +118,12 @@ async def _host(
 
 def _read(file: Path | None) -> list[EntrantRow]:
     with _naming_file(file):
-        return read_entrants(file) if file else []
+        return read_entrants(file, partial(_warn, file)) if file else []
+
+
+def _warn(file: Path, place: str | None, warning: str) -> None:
+    where = f"{file}, {place}" if place else file
+    note(printable(f"Warning: {where}: {warning}"))
 
 
 def _openings(
@@ -136,7 +141,7 @@ def _openings(
         return None
     path, pairs = Path(given), (options.games or MOST_COMPARED) // 2
     with _naming_file(path):
-        return tuple(read_openings(path, options.size, pairs))
+        return tuple(read_openings(path, options.size, pairs, partial(_warn, path)))
 
 
 def _programs(entries: Sequence[EntrantRow], file: Path | None, size: int) -> dict[str, Entrant]:
@@ -170,7 +175,7 @@ def _naming_file(file: Path | None) -> Iterator[None]:
     try:
         yield
     except RecordError as error:
-        joint = ", " if str(error).startswith("line") else " "
+        joint = {"line": ", ", "the": ": "}.get(str(error).partition(" ")[0], " ")
         *earlier, last = (f"{file}{joint}{line}" for line in str(error).split("\n"))
         for problem in earlier:
             note(printable(f"fliplog: {problem}"))

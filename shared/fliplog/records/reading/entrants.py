@@ -1,35 +1,56 @@
 """A tournament's two files: its entrants, as a spreadsheet saves them, and its openings."""
 
-import csv
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
-from fliplog.records.reading.errors import RecordError, ignore, quoted
+from fliplog.records.reading import sheets
+from fliplog.records.reading.errors import GameError, RecordError, Warn, ignore, quoted
 from fliplog.records.reading.files import read_text_lines
-from fliplog.records.reading.tables import DELIMITERS, find_columns, heading_key
-from fliplog.rules import NotationError, parse_transcript, transcript
+from fliplog.records.reading.lines import Line
+from fliplog.records.reading.moves import placements, read_plies
+from fliplog.records.reading.sheets import Row, column, column_name, find_columns, heading_key
+from fliplog.rules import transcript
 
 ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
 
 LARGEST_FILE = 2_000_000
 PROTOCOLS: dict[str, ProtocolName] = {name: name for name in get_args(ProtocolName)}
 _MOST_PROBLEMS = 20
+_MOST_TITLE_ROWS = 20
+_NAME_HEADINGS = "agentid agent entrant name id bot team student player"
+# A row without a header may begin "david", so these need another known heading beside them.
+_WEAK_NAME_HEADINGS = (
+    "(agent|entrant|bot|team|user|nick)name|login|user|handle|account"
+    " .+id (student|player|full)name student(number|no)"
+)
 _HEADINGS = {
-    "name": ("agentid", "agent", "entrant", "name", "id", "bot", "team", "student", "player"),
-    "protocol": ("protocol",),
-    "command": ("command", "commandline", "cmd", "program"),
-    "depth": ("depth",),
+    "name": f"{_NAME_HEADINGS} {_WEAK_NAME_HEADINGS}",
+    "protocol": "protocol",
+    "command": "command commandline cmd program",
+    "depth": "depth",
 }
 _OPENING_HEADINGS = ("opening", "openings", "moves", "transcript")
 _WITHOUT_HEADER = {"name": 0, "protocol": 1, "command": 2}
-
-Rows = list[tuple[int, list[str]]]
+_COMMAND_HEADING = re.compile(r".*(path|commands?|executable|binary|script)|exec?|run")
+_COMMAND = re.compile(
+    r"(\.{0,2}|~|[A-Za-z]:)[/\\]\w|(python[0-9.]*|java|node|ruby|bash|sh) \S"
+    r"|[\w./\\-]+\.(py|exe|jar|sh|js|out)( |$)"
+)
+_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)|Err:5\d\d")
+# What a shell takes literally: text in quotes, and an escaped space or punctuation mark.
+_LITERAL = re.compile(r"""'[^']*+'|"(?:\\.|[^"\\])*+"|\\[^\w.]""")
+_MISTAKES = {
+    r"\\": "backslashes, which would be dropped; write paths with /",
+    r"(^|[\s=])[\u2018-\u201f\xab]": "curly quotation marks; write straight ones",
+    r"&&|\|\||\s\|\s|^cd\s": "shell syntax (&&, | or cd), but no shell runs it; use sh -c '...'",
+}
 
 
 class EntrantRow(NamedTuple):
@@ -41,11 +62,13 @@ class EntrantRow(NamedTuple):
     depth: int | None = None
 
 
-def read_entrants(path: Path) -> list[EntrantRow]:
+def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
     """Read a CSV file of entrants. Raises RecordError, with a line for each line at fault."""
-    columns, width, rows = _table(_lines(path))
+    header, rows = _table(read_text_lines(path, warn, LARGEST_FILE))
+    columns = _columns(header, rows, warn) if header else _WITHOUT_HEADER
+    width = len(header or columns)
     entries, problems, lines_of = [], [], dict[str, int]()
-    for number, row in rows:
+    for number, row, _ in rows:
         try:
             if any(row[width:]):
                 raise ValueError(f"it has more than {width} cells; put the command in quotes")
@@ -60,17 +83,19 @@ def read_entrants(path: Path) -> list[EntrantRow]:
     return entries
 
 
-def read_openings(path: Path, size: int, most: int) -> list[str]:
+def read_openings(path: Path, size: int, most: int, warn: Warn = ignore) -> list[str]:
     """Read the first `most` transcripts. Raises RecordError at a line that is no opening."""
     openings: list[str] = []
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in read_text_lines(path, warn, LARGEST_FILE):
+        if _SPREADSHEET_ERROR.match(line):
+            raise RecordError(f"line {number}: {quoted(line.strip())} is a spreadsheet's error.")
         text = line.partition("#")[0].strip("\"',; \t\r\n")
         is_heading = not openings and heading_key(text) in _OPENING_HEADINGS
         if text and not is_heading and len(openings) < most:
             try:
-                openings.append(transcript(parse_transcript(text)))
-            except NotationError as error:
-                raise RecordError(f"line {number}: {error}.") from None
+                openings.append(transcript(placements(read_plies(text), size, None)))
+            except GameError as error:
+                raise RecordError(f"line {number}: {error}") from None
             if fault := opening_fault(size, openings[-1]):
                 raise RecordError(f"line {number}: {fault}")
     if not openings:
@@ -78,65 +103,115 @@ def read_openings(path: Path, size: int, most: int) -> list[str]:
     return openings
 
 
-def _lines(path: Path) -> list[str]:
-    return [text for _, text in read_text_lines(path, ignore, LARGEST_FILE)]
-
-
-def _table(lines: Sequence[str]) -> tuple[dict[str, int], int, Rows]:
-    """Each field's column, the number of columns, and the rows below any header."""
-    readings = [list(_rows(lines, delimiter)) for delimiter in DELIMITERS]
+def _table(lines: Sequence[Line]) -> tuple[list[str], list[Row]]:
+    """The header, which is empty if there is none, and the rows of entrants."""
+    readings: dict[str, list[Row]] = {delimiter: [] for delimiter in sheets.DELIMITERS}
+    for delimiter, rows in readings.items():
+        with suppress(RecordError):  # Quotes need only make sense with the right delimiter.
+            rows.extend(_rows(lines, delimiter))
     headers = [
-        (len(columns), -place, columns, rows)
-        for rows in readings
-        for place, (_, row) in enumerate(rows[:20])
-        if "name" in (columns := find_columns(row, _HEADINGS))
+        (known, -place, delimiter)
+        for delimiter, rows in readings.items()
+        for place, row in enumerate(rows[:_MOST_TITLE_ROWS])
+        if (known := _known_headings(row.cells))
     ]
     if not headers:
-        rows = max(readings, key=lambda rows: sum(_names_a_protocol(row) for _, row in rows))
-        return _WITHOUT_HEADER, len(_WITHOUT_HEADER), rows
-    _, above, columns, rows = max(headers, key=lambda found: found[:2])
-    header, below = rows[-above][1], rows[1 - above :]
-    if "protocol" not in columns and any(_names_a_protocol(row) for _, row in below):
+        delimiter = max(
+            readings, key=lambda d: sum(_names_a_protocol(r.cells) for r in readings[d])
+        )
+        return [], list(_rows(lines, delimiter))
+    _, above, delimiter = max(headers, key=lambda found: found[:2])
+    header, *below = list(_rows(lines, delimiter))[-above:]
+    return header.cells, [row for row in below if row.cells != header.cells]
+
+
+def _rows(lines: Sequence[Line], delimiter: str) -> Iterator[Row]:
+    """Yield the rows that are not comments, with no spaces around their cells."""
+    for number, cells, problem in sheets.read_rows(lines, delimiter):
+        if problem:
+            raise RecordError(f"line {number}: {problem}")
+        first = cells[0].strip()
+        if _SPREADSHEET_ERROR.match(first) or not first.startswith(("#", "```", "sep=")):
+            yield Row(number, [cell.strip() for cell in cells])
+
+
+def _known_headings(row: Sequence[str]) -> int:
+    """The number of fields that a row names if it is a header, or else 0."""
+    found = find_columns(row, _HEADINGS)
+    if find_columns(row, {"name": _NAME_HEADINGS}) or found.keys() >= {"protocol", "command"}:
+        return len(found)
+    headings = {at for columns in found.values() for at in columns}
+    return len(found) if len(headings) > 1 and not _names_a_protocol(row) else 0
+
+
+def _columns(header: Sequence[str], rows: Sequence[Row], warn: Warn) -> dict[str, int]:
+    """Choose each field's column. Raises RecordError if the sheet cannot mean what it says."""
+    found, listed = find_columns(header, _HEADINGS), sheets.list_headings(header)
+    if "name" not in found:
+        raise RecordError(f"has no column headed `name`; its headings are {listed}.")
+    columns = {field: candidates[0] for field, candidates in found.items()}
+    for at in found["name"]:
+        names = column(rows, at)
+        if len(names) == len(rows) and all(map(AGENT_ID.fullmatch, names)):
+            columns["name"] = at
+            break
+    keys = [heading_key(heading) for heading in header]
+    for at in columns.values():
+        if keys.count(keys[at]) > 1:
+            raise RecordError(f"has more than one {column_name(header, at)}; keep one.")
+    if "protocol" not in columns and any(_names_a_protocol(row.cells) for row in rows):
         raise RecordError("has protocols, but no column is headed `protocol`.")
-    return columns, len(header), [(number, row) for number, row in below if row != header]
-
-
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row with its line number, leaving out blank rows and comments."""
-    reader, number = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith(("#", "```", "sep=")):
-                yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise RecordError(f"line {number} is not CSV: {error}.") from None
+    if "command" not in columns:
+        for at, key in enumerate(keys):
+            cells = [] if at in columns.values() else column(rows, at)
+            if cells and (_COMMAND_HEADING.fullmatch(key) or any(map(_COMMAND.match, cells))):
+                name = column_name(header, at)
+                raise RecordError(f"has commands in {name}, but no column is headed `command`.")
+        if "protocol" in columns and column(rows, columns["protocol"]):
+            raise RecordError(f"has protocols, but no column is headed `command`: only {listed}.")
+    if columns["name"] != found["name"][0]:
+        chosen, passed = column_name(header, columns["name"]), column_name(header, found["name"][0])
+        warn(None, f"entrants are named by {chosen}, since not all of {passed} are agent ids.")
+    return columns
 
 
 def _names_a_protocol(row: Sequence[str]) -> bool:
     return any(cell.lower() in PROTOCOLS for cell in row[1:])
 
 
+def _split_command(text: str) -> list[str]:
+    """Split a command into words. Raises ValueError if they would not be what was meant."""
+    text = text.replace("\xa0", " ")
+    if "\0" in text:
+        raise ValueError("the command holds a NUL")
+    bare = _LITERAL.sub("_", text)
+    if "'" in bare or '"' in bare:
+        raise ValueError("a quotation mark in the command is not closed")
+    for pattern, mistake in _MISTAKES.items():
+        if re.search(pattern, bare):
+            raise ValueError(f"the command has {mistake}")
+    return shlex.split(text)
+
+
 def _entry(cells: dict[str, str]) -> EntrantRow:
+    for field, cell in cells.items():
+        if _SPREADSHEET_ERROR.fullmatch(cell):
+            raise ValueError(f"the {field} is {cell}, a spreadsheet's error")
     name, protocol, depth = cells["name"], cells.get("protocol", "").lower(), cells.get("depth")
     if not name:
         raise ValueError("the name is missing")
     if not AGENT_ID.fullmatch(name):
         raise ValueError(f"{quoted(name)} is no agent id; use only ASCII letters, digits and '._-'")
-    try:
-        command = shlex.split(cells.get("command", "").replace("\xa0", " "))
-    except ValueError:
-        raise ValueError("a quotation mark in the command is not closed") from None
+    command = _split_command(cells.get("command", ""))
     if not command:
+        if _COMMAND.match(protocol):
+            raise ValueError("the command is in the protocol's place; write name,protocol,command")
         return EntrantRow(name)
-    if any("\0" in word for word in command):
-        raise ValueError("the command holds a NUL")
     if name.lower() in HOUSE_BOTS:
         raise ValueError(f"{name} is a house bot; leave out its command, or pick another name")
     if protocol not in PROTOCOLS:
         raise ValueError(f"the protocol is {quoted(protocol)}; choose from {', '.join(PROTOCOLS)}")
-    whole = re.fullmatch(r"([1-9]|[1-5][0-9]|60)([.,]0+)?", depth or "")
+    whole = re.fullmatch(r"([1-9]|[1-5][0-9]|60)([.,]0+)?([eE]\+0+)?", depth or "")
     if depth and not whole:
         raise ValueError(f"the depth is {quoted(depth)}; it runs from 1 to 60")
     return EntrantRow(name, PROTOCOLS[protocol], command, int(whole[1]) if whole else None)

@@ -1,110 +1,206 @@
-"""CSV: finding columns by their headings, and a file with a game in each row."""
+"""CSV with a game in each row."""
 
-import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain, islice
 
-from fliplog.records.reading import fields
-from fliplog.records.reading.errors import LONGEST_GAME, GameError, RecordError, Warn, try_game
+from fliplog.records.reading import fields, sheets, transcripts
+from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import read_plies
+from fliplog.records.reading.moves import may_be_game, read_plies
+from fliplog.records.reading.sheets import Row, column, column_name, find_columns, heading_key
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Mark
 
+_PLAYER = "(player|user|agent|joueur|spieler)?(full|user|nick)?(name|nom)?"
 _HEADINGS = {
-    "moves": ("moves", "gamemoves", "transcript", "movelist", "movesequence", "sequence"),
-    "black": ("black", "blackplayer", "blackname", "playerblack"),
-    "white": ("white", "whiteplayer", "whitename", "playerwhite"),
-    "size": ("size", "boardsize"),
-    "start": ("start",),
-    "variant": ("variant",),
-    "winner": ("winnermark", "winner"),
-    "result": ("result",),
-    "reason": ("reason", "termination"),
-    "date": ("date", "year", "createdat"),
-    "event": ("event", "tournament", "tournamentname"),
-    "site": ("site",),
-    "round": ("round",),
-    "gameId": ("gameid", "eothellogameid", "id", "matchid"),
+    "moves": "moves gamemoves transcript movelist movesequence sequence",
+    "black": "black blackplayer blackname playerblack pb"
+    f" {_PLAYER}(black|noirs?|schwarz(er)?|nero|negras|zwart){_PLAYER} (黒|先手)番?(名|氏名)?",
+    "white": "white whiteplayer whitename playerwhite pw"
+    f" {_PLAYER}(white|blancs?|weiss(er)?|bianco|blancas|wit){_PLAYER} (白|後手)番?(名|氏名)?",
+    "size": "size boardsize",
+    "start": "start",
+    "variant": "variant",
+    "winner": "winnermark winner",
+    "result": "result (game|match)result r[eé]sultat ergebnis 結果",
+    "reason": "reason termination",
+    "date": "date year createdat (game|match|event|tournament)?date(played|time|ofgame)?"
+    " played(on|at) datum|fecha|日付|対局日時? (game|match|event|tournament)?year(played)?"
+    " ann[eé]e|jahr|年",
+    "event": "event tournament tournamentname (event|tournament|competition)(name|title)?"
+    " tournoi|turnier|torneo|toernooi|大会名?|棋戦",
+    "site": "site venue|location|lieu|ort|会場",
+    "round": "round round(no|number)|ronde|runde|回戦",
+    "gameId": "gameid eothellogameid id matchid",
 }
+# These may be a title or head something else, so they need another known heading, and squares.
+_WEAK_HEADINGS = {
+    "moves": "(game|match)?(moves?|transcript)(list|sequence|string|history|record|text|played)?"
+    " coups|z[uü]e?ge|zugfolge|mosse|jugadas|zetten|棋譜|着手|手順"
+    " (game|match)?(record|notation)|kifu|pgn game|line|history|partie",
+}
+_PLAYER_HEADING = re.compile(
+    r".*(player|opponent|joueur|spieler|対局者|選手).*|(black|white).*name|name[12ab]?|p[12]"
+)
+_DATE_HEADING = re.compile(r"(date|year).*|.*(?<!up)(?<!candi)(date|year)|when|timestamp")
+_MEASURE_HEADING = re.compile(r"score|rating|elo$|rank|count|dis[ck]s|points|colou?r|id$|type")
+_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_DATE = re.compile(r"([0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]|([0-9]{1,2}[-/.]){2}[0-9]{4}).*")
+_NAME = re.compile(r"[^\W\d_]{2,}([ ,.'-]+[^\W\d_]+){0,3}")
+# Our own export has these beside the columns that are read.
+_EXPORTED = ("matchid", "winner", "createdat", "annulled", "origin")
 _DETAILS = ("date", "event", "site", "round", "gameId")
 _WINNERS: dict[str, Mark] = {**fields.MARKS, "1": "B", "-1": "W"}
-_LONGEST_HEADER = 10_000
+_SAMPLED_ROWS = 20
 _NUMBERS = ("size", "winner", "round", "gameId", "date")
 _WHOLE = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
 _GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
-DELIMITERS = ",;\t|"
 
 
 def begins(text: str) -> bool:
-    return _delimiter(text) is not None
+    return _header(text) is not None
 
 
 def games(lines: Iterator[Line], warn: Warn) -> Iterator[Parsed]:
-    first = next(lines).text
-    delimiter = _delimiter(first.strip()) or ","
-    header = _cells(first.rstrip("\r\n"), delimiter)
-    keys = [heading_key(heading) for heading in header]
-    columns = find_columns(header, _HEADINGS)
+    first = next(lines)
+    delimiter, header = _header(first.text) or (",", [])
+    if "moves" not in find_columns(header, _HEADINGS):
+        # The line may yet be a title, above the real header or above bare moves.
+        ahead = list(islice(lines, _SAMPLED_ROWS))
+        lines = chain(ahead, lines)
+        for at, line in enumerate(ahead):
+            if (found := _header(line.text)) and "moves" in find_columns(found[1], _HEADINGS):
+                return games(islice(lines, at, None), warn)
+        if _are_bare_moves(ahead, header, delimiter):
+            return transcripts.games(lines, warn)
     # In our own export the spaces around a name belong to it.
-    exact = "winnerMark" in header and f"{delimiter} " not in first
-    rows = _rows(lines, delimiter, padded=not exact)
-    kept = ((number, row) for number, row in rows if isinstance(row, str) or _is_game(row, keys))
-    for count, (number, row) in enumerate(kept, 1):
-        if isinstance(row, str):
-            yield Parsed(f"game {count}, line {number}", problem=row)
+    exact = "winnerMark" in header and f"{delimiter} " not in first.text
+    rows = sheets.read_rows(lines, delimiter, padded=not exact)
+    return _games(header, rows, exact, partial(warn, f"line {first.number}"))
+
+
+def _games(
+    header: Sequence[str], rows: Iterator[Row], exact: bool, warn: Callable[[str], None]
+) -> Iterator[Parsed]:
+    keys = [heading_key(heading) for heading in header]
+    rows = (row for row in rows if row.problem or _is_game(row.cells, keys))
+    sample, rows = _peek(rows)
+    columns = {field: found[0] for field, found in find_columns(header, _HEADINGS).items()}
+    columns["moves"] = _moves_column(header, sample)
+    for at, key in enumerate(keys):
+        unused = at not in columns.values() and key not in _EXPORTED
+        if unused and (kind := _looks_like(header[at], column(sample, at), columns)):
+            warn(f"{column_name(header, at)} looks like {kind}, but is not read.")
+    for count, (number, row, problem) in enumerate(rows, 1):
+        place = f"game {count}, line {number}"
+        if problem:
+            yield Parsed(place, problem=problem)
         else:
             cells = row if exact else [cell.strip() for cell in row]
-            yield try_game(f"game {count}, line {number}", partial(_record, cells, columns, keys))
+            yield try_game(place, partial(_record, cells, columns, keys))
 
 
-def _delimiter(text: str) -> str | None:
-    if len(text) > _LONGEST_HEADER:
+def _header(text: str) -> tuple[str, list[str]] | None:
+    """The delimiter and the headings, if the line is the header of a table of games."""
+    if len(text.strip()) > sheets.LONGEST_HEADER:
         return None
-    for delimiter in sorted(DELIMITERS, key=text.count, reverse=True):
-        if "moves" in find_columns(_cells(text, delimiter), _HEADINGS):
-            return delimiter
+    for delimiter in sorted(sheets.DELIMITERS, key=text.count, reverse=True):
+        header = sheets.split_line(text, delimiter)
+        known = find_columns(header, _HEADINGS).keys()
+        players = sum(bool(_PLAYER_HEADING.fullmatch(heading_key(cell))) for cell in header)
+        weak = find_columns(header, _WEAK_HEADINGS)
+        if "moves" in known or known >= {"black", "white"} or (weak and (known or players)):
+            return delimiter, header
     return None
 
 
-def _cells(text: str, delimiter: str) -> list[str]:
-    return next(csv.reader([text[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True))
+def _are_bare_moves(lines: Sequence[Line], header: Sequence[str], delimiter: str) -> bool:
+    """Whether the lines are transcripts, or a score sheet with moves under Black and White."""
+    text = next((line.text for line in lines if any(map(str.isalnum, line.text))), "")
+    cells = [cell for cell in sheets.split_line(text, delimiter) if cell.strip()]
+    if len(cells) == 1:
+        return may_be_game(text)
+    has_players = "black" in find_columns(header, _HEADINGS)
+    return has_players and _count_squares(text) > 0 and max(map(_count_squares, cells)) == 1
 
 
-def _rows(
-    lines: Iterator[Line], delimiter: str, padded: bool
-) -> Iterator[tuple[int, list[str] | str]]:
-    """Yield each row's first line number, with its cells or what is wrong with it."""
-    began = ended = length = 0
+def _peek(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
+    """The first rows, and all of them. An error among the first is raised in its turn."""
+    sample: list[Row] = []
 
-    def texts() -> Iterator[str]:
-        nonlocal began, ended, length
-        for ended, text in lines:
-            began, length = began or ended, length + len(text)
-            if length > LONGEST_GAME and ended > began:
-                raise RecordError(f"the quotation mark on line {began} is not closed.")
-            yield text
+    def failing(error: RecordError) -> Iterator[Row]:
+        yield from sample
+        raise error
 
-    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded)
-    while True:
-        began = length = 0
-        try:
-            row = next(reader, None)
-        except csv.Error as error:
-            yield began, f"the row is not CSV: {error}."
-            continue
-        if row is None:
-            return
-        yield began, row
+    try:
+        sample.extend(islice(rows, _SAMPLED_ROWS))
+    except RecordError as error:
+        if not sample:
+            raise
+        return sample, failing(error)
+    return sample, chain(sample, rows)
+
+
+def _moves_column(header: Sequence[str], sample: Sequence[Row]) -> int:
+    """Choose the column of moves by its heading and its cells. Raises RecordError if none is."""
+    sure = find_columns(header, _HEADINGS).get("moves", [])
+    weak = find_columns(header, _WEAK_HEADINGS).get("moves", [])
+    for at in sure:
+        if any(map(may_be_game, column(sample, at))):
+            return at
+    holding = [at for at in range(len(header)) if _holds_moves(column(sample, at))]
+    for at in weak:
+        if at in holding or (not holding and any(map(may_be_game, column(sample, at)))):
+            return at
+    if sure and not (holding and any(map(_NUMBER.fullmatch, column(sample, sure[0])))):
+        return sure[0]
+    if holding:
+        name = column_name(header, holding[0])
+        raise RecordError(f"has its moves in {name}, it seems; head that column `moves`.")
+    raise RecordError(f"has no `moves` column; its headings are {sheets.list_headings(header)}.")
+
+
+def _holds_moves(cells: Sequence[str]) -> bool:
+    """Whether at least half of the cells are three squares or more."""
+    return 2 * sum(_count_squares(cell) >= 3 for cell in cells) >= len(cells) > 0
+
+
+def _count_squares(text: str) -> int:
+    try:
+        return sum(ply.square is not None for ply in read_plies(text))
+    except GameError:
+        return 0
+
+
+def _looks_like(heading: str, cells: Sequence[str], used: Mapping[str, int]) -> str | None:
+    """What an unused column seems to hold, if that is players, a date or moves."""
+    key, headed = heading_key(heading), find_columns([heading], _HEADINGS)
+
+    def all_are(pattern: re.Pattern[str]) -> bool:
+        return bool(cells) and all(pattern.fullmatch(cell[:100]) for cell in cells)
+
+    if _holds_moves(cells):
+        return "moves"
+    if "date" in headed or _DATE_HEADING.fullmatch(key) or all_are(_DATE):
+        return "a date"
+    if all_are(_NUMBER) or _MEASURE_HEADING.search(key):
+        return None
+    if "moves" in headed:
+        return "moves"
+    if "black" in headed or "white" in headed or _PLAYER_HEADING.fullmatch(key):
+        return "players"
+    nameless = "black" not in used or "white" not in used
+    return "players" if nameless and not headed and all_are(_NAME) else None
 
 
 def _is_game(row: Sequence[str], keys: Sequence[str]) -> bool:
-    """Whether a row is a game, and not blank, a comment or a repeated header."""
+    """Whether a row is a game, and not a comment or a repeated header."""
     filled = [cell for cell in row if cell.strip()]
-    if not filled or (len(filled) == 1 and filled[0].startswith(("#", "```"))):
+    if len(filled) == 1 and filled[0].startswith(("#", "```")):
         return False
-    return any(heading_key(cell[:100]) != key for cell, key in zip(row, keys, strict=False))
+    return any(heading_key(cell) != key for cell, key in zip(row, keys, strict=False))
 
 
 def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> Record:
@@ -139,19 +235,3 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
 def _unguarded(cell: str) -> str:
     """Remove the apostrophe that keeps a spreadsheet from running the cell as a formula."""
     return cell[1:] if _GUARD.match(cell) else cell
-
-
-def heading_key(heading: str) -> str:
-    """Reduce a heading to its letters and digits, in lower case."""
-    return "".join(filter(str.isalnum, heading.lower()))
-
-
-def find_columns(row: Sequence[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    """Find each field's column. `headings` has the keys that may head each field, best first."""
-    keys = [heading_key(cell) for cell in row]
-    return {
-        field: keys.index(key)
-        for field, wanted in headings.items()
-        for key in reversed(wanted)
-        if key in keys
-    }

@@ -1,0 +1,118 @@
+"""CSV as spreadsheets save it: its rows, and which column has which heading."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from fliplog.records.reading.errors import LONGEST_GAME, RecordError, quoted
+from fliplog.records.reading.lines import Line
+
+DELIMITERS = ",;\t|"
+LONGEST_HEADER = 10_000
+_LONGEST_HEADING = 100
+_MOST_LISTED = 12
+_MARKDOWN_RULE = re.compile(r"\s*(:?-{3,}:?|:-+:?|-+:)\s*")
+
+Headings = Mapping[str, str]
+"""For each field, patterns for the `heading_key` of its column: best first, split by spaces."""
+
+
+class Row(NamedTuple):
+    """A row and the number of its first line. One that is not CSV has a `problem` and no cells."""
+
+    number: int
+    cells: list[str]
+    problem: str = ""
+
+
+def heading_key(heading: str) -> str:
+    """Reduce a heading to its letters and digits, in lower case."""
+    plain = unicodedata.normalize("NFKC", heading.strip()[:_LONGEST_HEADING]).casefold()
+    return "".join(filter(str.isalnum, plain))
+
+
+def find_columns(header: Sequence[str], headings: Headings) -> dict[str, list[int]]:
+    """Find the columns that may hold each field, best first. A field with none is left out."""
+    keys = [(at, key) for at, cell in enumerate(header) if (key := heading_key(cell))]
+    found: dict[str, list[int]] = {}
+    for field, patterns in headings.items():
+        for pattern in map(re.compile, patterns.split()):
+            for at, key in keys:
+                if pattern.fullmatch(key):
+                    found.setdefault(field, []).append(at)
+    return found
+
+
+def column(rows: Iterable[Row], at: int) -> list[str]:
+    """A column's cells, without the empty ones."""
+    return [cell for row in rows if (cell := "".join(row.cells[at : at + 1]).strip())]
+
+
+def column_name(header: Sequence[str], at: int) -> str:
+    """A column as a message names it: by its heading, or else by its number."""
+    heading = header[at].strip()
+    return f"column {quoted(heading) if heading else at + 1}"
+
+
+def list_headings(header: Sequence[str]) -> str:
+    return ", ".join([quoted(cell.strip()) for cell in header if cell.strip()][:_MOST_LISTED])
+
+
+def split_line(text: str, delimiter: str) -> list[str]:
+    """The cells at the start of one line, for telling what kind of line it is."""
+    start = text[:LONGEST_HEADER].rstrip("\r\n")
+    return next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
+
+
+def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Iterator[Row]:
+    """Yield the rows, but for blank ones and Markdown's rules. If `padded`, spaces may lead a cell.
+
+    Raises RecordError at a quotation mark that is not closed, since it swallows the rows below.
+    """
+    taken: list[Line] = []
+    length, ran_out = 0, False
+
+    def not_closed() -> RecordError:
+        return RecordError(f"the quotation mark on line {taken[0].number} is not closed.")
+
+    def texts() -> Iterator[str]:
+        nonlocal length, ran_out
+        for line in lines:
+            taken.append(line)
+            length += len(line.text)
+            if length > LONGEST_GAME and len(taken) > 1:
+                raise not_closed()
+            yield line.text
+        ran_out = True
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded)
+    while True:
+        taken.clear()
+        length = 0
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            if len(taken) > 1:
+                raise not_closed() from None
+            yield Row(taken[0].number, [], f"the row is not CSV: {error}.")
+            continue
+        if cells is None:
+            return
+        swallowed_cells = ran_out and delimiter in cells[-1]
+        if swallowed_cells or (len(taken) > 1 and not _well_quoted(taken, delimiter, padded)):
+            raise not_closed()
+        if not all(_MARKDOWN_RULE.fullmatch(cell) for cell in cells if cell.strip()):
+            yield Row(taken[0].number, cells)
+
+
+def _well_quoted(lines: Sequence[Line], delimiter: str, padded: bool) -> bool:
+    """Whether each quotation mark that opens a cell has a partner at the cell's end."""
+    padding = re.compile(rf'" ++(?=[{delimiter}\r\n]|$)')
+    texts = (padding.sub('"', line.text) for line in lines)
+    try:
+        next(csv.reader(texts, delimiter=delimiter, skipinitialspace=padded, strict=True))
+    except csv.Error:
+        return False
+    return True

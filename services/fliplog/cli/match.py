@@ -23,7 +23,7 @@ from fliplog.domain.match.view import views
 
 app = typer.Typer()
 
-_HEADINGS = ("MATCH", "CREATED", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT")
+_HEADINGS = ("MATCH", "DATE", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT", "EVENT")
 
 
 @app.command()
@@ -89,7 +89,8 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
         print_json(shown)
         return
     out = terminal.console()
-    out.print(f"Match {shown.match_id}, created {shown.created_at}", style="bold")
+    entered = "imported" if shown.origin == "import" else "created"
+    out.print(f"Match {shown.match_id}, {entered} {shown.created_at}", style="bold")
     counts = shown.piece_counts
     out.print(
         printable(f"Black: {shown.black} ({counts['B']})   White: {shown.white} ({counts['W']})")
@@ -137,7 +138,9 @@ def _row(match: MatchSummary) -> tuple[object, ...]:
             state += f" ({result.reason})"
     if match.annulled:
         state += ", annulled"
-    return match.match_id, match.created_at[:19], match.black, match.white, match.size, discs, state
+    date = (match.date or "unknown") if match.origin == "import" else match.created_at[:19]
+    date, event = terminal.shortened(date), terminal.shortened(match.event or "")
+    return match.match_id, date, match.black, match.white, match.size, discs, state, event
 
 
 def _explanation(shown: MatchAccount) -> Iterator[str]:

@@ -44,7 +44,9 @@ Reason = Annotated[
 Since = Annotated[str | None, _filter("DATE", "Created or imported on this UTC day or later.")]
 Until = Annotated[str | None, _filter("DATE", "Created or imported on this UTC day or earlier.")]
 Origin = Annotated[str | None, _filter("WORD", "played or imported.")]
-Search = Annotated[str | None, _filter("TEXT", "The beginning of an id, or part of a name.")]
+Search = Annotated[
+    str | None, _filter("TEXT", "The beginning of an id, or words of the players' names.")
+]
 Limit = Annotated[int | None, typer.Option(min=1, help="At most this many, the newest.")]
 
 

@@ -42,7 +42,11 @@ class SearchTerms:
 
 
 class MatchSummary(JsonStruct, frozen=True):
-    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name."""
+    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name.
+
+    `date` and `event` are an imported game's own, if its record gave them; a played match has
+    neither. `createdAt` is when the match entered the log.
+    """
 
     match_id: str
     black: str
@@ -55,6 +59,8 @@ class MatchSummary(JsonStruct, frozen=True):
     piece_counts: dict[str, int]
     result: Result | None
     annulled: bool
+    date: str | None
+    event: str | None
 
     @property
     def place(self) -> PageCursor:
@@ -128,6 +134,8 @@ def summary(row: Any) -> MatchSummary:
         piece_counts=counts,
         result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
         annulled=row.annulled,
+        date=row.date,
+        event=row.event,
     )
 
 

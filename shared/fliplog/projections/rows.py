@@ -13,12 +13,13 @@ from fliplog.ledger.streams import Stream
 from fliplog.protocol.messages import Turn, encode
 from fliplog.rules.notation import diagram
 from fliplog.store.rows import AgentRow, MatchRow, OtherRow, SeekRow, TournamentRow, TurnRow
+from fliplog.store.search_text import folded_names, storable
 
 
 def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> MatchRow:
     """A match's row, with its board and both players' views."""
     seen, result, board = views(match), match.result, match.board
-    return MatchRow(
+    row = MatchRow(
         match_id=match_id,
         partition=partition,
         black=match.players["B"],
@@ -37,6 +38,14 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
         board="/".join(diagram(board)),
         black_view=encode(seen["B"]).decode(),
         white_view=encode(seen["W"]).decode(),
+    )
+    if row.origin != "import":
+        return row
+    details, seats = match.setup.origin.details, match.setup.seats
+    return row._replace(
+        date=storable(details.get("date")),
+        event=storable(details.get("event")),
+        folded_names=folded_names(seats["B"].name or "", seats["W"].name or ""),
     )
 
 

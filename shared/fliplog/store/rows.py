@@ -85,7 +85,10 @@ OtherRow = AgentRow | SeekRow | TournamentRow
 
 
 class MatchRow(NamedTuple):
-    """A match's summary, its board, and each player's view as JSON."""
+    """A match's summary, its board, and each player's view as JSON.
+
+    Only an imported game has a `date` and an `event` of its own, and `folded_names` to search.
+    """
 
     match_id: str
     partition: int
@@ -105,6 +108,9 @@ class MatchRow(NamedTuple):
     board: str
     black_view: str
     white_view: str
+    date: str | None = None
+    event: str | None = None
+    folded_names: str | None = None
 
 
 class TurnRow(NamedTuple):

@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -137,6 +137,10 @@ matches = Table(
     _required("board", Text),
     _required("black_view", Text),
     _required("white_view", Text),
+    # Only an imported game has these three, so a move pays nothing for them.
+    Column("date", Text),
+    Column("event", Text),
+    Column("folded_names", Text),
     Index("matches_by_time", "created_at", "match_id"),
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),

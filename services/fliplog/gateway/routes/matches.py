@@ -68,7 +68,7 @@ async def _filter(
     since: _Moment = None,
     until: _Moment = None,
     origin: Annotated[str | None, Query(description="played or imported.")] = None,
-    search: Annotated[str | None, Query(description="An id's start, or part of a name.")] = None,
+    search: Annotated[str | None, Query(description="An id's start, or words of names.")] = None,
 ) -> MatchFilter:
     terms = SearchTerms(agent, result, reason, since, until, origin, search)
     with usage_errors_as_malformed():

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, 
 
 from fliplog.domain.events import Reason
 from fliplog.store.rows import AgentRow
+from fliplog.store.search_text import search_words
 from fliplog.store.tables import agents, matches
 
 PageCursor = tuple[int, str]
@@ -20,7 +21,8 @@ Source = Literal["played", "imported"]
 IMPORTED = "imported:"
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_LISTED = [column for column in matches.columns if not column.name.endswith(("board", "view"))]
+_UNLISTED = ("board", "black_view", "white_view", "folded_names")
+_LISTED = [column for column in matches.columns if column.name not in _UNLISTED]
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,16 @@ def _has_result(result: Outcome, agent: str | None) -> ColumnElement[bool]:
 
 
 def _mentions(text: str) -> ColumnElement[bool]:
-    # Both stores fold the case of ASCII alone, so the text must be folded no further.
-    text = text.translate(_LOWER)
-    names = (func.replace(seat, IMPORTED, "") for seat in (matches.c.black, matches.c.white))
-    return or_(
-        matches.c.match_id.startswith(text, autoescape=True),
-        *(func.lower(name).contains(text, autoescape=True) for name in names),
-    )
+    """The id begins with the text, or each of the text's words is somewhere in the two names."""
+    seats = func.replace(matches.c.black + " " + matches.c.white, IMPORTED, "")
+    if words := search_words(text):
+        # Agents' ids are ASCII, so `lower` is all the folding that a played match needs.
+        names = func.coalesce(matches.c.folded_names, func.lower(seats))
+        named = and_(*(names.contains(word, autoescape=True) for word in words))
+    else:
+        # Commas or accents alone make no word, and are looked for as they are.
+        named = seats.contains(text, autoescape=True)
+    return or_(matches.c.match_id.startswith(text.translate(_LOWER), autoescape=True), named)
 
 
 def list_agents(connection: Connection) -> list[AgentRow]:

@@ -77,3 +77,10 @@ def test_a_hopeless_position_is_announced_and_ctrl_c_stops_it(tmp_path):
             assert "Traceback" not in solving.communicate(timeout=60)[1]
         finally:
             solving.kill()
+
+
+def test_a_pasted_diagram_is_solved_and_one_without_a_mover_is_named():
+    board = "  a b c d\n1 . . . .\n2 . O X .\n3 . X O .\n4 . . . .\n"
+    run = fliplog("solve", "-", stdin=f"{board}Black to move\n{board}", exits=1)
+    assert re.fullmatch(r"line 2: Black plays \w\d for -10", run.out)
+    assert "line 8: the board has no mover" in run.err

@@ -22,7 +22,7 @@ MOST_BAD_LINES = 100
 
 def solve(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="OBF or transcripts, one a line; - for stdin.")
+        Path, typer.Argument(metavar="FILE", help="OBF, boards or transcripts; - for stdin.")
     ],
     as_json: JsonFlag = False,
 ) -> None:

@@ -1,21 +1,31 @@
-"""Positions to solve: lines of OBF, and the positions in which transcripts end."""
+"""Positions to solve: lines of OBF, pasted boards, and the positions in which transcripts end."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from fliplog.records.reading import transcripts
-from fliplog.records.reading.errors import GameError, ignore
-from fliplog.records.reading.fields import read_board
+from fliplog.records.reading import diagrams, transcripts
+from fliplog.records.reading.details import FIELDS, Detail
+from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.lines import Line
+from fliplog.records.reading.moves import may_be_game
 from fliplog.records.record import Record, first_position
-from fliplog.rules import Board, IllegalMoveError, Mark, other
+from fliplog.rules import SIZES, Board, IllegalMoveError, Mark, other
+from fliplog.rules.notation import diagram
 
 _COMMENT = re.compile("[#%]")
 _ANSWERS = re.compile(r";|\s(?:[a-z][0-9]{1,2}|pa|ps|pass)\s*:", re.IGNORECASE)
-_CELLS = re.compile(r"[-.*bwxo/]{4}[^0-9]*", re.IGNORECASE)
-_COLOUR = re.compile(r"(?<=\s)(?:(b)lack|(w)hite)(?: to move)?$", re.IGNORECASE)
+_PLY = r"(?:[0-9]{1,3}\.\s*+)?(?:[a-z][0-9]{1,2}+|pass|pa|ps|--)"
+# One square set off by a space is OBF's best move, and not a move that was played.
+_EDAX_MOVES = re.compile(rf";(?!\s++{_PLY}[\s;]*+$)((?:[\s,]*+{_PLY})++)[\s;]*+", re.IGNORECASE)
+_GGF_BOARD = re.compile(r"(?:BO)?\[\s*+[0-9]{1,2}\s([^\]]*+)\]?|BO\[([^\]]*+)\]", re.IGNORECASE)
+_MOVER_APART = re.compile(r"\S\S\s++\S$")
+_MATCH_TITLE = re.compile(r"Match \S+, created .*|Game [0-9]+ of tournament \S+")
+_MATCH_PLAYERS = re.compile(r"Black: (.{1,300}) \([0-9]+\) +White: (.{1,300}) \([0-9]+\)")
+_MATCH_TURN = re.compile(r"Turn [0-9]+: (.*) to move\.")
+_MOST_DIAGRAM_LINES = 2 * max(SIZES) + 1
 
 
 class Position(NamedTuple):
@@ -34,32 +44,162 @@ class Unreadable(NamedTuple):
 
 
 def read_positions(lines: Iterable[Line]) -> Iterator[Position | Unreadable]:
-    """Each position, as soon as its line has come. Comments and OBF's answers are ignored.
+    """Each position, as soon as its lines have come. Comments and OBF's answers are ignored.
 
     After a transcript it is the turn of whoever can move, and Black's if the game is over.
     """
-    bare = (Line(number, _COMMENT.split(text, 1)[0].strip()) for number, text in lines)
-    for is_obf, run in groupby(bare, lambda line: bool(_CELLS.fullmatch(_position(line)))):
-        if is_obf:
-            yield from map(_from_obf, run)
+    for is_text, run in groupby(_boards(lines), lambda item: isinstance(item, Line)):
+        if not is_text:
+            yield from cast(Iterator[Position | Unreadable], run)
             continue
-        for found in transcripts.games(run, ignore):
-            place = found.place.rpartition(", ")[2]
-            record, problem = found.record, str(found.problem)
-            yield _end(place, record) if record else Unreadable(place, problem)
+        for item in transcripts.unwrapped(cast(Iterator[Line], run)):
+            if isinstance(item, Line):
+                yield _after_moves(f"line {item.number}", item.text)
+            elif isinstance(item, Detail) and item.key not in FIELDS and _may_be_position(item):
+                problem = f"{quoted(item.value)} may be a position; put it on a line of its own."
+                yield Unreadable(f"line {item.number}", problem)
 
 
-def _position(line: Line) -> str:
-    return _ANSWERS.split(line.text, 1)[0].strip()
+def _may_be_position(detail: Detail) -> bool:
+    return may_be_game(detail.value) or bool(diagrams.read_row(detail.value[:16]))
 
 
-def _from_obf(line: Line) -> Position | Unreadable:
-    place = f"line {line.number}"
+def _boards(lines: Iterable[Line]) -> Iterator[Position | Unreadable | Line]:
+    """Read the boards, and pass on the other lines."""
+    reader = _BoardReader()
+    for number, raw in lines:
+        text = unicodedata.normalize("NFKC", _COMMENT.split(raw, 1)[0]).strip()
+        yield from reader.read(Line(number, text))
+    yield from reader.abandon()
+    yield from reader.abandon_mover()
+
+
+class _BoardReader:
+    """Collects a board's rows and its mover, which may come in either order."""
+
+    def __init__(self) -> None:
+        self._rows: list[diagrams.Row] = []
+        self._place = ""
+        self._mover: Line | None = None
+        self._players: tuple[str, ...] = ()
+
+    def read(self, line: Line) -> Iterator[Position | Unreadable | Line]:
+        number, text = line
+        if players := _MATCH_PLAYERS.fullmatch(text):
+            yield from self.abandon()
+            self._players = players.groups()
+            return
+        if not text and not diagrams.without_rules(self._rows):
+            self._rows = []
+        if not text or diagrams.is_frame(text) or _MATCH_TITLE.fullmatch(text):
+            return
+        written = _ANSWERS.split(text, 1)[0].strip()
+        after = text[len(written) :].strip()
+        if ggf := _GGF_BOARD.fullmatch(written):
+            written = (ggf[1] or ggf[2] or "").strip()
+        drawn, mover = self._split_mover(written)
+        mover = mover or diagrams.split_mover(after.strip("; "))[1]
+        row = diagrams.read_row(drawn)
+        if row and _is_whole_position(row, drawn, mover):
+            yield from self.abandon()
+            self._mover = None
+            cells, mover = (row.cells, mover) if mover else (row.cells[:-1], row.cells[-1])
+            yield _position(f"line {number}", cells, mover, after)
+        elif row or (mover and (not drawn or diagrams.is_frame(drawn))):
+            yield from self._add(number, row, mover)
+        else:
+            yield from self.abandon()
+            if transcripts.begins(text):
+                yield from self.abandon_mover()
+            yield line
+
+    def abandon(self) -> Iterator[Unreadable]:
+        """Report the board so far, to which nothing more will be added."""
+        rows, whole = diagrams.without_rules(self._rows), self._cells()
+        self._rows = []
+        if whole:
+            yield Unreadable(
+                self._place, 'the board has no mover; add X or O, or a line "Black to move".'
+            )
+        elif rows:
+            self._mover = None
+            problem = f"the {len(rows)} rows here do not make a square board."
+            yield Unreadable(self._place, problem if len(rows) > 1 else diagrams.NOT_OBF)
+
+    def abandon_mover(self) -> Iterator[Unreadable]:
+        if self._mover:
+            yield Unreadable(f"line {self._mover.number}", "this mover has no board.")
+        self._mover = None
+
+    def _add(
+        self, number: int, row: diagrams.Row | None, mover: str
+    ) -> Iterator[Position | Unreadable]:
+        if row and not (row.may_be_rule and self._cells() and not self._fits(row)):
+            too_many = len(self._rows) > _MOST_DIAGRAM_LINES
+            if self._cells() or too_many or len(row.cells) > max(SIZES):
+                yield from self.abandon()
+            if not self._rows:
+                self._place = f"line {number}"
+            self._rows.append(row)
+        if mover:
+            if not row and not self._cells():
+                is_broken = bool(diagrams.without_rules(self._rows))
+                yield from self.abandon()
+                if is_broken:
+                    return
+            yield from self.abandon_mover()
+            self._mover = Line(number, mover)
+        if self._mover and (cells := self._cells()):
+            mover, self._mover, self._rows = self._mover.text, None, []
+            # Beside other letters for Black, a star marks a legal move.
+            if set(cells) & set("BX"):
+                cells = cells.replace("*", ".")
+            yield _position(self._place, cells, mover, "")
+
+    def _fits(self, row: diagrams.Row) -> bool:
+        """Whether a line of dashes would be taken for a row of the diagram so far."""
+        return diagrams.without_rules([*self._rows, row]) != diagrams.without_rules(self._rows)
+
+    def _cells(self) -> str:
+        """The board's cells, if all of them have come."""
+        rows = diagrams.without_rules(self._rows)
+        if len(rows) == 1 and len(rows[0]) > max(SIZES):
+            return rows[0] if diagrams.is_square(len(rows[0])) else ""
+        return "".join(rows) if all(len(row) == len(rows) for row in rows) else ""
+
+    def _split_mover(self, text: str) -> tuple[str, str]:
+        """Like `diagrams.split_mover`, but `match show` calls the mover by name."""
+        turn = _MATCH_TURN.fullmatch(text)
+        if turn and self._players.count(turn[1]) == 1:
+            return "", "XO"[self._players.index(turn[1])]
+        if turn:
+            return diagrams.split_mover(turn[1])
+        return diagrams.split_mover(text)
+
+
+def _is_whole_position(row: diagrams.Row, text: str, mover: str) -> bool:
+    """Whether the line is meant as all the cells and the mover, and not as part of a diagram."""
+    count = len(row.cells)
+    if count > max(SIZES):
+        return bool(mover or _MOVER_APART.search(text)) or not diagrams.is_square(count)
+    return count == 16 if mover else count == 17 and row.cells[-1] not in "-."
+
+
+def _position(place: str, cells: str, mover: str, after: str) -> Position | Unreadable:
     try:
-        text = _COLOUR.sub(r"\1\2", _position(line))
-        return Position(place, *first_position(*read_board("", text)))
-    except GameError:
-        return Unreadable(place, "OBF has 64 cells of X, O or -, and then X or O for the mover.")
+        board, mark = diagrams.position(cells, mover)
+    except GameError as error:
+        return Unreadable(place, str(error))
+    if moves := _EDAX_MOVES.fullmatch(after):
+        return _after_moves(place, f"{''.join(diagram(board))} {mark} {moves[1]}")
+    return Position(place, board, mark)
+
+
+def _after_moves(place: str, text: str) -> Position | Unreadable:
+    try:
+        return _end(place, transcripts.read_game(text, {}))
+    except GameError as error:
+        return Unreadable(place, str(error))
 
 
 def _end(place: str, record: Record) -> Position | Unreadable:

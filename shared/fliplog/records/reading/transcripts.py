@@ -1,54 +1,162 @@
 """Plain transcripts: a game on a line, perhaps after its size or its set-up position."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from fliplog.records.reading.errors import GameError, Warn, try_game
+from fliplog.records.reading.details import FIELDS, Detail, Gap, read_details, with_details
+from fliplog.records.reading.errors import GameError, Warn, quoted, try_game
 from fliplog.records.reading.fields import assemble, read_board, read_result
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import has_moves, read_plies
+from fliplog.records.reading.moves import Ply, may_be_game, read_plies
 from fliplog.records.record import Parsed, Record
 
 _PREFIX = re.compile(
-    r"(?:(?P<size>[0-9]{1,3}x[0-9]{1,3})(?:\s++|$))?"
-    r"(?P<position>[-.*bwxo/]{16,}+\s++[*bwxo](?:\s++|$))?",
+    r"(?:(?P<size>[0-9]{1,3}[x\u00d7][0-9]{1,3})(?:\s++|$))?"
+    r"(?:(?P<position>[-.*bwxo/]{16,}+\s++[*bwxo])(?:\s*+;\s*+|\s++|$))?",
     re.IGNORECASE,
 )
 _SCORE = re.compile(r"(?<=[\s,;])[0-9]{1,3}-[0-9]{1,3}$")
+_LOGISTELLO_TAIL = re.compile(r":\s*+([-+][0-9]{1,3})(?:\s++[0-9]{1,3})?$")
+_OBF_ANSWER = re.compile(
+    r"(?:[a-z][0-9]{1,2}|pa|ps|pass)\s*+:\s*+(?:[-+][0-9]|[0-9]++\s*+(?:;|$))", re.IGNORECASE
+)
 _NUMBERED = re.compile(r"([0-9]{1,3})[.):\s]")
+_RULE = re.compile(r"[-=_*~\u2014\u2500\u2550][-=_*~\u2014\u2500\u2550 ]{2,}+")
+_PLAIN_GAME = re.compile(r"(?:[a-z][1-9])++", re.ASCII | re.IGNORECASE)
+_MOVES_KEYS = {"moves", "movelist", "gamemoves", "transcript", "kifu", "coups", "棋譜"}
+_GAME_KEYS = {"game", "record", "gamerecord", "sequence"}
 _MOST_WRAPPED = 4000
 
 
 def begins(text: str) -> bool:
-    prefix = _PREFIX.match(text)
-    moves = text[prefix.end() :] if prefix else text
-    return not text.startswith("#") and (moves == "-" or has_moves(moves))
+    """Whether the line reads as a game, with no fault of syntax."""
+    try:
+        prefix, plies, _ = _split(text)
+    except GameError:
+        return False
+    return not plies or bool(prefix["position"]) or any(ply.square for ply in plies)
+
+
+def is_detail(text: str) -> bool:
+    """Whether the line gives a game's player, event or the like, as `Black: Ann` does."""
+    details = read_details(Line(0, text))
+    return any(detail.key in FIELDS or _holds_moves(detail) for detail in details)
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    for count, (number, text) in enumerate(_unwrapped(lines), 1):
-        yield try_game(f"game {count}, line {number}", partial(_record, text))
+    items = _without_headings(unwrapped(lines), warn)
+    for count, game in enumerate(with_details(items, warn), 1):
+        details = {name: detail.value for name, detail in game.details.items()}
+        place = f"game {count}, line {game.line.number}"
+        yield try_game(place, partial(read_game, game.line.text, details))
 
 
-def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
-    """Yield a line for each game, joining the lines of one that is wrapped."""
+def read_game(text: str, details: Mapping[str, str]) -> Record:
+    """Read one game's line, given the values of the details around it, by field."""
+    prefix, plies, tail = _split(text)
+    board = read_board(prefix["size"] or "", prefix["position"] or "")
+    kept = {"format": "transcript", **details}
+    black, white, result = kept.pop("black", ""), kept.pop("white", ""), kept.pop("result", "")
+    if margin := _LOGISTELLO_TAIL.match(tail):
+        kept["score"] = str((board[0] ** 2 + int(margin[1])) // 2)
+    else:
+        kept["score"] = read_result(tail or _narrow(result))[1]
+    if "date" in kept:
+        kept["date"] = _narrow(kept["date"])
+    return assemble(black, white, plies, board, (None, None), kept)
+
+
+def unwrapped(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
+    """Sort lines into details, gaps and the rest, joining the lines of a game that is wrapped."""
     held: Line | None = None
-    for number, raw in lines:
-        text = raw.strip()
-        if not text.strip(',;"`\t ') or text.startswith("#"):
+    gap_below = False
+    for item in _sorted(lines):
+        if held and isinstance(item, Gap):
+            gap_below = True
             continue
-        if held and _continues(held.text, text):
-            held = Line(held.number, f"{held.text} {text}")
+        if held and isinstance(item, Line) and _continues(held.text, item.text):
+            held, gap_below = Line(held.number, f"{held.text} {item.text}"), False
             continue
         if held:
             yield held
-        held = Line(number, text)
-        if not _NUMBERED.match(text):
-            yield held
-            held = None
+            if gap_below:
+                yield Gap()
+        held, gap_below = None, False
+        if isinstance(item, Line) and _NUMBERED.match(item.text):
+            held = item
+        else:
+            yield item
     if held:
         yield held
+
+
+def _sorted(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
+    for number, raw in lines:
+        text = raw.strip()
+        if _PLAIN_GAME.fullmatch(text):
+            yield Line(number, text)
+        elif not text.strip(',;"`\t ') or _RULE.fullmatch(_narrow(text)):
+            yield Gap()
+        elif text.startswith("#"):
+            continue
+        elif (details := read_details(Line(number, text))) and not _is_moves_with_colon(text):
+            for detail in details:
+                yield Line(number, _narrow(detail.value)) if _holds_moves(detail) else detail
+        else:
+            yield Line(number, _narrow(text))
+
+
+def _is_moves_with_colon(text: str) -> bool:
+    """Whether what looks like a key is itself moves or a position, as in `f5d6c3: +4 10`."""
+    key = _narrow(text).partition(":")[0]
+    return begins(key) or _has_prefix(key) or (len(key.split()) == 1 and may_be_game(key))
+
+
+def _holds_moves(detail: Detail) -> bool:
+    if detail.key in _MOVES_KEYS:
+        is_count = detail.value.isdigit() and len(detail.value) <= 3
+        return bool(detail.value) and not is_count
+    return detail.key in _GAME_KEYS and may_be_game(detail.value)
+
+
+def _without_headings(
+    items: Iterable[Line | Detail | Gap], warn: Warn
+) -> Iterator[Line | Detail | Gap]:
+    """Make gaps of the lines that cannot be games, and warn of what is left unread."""
+    first_heading: Line | None = None
+    headings = 0
+    for item in items:
+        if isinstance(item, Line) and _is_heading(item.text):
+            first_heading, headings = first_heading or item, headings + 1
+            yield Gap(is_heading=True)
+        elif isinstance(item, Detail) and (doubt := _doubt(item)):
+            warn(f"line {item.number}", f"{quoted(item.value)} {doubt}, and is not read.")
+        else:
+            yield item
+    if first_heading:
+        others = f" Nor are {headings - 1:,} more such lines." if headings > 1 else ""
+        warn(
+            f"line {first_heading.number}",
+            f"{quoted(first_heading.text)} is not a game, and is not read.{others}",
+        )
+
+
+def _is_heading(text: str) -> bool:
+    return not (
+        _PLAIN_GAME.fullmatch(text) or _has_prefix(text) or may_be_game(text) or begins(text)
+    )
+
+
+def _doubt(detail: Detail) -> str | None:
+    """Why a detail cannot be taken, or left out, without a word."""
+    name = FIELDS.get(detail.key)
+    if name in ("black", "white") and detail.value.isdecimal() and len(detail.value) <= 2:
+        return "looks like a count of discs and not a name"
+    if name is None and may_be_game(detail.value):
+        return "may be a game, but is not under the key `Moves`"
+    return None
 
 
 def _continues(game: str, text: str) -> bool:
@@ -65,13 +173,33 @@ def _continues(game: str, text: str) -> bool:
     return bool(following) and not restarts and is_next
 
 
-def _record(text: str) -> Record:
-    prefix, result = _PREFIX.match(text), _SCORE.search(text)
+def _split(line: str) -> tuple[re.Match[str], list[Ply], str]:
+    """A game's size and position, its moves, and the score that follows them."""
+    text = _narrow(line)
+    prefix = _PREFIX.match(text)
     assert prefix, "each part of the prefix is optional"
-    board = read_board(prefix["size"] or "", prefix["position"] or "")
-    moves = text[prefix.end() : result.start() if result else None]
+    rest = text[prefix.end() :]
+    if prefix["position"] and (not rest or _OBF_ANSWER.match(rest)):
+        raise GameError(
+            "the line is a position with no moves, which `fliplog solve` reads;"
+            " a game without any is written as -."
+        )
+    tail = _SCORE.search(rest[-8:]) or (_LOGISTELLO_TAIL.search(rest) if ":" in rest else None)
+    score = tail[0] if tail else ""
+    moves = rest.removesuffix(score)
     plies = read_plies(moves)
     if not plies and moves.strip() != "-":
         raise GameError("the line has no moves; a game without any is written as -.")
-    details = {"format": "transcript", "score": read_result(result[0] if result else "")[1]}
-    return assemble("?", "?", plies, board, (None, None), details)
+    return prefix, plies, score
+
+
+def _has_prefix(text: str) -> bool:
+    """Whether the line begins with a position, or with a size and no title after it."""
+    prefix = _PREFIX.match(text)
+    assert prefix, "each part of the prefix is optional"
+    return bool(prefix["position"] or (prefix["size"] and not text[prefix.end() :].strip("- ")))
+
+
+def _narrow(text: str) -> str:
+    """The text with full-width letters, digits and signs as their ASCII forms."""
+    return unicodedata.normalize("NFKC", text)

@@ -11,7 +11,8 @@ class Record(Struct, frozen=True):
 
     `start` is None for the usual position. `reason` and `winner` count only if the moves stop
     before the game does. `details` may have `format`, `event`, `site`, `round`, `date` (ISO, as
-    much as is known), `gameId` (the source's own) and `score` (Black's, as the file has it).
+    much as is known, or else `dateAsWritten`), `variant`, `gameId` (the source's own) and `score`
+    (Black's, as the file has it).
     """
 
     black: str

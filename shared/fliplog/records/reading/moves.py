@@ -83,9 +83,6 @@ def may_be_game(text: str) -> bool:
         return False
 
 
-has_moves = may_be_game
-
-
 def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Square, ...]:
     """Check any written passes and colours against the rules, and return the squares alone."""
     passes: set[int] = set()

@@ -7,8 +7,6 @@ from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
 from typing import NamedTuple
 
-import chardet
-
 from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -43,6 +41,8 @@ def read_lines(
 
 def _encoding(file: BufferedReader, warn: Warn) -> str:
     """The encoding, by chardet: a form of Unicode, or else the one that the file declares."""
+    import chardet  # Only now: it takes 4 MB, which a WTHOR archive has no use for.
+
     declared = _declared(file.peek())
     others = (declared,) if declared else _UNDECLARED
     try:

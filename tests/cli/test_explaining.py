@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from fliplog.cli import audit
+from fliplog.cli.audit import commands
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch
 from fliplog.store.queries.command_history import HistoryFilter
@@ -35,14 +35,14 @@ async def test_match_show_explains_a_time_out_and_an_annulment(arena):
 
 @both_stores
 async def test_commands_are_filtered_and_paged_without_loss(arena, monkeypatch, capsys):
-    monkeypatch.setattr(audit, "PAGE", 2)
+    monkeypatch.setattr(commands, "PAGE", 2)
     match = await arena.match()
     for at, agent in ((1000, "alice"), (1000, "bob"), (1000, "alice"), (2000, "alice")):
         await arena.send(agent, match, move(0, 0), at=at)
     await arena.send("alice", match, move(2, 3), at=3000)
 
     async def listed(limit=None, **wanted):
-        await audit.print_history(arena.store, HistoryFilter(**wanted), limit, False, "json")
+        await commands.print_history(arena.store, HistoryFilter(**wanted), limit, False, "json")
         return [json.loads(line)["commandId"] for line in capsys.readouterr().out.splitlines()]
 
     assert await listed(status="rejected") == ["c1", "c3", "c2", "c4"]

@@ -30,7 +30,7 @@ COMMANDS = {
     "agent": ("agent:app", "Add agents, and look after their tokens."),
     "match": ("match:app", "Make, find and end matches."),
     "tournament": ("tournament.command:app", "Run tournaments, and compare two agents."),
-    "audit": ("audit:app", "Prove the history."),
+    "audit": ("audit.group:app", "Prove the history."),
 }
 """For each command, its function or group in this package, and its line in `fliplog --help`."""
 

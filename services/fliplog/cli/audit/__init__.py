@@ -1,0 +1,1 @@
+"""`fliplog audit`: proving the history, and listing the commands behind it."""

@@ -1,0 +1,96 @@
+"""The Merkle tree of RFC 6962: hashes, roots, inclusion paths and the roots of earlier sizes."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+
+HASH_SIZE = 32
+EMPTY_ROOT = sha256().digest()
+
+Subtree = Callable[[int, int], bytes]
+"""Given a level and an index, the hash of the 2**level leaves from index * 2**level on."""
+
+
+def leaf_hash(leaf: bytes) -> bytes:
+    return sha256(b"\x00" + leaf).digest()
+
+
+def node_hash(left: bytes, right: bytes) -> bytes:
+    return sha256(b"\x01" + left + right).digest()
+
+
+def root_of(hashes: Sequence[bytes]) -> bytes:
+    """The root of the tree whose leaves have these hashes."""
+    if not hashes:
+        return EMPTY_ROOT
+    row = list(hashes)
+    while len(row) > 1:
+        parents = [node_hash(row[at], row[at + 1]) for at in range(0, len(row) - 1, 2)]
+        if len(row) % 2:
+            parents.append(row[-1])
+        row = parents
+    return row[0]
+
+
+def root(size: int, subtree: Subtree) -> bytes:
+    """The root of the tree of the first `size` leaves."""
+    return _range_hash(0, size, subtree) if size else EMPTY_ROOT
+
+
+def inclusion_path(index: int, size: int, subtree: Subtree) -> list[bytes]:
+    """The hashes that lead from leaf `index` to the root, from the leaf upward."""
+    return [_range_hash(start, end, subtree) for start, end in _siblings(index, size)]
+
+
+def root_from_path(leaf_hash: bytes, index: int, size: int, path: Sequence[bytes]) -> bytes:
+    """The root that an inclusion path leads to. Raises ValueError if the path cannot fit."""
+    siblings = _siblings(index, size)
+    if len(path) != len(siblings):
+        raise ValueError(
+            f"the path of leaf {index} in a tree of {size} must have {len(siblings)} hashes, "
+            f"not {len(path)}"
+        )
+    node = leaf_hash
+    for (start, _), sibling in zip(siblings, path, strict=True):
+        if len(sibling) != HASH_SIZE:
+            raise ValueError(f"a hash of a path must have {HASH_SIZE} bytes, not {len(sibling)}")
+        node = node_hash(sibling, node) if start < index else node_hash(node, sibling)
+    return node
+
+
+def earlier_root(earlier: int, size: int, signed_root: bytes, subtree: Subtree) -> bytes:
+    """The root of the first `earlier` leaves of the tree that has `signed_root`.
+
+    `subtree` need not be trusted. The earlier root is made of the last earlier leaf and the left
+    siblings on its path, and ValueError is raised unless that path leads to `signed_root`.
+    """
+    if not earlier:
+        return EMPTY_ROOT
+    last = earlier - 1
+    path = inclusion_path(last, size, subtree)
+    node = subtree(0, last)
+    if root_from_path(node, last, size, path) != signed_root:
+        raise ValueError("the hashes do not lead to the signed root")
+    for (start, _), sibling in zip(_siblings(last, size), path, strict=True):
+        if start < last:
+            node = node_hash(sibling, node)
+    return node
+
+
+def _siblings(index: int, size: int) -> list[tuple[int, int]]:
+    """The range of leaves under each sibling on a leaf's path, from the leaf upward."""
+    if not 0 <= index < size:
+        raise ValueError(f"a tree of {size} leaves has no leaf {index}")
+    ranges = []
+    for level in range((size - 1).bit_length()):
+        start = ((index >> level) ^ 1) << level
+        if start < size:
+            ranges.append((start, min(start + (1 << level), size)))
+    return ranges
+
+
+def _range_hash(start: int, end: int, subtree: Subtree) -> bytes:
+    """The hash of the node over these leaves: a complete subtree, then whatever is left."""
+    level = (end - start).bit_length() - 1
+    left = subtree(level, start >> level)
+    middle = start + (1 << level)
+    return left if middle == end else node_hash(left, _range_hash(middle, end, subtree))

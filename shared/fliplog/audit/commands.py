@@ -17,6 +17,7 @@ from fliplog.domain.commands import (
     Move,
     PairSeeks,
     Resign,
+    RetireMatch,
     Seek,
     StartGame,
     TimeOut,
@@ -120,7 +121,7 @@ def decide_in_play(
         case MatchAnnulled():
             action = AnnulMatch(data.reason)
         case MatchEnded(reason="aborted"):
-            action = AbortMatch()
+            action = RetireMatch(data.lost_result) if data.lost_result else AbortMatch()
         case MatchEnded(reason="timeout", offered_at=str(offered), deadline=str(deadline)):
             action = asked if isinstance(asked, Move) else TimeOut()
             began = instants.from_text(offered)

@@ -8,7 +8,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import Origin, Reason, Role, Start, TournamentCreated
+from fliplog.domain.events import (
+    LogRestored,
+    LostResult,
+    Origin,
+    Reason,
+    Role,
+    Start,
+    TournamentCreated,
+)
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Mark
 
@@ -123,6 +131,16 @@ class CancelTournament(JsonStruct, frozen=True, tag="cancelTournament"):
     tournament_id: str
 
 
+class RecordRestore(JsonStruct, frozen=True, tag="recordRestore"):
+    restored: LogRestored
+
+
+class RetireMatch(JsonStruct, frozen=True, tag="retireMatch"):
+    """After a restore: abort a match whose `result` was lost, or bar an id that was lost whole."""
+
+    result: LostResult | None
+
+
 class Malformed(JsonStruct, frozen=True, tag="malformed"):
     """A stand-in for an action that could not be read, so that it too gets a receipt."""
 
@@ -134,11 +152,20 @@ class Failed(JsonStruct, frozen=True, tag="failed"):
 
 
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
-MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch
+MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch | RetireMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent
 TournamentAction = StartGame | RecordGame | FinishTournament | CancelTournament
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
-Action = MatchAction | AgentAction | SeekAction | TournamentAction | Creation | Malformed | Failed
+Action = (
+    MatchAction
+    | AgentAction
+    | SeekAction
+    | TournamentAction
+    | Creation
+    | RecordRestore
+    | Malformed
+    | Failed
+)
 
 
 class Command(JsonStruct, frozen=True):

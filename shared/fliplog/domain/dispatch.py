@@ -10,22 +10,23 @@ from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import Struct
 
-from fliplog.domain import agent, commands, events, seek
+from fliplog.domain import agent, commands, events, restore, seek
 from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
 from fliplog.domain.commands import Command, derived_id
-from fliplog.domain.decision import Decision, refuse
+from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.match import state as match
 from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
+from fliplog.domain.restore import RESTORES_STREAM, LostMatch, Restores
 from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import create_tournament
 from fliplog.domain.tournament.decide import end_tournament, record_game, start_game
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
-State = Match | Agent | SeekState | Tournament
+State = Match | Agent | SeekState | Tournament | LostMatch | Restores
 States = Mapping[str, State | None]
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
@@ -102,7 +103,9 @@ def decide(context: Context) -> Decision:
     handler = HANDLERS[type(action)]
     if not (handler.players_may(action, context) or _is_operator(context)):
         return _FORBIDDEN
-    if any(map(context.states.get, handler.creates(action, command))):
+    for taken in filter(None, map(context.states.get, handler.creates(action, command))):
+        if isinstance(taken, LostMatch):
+            return refuse("command_id_reused", f"{taken.explanation} Use a new commandId.")
         return ID_REUSED
     if handler.opens and context.at_limit and not _is_operator(context):
         return _TOO_MANY
@@ -113,6 +116,8 @@ def evolve(state: State | None, event: events.Event) -> State:
     """Apply its next event to any stream. Raises ValueError for an event that cannot be next."""
     if state is None and type(event) in _BEGIN:
         return _BEGIN[type(event)](event)
+    if isinstance(event, events.MatchLost):
+        raise ValueError("MatchLost can only be the first event of its stream")
     aggregate, apply = _EVOLVE[type(event)]
     if type(state) is not aggregate:
         raise ValueError(f"{type(event).__name__} cannot happen at this point of the stream")
@@ -166,7 +171,16 @@ def _challenges_house_bot(action: commands.CreateMatch, context: Context) -> boo
 # Deciders: each finds its aggregates among the states, and hands over to their rules.
 
 
+def _retire_match(action: commands.RetireMatch, context: Context) -> Decision:
+    match_id = context.command.match_id or ""
+    if match_id.isalnum() and context.states.get(match_id) is None:
+        return accept(events.MatchLost(action.result))
+    return _act_in_match(action, context)
+
+
 def _act_in_match(action: commands.MatchAction, context: Context) -> Decision:
+    if lost := context.find(context.command.match_id or "", LostMatch):
+        return refuse("unknown_match", lost.explanation)
     found = context.find(context.command.match_id or "", Match)
     return decide_action(found, context.command, context.timing) if found else _UNKNOWN_MATCH
 
@@ -277,6 +291,10 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.FinishTournament: _on_tournament(decide=_end_tournament),
     commands.CancelTournament: _on_tournament(decide=_end_tournament),
+    commands.RecordRestore: Handler[commands.RecordRestore](
+        subject=lambda a, c: RESTORES_STREAM, decide=lambda a, context: accept(a.restored)
+    ),
+    commands.RetireMatch: _on_match(decide=_retire_match),
     commands.Malformed: _on_match(
         players_may=_anyone, decide=lambda a, context: refuse("malformed", a.problem)
     ),
@@ -290,10 +308,13 @@ _BEGIN: dict[type[events.Event], Callable[[Any], State]] = {
     events.AgentRegistered: partial(agent.evolve, None),
     events.SeekPosted: SeekState,
     events.TournamentCreated: tournament.begin,
+    events.MatchLost: lambda lost: LostMatch(lost.result),
+    events.LogRestored: partial(restore.evolve, None),
 }
 _EVOLVE: dict[type[events.Event], tuple[type[State], Callable[[Any, Any], State]]] = {
     **dict.fromkeys(get_args(events.MatchEvent), (Match, match.evolve)),
     **dict.fromkeys(get_args(events.AgentEvent), (Agent, agent.evolve)),
     **dict.fromkeys(get_args(events.SeekEvent), (SeekState, seek.evolve)),
     **dict.fromkeys(get_args(events.TournamentEvent), (Tournament, tournament.evolve)),
+    events.LogRestored: (Restores, restore.evolve),
 }

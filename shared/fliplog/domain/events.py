@@ -82,8 +82,22 @@ class MoveRejected(Versioned, frozen=True):
     code: str
 
 
+class LostResult(JsonStruct, frozen=True):
+    """A result that the feed showed at `endedAt`, and that a restore then took from the log."""
+
+    winner: str | None
+    winner_mark: Mark | None
+    reason: str
+    piece_counts: dict[Mark, int]
+    ended_at: str
+    annulled: bool = False
+
+
 class MatchEnded(Versioned, frozen=True, omit_defaults=True):
-    """The result. A time-out also has the times of the turn that was lost."""
+    """The result. A time-out also has the times of the turn that was lost.
+
+    A match that was aborted because a restore lost its ending has that ending as `lostResult`.
+    """
 
     winner: str | None
     winner_mark: Mark | None
@@ -92,6 +106,7 @@ class MatchEnded(Versioned, frozen=True, omit_defaults=True):
     offered_at: str | None = None
     deadline: str | None = None
     credited_ms: int | None = None
+    lost_result: LostResult | None = None
 
 
 class MatchAnnulled(Versioned, frozen=True):
@@ -181,6 +196,58 @@ class TournamentEnded(Versioned, frozen=True):
     verdict: Verdict | None = None
 
 
+class MatchLost(Versioned, frozen=True):
+    """The only event of a match id that a restore lost, with any result that the feed showed."""
+
+    result: LostResult | None
+
+
+class MatchLoss(JsonStruct, frozen=True):
+    """A match that a restore lost, or whose ending it lost, and what became of its id.
+
+    It is `replayed` if the log already has another result, as release 1.0 allowed.
+    """
+
+    match_id: str
+    fate: Literal["aborted", "lost", "replayed"]
+    result: LostResult | None
+
+
+class LostChange(JsonStruct, frozen=True):
+    """A lost event that an operator may have to repeat, such as a revocation or an annulment."""
+
+    stream_id: str
+    type: str
+    at: str
+
+
+class Losses(JsonStruct, frozen=True):
+    """What the feed had and a restored log lacks. `events` counts all of it, by type.
+
+    `epochs` are those under which it was published. `unlisted` counts the matches and changes
+    that the lists have no room for.
+    """
+
+    events: dict[str, int]
+    epochs: tuple[str, ...]
+    matches: tuple[MatchLoss, ...]
+    changes: tuple[LostChange, ...]
+    unlisted: int
+
+
+class LogRestored(Versioned, frozen=True):
+    """The start of an epoch. `cuts` has, by partition, the last position that survived.
+
+    `feeds` are where the losses were looked for. With none, they are unknown.
+    """
+
+    epoch: str
+    previous_epoch: str
+    cuts: tuple[int, ...]
+    feeds: tuple[Literal["topic", "file"], ...]
+    lost: Losses
+
+
 MatchEvent = (
     MatchCreated
     | DiscPlaced
@@ -193,4 +260,4 @@ MatchEvent = (
 AgentEvent = AgentRegistered | KeyRotated | AgentRevoked
 SeekEvent = SeekPosted | SeekClosed
 TournamentEvent = TournamentCreated | GameStarted | GameEnded | GameVoided | TournamentEnded
-Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent
+Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent | MatchLost | LogRestored

@@ -3,7 +3,15 @@
 from msgspec.structs import replace
 
 from fliplog.domain import events, instants
-from fliplog.domain.commands import AbortMatch, AnnulMatch, Command, Move, Resign, TimeOut
+from fliplog.domain.commands import (
+    AbortMatch,
+    AnnulMatch,
+    Command,
+    Move,
+    Resign,
+    RetireMatch,
+    TimeOut,
+)
 from fliplog.domain.decision import Code, Decision, accept, refuse
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
@@ -31,6 +39,8 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
         return accept(events.PlayerResigned(mark), ending(match, "resignation", other(mark)))
     if isinstance(action, AbortMatch):
         return accept(ending(match, "aborted", None))
+    if isinstance(action, RetireMatch):
+        return accept(replace(ending(match, "aborted", None), lost_result=action.result))
     assert isinstance(action, TimeOut), "every action in a match has a branch here"
     if timing and timing.late:
         return accept(_time_out(match, match.to_move, timing))

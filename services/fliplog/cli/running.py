@@ -1,11 +1,13 @@
 """Opening the database for a command, and acting on it as its operator."""
 
+import os
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
 from fliplog.bootstrap import open_database
+from fliplog.errors import UsageError
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop, user_name
 from fliplog.runtime.settings import load_settings
@@ -14,11 +16,16 @@ from fliplog.store.contract import Store
 _T = TypeVar("_T")
 
 
-def on_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
-    """Run a short command with the database open."""
+def on_database(command: Callable[[Database], Awaitable[_T]], may_create: bool = True) -> _T:
+    """Run a short command with the database open. SQLite's is made on first use, if it may be."""
 
     async def opened() -> _T:
         settings = load_settings()
+        if not may_create and (file := settings.sqlite_file()) and not os.path.exists(file):
+            raise UsageError(
+                f"There is no database at {file}. Set FLIPLOG_HOME or FLIPLOG_DATABASE_URL. "
+                "To check a result without one, run: fliplog audit verify --proof FILE"
+            )
         quiet = "log_level" not in settings.model_fields_set
         logs.configure("warning" if quiet else settings.log_level)
         async with open_database(settings) as database:

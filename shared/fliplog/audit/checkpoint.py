@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec.structs import replace
 
 from fliplog.audit.report import Fault, Report, Signer
+from fliplog.audit.saved import read_saved
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
@@ -62,16 +63,7 @@ async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoin
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
-    """Read a checkpoint's file, in UTF-8 or the UTF-16 that some shells redirect to."""
-    try:
-        with path.open("rb") as file:
-            saved = file.read(LARGEST_FILE)
-        text = saved.decode("utf-16" if saved[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return msgspec.json.decode(text, type=Checkpoint)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not a checkpoint: {error}.") from None
+    return read_saved(path, Checkpoint, "a checkpoint", LARGEST_FILE)
 
 
 def authenticate(

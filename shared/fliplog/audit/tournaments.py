@@ -8,11 +8,27 @@ from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import Command, CreateTournament, TournamentAction
-from fliplog.domain.events import Event, GameEnded, GameStarted, GameVoided, TournamentCreated
+from fliplog.domain.commands import (
+    Action,
+    CancelTournament,
+    Command,
+    CreateTournament,
+    FinishTournament,
+    RecordGame,
+    StartGame,
+    TournamentAction,
+)
+from fliplog.domain.events import (
+    Event,
+    GameEnded,
+    GameStarted,
+    GameVoided,
+    TournamentCreated,
+    TournamentEnded,
+)
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
-from fliplog.domain.tournament.state import points
+from fliplog.domain.tournament.state import Tournament, points, tournament_stream
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.store.contract import Store
@@ -44,15 +60,57 @@ async def check_tournament(
         for event in some:
             try:
                 command = commands.command_of(receipts[event.actor, event.command_id])
-                if dispatch.subject(command) != stream_id:
-                    raise FaultError("receipt", "its command was sent for another tournament")
-                states = {stream_id: state, **_as_they_were(event.data, agents, matches)}
-                _judge(event.data, command, states, matches)
-                state = dispatch.evolve(state, event.data)
+                state = _follow(state, event, command, agents, matches)
             except (FaultError, *DAMAGE) as error:
                 check = error.check if isinstance(error, FaultError) else "referee"
                 report.add(Fault(check, str(error), stream_id, event.version))
                 return
+
+
+def replay_tournament(
+    events: Sequence[Envelope[Event]], agents: Mapping[str, Agent], matches: Bodies, report: Report
+) -> Tournament | None:
+    """Check a stream whose chain is sound without receipts. Gives its state, or None on a fault."""
+    state: dispatch.State | None = None
+    for event in events:
+        try:
+            command = Command(event.command_id, event.actor, None, None, _action_behind(event))
+            state = _follow(state, event, command, agents, matches)
+        except (FaultError, *DAMAGE) as error:
+            report.add(Fault("referee", str(error), event.stream_id, event.version))
+            return None
+    return state if isinstance(state, Tournament) else None
+
+
+def _action_behind(event: Envelope[Event]) -> Action:
+    tournament_id = event.stream_id.removeprefix(tournament_stream(""))
+    match data := event.data:
+        case TournamentCreated():
+            return CreateTournament(data)
+        case GameStarted() | GameEnded(match_id=None):
+            return StartGame(tournament_id, data.game, data.black, data.white)
+        case GameEnded(match_id=str(match_id)) | GameVoided(match_id=match_id):
+            return RecordGame(tournament_id, data.game, match_id)
+        case TournamentEnded(reason="cancelled"):
+            return CancelTournament(tournament_id)
+        case TournamentEnded():
+            return FinishTournament(tournament_id)
+    raise FaultError("referee", f"no command leads to {commands.describe(data)} here")
+
+
+def _follow(
+    state: dispatch.State | None,
+    event: Envelope[Event],
+    command: Command,
+    agents: Mapping[str, Agent],
+    matches: Bodies,
+) -> dispatch.State:
+    """Decide a command again, and apply its event if that is what the rules give."""
+    if dispatch.subject(command) != event.stream_id:
+        raise FaultError("receipt", "its command was sent for another tournament")
+    states = {event.stream_id: state, **_as_they_were(event.data, agents, matches)}
+    _judge(event.data, command, states, matches)
+    return dispatch.evolve(state, event.data)
 
 
 def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> dispatch.States:

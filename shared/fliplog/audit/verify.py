@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 
 from fliplog.audit import commands
 from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
@@ -64,12 +64,14 @@ async def verify(
     if stream_id is not None:
         page = await store.read(audit.one_stream, stream_id)
         await check_page(store, page, log.partitions, report)
+        _check_covered(page, signed, report)
         read = (try_read(row[-1]) for row in page.events)
         happened = (event.data for event in read if isinstance(event, Envelope))
         games = [data.match_id for data in happened if isinstance(data, GameStarted)]
         for match_id in games:
             page = await store.read(audit.one_stream, match_id)
             await check_page(store, page, log.partitions, report)
+            _check_covered(page, signed, report)
             progress("Games", 1, len(games))
     else:
         async for part in _check_ranges(store, log.partitions, url if total > LARGE else None):
@@ -77,6 +79,17 @@ async def verify(
             progress("Games", part.events, total)
         await _check_matchless_receipts(store, report)
     return report
+
+
+def _check_covered(page: audit.Page, signed: Mapping[int, Head], report: Report) -> None:
+    """Check that a checkpoint, if there is one, was taken after the last event of one stream."""
+    if not signed:
+        return
+    for stream_id, version, _, partition, position, _ in page.events:
+        if partition not in signed or position > signed[partition].position:
+            cause = "the checkpoint is older than this event, and does not cover it or what follows"
+            report.add(Fault("checkpoint", cause, stream_id, version, partition, position))
+            return
 
 
 async def _check_matchless_receipts(store: Store, report: Report) -> None:

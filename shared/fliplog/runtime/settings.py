@@ -15,6 +15,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
 
+_DATABASE_FILE = "fliplog.db"
+
 
 class Settings(BaseSettings):
     """One field for each FLIPLOG_* variable."""
@@ -64,7 +66,14 @@ class Settings(BaseSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{self._home() / 'fliplog.db'}"
+        return f"sqlite:///{self._home() / _DATABASE_FILE}"
+
+    def sqlite_file(self) -> Path | None:
+        """The database's file, if it is SQLite's. Unlike `database`, this makes no home folder."""
+        if not self.database_url:
+            return self.home.expanduser().absolute() / _DATABASE_FILE
+        scheme, _, path = self.database().partition(":///")
+        return Path(path) if path and scheme.lower().startswith("sqlite") else None
 
     def server_secret(self, may_generate: bool = False) -> str:
         """FLIPLOG_SECRET, or else the one in the home folder."""

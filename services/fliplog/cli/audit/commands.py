@@ -59,7 +59,7 @@ def commands(
         wanted = HistoryFilter(match_id, agent, code, status, since, until)
         await print_history(store, wanted, limit, refused, style)
 
-    on_database(listed)
+    on_database(listed, may_create=False)
 
 
 async def print_history(

@@ -68,7 +68,7 @@ def verify(
 
     with _progress_bars() as progress:
         prefix = (match or "").strip().lower()
-        report = verify_file(file, prefix, progress) if file else on_database(audited)
+        report = verify_file(file, prefix, progress) if file else on_database(audited, False)
     if as_json:
         print_json(report)
     else:

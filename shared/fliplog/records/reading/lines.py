@@ -4,10 +4,10 @@ import codecs
 import re
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from io import BufferedReader, TextIOWrapper
+from io import SEEK_END, BufferedReader, TextIOWrapper
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn
+from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn, ignore
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # With any more candidates, short files of Western names are misread.
@@ -27,7 +27,7 @@ def read_lines(
     file: BufferedReader, warn: Warn, encoding: str | None = None
 ) -> Generator[Line, None, None]:
     """Decode a file, then close it. A byte that does not fit becomes a lone surrogate."""
-    encoding = encoding or _encoding(file, warn)
+    encoding = encoding or _encoding(file, warn, _declared(file.peek()))
     with TextIOWrapper(file, encoding, "surrogateescape", newline="") as decoded:
         try:
             for number, text in enumerate(_texts(decoded), 1):
@@ -39,11 +39,26 @@ def read_lines(
             raise RecordError(f"is not all {encoding}: {error}.") from None
 
 
-def _encoding(file: BufferedReader, warn: Warn) -> str:
+def read_whole(file: BufferedReader, most_bytes: int) -> str:
+    """Decode a file that is no game record, and whose lines may be of any length; then close it."""
+    too_large = RecordError(f"has over {most_bytes >> 20} MiB.")
+    if file.seek(0, SEEK_END) > most_bytes:
+        raise too_large
+    file.seek(0)
+    pieces, length = [], 0
+    with TextIOWrapper(file, _encoding(file, ignore, None), newline="") as decoded:
+        for text in _texts(decoded):
+            # A device has no size to ask for.
+            if (length := length + len(text)) > most_bytes:
+                raise too_large
+            pieces.append(text)
+    return "".join(pieces).removeprefix("\ufeff")
+
+
+def _encoding(file: BufferedReader, warn: Warn, declared: str | None) -> str:
     """The encoding, by chardet: a form of Unicode, or else the one that the file declares."""
     import chardet  # Only now: it takes 4 MB, which a WTHOR archive has no use for.
 
-    declared = _declared(file.peek())
     others = (declared,) if declared else _UNDECLARED
     try:
         guesses = chardet.detect_all(

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 
-from sqlalchemy import Connection, select, text
+from sqlalchemy import Connection, func, select, text
 
 from fliplog.store.tables import events, meta
 
@@ -21,6 +21,20 @@ def beginning_with(connection: Connection, prefixes: Collection[str]) -> dict[st
     """The first event of each stream whose id has one of these beginnings."""
     query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
     return dict(connection.execute(query, {"prefixes": json.dumps(list(prefixes))}).all())
+
+
+def last_events(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, str]]:
+    """The version and type of each stream's last event."""
+    lasts = (
+        select(events.c.stream_id, func.max(events.c.version).label("version"))
+        .where(events.c.stream_id.in_(ids))
+        .group_by(events.c.stream_id)
+        .subquery()
+    )
+    query = select(events.c.stream_id, events.c.version, events.c.type).join(
+        lasts, (events.c.stream_id == lasts.c.stream_id) & (events.c.version == lasts.c.version)
+    )
+    return {stream_id: (version, kind) for stream_id, version, kind in connection.execute(query)}
 
 
 def stream_ids(

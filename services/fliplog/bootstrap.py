@@ -59,7 +59,7 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
                 raise
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)
-        ledger = Ledger(store, identity.partitions, most_open=settings.max_open_matches)
+        ledger = Ledger(store, identity, most_open=settings.max_open_matches)
         yield Database(settings, store, identity, ledger)
     finally:
         await store.close()

@@ -49,7 +49,7 @@ class Arena:
         self._ids = itertools.count(1)
 
     def another_ledger(self):
-        return Ledger(self.store, self.database.identity.partitions, SECRET)
+        return Ledger(self.store, self.database.identity, SECRET)
 
     async def order(self, action, match_id=None):
         """An operator's command, by a ledger of its own as from the command line."""

@@ -42,7 +42,7 @@ class ArenaService:
 
     def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
         self._only = only
-        self._store, self._ledger = store, Ledger(store, identity.partitions)
+        self._store, self._ledger = store, Ledger(store, identity)
         self._director, self._id = Director(self._ledger), secrets.token_hex(6)
         self._voided: set[str] = set()
         self._changed_at = now()

@@ -9,7 +9,13 @@ from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain import instants
-from fliplog.domain.commands import RegisterAgent, RevokeAgent, RotateKey
+from fliplog.domain.commands import (
+    RegisterAgent,
+    ResetSigningKey,
+    RevokeAgent,
+    RotateKey,
+    ShowToken,
+)
 from fliplog.store.queries import matches
 
 app = typer.Typer()
@@ -29,8 +35,8 @@ def add(
 
 @app.command()
 def token(name: Name) -> None:
-    """Print an agent's current token."""
-    print(on_database(lambda database: database.token(name)))
+    """Print an agent's current token. The log records that it was shown."""
+    print(on_database(lambda database: _token_after(database, ShowToken(name))))
 
 
 @app.command()
@@ -46,6 +52,15 @@ def revoke(name: Name) -> None:
     note(f"Revoked {name}.")
 
 
+@app.command()
+def reset_key(
+    name: Name, reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is public.")]
+) -> None:
+    """Clear an agent's lost signing key. Proofs of its matches show the reset."""
+    on_database(lambda database: database.ledger.submit(operator(), ResetSigningKey(name, reason)))
+    note(f"Reset the signing key of {name}. It plays unsigned until it sets another.")
+
+
 @app.command("list")
 def list_agents(as_json: JsonFlag = False) -> None:
     """List the agents."""
@@ -59,7 +74,7 @@ def list_agents(as_json: JsonFlag = False) -> None:
         print_table(("AGENT", "ROLE", "KEY", "REGISTERED"), shown)
 
 
-async def _token_after(database: Database, change: RegisterAgent | RotateKey) -> str:
+async def _token_after(database: Database, change: RegisterAgent | RotateKey | ShowToken) -> str:
     _ = database.secret  # With the wrong one there is no token to print: change nothing.
     await database.ledger.submit(operator(), change)
     return await database.token(change.agent_id)

@@ -34,7 +34,7 @@ class CommandService:
         self, store: Store, queue: Queue, identity: Identity, secret: str, most_open: int
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
-        ledger = Ledger(store, identity.partitions, secret, most_open)
+        ledger = Ledger(store, identity, secret, most_open)
         self._matchmaker = Matchmaker(ledger)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker)
         self._timekeeper = Timekeeper(ledger, queue, secret)

@@ -14,6 +14,7 @@ from fliplog.protocol.signatures import without_tokens
 
 STATUS = {
     "unauthenticated": 401,
+    "bad_signature": 403,
     "forbidden": 403,
     "not_a_player": 403,
     "not_found": 404,

@@ -24,7 +24,7 @@ async def upgrade_database(
 ) -> Identity:
     """Add what is missing. Idempotent, even run twice at once. Only a new log calls `secret`."""
     log = await store.write(_upgrade, secret, partitions)
-    await register_house_bots(Ledger(store, log.partitions))
+    await register_house_bots(Ledger(store, log))
     return log
 
 

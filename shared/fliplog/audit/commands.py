@@ -21,6 +21,7 @@ from fliplog.domain.commands import (
     Seek,
     StartGame,
     TimeOut,
+    unsigned,
 )
 from fliplog.domain.decision import Decision, accept
 from fliplog.domain.events import (
@@ -112,12 +113,14 @@ def decide_in_play(
     timing = None
     match data := event.data:
         case DiscPlaced():
-            action = Move(data.row, data.col)
+            action = Move(data.row, data.col, data.sig)
             timing = Timing(0, data.charged_ms, match.allowance_ms)
+        case MoveRejected(row=int(row), col=int(col)):
+            action = Move(row, col, data.sig)
         case MoveRejected():
-            action = asked if isinstance(asked, Move) else _illegal_move(match, data.code)
+            action = unsigned(asked) if isinstance(asked, Move) else _illegal_move(match, data.code)
         case PlayerResigned():
-            action = Resign()
+            action = Resign(data.sig)
         case MatchAnnulled():
             action = AnnulMatch(data.reason)
         case MatchEnded(reason="aborted"):
@@ -162,7 +165,7 @@ def describe(data: Event | Action) -> str:
 
 
 def _illegal_move(match: Match, code: str) -> Move:
-    """Find any move with this fault, since a rejection's event keeps no square."""
+    """Find any move with this fault, since an unsigned rejection's event keeps no square."""
     board, mark = match.board, match.to_move or "B"
     for square in (Square(row, col) for row in range(board.size) for col in range(board.size)):
         fault = "occupied" if board.at(square) else "no_flips"

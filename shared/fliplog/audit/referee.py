@@ -6,7 +6,7 @@ from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import agent, instants
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import AgentAction
+from fliplog.domain.commands import AgentAction, unsigned
 from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEnded
 from fliplog.domain.match.decide import consequences
 from fliplog.domain.match.state import Match
@@ -109,7 +109,8 @@ class Referee:
             return
         receipt = self._receipt(decision.rejection.code if decision.rejection else None)
         assert asked
-        if not commands.alike(asked.action, action):
+        # The `sig` of an agent without a key is in its receipt, and not in its event.
+        if not (commands.alike(asked.action, action) or unsigned(asked.action) == action):
             sent = commands.describe(asked.action)
             raise FaultError("receipt", f"the log has {commands.describe(data)}; {sent} was sent")
         if asked.match_id != self.stream_id or asked.turn_number not in (None, match.turn_number):

@@ -8,7 +8,9 @@ from fliplog.domain.json_struct import JsonStruct
 
 MOST_FAULTS = 1000
 
-Check = Literal["position", "hash", "column", "referee", "receipt", "projection", "checkpoint"]
+Check = Literal[
+    "position", "hash", "column", "referee", "receipt", "projection", "signature", "checkpoint"
+]
 
 
 class Fault(JsonStruct, frozen=True):

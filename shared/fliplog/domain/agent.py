@@ -1,22 +1,45 @@
-"""The agent aggregate: who exists, in which role, and with which token."""
+"""The agent aggregate: who exists, in which role, and with which token and key."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain.commands import AGENT_ID, AgentAction, RegisterAgent, RotateKey
-from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import AgentEvent, AgentRegistered, AgentRevoked, KeyRotated, Role
+from fliplog.domain.commands import (
+    AGENT_ID,
+    AgentAction,
+    RegisterAgent,
+    ResetSigningKey,
+    RotateKey,
+    SetSigningKey,
+    ShowToken,
+)
+from fliplog.domain.decision import Decision, accept, refuse, refuse_bad_reason
+from fliplog.domain.events import (
+    AgentEvent,
+    AgentRegistered,
+    AgentRevoked,
+    KeyRotated,
+    Role,
+    SigningKeyReset,
+    SigningKeySet,
+    TokenShown,
+)
+from fliplog.domain.signing import is_strong_key
 
 HOUSE_BOTS = ("random", "greedy", "positional", "classic", "master")
 
 
 class Agent(Struct, frozen=True, gc=False):
-    """An agent's state. Its token is derived from the `salt` and the server's secret."""
+    """An agent's state. Its token is derived from the `salt` and the server's secret.
+
+    `key` is the public half of its own signing key, and has been set or reset `key_changes` times.
+    """
 
     agent_id: str
     role: Role
     salt: str
     revoked: bool = False
+    key: str | None = None
+    key_changes: int = 0
 
 
 def agent_stream(agent_id: str) -> str:
@@ -37,17 +60,31 @@ def evolve(agent: Agent | None, event: AgentEvent) -> Agent:
             return replace(known, salt=salt)
         case Agent() as known, AgentRevoked():
             return replace(known, revoked=True)
+        case Agent() as known, SigningKeySet(key):
+            return replace(known, key=key, key_changes=known.key_changes + 1)
+        case Agent() as known, SigningKeyReset():
+            return replace(known, key=None, key_changes=known.key_changes + 1)
+        case Agent() as known, TokenShown():
+            return known
     raise ValueError(f"{type(event).__name__} cannot happen at this point of an agent's stream")
 
 
 def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
-    """Decide a registration, a rotation or a revocation. `salt` is for any new token."""
+    """Decide a change to an agent, once its sender is allowed. `salt` is for any new token."""
     if isinstance(action, RegisterAgent):
         return _register(agent, action, salt)
     if agent is None or agent.revoked:
         return unknown_agent(action.agent_id, agent)
     if isinstance(action, RotateKey):
         return accept(KeyRotated(salt))
+    if isinstance(action, ShowToken):
+        return accept(TokenShown())
+    if isinstance(action, SetSigningKey):
+        return _set_key(agent, action)
+    if isinstance(action, ResetSigningKey):
+        if agent.key is None:
+            return refuse("malformed", f"{agent.agent_id} has no signing key to reset.")
+        return refuse_bad_reason(action.reason) or accept(SigningKeyReset(action.reason))
     if agent.role == "house":
         return refuse("forbidden", f"{agent.agent_id} is a house bot, and those always exist.")
     return accept(AgentRevoked())
@@ -62,6 +99,18 @@ def unknown_agent(agent_id: str, agent: Agent | None) -> Decision:
         f"There is no agent {agent_id[:64]!r}. An operator can add it; "
         f"the house bots are {', '.join(HOUSE_BOTS)}.",
     )
+
+
+def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
+    if agent.role == "house":
+        return refuse("forbidden", f"{agent.agent_id} is a house bot, and those do not sign.")
+    if not is_strong_key(action.key):
+        return refuse(
+            "malformed",
+            "key: give the public half of an Ed25519 key as 64 hex digits. "
+            "It must be a point of the curve, and not one of small order.",
+        )
+    return accept(SigningKeySet(action.key, action.sig if agent.key else None))
 
 
 def _register(agent: Agent | None, action: RegisterAgent, salt: str) -> Decision:

@@ -6,6 +6,7 @@ from base64 import b32encode
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import (
@@ -26,13 +27,18 @@ AgentId = Annotated[str, Meta(pattern=f"^{AGENT_ID.pattern}$")]
 Size = Annotated[int, Meta(ge=4, le=26, multiple_of=2)]
 
 
-class Move(JsonStruct, frozen=True, tag="move"):
+class Move(JsonStruct, frozen=True, tag="move", omit_defaults=True):
+    """A disc to place. `sig` is by the agent's own key, if it has one."""
+
     row: int
     col: int
+    sig: str | None = None
 
 
-class Resign(JsonStruct, frozen=True, tag="resign"):
+class Resign(JsonStruct, frozen=True, tag="resign", omit_defaults=True):
     """A player's resignation, on either player's turn."""
+
+    sig: str | None = None
 
 
 class Seek(JsonStruct, frozen=True, tag="seek"):
@@ -106,6 +112,23 @@ class RevokeAgent(JsonStruct, frozen=True, tag="revokeAgent"):
     agent_id: str
 
 
+class ShowToken(JsonStruct, frozen=True, tag="showToken"):
+    agent_id: str
+
+
+class SetSigningKey(JsonStruct, frozen=True, tag="setSigningKey", omit_defaults=True):
+    """An agent's own public key. To replace one, `sig` is the old key's signature."""
+
+    agent_id: str
+    key: str
+    sig: str | None = None
+
+
+class ResetSigningKey(JsonStruct, frozen=True, tag="resetSigningKey"):
+    agent_id: str
+    reason: str
+
+
 class CreateTournament(JsonStruct, frozen=True, tag="createTournament"):
     terms: TournamentCreated
 
@@ -153,7 +176,7 @@ class Failed(JsonStruct, frozen=True, tag="failed"):
 
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch | RetireMatch
-AgentAction = RegisterAgent | RotateKey | RevokeAgent
+AgentAction = RegisterAgent | RotateKey | RevokeAgent | ShowToken | SetSigningKey | ResetSigningKey
 TournamentAction = StartGame | RecordGame | FinishTournament | CancelTournament
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = (
@@ -176,6 +199,11 @@ class Command(JsonStruct, frozen=True):
     match_id: str | None
     turn_number: int | None
     action: Action
+
+
+def unsigned(action: Action) -> Action:
+    """A move or a resignation without its signature; any other action as it is."""
+    return replace(action, sig=None) if isinstance(action, Move | Resign) else action
 
 
 def derived_id(*parts: str) -> str:

@@ -27,8 +27,11 @@ Code = Literal[
     "unknown_tournament",
     "tournament_over",
     "game_not_due",
+    "bad_signature",
     "internal",
 ]
+
+LONGEST_REASON = 500
 
 
 class Rejection(Struct, frozen=True, gc=False):
@@ -53,3 +56,10 @@ def accept(*events: Event) -> Decision:
 def refuse(code: Code, message: str, *events: Event) -> Decision:
     """Reject a command. A late or illegal move may still have events."""
     return Decision(events, Rejection(code, message))
+
+
+def refuse_bad_reason(reason: str) -> Decision | None:
+    """Reject an operator's reason that is not one short line."""
+    if reason.strip() and reason.isprintable() and len(reason) <= LONGEST_REASON:
+        return None
+    return refuse("malformed", f"Give a reason: one line of 1 to {LONGEST_REASON} characters.")

@@ -3,14 +3,16 @@
 `decide` and `evolve` here are the two pure functions that play, replay and audit share.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from fliplog.domain import agent, commands, events, restore, seek
+from fliplog.domain import agent, commands, events, restore, seek, signing
 from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
 from fliplog.domain.commands import Command, derived_id
 from fliplog.domain.decision import Decision, accept, refuse
@@ -46,6 +48,7 @@ _TOO_MANY = refuse(
     "You have all the open matches and seeks that an agent may have. "
     "Finish or cancel one, and ask again with a new commandId.",
 )
+_OUT_OF_TURN = ("not_a_player", "match_over", "stale_turn", "not_your_turn")
 _INTERNAL = refuse(
     "internal",
     "The arena failed on this command, and changed nothing; its log says why. "
@@ -57,7 +60,7 @@ class Context(Struct, gc=False):
     """All that a decision may depend on: the command, its streams, and what no stream holds.
 
     `timing` is that of the match's open turn. `at_limit` says that the sender has all the open
-    matches and seeks that an agent may have.
+    matches and seeks that an agent may have. `log_id` is part of what an agent's key signs.
     """
 
     command: Command
@@ -66,6 +69,7 @@ class Context(Struct, gc=False):
     now: int = 0
     new_salt: Callable[[], str] = str
     at_limit: bool = False
+    log_id: str = ""
 
     def find(self, stream_id: str, kind: type[_State]) -> _State | None:
         state = self.states.get(stream_id)
@@ -185,6 +189,53 @@ def _act_in_match(action: commands.MatchAction, context: Context) -> Decision:
     return decide_action(found, context.command, context.timing) if found else _UNKNOWN_MATCH
 
 
+def _play(action: commands.Move | commands.Resign, context: Context) -> Decision:
+    """Decide a player's action. If the player has a key, only a signed action has any effect."""
+    command, found = context.command, context.find(context.command.match_id or "", Match)
+    if found is None:
+        return _UNKNOWN_MATCH
+    sender = context.agent(command.agent_id)
+    if sender is None or sender.key is None:
+        if action.sig is not None:
+            command = replace(command, action=commands.unsigned(action))
+        return decide_action(found, command, context.timing)
+    decision = decide_action(found, command, context.timing)
+    # An action for another position was signed for that one, and keeps the code that says so.
+    if decision.rejection and decision.rejection.code in _OUT_OF_TURN and not decision.events:
+        return decision
+    match_id, rows = command.match_id or "", found.board.rows()
+    text = signing.action_text(
+        context.log_id, match_id, sender.agent_id, found.turn_number, rows, action
+    )
+    if signing.is_signed(sender.key, text, action.sig):
+        return decision
+    return _bad_signature(sender, action.sig, text)
+
+
+def _set_signing_key(action: commands.SetSigningKey, context: Context) -> Decision:
+    owner = context.agent(action.agent_id)
+    if owner is None or owner.agent_id != context.command.agent_id:
+        return refuse("forbidden", "Only an agent itself may set its signing key.")
+    decision = _change_agent(action, context)
+    if decision.rejection or owner.key is None:
+        return decision
+    nonce = owner.key_changes
+    text = signing.key_text(context.log_id, owner.agent_id, owner.key, action.key, nonce)
+    if signing.is_signed(owner.key, text, action.sig):
+        return decision
+    return _bad_signature(owner, action.sig, text)
+
+
+def _bad_signature(signer: Agent, sig: str | None, text: bytes) -> Decision:
+    fault = "this has no `sig`" if sig is None else "`sig` is not that key's signature of this"
+    return refuse(
+        "bad_signature",
+        f"{signer.agent_id} has the signing key {signer.key}, and {fault}. Set "
+        "FLIPLOG_SIGNING_KEY to the private key's file, or send as `sig` the hex Ed25519 "
+        f"signature of {json.dumps(text.decode())}. An operator can reset a lost key.",
+    )
+
+
 def _create_match(action: commands.CreateMatch, context: Context) -> Decision:
     # An agent that picks the opening could pick a won one, so such a match is not rated.
     origin: events.OriginKind = "practice" if action.opening else "challenge"
@@ -241,8 +292,8 @@ _on_tournament = partial(Handler[Any], subject=lambda a, c: tournament_stream(a.
 _end_tournament = partial(_in_tournament, lambda state, action, _: end_tournament(state, action))
 
 HANDLERS: dict[type[commands.Action], Handler[Any]] = {
-    commands.Move: _on_match(players_may=_anyone, timed=True),
-    commands.Resign: _on_match(players_may=_anyone),
+    commands.Move: _on_match(players_may=_anyone, decide=_play, timed=True),
+    commands.Resign: _on_match(players_may=_anyone, decide=_play),
     commands.TimeOut: _on_match(timed=True),
     commands.AbortMatch: _on_match(),
     commands.AnnulMatch: _on_match(),
@@ -262,6 +313,9 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.RegisterAgent: _on_agent(),
     commands.RotateKey: _on_agent(),
     commands.RevokeAgent: _on_agent(),
+    commands.ShowToken: _on_agent(),
+    commands.SetSigningKey: _on_agent(players_may=_anyone, decide=_set_signing_key),
+    commands.ResetSigningKey: _on_agent(),
     commands.Seek: Handler[commands.Seek](
         players_may=_anyone,
         subject=lambda a, c: seek_stream(new_id(c)),

@@ -65,21 +65,26 @@ class DiscPlaced(Versioned, frozen=True, omit_defaults=True):
     flipped: tuple[Square, ...]
     charged_ms: int
     opening: bool = False
+    sig: str | None = None
 
 
 class TurnSkipped(Versioned, frozen=True):
     mark: Mark
 
 
-class PlayerResigned(Versioned, frozen=True):
+class PlayerResigned(Versioned, frozen=True, omit_defaults=True):
     mark: Mark
+    sig: str | None = None
 
 
-class MoveRejected(Versioned, frozen=True):
-    """An illegal move, in a match that limits their number."""
+class MoveRejected(Versioned, frozen=True, omit_defaults=True):
+    """An illegal move, in a match that limits their number. A signed one keeps its square."""
 
     mark: Mark
     code: str
+    row: int | None = None
+    col: int | None = None
+    sig: str | None = None
 
 
 class LostResult(JsonStruct, frozen=True):
@@ -125,6 +130,23 @@ class KeyRotated(Versioned, frozen=True):
 
 class AgentRevoked(Versioned, frozen=True):
     """The end of an agent's right to play."""
+
+
+class TokenShown(Versioned, frozen=True):
+    """The printing of an agent's token, or of a link that signs in as it, for the actor."""
+
+
+class SigningKeySet(Versioned, frozen=True, omit_defaults=True):
+    """An agent's own Ed25519 public key. A replacement has the old key's `sig`."""
+
+    key: str
+    sig: str | None = None
+
+
+class SigningKeyReset(Versioned, frozen=True):
+    """An operator's clearing of an agent's own key."""
+
+    reason: str
 
 
 class SeekPosted(Versioned, frozen=True):
@@ -257,7 +279,9 @@ MatchEvent = (
     | MatchEnded
     | MatchAnnulled
 )
-AgentEvent = AgentRegistered | KeyRotated | AgentRevoked
+AgentEvent = (
+    AgentRegistered | KeyRotated | AgentRevoked | TokenShown | SigningKeySet | SigningKeyReset
+)
 SeekEvent = SeekPosted | SeekClosed
 TournamentEvent = TournamentCreated | GameStarted | GameEnded | GameVoided | TournamentEnded
 Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent | MatchLost | LogRestored

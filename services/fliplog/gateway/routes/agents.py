@@ -1,15 +1,23 @@
-"""Routes for agents: registering one, and whose a token is."""
+"""Routes for agents: registering one, whose a token is, and their own signing keys."""
 
 from fastapi import Response
 
 from fliplog.domain import agent
-from fliplog.domain.commands import RegisterAgent
+from fliplog.domain.commands import RegisterAgent, ResetSigningKey, SetSigningKey
 from fliplog.domain.events import AgentRegistered, Role
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.request import AgentRequest, JsonBody, OperatorCommand, ungated
+from fliplog.gateway.request import (
+    AgentCommand,
+    AgentRequest,
+    JsonBody,
+    OperatorCommand,
+    RequestContext,
+    ungated,
+)
 from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.envelope import read_event
+from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
 
 router = ApiRouter("/v1", "Agents")
@@ -21,6 +29,19 @@ class NewAgent(InputModel):
     agent_id: AgentIdInput
 
 
+class NewKey(InputModel):
+    """An Ed25519 public key in hex. To replace a key, `sig` is the old one's signature."""
+
+    key: str
+    sig: str | None = None
+
+
+class KeyReset(InputModel):
+    """Why an agent's key is reset."""
+
+    reason: str
+
+
 class Credentials(JsonStruct, frozen=True):
     """A new agent's token."""
 
@@ -29,10 +50,13 @@ class Credentials(JsonStruct, frozen=True):
 
 
 class Me(JsonStruct, frozen=True):
-    """The owner of a token."""
+    """The owner of a token, its signing key if it has one, and what its signatures must name."""
 
     agent_id: str
     role: Role
+    log_id: str
+    key: str | None
+    key_nonce: int
 
 
 @router.post("/agents", status_code=201)
@@ -53,4 +77,29 @@ async def register_agent(
 @ungated
 async def me(request: AgentRequest) -> Me:
     """Whose token this is."""
-    return Me(request.agent.agent_id, request.agent.role)
+    return await _me(request)
+
+
+@router.put("/me/key")
+async def set_key(request: AgentCommand, new: JsonBody[NewKey]) -> Me:
+    """Set or replace your signing key. From then on, each move and resignation needs a `sig`."""
+    before, key = await _me(request), new.key.lower()
+    if key == before.key:
+        return before
+    await request.execute(SetSigningKey(before.agent_id, key, new.sig))
+    return await _me(request)
+
+
+@router.post("/agents/{agent_id}/reset-key")
+async def reset_key(
+    request: OperatorCommand, agent_id: AgentIdInput, body: JsonBody[KeyReset]
+) -> Receipt:
+    """For operators: clear an agent's lost signing key. Proofs of its matches show the reset."""
+    return await request.execute(ResetSigningKey(agent_id, body.reason))
+
+
+async def _me(request: RequestContext) -> Me:
+    """The caller as the log has it now, since the one that signed in may come from a cache."""
+    gateway = request.gateway
+    own = await gateway.ledger.agent(request.agent.agent_id) or request.agent
+    return Me(own.agent_id, own.role, gateway.identity.log_id, own.key, own.key_changes)

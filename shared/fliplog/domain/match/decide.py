@@ -12,16 +12,17 @@ from fliplog.domain.commands import (
     RetireMatch,
     TimeOut,
 )
-from fliplog.domain.decision import Code, Decision, accept, refuse
+from fliplog.domain.decision import Code, Decision, accept, refuse, refuse_bad_reason
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
 from fliplog.rules import Board, Mark, Square, other
 
-LONGEST_ANNULMENT = 500
-
 
 def decide_action(match: Match, command: Command, timing: Timing | None) -> Decision:
-    """Decide a command in a match. `timing` is None until the open turn has been offered."""
+    """Decide a command in a match. `timing` is None until the open turn has been offered.
+
+    An action's `sig` is kept in its event as it is: checking it is the caller's work.
+    """
     action, mark = command.action, match.mark_of(command.agent_id)
     if isinstance(action, AnnulMatch):
         return _annul(match, action.reason)
@@ -36,7 +37,8 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
             return refuse("not_your_turn", "It is your opponent's turn; wait for yours.")
         return _move(match, match.to_move, action, timing)
     if isinstance(action, Resign) and mark:
-        return accept(events.PlayerResigned(mark), ending(match, "resignation", other(mark)))
+        resigned = events.PlayerResigned(mark, action.sig)
+        return accept(resigned, ending(match, "resignation", other(mark)))
     if isinstance(action, AbortMatch):
         return accept(ending(match, "aborted", None))
     if isinstance(action, RetireMatch):
@@ -48,13 +50,18 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
 
 
 def place_disc(
-    match: Match, mark: Mark, square: tuple[int, int], charged_ms: int = 0, opening: bool = False
+    match: Match,
+    mark: Mark,
+    square: tuple[int, int],
+    charged_ms: int = 0,
+    opening: bool = False,
+    sig: str | None = None,
 ) -> Decision:
     """Place a disc, with all that follows from it; or say why the rules forbid it."""
     flipped = match.board.flips(mark, square)
     if not flipped:
-        return _illegal_move(match, mark, Square(*square))
-    placed = events.DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening)
+        return _illegal_move(match, mark, Square(*square), sig)
+    placed = events.DiscPlaced(mark, square[0], square[1], flipped, charged_ms, opening, sig)
     board = match.board.with_discs(mark, (square, *flipped))
     return accept(placed, *consequences(match, board, other(mark)))
 
@@ -82,7 +89,7 @@ def _move(match: Match, mark: Mark, move: Move, timing: Timing | None) -> Decisi
         over = charged_ms - timing.allowance_ms
         message = f"Your move entered {over} ms after your time ran out."
         return refuse("match_over", message, _time_out(match, mark, timing))
-    return place_disc(match, mark, (move.row, move.col), charged_ms)
+    return place_disc(match, mark, (move.row, move.col), charged_ms, False, move.sig)
 
 
 def _time_out(match: Match, mark: Mark, timing: Timing) -> events.MatchEnded:
@@ -94,7 +101,7 @@ def _time_out(match: Match, mark: Mark, timing: Timing) -> events.MatchEnded:
     )
 
 
-def _illegal_move(match: Match, mark: Mark, square: Square) -> Decision:
+def _illegal_move(match: Match, mark: Mark, square: Square, sig: str | None) -> Decision:
     board, limit = match.board, match.setup.max_illegal_moves
     code: Code
     if not board.contains(square):
@@ -108,6 +115,8 @@ def _illegal_move(match: Match, mark: Mark, square: Square) -> Decision:
     if limit is None:
         return refuse(code, message)
     rejected = events.MoveRejected(mark, code)
+    if sig is not None:
+        rejected = replace(rejected, row=square.row, col=square.col, sig=sig)
     if match.illegal_moves.count(mark) + 1 < limit:
         return refuse(code, message, rejected)
     message = f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match."
@@ -115,10 +124,8 @@ def _illegal_move(match: Match, mark: Mark, square: Square) -> Decision:
 
 
 def _annul(match: Match, reason: str) -> Decision:
-    if not (reason.strip() and reason.isprintable() and len(reason) <= LONGEST_ANNULMENT):
-        return refuse(
-            "malformed", f"Give a reason: one line of 1 to {LONGEST_ANNULMENT} characters."
-        )
+    if refusal := refuse_bad_reason(reason):
+        return refusal
     if match.result is None:
         return refuse("match_in_play", "The match has no result to annul; abort it instead.")
     if match.annulled:

@@ -1,0 +1,235 @@
+"""Checking agents' own signatures: on each change of key, and on each action in a match."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliplog.audit.report import FaultError
+from fliplog.domain import instants
+from fliplog.domain.agent import agent_stream
+from fliplog.domain.commands import Move, Resign
+from fliplog.domain.dispatch import State, evolve
+from fliplog.domain.events import (
+    AgentRegistered,
+    DiscPlaced,
+    Event,
+    MatchCreated,
+    MoveRejected,
+    PlayerResigned,
+    SigningKeyReset,
+    SigningKeySet,
+)
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.match.state import Match
+from fliplog.domain.signing import action_text, is_signed, is_strong_key, key_text
+from fliplog.protocol.envelope import Envelope
+
+OVERLAP_MS = 2000
+"""How far `at` may misorder a change of key and an action of a match that is under way.
+
+Each is stamped before it commits, and by a different process, so they can pass each other.
+"""
+
+Events = Sequence[Envelope[Event]]
+
+
+class SignatureError(FaultError):
+    """The fault of an event that its agent's key did not sign."""
+
+    def __init__(self, event: Envelope[Event], cause: str) -> None:
+        super().__init__("signature", cause)
+        self.stream_id, self.version = event.stream_id, event.version
+
+
+class Reset(JsonStruct, frozen=True):
+    """An operator's clearing of an agent's key. Whoever has the token can set the next one."""
+
+    at: str
+    actor: str
+    reason: str
+
+
+class Authorship(JsonStruct, frozen=True):
+    """Whose word one player's actions in a match rest on.
+
+    `keys` are those that signed them; `key` is the last of these, or else the one in force at the
+    match's end. The `unsigned` are only the operator's word. So are the `repeated`: illegal moves
+    sent again in one turn, whose signature anyone could have copied from the first.
+    """
+
+    agent_id: str
+    key: str | None
+    signed: int
+    unsigned: int
+    resets: tuple[Reset, ...] = ()
+    keys: tuple[str, ...] = ()
+    repeated: int = 0
+
+
+class KeyPeriod(Struct, frozen=True):
+    """A time in which an agent had one key, or none; and the `reset` that began it, if one did."""
+
+    key: str | None
+    start: float
+    end: float = math.inf
+    reset: Reset | None = None
+
+
+NO_KEY = (KeyPeriod(None, -math.inf),)
+
+
+def check_signatures(
+    log_id: str, match_events: Events, agents: Mapping[str, Events]
+) -> list[Authorship]:
+    """Check a refereed match against its players' streams, by stream id. Raises FaultError.
+
+    The answer has Black and then White; nobody for an imported game.
+    """
+    histories = {}
+    for stream_id in player_streams(match_events):
+        if not agents.get(stream_id):
+            raise SignatureError(match_events[0], f"the events of {stream_id} are missing")
+        histories[stream_id] = key_history(log_id, agents[stream_id])
+    return check_actions(log_id, match_events, histories)
+
+
+def player_streams(match_events: Events) -> list[str]:
+    """The streams of the agents that a match seats; none if these are not a match's events."""
+    return list(map(agent_stream, _players(match_events).values()))
+
+
+def key_history(log_id: str, events: Events) -> Sequence[KeyPeriod]:
+    """An agent's keys in order, each replacement checked under the key before it."""
+    periods, agent_id = list(NO_KEY), ""
+    for event in events:
+        data, last = event.data, periods[-1]
+        key, reset = None, None
+        if isinstance(data, SigningKeySet):
+            _check_new_key(log_id, agent_id, event, data, periods)
+            key = data.key
+        elif isinstance(data, SigningKeyReset):
+            reset = Reset(event.at, event.actor, data.reason)
+        else:
+            agent_id = data.agent_id if isinstance(data, AgentRegistered) else agent_id
+            continue
+        at = max(_instant(event), last.start)
+        periods[-1:] = replace(last, end=at), KeyPeriod(key, at, reset=reset)
+    return periods
+
+
+def is_keyless(match_events: Events, histories: Collection[Sequence[KeyPeriod]]) -> bool:
+    """Whether a match has nothing to check: no player ever had a key, and nothing is signed."""
+    return all(len(history) == 1 for history in histories) and not any(
+        getattr(event.data, "sig", None) is not None for event in match_events
+    )
+
+
+def check_actions(
+    log_id: str, match_events: Events, histories: Mapping[str, Sequence[KeyPeriod]]
+) -> list[Authorship]:
+    """Check each action of a refereed match against its players' `key_history`, by stream id."""
+    seated = _players(match_events)
+    if not seated:
+        return []
+    latest = began = _instant(match_events[0])
+    authors = {
+        mark: _Author(log_id, agent_id, histories[agent_stream(agent_id)], began)
+        for mark, agent_id in seated.items()
+    }
+    match: State | None = None
+    for event in match_events:
+        # The latest time so far, so that one event cannot be dated back to before a key.
+        data, latest = event.data, max(latest, _instant(event))
+        if isinstance(data, DiscPlaced | PlayerResigned | MoveRejected):
+            assert isinstance(match, Match)
+            if not (isinstance(data, DiscPlaced) and data.opening):
+                authors[data.mark].check(match, event, data, latest)
+        match = evolve(match, data)
+    return [author.authorship(latest) for author in authors.values()]
+
+
+class _Author:
+    """One player's actions so far. They pass through its key periods in order, and never back."""
+
+    def __init__(self, log_id: str, agent_id: str, history: Sequence[KeyPeriod], began: int):
+        self._log_id, self._agent_id, self._history, self._began = log_id, agent_id, history, began
+        self._reached = self._unsigned = self._repeated = 0
+        self._signed: dict[bytes, str] = {}
+
+    def check(
+        self,
+        match: Match,
+        event: Envelope[Event],
+        data: DiscPlaced | PlayerResigned | MoveRejected,
+        at: int,
+    ) -> None:
+        name, what = self._agent_id, f"{event.type} at turn {match.turn_number}"
+        if data.sig is None:
+            for number, period in self._periods_from(at):
+                if period.key is None and period.start <= at + OVERLAP_MS:
+                    self._reached, self._unsigned = number, self._unsigned + 1
+                    return
+            raise SignatureError(event, f"{name} had a key, but its {what} is not signed")
+        action: Move | Resign = Resign()
+        if not isinstance(data, PlayerResigned):
+            if data.row is None or data.col is None:
+                raise SignatureError(event, f"{name}'s signed {what} names no square")
+            action = Move(data.row, data.col)
+        rows = match.board.rows()
+        text = action_text(self._log_id, event.stream_id, name, match.turn_number, rows, action)
+        for number, period in self._periods_from(at):
+            if period.key and is_signed(period.key, text, data.sig):
+                if text in self._signed:
+                    self._repeated += 1
+                self._reached, self._signed[text] = number, period.key
+                return
+        raise SignatureError(event, f"the signature on {name}'s {what} is not by its key")
+
+    def authorship(self, ended: int) -> Authorship:
+        keys = tuple(dict.fromkeys(self._signed.values()))
+        in_force = [period.key for period in self._history if period.start <= ended][-1]
+        resets = tuple(period.reset for period in self._history if period.reset)
+        key, signed = keys[-1] if keys else in_force, len(self._signed)
+        return Authorship(self._agent_id, key, signed, self._unsigned, resets, keys, self._repeated)
+
+    def _periods_from(self, at: int) -> list[tuple[int, KeyPeriod]]:
+        """The period in force at a time and all later ones, each with its number."""
+        return [
+            (number, period)
+            for number, period in enumerate(self._history)
+            if number >= self._reached
+            and at <= period.end + (OVERLAP_MS if self._began < period.end else 0)
+        ]
+
+
+def _check_new_key(
+    log_id: str,
+    agent_id: str,
+    event: Envelope[Event],
+    new: SigningKeySet,
+    before: Sequence[KeyPeriod],
+) -> None:
+    if event.actor != agent_id:
+        raise SignatureError(event, f"{agent_id}'s key was set by {event.actor}")
+    if not is_strong_key(new.key):
+        raise SignatureError(event, f"{agent_id}'s key is no strong Ed25519 key")
+    if old := before[-1].key:
+        text = key_text(log_id, agent_id, old, new.key, len(before) - 1)
+        if not is_signed(old, text, new.sig):
+            raise SignatureError(event, f"{agent_id}'s new key is not signed by its old one")
+
+
+def _players(match_events: Events) -> dict[str, str]:
+    created = match_events[0].data if match_events else None
+    if not isinstance(created, MatchCreated):
+        return {}
+    return {mark: id_ for mark, seat in sorted(created.seats.items()) if (id_ := seat.agent_id)}
+
+
+def _instant(event: Envelope[Event]) -> int:
+    try:
+        return instants.from_text(event.at)
+    except (ValueError, OverflowError):
+        raise SignatureError(event, f"its `at` is no time: {event.at[:40]!r}") from None

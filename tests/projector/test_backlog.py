@@ -42,7 +42,9 @@ async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_smal
     await catch_up(arena.store)
     progress, queue = await arena.store.read(projections.progress), MemoryQueue(1)
     follower = LogFollower(arena.store, {p: at.projected for p, at in progress.items()})
-    publisher = Publisher(arena.store, queue, SECRET, "epoch", dict.fromkeys(progress, 0))
+    publisher = Publisher(
+        arena.store, queue, SECRET, arena.database.identity, dict.fromkeys(progress, 0)
+    )
     await arena.send("alice", match, move(2, 3))
     async with queue.subscribe("events", None) as feed, queue.subscribe("turns", None) as turns:
         uptime = await arena.store.read(read_uptime, now())

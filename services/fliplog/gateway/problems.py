@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import Response
 from msgspec import ValidationError
@@ -32,6 +33,7 @@ STATUS = {
     "seek_closed": 409,
     "stale_turn": 409,
     "tournament_over": 409,
+    "log_restored": 410,
     "too_large": 413,
     "rate_limited": 429,
     "too_many_matches": 429,
@@ -54,6 +56,8 @@ class Problem(JsonStruct, frozen=True, omit_defaults=True):
     code: str
     receipt: Receipt | None = None
     command_id: str | None = None
+    cuts: list[int] | None = None
+    next: str | None = None
 
 
 class ProblemResponse(Response):
@@ -66,12 +70,19 @@ class ProblemError(Exception):
     """Ends a request with a problem, whose status follows from its code."""
 
     def __init__(
-        self, code: str, detail: str, receipt: Receipt | None = None, command_id: str | None = None
+        self,
+        code: str,
+        detail: str,
+        receipt: Receipt | None = None,
+        command_id: str | None = None,
+        **more: Any,
     ) -> None:
         super().__init__(detail)
         status, detail = STATUS.get(code, 422), without_tokens(detail)
         title = HTTPStatus(status).phrase
-        self.problem = Problem("about:blank", title, status, detail, code, receipt, command_id)
+        self.problem = Problem(
+            "about:blank", title, status, detail, code, receipt, command_id, **more
+        )
 
     def response(self) -> Response:
         status = self.problem.status

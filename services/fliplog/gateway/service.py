@@ -19,7 +19,16 @@ from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.head import with_head
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext
-from fliplog.gateway.routes import agents, audit, matches, operators, play, seeks, tournaments
+from fliplog.gateway.routes import (
+    agents,
+    audit,
+    events,
+    matches,
+    operators,
+    play,
+    seeks,
+    tournaments,
+)
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
@@ -93,7 +102,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     # Routes are tried in order, so the busiest go before those of the docs.
     app.include_router(play.router)
     app.routes.insert(0, app.routes.pop())
-    for module in (matches, seeks, tournaments, agents, audit, operators):
+    for module in (matches, seeks, tournaments, agents, events, audit, operators):
         app.include_router(module.router)
     for module in (lists, match, lobby, operator, rendering):
         app.include_router(module.router, include_in_schema=False)

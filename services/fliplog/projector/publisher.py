@@ -18,6 +18,7 @@ from fliplog.runtime.pacing import Pace, Play
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
+from fliplog.store.queries.identity import Identity
 from fliplog.store.rows import LoggedEvent
 
 REOFFER_MS = 10_000
@@ -30,9 +31,9 @@ class Publisher:
     """The publisher for some partitions. Its cursors move only once the broker acknowledges."""
 
     def __init__(
-        self, store: Store, queue: Queue, secret: str, epoch: str, published: Mapping[int, int]
+        self, store: Store, queue: Queue, secret: str, log: Identity, published: Mapping[int, int]
     ) -> None:
-        self._store, self._queue, self._secret, self._epoch = store, queue, secret, epoch
+        self._store, self._queue, self._secret, self._log = store, queue, secret, log
         self.published = dict(published)
         self._agents = StreamCache(store)
         self._checked: set[str] = set()
@@ -122,13 +123,21 @@ class Publisher:
             if token := tokens.get(turn.agent_id):
                 value = encode(turn)
                 signature = signatures.sign(token, "turn", value)
-                headers = {"agent": turn.agent_id, "signature": signature, "epoch": self._epoch}
+                headers = {
+                    "agent": turn.agent_id,
+                    "signature": signature,
+                    "epoch": self._log.epoch,
+                    "log": self._log.log_id,
+                }
                 messages.append(Message(turn.match_id, value, headers))
         await self._queue.publish("turns", messages)
 
     async def _feed(self, events: Sequence[LoggedEvent]) -> None:
-        headers = {"epoch": self._epoch}
-        messages = [Message(event.stream_id, event.body.encode(), headers) for event in events]
+        messages = []
+        for event in events:
+            place = {"partition": str(event.partition), "position": str(event.position)}
+            headers = {"epoch": self._log.epoch, **place}
+            messages.append(Message(event.stream_id, event.body.encode(), headers))
         await self._queue.publish("events", messages)
         self.published |= {event.partition: event.position for event in events}
 

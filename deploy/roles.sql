@@ -36,6 +36,10 @@ GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE ON agents, seeks, tournaments, matches TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
 
+-- The results tree.
+GRANT INSERT ON tree_leaves, tree_hashes TO fliplog_projector, fliplog_serve;
+GRANT UPDATE ON tree_cursors TO fliplog_projector, fliplog_serve;
+
 -- Noting that the log went back in a failover. No row of this table can be changed that way.
 GRANT INSERT ON meta
     TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_serve;

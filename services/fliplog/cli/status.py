@@ -62,6 +62,7 @@ def _figures(found: Status) -> Iterator[tuple[str, str]]:
         )
         refusals = ((f"{each.reason} ({each.source})", each.count) for each in figures.refusals)
         yield "Events", f"{figures.events:,}; {behind}"
+        yield "Results tree", f"{figures.tree_leaves:,} leaves; {figures.tree_lag:,} events to go"
         yield "Open turns", f"{figures.open_turns:,}{oldest}"
         yield "Latest commands", _counts(figures.latest_commands.items())
         yield "Refusals", _counts(refusals)

@@ -11,11 +11,13 @@ from fliplog.domain.match.timing import Uptime
 from fliplog.errors import NewerEventError
 from fliplog.ledger.uptime import read_uptime, record_heartbeat
 from fliplog.projections.follow import LogFollower, OvertakenError
+from fliplog.projector.grower import keep_growing
 from fliplog.projector.publisher import Publisher
 from fliplog.queue.contract import Queue
-from fliplog.runtime.lifetime import TICK, Lifetime
+from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.metrics import PROJECTION_SECONDS
+from fliplog.runtime.pacing import Play
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections
@@ -29,11 +31,15 @@ class Projector:
     def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
         self._store, self._queue, self._identity, self._secret = store, queue, identity, secret
         self._id = secrets.token_hex(6)
+        self._play = Play()
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("projecting")
         try:
-            await life.repeat("projecting", partial(self._follow_until_outdated, life))
+            await together(
+                life.repeat("projecting", partial(self._follow_until_outdated, life)),
+                keep_growing(self._store, self._play, life),
+            )
         finally:
             await leave(self._store, self._instance())
 
@@ -64,6 +70,8 @@ class Projector:
                 step = await follower.step(publisher.published)
             except OvertakenError:
                 return await life.pause(TICK / 5)
+            if step.offers:
+                self._play.notice()
             await publisher.announce(step, uptime)
             if step.events:
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)

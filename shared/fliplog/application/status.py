@@ -14,7 +14,7 @@ from fliplog.errors import RolledBackError, UnavailableError
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import identity, instances, projections, tournaments
+from fliplog.store.queries import identity, instances, projections, tournaments, tree
 from fliplog.store.queries.command_history import latest_codes, refusal_counts
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
@@ -74,6 +74,8 @@ class Figures(JsonStruct, frozen=True):
     oldest_turn_ms: int
     latest_commands: dict[str, int]
     refusals: list[Refused]
+    tree_leaves: int
+    tree_lag: int
 
 
 class Status(JsonStruct, frozen=True):
@@ -173,6 +175,8 @@ def _read_vitals(connection: Connection) -> _Vitals:
             oldest_turn_ms=max(0, at - (oldest or at)),
             latest_commands=dict(codes.most_common()),
             refusals=[Refused(*kind, count) for kind, count in sorted(refused.items())],
+            tree_leaves=tree.size(connection),
+            tree_lag=sum(at.appended - at.taken for at in tree.progress(connection).values()),
         ),
         identity.find_rollback(connection),
     )

@@ -9,7 +9,15 @@ from fliplog.domain.json_struct import JsonStruct
 MOST_FAULTS = 1000
 
 Check = Literal[
-    "position", "hash", "column", "referee", "receipt", "projection", "signature", "checkpoint"
+    "position",
+    "hash",
+    "column",
+    "referee",
+    "receipt",
+    "projection",
+    "signature",
+    "checkpoint",
+    "tree",
 ]
 
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from fliplog.audit import commands
 from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
 from fliplog.audit.report import Check, Fault, FaultError, Report
+from fliplog.audit.results_tree import check_tree
 from fliplog.audit.streams import check_page, events_gone, try_read
 from fliplog.domain import dispatch
 from fliplog.domain.events import GameStarted
@@ -78,6 +79,8 @@ async def verify(
             report.include(part)
             progress("Games", part.events, total)
         await _check_matchless_receipts(store, report)
+        async for count, taken in check_tree(store, log.partitions, report):
+            progress("Tree", count, taken)
     return report
 
 

@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData()
 
@@ -74,6 +74,32 @@ receipts = Table(
     _required("sent", Text),
     Index("receipts_by_match", "match_id"),
     Index("receipts_by_time", "entered_at"),
+)
+
+# The results tree. Its leaves and hashes are guarded as the log is, and `rebuild` leaves them be:
+# the order of the leaves is not in the log, and signed checkpoints depend on it.
+
+tree_leaves = Table(
+    "tree_leaves",
+    metadata,
+    _key("number", BigInteger),
+    _required("stream_id", Id),
+    _required("version", Integer),
+    _required("digest", LargeBinary),
+    Index("tree_leaves_by_stream", "stream_id", "version", unique=True),
+)
+
+# A hash at level 1 is the root of 256 leaves, one at level 2 of 256 of those, and so on.
+tree_hashes = Table(
+    "tree_hashes",
+    metadata,
+    _key("level", SmallInteger),
+    _key("number", BigInteger),
+    _required("hash", LargeBinary),
+)
+
+tree_cursors = Table(
+    "tree_cursors", metadata, _key("partition", SmallInteger), _required("position", BigInteger)
 )
 
 # Projections, which can be made again from the log.

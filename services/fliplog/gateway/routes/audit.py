@@ -31,7 +31,7 @@ class CheckpointKey(JsonStruct, frozen=True):
 async def current_checkpoint(request: RequestContext) -> checkpoint.Checkpoint | Response:
     """The log's heads, signed. Keep it, to prove later that history has not changed."""
     gateway = request.gateway
-    signed = await checkpoint.take(gateway.store, gateway.identity, await _signing_key(gateway))
+    signed = await checkpoint.take(gateway.store, gateway.identity, await signing_key(gateway))
     return json_response(signed, headers=NO_STORE)
 
 
@@ -40,7 +40,7 @@ async def checkpoint_key(request: RequestContext) -> CheckpointKey:
     """The public key that signs this log's checkpoints, in hex."""
     gateway = request.gateway
     stored = await gateway.store.read(audit.public_key)
-    key = stored or checkpoint.public_half(await _signing_key(gateway))
+    key = stored or checkpoint.public_half(await signing_key(gateway))
     return CheckpointKey(gateway.identity.log_id, "Ed25519", key)
 
 
@@ -56,7 +56,7 @@ async def verification(match_id: str, request: AgentRequest) -> Report:
     return report
 
 
-async def _signing_key(gateway: GatewayContext) -> Ed25519PrivateKey:
+async def signing_key(gateway: GatewayContext) -> Ed25519PrivateKey:
     """The log's private key. A gateway on Kafka makes none: it may have no lasting home."""
     try:
         return await checkpoint.signing_key(

@@ -40,6 +40,7 @@ def create(connection: Connection, identity: Identity, now: int) -> None:
     insert_new(connection, tables.meta, [(k, str(v)) for k, v in identity._asdict().items()])
     insert_new(connection, tables.heads, [(p, 0, FIRST_LOG_HASH) for p in each])
     insert_new(connection, tables.cursors, [(p, 0, 0) for p in each])
+    insert_new(connection, tables.tree_cursors, [(p, 0) for p in each])
     # A service that has never run is as absent as one that has stopped.
     needed = ("command", "projector", "bot")
     insert_new(connection, tables.heartbeats, [(name, p, now) for name in needed for p in each])

@@ -1,0 +1,32 @@
+"""The projector's task of growing the results tree, apart from projection and behind play."""
+
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.logs import log
+from fliplog.runtime.pacing import Pace, Play
+from fliplog.store.contract import Store
+from fliplog.tree.growth import grow
+
+TASK = "growing the tree"
+EVERY_SECONDS = 0.25
+RETRY_SECONDS = 2.0
+
+
+async def keep_growing(store: Store, play: Play, life: Lifetime) -> None:
+    """Grow the tree until the process stops. Trouble is a warning, since play needs no tree."""
+    pace = Pace(play)
+    while life.running:
+        pace.begin()
+        try:
+            more = await grow(store)
+        except Exception as error:
+            if life.warnings.get(TASK) != str(error):
+                bug = None if isinstance(error, UnavailableError | UsageError) else error
+                log.warning("waiting", task=TASK, cause=str(error), exc_info=bug)
+            life.warnings[TASK] = str(error)
+            await life.pause(RETRY_SECONDS)
+            continue
+        pace.end()
+        if life.warnings.pop(TASK, None) is not None:
+            log.info("recovered", task=TASK)
+        await life.pause(pace.owed if more else max(pace.owed, EVERY_SECONDS))

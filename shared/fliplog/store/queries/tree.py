@@ -1,0 +1,189 @@
+"""The results tree's tables, and finding the events that may be its leaves."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, select, text, update
+
+from fliplog.store.tables import heads, tree_cursors, tree_hashes, tree_leaves
+
+
+class LeafRow(NamedTuple):
+    """A leaf. `number` is its index in the tree, and `digest` the hash of its event's bytes."""
+
+    number: int
+    stream_id: str
+    version: int
+    digest: bytes
+
+
+class Progress(NamedTuple):
+    """How far the tree has taken in a partition, and how far the partition goes."""
+
+    taken: int
+    appended: int
+
+
+class Sieve(NamedTuple):
+    """Which events `candidates` finds: by type, by their stream's prefix, or as unknown."""
+
+    types: Collection[str]
+    prefixes: Collection[str]
+    known_types: Collection[str]
+
+
+class Candidate(NamedTuple):
+    """An event that may be a leaf. `follows_leaf` says that its stream's previous one is."""
+
+    partition: int
+    position: int
+    stream_id: str
+    version: int
+    type: str
+    follows_leaf: bool
+
+
+def progress(connection: Connection) -> dict[int, Progress]:
+    query = select(heads.c.partition, tree_cursors.c.position, heads.c.position).join(
+        tree_cursors, tree_cursors.c.partition == heads.c.partition
+    )
+    return {partition: Progress(*rest) for partition, *rest in connection.execute(query)}
+
+
+def size(connection: Connection) -> int:
+    count: int | None = connection.scalar(select(func.max(tree_leaves.c.number) + 1))
+    return max(0, int(count or 0))
+
+
+def may_grow(connection: Connection) -> bool:
+    """Whether this database role may write to the tree."""
+    if connection.dialect.name != "postgresql":
+        return True
+    return bool(connection.scalar(text("SELECT has_table_privilege('tree_leaves', 'INSERT')")))
+
+
+def lock(connection: Connection) -> None:
+    """Be the tree's only writer until the commit. The first cursor's row stands for all of it."""
+    connection.execute(select(tree_cursors).filter_by(partition=0).with_for_update())
+
+
+def candidates(
+    connection: Connection, stretches: Mapping[int, tuple[int, int]], sieve: Sieve
+) -> list[Candidate]:
+    """Sift each partition's events, after one position and up to another, in the log's order."""
+    tests = [
+        f"e.type IN {_words(sieve.types)}",
+        f"e.type NOT IN {_words(sieve.known_types)}",
+        *(f"substr(e.stream_id, 1, {len(prefix)}) = '{prefix}'" for prefix in sieve.prefixes),
+    ]
+    columns = """e.partition, e.position, e.stream_id, e.version, e.type, (
+        SELECT 1 FROM tree_leaves WHERE stream_id = e.stream_id AND version = e.version - 1
+    ) IS NOT NULL"""
+    where = (
+        f"e.partition = {_item(connection, 0)} AND e.position > {_item(connection, 1)} "
+        f"AND e.position <= {_item(connection, 2)} AND ({' OR '.join(tests)})"
+    )
+    keys = [(partition, *stretch) for partition, stretch in stretches.items()]
+    return sorted(map(Candidate._make, _for_each(connection, keys, columns, "events", where)))
+
+
+def bodies(connection: Connection, events: Sequence[Candidate]) -> dict[tuple[int, int], bytes]:
+    """These events' stored bytes, by partition and position."""
+    body = "CAST(e.body AS BLOB)" if _on_sqlite(connection) else "convert_to(e.body, 'UTF8')"
+    where = f"e.partition = {_item(connection, 0)} AND e.position = {_item(connection, 1)}"
+    keys = [(event.partition, event.position) for event in events]
+    rows = _for_each(connection, keys, f"e.partition, e.position, {body}", "events", where)
+    return {(partition, position): stored for partition, position, stored in rows}
+
+
+def find_leaves(connection: Connection, keys: Sequence[tuple[str, int]]) -> list[LeafRow]:
+    """The leaves of these versions of these streams, as far as the tree has them."""
+    stream_id = "json_extract(k.value, '$[0]')" if _on_sqlite(connection) else "k.value ->> 0"
+    where = f"e.stream_id = {stream_id} AND e.version = {_item(connection, 1)}"
+    rows = _for_each(connection, keys, _leaf_columns(connection), "tree_leaves", where)
+    return list(map(LeafRow._make, rows))
+
+
+def leaves(connection: Connection, start: int, end: int) -> list[LeafRow]:
+    """The leaves from index `start` to before `end`."""
+    query = f"""
+        SELECT {_leaf_columns(connection)} FROM tree_leaves AS e
+        WHERE number >= :start AND number < :end ORDER BY number"""
+    return list(map(LeafRow._make, connection.execute(text(query), {"start": start, "end": end})))
+
+
+def hashes(connection: Connection, level: int, start: int, end: int) -> list[bytes]:
+    """The stored hashes of a tile level above 0, from index `start` to before `end`."""
+    query = f"""
+        SELECT {_bytes(connection, "hash")} FROM tree_hashes
+        WHERE level = :level AND number >= :start AND number < :end ORDER BY number"""
+    return list(connection.scalars(text(query), {"level": level, "start": start, "end": end}))
+
+
+def hash_counts(connection: Connection) -> dict[int, int]:
+    """How many hashes are stored at each tile level."""
+    query = select(tree_hashes.c.level, func.count()).group_by(tree_hashes.c.level)
+    return dict(connection.execute(query).all())
+
+
+def add_leaves(connection: Connection, rows: Sequence[LeafRow]) -> None:
+    if rows:
+        connection.execute(insert(tree_leaves), [row._asdict() for row in rows])
+
+
+def add_hash(connection: Connection, level: int, number: int, value: bytes) -> None:
+    connection.execute(insert(tree_hashes), {"level": level, "number": number, "hash": value})
+
+
+_MOVE = (
+    update(tree_cursors)
+    .where(tree_cursors.c.partition == bindparam("which"))
+    .values(position=bindparam("to"))
+)
+
+
+def move_cursors(connection: Connection, positions: Mapping[int, int]) -> None:
+    if positions:
+        connection.execute(_MOVE, [{"which": p, "to": to} for p, to in positions.items()])
+
+
+def _for_each(
+    connection: Connection, keys: Sequence[tuple[object, ...]], columns: str, table: str, where: str
+) -> Sequence[Any]:
+    """Look up rows `e` for each key `k`, in one statement that leaves the planner no scan."""
+    if not keys:
+        return []
+    if _on_sqlite(connection):
+        query = f"SELECT {columns} FROM json_each(:keys) AS k CROSS JOIN {table} AS e WHERE {where}"
+        return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
+    query = (
+        "SELECT found.* FROM json_array_elements(CAST(:keys AS json)) AS k (value), "
+        f"LATERAL (SELECT {columns} FROM {table} AS e WHERE {where} OFFSET 0) AS found"
+    )
+    return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
+
+
+def _item(connection: Connection, index: int) -> str:
+    """A whole number in the key `k` of `_for_each`."""
+    if _on_sqlite(connection):
+        return f"json_extract(k.value, '$[{index}]')"
+    return f"CAST(k.value ->> {index} AS bigint)"
+
+
+def _words(names: Collection[str]) -> str:
+    """An SQL list of names from our own code."""
+    return "(" + ", ".join(f"'{name}'" for name in sorted(names)) + ")"
+
+
+def _leaf_columns(connection: Connection) -> str:
+    return f"e.number, e.stream_id, e.version, {_bytes(connection, 'e.digest')}"
+
+
+def _bytes(connection: Connection, column: str) -> str:
+    """Select a column as bytes, since SQLite lets a tamperer store any type in any column."""
+    return f"CAST({column} AS BLOB)" if _on_sqlite(connection) else column
+
+
+def _on_sqlite(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite"

@@ -1,0 +1,83 @@
+"""Reading the stored results tree: its head, its tiles, and the paths of its leaves."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection
+
+from fliplog.errors import UsageError
+from fliplog.store.contract import Store
+from fliplog.store.queries import identity, tree
+from fliplog.tree import merkle, tiles
+from fliplog.tree.leaves import leaf_bytes
+from fliplog.tree.signed_note import TreeHead, origin_of
+from fliplog.tree.tiles import WIDTH, Tile
+
+Paths = dict[tuple[str, int], tuple[int, list[bytes]]]
+"""By stream id and version: a leaf's index, and its inclusion path."""
+
+
+class DamagedTreeError(UsageError):
+    """The stored tree lacks part of a tile that its size says it has."""
+
+    def __init__(self, tile: Tile) -> None:
+        super().__init__(f"The results tree is damaged at {tile.path}. Run: fliplog audit verify")
+
+
+async def inclusion(store: Store, leaves: Sequence[tuple[str, int]]) -> tuple[int, bytes, Paths]:
+    """The tree's size and root, and the paths of those of these leaves that it has."""
+    return await store.read(_inclusion, leaves)
+
+
+def head(connection: Connection) -> TreeHead:
+    """The tree's present head, under the present epoch's name."""
+    size, root, _ = _inclusion(connection, ())
+    log = identity.read(connection)
+    return TreeHead(origin_of(log.log_id, log.epoch), size, root)
+
+
+def tile_bytes(connection: Connection, tile: Tile, entries: bool = False) -> bytes | None:
+    """A tile's hashes, or its entry bundle. None if the tree has not grown that far."""
+    if tile.width > tiles.width_in(tree.size(connection), tile.level, tile.index):
+        return None
+    if entries:
+        return tiles.bundle(_entries(connection, tile))
+    return b"".join(_hashes(connection, tile))
+
+
+def root_of_tile(connection: Connection, tile: Tile) -> bytes:
+    """The root over a tile's hashes. That of a full tile is stored one level up."""
+    return merkle.root_of(_hashes(connection, tile))
+
+
+def _inclusion(
+    connection: Connection, leaves: Sequence[tuple[str, int]]
+) -> tuple[int, bytes, Paths]:
+    # Whoever reads a root signs it, and a log that went back would fork under its old name.
+    if rollback := identity.find_rollback(connection):
+        raise rollback
+    size, found = tree.size(connection), tree.find_leaves(connection, leaves)
+    needed = tiles.tiles_for(size, [leaf.number for leaf in found])
+    subtree = tiles.subtrees({tile: b"".join(_hashes(connection, tile)) for tile in needed})
+    paths = {
+        (stream_id, version): (number, merkle.inclusion_path(number, size, subtree))
+        for number, stream_id, version, _ in found
+    }
+    return size, merkle.root(size, subtree), paths
+
+
+def _hashes(connection: Connection, tile: Tile) -> list[bytes]:
+    if tile.level == 0:
+        return [merkle.leaf_hash(entry) for entry in _entries(connection, tile)]
+    start = tile.index * WIDTH
+    found = tree.hashes(connection, tile.level, start, start + tile.width)
+    if len(found) != tile.width or any(len(each) != merkle.HASH_SIZE for each in found):
+        raise DamagedTreeError(tile)
+    return found
+
+
+def _entries(connection: Connection, tile: Tile) -> Iterable[bytes]:
+    start = tile.index * WIDTH
+    found = tree.leaves(connection, start, start + tile.width)
+    if len(found) != tile.width:
+        raise DamagedTreeError(tile)
+    return (leaf_bytes(leaf.stream_id, leaf.version, leaf.digest) for leaf in found)

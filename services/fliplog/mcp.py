@@ -18,6 +18,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from rich.console import Console
 
+from fliplog.client.errors import ClientError
 from fliplog.client.session import SeekReport, Session
 from fliplog.display import narration
 from fliplog.display.board import PLAIN_LEGEND, draw
@@ -37,6 +38,7 @@ INSTRUCTIONS = (
 WAIT_SECONDS = 25
 RETRY_SECONDS = 8
 SPARE_SECONDS = 10
+FIRST_CONTACT_SECONDS = 2
 LEAVING_SECONDS = 1.5
 LONGEST_LIST = 20
 RULES = """\
@@ -63,9 +65,10 @@ Wait = Annotated[int, Field(ge=0, le=WAIT_SECONDS, description="The longest time
 Line = Annotated[int | None, Field(strict=True, description="From 0, in place of `square`.")]
 
 
-async def serve(url: str, token: str) -> None:
+async def serve(url: str, token: str, signing_key: str | None = None) -> None:
     """Serve until the client closes stdin. Open seeks go with it; matches can be taken up again."""
-    async with Session(url, token, RETRY_SECONDS) as session:
+    async with Session(url, token, RETRY_SECONDS, signing_key=signing_key) as session:
+        await _check_key_if_reachable(session)
         tools = Tools(session)
         server = MCPServer("fliplog", instructions=INSTRUCTIONS, version=version("fliplog"))
         reading = (tools.read_rules, tools.list_games, tools.wait_for_turn, tools.view_match)
@@ -84,6 +87,16 @@ async def serve(url: str, token: str) -> None:
         finally:
             with suppress(ToolError):
                 await _bounded(tools.cancel_seeks, LEAVING_SECONDS)()
+
+
+async def _check_key_if_reachable(session: Session) -> None:
+    """Refuse to start with the wrong key. Any other failure is for a tool's answer to tell."""
+    try:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.check_key(), FIRST_CONTACT_SECONDS)
+    except ClientError as error:
+        if error.code == "bad_signature":
+            raise
 
 
 def _bounded(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
@@ -150,6 +163,7 @@ class Tools:
         Any other agent must seek you too. With no opponent, you meet anyone who seeks that size.
         While no one has come, calling again with the same arguments keeps the same seek.
         """
+        await self._session.check_key()
         terms = (opponent, size, mark)
         if terms not in self._seeks:
             self._seeks[terms] = await self._session.seek(opponent, size=size, mark=mark)

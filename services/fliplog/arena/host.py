@@ -123,6 +123,9 @@ class _Programs:
                         on_result=id,
                     )
             except ClientError as error:
+                if error.code == "bad_signature":
+                    self._say(f"{name} has its own signing key, so only its owner can play it.")
+                    return
                 if token == refused:
                     self._say(printable(f"{name} can play no more: {error}"))
                     return

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from fliplog.application.database import Database
+from fliplog.cli.keygen import keygen
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
@@ -59,6 +60,9 @@ def reset_key(
     """Clear an agent's lost signing key. Proofs of its matches show the reset."""
     on_database(lambda database: database.ledger.submit(operator(), ResetSigningKey(name, reason)))
     note(f"Reset the signing key of {name}. It plays unsigned until it sets another.")
+
+
+app.command()(keygen)
 
 
 @app.command("list")

@@ -29,4 +29,4 @@ def mcp() -> None:
     logs.configure("warning")
     if sys.stdin.isatty():
         note("Waiting for an MCP client, which normally starts this command itself. Ctrl-D ends.")
-    asyncio.run(serve(settings.url, settings.token.get_secret_value()))
+    asyncio.run(serve(settings.url, settings.token.get_secret_value(), settings.signing_key))

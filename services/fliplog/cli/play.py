@@ -80,15 +80,23 @@ def play(
     if settings.token:
         logs.configure("warning")
         token = settings.token.get_secret_value()
-        run_loop(_play_match(settings.url, token, opponent, size, colour))
+        run_loop(_play_match(settings.url, token, opponent, size, colour, settings.signing_key))
     else:
         on_database(locally)
 
 
-async def _play_match(url: str, token: str, opponent: str, size: int, mark: Mark | None) -> None:
+async def _play_match(
+    url: str,
+    token: str,
+    opponent: str,
+    size: int,
+    mark: Mark | None,
+    signing_key: str | None = None,
+) -> None:
     """Play one match. However the person leaves, the seek is withdrawn or the match resigned."""
-    async with Session(url, token, FIRST_CONTACT_SECONDS) as session:
-        await session.turns()  # A wrong URL or token is told at once; later we outwait a restart.
+    async with Session(url, token, FIRST_CONTACT_SECONDS, signing_key=signing_key) as session:
+        # A wrong URL, token or key is told at once; later we outwait a restart.
+        await session.check_key()
         session.patience = OUTAGE_SECONDS
         player = _Player(session)
         seeking = asyncio.create_task(session.seek(opponent, size, mark=mark))

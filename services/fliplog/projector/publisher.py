@@ -25,6 +25,7 @@ REOFFER_MS = 10_000
 PAGE_BESIDE_PLAY = 100
 # Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
 _REST_FOR_EACH_TURN_MS = 1
+_CREDENTIAL_CHANGES = ("KeyRotated", "SigningKeySet", "SigningKeyReset")
 
 
 class Publisher:
@@ -44,7 +45,7 @@ class Publisher:
 
     async def announce(self, step: Step, uptime: Uptime) -> None:
         """Publish a step: first its turns, then its events where the feed is not behind."""
-        if any(event.type == "KeyRotated" for event in step.events):
+        if any(event.type in _CREDENTIAL_CHANGES for event in step.events):
             self.expire_tokens()
         if step.offers:
             self._pace.play.notice()
@@ -113,14 +114,15 @@ class Publisher:
             await self._agents.fresh(unchecked)
             self._checked |= unchecked
         streams = await self._agents.get(wanted)
-        tokens = {
-            agent.agent_id: signatures.token_of(self._secret, agent)
+        credentials = {
+            agent.agent_id: (signatures.token_of(self._secret, agent), agent.key)
             for stream in streams.values()
             if isinstance(agent := stream.state, Agent)
         }
         messages = []
         for turn in outgoing:
-            if token := tokens.get(turn.agent_id):
+            if turn.agent_id in credentials:
+                token, key = credentials[turn.agent_id]
                 value = encode(turn)
                 signature = signatures.sign(token, "turn", value)
                 headers = {
@@ -129,6 +131,8 @@ class Publisher:
                     "epoch": self._log.epoch,
                     "log": self._log.log_id,
                 }
+                if key:
+                    headers["key"] = key
                 messages.append(Message(turn.match_id, value, headers))
         await self._queue.publish("turns", messages)
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from os import PathLike
 
 from fliplog.client.errors import ClientError
 from fliplog.client.runner import Answer, play_turns
@@ -21,6 +22,7 @@ def run(
     *,
     url: str | None = None,
     token: str | None = None,
+    signing_key: str | PathLike[str] | None = None,
     kafka: str | None = None,
     opponent: str | None = None,
     seek: bool = False,
@@ -34,11 +36,11 @@ def run(
 ) -> list[Result]:
     """Play all the agent's matches with `choose`, until `games` have ended or until Ctrl-C.
 
-    `choose`, plain or async, takes a `View` and returns a move. `url` or `kafka`, and `token`,
-    default to the FLIPLOG_* settings. With `opponent` or `seek`, also look for games of this
-    `size`, `clock` and `mark`, `at_once` at a time. At most `concurrency` calls of `choose` run
-    together. Each result goes to `on_result`, or else is printed, and all are returned. Raises
-    ClientError for what retrying cannot mend.
+    `choose`, plain or async, takes a `View` and returns a move. `url` or `kafka`, `token` and the
+    file `signing_key` default to the FLIPLOG_* settings. With `opponent` or `seek`, also look for
+    games of this `size`, `clock` and `mark`, `at_once` at a time. At most `concurrency` calls of
+    `choose` run together. Each result goes to `on_result`, or else is printed, and all are
+    returned. Raises ClientError for what retrying cannot mend.
     """
     if _in_event_loop():
         raise ClientError("An event loop is running here: write `await run_async(...)` instead.")
@@ -52,6 +54,7 @@ def run(
         choose,
         url=url,
         token=token,
+        signing_key=signing_key,
         kafka=kafka,
         opponent=opponent,
         seek=seek,
@@ -77,6 +80,7 @@ async def run_async(
     *,
     url: str | None = None,
     token: str | None = None,
+    signing_key: str | PathLike[str] | None = None,
     kafka: str | None = None,
     opponent: str | None = None,
     seek: bool = False,
@@ -102,7 +106,7 @@ async def run_async(
         if not isinstance(count, int) or count < 1:
             raise ClientError(f"{name} must be a whole number, 1 or more.")
     terms = seek_terms(opponent, size, clock, mark)
-    async with connect(url, token, kafka) as transport:
+    async with connect(url, token, kafka, signing_key) as transport:
         finals = await play_turns(
             transport,
             _answer_with(choose, concurrency),

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
+from fliplog.client.signer import KeyPath
 from fliplog.client.transport import Transport
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import load_settings
@@ -15,11 +16,14 @@ FIRST_PATIENCE = 5
 
 @asynccontextmanager
 async def connect(
-    url: str | None = None, token: str | None = None, kafka: str | None = None
+    url: str | None = None,
+    token: str | None = None,
+    kafka: str | None = None,
+    signing_key: KeyPath = None,
 ) -> AsyncIterator[Transport]:
     """Connect over HTTP or Kafka, or raise ClientError. From then on it retries for ever."""
     try:
-        transport = _transport(url, token, kafka)
+        transport = _transport(url, token, kafka, signing_key)
     except ClientError:
         raise
     except UsageError as error:
@@ -30,7 +34,9 @@ async def connect(
         yield transport
 
 
-def _transport(url: str | None, token: str | None, kafka: str | None) -> Transport:
+def _transport(
+    url: str | None, token: str | None, kafka: str | None, signing_key: KeyPath
+) -> Transport:
     settings = load_settings()
     if url and kafka:
         raise ClientError("Give url or kafka, not both.")
@@ -40,13 +46,14 @@ def _transport(url: str | None, token: str | None, kafka: str | None) -> Transpo
             "There is no token. Set FLIPLOG_TOKEN to what `fliplog agent add NAME` prints.",
             "unauthenticated",
         )
+    signing_key = signing_key or settings.signing_key
     if not (kafka or url or "url" in settings.model_fields_set):
         kafka = settings.kafka
     if not kafka:
-        return Session(url or settings.url, token, FIRST_PATIENCE)
+        return Session(url or settings.url, token, FIRST_PATIENCE, signing_key=signing_key)
 
     from fliplog.client.kafka import KafkaSession
     from fliplog.queue.kafka.connection import Broker
 
     broker = Broker.from_settings(settings.model_copy(update={"kafka": kafka}))
-    return KafkaSession(broker, token, FIRST_PATIENCE)
+    return KafkaSession(broker, token, FIRST_PATIENCE, signing_key)

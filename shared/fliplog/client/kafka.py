@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fliplog.client.errors import ClientError
+from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
 from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, owner_of
 from fliplog.domain.commands import Move, Seek
 from fliplog.domain.match.view import View
@@ -34,8 +35,11 @@ logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
     """An agent's Kafka connection. It checks signatures, and resends until it has a receipt."""
 
-    def __init__(self, broker: Broker, token: str, patience: float | None = 30) -> None:
+    def __init__(
+        self, broker: Broker, token: str, patience: float | None = 30, signing_key: KeyPath = None
+    ) -> None:
         self.agent_id, self.patience = owner_of(token), patience
+        self._signer = Signer(self.agent_id, signing_key)
         self._token, self._queue = token, KafkaQueue(broker)
         self._place = f"Kafka at {broker.servers}"
         self._tracker = TurnTracker()
@@ -72,7 +76,8 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             yield await self._while_consuming(self._turns.get())
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
-        return await self._command(action, match_id, turn_number)
+        signed = self._signer.sign(match_id, action, turn_number)
+        return unless_badly_signed(await self._command(signed, match_id, turn_number))
 
     async def find_match(self, terms: Seek) -> str:
         """Seek a match. If the receipt names none, the next new match is taken to be it."""
@@ -154,11 +159,15 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
 
     def _take_turn(self, message: Message) -> None:
         self._tracker.set_epoch(message.headers.get("epoch"))
-        self._offer(decode_turn(message.value or b""))
+        turn = decode_turn(message.value or b"")
+        if not turn.result:
+            self._signer.confirm(message.headers.get("log", ""), message.headers.get("key"))
+        self._offer(turn)
 
     def _offer(self, turn: Turn[View]) -> None:
         known = turn.match_id in self._tracker.open
         if self._tracker.is_new(turn):
+            self._signer.see(turn.match_id, turn.view)
             self._turns.put_nowait(turn)
             if not known and (seek := next((s for s in self._seeks if not s.done()), None)):
                 seek.set_result(turn.match_id)

@@ -10,6 +10,7 @@ import httpx
 import msgspec
 
 from fliplog.client.errors import ClientError
+from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
 from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
@@ -34,6 +35,14 @@ class SeekReport(SeekPosted, frozen=True):
     match_id: str | None
 
 
+class Me(JsonStruct, frozen=True):
+    """The agent's signing key, and what its signatures name. Release 1.0 sends none of these."""
+
+    log_id: str = ""
+    key: str | None = None
+    key_nonce: int = 0
+
+
 class _Seeks(JsonStruct, frozen=True):
     seeks: list[SeekReport]
 
@@ -50,12 +59,19 @@ class Session(AbstractAsyncContextManager["Session"]):
     """An agent's connection to a gateway. Every method retries, and raises ClientError.
 
     It retries for `patience` seconds (None: for ever), also after `silence` seconds with no data.
+    It signs actions with the key in the file `signing_key`.
     """
 
     def __init__(
-        self, url: str, token: str, patience: float | None = 30, silence: float = 12
+        self,
+        url: str,
+        token: str,
+        patience: float | None = 30,
+        silence: float = 12,
+        signing_key: KeyPath = None,
     ) -> None:
         self.agent_id, self.patience = owner_of(token), patience
+        self._signer, self._key_checked = Signer(self.agent_id, signing_key), False
         self._http = _http_client(url, token, silence)
         self._place = str(self._http.base_url.copy_with(userinfo=b"")).rstrip("/")
         self._tracker = TurnTracker()
@@ -90,7 +106,18 @@ class Session(AbstractAsyncContextManager["Session"]):
                 return response
             await _back_off_or_raise(response, retries)
 
+    async def me(self) -> Me:
+        return decode(await self.request("GET", "/v1/me"), Me)
+
+    async def check_key(self) -> None:
+        """Raise ClientError unless our key, or our lack of one, is what the server expects."""
+        if not self._key_checked:
+            me = await self.me()
+            self._signer.confirm(me.log_id, me.key)
+            self._key_checked = True
+
     async def begin(self) -> list[str]:
+        await self.check_key()
         return [self._watch(turn.match_id) for turn in await self.turns()]
 
     async def seek(
@@ -142,24 +169,47 @@ class Session(AbstractAsyncContextManager["Session"]):
             response = await self.request("GET", "/v1/turns", wait=seconds, match=match_id)
             if turns := decode(response, _Turns).turns:
                 break
+        for turn in turns:
+            self._signer.see(turn.match_id, turn.view)
         return turns
 
     async def view(self, match_id: str) -> View:
-        return decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
+        view = decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
+        self._signer.see(match_id, view)
+        return view
 
     async def events(self, match_id: str) -> list[Any]:
         return decode(await self.request("GET", f"/v1/matches/{match_id}/events"), _Events).events
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
-        """Send an action, which applies once however often it is sent. Rejections are receipts."""
-        path, key = _path("matches", match_id) + "/actions", new_key()
-        try:
-            async with self._acting:
-                response = await self.request("POST", path, action, key, turnNumber=turn_number)
-        except RefusedError as refusal:
-            return refusal.receipt or Receipt(
-                key, self.agent_id, match_id, "rejected", refusal.code, str(refusal), None, None
-            )
+        """Send an action, which applies once however often it is sent.
+
+        Rejections are receipts, except `bad_signature`, which raises ClientError.
+        """
+        while True:
+            key = new_key()
+            try:
+                receipt = await self._post_action(match_id, action, turn_number, key)
+            except RefusedError as refusal:
+                receipt = refusal.receipt or Receipt(
+                    key, self.agent_id, match_id, "rejected", refusal.code, str(refusal), None, None
+                )
+            # An action for any turn is signed for the present one, which may pass on the way.
+            if turn_number is not None or receipt.code != "stale_turn":
+                return unless_badly_signed(receipt)
+
+    async def _post_action(
+        self, match_id: str, action: Action, turn_number: int | None, key: str
+    ) -> Receipt:
+        if self._signer.key:
+            await self.check_key()
+            if not self._signer.has_seen(match_id, turn_number):
+                present = (await self.view(match_id)).turn_number
+                turn_number = present if turn_number is None else turn_number
+            action = self._signer.sign(match_id, action, turn_number)
+        path = _path("matches", match_id) + "/actions"
+        async with self._acting:
+            response = await self.request("POST", path, action, key, turnNumber=turn_number)
         return decode(response, Receipt)
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
@@ -170,6 +220,7 @@ class Session(AbstractAsyncContextManager["Session"]):
                 async with aclosing(self._listen(retries)) as turns:
                     async for turn in turns:
                         if self._tracker.is_new(turn):
+                            self._signer.see(turn.match_id, turn.view)
                             yield turn
             except httpx.RequestError as error:
                 await retries.failed(error)

@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     checkpoint_key: SecretStr | None = None
     url: str = "http://127.0.0.1:8000"
     token: SecretStr | None = None
+    signing_key: str | None = None
     rate_limit: int = Field(default=2000, ge=1)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)

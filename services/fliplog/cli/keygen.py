@@ -1,0 +1,62 @@
+"""`fliplog agent keygen`: a player makes its signing key, and registers it over HTTP."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fliplog.client.connection import FIRST_PATIENCE
+from fliplog.client.errors import ClientError
+from fliplog.client.key_file import create_key, public_half, read_key
+from fliplog.client.session import Session
+from fliplog.client.signer import Signer
+from fliplog.display.terminal import note, printable
+from fliplog.domain.signing import key_text
+from fliplog.errors import UsageError
+from fliplog.runtime.settings import load_settings
+
+
+def keygen(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The private key's file.")],
+) -> None:
+    """Make a signing key for the agent of FLIPLOG_TOKEN, register it, and print its public half.
+
+    An existing FILE is registered as it is. To replace a key, name it in FLIPLOG_SIGNING_KEY.
+    """
+    settings = load_settings()
+    if not settings.token:
+        raise UsageError("Set FLIPLOG_TOKEN to the agent's token, and FLIPLOG_URL to the server.")
+    token = settings.token.get_secret_value().strip()
+
+    async def run() -> str:
+        async with Session(settings.url, token, FIRST_PATIENCE) as session:
+            return await _register(session, Path(os.path.expanduser(file)), settings.signing_key)
+
+    print(asyncio.run(run()))
+
+
+async def _register(session: Session, file: Path, old_file: str | None) -> str:
+    """Register the key in a file, which is made first if need be. Returns its public half."""
+    name, key = session.agent_id, read_key(file) if os.path.lexists(file) else None
+    me = await session.me()
+    if not me.log_id:
+        raise UsageError("This server's release has no signing keys.")
+    if key and public_half(key) == me.key:
+        note(printable(f"The key in {file} is already registered for {name}."))
+        return public_half(key)
+    old = Signer(name, old_file if me.key else None)
+    old.confirm(me.log_id, me.key)
+
+    body = {"key": public_half(key or create_key(file))}
+    if old.key and me.key:
+        text = key_text(me.log_id, name, me.key, body["key"], me.key_nonce)
+        body["sig"] = old.key.sign(text).hex()
+    try:
+        await session.request("PUT", "/v1/me/key", body)
+    except ClientError as error:
+        # The server may have the key although its answer was lost.
+        raise UsageError(f"{error} Keep {file}, and run this again to register it.") from None
+    note(printable(f"{name} must now sign. Set FLIPLOG_SIGNING_KEY to {file.absolute()}"))
+    return body["key"]

@@ -1,4 +1,4 @@
-"""The Merkle tree of RFC 6962: hashes, roots, inclusion paths and the roots of earlier sizes."""
+"""The Merkle tree of RFC 6962: hashes, roots and inclusion paths."""
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256
@@ -54,25 +54,6 @@ def root_from_path(leaf_hash: bytes, index: int, size: int, path: Sequence[bytes
         if len(sibling) != HASH_SIZE:
             raise ValueError(f"a hash of a path must have {HASH_SIZE} bytes, not {len(sibling)}")
         node = node_hash(sibling, node) if start < index else node_hash(node, sibling)
-    return node
-
-
-def earlier_root(earlier: int, size: int, signed_root: bytes, subtree: Subtree) -> bytes:
-    """The root of the first `earlier` leaves of the tree that has `signed_root`.
-
-    `subtree` need not be trusted. The earlier root is made of the last earlier leaf and the left
-    siblings on its path, and ValueError is raised unless that path leads to `signed_root`.
-    """
-    if not earlier:
-        return EMPTY_ROOT
-    last = earlier - 1
-    path = inclusion_path(last, size, subtree)
-    node = subtree(0, last)
-    if root_from_path(node, last, size, path) != signed_root:
-        raise ValueError("the hashes do not lead to the signed root")
-    for (start, _), sibling in zip(_siblings(last, size), path, strict=True):
-        if start < last:
-            node = node_hash(sibling, node)
     return node
 
 

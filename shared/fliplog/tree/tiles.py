@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from fliplog.tree.merkle import HASH_SIZE, Subtree, node_hash
+from fliplog.tree.merkle import HASH_SIZE, Subtree, node_hash, root, root_of
 
 HEIGHT = 8
 WIDTH = 1 << HEIGHT
@@ -95,6 +95,22 @@ def subtrees(loaded: Mapping[Tile, bytes]) -> Subtree:
             raise KeyError((level, index))
         return found
 
+    return subtree
+
+
+def checked_subtrees(loaded: Mapping[Tile, bytes], size: int, signed_root: bytes) -> Subtree:
+    """As `subtrees`, for untrusted tiles that `tiles_for` named. Raises ValueError for a wrong one.
+
+    The root vouches for the partial tiles, and each tile for the full ones below it.
+    """
+    subtree = subtrees(loaded)
+    if root(size, subtree) != signed_root:
+        raise ValueError("the partial tiles do not lead to the signed root")
+    for tile, data in sorted(loaded.items(), reverse=True):
+        if tile.width < WIDTH:
+            continue
+        if root_of(split_hashes(data)) != subtree(HEIGHT * (tile.level + 1), tile.index):
+            raise ValueError(f"{tile.path} does not lead to the signed root")
     return subtree
 
 

@@ -2,9 +2,10 @@
 
 import typer
 
-from fliplog.cli.audit import checkpoint, commands, verify
+from fliplog.cli.audit import checkpoint, commands, verify, watch
 
 app = typer.Typer()
 app.command()(verify.verify)
 app.command("checkpoint")(checkpoint.take_checkpoint)
+app.command()(watch.watch)
 app.command()(commands.commands)

@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from fliplog.application.agents import record_sign_in_link
 from fliplog.application.database import Database
 from fliplog.application.gateway_url import gateway_url
 from fliplog.application.recovery import hold_database, take_lock
@@ -171,6 +172,7 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
     from fliplog.runtime.http_server import HttpServer, listen
 
     life = Lifetime()
+    opened: asyncio.Future[Database] = asyncio.Future()
     on_signals(lambda: _on_signal(life))
     async with AsyncExitStack() as stack:
         listener = None if port is None else stack.enter_context(listen(host, port))
@@ -178,21 +180,26 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
         if set(names) == {"bot"} and settings.bot_tokens:
             work = _run_bot_without_database(settings, settings.bot_tokens.get_secret_value(), life)
         else:
-            work = _open_and_run(stack, settings, _Plan(names, http, lasting=True), life)
+            work = _open_and_run(stack, settings, _Plan(names, http, lasting=True), life, opened)
         life.mark_starting("start")
         where = {"url": http.url} if http else {}
         log.info("starting", services=list(names), **where)
         serving = asyncio.ensure_future(together(work, http.run()) if http else work)
-        await together(_drained(life, serving), _announce(life, settings, names, where))
+        await together(_drained(life, serving), _announce(life, opened, names, where))
     log.info("stopped")
 
 
 async def _open_and_run(
-    stack: AsyncExitStack, settings: Settings, plan: _Plan, life: Lifetime
+    stack: AsyncExitStack,
+    settings: Settings,
+    plan: _Plan,
+    life: Lifetime,
+    opened: asyncio.Future[Database],
 ) -> None:
     database = await life.retry_while_unavailable(
         "database", lambda: stack.enter_async_context(open_database(settings))
     )
+    opened.set_result(database)
     try:
         await _run_services(database, plan, life)
     except DatabaseLockedError as error:
@@ -210,13 +217,20 @@ def _on_signal(life: Lifetime) -> None:
 
 
 async def _announce(
-    life: Lifetime, settings: Settings, names: Collection[str], where: Mapping[str, str]
+    life: Lifetime,
+    opened: asyncio.Future[Database],
+    names: Collection[str],
+    where: Mapping[str, str],
 ) -> None:
     if not await life.ready():
         return
     if set(names) == set(SERVICES) and (url := where.get("url")):
+        database, user = await opened, user_name()
+        await life.retry_while_unavailable(
+            "sign-in link", lambda: record_sign_in_link(database.ledger, user)
+        )
         until = now() + INVITATION_HOURS * 3_600_000
-        invitation = passes.issue(settings.server_secret(), "invitation", user_name(), until)
+        invitation = passes.issue(database.secret, "invitation", user, until)
         with suppress(OSError):
             print(f"Watch at {url}\nPlay at  {url}/signin?pass={invitation}", flush=True)
     log.info("ready", services=list(names), **where)

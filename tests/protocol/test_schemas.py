@@ -5,12 +5,13 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import AnnulMatch, RevokeAgent, RotateKey
+from fliplog.domain.commands import AnnulMatch, ResetSigningKey, RevokeAgent, RotateKey, ShowToken
 from fliplog.projections.rows import final_turns
 from fliplog.protocol.envelope import EVENT_TYPES
 from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.schemas import files
 from tests.support.arena import RESIGN, move
+from tests.support.own_keys import KEY, set_key
 from tests.tournaments.holding import hold_a_tournament
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schemas"
@@ -50,6 +51,9 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await arena.order(AnnulMatch("a trial"), match_id)
     await arena.send("alice", None, {"type": "seek", "opponent": "greedy"})
     await hold_a_tournament(arena)
+    await set_key(arena, "bob", KEY)
+    await arena.order(ResetSigningKey("bob", "lost"))
+    await arena.order(ShowToken("bob"))
     await arena.order(RotateKey("bob"))
     await arena.order(RevokeAgent("bob"))
     events = [json.loads(body) for (body,) in await arena.sql("SELECT body FROM events")]

@@ -80,5 +80,7 @@ def list_agents(as_json: JsonFlag = False) -> None:
 
 async def _token_after(database: Database, change: RegisterAgent | RotateKey | ShowToken) -> str:
     _ = database.secret  # With the wrong one there is no token to print: change nothing.
+    if isinstance(change, ShowToken):
+        await database.token(change.agent_id)  # It says why an agent has none.
     await database.ledger.submit(operator(), change)
     return await database.token(change.agent_id)

@@ -5,9 +5,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from fliplog.audit.keyring import Keyring
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.tournaments import check_tournament
+from fliplog.domain.agent import Agent
 from fliplog.domain.events import Event
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament
@@ -25,14 +27,16 @@ from fliplog.store.rows import MatchRow, ReceiptRow
 EventOrError = Envelope[Event] | UnreadableEventError
 
 
-async def check_page(store: Store, page: Page, partitions: int, report: Report) -> None:
+async def check_page(
+    store: Store, page: Page, partitions: int, keyring: Keyring, report: Report
+) -> None:
     read = [(row, try_read(row[-1])) for row in page.events]
     used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
     accepted = {(row[0], row[1]): ReceiptRow._make(row) for row in page.accepted}
     # A receipt commits with its events and never changes, so a later moment will do for these.
     others = used - accepted.keys()
     by_command = accepted | await store.read(receipts.find, others) if others else accepted
-    rows, ends = dict(page.rows), {}
+    rows, ends, signable = dict(page.rows), {}, []
     for stream_id, group in groupby(read, lambda each: each[0][0]):
         partition = partition_of(stream_id, partitions)
         row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
@@ -41,7 +45,10 @@ async def check_page(store: Store, page: Page, partitions: int, report: Report) 
         if not referee.fault and isinstance(referee.stream.state, Tournament):
             sound = [event for _, event in events if isinstance(event, Envelope)]
             await check_tournament(store, sound, by_command, report)
+        if not referee.fault and isinstance(referee.stream.state, Match | Agent):
+            signable.append([event for _, event in events if isinstance(event, Envelope)])
         ends[stream_id] = None if referee.fault else referee.stream.version
+    await keyring.check(signable, report)
     for match_id, row in rows.items():
         report.add(Fault("projection", "it has a board but no events", match_id, row.version))
     # Accepted receipts with no events are reported once a match, unless it has a fault already.

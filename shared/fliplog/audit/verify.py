@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 
 from fliplog.audit import commands
 from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
+from fliplog.audit.keyring import Keyring
 from fliplog.audit.report import Check, Fault, FaultError, Report
 from fliplog.audit.results_tree import check_tree
 from fliplog.audit.streams import check_page, events_gone, try_read
@@ -63,19 +64,20 @@ async def verify(
             async for count in _check_partition(store, number, tip, signed.get(number), report):
                 progress("Hashes", count, total)
     if stream_id is not None:
+        keyring = Keyring(store, log.log_id, whole_log=False)
         page = await store.read(audit.one_stream, stream_id)
-        await check_page(store, page, log.partitions, report)
+        await check_page(store, page, log.partitions, keyring, report)
         _check_covered(page, signed, report)
         read = (try_read(row[-1]) for row in page.events)
         happened = (event.data for event in read if isinstance(event, Envelope))
         games = [data.match_id for data in happened if isinstance(data, GameStarted)]
         for match_id in games:
             page = await store.read(audit.one_stream, match_id)
-            await check_page(store, page, log.partitions, report)
+            await check_page(store, page, log.partitions, keyring, report)
             _check_covered(page, signed, report)
             progress("Games", 1, len(games))
     else:
-        async for part in _check_ranges(store, log.partitions, url if total > LARGE else None):
+        async for part in _check_ranges(store, log, url if total > LARGE else None):
             report.include(part)
             progress("Games", part.events, total)
         await _check_matchless_receipts(store, report)
@@ -160,18 +162,18 @@ def _missing(first: int, last: int) -> str:
     return f"positions {first} to {last} are missing"
 
 
-async def _check_ranges(store: Store, partitions: int, url: str | None) -> AsyncIterator[Report]:
+async def _check_ranges(store: Store, log: Identity, url: str | None) -> AsyncIterator[Report]:
     """Referee all streams, yielding a report for each range of ids. With `url`, in parallel."""
     if url is None:
         async for bounds in _ranges(store):
-            yield await _check_range(store, partitions, bounds)
+            yield await _check_range(store, log, bounds)
         return
     count = min(os.cpu_count() or 1, MOST_WORKERS)
     under_way: deque[asyncio.Future[Report]] = deque()
     workers = process_pool(count)
     try:
         async for bounds in _ranges(store):
-            job = workers.submit(_check_range_in_worker, url, partitions, bounds)
+            job = workers.submit(_check_range_in_worker, url, log, bounds)
             under_way.append(asyncio.wrap_future(job))
             if len(under_way) > 2 * count:
                 yield await under_way.popleft()
@@ -189,20 +191,21 @@ async def _ranges(store: Store) -> AsyncIterator[_Bounds]:
     yield after, None
 
 
-async def _check_range(store: Store, partitions: int, bounds: _Bounds) -> Report:
+async def _check_range(store: Store, log: Identity, bounds: _Bounds) -> Report:
     report, (after, until) = Report(), bounds
+    keyring = Keyring(store, log.log_id, whole_log=True)
     while True:
         page = await store.read(audit.streams_after, after, until)
-        await check_page(store, page, partitions, report)
+        await check_page(store, page, log.partitions, keyring, report)
         if (after := page.last) == until:
             return report
 
 
-def _check_range_in_worker(url: str, partitions: int, bounds: _Bounds) -> Report:
+def _check_range_in_worker(url: str, log: Identity, bounds: _Bounds) -> Report:
     async def checked() -> Report:
         store = connect(url)
         try:
-            return await _check_range(store, partitions, bounds)
+            return await _check_range(store, log, bounds)
         finally:
             await store.close()
 

@@ -53,6 +53,7 @@ def measure(postgres, folder, repeats):
         add(apart(scenes.lone_match, database(f"lone{n}"), 1))
     with private_kafka() as kafka:
         add(apart(scenes.through_kafka, database("kafka"), repeats, folder, kafka.bootstrap))
+    add(apart(scenes.signed_loop, database("signed"), repeats))
     add(apart(scenes.over_http, database("http"), repeats, folder))
     add(apart(scenes.loop, f"sqlite:///{folder}/bench.db", repeats, "sqlite"))
     add(apart(scenes.crowd, database("crowd")))

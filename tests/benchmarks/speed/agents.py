@@ -6,14 +6,17 @@ import time
 from typing import NamedTuple
 
 import msgspec
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from fliplog.domain.commands import Command, CreateMatch, Move, RegisterAgent
+from fliplog.domain.commands import Command, CreateMatch, Move, RegisterAgent, SetSigningKey
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Result
+from fliplog.domain.signing import action_text
 from fliplog.ledger.execute import trusted
 from fliplog.protocol.messages import decode_receipt, encode
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message
+from fliplog.rules import Board
 from fliplog.runtime.wallclock import now
 from tests.benchmarks.speed.games import Game, games
 
@@ -46,6 +49,7 @@ class Agents:
     def __init__(self, database, queue):
         self.database, self.queue = database, queue
         self.tokens, self.pairs = {}, []
+        self.keys, self.signed_moves = {}, {}
 
     async def register(self):
         run = secrets.token_hex(3)
@@ -55,14 +59,35 @@ class Agents:
         self.tokens = {name: await self.database.token(name) for name in names}
         return self
 
+    async def set_keys(self):
+        """Give every agent its own key. Later matches' moves are signed as they are seated."""
+        for name in self.tokens:
+            self.keys[name] = Ed25519PrivateKey.generate()
+            public = self.keys[name].public_key().public_bytes_raw().hex()
+            await self.database.ledger.submit(name, SetSigningKey(name, public))
+
     async def seat(self, count):
         """New matches, by id."""
         scripts = [Script(self.pairs[n % PAIRS], game) for n, game in enumerate(games(count))]
         receipts = await self._order(CreateMatch(*script.seats.values()) for script in scripts)
-        return {r.match_id: script for r, script in zip(receipts, scripts, strict=True)}
+        seated = {r.match_id: script for r, script in zip(receipts, scripts, strict=True)}
+        for match_id, script in seated.items() if self.keys else ():
+            self.signed_moves[match_id] = list(self._sign_moves(match_id, script))
+            await asyncio.sleep(0)
+        return seated
+
+    def _sign_moves(self, match_id, script):
+        board, log_id = Board.start(), self.database.identity.log_id
+        for number, square in enumerate(script.game.moves):
+            agent = script.seats[mark := script.game.marks[number]]
+            text = action_text(log_id, match_id, agent, number, board.rows(), Move(*square))
+            yield Move(*square, self.keys[agent].sign(text).hex())
+            board = board.play(mark, square)
 
     def command(self, match_id, script, number):
         agent, move = script.seats[script.game.marks[number]], Move(*script.game.moves[number])
+        if self.keys:
+            move = self.signed_moves[match_id][number]
         value = encode(Command(f"{match_id}:{number}", agent, match_id, number, move))
         return Message(match_id, value, {"signature": sign(self.tokens[agent], "command", value)})
 

@@ -88,6 +88,13 @@ async def loop(url, repeats, name="loop"):
         return {name: [await agents.answer_turns(turns, LIVE) for _ in range(repeats)]}
 
 
+async def signed_loop(url, repeats, live=LIVE):
+    """The loop when every agent has its own key. Their signing is not timed; our checking is."""
+    async with in_process(url) as agents, agents.queue.subscribe("turns", None) as turns:
+        await agents.set_keys()
+        return {"signed": [await agents.answer_turns(turns, live) for _ in range(repeats)]}
+
+
 async def crowd(url):
     """All the services and the agents share this process, so its memory bounds each one's."""
     async with in_process(url) as agents, agents.queue.subscribe("turns", None) as turns:

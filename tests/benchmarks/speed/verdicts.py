@@ -22,6 +22,7 @@ LINES = (
     Line("command", "Command service alone", "moves/s", "peer", least=15),
     Line("loop", "Whole loop, in-process", "moves/s", "peer", least=6),
     Line("kafka", "Whole loop, through Kafka", "moves/s", "peer", least=3),
+    Line("signed", "Whole loop, every move signed", "moves/s", "loop"),
     Line("peerP50", "The peer's save, p50", "ms"),
     Line("tunedP50", "The tuned peer's save, p50", "ms"),
     Line("receiptP50", "Command to receipt, p50", "ms", "peerP50", most=1),

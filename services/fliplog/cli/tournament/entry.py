@@ -4,7 +4,7 @@ import os
 import secrets
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -62,6 +62,7 @@ def start_tournament(
         note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
 
     async def started(database: Database) -> None:
+        await _refuse_signers(database, programs)
         await tournaments.register_entrants(database.ledger, draft, set(listed.values()))
         for earlier in (await database.read_current(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
@@ -88,9 +89,20 @@ def resume_tournament(prefix: str | None, file: Path | None, style: Style) -> No
         if missing := sorted(hosted - {name.lower() for name in programs}):
             names = ", ".join(missing[:10])
             raise UsageError(f"Give --entrants FILE, with the commands that run {names}.")
+        await _refuse_signers(database, programs)
         await _host(database, tournament_id, programs, file, style)
 
     on_database(resumed)
+
+
+async def _refuse_signers(database: Database, hosted: Iterable[str]) -> None:
+    """Refuse to host a program for an agent with its own key, as every move would be rejected."""
+    agents = [await database.ledger.agent(name) for name in hosted]
+    if signers := [agent.agent_id for agent in agents if agent and agent.key]:
+        raise UsageError(
+            f"A hosted program cannot sign for an agent with its own key: {', '.join(signers[:10])}"
+            ". Enter it without a command, to connect by itself; or run: fliplog agent reset-key"
+        )
 
 
 async def _host(

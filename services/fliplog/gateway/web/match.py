@@ -31,6 +31,10 @@ DOWNLOADS |= {"moves-csv": "CSV", "events": "Events"}
 MISTAKE = {"discs": 6, "points": 300}
 """A move that loses this much is marked."""
 _OVERTAKEN = ("stale_turn", "not_your_turn", "match_over")
+_CANNOT_SIGN = (
+    "Your agent has its own signing key, and this page cannot sign with it. Play from a client "
+    "with FLIPLOG_SIGNING_KEY set to the key's file, or ask an operator to reset the key."
+)
 
 
 class ResignForm(BaseModel):
@@ -117,6 +121,8 @@ async def act(
     try:
         await request.enqueue(encode(action).decode(), match_id, turn)
     except ProblemError as error:
+        if error.problem.code == "bad_signature":
+            raise ProblemError("bad_signature", _CANNOT_SIGN) from None
         # A second click, or a page that was behind: the match as it is now says it all.
         if error.problem.code not in _OVERTAKEN:
             raise

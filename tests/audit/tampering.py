@@ -34,8 +34,8 @@ async def found(arena, **options):
     return [(f.check, f.stream_id, f.version) for f in (await audit(arena, **options)).faults]
 
 
-async def drop_guard(arena):
-    for table in ("events", "receipts"):
+async def drop_guard(arena, tables=("events", "receipts")):
+    for table in tables:
         if arena.database.settings.database().startswith("sqlite"):
             await arena.sql(f"DROP TRIGGER IF EXISTS {table}_no_update")
             await arena.sql(f"DROP TRIGGER IF EXISTS {table}_no_delete")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fliplog.gateway.routes import agents, audit, matches, operators, play, seeks, tournaments
+from fliplog.gateway.routes import agents, audit, log, matches, operators, play, seeks, tournaments
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.protocol import passes
 from fliplog.runtime.wallclock import now
@@ -15,7 +15,7 @@ from tests.tournaments.holding import hold_a_tournament
 
 pytestmark = pytest.mark.server
 
-API = (agents, audit, matches, operators, play, seeks, tournaments)
+API = (agents, audit, log, matches, operators, play, seeks, tournaments)
 PAGES = (lists, lobby, match, operator, rendering)
 PATHS = [r.path for module in API + PAGES for r in module.router.routes if "GET" in r.methods]
 
@@ -24,13 +24,14 @@ async def test_head_answers_as_get_does_on_every_route_and_page(arena):
     await arena.add("op", "operator")
     names = {"match_id": await arena.match("op", "bob"), "agent_id": "bob", "name": "page.css"}
     names["tournament_id"] = await hold_a_tournament(arena)
+    names["path"] = "0/000.p/1"
     more = ["/docs", "/openapi.json", "/healthz", "/v1/export?format=svg", "/v1/export?at=1", "/x"]
     async with gateway(arena, "projector") as http:
         names["seek_id"] = (await http.post("/v1/seeks", "alice", {})).json()["seekId"]
         await http.client.post("/signin", data={"token": arena.tokens["op"]})
         await until(lambda: arena.sql("SELECT * FROM tournaments"))
         for path in PATHS + more:
-            url, headers = path.format(**names), http.headers("op")
+            url, headers = path.replace(":path", "").format(**names), http.headers("op")
             head = await http.client.head(url, headers=headers)
             get = await http.client.get(url, headers=headers)
             assert head.status_code == get.status_code != 405, path

@@ -94,6 +94,8 @@ def report_load(verdicts):
     print(f"{accepted} commands accepted, {rejected} rejected")
     repeats = sum(len(heard) - 1 for each in seen for heard in each.receipts.values())
     print(f"{repeats} receipts heard again")
+    checkpoints = sum(len(set(each.checkpoints)) for each in seen)
+    print(f"{checkpoints} different checkpoints held against the last")
     waits = [wait for verdict in verdicts for wait in waits_ms(verdict.events)]
     over, longest = sum(wait > PER_MOVE_MS for wait in waits), max(waits, default=0) / 1000
     print(f"{over} turns outlasted the {PER_MOVE_MS} ms clock; the longest took {longest:.1f} s")

@@ -1,8 +1,11 @@
 """What the clients saw, held against the log. It uses none of the product's code."""
 
+from base64 import b64decode
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
+from hashlib import sha256
 from itertools import pairwise
 
 EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
@@ -11,7 +14,10 @@ EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
 
 @dataclass
 class Seen:
-    """`sent` and `receipts` are by agent and commandId; `results` and `steps` are by match."""
+    """`sent` and `receipts` are by agent and commandId; `results` and `steps` are by match.
+
+    `checkpoints` are the results tree's, in order, and `leaves` are those of the last.
+    """
 
     sent: dict = field(default_factory=dict)
     receipts: dict = field(default_factory=lambda: defaultdict(list))
@@ -19,6 +25,8 @@ class Seen:
     tournaments: dict = field(default_factory=dict)
     surprises: list = field(default_factory=list)
     steps: dict = field(default_factory=lambda: defaultdict(list))
+    checkpoints: list = field(default_factory=list)
+    leaves: list = field(default_factory=list)
 
     def count(self, status):
         return sum(heard[0]["status"] == status for heard in self.receipts.values())
@@ -28,6 +36,31 @@ def check(seen, events):
     """Every broken promise, as a sentence."""
     checks = _check_commands, _check_matches, _check_tournaments
     return [*seen.surprises, *(broken for each in checks for broken in each(seen, events))]
+
+
+def check_tree(seen):
+    """Each checkpoint that is not consistent with the last, as a sentence."""
+    if not seen.checkpoints:
+        return ["no checkpoint of the results tree was seen"]
+
+    @cache
+    def root(start, end):
+        if end - start <= 1:
+            return sha256(b"\0" + seen.leaves[start] if end > start else b"").digest()
+        middle = start + 2 ** ((end - start - 1).bit_length() - 1)
+        return sha256(b"\1" + root(start, middle) + root(middle, end)).digest()
+
+    broken, last_origin = [], seen.checkpoints[-1].split("\n")[0]
+    for checkpoint in dict.fromkeys(seen.checkpoints):
+        origin, size, signed_root = checkpoint.split("\n")[:3]
+        name = f"the checkpoint of {size} leaves"
+        if origin != last_origin:
+            broken.append(f"{name} is of {origin}, but the last is of {last_origin}")
+        elif int(size) > len(seen.leaves):
+            broken.append(f"{name} is larger than the last tree, of {len(seen.leaves)}")
+        elif b64decode(signed_root) != root(0, int(size)):
+            broken.append(f"{name} is not consistent with the last tree")
+    return broken
 
 
 def waits_ms(events):

@@ -134,6 +134,7 @@ def private_rig(servers, directory, module, copies):
         private_cluster(servers.postgres, servers.kafka, directory) as cluster,
         ExitStack() as proxies,
     ):
+        cluster.env["FLIPLOG_CHECKPOINT_KEY"] = "c4" * 32
         rig = Rig(servers, cluster, module)
         for proxy in rig.gateway_proxies:
             proxies.enter_context(proxy)

@@ -32,3 +32,4 @@ def test_nothing_is_lost_or_doubled_under_one_fault_of_every_kind(servers, tmp_p
     assert verdict.seen.count("accepted") > 100
     assert verdict.seen.count("rejected") > 0
     assert verdict.seen.tournaments
+    assert len(set(verdict.seen.checkpoints)) > 1

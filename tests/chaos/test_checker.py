@@ -1,8 +1,14 @@
+import asyncio
+
 import pytest
 
-from tests.chaos.checker import Seen, check
+from fliplog.tree.merkle import leaf_hash
+from tests.chaos.checker import Seen, check, check_tree
+from tests.chaos.checkpoints import collect_checkpoints
 from tests.chaos.faults import NEED_REPLICAS, schedule
 from tests.chaos.journal import explain_timeouts
+from tests.support.arena import until
+from tests.tree.trees import ORIGIN, Tree
 
 KEY = ("ada", "c1")
 RESULT = {"winner": "ada", "reason": "completed"}
@@ -59,6 +65,44 @@ def test_a_tournament_must_have_each_game_once(games, points, words):
         origin = {"kind": "tournament", "details": {"tournamentId": "t", "game": game}}
         log.append(event("MatchCreated", "@arena", f"c{n}", origin=origin))
     assert [words in failure for failure in check(seen, log)] == ([True] if words else [])
+
+
+def checkpoint(letters, origin=ORIGIN):
+    """The checkpoint of a tree that has a leaf for each letter."""
+    return Tree([leaf_hash(letter.encode()) for letter in letters], origin).note
+
+
+@pytest.mark.parametrize(
+    ("earlier", "words"),
+    [
+        *((checkpoint("abcdefg"[:size]), None) for size in range(8)),
+        (checkpoint("acb"), "3 leaves is not consistent"),
+        (checkpoint("abcdefx"), "7 leaves is not consistent"),
+        (checkpoint("abcdefgh"), "larger than the last"),
+        (checkpoint("abc", "fliplog/abc/2"), "is of fliplog/abc/2"),
+    ],
+    ids=lambda value: "note" if "—" in str(value) else None,
+)
+def test_every_checkpoint_must_be_consistent_with_the_last(earlier, words):
+    leaves = [letter.encode() for letter in "abcdefg"]
+    seen = Seen(checkpoints=[earlier, checkpoint("abcdefg")], leaves=leaves)
+    assert [words in failure for failure in check_tree(seen)] == ([True] if words else [])
+
+
+def test_a_run_that_saw_no_checkpoint_fails():
+    assert check_tree(Seen()) == ["no checkpoint of the results tree was seen"]
+
+
+async def test_the_checkpoints_collected_from_a_gateway_pass(arena):
+    seen, closing = Seen(), asyncio.Event()
+    async with arena.running("gateway") as url:
+        collecting = asyncio.create_task(collect_checkpoints([url], seen, closing))
+        await until(lambda: seen.checkpoints)
+        await arena.add("carol")
+        closing.set()
+        await collecting
+    assert len(set(seen.checkpoints)) == 2
+    assert (check_tree(seen), seen.surprises) == ([], [])
 
 
 def test_a_seed_fixes_the_schedule():

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from deploy.stack.process import HOST
 from fliplog.domain.commands import RegisterAgent
-from tests.chaos.checker import Seen, check
+from tests.chaos.checker import Seen, check, check_tree
+from tests.chaos.checkpoints import collect_checkpoints
 from tests.chaos.journal import explain_timeouts
 from tests.chaos.lines import open_lines
 from tests.chaos.load import AGENTS, OPERATOR, Load
@@ -44,6 +45,8 @@ async def _run(rig, faults, seed):
     async with open_lines(rig.cluster, urls, partitions, tokens, seen) as lines:
         load = Load(*lines, seen, seed)
         playing = asyncio.create_task(load.run())
+        closing = asyncio.Event()
+        collecting = asyncio.create_task(collect_checkpoints(urls, seen, closing))
         struck = await _inflict(rig, faults)
         load.closing = True
         await _in_time(rig, playing, "the clients were still waiting")
@@ -51,7 +54,9 @@ async def _run(rig, faults, seed):
         stories = explain_timeouts(log, seen.steps, _read_outages(rig), rig.journal.lines)
         (rig.cluster.directory / "timeouts.txt").write_text("".join(f"{s}\n\n" for s in stories))
         await _in_time(rig, load.idle_match(), "the clocks were still stopped")
-    return Verdict(check(seen, log), struck, seen, log)
+        closing.set()
+        await _in_time(rig, collecting, "the results tree was still not served")
+    return Verdict(check(seen, log) + check_tree(seen), struck, seen, log)
 
 
 async def _register(cluster):

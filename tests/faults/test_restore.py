@@ -8,13 +8,16 @@ import pytest
 
 from deploy.stack.process import free_port
 from deploy.stack.programs import StackError, run
+from fliplog.domain.clock import Clock
+from fliplog.domain.commands import CreateTournament, derived_id
+from fliplog.domain.events import TournamentCreated
 from fliplog.errors import UsageError
 from fliplog.queue.kafka import topics
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.store.queries import identity
 from tests.faults.player import playing
-from tests.support.arena import RESIGN
+from tests.support.arena import RESIGN, until
 from tests.support.cluster import private_cluster
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres
@@ -60,6 +63,78 @@ async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(
         assert json.loads(cluster.cli("audit", "verify", "--checkpoint", kept, "--json"))["ok"]
         with pytest.raises(StackError, match="append-only"):
             new.sql("DELETE FROM events", "restored")
+
+
+async def test_two_finished_matches_are_never_played_again_under_their_ids(
+    postgres, kafka, tmp_path
+):
+    dump = tmp_path / "fliplog.dump"
+    with private_cluster(postgres, kafka, tmp_path) as cluster:
+        async with cluster.connect() as arena:
+            for name in ("alice", "bob"):
+                await arena.add(name)
+            seats, clock = ("alice", "bob"), Clock(per_move_ms=600_000)
+            terms = TournamentCreated("", "roundRobin", seats, 2, 8, clock, (), False, 1, (), None)
+            made = await arena.order(CreateTournament(terms))
+            tournament = f"tournament:{derived_id(made.agent_id, made.command_id)}"
+            single = await arena.match(clock=clock)
+            server = cluster.add("serve", "serve", "--port", str(free_port())).start()
+            game = await first_game(arena, tournament)
+            source = cluster.env["FLIPLOG_DATABASE_URL"]
+            run(postgres.programs / "pg_dump", "--format=custom", f"--file={dump}", source)
+
+            for match_id in (single, game):
+                await arena.send("alice", match_id, RESIGN)
+
+            async def second_game():
+                return (await arena.state(tournament)).live.get(2)
+
+            await until(second_game)
+            lost = await second_game()
+            await until(arena._is_published)
+            server.stop()
+            # Junk, and a repeat in the form of release 1.0's messages.
+            await arena.post("junk", b"\xff", None, "events")
+            ending = (await arena.store.streams({single: 1}))[-1][1]
+            await arena.post(single, ending.encode(), None, "events")
+            await arena.producer.flush()
+
+        target = postgres.create_database(name := f"restored_{single}")
+        try:
+            run(postgres.programs / "pg_restore", "--no-owner", f"--dbname={target}", dump)
+            cluster.env["FLIPLOG_DATABASE_URL"] = server.env["FLIPLOG_DATABASE_URL"] = target
+            report = json.loads(fliplog("db", "restored", "--json", env=cluster.env).out)
+            restored, losses = report["restored"], report["restored"]["lost"]
+            shown = {m["matchId"]: (m["fate"], m["result"]) for m in losses["matches"]}
+            assert shown.pop(lost) == ("lost", None)
+            winners = {id_: (fate, result["winner"]) for id_, (fate, result) in shown.items()}
+            assert winners == dict.fromkeys((single, game), ("aborted", "bob"))
+            assert (report["unreadable"], losses["events"]["MatchEnded"]) == (1, 2)
+            again = json.loads(fliplog("db", "restored", "--json", env=cluster.env).out)
+            assert set(again["restored"]["lost"]["events"]) <= {"MatchEnded"}
+
+            server.start()
+            async with cluster.connect() as arena:
+                assert await first_game(arena, tournament, but=game) not in (game, lost)
+                assert (await arena.result(single)).reason == "aborted"
+                await until(arena._is_published)
+                feed = [r.value for r in await arena.read("events") if r.key == b"log:restores"]
+                assert json.loads(feed[0])["data"] == restored
+            server.stop()
+            fliplog("audit", "verify", env=cluster.env)
+        finally:
+            server.kill()
+            postgres.drop_database(name)
+
+
+async def first_game(arena, tournament, but=None):
+    """Wait for the match in which a tournament's first game is played."""
+
+    async def started():
+        return (await arena.state(tournament)).live.get(1) not in (None, but)
+
+    await until(started)
+    return (await arena.state(tournament)).live[1]
 
 
 async def check_nothing_is_pending(arena):

@@ -16,7 +16,8 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.service import LANE, Intake
 from fliplog.domain import commands as c
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import TournamentCreated
+from fliplog.domain.events import LogRestored, Losses, LostResult, TournamentCreated
+from fliplog.domain.restore import LostMatch
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.queue.contract import Message
@@ -28,6 +29,8 @@ ROUNDS = 30
 PLAYERS = ("alice", "bob", "op")
 OPPONENTS = (*PLAYERS, "greedy", "spare-0", "nobody")
 HASTY = Clock(per_move_ms=1)
+RESTORED = LogRestored("new", "old", (0,) * 8, (), Losses({}, (), (), (), 0))
+SHOWN = LostResult("bob", "W", "completed", {"B": 3, "W": 13}, "2030-01-01T00:00:00.000Z")
 
 
 class Machine:
@@ -62,7 +65,8 @@ class Machine:
         for stream_id, stream in sorted(streams.items()):
             kind, _, name = stream_id.rpartition(":")
             found = {"": self.matches, "seek": self.seeks, "tournament": self.tournaments}
-            found.get(kind, {})[name] = stream.state
+            if not isinstance(stream.state, LostMatch):
+                found.get(kind, {})[name] = stream.state
 
     def _command_id(self, sender):
         """One under which the sender made a match, or one from a pool that slides each round."""
@@ -105,6 +109,7 @@ class Machine:
             *(c.RegisterAgent(spare), c.RotateKey(spare), c.RevokeAgent(spare)),
             *(c.Seek(size=6), c.CancelSeek(one), c.ExpireSeek(one), c.PairSeeks(one, two)),
             c.CreateTournament(terms),
+            pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),
             *self._tournament_actions(),
         ]
 

@@ -5,7 +5,16 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import AnnulMatch, ResetSigningKey, RevokeAgent, RotateKey, ShowToken
+from fliplog.domain.commands import (
+    AnnulMatch,
+    RecordRestore,
+    ResetSigningKey,
+    RetireMatch,
+    RevokeAgent,
+    RotateKey,
+    ShowToken,
+)
+from fliplog.domain.events import LogRestored, Losses
 from fliplog.projections.rows import final_turns
 from fliplog.protocol.envelope import EVENT_TYPES
 from fliplog.protocol.messages import Turn, encode
@@ -56,6 +65,8 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await arena.order(ShowToken("bob"))
     await arena.order(RotateKey("bob"))
     await arena.order(RevokeAgent("bob"))
+    await arena.order(RecordRestore(LogRestored("b", "a", (0,), (), Losses({}, (), (), (), 0))))
+    await arena.order(RetireMatch(None), "gone")
     events = [json.loads(body) for (body,) in await arena.sql("SELECT body FROM events")]
     assert {event["type"] for event in events} == set(EVENT_TYPES)
     validators = {name: published(name) for name in ("event", *EVENT_TYPES)}

@@ -20,6 +20,7 @@ from fliplog.domain import instants
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.view import views
+from fliplog.domain.restore import why_aborted
 
 app = typer.Typer()
 
@@ -147,6 +148,8 @@ def _explanation(shown: MatchAccount) -> Iterator[str]:
     """Explain a match's ending and origin. Users' text in these lines is not escaped yet."""
     if shown.timeout:
         yield from _timeout(shown.timeout, shown.match_id)
+    if shown.lost_result:
+        yield why_aborted(shown.lost_result)
     if annulment := shown.annulment:
         yield f"The result is annulled, by {annulment.actor} at {annulment.at}: {annulment.reason}"
     if shown.origin == "tournament":

@@ -15,6 +15,7 @@ from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
+from fliplog.domain.restore import LostMatch
 from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.problems import ProblemError
 from fliplog.ledger.execute import Ledger
@@ -59,6 +60,8 @@ class Queries:
     async def match(self, match_id: str) -> tuple[Stream, Match]:
         """The match with every accepted action in it, whatever the projector has come to."""
         stream = await self.stream(match_id)
+        if isinstance(stream.state, LostMatch):
+            raise ProblemError("unknown_match", stream.state.explanation)
         if not isinstance(stream.state, Match):
             raise ProblemError("unknown_match", "There is no such match; check its id.")
         return stream, stream.state

@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 from fliplog.application.match_search import MatchSummary, summary
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import MatchAnnulled, MatchEnded
+from fliplog.domain.events import LostResult, MatchAnnulled, MatchEnded
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
@@ -74,6 +74,7 @@ class MatchAccount(MatchReport, frozen=True):
     details: dict[str, str]
     timeout: Timeout | None
     annulment: Annulled | None
+    lost_result: LostResult | None
 
 
 async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
@@ -81,10 +82,11 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
     stream = fold(bodies)
     if not isinstance(match := stream.state, Match):
         raise UsageError(f"The log of {match_id} is damaged at {stream.damage}.")
-    timeout = annulment = None
+    timeout = annulment = lost_result = None
     for event in map(read_event, bodies):
         if isinstance(event.data, MatchEnded):
             timeout = await _timeout(store, match_id, match, event.data)
+            lost_result = event.data.lost_result
         elif isinstance(event.data, MatchAnnulled):
             annulment = Annulled(event.data.reason, event.actor, event.at)
     return match, MatchAccount(
@@ -92,6 +94,7 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
         details=match.setup.origin.details,
         timeout=timeout,
         annulment=annulment,
+        lost_result=lost_result,
     )
 
 

@@ -1,7 +1,4 @@
-"""Recovering from a restored backup or a lossy failover, and from a lost or leaked secret."""
-
-import secrets
-from collections.abc import Awaitable, Callable
+"""The services' hold on their database, and recovering from a lost or leaked secret."""
 
 from sqlalchemy import Connection
 
@@ -12,22 +9,12 @@ from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.queries import identity
 
 
-async def begin_epoch(database: Database, discard_pending: Callable[[], Awaitable[None]]) -> str:
-    """Start a new epoch after a restore, once the queue is rid of the lost history's messages."""
-    await _exclude_services(database)
-    await discard_pending()
-    # Random, since a count would repeat the epochs of the history that was lost.
-    epoch = secrets.token_hex(8)
-    await database.store.write(identity.set_epoch, epoch)
-    return epoch
-
-
 async def replace_secret(database: Database) -> str:
     """Adopt a new secret, and return where it is. A retired secret can never come back."""
     store, settings = database.store, database.settings
     if settings.kafka and not settings.secret:
         raise UsageError("Set FLIPLOG_SECRET to the new secret, as from: openssl rand -hex 32")
-    await _exclude_services(database)
+    await exclude_services(database)
     file = settings.home.expanduser().absolute() / "secret"
     if await store.read(identity.has_had, fingerprint(settings.server_secret(may_generate=True))):
         if settings.secret:
@@ -72,7 +59,7 @@ def _confirm_history(connection: Connection, known: identity.Identity) -> None:
         raise rollback
 
 
-async def _exclude_services(database: Database) -> None:
+async def exclude_services(database: Database) -> None:
     """Take the services' lock, so that none runs until the database is closed."""
     try:
         await database.store.acquire_lock("alone")

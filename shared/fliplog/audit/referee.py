@@ -6,8 +6,16 @@ from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import agent, instants
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import AgentAction, unsigned
-from fliplog.domain.events import AgentEvent, Event, MatchCreated, MatchEnded
+from fliplog.domain.commands import AgentAction, Command, RecordRestore, RetireMatch, unsigned
+from fliplog.domain.dispatch import subject
+from fliplog.domain.events import (
+    AgentEvent,
+    Event,
+    LogRestored,
+    MatchCreated,
+    MatchEnded,
+    MatchLost,
+)
 from fliplog.domain.match.decide import consequences
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import DAMAGE, EMPTY, advance
@@ -130,6 +138,13 @@ class Referee:
                 and agent.decide(state, action, getattr(data, "salt", "")).events == (data,)
             ):
                 raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
+        if isinstance(data, LogRestored | MatchLost):
+            self._judge_restore(data, commands.command_of(receipt))
+
+    def _judge_restore(self, data: LogRestored | MatchLost, command: Command) -> None:
+        due = RecordRestore(data) if isinstance(data, LogRestored) else RetireMatch(data.result)
+        if subject(command) != self.stream_id or not commands.alike(command.action, due):
+            raise FaultError("receipt", f"{commands.describe(command.action)} does not lead to it")
 
     def _end_command(self) -> None:
         if self.fault:

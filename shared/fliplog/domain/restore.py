@@ -32,6 +32,10 @@ def evolve(state: Restores | None, event: LogRestored) -> Restores:
     return Restores(event.epoch)
 
 
+def why_aborted(result: LostResult) -> str:
+    return f"Its ending was lost when a backup was restored. The feed had shown {describe(result)}."
+
+
 def describe(result: LostResult) -> str:
     """A lost result as a phrase, such as `a win for White (bob), 13-51, completed`."""
     if result.winner_mark:

@@ -42,6 +42,8 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
     if isinstance(action, AbortMatch):
         return accept(ending(match, "aborted", None))
     if isinstance(action, RetireMatch):
+        if action.result is None:
+            return refuse("match_in_play", "The match lost no result, and so plays on.")
         return accept(replace(ending(match, "aborted", None), lost_result=action.result))
     assert isinstance(action, TimeOut), "every action in a match has a branch here"
     if timing and timing.late:

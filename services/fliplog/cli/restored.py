@@ -1,0 +1,96 @@
+"""`fliplog db restored`: putting a restore on the record, and listing what it lost."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fliplog.application.database import Database
+from fliplog.application.restore.record import RestoreReport, record_restore
+from fliplog.cli.options import JsonFlag
+from fliplog.cli.running import on_database, operator
+from fliplog.display.terminal import note, print_json, print_table
+from fliplog.domain.events import Losses
+from fliplog.domain.restore import describe
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.history import published_events
+from fliplog.queue.kafka.topics import discard_pending
+
+_UNDONE = """\
+Warning: all that happened after the backup is undone, revocations and rotations too.
+  Tokens that were withdrawn since then work again. Before you start the services, repeat each
+  `fliplog agent revoke`, `agent rotate`, `db replace-secret` and `audit checkpoint --new-key`.
+  Checkpoints taken after the backup no longer verify, and the results tree has a new origin."""
+_NO_FEED = """\
+Warning: there is no feed to show what was lost, so a match that had ended may be played again.
+  If you kept an export of events, or lines from /v1/events, run this again with --feed FILE."""
+_FATES = {
+    "aborted": "aborted",
+    "lost": "lost; its id is retired",
+    "replayed": "the log has another result",
+}
+
+
+def restored(
+    feed: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Kept events: an export, or lines from /v1/events. Repeatable."
+        ),
+    ] = None,
+    skip_topic: Annotated[
+        bool, typer.Option("--skip-topic", help="Do not read Kafka's events topic.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run this after restoring a backup, before any service: it logs and lists what was lost."""
+
+    async def recorded(database: Database) -> RestoreReport:
+        topic = None
+        if database.settings.kafka and not skip_topic:
+            topic = published_events(Broker.from_settings(database.settings))
+        discard = partial(_empty_topics, database)
+        return await record_restore(database, operator(), discard, topic, feed or [])
+
+    report = on_database(recorded)
+    event = report.restored
+    note(f"The log is in a new epoch, {event.epoch}.")
+    if as_json:
+        print_json(report)
+    else:
+        _print_losses(event.lost)
+    if not event.feeds:
+        note(_NO_FEED)
+    elif not report.events_read:
+        note("Warning: the events topic holds no events, so what was lost is unknown.")
+    elif not event.lost.events:
+        note(f"The feed's {report.events_read:,} events show no new loss.")
+    if report.unreadable:
+        note(f"Warning: passed over {report.unreadable:,} of the feed's messages as no events.")
+    note(_UNDONE)
+
+
+def _print_losses(lost: Losses) -> None:
+    if lost.matches:
+        rows = (
+            (m.match_id, describe(m.result) if m.result else "no result", _FATES[m.fate])
+            for m in lost.matches
+        )
+        print_table(("Match", "The feed showed", "Now"), rows)
+        print()
+    if lost.changes:
+        changes = ((change.at, change.type, change.stream_id) for change in lost.changes)
+        print_table(("At", "Lost change", "Of"), changes)
+        print()
+    if lost.events:
+        print_table(("Lost events", "Count"), lost.events.items())
+
+
+async def _empty_topics(database: Database) -> None:
+    if database.settings.kafka:
+        broker = Broker.from_settings(database.settings)
+        await discard_pending(broker, database.identity.partitions)
+        note(f"Emptied the topics {broker.name('commands')} and {broker.name('turns')}.")
+    else:
+        note("FLIPLOG_KAFKA is not set. If the services use Kafka, set it and run this again.")

@@ -1,0 +1,25 @@
+"""Looking up events by stream and version, to learn which of them survived a restore."""
+
+import json
+from collections.abc import Collection
+
+from sqlalchemy import Connection, text
+
+_ON_POSTGRES = text(
+    "SELECT e.* FROM json_array_elements(CAST(:wanted AS json)) AS w (value), LATERAL ("
+    "SELECT stream_id, version, body FROM events "
+    "WHERE stream_id = w.value ->> 0 AND version = CAST(w.value ->> 1 AS integer) OFFSET 0) AS e"
+)
+_ON_SQLITE = text(
+    "SELECT stream_id, version, body FROM json_each(:wanted) AS w CROSS JOIN events "
+    "WHERE stream_id = json_extract(w.value, '$[0]') AND version = json_extract(w.value, '$[1]')"
+)
+
+
+def bodies(
+    connection: Connection, wanted: Collection[tuple[str, int]]
+) -> dict[tuple[str, int], str]:
+    """The stored text at each of these stream ids and versions, where the log has one."""
+    query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
+    rows = connection.execute(query, {"wanted": json.dumps(list(wanted))})
+    return {(stream_id, version): body for stream_id, version, body in rows}

@@ -28,6 +28,7 @@ class MatchReport(MatchSummary, frozen=True):
     clock: Clock | None
     banks_ms: dict[Mark, int] | None
     max_illegal_moves: int | None
+    lost_result: LostResult | None
 
 
 def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
@@ -39,6 +40,7 @@ def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
         clock=clock,
         banks_ms=match.banks_ms if clock and clock.initial_ms else None,
         max_illegal_moves=match.setup.max_illegal_moves,
+        lost_result=match.lost_result,
     )
 
 
@@ -74,7 +76,6 @@ class MatchAccount(MatchReport, frozen=True):
     details: dict[str, str]
     timeout: Timeout | None
     annulment: Annulled | None
-    lost_result: LostResult | None
 
 
 async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
@@ -82,11 +83,10 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
     stream = fold(bodies)
     if not isinstance(match := stream.state, Match):
         raise UsageError(f"The log of {match_id} is damaged at {stream.damage}.")
-    timeout = annulment = lost_result = None
+    timeout = annulment = None
     for event in map(read_event, bodies):
         if isinstance(event.data, MatchEnded):
             timeout = await _timeout(store, match_id, match, event.data)
-            lost_result = event.data.lost_result
         elif isinstance(event.data, MatchAnnulled):
             annulment = Annulled(event.data.reason, event.actor, event.at)
     return match, MatchAccount(
@@ -94,7 +94,6 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
         details=match.setup.origin.details,
         timeout=timeout,
         annulment=annulment,
-        lost_result=lost_result,
     )
 
 

@@ -183,17 +183,20 @@ def _retire_match(action: commands.RetireMatch, context: Context) -> Decision:
 
 
 def _act_in_match(action: commands.MatchAction, context: Context) -> Decision:
-    if lost := context.find(context.command.match_id or "", LostMatch):
-        return refuse("unknown_match", lost.explanation)
     found = context.find(context.command.match_id or "", Match)
-    return decide_action(found, context.command, context.timing) if found else _UNKNOWN_MATCH
+    return decide_action(found, context.command, context.timing) if found else _no_match(context)
+
+
+def _no_match(context: Context) -> Decision:
+    lost = context.find(context.command.match_id or "", LostMatch)
+    return refuse("unknown_match", lost.explanation) if lost else _UNKNOWN_MATCH
 
 
 def _play(action: commands.Move | commands.Resign, context: Context) -> Decision:
     """Decide a player's action. If the player has a key, only a signed action has any effect."""
     command, found = context.command, context.find(context.command.match_id or "", Match)
     if found is None:
-        return _UNKNOWN_MATCH
+        return _no_match(context)
     sender = context.agent(command.agent_id)
     if sender is None or sender.key is None:
         if action.sig is not None:

@@ -13,6 +13,7 @@ from fliplog.domain import events, instants
 from fliplog.domain.commands import Move, Resign
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
+from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext, TurnNumber, ungated
@@ -208,6 +209,8 @@ def _words(event: events.Event) -> tuple[str, str]:
             return f"{COLOURS[mark]} resigns", ""
         case events.MoveRejected(_, code):
             return "Illegal move", code
+        case events.MatchEnded(lost_result=events.LostResult() as lost):
+            return "Match aborted", why_aborted(lost)
         case events.MatchEnded():
             return "Match ended", event.reason
         case events.MatchAnnulled(reason):

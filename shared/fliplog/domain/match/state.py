@@ -34,6 +34,7 @@ class Match(Struct, frozen=True, gc=False):
     illegal_moves: tuple[Mark, ...] = ()
     result: Result | None = None
     annulled: bool = False
+    lost_result: events.LostResult | None = None
 
     def mark_of(self, player: str) -> Mark | None:
         return "B" if self.players["B"] == player else "W" if self.players["W"] == player else None
@@ -75,7 +76,7 @@ def evolve(match: Match, event: events.MatchEvent) -> Match:
             return replace(match, illegal_moves=(*match.illegal_moves, event.mark))
         case events.MatchEnded():
             result = Result(event.winner, event.winner_mark, event.reason, event.piece_counts)
-            return replace(match, to_move=None, result=result)
+            return replace(match, to_move=None, result=result, lost_result=event.lost_result)
         case events.MatchAnnulled():
             return replace(match, annulled=True)
     raise ValueError(f"{type(event).__name__} cannot happen in a match that has begun")

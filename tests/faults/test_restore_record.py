@@ -1,16 +1,20 @@
 """What `db restored` logs and lists, on SQLite with a kept file for the feed."""
 
+import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import httpx
 import pytest
 
 from fliplog.application.restore import record
 from fliplog.audit.verify import verify
+from fliplog.bootstrap import open_database
 from fliplog.domain.commands import AnnulMatch, CreateMatch, RevokeAgent
 from fliplog.ledger.execute import RejectedError
+from fliplog.protocol.messages import encode
 from fliplog.store.queries import identity
 from tests.support.arena import RESIGN, move
 from tests.support.command_line import fliplog
@@ -32,8 +36,11 @@ class Backup:
             file.writelines(f"{body}\n" for (body,) in rows)
         self._copy(self.copy, self.live)
 
-    def record(self):
-        return json.loads(fliplog("db", "restored", "--feed", self.feed, "--json").out)
+    async def record(self):
+        async with open_database(self.arena.database.settings) as database:
+            no_queue = partial(asyncio.sleep, 0)
+            report = await record.record_restore(database, "@cli:test", no_queue, None, [self.feed])
+        return json.loads(encode(report))
 
     def _copy(self, source, target):
         with closing(sqlite3.connect(source)) as one, closing(sqlite3.connect(target)) as other:
@@ -69,7 +76,7 @@ def fates(report):
 async def test_no_match_that_had_ended_can_get_another_result(arena, backup, story):
     ended, lost, unfinished = story
     heads = await arena.sql("SELECT position FROM heads ORDER BY partition")
-    report = backup.record()
+    report = await backup.record()
 
     assert fates(report) == {ended: ("aborted", "bob"), lost: ("lost", "alice")}
     [logged] = await arena.events("log:restores")
@@ -89,6 +96,7 @@ async def test_no_match_that_had_ended_can_get_another_result(arena, backup, sto
     assert (await verify(arena.store, arena.database.identity)).faults == []
 
 
+@pytest.mark.slow
 async def test_commands_and_routes_say_what_became_of_an_id(arena, backup, story, tmp_path):
     ended, lost, _ = story
     listed = fliplog("db", "restored", "--feed", backup.feed).out
@@ -117,27 +125,28 @@ async def test_an_interrupted_run_is_made_good_and_a_repeat_retires_nothing_twic
     arena, backup, story, monkeypatch
 ):
     async def interrupted(*_):
-        raise record.UsageError("interrupted")
+        raise InterruptedError
 
     with monkeypatch.context() as patch:
         patch.setattr(record, "_retire", interrupted)
-        fliplog("db", "restored", "--feed", backup.feed, exits=1)
+        with pytest.raises(InterruptedError):
+            await backup.record()
     assert (await arena.store.read(identity.read)).epoch == arena.database.identity.epoch
-    assert fates(backup.record()) == fates(backup.record()) != {}
+    assert fates(await backup.record()) == fates(await backup.record()) != {}
     assert [event["type"] for event in await arena.events(story[1])] == ["MatchLost"]
     assert (await verify(arena.store, arena.database.identity)).faults == []
 
 
 async def test_a_second_restore_keeps_the_result_that_the_first_had_kept(backup, story):
-    first = backup.record()
+    first = await backup.record()
     backup.feed.unlink()
     await backup.restore()
-    assert fates(backup.record()) == fates(first)
+    assert fates(await backup.record()) == fates(first)
 
 
 async def test_repeats_junk_and_every_form_of_line_give_the_same_losses(arena, backup, story):
     lines = backup.feed.read_text().splitlines()
-    plain = backup.record()["restored"]["lost"]
+    plain = (await backup.record())["restored"]["lost"]
     await backup.restore()
     odd = json.loads(lines[0])
     junk = ["[", "7", json.dumps(odd | {"streamId": "a\0"}), json.dumps(odd | {"version": 2**40})]
@@ -145,13 +154,13 @@ async def test_repeats_junk_and_every_form_of_line_give_the_same_losses(arena, b
     entries = [json.dumps({"partition": 0, "position": 1, "body": line}) for line in lines]
     spaced = [json.dumps(json.loads(line)) for line in lines]
     backup.feed.write_text("\n".join([*junk, page, *entries, *spaced]))
-    report = backup.record()
+    report = await backup.record()
     assert (report["restored"]["lost"], report["unreadable"]) == (plain, len(junk))
 
 
 async def test_the_event_is_bounded_and_the_list_is_whole(arena, backup, story, monkeypatch):
     monkeypatch.setattr(record, "LISTED", 1)
-    whole = backup.record()["restored"]["lost"]
+    whole = (await backup.record())["restored"]["lost"]
     kept = (await arena.events("log:restores"))[0]["data"]["lost"]
     assert (len(kept["matches"]), len(kept["changes"])) == (1, 1)
     assert kept["unlisted"] == len(whole["matches"]) + len(whole["changes"]) - 2
@@ -165,7 +174,7 @@ async def test_a_lost_import_can_be_imported_again(arena, backup, tmp_path, expi
     await backup.restore()
     lines = backup.feed.read_text().splitlines()
     backup.feed.write_text("\n".join(x for x in lines if not (expired and "MatchCreated" in x)))
-    report = backup.record()
+    report = await backup.record()
     assert (fates(report), report["restored"]["lost"]["events"]["MatchEnded"]) == ({}, 1)
     assert json.loads(fliplog("import", games, "--json").out)["imported"] == 1
 

@@ -106,7 +106,7 @@ async def test_commands_and_routes_say_what_became_of_an_id(arena, backup, story
         assert "The feed had shown a win for White (bob)" in fliplog(*command, ended).out
         assert "resignation, annulled" in fliplog(*command, lost[:8], exits=1).err
 
-    (tmp_path / "export.jsonl").write_text(fliplog("export", "--format", "events").out)
+    (tmp_path / "export.jsonl").write_text(fliplog("export", "--all", "--format", "events").out)
     fliplog("audit", "verify", "--file", tmp_path / "export.jsonl")
     rows = await arena.sql("SELECT body FROM events ORDER BY partition, position")
     (tmp_path / "all.jsonl").write_text("".join(f"{body}\n" for (body,) in rows))

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 import msgspec
 from lru import LRU
 
-from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchCreated, MatchEnded
+from fliplog.domain.events import (
+    DiscPlaced,
+    Event,
+    MatchAnnulled,
+    MatchCreated,
+    MatchEnded,
+    MatchLost,
+)
 from fliplog.errors import NewerEventError
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
@@ -85,7 +92,7 @@ def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
             yield Parsed(f"line {number}", problem=f"{ascii(str(error)[:200])[1:-1]}.")
             continue
         match_id, data = event.stream_id, event.data
-        if match_id in closed or isinstance(data, MatchAnnulled):
+        if match_id in closed or isinstance(data, MatchAnnulled | MatchLost):
             continue
         if match_id not in playing and isinstance(data, MatchCreated):
             if len(playing) >= MOST_OPEN_MATCHES:

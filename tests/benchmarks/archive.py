@@ -1,4 +1,4 @@
-"""Import, verify and rebuild a tenth of the WTHOR archive, then all of it; and export all.
+"""Import, verify and rebuild a tenth of the WTHOR archive, then all of it; export all; make proofs.
 
 `python -m tests.benchmarks.archive [--sqlite]` runs each command as a process of its own, and
 exits 1 where a figure falls short.
@@ -14,13 +14,20 @@ import tempfile
 import time
 from contextlib import ExitStack
 from itertools import accumulate
+from statistics import median
 
+from fliplog.audit.checkpoint import signing_key
+from fliplog.audit.proofs.making import prove
+from fliplog.bootstrap import open_database
+from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
+from fliplog.tree.growth import wait_for_tree
 from tests.support.command_line import PROGRAM
 from tests.support.outside import archive_score, data_path
 from tests.support.servers import private_postgres
 
 GAMES_A_SECOND, EVENTS_A_SECOND, MOST_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
+PROOFS_MADE, PROOF_KB, PROOF_MS = 200, 60, 100
 
 
 def measure(*args, out=subprocess.DEVNULL):
@@ -96,6 +103,34 @@ def exports_whole(path):
     return rows == ask(totals)[0] and megabytes < MOST_MB
 
 
+def proofs_are_small_and_quick():
+    """Whether the proof of every match in a sample of the whole archive is within both limits."""
+
+    def sample(connection):
+        query = f"SELECT match_id FROM matches ORDER BY match_id LIMIT {PROOFS_MADE}"
+        return connection.exec_driver_sql(query).scalars().all()
+
+    async def made():
+        async with open_database(load_settings()) as database:
+            store, figures = database.store, []
+            key = await signing_key(store, database.settings)
+            await wait_for_tree(store, None)
+            for match_id in await store.read(sample):
+                began = time.perf_counter()
+                pieces = await prove(store, database.identity, key, match_id, None)
+                size = sum([len(piece) async for piece in pieces])
+                figures.append((size / 1000, (time.perf_counter() - began) * 1000))
+            return figures
+
+    sizes, times = zip(*asyncio.run(made()), strict=True)
+    print(
+        f"proofs of {len(sizes)} matches: median {median(sizes):.1f} KB and {median(times):.0f} ms;"
+        f" at most {max(sizes):.1f} KB and {max(times):.0f} ms",
+        flush=True,
+    )
+    return max(sizes) < PROOF_KB and max(times) < PROOF_MS
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sqlite", action="store_true", help="in place of a private Postgres")
@@ -114,6 +149,7 @@ def main():
             stage("A tenth", files[:tenth]),
             stage("All", files[tenth:]),
         )
+        late_ok &= proofs_are_small_and_quick()
         late_ok &= exports_whole(f"{home}/games.csv")
         agreeing, differing = ask(scores)
     print(f"Finished games whose score agrees: {agreeing:,}; that differ: {differing}")

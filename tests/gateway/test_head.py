@@ -5,7 +5,17 @@ import re
 
 import pytest
 
-from fliplog.gateway.routes import agents, audit, log, matches, operators, play, seeks, tournaments
+from fliplog.gateway.routes import (
+    agents,
+    audit,
+    log,
+    matches,
+    operators,
+    play,
+    proofs,
+    seeks,
+    tournaments,
+)
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.protocol import passes
 from fliplog.runtime.wallclock import now
@@ -15,7 +25,7 @@ from tests.tournaments.holding import hold_a_tournament
 
 pytestmark = pytest.mark.server
 
-API = (agents, audit, log, matches, operators, play, seeks, tournaments)
+API = (agents, audit, log, matches, operators, play, seeks, tournaments, proofs)
 PAGES = (lists, lobby, match, operator, rendering)
 PATHS = [r.path for module in API + PAGES for r in module.router.routes if "GET" in r.methods]
 

@@ -32,6 +32,7 @@ STATUS = {
     "not_your_turn": 409,
     "seek_closed": 409,
     "stale_turn": 409,
+    "tournament_in_play": 409,
     "tournament_over": 409,
     "log_restored": 410,
     "too_large": 413,

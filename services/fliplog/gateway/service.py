@@ -27,6 +27,7 @@ from fliplog.gateway.routes import (
     matches,
     operators,
     play,
+    proofs,
     seeks,
     tournaments,
 )
@@ -103,7 +104,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     # Routes are tried in order, so the busiest go before those of the docs.
     app.include_router(play.router)
     app.routes.insert(0, app.routes.pop())
-    for module in (matches, seeks, tournaments, agents, events, audit, log, operators):
+    for module in (matches, seeks, tournaments, agents, events, audit, log, proofs, operators):
         app.include_router(module.router)
     for module in (lists, match, lobby, operator, rendering):
         app.include_router(module.router, include_in_schema=False)

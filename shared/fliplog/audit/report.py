@@ -17,6 +17,8 @@ Check = Literal[
     "projection",
     "signature",
     "checkpoint",
+    "inclusion",
+    "proof",
     "tree",
 ]
 

@@ -23,9 +23,14 @@ class DamagedTreeError(UsageError):
         super().__init__(f"The results tree is damaged at {tile.path}. Run: fliplog audit verify")
 
 
-async def inclusion(store: Store, leaves: Sequence[tuple[str, int]]) -> tuple[int, bytes, Paths]:
-    """The tree's size and root, and the paths of those of these leaves that it has."""
-    return await store.read(_inclusion, leaves)
+async def inclusion(
+    store: Store, leaves: Sequence[tuple[str, int]], size: int | None = None
+) -> tuple[int, bytes, Paths]:
+    """The tree's size and root, and the paths of those of these leaves that it has.
+
+    Given an earlier `size`, the answer is that of the tree as it was then.
+    """
+    return await store.read(_inclusion, leaves, size)
 
 
 def head(connection: Connection) -> TreeHead:
@@ -50,12 +55,13 @@ def root_of_tile(connection: Connection, tile: Tile) -> bytes:
 
 
 def _inclusion(
-    connection: Connection, leaves: Sequence[tuple[str, int]]
+    connection: Connection, leaves: Sequence[tuple[str, int]], size: int | None = None
 ) -> tuple[int, bytes, Paths]:
     # Whoever reads a root signs it, and a log that went back would fork under its old name.
     if rollback := identity.find_rollback(connection):
         raise rollback
-    size, found = tree.size(connection), tree.find_leaves(connection, leaves)
+    size = tree.size(connection) if size is None else size
+    found = [leaf for leaf in tree.find_leaves(connection, leaves) if leaf.number < size]
     needed = tiles.tiles_for(size, [leaf.number for leaf in found])
     subtree = tiles.subtrees({tile: b"".join(_hashes(connection, tile)) for tile in needed})
     paths = {

@@ -2,10 +2,11 @@
 
 import typer
 
-from fliplog.cli.audit import checkpoint, commands, verify, watch
+from fliplog.cli.audit import checkpoint, commands, prove, verify, watch
 
 app = typer.Typer()
 app.command()(verify.verify)
+app.command()(prove.prove)
 app.command("checkpoint")(checkpoint.take_checkpoint)
 app.command()(watch.watch)
 app.command()(commands.commands)

@@ -1,6 +1,6 @@
 """`fliplog audit verify`: checking a database, an export or a proof."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -12,16 +12,28 @@ from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id, find_tournament_id
 from fliplog.audit import checkpoint
 from fliplog.audit.export import verify_file
+from fliplog.audit.proofs.checking import Subject, check_proof
+from fliplog.audit.proofs.format import read_proof
+from fliplog.audit.proofs.players import KnownKeys
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.verify import Progress
 from fliplog.audit.verify import verify as verify_log
+from fliplog.cli.audit.proof_text import print_proven
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database
 from fliplog.display import terminal
-from fliplog.display.terminal import print_json, printable
+from fliplog.display.terminal import note, print_json, printable
+from fliplog.domain.agent import agent_stream
+from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
+from fliplog.tree.signed_note import NoteError, read_key
 
+_PROOFS = "`fliplog audit prove MATCH` makes one, and `audit verify --proof FILE` checks it."
+_ONLY_CONSISTENT = (
+    "That does not show the file to be genuine or complete: anyone can write legal games, "
+    f"or leave some out. A proof does: {_PROOFS}"
+)
 _WHOSE = {
     "you": "the key that you gave",
     "database": "the key that this database names (--public-key takes your word instead)",
@@ -43,20 +55,40 @@ def verify(
         Path | None,
         typer.Option("--checkpoint", metavar="FILE", help="Prove that the log extends this."),
     ] = None,
+    proof: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A result's proof, and no database.")
+    ] = None,
     public_key: Annotated[
-        str | None, typer.Option(metavar="KEY", help="The key that must have signed it, in hex.")
+        str | None,
+        typer.Option(metavar="KEY", help="Who must have signed it: in hex, or a verifier key."),
+    ] = None,
+    agent_key: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=HEX", help="This key must have signed all the agent's actions."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Check the hash chains, referee every match again, and compare receipts, boards and views."""
     if tournament is not None and (file or match):
         raise typer.BadParameter("--tournament goes with neither MATCH nor --file")
+    if proof:
+        if file or kept:
+            raise typer.BadParameter("--proof goes with neither --file nor --checkpoint")
+        _verify_proof(proof, public_key, _subject(match, tournament), agent_key or (), as_json)
+        return
+    if agent_key:
+        raise typer.BadParameter("--agent-key goes with --proof")
     if file and kept:
-        raise UsageError("A checkpoint covers a whole log, so it needs the database, not --file.")
+        raise UsageError(
+            "A checkpoint covers a whole log, so it needs the database, not --file. "
+            f"To check a result without the database, ask for its proof: {_PROOFS}"
+        )
     if public_key is not None and not kept:
-        raise UsageError("--public-key names a checkpoint's signer; add --checkpoint FILE.")
+        raise UsageError(
+            "--public-key names a checkpoint's signer; add --checkpoint FILE or --proof FILE."
+        )
     signed = checkpoint.read_checkpoint(kept) if kept else None
-    key = None if public_key is None else checkpoint.hex_key(public_key, "--public-key")
+    key = None if public_key is None else _log_key(public_key).hex()
 
     async def audited(database: Database) -> Report:
         store = database.store
@@ -68,13 +100,72 @@ def verify(
 
     with _progress_bars() as progress:
         prefix = (match or "").strip().lower()
-        report = verify_file(file, prefix, progress) if file else on_database(audited, False)
+        if file:
+            report = verify_file(file, prefix, progress)
+        else:
+            report = on_database(audited, may_create=False)
     if as_json:
         print_json(report)
     else:
         _print_report(report)
     if not report.ok:
         raise typer.Exit(1)
+    if file:
+        (note if as_json else print)(_ONLY_CONSISTENT)
+
+
+def _verify_proof(
+    path: Path,
+    public_key: str | None,
+    expected: Subject | None,
+    agent_keys: Iterable[str],
+    as_json: bool,
+) -> None:
+    if public_key is None:
+        raise UsageError(
+            "A proof is worth only as much as the key that signed it. Add --public-key KEY, with "
+            "the key that the organiser published; the arena serves it at /v1/log/key."
+        )
+    key, known = _log_key(public_key), _known_keys(agent_keys)
+    with _progress_bars() as progress:
+        report = check_proof(read_proof(path), key, expected, known, progress)
+    if as_json:
+        print_json(report)
+    elif report.ok:
+        print_proven(report)
+    else:
+        for fault in report.faults:
+            print(printable(_fault_line(fault)))
+        print("The proof is refused.")
+    if not report.ok:
+        raise typer.Exit(1)
+
+
+def _subject(match: str | None, tournament: str | None) -> Subject | None:
+    given = match if tournament is None else tournament
+    if given is None:
+        return None
+    if not (prefix := given.strip().lower()):
+        raise typer.BadParameter("the id is empty")
+    return Subject("match" if tournament is None else "tournament", prefix)
+
+
+def _log_key(text: str) -> bytes:
+    try:
+        return read_key(text)
+    except NoteError as error:
+        raise UsageError(f"--public-key is no key: {error}.") from None
+
+
+def _known_keys(options: Iterable[str]) -> KnownKeys:
+    known: dict[str, set[str]] = {}
+    for option in options:
+        name, _, key = option.partition("=")
+        if not AGENT_ID.fullmatch(name):
+            raise UsageError("--agent-key takes NAME=HEX, where NAME is an agent's id.")
+        in_hex = checkpoint.hex_key(key, "What follows NAME= in --agent-key")
+        known.setdefault(agent_stream(name), set()).add(in_hex)
+    return known
 
 
 @contextmanager

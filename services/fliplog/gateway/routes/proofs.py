@@ -1,0 +1,49 @@
+"""Routes for the proofs of results. Anyone may read."""
+
+from functools import partial
+
+from fastapi import Response
+
+from fliplog.audit.proofs.format import Proof
+from fliplog.audit.proofs.making import InPlayError, prove
+from fliplog.domain.tournament.state import tournament_stream
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.request import RequestContext, ungated
+from fliplog.gateway.routes.audit import signing_key
+from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, CountedStream
+from fliplog.tree.growth import BRIEFLY
+
+router = ApiRouter("/v1", "Audit")
+
+
+@router.get("/matches/{match_id}/proof")
+@ungated
+async def match_proof(request: RequestContext, match_id: str) -> Proof | Response:
+    """The proof of a finished match, for `fliplog audit verify --proof`."""
+    async with request.gateway.reads.admitted(request.caller):
+        await request.queries.match(match_id)
+    return await _proof(request, match_id, "match_in_play")
+
+
+@router.get("/tournaments/{tournament_id}/proof")
+@ungated
+async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof | Response:
+    """The proof of a tournament that is over, with all its matches."""
+    async with request.gateway.reads.admitted(request.caller):
+        await request.queries.tournament(tournament_id)
+    return await _proof(request, tournament_stream(tournament_id), "tournament_in_play")
+
+
+async def _proof(request: RequestContext, subject: str, in_play: str) -> Response:
+    """Stream a proof. All its work is done in the gate; only its wait for the tree is not."""
+    gateway, reads = request.gateway, request.gateway.reads
+    key, in_turn = await signing_key(gateway), partial(reads.admitted, request.caller)
+    seconds = 0 if request.is_head else BRIEFLY
+    try:
+        pieces = await prove(
+            gateway.store, gateway.identity, key, subject, seconds, in_turn, reads.gate.collect
+        )
+    except InPlayError as error:
+        raise ProblemError(in_play, str(error)) from None
+    rest = reads.paced(request.caller, pieces)
+    return CountedStream(request, b"", rest, headers=NO_STORE, media_type="application/json")

@@ -1,0 +1,1 @@
+"""Proofs of one result: their format, making one, and checking one without the database."""

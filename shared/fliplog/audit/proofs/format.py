@@ -1,0 +1,77 @@
+"""A proof as a file: its JSON, and which streams it holds."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from fliplog.audit.saved import read_saved
+from fliplog.domain.agent import agent_stream
+from fliplog.domain.events import Event, GameStarted, MatchCreated, TournamentCreated
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
+from fliplog.rules.squares import MARKS
+
+LARGEST_FILE = 512 << 20
+CLOSING = b"\n]}\n"
+
+
+class ProvenStream(JsonStruct, frozen=True, forbid_unknown_fields=True):
+    """A stream's stored events from its first. The last is leaf `index`, and `path` proves it."""
+
+    stream_id: str
+    events: Annotated[list[str], msgspec.Meta(min_length=1)]
+    index: Annotated[int, msgspec.Meta(ge=0)]
+    path: list[str]
+
+
+class Proof(JsonStruct, frozen=True, forbid_unknown_fields=True):
+    """A signed checkpoint of the results tree, and streams in that tree: first the subject's."""
+
+    format: Literal["fliplog-proof-1"]
+    checkpoint: str
+    streams: Annotated[list[ProvenStream], msgspec.Meta(min_length=1)]
+
+
+def needed_streams(subject: Sequence[Event]) -> tuple[list[str], list[str]]:
+    """The agents' streams and the matches that follow a subject with these events, in order."""
+    first = subject[0]
+    names: Iterable[str | None] = ()
+    if isinstance(first, MatchCreated):
+        names = (first.seats[mark].agent_id for mark in MARKS)
+    elif isinstance(first, TournamentCreated):
+        names = (*first.entrants, *(QUALIFYING_BOTS if first.qualify else ()))
+    agents = dict.fromkeys(agent_stream(name) for name in names if name)
+    return list(agents), [data.match_id for data in subject if isinstance(data, GameStarted)]
+
+
+def opening(checkpoint: str) -> bytes:
+    """A proof's text before its first stream. All of it is ASCII, which no shell can spoil."""
+    text = f'{{"format":"fliplog-proof-1","checkpoint":{json.dumps(checkpoint)},"streams":[\n'
+    return text.encode()
+
+
+def stream_line(stream: ProvenStream) -> bytes:
+    return json.dumps(msgspec.to_builtins(stream), separators=(",", ":")).encode()
+
+
+def read_proof(path: Path) -> Proof:
+    return read_saved(path, Proof, "a proof", LARGEST_FILE)
+
+
+def encode_path(hashes: Iterable[bytes]) -> list[str]:
+    return [b64encode(each).decode() for each in hashes]
+
+
+def decode_path(path: list[str]) -> list[bytes]:
+    """Decode a path. Raises ValueError unless each hash has base64's one canonical spelling."""
+    try:
+        hashes = [b64decode(each, validate=True) for each in path]
+    except ValueError:
+        raise ValueError("its path is not base64") from None
+    if encode_path(hashes) != path:
+        raise ValueError("its path is not canonical base64")
+    return hashes

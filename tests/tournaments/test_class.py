@@ -42,7 +42,7 @@ def class_file(tmp_path):
 
 def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     arguments = "tournament", "run", "random", "--entrants", class_file, *PATIENT, "--csv"
-    done = fliplog(*arguments, env={"PGPASSWORD": "ours"})
+    done = fliplog(*arguments, env={"PGPASSWORD": "ours", "FLIPLOG_SIGNING_KEY": "ours.pem"})
     assert "4 entrants, 12 games" in done.err and "They take at most about" in done.err
     assert "late will forfeit: ./missing is not found" in done.err
     assert "late failed in 6 games. In the first" in done.err

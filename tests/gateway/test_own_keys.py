@@ -78,7 +78,9 @@ async def test_a_sign_in_link_is_on_the_record_once_its_agent_exists(arena):
 
 async def test_no_tournament_hosts_a_program_for_an_agent_with_a_key(arena, tmp_path):
     await set_key(arena, "alice", KEY)
-    (entrants := tmp_path / "entrants.csv").write_text("name,command\nalice,cat\nbob,cat\n")
+    (entrants := tmp_path / "entrants.csv").write_text(
+        "name,protocol,command\nalice,jsonl,cat\nbob,jsonl,cat\n"
+    )
     run = await asyncio.to_thread(fliplog, "tournament", "run", "--entrants", entrants, exits=1)
     assert "cannot sign for an agent with its own key: alice" in run.err
     assert await arena.sql("SELECT 1 FROM events WHERE type = 'TournamentCreated'") == []

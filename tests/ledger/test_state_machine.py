@@ -18,12 +18,14 @@ from fliplog.domain import commands as c
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import LogRestored, Losses, LostResult, TournamentCreated
 from fliplog.domain.restore import LostMatch
+from fliplog.domain.signing import action_text, key_text
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.wallclock import now
 from tests.support.arena import RESIGN, SECRET, move
+from tests.support.own_keys import KEY, NEXT_KEY, public
 
 ROUNDS = 30
 PLAYERS = ("alice", "bob", "op")
@@ -31,6 +33,7 @@ OPPONENTS = (*PLAYERS, "greedy", "spare-0", "nobody")
 HASTY = Clock(per_move_ms=1)
 RESTORED = LogRestored("new", "old", (0,) * 8, (), Losses({}, (), (), (), 0))
 SHOWN = LostResult("bob", "W", "completed", {"B": 3, "W": 13}, "2030-01-01T00:00:00.000Z")
+KEYS = {public(key): key for key in (KEY, NEXT_KEY)}
 
 
 class Machine:
@@ -40,6 +43,7 @@ class Machine:
         self.intake = Intake(arena.ledger, MemoryQueue(8), "1", SECRET, Matchmaker(arena.ledger))
         self.operators = arena.another_ledger()
         self.matches, self.seeks, self.tournaments = {}, {}, {}
+        self.agents, self.log_id = {}, arena.database.identity.log_id
         self.accepted, self.used = set(), defaultdict(list)
 
     async def step(self):
@@ -65,6 +69,7 @@ class Machine:
         for stream_id, stream in sorted(streams.items()):
             kind, _, name = stream_id.rpartition(":")
             found = {"": self.matches, "seek": self.seeks, "tournament": self.tournaments}
+            found["agent"] = self.agents
             if not isinstance(stream.state, LostMatch):
                 found.get(kind, {})[name] = stream.state
 
@@ -93,8 +98,24 @@ class Machine:
         elif roll < 0.7 and match and match.to_move and match.players[match.to_move] in PLAYERS:
             sender = match.players[match.to_move]
             action = move(*self.pick(match.board.legal_moves(match.to_move)))
+        if match_id and match and self.chance.random() < 0.9:
+            action = self._signed(sender, match_id, match, action)
         sent = self.arena.entry(sender, match_id, action, turn, self._command_id(sender))
         return Message(match_id or sender, sent.signed, {"signature": sent.signature}, now())
+
+    def _signed(self, sender, match_id, match, action):
+        """Signed with the key that the sender had as the round began, or with one it has not."""
+        act = c.Move(action["row"], action["col"]) if "row" in action else c.Resign()
+        text = action_text(
+            self.log_id, match_id, sender, match.turn_number, match.board.rows(), act
+        )
+        return action | {"sig": KEYS.get(self.agents[sender].key, KEY).sign(text).hex()}
+
+    def _key_actions(self):
+        owner, new = self.agents[self.pick(PLAYERS)], self.pick(list(KEYS))
+        text = key_text(self.log_id, owner.agent_id, owner.key, new, owner.key_changes)
+        change = c.SetSigningKey(owner.agent_id, new, KEYS.get(owner.key, KEY).sign(text).hex())
+        return [change, c.ResetSigningKey(owner.agent_id, "Lost"), c.ShowToken(owner.agent_id)]
 
     def _actions(self):
         pick, spare = self.pick, f"spare-{self.chance.randrange(20)}"
@@ -111,6 +132,7 @@ class Machine:
             c.CreateTournament(terms),
             pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),
             *self._tournament_actions(),
+            *self._key_actions(),
         ]
 
     def _tournament_actions(self):
@@ -124,6 +146,8 @@ class Machine:
 
     def _order(self, action):
         actor = self.pick([*PLAYERS, "op", "@cli:test", "@cli:test"])
+        if isinstance(action, c.SetSigningKey) and self.chance.random() < 0.8:
+            actor = action.agent_id
         match_id = self._match() if isinstance(action, c.MatchAction) else None
         # A minute ahead, so that a hasty clock has run out even after the credit for outages.
         return trusted(actor, action, now() + 60_000, match_id, None, self._command_id(actor))
@@ -141,6 +165,8 @@ async def test_no_mix_of_commands_makes_the_ledger_fail_or_the_audit_object(aren
     codes = {code for (code,) in await arena.sql("SELECT DISTINCT code FROM receipts")}
     assert "internal" not in codes
     assert {None, "malformed", "forbidden", "no_flips", "match_over", "seek_closed"} <= codes
+    assert "bad_signature" in codes
+    assert await arena.sql("SELECT 1 FROM events WHERE type = 'DiscPlaced' AND body LIKE '%%sig%%'")
     sent = {type(action) for _ in range(50) for action in machine._actions()}
     assert sent == set(get_args(c.Action)) - {c.Move, c.Resign, c.Malformed, c.Failed}
     await catch_up(arena.store)

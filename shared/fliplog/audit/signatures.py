@@ -26,7 +26,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.signing import action_text, is_signed, is_strong_key, key_text
 from fliplog.protocol.envelope import Envelope
 
-OVERLAP_MS = 2000
+OVERLAP_MS = 5000
 """How far `at` may misorder a change of key and an action of a match that is under way.
 
 Each is stamped before it commits, and by a different process, so they can pass each other.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fliplog.audit.report import FaultError
 from fliplog.domain import instants
-from fliplog.domain.agent import agent_stream
+from fliplog.domain.agent import agent_stream, is_system
 from fliplog.domain.commands import Move, Resign
 from fliplog.domain.dispatch import State, evolve
 from fliplog.domain.events import (
@@ -97,7 +97,7 @@ def check_signatures(
 
 def player_streams(match_events: Events) -> list[str]:
     """The streams of the agents that a match seats; none if these are not a match's events."""
-    return list(map(agent_stream, _players(match_events).values()))
+    return [agent_stream(id_) for id_ in _players(match_events).values() if not is_system(id_)]
 
 
 def key_history(log_id: str, events: Events) -> Sequence[KeyPeriod]:
@@ -135,8 +135,10 @@ def check_actions(
         return []
     latest = began = _instant(match_events[0])
     authors = {
-        mark: _Author(log_id, agent_id, histories[agent_stream(agent_id)], began)
-        for mark, agent_id in seated.items()
+        mark: _Author(
+            log_id, id_, NO_KEY if is_system(id_) else histories[agent_stream(id_)], began
+        )
+        for mark, id_ in seated.items()
     }
     match: State | None = None
     for event in match_events:

@@ -131,7 +131,7 @@ def _name_file(games: Source, neighbours: Sequence[Source], suffix: str) -> Sour
 
     One that is named like other games is theirs, and would give these the wrong names.
     """
-    named = [(each, *found.groups()) for each in neighbours if (found := _split_name(each))]
+    named = [(each, found[1], found[2]) for each in neighbours if (found := _split_name(each))]
     files = [(each, stem) for each, stem, extension in named if extension == suffix]
     if packed_with := [(each, stem) for each, stem in files if each.path == games.path]:
         inner = [pair for pair in packed_with if _folder(pair[0]) == _folder(games)]

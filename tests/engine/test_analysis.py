@@ -43,12 +43,7 @@ def test_perfect_play_loses_nothing_and_has_no_turning_point():
 
 
 def test_the_turning_point_is_the_move_that_threw_the_win_away():
-    def careless_once(board, mark):
-        if count_empties(board) != 11:
-            return solve(board, mark).square
-        return max(board.legal_moves(mark), key=lambda at: solve(board.play(mark, at), "B").score)
-
-    found = analyze(4, game(Board.start(4), "B", careless_once)[0])
+    found = analyze(4, white_errs_at_once())
     assert found.turning_point == 2
     assert found.moves[1].best_score > 0 > found.moves[1].score
 
@@ -73,3 +68,32 @@ def test_other_sizes_are_judged_in_points_which_never_count_as_discs():
     assert found.engine == "classic" and {review.unit for review in found.moves} == {"points"}
     assert any(review.lost for review in found.moves)
     assert found.discs_lost == {"B": 0, "W": 0}
+
+
+def white_errs_at_once():
+    """A 4×4 game, which White wins by perfect play, and here throws away with move 2."""
+
+    def choose(board, mark):
+        if count_empties(board) != 11:
+            return solve(board, mark).square
+        return max(board.legal_moves(mark), key=lambda at: solve(board.play(mark, at), "B").score)
+
+    return game(Board.start(4), "B", choose)[0]
+
+
+@pytest.mark.parametrize("early_loser", [None, "W"])
+def test_an_imposed_move_is_neither_a_mistake_nor_the_turning_point(early_loser):
+    found = analyze(4, white_errs_at_once(), imposed=2, early_loser=early_loser)
+    assert [review.opening for review in found.moves[:3]] == [True, True, False]
+    assert found.moves[1].score < 0 and found.moves[1].best_move == found.moves[1].move
+    assert (found.discs_lost, found.turning_point) == ({"B": 0, "W": 0}, None)
+
+
+def test_a_game_that_ended_early_never_turns_on_the_winners_move():
+    found = analyze(4, white_errs_at_once()[:4], early_loser="B")
+    assert (found.turning_point, found.loser_was_losing) == (None, False)
+
+
+def test_a_game_that_ended_early_turns_on_the_move_that_lost_the_position():
+    found = analyze(4, white_errs_at_once()[:4], early_loser="W")
+    assert (found.turning_point, found.loser_was_losing) == (2, True)

@@ -93,4 +93,4 @@ def _analyze(question: Question) -> bytes:
     for mark, row, col in question.moves:
         placements.append((board, mark, Square(row, col)))
         board = board.play(mark, (row, col))
-    return encode(analysis.analyze(board.size, placements))
+    return encode(analysis.analyze(board.size, placements, question.imposed, question.early_loser))

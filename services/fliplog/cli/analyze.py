@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from fliplog.application.replay import placements, replay
+from fliplog.application.replay import early_loser, imposed_moves, placements, replay
 from fliplog.cli.options import JsonFlag, MatchArgument
 from fliplog.cli.running import read_match
 from fliplog.display.board import outcome
@@ -13,7 +13,7 @@ from fliplog.domain.match.state import Match
 from fliplog.engine import analysis, bots
 from fliplog.engine.analysis import Analysis, Review
 from fliplog.errors import UsageError
-from fliplog.rules.squares import COLOURS
+from fliplog.rules.squares import COLOURS, Mark
 
 _HEADINGS = ("TURN", "MARK", "MOVE", "SCORE", "BEST", "BEST SCORE", "LOST", "BASIS", "")
 
@@ -27,7 +27,7 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
     placed = placements(frames)
     if placed:
         bots.prepare("master", final.board.size, note)
-    found = analysis.analyze(final.board.size, placed)
+    found = analysis.analyze(final.board.size, placed, imposed_moves(frames), early_loser(frames))
     if as_json:
         print_json({"matchId": match_id, **to_builtins(found)})
         return
@@ -35,10 +35,11 @@ def analyze(match: MatchArgument, as_json: JsonFlag = False) -> None:
         print_table(_HEADINGS, (_row(review, found.turning_point) for review in found.moves))
         print()
     print(outcome(final.result, final.players["B"], final.players["W"]))
-    print("\n".join(_summary(found, final)))
+    print("\n".join(_summary(found, final, early_loser(frames))))
 
 
 def _row(review: Review, turning_point: int | None) -> tuple[object, ...]:
+    remark = "<- turning point" if review.turn_number == turning_point else ""
     return (
         review.turn_number,
         review.mark,
@@ -48,7 +49,7 @@ def _row(review: Review, turning_point: int | None) -> tuple[object, ...]:
         _figure(review, review.best_score),
         _figure(review, review.lost).removeprefix("+") if review.lost > 0 else "",
         "exact" if review.exact else "estimate" if review.unit == "discs" else "points",
-        "<- turning point" if review.turn_number == turning_point else "",
+        "opening" if review.opening else remark,
     )
 
 
@@ -56,7 +57,7 @@ def _figure(review: Review, value: float) -> str:
     return f"{value:+.1f}" if review.unit == "discs" and not review.exact else f"{value:+.0f}"
 
 
-def _summary(found: Analysis, final: Match) -> Iterator[str]:
+def _summary(found: Analysis, final: Match, loser: Mark | None) -> Iterator[str]:
     names = {mark: f"{printable(name)} ({COLOURS[mark]})" for mark, name in final.players.items()}
     if not found.moves:
         yield "No move was played."
@@ -68,6 +69,10 @@ def _summary(found: Analysis, final: Match) -> Iterator[str]:
             f" for {_figure(turn, turn.score)} {turn.unit},"
             f" where {turn.best_move} gave {_figure(turn, turn.best_score)}."
         )
+    elif loser and not found.loser_was_losing:
+        yield f"There is no turning point: {names[loser]} was not losing on the board."
+    elif loser:
+        yield f"There is no turning point: no one move that {names[loser]} chose lost the position."
     else:
         yield "There is no turning point: no one move changed who was winning."
     in_points = any(review.unit == "points" for review in found.moves)

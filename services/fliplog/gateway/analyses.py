@@ -5,7 +5,7 @@ import time
 import msgspec
 from lru import LRU
 
-from fliplog.application.replay import placements
+from fliplog.application.replay import early_loser, imposed_moves, placements
 from fliplog.engine.analysis import Analysis
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import Queries
@@ -65,7 +65,13 @@ class Analyses:
         async with self._reads.admitted("analyses"):
             played = await self._queries.frames(match_id, self._reads.gate)
         moves = [(mark, *square) for _, mark, square in placements(played)]
-        return Question(match_id, diagram(played[0].match.board), moves)
+        return Question(
+            match_id,
+            diagram(played[0].match.board),
+            moves,
+            imposed_moves(played),
+            early_loser(played),
+        )
 
     def _keep(self, match_id: str, found: Analysis | None) -> Analysis:
         if found is None:

@@ -10,7 +10,7 @@ from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import DAMAGE, Stream, read_bodies, steps
 from fliplog.protocol.envelope import Envelope
-from fliplog.rules import Board, Mark, Square
+from fliplog.rules import Board, Mark, Square, other
 from fliplog.store.contract import Store
 
 
@@ -54,3 +54,17 @@ def placements(frames: Sequence[Frame]) -> list[tuple[Board, Mark, Square]]:
         for before, after in pairwise(frames)
         if isinstance(placed := after.events[0].data, DiscPlaced)
     ]
+
+
+def imposed_moves(frames: Sequence[Frame]) -> int:
+    """How many of the first moves were an opening, which the players did not choose."""
+    actions = (frame.events[0].data for frame in frames)
+    return sum(isinstance(action, DiscPlaced) and action.opening for action in actions)
+
+
+def early_loser(frames: Sequence[Frame]) -> Mark | None:
+    """Who lost without playing the game out: on time, by resignation or by forfeit."""
+    result = frames[-1].match.result
+    if result and result.winner_mark and result.reason != "completed":
+        return other(result.winner_mark)
+    return None

@@ -1,6 +1,7 @@
 """Analysis of a game: what each move was worth, what was best, and where the game turned."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -35,6 +36,7 @@ class Review(Struct, frozen=True, rename="camel"):
     """The review of one move, with the mover's `score` after it and `best_score` after the best.
 
     `turn_number` is the match's after the move. `points` are `classic`'s, and no count of discs.
+    An `opening` move was imposed: it counts as the best, and loses nothing.
     """
 
     turn_number: int
@@ -46,48 +48,65 @@ class Review(Struct, frozen=True, rename="camel"):
     lost: float
     unit: Unit
     exact: bool
+    opening: bool = False
 
 
 class Analysis(Struct, frozen=True, rename="camel"):
-    """A game's reviews, searched to at most `depth`. `turning_point` is a `turn_number`."""
+    """A game's reviews, searched to at most `depth`. `turning_point` is a `turn_number`.
+
+    `loser_was_losing` says, of a game lost on time, by resignation or by forfeit, whether the
+    board was lost too. It is None for any other game, and for one with no moves.
+    """
 
     engine: Engine
     depth: int
     moves: tuple[Review, ...]
     discs_lost: dict[Mark, float]
     turning_point: int | None
+    loser_was_losing: bool | None = None
 
 
-def analyze(size: int, placements: Sequence[Placement]) -> Analysis:
+def analyze(
+    size: int, placements: Sequence[Placement], imposed: int = 0, early_loser: Mark | None = None
+) -> Analysis:
     """Review a game's moves. The same game gives the same analysis, as no search reads a clock.
 
+    The first `imposed` moves were not chosen. `early_loser` lost before the game was played out.
     On 8×8 it has the process's engine to itself: call it from one thread at a time.
     """
     if size == ENGINE_SIZE and placements:
         load().forget()
     # Backwards, each search finds the positions that follow it already in the engine's table.
-    backwards = [_review(n, placements[n - 1]) for n in range(len(placements), 0, -1)]
+    backwards = [_review(n, placements[n - 1], n <= imposed) for n in range(len(placements), 0, -1)]
     lost: dict[Mark, float] = {"B": 0, "W": 0}
     for review in backwards:
         if review.unit == "discs":
             lost[review.mark] = round(lost[review.mark] + review.lost, 1)
-    turning_point = _turning_point(backwards)
+    if early_loser and backwards:
+        turning_point = _losing_move(backwards, early_loser)
+        was_losing = _leaves_losing(backwards[0], early_loser)
+    else:
+        turning_point, was_losing = _turning_point(backwards), None
     engine: Engine = "master" if size == ENGINE_SIZE else "classic"
-    return Analysis(engine, _depth(size), tuple(reversed(backwards)), lost, turning_point)
+    return Analysis(
+        engine, _depth(size), tuple(reversed(backwards)), lost, turning_point, was_losing
+    )
 
 
-def _review(turn_number: int, placement: Placement) -> Review:
+def _review(turn_number: int, placement: Placement, opening: bool) -> Review:
     board, mark, square = placement
     exact = count_empties(board) <= _EXACT_EMPTIES.get(board.size, _OTHER_EXACT_EMPTIES)
     in_discs = exact or board.size == ENGINE_SIZE
     judge = _solved if exact else _estimated if in_discs else _in_points
     score, best, best_score = judge(board, mark, square)
     # The four first moves mirror each other, whatever a search makes of them.
-    if score >= best_score or board == Board.start(board.size):
+    if opening or score >= best_score or board == Board.start(board.size):
         best, best_score = square, score
     lost = round(best_score - score, 1)
     unit: Unit = "discs" if in_discs else "points"
-    return Review(turn_number, mark, str(square), score, str(best), best_score, lost, unit, exact)
+    return Review(
+        turn_number, mark, str(square), score, str(best), best_score, lost, unit, exact, opening
+    )
 
 
 def _solved(board: Board, mark: Mark, played: Square) -> tuple[float, Square, float]:
@@ -138,14 +157,26 @@ def _turning_point(backwards: Sequence[Review]) -> int | None:
     return max(slips, key=lambda slip: slip.lost).turn_number if slips else None
 
 
+def _losing_move(backwards: Sequence[Review], loser: Mark) -> int | None:
+    """Find the loser's own move that turned the game, after which it stayed lost."""
+    lost_since = takewhile(lambda review: _leaves_losing(review, loser), backwards)
+    turned = (each.turn_number for each in lost_since if each.mark == loser and _turns(each))
+    return next(turned, None)
+
+
+def _leaves_losing(review: Review, mark: Mark) -> bool:
+    return _prospect(review, review.score if review.mark == mark else -review.score) < 0
+
+
 def _turns(review: Review) -> bool:
     """Whether the move gave up a win, or an open or drawn game."""
+    return _prospect(review, review.score) < _prospect(review, review.best_score)
+
+
+def _prospect(review: Review, score: float) -> int:
+    """What a score of this review promises: 1 a win, -1 a loss, and 0 an open or drawn game."""
     margin = 0 if review.exact else _OPEN[review.unit]
-
-    def prospect(score: float) -> int:
-        return 1 if score > margin else -1 if score < -margin else 0
-
-    return prospect(review.score) < prospect(review.best_score)
+    return 1 if score > margin else -1 if score < -margin else 0
 
 
 def _depth(size: int) -> int:

@@ -14,11 +14,16 @@ ANALYST = "master"
 
 
 class Question(JsonStruct, frozen=True):
-    """A request to analyse a match. It has the whole game, since the worker has no database."""
+    """A request to analyse a match. It has the whole game, since the worker has no database.
+
+    The first `imposed` moves were not chosen. `earlyLoser` lost before the game was played out.
+    """
 
     match_id: str
     start: list[str]
     moves: list[tuple[Mark, int, int]]
+    imposed: int = 0
+    early_loser: Mark | None = None
 
 
 class Answer(JsonStruct, frozen=True):

@@ -3,6 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from fliplog.application.match_search import MatchSummary, summary
+from fliplog.application.notes import MatchFault, read_fault
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import LostResult, MatchAnnulled, MatchEnded
@@ -29,9 +30,10 @@ class MatchReport(MatchSummary, frozen=True):
     banks_ms: dict[Mark, int] | None
     max_illegal_moves: int | None
     lost_result: LostResult | None
+    fault: MatchFault | None
 
 
-def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
+async def report(store: Store, match_id: str, stream: Stream, match: Match) -> MatchReport:
     row, clock = match_row(match_id, 0, stream, match), match.setup.clock
     return MatchReport(
         **asdict(summary(row)),
@@ -41,6 +43,7 @@ def report(match_id: str, stream: Stream, match: Match) -> MatchReport:
         banks_ms=match.banks_ms if clock and clock.initial_ms else None,
         max_illegal_moves=match.setup.max_illegal_moves,
         lost_result=match.lost_result,
+        fault=await read_fault(store, match_id, match),
     )
 
 
@@ -90,7 +93,7 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
         elif isinstance(event.data, MatchAnnulled):
             annulment = Annulled(event.data.reason, event.actor, event.at)
     return match, MatchAccount(
-        **asdict(report(match_id, stream, match)),
+        **asdict(await report(store, match_id, stream, match)),
         details=match.setup.origin.details,
         timeout=timeout,
         annulment=annulment,

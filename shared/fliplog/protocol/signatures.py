@@ -21,6 +21,7 @@ Purpose = Literal[
     "session",
     "form",
     "invitation",
+    "note",
 ]
 
 _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")

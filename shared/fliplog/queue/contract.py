@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis"]
+Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis", "notes"]
 
 
 class Message(Struct, gc=False):

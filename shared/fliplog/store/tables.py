@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData()
 
@@ -101,6 +101,33 @@ tree_hashes = Table(
 tree_cursors = Table(
     "tree_cursors", metadata, _key("partition", SmallInteger), _required("position", BigInteger)
 )
+
+# Notes, which lie outside the log: `rebuild` and the audit leave them be.
+
+# `place` orders an agent's rows within a turn. `numbers` and `fault_details` are JSON. `size` is
+# the bytes of `text` and `fault_details`; once those two are gone, `dropped` says why.
+notes = Table(
+    "notes",
+    metadata,
+    _key("match_id", Id),
+    _key("agent_id", Id),
+    _key("turn_number", Integer),
+    _key("note_id", Id),
+    _required("place", Integer),
+    _required("noted_at", BigInteger),
+    _required("public", Boolean),
+    Column("numbers", Text),
+    Column("fault_kind", Text),
+    _required("fatal", Boolean),
+    _required("size", Integer),
+    Column("dropped", Text),
+    Column("fault_details", Text),
+    Column("text", Text),
+    Index("notes_by_agent", "agent_id", "noted_at"),
+)
+
+# The sum of each agent's `size`. Whoever changes an agent's notes locks this row first.
+note_usage = Table("note_usage", metadata, _key("agent_id", Id), _required("size", BigInteger))
 
 # Projections, which can be made again from the log.
 

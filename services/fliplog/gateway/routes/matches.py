@@ -100,7 +100,7 @@ async def list_matches(
 @router.get("/matches/{match_id}")
 async def get_match(request: RequestContext, match_id: str) -> MatchReport:
     """One match, with every accepted action in it."""
-    return report(match_id, *await request.queries.match(match_id))
+    return await report(request.store, match_id, *await request.queries.match(match_id))
 
 
 @router.get("/matches/{match_id}/analysis")

@@ -1,0 +1,106 @@
+"""Storing, reading and erasing notes."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, case, insert, select, tuple_, update
+
+from fliplog.protocol.notes import FaultKind
+from fliplog.store.tables import note_usage, notes
+from fliplog.store.upsert import insert_new
+
+Dropped = Literal["over_quota", "erased"]
+Added = Literal["stored", "duplicate", "over_quota", "too_many"]
+
+
+class NoteRow(NamedTuple):
+    """A row of `notes`."""
+
+    match_id: str
+    agent_id: str
+    turn_number: int
+    note_id: str
+    place: int
+    noted_at: int
+    public: bool
+    numbers: str | None
+    fault_kind: FaultKind | None
+    fatal: bool
+    size: int
+    dropped: Dropped | None
+    fault_details: str | None
+    text: str | None
+
+
+def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) -> Added:
+    """Store a row as the last of its turn. Past the quota, it loses its text and details."""
+    used = _lock_usage(connection, row.agent_id)
+    in_turn = select(notes.c.note_id).filter_by(
+        match_id=row.match_id, agent_id=row.agent_id, turn_number=row.turn_number
+    )
+    known = connection.scalars(in_turn).all()
+    if row.note_id in known:
+        return "duplicate"
+    # One place more for a fatal fault, which tends to come after many tries.
+    if len(known) >= (most_per_turn + 1 if row.fatal else most_per_turn):
+        return "too_many"
+    if row.size and used + row.size > quota:
+        row = row._replace(size=0, dropped="over_quota", fault_details=None, text=None)
+    connection.execute(insert(notes), row._replace(place=len(known))._asdict())
+    _set_usage(connection, row.agent_id, used + row.size)
+    return "over_quota" if row.dropped else "stored"
+
+
+def of_match(connection: Connection, match_id: str, writers: Collection[str]) -> list[NoteRow]:
+    """A match's rows in order. Text is read only of these writers and of public notes."""
+    columns = [*notes.columns][:-1]
+    readable = notes.c.agent_id.in_(writers) | notes.c.public
+    found = connection.execute(
+        select(*columns, case((readable, notes.c.text)))
+        .where(notes.c.match_id == match_id)
+        .order_by(notes.c.turn_number, notes.c.agent_id, notes.c.place)
+    )
+    return [NoteRow._make(row) for row in found]
+
+
+def fatal_kind(connection: Connection, match_id: str, agent_id: str) -> FaultKind | None:
+    """The kind of the last fault that an agent reported as fatal in a match."""
+    return connection.scalar(
+        select(notes.c.fault_kind)
+        .filter_by(match_id=match_id, agent_id=agent_id, fatal=True)
+        .order_by(notes.c.turn_number.desc(), notes.c.place.desc())
+        .limit(1)
+    )
+
+
+def writers(connection: Connection) -> list[str]:
+    """The agents that have any text stored."""
+    return list(connection.scalars(select(note_usage.c.agent_id).where(note_usage.c.size > 0)))
+
+
+def erase(connection: Connection, agent_id: str, before: int, limit: int) -> list[int]:
+    """Drop the text and details of up to `limit` of an agent's old notes; return their sizes."""
+    used = _lock_usage(connection, agent_id)
+    old = (notes.c.agent_id == agent_id, notes.c.noted_at < before, notes.c.size > 0)
+    key = notes.primary_key.columns
+    batch = connection.execute(select(notes.c.size, *key).where(*old).limit(limit)).all()
+    if batch:
+        connection.execute(
+            update(notes)
+            .where(*old, tuple_(*key).in_([row[1:] for row in batch]))
+            .values(size=0, dropped="erased", fault_details=None, text=None)
+        )
+    sizes = [row[0] for row in batch]
+    _set_usage(connection, agent_id, used - sum(sizes))
+    return sizes
+
+
+def _lock_usage(connection: Connection, agent_id: str) -> int:
+    """The bytes that an agent has stored. Others who would change them wait for our commit."""
+    insert_new(connection, note_usage, [(agent_id, 0)])
+    usage = select(note_usage.c.size).filter_by(agent_id=agent_id).with_for_update()
+    return int(connection.execute(usage).scalar_one())
+
+
+def _set_usage(connection: Connection, agent_id: str, size: int) -> None:
+    connection.execute(update(note_usage).filter_by(agent_id=agent_id).values(size=size))

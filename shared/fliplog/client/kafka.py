@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fliplog.client.errors import ClientError
+from fliplog.client.outbox import Outbox, Outgoing
 from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
 from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, owner_of
 from fliplog.domain.commands import Move, Seek
@@ -17,6 +18,7 @@ from fliplog.domain.match.view import View
 from fliplog.domain.seek import SEEK_LIFETIME_MS
 from fliplog.errors import UnavailableError
 from fliplog.protocol.messages import Receipt, Turn, decode_receipt, decode_turn, encode
+from fliplog.protocol.notes import FaultReport, Note
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
@@ -48,6 +50,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         self._seeks: list[asyncio.Future[str]] = []
         self._consumers: list[asyncio.Task[None]] = []
         self._probes: dict[str, asyncio.Task[None]] = {}
+        self._outbox = Outbox(self._publish_note)
         self._warned = False
 
     async def __aexit__(self, *_: object) -> None:
@@ -55,7 +58,10 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._queue.close()
+        try:
+            await self._outbox.flush()
+        finally:
+            await self._queue.close()
 
     async def begin(self) -> list[str]:
         """Start consuming. It returns no match: an open turn comes when it is next offered."""
@@ -78,6 +84,21 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
         signed = self._signer.sign(match_id, action, turn_number)
         return unless_badly_signed(await self._command(signed, match_id, turn_number))
+
+    def note(
+        self, match_id: str, turn_number: int, note: Note | None, fault: FaultReport | None = None
+    ) -> None:
+        self._outbox.put(match_id, turn_number, note, fault)
+
+    async def _publish_note(self, note: Outgoing) -> None:
+        sender = {"noteId": note.key, "agentId": self.agent_id, "matchId": note.match_id}
+        value, retries = encode(sender | note.body), Retries(self._place, self.patience)
+        message = Message(note.match_id, value, {"signature": sign(self._token, "note", value)})
+        while True:
+            try:
+                return await self._queue.publish("notes", [message])
+            except UnavailableError as error:
+                await retries.failed(error.__cause__)
 
     async def find_match(self, terms: Seek) -> str:
         """Seek a match. If the receipt names none, the next new match is taken to be it."""

@@ -3,7 +3,7 @@
     async with Session(url, token, patience=None) as session:    # or `connection.connect()`
         finals = await play_turns(session, answer, seek=seek_terms(...), games=2)
 
-`answer` is `async (Turn[View]) -> action`, and is cancelled when its turn is superseded.
+`answer` is `async (Turn[View]) -> action or Noted`, and is cancelled when its turn is superseded.
 """
 
 import asyncio
@@ -15,9 +15,20 @@ from typing import Any
 from fliplog.client.transport import Action, Transport, log
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
-from fliplog.protocol.messages import Turn
+from fliplog.protocol.messages import Receipt, Turn
+from fliplog.protocol.notes import FaultReport, Note
 
-Answer = Callable[[Turn[View]], Coroutine[Any, Any, Action]]
+
+@dataclass(frozen=True)
+class Noted:
+    """An action with a note, a fault or both, which are sent after it."""
+
+    action: Action
+    note: Note | None
+    fault: FaultReport | None = None
+
+
+Answer = Callable[[Turn[View]], Coroutine[Any, Any, Action | Noted]]
 
 ATTEMPTS = 3
 _OVERTAKEN = ("match_over", "stale_turn", "not_your_turn")
@@ -61,7 +72,7 @@ class _Run:
     on_result: Callable[[Turn[View]], object]
     open: dict[str, Turn[View] | None]
     finals: dict[str, Turn[View]] = field(default_factory=dict)
-    answers: dict[str, asyncio.Task[Action]] = field(default_factory=dict)
+    answers: dict[str, asyncio.Task[Action | Noted]] = field(default_factory=dict)
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
     seeking: int = 0
     changed: asyncio.Condition = field(default_factory=asyncio.Condition)
@@ -108,7 +119,7 @@ class _Run:
                 legal = ", ".join(map(str, turn.view.valid_moves))
                 log.exception("%s: no move was chosen. Legal moves: %s.", where, legal)
                 continue
-            receipt = await self.transport.act(turn.match_id, action, turn.view.turn_number)
+            receipt = await self._send(turn, action)
             if receipt.status == "accepted" or receipt.code in _OVERTAKEN:
                 return
             log.warning("%s: the move was rejected (%s). %s", where, receipt.code, receipt.message)
@@ -118,6 +129,16 @@ class _Run:
                 "start the agent again to carry on.",
                 *(where, ATTEMPTS, turn.deadline),
             )
+
+    async def _send(self, turn: Turn[View], answer: Action | Noted) -> Receipt:
+        match_id, number = turn.match_id, turn.view.turn_number
+        if not isinstance(answer, Noted):
+            return await self.transport.act(match_id, answer, number)
+        try:
+            return await self.transport.act(match_id, answer.action, number)
+        finally:
+            # Also when cancelled: the last match's ending may overtake its last receipt.
+            self.transport.note(match_id, number, answer.note, answer.fault)
 
     async def keep_seeking(self, terms: Seek) -> None:
         while True:

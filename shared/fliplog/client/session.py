@@ -10,6 +10,7 @@ import httpx
 import msgspec
 
 from fliplog.client.errors import ClientError
+from fliplog.client.outbox import Outbox, Outgoing
 from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
 from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
 from fliplog.domain.commands import Seek, derived_id
@@ -17,6 +18,7 @@ from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn, encode
+from fliplog.protocol.notes import FaultReport, Note
 
 LONGEST_WAIT = 60
 LONGEST_POLL = 25
@@ -77,9 +79,13 @@ class Session(AbstractAsyncContextManager["Session"]):
         self._tracker = TurnTracker()
         self._unchecked: set[str] = set()
         self._acting = asyncio.Semaphore(MOST_ACTIONS_AT_ONCE)
+        self._outbox = Outbox(self._post_note)
 
     async def __aexit__(self, *_: object) -> None:
-        await self._http.aclose()
+        try:
+            await self._outbox.flush()
+        finally:
+            await self._http.aclose()
 
     async def request(
         self, method: str, path: str, body: object = None, key: str | None = None, **query: Any
@@ -211,6 +217,14 @@ class Session(AbstractAsyncContextManager["Session"]):
         async with self._acting:
             response = await self.request("POST", path, action, key, turnNumber=turn_number)
         return decode(response, Receipt)
+
+    def note(
+        self, match_id: str, turn_number: int, note: Note | None, fault: FaultReport | None = None
+    ) -> None:
+        self._outbox.put(match_id, turn_number, note, fault)
+
+    async def _post_note(self, note: Outgoing) -> None:
+        await self.request("POST", _path("matches", note.match_id) + "/notes", note.body, note.key)
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         """Each turn and each ending once, also an ending that fell while we were cut off."""

@@ -17,6 +17,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
+from fliplog.protocol.notes import FaultReport, Note
 from fliplog.protocol.signatures import agent_of
 
 Action = Move | Resign | dict[str, Any]
@@ -42,6 +43,11 @@ class Transport(AbstractAsyncContextManager["Transport"], Protocol):
         """Yield each turn and each ending once, for ever."""
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt: ...
+
+    def note(
+        self, match_id: str, turn_number: int, note: Note | None, fault: FaultReport | None = None
+    ) -> None:
+        """Queue a note, a fault or both. It never blocks or raises; leaving flushes the queue."""
 
     async def find_match(self, terms: Seek) -> str:
         """Seek until there is a match, and give its id."""

@@ -21,7 +21,7 @@ PATIENT = Clock(per_move_ms=60_000)
 
 def terms(*entrants, hosted=(), **wishes):
     wished = TournamentOptions(entrants, **{"size": 4, "clock": PATIENT, **wishes})
-    return terms_of(wished, 2, partial(choose_openings, wished.size, seed="test"), hosted)
+    return terms_of(wished, 2, partial(choose_openings, wished.size, seed=1), hosted)
 
 
 async def create(arena, *entrants, **wishes):

@@ -58,7 +58,7 @@ def test_a_narrow_terminal_loses_whole_columns():
 
 def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_level():
     for size in SIZES:
-        lines = choose_openings(size, 3, "seed")
+        lines = choose_openings(size, 3, 1)
         assert len(set(lines)) == 3
         assert not any(opening_fault(size, line) for line in lines)
     shipped = SHIPPED.read_text().split()

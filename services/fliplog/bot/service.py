@@ -86,7 +86,10 @@ class BotWorker:
             if task.square is None and bot in QUICK_BOTS:
                 with isolated("turn failed", matchId=task.turn.match_id):
                     board = Board.from_rows(view.board)
-                    task.square = choose_move(bot, board, view.your_mark, seed=_seed(task))
+                    seed, repeatable = _seeding(task)
+                    task.square = choose_move(
+                        bot, board, view.your_mark, seed=seed, repeatable=repeatable
+                    )
             elif task.square is None:
                 if task.taken or not self._loader.holds_back(task):
                     self._scheduler.queue(task)
@@ -117,7 +120,7 @@ class BotWorker:
             with isolated("turn failed", matchId=task.turn.match_id):
                 board = Board.from_rows(view.board)
                 task.square = await thinker.choose(
-                    bot, board, view.your_mark, think_ms, _seed(task)
+                    bot, board, view.your_mark, think_ms, *_seeding(task)
                 )
             if task.square is None:
                 task.taken = False  # The next offer of the turn tries again.
@@ -170,5 +173,8 @@ class BotWorker:
             self._tokens, self._asked_at = await self._ask_tokens(), now()
 
 
-def _seed(task: Task) -> int:
-    return zlib.crc32(f"{task.turn.match_id}:{task.turn.view.turn_number}".encode())
+def _seeding(task: Task) -> tuple[int, bool]:
+    """The seed of a move, and whether it is the match's own, so that the move must repeat."""
+    if task.turn.seed is not None:
+        return task.turn.seed, True
+    return zlib.crc32(f"{task.turn.match_id}:{task.turn.view.turn_number}".encode()), False

@@ -31,13 +31,17 @@ class Thinker:
             await self._run(bots.load_engine)
         self.has_engine = True
 
-    async def choose(self, bot: str, board: Board, mark: Mark, think_ms: int, seed: int) -> Square:
+    async def choose(
+        self, bot: str, board: Board, mark: Mark, think_ms: int, seed: int, repeatable: bool = False
+    ) -> Square:
         without_engine = "classic" if bots.needs_engine(bot, board.size) else bot
         chooser = bot if self.has_engine else without_engine
         try:
-            return await self._run(partial(bots.choose_move, chooser, board, mark, think_ms, seed))
+            return await self._run(
+                partial(bots.choose_move, chooser, board, mark, think_ms, seed, repeatable)
+            )
         except BrokenProcessPool:
-            return bots.choose_move(without_engine, board, mark, 10, seed)
+            return bots.choose_move(without_engine, board, mark, 10, seed, repeatable)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

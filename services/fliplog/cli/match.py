@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from fliplog.application.branching import branch
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
@@ -21,6 +22,7 @@ from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
+from fliplog.errors import UsageError
 
 app = typer.Typer()
 
@@ -29,6 +31,7 @@ _HEADINGS = ("MATCH", "DATE", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT", "EVEN
 
 @app.command()
 def create(
+    context: typer.Context,
     black: Annotated[str, typer.Argument(help="The agent that moves first.")],
     white: str,
     size: options.SizeOption = 8,
@@ -38,14 +41,37 @@ def create(
     ] = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
-    max_illegal_moves: Annotated[
-        int | None, typer.Option(min=1, max=100, help="This many forfeit the match.")
+    max_illegal_moves: options.MaxIllegalMoves = None,
+    seed: options.Seed = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="MATCH", help="Start from a turn of this match.")
     ] = None,
+    at: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="That turn: after this many moves.")
+    ] = None,
+    unrated: Annotated[
+        bool, typer.Option("--unrated", help="Keep it off the leaderboard.")
+    ] = False,
 ) -> None:
     """Seat two agents, and print the match's id."""
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
-    action = CreateMatch(black, white, size, opening, clock, max_illegal_moves)
-    print(on_database(lambda database: database.ledger.submit(operator(), action)).match_id)
+    if (source is None) != (at is None):
+        raise typer.BadParameter("--from MATCH and --at N go together")
+    if source is not None and opening:
+        raise typer.BadParameter("choose --from or --opening, not both")
+
+    async def created(database: Database) -> str | None:
+        action = CreateMatch(
+            black, white, size, opening, clock, max_illegal_moves, seed=seed, unrated=unrated
+        )
+        if source is not None and at is not None:
+            match_id = await find_match_id(database.store, source)
+            action = await branch(database.store, action, match_id, at)
+            if size != action.size and _was_given(context, "size"):
+                raise UsageError(f"Match {match_id} has size {action.size}; leave out --size.")
+        return (await database.ledger.submit(operator(), action)).match_id
+
+    print(on_database(created))
 
 
 @app.command("list")
@@ -120,6 +146,11 @@ def annul(
     on_database(lambda database: _end(database, match, AnnulMatch(reason), "Annulled"))
 
 
+def _was_given(context: typer.Context, option: str) -> bool:
+    source = context.get_parameter_source(option)
+    return source is not None and source.name != "DEFAULT"
+
+
 async def _end(database: Database, prefix: str, action: Action, done: str) -> None:
     match_id = await find_match_id(database.store, prefix)
     await database.ledger.submit(operator(), action, match_id)
@@ -152,8 +183,14 @@ def _explanation(shown: MatchAccount) -> Iterator[str]:
         yield why_aborted(shown.lost_result)
     if annulment := shown.annulment:
         yield f"The result is annulled, by {annulment.actor} at {annulment.at}: {annulment.reason}"
+    if shown.seed is not None:
+        yield f"Seed: {shown.seed}"
     if shown.origin == "tournament":
         yield f"Game {shown.details['game']} of tournament {shown.details['tournamentId']}."
+    elif shown.origin == "practice":
+        if source := shown.details.get("fromMatch"):
+            yield f"Started from turn {shown.details['atTurn']} of match {source}."
+        yield "Unrated: it does not count for the leaderboard."
     elif shown.details:
         yield f"Origin: {shown.origin}"
         yield from (f"  {name}: {value}" for name, value in shown.details.items())

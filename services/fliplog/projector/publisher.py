@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
-from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
+from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Uptime
 from fliplog.ledger.streams import StreamCache
 from fliplog.projections.follow import PAGE, Step
 from fliplog.projections.rows import final_turns, open_turn
 from fliplog.protocol import signatures
+from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.isolation import isolated
@@ -19,7 +21,7 @@ from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
 from fliplog.store.queries.identity import Identity
-from fliplog.store.rows import LoggedEvent
+from fliplog.store.rows import LoggedEvent, TurnRow
 
 REOFFER_MS = 10_000
 PAGE_BESIDE_PLAY = 100
@@ -49,7 +51,7 @@ class Publisher:
             self.expire_tokens()
         if step.offers:
             self._pace.play.notice()
-        outgoing = [open_turn(turn, view, uptime) for turn, view in step.offers]
+        outgoing = _open_turns(step.offers, step.seeds, uptime)
         await self._publish_turns(outgoing + _final_turns(step.endings))
         firsts = {event.partition: event.position for event in reversed(step.events)}
         level = {p for p, first in firsts.items() if first == self.published[p] + 1}
@@ -99,10 +101,23 @@ class Publisher:
             return
         after_id, count, partitions = "", 0, list(self.published)
         while page := await self._store.read(turns.waiting, partitions, before, after_id):
-            await self._publish_turns([open_turn(turn, view, uptime) for turn, view in page])
+            await self._publish_turns(_open_turns(page, await self._seeds(page), uptime))
             after_id, count = page[-1][0].match_id, count + len(page)
         self._swept_at = now()
         self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * count
+
+    async def _seeds(self, offers: Sequence[tuple[TurnRow, str]]) -> dict[str, int]:
+        """The seeds for the house bots among stored turns, from each match's first event."""
+        match_ids = [turn.match_id for turn, _ in offers if turn.agent_id in HOUSE_BOTS]
+        if not match_ids:
+            return {}
+        seeds = {}
+        for match_id, body in await self._store.read(turns.creations, match_ids):
+            with isolated("seed left out", streamId=match_id):
+                created = read_event(body).data
+                if isinstance(created, MatchCreated) and created.seed is not UNSET:
+                    seeds[match_id] = created.seed
+        return seeds
 
     def expire_tokens(self) -> None:
         """Read each agent again before its next turn: any partition may hold its rotation."""
@@ -144,6 +159,12 @@ class Publisher:
             messages.append(Message(event.stream_id, event.body.encode(), headers))
         await self._queue.publish("events", messages)
         self.published |= {event.partition: event.position for event in events}
+
+
+def _open_turns(
+    offers: Sequence[tuple[TurnRow, str]], seeds: Mapping[str, int], uptime: Uptime
+) -> list[Turn[Raw]]:
+    return [open_turn(turn, view, uptime, seeds.get(turn.match_id)) for turn, view in offers]
 
 
 def _final_turns(endings: Mapping[str, Match]) -> list[Turn[Raw]]:

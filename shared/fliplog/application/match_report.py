@@ -29,6 +29,7 @@ class MatchReport(MatchSummary, frozen=True):
     clock: Clock | None
     banks_ms: dict[Mark, int] | None
     max_illegal_moves: int | None
+    seed: int | None
     lost_result: LostResult | None
     fault: MatchFault | None
 
@@ -42,6 +43,7 @@ async def report(store: Store, match_id: str, stream: Stream, match: Match) -> M
         clock=clock,
         banks_ms=match.banks_ms if clock and clock.initial_ms else None,
         max_illegal_moves=match.setup.max_illegal_moves,
+        seed=match.seed,
         lost_result=match.lost_result,
         fault=await read_fault(store, match_id, match),
     )

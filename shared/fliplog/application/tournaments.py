@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
 from fliplog.domain.events import GameVoided, TournamentCreated
@@ -18,6 +20,7 @@ from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
+from fliplog.seeds import derived_seed
 from fliplog.standings.leaderboard import Leaderboard, leaderboard
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import TournamentReport, report
@@ -94,13 +97,15 @@ def draft_tournament(
 ) -> TournamentDraft:
     """Fill in the defaults and check the terms. Raises UsageError.
 
-    The id and the openings follow from the actor and the command id, so a retry is idempotent.
+    The id, and the seed if none is given, follow from the actor and the command id, so a retry is
+    idempotent.
     """
     from fliplog.engine.openings import choose_openings  # Slow to load, and seldom needed.
 
     tournament_id = commands.derived_id(actor, command_id)
-    pick = partial(choose_openings, options.size, seed=tournament_id)
-    terms = terms_of(options, os.cpu_count() or 1, pick, hosted)
+    seed = derived_seed(tournament_id) if options.seed is None else options.seed
+    pick = partial(choose_openings, options.size, seed=seed)
+    terms = terms_of(replace(options, seed=seed), os.cpu_count() or 1, pick, hosted)
     if not all(name.isprintable() for name in terms.entrants):
         raise UsageError("An entrant is named by its agent id.")
     if problem := terms_fault(terms):

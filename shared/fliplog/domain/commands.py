@@ -64,6 +64,8 @@ class PairSeeks(JsonStruct, frozen=True, tag="pairSeeks"):
 
 
 class CreateMatch(JsonStruct, frozen=True, tag="createMatch", omit_defaults=True):
+    """Two agents to seat. The `opening` is played from `start`, or from the usual position."""
+
     black: str
     white: str
     size: int = 8
@@ -71,6 +73,9 @@ class CreateMatch(JsonStruct, frozen=True, tag="createMatch", omit_defaults=True
     clock: Clock | None = None
     max_illegal_moves: int | None = None
     origin: Origin | None = None
+    seed: int | None = None
+    unrated: bool = False
+    start: Start | None = None
 
 
 class ImportMatch(JsonStruct, frozen=True, tag="importMatch", omit_defaults=True):

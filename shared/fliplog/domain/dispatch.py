@@ -240,10 +240,7 @@ def _bad_signature(signer: Agent, sig: str | None, text: bytes) -> Decision:
 
 
 def _create_match(action: commands.CreateMatch, context: Context) -> Decision:
-    # An agent that picks the opening could pick a won one, so such a match is not rated.
-    origin: events.OriginKind = "practice" if action.opening else "challenge"
-    if _is_operator(context):
-        origin = "operator"
+    origin: events.OriginKind = "operator" if _is_operator(context) else "challenge"
     return create_match(action, context.agent(action.black), context.agent(action.white), origin)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
+from msgspec import UNSET, UnsetType
+
 from fliplog.domain.clock import Clock
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Mark, Square
@@ -48,12 +50,15 @@ class Origin(JsonStruct, frozen=True, omit_defaults=True):
 
 
 class MatchCreated(Versioned, frozen=True):
+    """A match's terms. With no `seed` the key is left out, so that earlier bytes stay the same."""
+
     size: int
     seats: dict[Mark, Seat]
     start: Start | None
     clock: Clock | None
     origin: Origin
     max_illegal_moves: int | None = None
+    seed: int | UnsetType = UNSET
 
 
 class DiscPlaced(Versioned, frozen=True, omit_defaults=True):
@@ -170,8 +175,11 @@ class SequentialTest(JsonStruct, frozen=True):
     error_percent: int = 5
 
 
-class TournamentCreated(Versioned, frozen=True):
-    """A tournament's terms. `games` are for each pairing; `tournament run` starts the `hosted`."""
+class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
+    """A tournament's terms. `games` are for each pairing; `tournament run` starts the `hosted`.
+
+    Only a tournament of release 1.0 has no `seed`.
+    """
 
     name: str
     format: Format
@@ -184,6 +192,8 @@ class TournamentCreated(Versioned, frozen=True):
     concurrency: int
     hosted: tuple[str, ...]
     test: SequentialTest | None
+    seed: int | None = None
+    max_illegal_moves: int | None = None
 
 
 class GameStarted(Versioned, frozen=True):

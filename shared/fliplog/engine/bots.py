@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from math import inf
 from random import Random
 from time import perf_counter
 
@@ -12,6 +13,7 @@ from fliplog.engine.master.loading import is_cached, load
 from fliplog.engine.search import OutOfTimeError, search_best
 from fliplog.rules import SIZES, Board, Mark, Square
 from fliplog.rules.squares import COLOURS
+from fliplog.seeds import derived_seed, shuffled
 
 BOTS = ("random", "greedy", "positional", "classic", "master")
 QUICK_BOTS = frozenset({"random", "greedy"})
@@ -26,9 +28,17 @@ _PLAYING_OUT_SHARE = 0.6
 
 
 def choose_move(
-    bot: str, board: Board, mark: Mark, think_ms: int = 1000, seed: int | None = None
+    bot: str,
+    board: Board,
+    mark: Mark,
+    think_ms: int = 1000,
+    seed: int | None = None,
+    repeatable: bool = False,
 ) -> Square:
     """Choose a legal move for `mark` within `think_ms` of wall time. The seed breaks ties.
+
+    With `repeatable`, the moves of `random`, `greedy` and `positional` follow from the seed and
+    the position alone, on any machine: `positional` then ends its short search however late it is.
 
     A new process should call `prepare` first, or its first move on a size also builds the tables or
     loads the engine. On 4×4 `master` takes the few milliseconds that a perfect move needs. Raises
@@ -41,7 +51,10 @@ def choose_move(
     if not moves:
         raise ValueError(f"{COLOURS[mark]} has no legal move")
     chance = Random(seed)
-    chance.shuffle(moves)
+    if repeatable:
+        moves = shuffled(moves, derived_seed(seed or 0, board.size, board.black, board.white, mark))
+    else:
+        chance.shuffle(moves)
 
     if bot == "random" or len(moves) == 1:
         return moves[0]
@@ -55,6 +68,8 @@ def choose_move(
         return square
     if bot == "positional":
         evaluate, depth = square_weights(board.size), POSITIONAL_DEPTH
+        if repeatable:
+            deadline = inf
     else:
         evaluate, depth = classic_sum(board.size), None
     return search_best(board, mark, moves, evaluate, max_depth=depth, deadline=deadline).square

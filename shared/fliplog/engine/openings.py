@@ -1,6 +1,7 @@
 """Openings for tournaments. `python -m fliplog.engine.openings` prints the shipped list anew."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count as counter
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -8,29 +9,36 @@ from random import Random
 from fliplog.engine.endgame import ENGINE_SIZE
 from fliplog.engine.master.loading import load
 from fliplog.rules import Board, Mark, Square, transcript
+from fliplog.seeds import derived_seed, shuffled
 
 SHIPPED = Path(__file__).with_name("openings.txt")
 COUNT, PLIES, DEPTH, MOST_LEAD = 1000, 8, 14, 2
 _TRIES = 5000
 
 
-def choose_openings(size: int, count: int, seed: str) -> list[str]:
+def choose_openings(size: int, count: int, seed: int) -> list[str]:
     """Choose up to `count` different openings: balanced ones on 8×8, and otherwise random."""
-    chance = Random(seed)
     if size == ENGINE_SIZE:
-        return chance.sample(SHIPPED.read_text().split(), min(count, COUNT))
-    found = _varied(size, 2 if size == 4 else 4 if count <= 30 else 6, chance, _TRIES)
+        return shuffled(SHIPPED.read_text().split(), seed)[:count]
+    draws = counter()
+
+    def choose(moves: Sequence[Square]) -> Square:
+        return moves[derived_seed(seed, next(draws)) % len(moves)]
+
+    found = _varied(size, 2 if size == 4 else 4 if count <= 30 else 6, choose, _TRIES)
     return [line for line, _, _ in islice(found, min(count, COUNT))]
 
 
-def _varied(size: int, plies: int, chance: Random, tries: int) -> Iterator[tuple[str, Board, Mark]]:
+def _varied(
+    size: int, plies: int, choose: Callable[[Sequence[Square]], Square], tries: int
+) -> Iterator[tuple[str, Board, Mark]]:
     """Random lines to positions that differ even when turned or mirrored, with who is to move."""
     seen = set()
     for _ in range(tries):
         board, line = Board.start(size), list[Square]()
         mark: Mark | None = "B"
         while mark and len(line) < plies:
-            line.append(chance.choice(board.legal_moves(mark)))
+            line.append(choose(board.legal_moves(mark)))
             board = board.play(mark, line[-1])
             mark = board.next_to_move(mark)
         if mark and (image := _least_image(board)) not in seen:
@@ -47,7 +55,7 @@ def _least_image(board: Board) -> tuple[str, ...]:
 
 def _balanced() -> Iterator[str]:
     engine = load()
-    for line, board, mark in _varied(ENGINE_SIZE, PLIES, Random(1), 1_000_000):
+    for line, board, mark in _varied(ENGINE_SIZE, PLIES, Random(1).choice, 1_000_000):
         sides = board.sides(mark)
         if all(abs(engine.assess(*sides, depth).score) <= MOST_LEAD for depth in (4, DEPTH)):
             yield line

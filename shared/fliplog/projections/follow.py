@@ -11,6 +11,7 @@ from operator import attrgetter
 from lru import LRU
 from msgspec import Struct
 
+from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.match.state import Match
 from fliplog.errors import UnavailableError
 from fliplog.ledger.streams import CAPACITY, Stream, fold, read_bodies
@@ -37,12 +38,14 @@ class Step(Struct):
     """One stretch of the log: its events, the turns that it opened and the matches that it ended.
 
     Each of the `offers` comes with the mover's view. `more` says that the log goes on.
+    `seeds` are those of the seeded matches in which a house bot is offered the turn.
     """
 
     events: list[LoggedEvent]
     more: bool
     offers: list[tuple[TurnRow, str]] = []
     endings: dict[str, Match] = {}
+    seeds: dict[str, int] = {}
 
 
 class LogFollower:
@@ -63,6 +66,7 @@ class LogFollower:
             for part in await run_isolating(runs, project, leave_out):
                 step.offers += part.offers
                 step.endings |= part.endings
+                step.seeds |= part.seeds
         return step
 
     async def _project(self, published: Mapping[int, int], runs: Sequence[_Run]) -> list[Step]:
@@ -87,6 +91,8 @@ class LogFollower:
                 elif state.to_move and turn_before != state.turn_number:
                     view = row.black_view if state.to_move == "B" else row.white_view
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
+                    if state.seed is not None and state.players[state.to_move] in HOUSE_BOTS:
+                        part.seeds[stream_id] = state.seed
             elif (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
                 others += rows
             if not stream.ended:

@@ -78,10 +78,10 @@ def deadline_of(turn: TurnRow, credit: Credit) -> int:
     return deadline(turn.offered_at, turn.allowance_ms, credit.to(turn.agent_id))
 
 
-def open_turn(turn: TurnRow, view: str, uptime: Uptime) -> Turn[Raw]:
+def open_turn(turn: TurnRow, view: str, uptime: Uptime, seed: int | None = None) -> Turn[Raw]:
     """An open turn as it is published and served: the stored view, with today's deadline."""
     deadline = instants.to_text(deadline_of(turn, uptime.final))
-    return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms)
+    return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms, seed)
 
 
 def final_turns(match_id: str, match: Match) -> list[Turn[Raw]]:

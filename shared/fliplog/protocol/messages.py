@@ -30,6 +30,7 @@ class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
     """An offer to move; or, with `result` set and no deadline, word that the match is over.
 
     `bankMs` is the player's time for the rest of the game, where the clock has such a bank.
+    `seed` is the match's, and only a house bot is sent it.
     """
 
     match_id: str
@@ -38,6 +39,7 @@ class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
     deadline: str | None
     result: Result | None
     bank_ms: int | None = None
+    seed: int | None = None
 
 
 class Presence(JsonStruct, frozen=True):

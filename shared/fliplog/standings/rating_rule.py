@@ -11,7 +11,7 @@ class RatingRule(NamedTuple):
 
     # An aborted match has no result.
     unrated_reasons: tuple[Reason, ...] = ("aborted",)
-    # An import was played elsewhere. In practice an agent picks the opening, perhaps a won one.
+    # An import was played elsewhere. Practice is any match that was created as unrated.
     unrated_origins: tuple[str, ...] = ("import", "practice")
     # A house bot's loss on time is left out where its opponent asked for the match: that player
     # picked the clock, and could pick one too short to keep.

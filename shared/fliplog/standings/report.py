@@ -47,6 +47,8 @@ class TournamentReport(JsonStruct, frozen=True):
     clock: Clock
     qualify: bool
     concurrency: int
+    seed: int | None
+    max_illegal_moves: int | None
     played: int
     planned: int
     live: list[LiveGame]
@@ -71,6 +73,8 @@ def report(tournament_id: str, created_at: str, state: Tournament) -> Tournament
         clock=terms.clock,
         qualify=terms.qualify,
         concurrency=terms.concurrency,
+        seed=terms.seed,
+        max_illegal_moves=terms.max_illegal_moves,
         played=len(counted(state))
         + sum(bool(state.sheet.at(n)) for n in schedule.qualifying.games),
         planned=schedule.total - schedule.ring.of(failed).bit_count(),

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
@@ -74,6 +75,8 @@ def run(
     openings: Openings = None,
     concurrency: Concurrency = None,
     name: Name = "",
+    seed: options.Seed = None,
+    max_illegal_moves: options.MaxIllegalMoves = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -85,6 +88,7 @@ def run(
     wanted = TournamentOptions(
         tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
     )
+    wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
     start_tournament(wanted, entrants, openings, style_of(as_json, as_csv))
 
 
@@ -105,6 +109,8 @@ def compare(
     openings: Openings = None,
     concurrency: Concurrency = None,
     name: Name = "",
+    seed: options.Seed = None,
+    max_illegal_moves: options.MaxIllegalMoves = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Is A better than B? Play pairs of games until a sequential test knows."""
@@ -115,6 +121,7 @@ def compare(
     wanted = TournamentOptions(
         (new, old), "compare", games, False, size, clock, None, concurrency, name, test
     )
+    wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
     start_tournament(wanted, entrants, openings, style_of(as_json, False))
 
 

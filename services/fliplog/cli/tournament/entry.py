@@ -68,6 +68,7 @@ def start_tournament(
             await mention_if_waiting(database, earlier)
         await tournaments.create_tournament(database.ledger, draft)
         note(f"Tournament {tournament_id}: {plan(terms)}")
+        note(f"Seed {terms.seed}.")
         for caution in cautions(terms):
             note(f"Warning: {caution}")
         if outside := [e for e in entrants if e not in programs and e.lower() not in HOUSE_BOTS]:

@@ -124,6 +124,10 @@ def _cross_table(ring: Sequence[Standing]) -> Iterator[Sequence[object]]:
 
 
 def _remarks(shown: TournamentReport) -> Iterator[str]:
+    if shown.seed is not None:
+        yield f"Seed: {shown.seed}"
+    if shown.max_illegal_moves:
+        yield f"Illegal moves that forfeit a game: {shown.max_illegal_moves}"
     for row in shown.standings:
         if row.qualified is False:
             scores = (

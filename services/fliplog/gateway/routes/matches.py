@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Header, Query, Response
 from fastapi.sse import format_sse_event
 from msgspec import Raw
-from pydantic import Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from fliplog.application.export import FORMATS, export, format_named
 from fliplog.application.match_report import MatchReport, report
@@ -32,6 +32,7 @@ from fliplog.gateway.routes import responses
 from fliplog.gateway.routes.responses import ApiRouter, CountedStream, Events, event_stream
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
+from fliplog.seeds import LARGEST_SEED
 from fliplog.store.queries.matches import MatchFilter
 
 router = ApiRouter("/v1", "Matches")
@@ -50,6 +51,22 @@ class NewMatch(InputModel):
     opening: str | None = None
     clock: ClockInput | None = None
     max_illegal_moves: Annotated[int, Field(ge=1, le=MOST_ILLEGAL_MOVES)] | None = None
+    seed: Annotated[int, Field(ge=0, le=LARGEST_SEED)] | None = None
+    unrated: bool | None = None
+
+    @field_validator("seed", "unrated", mode="wrap")
+    @classmethod
+    def _ignore_unusable(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        """Release 1.0 ignored these keys, so a program that sends any value must keep working."""
+        try:
+            return validate(value)
+        except ValidationError:
+            return None
+
+    def ignored(self) -> list[str]:
+        """Those of the two lenient keys that were sent with no usable value."""
+        sent = (key for key in ("seed", "unrated") if key in self.model_fields_set)
+        return [key for key in sent if getattr(self, key) is None]
 
 
 class Created(JsonStruct, frozen=True):
@@ -83,10 +100,20 @@ async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Create
     """Seat two agents as an operator, or yourself against a house bot."""
     clock = new.clock.to_domain() if new.clock else None
     action = CreateMatch(
-        new.black, new.white, new.size or 8, new.opening or "", clock, new.max_illegal_moves
+        new.black,
+        new.white,
+        new.size or 8,
+        new.opening or "",
+        clock,
+        new.max_illegal_moves,
+        seed=new.seed,
+        unrated=bool(new.unrated),
     )
     match_id = (await request.execute(action)).match_id
-    return responses.json_response(Created(match_id), 201, {"Location": f"/v1/matches/{match_id}"})
+    headers = {"Location": f"/v1/matches/{match_id}"}
+    if ignored := new.ignored():
+        headers["Fliplog-Ignored"] = ", ".join(ignored)
+    return responses.json_response(Created(match_id), 201, headers)
 
 
 @router.get("/matches")

@@ -2,17 +2,19 @@
 
 from functools import reduce
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.domain.commands import CreateMatch, ImportMatch
 from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat
+from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat, Start
 from fliplog.domain.match.decide import consequences, ending, place_disc
 from fliplog.domain.match.state import Match, begin, evolve
 from fliplog.rules import SIZES, Mark, NotationError, parse_transcript
 from fliplog.rules.squares import COLOURS
+from fliplog.seeds import LARGEST_SEED
 
 MOST_ILLEGAL_MOVES = 100
 LONGEST_NAME = 256
@@ -22,11 +24,12 @@ def create_match(
     action: CreateMatch, black: Agent | None, white: Agent | None, kind: str
 ) -> Decision:
     """Seat two agents and play any opening. `kind` is the origin, unless the action has one."""
-    limit = action.max_illegal_moves
     if action.size not in SIZES:
         return refuse("malformed", "The size must be an even number from 4 to 26.")
-    if limit is not None and not 1 <= limit <= MOST_ILLEGAL_MOVES:
-        return refuse("malformed", f"maxIllegalMoves runs from 1 to {MOST_ILLEGAL_MOVES}.")
+    if problem := range_fault(action.max_illegal_moves, action.seed):
+        return refuse("malformed", problem)
+    if not _fits(action.start, action.size):
+        return refuse("malformed", f"The set-up position is not {action.size} by {action.size}.")
     if black is None or black.revoked:
         return unknown_agent(action.black, black)
     if white is None or white.revoked:
@@ -36,10 +39,11 @@ def create_match(
     created = MatchCreated(
         size=action.size,
         seats={"B": Seat(black.agent_id), "W": Seat(white.agent_id)},
-        start=None,
+        start=action.start,
         clock=action.clock or DEFAULT_CLOCK,
-        origin=action.origin or Origin(kind),
-        max_illegal_moves=limit,
+        origin=_origin(action, kind),
+        max_illegal_moves=action.max_illegal_moves,
+        seed=UNSET if action.seed is None else action.seed,
     )
     played = _play_out(created, action.opening, opening=True)
     if isinstance(played, str):
@@ -48,6 +52,15 @@ def create_match(
     if match.result:
         return refuse("malformed", "The opening ends the game; shorten it.")
     return accept(created, *events)
+
+
+def range_fault(max_illegal_moves: int | None, seed: int | None) -> str | None:
+    """Say which of these terms of a match or a tournament is out of range; None if neither."""
+    if max_illegal_moves is not None and not 1 <= max_illegal_moves <= MOST_ILLEGAL_MOVES:
+        return f"maxIllegalMoves runs from 1 to {MOST_ILLEGAL_MOVES}."
+    if seed is not None and not 0 <= seed <= LARGEST_SEED:
+        return f"A seed runs from 0 to {LARGEST_SEED}."
+    return None
 
 
 def opening_fault(size: int, opening: str) -> str | None:
@@ -62,7 +75,7 @@ def import_match(game: ImportMatch) -> Decision:
     start = game.start
     if game.size not in SIZES:
         return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
-    if start and {len(start.board), *map(len, start.board)} != {game.size}:
+    if not _fits(start, game.size):
         return refuse("malformed", f"the set-up position is not {game.size} by {game.size}.")
     if any("\0" in name or len(name) > LONGEST_NAME for name in (game.black, game.white)):
         return refuse("malformed", f"a name has a NUL, or over {LONGEST_NAME} characters.")
@@ -77,6 +90,20 @@ def import_match(game: ImportMatch) -> Decision:
     reason: Reason = "unfinished" if game.reason == "completed" else game.reason
     winner = None if reason in ("unfinished", "aborted") else game.winner
     return accept(created, *events, ending(match, reason, winner))
+
+
+def _origin(action: CreateMatch, kind: str) -> Origin:
+    """A match's origin, which is `practice` wherever the match is not to be rated."""
+    origin = action.origin or Origin(kind)
+    # An agent that picks the opening could pick a won one, and with the seed it foresees the bot.
+    prepared = origin.kind == "challenge" and (action.opening or action.seed is not None)
+    if prepared or action.unrated or action.start:
+        return replace(origin, kind="practice")
+    return origin
+
+
+def _fits(start: Start | None, size: int) -> bool:
+    return start is None or {len(start.board), *map(len, start.board)} == {size}
 
 
 def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, list[Event]] | str:

@@ -1,6 +1,6 @@
 """A match's state, and how each event changes it."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from fliplog.domain import events
@@ -38,6 +38,11 @@ class Match(Struct, frozen=True, gc=False):
 
     def mark_of(self, player: str) -> Mark | None:
         return "B" if self.players["B"] == player else "W" if self.players["W"] == player else None
+
+    @property
+    def seed(self) -> int | None:
+        """What a house bot's choices in this match follow from, if they are to repeat."""
+        return None if self.setup.seed is UNSET else self.setup.seed
 
     @property
     def piece_counts(self) -> dict[Mark, int]:

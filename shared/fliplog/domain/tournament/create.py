@@ -10,7 +10,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import Format, SequentialTest, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.match.create import opening_fault
+from fliplog.domain.match.create import opening_fault, range_fault
 from fliplog.domain.tournament.schedule import count_games
 from fliplog.rules import SIZES, parse_transcript
 
@@ -35,6 +35,8 @@ class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
     concurrency: int | None = None
     name: str = ""
     test: SequentialTest | None = None
+    seed: int | None = None
+    max_illegal_moves: int | None = None
 
 
 def terms_of(
@@ -61,6 +63,8 @@ def terms_of(
         concurrency=cores if options.concurrency is None else options.concurrency,
         hosted=tuple(hosted),
         test=options.test or (SequentialTest() if comparing else None),
+        seed=options.seed,
+        max_illegal_moves=options.max_illegal_moves,
     )
 
 
@@ -110,6 +114,8 @@ def terms_fault(terms: TournamentCreated) -> str | None:
         return "A comparison, and nothing else, has a test. It has two entrants and no qualifying."
     if test and not (1 <= test.margin_elo <= 800 and 1 <= test.error_percent <= 25):
         return "The margin runs from 1 to 800 Elo, and the error rate from 1% to 25%."
+    if problem := range_fault(terms.max_illegal_moves, terms.seed):
+        return problem
     if sum(len(opening) + 1 for opening in terms.openings) > LONGEST_OPENINGS:
         return f"The openings have over {LONGEST_OPENINGS:,} characters in all."
     for number, opening in enumerate(terms.openings, 1):

@@ -11,6 +11,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
 from fliplog.rules import Mark, other, parse_transcript
 from fliplog.rules.squares import MARKS
+from fliplog.seeds import derived_seed
 
 _OVER = refuse("tournament_over", "The tournament is over.")
 
@@ -36,7 +37,9 @@ def start_game(
     if len(state.live) >= terms.concurrency:
         return _not_due("must wait for another to end")
     origin = Origin("tournament", {"tournamentId": action.tournament_id, "game": str(game)})
-    wanted = CreateMatch(black, white, terms.size, opening, terms.clock, None, origin)
+    seed = None if terms.seed is None else derived_seed(terms.seed, game)
+    limit = terms.max_illegal_moves
+    wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
     made = create_match(wanted, seated["B"], seated["W"], origin.kind)
     elsewhere = tuple((match_id, event) for event in made.events)
     return Decision((GameStarted(game, black, white, match_id),), elsewhere=elsewhere)

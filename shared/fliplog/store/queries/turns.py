@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, bindparam, case, exists, func, select
 
 from fliplog.store.rows import TurnRow
-from fliplog.store.tables import matches, turns
+from fliplog.store.tables import events, matches, turns
 
 
 def count_open(connection: Connection) -> tuple[int, int | None]:
@@ -43,6 +43,14 @@ def waiting(
     )
     page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
     return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+
+
+def creations(connection: Connection, match_ids: Collection[str]) -> list[tuple[str, str]]:
+    """Each match's id, with the body of its first event."""
+    query = select(events.c.stream_id, events.c.body).where(
+        events.c.stream_id.in_(match_ids), events.c.version == 1
+    )
+    return [(match_id, body) for match_id, body in connection.execute(query)]
 
 
 def of_agents(connection: Connection, agent_ids: Collection[str]) -> list[TurnRow]:

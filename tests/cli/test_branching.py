@@ -9,6 +9,7 @@ from fliplog.domain.commands import CreateMatch, ImportMatch
 from fliplog.domain.events import Start
 from fliplog.errors import UsageError
 from fliplog.programs.history import from_events
+from tests.audit.proving import prover_of
 from tests.support.arena import RESIGN
 from tests.support.command_line import fliplog
 
@@ -42,6 +43,9 @@ async def test_a_match_starts_from_any_turn_as_the_other_stood(arena, moves, siz
         history = from_events(await arena.events(match_id), turn)
         assert (history.board, history.to_move) == (match.board, match.to_move)
         assert history.is_set_up == bool(start)
+    await arena.send("alice", match_id, RESIGN)
+    prover = await prover_of(arena)
+    assert prover.check(await prover.proof(match_id)).ok
     assert (await verify(arena.store, arena.database.identity)).faults == []
 
 

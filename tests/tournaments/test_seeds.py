@@ -7,7 +7,7 @@ import pytest
 from fliplog.application import tournaments
 from fliplog.application.replay import placements, replay
 from fliplog.audit.verify import verify
-from fliplog.domain.commands import StartGame
+from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.engine.bots import choose_move
 from fliplog.engine.openings import choose_openings
@@ -18,6 +18,7 @@ from fliplog.queue.memory import MemoryQueue
 from fliplog.rules import Board, transcript
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import projections
+from tests.audit.proving import prover_of
 from tests.support.arena import RESIGN, SECRET, both_stores, move
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
@@ -70,6 +71,7 @@ def test_a_seed_draws_the_same_openings_and_more_games_only_add_to_them():
     assert choose_openings(8, 2, 7) != choose_openings(8, 2, 8)
 
 
+@pytest.mark.slow
 async def test_two_runs_of_a_seeded_tournament_give_identical_games(arena):
     async with arena.running():
         seed, first = await games_of(arena, "first", concurrency=1)
@@ -105,13 +107,26 @@ async def test_only_a_house_bot_is_sent_the_seed_and_again_with_a_repeated_offer
         assert await seeds() == expected
 
 
-async def test_a_tournaments_limit_on_illegal_moves_forfeits_its_games(arena):
+async def test_a_tournaments_limit_on_illegal_moves_forfeits_and_is_proven_with_the_seed(arena):
     tournament_id = await create(arena, "alice", "bob", max_illegal_moves=2, seed=3, openings=())
-    match_id = (await arena.order(StartGame(tournament_id, 1, "alice", "bob"))).match_id
-    assert (await arena.send("alice", match_id, move(0, 0))).result is None
-    result = (await arena.send("alice", match_id, move(0, 0))).result
-    assert (result.winner, result.reason) == ("bob", "forfeit")
+    for game, (black, white) in enumerate((("alice", "bob"), ("bob", "alice")), 1):
+        match_id = (await arena.order(StartGame(tournament_id, game, black, white))).match_id
+        assert (await arena.send(black, match_id, move(0, 0))).result is None
+        result = (await arena.send(black, match_id, move(0, 0))).result
+        assert (result.winner, result.reason) == (white, "forfeit")
+        await arena.order(RecordGame(tournament_id, game, match_id))
+    await arena.order(FinishTournament(tournament_id))
     assert await faults(arena) == []
+
+    def reseeded(events):
+        events[0]["data"]["seed"] += 1
+        return events
+
+    prover = await prover_of(arena)
+    proof = await prover.proof(f"tournament:{tournament_id}")
+    assert prover.check(proof).ok
+    forged = prover.forge(proof, {match_id: reseeded})
+    assert "does not begin as its game must" in prover.refusal(forged)
 
 
 async def test_a_tournament_over_http_keeps_its_seed_and_a_retry_draws_no_other(arena):
@@ -127,7 +142,7 @@ async def test_a_tournament_over_http_keeps_its_seed_and_a_retry_draws_no_other(
         assert "seed 0" in (await http.get(f"/tournaments/{shown['tournamentId']}")).text
         for bad in ({"seed": -1}, {"seed": 2**53}, {"seed": "x"}, {"maxIllegalMoves": 0}):
             refused = await http.post("/v1/tournaments", "op", body | bad)
-            assert problem(refused) == (400, "malformed")
+            assert problem(refused) == (422, "malformed")
 
 
 @pytest.mark.parametrize(

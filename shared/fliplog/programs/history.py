@@ -9,7 +9,7 @@ import msgspec
 from fliplog.domain.events import DiscPlaced, MatchCreated
 from fliplog.domain.match.view import View
 from fliplog.records.record import first_position
-from fliplog.rules import Board, IllegalMoveError, Mark, Square
+from fliplog.rules import Board, IllegalMoveError, Mark, Square, other
 
 
 class Move(NamedTuple):
@@ -32,7 +32,8 @@ class History:
 
     @classmethod
     def starting(cls, board: Board, first: Mark = "B") -> "History":
-        return cls(board, first, board, first)
+        """A game with no moves yet. A set-up position may begin with a skip."""
+        return cls(board, first, board, first if board.can_move(first) else other(first))
 
     @property
     def is_set_up(self) -> bool:

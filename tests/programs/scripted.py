@@ -15,6 +15,10 @@ def shell(script, protocol="jsonl", **options):
     return Entrant(Program(["sh", "-c", script]), protocol, **options)
 
 
+def python(script, **options):
+    return Entrant(Program([sys.executable, "-S", "-c", script]), "jsonl", **options)
+
+
 def replying(protocol, replies, **options):
     """A program that answers each line by its first word."""
     script = (

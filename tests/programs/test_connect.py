@@ -9,7 +9,7 @@ import pytest
 
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
-from fliplog.programs.player import Player, play_program
+from fliplog.programs.player import Player
 from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
@@ -20,32 +20,6 @@ from tests.support.servers import require
 GTP = ("boardsize", "clear_board", "genmove")
 # After these, Black has no move and White goes again.
 SKIP_OPENING = "d3c3b3b2f5a3a1c1"
-
-
-@pytest.fixture
-async def url(arena):
-    async with arena.running() as url:
-        yield url
-
-
-@pytest.fixture
-def play(arena, url):
-    """Host a program for one match. Gives its final turn and its incidents."""
-
-    async def play(entrant, agent="alice"):
-        incidents = []
-        async with asyncio.timeout(60), Session(url, arena.tokens[agent]) as session:
-            [final] = await play_program(
-                session,
-                entrant,
-                thinking=asyncio.Semaphore(1),
-                on_incident=incidents.append,
-                on_result=lambda final: None,
-                games=1,
-            )
-        return final, incidents
-
-    return play
 
 
 @pytest.fixture
@@ -105,7 +79,7 @@ async def test_an_engine_that_keeps_crashing_is_restarted_and_catches_up(arena, 
     mortal = f"{{ {fuse}; echo $line; done; }} | {' '.join(rhino().program.command)}"
     final, incidents = await play(shell(mortal, "gtp"))
     assert final.result.reason == "completed"
-    assert {(i.error.kind, i.restarted) for i in incidents} == {("crash", True)}
+    assert {(i.error.kind, i.outcome) for i in incidents} == {("crashed", "restarted")}
 
 
 @pytest.mark.server
@@ -152,11 +126,11 @@ async def test_processes_are_bounded_by_stopping_the_one_idle_for_longest(arena,
             return turns if len(turns := await session.turns()) == 3 else None
 
         turns = await until(all_three)
-    with closing(Player(entrant, arena.events, print, asyncio.Semaphore(1), 2)) as player:
-        for turn in turns:
-            await player.answer(turn)
-        pids = (tmp_path / "pids").read_text().split()
-        assert [gone([pid]) for pid in pids] == [True, False, False]
+        with closing(Player(entrant, session, print, asyncio.Semaphore(1), 2)) as player:
+            for turn in turns:
+                await player.answer(turn)
+            pids = (tmp_path / "pids").read_text().split()
+            assert [gone([pid]) for pid in pids] == [True, False, False]
     assert gone(pids)
 
 

@@ -6,13 +6,16 @@ from dataclasses import replace
 import pytest
 
 from fliplog.domain.match.view import View
+from fliplog.programs.errors import ProgramError
 from fliplog.programs.history import History
-from fliplog.programs.process import Program, ProgramError
+from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant, Seat
+from fliplog.protocol.notes import CUT, LONGEST_TEXT, Note
 from fliplog.rules import Board, Square, parse_transcript
-from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
+from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, python, replying, shell
 from tests.support.arena import until
 
+D3 = '{"type":"move","row":2,"col":3}'
 START = History.starting(Board.start(8))
 # After these, Black has no move and White goes again.
 SKIP = "d3c3b3b2f5a3a1c1"
@@ -96,20 +99,34 @@ async def test_a_bare_make_move_sees_the_board_and_may_print(seated, tmp_path):
 @pytest.mark.parametrize(
     ("entrant", "kind", "words"),
     [
-        (shell("echo no book >&2; exit 3"), "crash", "exited with status 3.*! no book"),
-        (shell("kill -SEGV $$", "lab"), "crash", "crashed: Segmentation fault"),
-        (Entrant(Program(["/no/such/bot"]), "gtp"), "crash", "could not be started: /no/such"),
-        (shell("sleep 60", max_think_ms=100), "hang", "limit of 100 ms"),
-        (shell("yes >&2", max_think_ms=100), "hang", "limit of 100 ms"),
-        (shell("yes", "gtp"), "flood", "more than 1 MiB"),
-        (shell("cat /dev/zero"), "flood", "more than 1 MiB"),
+        (shell("echo no book >&2; exit 3"), "crashed", "exited with status 3.*! no book"),
+        (shell("kill -SEGV $$", "lab"), "crashed", "crashed: Segmentation fault"),
+        (
+            Entrant(Program(["/no/such/bot"]), "gtp"),
+            "not_started",
+            "could not be started: /no/such",
+        ),
+        (shell("read view; sleep 600 & exit 3"), "crashed", "exited with status 3"),
+        (shell("read view; sleep 600 & exit 0"), "crashed", "exited with status 0"),
+        (shell("sleep 600 & kill -SEGV $$", "lab"), "crashed", "Segmentation fault"),
+        (shell("./no-such-bot"), "not_started", "status 127.*not found"),
+        (python("bytearray(1 << 60)"), "out_of_memory", "ran out of memory.*! MemoryError"),
+        (shell("echo std::bad_alloc >&2; kill -ABRT $$"), "out_of_memory", "crashed: Abort"),
+        (shell("sleep 60", max_think_ms=100), "too_slow", "limit of 100 ms"),
+        (shell("yes >&2", max_think_ms=100), "too_slow", "limit of 100 ms"),
+        (shell("yes", "gtp"), "unreadable", "more than 1 MiB"),
+        (shell("cat /dev/zero"), "unreadable", "more than 8 MiB"),
         (shell(r"printf '\033[2J\377\n'"), "unreadable", r"answered `\\x1b\[2J"),
         (shell("""echo '{"type":"move","row":"2","col":3}'"""), "unreadable", "Expected `int`"),
-        (shell("""echo '{"type":"move","row":-1,"col":3}'"""), "illegal", "off the board"),
-        (shell("echo Computer places B at dd.", "lab"), "illegal", "is taken; B could play d3"),
-        (shell("echo Enter move for colour W", "lab"), "illegal", "on its own turn"),
-        (replying("nboard", {"ping": "pong $", "go": "=== PA"}), "illegal", "passed"),
-        (replying("gtp", {"boardsize": "? too big\n"}), "unsupported", "`boardsize 8`: too big"),
+        (shell("""echo '{"type":"move","row":-1,"col":3}'"""), "illegal_move", "off the board"),
+        (
+            shell("echo Computer places B at dd.", "lab"),
+            "illegal_move",
+            "is taken; B could play d3",
+        ),
+        (shell("echo Enter move for colour W", "lab"), "illegal_move", "on its own turn"),
+        (replying("nboard", {"ping": "pong $", "go": "=== PA"}), "illegal_move", "passed"),
+        (replying("gtp", {"boardsize": "? too big\n"}), "not_started", "`boardsize 8`: too big"),
     ],
 )
 async def test_a_fault_is_named_in_bounded_printable_words(seated, entrant, kind, words):
@@ -117,9 +134,72 @@ async def test_a_fault_is_named_in_bounded_printable_words(seated, entrant, kind
     with pytest.raises(ProgramError) as fault:
         await seat.choose(view_of(START) if entrant.protocol == "jsonl" else START)
     said = " ".join([str(fault.value), *seat.transcript()])
-    assert (fault.value.kind, seat.running, said.isprintable()) == (kind, False, True)
+    assert (fault.value.kind, seat.running, said.isprintable()) == (kind, seat.can_retry, True)
     assert len(said) < 4000
     assert re.search(words, said), said
+
+
+@pytest.mark.parametrize(
+    ("script", "hint"),
+    [
+        ("read view; read next", " (it was waiting for input: does it flush its output?)"),
+        ("read view; printf {}; read next", "and its last line has no newline)"),
+        ("while :; do :; done", " (it was still computing)"),
+        ("read view; answer=$(sleep 600)", ""),
+    ],
+)
+async def test_a_hint_is_given_only_where_it_fits(seated, script, hint):
+    seat = seated(shell(f"echo up >&2; {script}"))
+    question = asyncio.create_task(seat.choose(view_of(START)))
+    await until(lambda: "! up" in seat.transcript())
+    await until(lambda: seat.why_silent().endswith(hint) if hint else not seat.why_silent(), 20)
+    question.cancel()
+
+
+async def test_a_launcher_may_exit_and_leave_its_child_to_play(seated):
+    child = f"while kill -0 $$; do sleep 0.01; done; read view; echo '{D3}'"
+    seat = seated(shell(f"exec 3<&0; ({child}) <&3 2>/dev/null &"))
+    assert str(await seat.choose(view_of(START))) == "d3"
+
+
+async def test_a_lab_program_that_plays_both_sides_is_told_so(seated):
+    moves = "echo Computer places B at cd.; echo I reply ec; echo Computer places B at fb."
+    seat = seated(shell(f"read size; read colour; {moves}; sleep 600", "lab"))
+    assert str(await seat.choose(START)) == "d3"
+    with pytest.raises(ProgramError, match="plays both sides: it moved again") as fault:
+        await seat.choose(after("d3c3"))
+    assert fault.value.kind == "unreadable"
+    seat = seated(shell("read n; read c; read m; echo Computer places B at aa.; read m", "lab"))
+    with pytest.raises(ProgramError, match="plays both sides: it moved for B"):
+        await seat.choose(after("d3"))
+
+
+async def test_a_chatty_program_never_blocks_and_its_note_is_cut(seated, tmp_path):
+    chat = "yes | head -c 600000 >&2"
+    seat = seated(shell(f"read view; {chat}; echo '{D3}'; {chat}; touch {tmp_path}/done; read v"))
+    await seat.choose(view_of(START))
+    [note] = seat.take_notes()
+    assert note.text.endswith(CUT) and len(note.text) == LONGEST_TEXT
+    await until((tmp_path / "done").exists)
+    assert seat.take_notes() == []
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("{'text': 'why', 'numbers': {'eval': 2}}", [Note("why\naside", {"eval": 2})]),
+        ("{'text': 'why', 'public': True}", [Note("why", public=True), Note("aside")]),
+        ("{'text': '\\ud800', 'numbers': {'eval': float('nan')}}", [Note("\ufffd\naside")]),
+        ("[7]", [Note("aside")]),
+        ("'x' * 2_000_000", [Note("x" * (LONGEST_TEXT - len(CUT)) + CUT)]),
+    ],
+    ids=["merged", "public", "mended", "unusable", "oversized"],
+)
+async def test_an_answers_note_joins_standard_error_and_costs_no_move(seated, note, expected):
+    say = f"print('aside', file=sys.stderr); print(json.dumps({D3} | {{'note': {note}}}))"
+    seat = seated(python(f"import json, sys; input(); {say}"))
+    assert str(await seat.choose(view_of(START))) == "d3"
+    assert seat.take_notes() == expected
 
 
 async def test_a_cancelled_question_leaves_no_process_and_no_open_file(seated, tmp_path):

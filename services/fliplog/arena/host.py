@@ -4,8 +4,8 @@ import asyncio
 import os
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -20,13 +20,14 @@ from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.programs.player import Incident, play_program
 from fliplog.programs.seat import Entrant
 from fliplog.protocol.signatures import token_of
-from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.lifetime import TICK, Lifetime, first_completed, together
 from fliplog.runtime.process import on_signals
 from fliplog.runtime.wallclock import now
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import instances
 
 DESERTED_SECONDS = 5
+LAST_RESULTS_SECONDS = 2
 
 
 async def host_tournament(
@@ -54,7 +55,9 @@ async def host_tournament(
                 break
             say(f"Watch at {url}/tournaments/{tournament_id}")
             players = (ours.play(url, *program) for program in programs.items())
-            await life.until_stopped(_direct(database, tournament_id, show, *players))
+            # The players send their last faults as they stop, so the gateway must outlast them.
+            directing = _direct(database, tournament_id, show, ours, *players)
+            await first_completed(directing, life.stopped())
         _, state = await tournaments.standing(ledger, tournament_id)
     ours.sum_up()
     if state.ended:
@@ -66,6 +69,7 @@ async def _direct(
     database: Database,
     tournament_id: str,
     show: Callable[[TournamentReport], None],
+    ours: "_Programs",
     *players: Awaitable[None],
 ) -> None:
     """Run an arena for one tournament, until it is over or the other services have gone."""
@@ -80,6 +84,8 @@ async def _direct(
             shown = await retry(lambda: tournaments.read_report(database.ledger, tournament_id))
             show(shown)
             if shown.status != "running":
+                _, state = await retry(lambda: tournaments.standing(database.ledger, tournament_id))
+                await ours.hear_results(unfinished=set(state.live.values()))
                 break
             # A large tournament's standings must not take the time that its players need.
             await asyncio.sleep(max(0.2, min(3, 30 * (time.monotonic() - began))))
@@ -92,7 +98,7 @@ async def _direct(
             ArenaService(store, database.identity, only=tournament_id).run(life),
             life.until_stopped(life.repeat("hosting", announce, every=TICK)),
             watch(),
-            *map(life.until_stopped, players),
+            *(first_completed(player, life.stopped()) for player in players),
         )
     finally:
         await leave(store, me)
@@ -106,6 +112,7 @@ class _Programs:
         self._database, self._thinking = database, asyncio.Semaphore(os.cpu_count() or 1)
         self._failures: Counter[str] = Counter()
         self._first: dict[str, Incident] = {}
+        self._in_play: set[tuple[str, str]] = set()
 
     async def play(self, url: str, name: str, entrant: Entrant) -> None:
         """Play as one agent until cancelled. If its token is rotated, go on with the new one."""
@@ -120,7 +127,8 @@ class _Programs:
                         entrant,
                         thinking=self._thinking,
                         on_incident=self._tell,
-                        on_result=id,
+                        on_turn=lambda turn: self._in_play.add((name, turn.match_id)),
+                        on_result=lambda final: self._in_play.discard((name, final.match_id)),
                     )
             except ClientError as error:
                 if error.code == "bad_signature":
@@ -130,6 +138,13 @@ class _Programs:
                     self._say(printable(f"{name} can play no more: {error}"))
                     return
                 refused = token
+
+    async def hear_results(self, unfinished: Collection[str]) -> None:
+        """Let the last results reach the programs, so that a loss on time is still explained."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LAST_RESULTS_SECONDS):
+                while any(match_id not in unfinished for _, match_id in self._in_play):
+                    await asyncio.sleep(0.01)
 
     def sum_up(self) -> None:
         for name, first in sorted(self._first.items()):
@@ -143,7 +158,7 @@ class _Programs:
 
     def _tell(self, incident: Incident) -> None:
         """Count a failure. Only the first is shown, as a broken program fails alike each game."""
-        if not incident.restarted:
+        if incident.fatal:
             self._failures[name := incident.turn.agent_id] += 1
             if self._first.setdefault(name, incident) is incident:
                 self._say(f"{name}: {incident}")

@@ -43,16 +43,22 @@ def connect(
     max_think_ms: Annotated[
         int, typer.Option(min=1, max=86_400_000, help="Resign if a move takes longer.")
     ] = 60_000,
+    attempts: Annotated[
+        int | None,
+        typer.Option(min=1, max=100, help="The answers that a jsonl program may give in a turn."),
+    ] = None,
 ) -> None:
     """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
     if protocol == "nboard" and size != 8:
         raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")
     if protocol != "nboard" and depth:
         raise typer.BadParameter("only NBoard takes a depth", param_hint="--depth")
+    if protocol != "jsonl" and attempts:
+        raise typer.BadParameter("only jsonl can be asked again", param_hint="--attempts")
     if not shutil.which(name := command[0]):
         hint = f" Did you mean ./{name}?" if shutil.which(f"./{name}") else ""
         raise UsageError(f"Cannot run {name}: it is not found, or not executable.{hint}")
-    entrant = Entrant(Program(command), protocol, depth or DEFAULT_DEPTH, max_think_ms)
+    entrant = Entrant(Program(command), protocol, depth or DEFAULT_DEPTH, max_think_ms, attempts)
     terms = seek_terms(opponent, size, None, None) if seek or opponent else None
     tally = _Tally(seeking=terms is not None)
 
@@ -84,7 +90,7 @@ class _Tally:
 
     def incident(self, incident: Incident) -> None:
         note(str(incident))
-        if not incident.restarted:
+        if incident.fatal:
             self.failed.add(incident.turn.match_id)
 
     def result(self, final: Turn[View]) -> None:

@@ -1,19 +1,24 @@
 """How each protocol asks a program for its move: JSON lines, GTP, NBoard and the lab's game."""
 
+import json
 import re
 from typing import Annotated
 
 import msgspec
 
 from fliplog.domain.match.view import View
+from fliplog.programs.errors import ProgramError, printable
 from fliplog.programs.history import History, Move
-from fliplog.programs.process import Process, ProgramError, printable
+from fliplog.programs.process import Process
+from fliplog.protocol.notes import Note, read_note
 from fliplog.rules import Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
 
 DEFAULT_DEPTH = 8
+MOST_JSON_OUTPUT = 8 << 20
+"""Room for a note far past its own limit, which is then cut and costs no move."""
 
-_JSON_LINE = re.compile(rb"^[ \t\r]*(\S[^\n]*)\n", re.MULTILINE)
+_JSON_LINE = re.compile(rb"^[ \t\r]*+(\S[^\n]*+)\n", re.MULTILINE)
 _GTP_REPLY = re.compile(rb"^([=?])([^\n]*)\n", re.MULTILINE)
 _GTP_COLOURS = {"B": "black", "W": "white"}
 _NBOARD_ANSWER = re.compile(rb"^===[ \t]*+([^\s/]*+)[^\n]*\n", re.MULTILINE)
@@ -33,27 +38,59 @@ class _Resign(msgspec.Struct, tag="resign"):
     pass
 
 
-_decode = msgspec.json.Decoder(_Move | _Resign).decode
+_decode_move = msgspec.json.Decoder(_Move | _Resign).decode
+
+
+def _split_note(line: str) -> tuple[str, Note | None]:
+    """An answer without its note, and the note.
+
+    `json` is lenient where msgspec is not: a NaN or half a character in a note costs no move.
+    """
+    try:
+        answer = json.loads(line, strict=False)
+        if isinstance(answer, dict) and "note" in answer:
+            note = read_note(answer.pop("note"))
+            return json.dumps(answer), note
+    except (ValueError, RecursionError):
+        pass  # Reading the move will say what is wrong.
+    return line, None
 
 
 class JsonLines:
-    """JSON lines: a view in, an action out. It keeps no state, since each view is complete."""
+    """JSON lines: a view in, an action out. `note` is that of the latest answer, good or bad."""
 
     def __init__(self, process: Process) -> None:
         self._process = process
+        process.most_output = MOST_JSON_OUTPUT
+        self._asked_twice = False
+        self.said = ""
+        self.note: Note | None = None
 
-    async def choose(self, view: View) -> Square | None:
-        """The program's square, legal or not; None if it resigns."""
-        self._process.tell(msgspec.json.encode(view).decode())
-        line = (await self._process.expect(_JSON_LINE))[1].strip()
+    async def choose(self, view: View, rejected: ProgramError | None = None) -> Square | None:
+        """The program's square, legal or not; None if it resigns.
+
+        The reason why its last answer was `rejected` goes in one more key of the view.
+        """
+        self.said, self.note = "", None
+        question = msgspec.to_builtins(view)
+        if rejected:
+            question["rejected"] = {"kind": rejected.kind, "message": f"You {rejected}."}
+            self._asked_twice = True
+        if self._asked_twice:
+            # A bad answer may have had more lines, which would put it out of step for good.
+            self._process.discard_output()
+        self._process.tell(msgspec.json.encode(question).decode())
+        line = (await self._process.expect(_JSON_LINE))[1].strip().removeprefix(b"\xef\xbb\xbf")
+        self.said, self.note = _split_note(line.decode(errors="replace"))
         try:
-            action = _decode(line.removeprefix(b"\xef\xbb\xbf"))
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            action = _decode_move(self.said)
+        except (msgspec.DecodeError, RecursionError) as error:
             raise ProgramError(
                 "unreadable",
-                f"answered `{printable(line.decode(errors='replace'))}` ({printable(str(error))});"
+                f"answered `{printable(self.said)}` ({printable(str(error))});"
                 ' an answer is {"type":"move","row":2,"col":3} or {"type":"resign"},'
                 " and all else belongs on standard error",
+                self.said,
             ) from None
         return Square(action.row, action.col) if isinstance(action, _Move) else None
 
@@ -72,7 +109,7 @@ class Gtp:
     async def choose(self, history: History) -> Square | None:
         """The engine's square, legal or not; None if it resigns."""
         if history.is_set_up:
-            raise ProgramError("unsupported", "speaks GTP, which cannot take a set-up position")
+            raise ProgramError("not_started", "speaks GTP, which cannot take a set-up position")
         size, mark, moves = history.board.size, history.to_move, list(history.moves)
         if size != self._size or moves[: len(self._told)] != self._told:
             await self._ask(f"boardsize {size}")
@@ -93,19 +130,23 @@ class Gtp:
         reply = await self._process.expect(_GTP_REPLY)
         text = reply[2].decode(errors="replace").strip()
         if reply[1] == b"?":
-            raise ProgramError("unsupported", f"refused `{command}`: {printable(text)}")
+            raise ProgramError(
+                "unreadable" if self._size else "not_started",
+                f"refused `{command}`: {printable(text)}",
+                text,
+            )
         return text
 
 
 def _read_square(answer: str) -> Square:
     """Read an engine's move. It is asked only when it has one, so a pass is illegal."""
     if answer.lower() in ("pa", "pass"):
-        raise ProgramError("illegal", "passed, though it has a legal move")
+        raise ProgramError("illegal_move", "passed, though it has a legal move", answer)
     try:
         return parse_square(answer)
     except NotationError:
         what = f"answered `{printable(answer)}`, which is not a square such as d3"
-        raise ProgramError("unreadable", what) from None
+        raise ProgramError("unreadable", what, answer) from None
 
 
 class NBoard:
@@ -120,7 +161,7 @@ class NBoard:
     async def choose(self, history: History) -> Square:
         """The engine's square, legal or not."""
         if history.board.size != 8:
-            raise ProgramError("unsupported", "speaks NBoard, which is for size 8 only")
+            raise ProgramError("not_started", "speaks NBoard, which is for size 8 only")
         self._pings += 1
         self._process.tell(f"set game {_ggf(history)}")
         # All that comes before the pong is about an earlier position.
@@ -157,13 +198,14 @@ class Lab:
         self._begun = False
         self._seen = 0
         self._typed_ahead = 0
+        self._announced = ""
 
     async def choose(self, history: History) -> Square:
         """The program's square, legal or not. Mid-game, it must first repeat its own moves."""
         if history.opening or history.is_set_up:
             what = "an opening" if history.opening else "a set-up position"
             raise ProgramError(
-                "unsupported",
+                "not_started",
                 f"speaks the lab protocol, which cannot take {what}: it always plays from the"
                 " first move. Create the match without one, or link makeMove with"
                 " examples/c/main.c and use the jsonl protocol",
@@ -175,6 +217,7 @@ class Lab:
         for move in history.moves[self._seen :]:
             await self._catch_up(move, history.to_move)
         square = await self._its_move()
+        self._check_sides(history, square)
         self._seen = len(history.moves) + 1
         return square
 
@@ -184,18 +227,32 @@ class Lab:
             self._typed_ahead += 1
         elif (square := await self._its_move()) != move.square:
             raise ProgramError(
-                "unsupported",
+                "not_started",
                 f"cannot resume the match: the lab protocol cannot tell it its own moves, and it"
                 f" chose {_letters(square)} where the match has {_letters(move.square)}",
             )
 
+    def _check_sides(self, history: History, square: Square) -> None:
+        """Refuse a move from a game that the program is playing by itself."""
+        if self._typed_ahead and self._process.has_unread_input():
+            sign = "it moved again without reading the opponent's move"
+        elif f"places {other(history.to_move)}".lower() in self._announced.lower() and (
+            not history.board.flips(history.to_move, square)
+        ):
+            sign = f"it moved for {other(history.to_move)}, though it was given {history.to_move}"
+        else:
+            return
+        what = f"plays both sides: {sign}. It must ask for each move of its opponent"
+        raise ProgramError("unreadable", what, self._announced)
+
     async def _its_move(self) -> Square:
-        while (letters := (await self._process.expect(_LAB_MOVE_OR_PROMPT))[1]) is None:
+        while (found := await self._process.expect(_LAB_MOVE_OR_PROMPT))[1] is None:
             self._typed_ahead -= 1
             if self._typed_ahead < 0:
-                raise ProgramError("illegal", "asked for the opponent's move on its own turn")
+                raise ProgramError("illegal_move", "asked for the opponent's move on its own turn")
+        letters, self._announced = found[1], found[0].decode(errors="replace").strip()
         if len(letters) != 2:
-            raise ProgramError("unreadable", "named no square; ba is row 1, col 0")
+            raise ProgramError("unreadable", "named no square; ba is row 1, col 0", self._announced)
         return Square(letters[0] - ord("a"), letters[1] - ord("a"))
 
 

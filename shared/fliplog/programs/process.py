@@ -4,6 +4,7 @@ import asyncio
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 import termios
@@ -12,30 +13,22 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-FaultKind = Literal["crash", "hang", "flood", "unreadable", "illegal", "unsupported"]
+from fliplog.programs.activity import activity
+from fliplog.programs.errors import ProgramError, death, printable
+from fliplog.protocol.notes import LONGEST_TEXT
+
 MOST_OUTPUT = 1 << 20
 """Bytes that a program may print between two things that we say to it."""
 
 _LINES_KEPT = 16
 _LINE_KEPT = 400
+_LONG_LINE = 4096
+_CHUNK = 1 << 20
+_EXIT_POLL_SECONDS = 0.05
+_FLOOD_PAUSE_SECONDS = 0.01
 # The watchdog leads the program's process group, and kills it when we die, however we die.
 _WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
-
-
-class ProgramError(Exception):
-    """A failure to give a move. `str()` completes "The program …", short and safe to print."""
-
-    def __init__(self, kind: FaultKind, what: str) -> None:
-        super().__init__(what)
-        self.kind = kind
-
-
-def printable(text: str, most: int = 160) -> str:
-    """Cut a program's output short, and spell out each control character."""
-    cut = text if len(text) <= most else f"{text[:most]}…"
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in cut)
 
 
 @dataclass(frozen=True)
@@ -55,10 +48,16 @@ class Process:
     """A running program, in a process group of its own that ends at `stop` or when we die.
 
     Output is read only while an answer is awaited, so an idle program cannot keep us busy.
+    Standard error is read all the time, so that a program that ponders aloud does not block.
     """
 
     def __init__(self, program: Program, on_terminal: bool = False) -> None:
+        self.most_output = MOST_OUTPUT
         self._heard = self._unsent = b""
+        self._loop, self._terminal = asyncio.get_running_loop(), ""
+        self._awaited = self._ever_spoke = False
+        self._remarks, self._room = bytearray(), LONGEST_TEXT + 1
+        self._pause: asyncio.TimerHandle | None = None
         self._since_told = 0
         self._lines: deque[str] = deque(maxlen=_LINES_KEPT)
         self._watching = ExitStack()
@@ -69,7 +68,8 @@ class Process:
                 self._undo = undo.pop_all()
         except OSError as error:
             cause = f"{printable(program.command[0])}: {error.strerror}"
-            raise ProgramError("crash", f"could not be started: {cause}") from None
+            raise ProgramError("not_started", f"could not be started: {cause}") from None
+        self._listen()
 
     def _start(self, program: Program, on_terminal: bool, undo: ExitStack) -> None:
         self._watchdog = subprocess.Popen(
@@ -85,6 +85,7 @@ class Process:
             if on_terminal:
                 self._input, stdin = self._output, stdout = pty.openpty()
                 _close_later(undo, self._input, theirs, stdin)
+                self._terminal = os.ttyname(stdin)
                 modes = termios.tcgetattr(stdin)
                 modes[3] &= ~termios.ECHO
                 termios.tcsetattr(stdin, termios.TCSANOW, modes)
@@ -93,9 +94,9 @@ class Process:
                 _close_later(undo, self._input, theirs, stdin)
                 self._output, stdout = os.pipe()
                 _close_later(undo, self._output, theirs, stdout)
-            errors, stderr = os.pipe()
-            _close_later(undo, errors, theirs, stderr)
-            self._open = {self._output: "<", errors: "!"}
+            self._errors, stderr = os.pipe()
+            _close_later(undo, self._errors, theirs, stderr)
+            self._open = {self._output: "<", self._errors: "!"}
             self._child = subprocess.Popen(
                 program.command,
                 stdin=stdin,
@@ -111,6 +112,8 @@ class Process:
     def stop(self) -> None:
         """Kill the program and all that it started. Safe at any time, also during `expect`."""
         self._watching.close()
+        self._read_errors()
+        self._stop_listening()
         self._open, self._unsent = {}, b""
         self._undo.close()
 
@@ -122,13 +125,59 @@ class Process:
 
     async def expect(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
         """Wait for output that matches, skipping all else. A pattern never spans two lines."""
-        while not (found := pattern.search(self._heard)):
+        while not (found := self._search(pattern)):
             self._heard = self._heard[self._heard.rfind(b"\n") + 1 :]
             if self._output not in self._open:
-                raise ProgramError("crash", await self._exit_cause())
-            await self._exchange()
+                raise await self._exit_cause()
+            # The status comes first: all that it wrote before it died is then there to be read.
+            died, before = self._has_died(), self._since_told
+            await self._exchange(0 if died else _EXIT_POLL_SECONDS)
+            if died and self._since_told == before:
+                raise await self._exit_cause()
         self._heard = self._heard[found.end() :]
         return found
+
+    def discard_output(self) -> None:
+        """Drop what it has printed and we have not used."""
+        if self._output in self._open:
+            self._read(self._output)
+        self._heard = b""
+
+    def take_remarks(self) -> str:
+        """Its standard error since the last call, as far as the turn's note has room for it."""
+        self._read_errors()
+        remarks, self._remarks = self._remarks, bytearray()
+        return remarks.decode(errors="replace")
+
+    def begin_turn(self) -> None:
+        """Make room for another note. The byte too many lets a note say that it was cut."""
+        self._room = LONGEST_TEXT + 1
+
+    def has_unread_input(self) -> bool:
+        """Whether a line that we typed on its terminal still waits there."""
+        if self._unsent:
+            return True
+        try:
+            terminal = os.open(self._terminal, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        except OSError:
+            return False
+        try:
+            return bool(_poll(terminal) & select.POLLIN)
+        finally:
+            os.close(terminal)
+
+    def why_silent(self) -> str:
+        """What the evidence says of a program that has not answered, in brackets; or nothing."""
+        if self._child.poll() is not None:
+            return " (it has exited, and a process that it started holds its output)"
+        doing = activity((self._watchdog.pid, self._child.pid), ignored=self._watchdog.pid)
+        if doing == "computing":
+            return " (it was still computing)"
+        if doing != "reading" or self._terminal:
+            return ""
+        if self._heard.strip():
+            return " (it was waiting for input, and its last line has no newline)"
+        return " (it was waiting for input: does it flush its output?)"
 
     def transcript(self) -> list[str]:
         """The last lines, safe to print: `>` ours, `<` its output, `!` its standard error."""
@@ -137,13 +186,48 @@ class Process:
         )
         return [*self._lines, *rest]
 
-    async def _exchange(self) -> None:
-        loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    def _search(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
+        # A long line is searched once, when it is complete, and not again for each of its parts.
+        if len(self._heard) > _LONG_LINE and b"\n" not in self._heard:
+            return None
+        return pattern.search(self._heard)
+
+    def _has_died(self) -> bool:
+        """Whether it has exited, unless as a launcher does: in success, handing on its input."""
+        status = self._child.poll()
+        if status == 0:
+            return not self._terminal and bool(_poll(self._input) & select.POLLERR)
+        return status is not None
+
+    def _listen(self) -> None:
+        self._loop.add_reader(self._errors, self._on_errors)
+
+    def _stop_listening(self) -> None:
+        if self._pause:
+            self._pause.cancel()
+        if self._errors in self._open:
+            self._loop.remove_reader(self._errors)
+
+    def _on_errors(self) -> None:
+        self._read_errors()
+        if not (self._room or self._awaited) and self._errors in self._open:
+            # A flood between turns must not take the time that other programs need.
+            self._stop_listening()
+            self._pause = self._loop.call_later(_FLOOD_PAUSE_SECONDS, self._listen)
+
+    def _read_errors(self) -> None:
+        if self._errors in self._open:
+            self._read(self._errors)
+
+    async def _exchange(self, seconds: float) -> None:
+        loop, ready = self._loop, asyncio.Event()
         with self._watching as watching:
+            self._awaited = True
+            watching.callback(setattr, self, "_awaited", False)
             watching.callback(ready.set)
-            for fd in self._open:
-                loop.add_reader(fd, ready.set)
-                watching.callback(loop.remove_reader, fd)
+            watching.callback(loop.call_later(seconds, ready.set).cancel)
+            loop.add_reader(self._output, ready.set)
+            watching.callback(loop.remove_reader, self._output)
             if self._unsent:
                 loop.add_writer(self._input, ready.set)
                 watching.callback(loop.remove_writer, self._input)
@@ -163,34 +247,46 @@ class Process:
 
     def _read(self, fd: int) -> None:
         try:
-            chunk = os.read(fd, 65536)
+            chunk = os.read(fd, _CHUNK)
         except BlockingIOError:
             return
         except OSError:
             chunk = b""  # Linux reports the end of a terminal's output as an error.
+        if fd == self._errors and not chunk:
+            self._stop_listening()
         sign = self._open[fd] if chunk else self._open.pop(fd)
-        *lines, rest = (self._unfinished[sign] + chunk).split(b"\n")
+        *lines, rest = (self._unfinished[sign] + chunk).rsplit(b"\n", _LINES_KEPT + 1)
         self._unfinished[sign] = rest[:_LINE_KEPT]
         self._lines.extend(
             _transcript_line(sign, line) for line in lines[-_LINES_KEPT:] if line.strip()
         )
-        if fd == self._output:
+        if fd == self._errors:
+            kept = chunk[: self._room]
+            self._remarks += kept
+            self._room -= len(kept)
+        elif chunk:
+            self._ever_spoke = True
             self._heard += chunk
             self._since_told += len(chunk)
-            if self._since_told > MOST_OUTPUT:
-                raise ProgramError("flood", "printed more than 1 MiB without answering")
+            if self._since_told > self.most_output:
+                what = f"printed more than {self.most_output >> 20} MiB without answering"
+                raise ProgramError("unreadable", what)
 
-    async def _exit_cause(self) -> str:
+    async def _exit_cause(self) -> ProgramError:
         for _ in range(100):
-            status = self._child.poll()
-            for fd in list(self._open):
-                self._read(fd)
-            if status is not None and status < 0:
-                return f"crashed: {signal.strsignal(-status)}"
-            if status is not None:
-                return f"exited with status {status} without answering"
+            if (status := self._child.poll()) is not None:
+                break
             await asyncio.sleep(0.01)
-        return "closed its output without answering"
+        else:
+            return ProgramError("crashed", "closed its output without answering")
+        self._read_errors()
+        how = f"exited with status {status} without answering"
+        if status < 0:
+            how = f"crashed: {signal.strsignal(-status)}"
+        lines = self.transcript()
+        asked = max((n for n, line in enumerate(lines) if line.startswith(">")), default=0)
+        last_words = [line[2:] for line in lines[asked:] if line.startswith("!")]
+        return death(how, status, reversed(last_words), self._ever_spoke)
 
     def _kill(self) -> None:
         # A wrapper such as `timeout` moves to a group of its own.
@@ -198,6 +294,13 @@ class Process:
         for group in (self._watchdog.pid, *moved):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(group, signal.SIGKILL)
+
+
+def _poll(fd: int) -> int:
+    """A descriptor's present state, as `select.POLL*` flags."""
+    poller = select.poll()
+    poller.register(fd, select.POLLIN)
+    return sum(flags for _, flags in poller.poll(0))
 
 
 def _close_later(undo: ExitStack, our_end: int, theirs: ExitStack, their_end: int) -> None:

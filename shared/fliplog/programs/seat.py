@@ -5,20 +5,28 @@ from dataclasses import dataclass
 
 from fliplog.domain.match.view import View
 from fliplog.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
+from fliplog.programs.errors import ProgramError
 from fliplog.programs.history import History
-from fliplog.programs.process import Process, Program, ProgramError
+from fliplog.programs.process import Process, Program
+from fliplog.protocol.notes import Note, read_note
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Mark, Square
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """A program, and how to talk to it. `depth` is NBoard's."""
+    """A program, and how to talk to it. `depth` is NBoard's.
+
+    `attempts` is the answers that a jsonl program may give in a turn; None leaves it to the match.
+    A program with a `fault`, such as a failed build, is never run: that resigns each of its games.
+    """
 
     program: Program
     protocol: ProtocolName
     depth: int = DEFAULT_DEPTH
     max_think_ms: int = 60_000
+    attempts: int | None = None
+    fault: ProgramError | None = None
 
 
 class Seat:
@@ -28,26 +36,50 @@ class Seat:
         self._entrant = entrant
         self._process: Process | None = None
         self._dialogue: JsonLines | Gtp | NBoard | Lab | None = None
+        self._note: Note | None = None
+        self.can_retry = False
 
     @property
     def running(self) -> bool:
         return self._dialogue is not None
 
-    async def choose(self, position: View | History) -> Square | None:
+    async def choose(
+        self, position: View | History, rejected: ProgramError | None = None
+    ) -> Square | None:
         """A legal square, or None to resign. jsonl takes a view, and the others a history.
 
-        A ProgramError or a cancellation leaves the program stopped.
+        A ProgramError or a cancellation leaves the program stopped, except for a jsonl program's
+        bad answer: it `can_retry`, and is told why that answer was `rejected`.
         """
-        limit = self._entrant.max_think_ms
+        limit, self.can_retry = self._entrant.max_think_ms, False
         try:
             async with asyncio.timeout(limit / 1000):
-                return await self._ask(position)
-        except BaseException as error:
+                return await self._ask(position, rejected)
+        except TimeoutError:
+            what = f"gave no answer within its limit of {limit} ms{self.why_silent()}"
             self.stop()
-            if isinstance(error, TimeoutError):
-                what = f"gave no answer within its limit of {limit} ms (does it flush its output?)"
-                raise ProgramError("hang", what) from None
+            raise ProgramError("too_slow", what) from None
+        except BaseException:
+            if not self.can_retry:
+                self.stop()
             raise
+
+    def why_silent(self) -> str:
+        return self._process.why_silent() if self._process and self.running else ""
+
+    def take_notes(self) -> list[Note]:
+        """The latest answer's note, merged with the standard error since the last call.
+
+        They stay apart if the note is public, since standard error never is.
+        """
+        note, self._note = self._note, None
+        remarks = self._process.take_remarks().rstrip() if self._process else ""
+        if note and remarks and not note.public:
+            text = f"{note.text}\n{remarks}" if note.text else remarks
+            notes = [read_note({"text": text, "numbers": note.numbers})]
+        else:
+            notes = [note, read_note(remarks) if remarks else None]
+        return [note for note in notes if note]
 
     def transcript(self) -> list[str]:
         """The end of the dialogue with the latest process, running or not."""
@@ -58,20 +90,34 @@ class Seat:
         if self._process:
             self._process.stop()
 
-    async def _ask(self, position: View | History) -> Square | None:
-        match self._dialogue or self._start(), position:
+    async def _ask(self, position: View | History, rejected: ProgramError | None) -> Square | None:
+        dialogue = self._dialogue or self._start()
+        assert self._process
+        self._process.begin_turn()
+        match dialogue, position:
             case JsonLines() as lines, View() as view:
-                board, mark = Board.from_rows(view.board), view.your_mark
-                square = await lines.choose(view)
+                return await self._ask_json(lines, view, rejected)
             case (Gtp() | NBoard() | Lab()) as engine, History() as history:
-                board, mark = history.board, history.to_move
                 square = await engine.choose(history)
+                return square and _check_legal(history.board, history.to_move, square, str(square))
             case _:
                 raise TypeError("jsonl takes a view, and the other protocols a history")
-        return square and _check_legal(board, mark, square)
+
+    async def _ask_json(
+        self, lines: JsonLines, view: View, rejected: ProgramError | None
+    ) -> Square | None:
+        try:
+            square = await lines.choose(view, rejected)
+            board = Board.from_rows(view.board)
+            return square and _check_legal(board, view.your_mark, square, lines.said)
+        except ProgramError:
+            self.can_retry = bool(lines.said)
+            raise
+        finally:
+            self._note = lines.note
 
     def _start(self) -> JsonLines | Gtp | NBoard | Lab:
-        protocol = self._entrant.protocol
+        self._process, protocol = None, self._entrant.protocol
         self._process = process = Process(self._entrant.program, on_terminal=protocol == "lab")
         match protocol:
             case "jsonl":
@@ -85,14 +131,16 @@ class Seat:
         return self._dialogue
 
 
-def _check_legal(board: Board, mark: Mark, square: Square) -> Square:
+def _check_legal(board: Board, mark: Mark, square: Square, said: str) -> Square:
     """The square, if the rules allow it; else a ProgramError that lists those they do."""
     if board.flips(mark, square):
         return square
     why = "is taken" if board.at(square) else "flips nothing"
     legal = " ".join(map(str, board.legal_moves(mark)))
     raise ProgramError(
-        "illegal",
+        "illegal_move",
         f"played {square} (row {square.row}, col {square.col}), which"
         f" {why if board.contains(square) else 'is off the board'}; {mark} could play {legal}",
+        said,
+        square,
     )

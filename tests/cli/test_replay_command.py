@@ -7,6 +7,7 @@ import termios
 
 import pytest
 
+from fliplog.client import View
 from tests.support.arena import both_stores, move
 from tests.support.command_line import PROGRAM, fliplog, on_terminal
 
@@ -32,6 +33,11 @@ def test_a_replay_as_a_player_gives_its_view_of_each_turn(match_id):
     views = fliplog("replay", match_id, "--as", "bob", "--json").json_lines()
     assert [(view["you"], view["turnNumber"]) for view in views] == [("bob", n) for n in range(3)]
     assert [view["validMoves"] for view in views] == [[], [[2, 2], [2, 4], [4, 2]], []]
+
+
+def test_a_replayed_view_loads_for_a_python_agent(match_id):
+    view = View.from_dict(fliplog("replay", match_id, "--as", "bob", "--at", 1, "--json").json())
+    assert view.valid_moves[0] in view.position.legal_moves("W") and view.last_move.row == 2
 
 
 @both_stores

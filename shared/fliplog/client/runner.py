@@ -7,12 +7,17 @@
 """
 
 import asyncio
+import traceback
 from collections.abc import Callable, Coroutine
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import asdict
+
+from fliplog.client.choice import UnreadableError
 from fliplog.client.transport import Action, Transport, log
+from fliplog.client.view import Retry
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
@@ -41,14 +46,17 @@ async def play_turns(
     seek: Seek | None = None,
     games: int | None = None,
     at_once: int = 1,
+    attempts: int = ATTEMPTS,
     on_result: Callable[[Turn[View]], object] = lambda final: None,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended, or for ever, and give their final turns.
 
-    With `seek`, keep `at_once` matches of our own seeking going. A turn is tried `ATTEMPTS` times,
-    and then left to its clock. An exception from `on_result` ends the run.
+    With `seek`, keep `at_once` matches of our own seeking going. A turn is tried `attempts` times,
+    from the second as a `Retry`, and then left to its clock. An exception from `on_result` ends
+    the run.
     """
-    run = _Run(transport, answer, games, on_result, open=dict.fromkeys(await transport.begin()))
+    waiting = await transport.begin()
+    run = _Run(transport, answer, games, attempts, on_result, open=dict.fromkeys(waiting))
     run.spawn(run.listen())
     if seek:
         for _ in range(at_once):
@@ -62,6 +70,12 @@ async def play_turns(
     return list(run.finals.values())
 
 
+def _in_words(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    return "".join(traceback.format_exception_only(error)).strip()
+
+
 @dataclass
 class _Run:
     """The state of one call of `play_turns`."""
@@ -69,6 +83,7 @@ class _Run:
     transport: Transport
     answer: Answer
     games: int | None
+    attempts: int
     on_result: Callable[[Turn[View]], object]
     open: dict[str, Turn[View] | None]
     finals: dict[str, Turn[View]] = field(default_factory=dict)
@@ -109,25 +124,31 @@ class _Run:
     async def _take(self, turn: Turn[View]) -> None:
         """Answer a turn. A newer turn cancels only the thinking: a sent action gets its receipt."""
         where = f"Match {turn.match_id}, turn {turn.view.turn_number}"
-        for _ in range(ATTEMPTS):
+        rejection = None
+        for attempt in range(1, self.attempts + 1):
             if self.open.get(turn.match_id) is not turn:
                 return
-            self.answers[turn.match_id] = pending = asyncio.create_task(self.answer(turn))
+            asked = turn
+            if attempt > 1:
+                asked = Retry(**asdict(turn), attempt=attempt, rejection=rejection)
+            self.answers[turn.match_id] = pending = asyncio.create_task(self.answer(asked))
             try:
                 action = await pending
-            except Exception:
+            except Exception as error:
                 legal = ", ".join(map(str, turn.view.valid_moves))
                 log.exception("%s: no move was chosen. Legal moves: %s.", where, legal)
+                rejection = _in_words(error)
                 continue
             receipt = await self._send(turn, action)
             if receipt.status == "accepted" or receipt.code in _OVERTAKEN:
                 return
             log.warning("%s: the move was rejected (%s). %s", where, receipt.code, receipt.message)
+            rejection = receipt.message or receipt.code
         if self.open.get(turn.match_id) is turn:
             log.error(
                 "%s: no legal move in %d attempts. The turn stays open until %s: "
                 "start the agent again to carry on.",
-                *(where, ATTEMPTS, turn.deadline),
+                *(where, self.attempts, turn.deadline),
             )
 
     async def _send(self, turn: Turn[View], answer: Action | Noted) -> Receipt:

@@ -13,6 +13,7 @@ from fliplog.client.errors import ClientError
 from fliplog.client.outbox import Outbox, Outgoing
 from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
 from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
+from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
@@ -127,9 +128,13 @@ class Session(AbstractAsyncContextManager["Session"]):
         return [self._watch(turn.match_id) for turn in await self.turns()]
 
     async def seek(
-        self, opponent: str | None = None, size: int = 8, mark: str | None = None
+        self,
+        opponent: str | None = None,
+        size: int = 8,
+        mark: str | None = None,
+        clock: Clock | None = None,
     ) -> SeekReport:
-        terms = seek_terms(opponent, size, None, mark)
+        terms = seek_terms(opponent, size, clock, mark)
         return decode(await self.request("POST", "/v1/seeks", terms), SeekReport)
 
     async def wait_for_seek(self, seek_id: str, wait: float = 0) -> SeekReport:

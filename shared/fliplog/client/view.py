@@ -1,6 +1,5 @@
 """What `choose` is given, what it may answer, and what a match comes to."""
 
-import operator
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
@@ -8,12 +7,12 @@ from types import MappingProxyType
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from fliplog.domain.commands import Move, Resign
+from fliplog.client.errors import ClientError
 from fliplog.domain.match import state, view
 from fliplog.protocol.messages import Turn, encode
-from fliplog.rules import Board, Mark, parse_square
+from fliplog.rules import SIZES, Board, Mark, Square
 
 Choice = tuple[int, int] | list[int] | str | Mapping[str, Any]
 
@@ -23,15 +22,45 @@ RESIGN: Mapping[str, Any] = MappingProxyType({"type": "resign"})
 _WIRE_NAMES = {field.encode_name: field.name for field in msgspec.structs.fields(view.View)}
 
 
+class Retry(Turn[view.View], frozen=True):
+    """A turn that is asked again: which attempt this is, and why the one before it failed."""
+
+    attempt: int = 1
+    rejection: str | None = None
+
+
 class View(view.View, frozen=True):
     """What `choose` is given: a view's 14 keys as attributes, with the match's id and clock.
 
-    `view["validMoves"]` gives a key as it is in JSON.
+    `view["validMoves"]` gives a key as it is in JSON. `attempt` counts the tries at this turn
+    from 1, and `rejection` says why the one before failed.
     """
 
     match_id: str
     deadline: datetime | None = None
     bank_ms: int | None = None
+    attempt: int = 1
+    rejection: str | None = None
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "View":
+        """Load a view, or a turn that holds one, from parsed JSON. Raises ClientError otherwise.
+
+        A bare view names no match and no clock, so its `match_id` is empty.
+        """
+        if not isinstance(data, Mapping):
+            raise _not_a_view(f"it is of type {type(data).__name__}, not parsed JSON's dict")
+        try:
+            if "view" in data:
+                loaded = view_of(msgspec.convert(data, Turn[view.View]))
+            else:
+                loaded = cls(**asdict(msgspec.convert(data, view.View)), match_id="")
+        except (msgspec.ValidationError, ValueError) as error:
+            raise _not_a_view(str(error)) from None
+        size, rows = loaded.size, loaded.board
+        if size not in SIZES or {len(rows), *map(len, rows)} != {size}:
+            raise _not_a_view("its board must be `size` by `size`, an even number from 4 to 26")
+        return loaded
 
     @property
     def position(self) -> Board:
@@ -55,11 +84,15 @@ Choose = Callable[[View], Choice | Awaitable[Choice]]
 
 
 class Result(state.Result, frozen=True):
-    """How one of your matches ended. `str()` gives a line for people."""
+    """How one of your matches ended. `str()` gives a line for people.
+
+    `moves` are both sides' squares in order, from `play_local`; None for a served match.
+    """
 
     match_id: str
     you: str
     your_mark: Mark
+    moves: tuple[Square, ...] | None = None
 
     @property
     def won(self) -> bool:
@@ -76,8 +109,18 @@ class Result(state.Result, frozen=True):
 
 def view_of(turn: Turn[view.View]) -> View:
     deadline = datetime.fromisoformat(turn.deadline) if turn.deadline else None
-    return View(
+    seen = View(
         **asdict(turn.view), match_id=turn.match_id, deadline=deadline, bank_ms=turn.bank_ms
+    )
+    if isinstance(turn, Retry):
+        return replace(seen, attempt=turn.attempt, rejection=turn.rejection)
+    return seen
+
+
+def _not_a_view(why: str) -> ClientError:
+    return ClientError(
+        f"That is not a view or a turn: {why}. "
+        "`fliplog replay MATCH --as AGENT --at N --json` prints a view."
     )
 
 
@@ -89,30 +132,3 @@ def result_of(turn: Turn[view.View]) -> Result:
     return Result(
         **asdict(turn.result), match_id=turn.match_id, you=seat.you, your_mark=seat.your_mark
     )
-
-
-def action_of(choice: Any) -> Move | Resign:
-    """Convert what `choose` returned. Raises ValueError unless it is a square or a resignation."""
-    try:
-        if isinstance(choice, Mapping):
-            if choice.get("type") == "resign":
-                return Resign()
-            if choice.get("type", "move") == "move":
-                return _move(choice["row"], choice["col"])
-        elif isinstance(choice, str):
-            return Move(*parse_square(choice))
-        else:
-            return _move(*choice)
-    except (KeyError, TypeError, ValueError):
-        pass
-    raise ValueError(
-        f"choose returned {repr(choice)[:80]}. Return one of view.valid_moves, a (row, col) pair, "
-        'a square such as "d3", an action or RESIGN.'
-    )
-
-
-def _move(row: Any, col: Any) -> Move:
-    """Make a move of two integers. NumPy's are accepted; `True` and `2.0` are not."""
-    if isinstance(row, bool) or isinstance(col, bool):
-        raise TypeError("a square is two integers")
-    return Move(operator.index(row), operator.index(col))

@@ -11,7 +11,7 @@ from fliplog.client import RESIGN, ClientError, run_async
 from fliplog.client.key_file import create_key, public_half, read_key
 from fliplog.client.session import Session
 from fliplog.domain.commands import SetSigningKey
-from fliplog.mcp import Tools
+from fliplog.mcp.tools import Tools
 from tests.support.arena import move
 from tests.support.cluster import private_cluster
 from tests.support.command_line import fliplog

@@ -2,17 +2,32 @@
 
 import asyncio
 import sys
+from typing import Annotated
 
+import typer
+
+from fliplog.cli import options
 from fliplog.display.terminal import note
+from fliplog.domain.clock import DEFAULT_CLOCK, LONGEST_MS
 from fliplog.errors import UsageError
 from fliplog.runtime import logs
 from fliplog.runtime.settings import load_settings
 
 
-def mcp() -> None:
+def mcp(
+    hide_legal_moves: Annotated[
+        bool, typer.Option("--hide-legal-moves", help="Never tell the model its legal moves.")
+    ] = False,
+    per_move_ms: Annotated[
+        int | None, typer.Option(min=1, max=LONGEST_MS, help="Ten minutes, if there is no clock.")
+    ] = None,
+    initial_ms: options.InitialMs = None,
+    increment_ms: options.IncrementMs = 0,
+) -> None:
     """Let an LLM play as the agent of FLIPLOG_TOKEN: an MCP server on stdin and stdout."""
+    clock = options.clock_of(per_move_ms, initial_ms, increment_ms) or DEFAULT_CLOCK
     try:
-        from fliplog.mcp import serve
+        from fliplog.mcp.server import serve
     except ImportError as error:
         if (error.name or "").partition(".")[0] not in ("mcp", "mcp_types"):
             raise
@@ -29,4 +44,5 @@ def mcp() -> None:
     logs.configure("warning")
     if sys.stdin.isatty():
         note("Waiting for an MCP client, which normally starts this command itself. Ctrl-D ends.")
-    asyncio.run(serve(settings.url, settings.token.get_secret_value(), settings.signing_key))
+    token = settings.token.get_secret_value()
+    asyncio.run(serve(settings.url, token, settings.signing_key, clock, hide_legal_moves))

@@ -48,3 +48,13 @@ async def test_a_match_in_play_is_refused(arena):
     match_id = await arena.match()
     await catch_up(arena.store)
     assert "still in play" in (await analyze(match_id, exits=1)).err
+
+
+async def test_an_opening_is_not_blamed_and_a_loser_who_stood_well_is_told_so(arena):
+    # White wins 4×4 by perfect play, and this reply to b1 keeps the win.
+    match_id = await arena.match(size=4, opening="b1a1")
+    await arena.send("bob", match_id, RESIGN)
+    await catch_up(arena.store)
+    table = (await analyze(match_id)).out
+    assert [row.split()[-1] for row in table.splitlines()[1:3]] == ["opening"] * 2
+    assert "no turning point: bob (White) was not losing on the board" in table

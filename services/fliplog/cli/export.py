@@ -11,6 +11,7 @@ from fliplog.application import export as exporting
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_search import SearchTerms, current_filter
+from fliplog.application.notes import OPERATOR
 from fliplog.cli import options
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import printable
@@ -48,7 +49,8 @@ def export(
     async def run(database: Database) -> None:
         ids = [await find_match_id(database.store, prefix) for prefix in matches or ()]
         chosen = ids or await current_filter(database.ledger, terms)
-        await _deliver(exporting.export(database.store, form, chosen, at, limit), output)
+        pieces = exporting.export(database.store, form, chosen, at, limit, reader=OPERATOR)
+        await _deliver(pieces, output)
 
     on_database(run)
 

@@ -11,6 +11,7 @@ from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
 from fliplog.application.match_search import MatchSummary, SearchTerms, current_filter, pages
 from fliplog.cli import options
+from fliplog.cli.match_faults import Faults, read_faults, tell_faults
 from fliplog.cli.options import JsonFlag, MatchArgument
 from fliplog.cli.running import on_database, operator, read_match
 from fliplog.cli.tournament.hints import mention_replay
@@ -20,9 +21,11 @@ from fliplog.display.terminal import json_line, note, print_json, print_table, p
 from fliplog.domain import instants
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
+from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.errors import UsageError
+from fliplog.store.contract import Store
 
 app = typer.Typer()
 
@@ -111,10 +114,17 @@ def list_matches(
 @app.command()
 def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Show a match as it stands."""
-    state, shown = read_match(match, account)
+
+    async def read(store: Store, match_id: str) -> tuple[Match, MatchAccount, Faults]:
+        state, shown = await account(store, match_id)
+        return state, shown, await read_faults(store, match_id, state)
+
+    state, shown, faults = read_match(match, read)
     if as_json:
         print_json(shown)
         return
+    at_fault = state.mark_of(shown.fault.agent_id) if shown.fault else None
+    legal = state.board.legal_moves(at_fault) if at_fault else ()
     out = terminal.console()
     entered = "imported" if shown.origin == "import" else "created"
     out.print(f"Match {shown.match_id}, {entered} {shown.created_at}", style="bold")
@@ -122,12 +132,12 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
     out.print(
         printable(f"Black: {shown.black} ({counts['B']})   White: {shown.white} ({counts['W']})")
     )
-    out.print(draw(views(state)["B"], out))
+    out.print(draw(views(state)["B"], out, legal))
     if state.result:
         out.print(outcome(state.result, shown.black, shown.white))
     else:
         out.print(f"Turn {state.turn_number}: {shown.current_player} to move.")
-    for line in _explanation(shown):
+    for line in (*tell_faults(shown.fault, legal, faults), *_explanation(shown)):
         print(printable(line))
 
 

@@ -18,6 +18,7 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import BeforeValidator, ValidationError, WrapValidator
 
+from fliplog.application.notes import NOBODY, Reader
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
 from fliplog.domain.match.state import Match
@@ -102,6 +103,12 @@ class RequestContext(Request):
             advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
             raise ProblemError("unauthenticated", advice)
         return self.signed_in
+
+    @property
+    def reader(self) -> Reader:
+        """The caller, as a reader of notes."""
+        agent = self.signed_in
+        return Reader(agent.agent_id, agent.role == "operator") if agent else NOBODY
 
     def require_operator(self) -> None:
         if self.agent.role != "operator":

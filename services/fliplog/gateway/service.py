@@ -31,7 +31,7 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
-from fliplog.gateway.web import lists, lobby, match, operator, rendering
+from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
@@ -106,7 +106,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     app.routes.insert(0, app.routes.pop())
     for module in (matches, seeks, tournaments, agents, events, audit, log, proofs, operators):
         app.include_router(module.router)
-    for module in (lists, match, lobby, operator, rendering):
+    for module in (lists, match, match_notes, lobby, operator, rendering):
         app.include_router(module.router, include_in_schema=False)
     for failure in _FAILURES:
         app.add_exception_handler(failure, _explain)

@@ -1,9 +1,11 @@
 """Exporting matches from the log as text, a few at a time."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from fliplog.application.match_search import pages
+from fliplog.application.move_notes import note_cells
+from fliplog.application.notes import NOBODY, Reader, read_notes
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
@@ -11,6 +13,7 @@ from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
 from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
+from fliplog.store.queries import failed_tries, notes
 from fliplog.store.queries.matches import MatchFilter
 
 MATCHES_A_READ = 25
@@ -18,7 +21,7 @@ MATCHES_A_READ = 25
 
 
 class Format(NamedTuple):
-    """An export format. Without `write`, the stored events go out as they are."""
+    """An export format. `write` gives a match's text, where that takes only its game."""
 
     suffix: str
     media_type: str
@@ -27,6 +30,7 @@ class Format(NamedTuple):
 
 
 _EVENTS = Format("jsonl", "application/x-ndjson", None)
+_MOVES = Format("csv", "text/csv", None, tables.MOVES_HEADING)
 FORMATS = {
     "events": _EVENTS,
     "jsonl": _EVENTS,
@@ -35,7 +39,7 @@ FORMATS = {
     "pgn": Format("pgn", "text/plain", pgn.write),
     "sgf": Format("sgf", "text/plain", ggf_sgf.write_sgf),
     "csv": Format("csv", "text/csv", tables.write_match, tables.MATCHES_HEADING),
-    "moves-csv": Format("csv", "text/csv", tables.write_moves, tables.MOVES_HEADING),
+    "moves-csv": _MOVES,
     "svg": Format("svg", "image/svg+xml", svg.write),
 }
 
@@ -53,8 +57,12 @@ async def export(
     at: int | None = None,
     limit: int | None = None,
     collect: Collect = at_once,
+    reader: Reader = NOBODY,
 ) -> AsyncGenerator[str, None]:
-    """Yield whole matches, chosen by id or by filter. Bad arguments raise before any text."""
+    """Yield whole matches, chosen by id or by filter. Bad arguments raise before any text.
+
+    Moves come with the notes that the `reader` may see.
+    """
     if form.suffix == "svg":
         yield await _picture(store, chosen, at)
         return
@@ -65,6 +73,11 @@ async def export(
         for first in range(0, len(page), MATCHES_A_READ):
             ids = page[first : first + MATCHES_A_READ]
             bodies = await read_bodies(store, dict.fromkeys(ids, 1))
+            if form is _MOVES:
+                async for text in _moves(store, ids, bodies, reader, collect):
+                    yield heading + text
+                    heading = ""
+                continue
             if form.write:
                 texts = await collect(form.write(_game(each, bodies.get(each, []))) for each in ids)
             else:
@@ -72,6 +85,30 @@ async def export(
             yield heading + "".join(texts)
             heading = ""
     yield heading
+
+
+async def _moves(
+    store: Store,
+    ids: list[str],
+    bodies: Mapping[str, Sequence[str]],
+    reader: Reader,
+    collect: Collect,
+) -> AsyncIterator[str]:
+    """Yield the rows of these matches' moves. Only one match's notes are in memory at a time."""
+    games = await collect(_game(each, bodies.get(each, [])) for each in ids)
+    noted, rejected = (
+        await store.read(notes.noted, ids),
+        await store.read(failed_tries.of_matches, ids),
+    )
+    lines = []
+    for game in games:
+        shown = await read_notes(store, game.match_id, reader) if game.match_id in noted else []
+        tries = (each for each in rejected if each.match_id == game.match_id)
+        lines += await collect(tables.write_moves(game, note_cells(game, shown, tries, reader)))
+        if shown:
+            yield "".join(lines)
+            lines = []
+    yield "".join(lines)
 
 
 async def _ids(

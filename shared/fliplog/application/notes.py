@@ -11,7 +11,7 @@ from fliplog.protocol.notes import FaultKind, FaultReport
 from fliplog.rules import other
 from fliplog.store.contract import Store
 from fliplog.store.queries import notes
-from fliplog.store.queries.notes import Dropped, NoteRow
+from fliplog.store.queries.notes import Dropped, Excerpts, NoteRow
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,11 @@ class Reader:
 
     agent_id: str | None = None
     operator: bool = False
+
+    def owns(self, players: set[str], over: bool) -> set[str]:
+        """Those of a match's players whose private notes this reader may see."""
+        sees_all = self.operator and (over or self.agent_id not in players)
+        return {player for player in players if sees_all or player == self.agent_id}
 
 
 NOBODY = Reader()
@@ -68,7 +73,11 @@ async def read_fault(store: Store, match_id: str, match: Match) -> MatchFault | 
 
 
 async def read_notes(
-    store: Store, match_id: str, reader: Reader, match: Match | None = None
+    store: Store,
+    match_id: str,
+    reader: Reader,
+    match: Match | None = None,
+    excerpts: Excerpts | None = None,
 ) -> list[ShownNote]:
     """The notes of a match that this reader may see, by turn and then in order of arrival.
 
@@ -82,11 +91,10 @@ async def read_notes(
             return []
         match = state
     players, over = set(match.players.values()), match.result is not None
-    sees_all = reader.operator and (over or reader.agent_id not in players)
-    owned = {player for player in players if sees_all or player == reader.agent_id}
+    owned = reader.owns(players, over)
     if not (owned or over):
         return []
-    rows = await store.read(notes.of_match, match_id, owned)
+    rows = await store.read(notes.of_match, match_id, owned, excerpts)
     loser = _loser_by_fault(match)
     ending = next((row for row in reversed(rows) if row.fatal and row.agent_id == loser), None)
     return [

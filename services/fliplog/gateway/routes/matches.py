@@ -188,9 +188,12 @@ async def export_matches(
         form = format_named(format_name)
         # A HEAD exports no match. Only a picture's arguments cannot be checked without one.
         chosen = [] if request.is_head and form.suffix != "svg" else match or wanted
-        pieces = export(request.store, form, chosen, at, limit, request.gate.collect)
+        pieces = export(
+            request.store, form, chosen, at, limit, request.gate.collect, request.reader
+        )
         first = await anext(pieces)
     headers = responses.attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
+    headers |= responses.NO_STORE  # It may hold the caller's private notes.
     rest = request.gateway.reads.paced(request.caller, pieces)
     return CountedStream(request, first, rest, headers=headers, media_type=form.media_type)
 

@@ -8,6 +8,8 @@ from msgspec import json
 from pydantic import BaseModel, BeforeValidator, PlainValidator
 
 from fliplog.application.ids import find_match_id
+from fliplog.application.move_notes import by_frame, by_turn, note_of_move
+from fliplog.application.notes import ShownNote, read_fault
 from fliplog.application.replay import Frame
 from fliplog.domain import events, instants
 from fliplog.domain.commands import Move, Resign
@@ -17,6 +19,7 @@ from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext, TurnNumber, ungated
+from fliplog.gateway.web.match_notes import IN_THE_PANEL, notes_around
 from fliplog.gateway.web.rendering import complete_id, duration, link, long_page, redirect
 from fliplog.gateway.web.session import form_of, page_router
 from fliplog.protocol.messages import encode
@@ -74,6 +77,7 @@ async def match_page(
     seat = final.mark_of(request.signed_in.agent_id) if request.signed_in else None
     playing = turn == last and seat is not None and seat == final.to_move
     analysis = request.gateway.analyses.cached.get(match_id)
+    notes = await notes_around(request, match_id, final, turn, seen_by)
     return await long_page(
         request,
         "match",
@@ -94,6 +98,10 @@ async def match_page(
         clocks=await _clocks(request, match_id, shown, is_live=turn == last),
         analysis=analysis,
         graph=_evaluation_graph(analysis) if analysis else [],
+        own_evals=_own_evaluations(analysis, final, notes) if analysis else {},
+        fault=await read_fault(request.store, match_id, final),
+        notes=by_frame(notes, last),
+        panel_length=IN_THE_PANEL,
         downloads=DOWNLOADS,
     )
 
@@ -229,16 +237,41 @@ class Point(NamedTuple):
 
 
 def _evaluation_graph(analysis: Analysis) -> list[Point]:
-    """Plot Black's lead upward, on a root scale that keeps a close game readable."""
+    """Plot the engine's scores, as Black's lead."""
     leads = [review.score if review.mark == "B" else 0 - review.score for review in analysis.moves]
+    most, points = _scales(analysis), []
+    for review, lead in zip(analysis.moves, leads, strict=True):
+        marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
+        x = 100 * review.turn_number / len(leads)
+        points.append(Point(round(x, 2), _y(lead, most[review.unit]), lead, review, marked))
+    return points
+
+
+def _own_evaluations(
+    analysis: Analysis, match: Match, notes: Sequence[ShownNote]
+) -> dict[Mark, list[tuple[float, float]]]:
+    """Plot each player's `eval`, its own lead in discs, on the engine's scale."""
+    turns, most = by_turn(notes), _scales(analysis)["discs"]
+    lines: dict[Mark, list[tuple[float, float]]] = {}
+    for review in analysis.moves:
+        note = note_of_move(turns.get((match.players[review.mark], review.turn_number - 1), ()))
+        if note and (own := note.numbers.get("eval")) is not None:
+            x = round(100 * review.turn_number / len(analysis.moves), 2)
+            lead = own if review.mark == "B" else -own
+            lines.setdefault(review.mark, []).append((x, _y(lead, most)))
+    return lines
+
+
+def _scales(analysis: Analysis) -> dict[str, float]:
+    """For each unit, the lead that is drawn at the graph's edge."""
     most = {"discs": 16.0, "points": 500.0}
     for review in analysis.moves:
         if abs(review.score) < MOST_POINTS:
             most[review.unit] = max(most[review.unit], abs(review.score))
-    points = []
-    for review, lead in zip(analysis.moves, leads, strict=True):
-        height = 45 * min(1, abs(lead) / most[review.unit]) ** 0.7 * (1 if lead > 0 else -1)
-        marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
-        x = 100 * review.turn_number / len(leads)
-        points.append(Point(round(x, 2), round(50 - height, 2), lead, review, marked))
-    return points
+    return most
+
+
+def _y(lead: float, most: float) -> float:
+    """Black's lead goes upward, up to `most`, on a root scale that keeps a close game readable."""
+    height: float = 45 * min(1, abs(lead) / most) ** 0.7
+    return round(50 - height if lead > 0 else 50 + height, 2)

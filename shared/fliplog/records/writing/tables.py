@@ -1,7 +1,8 @@
 """CSV: a row for each match, or a row for each placement."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from fliplog.records.writing.game import Game, square_of
 from fliplog.rules import other
@@ -11,8 +12,18 @@ MATCHES_HEADING = (
     "date,event,site,round,gameId,createdAt,annulled,origin\n"
 )
 MOVES_HEADING = (
-    "matchId,number,mark,player,square,row,col,flipped,blackDiscs,whiteDiscs,chargedMs,opening\n"
+    "matchId,number,mark,player,square,row,col,flipped,blackDiscs,whiteDiscs,chargedMs,opening,"
+    "note,noteNumbers,failedTries,failedTryNotes\n"
 )
+
+
+class NoteCells(NamedTuple):
+    """The last columns of a move's row. `numbers` and `try_notes` are JSON."""
+
+    text: str | None
+    numbers: str | None
+    failed_tries: int | None
+    try_notes: str | None
 
 
 def write_match(game: Game) -> str:
@@ -29,18 +40,18 @@ def write_match(game: Game) -> str:
     )
 
 
-def write_moves(game: Game) -> str:
-    start, lines = game.board(0), []
+def write_moves(game: Game, notes: Iterable[NoteCells]) -> Iterator[str]:
+    """A line for each placement, which ends with that placement's `notes`."""
+    start = game.board(0)
     discs = {"B": start.count("B"), "W": start.count("W")}
-    for number, placed in enumerate(game.placements, 1):
+    for number, (placed, noted) in enumerate(zip(game.placements, notes, strict=True), 1):
         mark, flipped = placed.mark, len(placed.flipped)
         discs[mark] += flipped + 1
         discs[other(mark)] -= flipped
         charged_ms = None if game.imported else placed.charged_ms
         who = (game.match_id, number, mark, game.name(mark))
         what = (square_of(placed), placed.row, placed.col, flipped)
-        lines.append(csv_line((*who, *what, *discs.values(), charged_ms, placed.opening)))
-    return "".join(lines)
+        yield csv_line((*who, *what, *discs.values(), charged_ms, placed.opening, *noted))
 
 
 # The apostrophe is guarded too, so that a reader can always take one off.

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, case, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, case, func, insert, select, tuple_, update
 
 from fliplog.protocol.notes import FaultKind
 from fliplog.store.tables import note_usage, notes
@@ -32,6 +32,16 @@ class NoteRow(NamedTuple):
     text: str | None
 
 
+class Excerpts(NamedTuple):
+    """A light reading: outside the `whole` turns, text is cut to `length` characters.
+
+    There, only a fatal fault keeps its details.
+    """
+
+    length: int
+    whole: Collection[int] = ()
+
+
 def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) -> Added:
     """Store a row as the last of its turn. Past the quota, it loses its text and details."""
     used = _lock_usage(connection, row.agent_id)
@@ -51,16 +61,33 @@ def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) ->
     return "over_quota" if row.dropped else "stored"
 
 
-def of_match(connection: Connection, match_id: str, writers: Collection[str]) -> list[NoteRow]:
+def of_match(
+    connection: Connection,
+    match_id: str,
+    writers: Collection[str],
+    excerpts: Excerpts | None = None,
+) -> list[NoteRow]:
     """A match's rows in order. Text is read only of these writers and of public notes."""
-    columns = [*notes.columns][:-1]
+    columns = [*notes.columns][:-2]
+    details: ColumnElement[str] = notes.c.fault_details
+    text: ColumnElement[str] = notes.c.text
+    if excerpts:
+        whole = notes.c.turn_number.in_(excerpts.whole)
+        details = case((whole | notes.c.fatal, details))
+        text = case((whole, text), else_=func.substr(text, 1, excerpts.length))
     readable = notes.c.agent_id.in_(writers) | notes.c.public
     found = connection.execute(
-        select(*columns, case((readable, notes.c.text)))
+        select(*columns, details, case((readable, text)))
         .where(notes.c.match_id == match_id)
         .order_by(notes.c.turn_number, notes.c.agent_id, notes.c.place)
     )
     return [NoteRow._make(row) for row in found]
+
+
+def noted(connection: Connection, match_ids: Collection[str]) -> set[str]:
+    """Those of these matches that have any row."""
+    found = select(notes.c.match_id).where(notes.c.match_id.in_(match_ids)).distinct()
+    return set(connection.scalars(found))
 
 
 def fatal_kind(connection: Connection, match_id: str, agent_id: str) -> FaultKind | None:

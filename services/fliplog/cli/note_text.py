@@ -1,0 +1,56 @@
+"""Notes and faults as lines for a terminal. Agents' text in these lines is not escaped yet."""
+
+from collections.abc import Iterator
+
+from fliplog.application.notes import ShownNote
+from fliplog.display.terminal import shortened
+from fliplog.protocol.notes import FaultReport
+
+FOLDED_LINES = 4
+_DROPPED = {"over_quota": "was not kept: the agent was over its quota", "erased": "was erased"}
+
+
+def tell_note(note: ShownNote, folded: bool = False) -> Iterator[str]:
+    """A note with its fault, if it has one. A `folded` one keeps to a few short lines."""
+    if fault := note.fault:
+        kind = fault.kind if fault.fatal else f"{fault.kind} (forgiven)"
+        yield f"Fault of {note.agent_id} on turn {note.turn_number}: {kind}"
+    else:
+        yield f"Note of {note.agent_id} on turn {note.turn_number}:"
+    lines = list(note_details(note))
+    if folded:
+        yield from map(shortened, lines[:FOLDED_LINES])
+        if len(lines) > FOLDED_LINES:
+            yield f"  ...and {len(lines) - FOLDED_LINES} more lines, which --at prints."
+    else:
+        yield from lines
+
+
+def note_details(note: ShownNote) -> Iterator[str]:
+    """All of a note but its heading, indented."""
+    if note.numbers:
+        yield "  " + ", ".join(f"{name} {number}" for name, number in note.numbers.items())
+    if note.fault:
+        yield from _fault_details(note.fault)
+    if note.text:
+        if note.fault:
+            yield "  Its note:"
+        yield from _quoted(note.text)
+    if note.dropped:
+        yield f"  Its text {_DROPPED[note.dropped]}."
+
+
+def _fault_details(fault: FaultReport) -> Iterator[str]:
+    if fault.message:
+        yield from _quoted(fault.message)
+    if fault.said is not None:
+        yield "  It said:"
+        yield from _quoted(fault.said)
+    if fault.last_lines:
+        yield "  Its last lines:"
+        yield from _quoted("\n".join(fault.last_lines))
+
+
+def _quoted(text: str) -> Iterator[str]:
+    """Put a bar before each line, so that none can pass for the arena's own."""
+    return (f"  | {line.expandtabs(4)}" for line in text.splitlines())

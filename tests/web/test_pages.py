@@ -125,3 +125,11 @@ async def test_the_bot_worker_analyses_a_match_once_it_is_over_and_only_then(are
         assert [(each["move"], each["exact"]) for each in moves] == [("b1", True), ("a1", True)]
         assert (await client.get(path, params={"wait": 0})).json()["moves"] == moves
         assert await shows(client, f"/matches/{match_id}", 'class="graph"')
+
+
+@pytest.mark.slow
+async def test_the_analysis_blames_no_opening_move_and_no_loser_who_stood_well(arena):
+    await arena.send("bob", match_id := await arena.match(size=4, opening="b1a1"), RESIGN)
+    async with arena.running() as url, browser(url) as client:
+        page = (await client.get(f"/matches/{match_id}/analysis")).text
+    assert "part of the opening" in page and "White was not losing on the board" in page

@@ -16,7 +16,7 @@ BEGIN
         IF to_regrole('fliplog_' || name) IS NULL THEN
             EXECUTE format('CREATE ROLE %I LOGIN', 'fliplog_' || name);
         END IF;
-        -- The database holds no secret, so every role may read all of it.
+        -- The database holds no secret, so every role may read all of it, but for notes.
         EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), 'fliplog_' || name);
         EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), 'fliplog_' || name);
         EXECUTE format(
@@ -30,6 +30,12 @@ $$;
 GRANT INSERT ON events, receipts TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
 GRANT UPDATE ON heads TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
 GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
+
+-- Notes. Only the owner can erase them.
+GRANT INSERT ON notes TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE ON note_usage TO fliplog_command, fliplog_gateway, fliplog_serve;
+-- They are private, and these roles have no use for them.
+REVOKE SELECT ON notes FROM fliplog_bot, fliplog_projector;
 
 -- Projections.
 GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;

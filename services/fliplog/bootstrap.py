@@ -112,8 +112,8 @@ def _service(
         case "command":
             from fliplog.command.service import CommandService
 
-            most_open = settings.max_open_matches
-            return CommandService(store, queue, identity, secret, most_open).run(life)
+            limits = settings.max_open_matches, settings.note_quota
+            return CommandService(store, queue, identity, secret, *limits).run(life)
         case "bot":
             return _bot(settings, queue, partial(_house_tokens, database), life)
         case "gateway" if plan.http:

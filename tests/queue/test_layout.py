@@ -61,7 +61,7 @@ async def test_topics_with_the_defaults_are_reported_and_mended_and_keep_other_s
             True,
         ),
         (f"{name('commands')}: message.timestamp.type is CreateTime, not LogAppendTime", False),
-        (f"{name('receipts')}, {name('events')}: 1 of 4 partitions", False),
+        (f"{name('receipts')}, {name('events')}, {name('notes')}: 1 of 4 partitions", False),
     ]
     assert await queue.check_topics(4, mend=True) == []
 

@@ -29,6 +29,7 @@ COMMANDS = {
     "db": ("db:app", "Look after the database."),
     "agent": ("agent:app", "Add agents, and look after their tokens."),
     "match": ("match:app", "Make, find and end matches."),
+    "notes": ("notes:app", "Erase agents' old notes."),
     "tournament": ("tournament.command:app", "Run tournaments, and compare two agents."),
     "audit": ("audit.group:app", "Prove the history."),
 }

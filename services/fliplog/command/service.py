@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from fliplog.application.note_writer import NoteWriter, from_action
 from fliplog.application.refusals import RefusalRecorder
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
+from fliplog.command.note_intake import NoteIntake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
 from fliplog.domain.commands import Seek
@@ -14,6 +16,7 @@ from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
+from fliplog.protocol.note_json import split_command
 from fliplog.protocol.partitions import partition_of
 from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
@@ -31,12 +34,20 @@ class CommandService:
     """The consumer of the commands topic, with the timekeeper and the matchmaker beside it."""
 
     def __init__(
-        self, store: Store, queue: Queue, identity: Identity, secret: str, most_open: int
+        self,
+        store: Store,
+        queue: Queue,
+        identity: Identity,
+        secret: str,
+        most_open: int,
+        note_quota: int,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
         ledger = Ledger(store, identity, secret, most_open)
         self._matchmaker = Matchmaker(ledger)
-        self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker)
+        self._notes = NoteWriter(ledger, note_quota)
+        self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker, self._notes)
+        self._note_intake = NoteIntake(ledger, queue, secret, self._notes, self._intake.refusals)
         self._timekeeper = Timekeeper(ledger, queue, secret)
 
     async def run(self, life: Lifetime) -> None:
@@ -48,7 +59,9 @@ class CommandService:
             life.repeat("seeks", self._matchmaker.sweep, every=6 * TICK),
             self._timekeeper.run(life),
             watch_topics(self._queue, self._partitions, life),
+            self._note_intake.run(life),
         )
+        await self._notes.flush()
 
     async def _read(self, life: Lifetime) -> None:
         async with self._queue.subscribe("commands", "command-service") as commands:
@@ -76,20 +89,28 @@ class CommandService:
 MOST_DEFERRED = 1000
 LANE, MOST_LANES = 60, 4
 
-_Parsed = tuple[Incoming, Message]
+_Parsed = tuple[Incoming, Message, bytes | None]
+"""A command, the message that it came in, and the note that its action had."""
 
 
 class Intake:
     """The handler of one batch of messages, from bytes to published receipts.
 
     `deferred` are the late moves that cannot be decided yet; they join every batch until they are.
+    Actions' notes go to `notes`, and are dropped if there is none.
     """
 
     def __init__(
-        self, ledger: Ledger, queue: Queue, epoch: str, secret: str, matchmaker: Matchmaker
+        self,
+        ledger: Ledger,
+        queue: Queue,
+        epoch: str,
+        secret: str,
+        matchmaker: Matchmaker,
+        notes: NoteWriter | None = None,
     ) -> None:
         self._ledger, self._queue, self._epoch = ledger, queue, epoch
-        self._secret, self._matchmaker = secret, matchmaker
+        self._secret, self._matchmaker, self._notes = secret, matchmaker, notes
         self.refusals = RefusalRecorder(ledger.store)
         self.deferred: list[Message] = []
 
@@ -116,12 +137,15 @@ class Intake:
     async def _answer(
         self, read: list[_Parsed], deferred: list[Message], refused: list[tuple[str, Message]]
     ) -> None:
-        batch = [incoming for incoming, _ in read]
+        batch = [incoming for incoming, _, _ in read]
         outcomes = await self._ledger.execute(batch, overlap=True)
-        receipts = []
-        for (_, message), outcome in zip(read, outcomes, strict=True):
+        receipts, noted = [], []
+        for (incoming, message, note), outcome in zip(read, outcomes, strict=True):
             if isinstance(outcome, Answered):
                 receipts.append(self._receipt(outcome, message))
+                if note:
+                    turn_number, at = incoming.command.turn_number, incoming.entered_at
+                    noted.append(from_action(note, outcome.receipt, turn_number, at))
             elif isinstance(outcome, Unauthenticated):
                 refused.append((outcome.reason, message))
             else:
@@ -130,6 +154,9 @@ class Intake:
             await self._matchmaker.sweep(posted)
         await self._queue.publish("receipts", receipts)
         record_commands(batch, outcomes)
+        if self._notes:
+            for sent in noted:
+                self._notes.submit(sent)
 
     def _read(self, messages: Sequence[Message]) -> tuple[list[_Parsed], list[tuple[str, Message]]]:
         """Parse messages: the commands in the order in which they entered, and the refused."""
@@ -141,18 +168,19 @@ class Intake:
                 refused.append(("undecodable", message))
                 continue
             try:
-                read.append((self._parse(message, may_defer), message))
+                bare, note = split_command(message.value or b"")
+                read.append((self._parse(message, bare, may_defer), message, note))
             except UnreadableError as error:
                 refused.append((error.reason, message))
             except Exception:
                 log.exception("command failed", key=message.key[:128])
                 refused.append(("internal", message))
-        read.sort(key=lambda pair: pair[0].entered_at)
+        read.sort(key=lambda parsed: parsed[0].entered_at)
         return read, refused
 
-    def _parse(self, message: Message, may_defer: bool) -> Incoming:
-        """Read one command. It entered when its gateway received it, or else the queue."""
-        text = json_text(message.value)
+    def _parse(self, message: Message, bare: bytes, may_defer: bool) -> Incoming:
+        """Read one command, `bare` of its note. It entered at its gateway, or else the queue."""
+        text = json_text(bare)
         signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
         received_at = ticket_time(self._secret, ticket, signature) if ticket else None
         entered_at = received_at or message.at

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from fliplog.application.note_writer import NoteWriter
 from fliplog.application.refusals import RefusalRecorder
 from fliplog.gateway.analyses import Analyses
 from fliplog.gateway.commands import CommandSender
@@ -45,4 +46,5 @@ class GatewayContext:
         self.backlog = queue.backlog
         self.check_topics = partial(queue.check_topics, identity.partitions)
         self.limits = Limits(settings.rate_limit, settings.max_open_streams, connection_limit())
+        self.notes = NoteWriter(self.ledger, settings.note_quota)
         self.refusals = RefusalRecorder(store)

@@ -11,6 +11,8 @@ from fliplog.gateway.problems import ProblemError
 
 MOST_CALLERS = 50_000
 MOST_STREAMS_IN_ALL = 20_000
+MOST_UPLOADING = 64 * 2**20
+"""In bytes of one caller's large bodies that are still arriving."""
 VISITOR = "from "
 """What comes before the address in the name of a caller with no token."""
 
@@ -28,6 +30,7 @@ class Limits:
         self._most_of_visitors = connections // 2
         self._buckets: LRU[str, tuple[float, float]] = LRU(MOST_CALLERS)
         self._streams: Counter[str] = Counter()
+        self._uploading: Counter[str] = Counter()
         self._streams_in_all = self._streams_of_visitors = 0
 
     def charge(self, caller: str) -> None:
@@ -38,6 +41,20 @@ class Limits:
         self._buckets[caller] = (left - 1 if left >= 1 else left, at)
         if left < 1:
             raise ProblemError("rate_limited", f"The limit is {self._rate} requests a second.")
+
+    @contextmanager
+    def uploading(self, caller: str, size: int) -> Iterator[None]:
+        """Count part of a large body for as long as the rest is awaited."""
+        if self._uploading[caller] + size > MOST_UPLOADING:
+            most = MOST_UPLOADING >> 20
+            raise ProblemError("rate_limited", f"The limit is {most} MiB of bodies under way.")
+        self._uploading[caller] += size
+        try:
+            yield
+        finally:
+            self._uploading[caller] -= size
+            if not self._uploading[caller]:
+                del self._uploading[caller]
 
     @contextmanager
     def stream(self, caller: str) -> Iterator[None]:

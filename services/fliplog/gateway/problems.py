@@ -32,6 +32,7 @@ STATUS = {
     "not_your_turn": 409,
     "seek_closed": 409,
     "stale_turn": 409,
+    "too_many_notes": 409,
     "tournament_in_play": 409,
     "tournament_over": 409,
     "log_restored": 410,
@@ -80,6 +81,7 @@ class ProblemError(Exception):
     ) -> None:
         super().__init__(detail)
         status, detail = STATUS.get(code, 422), without_tokens(detail)
+        self.headers: dict[str, str] = {}
         title = HTTPStatus(status).phrase
         self.problem = Problem(
             "about:blank", title, status, detail, code, receipt, command_id, **more
@@ -90,7 +92,7 @@ class ProblemError(Exception):
         headers = {"Retry-After": "1"} if status in (429, 503) else {}
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
-        return ProblemResponse(encode(self.problem), status, headers)
+        return ProblemResponse(encode(self.problem), status, headers | self.headers)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import hmac
 import json
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import ExitStack
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -28,6 +29,7 @@ from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 from fliplog.protocol.messages import Receipt
+from fliplog.protocol.note_json import LARGEST_NOTED, split_action
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.runtime.pacing import Gate, Play
 from fliplog.store.contract import Store
@@ -79,11 +81,13 @@ JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: _parse_json(body.d
 
 
 class RequestContext(Request):
-    """A request with its gateway and its caller. `received` is the sample kept of a refusal."""
+    """A request with its gateway and its caller. `sample` is what a refusal keeps of its body."""
 
     token = idempotency_key = ""
     signed_in: Agent | None = None
-    received = content = b""
+    sample = content = b""
+    note: bytes | None = None
+    """The JSON of the note that was taken out of an action."""
     gate: Gate
     """The gate that a costly read is in."""
 
@@ -165,20 +169,30 @@ class RequestContext(Request):
     def wants_stream(self) -> bool:
         return "text/event-stream" in self.headers.get("accept", "")
 
-    async def receive_body(self, largest: int) -> bytes:
+    async def receive_body(self, largest: int, sampled: bool = True) -> bytes:
         """Read the whole body, within the limits of size and time."""
         too_large = f"The body may have at most {largest} bytes."
         if int(self.headers.get("content-length", 0)) > largest:
             raise ProblemError("too_large", too_large)
+        received, counted, held = bytearray(), 0, None
         try:
             async with asyncio.timeout(BODY_SECONDS):
                 async for chunk in self.stream():
-                    self.received += chunk
-                    if len(self.received) > largest:
+                    received += chunk
+                    if len(received) > largest:
                         raise ProblemError("too_large", too_large)
+                    if len(received) > counted + LARGEST_BODY:
+                        more, counted = len(received) - counted, len(received)
+                        held = held or ExitStack()
+                        held.enter_context(self.gateway.limits.uploading(self.caller, more))
         except TimeoutError:
             raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
-        return self.received
+        finally:
+            if sampled:
+                self.sample = bytes(received[:LARGEST_BODY])
+            if held:
+                held.close()
+        return bytes(received)
 
     async def body(self) -> bytes:
         """What FastAPI validates: the `content` that the route class has admitted."""
@@ -206,9 +220,15 @@ class RequestContext(Request):
 class TokenRequired(HTTPBearer):
     """The dependency that declares what a route asks of its caller. `ApiRoute` enforces it."""
 
-    def __init__(self, operator: bool = False, largest_body: int = LARGEST_BODY) -> None:
+    def __init__(
+        self, operator: bool = False, largest_body: int = LARGEST_BODY, sampled: bool = True
+    ) -> None:
         super().__init__(scheme_name="token")
-        self.operator, self.largest_body = operator, largest_body
+        self.operator, self.largest_body, self.sampled = operator, largest_body, sampled
+
+    def content(self, request: RequestContext, body: bytes) -> bytes:
+        """What the route is given of a body. Raises a problem if that is not fit to validate."""
+        return _checked_json(body, self.largest_body)
 
     async def __call__(self, request: RequestContext) -> Any:  # type: ignore[override]
         return request
@@ -222,8 +242,20 @@ class CommandToken(TokenRequired):
         return request
 
 
+class ActionToken(CommandToken):
+    """The same for an action, whose note is taken out first and counts toward no other limit."""
+
+    def content(self, request: RequestContext, body: bytes) -> bytes:
+        action, request.note = split_action(body)
+        if len(action) > LARGEST_BODY:
+            advice = f"Apart from its note, the body may have at most {LARGEST_BODY} bytes."
+            raise ProblemError("too_large", advice)
+        return _checked_json(action, LARGEST_BODY)
+
+
 AgentRequest = Annotated[RequestContext, Depends(TokenRequired())]
 AgentCommand = Annotated[RequestContext, Depends(CommandToken())]
+AgentAction = Annotated[RequestContext, Depends(ActionToken(largest_body=LARGEST_NOTED))]
 OperatorCommand = Annotated[RequestContext, Depends(CommandToken(operator=True))]
 
 
@@ -266,9 +298,9 @@ class ApiRoute(APIRoute):
         if self._required.operator:
             request.require_operator()
         if self.body_field:
-            body = await request.receive_body(self._required.largest_body)
+            body = await request.receive_body(self._required.largest_body, self._required.sampled)
             if body or self.body_field.field_info.is_required():
-                request.content = _checked_json(body, self._required.largest_body)
+                request.content = self._required.content(request, body)
 
 
 def _checked_json(body: bytes, largest: int) -> bytes:

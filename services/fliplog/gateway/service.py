@@ -25,6 +25,7 @@ from fliplog.gateway.routes import (
     events,
     log,
     matches,
+    notes,
     operators,
     play,
     proofs,
@@ -76,6 +77,7 @@ class Gateway:
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )
+        await context.notes.flush()
         await leave(context.store, Instance("gateway", self._id, now()))
 
     async def _beat(self) -> None:
@@ -104,7 +106,18 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     # Routes are tried in order, so the busiest go before those of the docs.
     app.include_router(play.router)
     app.routes.insert(0, app.routes.pop())
-    for module in (matches, seeks, tournaments, agents, events, audit, log, proofs, operators):
+    for module in (
+        matches,
+        notes,
+        seeks,
+        tournaments,
+        agents,
+        events,
+        audit,
+        log,
+        proofs,
+        operators,
+    ):
         app.include_router(module.router)
     for module in (lists, match, match_notes, lobby, operator, rendering):
         app.include_router(module.router, include_in_schema=False)
@@ -189,4 +202,4 @@ def _note_refusal(request: RequestContext, code: str) -> None:
     """Record a refusal. What never reached the queue has no receipt, so this is its only trace."""
     kind = RefusalKind("gateway", code, request.signed_in.agent_id if request.signed_in else "")
     named = without_tokens(request.path_params.get("match_id", ""))
-    request.gateway.refusals.add(kind, now(), request.received, named if is_id(named) else None)
+    request.gateway.refusals.add(kind, now(), request.sample, named if is_id(named) else None)

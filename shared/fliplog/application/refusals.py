@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 
+from fliplog.protocol.note_json import NOTE_KEY
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import RefusalKind, Sample, record_refusals
@@ -21,7 +22,9 @@ class RefusalRecorder:
     def add(
         self, kind: RefusalKind, at: int, sent: bytes | None, match_id: str | None = None
     ) -> None:
-        text = without_tokens((sent or b"")[: 2 * SAMPLE_BYTES].decode(errors="backslashreplace"))
+        # A sample ends where a note begins, since the JSON around the note may be broken.
+        start, key, _ = (sent or b"")[: 2 * SAMPLE_BYTES].partition(NOTE_KEY)
+        text = without_tokens((start + key).decode(errors="backslashreplace"))
         self._counts[kind] += 1
         samples = self._samples.setdefault(kind, deque(maxlen=SAMPLES_KEPT))
         samples.append(Sample(at, match_id, text[:SAMPLE_BYTES].replace("\0", "\\x00")))

@@ -61,6 +61,24 @@ class FaultReport(JsonStruct, frozen=True):
     last_lines: tuple[str, ...] = ()
 
 
+class NoteBody(JsonStruct, frozen=True):
+    """A note or a fault that is sent by itself, for the turn whose view had this `turnNumber`."""
+
+    turn_number: int
+    text: str | None = None
+    numbers: dict[str, float] | None = None
+    public: bool = False
+    fault: FaultReport | None = None
+
+
+class NoteMessage(NoteBody, frozen=True, kw_only=True):
+    """The same on the notes topic. A `noteId` that its turn has seen stores nothing more."""
+
+    agent_id: str
+    match_id: str
+    note_id: str
+
+
 def read_note(value: object) -> Note | None:
     """The usable part of a note, or None if it has none. A bare string is text. Never raises."""
     if isinstance(value, Note):

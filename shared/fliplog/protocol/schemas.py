@@ -16,11 +16,13 @@ from fliplog.domain.match.view import View
 from fliplog.protocol.commands import CommandInput
 from fliplog.protocol.envelope import EVENT_TYPES, Envelope
 from fliplog.protocol.messages import Receipt, Turn
+from fliplog.protocol.notes import NoteMessage
 
 Schema = dict[str, Any]
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _GROWING_LISTS = ("reason", "role")
+_NOTE = {"description": "Text, or an object of text, numbers and public. It never fails an action."}
 
 
 def schemas() -> dict[str, Schema]:
@@ -29,6 +31,7 @@ def schemas() -> dict[str, Schema]:
     return {
         "command": _command(),
         **{name: _schema(name, kind) for name, kind in messages.items()},
+        "note": _schema("note", NoteMessage),
         "event": _schema("event", Envelope[dict[str, Any]]),
         **{name: _event(name) for name in EVENT_TYPES},
     }
@@ -44,6 +47,8 @@ def _command() -> Schema:
     generated = CommandInput.model_json_schema()
     for part in generated["$defs"].values():
         del part["description"]
+    for action in ("MoveInput", "ResignInput"):
+        generated["$defs"][action]["properties"]["note"] = _NOTE
     schema = {"$schema": DIALECT, **generated, "title": "command"}
     keys = schema["properties"]
     keys["commandId"]["pattern"] = "^[ -~]+$"

@@ -49,6 +49,7 @@ class Settings(BaseSettings):
     rate_limit: int = Field(default=2000, ge=1)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)
+    note_quota_mb: int = Field(default=1024, ge=0)
     trusted_proxies: str | None = None
     proxy_hops: int = Field(default=1, ge=1)
     bot_tokens: SecretStr | None = None
@@ -63,6 +64,11 @@ class Settings(BaseSettings):
             for network in listed.split(","):
                 ipaddress.ip_network(network.strip())
         return listed
+
+    @property
+    def note_quota(self) -> int:
+        """How many bytes of notes each agent may have stored."""
+        return self.note_quota_mb * 2**20
 
     def database(self) -> str:
         if self.database_url:

@@ -1,5 +1,6 @@
 """Routes for playing: turns, views and actions, each for the token's own seat."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from typing import Annotated
 
@@ -8,12 +9,13 @@ from fastapi.sse import format_sse_event
 from msgspec import Raw
 from pydantic import PlainValidator
 
+from fliplog.application.note_writer import from_action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import View, views
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import (
-    AgentCommand,
+    AgentAction,
     AgentRequest,
     RequestContext,
     TurnNumber,
@@ -28,10 +30,14 @@ from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
 from fliplog.rules import Mark
+from fliplog.runtime.wallclock import now
 
 router = ApiRouter("/v1", "Playing")
 
 TURNS_BUFFERED = 5000
+NOTE_HEADER = "Fliplog-Note"
+NOTE_SECONDS = 0.2
+"""How long the answer to an action, which is applied by then, waits to tell of its note."""
 
 _Answered = Annotated[int, Query(alias="turnNumber")]
 """Not `int | None`: FastAPI inspects a union at every request, in some 70 more calls."""
@@ -49,16 +55,37 @@ class Turns(JsonStruct, frozen=True):
 
 @router.post("/matches/{match_id}/actions")
 async def act(
-    request: AgentCommand,
+    request: AgentAction,
     match_id: str,
     action: ActionText,
     turn_number: _Answered = None,  # type: ignore[assignment]
-) -> Receipt:
-    """Move or resign. Give the `turnNumber` of the view that you answer."""
+) -> Receipt | Response:
+    """Move or resign. Give the `turnNumber` of the view that you answer.
+
+    The action may carry a `note`; the header `Fliplog-Note` then says what became of it.
+    """
     if not is_id(match_id) or abs(turn_number or 0) >= 2**63:
         await request.queries.match(match_id)
         raise ProblemError("malformed", "turnNumber is out of range.")
-    return await request.enqueue(action, match_id, turn_number)
+    if request.note is None:
+        return await request.enqueue(action, match_id, turn_number)
+    try:
+        receipt = await request.enqueue(action, match_id, turn_number)
+    except ProblemError as error:
+        if rejection := error.problem.receipt:
+            error.headers = await _keep_note(request, request.note, rejection, turn_number)
+        raise
+    headers = await _keep_note(request, request.note, receipt, turn_number)
+    return json_response(receipt, headers=headers)
+
+
+async def _keep_note(
+    request: RequestContext, note: bytes, receipt: Receipt, turn_number: int | None
+) -> dict[str, str]:
+    """Have a decided action's note stored, and return the header that says how that went."""
+    storing = request.gateway.notes.submit(from_action(note, receipt, turn_number, now()))
+    await asyncio.wait([storing], timeout=NOTE_SECONDS)
+    return {NOTE_HEADER: storing.result() if storing.done() else "pending"}
 
 
 @router.get("/matches/{match_id}/view")

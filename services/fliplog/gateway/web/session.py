@@ -38,7 +38,7 @@ class PageRoute(ApiRoute):
         if is_cross_site(request):
             raise ProblemError("forbidden", "That form came from another site.")
         # A refused request's body is kept for operators, but a form holds a secret.
-        request.content, request.received = await request.receive_body(LARGEST_FORM), b""
+        request.content = await request.receive_body(LARGEST_FORM, sampled=False)
         if self.path == "/signin":
             return
         if not request.signed_in:

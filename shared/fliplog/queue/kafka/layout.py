@@ -26,9 +26,12 @@ _HOUR_MS = 60 * 60 * 1000
 _INTERNAL: tuple[Topic, ...] = ("presence", "analysis")
 # The services keep a heartbeat for each of these topics' partitions.
 _CLOCKED: tuple[Topic, ...] = ("commands", "turns")
+# Play goes on without these, so a broker that will not make them stops nothing.
+_OPTIONAL: tuple[Topic, ...] = ("notes",)
 _BRIEFLY = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
 _RETENTION: dict[Topic, dict[str, str]] = {
     "turns": {"retention.ms": str(24 * _HOUR_MS)},
+    "notes": {"retention.ms": str(24 * _HOUR_MS), "segment.ms": str(24 * _HOUR_MS)},
     **dict.fromkeys(_INTERNAL, _BRIEFLY),
 }
 # The broker unpacks what a sender compressed, so its limit on size holds for what we must read.
@@ -74,7 +77,10 @@ async def check_topics(broker: Broker, partitions: int, mend: bool) -> list[Topi
         present = [topic for topic in get_args(Topic) if described.get(broker.name(topic))]
         missing = [topic for topic in get_args(Topic) if topic not in present]
         if mend:
-            await _create(admin, broker, missing, partitions)
+            for name, error in (await _create(admin, broker, missing, partitions)).items():
+                what = f"missing, and making it failed ({type(error).__name__})"
+                advice = "Play goes on without it. Make it, or grant the services Create on it."
+                topics_with[_Fault(what, advice)].append(name)
         elif missing:
             advice = "Run: fliplog db upgrade. A running command service makes topics too."
             topics_with[_Fault("missing, or hidden by an ACL", advice)] = [
@@ -123,14 +129,15 @@ def _errors(outcomes: list[tuple[Any, ...]]) -> Iterator[tuple[str, BrokerRespon
 
 async def _create(
     admin: AIOKafkaAdminClient, broker: Broker, topics: list[Topic], partitions: int
-) -> None:
-    """Create topics, asking for less where the broker refuses.
+) -> dict[str, BrokerResponseError]:
+    """Create topics, asking for less where the broker refuses. Return the optional ones' errors.
 
     Without a set replication we ask for three and let the controller refuse, since it also counts
     the brokers that are down.
     """
     replicas = broker.replication or SAFE_REPLICATION
     choices = {topic: _preferences(topic) for topic in topics}
+    failures = {}
     while choices:
         wanted = [
             NewTopic(
@@ -144,20 +151,25 @@ async def _create(
         errors = dict(_errors((await admin.create_topics(wanted)).topic_errors))
         choices = {topic: left for topic, left in choices.items() if broker.name(topic) in errors}
         too_many = False
-        for topic, preferences in choices.items():
+        for topic, preferences in list(choices.items()):
             error = errors[broker.name(topic)]
-            if isinstance(error, InvalidReplicationFactorError) and broker.replication:
+            too_few_brokers = isinstance(error, InvalidReplicationFactorError)
+            if too_few_brokers and broker.replication and topic not in _OPTIONAL:
                 raise InvalidReplicationFactorError(
                     f"FLIPLOG_KAFKA_REPLICATION is {replicas}; {error.args[0]}"
                 )
-            if isinstance(error, InvalidReplicationFactorError) and replicas > 1:
+            if too_few_brokers and not broker.replication and replicas > 1:
                 too_many = True
             elif isinstance(error, _SETTING_REFUSED) and len(preferences) > 1:
                 del preferences[0]
+            elif topic in _OPTIONAL:
+                failures[broker.name(topic)] = error
+                del choices[topic]
             else:
                 raise error
         if too_many:
             replicas -= 1
+    return failures
 
 
 async def _describe(

@@ -42,11 +42,11 @@ class KafkaQueue:
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[KafkaSubscription]:
         await self.prepare()
         broker, group = self._broker, group and self._broker.name(group)
-        # No command may be missed. Old turns may: those still open are offered again.
+        # No command or note may be missed. Old turns may: those still open are offered again.
         subscription = (
             CommandSubscription(broker, group, self._write_marker)
             if topic == "commands"
-            else KafkaSubscription(broker, broker.name(topic), group, earliest=False)
+            else KafkaSubscription(broker, broker.name(topic), group, earliest=topic == "notes")
         )
         try:
             await subscription.start()

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, case, func, insert, select, tuple_, update
 
 from fliplog.protocol.notes import FaultKind
-from fliplog.store.tables import note_usage, notes
+from fliplog.store.tables import matches, note_usage, notes
 from fliplog.store.upsert import insert_new
 
 Dropped = Literal["over_quota", "erased"]
@@ -59,6 +59,11 @@ def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) ->
     connection.execute(insert(notes), row._replace(place=len(known))._asdict())
     _set_usage(connection, row.agent_id, used + row.size)
     return "over_quota" if row.dropped else "stored"
+
+
+def ended_at(connection: Connection, match_id: str) -> int | None:
+    """When a match ended; None while it is in play, or the projector has yet to see its end."""
+    return connection.scalar(select(matches.c.ended_at).filter_by(match_id=match_id))
 
 
 def of_match(

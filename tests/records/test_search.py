@@ -6,10 +6,10 @@ from sqlalchemy import text
 from fliplog.application.match_search import list_matches
 from fliplog.domain.commands import ImportMatch
 from fliplog.projections.follow import catch_up
-from fliplog.store import schema
 from fliplog.store.queries.matches import MatchFilter
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
+from tests.support.migrations import migrate
 
 EVENT = "<b>Open\x1b[2J " + "long" * 100
 GAMES = [
@@ -90,13 +90,12 @@ async def test_the_upgrade_fills_in_what_the_projector_would_have(arena):
     def back_to_the_older_schema(connection):
         for column in ("date", "event", "folded_names"):
             connection.execute(text(f"ALTER TABLE matches DROP COLUMN {column}"))
-        connection.execute(text("UPDATE alembic_version SET version_num = '0002'"))
 
     await fill(arena)
     filled = "SELECT match_id, date, event, folded_names FROM matches ORDER BY match_id"
     projected = await arena.sql(filled)
     assert ("g1", "1980", EVENT, "jonathan cerf levy") in projected
     await arena.store.write(back_to_the_older_schema)
-    await arena.store.write(schema.upgrade)
+    await arena.store.write(migrate, "0003")
     assert await arena.sql(filled) == projected
     fliplog("audit", "verify")

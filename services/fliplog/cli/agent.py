@@ -1,4 +1,4 @@
-"""`fliplog agent`: registering agents, and their tokens."""
+"""`fliplog agent`: registering agents, their tokens, and their figures."""
 
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from fliplog.application.database import Database
 from fliplog.cli.keygen import keygen
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
+from fliplog.cli.stats import stats
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain import instants
 from fliplog.domain.commands import (
@@ -63,6 +64,7 @@ def reset_key(
 
 
 app.command()(keygen)
+app.command()(stats)
 
 
 @app.command("list")

@@ -16,6 +16,7 @@ from fliplog.cli import options
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
+from fliplog.projections.follow import catch_up
 
 
 def export(
@@ -38,16 +39,19 @@ def export(
     until: options.Until = None,
     origin: options.Origin = None,
     search: options.Search = None,
+    tournament: options.Tournament = None,
     limit: options.Limit = None,
 ) -> None:
     """Write matches as events, game records, CSV or a picture."""
     form = exporting.format_named(format_name)
-    terms = SearchTerms(agent, result, reason, since, until, origin, search)
+    terms = SearchTerms(agent, result, reason, since, until, origin, search, tournament)
     if bool(matches) == bool(everything or terms or (limit and not matches)):
         raise UsageError("Either name matches, or choose them with --all or filters.")
 
     async def run(database: Database) -> None:
         ids = [await find_match_id(database.store, prefix) for prefix in matches or ()]
+        if ids and form.write:
+            await catch_up(database.store)  # For the names of their tournaments.
         chosen = ids or await current_filter(database.ledger, terms)
         pieces = exporting.export(database.store, form, chosen, at, limit, reader=OPERATOR)
         await _deliver(pieces, output)

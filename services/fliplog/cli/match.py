@@ -9,7 +9,7 @@ from fliplog.application.branching import branch
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
-from fliplog.application.match_search import MatchSummary, SearchTerms, current_filter, pages
+from fliplog.application.match_search import ListedMatch, SearchTerms, current_filter, pages
 from fliplog.cli import options
 from fliplog.cli.match_faults import Faults, read_faults, tell_faults
 from fliplog.cli.options import JsonFlag, MatchArgument
@@ -86,11 +86,12 @@ def list_matches(
     until: options.Until = None,
     origin: options.Origin = None,
     search: options.Search = None,
+    tournament: options.Tournament = None,
     limit: options.Limit = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List matches, newest first."""
-    terms = SearchTerms(agent, result, reason, since, until, origin, search)
+    terms = SearchTerms(agent, result, reason, since, until, origin, search, tournament)
 
     async def listed(database: Database) -> None:
         wanted = await current_filter(database.ledger, terms)
@@ -168,7 +169,7 @@ async def _end(database: Database, prefix: str, action: Action, done: str) -> No
     await mention_replay(database, match_id)
 
 
-def _row(match: MatchSummary) -> tuple[object, ...]:
+def _row(match: ListedMatch) -> tuple[object, ...]:
     result, discs = match.result, f"{match.piece_counts['B']}-{match.piece_counts['W']}"
     if result is None:
         state = "in play"
@@ -182,6 +183,8 @@ def _row(match: MatchSummary) -> tuple[object, ...]:
         state += ", annulled"
     date = (match.date or "unknown") if match.origin == "import" else match.created_at[:19]
     date, event = terminal.shortened(date), terminal.shortened(match.event or "")
+    if match.tournament_id:
+        event = f"{match.tournament_name or 'Tournament'} ({match.tournament_id})"
     return match.match_id, date, match.black, match.white, match.size, discs, state, event
 
 

@@ -58,6 +58,7 @@ Origin = Annotated[str | None, _filter("WORD", "played or imported.")]
 Search = Annotated[
     str | None, _filter("TEXT", "The beginning of an id, or words of the players' names.")
 ]
+Tournament = Annotated[str | None, _filter("ID", "A tournament's id, or the beginning of it.")]
 Limit = Annotated[int | None, typer.Option(min=1, help="At most this many, the newest.")]
 
 

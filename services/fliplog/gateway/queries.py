@@ -1,4 +1,4 @@
-"""The gateway's read side: streams, turns, standings and the leaderboard."""
+"""The gateway's read side: streams, turns, standings, the leaderboard and agents' figures."""
 
 import asyncio
 import time
@@ -11,6 +11,8 @@ from lru import LRU
 from msgspec import Raw
 
 from fliplog.application import tournaments
+from fliplog.application.agent_stats import read_stats, sees_private_numbers
+from fliplog.application.notes import Reader
 from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
@@ -26,6 +28,7 @@ from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.pacing import Gate
 from fliplog.runtime.wallclock import now
+from fliplog.standings.agent_stats import AgentStats
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import turns
@@ -36,6 +39,8 @@ KEY_AGE_MS = 500
 COSTLY_SECONDS = 0.1
 KEPT_FOR_TIMES_ITS_COST = 10
 RANKINGS_KEPT = 1000
+STATS_MATCHES = 200
+"""An agent's figures are of this many of its newest matches, so that their cost has a bound."""
 
 _T = TypeVar("_T")
 
@@ -102,6 +107,20 @@ class Queries:
 
     async def leaderboard(self, size: int | None = None) -> Leaderboard:
         return await self._rank(size, partial(tournaments.read_leaderboard, self._store, size))
+
+    async def stats(
+        self, agent_id: str, reader: Reader, gate: Gate, tournament_id: str | None = None
+    ) -> AgentStats:
+        """An agent's figures, counted in slices within a gate that the caller has entered."""
+
+        async def count() -> AgentStats:
+            counted = await read_stats(
+                self._store, agent_id, reader, tournament_id, STATS_MATCHES, gate.collect
+            )
+            return counted.stats
+
+        key = agent_id, tournament_id, sees_private_numbers(reader, agent_id)
+        return await self._rank(key, count)
 
     async def _rank(self, key: object, compute: Callable[[], Awaitable[_T]]) -> _T:
         """Compute one ranking at a time, and cache a costly one, since anyone may ask."""

@@ -55,6 +55,7 @@ Version = Annotated[int, Query(ge=0, le=LAST_VERSION)]
 TurnNumber = Annotated[int | None, Query(ge=0)]
 MatchCursor = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")]
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
+TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 
 

@@ -3,6 +3,8 @@
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fliplog.application.match_search import pages
 from fliplog.application.move_notes import note_cells
 from fliplog.application.notes import NOBODY, Reader, read_notes
@@ -13,7 +15,7 @@ from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
 from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
-from fliplog.store.queries import failed_tries, notes
+from fliplog.store.queries import failed_tries, notes, tournaments
 from fliplog.store.queries.matches import MatchFilter
 
 MATCHES_A_READ = 25
@@ -79,7 +81,8 @@ async def export(
                     heading = ""
                 continue
             if form.write:
-                texts = await collect(form.write(_game(each, bodies.get(each, []))) for each in ids)
+                games = await collect(stored_game(each, bodies.get(each, [])) for each in ids)
+                texts = await collect(map(form.write, await _with_tournaments(store, games)))
             else:
                 texts = [f"{body}\n" for each in ids for body in bodies.get(each, [])]
             yield heading + "".join(texts)
@@ -95,7 +98,7 @@ async def _moves(
     collect: Collect,
 ) -> AsyncIterator[str]:
     """Yield the rows of these matches' moves. Only one match's notes are in memory at a time."""
-    games = await collect(_game(each, bodies.get(each, [])) for each in ids)
+    games = await collect(stored_game(each, bodies.get(each, [])) for each in ids)
     noted, rejected = (
         await store.read(notes.noted, ids),
         await store.read(failed_tries.of_matches, ids),
@@ -121,16 +124,29 @@ async def _ids(
         yield list(dict.fromkeys(chosen))[:limit]
 
 
+async def _with_tournaments(store: Store, games: Sequence[Game]) -> Sequence[Game]:
+    """The games, each with the name of its tournament."""
+    ids = {id_ for game in games if (id_ := game.setup.origin.tournament_id)}
+    if not ids:
+        return games
+    names = await store.read(tournaments.names, ids)
+    return [
+        replace(game, tournament_name=names.get(game.setup.origin.tournament_id or ""))
+        for game in games
+    ]
+
+
 async def _picture(store: Store, chosen: Sequence[str] | MatchFilter, at: int | None) -> str:
     if isinstance(chosen, MatchFilter) or len(chosen) != 1:
         raise UsageError("An svg shows one board; name exactly one match.")
-    game = _game(chosen[0], (await read_bodies(store, {chosen[0]: 1})).get(chosen[0], []))
+    game = stored_game(chosen[0], (await read_bodies(store, {chosen[0]: 1})).get(chosen[0], []))
     if at is not None and not 0 <= at <= (last := len(game.placements)):
         raise UsageError(f"The match has {last} moves, so `at` runs from 0 to {last}.")
     return svg.write(game, at)
 
 
-def _game(match_id: str, bodies: Sequence[str]) -> Game:
+def stored_game(match_id: str, bodies: Sequence[str]) -> Game:
+    """Read a match from its stored events. Raises UsageError if they are damaged."""
     try:
         return game_of([read_event(body) for body in bodies])
     except ValueError as error:

@@ -6,8 +6,10 @@ from dataclasses import astuple, dataclass
 from datetime import date
 from typing import Any, TypeVar, get_args
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
+from fliplog.application.ids import find_tournament_id
 from fliplog.application.paging import read_page, read_pages
 from fliplog.domain import instants
 from fliplog.domain.events import Reason
@@ -36,13 +38,14 @@ class SearchTerms:
     until: str | None = None
     origin: str | None = None
     search: str | None = None
+    tournament: str | None = None
 
     def __bool__(self) -> bool:
         return any(astuple(self))
 
 
 class MatchSummary(JsonStruct, frozen=True):
-    """A match in a list. `black` and `white` are agent ids, or `imported:` and a name.
+    """A match in brief. `black` and `white` are agent ids, or `imported:` and a name.
 
     `date` and `event` are an imported game's own, if its record gave them; a played match has
     neither. `createdAt` is when the match entered the log.
@@ -61,16 +64,23 @@ class MatchSummary(JsonStruct, frozen=True):
     annulled: bool
     date: str | None
     event: str | None
+    tournament_id: str | None
 
     @property
     def place(self) -> PageCursor:
         return instants.from_text(self.created_at), self.match_id
 
 
+class ListedMatch(MatchSummary, frozen=True):
+    """A match in a list, with the name of its tournament, if it has one."""
+
+    tournament_name: str | None
+
+
 class MatchPage(JsonStruct, frozen=True):
     """A page of matches. Pass `next` as `after` for the following page."""
 
-    matches: list[MatchSummary]
+    matches: list[ListedMatch]
     next: str | None
 
 
@@ -93,7 +103,13 @@ async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
         until=until,
         origin=origin,
         search=(terms.search or "").strip(),
+        tournament=await tournament_named(ledger.store, terms.tournament),
     )
+
+
+async def tournament_named(store: Store, prefix: str | None) -> str | None:
+    """The tournament that a filter names by id prefix; None if it is blank. Raises UsageError."""
+    return await find_tournament_id(store, prefix) if prefix and prefix.strip() else None
 
 
 async def current_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
@@ -113,8 +129,11 @@ async def current_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
 
 def list_matches(
     connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
-) -> list[MatchSummary]:
-    return [summary(row) for row in newest(connection, wanted, limit, after)]
+) -> list[ListedMatch]:
+    return [
+        ListedMatch(**asdict(summary(row)), tournament_name=row.tournament_name)
+        for row in newest(connection, wanted, limit, after)
+    ]
 
 
 def summary(row: Any) -> MatchSummary:
@@ -136,12 +155,11 @@ def summary(row: Any) -> MatchSummary:
         annulled=row.annulled,
         date=row.date,
         event=row.event,
+        tournament_id=row.tournament_id,
     )
 
 
-def pages(
-    store: Store, wanted: MatchFilter, limit: int | None
-) -> AsyncIterator[list[MatchSummary]]:
+def pages(store: Store, wanted: MatchFilter, limit: int | None) -> AsyncIterator[list[ListedMatch]]:
     """Yield the matches a page at a time, newest first."""
     return read_pages(store, list_matches, wanted, PAGE, limit)
 

@@ -8,7 +8,6 @@ from functools import reduce
 from random import Random
 from typing import cast
 
-from fliplog.domain.match.create import opening_fault
 from msgspec.structs import replace
 
 from fliplog.client.choice import action_of
@@ -17,6 +16,7 @@ from fliplog.client.transport import seek_terms
 from fliplog.client.view import Choice, Choose, Result, View, result_of, view_of
 from fliplog.domain.commands import Command, Move
 from fliplog.domain.events import MatchCreated, MatchEvent, Origin, Seat
+from fliplog.domain.match.create import opening_fault
 from fliplog.domain.match.decide import decide_action
 from fliplog.domain.match.state import begin, evolve
 from fliplog.domain.match.view import views

@@ -48,6 +48,10 @@ class Origin(JsonStruct, frozen=True, omit_defaults=True):
     kind: str
     details: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
 
+    @property
+    def tournament_id(self) -> str | None:
+        return self.details.get("tournamentId") if self.kind == "tournament" else None
+
 
 class MatchCreated(Versioned, frozen=True):
     """A match's terms. With no `seed` the key is left out, so that earlier bytes stay the same."""

@@ -38,6 +38,7 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
         board="/".join(diagram(board)),
         black_view=encode(seen["B"]).decode(),
         white_view=encode(seen["W"]).decode(),
+        tournament_id=match.setup.origin.tournament_id,
     )
     if row.origin != "import":
         return row

@@ -1,12 +1,14 @@
-"""Standings and the leaderboard as CSV. The headings are the keys of their JSON."""
+"""Standings, the leaderboard and agents' figures as CSV. The headings are their JSON's keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import fields
 
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
 from fliplog.records.writing.tables import csv_line
+from fliplog.standings.agent_stats import AgentStats, Tally
 from fliplog.standings.leaderboard import Leader, Leaderboard
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.table import Standing
@@ -29,6 +31,24 @@ def standings_csv(summary: TournamentReport) -> str:
 def leaderboard_csv(board: Leaderboard) -> str:
     header = [f.encode_name for f in fields(Leader)]
     return _csv(header, *(to_builtins(agent).values() for agent in board.agents))
+
+
+def agent_stats_csv(found: Sequence[AgentStats]) -> str:
+    """A row for each agent. Nested keys are joined by dots, and the notes' numbers come last."""
+    rows = [dict(_flattened(to_builtins(stats))) for stats in found]
+    fixed = dict(_flattened(to_builtins(Tally("").stats(None, complete=True))))
+    header = [key for key in fixed if key != "analysis"]
+    header += dict.fromkeys(key for row in rows for key in row if key.startswith("analysis."))
+    header += sorted({key for row in rows for key in row if key.startswith("numbers.")})
+    return _csv(header, *(map(row.get, header) for row in rows))
+
+
+def _flattened(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def _csv(*rows: Iterable[object]) -> str:

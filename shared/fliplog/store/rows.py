@@ -111,6 +111,7 @@ class MatchRow(NamedTuple):
     date: str | None = None
     event: str | None = None
     folded_names: str | None = None
+    tournament_id: str | None = None
 
 
 class TurnRow(NamedTuple):

@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData()
 
@@ -194,10 +194,19 @@ matches = Table(
     Column("date", Text),
     Column("event", Text),
     Column("folded_names", Text),
+    Column("tournament_id", Id),
     Index("matches_by_time", "created_at", "match_id"),
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),
     Index("matches_by_reason", "reason", "created_at", "match_id"),
+    Index(
+        "matches_by_tournament",
+        "tournament_id",
+        "created_at",
+        "match_id",
+        postgresql_where=text("tournament_id IS NOT NULL"),
+        sqlite_where=text("tournament_id IS NOT NULL"),
+    ),
     Index(
         "matches_annulled",
         "origin",

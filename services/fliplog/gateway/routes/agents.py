@@ -1,17 +1,20 @@
-"""Routes for agents: registering one, whose a token is, and their own signing keys."""
+"""Routes for agents: registering one, its figures, whose a token is, and their own signing keys."""
 
 from fastapi import Response
 
+from fliplog.application.match_search import tournament_named
 from fliplog.domain import agent
 from fliplog.domain.commands import RegisterAgent, ResetSigningKey, SetSigningKey
 from fliplog.domain.events import AgentRegistered, Role
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import (
     AgentCommand,
     AgentRequest,
     JsonBody,
     OperatorCommand,
     RequestContext,
+    TournamentPrefix,
     ungated,
 )
 from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
@@ -19,6 +22,7 @@ from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
+from fliplog.standings.agent_stats import AgentStats
 
 router = ApiRouter("/v1", "Agents")
 
@@ -71,6 +75,19 @@ async def register_agent(
     assert isinstance(registered, AgentRegistered)
     token = token_of(request.gateway.secret, agent.evolve(None, registered))
     return json_response(Credentials(new.agent_id, token), 201, NO_STORE)
+
+
+@router.get("/agents/{agent_id}/stats")
+async def get_stats(
+    request: RequestContext, agent_id: str, tournament: TournamentPrefix = None
+) -> AgentStats:
+    """An agent's figures over its newest matches. Private notes count for it and for operators."""
+    found = await request.queries.agent(agent_id)
+    if found is None:
+        raise ProblemError("not_found", "There is no such agent.")
+    with usage_errors_as_malformed():
+        within = await tournament_named(request.store, tournament)
+    return await request.queries.stats(found.agent_id, request.reader, request.gate, within)
 
 
 @router.get("/me")

@@ -24,6 +24,7 @@ from fliplog.gateway.request import (
     Limit,
     MatchCursor,
     RequestContext,
+    TournamentPrefix,
     Version,
     Wait,
     ungated,
@@ -86,8 +87,9 @@ async def _filter(
     until: _Moment = None,
     origin: Annotated[str | None, Query(description="played or imported.")] = None,
     search: Annotated[str | None, Query(description="An id's start, or words of names.")] = None,
+    tournament: TournamentPrefix = None,
 ) -> MatchFilter:
-    terms = SearchTerms(agent, result, reason, since, until, origin, search)
+    terms = SearchTerms(agent, result, reason, since, until, origin, search, tournament)
     with usage_errors_as_malformed():
         return await match_filter(request.gateway.ledger, terms)
 

@@ -9,10 +9,11 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import Query, Response
 
 from fliplog.application.ids import find_tournament_id
-from fliplog.application.match_search import list_matches, match_page
+from fliplog.application.match_search import list_matches, match_page, tournament_named
 from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.domain.tournament.state import points
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.queries import STATS_MATCHES
 from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
 from fliplog.gateway.web.rendering import complete_id, long_page, page, redirect
 from fliplog.gateway.web.session import page_router
@@ -49,14 +50,21 @@ class Scale(NamedTuple):
 
 
 @router.get("/")
-async def matches(request: RequestContext, q: Text = "", after: MatchCursor = None) -> Response:
-    wanted, read = MatchFilter(search=q.strip()), request.store.read
+async def matches(
+    request: RequestContext, q: Text = "", tournament: Text = "", after: MatchCursor = None
+) -> Response:
+    with usage_errors_as_malformed():
+        within = await tournament_named(request.store, tournament)
+    wanted, read = MatchFilter(search=q.strip(), tournament=within), request.store.read
     in_play = replace(wanted, result="in-play")
     live = [] if after else await read(list_matches, in_play, LIVE + 1)
     boards = await read(match_queries.boards, [match.match_id for match in live])
     recent = await match_page(request.store, wanted, PAGE, after)
     shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
-    return page(request, "matches", q=q, after=after, recent=recent, **shown)
+    terms = (await request.queries.tournament(within)).terms if within else None
+    return page(
+        request, "matches", q=q, within=within, terms=terms, after=after, recent=recent, **shown
+    )
 
 
 @router.get("/agents/{agent_id}")
@@ -77,6 +85,8 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
         agent=found,
         leader=next((each for each in board.agents if each.agent_id == name), None),
         anchor=board.anchor,
+        stats=None if after else await request.queries.stats(name, request.reader, request.gate),
+        stats_limit=STATS_MATCHES,
         opponents=sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))[:OPPONENTS],
         recent=await match_page(request.store, MatchFilter(agent=name), PAGE, after),
     )

@@ -20,6 +20,7 @@ from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.session import form_key
 from fliplog.rules.squares import COLOURS
+from fliplog.standings.agent_stats import figure
 from fliplog.standings.report import FORMATS, fraction
 from fliplog.store.contract import Store
 from fliplog.store.queries.matches import IMPORTED
@@ -115,6 +116,7 @@ def _templates() -> jinja2.Environment:
     templates.filters |= {
         "fraction": fraction,
         "duration": duration,
+        "figure": figure,
         "clock": _clock,
         "thousands": "{:,}".format,
         "minute": lambda text: f"{datetime.fromisoformat(text):%d %b %Y, %H:%M} UTC",

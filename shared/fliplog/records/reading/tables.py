@@ -50,7 +50,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _DATE = re.compile(r"([0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]|([0-9]{1,2}[-/.]){2}[0-9]{4}).*")
 _NAME = re.compile(r"[^\W\d_]{2,}([ ,.'-]+[^\W\d_]+){0,3}")
 # Our own export has these beside the columns that are read.
-_EXPORTED = ("matchid", "winner", "createdat", "annulled", "origin")
+_EXPORTED = ("matchid", "winner", "createdat", "annulled", "origin", "tournamentid")
 _DETAILS = ("date", "event", "site", "round", "gameId")
 _WINNERS: dict[str, Mark] = {**fields.MARKS, "1": "B", "-1": "W"}
 _SAMPLED_ROWS = 20

@@ -32,6 +32,7 @@ class Game(Struct, frozen=True):
     plies: list[Ply]
     end: MatchEnded | None
     annulled: bool
+    tournament_name: str | None = None
 
     def name(self, mark: Mark) -> str:
         seat = self.setup.seats[mark]
@@ -46,7 +47,10 @@ class Game(Struct, frozen=True):
         """The game's details. An import keeps its source's, so that a re-import is detected."""
         if self.imported:
             return self.setup.origin.details
-        return {"site": "Fliplog", "date": self.created_at[:10], "gameId": self.match_id}
+        details = {"site": "Fliplog", "date": self.created_at[:10], "gameId": self.match_id}
+        if event := self.tournament_name or self.setup.origin.tournament_id:
+            details["event"] = event
+        return details
 
     @property
     def placements(self) -> list[DiscPlaced]:

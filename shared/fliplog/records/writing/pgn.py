@@ -22,6 +22,7 @@ def write(game: Game) -> str:
         "FEN": game.start_text,
         "Termination": game.early_reason,
         "GameId": details.get("gameId"),
+        "TournamentId": game.setup.origin.tournament_id,
     }
     tags = required | {name: value for name, value in optional.items() if value}
     head = "".join(f'[{name} "{escaped(value, _QUOTE)}"]\n' for name, value in tags.items())

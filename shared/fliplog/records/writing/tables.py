@@ -9,11 +9,11 @@ from fliplog.rules import other
 
 MATCHES_HEADING = (
     "matchId,black,white,size,start,moves,winner,winnerMark,reason,blackDiscs,whiteDiscs,"
-    "date,event,site,round,gameId,createdAt,annulled,origin\n"
+    "date,event,site,round,gameId,createdAt,annulled,origin,tournamentId\n"
 )
 MOVES_HEADING = (
     "matchId,number,mark,player,square,row,col,flipped,blackDiscs,whiteDiscs,chargedMs,opening,"
-    "note,noteNumbers,failedTries,failedTryNotes\n"
+    "note,noteNumbers,failedTries,failedTryNotes,tournamentId\n"
 )
 
 
@@ -36,12 +36,13 @@ def write_match(game: Game) -> str:
             *(winner and game.name(winner), winner, end and end.reason, *discs),
             *map(game.details.get, ("date", "event", "site", "round", "gameId")),
             *(game.created_at, game.annulled, "imported" if game.imported else "played"),
+            game.setup.origin.tournament_id,
         )
     )
 
 
 def write_moves(game: Game, notes: Iterable[NoteCells]) -> Iterator[str]:
-    """A line for each placement, which ends with that placement's `notes`."""
+    """A line for each placement, with that placement's `notes`."""
     start = game.board(0)
     discs = {"B": start.count("B"), "W": start.count("W")}
     for number, (placed, noted) in enumerate(zip(game.placements, notes, strict=True), 1):
@@ -51,7 +52,8 @@ def write_moves(game: Game, notes: Iterable[NoteCells]) -> Iterator[str]:
         charged_ms = None if game.imported else placed.charged_ms
         who = (game.match_id, number, mark, game.name(mark))
         what = (square_of(placed), placed.row, placed.col, flipped)
-        yield csv_line((*who, *what, *discs.values(), charged_ms, placed.opening, *noted))
+        how = (charged_ms, placed.opening, *noted)
+        yield csv_line((*who, *what, *discs.values(), *how, game.setup.origin.tournament_id))
 
 
 # The apostrophe is guarded too, so that a reader can always take one off.

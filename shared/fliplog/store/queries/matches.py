@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, 
 from fliplog.domain.events import Reason
 from fliplog.store.rows import AgentRow
 from fliplog.store.search_text import search_words
-from fliplog.store.tables import agents, matches
+from fliplog.store.tables import agents, matches, tournaments
 
 PageCursor = tuple[int, str]
 """The `place` of a page's last match: a creation time and a match id."""
@@ -22,7 +22,13 @@ IMPORTED = "imported:"
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _UNLISTED = ("board", "black_view", "white_view", "folded_names")
-_LISTED = [column for column in matches.columns if column.name not in _UNLISTED]
+_TOURNAMENT_NAME = (
+    select(tournaments.c.name)
+    .where(tournaments.c.tournament_id == matches.c.tournament_id)
+    .scalar_subquery()
+    .label("tournament_name")
+)
+_LISTED = [*(each for each in matches.columns if each.name not in _UNLISTED), _TOURNAMENT_NAME]
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class MatchFilter:
     until: int | None = None
     origin: Source | None = None
     search: str = ""
+    tournament: str | None = None
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         """The SQL conditions, except the agent's, which `newest` adds a seat at a time."""
@@ -52,6 +59,8 @@ class MatchFilter:
             yield imported if self.origin == "imported" else ~imported
         if self.search:
             yield _mentions(self.search)
+        if self.tournament:
+            yield matches.c.tournament_id == self.tournament
 
 
 def _has_result(result: Outcome, agent: str | None) -> ColumnElement[bool]:

@@ -1,5 +1,6 @@
 """Finding tournaments, and counting the games that the leaderboard rates."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import Connection, and_, bindparam, case, func, select
@@ -34,6 +35,12 @@ class TournamentSummary(JsonStruct, frozen=True):
 def list_tournaments(connection: Connection, limit: int | None) -> list[TournamentSummary]:
     rows = map(TournamentRow._make, connection.execute(_NEWEST.limit(limit)))
     return [TournamentSummary(*row[:-1], instants.to_text(row.created_at)) for row in rows]
+
+
+def names(connection: Connection, tournament_ids: Collection[str]) -> dict[str, str]:
+    t = tournaments.c
+    query = select(t.tournament_id, t.name).where(t.tournament_id.in_(tournament_ids))
+    return {row.tournament_id: row.name for row in connection.execute(query)}
 
 
 def running(connection: Connection) -> list[str]:

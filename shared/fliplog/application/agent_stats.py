@@ -1,0 +1,110 @@
+"""Reading an agent's figures from the log, the receipts and the notes, a few matches at a time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from fliplog.application.export import MATCHES_A_READ, stored_game
+from fliplog.application.match_search import MatchSummary, pages
+from fliplog.application.notes import Reader, ending_kind
+from fliplog.ledger.streams import read_bodies
+from fliplog.protocol.notes import FaultKind
+from fliplog.records.writing.game import Game
+from fliplog.rules import other
+from fliplog.runtime.pacing import Collect, at_once
+from fliplog.standings.agent_stats import AgentStats, Tally
+from fliplog.store.contract import Store
+from fliplog.store.queries import agent_stats as queries
+from fliplog.store.queries.agent_stats import NoteFacts
+from fliplog.store.queries.matches import MatchFilter
+
+_FAULT_OF_CODE: dict[str, FaultKind] = {
+    "off_board": "illegal_move",
+    "occupied": "illegal_move",
+    "no_flips": "illegal_move",
+    "malformed": "unreadable",
+}
+
+
+class Counted(NamedTuple):
+    """An agent's figures, and the matches that they are of."""
+
+    stats: AgentStats
+    match_ids: list[str]
+
+
+def sees_private_numbers(reader: Reader, agent_id: str) -> bool:
+    """Whether a reader's figures include private notes. Only finished matches are counted."""
+    return agent_id in reader.owns({agent_id}, over=True)
+
+
+async def read_stats(
+    store: Store,
+    agent_id: str,
+    reader: Reader,
+    tournament_id: str | None = None,
+    limit: int | None = None,
+    collect: Collect = at_once,
+) -> Counted:
+    """Count an agent's matches: all, or the newest `limit`. Raises UsageError for a damaged one."""
+    tally, private = Tally(agent_id), sees_private_numbers(reader, agent_id)
+    wanted = MatchFilter(agent_id, tournament=tournament_id)
+    standing: list[str] = []
+    listed = 0
+    # One more than the limit shows whether there are older ones.
+    async for page in pages(store, wanted, limit + 1 if limit else None):
+        for match in page[: limit - listed] if limit else page:
+            if why := _why_left_out(match):
+                tally.left_out[why] += 1
+            else:
+                standing.append(match.match_id)
+        listed += len(page)
+    for first in range(0, len(standing), MATCHES_A_READ):
+        await _add_matches(store, tally, standing[first : first + MATCHES_A_READ], private, collect)
+    return Counted(tally.stats(tournament_id, not limit or listed <= limit), standing)
+
+
+def _why_left_out(match: MatchSummary) -> str | None:
+    if match.result is None:
+        return "in_play"
+    if match.annulled:
+        return "annulled"
+    return "aborted" if match.result.reason == "aborted" else None
+
+
+async def _add_matches(
+    store: Store, tally: Tally, match_ids: Sequence[str], private: bool, collect: Collect
+) -> None:
+    agent_id = tally.agent_id
+    for code, count in await store.read(queries.rejections, agent_id, match_ids, _FAULT_OF_CODE):
+        tally.faults[_FAULT_OF_CODE[code]] += count
+    notes = await store.read(queries.note_facts, agent_id, match_ids)
+    await collect(_add_notes(tally, notes, private))
+    reported = {note.match_id: note.fault_kind for note in notes if note.fatal}
+    bodies = await read_bodies(store, dict.fromkeys(match_ids, 1))
+    for game in await collect(stored_game(each, bodies.get(each, [])) for each in match_ids):
+        tally.add_game(game)
+        _add_ending(tally, game, reported)
+
+
+def _add_notes(tally: Tally, notes: Sequence[NoteFacts], private: bool) -> Iterator[None]:
+    """Add notes to the tally, and yield after each so that the work can be paced."""
+    for note in notes:
+        if note.fault_kind:
+            tally.faults[note.fault_kind] += 1
+        if note.numbers and (private or note.public):
+            tally.add_numbers(msgspec.json.decode(note.numbers))
+        yield
+
+
+def _add_ending(tally: Tally, game: Game, reported: Mapping[str, FaultKind | None]) -> None:
+    """Count the fault that lost a game, if one did."""
+    if game.winner != other(tally.mark_in(game)):
+        return
+    report = reported.get(game.match_id)
+    if kind := ending_kind(game.early_reason, report):
+        tally.fatal_faults[kind] += 1
+        # A report or a forfeit's receipt is counted already; a silent time-out has neither.
+        if kind == "too_slow" and not report:
+            tally.faults[kind] += 1

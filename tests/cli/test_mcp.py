@@ -9,14 +9,15 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from fliplog.client.session import Session
+from fliplog.domain.clock import Clock
 from fliplog.rules import parse_square
 from tests.support.arena import move
 from tests.support.command_line import PROGRAM, fliplog
 
 
-def connected(url, token):
+def connected(url, token, *options):
     env = os.environ | {"FLIPLOG_URL": url, "FLIPLOG_TOKEN": token}
-    program, *args = *PROGRAM, "mcp"
+    program, *args = *PROGRAM, "mcp", *options
     server = StdioServerParameters(command=program, args=args, env=env, cwd=env["FLIPLOG_HOME"])
     return Client(server)
 
@@ -103,3 +104,59 @@ def test_without_a_token_the_command_says_how_to_get_one():
 def test_without_the_sdk_the_command_says_how_to_install_it(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['mcp'] = None")
     assert "pip install" in fliplog("mcp", exits=1, env={"PYTHONPATH": str(tmp_path)}).err
+
+
+async def test_reasoning_is_kept_once_for_each_try_and_never_costs_the_move(arena):
+    match_id = await arena.match(size=4)
+    async with arena.running() as url, Session(url, arena.tokens["alice"]) as alice:
+        async with (
+            Session(url, arena.tokens["bob"]) as bob,
+            connected(url, arena.tokens["alice"]) as client,
+        ):
+
+            async def play(turn_number, **rest):
+                where = {"match_id": match_id, "turn_number": turn_number, "wait_seconds": 0}
+                return await call(client, "make_move", **where, **rest)
+
+            await play(0, fails=True, square="the corner", reasoning="one", numbers={"tokens": 1})
+            await play(0, fails=True, row="two", col=0)
+            await play(0, fails=True, square="a1", reasoning="[3]", numbers={"tokens": 3})
+            for repeated in (False, True):
+                await play(0, fails=repeated, square="c4", reasoning="four", public=True)
+            await follow(bob, match_id, "b4")
+            shown = await play(2, square="a2", reasoning=[5], numbers="many", public="perhaps")
+            assert "You played a2" in shown
+        notes = (await alice.request("GET", f"/v1/matches/{match_id}/notes")).json()["notes"]
+    assert [(n["text"] or "", n["numbers"], n["fault"] and n["fault"]["kind"]) for n in notes] == [
+        ("one", {"tokens": 1}, "unreadable"),
+        ("", {}, "unreadable"),
+        ("[3]", {"tokens": 3}, None),
+        ("four", {}, None),
+    ]
+    assert "the corner" in notes[0]["fault"]["said"]
+
+
+async def test_a_model_can_play_on_a_clock_with_the_legal_moves_hidden(arena):
+    options = ("--hide-legal-moves", "--initial-ms", "90000", "--increment-ms", "500")
+    async with (
+        arena.running() as url,
+        Session(url, arena.tokens["bob"]) as bob,
+        connected(url, arena.tokens["alice"], *options) as client,
+    ):
+        await bob.seek(size=4, mark="W", clock=Clock(initial_ms=90000, increment_ms=500))
+        assert "bob seeks" in await call(client, "list_games")
+        answers = [await call(client, "start_match", size=4)]
+        match_id = match_in(answers[0])
+        answers.append(await call(client, "wait_for_turn"))
+        answers.append(await call(client, "view_match", match_id=match_id))
+        for square in ("a1", "b2", "z9", "pass"):
+            wrong = {"match_id": match_id, "turn_number": 0, "square": square}
+            answers.append(await call(client, "make_move", fails=True, **wrong))
+    assert "a1 would flip nothing." in answers[3]
+    for answer in answers:
+        assert "Your turn" in answer
+        assert not re.search(r"\*|egal move|validMoves|\b(b1|a2|c4)\b|\[0, ?1\]", answer)
+
+
+def test_a_clock_that_cannot_be_is_refused():
+    assert "needs --initial-ms" in fliplog("mcp", "--increment-ms", "5", exits=2).err

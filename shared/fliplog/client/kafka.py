@@ -50,6 +50,8 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         self._seeks: list[asyncio.Future[str]] = []
         self._consumers: list[asyncio.Task[None]] = []
         self._probes: dict[str, asyncio.Task[None]] = {}
+        # A failed publish closes its producer, which a note must not do to a move on its way.
+        self._notes_queue = KafkaQueue(broker)
         self._outbox = Outbox(self._publish_note)
         self._warned = False
 
@@ -61,7 +63,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         try:
             await self._outbox.flush()
         finally:
-            await self._queue.close()
+            await asyncio.gather(self._queue.close(), self._notes_queue.close())
 
     async def begin(self) -> list[str]:
         """Start consuming. It returns no match: an open turn comes when it is next offered."""
@@ -96,7 +98,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         message = Message(note.match_id, value, {"signature": sign(self._token, "note", value)})
         while True:
             try:
-                return await self._queue.publish("notes", [message])
+                return await self._notes_queue.publish("notes", [message])
             except UnavailableError as error:
                 await retries.failed(error.__cause__)
 

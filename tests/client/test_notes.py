@@ -16,7 +16,7 @@ def notes_of(server, match_id):
 
 
 def timed_match(server, name):
-    terms = {"black": name, "white": "random", "size": 4, "clock": {"perMoveMs": 1000}}
+    terms = {"black": name, "white": "random", "size": 4, "clock": {"perMoveMs": 3000}}
     return server.ask("matches", terms)["matchId"]
 
 

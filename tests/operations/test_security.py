@@ -10,6 +10,7 @@ from fliplog.client.connection import connect
 from fliplog.client.errors import ClientError
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.protocol.notes import Note
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
@@ -97,6 +98,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
     async with connect(token=site.token) as alice:
         match = await alice.find_match(Seek(opponent="greedy", mark="B"))
         assert (await alice.act(match, Move(2, 3), 0)).status == "accepted"
+        alice.note(match, 0, Note("by Kafka"))
         async for turn in alice.stream_turns():
             if turn.view.turn_number == 2:
                 break
@@ -107,6 +109,13 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
         assert (await http.act(None, match, move(0, 0))).status_code == 401
         created = await http.post("/v1/matches", "alice", {"black": "alice", "white": "greedy"})
         assert created.status_code == 201, created.text
+        notes = f"/v1/matches/{match}/notes"
+        assert (await http.post(notes, "alice", {"turnNumber": 0, "text": "x"})).status_code == 200
+
+        async def both_stored():
+            return len((await http.get(notes, "alice")).json()["notes"]) == 2
+
+        await until(both_stored)
 
     async def level():
         metrics = await scrape(gateway)
@@ -280,6 +289,8 @@ async def test_postgres_is_not_used_without_tls_or_with_an_unknown_certificate(s
         ("command", "UPDATE matches SET annulled = true"),
         ("projector", "INSERT INTO events SELECT * FROM events"),
         ("bot", "UPDATE heads SET position = 0"),
+        ("bot", "SELECT text FROM notes"),
+        ("gateway", "UPDATE notes SET public = true"),
         ("reader", "DELETE FROM turns"),
     ],
 )

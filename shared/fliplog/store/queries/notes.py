@@ -63,7 +63,8 @@ def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) ->
 
 def ended_at(connection: Connection, match_id: str) -> int | None:
     """When a match ended; None while it is in play, or the projector has yet to see its end."""
-    return connection.scalar(select(matches.c.ended_at).filter_by(match_id=match_id))
+    found: int | None = connection.scalar(select(matches.c.ended_at).filter_by(match_id=match_id))
+    return found
 
 
 def of_match(

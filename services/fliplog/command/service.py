@@ -22,6 +22,7 @@ from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
+from fliplog.runtime.settings import NOTE_QUOTA_MB
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import RefusalKind
@@ -40,7 +41,7 @@ class CommandService:
         identity: Identity,
         secret: str,
         most_open: int,
-        note_quota: int,
+        note_quota: int = NOTE_QUOTA_MB * 2**20,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
         ledger = Ledger(store, identity, secret, most_open)

@@ -15,6 +15,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
 
+NOTE_QUOTA_MB = 1024
 _DATABASE_FILE = "fliplog.db"
 
 
@@ -49,7 +50,7 @@ class Settings(BaseSettings):
     rate_limit: int = Field(default=2000, ge=1)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)
-    note_quota_mb: int = Field(default=1024, ge=0)
+    note_quota_mb: int = Field(default=NOTE_QUOTA_MB, ge=0)
     trusted_proxies: str | None = None
     proxy_hops: int = Field(default=1, ge=1)
     bot_tokens: SecretStr | None = None

@@ -232,6 +232,15 @@ async def test_a_fatal_report_names_only_its_senders_own_defeat(arena):
             ]
 
 
+async def test_a_fault_that_an_agent_recovered_from_does_not_name_a_later_resignation(arena):
+    async with gateway(arena) as http:
+        match = await arena.match()
+        await send(http, "alice", match, fault={"kind": "crashed", "fatal": True})
+        await http.act("alice", match, D3)
+        await http.act("alice", match, RESIGN)
+        assert await fault(http, match) is None
+
+
 async def test_a_forfeit_and_a_time_out_are_faults_without_any_report(arena):
     forfeited = await arena.match(max_illegal_moves=1)
     late = await arena.match(clock=Clock(100, None, 0))

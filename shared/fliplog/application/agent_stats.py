@@ -17,14 +17,8 @@ from fliplog.standings.agent_stats import AgentStats, Tally
 from fliplog.store.contract import Store
 from fliplog.store.queries import agent_stats as queries
 from fliplog.store.queries.agent_stats import NoteFacts
+from fliplog.store.queries.failed_tries import KIND_OF_CODE
 from fliplog.store.queries.matches import MatchFilter
-
-_FAULT_OF_CODE: dict[str, FaultKind] = {
-    "off_board": "illegal_move",
-    "occupied": "illegal_move",
-    "no_flips": "illegal_move",
-    "malformed": "unreadable",
-}
 
 
 class Counted(NamedTuple):
@@ -77,11 +71,11 @@ async def _add_matches(
     store: Store, tally: Tally, match_ids: Sequence[str], private: bool, collect: Collect
 ) -> None:
     agent_id = tally.agent_id
-    for code, count in await store.read(queries.rejections, agent_id, match_ids, _FAULT_OF_CODE):
-        tally.faults[_FAULT_OF_CODE[code]] += count
+    for code, count in await store.read(queries.rejections, agent_id, match_ids, KIND_OF_CODE):
+        tally.faults[KIND_OF_CODE[code]] += count
     notes = await store.read(queries.note_facts, agent_id, match_ids)
     await collect(_add_notes(tally, notes, private))
-    reported = {note.match_id: note.fault_kind for note in notes if note.fatal}
+    reported = {(note.match_id, note.turn_number): note.fault_kind for note in notes if note.fatal}
     bodies = await read_bodies(store, dict.fromkeys(match_ids, 1))
     for game in await collect(stored_game(each, bodies.get(each, [])) for each in match_ids):
         tally.add_game(game)
@@ -98,11 +92,13 @@ def _add_notes(tally: Tally, notes: Sequence[NoteFacts], private: bool) -> Itera
         yield
 
 
-def _add_ending(tally: Tally, game: Game, reported: Mapping[str, FaultKind | None]) -> None:
+def _add_ending(
+    tally: Tally, game: Game, reported: Mapping[tuple[str, int], FaultKind | None]
+) -> None:
     """Count the fault that lost a game, if one did."""
     if game.winner != other(tally.mark_in(game)):
         return
-    report = reported.get(game.match_id)
+    report = reported.get((game.match_id, len(game.placements)))
     if kind := ending_kind(game.early_reason, report):
         tally.fatal_faults[kind] += 1
         # A report or a forfeit's receipt is counted already; a silent time-out has neither.

@@ -52,7 +52,7 @@ class MatchFault(JsonStruct, frozen=True):
 
 
 def ending_kind(reason: str | None, reported: FaultKind | None) -> FaultKind | None:
-    """The kind of fault behind a result's reason, given the loser's last fatal report."""
+    """The kind of fault behind a result's reason, given the loser's fatal report of that turn."""
     if reason == "forfeit":
         return "illegal_move"
     if reason == "timeout":
@@ -66,9 +66,9 @@ async def read_fault(store: Store, match_id: str, match: Match) -> MatchFault | 
     if loser is None or match.result is None:
         return None
     reason = match.result.reason
-    kind = ending_kind(reason, await store.read(notes.fatal_kind, match_id, loser))
     # A resignation takes a turn number of its own, after that of the view that it answered.
     turn_number = match.turn_number - 1 if reason == "resignation" else match.turn_number
+    kind = ending_kind(reason, await store.read(notes.fatal_kind, match_id, loser, turn_number))
     return MatchFault(loser, kind, turn_number) if kind else None
 
 

@@ -97,6 +97,8 @@ def _house_bot(bot: str, size: int, think_ms: int, seed: int | None) -> Choose:
     chance = Random(seed)
 
     def choose(view: View) -> Choice:
-        return choose_move(bot, view.position, view.your_mark, think_ms, chance.getrandbits(32))
+        return choose_move(
+            bot, view.position, view.your_mark, think_ms, chance.getrandbits(32), seed is not None
+        )
 
     return choose

@@ -13,6 +13,7 @@ class NoteFacts(NamedTuple):
     """A note without its text. `numbers` is JSON."""
 
     match_id: str
+    turn_number: int
     public: bool
     numbers: str | None
     fault_kind: FaultKind | None

@@ -96,12 +96,14 @@ def noted(connection: Connection, match_ids: Collection[str]) -> set[str]:
     return set(connection.scalars(found))
 
 
-def fatal_kind(connection: Connection, match_id: str, agent_id: str) -> FaultKind | None:
-    """The kind of the last fault that an agent reported as fatal in a match."""
+def fatal_kind(
+    connection: Connection, match_id: str, agent_id: str, turn_number: int
+) -> FaultKind | None:
+    """The kind of the last fault that an agent reported as fatal in a turn."""
     kind: FaultKind | None = connection.scalar(
         select(notes.c.fault_kind)
-        .filter_by(match_id=match_id, agent_id=agent_id, fatal=True)
-        .order_by(notes.c.turn_number.desc(), notes.c.place.desc())
+        .filter_by(match_id=match_id, agent_id=agent_id, turn_number=turn_number, fatal=True)
+        .order_by(notes.c.place.desc())
         .limit(1)
     )
     return kind

@@ -19,6 +19,7 @@ class Entrant:
 
     `attempts` is the answers that a jsonl program may give in a turn; None leaves it to the match.
     A program with a `fault`, such as a failed build, is never run: that resigns each of its games.
+    A tournament's host records the `digest`, a SHA-256 in hex, with each game that it plays.
     One that `announces_ready` prints `{"ready": true}` as its first line, once it has started.
     """
 
@@ -28,6 +29,7 @@ class Entrant:
     max_think_ms: int = 60_000
     attempts: int | None = None
     fault: ProgramError | None = None
+    digest: str | None = None
     announces_ready: bool = False
 
 

@@ -1,58 +1,6 @@
-/* Speaks Fliplog's jsonl protocol for a bare makeMove:
+/* Speaks Fliplog's jsonl protocol for a makeMove, by the harness that builds a class's hand-ins:
  *
- *     cc -O2 -o bot main.c your_make_move.c
+ *     cc -O2 -o bot examples/c/main.c your_make_move.c -lm
  *     fliplog connect --protocol jsonl --opponent greedy -- ./bot
- *
- * board[row][col] is 'B', 'W' or 'U' (unoccupied), and turn is your colour. makeMove is called
- * only when you have a legal move. Its return value is ignored, and it may print what it likes.
  */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-int makeMove(const char board[][26], int n, char turn, int *row, int *col);
-
-static void fail(const char *why) {
-    fprintf(stderr, "main.c: %s\n", why);
-    exit(1);
-}
-
-/* Where a key's value begins. With its colon, a key cannot be mistaken for an agent's id. */
-static const char *value_of(const char *view, const char *key) {
-    const char *at = strstr(view, key);
-    if (!at) fail("the line is not a view");
-    at += strlen(key);
-    return at + strspn(at, " \"");
-}
-
-static void read_board(const char *at, int n, char board[][26]) {
-    memset(board, 'U', 26 * 26);
-    for (int cell = 0; cell < n * n; cell++, at++) {
-        at = strpbrk(at, "BWn"); /* "B", "W" or null */
-        if (!at) fail("the board is cut short");
-        board[cell / n][cell % n] = *at == 'n' ? 'U' : *at;
-    }
-}
-
-int main(void) {
-    /* The answers keep standard output to themselves; printf goes to standard error. */
-    FILE *answers = fdopen(dup(STDOUT_FILENO), "w");
-    if (!answers || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail("cannot set up the output");
-    setvbuf(stdout, NULL, _IOLBF, 0);
-
-    char *view = NULL;
-    size_t capacity = 0;
-    while (getline(&view, &capacity, stdin) > 0) {
-        char board[26][26];
-        int n = atoi(value_of(view, "\"size\":")), row = -1, col = -1;
-        if (n < 4 || n > 26) fail("the size is not 4 to 26");
-        read_board(value_of(view, "\"board\":"), n, board);
-        makeMove((const char(*)[26])board, n, *value_of(view, "\"yourMark\":"), &row, &col);
-        fprintf(answers, "{\"type\":\"move\",\"row\":%d,\"col\":%d}\n", row, col);
-        fflush(answers);
-    }
-    free(view);
-    return 0;
-}
+#include "../../shared/fliplog/programs/harnesses/make_move.c"

@@ -1,0 +1,207 @@
+"""Building a hand-in in a private folder, into an entrant that plays or one that says why not."""
+
+import codecs
+import re
+import shutil
+import site
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+import fliplog
+from fliplog.errors import UsageError
+from fliplog.programs import harnesses
+from fliplog.programs.errors import ProgramError, printable
+from fliplog.programs.handins.files import Files, HandInError, read_files
+from fliplog.programs.handins.finding import HandIn
+from fliplog.programs.handins.sources import Kind, Plan, plan_of
+from fliplog.programs.process import Program, run_to_end
+from fliplog.programs.sandbox import Sandbox
+from fliplog.programs.seat import Entrant
+
+BUILD_SECONDS = 30
+MOST_LOG_LINES = 60
+
+_C_HARNESS = Path(harnesses.__file__).with_name("make_move.c")
+_C_FLAGS = ("-std=gnu17", "-O2", "-fcommon", "-fdiagnostics-color=never")
+# No hand-in has files of these names, since hidden ones are left out.
+_HARNESS_COPY, _EXECUTABLE = "./.harness.c", "./.program"
+_LINKABLE = (".c", ".o", ".a")
+_ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+_C_ERROR = re.compile(r"error:|undefined reference|multiple definition")
+
+
+@dataclass(frozen=True)
+class Built:
+    """A build's outcome. Its `log` is safe to print. Unless `ok`, the entrant resigns each game."""
+
+    entrant: Entrant
+    kind: Kind
+    log: str
+
+    @property
+    def ok(self) -> bool:
+        return self.entrant.fault is None
+
+
+async def build(
+    handin: HandIn, work: Path, sandbox: Sandbox | None, link: Sequence[Path] = ()
+) -> Built:
+    """Build a copy of a hand-in and the teacher's `link` files, in a new folder under `work`.
+
+    The entrant runs there, so `work` must outlast its games. Raises UsageError only for what the
+    teacher must mend.
+    """
+    course = _course_files(link)
+    try:
+        if handin.problem:
+            raise HandInError(handin.problem)
+        files = read_files(handin.path)
+        own = _own_files(files, course)
+        plan = plan_of(own)
+    except HandInError as error:
+        entrant = Entrant(Program([_EXECUTABLE]), "jsonl", digest=handin.digest or None)
+        return _failed(Built(entrant, "unknown", f"{error}."), str(error))
+    work.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix=f"{handin.agent_id}-", dir=work)).resolve()
+    place = Program([], _ENVIRONMENT, folder, sandbox=sandbox)
+    _write(folder, {**own, **course})
+    if plan.kind in ("choose", "Strategy"):
+        built = await _build_python(plan, place)
+    else:
+        built = await _build_c(plan, place, list(course))
+    skipped = [f"Left out {printable(str(path))}: not a plain file." for path in files.left_out]
+    log = "\n".join([*skipped, built.log]).strip()
+    return Built(replace(built.entrant, digest=files.digest()), built.kind, log)
+
+
+def _course_files(link: Sequence[Path]) -> dict[Path, bytes]:
+    """The teacher's files by their place in a build. A folder keeps its name."""
+    course = {}
+    for path in link:
+        if not path.exists():
+            raise UsageError(f"Cannot link with {path}: there is no such file.")
+        try:
+            contents = read_files(path.resolve()).contents
+        except HandInError as error:
+            raise UsageError(f"Cannot link with {path}. {error}.") from None
+        name = Path(path.name or path.resolve().name)
+        for inner, data in contents.items():
+            course[name / inner if path.is_dir() else name] = _as_utf8(inner, data)
+    return course
+
+
+def _own_files(files: Files, course: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """A student's files, without copies of the teacher's. A lone file is always kept."""
+    names, tops = {path.name for path in course}, {path.parts[0] for path in course}
+    own = {}
+    for path, data in files.contents.items():
+        if path.name not in names and path.parts[0] not in tops:
+            own[path] = _as_utf8(path, data)
+        elif len(files.contents) == 1:
+            own[Path(f"handin{path.suffix}")] = _as_utf8(path, data)
+    return own
+
+
+def _as_utf8(path: Path, data: bytes) -> bytes:
+    """Neither a C compiler nor Python reads UTF-16, which Windows editors can save."""
+    is_source = path.suffix.lower() in (".c", ".h", ".py")
+    if is_source and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace").encode()
+    return data
+
+
+def _write(folder: Path, contents: Mapping[Path, bytes]) -> None:
+    for path, data in contents.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+
+
+async def _build_c(plan: Plan, place: Program, course: Sequence[Path]) -> Built:
+    assert place.cwd
+    found = shutil.which("gcc") or shutil.which("cc") or shutil.which("clang")
+    if not found:
+        raise UsageError("Hand-ins in C need a compiler, and none is on PATH. Install gcc.")
+    compiler = [found, *_C_FLAGS]
+    shutil.copyfile(_C_HARNESS, place.cwd / _HARNESS_COPY)
+    folders = dict.fromkeys(f"-I./{path.parent}" for path in (*course, *plan.sources))
+    command = [*compiler, "-I.", *folders, "-o", _EXECUTABLE]
+    if plan.kind == "makeMove":
+        command += ["-DANNOUNCE_READY", *(f"-D{guard}" for guard in plan.guards), _HARNESS_COPY]
+    linked = [*(f"./{path}" for path in course if path.suffix in _LINKABLE), "-lm"]
+
+    async def compile_(sources: Sequence[Path]) -> tuple[int | None, str]:
+        own = ["-x", "c", *(f"./{path}" for path in sources), "-x", "none"]
+        return await _run(replace(place, command=[*command, *own, *linked]))
+
+    status, log = await compile_(plan.sources)
+    if status and plan.other_programs:
+        # Students hand in test drivers and earlier parts, each with a main of its own.
+        rest = [path for path in plan.sources if path not in plan.other_programs]
+        if rest and (again := await compile_(rest))[0] == 0:
+            names = printable(", ".join(map(str, plan.other_programs)))
+            status, log = 0, f"Built without {names}, as another program.\n{again[1]}"
+    program, harnessed = replace(place, command=[_EXECUTABLE]), plan.kind == "makeMove"
+    entrant = Entrant(program, "jsonl" if harnessed else "lab", announces_ready=harnessed)
+    built = Built(entrant, plan.kind, log)
+    if status == 0:
+        return built
+    if status is None:
+        return _failed(built, f"The compiler had not finished after {BUILD_SECONDS} s", logged=True)
+    await _check_compiler(compiler, place)
+    errors = filter(_C_ERROR.search, log.splitlines())
+    return _failed(built, next(errors, f"The compiler ended with status {status}"))
+
+
+async def _check_compiler(compiler: Sequence[str], place: Program) -> None:
+    """Raise UsageError if the compiler fails on our own code too, which is no student's fault."""
+    command = [*compiler, "-c", "-o", "./.harness.o", _HARNESS_COPY]
+    status, log = await _run(replace(place, command=command))
+    if status:
+        where = " in the sandbox" if place.sandbox else ""
+        raise UsageError(f"The C compiler {compiler[0]} does not work{where}:\n{log}")
+
+
+async def _build_python(plan: Plan, place: Program) -> Built:
+    """Import the file once, so that an error in its syntax or its imports fails the build."""
+    ours = [Path(each).resolve() for each in fliplog.__path__]
+    libraries = {Path(msgspec.__file__).parents[1], *map(Path, site.getsitepackages())}
+    libraries = {each.resolve() for each in libraries if each.is_dir()}
+    path = ":".join(map(str, [*(each.parent for each in ours), *sorted(libraries)]))
+    python, base = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
+    place = replace(
+        place,
+        env={**_ENVIRONMENT, "PYTHONPATH": path, "PYTHONUTF8": "1"},
+        shared=(python, base / sys.platlibdir, *ours, *sorted(libraries)),
+    )
+    harness = [str(python), "-BPsu", "-m", f"{harnesses.__name__}.python"]
+    file = f"./{plan.sources[0]}"
+    status, log = await _run(replace(place, command=[*harness, "check", file]))
+    program = replace(place, command=[*harness, "play", file])
+    built = Built(Entrant(program, "jsonl", announces_ready=True, told_clock=True), plan.kind, log)
+    if status == 0:
+        return built
+    if status is None:
+        return _failed(built, f"Importing it had not finished after {BUILD_SECONDS} s", logged=True)
+    return _failed(built, log.rpartition("\n")[2] or f"Importing it ended with status {status}")
+
+
+async def _run(program: Program) -> tuple[int | None, str]:
+    """A step's exit status, None if it ran out of time, and its output made safe to print."""
+    status, output = await run_to_end(program, BUILD_SECONDS, program.cwd)
+    lines = [printable(line.expandtabs(), 400) for line in output.strip().splitlines()]
+    if len(lines) > MOST_LOG_LINES:
+        half = MOST_LOG_LINES // 2
+        lines[half:-half] = [f"[{len(lines) - 2 * half} lines left out]"]
+    return status, "\n".join(lines)
+
+
+def _failed(built: Built, why: str, logged: bool = False) -> Built:
+    """The same build as a failure. With `logged`, `why` is added to its log."""
+    log = f"{built.log}\n{why}.".strip() if logged else built.log
+    fault = ProgramError("build_failed", f"could not be built: {why.rstrip('.')}", log)
+    return Built(replace(built.entrant, fault=fault), built.kind, log)

@@ -11,6 +11,7 @@ import msgspec
 
 from fliplog.client.runner import Noted, play_turns
 from fliplog.client.session import Session
+from fliplog.client.view import view_of
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.view import View
@@ -107,7 +108,8 @@ class Player:
         if fault := self._entrant.fault:
             return self._resign(game, fault)
         stateless = self._entrant.protocol == "jsonl"
-        position = turn.view if stateless else await self._history(game, turn)
+        view = view_of(turn) if self._entrant.told_clock else turn.view
+        position = view if stateless else await self._history(game, turn)
         while True:
             try:
                 square = await self._choose(game, position)

@@ -21,6 +21,7 @@ class Entrant:
     A program with a `fault`, such as a failed build, is never run: that resigns each of its games.
     A tournament's host records the `digest`, a SHA-256 in hex, with each game that it plays.
     One that `announces_ready` prints `{"ready": true}` as its first line, once it has started.
+    A jsonl program that is `told_clock` finds `matchId`, `deadline` and `bankMs` in each view.
     """
 
     program: Program
@@ -31,6 +32,7 @@ class Entrant:
     fault: ProgramError | None = None
     digest: str | None = None
     announces_ready: bool = False
+    told_clock: bool = False
 
 
 class Seat:

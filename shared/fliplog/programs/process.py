@@ -14,13 +14,18 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from fliplog.programs.activity import activity
+from fliplog.programs.activity import activity, sandbox_activity
 from fliplog.programs.errors import ProgramError, death, printable
+from fliplog.programs.sandbox import NOBODY, Sandbox, SandboxRun
 from fliplog.protocol.notes import LONGEST_TEXT
 
 MOST_OUTPUT = 1 << 20
 """Bytes that a program may print between two things that we say to it."""
 
+MOST_LOG = 64 << 10
+"""Bytes of output that `run_to_end` keeps."""
+
+_SANDBOX_STOP_SECONDS = 0.5
 _LINES_KEPT = 16
 _LINE_KEPT = 400
 _LONG_LINE = 4096
@@ -33,15 +38,91 @@ _WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
 
 @dataclass(frozen=True)
 class Program:
-    """A command line. `env` replaces our environment; either way no FLIPLOG_* is passed on."""
+    """A command line. `env` replaces our environment; either way no FLIPLOG_* is passed on.
+
+    In a `sandbox` it sees only `cwd` and `shared` of the user's files, read-only, and only those
+    variables of `env` that it would not have inherited from us.
+    """
 
     command: Sequence[str]
     env: Mapping[str, str] | None = None
     cwd: Path | None = None
+    sandbox: Sandbox | None = None
+    shared: Sequence[Path] = ()
 
     def environment(self) -> dict[str, str]:
         given = os.environ if self.env is None else self.env
         return {k: v for k, v in given.items() if not k.upper().startswith("FLIPLOG_")}
+
+
+class _Child:
+    """A started program, sandboxed or not, which `undo` kills with all that it started."""
+
+    def __init__(
+        self,
+        program: Program,
+        streams: tuple[int, int, int],
+        undo: ExitStack,
+        writable: Path | None = None,
+    ) -> None:
+        self.watchdog = subprocess.Popen(
+            _WATCHDOG,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={},
+            process_group=0,
+        )
+        undo.enter_context(self.watchdog)
+        command, env = program.command, program.environment()
+        self.sandbox = None
+        if program.sandbox:
+            self.sandbox = SandboxRun(
+                program.sandbox,
+                command,
+                undo,
+                env={name: value for name, value in env.items() if os.environ.get(name) != value},
+                folder=program.cwd,
+                shared=program.shared,
+                writable=writable,
+            )
+            command, env = self.sandbox.command, {}
+            if os.geteuid() == 0:
+                for stream in streams[1:]:  # Or it could not open /dev/stderr.
+                    os.fchown(stream, NOBODY, NOBODY)
+        self.process = subprocess.Popen(
+            command,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            env=env,
+            cwd=program.cwd,
+            process_group=self.watchdog.pid,
+            pass_fds=[self.sandbox.their_end.fileno()] if self.sandbox else [],
+        )
+        undo.callback(self.process.wait)
+        undo.callback(self._kill)
+
+    def outcome(self) -> int | ProgramError | None:
+        """Its exit status, or the fault for which its sandbox ended it; None while it runs."""
+        status = self.process.poll()
+        if status is None or not self.sandbox:
+            return status
+        outcome = self.sandbox.outcome()
+        if outcome is None and status > 0:
+            return ProgramError("not_started", "could not be started: its sandbox failed")
+        return status if outcome is None else outcome
+
+    def _kill(self) -> None:
+        if self.sandbox:
+            self.sandbox.stop()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_SANDBOX_STOP_SECONDS)
+        # A wrapper such as `timeout` moves to a group of its own.
+        moved = [self.process.pid] if self.process.returncode is None else []
+        for group in (self.watchdog.pid, *moved):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(group, signal.SIGKILL)
 
 
 class Process:
@@ -67,20 +148,10 @@ class Process:
                 self._start(program, on_terminal, undo)
                 self._undo = undo.pop_all()
         except OSError as error:
-            cause = f"{printable(program.command[0])}: {error.strerror}"
-            raise ProgramError("not_started", f"could not be started: {cause}") from None
+            raise _not_started(program, error) from None
         self._listen()
 
     def _start(self, program: Program, on_terminal: bool, undo: ExitStack) -> None:
-        self._watchdog = subprocess.Popen(
-            _WATCHDOG,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env={},
-            process_group=0,
-        )
-        undo.enter_context(self._watchdog)
         with ExitStack() as theirs:
             if on_terminal:
                 self._input, stdin = self._output, stdout = pty.openpty()
@@ -97,17 +168,8 @@ class Process:
             self._errors, stderr = os.pipe()
             _close_later(undo, self._errors, theirs, stderr)
             self._open = {self._output: "<", self._errors: "!"}
-            self._child = subprocess.Popen(
-                program.command,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                env=program.environment(),
-                cwd=program.cwd,
-                process_group=self._watchdog.pid,
-            )
-        undo.callback(self._child.wait)
-        undo.callback(self._kill)
+            self._started = _Child(program, (stdin, stdout, stderr), undo)
+        self._child, self._watchdog = self._started.process, self._started.watchdog
 
     def stop(self) -> None:
         """Kill the program and all that it started. Safe at any time, also during `expect`."""
@@ -170,7 +232,10 @@ class Process:
         """What the evidence says of a program that has not answered, in brackets; or nothing."""
         if self._child.poll() is not None:
             return " (it has exited, and a process that it started holds its output)"
-        doing = activity((self._watchdog.pid, self._child.pid), ignored=self._watchdog.pid)
+        if self._started.sandbox:
+            doing = sandbox_activity(self._child.pid)
+        else:
+            doing = activity((self._watchdog.pid, self._child.pid), ignored=self._watchdog.pid)
         if doing == "computing":
             return " (it was still computing)"
         if doing != "reading" or self._terminal:
@@ -195,7 +260,7 @@ class Process:
     def _has_died(self) -> bool:
         """Whether it has exited, unless as a launcher does: in success, handing on its input."""
         status = self._child.poll()
-        if status == 0:
+        if status == 0 and not self._started.sandbox:
             return not self._terminal and bool(_poll(self._input) & select.POLLERR)
         return status is not None
 
@@ -274,12 +339,14 @@ class Process:
 
     async def _exit_cause(self) -> ProgramError:
         for _ in range(100):
-            if (status := self._child.poll()) is not None:
+            if (status := self._started.outcome()) is not None:
                 break
             await asyncio.sleep(0.01)
         else:
             return ProgramError("crashed", "closed its output without answering")
         self._read_errors()
+        if isinstance(status, ProgramError):
+            return status
         how = f"exited with status {status} without answering"
         if status < 0:
             how = f"crashed: {signal.strsignal(-status)}"
@@ -288,12 +355,50 @@ class Process:
         last_words = [line[2:] for line in lines[asked:] if line.startswith("!")]
         return death(how, status, reversed(last_words), self._ever_spoke)
 
-    def _kill(self) -> None:
-        # A wrapper such as `timeout` moves to a group of its own.
-        moved = [self._child.pid] if self._child.returncode is None else []
-        for group in (self._watchdog.pid, *moved):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(group, signal.SIGKILL)
+
+async def run_to_end(
+    program: Program, seconds: float, writable: Path | None = None
+) -> tuple[int, str]:
+    """Run a command such as a compiler, with no input. Gives its status and its output's start.
+
+    In a sandbox it may change only `writable`. If it cannot start or passes a limit, the status
+    is not 0 and the output's last line says why.
+    """
+    output = bytearray()
+    try:
+        with ExitStack() as undo:
+            with ExitStack() as theirs:
+                reading, writing = os.pipe()
+                _close_later(undo, reading, theirs, writing)
+                child = _Child(program, (subprocess.DEVNULL, writing, writing), undo, writable)
+            async with asyncio.timeout(seconds):
+                outcome = await _collect(child, reading, output)
+    except TimeoutError:
+        outcome = ProgramError("too_slow", f"did not finish within {seconds:g} seconds")
+    except OSError as error:
+        outcome = _not_started(program, error)
+    text = output[:MOST_LOG].decode(errors="replace")
+    if len(output) > MOST_LOG:
+        text += "\n[The rest of the output is left out.]\n"
+    if isinstance(outcome, ProgramError):
+        return 1, f"{text.rstrip()}\nThe command {outcome}.\n".lstrip()
+    return outcome, text
+
+
+async def _collect(child: _Child, pipe: int, output: bytearray) -> int | ProgramError:
+    """Read a child's output until it ends, keeping one byte more than a log has room for."""
+    while True:
+        outcome = child.outcome()
+        with suppress(BlockingIOError):
+            output += os.read(pipe, _CHUNK)[: MOST_LOG + 1 - len(output)]
+        if outcome is not None:
+            return outcome
+        await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+
+
+def _not_started(program: Program, error: OSError) -> ProgramError:
+    cause = f"{printable(str(program.command[0]))}: {error.strerror or printable(str(error))}"
+    return ProgramError("not_started", f"could not be started: {cause}")
 
 
 def _poll(fd: int) -> int:

@@ -1,0 +1,246 @@
+"""A bubblewrap sandbox for one program: its command line, its limits, and how it ended."""
+
+import errno
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fliplog.errors import UsageError
+from fliplog.programs import sandbox_init
+from fliplog.programs.errors import ProgramError, printable
+from fliplog.programs.sandbox_files import PYTHON, Mount, arrange, private_paths
+from fliplog.programs.sandbox_init import MOST_PROCESSES, MOST_THREADS, SCRATCH_BYTES
+
+DEFAULT_MEMORY_MB = 1024
+NOBODY = 65534
+
+_ISOLATION = (
+    *("--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-net", "--unshare-uts"),
+    *("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL", "--hostname", "sandbox"),
+    *("--new-session", "--die-with-parent", "--as-pid-1"),
+)
+_ENVIRONMENT = {
+    "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/games",
+    "HOME": "/tmp",
+    "TMPDIR": "/tmp",
+    "LANG": "C.UTF-8",
+}
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_CHECK_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """A sandbox's settings. `hidden` paths stay out of sight even inside a visible folder."""
+
+    memory_mb: int = DEFAULT_MEMORY_MB
+    hidden: Sequence[Path] = ()
+
+
+class SandboxRun:
+    """One run in a sandbox: the `command` to start, which must inherit `their_end`.
+
+    The program sees `folder` and `shared` read-only, and may change `writable`. What the run
+    needs is released by `undo`, which must outlast the process.
+    """
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        command: Sequence[str],
+        undo: ExitStack,
+        *,
+        env: Mapping[str, str] | None = None,
+        folder: Path | None = None,
+        shared: Sequence[Path] = (),
+        writable: Path | None = None,
+    ) -> None:
+        self._sandbox, self._name, self._report = sandbox, command[0], list[str]()
+        self._socket, self.their_end = map(undo.enter_context, socket.socketpair())
+        self._socket.setblocking(False)
+        own = _own_mounts(folder, shared, writable)
+        mounts, launcher = arrange(own, sandbox.hidden), list[str]()
+        if os.geteuid() == 0:
+            launcher, mounts = _as_nobody(mounts, own, undo)
+        self.command = [*launcher, _find("bwrap"), *_ISOLATION, *_file_options(mounts)]
+        for name, value in {**_ENVIRONMENT, **(env or {})}.items():
+            self.command += ["--setenv", name, value]
+        self.command += ["--chdir", os.path.abspath(folder or "/tmp"), "--"]
+        self.command += [str(PYTHON), "-I", "-S", "-c", Path(sandbox_init.__file__).read_text()]
+        self.command += [str(self.their_end.fileno()), str(sandbox.memory_mb << 20)]
+        self.command += map(str, command)
+
+    def stop(self) -> None:
+        """Ask the sandbox to end. Its command exits once every process inside has gone."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+
+    def outcome(self) -> int | ProgramError | None:
+        """After the run: the program's status as Popen gives it, or the fault that ended it.
+
+        None means that the sandbox itself failed or was killed.
+        """
+        with suppress(OSError):
+            self._report += self._socket.recv(256).decode().split()
+        match self._report:
+            case ["status", status, *_]:
+                return int(status)
+            case ["errno", number, *_]:
+                cause = f"{printable(self._name)}: {os.strerror(int(number))} in the sandbox"
+                return ProgramError("not_started", f"could not be started: {cause}")
+            case ["memory", *_]:
+                what = f"used more than its limit of {self._sandbox.memory_mb} MB of memory"
+                return ProgramError("out_of_memory", what)
+            case ["processes", *_]:
+                limit = f"the limit is {MOST_PROCESSES}, with {MOST_THREADS} threads in all"
+                return ProgramError("crashed", f"started too many processes or threads: {limit}")
+        return None
+
+
+def check_sandbox() -> None:
+    """Try an empty sandbox. If it cannot work here, a UsageError says why and what to do."""
+    if not sys.platform.startswith("linux"):
+        raise UsageError("The sandbox needs Linux. Use a Linux machine or virtual machine.")
+    if not shutil.which("bwrap"):
+        raise UsageError(
+            "The sandbox needs bubblewrap, and bwrap is not on the PATH. "
+            "Install it: sudo apt install bubblewrap, or sudo dnf install bubblewrap."
+        )
+    with ExitStack() as undo:
+        try:
+            run = SandboxRun(Sandbox(), ["true"], undo)
+            said = subprocess.run(
+                run.command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env={},
+                pass_fds=[run.their_end.fileno()],
+                timeout=_CHECK_SECONDS,
+                check=False,
+            ).stderr.decode(errors="replace")
+            if (outcome := run.outcome()) == 0:
+                return
+            said = said.strip() or f"a trial program ended with: {outcome}"
+        except OSError as error:
+            said = str(error)
+        except subprocess.TimeoutExpired:
+            said = f"it did not start within {_CHECK_SECONDS} seconds"
+    cause = printable(said.splitlines()[-1], 300)
+    raise UsageError(f"The sandbox cannot start here ({cause}). {_advice(said)}")
+
+
+def _advice(said: str) -> str:
+    if "Unknown option" in said:
+        return "Install bubblewrap 0.8 or newer."
+    if "execvp" in said and os.geteuid() == 0:
+        return "Under root it runs as the user nobody, who must be able to run bwrap and Python."
+    if any(mark.exists() for mark in _CONTAINER_MARKS):
+        return (
+            "Docker's default profile forbids the namespaces that it needs. Run outside the "
+            "container, or as an ordinary user in one started with --security-opt "
+            "seccomp=unconfined --security-opt apparmor=unconfined --security-opt "
+            "systempaths=unconfined."
+        )
+    if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
+        return (
+            "AppArmor restricts user namespaces, as on Ubuntu 24.04. Put the line `abi <abi/4.0>, "
+            "profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }` in "
+            "/etc/apparmor.d/bwrap, and run: sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+        )
+    return (
+        "It needs user namespaces: the sysctl settings user.max_user_namespaces and, where it "
+        "exists, kernel.unprivileged_userns_clone must be above 0."
+    )
+
+
+def _find(program: str) -> str:
+    if path := shutil.which(program):
+        return path
+    raise FileNotFoundError(errno.ENOENT, f"the sandbox needs {program}, which is not installed")
+
+
+def _own_mounts(folder: Path | None, shared: Sequence[Path], writable: Path | None) -> list[Mount]:
+    options = {Path(os.path.abspath(path)): "--ro-bind" for path in (folder, *shared) if path}
+    if writable:
+        options[Path(os.path.abspath(writable))] = "--bind"
+    for path in options:
+        if path.resolve() in (Path("/"), Path("/tmp"), *private_paths()):
+            why = f"the sandbox would show it all of {path}; give it a folder of its own"
+            raise PermissionError(errno.EACCES, why)
+    return [Mount(option, path, path.resolve(strict=True)) for path, option in options.items()]
+
+
+def _file_options(mounts: Sequence[Mount]) -> list[str]:
+    options = ["--proc", "/proc", "--dev", "/dev", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+    for mount in mounts:
+        # bubblewrap would make the folders above a mount private, and some programs walk them.
+        options += ["--dir", str(mount.path.parent), mount.option]
+        options += [str(path) for path in (mount.source, mount.path) if path]
+    covers = [str(mount.path) for mount in mounts if mount.option == "--tmpfs"]
+    for path in (*covers, "/proc", "/dev", "/"):
+        options += ["--remount-ro", path]
+    return options
+
+
+def _as_nobody(
+    mounts: Sequence[Mount], own: Sequence[Mount], undo: ExitStack
+) -> tuple[list[str], list[Mount]]:
+    """A command that drops from root to nobody, and the mounts as nobody then reaches them.
+
+    Root, even with no capabilities, is spared RLIMIT_NPROC and owns the files of /dev. But nobody
+    cannot pass through a folder such as /root, so an outer bubblewrap first puts each source
+    under a /tmp of its own.
+    """
+    launcher, moved = [_find("bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/tmp"], []
+    for number, mount in enumerate(mounts):
+        if not (source := mount.source) or mount.option == "--symlink":
+            moved.append(mount)
+            continue
+        if mount.option == "--bind":
+            _give(source, NOBODY, NOBODY, undo)
+        elif mount in own and not all(map(_is_public, _tree(source))):
+            source = _copy_for_nobody(source, undo)
+        launcher += ["--bind", str(source), f"/tmp/{number}"]
+        moved.append(replace(mount, source=Path(f"/tmp/{number}")))
+    drop = [_find("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    return [*launcher, "--", *drop, "--"], moved
+
+
+def _tree(top: Path) -> Iterator[Path]:
+    """A path and all below it, following no link."""
+    yield top
+    for folder, folders, files in os.walk(top):
+        yield from (Path(folder, name) for name in (*folders, *files))
+
+
+def _is_public(path: Path) -> bool:
+    """Whether others may read and run it as its owner may."""
+    mode = path.lstat().st_mode
+    return (mode >> 6) & 0o5 == mode & 0o5
+
+
+def _give(top: Path, user: int, group: int, undo: ExitStack | None = None) -> None:
+    """Change a tree's owner, until `undo` changes it back."""
+    if undo:
+        before = top.stat()
+        undo.callback(_give, top, before.st_uid, before.st_gid)
+    for path in _tree(top):
+        os.lchown(path, user, group)
+
+
+def _copy_for_nobody(source: Path, undo: ExitStack) -> Path:
+    copy = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="fliplog-")), "copy")
+    if source.is_dir():
+        shutil.copytree(source, copy, symlinks=True)
+    else:
+        shutil.copy(source, copy)
+    _give(copy, NOBODY, NOBODY)
+    return copy

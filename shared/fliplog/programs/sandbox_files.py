@@ -1,0 +1,78 @@
+"""The files that a sandboxed program sees, and those that are hidden from it."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fliplog.runtime.settings import load_settings
+
+PYTHON = Path(sys.executable).resolve()
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_ETC = ("alternatives", "ld.so.cache", "localtime", "java-*-openjdk")
+_NEVER_HIDDEN = ("bin", "sbin", "games", "include", "lib", "lib64", "libexec", "local", "share")
+
+
+@dataclass(frozen=True)
+class Mount:
+    """One path in the sandbox: bubblewrap's option for it, and what is put there."""
+
+    option: str
+    path: Path
+    source: Path | None = None
+
+
+def private_paths() -> list[Path]:
+    """The user's home, the arena's folder, settings and signing key: hidden wherever they lie."""
+    paths = ["~", load_settings().home, os.environ.get("FLIPLOG_SIGNING_KEY")]
+    return [Path(os.path.expanduser(path)).resolve() for path in (*paths, ".env") if path]
+
+
+def system_mounts() -> list[Mount]:
+    """The system's programs and libraries, and our Python with its packages."""
+    paths = [Path(name) for name in _SYSTEM]
+    paths += [path for pattern in _ETC for path in Path("/etc").glob(pattern)]
+    python = [PYTHON, Path(sys.prefix, "pyvenv.cfg")]
+    for prefix in (Path(sys.base_prefix).resolve(), Path(sys.base_prefix), Path(sys.prefix)):
+        python += [prefix / "lib", prefix / "lib64"]
+    mounts = [
+        Mount("--ro-bind", path, path.resolve())
+        for path in dict.fromkeys([*paths, *python])
+        if path.exists()
+    ]
+    return [*mounts, Mount("--symlink", Path(sys.executable), PYTHON)]
+
+
+def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:
+    """The system's mounts and the program's `own`, with covers over what is private; in order."""
+    system = system_mounts()
+    private = [*private_paths(), *(path.resolve() for path in hidden)]
+    # A folder such as /usr/src/class is the user's although it lies among the system's.
+    nearby = [Path.cwd(), *(mount.path.parent for mount in own[:1])]
+    if ((checkout := Path(__file__).resolve().parents[3]) / "pyproject.toml").exists():
+        nearby.append(checkout)
+    needed = {Path("/usr", name) for name in _NEVER_HIDDEN}
+    covers = _covers(system, {*private, *nearby} - needed) + _covers(own, private)
+    mounts: list[Mount] = []
+    for mount in sorted([*covers, *system, *own], key=lambda mount: len(mount.path.parts)):
+        above = [each for each in mounts if mount.path.is_relative_to(each.path)]
+        already_seen = above and above[-1].option != "--tmpfs"
+        if not (mount in system and already_seen) and mount not in mounts:
+            mounts.append(mount)
+    return mounts
+
+
+def _covers(mounts: Iterable[Mount], private: Iterable[Path]) -> list[Mount]:
+    """An empty folder or a dead file over each private path that the mounts would show."""
+    covers = []
+    for mount in mounts:
+        for path in private:
+            if mount.source in path.parents and os.path.exists(path):
+                place = mount.path / path.relative_to(mount.source or "")
+                if path.is_dir():
+                    covers.append(Mount("--tmpfs", place))
+                else:
+                    covers.append(Mount("--ro-bind", place, Path(os.devnull)))
+    return covers

@@ -142,6 +142,8 @@ class Machine:
         played = state.live.get(game, self._match()) if state else "nothing"
         usual = [c.StartGame(id_, game, *seats), c.RecordGame(id_, game, played)] * 2
         rare = [c.CancelTournament(id_)] if self.chance.random() < 0.3 else []
+        if self.chance.random() < 0.3:
+            rare += [c.RerunEntrant(id_, seats[0]), c.SetPrograms(id_, {seats[0]: "0" * 64})]
         return [*usual, c.FinishTournament(id_), *rare]
 
     def _order(self, action):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from fliplog.application import tournaments
+from fliplog.application.resubmission import annul_superseded
 from fliplog.application.tournaments import ACTOR
 from fliplog.arena.pairing import next_games
 from fliplog.domain import instants
@@ -25,11 +26,15 @@ class Director:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._superseded_seen: dict[str, int] = {}
 
     async def advance(
         self, tournament_id: str, state: Tournament, host: Host | None, ended: Mapping[str, int]
     ) -> Tournament:
         """Record what has `ended` (each match's id, and when), and start what can."""
+        if len(state.superseded) != self._superseded_seen.get(tournament_id, 0):
+            await annul_superseded(self._ledger, ACTOR, state)
+            self._superseded_seen[tournament_id] = len(state.superseded)
         if state.live:
             live = {match_id: game for game, match_id in state.live.items()}
             settled = await self._settled(state, ended, host)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
+from fliplog.application.resubmission import record_programs
 from fliplog.application.status import leave
 from fliplog.arena.service import ArenaService
 from fliplog.client.errors import ClientError
@@ -45,6 +46,10 @@ async def host_tournament(
     life, ledger, ours = Lifetime(), database.ledger, _Programs(database, say)
     on_signals(life.stop)
     _, state = await tournaments.standing(ledger, tournament_id)
+    if not state.ended:
+        digests = {name: entrant.digest for name, entrant in programs.items()}
+        for change in await record_programs(ledger, tournaments.ACTOR, tournament_id, digests):
+            say(change)
     outside = [e for e in state.terms.entrants if e not in (*HOUSE_BOTS, *state.terms.hosted)]
     # Should we run the gateway, it had best be where outside agents look for it.
     usual = urlsplit(database.settings.url)

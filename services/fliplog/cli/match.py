@@ -24,6 +24,7 @@ from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
+from fliplog.domain.tournament.decide import DIGEST_KEYS
 from fliplog.errors import UsageError
 from fliplog.store.contract import Store
 
@@ -200,6 +201,9 @@ def _explanation(shown: MatchAccount) -> Iterator[str]:
         yield f"Seed: {shown.seed}"
     if shown.origin == "tournament":
         yield f"Game {shown.details['game']} of tournament {shown.details['tournamentId']}."
+        for mark, key in DIGEST_KEYS.items():
+            if digest := shown.details.get(key):
+                yield f"Program of {shown.black if mark == 'B' else shown.white}: sha256 {digest}"
     elif shown.origin == "practice":
         if source := shown.details.get("fromMatch"):
             yield f"Started from turn {shown.details['atTurn']} of match {source}."

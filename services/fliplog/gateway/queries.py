@@ -100,6 +100,11 @@ class Queries:
             return state
         raise ProblemError("unknown_tournament", "There is no such tournament; check its id.")
 
+    async def latest_named(self, name: str) -> str:
+        if tournament_id := await self._store.read(latest_named, name):
+            return tournament_id
+        raise ProblemError("unknown_tournament", "No tournament has exactly that name yet.")
+
     async def standings(self, tournament_id: str) -> TournamentReport:
         await self.tournament(tournament_id)
         read = partial(tournaments.read_report, self._ledger, tournament_id)

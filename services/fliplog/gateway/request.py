@@ -57,6 +57,7 @@ MatchCursor = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$"
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
 TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
+TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
 
 
 def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:

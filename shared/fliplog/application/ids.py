@@ -58,6 +58,22 @@ async def find_tournament_id(store: Store, prefix: str | None, prefer: str | Non
 
 
 async def current_tournament_id(store: Store, prefix: str | None, prefer: str | None = None) -> str:
-    """`find_tournament_id`, with the projections brought up to date first."""
+    """`find_tournament_id`, with the projections brought up to date first.
+
+    Text that is not the beginning of exactly one id may be a name, and means its latest run.
+    """
     await catch_up(store)
-    return await find_tournament_id(store, prefix, prefer)
+    try:
+        return await find_tournament_id(store, prefix, prefer)
+    except UsageError:
+        if prefix and (named := await store.read(tournaments.latest_named, prefix)):
+            return named
+        raise
+
+
+async def named_tournament_id(store: Store, name: str) -> str:
+    """Find the latest tournament with exactly this name. Raises UsageError."""
+    await catch_up(store)
+    if named := await store.read(tournaments.latest_named, name):
+        return named
+    raise UsageError(f"No tournament is named {name[:100]!r}. See: fliplog tournament list")

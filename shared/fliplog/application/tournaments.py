@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fliplog.application.resubmission import annul_superseded
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
 from fliplog.domain.events import GameVoided, TournamentCreated
@@ -72,6 +73,7 @@ async def cancel(
     receipt = await ledger.submit(actor, commands.CancelTournament(tournament_id), None, command_id)
     if state := await find(ledger, tournament_id):
         await abort(ledger, actor, state.live.values())
+        await annul_superseded(ledger, actor, state)
     return receipt
 
 

@@ -37,6 +37,7 @@ from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action, ending, place_disc
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
+from fliplog.domain.tournament.decide import DIGEST_KEYS
 from fliplog.protocol.commands import read_stored_command
 from fliplog.protocol.envelope import Envelope
 from fliplog.protocol.messages import encode
@@ -79,9 +80,10 @@ def creates(command: Command, match_id: str, events: Sequence[Event]) -> bool:
         asked = action.black.lower(), action.white.lower()
         return asked == (black.lower(), white.lower()) and alike(made, tuple(events))
     if isinstance(action, StartGame):
-        # The size, clock and opening are the tournament's, whose own audit holds them against it.
+        # The size, clock, opening and digests are the tournament's, whose own audit checks them.
         game = {"tournamentId": action.tournament_id, "game": str(action.game)}
-        return (action.black, action.white, game) == (black, white, created.origin.details)
+        details = {k: v for k, v in created.origin.details.items() if k not in DIGEST_KEYS.values()}
+        return (action.black, action.white, game) == (black, white, details)
     if isinstance(action, Seek):
         asking = {command.agent_id.lower(), (action.opponent or "").lower()}
         if asking != {black.lower(), white.lower()} or action.size != created.size:

@@ -15,14 +15,18 @@ from fliplog.domain.commands import (
     CreateTournament,
     FinishTournament,
     RecordGame,
+    RerunEntrant,
+    SetPrograms,
     StartGame,
     TournamentAction,
 )
 from fliplog.domain.events import (
+    EntrantReset,
     Event,
     GameEnded,
     GameStarted,
     GameVoided,
+    ProgramsSet,
     TournamentCreated,
     TournamentEnded,
 )
@@ -91,6 +95,10 @@ def _action_behind(event: Envelope[Event]) -> Action:
             return StartGame(tournament_id, data.game, data.black, data.white)
         case GameEnded(match_id=str(match_id)) | GameVoided(match_id=match_id):
             return RecordGame(tournament_id, data.game, match_id)
+        case ProgramsSet():
+            return SetPrograms(tournament_id, data.digests)
+        case EntrantReset():
+            return RerunEntrant(tournament_id, data.agent_id)
         case TournamentEnded(reason="cancelled"):
             return CancelTournament(tournament_id)
         case TournamentEnded():

@@ -151,6 +151,18 @@ class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
     match_id: str
 
 
+class SetPrograms(JsonStruct, frozen=True, tag="setPrograms"):
+    """A host's word on which programs it runs: a digest for each of these entrants."""
+
+    tournament_id: str
+    digests: dict[str, str]
+
+
+class RerunEntrant(JsonStruct, frozen=True, tag="rerunEntrant"):
+    tournament_id: str
+    agent_id: str
+
+
 class FinishTournament(JsonStruct, frozen=True, tag="finishTournament"):
     tournament_id: str
 
@@ -182,7 +194,9 @@ class Failed(JsonStruct, frozen=True, tag="failed"):
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch | RetireMatch
 AgentAction = RegisterAgent | RotateKey | RevokeAgent | ShowToken | SetSigningKey | ResetSigningKey
-TournamentAction = StartGame | RecordGame | FinishTournament | CancelTournament
+TournamentAction = (
+    StartGame | RecordGame | SetPrograms | RerunEntrant | FinishTournament | CancelTournament
+)
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = (
     MatchAction

@@ -25,7 +25,13 @@ from fliplog.domain.restore import RESTORES_STREAM, LostMatch, Restores
 from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import create_tournament
-from fliplog.domain.tournament.decide import end_tournament, record_game, start_game
+from fliplog.domain.tournament.decide import (
+    end_tournament,
+    record_game,
+    rerun_entrant,
+    set_programs,
+    start_game,
+)
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
 State = Match | Agent | SeekState | Tournament | LostMatch | Restores
@@ -342,6 +348,12 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.RecordGame: _on_tournament(
         reads=lambda a: [a.match_id], decide=partial(_in_tournament, _record_game)
+    ),
+    commands.SetPrograms: _on_tournament(
+        decide=partial(_in_tournament, lambda state, a, _: set_programs(state, a.digests))
+    ),
+    commands.RerunEntrant: _on_tournament(
+        decide=partial(_in_tournament, lambda state, a, _: rerun_entrant(state, a.agent_id))
     ),
     commands.FinishTournament: _on_tournament(decide=_end_tournament),
     commands.CancelTournament: _on_tournament(decide=_end_tournament),

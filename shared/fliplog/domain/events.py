@@ -208,7 +208,10 @@ class GameStarted(Versioned, frozen=True):
 
 
 class GameEnded(Versioned, frozen=True):
-    """A tournament game's result: forfeited unplayed if no `matchId`. The `idle` never moved."""
+    """A tournament game's result: forfeited unplayed if no `matchId`. The `idle` never moved.
+
+    `digests` are those of the hosted programs that played it. With none, the key is left out.
+    """
 
     game: int
     black: str
@@ -218,6 +221,7 @@ class GameEnded(Versioned, frozen=True):
     reason: str
     piece_counts: dict[Mark, int]
     idle: tuple[Mark, ...] = ()
+    digests: dict[Mark, str] | UnsetType = UNSET
 
 
 class GameVoided(Versioned, frozen=True):
@@ -225,6 +229,18 @@ class GameVoided(Versioned, frozen=True):
 
     game: int
     match_id: str
+
+
+class ProgramsSet(Versioned, frozen=True):
+    """The digests, by entrant, of the programs that play from now on. Others' stay as they were."""
+
+    digests: dict[str, str]
+
+
+class EntrantReset(Versioned, frozen=True):
+    """The striking out of all of an entrant's games, which are then played again."""
+
+    agent_id: str
 
 
 class TournamentEnded(Versioned, frozen=True):
@@ -297,5 +313,13 @@ AgentEvent = (
     AgentRegistered | KeyRotated | AgentRevoked | TokenShown | SigningKeySet | SigningKeyReset
 )
 SeekEvent = SeekPosted | SeekClosed
-TournamentEvent = TournamentCreated | GameStarted | GameEnded | GameVoided | TournamentEnded
+TournamentEvent = (
+    TournamentCreated
+    | GameStarted
+    | GameEnded
+    | GameVoided
+    | ProgramsSet
+    | EntrantReset
+    | TournamentEnded
+)
 Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent | MatchLost | LogRestored

@@ -7,6 +7,7 @@ from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Ver
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
+from fliplog.standings.programs import ProgramVersion, program_versions
 from fliplog.standings.table import Standing, counted, never_moved, standings
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
@@ -55,12 +56,14 @@ class TournamentReport(JsonStruct, frozen=True):
     standings: list[Standing]
     comparison: Comparison | None
     notes: list[str]
+    programs: Sequence[ProgramVersion] = ()
 
 
 def report(tournament_id: str, created_at: str, state: Tournament) -> TournamentReport:
     terms, schedule, rows = state.terms, state.schedule, standings(state)
     failed = [row.agent_id for row in rows if row.qualified is False]
     live = {} if state.ended else state.live
+    programs = program_versions(state)
     return TournamentReport(
         tournament_id=tournament_id,
         name=terms.name,
@@ -81,7 +84,8 @@ def report(tournament_id: str, created_at: str, state: Tournament) -> Tournament
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
         comparison=_comparison(state),
-        notes=list(_notes(state, rows)),
+        notes=[*_notes(state, rows), *_changed_programs(programs)],
+        programs=programs,
     )
 
 
@@ -135,6 +139,11 @@ def _comparison(state: Tournament) -> Comparison | None:
         evidence_better=round(better, 3),
         evidence_not_better=round(not_better, 3),
     )
+
+
+def _changed_programs(programs: Sequence[ProgramVersion]) -> Iterator[str]:
+    if changed := dict.fromkeys(each.agent_id for each in programs if not each.current):
+        yield f"Some results are those of a program that has since changed: {', '.join(changed)}."
 
 
 def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:

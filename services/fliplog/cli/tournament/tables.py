@@ -1,5 +1,6 @@
 """Printing tournaments and the leaderboard: standings, cross-tables and live progress."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
@@ -9,6 +10,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from fliplog.cli.options import Style
+from fliplog.cli.tournament.estimate import Pace, in_words, likely_ms
 from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
@@ -26,12 +28,11 @@ GAMES_SHOWN = 3
 
 def plan(terms: TournamentCreated) -> str:
     at_most = "at most " if terms.qualify or terms.test else ""
-    seconds = -(-longest_ms(terms) // 1000)
-    units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
-    unit, size = next((each for each in units if seconds >= 2 * each[1]), units[-1])
     return (
         f"{len(terms.entrants):,} entrants, {at_most}{count_games(terms):,} games, "
-        f"{terms.concurrency} at a time. They take at most about {-(-seconds // size):,} {unit}."
+        f"{terms.concurrency} at a time. Likely time: about {in_words(likely_ms(terms))}"
+        f"{', or less with a verdict' if terms.test else ''}. "
+        f"They take at most about {in_words(longest_ms(terms))}."
     )
 
 
@@ -146,18 +147,21 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
 @contextmanager
 def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
     """Give a function that shows progress: a live table on a terminal, or else a few lines."""
-    out, tenths_told = console(stderr=True), 0
+    out, tenths_told, pace = console(stderr=True), 0, Pace()
     live = Live(console=out, auto_refresh=False, transient=True)
 
     def show(shown: TournamentReport) -> None:
         nonlocal tenths_told
         of = "of at most" if shown.comparison else "of"
         count = f"{shown.played:,} {of} {shown.planned:,} games"
+        left_ms, left = pace.left_ms(shown.played, shown.planned, time.monotonic()), ""
+        if left_ms is not None and shown.status == "running":
+            left = f" {'Up to' if shown.comparison else 'About'} {in_words(left_ms)} left."
         if out.is_terminal:
-            live.update(_picture(shown, count, out), refresh=True)
+            live.update(_picture(shown, f"{count}.{left}", out), refresh=True)
         elif (tenths := 10 * shown.played // max(1, shown.planned)) > tenths_told:
             tenths_told = tenths
-            note(f"{count} played.")
+            note(f"{count} played.{left}")
 
     with live if out.is_terminal else nullcontext():
         yield show
@@ -171,7 +175,7 @@ def _picture(shown: TournamentReport, count: str, out: Console) -> Group:
     games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
     if shown.comparison:
         lines += ["", verdict_sentence(shown)]
-    lines += ["", f"{count}. In play: {games or 'none'}"]
+    lines += ["", f"{count} In play: {games or 'none'}"]
     return Group(
         Text(heading, "bold", no_wrap=True, overflow="ellipsis"),
         Text("\n".join(lines), no_wrap=True, overflow="ellipsis"),

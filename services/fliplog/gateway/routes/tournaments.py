@@ -16,6 +16,7 @@ from fliplog.gateway.request import (
     JsonBody,
     OperatorCommand,
     RequestContext,
+    TournamentName,
     Version,
 )
 from fliplog.gateway.routes.responses import ApiRouter, Events, attachment, json_response, model_of
@@ -71,6 +72,14 @@ async def list_tournaments(
 ) -> Tournaments:
     """Tournaments, newest first."""
     return Tournaments(await request.store.read(tournament_queries.list_tournaments, limit))
+
+
+@router.get("/tournaments/latest")
+async def get_latest_tournament(
+    request: RequestContext, name: TournamentName, form: Output = "json"
+) -> TournamentReport | Response:
+    """The newest tournament with exactly this name."""
+    return await get_tournament(request, await request.queries.latest_named(name), form)
 
 
 @router.get("/tournaments/{tournament_id}")

@@ -14,11 +14,11 @@ from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.domain.tournament.state import points
 from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.queries import STATS_MATCHES
-from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text
+from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text, TournamentName
 from fliplog.gateway.web.rendering import complete_id, long_page, page, redirect
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
-from fliplog.standings.report import verdict_sentence
+from fliplog.standings.report import TournamentReport, verdict_sentence
 from fliplog.standings.table import scored
 from fliplog.store.queries import matches as match_queries
 from fliplog.store.queries import tournaments as tournament_queries
@@ -106,6 +106,13 @@ async def tournaments(request: RequestContext) -> Response:
     return page(request, "tournaments", tournaments=found)
 
 
+@router.get("/tournaments/latest")
+async def latest_tournament(request: RequestContext, name: TournamentName) -> Response:
+    """A name's newest run, in place, so that a page left open moves on to the next."""
+    shown = await request.queries.standings(await request.queries.latest_named(name))
+    return await _tournament_page(request, shown, by_name=True)
+
+
 @router.get("/tournaments/{tournament_id}")
 async def tournament(
     request: RequestContext,
@@ -120,15 +127,27 @@ async def tournament(
         if whole := await complete_id(request, find_tournament_id, tournament_id):
             return redirect(f"/tournaments/{whole}")
         raise
+    return await _tournament_page(request, shown, of, against, first)
+
+
+async def _tournament_page(
+    request: RequestContext,
+    shown: TournamentReport,
+    of: str = "",
+    against: str = "",
+    first: int = 1,
+    by_name: bool = False,
+) -> Response:
     qualified = [row for row in shown.standings if row.qualified]
     band = CELLS // max(1, len(qualified))
     wide = len(qualified) > band
-    results = scored(await request.queries.tournament(tournament_id)) if of else []
+    results = scored(await request.queries.tournament(shown.tournament_id)) if of else []
     paired = {of, against} - {""}
     return await long_page(
         request,
         "tournament",
         shown=shown,
+        by_name=by_name,
         ring=qualified,
         crossed=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
         first=first,

@@ -30,6 +30,7 @@ _CHANGES = (
     *get_args(events.AgentEvent),
     events.MatchAnnulled,
     events.TournamentCreated,
+    events.EntrantReset,
     events.TournamentEnded,
     events.LogRestored,
 )

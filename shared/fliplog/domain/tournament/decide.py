@@ -1,11 +1,22 @@
 """Running a tournament: what starting a game, recording it or ending does to it."""
 
+import re
 from collections.abc import Mapping
+
+from msgspec import UNSET
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import CancelTournament, CreateMatch, FinishTournament, StartGame
 from fliplog.domain.decision import Decision, accept, refuse
-from fliplog.domain.events import GameEnded, GameStarted, GameVoided, Origin, TournamentEnded
+from fliplog.domain.events import (
+    EntrantReset,
+    GameEnded,
+    GameStarted,
+    GameVoided,
+    Origin,
+    ProgramsSet,
+    TournamentEnded,
+)
 from fliplog.domain.match.create import create_match
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
@@ -14,6 +25,11 @@ from fliplog.rules.squares import MARKS
 from fliplog.seeds import derived_seed
 
 _OVER = refuse("tournament_over", "The tournament is over.")
+_CANCELLED = refuse("tournament_over", "The tournament was cancelled, so it plays no more games.")
+_DIGEST = re.compile("[0-9a-f]{64}")
+
+DIGEST_KEYS: dict[Mark, str] = {"B": "blackDigest", "W": "whiteDigest"}
+"""Where the details of a match's origin hold the digests of its hosted programs."""
 
 
 def start_game(
@@ -36,7 +52,11 @@ def start_game(
         return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
     if len(state.live) >= terms.concurrency:
         return _not_due("must wait for another to end")
-    origin = Origin("tournament", {"tournamentId": action.tournament_id, "game": str(game)})
+    details = {"tournamentId": action.tournament_id, "game": str(game)}
+    for mark, key in DIGEST_KEYS.items():
+        if digest := state.digests.get(seated[mark].agent_id):
+            details[key] = digest
+    origin = Origin("tournament", details)
     seed = None if terms.seed is None else derived_seed(terms.seed, game)
     limit = terms.max_illegal_moves
     wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
@@ -64,7 +84,34 @@ def record_game(state: Tournament, game: int, match_id: str, match: Match) -> De
     black, white, opening = state.schedule.fixture(game)
     winner, counts = result.winner_mark, result.piece_counts
     idle = () if result.reason == "completed" else _idle(match, opening)
-    return accept(GameEnded(game, black, white, match_id, winner, result.reason, counts, idle))
+    reason, digests = result.reason, digests_of(match) or UNSET
+    return accept(GameEnded(game, black, white, match_id, winner, reason, counts, idle, digests))
+
+
+def digests_of(match: Match) -> dict[Mark, str]:
+    """The digests of the hosted programs in a tournament's match."""
+    details = match.setup.origin.details
+    return {mark: details[key] for mark, key in DIGEST_KEYS.items() if key in details}
+
+
+def set_programs(state: Tournament, digests: dict[str, str]) -> Decision:
+    """Record which programs play from now on."""
+    if state.status == "cancelled":
+        return _CANCELLED
+    if not digests or not digests.keys() <= set(state.terms.hosted):
+        return refuse("malformed", "Name one or more hosted entrants, and no one else.")
+    if not all(map(_DIGEST.fullmatch, digests.values())):
+        return refuse("malformed", "A digest is a SHA-256, as 64 lower-case hex digits.")
+    return accept(ProgramsSet(digests))
+
+
+def rerun_entrant(state: Tournament, name: str) -> Decision:
+    """Strike out an entrant's games, which reopens a completed tournament."""
+    if state.status == "cancelled":
+        return _CANCELLED
+    if not (entrant := state.entrant(name)):
+        return refuse("unknown_agent", f"The tournament has no entrant {name[:64]!r}.")
+    return accept(EntrantReset(entrant))
 
 
 def end_tournament(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:

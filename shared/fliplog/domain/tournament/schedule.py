@@ -82,6 +82,14 @@ class Schedule:
     def of(self, players: Sequence[str]) -> int:
         return self.qualifying.of(players) | self.ring.of(players)
 
+    def own_games(self, entrant: str) -> int:
+        """An entrant's games, less any in which it is only the bot that another must beat."""
+        stage = self.qualifying
+        trials = (
+            game for pair in stage.pairs if pair[0] == entrant for game in stage.between(pair)
+        )
+        return self.ring.of([entrant]) | sum(1 << game for game in trials)
+
 
 def count_games(terms: TournamentCreated) -> int:
     """Count the most games that there can be, without listing them."""

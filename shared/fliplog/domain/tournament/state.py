@@ -38,7 +38,11 @@ class ResultSheet(Struct, frozen=True):
 
 
 class Tournament(Struct, frozen=True):
-    """A tournament's state. `unplayed` is the set of games neither `live` nor on the `sheet`."""
+    """A tournament's state. `unplayed` is the set of games neither `live` nor on the `sheet`.
+
+    `digests` has each hosted entrant's current program. `superseded` has the matches that reruns
+    struck out, each with the entrant that was rerun.
+    """
 
     terms: events.TournamentCreated
     schedule: Schedule
@@ -47,10 +51,16 @@ class Tournament(Struct, frozen=True):
     live: dict[int, str]
     no_shows: dict[str, int]
     ended: events.TournamentEnded | None = None
+    digests: dict[str, str] = {}
+    superseded: dict[str, str] = {}
 
     @property
     def status(self) -> TournamentStatus:
         return self.ended.reason if self.ended else "running"
+
+    def entrant(self, name: str) -> str | None:
+        """An entrant's id as it was registered, from any spelling of it."""
+        return next((each for each in self.terms.entrants if each.lower() == name.lower()), None)
 
     def silent(self) -> list[str]:
         """The entrants who have failed to answer so often that they are out."""
@@ -140,9 +150,33 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             # A tournament that was played out has a game to play again.
             ended = state.ended if state.status == "cancelled" else None
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
+        case events.ProgramsSet(digests):
+            return replace(state, digests={**state.digests, **digests})
+        case events.EntrantReset(entrant):
+            return _without_games_of(state, entrant)
         case events.TournamentEnded():
             return replace(state, ended=event)
     raise ValueError("a tournament is created only once")
+
+
+def _without_games_of(state: Tournament, entrant: str) -> Tournament:
+    """Give an entrant a fresh start. An opponent that is out for not moving stays out."""
+    games, sheet = state.schedule.own_games(entrant), state.sheet
+    struck = [match_id for game, match_id in state.live.items() if games >> game & 1]
+    for result in state.sheet.results():
+        if games >> result.game & 1:
+            sheet = sheet.writing(result.game, None)
+            if result.match_id:
+                struck.append(result.match_id)
+    return replace(
+        state,
+        unplayed=state.unplayed | games,
+        sheet=sheet,
+        live={game: match_id for game, match_id in state.live.items() if not games >> game & 1},
+        no_shows={player: count for player, count in state.no_shows.items() if player != entrant},
+        ended=None,
+        superseded={**state.superseded, **dict.fromkeys(struck, entrant)},
+    )
 
 
 def _with_result(

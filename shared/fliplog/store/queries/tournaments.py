@@ -37,6 +37,13 @@ def list_tournaments(connection: Connection, limit: int | None) -> list[Tourname
     return [TournamentSummary(*row[:-1], instants.to_text(row.created_at)) for row in rows]
 
 
+def latest_named(connection: Connection, name: str) -> str | None:
+    """The id of the newest tournament with exactly this name."""
+    if not name.isprintable():
+        return None
+    return connection.scalar(_NEWEST.where(tournaments.c.name == name).limit(1))
+
+
 def names(connection: Connection, tournament_ids: Collection[str]) -> dict[str, str]:
     t = tournaments.c
     query = select(t.tournament_id, t.name).where(t.tournament_id.in_(tournament_ids))

@@ -1,0 +1,92 @@
+"""Playing an entrant's games again, and keeping its program's digest with its games."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from fliplog.domain.commands import AbortMatch, AnnulMatch, RerunEntrant, SetPrograms
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.decide import digests_of
+from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.errors import UsageError
+from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.standings.programs import SHORT_DIGEST, program_versions
+from fliplog.store.queries import tournaments as tournament_queries
+
+
+async def rerun(ledger: Ledger, actor: str, tournament_id: str, agent_id: str) -> None:
+    """Strike out an entrant's games, to be played again. Raises RejectedError.
+
+    One event strikes them all. If we stop after it, the arena service annuls the matches.
+    """
+    await ledger.submit(actor, RerunEntrant(tournament_id, agent_id))
+    await annul_superseded(ledger, actor, await _read(ledger, tournament_id))
+
+
+async def annul_superseded(ledger: Ledger, actor: str, state: Tournament) -> None:
+    """Annul the matches that a rerun struck out, and that the leaderboard still counts."""
+    if not state.superseded:
+        return
+    annulled = await ledger.store.read(tournament_queries.annulled)
+    for match_id, agent_id in state.superseded.items():
+        if match_id not in annulled:
+            reason = f"The games of {agent_id} were struck out, to be played again"
+            await _annul(ledger, actor, match_id, reason)
+
+
+async def record_programs(
+    ledger: Ledger, actor: str, tournament_id: str, digests: Mapping[str, str | None]
+) -> list[str]:
+    """Record the digests of the programs that are about to play. Returns a line for each change.
+
+    A game that an earlier program left in play is annulled, so that no game has two authors.
+    """
+    state = await _read(ledger, tournament_id)
+    if state.status == "cancelled":
+        return []
+    changed = {
+        name: digest
+        for given, digest in digests.items()
+        if digest and (name := state.entrant(given)) and digest != state.digests.get(name)
+    }
+    lines = list(_changes(state, changed))
+    if changed:
+        await ledger.submit(actor, SetPrograms(tournament_id, changed))
+        state = await _read(ledger, tournament_id)
+    for match_id, stream in (await ledger.streams.fresh(list(state.live.values()))).items():
+        if isinstance(match := stream.state, Match) and not match.result:
+            for mark, digest in digests_of(match).items():
+                if digest != state.digests.get(player := match.players[mark]):
+                    reason = f"The program of {player} changed during the game"
+                    await _annul(ledger, actor, match_id, reason)
+    return lines
+
+
+def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:
+    versions = program_versions(state)
+    for name, digest in changed.items():
+        if before := state.digests.get(name):
+            line = (
+                f"The program of {name} has changed, "
+                f"from {before[:SHORT_DIGEST]} to {digest[:SHORT_DIGEST]}."
+            )
+            if any(v.agent_id == name and v.digest != digest and v.games for v in versions):
+                line += " Its results so far stand, unless you rerun it; the new one plays on."
+            yield line
+
+
+async def _annul(ledger: Ledger, actor: str, match_id: str, reason: str) -> None:
+    """Annul a match, ending it first if it is in play. Another process may get there first."""
+    if not (await ledger.streams.latest(match_id)).ended:
+        with suppress(RejectedError):
+            await ledger.submit(actor, AbortMatch(), match_id)
+    match = (await ledger.streams.latest(match_id)).state
+    if isinstance(match, Match) and not match.annulled:
+        with suppress(RejectedError):
+            await ledger.submit(actor, AnnulMatch(reason), match_id)
+
+
+async def _read(ledger: Ledger, tournament_id: str) -> Tournament:
+    stream = await ledger.streams.latest(tournament_stream(tournament_id))
+    if not isinstance(stream.state, Tournament):
+        raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
+    return stream.state

@@ -120,7 +120,7 @@ class Machine:
     def _actions(self):
         pick, spare = self.pick, f"spare-{self.chance.randrange(20)}"
         seats = pick(OPPONENTS), pick(OPPONENTS)
-        terms = TournamentCreated("", "roundRobin", seats, 2, 4, HASTY, (), False, 2, (), None)
+        terms = TournamentCreated("", "roundRobin", seats, 2, 4, HASTY, (), False, 2, seats, None)
         one, two = (self._one_of(self.seeks, lambda seek: seek.status == "open") for _ in "12")
         return [
             c.CreateMatch(*seats, 4, pick(["", "b1", "z9"]), pick([None, HASTY]), pick([None, 2])),

@@ -32,6 +32,7 @@ from fliplog.standings.agent_stats import AgentStats
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import turns
+from fliplog.store.queries.tournaments import latest_named
 from fliplog.store.rows import TurnRow
 
 KEY_AGE_MS = 500

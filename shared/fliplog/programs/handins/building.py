@@ -21,6 +21,7 @@ from fliplog.programs.handins.finding import HandIn
 from fliplog.programs.handins.sources import Kind, Plan, plan_of
 from fliplog.programs.process import Program, run_to_end
 from fliplog.programs.sandbox import Sandbox
+from fliplog.programs.sandbox_files import PYTHON
 from fliplog.programs.seat import Entrant
 
 BUILD_SECONDS = 30
@@ -134,7 +135,7 @@ async def _build_c(plan: Plan, place: Program, course: Sequence[Path]) -> Built:
         command += ["-DANNOUNCE_READY", *(f"-D{guard}" for guard in plan.guards), _HARNESS_COPY]
     linked = [*(f"./{path}" for path in course if path.suffix in _LINKABLE), "-lm"]
 
-    async def compile_(sources: Sequence[Path]) -> tuple[int | None, str]:
+    async def compile_(sources: Sequence[Path]) -> tuple[int, str]:
         own = ["-x", "c", *(f"./{path}" for path in sources), "-x", "none"]
         return await _run(replace(place, command=[*command, *own, *linked]))
 
@@ -150,11 +151,9 @@ async def _build_c(plan: Plan, place: Program, course: Sequence[Path]) -> Built:
     built = Built(entrant, plan.kind, log)
     if status == 0:
         return built
-    if status is None:
-        return _failed(built, f"The compiler had not finished after {BUILD_SECONDS} s", logged=True)
     await _check_compiler(compiler, place)
     errors = filter(_C_ERROR.search, log.splitlines())
-    return _failed(built, next(errors, f"The compiler ended with status {status}"))
+    return _failed(built, next(errors, _last_words(status, log)))
 
 
 async def _check_compiler(compiler: Sequence[str], place: Program) -> None:
@@ -168,30 +167,26 @@ async def _check_compiler(compiler: Sequence[str], place: Program) -> None:
 
 async def _build_python(plan: Plan, place: Program) -> Built:
     """Import the file once, so that an error in its syntax or its imports fails the build."""
-    ours = [Path(each).resolve() for each in fliplog.__path__]
-    libraries = {Path(msgspec.__file__).parents[1], *map(Path, site.getsitepackages())}
-    libraries = {each.resolve() for each in libraries if each.is_dir()}
-    path = ":".join(map(str, [*(each.parent for each in ours), *sorted(libraries)]))
-    python, base = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
+    packages = [Path(each) for each in (*fliplog.__path__, *msgspec.__path__)]
+    libraries = [*(str(each.parent) for each in packages), *site.getsitepackages()]
     place = replace(
         place,
-        env={**_ENVIRONMENT, "PYTHONPATH": path, "PYTHONUTF8": "1"},
-        shared=(python, base / sys.platlibdir, *ours, *sorted(libraries)),
+        env={**_ENVIRONMENT, "PYTHONPATH": ":".join(dict.fromkeys(libraries)), "PYTHONUTF8": "1"},
+        # Every sandbox shows our Python's own packages, but ours may be in a checkout.
+        shared=[each for each in packages if not each.is_relative_to(Path(sys.prefix, "lib"))],
     )
-    harness = [str(python), "-BPsu", "-m", f"{harnesses.__name__}.python"]
+    harness = [str(PYTHON), "-BPsu", "-m", f"{harnesses.__name__}.python"]
     file = f"./{plan.sources[0]}"
     status, log = await _run(replace(place, command=[*harness, "check", file]))
     program = replace(place, command=[*harness, "play", file])
     built = Built(Entrant(program, "jsonl", announces_ready=True, told_clock=True), plan.kind, log)
     if status == 0:
         return built
-    if status is None:
-        return _failed(built, f"Importing it had not finished after {BUILD_SECONDS} s", logged=True)
-    return _failed(built, log.rpartition("\n")[2] or f"Importing it ended with status {status}")
+    return _failed(built, _last_words(status, log))
 
 
-async def _run(program: Program) -> tuple[int | None, str]:
-    """A step's exit status, None if it ran out of time, and its output made safe to print."""
+async def _run(program: Program) -> tuple[int, str]:
+    """A step's exit status, and its output made safe to print."""
     status, output = await run_to_end(program, BUILD_SECONDS, program.cwd)
     lines = [printable(line.expandtabs(), 400) for line in output.strip().splitlines()]
     if len(lines) > MOST_LOG_LINES:
@@ -200,8 +195,10 @@ async def _run(program: Program) -> tuple[int | None, str]:
     return status, "\n".join(lines)
 
 
-def _failed(built: Built, why: str, logged: bool = False) -> Built:
-    """The same build as a failure. With `logged`, `why` is added to its log."""
-    log = f"{built.log}\n{why}.".strip() if logged else built.log
-    fault = ProgramError("build_failed", f"could not be built: {why.rstrip('.')}", log)
-    return Built(replace(built.entrant, fault=fault), built.kind, log)
+def _last_words(status: int, log: str) -> str:
+    return log.rpartition("\n")[2] or f"It ended with status {status}"
+
+
+def _failed(built: Built, why: str) -> Built:
+    fault = ProgramError("build_failed", f"could not be built: {why.rstrip('.')}", built.log)
+    return replace(built, entrant=replace(built.entrant, fault=fault))

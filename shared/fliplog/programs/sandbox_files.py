@@ -6,9 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from fliplog.runtime.settings import load_settings
 
 PYTHON = Path(sys.executable).resolve()
+PACKAGES = Path(msgspec.__file__).parents[1]
+"""Where our dependencies are. After `pip install --user`, that is not under Python's prefix."""
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _ETC = ("alternatives", "ld.so.cache", "localtime", "java-*-openjdk")
@@ -34,7 +38,7 @@ def system_mounts() -> list[Mount]:
     """The system's programs and libraries, and our Python with its packages."""
     paths = [Path(name) for name in _SYSTEM]
     paths += [path for pattern in _ETC for path in Path("/etc").glob(pattern)]
-    python = [PYTHON, Path(sys.prefix, "pyvenv.cfg")]
+    python = [PYTHON, PACKAGES, Path(sys.prefix, "pyvenv.cfg")]
     for prefix in (Path(sys.base_prefix).resolve(), Path(sys.base_prefix), Path(sys.prefix)):
         python += [prefix / "lib", prefix / "lib64"]
     mounts = [

@@ -4,13 +4,10 @@ import codecs
 import re
 import shutil
 import site
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import msgspec
 
 import fliplog
 from fliplog.errors import UsageError
@@ -21,7 +18,7 @@ from fliplog.programs.handins.finding import HandIn
 from fliplog.programs.handins.sources import Kind, Plan, plan_of
 from fliplog.programs.process import Program, run_to_end
 from fliplog.programs.sandbox import Sandbox
-from fliplog.programs.sandbox_files import PYTHON
+from fliplog.programs.sandbox_files import PACKAGES, PYTHON
 from fliplog.programs.seat import Entrant
 
 BUILD_SECONDS = 30
@@ -167,13 +164,13 @@ async def _check_compiler(compiler: Sequence[str], place: Program) -> None:
 
 async def _build_python(plan: Plan, place: Program) -> Built:
     """Import the file once, so that an error in its syntax or its imports fails the build."""
-    packages = [Path(each) for each in (*fliplog.__path__, *msgspec.__path__)]
-    libraries = [*(str(each.parent) for each in packages), *site.getsitepackages()]
+    packages = [Path(each) for each in fliplog.__path__]
+    libraries = [*(str(each.parent) for each in packages), str(PACKAGES), *site.getsitepackages()]
     place = replace(
         place,
         env={**_ENVIRONMENT, "PYTHONPATH": ":".join(dict.fromkeys(libraries)), "PYTHONUTF8": "1"},
         # Every sandbox shows our Python's own packages, but ours may be in a checkout.
-        shared=[each for each in packages if not each.is_relative_to(Path(sys.prefix, "lib"))],
+        shared=[each for each in packages if not each.is_relative_to(PACKAGES)],
     )
     harness = [str(PYTHON), "-BPsu", "-m", f"{harnesses.__name__}.python"]
     file = f"./{plan.sources[0]}"

@@ -119,13 +119,23 @@ async def test_a_sound_handin_is_built_and_moves(built, case):
     assert made.kind == kind
 
 
-@pytest.mark.parametrize("case", ["own main", "lab", "run", "8 by 8"])
-async def test_each_kind_is_built_and_moves_in_the_sandbox(built, case):
+@pytest.fixture(scope="module")
+def sandbox():
     try:
         check_sandbox()
     except UsageError as error:
         pytest.skip(str(error))
-    assert (await move_of(await built(SOUND[case][1], sandbox=Sandbox())))[0] == D3
+    return Sandbox()
+
+
+@pytest.mark.parametrize("case", ["own main", "lab", "run", "8 by 8"])
+async def test_each_kind_is_built_and_moves_in_the_sandbox(built, sandbox, case):
+    assert (await move_of(await built(SOUND[case][1], sandbox=sandbox)))[0] == D3
+
+
+async def test_python_is_imported_with_its_folder_read_only_as_in_play(built, sandbox):
+    made = await built({"ann.py": f"open('log.txt', 'w')\n{CHOOSE}"}, sandbox=sandbox)
+    assert "Read-only file system" in made.log
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ async def _build_python(plan: Plan, place: Program) -> Built:
     )
     harness = [str(PYTHON), "-BPsu", "-m", f"{harnesses.__name__}.python"]
     file = f"./{plan.sources[0]}"
-    status, log = await _run(replace(place, command=[*harness, "check", file]))
+    status, log = await _run(replace(place, command=[*harness, "check", file]), writes=False)
     program = replace(place, command=[*harness, "play", file])
     built = Built(Entrant(program, "jsonl", announces_ready=True, told_clock=True), plan.kind, log)
     if status == 0:
@@ -182,9 +182,9 @@ async def _build_python(plan: Plan, place: Program) -> Built:
     return _failed(built, _last_words(status, log))
 
 
-async def _run(program: Program) -> tuple[int, str]:
+async def _run(program: Program, writes: bool = True) -> tuple[int, str]:
     """A step's exit status, and its output made safe to print."""
-    status, output = await run_to_end(program, BUILD_SECONDS, program.cwd)
+    status, output = await run_to_end(program, BUILD_SECONDS, program.cwd if writes else None)
     lines = [printable(line.expandtabs(), 400) for line in output.strip().splitlines()]
     if len(lines) > MOST_LOG_LINES:
         half = MOST_LOG_LINES // 2

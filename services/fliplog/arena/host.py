@@ -3,32 +3,48 @@
 import asyncio
 import os
 import time
-from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlsplit
+
+from sqlalchemy import Connection
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.resubmission import record_programs
 from fliplog.application.status import leave
+from fliplog.arena.fairness import FairTime, UnfairTimeOut, summary
+from fliplog.arena.lobby import Lobby
 from fliplog.arena.service import ArenaService
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
 from fliplog.display.terminal import printable
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.programs.player import Incident, play_program
+from fliplog.programs.errors import ProgramError
+from fliplog.programs.player import Hosted, Incident, TurnTime, play_program
 from fliplog.programs.seat import Entrant
+from fliplog.programs.stalls import Stalls
 from fliplog.protocol.signatures import token_of
 from fliplog.runtime.lifetime import TICK, Lifetime, first_completed, together
 from fliplog.runtime.process import on_signals
 from fliplog.runtime.wallclock import now
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import instances
+from fliplog.store.queries.annulments import Annulment, annulments
 
 DESERTED_SECONDS = 5
 LAST_RESULTS_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class HostResult:
+    """The standings, all of the tournament's annulments, and this run's unfair time-outs."""
+
+    report: TournamentReport
+    annulments: list[Annulment]
+    unfair: list[UnfairTimeOut]
 
 
 async def host_tournament(
@@ -38,12 +54,12 @@ async def host_tournament(
     services: Callable[[int], AbstractAsyncContextManager[str]],
     show: Callable[[TournamentReport], None],
     say: Callable[[str], None],
-) -> TournamentReport:
+) -> HostResult:
     """Run a tournament until it is over, or until Ctrl-C.
 
     `services` takes a preferred port, runs whatever no one else does, and gives a gateway's URL.
     """
-    life, ledger, ours = Lifetime(), database.ledger, _Programs(database, say)
+    life, ledger, ours = Lifetime(), database.ledger, _Programs(database, programs, say)
     on_signals(life.stop)
     _, state = await tournaments.standing(ledger, tournament_id)
     if not state.ended:
@@ -64,10 +80,14 @@ async def host_tournament(
             directing = _direct(database, tournament_id, show, ours, *players)
             await first_completed(directing, life.stopped())
         _, state = await tournaments.standing(ledger, tournament_id)
-    ours.sum_up()
+    annulled = await database.store.read(annulments, tournament_id)
+    unfair = list(ours.fair_time.unfair.values())
+    ours.sum_up(annulled={each.match_id for each in annulled})
+    for line in summary(annulled, unfair):
+        say(line)
     if state.ended:
         await tournaments.abort(ledger, tournaments.ACTOR, state.live.values())
-    return await tournaments.read_report(ledger, tournament_id)
+    return HostResult(await tournaments.read_report(ledger, tournament_id), annulled, unfair)
 
 
 async def _direct(
@@ -80,8 +100,12 @@ async def _direct(
     """Run an arena for one tournament, until it is over or the other services have gone."""
     store, life, me = database.store, Lifetime(), instances.new_host(tournament_id, now())
 
-    async def announce() -> None:
-        await store.write(instances.announce, me._replace(seen_at=now()))
+    hosting = ours.fair_time if players else None
+    roles = [me, instances.new_director(tournament_id, now())] if hosting else [me]
+
+    def announce(connection: Connection) -> None:
+        for role in roles:
+            instances.announce(connection, role._replace(seen_at=now()))
 
     async def watch() -> None:
         retry, served_at = partial(life.retry_while_unavailable, "watching"), time.monotonic()
@@ -100,23 +124,32 @@ async def _direct(
 
     try:
         await together(
-            ArenaService(store, database.identity, only=tournament_id).run(life),
-            life.until_stopped(life.repeat("hosting", announce, every=TICK)),
+            ArenaService(store, database.identity, tournament_id, hosting).run(life),
+            life.until_stopped(life.repeat("hosting", partial(store.write, announce), every=TICK)),
+            life.until_stopped(ours.stalls.watch()),
             watch(),
             *(first_completed(player, life.stopped()) for player in players),
         )
     finally:
-        await leave(store, me)
+        ours.lobby.close()
+        for role in roles:
+            await leave(store, role)
 
 
 class _Programs:
     """The hosted programs. It connects them to a gateway, and tells `say` of their failures."""
 
-    def __init__(self, database: Database, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, database: Database, programs: Mapping[str, Entrant], say: Callable[[str], None]
+    ) -> None:
+        self.lobby, self.stalls = Lobby(programs), Stalls()
+        self.fair_time = FairTime(self.lobby, self._measure, say)
+        self._hosted = {
+            name: Hosted(partial(self.lobby.take, name), self.stalls) for name in programs
+        }
         self._say = say
         self._database, self._thinking = database, asyncio.Semaphore(os.cpu_count() or 1)
-        self._failures: Counter[str] = Counter()
-        self._first: dict[str, Incident] = {}
+        self._failures: dict[str, dict[str, ProgramError]] = {}
         self._in_play: set[tuple[str, str]] = set()
 
     async def play(self, url: str, name: str, entrant: Entrant) -> None:
@@ -131,6 +164,7 @@ class _Programs:
                         session,
                         entrant,
                         thinking=self._thinking,
+                        hosted=self._hosted[name],
                         on_incident=self._tell,
                         on_turn=lambda turn: self._in_play.add((name, turn.match_id)),
                         on_result=lambda final: self._in_play.discard((name, final.match_id)),
@@ -151,11 +185,16 @@ class _Programs:
                 while any(match_id not in unfinished for _, match_id in self._in_play):
                     await asyncio.sleep(0.01)
 
-    def sum_up(self) -> None:
-        for name, first in sorted(self._first.items()):
-            count, match_id = self._failures[name], first.turn.match_id[:8]
-            games = "1 game. In" if count == 1 else f"{count:,} games. In the first,"
-            self._say(f"{name} failed in {games} {match_id}, it {first.error}.")
+    def sum_up(self, annulled: Collection[str]) -> None:
+        for name, failures in sorted(self._failures.items()):
+            if lost := [match_id for match_id in failures if match_id not in annulled]:
+                games = "1 game. In" if len(lost) == 1 else f"{len(lost):,} games. In the first,"
+                self._say(f"{name} failed in {games} {lost[0][:8]}, it {failures[lost[0]]}.")
+
+    def _measure(self, name: str, match_id: str, turn_number: int) -> TurnTime | None:
+        hosted = self._hosted.get(name)
+        asked = hosted.times.get(match_id) if hosted else None
+        return asked[1]() if asked and asked[0] == turn_number else None
 
     async def _token(self, name: str) -> str | None:
         agent = await self._database.agent(name)
@@ -164,6 +203,6 @@ class _Programs:
     def _tell(self, incident: Incident) -> None:
         """Count a failure. Only the first is shown, as a broken program fails alike each game."""
         if incident.fatal:
-            self._failures[name := incident.turn.agent_id] += 1
-            if self._first.setdefault(name, incident) is incident:
+            if (name := incident.turn.agent_id) not in self._failures:
                 self._say(f"{name}: {incident}")
+            self._failures.setdefault(name, {})[incident.turn.match_id] = incident.error

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from fliplog.application.status import leave
-from fliplog.arena.director import Director
+from fliplog.arena.director import Director, Hosting
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.isolation import isolated
-from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.lifetime import Lifetime, wait_for_event
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances
@@ -38,12 +38,19 @@ class ArenaService:
     """The service that runs tournaments. Of several, one leads; two at once only waste commands.
 
     One that is `only` for a single tournament stands in while no arena for all is running.
+    With `hosting` it always directs its tournament, since only it knows when a program is ready.
     """
 
-    def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
-        self._only = only
+    def __init__(
+        self,
+        store: Store,
+        identity: Identity,
+        only: str | None = None,
+        hosting: Hosting | None = None,
+    ) -> None:
+        self._only, self._hosting = only, hosting
         self._store, self._ledger = store, Ledger(store, identity)
-        self._director, self._id = Director(self._ledger), secrets.token_hex(6)
+        self._director, self._id = Director(self._ledger, hosting), secrets.token_hex(6)
         self._voided: set[str] = set()
         self._changed_at = now()
 
@@ -64,13 +71,18 @@ class ArenaService:
         states = await self._read(survey.running)
         changed = set(states)  # A host may have come or gone, so each gets one step at least.
         while life.running and until > now():
+            if self._hosting and self._hosting.news.is_set():
+                self._hosting.news.clear()
+                changed = set(states)
             changed = await self._step(states, changed, survey.hosts)
             if changed:
                 self._changed_at = now()
             left = (until - now()) / 1000
             if changed or any(state.live for state in states.values()):
                 quiet = (now() - self._changed_at) / 1000
-                await life.pause(max(STEP_SECONDS, min(left, QUIET_SHARE * quiet)))
+                left = max(STEP_SECONDS, min(left, QUIET_SHARE * quiet))
+            if self._hosting and states:
+                await wait_for_event(self._hosting.news, left)
             else:
                 await life.pause(left)
 
@@ -109,6 +121,10 @@ class ArenaService:
             instances.announce(connection, me)
         running = [self._only] if self._only else tournament_queries.running(connection)
         annulled = tournament_queries.annulled(connection)
+        if self._hosting:
+            return Survey(running, annulled, {})
+        directed = instances.directed(connection, me.seen_at)
+        running = [each for each in running if each not in directed]
         idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), {})

@@ -112,9 +112,7 @@ class Gtp:
             raise ProgramError("not_started", "speaks GTP, which cannot take a set-up position")
         size, mark, moves = history.board.size, history.to_move, list(history.moves)
         if size != self._size or moves[: len(self._told)] != self._told:
-            await self._ask(f"boardsize {size}")
-            await self._ask("clear_board")
-            self._size, self._told = size, []
+            await self.greet(size)
         for move in moves[len(self._told) :]:
             await self._ask(f"play {_GTP_COLOURS[move.mark]} {move.square}")
             self._told.append(move)
@@ -124,6 +122,12 @@ class Gtp:
         square = _read_square(answer)
         self._told.append(Move(mark, square))
         return square
+
+    async def greet(self, size: int) -> None:
+        """Set up an empty board."""
+        await self._ask(f"boardsize {size}")
+        await self._ask("clear_board")
+        self._size, self._told = size, []
 
     async def _ask(self, command: str) -> str:
         self._process.tell(command)
@@ -162,14 +166,18 @@ class NBoard:
         """The engine's square, legal or not."""
         if history.board.size != 8:
             raise ProgramError("not_started", "speaks NBoard, which is for size 8 only")
-        self._pings += 1
         self._process.tell(f"set game {_ggf(history)}")
         # All that comes before the pong is about an earlier position.
-        self._process.tell(f"ping {self._pings}")
-        await self._process.expect(re.compile(rb"^pong %d\s" % self._pings, re.MULTILINE))
+        await self.ping()
         self._process.tell("go")
         answer = await self._process.expect(_NBOARD_ANSWER)
         return _read_square(answer[1].decode(errors="replace"))
+
+    async def ping(self) -> None:
+        """Wait until the engine has dealt with all that it was told."""
+        self._pings += 1
+        self._process.tell(f"ping {self._pings}")
+        await self._process.expect(re.compile(rb"^pong %d\s" % self._pings, re.MULTILINE))
 
 
 def _ggf(history: History) -> str:

@@ -2,9 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -17,13 +19,16 @@ from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.view import View
 from fliplog.programs.errors import ProgramError
 from fliplog.programs.history import History, from_events
+from fliplog.programs.scheduling import CoreTime, starvation
 from fliplog.programs.seat import Entrant, Seat
+from fliplog.programs.stalls import Stalls
 from fliplog.protocol.messages import Turn
 from fliplog.protocol.notes import FaultReport
 from fliplog.rules import Square
 
 MOST_PROCESSES = 64
 _NOTABLE_WAIT_MS = 20
+_MEASURED_SECONDS = 0.05
 _NEXT_STEP = {
     "restarted": " Starting it again.",
     "asked_again": " Asking again.",
@@ -54,6 +59,38 @@ class Incident:
         return "\n  ".join([*lines, *self.transcript])
 
 
+@dataclass(frozen=True)
+class TurnTime:
+    """The time that a program had for itself in a turn, and what is known to have taken more."""
+
+    own_ms: int
+    queued_ms: int = 0
+    starved_ms: int = 0
+    stalled_ms: int = 0
+
+    @property
+    def hindrance(self) -> str:
+        causes = (
+            ("it waited {} ms to be asked", self.queued_ms),
+            ("it waited {} ms for a core", self.starved_ms),
+            ("the command that ran it stood still for {} ms", self.stalled_ms),
+        )
+        return ", and ".join(cause.format(ms) for cause, ms in causes if ms >= _NOTABLE_WAIT_MS)
+
+
+@dataclass
+class Hosted:
+    """What a tournament's host shares with one program's player.
+
+    `take` gives a match's started program. `times` has the measure of a match's open turn, or of
+    the turn that was lost on time, by match id and with the turn's number.
+    """
+
+    take: Callable[[str], Seat | None]
+    stalls: Stalls
+    times: dict[str, tuple[int, Callable[[], TurnTime]]] = field(default_factory=dict)
+
+
 @dataclass
 class _Question:
     """One turn as it is put to a program. Times are those of `time.monotonic`."""
@@ -67,6 +104,8 @@ class _Question:
     bad_answers: int = 0
     illegal_moves: int = 0
     deaths: int = 0
+    cores_before: Mapping[Path, CoreTime] = field(default_factory=dict)
+    starved: float = 0
 
 
 @dataclass
@@ -92,7 +131,9 @@ class Player:
         report: Callable[[Incident], object],
         thinking: asyncio.Semaphore,
         most_processes: int = MOST_PROCESSES,
+        hosted: Hosted | None = None,
     ) -> None:
+        self._hosted = hosted
         self._entrant, self._session, self._report = entrant, session, report
         self._thinking, self._most_processes = thinking, most_processes
         self._games: dict[str, _Game] = {}
@@ -104,7 +145,13 @@ class Player:
                 game.seat.stop()  # It believes in a move that the match does not have.
             self._send_notes(game)  # What it wrote after its answer is about that answer.
             game.question = question
-        self._games[turn.match_id] = game = game or _Game(Seat(self._entrant), question)
+        else:
+            started = self._hosted.take(turn.match_id) if self._hosted else None
+            game = _Game(started or Seat(self._entrant), question)
+        self._games[turn.match_id] = game
+        if hosted := self._hosted:
+            measure = partial(_turn_time, game, hosted.stalls)
+            hosted.times[turn.match_id] = (turn.view.turn_number, measure)
         if fault := self._entrant.fault:
             return self._resign(game, fault)
         stateless = self._entrant.protocol == "jsonl"
@@ -132,7 +179,9 @@ class Player:
         on_our_turn = final.view.turn_number == question.turn.view.turn_number
         lost = result and on_our_turn and not question.resigned
         reason = result.reason if result and lost else None
-        late = ProgramError("too_slow", _lateness(game)) if reason == "timeout" else None
+        if self._hosted:
+            del self._hosted.times[final.match_id]
+        late = self._too_late(game) if reason == "timeout" else None
         game.seat.stop()
         if late:
             self._store(game, Incident(final, late, game.seat.transcript(), "lost"))
@@ -146,6 +195,16 @@ class Player:
         while self._games:
             self._games.popitem()[1].seat.stop()
 
+    def _too_late(self, game: _Game) -> ProgramError:
+        """The fault of a loss on time. A host is left the measure of the turn."""
+        what, turn = _lateness(game), game.question.turn
+        if self._hosted:
+            spent = _turn_time(game, self._hosted.stalls)
+            self._hosted.times[turn.match_id] = (turn.view.turn_number, lambda: spent)
+            if busy := TurnTime(0, 0, spent.starved_ms, spent.stalled_ms).hindrance:
+                what += f"; of that time, {busy}"
+        return game.seat.not_ready or ProgramError("too_slow", what)
+
     async def _history(self, game: _Game, turn: Turn[View]) -> History:
         known = game.history and game.history.up_to(turn.view)
         game.history = known or from_events(
@@ -158,9 +217,14 @@ class Player:
         async with self._thinking:
             self._make_room(game)
             game.busy, question.answered_at = True, None
+            if self._hosted and not question.asked_at:
+                question.cores_before = game.seat.core_times()
             question.asked_at = question.asked_at or time.monotonic()
             try:
-                return await game.seat.choose(position, question.rejected)
+                square = await game.seat.choose(position, question.rejected)
+                if self._hosted and time.monotonic() - question.asked_at > _MEASURED_SECONDS:
+                    question.starved = _starved(game, with_orphans=False)
+                return square
             finally:
                 game.busy, question.answered_at = False, time.monotonic()
 
@@ -230,6 +294,22 @@ class Player:
             game.seat.stop()
 
 
+def _starved(game: _Game, with_orphans: bool) -> float:
+    question, now = game.question, time.monotonic()
+    after = game.seat.core_times(with_orphans)
+    return starvation(question.cores_before, after, now - (question.asked_at or now))
+
+
+def _turn_time(game: _Game, stalls: Stalls) -> TurnTime:
+    question, now = game.question, time.monotonic()
+    asked, answered = question.asked_at or now, question.answered_at or now
+    starved = _starved(game, with_orphans=True) if game.busy else question.starved
+    stalled = stalls.between(asked, answered)
+    # The two may well be the same moments, so only the longer is taken off.
+    own = max(0, answered - asked - max(starved, stalled))
+    return TurnTime(_ms(own), _ms(asked - question.received_at), _ms(starved), _ms(stalled))
+
+
 def _lateness(game: _Game) -> str:
     """How a program spent the turn on which its time ran out."""
     question, now = game.question, time.monotonic()
@@ -258,6 +338,7 @@ async def play_program(
     on_turn: Callable[[Turn[View]], object] = lambda turn: None,
     seek: Seek | None = None,
     games: int | None = None,
+    hosted: Hosted | None = None,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended or until cancelled, and leave no process behind."""
 
@@ -269,5 +350,5 @@ async def play_program(
         player.finish(final)
         on_result(final)
 
-    with closing(Player(entrant, session, on_incident, thinking)) as player:
+    with closing(Player(entrant, session, on_incident, thinking, hosted=hosted)) as player:
         return await play_turns(session, answer, seek=seek, games=games, on_result=finish)

@@ -171,6 +171,10 @@ class Process:
             self._started = _Child(program, (stdin, stdout, stderr), undo)
         self._child, self._watchdog = self._started.process, self._started.watchdog
 
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
     def stop(self) -> None:
         """Kill the program and all that it started. Safe at any time, also during `expect`."""
         self._watching.close()

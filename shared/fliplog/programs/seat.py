@@ -1,16 +1,22 @@
 """One program in one match: its process, started when needed, and its dialogue."""
 
 import asyncio
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from fliplog.domain.match.view import View
 from fliplog.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
 from fliplog.programs.errors import ProgramError
 from fliplog.programs.history import History
 from fliplog.programs.process import Process, Program
+from fliplog.programs.scheduling import CoreTime, awaits_input, core_times
 from fliplog.protocol.notes import Note, read_note
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Mark, Square
+
+_READY = re.compile(rb'\{"ready": ?true\}\r?\n')
+_LOOK_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,47 @@ class Seat:
         self._process: Process | None = None
         self._dialogue: JsonLines | Gtp | NBoard | Lab | None = None
         self._note: Note | None = None
+        self._failure: ProgramError | None = None
+        self._announced = False
         self.can_retry = False
+        self.not_ready: ProgramError | None = None
+
+    async def prepare(self, size: int) -> None:
+        """Start the program, and wait until it is ready. A failure is left for `choose`."""
+        try:
+            dialogue = self._start()
+            assert self._process
+            if self._entrant.announces_ready:
+                await self._hear_ready(self._process)
+            elif isinstance(dialogue, Gtp):
+                await dialogue.greet(size)
+            elif isinstance(dialogue, NBoard):
+                await dialogue.ping()
+            else:
+                # Twice in a row, as one look at several processes may catch each at rest.
+                looks = 0
+                while looks < 2:
+                    await asyncio.sleep(_LOOK_SECONDS)
+                    looks = looks + 1 if awaits_input(self._process.pid) else 0
+        except ProgramError as error:
+            self._failure = error
+            self.stop()
+
+    def overran(self, seconds: float) -> None:
+        """Give up on `prepare`, which the caller cancels.
+
+        A program that was only watched may be ready in a way that we cannot see, so it is still
+        asked, and is `not_ready` until it answers.
+        """
+        error = ProgramError("not_started", f"was not ready within {seconds:g} s of being started")
+        if self._entrant.announces_ready or self._entrant.protocol in ("gtp", "nboard"):
+            self._failure = error
+            self.stop()
+        else:
+            self.not_ready = error
+
+    def core_times(self, with_orphans: bool = False) -> dict[Path, CoreTime]:
+        return core_times(self._process.pid, with_orphans) if self._process and self.running else {}
 
     @property
     def running(self) -> bool:
@@ -60,11 +106,13 @@ class Seat:
         limit, self.can_retry = self._entrant.max_think_ms, False
         try:
             async with asyncio.timeout(limit / 1000):
-                return await self._ask(position, rejected)
+                square = await self._ask(position, rejected)
+            self.not_ready = None
+            return square
         except TimeoutError:
             what = f"gave no answer within its limit of {limit} ms{self.why_silent()}"
             self.stop()
-            raise ProgramError("too_slow", what) from None
+            raise self.not_ready or ProgramError("too_slow", what) from None
         except BaseException:
             if not self.can_retry:
                 self.stop()
@@ -97,8 +145,13 @@ class Seat:
             self._process.stop()
 
     async def _ask(self, position: View | History, rejected: ProgramError | None) -> Square | None:
+        if failure := self._failure:
+            self._failure = None
+            raise failure
         dialogue = self._dialogue or self._start()
         assert self._process
+        if self._entrant.announces_ready and not self._announced:
+            await self._hear_ready(self._process)
         self._process.begin_turn()
         match dialogue, position:
             case JsonLines() as lines, View() as view:
@@ -108,6 +161,10 @@ class Seat:
                 return square and _check_legal(history.board, history.to_move, square, str(square))
             case _:
                 raise TypeError("jsonl takes a view, and the other protocols a history")
+
+    async def _hear_ready(self, process: Process) -> None:
+        await process.expect(_READY)
+        self._announced = True
 
     async def _ask_json(
         self, lines: JsonLines, view: View, rejected: ProgramError | None
@@ -123,6 +180,7 @@ class Seat:
             self._note = lines.note
 
     def _start(self) -> JsonLines | Gtp | NBoard | Lab:
+        self._announced = False
         self._process, protocol = None, self._entrant.protocol
         self._process = process = Process(self._entrant.program, on_terminal=protocol == "lab")
         match protocol:

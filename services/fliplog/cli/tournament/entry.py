@@ -117,9 +117,10 @@ async def _host(
     try:
         with live_progress() as show:
             services = partial(ensure_services, database)
-            shown = await host_tournament(database, tournament_id, programs, services, show, note)
+            hosted = await host_tournament(database, tournament_id, programs, services, show, note)
     except UnavailableError as error:
         raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
+    shown = hosted.report
     if shown.status == "running":
         raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
     print_tournament(shown, style)

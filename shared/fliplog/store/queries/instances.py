@@ -1,6 +1,7 @@
 """The running processes. Each announces itself again and again, and is gone once silent."""
 
 import secrets
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select
@@ -36,6 +37,10 @@ def new_host(tournament_id: str, now: int) -> Instance:
     return Instance("host", secrets.token_hex(6), now, f"{tournament_id} {now}")
 
 
+def new_director(tournament_id: str, now: int) -> Instance:
+    return Instance("director", secrets.token_hex(6), now, tournament_id)
+
+
 def announce(connection: Connection, instance: Instance) -> None:
     upsert(connection, instances, [instance])
 
@@ -54,8 +59,23 @@ def alive(connection: Connection, service: str, now: int) -> list[Instance]:
 
 def hosts(connection: Connection, now: int) -> dict[str, Host]:
     """Each tournament's latest host. One that was killed seems alive for a while beside it."""
+    return _latest(alive(connection, "host", now))
+
+
+def unwithdrawn_hosts(connection: Connection) -> dict[str, Host]:
+    """As `hosts`, with those that are silent: they were killed, or their heartbeat is late."""
+    found = connection.execute(_ALIVE, {"of": "host", "since": 0})
+    return _latest(map(Instance._make, found))
+
+
+def directed(connection: Connection, now: int) -> set[str]:
+    """The tournaments that their own hosts direct, and that other arenas leave alone."""
+    return {each.address for each in alive(connection, "director", now)}
+
+
+def _latest(announced: Iterable[Instance]) -> dict[str, Host]:
     found: dict[str, Host] = {}
-    for instance in alive(connection, "host", now):
+    for instance in announced:
         tournament_id, since = instance.address.split()
         host = Host(int(since), instance.seen_at)
         found[tournament_id] = max(host, found.get(tournament_id, host))

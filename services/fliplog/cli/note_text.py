@@ -35,22 +35,22 @@ def note_details(note: ShownNote) -> Iterator[str]:
     if note.text:
         if note.fault:
             yield "  Its note:"
-        yield from _quoted(note.text)
+        yield from quoted(note.text)
     if note.dropped:
         yield f"  Its text {_DROPPED[note.dropped]}."
 
 
 def _fault_details(fault: FaultReport) -> Iterator[str]:
     if fault.message:
-        yield from _quoted(fault.message)
+        yield from quoted(fault.message)
     if fault.said is not None:
         yield "  It said:"
-        yield from _quoted(fault.said)
+        yield from quoted(fault.said)
     if fault.last_lines:
         yield "  Its last lines:"
-        yield from _quoted("\n".join(fault.last_lines))
+        yield from quoted("\n".join(fault.last_lines))
 
 
-def _quoted(text: str) -> Iterator[str]:
+def quoted(text: str) -> Iterator[str]:
     """Put a bar before each line, so that none can pass for the arena's own."""
     return (f"  | {line.expandtabs(4)}" for line in text.splitlines())

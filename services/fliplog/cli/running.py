@@ -1,7 +1,9 @@
 """Opening the database for a command, and acting on it as its operator."""
 
 import os
+import tempfile
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TypeVar
 
 from fliplog.application.database import Database
@@ -10,7 +12,7 @@ from fliplog.bootstrap import open_database
 from fliplog.errors import UsageError
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop, user_name
-from fliplog.runtime.settings import load_settings
+from fliplog.runtime.settings import Settings, load_settings
 from fliplog.store.contract import Store
 
 _T = TypeVar("_T")
@@ -26,12 +28,30 @@ def on_database(command: Callable[[Database], Awaitable[_T]], may_create: bool =
                 f"There is no database at {file}. Set FLIPLOG_HOME or FLIPLOG_DATABASE_URL. "
                 "To check a result without one, run: fliplog audit verify --proof FILE"
             )
-        quiet = "log_level" not in settings.model_fields_set
-        logs.configure("warning" if quiet else settings.log_level)
+        _configure_logs(settings)
         async with open_database(settings) as database:
             return await command(database)
 
     return run_loop(opened())
+
+
+def on_scratch_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
+    """Run a command on a new database, with no broker, and delete the database afterwards."""
+
+    async def opened(home: Path) -> _T:
+        alone = dict.fromkeys(("database_url", "kafka", "secret", "bot_tokens"))
+        settings = load_settings().model_copy(update={**alone, "home": home})
+        _configure_logs(settings)
+        async with open_database(settings) as database:
+            return await command(database)
+
+    with tempfile.TemporaryDirectory(prefix="fliplog-") as home:
+        return run_loop(opened(Path(home)))
+
+
+def _configure_logs(settings: Settings) -> None:
+    quiet = "log_level" not in settings.model_fields_set
+    logs.configure("warning" if quiet else settings.log_level)
 
 
 def read_match(prefix: str, read: Callable[[Store, str], Awaitable[_T]]) -> _T:

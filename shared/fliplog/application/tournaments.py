@@ -95,7 +95,11 @@ class TournamentDraft(NamedTuple):
 
 
 def draft_tournament(
-    options: TournamentOptions, actor: str, command_id: str, hosted: Sequence[str] = ()
+    options: TournamentOptions,
+    actor: str,
+    command_id: str,
+    hosted: Sequence[str] = (),
+    qualifying_only: bool = False,
 ) -> TournamentDraft:
     """Fill in the defaults and check the terms. Raises UsageError.
 
@@ -108,6 +112,7 @@ def draft_tournament(
     seed = derived_seed(tournament_id) if options.seed is None else options.seed
     pick = partial(choose_openings, options.size, seed=seed)
     terms = terms_of(replace(options, seed=seed), os.cpu_count() or 1, pick, hosted)
+    terms = replace(terms, qualifying_only=qualifying_only)
     if not all(name.isprintable() for name in terms.entrants):
         raise UsageError("An entrant is named by its agent id.")
     if problem := terms_fault(terms):

@@ -182,7 +182,7 @@ class SequentialTest(JsonStruct, frozen=True):
 class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     """A tournament's terms. `games` are for each pairing; `tournament run` starts the `hosted`.
 
-    Only a tournament of release 1.0 has no `seed`.
+    Only a tournament of release 1.0 has no `seed`. One that is `qualifyingOnly` has no main stage.
     """
 
     name: str
@@ -196,6 +196,7 @@ class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     concurrency: int
     hosted: tuple[str, ...]
     test: SequentialTest | None
+    qualifying_only: bool = False
     seed: int | None = None
     max_illegal_moves: int | None = None
 

@@ -157,7 +157,8 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
     if absent:
         yield f"Never made a move, so scored nothing: {', '.join(sorted(absent))}."
     ring = [row for row in rows if row.qualified]
-    if state.terms.qualify and state.status == "completed" and len(ring) < 2:
+    has_both_stages = state.terms.qualify and not state.terms.qualifying_only
+    if has_both_stages and state.status == "completed" and len(ring) < 2:
         yield "Fewer than two qualified, so there was no ring."
     unrated = [row.agent_id for row in ring if not row.group and row.agent_id not in absent]
     if unrated and groups and state.ended:

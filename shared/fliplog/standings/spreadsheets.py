@@ -1,6 +1,6 @@
 """Standings, the leaderboard and agents' figures as CSV. The headings are their JSON's keys."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -14,8 +14,15 @@ from fliplog.standings.report import TournamentReport
 from fliplog.standings.table import Standing
 
 
-def standings_csv(summary: TournamentReport) -> str:
-    """A row for every entrant. After its own figures come its qualifying points and cross-table."""
+def standings_csv(
+    summary: TournamentReport, more: Mapping[str, Mapping[str, object]] | None = None
+) -> str:
+    """A row for every entrant. After its own figures come its qualifying points and cross-table.
+
+    `more` has further columns, by agent id. An id that is no entrant's gets a row with only those.
+    """
+    more = more or {}
+    added = list(dict.fromkeys(key for cells in more.values() for key in cells))
     plain = [f.encode_name for f in fields(Standing) if f.name not in ("against", "qualifying")]
     bots = QUALIFYING_BOTS if summary.qualify else ()
     ring = [row.agent_id for row in summary.standings if row.qualified]
@@ -25,7 +32,11 @@ def standings_csv(summary: TournamentReport) -> str:
         return [*map(own.get, plain), *map(row.qualifying.get, bots), *map(row.against.get, ring)]
 
     header = [*plain, *(f"qualifying:{bot}" for bot in bots), *(f"vs:{name}" for name in ring)]
-    return _csv(header, *map(cells, summary.standings))
+    rows = {row.agent_id: cells(row) for row in summary.standings}
+    for name in more:
+        rows.setdefault(name, [{"agentId": name, "qualified": False}.get(key) for key in header])
+    whole = ([*row, *map(more.get(name, {}).get, added)] for name, row in rows.items())
+    return _csv([*header, *added], *whole)
 
 
 def leaderboard_csv(board: Leaderboard) -> str:

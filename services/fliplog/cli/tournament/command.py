@@ -1,6 +1,5 @@
 """The `tournament` commands and `leaderboard`. Only those that play games import the engine."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +12,15 @@ from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting
+from fliplog.cli.tournament.sources import (
+    Entrants,
+    Link,
+    MemoryMb,
+    Reports,
+    SandboxFlag,
+    Sources,
+    Submissions,
+)
 from fliplog.cli.tournament.tables import print_leaderboard, print_tournament
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.clock import LONGEST_MS
@@ -40,9 +48,6 @@ def _games(meaning: str) -> object:
 Which = Annotated[
     str | None, typer.Argument(metavar="[ID]", help="Or a beginning of it; the latest by default.")
 ]
-Entrants = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="CSV with name, protocol and command.")
-]
 Openings = Annotated[
     str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
 ]
@@ -59,6 +64,14 @@ Name = Annotated[str, typer.Option(help="A title for lists and pages.")]
 def run(
     names: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...")] = None,
     entrants: Entrants = None,
+    submissions: Submissions = None,
+    reports: Reports = None,
+    sandbox: SandboxFlag = None,
+    memory_mb: MemoryMb = None,
+    link: Link = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Play only the qualifying games, and keep nothing.")
+    ] = False,
     games: Annotated[
         int | None, _games("For each pairing: 2, or 2 for each of --openings.")
     ] = None,
@@ -81,7 +94,7 @@ def run(
     as_csv: CsvFlag = False,
 ) -> None:
     """Play a round robin, and print its standings."""
-    from fliplog.cli.tournament.entry import start_tournament
+    from fliplog.cli.tournament.entry import Output, check_entrants, start_tournament
 
     form: Format = "gauntlet" if gauntlet else "roundRobin"
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
@@ -89,7 +102,9 @@ def run(
         tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
     )
     wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
-    start_tournament(wanted, entrants, openings, style_of(as_json, as_csv))
+    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
+    play = check_entrants if check else start_tournament
+    play(wanted, sources, openings, Output(style_of(as_json, as_csv), reports))
 
 
 @app.command()
@@ -97,6 +112,8 @@ def compare(
     new: Annotated[str, typer.Argument(metavar="A", help="The one that may be better.")],
     old: Annotated[str, typer.Argument(metavar="B")],
     entrants: Entrants = None,
+    sandbox: SandboxFlag = None,
+    memory_mb: MemoryMb = None,
     margin: Annotated[int, typer.Option(min=1, max=800, help="The Elo gain that matters.")] = 50,
     error_percent: Annotated[
         int, typer.Option(min=1, max=25, help="The most chance of either wrong verdict.")
@@ -114,7 +131,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Is A better than B? Play pairs of games until a sequential test knows."""
-    from fliplog.cli.tournament.entry import start_tournament
+    from fliplog.cli.tournament.entry import Output, start_tournament
 
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
     test = SequentialTest(margin, error_percent)
@@ -122,20 +139,27 @@ def compare(
         (new, old), "compare", games, False, size, clock, None, concurrency, name, test
     )
     wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
-    start_tournament(wanted, entrants, openings, style_of(as_json, False))
+    sources = Sources(entrants, sandbox=sandbox, memory_mb=memory_mb)
+    start_tournament(wanted, sources, openings, Output(style_of(as_json, False)))
 
 
 @app.command()
 def resume(
     which: Which = None,
     entrants: Entrants = None,
+    submissions: Submissions = None,
+    reports: Reports = None,
+    sandbox: SandboxFlag = None,
+    memory_mb: MemoryMb = None,
+    link: Link = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
     """Go on with a tournament that was interrupted, or that has an annulled game."""
-    from fliplog.cli.tournament.entry import resume_tournament
+    from fliplog.cli.tournament.entry import Output, resume_tournament
 
-    resume_tournament(which, entrants, style_of(as_json, as_csv))
+    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
+    resume_tournament(which, sources, Output(style_of(as_json, as_csv), reports))
 
 
 @app.command()

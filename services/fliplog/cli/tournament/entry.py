@@ -1,13 +1,13 @@
-"""Starting and resuming a tournament from a command line and its files."""
+"""Starting, checking and resuming a tournament from a command line and its files."""
 
+import dataclasses
 import os
 import secrets
 import shlex
-import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import typer
 from msgspec.structs import replace
@@ -15,85 +15,237 @@ from msgspec.structs import replace
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import current_tournament_id
+from fliplog.application.tournaments import TournamentDraft
 from fliplog.arena.host import host_tournament
 from fliplog.bootstrap import ensure_services
 from fliplog.cli.options import Style
-from fliplog.cli.running import on_database, operator
-from fliplog.cli.tournament.hints import mention_if_waiting, resume_command
+from fliplog.cli.running import on_database, on_scratch_database, operator
+from fliplog.cli.tournament import report_files
+from fliplog.cli.tournament.hints import check_command, mention_if_waiting, resume_command
+from fliplog.cli.tournament.programs import Field, hosted_programs, naming_file, warn
+from fliplog.cli.tournament.reports import Student, marks, read_students, report_text, verdict_text
+from fliplog.cli.tournament.sources import Sources
 from fliplog.cli.tournament.tables import live_progress, plan, print_tournament
 from fliplog.display.terminal import note, printable
-from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.domain.agent import HOUSE_BOTS, Agent
+from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
+from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.programs.dialogues import DEFAULT_DEPTH
-from fliplog.programs.process import Program
 from fliplog.programs.seat import Entrant
-from fliplog.records.reading import RecordError
-from fliplog.records.reading.entrants import EntrantRow, read_entrants, read_openings
-from fliplog.standings.report import cautions
+from fliplog.records.reading.entrants import read_openings
+from fliplog.standings.report import TournamentReport, cautions
 from fliplog.store.queries import tournaments as tournament_queries
 
-# The match's clock is the limit.
-_NO_LIMIT_MS = 86_400_000
 MOST_MENTIONED = 3
+CLASS_SEED = 0
+"""The default seed for hand-ins and checks, so that a student's check is the teacher's."""
+
+
+class Output(NamedTuple):
+    """How the standings are printed, and the folder for each program's report."""
+
+    style: Style
+    reports: Path | None = None
 
 
 def start_tournament(
-    options: TournamentOptions, file: Path | None, openings: str | None, style: Style
+    options: TournamentOptions, sources: Sources, openings: str | None, output: Output
 ) -> None:
     """Create a tournament and host it. Nothing is stored until everything is checked."""
-    entries = _read(file)
-    named = {name.lower() for name in options.entrants}
-    if options.format == "compare":
-        entries = [entry for entry in entries if entry.name.lower() in named]
-    listed = {entry.name.lower(): entry.name for entry in entries}
-    first = [listed.get(name.lower(), name) for name in options.entrants]
-    entrants = (*first, *(name for key, name in listed.items() if key not in named))
-    for name in first:
-        if name.lower().endswith(".csv") and os.path.isfile(name):
-            raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(name)}")
-    if len(entrants) < 2:
-        raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
-    programs, cores = _programs(entries, file, options.size), os.cpu_count() or 1
-    options = replace(options, entrants=entrants, openings=_openings(openings, options, programs))
-    draft = tournaments.draft_tournament(options, operator(), secrets.token_hex(12), list(programs))
-    tournament_id, terms = draft.tournament_id, draft.terms
-    if programs and terms.concurrency > cores:
-        note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
+    _check_arguments(options.entrants, sources, output)
+    if sources.submissions and options.seed is None:
+        options = replace(options, seed=CLASS_SEED)
 
     async def started(database: Database) -> None:
-        await _refuse_signers(database, programs)
-        await tournaments.register_entrants(database.ledger, draft, set(listed.values()))
+        nonlocal draft
+        if await _leave_out_unhostable(database, entered):
+            draft = _draft(options, entered, openings)
+        await _refuse_signers(database, entered.programs)
+        await tournaments.register_entrants(database.ledger, draft, set(entered.names))
         for earlier in (await database.read_current(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
         await tournaments.create_tournament(database.ledger, draft)
-        note(f"Tournament {tournament_id}: {plan(terms)}")
-        note(f"Seed {terms.seed}.")
-        for caution in cautions(terms):
-            note(f"Warning: {caution}")
-        if outside := [e for e in entrants if e not in programs and e.lower() not in HOUSE_BOTS]:
-            note(f"These forfeit unless they connect by themselves: {', '.join(outside)}.")
-        await _host(database, tournament_id, programs, file, style)
+        note(f"Tournament {draft.tournament_id}: {plan(draft.terms)}")
+        _announce(draft.terms)
+        if sources.submissions and options.qualify:
+            command = check_command(draft.terms, CLASS_SEED, openings, sources)
+            note(printable(f"A student plays the same qualifying games with: {command}"))
+        await host_and_report(database, draft.tournament_id, entered, sources, output)
 
-    on_database(started)
+    only = options.entrants if options.format == "compare" else None
+    with hosted_programs(sources, options.size, only) as entered:
+        draft = _draft(options, entered, openings)
+        _prepare_reports(entered, sources, output)
+        on_database(started)
 
 
-def resume_tournament(prefix: str | None, file: Path | None, style: Style) -> None:
-    entries = _read(file)
+def check_entrants(
+    options: TournamentOptions, sources: Sources, openings: str | None, output: Output
+) -> None:
+    """Play only the programs' qualifying games, in a throwaway database. Exit 1 unless all pass."""
+    if options.entrants or not (sources.submissions or sources.entrants):
+        raise typer.BadParameter("--check takes --submissions or --entrants, and no agent's name")
+    _check_arguments((), sources, output)
+    seed = CLASS_SEED if options.seed is None else options.seed
+    options = replace(options, qualify=True, seed=seed)
+
+    async def checked(database: Database) -> tuple[TournamentReport, list[Student]]:
+        await tournaments.register_entrants(database.ledger, draft, entered.names)
+        await tournaments.create_tournament(database.ledger, draft)
+        note(f"Check: {plan(draft.terms)}")
+        _announce(draft.terms)
+        shown = await _play(database, draft.tournament_id, entered.programs)
+        if shown.status != "completed":
+            raise UsageError("The check was interrupted, and has no verdict.")
+        return shown, await read_students(database, shown, list(entered.entries.values()))
+
+    with hosted_programs(sources, options.size) as entered:
+        entered.names = list(entered.programs)
+        if not entered.names:
+            raise UsageError("There is no program to check: no entrant has a command.")
+        draft = _draft(options, entered, openings, checking=True)
+        _prepare_reports(entered, sources, output)
+        shown, students = on_scratch_database(checked)
+    _write_reports(students, shown, output, checking=True)
+    passed = sum(student.passed for student in students)
+    if output.style == "table":
+        print("\n".join(verdict_text(student, shown) for student in students), end="")
+    else:
+        print_tournament(shown, output.style, marks(students))
+    if len(students) > 1:
+        note(f"{passed:,} of {len(students):,} pass.")
+    if passed < len(students):
+        raise typer.Exit(1)
+
+
+def resume_tournament(prefix: str | None, sources: Sources, output: Output) -> None:
+    """Host what is left of a tournament. Of one that is over, write the reports again."""
+
+    async def found(database: Database) -> tuple[str, Tournament]:
+        tournament_id = await current_tournament_id(database.store, prefix, "running")
+        return tournament_id, (await tournaments.standing(database.ledger, tournament_id))[1]
 
     async def resumed(database: Database) -> None:
-        tournament_id = await current_tournament_id(database.store, prefix, "running")
-        _, state = await tournaments.standing(database.ledger, tournament_id)
-        hosted = set() if state.ended else {name.lower() for name in state.terms.hosted}
-        ours = [entry for entry in entries if entry.name.lower() in hosted]
-        programs = _programs(ours, file, state.terms.size)
-        if missing := sorted(hosted - {name.lower() for name in programs}):
-            names = ", ".join(missing[:10])
-            raise UsageError(f"Give --entrants FILE, with the commands that run {names}.")
-        await _refuse_signers(database, programs)
-        await _host(database, tournament_id, programs, file, style)
+        if not state.ended:
+            await _refuse_signers(database, entered.programs)
+        await host_and_report(database, tournament_id, entered, sources, output)
 
-    on_database(resumed)
+    _check_arguments((), sources, output)
+    tournament_id, state = on_database(found)
+    hosted = {name.lower() for name in state.terms.hosted}
+    # Every hand-in is wanted, since one that is no entrant still gets its row and its report.
+    is_marking = bool(sources.submissions or output.reports)
+    only = None if sources.submissions else hosted if is_marking or not state.ended else ()
+    with hosted_programs(sources, state.terms.size, only) as entered:
+        missing = sorted(hosted - {name.lower() for name in entered.programs})
+        if missing and not state.ended:
+            raise UsageError(
+                "Give --entrants FILE or --submissions FOLDER, with the programs that play "
+                f"{', '.join(missing[:10])}."
+            )
+        for name in [name for name in entered.programs if name.lower() not in hosted]:
+            _leave_out(entered, name, "It was not among the entrants when the tournament began.")
+        _prepare_reports(entered, sources, output)
+        on_database(resumed)
+
+
+async def host_and_report(
+    database: Database, tournament_id: str, entered: Field, sources: Sources, output: Output
+) -> None:
+    """Play a stored tournament to its end, print its standings and write its reports."""
+    reporting = f" --reports {shlex.quote(str(output.reports))}" if output.reports else ""
+    arguments = sources.arguments() + reporting if entered.programs else None
+    again = printable(resume_command(tournament_id, arguments))
+    try:
+        shown = await _play(database, tournament_id, entered.programs)
+    except UnavailableError as error:
+        raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
+    if shown.status == "running":
+        raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
+    students = []
+    if sources.submissions or output.reports:
+        students = await read_students(database, shown, list(entered.entries.values()))
+    print_tournament(shown, output.style, marks(students))
+    _write_reports(students, shown, output, checking=False)
+    if shown.status == "cancelled":
+        raise UsageError("The tournament was cancelled.")
+    if shown.comparison and shown.comparison.verdict == "noContest":
+        raise typer.Exit(1)
+
+
+async def _play(
+    database: Database, tournament_id: str, programs: Mapping[str, Entrant]
+) -> TournamentReport:
+    with live_progress() as show:
+        services = partial(ensure_services, database)
+        return await host_tournament(database, tournament_id, programs, services, show, note)
+
+
+def _check_arguments(names: Sequence[str], sources: Sources, output: Output) -> None:
+    """Refuse what can be seen to be wrong before anything is built."""
+    for name in names:
+        if name.lower().endswith(".csv") and os.path.isfile(name):
+            raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(name)}")
+    if output.reports:
+        if not (sources.entrants or sources.submissions):
+            raise typer.BadParameter("--reports goes with --submissions or --entrants")
+        report_files.check_apart(output.reports, sources.submissions)
+
+
+def _draft(
+    options: TournamentOptions, entered: Field, openings: str | None, checking: bool = False
+) -> TournamentDraft:
+    """The terms for the agents named on the command line, and then those of the files."""
+    named = {name.lower() for name in options.entrants}
+    listed = {name.lower(): name for name in entered.names}
+    first = [listed.get(name.lower(), name) for name in options.entrants]
+    entrants = (*first, *(name for key, name in listed.items() if key not in named))
+    if len(entrants) < 2 and not checking:
+        if any(entry.build for entry in entered.entries.values()):
+            raise UsageError("A tournament has at least two entrants. To try one, add --check.")
+        raise typer.BadParameter("name at least two entrants, or give --entrants FILE")
+    lines = _openings(openings, options, entered.programs)
+    options = replace(options, entrants=entrants, openings=lines)
+    command_id, hosted = secrets.token_hex(12), list(entered.programs)
+    return tournaments.draft_tournament(options, operator(), command_id, hosted, checking)
+
+
+def _announce(terms: TournamentCreated) -> None:
+    note(f"Seed {terms.seed}.")
+    if terms.hosted and terms.concurrency > (cores := os.cpu_count() or 1):
+        note(f"Warning: only {cores} programs think at once; the others wait on their own clocks.")
+    for caution in cautions(terms):
+        note(f"Warning: {caution}")
+    others = (name for name in terms.entrants if name not in terms.hosted)
+    if outside := [name for name in others if name.lower() not in HOUSE_BOTS]:
+        note(f"These forfeit unless they connect by themselves: {', '.join(outside)}.")
+
+
+async def _leave_out_unhostable(database: Database, entered: Field) -> bool:
+    """Leave out each hand-in whose id is an agent's that we may not play as. True if any is."""
+    before = len(entered.names)
+    for entry in [entry for entry in entered.entries.values() if entry.build]:
+        agent = await database.ledger.agent(entry.name)
+        if whose := agent and _why_unhostable(agent):
+            why = f"Its id belongs to {whose}. To enter it, rename {entry.file}."
+            _leave_out(entered, entry.name, why)
+    return len(entered.names) < before
+
+
+def _why_unhostable(agent: Agent) -> str | None:
+    if agent.revoked:
+        return "an agent that was revoked"
+    if agent.role != "player":
+        return f"an agent with the role {agent.role}"
+    return "an agent with its own signing key" if agent.key else None
+
+
+def _leave_out(entered: Field, name: str, why: str) -> None:
+    note(printable(f"Warning: {name} is left out. {why}"))
+    entered.names.remove(name)
+    del entered.programs[name]
+    entered.entries[name] = dataclasses.replace(entered.entries[name], left_out=why)
 
 
 async def _refuse_signers(database: Database, hosted: Iterable[str]) -> None:
@@ -106,38 +258,18 @@ async def _refuse_signers(database: Database, hosted: Iterable[str]) -> None:
         )
 
 
-async def _host(
-    database: Database,
-    tournament_id: str,
-    programs: Mapping[str, Entrant],
-    file: Path | None,
-    style: Style,
+def _prepare_reports(entered: Field, sources: Sources, output: Output) -> None:
+    if output.reports:
+        report_files.prepare(output.reports, entered.entries, sources.submissions)
+
+
+def _write_reports(
+    students: Sequence[Student], shown: TournamentReport, output: Output, checking: bool
 ) -> None:
-    again = resume_command(tournament_id, shlex.quote(str(file)) if programs else None)
-    try:
-        with live_progress() as show:
-            services = partial(ensure_services, database)
-            hosted = await host_tournament(database, tournament_id, programs, services, show, note)
-    except UnavailableError as error:
-        raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
-    shown = hosted.report
-    if shown.status == "running":
-        raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
-    print_tournament(shown, style)
-    if shown.status == "cancelled":
-        raise UsageError("The tournament was cancelled.")
-    if shown.comparison and shown.comparison.verdict == "noContest":
-        raise typer.Exit(1)
-
-
-def _read(file: Path | None) -> list[EntrantRow]:
-    with _naming_file(file):
-        return read_entrants(file, partial(_warn, file)) if file else []
-
-
-def _warn(file: Path, place: str | None, warning: str) -> None:
-    where = f"{file}, {place}" if place else file
-    note(printable(f"Warning: {where}: {warning}"))
+    if output.reports:
+        pages = {each.entry.name: report_text(each, shown, checking) for each in students}
+        report_files.write(output.reports, pages)
+        note(printable(f"Reports written to {output.reports}: {len(pages):,}."))
 
 
 def _openings(
@@ -145,7 +277,8 @@ def _openings(
 ) -> tuple[str, ...] | None:
     if given and given.lower() == "none":
         return ()
-    if lab := ", ".join(name for name, each in programs.items() if each.protocol == "lab"):
+    playing = (name for name, each in programs.items() if not each.fault)
+    if lab := ", ".join(name for name in playing if programs[name].protocol == "lab"):
         why = f"the lab's dialogue ({lab}) cannot take an opening"
         if given:
             raise UsageError(f"Use --openings none: {why}.")
@@ -154,43 +287,5 @@ def _openings(
     if given is None:
         return None
     path, pairs = Path(given), (options.games or MOST_COMPARED) // 2
-    with _naming_file(path):
-        return tuple(read_openings(path, options.size, pairs, partial(_warn, path)))
-
-
-def _programs(entries: Sequence[EntrantRow], file: Path | None, size: int) -> dict[str, Entrant]:
-    """The entrants' programs, to run in the file's folder. A missing one only gets a warning."""
-    folder = file.absolute().parent if file else Path()
-    # The PG variables may hold the database's password.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-    programs = {}
-    for name, protocol, command, depth in (entry for entry in entries if entry.command):
-        if protocol == "nboard" and size != 8:
-            raise UsageError(f"{name} speaks NBoard, which is for size 8 only.")
-        if cause := _why_not_runnable(command[0], folder):
-            note(printable(f"Warning: {name} will forfeit: {cause}"))
-        program, speaks = Program(command, env, folder), protocol or "jsonl"
-        programs[name] = Entrant(program, speaks, depth or DEFAULT_DEPTH, _NO_LIMIT_MS)
-    return programs
-
-
-def _why_not_runnable(name: str, folder: Path) -> str | None:
-    if shutil.which(folder / name if "/" in name else name):
-        return None
-    if shutil.which(folder / name):
-        return f"{name} is not on the PATH. Did you mean ./{name}?"
-    if os.path.isfile(folder / name):
-        return f"{name} is not executable. Compile it, or name its interpreter first."
-    return f"{name} is not found."
-
-
-@contextmanager
-def _naming_file(file: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except RecordError as error:
-        joint = {"line": ", ", "the": ": "}.get(str(error).partition(" ")[0], " ")
-        *earlier, last = (f"{file}{joint}{line}" for line in str(error).split("\n"))
-        for problem in earlier:
-            note(printable(f"fliplog: {problem}"))
-        raise UsageError(last) from None
+    with naming_file(path):
+        return tuple(read_openings(path, options.size, pairs, partial(warn, path)))

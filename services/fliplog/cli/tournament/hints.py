@@ -1,14 +1,40 @@
-"""Saying how to go on with a tournament that nothing is playing."""
+"""Commands to suggest: how to go on with a tournament, and how to check a hand-in for it."""
+
+import shlex
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
+from fliplog.cli.tournament.sources import Sources
 from fliplog.display.terminal import note
+from fliplog.domain.events import TournamentCreated
 from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
 
 
-def resume_command(tournament_id: str, entrants: str | None) -> str:
+def resume_command(tournament_id: str, arguments: str | None) -> str:
     command = f"fliplog tournament resume {tournament_id[:8]}"
-    return f"{command} --entrants {entrants}" if entrants else command
+    return f"{command} {arguments}" if arguments else command
+
+
+def check_command(
+    terms: TournamentCreated, usual_seed: int, openings: str | None, sources: Sources
+) -> str:
+    """The `--check` that plays a tournament's qualifying games. It names no default."""
+    own_clock = terms.clock != TOURNAMENT_CLOCK
+    given = [
+        ("--games", terms.games if terms.games != 2 or openings else None),
+        ("--size", terms.size if terms.size != 8 else None),
+        ("--per-move-ms", terms.clock.per_move_ms if own_clock else None),
+        ("--initial-ms", terms.clock.initial_ms),
+        ("--increment-ms", terms.clock.increment_ms or None),
+        ("--openings", openings if terms.openings else "none"),
+        ("--seed", terms.seed if terms.seed != usual_seed else None),
+        ("--max-illegal-moves", terms.max_illegal_moves),
+        ("--memory-mb", sources.memory_mb),
+        *(("--link", path) for path in sources.link),
+    ]
+    words = [word for option, value in given if value is not None for word in (option, str(value))]
+    return shlex.join(["fliplog", "tournament", "run", "--submissions", "FILE", "--check", *words])
 
 
 async def mention_if_waiting(database: Database, tournament_id: str) -> None:
@@ -30,5 +56,6 @@ async def mention_replay(database: Database, match_id: str) -> None:
 
 async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
     if await tournaments.is_waiting(database.store, tournament_id, has_programs):
-        command = resume_command(tournament_id, "FILE" if has_programs else None)
+        command = resume_command(tournament_id, "--entrants FILE" if has_programs else None)
+        command += " (or --submissions FOLDER)" if has_programs else ""
         note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")

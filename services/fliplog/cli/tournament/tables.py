@@ -1,7 +1,7 @@
 """Printing tournaments and the leaderboard: standings, cross-tables and live progress."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
 from rich.console import Console, Group
@@ -36,9 +36,12 @@ def plan(terms: TournamentCreated) -> str:
     )
 
 
-def print_tournament(shown: TournamentReport, style: Style) -> None:
+def print_tournament(
+    shown: TournamentReport, style: Style, marks: Mapping[str, Mapping[str, object]] | None = None
+) -> None:
+    """Print the standings. `marks` are further columns for the CSV, by agent id."""
     if style != "table":
-        _export(standings_csv(shown) if style == "csv" else shown, shown.notes)
+        _export(standings_csv(shown, marks) if style == "csv" else shown, shown.notes)
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""

@@ -93,7 +93,9 @@ def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) 
 def terms_fault(terms: TournamentCreated) -> str | None:
     """Say what is wrong with the terms, whoever the entrants turn out to be."""
     count, test = len(terms.entrants), terms.test
-    if not 2 <= count <= MOST_ENTRANTS:
+    if terms.qualifying_only and not terms.qualify:
+        return "A tournament with no main stage must have a qualifying one."
+    if not (1 if terms.qualifying_only else 2) <= count <= MOST_ENTRANTS:
         return f"A tournament has 2 to {MOST_ENTRANTS:,} entrants, not {count:,}."
     name, times = Counter(each.lower() for each in terms.entrants).most_common(1)[0]
     if times > 1:

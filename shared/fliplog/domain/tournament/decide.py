@@ -57,7 +57,8 @@ def start_game(
         if digest := state.digests.get(seated[mark].agent_id):
             details[key] = digest
     origin = Origin("tournament", details)
-    seed = None if terms.seed is None else derived_seed(terms.seed, game)
+    parts = state.schedule.seed_parts(game)
+    seed = None if terms.seed is None else derived_seed(terms.seed, *parts)
     limit = terms.max_illegal_moves
     wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
     made = create_match(wanted, seated["B"], seated["W"], origin.kind)

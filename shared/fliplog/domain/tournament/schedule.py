@@ -71,13 +71,23 @@ class Schedule:
         challenges = ((entrants[0], other) for other in entrants[1:])
         ring = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials if terms.qualify else [], laps, 1)
-        self.ring = Stage(list(ring), laps, self.qualifying.games.stop)
+        self.ring = Stage(
+            [] if terms.qualifying_only else list(ring), laps, self.qualifying.games.stop
+        )
         self.total = self.ring.games.stop - 1
         self._openings = terms.openings or ("",)
 
     def fixture(self, game: int) -> Fixture:
         lap, seats = (self.ring if game in self.ring.games else self.qualifying).place(game)
         return Fixture(*seats, self._openings[lap % len(self._openings)])
+
+    def seed_parts(self, game: int) -> tuple[int | str, ...]:
+        """What sets a game's seed apart. Every entrant's qualifying games have the same seeds."""
+        if game in self.ring.games:
+            return (game,)
+        lap, (black, white) = self.qualifying.place(game)
+        bot_is_black = (game - self.qualifying.games.start) % 2
+        return (lap, "B", black) if bot_is_black else (lap, "W", white)
 
     def of(self, players: Sequence[str]) -> int:
         return self.qualifying.of(players) | self.ring.of(players)
@@ -96,6 +106,8 @@ def count_games(terms: TournamentCreated) -> int:
     count = len(terms.entrants)
     pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
     trials = sum(each != bot for each in terms.entrants for bot in QUALIFYING_BOTS)
+    if terms.qualifying_only:
+        return terms.games * trials
     return terms.games * (pairs + trials if terms.qualify else pairs)
 
 

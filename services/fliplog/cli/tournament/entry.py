@@ -179,7 +179,8 @@ async def _play(
 ) -> TournamentReport:
     with live_progress() as show:
         services = partial(ensure_services, database)
-        return await host_tournament(database, tournament_id, programs, services, show, note)
+        hosted = await host_tournament(database, tournament_id, programs, services, show, note)
+    return hosted.report
 
 
 def _check_arguments(names: Sequence[str], sources: Sources, output: Output) -> None:

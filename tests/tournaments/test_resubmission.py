@@ -14,6 +14,7 @@ from fliplog.domain.commands import (
     FinishTournament,
     RecordGame,
     RerunEntrant,
+    RevokeAgent,
     SetPrograms,
     StartGame,
 )
@@ -24,6 +25,7 @@ from fliplog.errors import UsageError
 from fliplog.programs.digest import command_digest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.wallclock import now
+from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
 from tests.audit.proving import Prover
 from tests.support.arena import RESIGN, both_stores, until
@@ -164,6 +166,22 @@ async def test_strangers_bad_digests_players_and_cancelled_tournaments_are_refus
         ("@test", RerunEntrant(cup, "alice"), "tournament_over"),
     ]:
         assert (await arena.attempt(actor, action)).code == code
+
+
+async def test_a_rerun_that_cannot_be_played_says_why_and_strikes_nothing(arena):
+    cup = await create(arena, "alice", "bob", hosted=["alice"])
+    await record_programs(arena.ledger, "@test", cup, {"alice": OLD})
+    await arena.order(RevokeAgent("bob"))
+    await arena.store.write(instances.announce, instances.new_host(cup, now() + 60_000))
+    for name, why in [("eve", "no entrant 'eve'"), ("bob", "revoked"), ("alice", "Another comm")]:
+        with pytest.raises(UsageError, match=why):
+            await rerun(arena.ledger, "@test", cup, name)
+    with pytest.raises(UsageError, match="Another command"):
+        await record_programs(arena.ledger, "@test", cup, {"alice": NEW})
+    await arena.order(CancelTournament(cup))
+    with pytest.raises(UsageError, match="was cancelled"):
+        await rerun(arena.ledger, "@test", cup, "alice")
+    assert await events(arena, cup, "EntrantReset") == []
 
 
 def test_a_commands_digest_follows_its_words_and_the_files_that_it_names(tmp_path):

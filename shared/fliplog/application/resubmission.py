@@ -5,21 +5,39 @@ from contextlib import suppress
 
 from fliplog.domain.commands import AbortMatch, AnnulMatch, RerunEntrant, SetPrograms
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.decide import digests_of
+from fliplog.domain.tournament.decide import digests_of, rerun_entrant
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.runtime.wallclock import now
 from fliplog.standings.programs import SHORT_DIGEST, program_versions
+from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
 
 
-async def rerun(ledger: Ledger, actor: str, tournament_id: str, agent_id: str) -> None:
-    """Strike out an entrant's games, to be played again. Raises RejectedError.
+async def check_rerun(ledger: Ledger, tournament_id: str, name: str) -> str:
+    """The entrant's id as it was registered. Raises UsageError if it cannot be rerun now."""
+    state = await _read(ledger, tournament_id)
+    if rejection := rerun_entrant(state, name).rejection:
+        raise UsageError(f"{rejection.message} See: fliplog tournament show {tournament_id[:8]}")
+    agent = await ledger.agent(name)
+    if agent is None or agent.revoked:
+        raise UsageError(f"{name} is revoked, and would forfeit every game. Its results stand.")
+    await _refuse_if_hosted(ledger, tournament_id)
+    return agent.agent_id
+
+
+async def rerun(ledger: Ledger, actor: str, tournament_id: str, name: str) -> int:
+    """Strike out an entrant's games, to be played again. Returns how many had a match.
 
     One event strikes them all. If we stop after it, the arena service annuls the matches.
     """
-    await ledger.submit(actor, RerunEntrant(tournament_id, agent_id))
-    await annul_superseded(ledger, actor, await _read(ledger, tournament_id))
+    entrant = await check_rerun(ledger, tournament_id, name)
+    before = await _read(ledger, tournament_id)
+    await ledger.submit(actor, RerunEntrant(tournament_id, entrant))
+    state = await _read(ledger, tournament_id)
+    await annul_superseded(ledger, actor, state)
+    return len(state.superseded) - len(before.superseded)
 
 
 async def annul_superseded(ledger: Ledger, actor: str, state: Tournament) -> None:
@@ -49,6 +67,8 @@ async def record_programs(
         if digest and (name := state.entrant(given)) and digest != state.digests.get(name)
     }
     lines = list(_changes(state, changed))
+    if lines:
+        await _refuse_if_hosted(ledger, tournament_id)
     if changed:
         await ledger.submit(actor, SetPrograms(tournament_id, changed))
         state = await _read(ledger, tournament_id)
@@ -59,6 +79,15 @@ async def record_programs(
                     reason = f"The program of {player} changed during the game"
                     await _annul(ledger, actor, match_id, reason)
     return lines
+
+
+async def _refuse_if_hosted(ledger: Ledger, tournament_id: str) -> None:
+    """Another host would go on playing its own copies of the programs, under our digests."""
+    if tournament_id in await ledger.store.read(instances.hosts, now()):
+        raise UsageError(
+            f"Another command is playing tournament {tournament_id[:8]}. Let it finish or stop "
+            "it; one that was killed counts for a few seconds more."
+        )
 
 
 def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:

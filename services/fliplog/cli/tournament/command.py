@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
-from fliplog.application.ids import current_tournament_id
+from fliplog.application.ids import current_tournament_id, named_tournament_id
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
@@ -46,7 +46,8 @@ def _games(meaning: str) -> object:
 
 
 Which = Annotated[
-    str | None, typer.Argument(metavar="[ID]", help="Or a beginning of it; the latest by default.")
+    str | None,
+    typer.Argument(metavar="[ID]", help="Or its beginning, or a name; the latest by default."),
 ]
 Openings = Annotated[
     str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
@@ -57,7 +58,7 @@ PerMoveMs = Annotated[
 Concurrency = Annotated[
     int | None, typer.Option(min=1, max=MOST_AT_ONCE, help="Games at once; one a core by default.")
 ]
-Name = Annotated[str, typer.Option(help="A title for lists and pages.")]
+Name = Annotated[str, typer.Option(help="A title, with an address for its latest run.")]
 
 
 @app.command()
@@ -163,11 +164,42 @@ def resume(
 
 
 @app.command()
-def show(which: Which = None, as_json: JsonFlag = False, as_csv: CsvFlag = False) -> None:
+def rerun(
+    which: Annotated[str, typer.Argument(metavar="ID", help="Or its beginning, or a name.")],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The entrant that plays again.")],
+    entrants: Entrants = None,
+    submissions: Submissions = None,
+    reports: Reports = None,
+    sandbox: SandboxFlag = None,
+    memory_mb: MemoryMb = None,
+    link: Link = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Annul one entrant's games, qualifying too, and play them again."""
+    from fliplog.cli.tournament.entry import Output
+    from fliplog.cli.tournament.rerun import rerun_entrant
+
+    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
+    rerun_entrant(which, agent, sources, Output(style_of(as_json, as_csv), reports))
+
+
+@app.command()
+def show(
+    which: Which = None,
+    name: Annotated[str | None, typer.Option(help="Show the latest run with this name.")] = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
     """Show a tournament's standings and cross-table."""
+    if which and name is not None:
+        raise typer.BadParameter("give an ID or --name, not both")
 
     async def shown(database: Database) -> None:
-        tournament_id = await current_tournament_id(database.store, which)
+        if name is None:
+            tournament_id = await current_tournament_id(database.store, which)
+        else:
+            tournament_id = await named_tournament_id(database.store, name)
         print_tournament(await tournaments.read_report(database.ledger, tournament_id), style)
         await mention_if_waiting(database, tournament_id)
 

@@ -4,7 +4,8 @@ import dataclasses
 import os
 import secrets
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,12 @@ from fliplog.bootstrap import ensure_services
 from fliplog.cli.options import Style
 from fliplog.cli.running import on_database, on_scratch_database, operator
 from fliplog.cli.tournament import report_files
-from fliplog.cli.tournament.hints import check_command, mention_if_waiting, resume_command
+from fliplog.cli.tournament.hints import (
+    check_command,
+    latest_url,
+    mention_if_waiting,
+    resume_command,
+)
 from fliplog.cli.tournament.programs import Field, hosted_programs, naming_file, warn
 from fliplog.cli.tournament.reports import Student, marks, read_students, report_text, verdict_text
 from fliplog.cli.tournament.sources import Sources
@@ -61,12 +67,14 @@ def start_tournament(
         nonlocal draft
         if await _leave_out_unhostable(database, entered):
             draft = _draft(options, entered, openings)
-        await _refuse_signers(database, entered.programs)
+        await refuse_signers(database, entered.programs)
         await tournaments.register_entrants(database.ledger, draft, set(entered.names))
         for earlier in (await database.read_current(tournament_queries.running))[:MOST_MENTIONED]:
             await mention_if_waiting(database, earlier)
         await tournaments.create_tournament(database.ledger, draft)
         note(f"Tournament {draft.tournament_id}: {plan(draft.terms)}")
+        if draft.terms.name:
+            note(f"The latest run of this name: {await latest_url(database, draft.terms.name)}")
         _announce(draft.terms)
         if sources.submissions and options.qualify:
             command = check_command(draft.terms, CLASS_SEED, openings, sources)
@@ -128,18 +136,27 @@ def resume_tournament(prefix: str | None, sources: Sources, output: Output) -> N
 
     async def resumed(database: Database) -> None:
         if not state.ended:
-            await _refuse_signers(database, entered.programs)
+            await refuse_signers(database, entered.programs)
         await host_and_report(database, tournament_id, entered, sources, output)
 
-    _check_arguments((), sources, output)
     tournament_id, state = on_database(found)
+    with programs_again(state, sources, output, playing=not state.ended) as entered:
+        on_database(resumed)
+
+
+@contextmanager
+def programs_again(
+    state: Tournament, sources: Sources, output: Output, playing: bool
+) -> Iterator[Field]:
+    """Read and build a stored tournament's programs. If it is `playing`, none may be missing."""
+    _check_arguments((), sources, output)
     hosted = {name.lower() for name in state.terms.hosted}
     # Every hand-in is wanted, since one that is no entrant still gets its row and its report.
     is_marking = bool(sources.submissions or output.reports)
-    only = None if sources.submissions else hosted if is_marking or not state.ended else ()
+    only = None if sources.submissions else hosted if is_marking or playing else ()
     with hosted_programs(sources, state.terms.size, only) as entered:
         missing = sorted(hosted - {name.lower() for name in entered.programs})
-        if missing and not state.ended:
+        if missing and playing:
             raise UsageError(
                 "Give --entrants FILE or --submissions FOLDER, with the programs that play "
                 f"{', '.join(missing[:10])}."
@@ -147,7 +164,7 @@ def resume_tournament(prefix: str | None, sources: Sources, output: Output) -> N
         for name in [name for name in entered.programs if name.lower() not in hosted]:
             _leave_out(entered, name, "It was not among the entrants when the tournament began.")
         _prepare_reports(entered, sources, output)
-        on_database(resumed)
+        yield entered
 
 
 async def host_and_report(
@@ -249,7 +266,7 @@ def _leave_out(entered: Field, name: str, why: str) -> None:
     entered.entries[name] = dataclasses.replace(entered.entries[name], left_out=why)
 
 
-async def _refuse_signers(database: Database, hosted: Iterable[str]) -> None:
+async def refuse_signers(database: Database, hosted: Iterable[str]) -> None:
     """Refuse to host a program for an agent with its own key, as every move would be rejected."""
     agents = [await database.ledger.agent(name) for name in hosted]
     if signers := [agent.agent_id for agent in agents if agent and agent.key]:

@@ -1,9 +1,11 @@
 """Commands to suggest: how to go on with a tournament, and how to check a hand-in for it."""
 
 import shlex
+from urllib.parse import quote
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
+from fliplog.application.gateway_url import gateway_url
 from fliplog.cli.tournament.sources import Sources
 from fliplog.display.terminal import note
 from fliplog.domain.events import TournamentCreated
@@ -35,6 +37,12 @@ def check_command(
     ]
     words = [word for option, value in given if value is not None for word in (option, str(value))]
     return shlex.join(["fliplog", "tournament", "run", "--submissions", "FILE", "--check", *words])
+
+
+async def latest_url(database: Database, name: str) -> str:
+    """The page of a name's latest run: at the running gateway, or where `serve` would be."""
+    base = await gateway_url(database) or database.settings.url.rstrip("/")
+    return f"{base}/tournaments/latest?name={quote(name, safe='')}"
 
 
 async def mention_if_waiting(database: Database, tournament_id: str) -> None:

@@ -17,6 +17,7 @@ from fliplog.display.terminal import note, printable
 from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.errors import UsageError
 from fliplog.programs.dialogues import DEFAULT_DEPTH
+from fliplog.programs.digest import command_digest
 from fliplog.programs.handins import Built, HandIn, build, find_handins
 from fliplog.programs.process import Program
 from fliplog.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
@@ -72,7 +73,9 @@ def hosted_programs(
         entered.programs[row.name] = _listed(
             row, folder, size, sandbox if sources.sandbox else None
         )
-        entered.entries[row.name] = Entry(row.name, shlex.join(row.command))
+        entered.entries[row.name] = Entry(
+            row.name, shlex.join(row.command), entered.programs[row.name].digest
+        )
     with tempfile.TemporaryDirectory(prefix="fliplog-", ignore_cleanup_errors=True) as work:
         builds = run_loop(_build_all(handins, Path(work), sandbox, sources.link)) if handins else {}
         for handin in handins:
@@ -162,7 +165,8 @@ def _listed(row: EntrantRow, folder: Path, size: int, sandbox: Sandbox | None) -
     # The PG variables may hold the database's password.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
     program = Program(command, None if sandbox else env, folder, sandbox=sandbox)
-    return Entrant(program, protocol or "jsonl", depth or DEFAULT_DEPTH, _NO_LIMIT_MS)
+    speaks, digest = protocol or "jsonl", command_digest(command, folder)
+    return Entrant(program, speaks, depth or DEFAULT_DEPTH, _NO_LIMIT_MS, digest=digest)
 
 
 def _why_not_runnable(name: str, folder: Path) -> str | None:

@@ -7,6 +7,7 @@ from tests.support.arena import both_stores
 from tests.tree.planting import register_many
 
 OTHER_HASH = "(SELECT digest FROM tree_leaves WHERE stream_id = 'agent:alice' AND version = 1)"
+LEVEL = "(SELECT min(partition) FROM tree_cursors JOIN heads USING (partition, position))"
 TAMPERINGS = {
     f"UPDATE tree_leaves SET digest = {OTHER_HASH} WHERE stream_id = 'MATCH'": [
         "is not this event's hash"
@@ -21,7 +22,7 @@ TAMPERINGS = {
     f"UPDATE tree_hashes SET hash = {OTHER_HASH}": ["hash 0 of level 1 is not the root"],
     "DELETE FROM tree_hashes": ["hash 0 of level 1 is missing"],
     f"INSERT INTO tree_hashes VALUES (2, 0, {OTHER_HASH})": ["level 2 has 1 stored hashes"],
-    "UPDATE tree_cursors SET position = 9999 WHERE partition = 3": ["past the head"],
+    f"UPDATE tree_cursors SET position = 9999 WHERE partition = {LEVEL}": ["past the head"],
 }
 TABLES = ("tree_leaves", "tree_hashes", "tree_cursors")
 

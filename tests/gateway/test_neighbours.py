@@ -93,7 +93,7 @@ async def test_a_large_page_and_an_export_are_made_in_slices(arena, served, monk
     pauses = record_calls(monkeypatch, Gate, "pause")
     entries = record_calls(monkeypatch, context.reads.gate, "enter")
     assert len((await http.get("/v1/export", format="csv")).text.splitlines()) == 4
-    assert len(pauses) == 3
+    assert len(pauses) == 2 * 3, "each match is read, and then written"
     assert len(entries) > 1
     assert (await http.get(f"/matches/{matches[0]}")).status_code == 200
     assert len(pauses) > 26 * 26

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import shutil
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +20,8 @@ from fliplog.errors import UsageError
 from fliplog.programs.dialogues import DEFAULT_DEPTH
 from fliplog.programs.player import Incident, play_program
 from fliplog.programs.process import Program
+from fliplog.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
+from fliplog.programs.sandbox_files import is_visible
 from fliplog.programs.seat import Entrant
 from fliplog.protocol.messages import Turn
 from fliplog.records.reading.entrants import ProtocolName
@@ -47,6 +51,13 @@ def connect(
         int | None,
         typer.Option(min=1, max=100, help="The answers that a jsonl program may give in a turn."),
     ] = None,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="No network, and only this folder, read-only.")
+    ] = False,
+    memory_mb: Annotated[
+        int | None,
+        typer.Option(min=16, max=1 << 24, help="The sandbox's memory limit; 1024 by default."),
+    ] = None,
 ) -> None:
     """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
     if protocol == "nboard" and size != 8:
@@ -55,10 +66,13 @@ def connect(
         raise typer.BadParameter("only NBoard takes a depth", param_hint="--depth")
     if protocol != "jsonl" and attempts:
         raise typer.BadParameter("only jsonl can be asked again", param_hint="--attempts")
+    if memory_mb and not sandbox:
+        raise typer.BadParameter("only --sandbox limits memory", param_hint="--memory-mb")
     if not shutil.which(name := command[0]):
         hint = f" Did you mean ./{name}?" if shutil.which(f"./{name}") else ""
         raise UsageError(f"Cannot run {name}: it is not found, or not executable.{hint}")
-    entrant = Entrant(Program(command), protocol, depth or DEFAULT_DEPTH, max_think_ms, attempts)
+    program = _sandboxed(command, memory_mb) if sandbox else Program(command)
+    entrant = Entrant(program, protocol, depth or DEFAULT_DEPTH, max_think_ms, attempts)
     terms = seek_terms(opponent, size, None, None) if seek or opponent else None
     tally = _Tally(seeking=terms is not None)
 
@@ -79,6 +93,21 @@ def connect(
     asyncio.run(until_signalled(play()))
     if tally.failed:
         raise typer.Exit(1)
+
+
+def _sandboxed(command: list[str], memory_mb: int | None) -> Program:
+    """The command as our PATH finds it, in a sandbox that shows the current folder."""
+    check_sandbox()
+    check_folder(folder := Path.cwd())
+    executable = Path(os.path.abspath(shutil.which(command[0]) or command[0]))
+    if executable.parent == Path(sys.executable).parent and executable.samefile(sys.executable):
+        executable = Path(sys.executable)
+    if not is_visible(executable, folder):
+        raise UsageError(
+            f"The sandbox would not show {executable}. Run connect from the program's folder."
+        )
+    sandbox = Sandbox(memory_mb or DEFAULT_MEMORY_MB)
+    return Program([str(executable), *command[1:]], cwd=folder, sandbox=sandbox)
 
 
 class _Tally:

@@ -69,7 +69,7 @@ class SandboxRun:
         own = _own_mounts(folder, shared, writable)
         mounts, launcher = arrange(own, sandbox.hidden), list[str]()
         if os.geteuid() == 0:
-            launcher, mounts = _as_nobody(mounts, own, undo)
+            launcher, mounts = _as_nobody(mounts, own, folder, undo)
         self.command = [*launcher, _find("bwrap"), *_ISOLATION, *_file_options(mounts)]
         for name, value in {**_ENVIRONMENT, **(env or {})}.items():
             self.command += ["--setenv", name, value]
@@ -137,6 +137,14 @@ def check_sandbox() -> None:
     raise UsageError(f"The sandbox cannot start here ({cause}). {_advice(said)}")
 
 
+def check_folder(folder: Path) -> None:
+    """Raise UsageError if a program's own folder is one that a sandbox is there to hide."""
+    if folder.resolve() in (Path("/"), Path("/tmp"), *private_paths()):
+        raise UsageError(
+            f"The sandbox would show all of {folder}. Give the program a folder of its own."
+        )
+
+
 def _advice(said: str) -> str:
     if "Unknown option" in said:
         return "Install bubblewrap 0.8 or newer."
@@ -172,9 +180,10 @@ def _own_mounts(folder: Path | None, shared: Sequence[Path], writable: Path | No
     if writable:
         options[Path(os.path.abspath(writable))] = "--bind"
     for path in options:
-        if path.resolve() in (Path("/"), Path("/tmp"), *private_paths()):
-            why = f"the sandbox would show it all of {path}; give it a folder of its own"
-            raise PermissionError(errno.EACCES, why)
+        try:
+            check_folder(path)
+        except UsageError as error:
+            raise PermissionError(errno.EACCES, str(error)) from None
     return [Mount(option, path, path.resolve(strict=True)) for path, option in options.items()]
 
 
@@ -191,13 +200,13 @@ def _file_options(mounts: Sequence[Mount]) -> list[str]:
 
 
 def _as_nobody(
-    mounts: Sequence[Mount], own: Sequence[Mount], undo: ExitStack
+    mounts: Sequence[Mount], own: Sequence[Mount], folder: Path | None, undo: ExitStack
 ) -> tuple[list[str], list[Mount]]:
     """A command that drops from root to nobody, and the mounts as nobody then reaches them.
 
     Root, even with no capabilities, is spared RLIMIT_NPROC and owns the files of /dev. But nobody
     cannot pass through a folder such as /root, so an outer bubblewrap first puts each source
-    under a /tmp of its own.
+    under a /tmp of its own. What is the program's `own` is copied if nobody could not read it.
     """
     launcher, moved = [_find("bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/tmp"], []
     for number, mount in enumerate(mounts):
@@ -206,8 +215,11 @@ def _as_nobody(
             continue
         if mount.option == "--bind":
             _give(source, NOBODY, NOBODY, undo)
-        elif mount in own and not all(map(_is_public, _tree(source))):
-            source = _copy_for_nobody(source, undo)
+        elif mount in own:
+            # A shared folder may be all of Python's libraries: too many to look at for each run.
+            paths = _tree(source) if folder and source == folder.resolve() else [source]
+            if not all(map(_is_public, paths)):
+                source = _copy_for_nobody(source, undo)
         launcher += ["--bind", str(source), f"/tmp/{number}"]
         moved.append(replace(mount, source=Path(f"/tmp/{number}")))
     drop = [_find("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]

@@ -29,9 +29,12 @@ class Mount:
 
 
 def private_paths() -> list[Path]:
-    """The user's home, the arena's folder, settings and signing key: hidden wherever they lie."""
-    paths = ["~", load_settings().home, os.environ.get("FLIPLOG_SIGNING_KEY")]
-    return [Path(os.path.expanduser(path)).resolve() for path in (*paths, ".env") if path]
+    """What is hidden wherever it lies: the user's home, and the arena's data and keys."""
+    settings = load_settings()
+    paths = ["~", ".env", settings.home, settings.signing_key, settings.kafka_key_file]
+    if database := settings.sqlite_file():
+        paths += [f"{database}{suffix}" for suffix in ("", "-wal", "-shm")]
+    return [Path(os.path.expanduser(path)).resolve() for path in paths if path]
 
 
 def system_mounts() -> list[Mount]:
@@ -47,6 +50,11 @@ def system_mounts() -> list[Mount]:
         if path.exists()
     ]
     return [*mounts, Mount("--symlink", Path(sys.executable), PYTHON)]
+
+
+def is_visible(path: Path, folder: Path) -> bool:
+    """Whether an absolute path lies in what a sandbox for this folder shows."""
+    return any(map(path.is_relative_to, [folder, *(mount.path for mount in system_mounts())]))
 
 
 def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:

@@ -22,7 +22,7 @@ from tests.programs import sandbox_probes
 from tests.programs.sandbox_probes import PROBES, first_line
 from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game
 from tests.support.arena import until
-from tests.support.command_line import fliplog
+from tests.support.command_line import PROGRAM, fliplog
 from tests.support.servers import require
 
 USERS = {"root": 0, "ordinary": NOBODY} if os.getuid() == 0 else {"ordinary": os.getuid()}
@@ -219,18 +219,21 @@ async def test_a_lab_program_plays_on_its_terminal(arena, play, tmp_path):
 
 
 @pytest.mark.server
-async def test_connect_plays_in_a_sandbox(arena, url, tmp_path, monkeypatch):
+async def test_connect_plays_in_a_sandbox(arena, url, tmp_path):
     (folder := tmp_path / "bot").mkdir()
     compiled(folder, EXAMPLES / "main.c", EXAMPLES / "most_flips.c")
     (outside := tmp_path / "outside").touch()
-    monkeypatch.chdir(folder)
-    run = await asyncio.to_thread(
-        fliplog,
+    connect = await asyncio.create_subprocess_exec(
+        *PROGRAM,
         *("connect", "--protocol=jsonl", "--opponent=greedy", "--size=4", f"--url={url}"),
         *("--sandbox", "--", "sh", "-c", f"test ! -e {outside} && exec ./program"),
-        env={"FLIPLOG_TOKEN": arena.tokens["alice"]},
+        env={**os.environ, "FLIPLOG_TOKEN": arena.tokens["alice"]},
+        cwd=folder,
+        stdout=subprocess.PIPE,
     )
-    assert "greedy" in run.out
+    result, _ = await asyncio.wait_for(connect.communicate(), 60)
+    assert connect.returncode == 0
+    assert b"greedy" in result
 
 
 def test_a_memory_limit_without_the_sandbox_is_refused():

@@ -31,7 +31,8 @@ class Mount:
 def private_paths() -> list[Path]:
     """What is hidden wherever it lies: the user's home, and the arena's data and keys."""
     settings = load_settings()
-    paths = ["~", ".env", settings.home, settings.signing_key, settings.kafka_key_file]
+    paths: list[str | Path | None] = ["~", ".env", settings.home]
+    paths += [settings.signing_key, settings.kafka_key_file]
     if database := settings.sqlite_file():
         paths += [f"{database}{suffix}" for suffix in ("", "-wal", "-shm")]
     return [Path(os.path.expanduser(path)).resolve() for path in paths if path]

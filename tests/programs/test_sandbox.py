@@ -233,7 +233,7 @@ async def test_connect_plays_in_a_sandbox(arena, url, tmp_path):
     )
     result, _ = await asyncio.wait_for(connect.communicate(), 60)
     assert connect.returncode == 0
-    assert b"greedy" in result
+    assert b"(completed)" in result
 
 
 def test_a_memory_limit_without_the_sandbox_is_refused():

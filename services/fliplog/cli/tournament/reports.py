@@ -28,11 +28,15 @@ _PLAIN = Console(color_system=None)
 
 @dataclass(frozen=True)
 class Student:
-    """All that is known of one entry. One that was left out has no `standing`."""
+    """All that is known of one entry. One that was left out has no `standing`.
+
+    `digest` is that of the program that played last, which the hand-in may no longer be.
+    """
 
     entry: Entry
     standing: Standing | None
     record: EntrantRecord
+    digest: str | None
 
     @property
     def name(self) -> str:
@@ -50,12 +54,15 @@ async def read_students(
     played = [entry.name for entry in entries if not entry.left_out]
     records = await read_records(database.store, state, played)
     rows = {row.agent_id.lower(): row for row in shown.standings}
-    return [
-        Student(entry, None, EntrantRecord())
-        if entry.left_out
-        else Student(entry, rows[entry.name.lower()], records[entry.name.lower()])
-        for entry in entries
-    ]
+    students = []
+    for entry in entries:
+        if entry.left_out:
+            students.append(Student(entry, None, EntrantRecord(), entry.digest))
+        else:
+            row, record = rows[entry.name.lower()], records[entry.name.lower()]
+            digest = state.digests.get(row.agent_id, entry.digest)
+            students.append(Student(entry, row, record, digest))
+    return students
 
 
 def marks(students: Iterable[Student]) -> dict[str, dict[str, object]]:
@@ -72,14 +79,14 @@ def _marks(student: Student) -> dict[str, object]:
         "leftOut": entry.left_out and printable(entry.left_out),
         **{f"faults:{kind}": counts[kind] for kind in FAULT_KINDS},
         "slowestMoveMs": record.slowest and record.slowest.charged_ms,
-        "digest": entry.digest,
+        "digest": student.digest,
     }
 
 
 def report_text(student: Student, shown: TournamentReport, checking: bool) -> str:
     """A student's page. A check's games are not kept, so it does not say how to replay them."""
     entry, record = student.entry, student.record
-    lines = [f"{TITLE}{student.name}", "", *_heading(entry, shown, checking)]
+    lines = [f"{TITLE}{student.name}", "", *_heading(student, shown, checking)]
     if entry.build:
         lines += _section("Build", _build(entry))
     if entry.left_out:
@@ -121,15 +128,17 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, "-" * len(title), *lines]
 
 
-def _heading(entry: Entry, shown: TournamentReport, checking: bool) -> Iterator[str]:
+def _heading(student: Student, shown: TournamentReport, checking: bool) -> Iterator[str]:
     if not checking:
-        yield f"Tournament: {shown.name} {shown.tournament_id}".replace(":  ", ": ", 1)
+        yield f"Tournament: {shown.tournament_id} {shown.name}".rstrip()
     if shown.status != "completed":
         yield f"Status:     {shown.status}, after {shown.played:,} of {shown.planned:,} games"
     yield f"Terms:      {shown.size}x{shown.size}, {_clock(shown.clock)}, seed {shown.seed}"
-    yield f"Program:    {entry.file}"
-    if entry.digest:
-        yield f"Digest:     {entry.digest}"
+    yield f"Program:    {student.entry.file}"
+    if student.digest:
+        yield f"Digest:     {student.digest}"
+    if student.entry.digest and student.entry.digest != student.digest:
+        yield "The hand-in has changed since its games. The build below is of the new one."
 
 
 def _clock(clock: Clock) -> str:
@@ -143,7 +152,7 @@ def _build(entry: Entry) -> Iterator[str]:
     if entry.build == "ok":
         yield f"It was built as: {entry.kind}."
     else:
-        yield "The build failed (build_failed), so it lost every game."
+        yield "The build failed (build_failed), so it cannot play."
     yield from quoted(entry.log)
 
 
@@ -198,7 +207,7 @@ def _faults(record: EntrantRecord, told: Iterable[Fault]) -> Iterator[str]:
         yield f"{fault.kind} on turn {position.turn_number} of match {fault.match_id}. {outcome}."
         if mark := position.to_move:
             legal = position.board.legal_moves(mark)
-            yield from draw(views(position)[mark], _PLAIN, legal).plain.splitlines()
+            yield from map(str.rstrip, draw(views(position)[mark], _PLAIN, legal).plain.splitlines())
             yield f"  {mark} could play (*): {', '.join(map(str, legal))}"
         if fault.note:
             yield from note_details(fault.note)

@@ -1,0 +1,183 @@
+"""A class from a folder of hand-ins: the command, the check, the reports and the marks."""
+
+import csv
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+from msgspec.structs import replace
+
+from fliplog.cli.tournament import programs, report_files
+from fliplog.cli.tournament.programs import hosted_programs
+from fliplog.cli.tournament.reports import TITLE
+from fliplog.cli.tournament.sources import Sources
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, count_games
+from fliplog.errors import UsageError
+from fliplog.programs.sandbox import check_sandbox
+from tests.benchmarks.classroom.handins import CHOOSE, FLAWS, c_handin
+from tests.benchmarks.classroom.trial import try_class
+from tests.support.command_line import fliplog
+from tests.tournaments.holding import terms
+
+PATIENT = ("--size", 6, "--per-move-ms", 30_000)
+needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+
+
+@pytest.fixture
+def handins(tmp_path):
+    (folder := tmp_path / "handins").mkdir()
+    return folder
+
+
+def rows_of(done):
+    return {row["agentId"]: row for row in csv.DictReader(done.out.splitlines())}
+
+
+def qualifying_games(report):
+    """The opponent, colour and result of each, without the match's id."""
+    section = report.read_text().partition("Qualifying\n")[2].split("\n\n")[1]
+    return [line.split()[:-1] for line in section.splitlines()[1:]]
+
+
+def test_every_entrants_qualifying_games_have_the_same_seeds_and_openings():
+    def trials(schedule, name):
+        games = (n for bot in QUALIFYING_BOTS for n in schedule.qualifying.between((name, bot)))
+        return [(schedule.seed_parts(n), schedule.fixture(n).opening) for n in games]
+
+    shared = {"qualify": True, "games": 4, "openings": ("b1", "c4")}
+    whole = Schedule(terms("ada", "greedy", "bo", **shared))
+    check = replace(terms("cy", **shared), qualifying_only=True)
+    assert trials(whole, "ada") == trials(whole, "bo") == trials(Schedule(check), "cy")
+    assert len({parts for parts, _ in trials(whole, "ada")}) == 8
+
+
+def test_a_tournament_that_only_qualifies_has_no_main_stage():
+    check = replace(terms("ada", "bo", qualify=True, games=2), qualifying_only=True)
+    assert Schedule(check).total == count_games(check) == 8
+
+
+def test_where_the_sandbox_cannot_work_nothing_is_built(handins, monkeypatch):
+    (handins / "ada.py").write_text(f"open({str(handins / 'ran')!r}, 'w')")
+    monkeypatch.setenv("PATH", str(handins))
+    advice = "(?s)needs (bubblewrap|Linux).*add --no-sandbox"
+    with pytest.raises(UsageError, match=advice), hosted_programs(Sources(None, handins), 8):
+        pass
+    assert not (handins / "ran").exists()
+
+
+def test_an_entrants_file_is_sandboxed_only_on_request(tmp_path, monkeypatch):
+    (file := tmp_path / "class.csv").write_text("name,protocol,command\nada,jsonl,true\n")
+    monkeypatch.setattr(programs, "check_sandbox", lambda: None)
+    with hosted_programs(Sources(file), 8) as entered:
+        assert entered.programs["ada"].program.sandbox is None
+    with hosted_programs(Sources(file, sandbox=True, memory_mb=64), 8) as entered:
+        assert entered.programs["ada"].program.sandbox.memory_mb == 64
+
+
+def test_every_clash_is_named_before_anything_is_built(handins, tmp_path, capsys):
+    for name in ("ada.c", "Ada.py", "greedy.py", "bo.py"):
+        (handins / name).write_text(CHOOSE.format(0))
+    (file := tmp_path / "class.csv").write_text("name,protocol,command\nBo,jsonl,true\n")
+    sources = Sources(file, handins, sandbox=False)
+    with pytest.raises(UsageError, match="Nothing was built"), hosted_programs(sources, 8):
+        pass
+    said = capsys.readouterr().err.splitlines()
+    assert len(said) == 3
+    assert "Ada.py, ada.c" in said[0] and "greedy.py" in said[1] and "bo.py" in said[2]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"link": [Path("lib.c")]},
+        {"sandbox": True},
+        {"entrants": Path("class.csv"), "memory_mb": 64},
+        {"submissions": Path("h"), "sandbox": False, "memory_mb": 64},
+    ],
+)
+def test_an_option_that_would_have_no_effect_is_refused(given):
+    with pytest.raises(typer.BadParameter):
+        Sources(**given)
+
+
+def test_a_report_replaces_only_an_earlier_report(handins, tmp_path):
+    for inside in (handins, handins / "reports"):
+        with pytest.raises(UsageError, match="outside"):
+            report_files.check_apart(inside, handins)
+    (tmp_path / "ada.txt").write_text("My essay")
+    (lone := tmp_path / "bo.txt").write_text(f"{TITLE}bo")
+    for name in ("ada", "bo"):
+        with pytest.raises(UsageError, match=f"{name}.txt is not a report"):
+            report_files.prepare(tmp_path, [name], lone)
+    (tmp_path / "cy.txt").symlink_to(lone)
+    report_files.prepare(tmp_path, ["cy"], handins)
+    report_files.write(tmp_path, {"cy": "new"})
+    assert ((tmp_path / "cy.txt").read_text(), lone.read_text()) == ("new", f"{TITLE}bo")
+
+
+@needs_gcc
+@pytest.mark.slow
+def test_a_students_check_plays_the_teachers_qualifying_games_and_keeps_nothing(
+    handins, tmp_path, fliplog_home
+):
+    (handins / "ada.py").write_text("def choose(view):\n    print('mine\\x1b[2J')\n    return 'a1'")
+    (handins / "zoe.c").write_text(c_handin())
+    (handins / "=sum.py").write_text("def choose(")
+    (handins / "gone.py").write_text(CHOOSE.format(0))
+    fliplog("agent", "add", "gone")
+    fliplog("agent", "revoke", "gone")
+    reports, own = tmp_path / "reports", tmp_path / "own"
+    run = ("tournament", "run", "--submissions", handins, "--no-sandbox", "--reports", reports)
+    done = fliplog(*run, "--qualify", *PATIENT, "--csv")
+    rows = rows_of(done)
+    assert {name: (row["build"], row["qualified"]) for name, row in rows.items()} == {
+        "zoe": ("ok", "true"),
+        "ada": ("ok", "false"),
+        "sum": ("failed", "false"),
+        "gone": ("ok", "false"),
+    }
+    assert (rows["sum"]["file"], rows["ada"]["faults:illegal_move"]) == ("'=sum.py", "4")
+    assert "revoked" in rows["gone"]["leftOut"] and "revoked" in (reports / "gone.txt").read_text()
+    pages = {path.stem: path.read_text() for path in reports.iterdir()}
+    assert "mine\\x1b[2J" in pages["ada"] and "could play (*)" in pages["ada"]
+    assert "SyntaxError" in pages["sum"] and "mine" not in pages["zoe"]
+    assert rows["zoe"]["digest"] in pages["zoe"]
+    assert f"{int(rows['zoe']['slowestMoveMs']):,} ms" in pages["zoe"]
+
+    shutil.rmtree(reports)
+    (handins / "ada.py").write_text(CHOOSE.format(0))
+    again = fliplog("tournament", "resume", *run[2:], "--csv")
+    assert rows_of(again)["ada"]["digest"] == rows["ada"]["digest"]
+    assert (reports / "zoe.txt").read_text() == pages["zoe"]
+    assert "has changed since" in (reports / "ada.txt").read_text()
+
+    hint = next(line for line in done.err.splitlines() if "--check" in line)
+    check = shlex.split(hint.partition("fliplog ")[2].replace("FILE", str(handins / "zoe.c")))
+    elsewhere = {"FLIPLOG_HOME": str(tmp_path / "student")}
+    assert fliplog(*check, "--no-sandbox", "--reports", own, env=elsewhere).out[:9] == "zoe: PASS"
+    assert len(games := qualifying_games(own / "zoe.txt")) == 4
+    assert games == qualifying_games(reports / "zoe.txt")
+    assert not (tmp_path / "student").exists()
+
+
+@pytest.mark.slow
+def test_a_check_that_fails_names_the_fault_and_exits_1(handins):
+    (file := handins / "ada.py").write_text("def choose(view):\n    return 1 / 0")
+    arguments = ("--submissions", file, "--check", "--no-sandbox", *PATIENT)
+    said = fliplog("tournament", "run", *arguments, exits=1).out
+    assert said.startswith("ada: FAIL") and "ZeroDivisionError" in said
+
+
+@needs_gcc
+@pytest.mark.slow
+def test_faulty_handins_are_each_named_harm_no_one_and_leave_no_process(tmp_path):
+    try:
+        check_sandbox()
+    except UsageError as error:
+        pytest.skip(str(error))
+    options = ["--qualify", "--size", "6"]
+    whole, problems = try_class(tmp_path.resolve(), 3, len(FLAWS), 1500, options)
+    assert problems == []
+    assert sum(row["qualified"] == "true" for row in whole.rows.values()) >= 2

@@ -164,10 +164,10 @@ def test_a_students_check_plays_the_teachers_qualifying_games_and_keeps_nothing(
 
 @pytest.mark.slow
 def test_a_check_that_fails_names_the_fault_and_exits_1(handins):
-    (file := handins / "ada.py").write_text("def choose(view):\n    return 1 / 0")
+    (file := handins / "ada.py").write_text("def choose(view):\n    exit('I give up')")
     arguments = ("--submissions", file, "--check", "--no-sandbox", *PATIENT)
     said = fliplog("tournament", "run", *arguments, exits=1).out
-    assert said.startswith("ada: FAIL") and "ZeroDivisionError" in said
+    assert said.startswith("ada: FAIL") and "crashed on turn" in said and "I give up" in said
 
 
 @needs_gcc

@@ -36,6 +36,7 @@ from fliplog.display.terminal import note, printable
 from fliplog.domain.agent import HOUSE_BOTS, Agent
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
+from fliplog.domain.tournament.schedule import count_games
 from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.programs.seat import Entrant
@@ -101,7 +102,7 @@ def check_entrants(
     async def checked(database: Database) -> tuple[TournamentReport, list[Student]]:
         await tournaments.register_entrants(database.ledger, draft, entered.names)
         await tournaments.create_tournament(database.ledger, draft)
-        note(f"Check: {plan(draft.terms)}")
+        note(f"Checking: {count_games(draft.terms):,} qualifying games, of which nothing is kept.")
         _announce(draft.terms)
         shown = await _play(database, draft.tournament_id, entered.programs)
         if shown.status != "completed":

@@ -162,7 +162,8 @@ def _qualifying(student: Student, shown: TournamentReport) -> str:
     scores = " and ".join(f"{fraction(n)} of {shown.games} points from {bot}" for bot, n in taken)
     verdicts = {True: "Qualified", False: "Did not qualify", None: "Not finished"}
     verdict = verdicts[student.standing.qualified]
-    return f"{verdict}: it took {scores}. It needs more than half from each."
+    needed = "" if student.passed else " It needs more than half from each."
+    return f"{verdict}: it took {scores}.{needed}"
 
 
 def _results(student: Student, shown: TournamentReport) -> str:
@@ -207,7 +208,9 @@ def _faults(record: EntrantRecord, told: Iterable[Fault]) -> Iterator[str]:
         yield f"{fault.kind} on turn {position.turn_number} of match {fault.match_id}. {outcome}."
         if mark := position.to_move:
             legal = position.board.legal_moves(mark)
-            yield from map(str.rstrip, draw(views(position)[mark], _PLAIN, legal).plain.splitlines())
+            yield from map(
+                str.rstrip, draw(views(position)[mark], _PLAIN, legal).plain.splitlines()
+            )
             yield f"  {mark} could play (*): {', '.join(map(str, legal))}"
         if fault.note:
             yield from note_details(fault.note)

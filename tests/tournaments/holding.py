@@ -9,6 +9,8 @@ from fliplog.domain.commands import (
     CancelTournament,
     CreateTournament,
     RecordGame,
+    RerunEntrant,
+    SetPrograms,
     StartGame,
     derived_id,
 )
@@ -44,6 +46,16 @@ async def finished(arena, tournament_id):
 async def events(arena, tournament_id, kind):
     stream = await arena.events(f"tournament:{tournament_id}")
     return [event["data"] for event in stream if event["type"] == kind]
+
+
+async def rerun_a_program(arena):
+    """The events of a resubmission, which `hold_a_tournament` lacks."""
+    tournament_id = await create(arena, "alice", "bob", hosted=["alice"])
+    await arena.order(SetPrograms(tournament_id, {"alice": "a" * 64}))
+    match_id = (await arena.order(StartGame(tournament_id, 1, "alice", "bob"))).match_id
+    await arena.send("alice", match_id, RESIGN)
+    await arena.order(RecordGame(tournament_id, 1, match_id))
+    await arena.order(RerunEntrant(tournament_id, "alice"))
 
 
 async def hold_a_tournament(arena):

@@ -137,7 +137,7 @@ BROKEN = {
     "unreadable": "echo pardon",
     "out_of_memory": "sh -c 'echo std::bad_alloc >&2; exit 134'",
     "not_started": "./missing",
-    "too_slow": "sleep 600",
+    "too_slow": "sh -c 'read turn; exec sleep 600'",
 }
 
 

@@ -64,8 +64,7 @@ def start_tournament(
     if sources.submissions and options.seed is None:
         options = replace(options, seed=CLASS_SEED)
 
-    async def started(database: Database) -> None:
-        nonlocal draft
+    async def started(draft: TournamentDraft, database: Database) -> None:
         if await _leave_out_unhostable(database, entered):
             draft = _draft(options, entered, openings)
         await refuse_signers(database, entered.programs)
@@ -84,9 +83,9 @@ def start_tournament(
 
     only = options.entrants if options.format == "compare" else None
     with hosted_programs(sources, options.size, only) as entered:
-        draft = _draft(options, entered, openings)
+        drafted = _draft(options, entered, openings)
         _prepare_reports(entered, sources, output)
-        on_database(started)
+        on_database(partial(started, drafted))
 
 
 def check_entrants(

@@ -115,7 +115,8 @@ class Machine:
         owner, new = self.agents[self.pick(PLAYERS)], self.pick(list(KEYS))
         text = key_text(self.log_id, owner.agent_id, owner.key, new, owner.key_changes)
         change = c.SetSigningKey(owner.agent_id, new, KEYS.get(owner.key, KEY).sign(text).hex())
-        return [change, c.ResetSigningKey(owner.agent_id, "Lost"), c.ShowToken(owner.agent_id)]
+        name = owner.agent_id
+        return [change, c.ResetSigningKey(name, "Lost"), c.ShowToken(name), c.OpenInbox(name)]
 
     def _actions(self):
         pick, spare = self.pick, f"spare-{self.chance.randrange(20)}"

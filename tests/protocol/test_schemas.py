@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
     AnnulMatch,
+    OpenInbox,
     RecordRestore,
     ResetSigningKey,
     RetireMatch,
@@ -64,6 +65,7 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await set_key(arena, "bob", KEY)
     await arena.order(ResetSigningKey("bob", "lost"))
     await arena.order(ShowToken("bob"))
+    await arena.order(OpenInbox("bob"))
     await arena.order(RotateKey("bob"))
     await arena.order(RevokeAgent("bob"))
     await arena.order(RecordRestore(LogRestored("b", "a", (0,), (), Losses({}, (), (), (), 0))))

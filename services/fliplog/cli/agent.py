@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from fliplog.application.agents import open_inbox
 from fliplog.application.database import Database
 from fliplog.cli.keygen import keygen
 from fliplog.cli.options import JsonFlag
@@ -61,6 +62,12 @@ def reset_key(
     """Clear an agent's lost signing key. Proofs of its matches show the reset."""
     on_database(lambda database: database.ledger.submit(operator(), ResetSigningKey(name, reason)))
     note(f"Reset the signing key of {name}. It plays unsigned until it sets another.")
+
+
+@app.command()
+def inbox(name: Name) -> None:
+    """Make a Kafka topic for one agent's turns and receipts, and print its name."""
+    print(on_database(lambda database: open_inbox(database, name, operator())))
 
 
 app.command()(keygen)

@@ -15,6 +15,7 @@ from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
+from fliplog.store.queries import inboxes
 from fliplog.store.tables import REVISION
 
 app = typer.Typer()
@@ -35,11 +36,13 @@ def upgrade(
         store = connect(settings.database())
         try:
             log = await upgrade_database(store, lambda: settings.server_secret(True), partitions)
+            owners = await store.read(inboxes.owners)
         finally:
             await store.close()
         note(f"The database has schema {REVISION} and {log.partitions} partitions.")
         if settings.kafka:
-            faults = await check_topics(Broker.from_settings(settings), log.partitions, mend=True)
+            broker = Broker.from_settings(settings)
+            faults = await check_topics(broker, log.partitions, mend=True, inboxes=owners)
             note(f"Kafka has the topics {settings.topic_prefix}.*")
             for fault in faults:
                 note(f"Warning: {fault.message}. {fault.advice}")

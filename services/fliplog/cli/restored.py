@@ -16,6 +16,7 @@ from fliplog.domain.restore import describe
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.history import published_events
 from fliplog.queue.kafka.topics import discard_pending
+from fliplog.store.queries import inboxes
 
 _UNDONE = """\
 Warning: all that happened after the backup is undone, revocations and rotations too.
@@ -90,7 +91,15 @@ def _print_losses(lost: Losses) -> None:
 async def _empty_topics(database: Database) -> None:
     if database.settings.kafka:
         broker = Broker.from_settings(database.settings)
-        await discard_pending(broker, database.identity.partitions)
+        emptied = await discard_pending(broker, database.identity.partitions)
         note(f"Emptied the topics {broker.name('commands')} and {broker.name('turns')}.")
+        if emptied:
+            note(f"Emptied the inboxes, {len(emptied)} in all.")
+        known = set(map(broker.inbox, await database.store.read(inboxes.owners)))
+        if unknown := [topic for topic in emptied if topic not in known]:
+            note(
+                f"Warning: no active agent has {', '.join(unknown)}, so nothing goes there. "
+                "Repeat `fliplog agent inbox`, or delete the topic."
+            )
     else:
         note("FLIPLOG_KAFKA is not set. If the services use Kafka, set it and run this again.")

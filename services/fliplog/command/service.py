@@ -10,6 +10,7 @@ from fliplog.command.metrics import record_commands
 from fliplog.command.note_intake import NoteIntake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
+from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import Seek
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.uptime import record_heartbeat
@@ -153,11 +154,20 @@ class Intake:
                 deferred.append(message)
         if posted := [seek for each in batch if type(seek := each.command.action) is Seek]:
             await self._matchmaker.sweep(posted)
+        await self._copy_to_inboxes(receipts)
         await self._queue.publish("receipts", receipts)
         record_commands(batch, outcomes)
         if self._notes:
             for sent in noted:
                 self._notes.submit(sent)
+
+    async def _copy_to_inboxes(self, receipts: list[Message]) -> None:
+        """The senders' streams are cached and current, since the append has just checked them."""
+        senders = await self._ledger.streams.get(map(agent_stream, {r.key for r in receipts}))
+        agents = (stream.state for stream in senders.values())
+        if owners := {each.agent_id for each in agents if isinstance(each, Agent) and each.inbox}:
+            copies = [(receipt.key, receipt) for receipt in receipts if receipt.key in owners]
+            self._queue.copy_to_inboxes("receipt", copies)
 
     def _read(self, messages: Sequence[Message]) -> tuple[list[_Parsed], list[tuple[str, Message]]]:
         """Parse messages: the commands in the order in which they entered, and the refused."""

@@ -1,11 +1,12 @@
 """Publishing what the projector has stored: turns, signed for their agents, and the event feed."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import UNSET, Raw
 
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.domain.events import MatchCreated
+from fliplog.domain.events import InboxOpened, MatchCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Uptime
 from fliplog.ledger.streams import StreamCache
@@ -14,7 +15,7 @@ from fliplog.projections.rows import final_turns, open_turn
 from fliplog.protocol import signatures
 from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import Turn, encode
-from fliplog.queue.contract import Message, Queue
+from fliplog.queue.contract import Delivery, Message, Queue
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.pacing import Pace, Play
 from fliplog.runtime.wallclock import now
@@ -27,7 +28,9 @@ REOFFER_MS = 10_000
 PAGE_BESIDE_PLAY = 100
 # Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
 _REST_FOR_EACH_TURN_MS = 1
-_CREDENTIAL_CHANGES = ("KeyRotated", "SigningKeySet", "SigningKeyReset")
+# By then every projector has read the agent again, and copies its turns.
+_INBOX_KNOWN_MS = 1000
+_AGENT_CHANGES = ("KeyRotated", "SigningKeySet", "SigningKeyReset", "InboxOpened")
 
 
 class Publisher:
@@ -44,11 +47,25 @@ class Publisher:
         self._projected_before: Mapping[int, int] = {}
         self._recovery_told = -1
         self._swept_at = self._rested_at = 0
+        self._new_inboxes: dict[str, int] = {}
+        self._endings_on_their_way: deque[tuple[Delivery, dict[int, int]]] = deque()
+
+    @property
+    def delivered(self) -> dict[int, int]:
+        """The cursors to store: `published`, but before any final turn that an inbox still lacks.
+
+        No one waits for an inbox. So after a crash, it is from here that the turn is sent again.
+        """
+        waiting = self._endings_on_their_way
+        while waiting and not waiting[0][0].pending:
+            waiting.popleft()
+        return waiting[0][1] if waiting else self.published
 
     async def announce(self, step: Step, uptime: Uptime) -> None:
         """Publish a step: first its turns, then its events where the feed is not behind."""
-        if any(event.type in _CREDENTIAL_CHANGES for event in step.events):
+        if any(event.type in _AGENT_CHANGES for event in step.events):
             self.expire_tokens()
+            await self._offer_to(self._note_new_inboxes(step.events), uptime)
         if step.offers:
             self._pace.play.notice()
         outgoing = _open_turns(step.offers, step.seeds, uptime)
@@ -79,6 +96,7 @@ class Publisher:
 
     async def _publish_page(self, partition: int, size: int) -> None:
         page = await self._store.log({partition: self.published[partition]}, size)
+        self._note_new_inboxes(page)
         ended = {e.stream_id for e in page if e.type == "MatchEnded"}
         streams = await StreamCache(self._store).fresh(ended)
         endings = {
@@ -93,6 +111,10 @@ class Publisher:
         A repeat restarts no clock.
         """
         began = now()
+        known = [id_ for id_, at in self._new_inboxes.items() if began - at >= _INBOX_KNOWN_MS]
+        await self._offer_to(known, uptime)
+        for agent_id in known:
+            del self._new_inboxes[agent_id]
         if uptime.last_recovery > self._recovery_told and began >= self._rested_at:
             self._recovery_told, before = uptime.last_recovery, began + 1
         elif began - self._swept_at >= REOFFER_MS:
@@ -105,6 +127,23 @@ class Publisher:
             after_id, count = page[-1][0].match_id, count + len(page)
         self._swept_at = now()
         self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * count
+
+    def _note_new_inboxes(self, events: Sequence[LoggedEvent]) -> list[str]:
+        """The agents whose inbox these events open. `offer_again` will repeat their open turns."""
+        opened = (read_event(event.body).data for event in events if event.type == "InboxOpened")
+        agent_ids = [each.agent_id for each in opened if isinstance(each, InboxOpened)]
+        self._checked.difference_update(map(agent_stream, agent_ids))
+        self._new_inboxes |= dict.fromkeys(agent_ids, now())
+        return agent_ids
+
+    async def _offer_to(self, agent_ids: Collection[str], uptime: Uptime) -> None:
+        """Repeat some agents' open turns, whichever projector has their matches."""
+        after_id = ""
+        while agent_ids and (
+            page := await self._store.read(turns.waiting_for, agent_ids, after_id)
+        ):
+            await self._publish_turns(_open_turns(page, await self._seeds(page), uptime))
+            after_id = page[-1][0].match_id
 
     async def _seeds(self, offers: Sequence[tuple[TurnRow, str]]) -> dict[str, int]:
         """The seeds for the house bots among stored turns, from each match's first event."""
@@ -130,14 +169,14 @@ class Publisher:
             self._checked |= unchecked
         streams = await self._agents.get(wanted)
         credentials = {
-            agent.agent_id: (signatures.token_of(self._secret, agent), agent.key)
+            agent.agent_id: (signatures.token_of(self._secret, agent), agent.key, agent.inbox)
             for stream in streams.values()
             if isinstance(agent := stream.state, Agent)
         }
-        messages = []
+        messages, copies, ends_a_match = [], [], False
         for turn in outgoing:
             if turn.agent_id in credentials:
-                token, key = credentials[turn.agent_id]
+                token, key, has_inbox = credentials[turn.agent_id]
                 value = encode(turn)
                 signature = signatures.sign(token, "turn", value)
                 headers = {
@@ -149,6 +188,13 @@ class Publisher:
                 if key:
                     headers["key"] = key
                 messages.append(Message(turn.match_id, value, headers))
+                if has_inbox:
+                    copies.append((turn.agent_id, messages[-1]))
+                    ends_a_match |= turn.result is not None
+        if copies:
+            delivery = self._queue.copy_to_inboxes("turn", copies)
+            if ends_a_match:
+                self._endings_on_their_way.append((delivery, dict(self.published)))
         await self._queue.publish("turns", messages)
 
     async def _feed(self, events: Sequence[LoggedEvent]) -> None:

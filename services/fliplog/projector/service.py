@@ -67,7 +67,7 @@ class Projector:
         while life.running:
             began = time.perf_counter()
             try:
-                step = await follower.step(publisher.published)
+                step = await follower.step(publisher.delivered)
             except OvertakenError:
                 return await life.pause(TICK / 5)
             if step.offers:
@@ -81,7 +81,7 @@ class Projector:
                 await record_heartbeat(store, "projector", share, at)
                 publisher.expire_tokens()
             if at - uptime.read_at > instances.ANNOUNCE_MS:
-                fed = {p: to for p, to in publisher.published.items() if to > published[p]}
+                fed = {p: to for p, to in publisher.delivered.items() if to > published[p]}
                 published |= fed
                 ours, uptime = await store.write(self._check_in, fed)
                 if ours != share:
@@ -90,7 +90,7 @@ class Projector:
             if not step.more and next_page_in != 0:
                 next_beat_in = TICK - (now() - beat_at) / 1000
                 await store.wait_for_append(min(next_page_in or TICK, next_beat_in))
-        return await store.write(projections.mark_published, publisher.published)
+        return await store.write(projections.mark_published, publisher.delivered)
 
     def _check_in(
         self, connection: Connection, published: dict[int, int]

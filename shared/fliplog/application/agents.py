@@ -1,13 +1,43 @@
-"""A local user's own agent, with which they play in the terminal or on the web page."""
+"""Use cases on agents: opening one's inbox, and finding a local user's own agent."""
 
 import itertools
 import json
 import re
 from collections.abc import Callable
 
+from fliplog.application.database import Database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.domain.commands import RegisterAgent, ShowToken
+from fliplog.domain.commands import OpenInbox, RegisterAgent, ShowToken
+from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.store.queries import inboxes
+
+
+async def open_inbox(database: Database, agent_id: str, actor: str = "@operator") -> str:
+    """Give an agent an inbox on Kafka, and return its topic. Safe to repeat. Raises UsageError.
+
+    The topic comes first, so that the log never names one that Kafka refused.
+    """
+    if not database.settings.kafka:
+        raise UsageError("An inbox is a Kafka topic. Set FLIPLOG_KAFKA as the services have it.")
+    # Imported late, since an arena without Kafka should not pay for loading its client.
+    from fliplog.queue.kafka.connection import Broker
+    from fliplog.queue.kafka.layout import ensure_inbox
+
+    broker, agent = Broker.from_settings(database.settings), await database.agent(agent_id)
+    name = agent.agent_id
+    if agent.revoked:
+        raise UsageError(f"The agent {name} was revoked, and gets no turns.")
+    for other in await database.store.read(inboxes.owners):
+        if other != name and other.replace(".", "_") == name.replace(".", "_"):
+            raise UsageError(
+                f"{other} has an inbox, and Kafka allows no two topics whose names differ only in "
+                f"'.' and '_'. Let {name} use the shared topics, or add it under another name."
+            )
+    await ensure_inbox(broker, name)
+    if not agent.inbox:
+        await database.ledger.submit(actor, OpenInbox(name))
+    return broker.inbox(name)
 
 
 async def own_agent(ledger: Ledger, user: str, say: Callable[[str], object]) -> Agent:

@@ -14,7 +14,7 @@ from fliplog.errors import RolledBackError, UnavailableError
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import identity, instances, projections, tournaments, tree
+from fliplog.store.queries import identity, inboxes, instances, projections, tournaments, tree
 from fliplog.store.queries.command_history import latest_codes, refusal_counts
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
@@ -27,7 +27,8 @@ FAR_BEHIND = 10_000
 LATEST_COMMANDS = 1000
 
 Backlog = Callable[[], Awaitable[Mapping[str, int]]]
-TopicCheck = Callable[[], Awaitable[Sequence[TopicFault]]]
+TopicCheck = Callable[..., Awaitable[Sequence[TopicFault]]]
+"""A queue's `check_topics`, which still takes `inboxes`."""
 State = Literal["up", "down", "unknown", "unused"]
 _T = TypeVar("_T")
 
@@ -98,8 +99,14 @@ class _Vitals(NamedTuple):
     rollback: RolledBackError | None
 
 
-async def _no_faults() -> Sequence[TopicFault]:
+async def _no_faults(inboxes: Sequence[str] = ()) -> Sequence[TopicFault]:
     return ()
+
+
+async def _topic_faults(store: Store, check_topics: TopicCheck) -> Sequence[TopicFault]:
+    """Check the topics, and the inboxes too unless the database is slow to name them."""
+    owners = await _or_cause(store.read(inboxes.owners), "The database", PATIENCE / 2)
+    return await check_topics(inboxes=() if isinstance(owners, str) else owners)
 
 
 async def survey(
@@ -109,7 +116,7 @@ async def survey(
     seen, lag, faults = await asyncio.gather(
         _or_cause(store.read(_read_vitals), "The database"),
         _or_cause(backlog(), "Kafka"),
-        _or_cause(check_topics(), "Kafka"),
+        _or_cause(_topic_faults(store, check_topics) if on_kafka else _no_faults(), "Kafka"),
     )
     problems, services, figures = [], [], None
     if isinstance(seen, str):
@@ -143,15 +150,15 @@ def no_database(cause: str) -> Problem:
     return Problem("database_unavailable", cause, advice)
 
 
-async def _or_cause(question: Awaitable[_T], whom: str) -> _T | str:
+async def _or_cause(question: Awaitable[_T], whom: str, seconds: float | None = None) -> _T | str:
     """The answer, or why there is none. A cancelled question may hang, so it is not awaited."""
-    asked = asyncio.ensure_future(question)
+    asked, seconds = asyncio.ensure_future(question), seconds or PATIENCE
     try:
-        return await asyncio.wait_for(asyncio.shield(asked), PATIENCE)
+        return await asyncio.wait_for(asyncio.shield(asked), seconds)
     except UnavailableError as error:
         return str(error)
     except TimeoutError:
-        return f"{whom} did not answer in {PATIENCE:g} s"
+        return f"{whom} did not answer in {seconds:g} s"
     finally:
         asked.cancel()
 

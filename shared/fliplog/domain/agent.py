@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from fliplog.domain.commands import (
     AGENT_ID,
     AgentAction,
+    OpenInbox,
     RegisterAgent,
     ResetSigningKey,
     RotateKey,
@@ -17,6 +18,7 @@ from fliplog.domain.events import (
     AgentEvent,
     AgentRegistered,
     AgentRevoked,
+    InboxOpened,
     KeyRotated,
     Role,
     SigningKeyReset,
@@ -32,6 +34,7 @@ class Agent(Struct, frozen=True, gc=False):
     """An agent's state. Its token is derived from the `salt` and the server's secret.
 
     `key` is the public half of its own signing key, and has been set or reset `key_changes` times.
+    With an `inbox`, its turns and receipts also go to a Kafka topic of its own.
     """
 
     agent_id: str
@@ -40,6 +43,7 @@ class Agent(Struct, frozen=True, gc=False):
     revoked: bool = False
     key: str | None = None
     key_changes: int = 0
+    inbox: bool = False
 
 
 def agent_stream(agent_id: str) -> str:
@@ -64,6 +68,8 @@ def evolve(agent: Agent | None, event: AgentEvent) -> Agent:
             return replace(known, key=key, key_changes=known.key_changes + 1)
         case Agent() as known, SigningKeyReset():
             return replace(known, key=None, key_changes=known.key_changes + 1)
+        case Agent() as known, InboxOpened():
+            return replace(known, inbox=True)
         case Agent() as known, TokenShown():
             return known
     raise ValueError(f"{type(event).__name__} cannot happen at this point of an agent's stream")
@@ -79,6 +85,8 @@ def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
         return accept(KeyRotated(salt))
     if isinstance(action, ShowToken):
         return accept(TokenShown())
+    if isinstance(action, OpenInbox):
+        return accept() if agent.inbox else accept(InboxOpened(agent.agent_id))
     if isinstance(action, SetSigningKey):
         return _set_key(agent, action)
     if isinstance(action, ResetSigningKey):

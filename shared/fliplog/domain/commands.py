@@ -121,6 +121,10 @@ class ShowToken(JsonStruct, frozen=True, tag="showToken"):
     agent_id: str
 
 
+class OpenInbox(JsonStruct, frozen=True, tag="openInbox"):
+    agent_id: str
+
+
 class SetSigningKey(JsonStruct, frozen=True, tag="setSigningKey", omit_defaults=True):
     """An agent's own public key. To replace one, `sig` is the old key's signature."""
 
@@ -193,7 +197,15 @@ class Failed(JsonStruct, frozen=True, tag="failed"):
 
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
 MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch | RetireMatch
-AgentAction = RegisterAgent | RotateKey | RevokeAgent | ShowToken | SetSigningKey | ResetSigningKey
+AgentAction = (
+    RegisterAgent
+    | RotateKey
+    | RevokeAgent
+    | ShowToken
+    | OpenInbox
+    | SetSigningKey
+    | ResetSigningKey
+)
 TournamentAction = (
     StartGame | RecordGame | SetPrograms | RerunEntrant | FinishTournament | CancelTournament
 )

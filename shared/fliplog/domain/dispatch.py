@@ -320,6 +320,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.RotateKey: _on_agent(),
     commands.RevokeAgent: _on_agent(),
     commands.ShowToken: _on_agent(),
+    commands.OpenInbox: _on_agent(),
     commands.SetSigningKey: _on_agent(players_may=_anyone, decide=_set_signing_key),
     commands.ResetSigningKey: _on_agent(),
     commands.Seek: Handler[commands.Seek](

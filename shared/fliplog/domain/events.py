@@ -145,6 +145,12 @@ class TokenShown(Versioned, frozen=True):
     """The printing of an agent's token, or of a link that signs in as it, for the actor."""
 
 
+class InboxOpened(Versioned, frozen=True):
+    """The making of a Kafka topic that gets this agent's turns and receipts, and no other's."""
+
+    agent_id: str
+
+
 class SigningKeySet(Versioned, frozen=True, omit_defaults=True):
     """An agent's own Ed25519 public key. A replacement has the old key's `sig`."""
 
@@ -311,7 +317,13 @@ MatchEvent = (
     | MatchAnnulled
 )
 AgentEvent = (
-    AgentRegistered | KeyRotated | AgentRevoked | TokenShown | SigningKeySet | SigningKeyReset
+    AgentRegistered
+    | KeyRotated
+    | AgentRevoked
+    | TokenShown
+    | InboxOpened
+    | SigningKeySet
+    | SigningKeyReset
 )
 SeekEvent = SeekPosted | SeekClosed
 TournamentEvent = (

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 Topic = Literal["commands", "receipts", "turns", "events", "presence", "analysis", "notes"]
+InboxKind = Literal["turn", "receipt"]
 
 
 class Message(Struct, gc=False):
@@ -22,6 +23,12 @@ class Message(Struct, gc=False):
     partition: int = 0
     offset: int = 0
     undecodable: bool = False
+
+
+class Delivery(Struct, gc=False):
+    """Some messages on their way to inboxes. `pending` are neither written nor given up yet."""
+
+    pending: int = 0
 
 
 class TopicFault(NamedTuple):
@@ -59,6 +66,9 @@ class Queue(Protocol):
     async def publish(self, topic: Topic, messages: Sequence[Message]) -> None:
         """Publish, and wait for acknowledgement. Messages with one key keep their order."""
 
+    def copy_to_inboxes(self, kind: InboxKind, messages: Sequence[tuple[str, Message]]) -> Delivery:
+        """Send each message to the inbox of the agent beside it. It neither waits nor raises."""
+
     def subscribe(
         self, topic: Topic, group: str | None
     ) -> AbstractAsyncContextManager[Subscription]:
@@ -67,7 +77,9 @@ class Queue(Protocol):
     async def backlog(self) -> dict[str, int]:
         """How many messages wait for each of the services' groups."""
 
-    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
-        """What is wrong with the topics, for a log of so many partitions, after any mending."""
+    async def check_topics(
+        self, partitions: int, mend: bool = False, inboxes: Collection[str] = ()
+    ) -> list[TopicFault]:
+        """What is wrong with the topics and with these agents' inboxes, after any mending."""
 
     async def close(self) -> None: ...

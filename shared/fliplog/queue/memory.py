@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 
 from fliplog.errors import UnavailableError
-from fliplog.queue.contract import Message, Topic, TopicFault
+from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFault
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.wallclock import now
 
@@ -65,6 +65,10 @@ class MemoryQueue:
         for reader in readers:
             reader.put(messages)
 
+    def copy_to_inboxes(self, kind: InboxKind, messages: Sequence[tuple[str, Message]]) -> Delivery:
+        """Only Kafka has inboxes."""
+        return Delivery()
+
     @asynccontextmanager
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[MemorySubscription]:
         readers, name = self._readers[topic], group or object()
@@ -78,7 +82,9 @@ class MemoryQueue:
         readers = (reader for topic in self._readers.values() for reader in topic.items())
         return {group: len(reader.waiting) for group, reader in readers if isinstance(group, str)}
 
-    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
+    async def check_topics(
+        self, partitions: int, mend: bool = False, inboxes: Collection[str] = ()
+    ) -> list[TopicFault]:
         return []
 
     async def close(self) -> None:

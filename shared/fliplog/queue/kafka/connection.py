@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from aiokafka import AIOKafkaClient
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaConnectionError, KafkaError
 
@@ -15,6 +16,7 @@ from fliplog.queue.kafka.security import security_of, why_not_connected
 from fliplog.runtime.settings import Settings
 
 TIMEOUT = 10.0
+INBOX = "inbox."
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
 
 
@@ -37,6 +39,9 @@ class Broker:
 
     def name(self, topic_or_group: str) -> str:
         return f"{self.prefix}.{topic_or_group}"
+
+    def inbox(self, agent_id: str) -> str:
+        return self.name(INBOX + agent_id)
 
     def options(self) -> dict[str, Any]:
         """The arguments that every aiokafka client takes."""
@@ -70,6 +75,19 @@ class Broker:
                 yield admin
         finally:
             await close_with_timeout(admin.close())
+
+    @asynccontextmanager
+    async def client(self) -> AsyncIterator[AIOKafkaClient]:
+        """A client for single requests. It knows every topic that we may see, and has none made."""
+        client = AIOKafkaClient(**self.options())
+        try:
+            async with self.reaching():
+                await client.bootstrap()
+                if not await client.force_metadata_update():
+                    raise KafkaConnectionError("no broker lists the topics")
+            yield client
+        finally:
+            await close_with_timeout(client.close())
 
 
 async def close_with_timeout(closing: Awaitable[None]) -> None:

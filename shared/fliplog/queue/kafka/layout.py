@@ -1,7 +1,7 @@
 """What our topics must be like: creating them so, and finding and mending what is otherwise."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
@@ -18,18 +18,18 @@ from aiokafka.errors import (
     for_code,
 )
 
+from fliplog.errors import UsageError
 from fliplog.queue.contract import Topic, TopicFault
-from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.connection import INBOX, Broker
+from fliplog.queue.kafka.inbox_writer import denied
 
 SAFE_REPLICATION = 3
 _HOUR_MS = 60 * 60 * 1000
 _INTERNAL: tuple[Topic, ...] = ("presence", "analysis")
 # The services keep a heartbeat for each of these topics' partitions.
 _CLOCKED: tuple[Topic, ...] = ("commands", "turns")
-# Play goes on without these, so a broker that will not make them stops nothing.
-_OPTIONAL: tuple[Topic, ...] = ("notes",)
 _BRIEFLY = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
-_RETENTION: dict[Topic, dict[str, str]] = {
+_RETENTION: dict[str, dict[str, str]] = {
     "turns": {"retention.ms": str(24 * _HOUR_MS)},
     "notes": {"retention.ms": str(24 * _HOUR_MS), "segment.ms": str(24 * _HOUR_MS)},
     **dict.fromkeys(_INTERNAL, _BRIEFLY),
@@ -44,7 +44,7 @@ _SETTING_REFUSED = (PolicyViolationError, InvalidConfigurationError)
 class _Found(NamedTuple):
     """A topic as the broker describes it. `own` are the `settings` that are no defaults."""
 
-    topic: Topic
+    topic: str
     name: str
     partitions: int
     replicas: int
@@ -61,6 +61,14 @@ class _Fault(NamedTuple):
     stops_clocks: bool = False
 
 
+_LEADERLESS = _Fault(
+    "no leader, so its agent gets nothing there", "Start the brokers that hold it."
+)
+_UNWRITABLE = _Fault(
+    "writing is denied, so its agent gets nothing there", "Grant the services Write on it."
+)
+
+
 async def ensure_topics(broker: Broker, partitions: int) -> None:
     """Create the topics that are missing."""
     async with broker.admin() as admin:
@@ -69,23 +77,39 @@ async def ensure_topics(broker: Broker, partitions: int) -> None:
         await _create(admin, broker, missing, partitions)
 
 
-async def check_topics(broker: Broker, partitions: int, mend: bool) -> list[TopicFault]:
-    """What is wrong with the topics. With `mend`, only what could not be put right."""
+async def ensure_inbox(broker: Broker, agent_id: str) -> None:
+    """Create an agent's inbox, unless it exists. Raises UsageError if the broker refuses."""
+    async with broker.admin() as admin:
+        failures = await _create(admin, broker, [INBOX + agent_id], partitions=1)
+    for error in failures.values():
+        raise UsageError(f"Kafka will not make the inbox ({error}).")
+
+
+async def check_topics(
+    broker: Broker, partitions: int, mend: bool, inboxes: Collection[str] = ()
+) -> list[TopicFault]:
+    """What is wrong with the topics and with these agents' inboxes.
+
+    With `mend`, only what could not be put right.
+    """
+    topics = [*get_args(Topic), *(INBOX + agent_id for agent_id in inboxes)]
     topics_with: dict[_Fault, list[str]] = defaultdict(list)
     async with broker.admin() as admin:
         described = {each["topic"]: each["partitions"] for each in await admin.describe_topics()}
-        present = [topic for topic in get_args(Topic) if described.get(broker.name(topic))]
-        missing = [topic for topic in get_args(Topic) if topic not in present]
+        present = [topic for topic in topics if described.get(broker.name(topic))]
+        missing = [topic for topic in topics if not described.get(broker.name(topic))]
         if mend:
             for name, error in (await _create(admin, broker, missing, partitions)).items():
                 what = f"missing, and making it failed ({type(error).__name__})"
                 advice = "Play goes on without it. Make it, or grant the services Create on it."
                 topics_with[_Fault(what, advice)].append(name)
-        elif missing:
-            advice = "Run: fliplog db upgrade. A running command service makes topics too."
-            topics_with[_Fault("missing, or hidden by an ACL", advice)] = [
-                broker.name(topic) for topic in missing
-            ]
+        else:
+            for topic in missing:
+                advice = "Run: fliplog db upgrade."
+                if not _is_inbox(topic):
+                    advice += " A running command service makes topics too."
+                fault = _Fault("missing, or hidden by an ACL", advice)
+                topics_with[fault].append(broker.name(topic))
         brokers = len((await admin.describe_cluster())["brokers"])
         for found in await _describe(admin, broker, present, described):
             for fault in (
@@ -95,17 +119,32 @@ async def check_topics(broker: Broker, partitions: int, mend: bool) -> list[Topi
             ):
                 if fault:
                     topics_with[fault].append(found.name)
+    if names := [broker.name(topic) for topic in present if _is_inbox(topic)]:
+        for name in names:
+            if any(each["leader"] == -1 for each in described[name]):
+                topics_with[_LEADERLESS].append(name)
+        for name in await denied(broker, names):
+            topics_with[_UNWRITABLE].append(name)
     return [
         TopicFault(f"{', '.join(names)}: {fault.what}", fault.advice, fault.stops_clocks)
         for fault, names in topics_with.items()
     ]
 
 
-def _partitions(topic: Topic, of_the_log: int) -> int:
-    return 1 if topic in _INTERNAL else of_the_log
+def _is_inbox(topic: str) -> bool:
+    return topic.startswith(INBOX)
 
 
-def _required(topic: Topic, replicas: int) -> dict[str, str]:
+def _is_optional(topic: str) -> bool:
+    """Whether play goes on without it, so that a broker that will not make it stops nothing."""
+    return topic == "notes" or _is_inbox(topic)
+
+
+def _partitions(topic: str, of_the_log: int) -> int:
+    return 1 if topic in _INTERNAL or _is_inbox(topic) else of_the_log
+
+
+def _required(topic: str, replicas: int) -> dict[str, str]:
     required = {}
     if topic == "commands":
         # The clocks rest on this: a command's time is the broker's, never its sender's.
@@ -115,9 +154,9 @@ def _required(topic: Topic, replicas: int) -> dict[str, str]:
     return required
 
 
-def _preferences(topic: Topic) -> list[dict[str, str]]:
+def _preferences(topic: str) -> list[dict[str, str]]:
     """The settings that we can do without, from all to none, since managed Kafka refuses some."""
-    retention = _RETENTION.get(topic, {})
+    retention = _RETENTION.get("turns" if _is_inbox(topic) else topic, {})
     return [retention | _UNCOMPRESSED, retention, {}]
 
 
@@ -128,7 +167,7 @@ def _errors(outcomes: list[tuple[Any, ...]]) -> Iterator[tuple[str, BrokerRespon
 
 
 async def _create(
-    admin: AIOKafkaAdminClient, broker: Broker, topics: list[Topic], partitions: int
+    admin: AIOKafkaAdminClient, broker: Broker, topics: Sequence[str], partitions: int
 ) -> dict[str, BrokerResponseError]:
     """Create topics, asking for less where the broker refuses. Return the optional ones' errors.
 
@@ -154,7 +193,7 @@ async def _create(
         for topic, preferences in list(choices.items()):
             error = errors[broker.name(topic)]
             too_few_brokers = isinstance(error, InvalidReplicationFactorError)
-            if too_few_brokers and broker.replication and topic not in _OPTIONAL:
+            if too_few_brokers and broker.replication and not _is_optional(topic):
                 raise InvalidReplicationFactorError(
                     f"FLIPLOG_KAFKA_REPLICATION is {replicas}; {error.args[0]}"
                 )
@@ -162,7 +201,7 @@ async def _create(
                 too_many = True
             elif isinstance(error, _SETTING_REFUSED) and len(preferences) > 1:
                 del preferences[0]
-            elif topic in _OPTIONAL:
+            elif _is_optional(topic):
                 failures[broker.name(topic)] = error
                 del choices[topic]
             else:
@@ -173,7 +212,7 @@ async def _create(
 
 
 async def _describe(
-    admin: AIOKafkaAdminClient, broker: Broker, topics: list[Topic], partitions: dict[str, Any]
+    admin: AIOKafkaAdminClient, broker: Broker, topics: list[str], partitions: dict[str, Any]
 ) -> list[_Found]:
     by_name, found = {broker.name(topic): topic for topic in topics}, []
     asked = [ConfigResource(ConfigResourceType.TOPIC, name) for name in by_name]

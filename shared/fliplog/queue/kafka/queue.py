@@ -11,8 +11,9 @@ from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError
 
 from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
-from fliplog.queue.contract import Message, Topic, TopicFault
+from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFault
 from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
+from fliplog.queue.kafka.inbox_writer import InboxWriter
 from fliplog.queue.kafka.layout import check_topics, ensure_topics
 from fliplog.queue.kafka.subscription import CommandSubscription, KafkaSubscription
 from fliplog.queue.kafka.topics import backlog
@@ -24,6 +25,7 @@ class KafkaQueue:
     def __init__(self, broker: Broker, partitions: int | None = None) -> None:
         self._broker, self._partitions = broker, partitions
         self._producer: AIOKafkaProducer | None = None
+        self._inboxes = InboxWriter(broker)
         self._connecting = asyncio.Lock()
         logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
@@ -37,6 +39,9 @@ class KafkaQueue:
             for message in messages:
                 shares[partition_of(message.key, count)].append(message)
             await asyncio.gather(*(_send(producer, name, *share) for share in shares.items()))
+
+    def copy_to_inboxes(self, kind: InboxKind, messages: Sequence[tuple[str, Message]]) -> Delivery:
+        return self._inboxes.put(kind, messages)
 
     @asynccontextmanager
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[KafkaSubscription]:
@@ -57,14 +62,20 @@ class KafkaQueue:
     async def backlog(self) -> dict[str, int]:
         return await backlog(self._broker)
 
-    async def check_topics(self, partitions: int, mend: bool = False) -> list[TopicFault]:
-        return await check_topics(self._broker, partitions, mend)
+    async def check_topics(
+        self, partitions: int, mend: bool = False, inboxes: Collection[str] = ()
+    ) -> list[TopicFault]:
+        return await check_topics(self._broker, partitions, mend, inboxes)
 
     async def prepare(self) -> None:
         if self._partitions:
             await ensure_topics(self._broker, self._partitions)
 
     async def close(self) -> None:
+        await self._inboxes.close()
+        await self._drop_producer()
+
+    async def _drop_producer(self) -> None:
         producer, self._producer = self._producer, None
         if producer:
             await close_with_timeout(producer.stop())
@@ -86,7 +97,7 @@ class KafkaQueue:
         except UnavailableError:
             # A producer that has failed once may stay broken, so the next call makes another.
             if producer is self._producer:
-                await self.close()
+                await self._drop_producer()
             raise
 
     async def _connect(self) -> AIOKafkaProducer:

@@ -9,7 +9,7 @@ from aiokafka.errors import GroupCoordinatorNotAvailableError
 
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.contract import Topic
-from fliplog.queue.kafka.connection import Broker, close_with_timeout
+from fliplog.queue.kafka.connection import INBOX, Broker, close_with_timeout
 from fliplog.queue.kafka.layout import ensure_topics
 from fliplog.queue.kafka.markers import is_marker
 
@@ -68,8 +68,10 @@ async def _count_markers(consumer: AIOKafkaConsumer, unread: dict[TopicPartition
     return count
 
 
-async def discard_pending(broker: Broker, partitions: int) -> None:
-    """Empty the commands and turns topics, and place their readers at the end. Safe to repeat.
+async def discard_pending(broker: Broker, partitions: int) -> list[str]:
+    """Empty the commands and turns topics and every inbox, and place the services at the end.
+
+    Returns the inboxes' topics. Safe to repeat.
 
     An old turn is as harmful as an old command: a house bot would answer it.
     Moving the offsets alone would not last: once they expire, reading starts from the beginning.
@@ -83,6 +85,10 @@ async def discard_pending(broker: Broker, partitions: int) -> None:
             every = [TopicPartition(found["topic"], p["partition"]) for p in found["partitions"]]
             ends = await admin.delete_records(dict.fromkeys(every, _TO_THE_END))
             await _commit(broker, broker.name(group), ends)
+        # By their names, since the restored log may be older than some of them.
+        inboxes = sorted(t for t in await admin.list_topics() if t.startswith(broker.name(INBOX)))
+        await admin.delete_records({TopicPartition(name, 0): _TO_THE_END for name in inboxes})
+    return inboxes
 
 
 async def _check_no_members(admin: AIOKafkaAdminClient, group: str) -> None:

@@ -45,6 +45,15 @@ def waiting(
     return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
 
 
+def waiting_for(
+    connection: Connection, agent_ids: Collection[str], after_id: str
+) -> list[tuple[TurnRow, str]]:
+    """A page of some agents' open turns, as `waiting` gives them."""
+    query = _WITH_VIEWS.where(turns.c.agent_id.in_(agent_ids), turns.c.match_id > after_id)
+    page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
+    return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+
+
 def creations(connection: Connection, match_ids: Collection[str]) -> list[tuple[str, str]]:
     """Each match's id, with the body of its first event."""
     query = select(events.c.stream_id, events.c.body).where(

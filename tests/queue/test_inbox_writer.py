@@ -1,0 +1,44 @@
+from aiokafka import AIOKafkaConsumer, TopicPartition
+
+from fliplog.queue.contract import Message
+from fliplog.queue.kafka import inbox_writer
+from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.layout import ensure_inbox
+from fliplog.queue.kafka.queue import KafkaQueue
+from tests.support.arena import until
+
+
+async def test_a_missing_inbox_holds_up_no_other_and_is_not_made_by_writing_to_it(
+    kafka, topic_prefix, monkeypatch
+):
+    monkeypatch.setattr(inbox_writer, "ABSENCE_SECONDS", 3600)
+    broker = Broker(kafka.bootstrap, topic_prefix)
+    queue = KafkaQueue(broker)
+    await ensure_inbox(broker, "alice")
+    values = [b"%04d" % number * 500 for number in range(300)]
+    stuck = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))])
+    sound = queue.copy_to_inboxes("receipt", [("alice", Message("k", v, {})) for v in values])
+    await until(lambda: not sound.pending)
+    assert stuck.pending == 1
+
+    monkeypatch.setattr(inbox_writer, "ABSENCE_SECONDS", 0)
+    await until(lambda: not stuck.pending)
+    await queue.close()
+    async with AIOKafkaConsumer(
+        bootstrap_servers=kafka.bootstrap, auto_offset_reset="earliest"
+    ) as consumer:
+        assert broker.inbox("gone") not in await consumer.topics()
+        consumer.assign([TopicPartition(broker.inbox("alice"), 0)])
+        records = [await consumer.getone() for _ in values]
+    assert [record.value for record in records] == values
+    assert dict(records[0].headers) == {"kind": b"receipt"}
+    assert await inbox_writer.denied(broker, [broker.inbox("alice")]) == []
+
+
+async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix, monkeypatch):
+    monkeypatch.setattr(inbox_writer, "MOST_WAITING", 3)
+    queue = KafkaQueue(Broker(kafka.bootstrap, topic_prefix))
+    first = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 2)
+    second = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 3)
+    assert (first.pending, second.pending) == (0, 3)
+    await queue.close()

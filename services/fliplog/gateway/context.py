@@ -9,6 +9,7 @@ from fliplog.gateway.commands import CommandSender
 from fliplog.gateway.limits import Limits
 from fliplog.gateway.queries import Queries
 from fliplog.gateway.reads import CostlyReads
+from fliplog.gateway.socket.pipeline import Pipeline
 from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.gateway.watchers import Watchers
 from fliplog.ledger.execute import Ledger
@@ -47,4 +48,5 @@ class GatewayContext:
         self.check_topics = partial(queue.check_topics, identity.partitions)
         self.limits = Limits(settings.rate_limit, settings.max_open_streams, connection_limit())
         self.notes = NoteWriter(self.ledger, settings.note_quota)
+        self.pipeline = Pipeline(store, queue, self.notes, secret, life)
         self.refusals = RefusalRecorder(store)

@@ -32,6 +32,7 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
+from fliplog.gateway.socket.route import Sockets
 from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
@@ -69,11 +70,13 @@ class Gateway:
     async def run(self) -> None:
         context, life = self._context, self._context.life
         self._front.app = make_app(context)
+        self._front.socket_app = sockets = Sockets(context)
         every = TICK if self._relied_on else 3 * TICK
         life.mark_starting("gateway heartbeat")
         await together(
             context.subscriptions.run(life),
             context.watchers.run(life),
+            life.until_stopped(sockets.run()),
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )

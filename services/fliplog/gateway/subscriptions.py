@@ -14,6 +14,8 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
 from fliplog.runtime.pacing import Play
 
 POLL_SECONDS = 2.0
+EVERY_ADDRESS = "*"
+"""The address of an inbox that gets all of a topic's messages."""
 
 
 class Inbox:
@@ -92,6 +94,9 @@ class Subscriptions:
                     for message in messages:
                         address = message.headers.get(header, "") if header else message.key
                         for inbox in inboxes.get(address, ()):
+                            inbox.put(message)
+                    for inbox in inboxes.get(EVERY_ADDRESS, ()):
+                        for message in messages:
                             inbox.put(message)
                     subscription.done()
         finally:

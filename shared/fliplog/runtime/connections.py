@@ -5,11 +5,13 @@ import sys
 import time
 from collections import OrderedDict
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from fliplog.runtime.logs import log
+from fliplog.runtime.socket_connection import SOCKET_PATH, SocketConnection
 
 WANTED_FILES = (65_536, 10_240)
 """Soft limits to try. macOS may refuse the first, whatever its hard limit."""
@@ -116,6 +118,17 @@ class Connection(HttpToolsProtocol):
     def resume_writing(self) -> None:
         super().resume_writing()
         self._mark()
+
+    def _should_upgrade(self) -> bool:
+        """Upgrade on the socket's path alone. Elsewhere the request is answered as plain HTTP."""
+        return self.url.partition(b"?")[0] == SOCKET_PATH and super()._should_upgrade()
+
+    def handle_websocket_upgrade(self) -> None:
+        """Hand over to a socket, which holds this one's place and is never idle."""
+        super().handle_websocket_upgrade()
+        self._held.mark(self, idle=False)
+        successor = cast(SocketConnection, self.transport.get_protocol())
+        successor.on_lost = partial(self._held.remove, self)
 
     def _mark(self) -> None:
         cycle = self.cycle

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import encode
+from fliplog.protocol.note_json import LARGEST_NOTED
 from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.connections import (
@@ -28,6 +29,7 @@ from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.metrics import REGISTRY
 from fliplog.runtime.proxies import behind_proxies
 from fliplog.runtime.settings import Settings
+from fliplog.runtime.socket_connection import PING_SECONDS, SocketConnection
 
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
 _CLOSING_SECONDS = 6
@@ -60,6 +62,7 @@ class HttpServer:
             if awaits_app
             else _problem(404, "not_found", "This service has /healthz, /readyz and /metrics.")
         )
+        self.socket_app = self.app
         self._listener, self._life, self._settings = listener, life, settings
         self._connections = Connections(connection_limit())
 
@@ -73,7 +76,12 @@ class HttpServer:
             log_config=None,
             access_log=False,
             lifespan="off",
-            ws="none",
+            ws=SocketConnection,
+            ws_max_size=LARGEST_NOTED,
+            ws_per_message_deflate=False,
+            ws_ping_interval=PING_SECONDS,
+            # An agent that is thinking may answer no ping. TCP finds out a peer that is gone.
+            ws_ping_timeout=None,
             server_header=False,
             headers=[("X-Content-Type-Options", "nosniff")],
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
@@ -82,6 +90,9 @@ class HttpServer:
         await _Server(config, self._life, self._connections).serve([self._listener])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await self.socket_app(scope, receive, send)
+            return
         app = await self.probes.answer(scope) if scope["path"] in _PROBES else self.app
         await app(scope, receive, send)
 

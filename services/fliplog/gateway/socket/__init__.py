@@ -1,0 +1,1 @@
+"""The WebSocket that carries all of an agent's turns, commands and receipts."""

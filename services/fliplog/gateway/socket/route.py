@@ -1,0 +1,163 @@
+"""`GET /v1/socket`, in plain ASGI: admitting an agent, then reading and writing its frames."""
+
+import asyncio
+import hmac
+from contextlib import ExitStack, suppress
+
+from msgspec.structs import replace
+from starlette.datastructures import Headers
+from starlette.types import Receive, Scope, Send
+
+from fliplog.application.gateway_url import LOG_HEADER
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.match.state import Match
+from fliplog.errors import UnavailableError
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.limits import MOST_UPLOADING, VISITOR
+from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.queries import KEY_AGE_MS
+from fliplog.gateway.socket.frames import frame_of, ids_in, read_frame
+from fliplog.gateway.socket.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
+from fliplog.projections.rows import final_turns
+from fliplog.protocol.commands import LARGEST_COMMAND
+from fliplog.protocol.messages import encode
+from fliplog.protocol.signatures import agent_of, token_of, without_tokens
+from fliplog.runtime.lifetime import first_completed, together
+from fliplog.runtime.wallclock import now
+from fliplog.store.queries.command_history import RefusalKind
+
+TOKEN_CHECK_SECONDS = 1.0
+CLOSE_SECONDS = 1.0
+"""How long the closing frame may wait for a reader to make room for it."""
+
+
+class Sockets:
+    """A gateway's sockets, as an ASGI application."""
+
+    def __init__(self, gateway: GatewayContext) -> None:
+        self._gateway = gateway
+        self._peers: set[Peer] = set()
+        self._stamps = [
+            (b"fliplog-epoch", gateway.identity.epoch.encode()),
+            (LOG_HEADER.encode(), gateway.identity.log_id.encode()),
+        ]
+
+    async def run(self) -> None:
+        """Do the work that all sockets share, until cancelled."""
+        await together(
+            self._gateway.pipeline.run(self._gateway.subscriptions), self._check_tokens()
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        gateway = self._gateway
+        await receive()
+        with ExitStack() as held, suppress(OSError):
+            try:
+                peer = await self._admit(scope)
+                held.enter_context(gateway.limits.stream(peer.agent_id))
+            except ProblemError as error:
+                refusal = error.response()
+                refusal.raw_headers += self._stamps
+                await refusal(scope, receive, send)
+                return
+            held.enter_context(gateway.subscriptions.listen("turns", peer.agent_id, peer))
+            self._peers.add(peer)
+            held.callback(self._peers.remove, peer)
+            await send({"type": "websocket.accept", "headers": self._stamps})
+            sides = self._read(peer, receive), self._write(peer, send)
+            if closing := await first_completed(*sides, peer.closing):
+                code, reason = closing
+                async with asyncio.timeout(CLOSE_SECONDS):
+                    await send({"type": "websocket.close", "code": code, "reason": reason})
+
+    async def _admit(self, scope: Scope) -> Peer:
+        """Authenticate by the header alone: any site's page can open a socket with a cookie."""
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        token = token.strip()
+        try:
+            agent_id = await self._owner_of(token) if scheme.lower() == "bearer" else None
+        except UnavailableError:
+            advice = "The database cannot be reached; try again soon."
+            raise ProblemError("unavailable", advice) from None
+        address = scope["client"][0] if scope["client"] else "nowhere"
+        self._gateway.limits.charge(agent_id or f"{VISITOR}{address}")
+        if agent_id is None:
+            advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
+            raise ProblemError("unauthenticated", advice)
+        if self._gateway.life.draining:
+            raise ProblemError("unavailable", "This gateway is stopping; connect again.")
+        return Peer(agent_id, token)
+
+    async def _owner_of(self, token: str) -> str | None:
+        if claimed := agent_of(token):
+            for age_ms in (KEY_AGE_MS, 0):
+                if self._is_current(token, await self._gateway.queries.agent(claimed, age_ms)):
+                    return claimed
+        return None
+
+    def _is_current(self, token: str, agent: object) -> bool:
+        if not isinstance(agent, Agent) or agent.revoked:
+            return False
+        return hmac.compare_digest(token_of(self._gateway.secret, agent), token)
+
+    async def _check_tokens(self) -> None:
+        """Close the sockets whose tokens were revoked or rotated. One read serves them all."""
+        while True:
+            await asyncio.sleep(TOKEN_CHECK_SECONDS)
+            if not (peers := {peer: agent_stream(peer.agent_id) for peer in self._peers}):
+                continue
+            with suppress(UnavailableError):
+                streams = await self._gateway.ledger.streams.fresh(set(peers.values()))
+                for peer, stream_id in peers.items():
+                    if not self._is_current(peer.token, streams[stream_id].state):
+                        peer.close(POLICY_VIOLATION, "unauthenticated")
+
+    async def _read(self, peer: Peer, receive: Receive) -> None:
+        gateway = self._gateway
+        while (event := await receive())["type"] == "websocket.receive":
+            received_at, text = now(), event.get("text")
+            frame = event["bytes"] if text is None else text.encode()
+            try:
+                gateway.limits.charge(peer.agent_id)
+                command = read_frame(frame, peer.agent_id)
+                if command.note and peer.note_bytes > MOST_UPLOADING:
+                    most = MOST_UPLOADING >> 20
+                    raise ProblemError("rate_limited", f"The limit is {most} MiB under way.")
+                gateway.play.notice()
+                gateway.pipeline.send(peer, command, received_at)
+            except ProblemError as error:
+                self._refuse(peer, frame, error)
+
+    def _refuse(self, peer: Peer, frame: bytes, error: ProblemError) -> None:
+        """Answer with a problem, and record it: with no receipt, that is the frame's only trace."""
+        command_id, match_id = ids_in(frame)
+        peer.send(frame_of("problem", encode(replace(error.problem, command_id=command_id))))
+        kind = RefusalKind("gateway", error.problem.code, peer.agent_id)
+        named = without_tokens(match_id) if match_id else None
+        self._gateway.refusals.add(kind, now(), frame[:LARGEST_COMMAND], named)
+
+    async def _write(self, peer: Peer, send: Send) -> tuple[int, str]:
+        while True:
+            peer.has_work.clear()
+            if peer.gapped:
+                peer.gapped = False
+                try:
+                    turns = await self._stored_turns(peer)
+                except UnavailableError:
+                    return TRY_AGAIN_LATER, "unavailable"
+                for turn in turns:
+                    await send({"type": "websocket.send", "text": peer.turn_frame(turn)})
+            while frame := peer.next_frame():
+                await send({"type": "websocket.send", "text": frame})
+            await peer.has_work.wait()
+
+    async def _stored_turns(self, peer: Peer) -> list[bytes]:
+        """The open turns, and the final ones of the peer's matches that ended unheard."""
+        turns = list(await self._gateway.queries.open_turns(peer.agent_id))
+        if peer.matches:
+            streams = await self._gateway.ledger.streams.fresh(set(peer.matches))
+            for match_id, stream in streams.items():
+                if isinstance(stream.state, Match) and stream.state.result:
+                    finals = final_turns(match_id, stream.state)
+                    turns += [turn for turn in finals if turn.agent_id == peer.agent_id]
+        return [encode(turn) for turn in turns]

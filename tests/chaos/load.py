@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 OPERATOR = "operator"
-AGENTS = ("kafka-1", "kafka-2", "http-1", "http-2")
+AGENTS = tuple(f"{way}-{n}" for way in ("kafka", "http", "socket", "inbox") for n in (1, 2))
 PAIRINGS = (
     ("kafka-1", "kafka-2"),
     ("http-1", "http-2"),
@@ -17,6 +17,10 @@ PAIRINGS = (
     ("greedy", "http-1"),
     ("positional", "kafka-1"),
     ("http-2", "classic"),
+    ("socket-1", "socket-2"),
+    ("inbox-1", "inbox-2"),
+    ("socket-1", "inbox-1"),
+    ("inbox-2", "socket-2"),
 )
 SIZE = 6
 PER_MOVE_MS = 8000
@@ -27,8 +31,8 @@ OCCUPIED = {"type": "move", "row": SIZE // 2, "col": SIZE // 2}
 class Load:
     """Its agents also repeat commands, send illegal moves and resign."""
 
-    def __init__(self, http, kafka, seen, seed):
-        self._http, self._kafka, self._seen, self._seed = http, kafka, seen, seed
+    def __init__(self, lines, seen, seed):
+        self._lines, self._http, self._seen, self._seed = lines, lines[OPERATOR], seen, seed
         self._jobs = asyncio.TaskGroup()
         self.closing = False
 
@@ -72,7 +76,7 @@ class Load:
                 return
 
     async def _play(self, agent_id, match_id, name):
-        line = self._kafka if agent_id.startswith("kafka") else self._http
+        line = self._lines[agent_id]
         chance, number = Random(f"{self._seed} {name} {agent_id}"), -1
 
         def command(action, suffix=""):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.chaos.faults import kinds, schedule
+from tests.chaos.load import AGENTS
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
@@ -31,5 +32,6 @@ def test_nothing_is_lost_or_doubled_under_one_fault_of_every_kind(servers, tmp_p
     assert {name for name, _ in verdict.struck} == {kind.__name__ for kind in kinds()}
     assert verdict.seen.count("accepted") > 100
     assert verdict.seen.count("rejected") > 0
+    assert {agent_id for agent_id, _ in verdict.seen.sent} >= set(AGENTS)
     assert verdict.seen.tournaments
     assert len(set(verdict.seen.checkpoints)) > 1

@@ -43,7 +43,7 @@ async def _run(rig, faults, seed):
     tokens, partitions = await _register(rig.cluster)
     urls, seen = [f"http://{HOST}:{proxy.port}" for proxy in rig.gateway_proxies], Seen()
     async with open_lines(rig.cluster, urls, partitions, tokens, seen) as lines:
-        load = Load(*lines, seen, seed)
+        load = Load(lines, seen, seed)
         playing = asyncio.create_task(load.run())
         closing = asyncio.Event()
         collecting = asyncio.create_task(collect_checkpoints(urls, seen, closing))

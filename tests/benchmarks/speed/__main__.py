@@ -1,77 +1,146 @@
-"""`make bench`: Fliplog beside its peer and its limit, on one private Postgres.
+"""`make bench-speed`: Fliplog beside its peer and its limit, on one private Postgres.
 
-Prints a table and then JSON, and exits 1 where a figure falls short. Run nothing else meanwhile.
+Prints a table and then JSON, and exits 1 where a figure falls short or a scene fails. Run nothing
+else meanwhile.
 """
 
 import argparse
+import itertools
 import json
-import multiprocessing
 import sys
 import tempfile
+import time
+import traceback
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property
 
-from tests.benchmarks.speed import games, limit, peer, scenes, verdicts
+import pytest
+
+from tests.benchmarks.speed import games, verdicts
+from tests.benchmarks.speed.apart import apart
+from tests.benchmarks.speed.sizes import FULL, TINY
 from tests.support.servers import private_kafka, private_postgres
 
 # What docs/operators/operations.md advises for a server of this size. The peer has them too.
 POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
-# The goals are set against the peer's usual way to append. Its optional database functions are
-# quicker, and are shown beside it: fifteen times their rate is past the limit itself.
-PEERS = {"peer": False, "tuned": True}
 STORED = """
 SELECT (pg_total_relation_size('events') + pg_total_relation_size('receipts')
     + pg_total_relation_size('matches')) / (SELECT count(*) FROM events WHERE type = 'DiscPlaced')
 """
+SCENES = ("core", "latency", "web", "kafka", "inboxes", "throng", "umadb", "sqlite", "crowd")
+PLAYED_ONCE = ("throng", "crowd")
 
 
-def apart(scene, *args):
-    """Run a scene in a new process, so that none inherits another's heap."""
-    print(f"{scene.__name__}...", file=sys.stderr, flush=True)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(scenes.perform, scene, *args).result()
+class Bench:
+    """A method for each scene. It also measures what its ratios are to, since machines drift."""
+
+    def __init__(self, size, stack):
+        self.size, self._stack, self._numbers = size, stack, itertools.count()
+        self._postgres = stack.enter_context(private_postgres(**POSTGRES))
+        self.peer_threads = None
+
+    def core(self):
+        yield from self._run("scenes.command_alone", written := self._database())
+        yield from self._peer()
+        yield from self._loop()
+        yield from self._run("scenes.signed_loop", self._database())
+        yield from apart("limit.insert_rate", written, self._database())
+
+    def latency(self):
+        yield from self._run("peer.saves", self._database())
+        yield from self._run("scenes.lone_match", self._database())
+
+    def web(self):
+        yield from self._loop()
+        yield from self._run("scenes.through_gateway", self._database(), self._folder())
+        yield from self._loop()
+
+    def kafka(self):
+        bootstrap = self._bootstrap
+        yield from self._peer()
+        yield from self._run("scenes.through_kafka", self._database(), self._folder(), bootstrap)
+        yield from self._run("peer.saves", self._database())
+        yield from self._peer()
+
+    def inboxes(self):
+        yield from self._run("scenes.inboxes", self._database(), self._folder(), self._bootstrap)
+
+    def throng(self):
+        yield from self._loop()
+        yield from self._run("scenes.throng", self._database())
+        yield from self._loop()
+
+    def umadb(self):
+        yield from self._peer()
+        yield from self._run("uma.rates", self._folder())
+
+    def sqlite(self):
+        yield from self._run("scenes.loop", f"sqlite:///{self._folder()}/bench.db", "sqlite")
+
+    def crowd(self):
+        url = self._postgres.create_database("crowd")
+        yield from self._run("scenes.crowd", url)
+        yield from self._loop()
+        yield from self._run("scenes.loop", url, "longLog")
+        yield {"bytes": float(self._postgres.sql(STORED, "crowd"))}
+
+    def _loop(self):
+        return self._run("scenes.loop", self._database())
+
+    def _peer(self):
+        if not self.peer_threads:
+            [self.peer_threads] = self._run("peer.best_threads", self._database())
+        return self._run("peer.rate", self._database(), self.peer_threads)
+
+    def _run(self, name, *args):
+        return apart(name, self.size, *args)
+
+    def _database(self):
+        return self._postgres.create_database(f"bench{next(self._numbers)}")
+
+    def _folder(self):
+        return self._stack.enter_context(tempfile.TemporaryDirectory())
+
+    @cached_property
+    def _bootstrap(self):
+        return self._stack.enter_context(private_kafka()).bootstrap
 
 
-def measure(postgres, folder, repeats):
-    figures, database = defaultdict(list), postgres.create_database
-
-    def add(found):
-        for name, values in found.items():
-            figures[name] += values
-
-    threads = {kind: apart(peer.best_threads, database(kind), on) for kind, on in PEERS.items()}
-    # Ours and the peer's take turns, so that a change in the machine's mood hits both.
-    for n in range(repeats):
-        for kind, on in PEERS.items():
-            rate, _ = apart(peer.play, database(f"{kind}{n}"), on, threads[kind], scenes.LIVE, 5)
-            add({kind: [rate]})
-        add(apart(scenes.command_alone, database(f"command{n}"), 1))
-        add({"limit": [apart(limit.insert_rate, database(f"command{n}"), database(f"limit{n}"))]})
-        add(apart(scenes.loop, database(f"loop{n}"), 1))
-        for kind, on in PEERS.items():
-            add(scenes.spread(kind, [apart(peer.play, database(f"{kind}{n}"), on, 1, 5)[1]]))
-        add(apart(scenes.lone_match, database(f"lone{n}"), 1))
-    with private_kafka() as kafka:
-        add(apart(scenes.through_kafka, database("kafka"), repeats, folder, kafka.bootstrap))
-    add(apart(scenes.signed_loop, database("signed"), repeats))
-    add(apart(scenes.over_http, database("http"), repeats, folder))
-    add(apart(scenes.loop, f"sqlite:///{folder}/bench.db", repeats, "sqlite"))
-    add(apart(scenes.crowd, database("crowd")))
-    add(apart(scenes.loop, database("crowd"), repeats, "longLog"))
-    add({"bytes": [float(postgres.sql(STORED, "crowd"))]})
-    return figures, threads
+def measure(bench, scenes, repeats):
+    """Every run's value by scene and figure, and why each scene that failed did."""
+    figures, failures = {scene: defaultdict(list) for scene in scenes}, {}
+    began = time.monotonic()
+    for scene in scenes:
+        for _ in range(1 if scene in PLAYED_ONCE else repeats):
+            try:
+                for found in getattr(bench, scene)():
+                    for name, value in found.items():
+                        figures[scene][name].append(value)
+                        at = time.monotonic() - began
+                        print(f"{at:4.0f} s  {scene}: {name} {value:,.2f}", file=sys.stderr)
+            except (Exception, pytest.skip.Exception) as error:
+                traceback.print_exc()
+                failures[scene] = str(error)
+    return figures, failures
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.speed", description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
-    with private_postgres(**POSTGRES) as postgres, tempfile.TemporaryDirectory() as folder:
-        figures, threads = measure(postgres, folder, repeats)
-    judged = verdicts.judge(figures)
-    print(verdicts.table(judged), end="\n\n")
-    print(json.dumps({"games": games.source(), "peerThreads": threads, "figures": judged}))
-    sys.exit(not all(each["met"] for each in judged))
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
+    parser.add_argument("--tiny", action="store_true", help="only check that the scenes run")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        bench = Bench(TINY if options.tiny else FULL, stack)
+        figures, failures = measure(bench, dict.fromkeys(options.scenes), options.repeats)
+        judged = verdicts.judge(figures)
+        print(verdicts.table(judged), end="\n\n")
+        for scene, why in failures.items():
+            print(f"FAILED: {scene}: {why}")
+        about = {"games": games.source(), "peerThreads": bench.peer_threads, "failures": failures}
+        print(json.dumps(about | {"figures": judged}), flush=True)
+    sys.exit(bool(failures) or not (options.tiny or all(each["met"] for each in judged)))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import asyncio
 import secrets
 import time
+from itertools import cycle
+from math import inf
 from typing import NamedTuple
 
 import msgspec
@@ -20,7 +22,7 @@ from fliplog.rules import Board
 from fliplog.runtime.wallclock import now
 from tests.benchmarks.speed.games import Game, games
 
-PAIRS = 100
+SEATED_TOGETHER = 10_000
 STALL_SECONDS = 60
 
 
@@ -51,9 +53,9 @@ class Agents:
         self.tokens, self.pairs = {}, []
         self.keys, self.signed_moves = {}, {}
 
-    async def register(self):
+    async def register(self, pairs):
         run = secrets.token_hex(3)
-        self.pairs = [{m: f"{m.lower()}{n}-{run}" for m in "BW"} for n in range(PAIRS)]
+        self.pairs = [{m: f"{m.lower()}{n}-{run}" for m in "BW"} for n in range(pairs)]
         names = [name for pair in self.pairs for name in pair.values()]
         await self._order(map(RegisterAgent, names))
         self.tokens = {name: await self.database.token(name) for name in names}
@@ -68,7 +70,7 @@ class Agents:
 
     async def seat(self, count):
         """New matches, by id."""
-        scripts = [Script(self.pairs[n % PAIRS], game) for n, game in enumerate(games(count))]
+        scripts = list(map(Script, cycle(self.pairs), games(count)))
         receipts = await self._order(CreateMatch(*script.seats.values()) for script in scripts)
         seated = {r.match_id: script for r, script in zip(receipts, scripts, strict=True)}
         for match_id, script in seated.items() if self.keys else ():
@@ -110,12 +112,17 @@ class Agents:
                     due.append(signed[receipt.match_id][receipt.turn_number])
         return sum(map(len, signed.values())) / (time.perf_counter() - began)
 
-    async def answer_turns(self, turns, count):
-        """Moves a second through the whole loop, from when every match has its first turn."""
-        live, offers = await self.seat(count), {}
+    async def answer_turns(self, turns, count, plies=inf):
+        """Moves a second through the whole loop, from when every match has its first turn.
+
+        A match is left open after `plies` moves.
+        """
+        live, offers = {}, {}
         while len(offers) < count:
+            if len(offers) == len(live):
+                live |= await self.seat(min(SEATED_TOGETHER, count - len(live)))
             offers |= {o.match_id: o for o in self._read(await _take(turns)) if o.match_id in live}
-        moves, answered = sum(len(script.game.moves) for script in live.values()), {}
+        moves, answered = sum(min(plies, len(each.game.moves)) for each in live.values()), {}
         began, waiting = time.perf_counter(), list(offers.values())
         while True:
             due = []
@@ -123,6 +130,8 @@ class Agents:
                 match_id, number = offer.match_id, offer.view.turn_number
                 if match_id in live and offer.result:
                     assert offer.result.piece_counts == live.pop(match_id).game.discs, offer
+                elif match_id in live and number >= plies:
+                    del live[match_id]
                 elif match_id in live and number > answered.get(match_id, -1):
                     answered[match_id] = number
                     due.append(self.command(match_id, live[match_id], number))

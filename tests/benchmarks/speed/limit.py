@@ -42,7 +42,7 @@ async def insert_rate(source_url, empty_url, batch=500):
     seconds = time.perf_counter() - began
     await source.close()
     await target.close()
-    return len(rows["receipts"]) / seconds
+    yield {"limit": len(rows["receipts"]) / seconds}
 
 
 def _share(rows, number, count):

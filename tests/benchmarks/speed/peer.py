@@ -12,6 +12,7 @@ from eventsourcing.domain import Aggregate, event
 
 from fliplog.rules import Board
 from tests.benchmarks.speed.games import games
+from tests.benchmarks.speed.spread import spread
 
 THREADS = (1, 2, 4, 8)
 
@@ -32,8 +33,8 @@ class Match(Aggregate):
         self.to_move = self.board.next_to_move(mark)
 
 
-def application(url, db_functions):
-    """As fast as its settings go: no copying from the cache, and no asking if that is stale."""
+def application(url):
+    """As fast as its settings go: database functions, and a cache that is trusted, not copied."""
     parts = urlsplit(url)
     return Application(
         env={
@@ -44,7 +45,7 @@ def application(url, db_functions):
             "POSTGRES_USER": parts.username,
             "POSTGRES_PASSWORD": "unused",
             "POSTGRES_POOL_SIZE": str(max(THREADS)),
-            "POSTGRES_ENABLE_DB_FUNCTIONS": "y" if db_functions else "n",
+            "POSTGRES_ENABLE_DB_FUNCTIONS": "y",
             "AGGREGATE_CACHE_MAXSIZE": "1000",
             "AGGREGATE_CACHE_FASTFORWARD": "n",
             "DEEPCOPY_FROM_AGGREGATE_CACHE": "n",
@@ -52,9 +53,9 @@ def application(url, db_functions):
     )
 
 
-def play(url, db_functions, threads, matches, plies=60):
+def play(url, threads, matches, plies=60):
     """Moves a second, and the seconds that each save took."""
-    app, saves = application(url, db_functions), []
+    app, saves = application(url), []
 
     def play_share(share):
         for number in range(plies):
@@ -82,6 +83,14 @@ def play(url, db_functions, threads, matches, plies=60):
     return rate, saves
 
 
-def best_threads(url, db_functions):
+def best_threads(size, url):
     """By a short trial of each count."""
-    return max(THREADS, key=lambda threads: play(url, db_functions, threads, 40, plies=20)[0])
+    yield max(THREADS, key=lambda threads: play(url, threads, 40, size.peer_plies)[0])
+
+
+def rate(size, url, threads):
+    yield {"peer": play(url, threads, size.live, size.peer_plies)[0]}
+
+
+def saves(size, url):
+    yield spread("peer", play(url, 1, size.lone_games)[1])

@@ -1,13 +1,14 @@
-"""Fliplog's own runs. Each gives its figures as lists, with one entry for each repeat."""
+"""Fliplog's own runs. Each yields its figures by name, as soon as it has them."""
 
 import asyncio
 import re
+import secrets
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from statistics import median, quantiles
 
 from deploy.stack.services import Service
+from fliplog.application.agents import open_inbox
 from fliplog.application.setup import upgrade_database
 from fliplog.bootstrap import open_database
 from fliplog.command.service import CommandService
@@ -17,46 +18,43 @@ from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import logs
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.process import run_loop, tune_gc
+from fliplog.runtime.process import tune_gc
 from fliplog.runtime.settings import Settings
 from fliplog.store.connection import connect
 from tests.benchmarks.speed import web
 from tests.benchmarks.speed.agents import Agents
+from tests.benchmarks.speed.inboxes import subscribe
+from tests.benchmarks.speed.sizes import FULL
+from tests.benchmarks.speed.spread import spread
 
 SECRET = "a secret for benchmarks"
-LIVE, CROWD, LONE_GAMES, IDLE_SECONDS = 500, 10_000, 5, 10
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 
 
-def perform(scene, *args):
-    outcome = scene(*args)
-    return run_loop(outcome) if asyncio.iscoroutine(outcome) else outcome
-
-
 @asynccontextmanager
-async def opened(url):
+async def opened(url, **settings):
     logs.configure("warning")
     store = connect(url)
     await upgrade_database(store, lambda: SECRET)
     await store.close()
-    async with open_database(Settings(database_url=url, secret=SECRET)) as database:
+    async with open_database(Settings(database_url=url, secret=SECRET, **settings)) as database:
         yield database
 
 
 @asynccontextmanager
-async def in_process(url, projecting=True):
+async def in_process(url, size=FULL, projecting=True):
     """The services as `fliplog serve` runs them, on a queue that the agents can reach."""
     async with opened(url) as database:
         store, identity, life = database.store, database.identity, Lifetime()
         await store.acquire_lock("alone")
         queue = MemoryQueue(identity.partitions)
-        services = [CommandService(store, queue, identity, SECRET, CROWD)]
+        services = [CommandService(store, queue, identity, SECRET, size.crowd)]
         services += [Projector(store, queue, identity, SECRET)] * projecting
         work = asyncio.gather(*(service.run(life) for service in services))
         await life.ready()
         tune_gc()
         try:
-            yield await Agents(database, queue).register()
+            yield await Agents(database, queue).register(size.pairs)
         finally:
             life.stop()
             await work
@@ -78,87 +76,114 @@ async def processes(url, folder, commands, **more):
         yield started
 
 
-async def command_alone(url, repeats):
-    async with in_process(url, False) as agents, agents.queue.subscribe("receipts", None) as heard:
-        return {"command": [await agents.answer_receipts(heard, LIVE) for _ in range(repeats)]}
+@asynccontextmanager
+async def on_kafka(size, url, folder, bootstrap, names):
+    """These services as processes, on topics of their own: the broker, agents and services."""
+    broker = Broker(bootstrap, f"bench-{secrets.token_hex(3)}")
+    env = {"FLIPLOG_KAFKA": bootstrap, "FLIPLOG_TOPIC_PREFIX": broker.prefix}
+    async with opened(url, kafka=bootstrap, topic_prefix=broker.prefix) as database:
+        queue = KafkaQueue(broker, database.identity.partitions)
+        await queue.prepare()
+        async with processes(url, folder, {n: ("run", n) for n in names}, **env) as services:
+            yield broker, await Agents(database, queue).register(size.pairs), services
+        await queue.close()
 
 
-async def loop(url, repeats, name="loop"):
-    async with in_process(url) as agents, agents.queue.subscribe("turns", None) as turns:
-        return {name: [await agents.answer_turns(turns, LIVE) for _ in range(repeats)]}
-
-
-async def signed_loop(url, repeats, live=LIVE):
-    """The loop when every agent has its own key. Their signing is not timed; our checking is."""
-    async with in_process(url) as agents, agents.queue.subscribe("turns", None) as turns:
-        await agents.set_keys()
-        return {"signed": [await agents.answer_turns(turns, live) for _ in range(repeats)]}
-
-
-async def crowd(url):
-    """All the services and the agents share this process, so its memory bounds each one's."""
-    async with in_process(url) as agents, agents.queue.subscribe("turns", None) as turns:
-        return {"crowd": [await agents.answer_turns(turns, CROWD)], "crowdMb": [peak_mb("self")]}
-
-
-async def lone_match(url, repeats):
+async def command_alone(size, url):
     async with (
-        in_process(url) as agents,
+        in_process(url, size, projecting=False) as agents,
+        agents.queue.subscribe("receipts", None) as receipts,
+    ):
+        yield {"command": await agents.answer_receipts(receipts, size.live)}
+
+
+async def loop(size, url, name="loop"):
+    async with in_process(url, size) as agents, agents.queue.subscribe("turns", None) as turns:
+        yield {name: await agents.answer_turns(turns, size.live)}
+
+
+async def signed_loop(size, url):
+    """The loop when every agent has its own key. Their signing is not timed; our checking is."""
+    async with in_process(url, size) as agents, agents.queue.subscribe("turns", None) as turns:
+        await agents.set_keys()
+        yield {"signed": await agents.answer_turns(turns, size.live)}
+
+
+async def crowd(size, url):
+    """All the services and the agents share this process, so its memory bounds each one's."""
+    async with in_process(url, size) as agents, agents.queue.subscribe("turns", None) as turns:
+        yield {"crowd": await agents.answer_turns(turns, size.crowd), "crowdMb": peak_mb("self")}
+
+
+async def throng(size, url):
+    """As `crowd`, with more matches and only their first moves."""
+    async with in_process(url, size) as agents, agents.queue.subscribe("turns", None) as turns:
+        rate = await agents.answer_turns(turns, size.throng, size.throng_plies)
+        yield {"throng": rate, "throngMb": peak_mb("self")}
+
+
+async def lone_match(size, url):
+    async with (
+        in_process(url, size) as agents,
         agents.queue.subscribe("turns", None) as turns,
         agents.queue.subscribe("receipts", None) as receipts,
     ):
-        runs = [await agents.time_each_move(turns, receipts, LONE_GAMES) for _ in range(repeats)]
-    return spread("receipt", [run[0] for run in runs]) | spread("turn", [run[1] for run in runs])
+        to_receipt, to_turn = await agents.time_each_move(turns, receipts, size.lone_games)
+        yield spread("receipt", to_receipt) | spread("turn", to_turn)
 
 
-async def through_kafka(url, repeats, folder, bootstrap):
-    each = {name: ("run", name) for name in SERVICES}
-    async with opened(url) as database:
-        queue = KafkaQueue(Broker(bootstrap), database.identity.partitions)
-        await queue.prepare()
-        async with (
-            processes(url, folder, each, FLIPLOG_KAFKA=bootstrap) as services,
-            queue.subscribe("turns", None) as turns,
-        ):
-            idle = await idle_percent(services.values())
-            # The loop has no use for these two, and the peer has nothing like them.
-            for name in ("bot", "gateway", "arena"):
-                services.pop(name).stop()
-            tune_gc()
-            agents = await Agents(database, queue).register()
-            await agents.answer_turns(turns, LIVE)  # The broker's JIT compiler needs a warm-up.
-            rates = [await agents.answer_turns(turns, LIVE) for _ in range(repeats)]
-            await agents.time_each_move(turns, None, 6 * LONE_GAMES)
-            runs = [
-                (await agents.time_each_move(turns, None, LONE_GAMES))[1] for _ in range(repeats)
-            ]
-            megabytes = max(peak_mb(service.pid) for service in services.values())
-        await queue.close()
-    figures = {"kafka": rates, "kafkaMb": [megabytes], "serviceIdle": [max(idle)]}
-    return figures | spread("kafkaTurn", runs)
+async def through_kafka(size, url, folder, bootstrap):
+    async with (
+        on_kafka(size, url, folder, bootstrap, SERVICES) as (_, agents, services),
+        agents.queue.subscribe("turns", None) as turns,
+    ):
+        yield {"serviceIdle": max(await idle_percent(services.values(), size))}
+        # The loop has no use for these, and the peer has nothing like them.
+        for name in ("bot", "gateway", "arena"):
+            services.pop(name).stop()
+        await agents.answer_turns(turns, size.live)  # The broker's JIT compiler needs a warm-up.
+        yield {"kafka": await agents.answer_turns(turns, size.live)}
+        await agents.time_each_move(turns, None, 6 * size.lone_games)
+        yield spread("kafkaTurn", (await agents.time_each_move(turns, None, size.lone_games))[1])
+        yield {"kafkaMb": max(peak_mb(service.pid) for service in services.values())}
 
 
-async def over_http(url, repeats, folder):
-    async with opened(url) as database, processes(url, folder, {"serve": ["serve"]}) as started:
-        idle = await idle_percent(started.values())
-        address = started["serve"].url
-        agents = await Agents(database, None).register()
-        rates = [await web.moves_a_second(address, agents) for _ in range(repeats)]
-    return {"http": rates, "serveIdle": idle}
+async def inboxes(size, url, folder, bootstrap):
+    """The same agents and services, first on the shared topics and then with an inbox each."""
+    async with on_kafka(size, url, folder, bootstrap, ("command", "projector")) as started:
+        broker, agents, _ = started
+        async with agents.queue.subscribe("turns", None) as turns:
+            await agents.answer_turns(turns, size.pairs)  # A warm-up, as below.
+            yield {"shared": await agents.answer_turns(turns, size.live)}
+        for pair in agents.pairs:
+            await asyncio.gather(*(open_inbox(agents.database, name) for name in pair.values()))
+        async with subscribe(broker, agents.tokens) as turns:
+            await agents.answer_turns(turns, size.pairs)
+            turns.read.clear()
+            yield {"inbox": await agents.answer_turns(turns, size.live)}
+        # The shared topics carry every message of every inbox.
+        counts = {"inboxRead": max(turns.read.values()), "sharedHeld": turns.read.total()}
+        yield counts | {"foreign": turns.foreign}
 
 
-def spread(name, runs):
-    """Each run's median and 99th percentile, in milliseconds."""
-    return {
-        f"{name}P50": [1000 * median(run) for run in runs],
-        f"{name}P99": [1000 * quantiles(run, n=100)[-1] for run in runs],
+async def through_gateway(size, url, folder):
+    ways = {
+        "socket": (web.on_socket, size.live),
+        "socketOne": (web.on_socket, size.pairs),
+        "http": (web.on_http, size.pairs),
+        "client": (web.with_client, size.pairs),
     }
+    async with opened(url) as database, processes(url, folder, {"serve": ["serve"]}) as started:
+        yield {"serveIdle": max(await idle_percent(started.values(), size))}
+        for name, (play, count) in ways.items():
+            agents = await Agents(database, None).register(size.pairs)
+            yield {name: await web.moves_a_second(play, started["serve"].url, agents, count)}
 
 
-async def idle_percent(services):
-    await asyncio.sleep(2)
+async def idle_percent(services, size):
+    await asyncio.sleep(min(2, size.idle_seconds))
     before, began = [_cpu_seconds(service.pid) for service in services], time.perf_counter()
-    await asyncio.sleep(IDLE_SECONDS)
+    await asyncio.sleep(size.idle_seconds)
     seconds = time.perf_counter() - began
     return [
         100 * (_cpu_seconds(s.pid) - b) / seconds for s, b in zip(services, before, strict=True)

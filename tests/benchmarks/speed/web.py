@@ -1,36 +1,60 @@
-"""200 HTTP clients, each an agent that waits for its turn and posts its move.
+"""Agents that play through a gateway: on plain HTTP, on sockets, and with the Python client.
 
-They speak HTTP by hand, since a full client library would use more of the cores than the server.
+The first two speak by hand, since a full client library would use more of the cores than the
+server. In each, the black players wait at a barrier with their first turns, and the time runs
+from there.
 """
 
 import asyncio
 import re
 import time
+from collections import defaultdict
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import msgspec
 
-from fliplog.domain.commands import Move
+from fliplog.client import run_async
+from fliplog.domain.commands import Command, Move
 from fliplog.protocol.messages import encode
-from tests.benchmarks.speed.agents import PAIRS, Offer
+from tests.benchmarks.speed.agents import Offer
+from tests.support.bare_socket import BareSocket
 
-read_turns = msgspec.json.Decoder(dict[str, list[Offer]]).decode
 LENGTH = re.compile(rb"content-length: (\d+)")
 
 
-async def moves_a_second(url, agents):
-    live = await agents.seat(PAIRS)
-    clients = [
-        _play(urlsplit(url), agents.tokens[agent], match_id, script.game)
-        for match_id, script in live.items()
-        for agent in script.seats.values()
-    ]
-    began = time.perf_counter()
-    await asyncio.gather(*clients)
+class _Status(msgspec.Struct):
+    status: str
+
+
+class _Frame(msgspec.Struct):
+    turn: Offer | None = None
+    receipt: _Status | None = None
+
+
+read_turns = msgspec.json.Decoder(dict[str, list[Offer]]).decode
+read_frame = msgspec.json.Decoder(_Frame).decode
+
+
+async def moves_a_second(play, url, agents, count):
+    """Seat `count` matches, and let each agent `play` its share of them."""
+    live, shares = await agents.seat(count), defaultdict(dict)
+    for match_id, script in live.items():
+        for mark, agent in script.seats.items():
+            shares[agent, mark][match_id] = script.game
+    start = asyncio.Barrier(len(shares) // 2 + 1)
+    async with asyncio.TaskGroup() as players:
+        for (agent, mark), games in shares.items():
+            barrier = start if mark == "B" else None
+            players.create_task(play(url, agents.tokens[agent], games, barrier))
+        await start.wait()
+        began = time.perf_counter()
     return sum(len(script.game.moves) for script in live.values()) / (time.perf_counter() - began)
 
 
-async def _play(server, token, match_id, game):
+async def on_http(url, token, games, start):
+    """Play one match: wait for the turn, and post the move."""
+    [(match_id, game)], server = games.items(), urlsplit(url)
     reader, writer = await asyncio.open_connection(server.hostname, server.port)
 
     async def ask(request, body=b""):
@@ -49,5 +73,55 @@ async def _play(server, token, match_id, game):
                 assert turn.result.piece_counts == game.discs
                 return writer.close()
             number = turn.view.turn_number
+            if number == 0:
+                await start.wait()
             path = f"/v1/matches/{match_id}/actions?turnNumber={number}"
             await ask(f"POST {path}", encode(Move(*game.moves[number])))
+
+
+async def on_socket(url, token, games, start):
+    """Play any number of matches on one connection."""
+    with closing(await BareSocket.open(url, token)) as socket:
+        answered = dict.fromkeys(games, -1)
+
+        async def next_turn():
+            while True:
+                if text := await socket.receive():
+                    frame = read_frame(text)
+                    if frame.turn:
+                        return frame.turn
+                    assert frame.receipt and frame.receipt.status == "accepted", text
+
+        def answer(turn):
+            match_id, number = turn.match_id, turn.view.turn_number
+            if turn.result:
+                assert turn.result.piece_counts == games[match_id].discs
+                answered.pop(match_id, None)
+            elif number > answered.get(match_id, number):
+                answered[match_id], move = number, Move(*games[match_id].moves[number])
+                command = Command(f"{match_id}:{number}", turn.agent_id, match_id, number, move)
+                socket.send(encode(command))
+
+        if start:
+            firsts = {}
+            while len(firsts) < len(games):
+                turn = await next_turn()
+                firsts[turn.match_id] = turn
+            await start.wait()
+            for turn in firsts.values():
+                answer(turn)
+        while answered:
+            answer(await next_turn())
+
+
+async def with_client(url, token, games, start):
+    """Play one match with `fliplog.client`, as it comes."""
+    [game] = games.values()
+
+    async def choose(view):
+        if view.turn_number == 0:
+            await start.wait()
+        return game.moves[view.turn_number]
+
+    [result] = await run_async(choose, url=url, token=token, games=1, on_result=lambda _: None)
+    assert result.piece_counts == game.discs

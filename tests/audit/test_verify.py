@@ -148,14 +148,14 @@ async def test_forgeries_with_recomputed_hashes_are_caught_by_the_referee(arena)
 async def test_edited_stale_and_missing_projections_are_located(arena):
     edited, missing, stale = [await play(arena, await arena.match(), 2) for _ in range(3)]
     await catch_up(arena.store)
-    await arena.sql(f"UPDATE matches SET white_view = black_view WHERE match_id = '{edited}'")
+    await arena.sql(f"UPDATE matches SET board = 'B' WHERE match_id = '{edited}'")
     await arena.sql(
         f"UPDATE matches SET match_id = 'zzzzzzzzzzzzzzzzz' WHERE match_id = '{missing}'"
     )
     await arena.sql(f"UPDATE matches SET version = 2 WHERE match_id = '{stale}'")
     assert {(f.stream_id, f.version, f.cause) for f in (await audit(arena)).faults} == {
-        (edited, 3, "the replay disagrees with the stored white_view"),
-        (missing, 3, "its board and views are missing"),
+        (edited, 3, "the replay disagrees with the stored board"),
+        (missing, 3, "its board is missing"),
         ("z" * 17, 3, "it has a board but no events"),
         (stale, 2, "its board is stale: version 3 has been projected"),
     }

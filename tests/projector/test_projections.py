@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from fliplog.application.replay import replay
 from fliplog.domain.match.view import views
+from fliplog.ledger.streams import StreamCache
 from fliplog.projections import follow
 from fliplog.projections.follow import LogFollower, OvertakenError, catch_up
 from fliplog.projector.service import Projector
@@ -15,6 +16,7 @@ from fliplog.protocol.messages import encode
 from fliplog.queue.memory import MemoryQueue
 from fliplog.rules import SIZES
 from fliplog.runtime.lifetime import Lifetime
+from fliplog.store.rows import TurnRow
 from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.support.outside import data_path
 from tests.support.referee import Referee
@@ -24,15 +26,20 @@ SEATS = {"B": "alice", "W": "bob"}
 
 
 async def stored(arena, match):
+    """A match's stored board, and its views: the mover's as a new projector would offer it."""
     await catch_up(arena.store)
-    [(board, black, white)] = await arena.sql(
-        f"SELECT board, black_view, white_view FROM matches WHERE match_id = '{match}'"
-    )
-    return board, {"alice": json.loads(black), "bob": json.loads(white)}
+    [(board,)] = await arena.sql(f"SELECT board FROM matches WHERE match_id = '{match}'")
+    state = (await StreamCache(arena.store).latest(match)).state
+    seen = {view.you: encode(view) for view in views(state).values()}
+    rows = await arena.sql(f"SELECT * FROM turns WHERE match_id = '{match}'")
+    offers = await LogFollower(arena.store, {}).with_views([TurnRow(*row) for row in rows])
+    assert len(offers) == (state.to_move is not None)
+    seen |= {turn.agent_id: view for turn, view in offers}
+    return board, {agent: json.loads(view) for agent, view in seen.items()}
 
 
 @both_stores
-async def test_every_view_that_the_referee_works_out_is_stored_exactly(arena):
+async def test_every_view_that_the_referee_works_out_is_given_exactly(arena):
     for name, arguments in CASES.items():
         game = worked_game(*arguments)
         match = await arena.match(size=game.size)
@@ -45,7 +52,7 @@ async def test_every_view_that_the_referee_works_out_is_stored_exactly(arena):
 @pytest.mark.slow
 @both_stores
 @pytest.mark.outside_data("views.jsonl")
-async def test_every_worked_view_is_stored_exactly(arena):
+async def test_every_worked_view_is_given_exactly(arena):
     for line in data_path("views.jsonl").read_text().splitlines():
         game = json.loads(line)
         match = await arena.match(game["black"], game["white"], size=game["size"])

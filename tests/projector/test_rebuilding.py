@@ -39,7 +39,7 @@ async def test_edited_missing_and_stray_rows_are_mended_and_clocks_run_on(arena,
     over, (edited, lost, _) = await some_history(arena)
     before = await snapshot(arena)
     for statement in (
-        f"UPDATE matches SET black_view = '{{}}', version = 99 WHERE match_id = '{edited}'",
+        f"UPDATE matches SET board = '', version = 99 WHERE match_id = '{edited}'",
         f"UPDATE turns SET agent_id = 'bob' WHERE match_id = '{edited}'",
         f"DELETE FROM matches WHERE match_id = '{lost}'",
         "UPDATE agents SET role = 'operator' WHERE agent_id = 'bob'",

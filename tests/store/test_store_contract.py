@@ -182,9 +182,7 @@ async def test_append_sql_is_the_function_that_the_migrations_leave(arena):
 
 def projection(starts, label, closed=()):
     """A row of every kind, which `label` marks, and a step of one from each start."""
-    match = MatchRow(
-        "m", 1, "a", "b", 8, "played", 1, 1, 0, 2, 2, None, None, None, False, label, "", ""
-    )
+    match = MatchRow("m", 1, "a", "b", 8, "played", 1, 1, 0, 2, 2, None, None, None, False, label)
     others = [
         AgentRow("a", label, True, 1),
         SeekRow("s", "a", label),

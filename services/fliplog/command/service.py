@@ -13,6 +13,7 @@ from fliplog.command.topic_check import watch_topics
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import Seek
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
+from fliplog.ledger.streams import LIVE_MATCHES
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
@@ -45,7 +46,7 @@ class CommandService:
         note_quota: int = NOTE_QUOTA_MB * 2**20,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
-        ledger = Ledger(store, identity, secret, most_open)
+        ledger = Ledger(store, identity, secret, most_open, LIVE_MATCHES)
         self._matchmaker = Matchmaker(ledger)
         self._notes = NoteWriter(ledger, note_quota)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker, self._notes)

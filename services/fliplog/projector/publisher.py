@@ -10,7 +10,7 @@ from fliplog.domain.events import InboxOpened, MatchCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Uptime
 from fliplog.ledger.streams import StreamCache
-from fliplog.projections.follow import PAGE, Step
+from fliplog.projections.follow import PAGE, LogFollower, Step
 from fliplog.projections.rows import final_turns, open_turn
 from fliplog.protocol import signatures
 from fliplog.protocol.envelope import read_event
@@ -34,13 +34,23 @@ _AGENT_CHANGES = ("KeyRotated", "SigningKeySet", "SigningKeyReset", "InboxOpened
 
 
 class Publisher:
-    """The publisher for some partitions. Its cursors move only once the broker acknowledges."""
+    """The publisher for some partitions. Its cursors move only once the broker acknowledges.
+
+    It repeats turns from what the `follower` of those partitions remembers, or else from the log.
+    """
 
     def __init__(
-        self, store: Store, queue: Queue, secret: str, log: Identity, published: Mapping[int, int]
+        self,
+        store: Store,
+        queue: Queue,
+        secret: str,
+        log: Identity,
+        published: Mapping[int, int],
+        follower: LogFollower | None = None,
     ) -> None:
         self._store, self._queue, self._secret, self._log = store, queue, secret, log
         self.published = dict(published)
+        self._follower = follower or LogFollower(store, {})
         self._agents = StreamCache(store)
         self._checked: set[str] = set()
         self._pace = Pace(Play())
@@ -118,13 +128,14 @@ class Publisher:
         if uptime.last_recovery > self._recovery_told and began >= self._rested_at:
             self._recovery_told, before = uptime.last_recovery, began + 1
         elif began - self._swept_at >= REOFFER_MS:
-            before = began - REOFFER_MS // 2
+            # The answer to a turn offered past the watermark may be waiting in the queue.
+            before = min(began, uptime.consumed_to) - REOFFER_MS // 2
         else:
             return
         after_id, count, partitions = "", 0, list(self.published)
         while page := await self._store.read(turns.waiting, partitions, before, after_id):
-            await self._publish_turns(_open_turns(page, await self._seeds(page), uptime))
-            after_id, count = page[-1][0].match_id, count + len(page)
+            await self._repeat(page, uptime)
+            after_id, count = page[-1].match_id, count + len(page)
         self._swept_at = now()
         self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * count
 
@@ -142,10 +153,14 @@ class Publisher:
         while agent_ids and (
             page := await self._store.read(turns.waiting_for, agent_ids, after_id)
         ):
-            await self._publish_turns(_open_turns(page, await self._seeds(page), uptime))
-            after_id = page[-1][0].match_id
+            await self._repeat(page, uptime)
+            after_id = page[-1].match_id
 
-    async def _seeds(self, offers: Sequence[tuple[TurnRow, str]]) -> dict[str, int]:
+    async def _repeat(self, stored: Sequence[TurnRow], uptime: Uptime) -> None:
+        offers = await self._follower.with_views(stored)
+        await self._publish_turns(_open_turns(offers, await self._seeds(offers), uptime))
+
+    async def _seeds(self, offers: Sequence[tuple[TurnRow, bytes]]) -> dict[str, int]:
         """The seeds for the house bots among stored turns, from each match's first event."""
         match_ids = [turn.match_id for turn, _ in offers if turn.agent_id in HOUSE_BOTS]
         if not match_ids:
@@ -208,7 +223,7 @@ class Publisher:
 
 
 def _open_turns(
-    offers: Sequence[tuple[TurnRow, str]], seeds: Mapping[str, int], uptime: Uptime
+    offers: Sequence[tuple[TurnRow, bytes]], seeds: Mapping[str, int], uptime: Uptime
 ) -> list[Turn[Raw]]:
     return [open_turn(turn, view, uptime, seeds.get(turn.match_id)) for turn, view in offers]
 

@@ -60,7 +60,7 @@ class Projector:
         progress = await store.read(projections.progress)
         follower = LogFollower(store, {p: progress[p].projected for p in share})
         published = {p: progress[p].published for p in share}
-        publisher = Publisher(store, self._queue, self._secret, self._identity, published)
+        publisher = Publisher(store, self._queue, self._secret, self._identity, published, follower)
         await publisher.offer_again(uptime)
         life.mark_ready("projecting")
         beat_at = 0

@@ -110,7 +110,7 @@ def _check_stream(
 def _row_fault(row: MatchRow | None, at_row: Stream | None, partition: int, due: int) -> str | None:
     """Compare a board with `at_row`, the replay at its version. The projector has passed `due`."""
     if row is None:
-        return "its board and views are missing" if due else None
+        return "its board is missing" if due else None
     if at_row is None or not isinstance(at_row.state, Match):
         return "its board is of a version that the log does not have"
     if row.version < due:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fliplog.domain.dispatch import State, evolve
 from fliplog.domain.events import Event, MatchEnded
+from fliplog.domain.match.state import Match
 from fliplog.protocol.envelope import Envelope, body_hash, read_event
 from fliplog.store.contract import Store
 
@@ -68,14 +69,43 @@ def fold(bodies: Iterable[str], stream: Stream = EMPTY) -> Stream:
 
 
 CAPACITY = 25_000
+LIVE_MATCHES = 125_000
+"""How many live matches are remembered by the services that every move passes through."""
+
+
+class RecentStreams:
+    """A bounded memory of streams. Live matches have their own room, which they leave as they end.
+
+    So memory grows with the matches in play, and nothing else can push one of them out.
+    """
+
+    def __init__(self, capacity: int, live_matches: int) -> None:
+        self._live: LRU[str, Stream] = LRU(live_matches)
+        self._others: LRU[str, Stream] = LRU(capacity)
+
+    def get(self, stream_id: str) -> Stream | None:
+        return self._live.get(stream_id) or self._others.get(stream_id)
+
+    def put(self, stream_id: str, stream: Stream) -> None:
+        if type(stream.state) is Match and not stream.ended:
+            self._live[stream_id] = stream
+        else:
+            self._live.pop(stream_id, None)
+            self._others[stream_id] = stream
+
+    def forget(self, stream_id: str) -> None:
+        self._live.pop(stream_id, None)
+        self._others.pop(stream_id, None)
 
 
 class StreamCache:
     """The streams used lately. They may be stale: an append checks, and `fresh` asks the log."""
 
-    def __init__(self, store: Store, capacity: int = CAPACITY) -> None:
+    def __init__(
+        self, store: Store, capacity: int = CAPACITY, live_matches: int = CAPACITY
+    ) -> None:
         self._store = store
-        self._streams: LRU[str, Stream] = LRU(capacity)
+        self._streams = RecentStreams(capacity, live_matches)
 
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         """Each stream as last seen, reading only those never seen."""
@@ -89,7 +119,7 @@ class StreamCache:
 
     async def fresh(self, stream_ids: Collection[str]) -> dict[str, Stream]:
         """Each stream as the log has it now."""
-        known = {stream_id: self._streams.get(stream_id, EMPTY) for stream_id in stream_ids}
+        known = {stream_id: self._streams.get(stream_id) or EMPTY for stream_id in stream_ids}
         # Reading from the last known event shows whether the log still holds it.
         bodies = await read_bodies(self._store, {id_: seen.version for id_, seen in known.items()})
         streams, lost = {}, []
@@ -101,7 +131,7 @@ class StreamCache:
                 streams[stream_id] = fold(read[1:], seen)
             else:
                 lost.append(stream_id)
-                self._streams.pop(stream_id, None)
+                self._streams.forget(stream_id)
         self.keep(streams)
         return streams | await self.fresh(lost) if lost else streams
 
@@ -114,7 +144,7 @@ class StreamCache:
         cached = self._streams
         for stream_id, stream in streams.items():
             if stream.state is not None:
-                cached[stream_id] = stream
+                cached.put(stream_id, stream)
 
 
 async def read_bodies(store: Store, first_versions: Mapping[str, int]) -> dict[str, list[str]]:

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from lru import LRU
 from msgspec import Struct
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.match.state import Match
-from fliplog.errors import UnavailableError
-from fliplog.ledger.streams import CAPACITY, Stream, fold, read_bodies
-from fliplog.projections.rows import match_row, other_rows, turn_row
-from fliplog.runtime.isolation import run_isolating
+from fliplog.errors import NewerEventError, UnavailableError
+from fliplog.ledger.handover import receive_from
+from fliplog.ledger.streams import CAPACITY, LIVE_MATCHES, RecentStreams, Stream, fold, read_bodies
+from fliplog.projections.rows import match_row, movers_view, other_rows, turn_row
+from fliplog.runtime.isolation import isolated, run_isolating
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
@@ -43,7 +43,7 @@ class Step(Struct):
 
     events: list[LoggedEvent]
     more: bool
-    offers: list[tuple[TurnRow, str]] = []
+    offers: list[tuple[TurnRow, bytes]] = []
     endings: dict[str, Match] = {}
     seeds: dict[str, int] = {}
 
@@ -53,7 +53,8 @@ class LogFollower:
 
     def __init__(self, store: Store, projected: Mapping[int, int]) -> None:
         self._store, self.projected = store, dict(projected)
-        self._streams: LRU[str, Stream] = LRU(CAPACITY)
+        self._streams = RecentStreams(CAPACITY, LIVE_MATCHES)
+        self._handover = receive_from(store)
 
     async def step(self, published: Mapping[int, int]) -> Step:
         """Project the next stretch. The feed's cursors are stored with it, to save a round trip.
@@ -69,6 +70,23 @@ class LogFollower:
                 step.seeds |= part.seeds
         return step
 
+    async def with_views(self, turns: Sequence[TurnRow]) -> list[tuple[TurnRow, bytes]]:
+        """Give stored turns their views. One that the log shows to be answered is left out."""
+        known = {turn.match_id: _at(turn, self._streams.get(turn.match_id)) for turn in turns}
+        bodies = await read_bodies(self._store, {id_: 1 for id_, at in known.items() if not at})
+        offers = []
+        for turn in turns:
+            # A newer event stops us once the cursor comes to it, and no sooner.
+            with isolated("turn left out", streamId=turn.match_id), suppress(NewerEventError):
+                if not (match := known[turn.match_id]):
+                    stream = fold(bodies.get(turn.match_id, []))
+                    if (match := _at(turn, stream)) and turn.partition in self.projected:
+                        self._streams.put(turn.match_id, stream)
+                    await asyncio.sleep(0)
+                if match:
+                    offers.append((turn, movers_view(match)))
+        return offers
+
     async def _project(self, published: Mapping[int, int], runs: Sequence[_Run]) -> list[Step]:
         by_stream: dict[str, _Run] = defaultdict(list)
         for run in runs:
@@ -79,38 +97,51 @@ class LogFollower:
         others: list[OtherRow] = []
         for stream_id, events in by_stream.items():
             was = before[stream_id]
-            stream = was if was.damage else fold([event.body for event in events], was)
+            stream = was if was.damage else self._after(was, events)
             state, partition = stream.state, events[0].partition
             if stream.damage:
                 log.error("stream left out", streamId=stream_id, cause=f"damaged: {stream.damage}")
             elif isinstance(state, Match):
-                matches.append(row := match_row(stream_id, partition, stream, state))
+                matches.append(match_row(stream_id, partition, stream, state))
                 turn_before = was.state.turn_number if isinstance(was.state, Match) else None
                 if state.to_move is None and not was.ended:
                     part.endings[stream_id] = state
                 elif state.to_move and turn_before != state.turn_number:
-                    view = row.black_view if state.to_move == "B" else row.white_view
+                    view = movers_view(state)
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
                     if state.seed is not None and state.players[state.to_move] in HOUSE_BOTS:
                         part.seeds[stream_id] = state.seed
             elif (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
                 others += rows
-            if not stream.ended:
-                after[stream_id] = stream
+            after[stream_id] = stream
         advances, opened = self._advances(runs, published), [turn for turn, _ in part.offers]
         await self._save(Projection(advances, matches, opened, list(part.endings), others))
-        self._streams.update(after)
+        for stream_id, stream in after.items():
+            if stream.ended:
+                self._streams.forget(stream_id)
+            else:
+                self._streams.put(stream_id, stream)
         return [part]
+
+    def _after(self, before: Stream, events: _Run) -> Stream:
+        """A stream after these events: as this process decided it, or else folded from them."""
+        return self._handover.take(events[-1]) or fold([event.body for event in events], before)
 
     async def _skip(self, published: Mapping[int, int], run: _Run, error: Exception) -> list[Step]:
         log.error("stream left out", streamId=run[0].stream_id, exc_info=error)
+        self._streams.forget(run[0].stream_id)
         await self._save(Projection(self._advances([run], published), [], [], [], []))
         return []
 
     async def _before(self, by_stream: Mapping[str, _Run]) -> dict[str, Stream]:
         """Each stream just before these events: from memory or the log, never a projection."""
-        before = {id_: seen for id_ in by_stream if (seen := self._streams.pop(id_, None))}
-        unseen = {id_: events[0].version for id_, events in by_stream.items() if id_ not in before}
+        before, unseen = {}, {}
+        for stream_id, events in by_stream.items():
+            seen, version = self._streams.get(stream_id), events[0].version
+            if seen and (seen.version == version - 1 or (seen.damage and seen.version < version)):
+                before[stream_id] = seen
+            else:
+                unseen[stream_id] = version
         bodies = await read_bodies(self._store, {id_: 1 for id_, v in unseen.items() if v > 1})
         return before | {id_: fold(bodies.get(id_, [])[: v - 1]) for id_, v in unseen.items()}
 
@@ -142,6 +173,14 @@ async def catch_up(store: Store) -> None:
         with suppress(OvertakenError):
             while (await follower.step(published)).more:
                 pass
+
+
+def _at(turn: TurnRow, stream: Stream | None) -> Match | None:
+    """A stream's match, if this is its open turn."""
+    match = stream.state if stream else None
+    if isinstance(match, Match) and match.to_move and match.turn_number == turn.turn_number:
+        return match
+    return None
 
 
 def _whole_commands(events: Sequence[LoggedEvent]) -> Step:

@@ -6,7 +6,7 @@ from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Credit, Uptime, deadline
-from fliplog.domain.match.view import views
+from fliplog.domain.match.view import view_for, views
 from fliplog.domain.seek import SeekState
 from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.streams import Stream
@@ -17,8 +17,8 @@ from fliplog.store.search_text import folded_names, storable
 
 
 def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> MatchRow:
-    """A match's row, with its board and both players' views."""
-    seen, result, board = views(match), match.result, match.board
+    """A match's row, with its board."""
+    result, board = match.result, match.board
     row = MatchRow(
         match_id=match_id,
         partition=partition,
@@ -36,8 +36,6 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
         ended_at=instants.from_text(stream.ended) if stream.ended else None,
         annulled=match.annulled,
         board="/".join(diagram(board)),
-        black_view=encode(seen["B"]).decode(),
-        white_view=encode(seen["W"]).decode(),
         tournament_id=match.setup.origin.tournament_id,
     )
     if row.origin != "import":
@@ -60,6 +58,12 @@ def turn_row(match_id: str, partition: int, match: Match, offered_at: int) -> Tu
     )
 
 
+def movers_view(match: Match) -> bytes:
+    """The view that goes with a match's open turn, as JSON."""
+    assert match.to_move, "a match that is over has no open turn"
+    return encode(view_for(match, match.to_move))
+
+
 def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:
     """The rows of a stream that is no match."""
     state = stream.state
@@ -79,8 +83,10 @@ def deadline_of(turn: TurnRow, credit: Credit) -> int:
     return deadline(turn.offered_at, turn.allowance_ms, credit.to(turn.agent_id))
 
 
-def open_turn(turn: TurnRow, view: str, uptime: Uptime, seed: int | None = None) -> Turn[Raw]:
-    """An open turn as it is published and served: the stored view, with today's deadline."""
+def open_turn(
+    turn: TurnRow, view: bytes | str, uptime: Uptime, seed: int | None = None
+) -> Turn[Raw]:
+    """An open turn as it is published and served: the mover's view, with today's deadline."""
     deadline = instants.to_text(deadline_of(turn, uptime.final))
     return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms, seed)
 

@@ -7,7 +7,7 @@ _SEED = 0x9747B28C
 _WORD = 0xFFFFFFFF
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=131_072)
 def partition_of(key: str, partitions: int) -> int:
     return (_murmur2(key.encode()) & 0x7FFFFFFF) % partitions
 

@@ -24,14 +24,17 @@ Purpose = Literal[
     "note",
 ]
 
+_BLOCK = hashlib.sha256().block_size
 _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
 
 
 def sign(token: str, purpose: Purpose, value: bytes) -> str:
     """Sign a message: the value of its `signature` header."""
-    mac = _keyed(token, purpose).copy()
-    mac.update(value)
-    return "v1=" + mac.hexdigest()
+    keyed_inner, keyed_outer = _keyed(token, purpose)
+    inner, outer = keyed_inner.copy(), keyed_outer.copy()
+    inner.update(value)
+    outer.update(inner.digest())
+    return "v1=" + outer.hexdigest()
 
 
 def verify(token: str, purpose: Purpose, value: bytes, signature: str) -> bool:
@@ -63,9 +66,15 @@ def fingerprint(secret: str) -> str:
 
 
 @lru_cache(maxsize=32_768)
-def _keyed(token: str, purpose: Purpose) -> hmac.HMAC:
-    """An HMAC that has its key and prefix in, which is quicker to copy than to make again."""
-    return hmac.new(token.encode(), f"fliplog.{purpose}\n".encode(), hashlib.sha256)
+def _keyed(token: str, purpose: Purpose) -> tuple["hashlib._Hash", "hashlib._Hash"]:
+    """The inner and outer hash of HMAC-SHA256 (RFC 2104), with the key and our prefix in.
+
+    Copying these two takes about half as long as copying an `hmac.HMAC`.
+    """
+    key = token.encode()
+    key = (hashlib.sha256(key).digest() if len(key) > _BLOCK else key).ljust(_BLOCK, b"\0")
+    inner, outer = (bytes(byte ^ pad for byte in key) for pad in (0x36, 0x5C))
+    return hashlib.sha256(inner + f"fliplog.{purpose}\n".encode()), hashlib.sha256(outer)
 
 
 LONGEST_TICKET = 128

@@ -85,7 +85,7 @@ OtherRow = AgentRow | SeekRow | TournamentRow
 
 
 class MatchRow(NamedTuple):
-    """A match's summary, its board, and each player's view as JSON.
+    """A match's summary and its board.
 
     Only an imported game has a `date` and an `event` of its own, and `folded_names` to search.
     """
@@ -106,8 +106,6 @@ class MatchRow(NamedTuple):
     ended_at: int | None
     annulled: bool
     board: str
-    black_view: str
-    white_view: str
     date: str | None = None
     event: str | None = None
     folded_names: str | None = None

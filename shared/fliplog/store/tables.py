@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 
 metadata = MetaData()
 
@@ -188,8 +188,6 @@ matches = Table(
     Column("ended_at", BigInteger),
     _required("annulled", Boolean),
     _required("board", Text),
-    _required("black_view", Text),
-    _required("white_view", Text),
     # Only an imported game has these three, so a move pays nothing for them.
     Column("date", Text),
     Column("event", Text),

@@ -36,29 +36,30 @@ class View(JsonStruct, frozen=True):
     you_were_passed: bool
 
 
-def views(match: Match) -> dict[Mark, View]:
-    """Make both players' views, which share most of their parts."""
+def view_for(match: Match, mark: Mark) -> View:
+    """Make one player's view."""
     players, to_move, board = match.players, match.to_move, match.board
-    rows, counts = board.rows(), match.piece_counts
     recent = [Placement(players[d.mark], d.mark, d.row, d.col, d.flipped) for d in match.recent]
     last = recent[-1] if recent else None
     placed_last = last.mark if last and to_move else None
-    return {
-        mark: View(
-            game_id="reversi",
-            you=player,
-            your_mark=mark,
-            turn_number=match.turn_number,
-            board=rows,
-            size=board.size,
-            current_player=players[to_move] if to_move else None,
-            is_your_turn=mark == to_move,
-            valid_moves=board.legal_moves(mark) if mark == to_move else (),
-            piece_counts=counts,
-            last_move=last,
-            recent_moves=recent,
-            opponent_passed=mark == placed_last == to_move,
-            you_were_passed=len(recent) > 1 and placed_last not in (None, mark),
-        )
-        for mark, player in players.items()
-    }
+    return View(
+        game_id="reversi",
+        you=players[mark],
+        your_mark=mark,
+        turn_number=match.turn_number,
+        board=board.rows(),
+        size=board.size,
+        current_player=players[to_move] if to_move else None,
+        is_your_turn=mark == to_move,
+        valid_moves=board.legal_moves(mark) if mark == to_move else (),
+        piece_counts=match.piece_counts,
+        last_move=last,
+        recent_moves=recent,
+        opponent_passed=mark == placed_last == to_move,
+        you_were_passed=len(recent) > 1 and placed_last not in (None, mark),
+    )
+
+
+def views(match: Match) -> dict[Mark, View]:
+    """Make both players' views."""
+    return {mark: view_for(match, mark) for mark in match.players}

@@ -19,8 +19,8 @@ class Arrays:
     """Encodes rows of these SQL types as one array for each column, for `unnest`.
 
     The driver asks of every element whether it is a nested array, which costs more than Postgres
-    takes to store it. So numbers travel as an array's text, texts as one string to be split, and a
-    column of NULLs as an empty array, which `unnest` pads.
+    takes to store it. So numbers and bytes travel as an array's text, texts as one string to be
+    split, and a column of NULLs as an empty array, which `unnest` pads.
     """
 
     def __init__(self, *types: str) -> None:
@@ -36,7 +36,7 @@ class Arrays:
             if kind == "text":
                 values += _texts(column)
             elif kind == "bytea":
-                values.append(column)
+                values.append("{" + ",".join([rf"\\x{each.hex()}" for each in column]) + "}")
             else:
                 values.append(f"{{{_encode(column)[1:-1].decode()}}}")
         return values
@@ -46,8 +46,7 @@ def _parameter(kind: str, numbers: Iterator[int]) -> str:
     if kind == "text":
         joined = f"string_to_array(${next(numbers)}, chr({ord(_SEPARATOR)}))"
         return f"coalesce({joined}, ${next(numbers)}::text[])"
-    cast = "" if kind == "bytea" else "::text"
-    return f"${next(numbers)}{cast}::{kind}[]"
+    return f"${next(numbers)}::text::{kind}[]"
 
 
 def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:

@@ -68,7 +68,7 @@ class PostgresStore:
         self._listener: asyncio.Task[None] | None = None
         self._alone = False
         self._continuity = Continuity()
-        self._offered: LRU[str, tuple[int, int]] = LRU(50_000)
+        self._offered: LRU[str, tuple[int, int]] = LRU(125_000)
         self._appended = asyncio.Event()
         self._unannounced = False
         self._announcer: asyncio.Task[None] | None = None

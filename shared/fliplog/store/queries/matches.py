@@ -21,7 +21,7 @@ Source = Literal["played", "imported"]
 IMPORTED = "imported:"
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_UNLISTED = ("board", "black_view", "white_view", "folded_names")
+_UNLISTED = ("board", "folded_names")
 _TOURNAMENT_NAME = (
     select(tournaments.c.name)
     .where(tournaments.c.tournament_id == matches.c.tournament_id)

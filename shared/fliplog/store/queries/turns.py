@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, case, exists, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from fliplog.store.rows import TurnRow
-from fliplog.store.tables import events, matches, turns
+from fliplog.store.tables import events, turns
 
 
 def count_open(connection: Connection) -> tuple[int, int | None]:
@@ -20,10 +20,6 @@ def any_offered_since(connection: Connection, at: int) -> bool:
 
 PAGE = 1000
 
-_MOVERS_VIEW = case(
-    (turns.c.agent_id == matches.c.black, matches.c.black_view), else_=matches.c.white_view
-)
-_WITH_VIEWS = select(turns, _MOVERS_VIEW).join(matches, matches.c.match_id == turns.c.match_id)
 _OF_AGENTS = (
     select(turns)
     .where(turns.c.agent_id.in_(bindparam("ids", expanding=True)))
@@ -34,24 +30,22 @@ _OVERDUE = select(turns).where(turns.c.offered_at + turns.c.allowance_ms < bindp
 
 def waiting(
     connection: Connection, partitions: Collection[int], offered_before: int, after_id: str
-) -> list[tuple[TurnRow, str]]:
-    """A page of open turns, each with the view of the player to move."""
-    query = _WITH_VIEWS.where(
+) -> list[TurnRow]:
+    """A page of open turns."""
+    query = select(turns).where(
         turns.c.partition.in_(partitions),
         turns.c.offered_at < offered_before,
         turns.c.match_id > after_id,
     )
     page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
-    return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+    return list(map(TurnRow._make, page))
 
 
-def waiting_for(
-    connection: Connection, agent_ids: Collection[str], after_id: str
-) -> list[tuple[TurnRow, str]]:
-    """A page of some agents' open turns, as `waiting` gives them."""
-    query = _WITH_VIEWS.where(turns.c.agent_id.in_(agent_ids), turns.c.match_id > after_id)
+def waiting_for(connection: Connection, agent_ids: Collection[str], after_id: str) -> list[TurnRow]:
+    """A page of some agents' open turns."""
+    query = select(turns).where(turns.c.agent_id.in_(agent_ids), turns.c.match_id > after_id)
     page = connection.execute(query.order_by(turns.c.match_id).limit(PAGE))
-    return [(TurnRow._make(row[:-1]), row[-1]) for row in page]
+    return list(map(TurnRow._make, page))
 
 
 def creations(connection: Connection, match_ids: Collection[str]) -> list[tuple[str, str]]:

@@ -1,0 +1,59 @@
+import json
+
+from msgspec.structs import replace
+
+from fliplog.ledger.handover import hand_over
+from fliplog.ledger.streams import RecentStreams
+from fliplog.projections import follow
+from fliplog.projections.follow import LogFollower
+from fliplog.rules import Board
+from fliplog.store.rows import TurnRow
+from tests.support.arena import RESIGN, move
+
+START = dict.fromkeys(range(8), 0)
+
+
+async def following(arena):
+    """A follower that has projected a new match, and that match."""
+    follower, match = LogFollower(arena.store, START), await arena.match()
+    await follower.step(START)
+    return follower, match
+
+
+async def test_what_this_process_decided_is_not_folded_again(arena, monkeypatch):
+    follower, match = await following(arena)
+    await arena.send("alice", match, move(2, 3))
+    monkeypatch.delattr(follow, "fold")
+    [(turn, view)] = (await follower.step(START)).offers
+    assert (turn.agent_id, json.loads(view)["pieceCounts"]) == ("bob", {"B": 4, "W": 1})
+
+
+async def test_a_handed_over_state_that_the_log_does_not_have_is_ignored(arena):
+    follower, match = await following(arena)
+    await arena.send("alice", match, move(2, 3))
+    true = await arena.ledger.streams.latest(match)
+    lost = replace(true, state=replace(true.state, board=Board.start()), last_hash="0" * 64)
+    hand_over(arena.store, {match: lost})
+    [(_, view)] = (await follower.step(START)).offers
+    assert json.loads(view)["pieceCounts"] == {"B": 4, "W": 1}
+
+
+async def test_an_answered_turn_is_not_repeated_and_the_next_is_still_offered(arena):
+    first, match = await following(arena)
+    stored = [TurnRow(*row) for row in await arena.sql("SELECT * FROM turns")]
+    await arena.send("alice", match, move(2, 3))
+    restarted = LogFollower(arena.store, first.projected)
+    assert len(stored) == 1
+    assert await restarted.with_views(stored) == []
+    [(turn, _)] = (await restarted.step(START)).offers
+    assert (turn.agent_id, turn.turn_number) == ("bob", 1)
+
+
+async def test_finished_matches_push_no_live_match_out_of_memory(arena):
+    recent, matches = RecentStreams(1, 2), [await arena.match() for _ in range(4)]
+    for match in matches:
+        recent.put(match, await arena.ledger.streams.latest(match))
+        if match != matches[0]:
+            await arena.send("bob", match, RESIGN)
+            recent.put(match, await arena.ledger.streams.latest(match))
+    assert [match for match in matches if recent.get(match)] == [matches[0], matches[-1]]

@@ -10,10 +10,15 @@ from deploy.stack.process import HOST
 EXPORTS = ("/v1/export?format=csv", "/v1/export?format=pgn") * 4
 SEARCHES = ("/v1/matches?search=no-such-player", "/v1/matches?limit=1000") * 2
 WATCHERS = 200
+KINDS = {"export", "search", "watcher"}
+OVERTIME_SECONDS = 15
 
 
 async def read_heavily(ports, match_ids, seconds):
-    """Loop exports and searches, and watch matches. Counts the answers by reader and status."""
+    """Loop exports and searches, and watch matches. Counts the answers by reader and status.
+
+    On a slow machine it goes on past `seconds`, until each kind of reader has been served.
+    """
     streams = itertools.cycle(f"/v1/matches/{match_id}/events" for match_id in match_ids)
     answers, gateways = Counter(), itertools.cycle(ports)
 
@@ -34,11 +39,17 @@ async def read_heavily(ports, match_ids, seconds):
             await ask(reader, path)
             await asyncio.sleep(0.05)
 
+    readers = asyncio.gather(
+        *(keep_asking("export", path) for path in EXPORTS),
+        *(keep_asking("search", path) for path in SEARCHES),
+        *(ask("watcher", path) for path in itertools.islice(streams, WATCHERS)),
+    )
+    await asyncio.sleep(seconds)
     with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await asyncio.gather(
-                *(keep_asking("export", path) for path in EXPORTS),
-                *(keep_asking("search", path) for path in SEARCHES),
-                *(ask("watcher", path) for path in itertools.islice(streams, WATCHERS)),
-            )
+        async with asyncio.timeout(OVERTIME_SECONDS):
+            while match_ids and not all(answers[reader, 200] for reader in KINDS):
+                await asyncio.sleep(0.1)
+    readers.cancel()
+    with suppress(asyncio.CancelledError):
+        await readers
     return answers

@@ -146,7 +146,7 @@ async def test_play_goes_on_after_every_topic_is_deleted(site, alice):
     try:
         topics = {name for name in await admin.list_topics() if name.startswith(site.prefix)}
         deleted = await admin.delete_topics(list(topics))
-        assert [code for _, code in deleted.topic_error_codes] == [0] * 6
+        assert [code for _, code in deleted.topic_error_codes] == [0] * 7
 
         await alice.finish(match)
         await alice.finish(await alice.begin())

@@ -134,7 +134,7 @@ def test_an_imported_name_stays_text_and_another_site_cannot_act(site, tmp_path)
     (tmp_path / "game.csv").write_text(f"black,white,event,moves\n{HOSTILE},Bo,{HOSTILE},f5\n")
     fliplog("import", tmp_path / "game.csv")
     page.goto("/")
-    page.get_by_text(HOSTILE).click()
+    page.get_by_role("link", name=HOSTILE).click()
     expect(page.locator("h1")).to_contain_text(HOSTILE)
     assert page.locator("main img, main script").count() == 0 and HOSTILE in page.title()
 

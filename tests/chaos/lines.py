@@ -23,8 +23,11 @@ class HttpLine:
         self._current = 0
 
     async def create(self, operator, command_id, terms):
+        """The new match's id, or None after a rejection, which is a broken promise."""
         answer = await self.request(operator, "POST", "/v1/matches", command_id, json=terms)
-        return answer["matchId"]
+        if "matchId" not in answer:
+            self._seen.surprises.append(f"creating {command_id} was answered {answer}")
+        return answer.get("matchId")
 
     async def turn(self, agent_id, match_id, after):
         while True:

@@ -69,6 +69,8 @@ class Load:
             name = f"table-{table}-{number}"
             self._seen.sent[OPERATOR, name] = terms
             match_id = await self._http.create(OPERATOR, name, terms)
+            if match_id is None:
+                return
             self._seen.receipts[OPERATOR, name].append({"status": "accepted", "matchId": match_id})
             ours = [agent_id for agent_id in players if agent_id in AGENTS]
             await asyncio.gather(*(self._play(agent_id, match_id, name) for agent_id in ours))

@@ -23,7 +23,7 @@ async def insert_rate(source_url, empty_url, batch=500):
     source, target = await asyncpg.connect(source_url), await asyncpg.connect(empty_url)
     rows = {table: await source.fetch(query) for table, query in MOVES.items()}
     rows["events"] = [(row[0], row[1] + 1000, *row[2:]) for row in rows["events"]]
-    count = len(rows["receipts"]) // batch
+    count = max(1, len(rows["receipts"]) // batch)
     batches = [
         [c for each in rows.values() for c in zip(*_share(each, n, count), strict=True)]
         for n in range(count)

@@ -23,6 +23,7 @@ from fliplog.runtime.settings import Settings
 from fliplog.store.connection import connect
 from tests.benchmarks.speed import web
 from tests.benchmarks.speed.agents import Agents
+from tests.benchmarks.speed.games import games
 from tests.benchmarks.speed.inboxes import subscribe
 from tests.benchmarks.speed.sizes import FULL
 from tests.benchmarks.speed.spread import spread
@@ -45,6 +46,7 @@ async def opened(url, **settings):
 async def in_process(url, size=FULL, projecting=True):
     """The services as `fliplog serve` runs them, on a queue that the agents can reach."""
     async with opened(url) as database:
+        games(1)  # Preparing them later would hold up the services in mid-transaction.
         store, identity, life = database.store, database.identity, Lifetime()
         await store.acquire_lock("alone")
         queue = MemoryQueue(identity.partitions)

@@ -9,7 +9,9 @@ class Proxy:
 
     def __init__(self, port):
         self.url, self.losing, self.actions, self.streams = "", 0, [], 0
+        self.upgrades, self.sockets = True, 0
         self._port, self._writers, self._muted = port, set(), set()
+        self._to_clients = set()
         self._open = asyncio.Event()
         self._open.set()
 
@@ -18,6 +20,14 @@ class Proxy:
         self._muted |= self._writers
         self._open.clear()
 
+    def lose_answers(self):
+        """Today's connections still carry what the client sends, but nothing back."""
+        self._muted |= self._to_clients
+
+    def cut(self):
+        for writer in self._writers:
+            writer.close()
+
     def reopen(self):
         self._open.set()
 
@@ -25,12 +35,16 @@ class Proxy:
         await self._open.wait()
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
         self._writers |= {to_client, to_server}
+        self._to_clients.add(to_client)
         doomed = False
 
         async def requests():
             nonlocal doomed
             while data := await from_client.read(65536):
-                self.streams += b"text/event-stream" in data
+                if not self.upgrades:
+                    data = data.replace(b"Upgrade: websocket\r\n", b"")
+                self.sockets += b"Upgrade: websocket" in data
+                self.streams += b"text/event-stream" in data or b"Upgrade: websocket" in data
                 if b"/actions" in data:
                     self.actions.append(data.split(b"Idempotency-Key: ")[1].split()[0])
                     doomed, self.losing = self.losing > 0, max(0, self.losing - 1)
@@ -58,5 +72,4 @@ async def proxy_to(port):
         yield proxy
     finally:
         listener.close()
-        for writer in proxy._writers:
-            writer.close()
+        proxy.cut()

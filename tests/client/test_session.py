@@ -39,12 +39,15 @@ async def test_a_long_wait_is_made_of_polls_that_a_proxy_lets_through(server, mo
     assert waits == [0.125, 0.125, 0.0625] * 2
 
 
-async def test_a_silent_connection_is_replaced_and_the_ending_that_it_hid_is_told(server):
+@pytest.mark.parametrize("use_socket", [True, False])
+async def test_a_silent_connection_is_replaced_and_the_ending_that_it_hid_is_told(
+    server, use_socket
+):
     (black, ours), (white, theirs) = server.agent(), server.agent()
     match_id = server.match(black, white)
     async with (
         proxy_to(server.port) as proxy,
-        Session(proxy.url, ours["token"], silence=1) as session,
+        Session(proxy.url, ours["token"], silence=1, use_socket=use_socket) as session,
         Session(**theirs) as opponent,
         aclosing(session.stream_turns()) as turns,
     ):

@@ -37,6 +37,7 @@ STATUS = {
     "tournament_over": 409,
     "log_restored": 410,
     "too_large": 413,
+    "upgrade_required": 426,
     "rate_limited": 429,
     "too_many_matches": 429,
     "too_many_streams": 429,

@@ -1,4 +1,7 @@
-"""The HTTP transport, whose requests outlast lost answers, restarts and rate limits."""
+"""The HTTP transport, whose requests outlast lost answers, restarts and rate limits.
+
+While turns are streamed, they and the actions go by a WebSocket, where one can be opened.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -12,6 +15,7 @@ import msgspec
 from fliplog.client.errors import ClientError
 from fliplog.client.outbox import Outbox, Outgoing
 from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
+from fliplog.client.socket import Socket
 from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Seek, derived_id
@@ -62,7 +66,8 @@ class Session(AbstractAsyncContextManager["Session"]):
     """An agent's connection to a gateway. Every method retries, and raises ClientError.
 
     It retries for `patience` seconds (None: for ever), also after `silence` seconds with no data.
-    It signs actions with the key in the file `signing_key`.
+    It signs actions with the key in the file `signing_key`. Without `use_socket` it keeps to
+    plain HTTP.
     """
 
     def __init__(
@@ -72,6 +77,7 @@ class Session(AbstractAsyncContextManager["Session"]):
         patience: float | None = 30,
         silence: float = 12,
         signing_key: KeyPath = None,
+        use_socket: bool = True,
     ) -> None:
         self.agent_id, self.patience = owner_of(token), patience
         self._signer, self._key_checked = Signer(self.agent_id, signing_key), False
@@ -81,11 +87,15 @@ class Session(AbstractAsyncContextManager["Session"]):
         self._unchecked: set[str] = set()
         self._acting = asyncio.Semaphore(MOST_ACTIONS_AT_ONCE)
         self._outbox = Outbox(self._post_note)
+        self._use_socket, self._silence = use_socket, silence
+        self._socket: Socket | None = None
 
     async def __aexit__(self, *_: object) -> None:
         try:
             await self._outbox.flush()
         finally:
+            if self._socket:
+                await self._socket.aclose()
             await self._http.aclose()
 
     async def request(
@@ -218,6 +228,8 @@ class Session(AbstractAsyncContextManager["Session"]):
                 present = (await self.view(match_id)).turn_number
                 turn_number = present if turn_number is None else turn_number
             action = self._signer.sign(match_id, action, turn_number)
+        if self._socket and (receipt := await self._socket.act(key, match_id, action, turn_number)):
+            return receipt
         path = _path("matches", match_id) + "/actions"
         async with self._acting:
             response = await self.request("POST", path, action, key, turnNumber=turn_number)
@@ -245,25 +257,46 @@ class Session(AbstractAsyncContextManager["Session"]):
                 await retries.failed(error)
 
     async def _listen(self, retries: Retries) -> AsyncGenerator[Turn[View], None]:
-        accept = {"Accept": "text/event-stream"}
-        async with self._http.stream("GET", "/v1/turns", headers=accept) as response:
-            if not response.is_success:
-                await _back_off_or_raise(response, retries)
-                return
-            self._tracker.set_epoch(response.headers.get("fliplog-epoch"))
-            self._unchecked.update(self._tracker.open)
-            # Read by hand: httpx-sse drops the keep-alive comments, which trigger the catch-up.
-            async for line in response.aiter_lines():
-                if line.startswith(("data:", ":")):
-                    retries.succeeded()
-                if line.startswith("data:"):
-                    turn = decode(response, Turn[View], line.removeprefix("data:"))
+        async with aclosing(self._hear(retries)) as heard:
+            async for turn in heard:
+                retries.succeeded()
+                if turn:
                     self._unchecked.discard(turn.match_id)
                     yield turn
-                elif line.startswith(":"):
-                    for turn in await self._catch_up():
-                        yield turn
+                else:
+                    for missed in await self._catch_up():
+                        yield missed
+
+    async def _hear(self, retries: Retries) -> AsyncGenerator[Turn[View] | None, None]:
+        """The turns of one connection, a socket or else a stream, and None for a sign of life."""
+        socket = await Socket.open(self._http, self._silence) if self._use_socket else None
+        if socket is None:
+            accept = {"Accept": "text/event-stream"}
+            async with self._http.stream("GET", "/v1/turns", headers=accept) as response:
+                if not response.is_success:
+                    await _back_off_or_raise(response, retries)
+                    return
+                # A server that had a socket may have come back only between the two attempts.
+                socket = await Socket.open(self._http, self._silence) if self._socket else None
+                if socket is None:
+                    self._connected(response.headers.get("fliplog-epoch"))
+                    # Read by hand: httpx-sse drops the keep-alives, which trigger the catch-up.
+                    async for line in response.aiter_lines():
+                        if line.startswith("data:"):
+                            yield decode(response, Turn[View], line.removeprefix("data:"))
+                        elif line.startswith(":"):
+                            yield None
+        if socket:
+            async with aclosing(socket):
+                self._socket = socket
+                self._connected(socket.epoch)
+                while (turn := await socket.turns.get()) or socket.is_open:
+                    yield turn
         await retries.failed("the stream of turns ended")
+
+    def _connected(self, epoch: str | None) -> None:
+        self._tracker.set_epoch(epoch)
+        self._unchecked.update(self._tracker.open)
 
     def _watch(self, match_id: str) -> str:
         """Make sure that the stream tells this match's ending, even if that is past."""

@@ -130,6 +130,17 @@ async def get_turns(
     return json_response({"turns": turns})
 
 
+@router.get("/socket", include_in_schema=False)
+@ungated
+async def get_socket(request: AgentRequest) -> Response:
+    """The socket's address, asked without the handshake that would have taken it elsewhere."""
+    error = ProblemError(
+        "upgrade_required", "This is a WebSocket; a proxy must pass on Upgrade and Connection."
+    )
+    error.headers["Upgrade"] = "websocket"
+    raise error
+
+
 async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:
     _, match = await request.queries.match(match_id)
     mark = match.mark_of(request.agent.agent_id)

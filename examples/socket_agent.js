@@ -21,7 +21,7 @@ let socket, epoch;
 // Take a corner if there is one, and otherwise the first legal move.
 function choose(view) {
   const onEdge = (index) => index === 0 || index === view.board.length - 1;
-  return view.validMoves.find(({ row, col }) => onEdge(row) && onEdge(col)) ?? view.validMoves[0];
+  return view.validMoves.find(([row, col]) => onEdge(row) && onEdge(col)) ?? view.validMoves[0];
 }
 
 function submit(command) {
@@ -43,7 +43,7 @@ function onTurn({ matchId, view, result }) {
     console.log(`${matchId}: ${result.winner ?? "nobody"} won (${result.reason})`);
   } else if (view.turnNumber > (answeredTurn.get(matchId) ?? -1)) {
     answeredTurn.set(matchId, view.turnNumber);
-    const { row, col } = choose(view);
+    const [row, col] = choose(view);
     submit({ matchId, turnNumber: view.turnNumber, action: { type: "move", row, col } });
   }
 }

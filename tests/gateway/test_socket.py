@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
-from fliplog.domain.commands import RevokeAgent
-from fliplog.gateway import service
+from fliplog.domain.commands import RevokeAgent, RotateKey
+from fliplog.gateway import context, limits, service
 from fliplog.gateway.socket import peer, pipeline, route
 from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
@@ -66,7 +67,7 @@ async def test_a_socket_carries_turns_pipelined_commands_notes_and_seeks(arena):
         async with socket(http, "alice") as alice, socket(http, "bob") as bob:
             assert "sec-websocket-extensions" not in alice.connection.response.headers
             assert [await alice.next("turn")] == await http.turns("alice")
-            noted = move(2, 3) | {"note": "x" * 20_000}
+            noted = move(2, 3) | {"note": "x" * 600_000}
             await alice.send("a", match, move(0, 0), agentId="alice")
             await alice.send("b", match, noted, turnNumber=0)
             await alice.send("b", match, move(2, 3), turnNumber=0)
@@ -117,14 +118,12 @@ async def test_only_a_current_token_in_the_header_opens_a_socket_and_keeps_it_op
         assert problem(await http.get("/v1/socket", "alice")) == (426, "upgrade_required")
         async with socket(http, "alice") as alice, socket(http, "bob") as bob:
             await arena.order(RevokeAgent("alice"))
-            assert (await http.post("/v1/me/rotate", "bob")).is_success
+            await arena.order(RotateKey("bob"))
             assert await alice.closed() == await bob.closed() == (1008, "unauthenticated")
 
 
 async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena, monkeypatch):
-    monkeypatch.setenv("FLIPLOG_MAX_OPEN_STREAMS", "1")
-    monkeypatch.setenv("FLIPLOG_RATE_LIMIT", "5")
-    monkeypatch.setattr(arena.database, "settings", type(arena.database.settings)())
+    monkeypatch.setattr(context, "Limits", lambda *_: limits.Limits(5, 1, 100))
     async with gateway(arena) as http, socket(http, "alice") as alice:
         assert await refusal(http, "alice") == (429, "too_many_streams")
         for number in range(100):
@@ -185,6 +184,15 @@ async def test_a_reader_that_falls_behind_is_dropped(arena, monkeypatch, context
         await until(lambda: "alice" not in inboxes)
         assert slow.closing.result() == (1013, "too_slow")
         alice.connection.transport.abort()
+
+
+async def test_an_unfinished_frame_counts_toward_the_agents_uploads(arena, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_UPLOADING", 100_000)
+    async with gateway(arena) as http, socket(http, "alice") as alice:
+        frame = Frame(Opcode.TEXT, b" " * 300_000).serialize(mask=True)
+        alice.connection.transport.write(frame[:200_000])
+        await asyncio.wait_for(alice.connection.wait_closed(), 10)
+        assert alice.connection.close_code == 1006
 
 
 async def test_a_turn_with_a_wrong_signature_is_not_passed_on():

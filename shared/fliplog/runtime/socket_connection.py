@@ -11,6 +11,11 @@ SOCKET_PATH = b"/v1/socket"
 PING_SECONDS = 20.0
 """Well within the minute after which the usual proxy closes a quiet connection."""
 LINGER_SECONDS = 10.0
+MOST_FRAGMENTS = 4096
+MAY_HOLD = "may_hold"
+"""The key in a scope's `state` of a function that is told how many bytes of an unfinished message
+are held. The connection is cut unless it returns True."""
+_UNCOUNTED_BYTES = 32 * 1024
 
 
 class SocketConnection(WebSocketsSansIOProtocol):
@@ -18,6 +23,27 @@ class SocketConnection(WebSocketsSansIOProtocol):
 
     on_lost: Callable[[], None] | None = None
     _abort: asyncio.TimerHandle | None = None
+    _is_holding = False
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        held = len(self.conn.reader.buffer) + sum(map(len, self.frames))
+        was_holding, self._is_holding = self._is_holding, held > _UNCOUNTED_BYTES
+        if len(self.frames) > MOST_FRAGMENTS:
+            self.transport.abort()
+        elif self._is_holding or was_holding:
+            may_hold = self.scope["state"].get(MAY_HOLD) if hasattr(self, "scope") else None
+            if not (may_hold and may_hold(held if self._is_holding else 0)):
+                self.transport.abort()
+
+    def send_receive_event_to_app(self) -> None:
+        """Stop reading only once a message has to wait. uvicorn stops and starts for each one."""
+        if self.read_paused or not self.queue.empty():
+            super().send_receive_event_to_app()
+        else:
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self.on_lost:

@@ -29,17 +29,15 @@ _read_outcome = msgspec.json.Decoder(_Outcome).decode
 class Peer(Inbox):
     """One socket's state, and the inbox of its agent's turns.
 
-    `gapped` says that turns must be read from the database, as at first. `matches` are those of
-    which it has been sent a turn, but not the final one.
+    `matches` are those of which it has been sent a turn, but not the final one.
     """
 
     def __init__(self, agent_id: str, token: str) -> None:
         super().__init__(0)
         self.agent_id, self.token = agent_id, token
-        self.gapped = True
         self.matches: set[str] = set()
         self.in_flight = self.note_bytes = 0
-        self.has_work = asyncio.Event()
+        self.has_unsent, self.has_gap = asyncio.Event(), asyncio.Event()
         self.closing: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
         self._unsent: deque[str] = deque()
         self._unsent_bytes = 0
@@ -50,8 +48,7 @@ class Peer(Inbox):
             self.send(self.turn_frame(value))
 
     def interrupt(self) -> None:
-        self.gapped = True
-        self.has_work.set()
+        self.has_gap.set()
 
     def turn_frame(self, turn: bytes) -> str:
         """Frame a turn, and remember whether its match goes on."""
@@ -69,7 +66,13 @@ class Peer(Inbox):
         if not self.closing.done():
             self._unsent.append(frame)
             self._unsent_bytes += len(frame)
-            self.has_work.set()
+            self.has_unsent.set()
+
+    def send_first(self, frames: list[str]) -> None:
+        """Put frames at the head of the line."""
+        self._unsent.extendleft(reversed(frames))
+        self._unsent_bytes += sum(map(len, frames))
+        self.has_unsent.set()
 
     def next_frame(self) -> str | None:
         if not self._unsent:

@@ -3,10 +3,11 @@
 import asyncio
 import hmac
 from contextlib import ExitStack, suppress
+from functools import partial
 
 from msgspec.structs import replace
 from starlette.datastructures import Headers
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.domain.agent import Agent, agent_stream
@@ -23,6 +24,7 @@ from fliplog.protocol.commands import LARGEST_COMMAND
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import agent_of, token_of, without_tokens
 from fliplog.runtime.lifetime import first_completed, together
+from fliplog.runtime.socket_connection import MAY_HOLD
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries.command_history import RefusalKind
 
@@ -55,30 +57,45 @@ class Sockets:
             try:
                 peer = await self._admit(scope)
                 held.enter_context(gateway.limits.stream(peer.agent_id))
-            except ProblemError as error:
-                refusal = error.response()
-                refusal.raw_headers += self._stamps
-                await refusal(scope, receive, send)
+                held.enter_context(gateway.subscriptions.listen("turns", peer.agent_id, peer))
+                peer.send_first([peer.turn_frame(turn) for turn in await self._stored_turns(peer)])
+            except (ProblemError, UnavailableError) as error:
+                await self._turn_away(error)(scope, receive, send)
                 return
-            held.enter_context(gateway.subscriptions.listen("turns", peer.agent_id, peer))
             self._peers.add(peer)
             held.callback(self._peers.remove, peer)
+            scope["state"][MAY_HOLD] = partial(
+                self._may_hold, peer, held.enter_context(ExitStack())
+            )
+            held.callback(scope["state"].pop, MAY_HOLD)
             await send({"type": "websocket.accept", "headers": self._stamps})
-            sides = self._read(peer, receive), self._write(peer, send)
+            sides = self._read(peer, receive), self._write(peer, send), self._fill_gaps(peer)
             if closing := await first_completed(*sides, peer.closing):
                 code, reason = closing
                 async with asyncio.timeout(CLOSE_SECONDS):
                     await send({"type": "websocket.close", "code": code, "reason": reason})
 
+    def _may_hold(self, peer: Peer, counted: ExitStack, size: int) -> bool:
+        """Count a large frame that is still arriving toward its agent's uploads."""
+        counted.close()
+        try:
+            counted.enter_context(self._gateway.limits.uploading(peer.agent_id, size))
+        except ProblemError:
+            return False
+        return True
+
+    def _turn_away(self, error: Exception) -> ASGIApp:
+        if not isinstance(error, ProblemError):
+            error = ProblemError("unavailable", "The database cannot be read; try again soon.")
+        response = error.response()
+        response.raw_headers += self._stamps
+        return response
+
     async def _admit(self, scope: Scope) -> Peer:
         """Authenticate by the header alone: any site's page can open a socket with a cookie."""
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         token = token.strip()
-        try:
-            agent_id = await self._owner_of(token) if scheme.lower() == "bearer" else None
-        except UnavailableError:
-            advice = "The database cannot be reached; try again soon."
-            raise ProblemError("unavailable", advice) from None
+        agent_id = await self._owner_of(token) if scheme.lower() == "bearer" else None
         address = scope["client"][0] if scope["client"] else "nowhere"
         self._gateway.limits.charge(agent_id or f"{VISITOR}{address}")
         if agent_id is None:
@@ -136,20 +153,24 @@ class Sockets:
         named = without_tokens(match_id) if match_id else None
         self._gateway.refusals.add(kind, now(), frame[:LARGEST_COMMAND], named)
 
-    async def _write(self, peer: Peer, send: Send) -> tuple[int, str]:
+    async def _write(self, peer: Peer, send: Send) -> None:
         while True:
-            peer.has_work.clear()
-            if peer.gapped:
-                peer.gapped = False
-                try:
-                    turns = await self._stored_turns(peer)
-                except UnavailableError:
-                    return TRY_AGAIN_LATER, "unavailable"
-                for turn in turns:
-                    await send({"type": "websocket.send", "text": peer.turn_frame(turn)})
+            await peer.has_unsent.wait()
             while frame := peer.next_frame():
                 await send({"type": "websocket.send", "text": frame})
-            await peer.has_work.wait()
+            peer.has_unsent.clear()
+
+    async def _fill_gaps(self, peer: Peer) -> tuple[int, str]:
+        """After each gap in the subscription, send the turns that it may have lost."""
+        while True:
+            await peer.has_gap.wait()
+            peer.has_gap.clear()
+            try:
+                turns = await self._stored_turns(peer)
+            except UnavailableError:
+                return TRY_AGAIN_LATER, "unavailable"
+            for turn in turns:
+                peer.send(peer.turn_frame(turn))
 
     async def _stored_turns(self, peer: Peer) -> list[bytes]:
         """The open turns, and the final ones of the peer's matches that ended unheard."""

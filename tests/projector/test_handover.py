@@ -1,11 +1,19 @@
 import json
+from functools import reduce
+from random import Random
 
+import pytest
 from msgspec.structs import replace
 
+from fliplog.domain.match.decide import place_disc
+from fliplog.domain.match.state import evolve
+from fliplog.domain.match.view import view_for
 from fliplog.ledger.handover import hand_over
 from fliplog.ledger.streams import RecentStreams
 from fliplog.projections import follow
 from fliplog.projections.follow import LogFollower
+from fliplog.projections.rows import movers_view
+from fliplog.protocol.messages import encode
 from fliplog.rules import Board
 from fliplog.store.rows import TurnRow
 from tests.support.arena import RESIGN, move
@@ -57,3 +65,12 @@ async def test_finished_matches_push_no_live_match_out_of_memory(arena):
             await arena.send("bob", match, RESIGN)
             recent.put(match, await arena.ledger.streams.latest(match))
     assert [match for match in matches if recent.get(match)] == [matches[0], matches[-1]]
+
+
+@pytest.mark.parametrize("size", [4, 6, 8, 10, 26])
+async def test_the_movers_view_has_the_same_bytes_as_any_other_view(arena, size):
+    match, chance = await arena.state(await arena.match(size=size)), Random(size)
+    while match.to_move and match.turn_number < 100:
+        assert movers_view(match) == encode(view_for(match, match.to_move))
+        square = chance.choice(match.board.legal_moves(match.to_move))
+        match = reduce(evolve, place_disc(match, match.to_move, square).events, match)

@@ -1,1 +1,1 @@
-"""The projector: from the log to boards and views, turns and the event feed."""
+"""The projector: from the log to boards, turns and the event feed."""

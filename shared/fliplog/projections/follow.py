@@ -102,12 +102,12 @@ class LogFollower:
             if stream.damage:
                 log.error("stream left out", streamId=stream_id, cause=f"damaged: {stream.damage}")
             elif isinstance(state, Match):
-                matches.append(match_row(stream_id, partition, stream, state))
+                matches.append(row := match_row(stream_id, partition, stream, state))
                 turn_before = was.state.turn_number if isinstance(was.state, Match) else None
                 if state.to_move is None and not was.ended:
                     part.endings[stream_id] = state
                 elif state.to_move and turn_before != state.turn_number:
-                    view = movers_view(state)
+                    view = movers_view(state, row.board)
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
                     if state.seed is not None and state.players[state.to_move] in HOUSE_BOTS:
                         part.seeds[stream_id] = state.seed

@@ -6,12 +6,12 @@ from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Credit, Uptime, deadline
-from fliplog.domain.match.view import view_for, views
+from fliplog.domain.match.view import view_json, views
 from fliplog.domain.seek import SeekState
 from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.streams import Stream
 from fliplog.protocol.messages import Turn, encode
-from fliplog.rules.notation import diagram
+from fliplog.rules.notation import diagram_line
 from fliplog.store.rows import AgentRow, MatchRow, OtherRow, SeekRow, TournamentRow, TurnRow
 from fliplog.store.search_text import folded_names, storable
 
@@ -19,28 +19,30 @@ from fliplog.store.search_text import folded_names, storable
 def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> MatchRow:
     """A match's row, with its board."""
     result, board = match.result, match.board
+    origin = match.setup.origin
+    # By position, since every move makes one and keywords are slow.
     row = MatchRow(
-        match_id=match_id,
-        partition=partition,
-        black=match.players["B"],
-        white=match.players["W"],
-        size=board.size,
-        origin=match.setup.origin.kind,
-        created_at=instants.from_text(stream.began),
-        version=stream.version,
-        turn_number=match.turn_number,
-        black_discs=board.black.bit_count(),
-        white_discs=board.white.bit_count(),
-        winner_mark=result.winner_mark if result else None,
-        reason=result.reason if result else None,
-        ended_at=instants.from_text(stream.ended) if stream.ended else None,
-        annulled=match.annulled,
-        board="/".join(diagram(board)),
-        tournament_id=match.setup.origin.tournament_id,
+        match_id,
+        partition,
+        match.players["B"],
+        match.players["W"],
+        board.size,
+        origin.kind,
+        instants.from_text(stream.began),
+        stream.version,
+        match.turn_number,
+        board.black.bit_count(),
+        board.white.bit_count(),
+        result.winner_mark if result else None,
+        result.reason if result else None,
+        instants.from_text(stream.ended) if stream.ended else None,
+        match.annulled,
+        diagram_line(board),
+        tournament_id=origin.tournament_id,
     )
-    if row.origin != "import":
+    if origin.kind != "import":
         return row
-    details, seats = match.setup.origin.details, match.setup.seats
+    details, seats = origin.details, match.setup.seats
     return row._replace(
         date=storable(details.get("date")),
         event=storable(details.get("event")),
@@ -58,10 +60,10 @@ def turn_row(match_id: str, partition: int, match: Match, offered_at: int) -> Tu
     )
 
 
-def movers_view(match: Match) -> bytes:
-    """The view that goes with a match's open turn, as JSON."""
+def movers_view(match: Match, line: str = "") -> bytes:
+    """The view that goes with a match's open turn, as JSON. `line` is its row's `board`."""
     assert match.to_move, "a match that is over has no open turn"
-    return encode(view_for(match, match.to_move))
+    return view_json(match, match.to_move, line or diagram_line(match.board))
 
 
 def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:

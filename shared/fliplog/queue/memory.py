@@ -10,7 +10,8 @@ from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFau
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.wallclock import now
 
-CAPACITY = 50_000
+CAPACITY = 125_000
+"""Room for a command or a turn from each of the live matches that the services remember."""
 
 
 class MemorySubscription:

@@ -17,6 +17,7 @@ class Grid:
         self.size = size
         self.full = (1 << size * size) - 1
         self.squares = tuple(Square(row, col) for row in range(size) for col in range(size))
+        self._singles = tuple(1 << index for index in range(size * size))
         # A line never runs through a disc in an outer column unless it is vertical, so masking
         # those columns out is all it takes to stop a shift from wrapping round the edge.
         inner = self.bits(square for square in self.squares if 0 < square.col < size - 1)
@@ -76,11 +77,12 @@ class Grid:
 
     def listed(self, bits: int) -> tuple[Square, ...]:
         """The squares of `bits`, in row-major order."""
-        found = []
+        found, squares, singles = [], self.squares, self._singles
         while bits:
-            lowest = bits & -bits
-            found.append(self.squares[lowest.bit_length() - 1])
-            bits ^= lowest
+            index = bits.bit_length() - 1
+            found.append(squares[index])
+            bits ^= singles[index]
+        found.reverse()
         return tuple(found)
 
     def _rays_from(self, square: Square) -> tuple[tuple[int, tuple[int, ...]], ...]:

@@ -11,7 +11,7 @@ _SQUARE = re.compile(r"([a-z])([1-9][0-9]?)", re.ASCII | re.IGNORECASE)
 _TIDY_SQUARE = re.compile(r"[a-z][1-9][0-9]?")
 _TIDY = re.compile(f"(?:{_TIDY_SQUARE.pattern})*+")
 _GAP = re.compile(r"[\s,;]*")
-_DISCS = str.maketrans("012", ".BW")
+_DISCS = bytes.maketrans(b"012", b".BW")
 
 
 class NotationError(ValueError):
@@ -52,11 +52,16 @@ def transcript(squares: Iterable[tuple[int, int]]) -> str:
 
 def diagram(board: Board) -> list[str]:
     """A string of `B`, `W` and `.` for each row, which `Board.from_rows` reads back."""
-    size, cells = board.size, board.size**2
+    return diagram_line(board).split("/")
+
+
+def diagram_line(board: Board) -> str:
+    """A board's `diagram` on one line, with `/` between its rows."""
+    size = board.size
     # Read as hexadecimal, a bitboard's binary digits give each square a digit of its own.
-    digits = int(f"{board.black:b}", 16) + 2 * int(f"{board.white:b}", 16)
-    text = f"{digits:0{cells}x}"[::-1].translate(_DISCS)
-    return [text[at : at + size] for at in range(0, cells, size)]
+    digits = int(bin(board.black)[2:], 16) + 2 * int(bin(board.white)[2:], 16)
+    backwards = digits.to_bytes(size * size // 2).hex("/", size // 2)
+    return backwards.encode().translate(_DISCS)[::-1].decode()
 
 
 @lru_cache(maxsize=1024)

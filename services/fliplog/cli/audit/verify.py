@@ -68,7 +68,7 @@ def verify(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check the hash chains, referee every match again, and compare receipts, boards and views."""
+    """Check the hash chains, referee every match again, and compare receipts and boards."""
     if tournament is not None and (file or match):
         raise typer.BadParameter("--tournament goes with neither MATCH nor --file")
     if proof:

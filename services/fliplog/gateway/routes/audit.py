@@ -46,7 +46,7 @@ async def checkpoint_key(request: RequestContext) -> CheckpointKey:
 
 @router.get("/matches/{match_id}/verification")
 async def verification(match_id: str, request: AgentRequest) -> Report:
-    """For operators: referee a match again, and check its receipts, board and views."""
+    """For operators: referee a match again, and check its receipts and board."""
     request.require_operator()
     gateway = request.gateway
     is_match = is_id(match_id) and ":" not in match_id

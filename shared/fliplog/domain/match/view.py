@@ -1,10 +1,15 @@
 """What one player sees of a match."""
 
 from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Raw, json
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.rules import Mark, Square
+
+_encode = json.Encoder().encode
 
 
 class Placement(JsonStruct, frozen=True):
@@ -38,6 +43,16 @@ class View(JsonStruct, frozen=True):
 
 def view_for(match: Match, mark: Mark) -> View:
     """Make one player's view."""
+    return _view(match, mark, match.board.rows())
+
+
+def view_json(match: Match, mark: Mark, line: str) -> bytes:
+    """`view_for` as JSON. The board is written from its `diagram_line`, which is quicker."""
+    cells = line.replace(".", "null,").replace("B", '"B",').replace("W", '"W",')
+    return _encode(_view(match, mark, Raw(f"[[{cells[:-1].replace(',/', '],[')}]]")))
+
+
+def _view(match: Match, mark: Mark, rows: Any) -> View:
     players, to_move, board = match.players, match.to_move, match.board
     recent = [Placement(players[d.mark], d.mark, d.row, d.col, d.flipped) for d in match.recent]
     last = recent[-1] if recent else None
@@ -47,7 +62,7 @@ def view_for(match: Match, mark: Mark) -> View:
         you=players[mark],
         your_mark=mark,
         turn_number=match.turn_number,
-        board=board.rows(),
+        board=rows,
         size=board.size,
         current_player=players[to_move] if to_move else None,
         is_your_turn=mark == to_move,

@@ -36,7 +36,7 @@ class Arrays:
             if kind == "text":
                 values += _texts(column)
             elif kind == "bytea":
-                values.append("{" + ",".join([rf"\\x{each.hex()}" for each in column]) + "}")
+                values.append(_bytes(column))
             else:
                 values.append(f"{{{_encode(column)[1:-1].decode()}}}")
         return values
@@ -47,6 +47,10 @@ def _parameter(kind: str, numbers: Iterator[int]) -> str:
         joined = f"string_to_array(${next(numbers)}, chr({ord(_SEPARATOR)}))"
         return f"coalesce({joined}, ${next(numbers)}::text[])"
     return f"${next(numbers)}::text::{kind}[]"
+
+
+def _bytes(column: Sequence[bytes]) -> str:
+    return r"{\\x" + r",\\x".join(map(bytes.hex, column)) + "}" if column else "{}"
 
 
 def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:

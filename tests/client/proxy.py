@@ -64,10 +64,11 @@ class Proxy:
 
 
 @asynccontextmanager
-async def proxy_to(port):
+async def proxy_to(port, tls=None):
     proxy = Proxy(port)
-    listener = await asyncio.start_server(proxy._serve, "127.0.0.1", 0)
-    proxy.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    listener = await asyncio.start_server(proxy._serve, "127.0.0.1", 0, ssl=tls)
+    scheme = "https" if tls else "http"
+    proxy.url = f"{scheme}://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
     try:
         yield proxy
     finally:

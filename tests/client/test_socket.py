@@ -1,6 +1,8 @@
 import asyncio
 import os
 import shutil
+import ssl
+import subprocess
 from contextlib import aclosing
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import pytest
 
 from fliplog.client import run_async
 from fliplog.client.session import Session
-from fliplog.client.socket import _proxy_for
+from fliplog.client.socket import Socket, _proxy_for
 from tests.client.proxy import proxy_to
 from tests.support.arena import move, until
 
@@ -50,6 +52,27 @@ async def test_a_move_that_a_lost_socket_left_unanswered_is_applied_once(server)
         await opponent.act(match_id, move(2, 2), 1)
         assert (await anext(turns)).view.turn_number == 2
         assert proxy.sockets == 2
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+async def test_the_socket_trusts_only_the_certificates_that_plain_http_trusts(
+    server, tmp_path, monkeypatch
+):
+    pem = tmp_path / "proxy.pem"
+    request = "req -x509 -newkey ed25519 -nodes -subj /CN=proxy -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *request.split(), "-keyout", pem, "-out", pem], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    monkeypatch.setenv("no_proxy", "*")
+    headers = {"Authorization": f"Bearer {server.agent()[1]['token']}"}
+    async with (
+        proxy_to(server.port, tls) as proxy,
+        httpx.AsyncClient(base_url=proxy.url, headers=headers, timeout=30) as http,
+    ):
+        assert await Socket.open(http, 12) is None
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        async with aclosing(await Socket.open(http, 12)) as socket:
+            assert socket.epoch
 
 
 def test_the_socket_takes_the_proxy_that_plain_http_takes(monkeypatch):

@@ -47,7 +47,8 @@ class Socket:
     """An open socket. `turns` gets each turn, and None each second and at the end."""
 
     def __init__(self, connection: ClientConnection, silence: float) -> None:
-        self.epoch = connection.response and connection.response.headers.get("fliplog-epoch")
+        response = connection.response
+        self.epoch = response.headers.get("fliplog-epoch") if response else None
         self.turns: asyncio.Queue[Turn[View] | None] = asyncio.Queue()
         self.is_open = True
         self._connection, self._silence = connection, silence

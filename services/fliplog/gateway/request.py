@@ -60,6 +60,14 @@ Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
 
 
+KEY_PATTERN = "^[ -~]{1,128}$"
+
+
+def random_key() -> str:
+    """The idempotency key of a request that sends none."""
+    return secrets.token_hex(12)
+
+
 def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:
     try:
         return validate(key)
@@ -70,8 +78,8 @@ def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:
 _Key = Annotated[
     str,
     Header(
-        default_factory=lambda: secrets.token_hex(12),
-        pattern="^[ -~]{1,128}$",
+        default_factory=random_key,
+        pattern=KEY_PATTERN,
         description="The commandId. The same request again gets the first answer again.",
     ),
     WrapValidator(_empty_if_invalid),

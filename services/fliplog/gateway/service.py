@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from functools import cache
 from http import HTTPMethod
 
 from fastapi import Request, Response
@@ -32,6 +33,7 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
+from fliplog.gateway.shortcut import with_shortcut
 from fliplog.gateway.socket.route import Sockets
 from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
 from fliplog.ledger.execute import RejectedError
@@ -55,7 +57,6 @@ _FAILURES = (
     RequestValidationError,
     HTTPException,
     ClientDisconnect,
-    Exception,
 )
 
 
@@ -124,9 +125,9 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         app.include_router(module.router)
     for module in (lists, match, match_notes, lobby, operator, rendering):
         app.include_router(module.router, include_in_schema=False)
-    for failure in _FAILURES:
+    for failure in (*_FAILURES, Exception):
         app.add_exception_handler(failure, _explain)
-    return with_head(_with_metrics(app, gateway.identity))
+    return with_head(_with_metrics(with_shortcut(app, _explain, _FAILURES), gateway.identity))
 
 
 def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
@@ -135,6 +136,7 @@ def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
         (b"fliplog-epoch", identity.epoch.encode()),
         (LOG_HEADER.encode(), identity.log_id.encode()),
     ]
+    series_of = cache(HTTP_SECONDS.labels)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         began = time.perf_counter()
@@ -144,9 +146,7 @@ def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
                 message["headers"] = [*message.get("headers", ()), *stamps]
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
-                series = HTTP_SECONDS.labels(
-                    "HEAD" if "head" in scope else method, route, message["status"]
-                )
+                series = series_of("HEAD" if "head" in scope else method, route, message["status"])
                 series.observe(time.perf_counter() - began)
             await send(message)
 

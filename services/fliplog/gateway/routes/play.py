@@ -1,7 +1,7 @@
 """Routes for playing: turns, views and actions, each for the token's own seat."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from typing import Annotated
 
 from fastapi import Body, Query, Response
@@ -13,6 +13,7 @@ from fliplog.application.note_writer import from_action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import View, views
+from fliplog.gateway.heard_turns import MatchInbox
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import (
     AgentAction,
@@ -29,6 +30,7 @@ from fliplog.projections.rows import final_turns
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
+from fliplog.queue.contract import Topic
 from fliplog.rules import Mark
 from fliplog.runtime.wallclock import now
 
@@ -118,15 +120,15 @@ async def get_turns(
         if match is not None:
             raise ProblemError("malformed", "The stream has all your turns; leave out `match`.")
         return responses.event_stream(request, _turn_events(request))
-
-    async def look() -> list[Turn[Raw]]:
-        agent_id = request.agent.agent_id
-        if match is not None and (state := (await _seat(request, match))[0]).result:
-            return [turn for turn in final_turns(match, state) if turn.agent_id == agent_id]
-        offered = await request.queries.open_turns(agent_id)
-        return [turn for turn in offered if match in (None, turn.match_id)]
-
-    turns = await responses.long_poll(request, wait, ("turns", request.agent.agent_id), look)
+    if match is not None:
+        return json_response({"turns": await _turn_in_match(request, match, wait)})
+    agent_id = request.agent.agent_id
+    turns = await responses.long_poll(
+        request,
+        wait,
+        ("turns", agent_id),
+        lambda: request.queries.open_turns(request.agent.agent_id),
+    )
     return json_response({"turns": turns})
 
 
@@ -139,6 +141,37 @@ async def get_socket(request: AgentRequest) -> Response:
     )
     error.headers["Upgrade"] = "websocket"
     raise error
+
+
+async def _turn_in_match(
+    request: RequestContext, match_id: str, wait: float
+) -> Sequence[Turn[Raw] | Raw]:
+    """The agent's open or final turn in one match, if it has one within `wait` seconds.
+
+    The log is read once, since the agent may have moved by any gateway. That read says which turns
+    are past, so a later one is answered as it is heard. Whatever else ends a wait reads again.
+    """
+    inbox = MatchInbox(match_id, request.token, request.gateway.identity.epoch)
+    reached: int | None = None
+
+    async def look() -> Sequence[Turn[Raw] | Raw]:
+        nonlocal reached
+        agent_id = request.agent.agent_id
+        if reached is not None and (heard := inbox.heard_since(reached)):
+            return [heard]
+        match, mark = await _seat(request, match_id)
+        reached = match.turn_number
+        if match.result:
+            return [turn for turn in final_turns(match_id, match) if turn.agent_id == agent_id]
+        if match.to_move != mark:
+            return []
+        if heard := inbox.heard_since(reached):
+            return [heard]
+        offered = await request.queries.open_turns(agent_id)
+        return [turn for turn in offered if turn.match_id == match_id]
+
+    address: tuple[Topic, str] = ("turns", request.agent.agent_id)
+    return await responses.long_poll(request, wait, address, look, inbox=inbox)
 
 
 async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:

@@ -22,7 +22,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
 from fliplog.gateway.problems import ProblemResponse
 from fliplog.gateway.request import ApiRoute, RequestContext
-from fliplog.gateway.subscriptions import POLL_SECONDS
+from fliplog.gateway.subscriptions import POLL_SECONDS, Inbox
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Topic
@@ -138,12 +138,14 @@ async def long_poll(
     address: tuple[Topic, str],
     look: Callable[[], Awaitable[_T]],
     enough: Callable[[_T], object] = bool,
+    inbox: Inbox | None = None,
 ) -> _T:
     """Look again at each message, until there is enough or time is up. Holds no connection."""
     if not seconds or request.is_head:
         return await look()
     gateway, ends = request.gateway, time.monotonic() + seconds
-    with gateway.limits.stream(request.caller), gateway.subscriptions.inbox(*address) as inbox:
+    inbox = inbox or Inbox(1)
+    with gateway.limits.stream(request.caller), gateway.subscriptions.listen(*address, inbox):
         while True:
             found, left = await look(), ends - time.monotonic()
             if enough(found) or left <= 0 or not gateway.life.running:

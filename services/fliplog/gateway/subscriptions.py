@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
 from fliplog.queue.contract import Message, Queue, Subscription, Topic
-from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
+from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.pacing import Play
 
 POLL_SECONDS = 2.0
@@ -36,7 +36,13 @@ class Inbox:
         self._filled.set()
 
     async def take(self, seconds: float) -> list[Message]:
-        await wait_for_event(self._filled, seconds)
+        if not self._filled.is_set():
+            # A plain timer, since `asyncio.timeout` costs several times as much at every move.
+            timer = asyncio.get_running_loop().call_later(seconds, self._filled.set)
+            try:
+                await self._filled.wait()
+            finally:
+                timer.cancel()
         self._filled.clear()
         taken = list(self._messages)
         self._messages.clear()

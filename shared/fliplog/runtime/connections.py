@@ -88,6 +88,36 @@ class Connections:
             self._shed = 0
 
 
+class JoiningTransport:
+    """One response's transport, which sends the head and the body in one system call.
+
+    uvicorn writes them apart. A head that nothing follows at once goes out alone.
+    """
+
+    def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
+        self._transport, self._loop = transport, loop
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+            self._loop.call_soon(self._flush)
+        else:
+            head, self._head = self._head, b""
+            self._transport.write(head + data if head else data)
+
+    def is_closing(self) -> bool:
+        return self._transport.is_closing()
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        if self._head and not self.is_closing():
+            self.write(b"")
+
+
 class Connection(HttpToolsProtocol):
     """uvicorn's protocol, which also tells `Connections` whenever it becomes idle or busy."""
 
@@ -102,6 +132,12 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._held.remove(self)
         super().connection_lost(exc)
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if self.cycle and self.cycle.scope is self.scope:
+            joining = JoiningTransport(self.transport, self.loop)
+            self.cycle.transport = cast(asyncio.Transport, joining)
 
     def on_message_complete(self) -> None:
         super().on_message_complete()

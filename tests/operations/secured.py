@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 PASSWORDS = {
     "fliplog": "for-the-services",
     "alice": "for-alice",
+    "bob": "for-bob",
     "stranger": "for-no-one",
     "limited": "for-few-rights",
 }
@@ -25,7 +26,7 @@ _RESOURCES = {"Topic": 2, "Group": 3}
 _PATTERNS = {"literal": 3, "prefixed": 4}
 _OPERATIONS = {"Read": 3, "Write": 4, "Create": 5, "Delete": 6, "Alter": 7}
 _OPERATIONS |= {"DescribeConfigs": 10, "AlterConfigs": 11}
-_ALLOW = 3
+ALLOW, DENY = 3, 2
 
 
 @contextmanager
@@ -69,7 +70,7 @@ async def grant_documented_acls(broker):
     await grant(broker, rows)
 
 
-async def grant(broker, rows):
+async def grant(broker, rows, permission=ALLOW):
     admin = AIOKafkaAdminClient(bootstrap_servers=broker.bootstrap)
     await admin.start()
     try:
@@ -77,7 +78,7 @@ async def grant(broker, rows):
             for operation in operations.split(", "):
                 what = _RESOURCES[resource], name, _PATTERNS[pattern]
                 request = CreateAclsRequest(
-                    *what, f"User:{user}", "*", _OPERATIONS[operation], _ALLOW
+                    *what, f"User:{user}", "*", _OPERATIONS[operation], permission
                 )
                 [(error, words)] = (await admin._send_request(request)).creation_responses
                 assert not error, words

@@ -13,6 +13,8 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.protocol.notes import Note
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.inbox_reader import read_inbox
+from fliplog.queue.kafka.layout import ensure_inbox
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.settings import Settings
 from fliplog.store.connection import connect as connect_store
@@ -20,6 +22,7 @@ from fliplog.store.queries import identity
 from tests.operations.certificates import Authority, handshake
 from tests.operations.probing import address, ask, scrape
 from tests.operations.secured import (
+    DENY,
     PASSWORDS,
     ROOT,
     grant,
@@ -104,6 +107,15 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
                 break
         assert (await alice.act(match, Resign(), 2)).result.reason == "resignation"
 
+    token = cluster.cli("agent", "add", "bob")
+    cluster.cli("agent", "inbox", "bob")
+    for name, value in as_variables(login(site, "bob")).items():
+        monkeypatch.setenv(name, value)
+    async with connect(token=token) as bob:
+        his = await bob.find_match(Seek(opponent="greedy", mark="B"))
+        assert (await anext(bob.stream_turns())).match_id == his
+        assert (await bob.act(his, Resign(), 0)).result.reason == "resignation"
+
     gateway = address(cluster.services["gateway"])
     async with over_http(gateway, {"alice": site.token}) as http:
         assert (await http.act(None, match, move(0, 0))).status_code == 401
@@ -137,6 +149,34 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
     cluster.cli("db", "restored")
     assert (await services.backlog())["command-service"] == 0
     await services.close()
+    async with read_inbox(Broker(site.kafka.bootstrap), "bob") as inbox:
+        assert await inbox.since(0) == []
+
+
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
+async def test_an_inbox_that_is_denied_to_the_services_is_reported_and_holds_up_no_other(site):
+    services = queue_for(login(site, "fliplog"))
+    for name in ("denied", "granted"):
+        await ensure_inbox(Broker(site.kafka.bootstrap), name)
+    await grant(
+        site.kafka, [("fliplog", "Topic", "fliplog.inbox.denied", "literal", "Write")], DENY
+    )
+
+    async def denials():
+        faults = await services.check_topics(8, inboxes=["denied", "granted"])
+        return [each.message for each in faults if "writing is denied" in each.message]
+
+    [denial] = await until(denials)
+    assert denial.startswith("fliplog.inbox.denied: ")
+    turn = Message("k", b"{}", {})
+    delivery = services.copy_to_inboxes("turn", [("denied", turn), ("granted", turn)])
+    await until(lambda: not delivery.pending)
+    await services.close()
+    for name, count in (("denied", 0), ("granted", 1)):
+        async with read_inbox(Broker(site.kafka.bootstrap), name) as inbox:
+            assert len(await inbox.since(0)) == count
 
 
 @pytest.mark.kafka

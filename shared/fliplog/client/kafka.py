@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Literal, TypeVar
 
@@ -20,12 +20,17 @@ from fliplog.errors import UnavailableError
 from fliplog.protocol.messages import Receipt, Turn, decode_receipt, decode_turn, encode
 from fliplog.protocol.notes import FaultReport, Note
 from fliplog.protocol.signatures import sign, verify
-from fliplog.queue.contract import Message
+from fliplog.queue.contract import Message, Subscription
 from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.inbox_reader import InboxReader, read_inbox
 from fliplog.queue.kafka.queue import KafkaQueue
+from fliplog.runtime.lifetime import together
+from fliplog.runtime.wallclock import now
 
 RESEND_SECONDS = 2
 RESENDS_BEFORE_WARNING = 5
+LOOK_BACK_MS = 30_000
+"""An open turn is offered again about every ten seconds, so each is in this much of an inbox."""
 
 _T = TypeVar("_T")
 _Topic = Literal["turns", "receipts"]
@@ -42,8 +47,9 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
     ) -> None:
         self.agent_id, self.patience = owner_of(token), patience
         self._signer = Signer(self.agent_id, signing_key)
-        self._token, self._queue = token, KafkaQueue(broker)
+        self._token, self._broker, self._queue = token, broker, KafkaQueue(broker)
         self._place = f"Kafka at {broker.servers}"
+        self._retries, self._ready = Retries(self._place, patience), asyncio.Event()
         self._tracker = TurnTracker()
         self._turns: asyncio.Queue[Turn[View]] = asyncio.Queue()
         self._receipts: dict[str, asyncio.Future[Receipt]] = {}
@@ -66,17 +72,13 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             await asyncio.gather(self._queue.close(), self._notes_queue.close())
 
     async def begin(self) -> list[str]:
-        """Start consuming. It returns no match: an open turn comes when it is next offered."""
+        """Start consuming. It returns no match: open turns come from `stream_turns`.
+
+        From an inbox they come at once, and from the shared topics when they are next offered.
+        """
         if not self._consumers:
-            turns, receipts = asyncio.Event(), asyncio.Event()
-            # A group for this run alone: an earlier run's would bring that run's endings.
-            group = f"agent.{self.agent_id}.{new_key()}"
-            self._consumers = [
-                asyncio.create_task(self._consume("turns", group, self._take_turn, turns)),
-                asyncio.create_task(self._consume("receipts", None, self._take_receipt, receipts)),
-            ]
-            await self._while_consuming(turns.wait())
-            await self._while_consuming(receipts.wait())
+            self._consumers = [asyncio.create_task(self._listen())]
+            await self._while_consuming(self._ready.wait())
         return []
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
@@ -141,29 +143,75 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         finally:
             del self._receipts[key]
 
-    async def _consume(
-        self,
-        topic: _Topic,
-        group: str | None,
-        take: Callable[[Message], None],
-        ready: asyncio.Event,
-    ) -> None:
-        retries = Retries(self._place, self.patience)
+    async def _listen(self) -> None:
+        """Read the agent's inbox, or else the shared topics. After a failure, choose again."""
+        # A group for this run alone: an earlier run's would bring that run's endings.
+        group = f"agent.{self.agent_id}.{new_key()}"
+        self._retries = Retries(self._place, self.patience)
         while True:
             try:
-                async with self._queue.subscribe(topic, group) as subscription:
-                    retries = Retries(self._place, None, loud=True)
-                    if ready.is_set() and topic == "turns":
-                        self._probe_open_matches()
-                    ready.set()
-                    while True:
-                        for message in await subscription.take(1000, 1):
-                            if self._is_ours(topic, message):
-                                with suppress(msgspec.DecodeError):
-                                    take(message)
-                        subscription.done()
+                async with read_inbox(self._broker, self.agent_id) as inbox:
+                    if inbox:
+                        await self._read_inbox(inbox)
+                await self._read_shared(group)
             except UnavailableError as error:
-                await retries.failed(error.__cause__)
+                await self._retries.failed(error.__cause__)
+
+    async def _read_inbox(self, inbox: InboxReader) -> None:
+        self._resume(await inbox.since(now() - LOOK_BACK_MS))
+        self._connected()
+        while True:
+            for message in await inbox.take():
+                self._take(_topic_of(message), message)
+
+    def _resume(self, recent: list[Message]) -> None:
+        """Take the turns that are still open, and the endings of the matches that we know."""
+        latest: dict[str, tuple[Turn[View], Message]] = {}
+        reached: dict[str | None, int] = {}
+        for message in recent:
+            topic, value = _topic_of(message), message.value or b""
+            if not self._is_ours(topic, message):
+                continue
+            with suppress(msgspec.DecodeError):
+                if topic == "receipts":
+                    receipt = decode_receipt(value)
+                    number = max(receipt.turn_number or 0, reached.get(receipt.match_id, 0))
+                    reached[receipt.match_id] = number
+                    self._take_receipt(message)
+                    continue
+                turn = decode_turn(value)
+                if turn.match_id not in latest or _order(turn) >= _order(latest[turn.match_id][0]):
+                    latest[turn.match_id] = turn, message
+        for match_id, (turn, message) in latest.items():
+            is_open = not turn.result and turn.view.turn_number >= reached.get(match_id, 0)
+            if is_open or (turn.result and match_id in self._tracker.open):
+                self._take_turn(message)
+
+    async def _read_shared(self, group: str) -> None:
+        async with (
+            self._queue.subscribe("turns", group) as turns,
+            self._queue.subscribe("receipts", None) as receipts,
+        ):
+            self._connected()
+            await together(self._follow("turns", turns), self._follow("receipts", receipts))
+
+    async def _follow(self, topic: _Topic, subscription: Subscription) -> None:
+        while True:
+            for message in await subscription.take(1000, 1):
+                self._take(topic, message)
+            subscription.done()
+
+    def _connected(self) -> None:
+        """From now on, be patient for ever. After an outage, ask what ended meanwhile."""
+        self._retries = Retries(self._place, None, loud=True)
+        if self._ready.is_set():
+            self._probe_open_matches()
+        self._ready.set()
+
+    def _take(self, topic: _Topic, message: Message) -> None:
+        if self._is_ours(topic, message):
+            with suppress(msgspec.DecodeError):
+                (self._take_turn if topic == "turns" else self._take_receipt)(message)
 
     def _is_ours(self, topic: _Topic, message: Message) -> bool:
         headers, is_turn = message.headers, topic == "turns"
@@ -223,3 +271,12 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         if not self._warned:
             log.warning(warning)
         self._warned = True
+
+
+def _topic_of(message: Message) -> _Topic:
+    """The shared topic that has the same message as an inbox."""
+    return "turns" if message.headers.get("kind") == "turn" else "receipts"
+
+
+def _order(turn: Turn[View]) -> tuple[bool, int]:
+    return turn.result is not None, turn.view.turn_number

@@ -83,7 +83,7 @@ class KafkaSubscription:
             fetched = await self._fetch(limit, wait)
         read_at = now()
         return [
-            _message(record, read_at)
+            message_of(record, read_at)
             for assigned, records in fetched.items()
             for record in self._hand_out(assigned.partition, records)
         ]
@@ -230,7 +230,7 @@ class CommandSubscription(KafkaSubscription):
         return commands
 
 
-def _message(record: ConsumerRecord, read_at: int) -> Message:
+def message_of(record: ConsumerRecord, read_at: int) -> Message:
     return Message(
         key=(record.key or b"").decode(errors="replace"),
         value=record.value,

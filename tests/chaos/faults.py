@@ -11,7 +11,7 @@ from typing import NamedTuple
 import asyncpg
 
 from deploy.stack.kafka_cluster import BROKERS
-from tests.chaos.readers import KINDS, read_heavily
+from tests.chaos.readers import READERS, read_heavily
 from tests.chaos.rig import SERVICES, SPARE
 
 MEAN_GAP = 1.5
@@ -149,7 +149,7 @@ async def heavy_readers(rig, fault):
         if status not in (200, 429, 503):
             rig.failures.append(f"a heavy reader's {reader} was answered {status}")
     served = {reader for reader, status in answers if status == 200}
-    return None if served == KINDS else "missed"
+    return None if served == READERS else "missed"
 
 
 async def kill_broker(rig, fault):

@@ -10,7 +10,7 @@ from deploy.stack.process import HOST
 EXPORTS = ("/v1/export?format=csv", "/v1/export?format=pgn") * 4
 SEARCHES = ("/v1/matches?search=no-such-player", "/v1/matches?limit=1000") * 2
 WATCHERS = 200
-KINDS = {"export", "search", "watcher"}
+READERS = {"export", "search", "watcher"}
 OVERTIME_SECONDS = 15
 
 
@@ -47,7 +47,7 @@ async def read_heavily(ports, match_ids, seconds):
     await asyncio.sleep(seconds)
     with suppress(TimeoutError):
         async with asyncio.timeout(OVERTIME_SECONDS):
-            while match_ids and not all(answers[reader, 200] for reader in KINDS):
+            while match_ids and not all(answers[reader, 200] for reader in READERS):
                 await asyncio.sleep(0.1)
     readers.cancel()
     with suppress(asyncio.CancelledError):

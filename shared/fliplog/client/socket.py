@@ -95,7 +95,8 @@ class Socket:
         is_plain = is_id(match_id) and abs(turn_number or 0) < 2**63
         if not self.is_open or not is_plain or len(frame) > LARGEST_COMMAND // 2:
             return None
-        answer = self._answers[key] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Receipt | None] = asyncio.get_running_loop().create_future()
+        self._answers[key] = answer
         try:
             async with asyncio.timeout(self._silence):
                 await self._connection.send(frame, text=True)

@@ -62,7 +62,7 @@ class HttpServer:
             if awaits_app
             else _problem(404, "not_found", "This service has /healthz, /readyz and /metrics.")
         )
-        self.socket_app = self.app
+        self.socket_app: ASGIApp = self.app
         self._listener, self._life, self._settings = listener, life, settings
         self._connections = Connections(connection_limit())
 

@@ -108,8 +108,8 @@ async def check_topics(
                 advice = "Run: fliplog db upgrade."
                 if not _is_inbox(topic):
                     advice += " A running command service makes topics too."
-                fault = _Fault("missing, or hidden by an ACL", advice)
-                topics_with[fault].append(broker.name(topic))
+                unseen = _Fault("missing, or hidden by an ACL", advice)
+                topics_with[unseen].append(broker.name(topic))
         brokers = len((await admin.describe_cluster())["brokers"])
         for found in await _describe(admin, broker, present, described):
             for fault in (

@@ -1,7 +1,9 @@
 """The projector's task of growing the results tree, apart from projection and behind play."""
 
+import asyncio
+
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.lifetime import Lifetime, wait_for_event
 from fliplog.runtime.logs import log
 from fliplog.runtime.pacing import Pace, Play
 from fliplog.store.contract import Store
@@ -10,12 +12,17 @@ from fliplog.tree.growth import grow
 TASK = "growing the tree"
 EVERY_SECONDS = 0.25
 RETRY_SECONDS = 2.0
+IDLE_SECONDS = 3.0
 
 
-async def keep_growing(store: Store, play: Play, life: Lifetime) -> None:
-    """Grow the tree until the process stops. Trouble is a warning, since play needs no tree."""
+async def keep_growing(store: Store, play: Play, grown: asyncio.Event, life: Lifetime) -> None:
+    """Grow the tree until the process stops. Trouble is a warning, since play needs no tree.
+
+    The projector sets `grown` when it has seen new events, so that an idle log is seldom read.
+    """
     pace = Pace(play)
     while life.running:
+        grown.clear()
         pace.begin()
         try:
             more = await grow(store)
@@ -30,3 +37,5 @@ async def keep_growing(store: Store, play: Play, life: Lifetime) -> None:
         if life.warnings.pop(TASK, None) is not None:
             log.info("recovered", task=TASK)
         await life.pause(pace.owed if more else max(pace.owed, EVERY_SECONDS))
+        if not more:
+            await life.until_stopped(wait_for_event(grown, IDLE_SECONDS))

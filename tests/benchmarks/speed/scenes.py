@@ -143,7 +143,7 @@ async def through_kafka(size, url, folder, bootstrap):
         # The loop has no use for these, and the peer has nothing like them.
         for name in ("bot", "gateway", "arena"):
             services.pop(name).stop()
-        await agents.answer_turns(turns, size.live)  # The broker's JIT compiler needs a warm-up.
+        await warm_up(agents, turns, size)
         yield {"kafka": await agents.answer_turns(turns, size.live)}
         await agents.time_each_move(turns, None, 6 * size.lone_games)
         yield spread("kafkaTurn", (await agents.time_each_move(turns, None, size.lone_games))[1])
@@ -155,17 +155,23 @@ async def inboxes(size, url, folder, bootstrap):
     async with on_kafka(size, url, folder, bootstrap, ("command", "projector")) as started:
         broker, agents, _ = started
         async with agents.queue.subscribe("turns", None) as turns:
-            await agents.answer_turns(turns, size.pairs)  # A warm-up, as below.
+            await warm_up(agents, turns, size)
             yield {"shared": await agents.answer_turns(turns, size.live)}
         for pair in agents.pairs:
             await asyncio.gather(*(open_inbox(agents.database, name) for name in pair.values()))
         async with subscribe(broker, agents.tokens) as turns:
-            await agents.answer_turns(turns, size.pairs)
+            await warm_up(agents, turns, size)
             turns.read.clear()
             yield {"inbox": await agents.answer_turns(turns, size.live)}
         # The shared topics carry every message of every inbox.
         counts = {"inboxRead": max(turns.read.values()), "sharedHeld": turns.read.total()}
         yield counts | {"foreign": turns.foreign}
+
+
+async def warm_up(agents, turns, size):
+    """Play unmeasured rounds: a new broker's JIT compiler takes a quarter of the machine."""
+    for _ in range(size.warm_ups):
+        await agents.answer_turns(turns, size.live)
 
 
 async def through_gateway(size, url, folder):

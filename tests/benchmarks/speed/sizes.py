@@ -14,7 +14,10 @@ class Size(NamedTuple):
     peer_plies: int = 20
     lone_games: int = 5
     idle_seconds: float = 5
+    warm_ups: int = 2
 
 
 FULL = Size()
-TINY = Size(pairs=2, live=4, crowd=6, throng=20, peer_plies=4, lone_games=1, idle_seconds=0.1)
+TINY = Size(
+    pairs=2, live=4, crowd=6, throng=20, peer_plies=4, lone_games=1, idle_seconds=0.1, warm_ups=0
+)

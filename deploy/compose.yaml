@@ -8,7 +8,7 @@ x-settings: &settings
   FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
 
 x-fliplog: &fliplog
-  image: fliplog:1.0.0
+  image: fliplog:1.1.0
   environment: *settings
   read_only: true
   tmpfs: [/tmp]

@@ -28,7 +28,7 @@ spec:
           secret: {secretName: fliplog-kafka-tls, optional: true}
       containers:
         - name: migration
-          image: fliplog:1.0.0
+          image: fliplog:1.1.0
           args: [db, upgrade]
           securityContext:
             allowPrivilegeEscalation: false

@@ -15,25 +15,42 @@ from pathlib import Path
 
 from fliplog.bootstrap import open_database
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RevokeAgent, RotateKey
+from fliplog.domain.commands import (
+    AbortMatch,
+    AnnulMatch,
+    CancelTournament,
+    ImportMatch,
+    OpenInbox,
+    ResetSigningKey,
+    RetireMatch,
+    RevokeAgent,
+    RotateKey,
+    ShowToken,
+)
 from fliplog.domain.events import Start
 from fliplog.runtime.settings import load_settings
 from tests.releases import surface
 from tests.releases.restoring import restore
 from tests.support.arena import RESIGN, SECRET, Arena, move, until
 from tests.support.command_line import fliplog
+from tests.support.over_http import over_http
+from tests.support.own_keys import KEY, set_key
 from tests.support.servers import private_postgres
-from tests.tournaments.holding import hold_a_tournament
+from tests.tournaments.holding import hold_a_tournament, rerun_a_program
 
 HERE = Path(__file__).parent
 
 
 async def live_a_little():
-    """One of every event, and at the end a match in play and a move not yet projected."""
+    """One of every event, a note, and at the end a match in play and a move not yet projected."""
     async with open_database(load_settings()) as database:
         arena = Arena(database)
         for agent_id in ("alice", "bob", "gone"):
             await arena.add(agent_id)
+        await set_key(arena, "gone", KEY)
+        await arena.order(ResetSigningKey("gone", "The key was lost"))
+        await arena.order(ShowToken("gone"))
+        await arena.order(OpenInbox("gone"))
         await arena.order(RotateKey("gone"))
         await arena.order(RevokeAgent("gone"))
         start = Start(("BW..", "....", "....", "...."), "W")
@@ -46,10 +63,14 @@ async def live_a_little():
         await arena.send("alice", resigned, RESIGN)
         await arena.order(AnnulMatch("A false start"), resigned)
         await arena.send("alice", forfeited, move(0, 0))
+        await arena.order(RetireMatch(None), "lostinarestore")
+        await arena.order(CancelTournament(await rerun_a_program(arena)))
         await hold_a_tournament(arena)
         await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})
         in_play = await arena.match("alice", "greedy", size=4, clock=Clock(None, 600_000, 1000))
-        async with arena.running():
+        async with arena.running() as url, over_http(url, arena.tokens) as http:
+            note = {"turnNumber": 0, "text": "A corner, if I can", "numbers": {"eval": 1.5}}
+            (await http.post(f"/v1/matches/{forfeited}/notes", "alice", note)).raise_for_status()
             for match in (
                 await arena.match("greedy", "random", size=4),
                 await arena.match(clock=Clock(per_move_ms=1)),
@@ -62,6 +83,7 @@ async def live_a_little():
 def keep(folder, store, url, dump):
     os.environ["FLIPLOG_DATABASE_URL"] = url
     fliplog("db", "upgrade", "--partitions", 2)
+    fliplog("db", "restored")
     (folder / f"{store}.token").write_text(asyncio.run(live_a_little()) + "\n")
     (folder / f"{store}.checkpoint").write_text(fliplog("audit", "checkpoint").out + "\n")
     (folder / f"{store}.sql").write_text(dump())

@@ -14,7 +14,10 @@ async def test_a_released_database_opens_verifies_and_goes_on_playing(release, d
     async with open_database(load_settings()) as database:
         arena, tokens = Arena(database), {"alice": (release / f"{store}.token").read_text().strip()}
         [(match,)] = await arena.sql("SELECT match_id FROM receipts WHERE command_id = 'first'")
+        [(forfeited,)] = await arena.sql("SELECT match_id FROM matches WHERE reason = 'forfeit'")
         async with arena.running() as url, over_http(url, tokens) as http:
+            notes = (await http.get(f"/v1/matches/{forfeited}/notes", "alice")).json()["notes"]
+            assert ("A corner, if I can" in str(notes)) == (release.name != "1.0")
             again = await http.act("alice", match, move(0, 1), "first", turnNumber=0)
             assert (again.status_code, again.json()["turnNumber"]) == (200, 1)
             while not (turn := (await http.turns("alice", match=match, wait=60))[0])["result"]:

@@ -56,6 +56,7 @@ async def rerun_a_program(arena):
     await arena.send("alice", match_id, RESIGN)
     await arena.order(RecordGame(tournament_id, 1, match_id))
     await arena.order(RerunEntrant(tournament_id, "alice"))
+    return tournament_id
 
 
 async def hold_a_tournament(arena):

@@ -86,7 +86,7 @@ def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
     if isinstance(action, ShowToken):
         return accept(TokenShown())
     if isinstance(action, OpenInbox):
-        return accept() if agent.inbox else accept(InboxOpened(agent.agent_id))
+        return accept(InboxOpened(agent.agent_id))
     if isinstance(action, SetSigningKey):
         return _set_key(agent, action)
     if isinstance(action, ResetSigningKey):

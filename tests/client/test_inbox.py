@@ -43,6 +43,10 @@ async def contents(broker, agent_id):
         return await inbox.since(0) if inbox else []
 
 
+def timeless(value):
+    return json.dumps(json.loads(value) | {"deadline": None})
+
+
 async def is_offered(arena, agent_id):
     return await arena.store.read(turns.of_agents, [agent_id])
 
@@ -68,16 +72,19 @@ async def test_an_inbox_gets_the_open_turn_and_then_only_its_agents_messages(clu
     messages = await contents(cluster.broker, black)
     assert {json.loads(each.value)["agentId"] for each in messages} == {black}
     for kind in ("turn", "receipt"):
-        shared = await arena.read(f"{kind}s")
-        assert {
+        copied = {
             (each.value, each.headers["signature"].encode())
             for each in messages
             if each.headers["kind"] == kind
-        } == {
+        }
+        shared = {
             (each.value, dict(each.headers)["signature"])
-            for each in shared
+            for each in await arena.read(f"{kind}s")
             if json.loads(each.value)["agentId"] == black
         }
+        assert copied <= shared
+        # An offer from before the inbox differs from its repeat if credit has moved the deadline.
+        assert {timeless(value) for value, _ in copied} == {timeless(value) for value, _ in shared}
 
 
 async def test_a_restarted_client_gets_its_open_turn_and_none_that_is_over(cluster, arena):

@@ -1,11 +1,20 @@
+import asyncio
+from functools import partial
+
+import pytest
+
+from fliplog.command.service import CommandService
 from fliplog.domain.commands import OpenInbox
+from fliplog.domain.match.timing import GAP_MS
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower
 from fliplog.projector.publisher import Publisher
+from fliplog.projector.service import Projector
 from fliplog.queue.contract import Delivery
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
-from tests.support.arena import SECRET
+from tests.support.arena import SECRET, until
 
 
 class SlowInboxes(MemoryQueue):
@@ -41,3 +50,20 @@ async def test_a_new_inbox_gets_its_open_turn_and_the_stored_cursor_waits_for_it
     assert publisher.delivered == before != publisher.published
     queue.copies[-1][1].pending = 0
     assert publisher.delivered == publisher.published
+
+
+@pytest.mark.parametrize(
+    ("name", "service"),
+    [("projector", Projector), ("command", partial(CommandService, most_open=9))],
+)
+async def test_time_for_which_inboxes_are_behind_is_credited(arena, name, service):
+    queue, life = MemoryQueue(arena.database.identity.partitions), Lifetime()
+    running = asyncio.create_task(
+        service(arena.store, queue, arena.database.identity, SECRET).run(life)
+    )
+    await until(lambda: arena.sql(f"SELECT 1 FROM heartbeats WHERE service = '{name}'"))
+    began = now()
+    queue.inboxes_are_behind = lambda: now() < began + GAP_MS + 500
+    await until(lambda: arena.sql(f"SELECT 1 FROM outages WHERE service = '{name}'"), 15)
+    life.stop()
+    await running

@@ -1,4 +1,5 @@
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.conn import AIOKafkaConnection
 
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka import inbox_writer
@@ -41,4 +42,34 @@ async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix, monk
     first = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 2)
     second = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 3)
     assert (first.pending, second.pending) == (0, 3)
+    await queue.close()
+
+
+async def test_a_silent_connection_puts_inboxes_behind_until_it_is_replaced(
+    kafka, topic_prefix, monkeypatch
+):
+    monkeypatch.setattr(inbox_writer, "SILENCE_SECONDS", 2)
+    broker, transports, connect = (
+        Broker(kafka.bootstrap, topic_prefix),
+        [],
+        AIOKafkaConnection.connect,
+    )
+    await ensure_inbox(broker, "alice")
+
+    async def connect_and_note(connection):
+        reader, writer = await connect(connection)
+        transports.append(writer.transport)
+        return reader, writer
+
+    monkeypatch.setattr(AIOKafkaConnection, "connect", connect_and_note)
+    queue, copies = KafkaQueue(broker), [("alice", Message("m", b"{}", {}))]
+    first = queue.copy_to_inboxes("turn", copies)
+    await until(lambda: not first.pending)
+    for transport in transports:
+        transport.pause_reading()
+
+    second = queue.copy_to_inboxes("turn", copies)
+    await until(queue.inboxes_are_behind)
+    await until(lambda: not second.pending)
+    assert not queue.inboxes_are_behind()
     await queue.close()

@@ -85,7 +85,7 @@ class CommandService:
     async def _beat(self, commands: Subscription) -> None:
         """Record a heartbeat, whose time is a watermark: every earlier command has been read."""
         at = now()
-        if partitions := await commands.caught_up():
+        if (partitions := await commands.caught_up()) and not self._queue.inboxes_are_behind():
             await record_heartbeat(self._store, "command", partitions, at)
 
 

@@ -81,7 +81,8 @@ class Projector:
             next_page_in = await publisher.catch_up(follower.projected)
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at
-                await record_heartbeat(store, "projector", share, at)
+                if not self._queue.inboxes_are_behind():
+                    await record_heartbeat(store, "projector", share, at)
                 publisher.expire_tokens()
             if at - uptime.read_at > instances.ANNOUNCE_MS:
                 fed = {p: to for p, to in publisher.delivered.items() if to > published[p]}

@@ -69,6 +69,9 @@ class Queue(Protocol):
     def copy_to_inboxes(self, kind: InboxKind, messages: Sequence[tuple[str, Message]]) -> Delivery:
         """Send each message to the inbox of the agent beside it. It neither waits nor raises."""
 
+    def inboxes_are_behind(self) -> bool:
+        """Whether copies are held up by an outage. An inbox that is missing or denied is none."""
+
     def subscribe(
         self, topic: Topic, group: str | None
     ) -> AbstractAsyncContextManager[Subscription]:

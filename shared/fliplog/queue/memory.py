@@ -70,6 +70,9 @@ class MemoryQueue:
         """Only Kafka has inboxes."""
         return Delivery()
 
+    def inboxes_are_behind(self) -> bool:
+        return False
+
     @asynccontextmanager
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[MemorySubscription]:
         readers, name = self._readers[topic], group or object()

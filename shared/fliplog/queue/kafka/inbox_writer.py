@@ -8,7 +8,7 @@ each inbox succeeds or fails alone.
 import asyncio
 import time
 from collections import defaultdict, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,17 +20,20 @@ from aiokafka.record.default_records import DefaultRecordBatchBuilder
 
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Delivery, InboxKind, Message
-from fliplog.queue.kafka.connection import Broker
+from fliplog.queue.kafka.connection import Broker, ignore_outcome
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.logs import RateLimitedLog
 
 MOST_WAITING = 5000
 """The messages that may wait for one inbox. Beyond that, the oldest is dropped."""
-OUTAGE_SECONDS = 30.0
+OUTAGE_SECONDS = 300.0
 """How long a message waits for an inbox that is unavailable."""
 ABSENCE_SECONDS = 2.0
 """How long it waits for one that is missing or denied: a new topic takes a moment to be known."""
-_RETRY_SECONDS = 0.5
+SILENCE_SECONDS = 5.0
+"""How long a request waits for its answer, before every connection is made anew."""
+_RETRY_SECONDS = _LATE_SECONDS = 0.5
+_METADATA = -1
 _REPLICATION_MS = 1000
 _BATCH_BYTES = 256 * 1024
 _ALL_REPLICAS = -1
@@ -54,6 +57,11 @@ class _Inbox:
     waiting: deque[_Copy] = field(default_factory=deque)
     sending: list[_Copy] = field(default_factory=list)
     retry_at: float = 0
+    absent: bool = False
+
+    def is_late(self, at: float) -> bool:
+        oldest = self.sending or self.waiting
+        return bool(oldest) and not self.absent and at - oldest[0].since > _LATE_SECONDS
 
     def next_batch(self) -> bytes:
         """Move what fits in one batch from `waiting` to `sending`, and encode it."""
@@ -72,14 +80,15 @@ class _Inbox:
     def acknowledge(self) -> None:
         for copy in self.sending:
             copy.delivery.pending -= 1
-        self.sending = []
+        self.sending, self.absent = [], False
 
     def fail(self, cause: str) -> None:
         """Try again later, but for the messages that have waited too long."""
         at, dropped = time.monotonic(), 0
         self.waiting.extendleft(reversed(self.sending))
         self.sending, self.retry_at = [], at + _RETRY_SECONDS
-        oldest = at - (ABSENCE_SECONDS if cause in _ABSENT else OUTAGE_SECONDS)
+        self.absent = cause in _ABSENT
+        oldest = at - (ABSENCE_SECONDS if self.absent else OUTAGE_SECONDS)
         while self.waiting and self.waiting[0].since < oldest:
             self.waiting.popleft().delivery.pending -= 1
             dropped += 1
@@ -113,6 +122,10 @@ class InboxWriter:
         self._changed.set()
         return delivery
 
+    def is_behind(self) -> bool:
+        at = time.monotonic()
+        return any(inbox.is_late(at) for inbox in self._inboxes.values())
+
     async def close(self) -> None:
         """Give what waits a second to leave, and disconnect."""
         task, self._task = self._task, None
@@ -137,18 +150,24 @@ class InboxWriter:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _serve(self, client: AIOKafkaClient) -> None:
+        """Write until a request meets silence: aiokafka would go on using that connection."""
         try:
             while True:
                 self._changed.clear()
+                for node in [node for node, request in self._requests.items() if request.done()]:
+                    self._requests.pop(node).result()
                 for leader, inboxes in self._due(client).items():
-                    self._requests[leader] = asyncio.create_task(
-                        self._send(client, leader, inboxes)
-                    )
+                    self._start(leader, self._send(client, leader, inboxes))
                 await wait_for_event(self._changed, _RETRY_SECONDS)
         finally:
             for request in self._requests.values():
                 request.cancel()
             self._requests.clear()
+
+    def _start(self, node: int, request: Coroutine[None, None, None]) -> None:
+        task = self._requests[node] = asyncio.create_task(request)
+        task.add_done_callback(ignore_outcome)
+        task.add_done_callback(lambda _: self._changed.set())
 
     def _due(self, client: AIOKafkaClient) -> dict[int, list[_Inbox]]:
         """The inboxes that can be written now, by their leader."""
@@ -167,11 +186,13 @@ class InboxWriter:
     async def _send(self, client: AIOKafkaClient, leader: int, inboxes: list[_Inbox]) -> None:
         batches = [(each.partition.topic, [(0, each.next_batch())]) for each in inboxes]
         try:
-            async with self._broker.reaching():
+            async with self._broker.reaching(SILENCE_SECONDS):
                 request = ProduceRequest(None, _ALL_REPLICAS, _REPLICATION_MS, batches)
                 answer = await client.send(leader, request)
             failures = {t: for_code(code).__name__ for t, [(_, code, *_)] in answer.topics if code}
         except UnavailableError as error:
+            if isinstance(error.__cause__, TimeoutError):
+                raise
             failures = {topic: str(error) for topic, _ in batches}
         for inbox in inboxes:
             if cause := failures.get(inbox.partition.topic):
@@ -179,13 +200,16 @@ class InboxWriter:
                 self._refresh(client)
             else:
                 inbox.acknowledge()
-        del self._requests[leader]
-        self._changed.set()
 
     def _refresh(self, client: AIOKafkaClient) -> None:
-        if (at := time.monotonic()) - self._refreshed_at > _RETRY_SECONDS:
+        at = time.monotonic()
+        if at - self._refreshed_at > _RETRY_SECONDS and _METADATA not in self._requests:
             self._refreshed_at = at
-            client.force_metadata_update()
+            self._start(_METADATA, self._read_leaders(client))
+
+    async def _read_leaders(self, client: AIOKafkaClient) -> None:
+        async with self._broker.reaching(SILENCE_SECONDS):
+            await client.force_metadata_update()
 
 
 async def denied(broker: Broker, topics: Collection[str]) -> list[str]:

@@ -43,6 +43,9 @@ class KafkaQueue:
     def copy_to_inboxes(self, kind: InboxKind, messages: Sequence[tuple[str, Message]]) -> Delivery:
         return self._inboxes.put(kind, messages)
 
+    def inboxes_are_behind(self) -> bool:
+        return self._inboxes.is_behind()
+
     @asynccontextmanager
     async def subscribe(self, topic: Topic, group: str | None) -> AsyncIterator[KafkaSubscription]:
         await self.prepare()

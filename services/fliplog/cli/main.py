@@ -1,5 +1,6 @@
 """The entry point. It imports only the command that was asked for, and reports its errors."""
 
+import gc
 import os
 import sys
 from collections.abc import Collection
@@ -56,6 +57,7 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Importing makes many objects, and hardly any garbage.
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")

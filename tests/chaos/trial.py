@@ -15,6 +15,7 @@ from tests.chaos.journal import explain_timeouts
 from tests.chaos.lines import open_lines
 from tests.chaos.load import AGENTS, OPERATOR, Load
 from tests.chaos.rig import private_rig
+from tests.support.arena import until
 
 RECOVERY_SECONDS = 120
 
@@ -47,6 +48,7 @@ async def _run(rig, faults, seed):
         playing = asyncio.create_task(load.run())
         closing = asyncio.Event()
         collecting = asyncio.create_task(collect_checkpoints(urls, seen, closing))
+        await until(lambda: seen.steps or playing.done(), RECOVERY_SECONDS)
         struck = await _inflict(rig, faults)
         load.closing = True
         await _in_time(rig, playing, "the clients were still waiting")

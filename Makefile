@@ -26,8 +26,9 @@ test: $(VENV)/.dev
 test-unit: $(VENV)/.dev
 	$(PYTEST) -m 'not (slow or server or command_line)' $(ARGS)
 
+# xdist would put the files of fewest tests last, though the longest runs are among them.
 test-slow: $(VENV)/.dev
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) --no-loadscope-reorder -m slow $(ARGS)
 
 # One that falls short does not keep the other from running. ARGS are for the first.
 bench:

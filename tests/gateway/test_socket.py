@@ -9,7 +9,8 @@ from websockets.frames import Frame, Opcode
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
 from fliplog.gateway import context, limits, service
-from fliplog.gateway.socket import peer, pipeline, route
+from fliplog.gateway.routes.socket import Sockets
+from fliplog.gateway.socket import peer, pipeline
 from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
 from tests.support.over_http import gateway, problem
@@ -21,7 +22,7 @@ def contexts(monkeypatch):
     monkeypatch.setattr(route, "TOKEN_CHECK_SECONDS", 0.05)
     monkeypatch.setattr(pipeline, "TICK", 0.05)
     seen = []
-    monkeypatch.setattr(service, "Sockets", lambda each: seen.append(each) or route.Sockets(each))
+    monkeypatch.setattr(service, "Sockets", lambda each: seen.append(each) or Sockets(each))
     return seen
 
 

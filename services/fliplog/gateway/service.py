@@ -33,8 +33,8 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
+from fliplog.gateway.routes.socket import Sockets
 from fliplog.gateway.shortcut import with_shortcut
-from fliplog.gateway.socket.route import Sockets
 from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat

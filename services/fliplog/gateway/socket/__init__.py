@@ -1,1 +1,1 @@
-"""The WebSocket that carries all of an agent's turns, commands and receipts."""
+"""The parts of an agent's WebSocket: its frames, its peer, and the pipeline of commands."""

@@ -19,7 +19,7 @@ from tests.support.over_http import gateway, problem
 @pytest.fixture(autouse=True)
 def contexts(monkeypatch):
     """The contexts of the gateways that run, whose sweeps come quickly."""
-    monkeypatch.setattr(route, "TOKEN_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("fliplog.gateway.routes.socket.TOKEN_CHECK_SECONDS", 0.05)
     monkeypatch.setattr(pipeline, "TICK", 0.05)
     seen = []
     monkeypatch.setattr(service, "Sockets", lambda each: seen.append(each) or Sockets(each))

@@ -13,22 +13,25 @@ INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 # The tests start many processes, each of which would otherwise compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: bench bench-speed bench-neighbours demo test test-unit test-slow lint chaos stack pins
+.PHONY: bench bench-speed bench-neighbours demo test test-unit test-slow test-long lint chaos stack pins
 .NOTPARALLEL:
 
 demo: $(VENV)/.run
 	@$(BIN)/fliplog demo
 
-# Every test is in either `test` or `test-slow`. `test-unit` is a part of `test`.
+# Every test is in one of `test`, `test-slow` and `test-long`. `test-unit` is a part of `test`.
 test: $(VENV)/.dev
-	$(PYTEST) -m 'not slow' $(ARGS)
+	$(PYTEST) -m 'not (slow or long)' $(ARGS)
 
 test-unit: $(VENV)/.dev
-	$(PYTEST) -m 'not (slow or server or command_line)' $(ARGS)
+	$(PYTEST) -m 'not (slow or long or server or command_line)' $(ARGS)
 
 # xdist would put the files of fewest tests last, though the longest runs are among them.
 test-slow: $(VENV)/.dev
 	$(PYTEST) --no-loadscope-reorder -m slow $(ARGS)
+
+test-long: $(VENV)/.dev
+	$(PYTEST) -m long $(ARGS)
 
 # One that falls short does not keep the other from running. ARGS are for the first.
 bench:

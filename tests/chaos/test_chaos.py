@@ -5,7 +5,7 @@ from tests.chaos.load import AGENTS
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
-pytestmark = [pytest.mark.kafka, pytest.mark.postgres, pytest.mark.slow]
+pytestmark = [pytest.mark.kafka, pytest.mark.postgres, pytest.mark.long]
 
 
 @pytest.fixture(scope="module")

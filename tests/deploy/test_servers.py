@@ -52,7 +52,7 @@ def test_a_server_does_not_outlive_a_killed_parent(postgres, tmp_path):
         socket.create_connection(("127.0.0.1", orphan.port))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_kafka_keeps_its_messages_through_a_crash():
     kcat = require("kcat")
     with private_kafka({"auto.create.topics.enable": "true"}) as broker:

@@ -12,7 +12,7 @@ import pytest
 from deploy.stack.postgres import Postgres
 from deploy.stack.process import Process
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "deploy.stack")

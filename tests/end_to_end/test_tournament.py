@@ -18,7 +18,7 @@ from tests.support.arena import until
 from tests.support.cluster import private_cluster
 from tests.tournaments.holding import create, events, finished
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 CRASHER = """
 import itertools, os

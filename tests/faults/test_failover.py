@@ -17,7 +17,7 @@ from tests.support.cluster import private_cluster
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres, private_standby
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 
 def take_over(primary, standby):

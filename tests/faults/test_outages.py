@@ -21,7 +21,7 @@ from tests.support.arena import until
 from tests.support.cluster import Cluster
 from tests.support.servers import private_postgres, require
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 PARTITIONS = 4
 

@@ -20,7 +20,7 @@ from tests.support.arena import move, until
 from tests.support.cluster import private_cluster
 from tests.support.servers import private_kafka_cluster
 
-pytestmark = [pytest.mark.slow, pytest.mark.kafka, pytest.mark.postgres]
+pytestmark = [pytest.mark.long, pytest.mark.kafka, pytest.mark.postgres]
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ from tests.support.cluster import private_cluster
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 
 async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(

@@ -15,14 +15,14 @@ RETRY_SECONDS = 2.0
 IDLE_SECONDS = 3.0
 
 
-async def keep_growing(store: Store, play: Play, grown: asyncio.Event, life: Lifetime) -> None:
+async def keep_growing(store: Store, play: Play, new_events: asyncio.Event, life: Lifetime) -> None:
     """Grow the tree until the process stops. Trouble is a warning, since play needs no tree.
 
-    The projector sets `grown` when it has seen new events, so that an idle log is seldom read.
+    The projector sets `new_events` when it has seen some, so that an idle log is seldom read.
     """
     pace = Pace(play)
     while life.running:
-        grown.clear()
+        new_events.clear()
         pace.begin()
         try:
             more = await grow(store)
@@ -38,4 +38,4 @@ async def keep_growing(store: Store, play: Play, grown: asyncio.Event, life: Lif
             log.info("recovered", task=TASK)
         await life.pause(pace.owed if more else max(pace.owed, EVERY_SECONDS))
         if not more:
-            await life.until_stopped(wait_for_event(grown, IDLE_SECONDS))
+            await life.until_stopped(wait_for_event(new_events, IDLE_SECONDS))

@@ -33,14 +33,14 @@ class Projector:
         self._store, self._queue, self._identity, self._secret = store, queue, identity, secret
         self._id = secrets.token_hex(6)
         self._play = Play()
-        self._log_grown = asyncio.Event()
+        self._new_events = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("projecting")
         try:
             await together(
                 life.repeat("projecting", partial(self._follow_until_outdated, life)),
-                keep_growing(self._store, self._play, self._log_grown, life),
+                keep_growing(self._store, self._play, self._new_events, life),
             )
         finally:
             await leave(self._store, self._instance())
@@ -76,7 +76,7 @@ class Projector:
                 self._play.notice()
             await publisher.announce(step, uptime)
             if step.events:
-                self._log_grown.set()
+                self._new_events.set()
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
             next_page_in = await publisher.catch_up(follower.projected)
             if (at := now()) - beat_at >= TICK * 1000:

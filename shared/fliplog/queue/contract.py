@@ -70,7 +70,10 @@ class Queue(Protocol):
         """Send each message to the inbox of the agent beside it. It neither waits nor raises."""
 
     def inboxes_are_behind(self) -> bool:
-        """Whether copies are held up by an outage. An inbox that is missing or denied is none."""
+        """Whether an outage holds up copies to inboxes. A missing or denied inbox does not count.
+
+        A service skips its heartbeat meanwhile, so that the time is credited to the players.
+        """
 
     def subscribe(
         self, topic: Topic, group: str | None

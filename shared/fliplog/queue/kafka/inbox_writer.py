@@ -32,8 +32,11 @@ ABSENCE_SECONDS = 2.0
 """How long it waits for one that is missing or denied: a new topic takes a moment to be known."""
 SILENCE_SECONDS = 5.0
 """How long a request waits for its answer, before every connection is made anew."""
-_RETRY_SECONDS = _LATE_SECONDS = 0.5
+_RETRY_SECONDS = 0.5
+_LATE_SECONDS = 0.5
+"""How long a message may wait before its inbox counts as behind."""
 _METADATA = -1
+"""The key of a metadata request, among those that are keyed by their broker's id."""
 _REPLICATION_MS = 1000
 _BATCH_BYTES = 256 * 1024
 _ALL_REPLICAS = -1

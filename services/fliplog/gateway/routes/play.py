@@ -127,6 +127,7 @@ async def get_turns(
         request,
         wait,
         ("turns", agent_id),
+        # Not `agent_id`: `request.agent` raises a 401 if the token lapsed during the wait.
         lambda: request.queries.open_turns(request.agent.agent_id),
     )
     return json_response({"turns": turns})

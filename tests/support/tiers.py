@@ -15,7 +15,7 @@ from tests.support import outside
 SIGNS = {
     "postgres": {"postgres", "private_postgres", "private_standby"},
     "kafka": {"kafka", "private_kafka", "private_kafka_cluster"},
-    "server": {"server", "Service", "running"},
+    "server": {"server", "Service", "running", "site", "served"},
     "command_line": {"fliplog", "on_terminal", "PROGRAM"},
 }
 

@@ -8,6 +8,7 @@ import pytest
 from fliplog.gateway.routes import (
     agents,
     audit,
+    leaderboard,
     log,
     matches,
     operators,
@@ -16,7 +17,9 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
+from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
+from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.protocol import passes
 from fliplog.runtime.wallclock import now
 from tests.support.arena import RESIGN, SECRET, until
@@ -25,8 +28,8 @@ from tests.tournaments.holding import hold_a_tournament
 
 pytestmark = pytest.mark.server
 
-API = (agents, audit, log, matches, operators, play, seeks, tournaments, proofs)
-PAGES = (lists, lobby, match, operator, rendering)
+API = (agents, audit, log, matches, operators, play, seeks, tournaments, leaderboard, proofs)
+PAGES = (lists, leaderboard_pages, tournament_pages, lobby, match, operator, rendering)
 PATHS = [r.path for module in API + PAGES for r in module.router.routes if "GET" in r.methods]
 
 

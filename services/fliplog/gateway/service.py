@@ -24,6 +24,7 @@ from fliplog.gateway.routes import (
     agents,
     audit,
     events,
+    leaderboard,
     log,
     matches,
     notes,
@@ -35,7 +36,9 @@ from fliplog.gateway.routes import (
 )
 from fliplog.gateway.routes.socket import Sockets
 from fliplog.gateway.shortcut import with_shortcut
+from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
+from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
@@ -115,6 +118,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         notes,
         seeks,
         tournaments,
+        leaderboard,
         agents,
         events,
         audit,
@@ -123,7 +127,16 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         operators,
     ):
         app.include_router(module.router)
-    for module in (lists, match, match_notes, lobby, operator, rendering):
+    for module in (
+        lists,
+        leaderboard_pages,
+        tournament_pages,
+        match,
+        match_notes,
+        lobby,
+        operator,
+        rendering,
+    ):
         app.include_router(module.router, include_in_schema=False)
     for failure in (*_FAILURES, Exception):
         app.add_exception_handler(failure, _explain)

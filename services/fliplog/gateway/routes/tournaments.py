@@ -1,4 +1,4 @@
-"""Routes for tournaments and the leaderboard. Anyone may read."""
+"""Routes for tournaments. Anyone may read."""
 
 import asyncio
 from typing import Annotated, Any, Literal
@@ -11,7 +11,6 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.gateway.problems import usage_errors_as_malformed
 from fliplog.gateway.request import (
-    BoardSize,
     CommandToken,
     JsonBody,
     OperatorCommand,
@@ -21,9 +20,8 @@ from fliplog.gateway.request import (
 )
 from fliplog.gateway.routes.responses import ApiRouter, Events, attachment, json_response, model_of
 from fliplog.protocol.messages import Receipt
-from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import TournamentReport
-from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
+from fliplog.standings.spreadsheets import standings_csv
 from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.tournaments import TournamentSummary
 
@@ -111,17 +109,6 @@ async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Rec
     await request.queries.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
-
-
-@router.get("/leaderboard")
-async def get_leaderboard(
-    request: RequestContext, size: BoardSize = None, form: Output = "json"
-) -> Leaderboard | Response:
-    """Every agent's rating, with its 95% interval."""
-    board = await request.queries.leaderboard(size)
-    if form == "csv":
-        return _download(leaderboard_csv(board), "leaderboard")
-    return board
 
 
 def _download(text: str, name: str) -> Response:

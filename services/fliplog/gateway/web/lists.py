@@ -1,52 +1,25 @@
-"""The pages that list matches, agents, the leaderboard and tournaments."""
+"""The pages that list matches, and an agent's page."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
-from typing import Annotated, Any, NamedTuple
+from typing import Any
 
-from fastapi import Query, Response
+from fastapi import Response
 
-from fliplog.application.ids import find_tournament_id
 from fliplog.application.match_search import list_matches, match_page, tournament_named
-from fliplog.domain.tournament.create import MOST_ENTRANTS
-from fliplog.domain.tournament.state import points
 from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.queries import STATS_MATCHES
-from fliplog.gateway.request import BoardSize, MatchCursor, RequestContext, Text, TournamentName
-from fliplog.gateway.web.rendering import complete_id, long_page, page, redirect
+from fliplog.gateway.request import MatchCursor, RequestContext, Text
+from fliplog.gateway.web.rendering import page
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
-from fliplog.standings.report import TournamentReport, verdict_sentence
-from fliplog.standings.table import scored
 from fliplog.store.queries import matches as match_queries
 from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.matches import MatchFilter
 
 router = page_router()
 
-PAGE, LIVE, OPPONENTS, GAMES = 25, 8, 30, 400
-CELLS = 2500
-"""A larger cross-table is shown a band of rows at a time."""
-
-
-class Scale(NamedTuple):
-    """An axis of ratings, on which `at` places one in percent."""
-
-    low: int
-    high: int
-    ticks: range
-
-    @classmethod
-    def over(cls, rows: Sequence[Any]) -> "Scale":
-        values = [end for row in rows if row.rating is not None for end in (row.low, row.high)]
-        low, high = min(values, default=0) - 1, max(values, default=0) + 1
-        step = next(n for n in (25, 50, 100, 250, 500, 1000, 10**4) if (high - low) / n <= 6.5)
-        return cls(low, high, range(ceil(low / step) * step, high + 1, step))
-
-    def at(self, value: int) -> str:
-        return f"{4 + 92 * (value - self.low) / (self.high - self.low):.1f}%"
+PAGE, LIVE, OPPONENTS = 25, 8, 30
 
 
 @router.get("/")
@@ -89,73 +62,4 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
         stats_limit=STATS_MATCHES,
         opponents=sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))[:OPPONENTS],
         recent=await match_page(request.store, MatchFilter(agent=name), PAGE, after),
-    )
-
-
-@router.get("/leaderboard")
-async def leaderboard(request: RequestContext, size: BoardSize = None) -> Response:
-    board = await request.queries.leaderboard(size)
-    return await long_page(
-        request, "leaderboard", board=board, size=size, scale=Scale.over(board.agents)
-    )
-
-
-@router.get("/tournaments")
-async def tournaments(request: RequestContext) -> Response:
-    found = await request.store.read(tournament_queries.list_tournaments, 200)
-    return page(request, "tournaments", tournaments=found)
-
-
-@router.get("/tournaments/latest")
-async def latest_tournament(request: RequestContext, name: TournamentName) -> Response:
-    """A name's newest run, in place, so that a page left open moves on to the next."""
-    shown = await request.queries.standings(await request.queries.latest_named(name))
-    return await _tournament_page(request, shown, by_name=True)
-
-
-@router.get("/tournaments/{tournament_id}")
-async def tournament(
-    request: RequestContext,
-    tournament_id: str,
-    of: Text = "",
-    against: Text = "",
-    first: Annotated[int, Query(alias="row", ge=1, le=MOST_ENTRANTS)] = 1,
-) -> Response:
-    try:
-        shown = await request.queries.standings(tournament_id)
-    except ProblemError:
-        if whole := await complete_id(request, find_tournament_id, tournament_id):
-            return redirect(f"/tournaments/{whole}")
-        raise
-    return await _tournament_page(request, shown, of, against, first)
-
-
-async def _tournament_page(
-    request: RequestContext,
-    shown: TournamentReport,
-    of: str = "",
-    against: str = "",
-    first: int = 1,
-    by_name: bool = False,
-) -> Response:
-    qualified = [row for row in shown.standings if row.qualified]
-    band = CELLS // max(1, len(qualified))
-    wide = len(qualified) > band
-    results = scored(await request.queries.tournament(shown.tournament_id)) if of else []
-    paired = {of, against} - {""}
-    return await long_page(
-        request,
-        "tournament",
-        shown=shown,
-        by_name=by_name,
-        ring=qualified,
-        crossed=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
-        first=first,
-        band=band,
-        wide=wide,
-        scale=Scale.over(qualified),
-        answer=verdict_sentence(shown) if shown.comparison else None,
-        of=of,
-        against=against,
-        games=[(r, points(r, of)) for r in results if paired <= {r.black, r.white}][:GAMES],
     )

@@ -58,6 +58,12 @@ def redirect(path: str) -> Response:
     return RedirectResponse(path, 303, HEADERS)
 
 
+def redirect_short_link(request: RequestContext, path: str) -> Response:
+    """Lead from a short link to the whole `path`, with the query that it came with."""
+    query = urlencode(request.query_params.multi_items())
+    return redirect(f"{quote(path)}?{query}" if query else quote(path))
+
+
 async def complete_id(
     request: RequestContext, find: Callable[[Store, str], Awaitable[str]], typed: str
 ) -> str | None:

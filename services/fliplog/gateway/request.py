@@ -248,7 +248,7 @@ class CommandToken(TokenRequired):
     """The same for a route that makes a command, and so takes an `Idempotency-Key`."""
 
     async def __call__(self, request: RequestContext, idempotency_key: _Key) -> Any:  # type: ignore[override]
-        request.idempotency_key = idempotency_key
+        request.idempotency_key = request.idempotency_key or idempotency_key
         return request
 
 

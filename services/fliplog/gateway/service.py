@@ -36,8 +36,8 @@ from fliplog.gateway.routes import (
 )
 from fliplog.gateway.routes.socket import Sockets
 from fliplog.gateway.shortcut import with_shortcut
+from fliplog.gateway.web import account, lists, lobby, match, match_notes, operator, rendering
 from fliplog.gateway.web import leaderboard as leaderboard_pages
-from fliplog.gateway.web import lists, lobby, match, match_notes, operator, rendering
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
@@ -128,6 +128,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     ):
         app.include_router(module.router)
     for module in (
+        account,
         lists,
         leaderboard_pages,
         tournament_pages,

@@ -1,26 +1,22 @@
-"""The pages for signing in and out, and for finding a game."""
+"""The pages for finding a game."""
 
 from typing import Annotated
 
-from fastapi import Body, Query, Response
+from fastapi import Body, Response
 from msgspec import convert
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, model_validator
 
-from fliplog.application.agents import own_agent
 from fliplog.application.match_search import list_matches
 from fliplog.application.seeks import find_seek, open_seeks
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext, Text, ungated
-from fliplog.gateway.web.rendering import link, page, redirect
-from fliplog.gateway.web.session import COOKIE, begin_session, form_of, is_cross_site, page_router
-from fliplog.protocol import passes
+from fliplog.gateway.request import RequestContext, Text
+from fliplog.gateway.web.rendering import link, page, redirect, sign_in_first
+from fliplog.gateway.web.session import form_of, page_router
 from fliplog.protocol.commands import AgentIdInput, SizeInput
 from fliplog.protocol.messages import encode
 from fliplog.rules import SIZES, Mark, other
-from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries.matches import MatchFilter
 
 router = page_router()
@@ -34,13 +30,6 @@ _DESCRIPTIONS = (
     "An engine of the first rank",
 )
 BOTS = dict(zip(HOUSE_BOTS, _DESCRIPTIONS, strict=True))
-
-
-class SignInForm(BaseModel):
-    """An agent's token, or the owner's invitation."""
-
-    token: str = ""
-    invitation: str | None = Field(None, alias="pass")
 
 
 class WithdrawForm(BaseModel):
@@ -68,48 +57,15 @@ class SeekForm(BaseModel):
         return {"opponent": fields.get("agent", "").strip() or None, **fields}
 
 
-_EMPTY_FORM = SignInForm.model_validate({})
 _SEEK_ADVICE = "Check the opponent's id, the size and the colour."
 _read_seek = form_of(WithdrawForm, AcceptForm, SeekForm, advice=_SEEK_ADVICE)
-
-
-@router.get("/signin")
-@ungated
-async def sign_in_page(
-    request: RequestContext, invitation: Annotated[str, Query(alias="pass", max_length=1000)] = ""
-) -> Response:
-    """The sign-in page. Another site's invitation needs a click, or it would pick who we are."""
-    if invitation and not is_cross_site(request) and not request.is_head:
-        return await _admit_owner(request, invitation)
-    return page(request, "signin", invitation=invitation, error=None)
-
-
-@router.post("/signin")
-async def sign_in(
-    request: RequestContext, form: Annotated[SignInForm, Body(), form_of(SignInForm)] = _EMPTY_FORM
-) -> Response:
-    if form.invitation:
-        return await _admit_owner(request, form.invitation)
-    agent = await request.owner_of(form.token.strip())
-    if agent is None:
-        error = "That is no agent's current token."
-        return page(request, "signin", 401, invitation="", error=error)
-    home = "/operator" if agent.role == "operator" else "/play"
-    return begin_session(request, redirect(home), agent)
-
-
-@router.post("/signout")
-async def sign_out() -> Response:
-    response = redirect("/")
-    response.delete_cookie(COOKIE)
-    return response
 
 
 @router.get("/play")
 async def play_page(request: RequestContext, seek: Text = "") -> Response:
     """The lobby. With `seek`, it leads on to that seek's match as soon as there is one."""
     if request.signed_in is None:
-        return redirect("/signin")
+        return sign_in_first(request)
     gateway, me = request.gateway, request.signed_in.agent_id
     if seek and (awaited := await find_seek(gateway.queries.stream, seek)) and awaited.match_id:
         return redirect(f"/matches/{awaited.match_id}")
@@ -145,11 +101,3 @@ async def seek_match(
             seek = Seek(form.opponent, form.size, None, form.mark)
     receipt = await request.enqueue(encode(seek).decode(), None, None)
     return redirect(link("/play", seek=derived_id(receipt.agent_id, receipt.command_id)))
-
-
-async def _admit_owner(request: RequestContext, invitation: str) -> Response:
-    if not passes.holds(request.gateway.secret, "invitation", invitation, now()):
-        error = "That link has lapsed. Start the server again for a new one, or use a token."
-        return page(request, "signin", 401, invitation="", error=error)
-    agent = await own_agent(request.gateway.ledger, passes.claimed(invitation), log.info)
-    return begin_session(request, redirect("/play"), agent)

@@ -7,7 +7,7 @@ from fliplog.application.ids import find_match_id
 from fliplog.audit.verify import verify
 from fliplog.errors import UsageError
 from fliplog.gateway.request import RequestContext, Text, ungated
-from fliplog.gateway.web.rendering import complete_id, page, redirect
+from fliplog.gateway.web.rendering import complete_id, page, sign_in_first
 from fliplog.gateway.web.session import page_router
 from fliplog.store.queries import command_history
 from fliplog.store.queries.command_history import HistoryFilter
@@ -24,7 +24,7 @@ async def operator_page(
     request: RequestContext, agent: Text = "", match: Text = "", code: Text = ""
 ) -> Response:
     if request.signed_in is None:
-        return redirect("/signin")
+        return sign_in_first(request)
     request.require_operator()
     gateway = request.gateway
     typed = {"agent": agent.strip(), "match": match.strip(), "code": code.strip()}
@@ -47,7 +47,7 @@ async def operator_page(
 @router.get("/verify")
 async def verification_page(request: RequestContext, match: Text = "") -> Response:
     if request.signed_in is None:
-        return redirect("/signin")
+        return sign_in_first(request)
     request.require_operator()
     try:
         match_id = await find_match_id(request.store, match)

@@ -17,8 +17,8 @@ from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
 from fliplog.errors import UsageError
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext
-from fliplog.gateway.web.session import form_key
+from fliplog.gateway.request import RequestContext, random_key
+from fliplog.gateway.web.session import form_key, way_back
 from fliplog.rules.squares import COLOURS
 from fliplog.standings.agent_stats import figure
 from fliplog.standings.report import FORMATS, fraction
@@ -51,7 +51,13 @@ async def long_page(request: RequestContext, template: str, /, **values: Any) ->
 
 def _render(request: RequestContext, template: str, values: dict[str, Any]) -> Iterator[str]:
     html = _templates().get_template(f"{template}.html")
-    return html.generate(values, me=request.signed_in, key=form_key(request), path=request.url.path)
+    return html.generate(
+        values,
+        me=request.signed_in,
+        key=form_key(request),
+        path=request.url.path,
+        sign_in=link("/signin", next=way_back(request)),
+    )
 
 
 def redirect(path: str) -> Response:
@@ -62,6 +68,11 @@ def redirect_short_link(request: RequestContext, path: str) -> Response:
     """Lead from a short link to the whole `path`, with the query that it came with."""
     query = urlencode(request.query_params.multi_items())
     return redirect(f"{quote(path)}?{query}" if query else quote(path))
+
+
+def sign_in_first(request: RequestContext) -> Response:
+    """A redirect to the sign-in page, which then leads back here."""
+    return redirect(link("/signin", next=way_back(request)))
 
 
 async def complete_id(
@@ -113,6 +124,7 @@ def _templates() -> jinja2.Environment:
     versions = {name: hashlib.sha256(data).hexdigest()[:8] for name, data in _files().items()}
     templates.globals |= {
         "link": link,
+        "new_command_id": random_key,
         "static": lambda name: f"/static/{name}?{versions[name]}",
         "COLOURS": COLOURS,
         "FORMATS": FORMATS,

@@ -5,25 +5,33 @@ ends it.
 """
 
 import hmac
+import re
 from contextlib import suppress
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, PlainValidator, ValidationError
 
 from fliplog.domain.agent import Agent
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import ApiRoute, CommandToken, RequestContext
+from fliplog.gateway.request import KEY_PATTERN, ApiRoute, CommandToken, RequestContext
 from fliplog.protocol import passes, signatures
 from fliplog.runtime.wallclock import now
 
 COOKIE = "fliplog_session"
 SESSION_SECONDS = 7 * 24 * 60 * 60
 LARGEST_FORM = 4096
+_ENTRANCES = ("/signin", "/join")
+"""The pages whose forms need no session."""
+# Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
+_LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
 
 
 class PageRoute(ApiRoute):
-    """A route that admits a request by its cookie, and a form by its origin and its key."""
+    """A route that admits a request by its cookie, and a form by its origin and its key.
+
+    A form's `commandId` is the request's idempotency key.
+    """
 
     async def admit(self, request: RequestContext) -> None:
         gateway, session = request.gateway, request.cookies.get(COOKIE, "")
@@ -39,11 +47,16 @@ class PageRoute(ApiRoute):
             raise ProblemError("forbidden", "That form came from another site.")
         # A refused request's body is kept for operators, but a form holds a secret.
         request.content = await request.receive_body(LARGEST_FORM, sampled=False)
-        if self.path == "/signin":
+        fields = _fields(request.content)
+        if command_id := fields.get("commandId"):
+            if not re.fullmatch(KEY_PATTERN, command_id):
+                raise ProblemError("malformed", "commandId is 1 to 128 printable ASCII characters.")
+            request.idempotency_key = command_id
+        if self.path in _ENTRANCES:
             return
         if not request.signed_in:
             raise ProblemError("unauthenticated", "Sign in first.")
-        key = _fields(request.content).get("key", "")
+        key = fields.get("key", "")
         if not hmac.compare_digest(key.encode(), form_key(request).encode()):
             raise ProblemError("forbidden", "That page is out of date. Load it again.")
 
@@ -77,6 +90,24 @@ def form_key(request: RequestContext) -> str:
     """The CSRF token in a signed-in visitor's forms. No other site can know it."""
     session = request.cookies.get(COOKIE, "").encode(errors="replace")
     return signatures.sign(request.token, "form", session)[3:35] if request.signed_in else ""
+
+
+def local_address(address: str) -> str:
+    """The address if it is a page of this site, and so safe to redirect to; otherwise ""."""
+    return address if _LOCAL_ADDRESS.fullmatch(address) else ""
+
+
+def way_back(request: Request) -> str:
+    """Where to return after signing in: this page, or the one that sent this form."""
+    path, query = quote(request.scope["path"]), request.scope["query_string"].decode("latin-1")
+    if request.method != "GET":
+        try:
+            _, _, path, query, _ = urlsplit(request.headers.get("referer", ""))
+        except ValueError:
+            return ""
+    if path in _ENTRANCES or (path, query) == ("/", ""):
+        return ""
+    return local_address(f"{path}?{query}" if query else path)
 
 
 def is_cross_site(request: Request) -> bool:

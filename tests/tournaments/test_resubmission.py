@@ -5,6 +5,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.application import tournaments
 from fliplog.application.ids import current_tournament_id
+from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.match_report import account
 from fliplog.application.resubmission import record_programs, rerun
 from fliplog.arena.director import Director
@@ -81,7 +82,7 @@ async def test_a_rerun_takes_an_entrant_into_the_ring_and_out_and_stays_provable
     shown = await report(arena, cup)
     assert (shown.played, shown.planned, await ring(arena, cup)) == (14, 14, {"alice", "bob"})
     assert [(each.digest, each.games) for each in shown.programs] == [(NEW, 4)]
-    assert (await tournaments.read_leaderboard(arena.store)).games == 14
+    assert (await read_leaderboard(arena.store)).games == 14
     prover = Prover(arena, Ed25519PrivateKey.generate())
     assert prover.check(await prover.proof(f"tournament:{cup}")).tournament == shown
     assert (await verify(arena.store, arena.database.identity)).faults == []

@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from fliplog.application import tournaments
+from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.status import leave
 from fliplog.arena.service import ArenaService, Survey
 from fliplog.audit.verify import verify
@@ -135,7 +136,7 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
         assert (await finished(arena, tournament_id)).played == 2
     again = (await events(arena, tournament_id, "GameEnded"))[-1]
     assert again["game"] == first["game"] and again["matchId"] != first["matchId"]
-    assert (await tournaments.read_leaderboard(arena.store)).games == 2
+    assert (await read_leaderboard(arena.store)).games == 2
     assert await faults(arena) == []
 
 
@@ -233,7 +234,7 @@ async def test_the_leaderboard_leaves_out_what_was_not_fairly_played(arena):
     await catch_up(arena.store)
     ending = "reason = 'timeout', winner_mark = 'W'"
     await arena.sql(f"UPDATE matches SET {ending} WHERE match_id = '{rushed.match_id}'")
-    board = await tournaments.read_leaderboard(arena.store)
+    board = await read_leaderboard(arena.store)
     assert [(a.agent_id, a.wins, a.games) for a in board.agents] == [("alice", 1, 1), ("bob", 0, 1)]
 
 

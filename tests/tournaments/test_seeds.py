@@ -5,6 +5,7 @@ import json
 import pytest
 
 from fliplog.application import tournaments
+from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.replay import placements, replay
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
@@ -169,7 +170,7 @@ async def test_a_players_seeded_match_is_unrated_and_an_unusable_seed_is_ignored
     assert ("· unrated" in page) == (origin == "practice")
     await arena.send("alice", shown["matchId"], RESIGN)
     await catch_up(arena.store)
-    assert (await tournaments.read_leaderboard(arena.store)).games == (origin != "practice")
+    assert (await read_leaderboard(arena.store)).games == (origin != "practice")
     assert await faults(arena) == []
 
 

@@ -16,7 +16,7 @@ COMMANDS = {
     "serve": ("serve:serve", "Run every service in one process."),
     "run": ("serve:run", "Run one service, on Kafka."),
     "status": ("status:status", "Show how the services are doing."),
-    "leaderboard": ("tournament.command:leaderboard", "Rate every agent by all its games."),
+    "leaderboard": ("leaderboard:leaderboard", "Rate every agent by all its games."),
     "replay": ("replay:replay", "Replay a match from its log."),
     "rebuild": ("rebuild:rebuild", "Make every projection again from the log."),
     "import": ("import_games:import_games", "Import games that were played elsewhere."),

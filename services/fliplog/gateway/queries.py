@@ -12,6 +12,7 @@ from msgspec import Raw
 
 from fliplog.application import tournaments
 from fliplog.application.agent_stats import read_stats, sees_private_numbers
+from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.notes import Reader
 from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
@@ -112,7 +113,7 @@ class Queries:
         return await self._rank(tournament_id, read)
 
     async def leaderboard(self, size: int | None = None) -> Leaderboard:
-        return await self._rank(size, partial(tournaments.read_leaderboard, self._store, size))
+        return await self._rank(size, partial(read_leaderboard, self._store, size))
 
     async def stats(
         self, agent_id: str, reader: Reader, gate: Gate, tournament_id: str | None = None

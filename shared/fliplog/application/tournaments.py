@@ -1,4 +1,4 @@
-"""Reading and cancelling tournaments, and reading the leaderboard."""
+"""Reading and cancelling tournaments."""
 
 import asyncio
 import os
@@ -22,8 +22,6 @@ from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
 from fliplog.seeds import derived_seed
-from fliplog.standings.leaderboard import Leaderboard, leaderboard
-from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
@@ -52,11 +50,6 @@ async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]
 
 async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
     return await asyncio.to_thread(report, tournament_id, *await standing(ledger, tournament_id))
-
-
-async def read_leaderboard(store: Store, size: int | None = None) -> Leaderboard:
-    outcomes = await store.read(tournaments.rated, RATING_RULE, size)
-    return await asyncio.to_thread(leaderboard, outcomes)
 
 
 async def is_waiting(store: Store, tournament_id: str, has_programs: bool) -> bool:

@@ -1,1 +1,1 @@
-"""`fliplog tournament` and `fliplog leaderboard`."""
+"""`fliplog tournament`."""

@@ -1,4 +1,4 @@
-"""The `tournament` commands and `leaderboard`. Only those that play games import the engine."""
+"""The `tournament` commands. Only those that play games import the engine."""
 
 from typing import Annotated
 
@@ -21,14 +21,13 @@ from fliplog.cli.tournament.sources import (
     Sources,
     Submissions,
 )
-from fliplog.cli.tournament.tables import print_leaderboard, print_tournament
+from fliplog.cli.tournament.tables import print_tournament
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.events import Format, SequentialTest
 from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import RejectedError
-from fliplog.projections.follow import catch_up
 from fliplog.standings.report import FORMATS
 from fliplog.store.queries import tournaments as tournament_queries
 
@@ -236,18 +235,3 @@ def cancel(which: Which = None) -> None:
         note(f"Cancelled {tournament_id}.")
 
     on_database(cancelled)
-
-
-def leaderboard(
-    size: Annotated[int | None, typer.Option(min=4, max=26, help="Only this board.")] = None,
-    as_json: JsonFlag = False,
-    as_csv: CsvFlag = False,
-) -> None:
-    """Rate every agent by all its games, with 95% intervals."""
-
-    async def shown(database: Database) -> None:
-        await catch_up(database.store)
-        print_leaderboard(await tournaments.read_leaderboard(database.store, size), style)
-
-    style = style_of(as_json, as_csv)
-    on_database(shown)

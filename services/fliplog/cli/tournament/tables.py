@@ -1,4 +1,4 @@
-"""Printing tournaments and the leaderboard: standings, cross-tables and live progress."""
+"""Printing tournaments: standings, cross-tables and live progress."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,9 +15,8 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
-from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
-from fliplog.standings.spreadsheets import leaderboard_csv, standings_csv
+from fliplog.standings.spreadsheets import standings_csv
 from fliplog.standings.table import Standing
 
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
@@ -84,32 +83,6 @@ def _cells(row: Standing) -> Sequence[object]:
         "" if row.rating is None else f"{row.rating:+}",
         "" if row.rating is None else f"{row.low:+} to {row.high:+}",
     )
-
-
-def print_leaderboard(board: Leaderboard, style: Style) -> None:
-    if style != "table":
-        _export(leaderboard_csv(board) if style == "csv" else board, board.notes)
-        return
-    if not board.agents:
-        note("No game is rated yet. Try: fliplog tournament run random greedy positional")
-        return
-    grouped = any(agent.group > 1 for agent in board.agents)
-    rows = (
-        (
-            a.rank,
-            a.agent_id,
-            f"{a.rating}?" if a.provisional else a.rating,
-            "anchor" if a.agent_id == board.anchor else f"{a.low} to {a.high}",
-            a.games,
-            f"{a.wins}-{a.draws}-{a.losses}",
-            a.group if grouped else "",
-        )
-        for a in board.agents
-    )
-    print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" if grouped else ""), rows)
-    anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
-    legend = f"{board.games:,} games. {anchor}; ? is provisional."
-    print("\n".join(["", legend, *board.notes]))
 
 
 def _export(what: object, notes: Sequence[str]) -> None:

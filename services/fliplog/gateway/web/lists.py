@@ -14,8 +14,8 @@ from fliplog.gateway.web.rendering import page
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.store.queries import matches as match_queries
-from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.matches import MatchFilter
+from fliplog.store.queries.ratings import rated
 
 router = page_router()
 
@@ -47,9 +47,7 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
         raise ProblemError("not_found", "There is no such agent.")
     name, board = found.agent_id, await request.queries.leaderboard()
     records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for black, white, winner, count in await request.store.read(
-        tournament_queries.rated, RATING_RULE, None, name
-    ):
+    for black, white, winner, count in await request.store.read(rated, RATING_RULE, None, name):
         mark, opponent = ("B", white) if black == name else ("W", black)
         records[opponent][0 if winner == mark else 2 if winner else 1] += count
     return page(

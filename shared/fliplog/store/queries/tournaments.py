@@ -1,14 +1,12 @@
-"""Finding tournaments, and counting the games that the leaderboard rates."""
+"""Finding tournaments and their matches."""
 
 from collections.abc import Collection
-from typing import Any
 
-from sqlalchemy import Connection, and_, bindparam, case, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.standings.rating_rule import RatingRule
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments
 
@@ -73,25 +71,3 @@ def events_of(connection: Connection, tournament_id: str, after: int, most: int)
     ours = select(events.c.body).where(events.c.stream_id == tournament_stream(tournament_id))
     later = ours.where(events.c.version > after).order_by(events.c.version)
     return list(connection.scalars(later.limit(most)))
-
-
-def rated(
-    connection: Connection, rule: RatingRule, size: int | None, agent: str | None = None
-) -> list[Any]:
-    """Count the matches that `rule` rates, by Black, White and the winner's mark."""
-    m = matches.c
-    loser = case((m.winner_mark == "B", m.white), else_=m.black)
-    excused = and_(
-        m.reason == "timeout", m.origin.in_(rule.excused_origins), loser.in_(rule.excused_agents)
-    )
-    query = (
-        select(m.black, m.white, m.winner_mark, func.count())
-        .where(m.reason.not_in(rule.unrated_reasons), m.origin.not_in(rule.unrated_origins))
-        .where(m.reason.is_not(None), ~m.annulled, ~excused)
-        .group_by(m.black, m.white, m.winner_mark)
-    )
-    if size:
-        query = query.where(m.size == size)
-    if agent:
-        query = query.where((m.black == agent) | (m.white == agent))
-    return list(connection.execute(query))

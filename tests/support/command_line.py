@@ -6,10 +6,27 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
+
+from tests.support.launcher import Launcher
 
 PROGRAM = (sys.executable, "-m", "fliplog.cli")
 _COLOUR_SWITCHES = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE")
+
+
+def _for_python(env):
+    """The variables that the interpreter or a library may read as it starts."""
+    read_later = ("FLIPLOG_", "PYTEST_", *_COLOUR_SWITCHES)
+    return {name: value for name, value in env.items() if not name.startswith(read_later)}
+
+
+_LAUNCHERS_VARIABLES = _for_python(os.environ)
+
+
+@cache
+def _launcher():
+    return Launcher(_LAUNCHERS_VARIABLES)
 
 
 class Run(NamedTuple):
@@ -30,14 +47,13 @@ def fliplog(*args, exits=0, env=None, stdin=""):
 
     The test fails on a traceback, or on an exit code other than `exits`; None accepts any.
     """
-    done = subprocess.run(
-        [*PROGRAM, *map(str, args)],
-        input=stdin,
-        capture_output=True,
-        text=True,
-        timeout=120,
-        **_surroundings(env),
-    )
+    words, place = [*map(str, args)], _surroundings(env)
+    if _for_python(place["env"]) == _LAUNCHERS_VARIABLES:
+        done = _launcher().run(words, stdin=stdin, timeout=120, **place)
+    else:
+        done = subprocess.run(
+            [*PROGRAM, *words], input=stdin, capture_output=True, text=True, timeout=120, **place
+        )
     assert exits in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     assert "Traceback" not in done.stderr, done.stderr
     return Run(done.stdout.removesuffix("\n"), done.stderr)

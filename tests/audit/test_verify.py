@@ -35,7 +35,7 @@ async def export(arena, path):
 async def test_an_honest_history_with_every_ending_has_no_fault(arena, tmp_path):
     order = arena.order
     await order(AnnulMatch("a test"), await finished_match(arena))
-    await order(AbortMatch(), await play(arena, await arena.match(opening="f5d6"), 2))
+    await order(AbortMatch("Wrong room"), await play(arena, await arena.match(opening="f5d6"), 2))
     await arena.send("bob", await arena.match("ALICE"), RESIGN)
     strict = await arena.match(max_illegal_moves=3)
     for square in ((0, 0), (3, 3), (9, 9)):

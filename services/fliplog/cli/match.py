@@ -8,7 +8,7 @@ import typer
 from fliplog.application.branching import branch
 from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id
-from fliplog.application.match_report import LISTED, MatchAccount, Timeout, account
+from fliplog.application.match_report import MatchAccount, Timeout, account
 from fliplog.application.match_search import ListedMatch, SearchTerms, current_filter, pages
 from fliplog.cli import options
 from fliplog.cli.match_faults import Faults, read_faults, tell_faults
@@ -18,7 +18,6 @@ from fliplog.cli.tournament.hints import mention_replay
 from fliplog.display import terminal
 from fliplog.display.board import draw, outcome
 from fliplog.display.terminal import json_line, note, print_json, print_table, printable
-from fliplog.domain import instants
 from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.state import Match
@@ -144,9 +143,12 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
 
 
 @app.command()
-def abort(match: MatchArgument) -> None:
+def abort(
+    match: MatchArgument,
+    reason: Annotated[str | None, typer.Option(help="Why, for the log.")] = None,
+) -> None:
     """End a match in play, with no winner."""
-    on_database(lambda database: _end(database, match, AbortMatch(), "Aborted"))
+    on_database(lambda database: _end(database, match, AbortMatch(reason), "Aborted"))
 
 
 @app.command()
@@ -195,6 +197,8 @@ def _explanation(shown: MatchAccount) -> Iterator[str]:
         yield from _timeout(shown.timeout, shown.match_id)
     if shown.lost_result:
         yield why_aborted(shown.lost_result)
+    if abort := shown.abort:
+        yield f"The match was aborted, by {abort.actor} at {abort.at}: {abort.reason}"
     if annulment := shown.annulment:
         yield f"The result is annulled, by {annulment.actor} at {annulment.at}: {annulment.reason}"
     if shown.seed is not None:
@@ -214,23 +218,12 @@ def _explanation(shown: MatchAccount) -> Iterator[str]:
 
 
 def _timeout(lost: Timeout, match_id: str) -> Iterator[str]:
-    due = instants.from_text(lost.deadline)
-    allowed = due - instants.from_text(lost.offered_at) - lost.credited_ms
-
-    def tried(at: str, fate: str, sent: str) -> str:
-        late = instants.from_text(at) - due
-        when = f"{late} ms late" if late > 0 else f"{-late} ms before the deadline"
-        return f"  {at}  {when}, {fate}: {terminal.shortened(sent)}"
-
     yield f"{lost.agent_id} ran out of time on turn {lost.turn_number}:"
-    yield f"  {lost.offered_at}  offered, with {allowed} ms to move"
+    yield f"  {lost.offered_at}  offered, with {lost.allowed_ms} ms to move"
     yield f"  {lost.deadline}  deadline, with {lost.credited_ms} ms credited for outages"
-    rejected = [tried(c.entered_at, f"rejected as {c.code}", c.sent) for c in lost.commands]
-    refused = [
-        tried(r.refused_at, f"refused by the {r.source} as {r.code}", r.sent) for r in lost.refusals
-    ]
-    yield from sorted(rejected + refused)
-    if not (rejected or refused):
+    for each in lost.tries:
+        yield f"  {each.at}  {each.when}, {each.fate}: {terminal.shortened(each.sent)}"
+    if not lost.tries:
         yield f"  No command from {lost.agent_id} for that turn is on record."
-    if LISTED in (len(rejected), len(refused)):
+    if lost.is_cut:
         yield f"  For the rest, run: fliplog audit commands --match {match_id} [--refused]"

@@ -1,18 +1,21 @@
 """One match as `match show` and the gateway report it, from the log."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from msgspec.structs import asdict, replace
 
 from fliplog.application.match_search import MatchSummary, summary
-from fliplog.application.notes import MatchFault, read_fault
+from fliplog.application.notes import OPERATOR, MatchFault, Reader, read_fault
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import LostResult, MatchAnnulled, MatchEnded
+from fliplog.domain.events import Event, LostResult, MatchAnnulled, MatchEnded
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import Stream, fold, read_bodies
 from fliplog.projections.rows import match_row
-from fliplog.protocol.envelope import read_event
+from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.rules import Mark, other
 from fliplog.store.contract import Store
 from fliplog.store.queries import command_history
@@ -55,6 +58,20 @@ class RejectedCommand(SentCommand, frozen=True):
     late_ms: int
 
 
+class Try(NamedTuple):
+    """Something that was sent for a turn and did not become a move, and its `fate`, in words."""
+
+    at: str
+    late_ms: int
+    fate: str
+    sent: str
+
+    @property
+    def when(self) -> str:
+        late = self.late_ms
+        return f"{late} ms late" if late > 0 else f"{-late} ms before the deadline"
+
+
 class Timeout(JsonStruct, frozen=True):
     """A turn that was lost on time, with the loser's first rejected and refused tries at it."""
 
@@ -66,9 +83,35 @@ class Timeout(JsonStruct, frozen=True):
     commands: list[RejectedCommand]
     refusals: list[Refusal]
 
+    @property
+    def allowed_ms(self) -> int:
+        """How long the turn could take, without the credit for outages."""
+        return -self._late_ms(self.offered_at) - self.credited_ms
 
-class Annulled(JsonStruct, frozen=True):
-    """Who annulled a match, when and why."""
+    @property
+    def tries(self) -> list[Try]:
+        """The commands and the refusals together, oldest first."""
+        rejected = [
+            Try(each.entered_at, each.late_ms, f"rejected as {each.code}", each.sent)
+            for each in self.commands
+        ]
+        return sorted([*rejected, *map(self._refused, self.refusals)])
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether there may be more tries than are listed."""
+        return LISTED in (len(self.commands), len(self.refusals))
+
+    def _refused(self, refusal: Refusal) -> Try:
+        fate = f"refused by the {refusal.source} as {refusal.code}"
+        return Try(refusal.refused_at, self._late_ms(refusal.refused_at), fate, refusal.sent)
+
+    def _late_ms(self, at: str) -> int:
+        return instants.from_text(at) - instants.from_text(self.deadline)
+
+
+class Ruling(JsonStruct, frozen=True):
+    """Who annulled or aborted a match, when and why."""
 
     reason: str
     actor: str
@@ -80,7 +123,8 @@ class MatchAccount(MatchReport, frozen=True):
 
     details: dict[str, str]
     timeout: Timeout | None
-    annulment: Annulled | None
+    annulment: Ruling | None
+    abort: Ruling | None
 
 
 async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
@@ -88,25 +132,47 @@ async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
     stream = fold(bodies)
     if not isinstance(match := stream.state, Match):
         raise UsageError(f"The log of {match_id} is damaged at {stream.damage}.")
-    timeout = annulment = None
-    for event in map(read_event, bodies):
-        if isinstance(event.data, MatchEnded):
-            timeout = await _timeout(store, match_id, match, event.data)
-        elif isinstance(event.data, MatchAnnulled):
-            annulment = Annulled(event.data.reason, event.actor, event.at)
+    ending = await explain_ending(store, match_id, match, map(read_event, bodies), OPERATOR)
     return match, MatchAccount(
         **asdict(await report(store, match_id, stream, match)),
         details=match.setup.origin.details,
-        timeout=timeout,
-        annulment=annulment,
+        **ending._asdict(),
     )
 
 
-async def _timeout(store: Store, match_id: str, match: Match, ended: MatchEnded) -> Timeout | None:
+class Ending(NamedTuple):
+    """What explains a match's ending. An abort is explained only if it was given a reason."""
+
+    timeout: Timeout | None
+    annulment: Ruling | None
+    abort: Ruling | None
+
+
+async def explain_ending(
+    store: Store, match_id: str, match: Match, events: Iterable[Envelope[Event]], reader: Reader
+) -> Ending:
+    """Explain an ending from the match's last events. A time-out is for the loser and operators."""
+    timeout = annulment = abort = None
+    for event in events:
+        match event.data:
+            case MatchEnded(abort_reason=str(reason)):
+                abort = Ruling(reason, event.actor, event.at)
+            case MatchEnded() as ended:
+                timeout = await _timeout(store, match_id, match, ended, reader)
+            case MatchAnnulled(reason):
+                annulment = Ruling(reason, event.actor, event.at)
+    return Ending(timeout, annulment, abort)
+
+
+async def _timeout(
+    store: Store, match_id: str, match: Match, ended: MatchEnded, reader: Reader
+) -> Timeout | None:
     """Explain a time-out. None for any other ending, and for an import, which has no times."""
     if not (ended.offered_at and ended.deadline and ended.winner_mark):
         return None
     loser, due = match.players[other(ended.winner_mark)], instants.from_text(ended.deadline)
+    if not reader.owns({loser}, over=True):
+        return None
     theirs = HistoryFilter(match_id, loser)
     in_turn = replace(theirs, status="rejected", turn_number=match.turn_number)
     since_offer = replace(theirs, since=instants.from_text(ended.offered_at))

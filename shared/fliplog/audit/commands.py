@@ -125,8 +125,10 @@ def decide_in_play(
             action = Resign(data.sig)
         case MatchAnnulled():
             action = AnnulMatch(data.reason)
+        case MatchEnded(reason="aborted", lost_result=None):
+            action = AbortMatch(data.abort_reason)
         case MatchEnded(reason="aborted"):
-            action = RetireMatch(data.lost_result) if data.lost_result else AbortMatch()
+            action = RetireMatch(data.lost_result)
         case MatchEnded(reason="timeout", offered_at=str(offered), deadline=str(deadline)):
             action = asked if isinstance(asked, Move) else TimeOut()
             began = instants.from_text(offered)

@@ -96,8 +96,10 @@ class TimeOut(JsonStruct, frozen=True, tag="timeOut"):
     """The clock's claim that the player to move has run out of time."""
 
 
-class AbortMatch(JsonStruct, frozen=True, tag="abortMatch"):
+class AbortMatch(JsonStruct, frozen=True, tag="abortMatch", omit_defaults=True):
     """An operator's ending of a match in play, with no winner."""
+
+    reason: str | None = None
 
 
 class AnnulMatch(JsonStruct, frozen=True, tag="annulMatch"):

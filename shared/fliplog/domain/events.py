@@ -111,6 +111,7 @@ class MatchEnded(Versioned, frozen=True, omit_defaults=True):
     """The result. A time-out also has the times of the turn that was lost.
 
     A match that was aborted because a restore lost its ending has that ending as `lostResult`.
+    One that an operator aborted has the reason, if it gave one, as `abortReason`.
     """
 
     winner: str | None
@@ -121,6 +122,7 @@ class MatchEnded(Versioned, frozen=True, omit_defaults=True):
     deadline: str | None = None
     credited_ms: int | None = None
     lost_result: LostResult | None = None
+    abort_reason: str | None = None
 
 
 class MatchAnnulled(Versioned, frozen=True):

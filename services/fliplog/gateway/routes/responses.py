@@ -4,6 +4,8 @@ FastAPI formats server-sent events. Its generator endpoints cannot also answer w
 and their keep-alive comes every 15 s, while our client gives up after 12 s of silence.
 """
 
+import hashlib
+import re
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import ExitStack, aclosing, suppress
@@ -29,6 +31,7 @@ from fliplog.queue.contract import Topic
 from fliplog.runtime.lifetime import together
 
 NO_STORE = {"Cache-Control": "no-store"}
+LONGEST_FILE_STEM = 200
 
 _T = TypeVar("_T")
 _Headers = dict[str, str]
@@ -66,7 +69,16 @@ def json_response(value: object, status: int = 200, headers: _Headers | None = N
 
 
 def attachment(file_name: str) -> _Headers:
-    return {"Content-Disposition": f'attachment; filename="{file_name}"'}
+    """The header that names a download. Any name will do, as long as its suffix is ours.
+
+    One that is not safe in a header and on a disk is made so, and gains a digest to stay its own.
+    """
+    stem, _, suffix = file_name.rpartition(".")
+    safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem)[:LONGEST_FILE_STEM]
+    if safe != stem:
+        digest = hashlib.sha256(stem.encode(errors="replace")).hexdigest()[:8]
+        safe = f"{safe.rstrip('-')}-{digest}"
+    return {"Content-Disposition": f'attachment; filename="{safe}.{suffix}"'}
 
 
 @cache

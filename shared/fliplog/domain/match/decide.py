@@ -40,7 +40,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
         resigned = events.PlayerResigned(mark, action.sig)
         return accept(resigned, ending(match, "resignation", other(mark)))
     if isinstance(action, AbortMatch):
-        return accept(ending(match, "aborted", None))
+        return _abort(match, action.reason)
     if isinstance(action, RetireMatch):
         if action.result is None:
             return refuse("match_in_play", "The match lost no result, and so plays on.")
@@ -123,6 +123,12 @@ def _illegal_move(match: Match, mark: Mark, square: Square, sig: str | None) -> 
         return refuse(code, message, rejected)
     message = f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match."
     return refuse(code, message, rejected, ending(match, "forfeit", other(mark)))
+
+
+def _abort(match: Match, reason: str | None) -> Decision:
+    if reason is not None and (refusal := refuse_bad_reason(reason)):
+        return refusal
+    return accept(replace(ending(match, "aborted", None), abort_reason=reason))
 
 
 def _annul(match: Match, reason: str) -> Decision:

@@ -151,6 +151,12 @@ class Machine:
         rare = [c.CancelTournament(id_)] if self.chance.random() < 0.3 else []
         if self.chance.random() < 0.3:
             rare += [c.RerunEntrant(id_, seats[0]), c.SetPrograms(id_, {seats[0]: "0" * 64})]
+        if self.chance.random() < 0.3:
+            over = self._one_of(self.tournaments, lambda state: state.ended)
+            rare += [
+                c.DisqualifyEntrant(id_, seats[1], "Why not"),
+                c.FinalizeTournament(over, "So"),
+            ]
         return [*usual, c.FinishTournament(id_), *rare]
 
     def _order(self, action):

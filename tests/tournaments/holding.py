@@ -8,6 +8,8 @@ from fliplog.domain.commands import (
     AbortMatch,
     CancelTournament,
     CreateTournament,
+    DisqualifyEntrant,
+    FinalizeTournament,
     RecordGame,
     RerunEntrant,
     SetPrograms,
@@ -56,6 +58,15 @@ async def rerun_a_program(arena):
     await arena.send("alice", match_id, RESIGN)
     await arena.order(RecordGame(tournament_id, 1, match_id))
     await arena.order(RerunEntrant(tournament_id, "alice"))
+    return tournament_id
+
+
+async def rule_on_a_tournament(arena):
+    """The events of an operator's rulings, which `hold_a_tournament` lacks."""
+    tournament_id = await create(arena, "alice", "bob")
+    await arena.order(DisqualifyEntrant(tournament_id, "alice", "Not her own work"))
+    await arena.order(CancelTournament(tournament_id))
+    await arena.order(FinalizeTournament(tournament_id, "No appeal came"))
     return tournament_id
 
 

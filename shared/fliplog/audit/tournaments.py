@@ -13,6 +13,8 @@ from fliplog.domain.commands import (
     CancelTournament,
     Command,
     CreateTournament,
+    DisqualifyEntrant,
+    FinalizeTournament,
     FinishTournament,
     RecordGame,
     RerunEntrant,
@@ -21,6 +23,7 @@ from fliplog.domain.commands import (
     TournamentAction,
 )
 from fliplog.domain.events import (
+    EntrantDisqualified,
     EntrantReset,
     Event,
     GameEnded,
@@ -29,6 +32,7 @@ from fliplog.domain.events import (
     ProgramsSet,
     TournamentCreated,
     TournamentEnded,
+    TournamentFinalized,
 )
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
@@ -99,6 +103,10 @@ def _action_behind(event: Envelope[Event]) -> Action:
             return SetPrograms(tournament_id, data.digests)
         case EntrantReset():
             return RerunEntrant(tournament_id, data.agent_id)
+        case EntrantDisqualified():
+            return DisqualifyEntrant(tournament_id, data.agent_id, data.reason)
+        case TournamentFinalized():
+            return FinalizeTournament(tournament_id, data.reason)
         case TournamentEnded(reason="cancelled"):
             return CancelTournament(tournament_id)
         case TournamentEnded():

@@ -177,6 +177,17 @@ class CancelTournament(JsonStruct, frozen=True, tag="cancelTournament"):
     tournament_id: str
 
 
+class DisqualifyEntrant(JsonStruct, frozen=True, tag="disqualifyEntrant"):
+    tournament_id: str
+    agent_id: str
+    reason: str
+
+
+class FinalizeTournament(JsonStruct, frozen=True, tag="finalizeTournament"):
+    tournament_id: str
+    reason: str
+
+
 class RecordRestore(JsonStruct, frozen=True, tag="recordRestore"):
     restored: LogRestored
 
@@ -209,7 +220,14 @@ AgentAction = (
     | ResetSigningKey
 )
 TournamentAction = (
-    StartGame | RecordGame | SetPrograms | RerunEntrant | FinishTournament | CancelTournament
+    StartGame
+    | RecordGame
+    | SetPrograms
+    | RerunEntrant
+    | FinishTournament
+    | CancelTournament
+    | DisqualifyEntrant
+    | FinalizeTournament
 )
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = (

@@ -25,6 +25,7 @@ Code = Literal[
     "seek_closed",
     "too_many_matches",
     "unknown_tournament",
+    "tournament_in_play",
     "tournament_over",
     "game_not_due",
     "bad_signature",

@@ -26,7 +26,9 @@ from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import create_tournament
 from fliplog.domain.tournament.decide import (
+    disqualify,
     end_tournament,
+    finalize,
     record_game,
     rerun_entrant,
     set_programs,
@@ -358,6 +360,12 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.FinishTournament: _on_tournament(decide=_end_tournament),
     commands.CancelTournament: _on_tournament(decide=_end_tournament),
+    commands.DisqualifyEntrant: _on_tournament(
+        decide=partial(_in_tournament, lambda state, a, _: disqualify(state, a.agent_id, a.reason))
+    ),
+    commands.FinalizeTournament: _on_tournament(
+        decide=partial(_in_tournament, lambda state, a, _: finalize(state, a.reason))
+    ),
     commands.RecordRestore: Handler[commands.RecordRestore](
         subject=lambda a, c: RESTORES_STREAM, decide=lambda a, context: accept(a.restored)
     ),

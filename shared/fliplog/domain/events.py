@@ -257,6 +257,19 @@ class TournamentEnded(Versioned, frozen=True):
     verdict: Verdict | None = None
 
 
+class EntrantDisqualified(Versioned, frozen=True):
+    """The end of an entrant's part in a tournament. Its games count for no one."""
+
+    agent_id: str
+    reason: str
+
+
+class TournamentFinalized(Versioned, frozen=True):
+    """The last event of a tournament that is over: nothing changes its standings any more."""
+
+    reason: str
+
+
 class MatchLost(Versioned, frozen=True):
     """The only event of a match id that a restore lost, with any result that the feed showed."""
 
@@ -335,6 +348,8 @@ TournamentEvent = (
     | GameVoided
     | ProgramsSet
     | EntrantReset
+    | EntrantDisqualified
     | TournamentEnded
+    | TournamentFinalized
 )
 Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent | MatchLost | LogRestored

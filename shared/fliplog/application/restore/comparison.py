@@ -31,7 +31,9 @@ _CHANGES = (
     events.MatchAnnulled,
     events.TournamentCreated,
     events.EntrantReset,
+    events.EntrantDisqualified,
     events.TournamentEnded,
+    events.TournamentFinalized,
     events.LogRestored,
 )
 

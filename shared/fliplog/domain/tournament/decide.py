@@ -7,8 +7,9 @@ from msgspec import UNSET
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import CancelTournament, CreateMatch, FinishTournament, StartGame
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, refuse, refuse_bad_reason
 from fliplog.domain.events import (
+    EntrantDisqualified,
     EntrantReset,
     GameEnded,
     GameStarted,
@@ -16,6 +17,7 @@ from fliplog.domain.events import (
     Origin,
     ProgramsSet,
     TournamentEnded,
+    TournamentFinalized,
 )
 from fliplog.domain.match.create import create_match
 from fliplog.domain.match.state import Match
@@ -26,6 +28,7 @@ from fliplog.seeds import derived_seed
 
 _OVER = refuse("tournament_over", "The tournament is over.")
 _CANCELLED = refuse("tournament_over", "The tournament was cancelled, so it plays no more games.")
+_FINAL = refuse("tournament_over", "The tournament is final, so its standings cannot change.")
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 DIGEST_KEYS: dict[Mark, str] = {"B": "blackDigest", "W": "whiteDigest"}
@@ -44,6 +47,8 @@ def start_game(
     black, white, opening = state.schedule.fixture(game)
     if (black, white) != (seated["B"].agent_id, seated["W"].agent_id):
         return _not_due("is between other players")
+    if state.is_barred(game):
+        return _not_due("has a player who is disqualified")
     if game in state.schedule.ring.games and not all(map(state.qualified, (black, white))):
         return _not_due("has a player who has not qualified")
     present = [mark for mark, agent in seated.items() if not is_out(state, agent)]
@@ -76,6 +81,8 @@ def record_game(state: Tournament, game: int, match_id: str, match: Match) -> De
     recorded, result = state.sheet.at(game), match.result
     if match_id != (recorded.match_id if recorded else state.live.get(game)) or result is None:
         return _not_due("has no such result")
+    if state.final:
+        return _FINAL
     if state.ended and not recorded:
         return _OVER
     if match.annulled or result.reason == "aborted":
@@ -97,6 +104,8 @@ def digests_of(match: Match) -> dict[Mark, str]:
 
 def set_programs(state: Tournament, digests: dict[str, str]) -> Decision:
     """Record which programs play from now on."""
+    if state.final:
+        return _FINAL
     if state.status == "cancelled":
         return _CANCELLED
     if not digests or not digests.keys() <= set(state.terms.hosted):
@@ -108,11 +117,40 @@ def set_programs(state: Tournament, digests: dict[str, str]) -> Decision:
 
 def rerun_entrant(state: Tournament, name: str) -> Decision:
     """Strike out an entrant's games, which reopens a completed tournament."""
+    if state.final:
+        return _FINAL
     if state.status == "cancelled":
         return _CANCELLED
     if not (entrant := state.entrant(name)):
-        return refuse("unknown_agent", f"The tournament has no entrant {name[:64]!r}.")
+        return _no_entrant(name)
+    if entrant in state.disqualified:
+        return refuse("game_not_due", f"{entrant} is disqualified, and plays no more games.")
     return accept(EntrantReset(entrant))
+
+
+def disqualify(state: Tournament, name: str, reason: str) -> Decision:
+    """Take an entrant out of the standings for good, also after the tournament has ended."""
+    if refusal := refuse_bad_reason(reason):
+        return refusal
+    if state.final:
+        return _FINAL
+    if not (entrant := state.entrant(name)):
+        return _no_entrant(name)
+    if entrant in state.disqualified:
+        return refuse("unknown_agent", f"{entrant} is disqualified already.")
+    return accept(EntrantDisqualified(entrant, reason))
+
+
+def finalize(state: Tournament, reason: str) -> Decision:
+    """Close the standings of a tournament that was completed or cancelled."""
+    if refusal := refuse_bad_reason(reason):
+        return refusal
+    if state.final:
+        return refuse("tournament_over", "The tournament is final already.")
+    if not state.ended:
+        advice = "The tournament is running. Let it finish, or cancel it, before making it final."
+        return refuse("tournament_in_play", advice)
+    return accept(TournamentFinalized(reason))
 
 
 def end_tournament(state: Tournament, action: FinishTournament | CancelTournament) -> Decision:
@@ -134,6 +172,10 @@ def _idle(match: Match, opening: str) -> tuple[Mark, ...]:
     if moves == 0:
         return MARKS
     return (other(match.recent[-1].mark),) if len(match.recent) >= moves else ()
+
+
+def _no_entrant(name: str) -> Decision:
+    return refuse("unknown_agent", f"The tournament has no entrant {name[:64]!r}.")
 
 
 def _not_due(why: str) -> Decision:

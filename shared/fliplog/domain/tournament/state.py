@@ -1,6 +1,6 @@
 """A tournament's state, how each event changes it, and what follows from it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -13,6 +13,12 @@ from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 
 TournamentStatus = Literal["running", "completed", "cancelled"]
+AmendingEvent = (
+    events.GameVoided
+    | events.EntrantReset
+    | events.EntrantDisqualified
+    | events.TournamentFinalized
+)
 
 MOST_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
@@ -37,11 +43,27 @@ class ResultSheet(Struct, frozen=True):
         return (result for page in self.pages for result in page if result)
 
 
+class StruckMatch(Struct, frozen=True):
+    """A match that was taken out of its game, with the `result` that had been recorded, if any."""
+
+    game: int
+    match_id: str
+    result: events.GameEnded | None
+
+
+class Amendment(Struct, frozen=True):
+    """An event that overrules or closes the standings, and the matches that it struck out."""
+
+    event: AmendingEvent
+    struck: tuple[StruckMatch, ...] = ()
+
+
 class Tournament(Struct, frozen=True):
     """A tournament's state. `unplayed` is the set of games neither `live` nor on the `sheet`.
 
     `digests` has each hosted entrant's current program. `superseded` has the matches that reruns
-    struck out, each with the entrant that was rerun.
+    struck out, each with the entrant that was rerun. `disqualified` has the reason for each such
+    entrant, and `barred` is the set of their games, which are neither played nor counted.
     """
 
     terms: events.TournamentCreated
@@ -53,6 +75,10 @@ class Tournament(Struct, frozen=True):
     ended: events.TournamentEnded | None = None
     digests: dict[str, str] = {}
     superseded: dict[str, str] = {}
+    disqualified: dict[str, str] = {}
+    barred: int = 0
+    final: bool = False
+    amendments: tuple[Amendment, ...] = ()
 
     @property
     def status(self) -> TournamentStatus:
@@ -67,7 +93,12 @@ class Tournament(Struct, frozen=True):
         return [player for player, count in self.no_shows.items() if count >= MOST_NO_SHOWS]
 
     def qualified(self, entrant: str) -> bool | None:
-        """Whether an entrant beat each qualifying bot on points; None until all games are in."""
+        """Whether an entrant beat each qualifying bot on points; None until all games are in.
+
+        One that is disqualified has not qualified, whatever it scored.
+        """
+        if entrant in self.disqualified:
+            return False
         passed = True
         for bot in QUALIFYING_BOTS if self.terms.qualify else ():
             if bot != entrant:
@@ -81,7 +112,18 @@ class Tournament(Struct, frozen=True):
     def due(self) -> int:
         """The set of games that may start."""
         outside = [each for each in self.terms.entrants if not self.qualified(each)]
-        return 0 if self.ended else self.unplayed & ~self.schedule.ring.of(outside)
+        return 0 if self.ended else self.unplayed & ~self.barred & ~self.schedule.ring.of(outside)
+
+    def is_barred(self, game: int) -> bool:
+        return bool(self.barred >> game & 1)
+
+    def barred_matches(self) -> list[str]:
+        """The matches in play that a disqualification has made pointless."""
+        return [match_id for game, match_id in self.live.items() if self.is_barred(game)]
+
+    def would_replay(self, game: int) -> bool:
+        """Whether a game is played again if its match is aborted or annulled."""
+        return not (self.final or self.status == "cancelled" or self.is_barred(game))
 
     def pair_tally(self) -> list[int]:
         """How often the first entrant took 0, ½, 1, 1½ and 2 points from an opening's two games.
@@ -100,7 +142,7 @@ class Tournament(Struct, frozen=True):
         tally = self.pair_tally()
         spoilt = sum(1 for _ in self._pairs()) - sum(tally)
         is_farce = spoilt > sum(tally) and spoilt >= min(MOST_NO_SHOWS, self.terms.games // 2)
-        if is_farce or self.silent():
+        if is_farce or self.silent() or self.disqualified:
             return "noContest"
         return sequential_test.verdict(tally, test)
 
@@ -146,36 +188,58 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             return replace(state, unplayed=state.unplayed & ~(1 << game), live=live)
         case events.GameEnded(game):
             return _with_result(state, game, event, state.unplayed & ~(1 << game))
-        case events.GameVoided(game):
+        case events.GameVoided(game, match_id):
             # A tournament that was played out has a game to play again.
-            ended = state.ended if state.status == "cancelled" else None
+            ended = None if state.would_replay(game) else state.ended
+            state = _amended(state, event, StruckMatch(game, match_id, state.sheet.at(game)))
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
         case events.ProgramsSet(digests):
             return replace(state, digests={**state.digests, **digests})
-        case events.EntrantReset(entrant):
-            return _without_games_of(state, entrant)
+        case events.EntrantReset():
+            return _without_games_of(state, event)
+        case events.EntrantDisqualified(entrant, reason):
+            return replace(
+                _amended(state, event),
+                disqualified={**state.disqualified, entrant: reason},
+                barred=state.barred | state.schedule.own_games(entrant),
+            )
+        case events.TournamentFinalized():
+            return replace(_amended(state, event), final=True)
         case events.TournamentEnded():
             return replace(state, ended=event)
     raise ValueError("a tournament is created only once")
 
 
-def _without_games_of(state: Tournament, entrant: str) -> Tournament:
+def without_annulled(state: Tournament, annulled: Container[str]) -> Tournament:
+    """The state once the games of these matches are voided. Final standings stay as they are."""
+    for result in () if state.final else state.sheet.results():
+        if result.match_id and result.match_id in annulled:
+            state = evolve(state, events.GameVoided(result.game, result.match_id))
+    return state
+
+
+def _amended(state: Tournament, event: AmendingEvent, *struck: StruckMatch) -> Tournament:
+    return replace(state, amendments=(*state.amendments, Amendment(event, struck)))
+
+
+def _without_games_of(state: Tournament, reset: events.EntrantReset) -> Tournament:
     """Give an entrant a fresh start. An opponent that is out for not moving stays out."""
-    games, sheet = state.schedule.own_games(entrant), state.sheet
-    struck = [match_id for game, match_id in state.live.items() if games >> game & 1]
+    entrant, sheet = reset.agent_id, state.sheet
+    games = state.schedule.own_games(entrant)
+    struck = [StruckMatch(game, id_, None) for game, id_ in state.live.items() if games >> game & 1]
     for result in state.sheet.results():
         if games >> result.game & 1:
             sheet = sheet.writing(result.game, None)
             if result.match_id:
-                struck.append(result.match_id)
+                struck.append(StruckMatch(result.game, result.match_id, result))
     return replace(
-        state,
+        _amended(state, reset, *struck),
         unplayed=state.unplayed | games,
         sheet=sheet,
         live={game: match_id for game, match_id in state.live.items() if not games >> game & 1},
         no_shows={player: count for player, count in state.no_shows.items() if player != entrant},
         ended=None,
-        superseded={**state.superseded, **dict.fromkeys(struck, entrant)},
+        superseded={**state.superseded, **{each.match_id: entrant for each in struck}},
     )
 
 

@@ -1,7 +1,9 @@
 """Analysing finished games for the gateways: one at a time, in a process that yields to players."""
 
 import asyncio
+import math
 import os
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -21,6 +23,8 @@ from fliplog.runtime.process import process_pool
 MOST_WAITING = 8
 REMEMBERED = 200
 IDLE_SECONDS = 120
+FAILURE_SECONDS = 5
+"""How long a failure is remembered: until its askers have asked again. Then it may be retried."""
 
 
 class Analyst:
@@ -29,7 +33,7 @@ class Analyst:
     def __init__(self, queue: Queue, token: Callable[[], str | None]) -> None:
         self._queue, self._token = queue, token
         self._waiting: dict[str, Question] = {}
-        self._answers: LRU[str, Answer] = LRU(REMEMBERED)
+        self._answers: LRU[str, tuple[Answer, float]] = LRU(REMEMBERED)
         self._asked = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
@@ -51,7 +55,8 @@ class Analyst:
                 heard.done()
 
     async def _admit(self, question: Question) -> None:
-        if known := self._answers.get(question.match_id):
+        known, good_until = self._answers.get(question.match_id, (None, 0.0))
+        if known and time.monotonic() < good_until:
             await self._send(known)
         elif len(self._waiting) < MOST_WAITING:
             self._waiting.setdefault(question.match_id, question)
@@ -64,21 +69,21 @@ class Analyst:
                 while await wait_for_event(self._asked, IDLE_SECONDS):
                     question = next(iter(self._waiting.values()))
                     found = await asyncio.wrap_future(process.submit(_analyze, question))
-                    await self._finish(life, Answer(question.match_id, Raw(found)))
+                    await self._finish(life, Answer(question.match_id, Raw(found)), math.inf)
             except Exception as error:
                 log.error("cannot analyse a match", matchId=question.match_id, cause=repr(error))
-                await self._finish(life, Answer(question.match_id, Raw(b"null")))
+                await self._finish(life, Answer(question.match_id, Raw(b"null")), FAILURE_SECONDS)
             finally:
                 # It ends with us, and a search that is under way must not keep us from ending.
                 for child in process._processes.values():
                     child.kill()
                 process.shutdown(wait=False, cancel_futures=True)
 
-    async def _finish(self, life: Lifetime, answer: Answer) -> None:
+    async def _finish(self, life: Lifetime, answer: Answer, kept_seconds: float) -> None:
         del self._waiting[answer.match_id]
         if not self._waiting:
             self._asked.clear()
-        self._answers[answer.match_id] = answer
+        self._answers[answer.match_id] = answer, time.monotonic() + kept_seconds
         await life.retry_while_unavailable("answering", partial(self._send, answer))
 
     async def _send(self, answer: Answer) -> None:

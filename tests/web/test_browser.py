@@ -93,6 +93,7 @@ def test_an_imported_name_stays_text_and_another_site_cannot_act(site, page, tmp
 
     site.sign_in_as_owner(page)
     page.get_by_role("button", name="Start").click()
+    page.wait_for_url("**/matches/*")
     match_url, key = page.url, page.locator("[name=key]").first.get_attribute("value")
     # Another port is the same site to a cookie, and this page even knows the form's key.
     (tmp_path / "index.html").write_text(

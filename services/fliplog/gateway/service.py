@@ -36,7 +36,16 @@ from fliplog.gateway.routes import (
 )
 from fliplog.gateway.routes.socket import Sockets
 from fliplog.gateway.shortcut import with_shortcut
-from fliplog.gateway.web import account, lists, lobby, match, match_notes, operator, rendering
+from fliplog.gateway.web import (
+    account,
+    changes,
+    lists,
+    lobby,
+    match,
+    match_notes,
+    operator,
+    rendering,
+)
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.ledger.execute import RejectedError
@@ -130,6 +139,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     for module in (
         account,
         lists,
+        changes,
         leaderboard_pages,
         tournament_pages,
         match,

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -61,12 +61,32 @@ class Watchers:
 
     async def next_events(self, watcher: Watcher) -> list[str]:
         """Wait for stored events past those seen. Gives none at a poll that finds none."""
+        bodies = await self._expect(watcher)
+        watcher.seen += len(bodies)
+        return bodies
+
+    async def versions(self, seen: Mapping[str, int]) -> AsyncGenerator[dict[str, int]]:
+        """Several matches' versions: those `seen`, and then again at each change or poll."""
+        with ExitStack() as watching:
+            watchers = [watching.enter_context(self.watch(*each)) for each in seen.items()]
+            expected = {self._expect(watcher): watcher for watcher in watchers}
+            try:
+                while True:
+                    yield {watcher.match_id: watcher.seen for watcher in watchers}
+                    woken, _ = await asyncio.wait(expected, return_when=asyncio.FIRST_COMPLETED)
+                    for waiting in woken:
+                        watcher = expected.pop(waiting)
+                        watcher.seen += len(waiting.result())
+                        expected[self._expect(watcher)] = watcher
+            finally:
+                for waiting in expected:
+                    waiting.cancel()  # Or a failure that they all share would be logged for each.
+
+    def _expect(self, watcher: Watcher) -> asyncio.Future[list[str]]:
         watcher.waiting = asyncio.get_running_loop().create_future()
         if watcher.behind:
             self._changes.put(Message(watcher.match_id, None, {}))
-        bodies = await watcher.waiting
-        watcher.seen += len(bodies)
-        return bodies
+        return watcher.waiting
 
     async def run(self, life: Lifetime) -> None:
         await life.until_stopped(self._serve())

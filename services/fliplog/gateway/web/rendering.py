@@ -99,11 +99,19 @@ def duration(ms: int) -> str:
 
 
 @router.get("/static/{name}")
-async def static(name: str) -> Response:
+@router.get("/static/{version}/{name}")
+async def static(name: str, version: str = "") -> Response:
+    """A static file, which a browser keeps if it asked for the version that we have."""
     if name not in _files():
         raise ProblemError("not_found", "There is no such file.")
-    headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
-    return Response(_files()[name], 200, headers, _TYPES[Path(name).suffix])
+    kept = {"Cache-Control": "max-age=31536000, immutable"} if version == _version() else {}
+    return Response(_files()[name], 200, HEADERS | kept, _TYPES[Path(name).suffix])
+
+
+@cache
+def _version() -> str:
+    """A hash of all static files. It is a folder in their addresses, so imports inherit it."""
+    return hashlib.sha256(repr(sorted(_files().items())).encode()).hexdigest()[:12]
 
 
 @cache
@@ -121,11 +129,10 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    versions = {name: hashlib.sha256(data).hexdigest()[:8] for name, data in _files().items()}
     templates.globals |= {
         "link": link,
         "new_command_id": random_key,
-        "static": lambda name: f"/static/{name}?{versions[name]}",
+        "static": lambda name: f"/static/{_version()}/{name}",
         "COLOURS": COLOURS,
         "FORMATS": FORMATS,
         "IMPORTED": IMPORTED,

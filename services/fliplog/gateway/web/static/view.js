@@ -1,0 +1,91 @@
+// The page on show: fetching its next rendering, and putting that in place.
+
+import { patch, replace } from "./patch.js";
+import { pause, read } from "./server.js";
+
+export const main = document.getElementById("main");
+
+const listeners = [];
+let destination = null; // Where `go` leads, until that is on show.
+let isDue = false;
+let loading = null;
+let answersShown = 0;
+let isLeaving = false;
+
+// Calls `listener` now, and after each rendering.
+export function onShown(listener) {
+  listeners.push(listener);
+  listener();
+}
+
+// Whether the visitor has asked for an address that is not on show yet.
+export const isGoing = () => destination !== null;
+
+export function go(url) {
+  destination = url;
+  refresh();
+}
+
+// One request at a time, and then only the latest that was asked for.
+export function refresh() {
+  isDue = true;
+  return (loading ??= loadWhileDue().finally(() => (loading = null)));
+}
+
+async function loadWhileDue() {
+  while (isDue && !isLeaving) {
+    isDue = false;
+    const [asked, before] = [destination, answersShown];
+    const answer = await read(asked ?? location.href);
+    if (isLeaving) return;
+    if (!answer?.page.getElementById("main")) {
+      await pause(1);
+      isDue = true;
+    } else if (before !== answersShown) {
+      isDue = isGoing(); // A form's answer came meanwhile, and may be the newer.
+    } else if (leadsElsewhere(answer.response)) {
+      leave(answer.response.url);
+    } else {
+      if (asked) history.replaceState(null, "", asked);
+      if (asked === destination) destination = null;
+      show(answer.page, patch);
+    }
+  }
+}
+
+// Shows what a form was answered with: in place, or else as a browser would.
+export function showAnswer({ response, page }, inPlace) {
+  answersShown++;
+  destination = null;
+  if (leadsElsewhere(response) || (response.redirected && !inPlace)) return leave(response.url);
+  if (response.redirected) history.replaceState(null, "", response.url);
+  if (inPlace && response.ok) return show(page, patch);
+  show(page, replace);
+  const news = main.querySelector("[autofocus], [role=alert], h1") ?? main;
+  if (news.tabIndex < 0) news.tabIndex = -1;
+  news.focus();
+}
+
+export const hasLeft = () => isLeaving;
+addEventListener("pageshow", () => (isLeaving = false));
+
+function leave(url) {
+  isLeaving = true;
+  location.assign(url);
+}
+
+function leadsElsewhere(response) {
+  return response.redirected && new URL(response.url).pathname !== location.pathname;
+}
+
+function show(page, put) {
+  put(main, page.getElementById("main"));
+  showNotices(page);
+  document.title = page.title;
+  for (const listener of listeners) listener();
+}
+
+export function showNotices(page) {
+  const [old, fresh] = [document, page].map((each) => each.getElementById("notices"));
+  if (old && fresh) patch(old, fresh);
+}

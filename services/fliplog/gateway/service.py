@@ -5,7 +5,7 @@ import time
 from functools import cache
 from http import HTTPMethod
 
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from pydantic_core import ErrorDetails
@@ -48,6 +48,7 @@ from fliplog.gateway.web import (
 )
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
+from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
@@ -148,7 +149,9 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         operator,
         rendering,
     ):
-        app.include_router(module.router, include_in_schema=False)
+        app.include_router(
+            module.router, include_in_schema=False, dependencies=[Depends(load_notices)]
+        )
     for failure in (*_FAILURES, Exception):
         app.add_exception_handler(failure, _explain)
     return with_head(_with_metrics(with_shortcut(app, _explain, _FAILURES), gateway.identity))
@@ -187,7 +190,7 @@ async def _explain(plain: Request, failure: Exception) -> Response:
         _note_refusal(request, error.problem.code)
     for_a_person = "text/html" in request.headers.get("accept", "")
     if for_a_person and not request.url.path.startswith("/v1/"):
-        response = rendering.page(request, "problem", error.problem.status, problem=error.problem)
+        response = rendering.problem_page(request, error.problem)
     else:
         response = error.response()
     if isinstance(failure, HTTPException):

@@ -14,7 +14,9 @@ from fliplog.application.paging import read_page, read_pages
 from fliplog.domain import instants
 from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.match.state import Result
+from fliplog.domain.match.state import Match, Result
+from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
+from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
@@ -170,6 +172,28 @@ async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str |
     place = (int(created_at), match_id) if after else None
     page, last = await read_page(store, list_matches, wanted, limit, place)
     return MatchPage(page, "{}-{}".format(*last) if last else None)
+
+
+async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> set[str]:
+    """The ids of those of these matches that are games of a tournament's qualifying stage."""
+    # A schedule and a match's origin never change, so cached streams will do.
+    candidates = {
+        match.match_id: tournament_stream(match.tournament_id)
+        for match in listed
+        if match.tournament_id and {match.black, match.white} & set(QUALIFYING_BOTS)
+    }
+    stages = {
+        stream_id: stream.state.schedule.qualifying.games
+        for stream_id, stream in (await ledger.streams.get(set(candidates.values()))).items()
+        if isinstance(stream.state, Tournament) and stream.state.terms.qualify
+    }
+    found = await ledger.streams.get(id_ for id_, held in candidates.items() if held in stages)
+    return {
+        match_id
+        for match_id, stream in found.items()
+        if isinstance(stream.state, Match)
+        and int(stream.state.setup.origin.details["game"]) in stages[candidates[match_id]]
+    }
 
 
 async def _player(ledger: Ledger, name: str, origin: Source | None) -> str:

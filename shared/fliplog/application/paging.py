@@ -1,7 +1,11 @@
-"""Keyset paging of matches, commands and refusals. No transaction stays open between pages."""
+"""Paging: by keyset for matches, commands and refusals, and by offset for lists held in memory.
 
-from collections.abc import AsyncIterator
-from typing import Any, Protocol, TypeVar
+No transaction stays open between pages.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
 
 from fliplog.store.contract import Query, Store
 from fliplog.store.queries.command_history import PageCursor
@@ -16,6 +20,31 @@ _Filter = TypeVar("_Filter")
 _Row = TypeVar("_Row", bound=_Listed)
 Listing = Query[[_Filter, int, Any], list[_Row]]
 """A query that takes a filter, a limit, and the `place` of the last row already seen."""
+
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Slice(Generic[_Item]):
+    """A page of a list of `total` rows, of which `offset` come before it."""
+
+    rows: Sequence[_Item]
+    offset: int
+    total: int
+
+    @classmethod
+    def of(cls, rows: Sequence[_Item], offset: int, size: int) -> "Slice[_Item]":
+        """The page at `offset`; or the last, if the list has shrunk since it was linked to."""
+        if offset >= len(rows):
+            offset = max(0, len(rows) - 1) // size * size
+        return cls(rows[offset : offset + size], offset, len(rows))
+
+    @property
+    def next(self) -> int | None:
+        """The offset of the next page, if there is one."""
+        end = self.offset + len(self.rows)
+        return end if end < self.total else None
 
 
 async def read_page(

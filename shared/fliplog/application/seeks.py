@@ -1,10 +1,13 @@
-"""Finding seeks in the log."""
+"""Finding seeks in the log, and withdrawing those that an accepted offer has answered."""
 
 from collections.abc import Awaitable, Callable, Collection
 
+from fliplog.domain.commands import CancelSeek
 from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
+from fliplog.ledger.execute import Ledger, trusted
 from fliplog.ledger.streams import Stream, StreamCache
 from fliplog.protocol.commands import is_id
+from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import seeks
 
@@ -29,3 +32,24 @@ async def open_seeks(
         and (not pools or pool_of(seek.terms) in pools)
     ]
     return {seek_id: seek for _, seek_id, seek in sorted(wanted)}
+
+
+async def withdraw_answered(ledger: Ledger, answer_id: str) -> None:
+    """Withdraw the seeks that an agent had open, for an opponent or anyone, as it accepted one.
+
+    `answer_id` is the seek by which it accepted. It has the game that it asked for, and a seek
+    left over would start a second.
+    """
+    answer = await find_seek(ledger.streams.latest, answer_id)
+    if answer is None:
+        return
+    me, opponent = answer.terms.agent_id, answer.terms.opponent
+    left_over = [
+        trusted(me, CancelSeek(seek_id), now())
+        for seek_id, seek in (await open_seeks(ledger.store, ledger.streams)).items()
+        if seek.terms.agent_id == me
+        and seek.terms.opponent in (None, opponent)
+        and seek.terms.expires_at < answer.terms.expires_at
+    ]
+    if left_over:
+        await ledger.execute(left_over)

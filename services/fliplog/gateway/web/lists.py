@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
 
 from fastapi import Response
 
-from fliplog.application.match_search import list_matches, match_page, tournament_named
+from fliplog.application.match_search import (
+    MatchPage,
+    match_page,
+    qualifying_games,
+    tournament_named,
+)
+from fliplog.application.paging import Slice
 from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.queries import STATS_MATCHES
 from fliplog.gateway.request import MatchCursor, RequestContext, Text
-from fliplog.gateway.web.rendering import page
+from fliplog.gateway.web.rendering import Offset, page
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.store.queries import matches as match_queries
@@ -19,29 +24,47 @@ from fliplog.store.queries.ratings import rated
 
 router = page_router()
 
-PAGE, LIVE, OPPONENTS = 25, 8, 30
+PAGE, LIVE, ALL_LIVE, OPPONENTS = 25, 8, 24, 30
 
 
 @router.get("/")
 async def matches(
-    request: RequestContext, q: Text = "", tournament: Text = "", after: MatchCursor = None
+    request: RequestContext,
+    q: Text = "",
+    tournament: Text = "",
+    after: MatchCursor = None,
+    live: bool = False,
 ) -> Response:
+    """The newest matches in play, above all matches. With `live`, only those in play."""
+    store = request.store
     with usage_errors_as_malformed():
-        within = await tournament_named(request.store, tournament)
-    wanted, read = MatchFilter(search=q.strip(), tournament=within), request.store.read
-    in_play = replace(wanted, result="in-play")
-    live = [] if after else await read(list_matches, in_play, LIVE + 1)
-    boards = await read(match_queries.boards, [match.match_id for match in live])
-    recent = await match_page(request.store, wanted, PAGE, after)
-    shown: dict[str, Any] = {"live": live[:LIVE], "more_live": len(live) > LIVE, "boards": boards}
-    terms = (await request.queries.tournament(within)).terms if within else None
+        within = await tournament_named(store, tournament)
+    wanted = MatchFilter(search=q.strip(), tournament=within)
+    in_play, recent = MatchPage([], None), MatchPage([], None)
+    if live or not after:
+        size = ALL_LIVE if live else LIVE
+        in_play = await match_page(store, replace(wanted, result="in-play"), size, after)
+    if not live:
+        recent = await match_page(store, wanted, PAGE, after)
     return page(
-        request, "matches", q=q, within=within, terms=terms, after=after, recent=recent, **shown
+        request,
+        "matches",
+        q=q,
+        within=within,
+        terms=(await request.queries.tournament(within)).terms if within else None,
+        after=after,
+        only_live=live,
+        live=in_play,
+        boards=await store.read(match_queries.boards, [each.match_id for each in in_play.matches]),
+        recent=recent,
+        qualifying=await qualifying_games(request.gateway.ledger, in_play.matches + recent.matches),
     )
 
 
 @router.get("/agents/{agent_id}")
-async def agent(request: RequestContext, agent_id: str, after: MatchCursor = None) -> Response:
+async def agent(
+    request: RequestContext, agent_id: str, after: MatchCursor = None, opponents: Offset = 0
+) -> Response:
     found = await request.queries.agent(agent_id)
     if found is None:
         raise ProblemError("not_found", "There is no such agent.")
@@ -50,6 +73,8 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
     for black, white, winner, count in await request.store.read(rated, RATING_RULE, None, name):
         mark, opponent = ("B", white) if black == name else ("W", black)
         records[opponent][0 if winner == mark else 2 if winner else 1] += count
+    most_played = sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))
+    recent = await match_page(request.store, MatchFilter(agent=name), PAGE, after)
     return page(
         request,
         "agent",
@@ -58,6 +83,7 @@ async def agent(request: RequestContext, agent_id: str, after: MatchCursor = Non
         anchor=board.anchor,
         stats=None if after else await request.queries.stats(name, request.reader, request.gate),
         stats_limit=STATS_MATCHES,
-        opponents=sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))[:OPPONENTS],
-        recent=await match_page(request.store, MatchFilter(agent=name), PAGE, after),
+        opponents=Slice.of(most_played, opponents, OPPONENTS),
+        recent=recent,
+        qualifying=await qualifying_games(request.gateway.ledger, recent.matches),
     )

@@ -1,19 +1,23 @@
-"""The pages for finding a game."""
+"""The lobby: starting a match, and accepting, withdrawing and hearing of seeks."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Body, Response
 from msgspec import convert
-from pydantic import BaseModel, BeforeValidator, model_validator
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from fliplog.application.match_search import list_matches
-from fliplog.application.seeks import find_seek, open_seeks
+from fliplog.application.match_search import match_page, qualifying_games
+from fliplog.application.paging import Slice
+from fliplog.application.seeks import find_seek, open_seeks, withdraw_answered
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
+from fliplog.domain.events import SeekPosted
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext, Text
-from fliplog.gateway.web.rendering import link, page, redirect, sign_in_first
-from fliplog.gateway.web.session import form_of, page_router
+from fliplog.gateway.request import MatchCursor, RequestContext, Text
+from fliplog.gateway.web import notices
+from fliplog.gateway.web.rendering import Offset, link, page, redirect, sign_in_first
+from fliplog.gateway.web.session import form_of, page_router, way_back
+from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import AgentIdInput, SizeInput
 from fliplog.protocol.messages import encode
 from fliplog.rules import SIZES, Mark, other
@@ -44,41 +48,75 @@ class AcceptForm(BaseModel):
     accept: str
 
 
-class SeekForm(BaseModel):
-    """A new seek, against the chosen `opponent` or else the typed `agent`."""
+class DismissForm(BaseModel):
+    """The button that takes a seek's notice away."""
 
+    dismiss: str
+
+
+class _Terms(BaseModel):
     opponent: AgentIdInput | None
-    size: Annotated[SizeInput, BeforeValidator(lambda text: convert(text, int, strict=False))] = 8
-    mark: Mark | None = None
+    size: Annotated[SizeInput, BeforeValidator(lambda text: convert(text, int, strict=False))]
+    mark: Mark | None
 
-    @model_validator(mode="before")
+
+class SeekForm(BaseModel):
+    """A new seek as it was filled in: against the chosen `opponent`, or else the typed `agent`."""
+
+    opponent: str = ""
+    agent: str = ""
+    size: str = "8"
+    mark: str = ""
+
     @classmethod
-    def _default_to_typed(cls, fields: dict[str, str]) -> dict[str, str | None]:
-        return {"opponent": fields.get("agent", "").strip() or None, **fields}
+    def like(cls, terms: SeekPosted) -> "SeekForm":
+        return cls(agent=terms.opponent or "", size=str(terms.size), mark=terms.mark or "")
+
+    def seek(self) -> Seek:
+        """The seek that the form asks for. Raises a problem that names the field at fault."""
+        opponent = self.opponent or self.agent.strip() or None
+        try:
+            terms = _Terms.model_validate(
+                {"opponent": opponent, "size": self.size, "mark": self.mark or None}
+            )
+        except ValidationError as error:
+            if error.errors()[0]["loc"] == ("opponent",):
+                advice = f"There is no agent {(opponent or '')[:64]!r}. Check the spelling."
+                raise ProblemError("unknown_agent", advice) from None
+            raise ProblemError("malformed", "Choose a board and a colour from the lists.") from None
+        return Seek(terms.opponent, terms.size, None, terms.mark)
 
 
-_SEEK_ADVICE = "Check the opponent's id, the size and the colour."
-_read_seek = form_of(WithdrawForm, AcceptForm, SeekForm, advice=_SEEK_ADVICE)
+_NEW_FORM = SeekForm(opponent="positional")
+_read_seek = form_of(WithdrawForm, AcceptForm, SeekForm)
+_read_dismissal = form_of(DismissForm, advice="Name the notice to dismiss.")
 
 
 @router.get("/play")
-async def play_page(request: RequestContext, seek: Text = "") -> Response:
-    """The lobby. With `seek`, it leads on to that seek's match as soon as there is one."""
+async def play_page(
+    request: RequestContext,
+    seek: Text = "",
+    again: Text = "",
+    mine: Offset = 0,
+    offers: Offset = 0,
+    after: MatchCursor = None,
+) -> Response:
+    """The lobby. With `seek`, it leads on to that seek's match as soon as there is one.
+
+    With `again`, the form has the terms of that seek.
+    """
     if request.signed_in is None:
         return sign_in_first(request)
-    gateway, me = request.gateway, request.signed_in.agent_id
-    if seek and (awaited := await find_seek(gateway.queries.stream, seek)) and awaited.match_id:
+    read = request.queries.stream
+    if seek and (awaited := await find_seek(read, seek)) and awaited.match_id:
         return redirect(f"/matches/{awaited.match_id}")
-    seeks = await open_seeks(gateway.store, gateway.ledger.streams)
-    mine = {id_: s.terms for id_, s in seeks.items() if s.terms.agent_id == me}
-    offers = {
-        id_: s.terms
-        for id_, s in seeks.items()
-        if id_ not in mine and s.terms.opponent in (None, me)
-    }
-    live = await gateway.store.read(list_matches, MatchFilter(me, "in-play"), LISTED)
-    waiting = {"mine": [*mine.items()][:LISTED], "offers": [*offers.items()][:LISTED]}
-    return page(request, "play", bots=BOTS, sizes=SIZES, live=live, **waiting)
+    form = _NEW_FORM
+    if again and (earlier := await find_seek(read, again)):
+        form = SeekForm.like(earlier.terms)
+        if earlier.status == "expired":
+            notices.notices_of(request).dismiss(again)
+    lists = await _lists(request, mine, offers, after)
+    return page(request, "play", form=form, error=None, **lists)
 
 
 @router.post("/play")
@@ -86,18 +124,94 @@ async def seek_match(
     request: RequestContext,
     form: Annotated[WithdrawForm | AcceptForm | SeekForm, Body(), _read_seek],
 ) -> Response:
-    read = request.queries.stream
-    match form:
-        case WithdrawForm(withdraw=seek_id):
-            if (found := await find_seek(read, seek_id)) and found.status == "open":
-                await request.execute(CancelSeek(seek_id))
-            return redirect(link("/play", seek=seek_id))
-        case AcceptForm(accept=seek_id):
-            if not (found := await find_seek(read, seek_id)) or found.status != "open":
-                raise ProblemError("seek_closed", "That offer has gone.")
-            terms = found.terms
-            seek = Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
-        case SeekForm():
-            seek = Seek(form.opponent, form.size, None, form.mark)
+    """Do what a button of the lobby asks. A refusal comes back in the lobby, with the form kept."""
+    try:
+        match form:
+            case WithdrawForm():
+                seek_id = await _withdraw(request, form.withdraw)
+                return redirect(link("/play", seek=seek_id))
+            case AcceptForm():
+                seek_id = await _accept(request, form.accept)
+            case SeekForm():
+                seek_id = await _post(request, form.seek())
+    except RejectedError as rejection:
+        problem = ProblemError(rejection.receipt.code or "", str(rejection)).problem
+    except ProblemError as refusal:
+        if refusal.problem.status >= 429:
+            raise  # Worth sending again as it is.
+        problem = refusal.problem
+    else:
+        response = redirect(link("/play", seek=seek_id))
+        notices.watch(response, seek_id)
+        return response
+    await notices.find_notices(request)
+    kept = form if isinstance(form, SeekForm) else _NEW_FORM
+    return page(request, "play", problem.status, form=kept, error=problem, **await _lists(request))
+
+
+@router.get("/notices")
+async def notices_alone(request: RequestContext) -> Response:
+    """The element `#notices`, for an open page to poll. A visitor has none."""
+    return page(request, "notices")
+
+
+@router.post("/notices")
+async def dismiss_notice(
+    request: RequestContext, form: Annotated[DismissForm, Body(), _read_dismissal]
+) -> Response:
+    response = redirect(way_back(request) or "/")
+    notices.forget(response, form.dismiss)
+    return response
+
+
+async def _lists(
+    request: RequestContext, mine: int = 0, offers: int = 0, after: str | None = None
+) -> dict[str, Any]:
+    me, ledger = request.agent.agent_id, request.gateway.ledger
+    seeks = [(id_, s.terms) for id_, s in (await open_seeks(ledger.store, ledger.streams)).items()]
+    own = [(id_, terms) for id_, terms in seeks if terms.agent_id == me]
+    others = [(id_, t) for id_, t in seeks if t.agent_id != me and t.opponent in (None, me)]
+    live = await match_page(request.store, MatchFilter(me, "in-play"), LISTED, after)
+    return {
+        "bots": BOTS,
+        "sizes": SIZES,
+        "mine": Slice.of(own, mine, LISTED),
+        "offers": Slice.of(others, offers, LISTED),
+        "live": live,
+        "qualifying": await qualifying_games(ledger, live.matches),
+    }
+
+
+async def _post(request: RequestContext, seek: Seek) -> str:
     receipt = await request.enqueue(encode(seek).decode(), None, None)
-    return redirect(link("/play", seek=derived_id(receipt.agent_id, receipt.command_id)))
+    return derived_id(receipt.agent_id, receipt.command_id)
+
+
+async def _withdraw(request: RequestContext, seek_id: str) -> str:
+    """Withdraw a seek. One that has just been accepted stays, and the lobby leads to its match."""
+    if (found := await find_seek(request.queries.stream, seek_id)) and found.status == "open":
+        try:
+            await request.execute(CancelSeek(seek_id))
+        except RejectedError as rejection:
+            if rejection.receipt.code != "seek_closed":
+                raise
+    return seek_id if found else ""
+
+
+async def _accept(request: RequestContext, offer_id: str) -> str:
+    """Answer an offer with a seek that fits it, and return that seek's id."""
+    me, read = request.agent.agent_id, request.queries.stream
+    offer = await find_seek(read, offer_id)
+    # Read second: if this form's first sending has closed the offer, its seek is there to see.
+    answer_id = derived_id(me, request.command_id())
+    is_repeat = await find_seek(read, answer_id) is not None
+    if offer is None or not (is_repeat or offer.status == "open"):
+        raise ProblemError("seek_closed", "That offer has gone.")
+    terms = offer.terms
+    if terms.opponent not in (None, me):
+        raise ProblemError("forbidden", "That offer is for another agent.")
+    await _post(
+        request, Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
+    )
+    await withdraw_answered(request.gateway.ledger, answer_id)
+    return answer_id

@@ -6,19 +6,20 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote, urlencode
+from typing import Annotated, Any
+from urllib.parse import quote, urlencode, urlsplit
 
 import jinja2
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
 from fliplog.errors import UsageError
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.problems import Problem, ProblemError
 from fliplog.gateway.request import RequestContext, random_key
-from fliplog.gateway.web.session import form_key, way_back
+from fliplog.gateway.web.notices import notices_of
+from fliplog.gateway.web.session import form_key, local_address, way_back
 from fliplog.rules.squares import COLOURS
 from fliplog.standings.agent_stats import figure
 from fliplog.standings.report import FORMATS, fraction
@@ -36,17 +37,21 @@ HEADERS = {
 _HERE = Path(__file__).parent
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+"""How many rows of a list come before its page."""
+
 router = APIRouter()
 
 
 def page(request: RequestContext, template: str, status: int = 200, /, **values: Any) -> Response:
-    return HTMLResponse("".join(_render(request, template, values)), status, HEADERS)
+    html = "".join(_render(request, template, values))
+    return notices_of(request).set_cookies(HTMLResponse(html, status, HEADERS))
 
 
 async def long_page(request: RequestContext, template: str, /, **values: Any) -> Response:
     """A page that grows with a match or a tournament, and so is rendered in slices."""
     parts = await request.gate.collect(_render(request, template, values))
-    return HTMLResponse("".join(parts), 200, HEADERS)
+    return notices_of(request).set_cookies(HTMLResponse("".join(parts), 200, HEADERS))
 
 
 def _render(request: RequestContext, template: str, values: dict[str, Any]) -> Iterator[str]:
@@ -56,8 +61,19 @@ def _render(request: RequestContext, template: str, values: dict[str, Any]) -> I
         me=request.signed_in,
         key=form_key(request),
         path=request.url.path,
+        notices=notices_of(request),
         sign_in=link("/signin", next=way_back(request)),
     )
+
+
+def problem_page(request: RequestContext, problem: Problem) -> Response:
+    """A problem as a page, with a way back to the page of this site that led to it."""
+    came_from = ""
+    with suppress(ValueError):
+        _, host, path, query, _ = urlsplit(request.headers.get("referer", ""))
+        if host in (request.headers.get("host"), request.headers.get("x-forwarded-host")):
+            came_from = local_address(f"{path}?{query}" if query else path)
+    return page(request, "problem", problem.status, problem=problem, came_from=came_from)
 
 
 def redirect(path: str) -> Response:

@@ -21,6 +21,12 @@ def open_seeks(connection: Connection) -> set[str]:
     return (projected | opened.keys()) - closed
 
 
+def open_seeks_of(connection: Connection, agent_id: str, limit: int) -> list[str]:
+    """The ids of some of an agent's open seeks, of those that are projected."""
+    query = _OPEN_SEEKS.where(seeks.c.agent_id == agent_id).order_by(seeks.c.seek_id)
+    return list(connection.scalars(query.limit(limit)))
+
+
 def open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
     """Each of these agents, once for every match in play and open seek that is projected."""
     in_play, seats = matches.c.reason.is_(None), (matches.c.black, matches.c.white)

@@ -85,7 +85,7 @@ class _Plan(NamedTuple):
 
 
 async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None:
-    from fliplog.application.status_metrics import read_metrics
+    from fliplog.application.status_metrics import ArenaMetrics
 
     _ = database.secret  # A wrong one is refused before anything is locked.
     retry, hold = life.retry_while_unavailable, partial(hold_database, database)
@@ -94,7 +94,7 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
         await retry("house bots", partial(register_house_bots, database.ledger))
     queue = make_queue(database.settings, database.identity.partitions)
     if plan.http:
-        plan.http.probes.collect_gauges = partial(read_metrics, database, queue)
+        plan.http.probes.collect_gauges = ArenaMetrics(database, queue).read
     try:
         services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
         await together(*services, _started(life), life.repeat("lock", hold, every=1))

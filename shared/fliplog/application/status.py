@@ -105,7 +105,7 @@ async def _no_faults(inboxes: Sequence[str] = ()) -> Sequence[TopicFault]:
 
 async def _topic_faults(store: Store, check_topics: TopicCheck) -> Sequence[TopicFault]:
     """Check the topics, and the inboxes too unless the database is slow to name them."""
-    owners = await _or_cause(store.read(inboxes.owners), "The database", PATIENCE / 2)
+    owners = await or_cause(store.read(inboxes.owners), "The database", PATIENCE / 2)
     return await check_topics(inboxes=() if isinstance(owners, str) else owners)
 
 
@@ -114,9 +114,9 @@ async def survey(
 ) -> Status:
     """Find the status within `PATIENCE` seconds. An outage is reported, not raised."""
     seen, lag, faults = await asyncio.gather(
-        _or_cause(store.read(_read_vitals), "The database"),
-        _or_cause(backlog(), "Kafka"),
-        _or_cause(_topic_faults(store, check_topics) if on_kafka else _no_faults(), "Kafka"),
+        or_cause(store.read(_read_vitals), "The database"),
+        or_cause(backlog(), "Kafka"),
+        or_cause(_topic_faults(store, check_topics) if on_kafka else _no_faults(), "Kafka"),
     )
     problems, services, figures = [], [], None
     if isinstance(seen, str):
@@ -150,7 +150,7 @@ def no_database(cause: str) -> Problem:
     return Problem("database_unavailable", cause, advice)
 
 
-async def _or_cause(question: Awaitable[_T], whom: str, seconds: float | None = None) -> _T | str:
+async def or_cause(question: Awaitable[_T], whom: str, seconds: float | None = None) -> _T | str:
     """The answer, or why there is none. A cancelled question may hang, so it is not awaited."""
     asked, seconds = asyncio.ensure_future(question), seconds or PATIENCE
     try:

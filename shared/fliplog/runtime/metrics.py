@@ -42,6 +42,8 @@ COMMANDS = Counter(
     ["outcome", "code"],
     registry=REGISTRY,
 )
+# An alert on the increase would miss the first failure of a series that began at 1.
+COMMANDS.labels("rejected", "internal")
 TIMEOUTS = Counter("fliplog_timeouts", "Matches that were lost on time.", registry=REGISTRY)
 COMMAND_SECONDS = BatchHistogram(
     "fliplog_command_seconds", "From a command's entry to its published receipt.", REGISTRY

@@ -139,7 +139,9 @@ async def test_the_gateway_streams_exports_and_explains_refusals(arena):
     await catch_up(arena.store)
     async with arena.running("gateway") as url, httpx.AsyncClient(base_url=url) as http:
         won = await http.get("/v1/export?format=pgn&agent=alice&result=win")
-        assert won.headers["content-disposition"] == 'attachment; filename="fliplog.pgn"'
+        assert won.headers["content-disposition"] == (
+            'attachment; filename="fliplog-matches-agent-alice-result-win.pgn"'
+        )
         assert won.text.endswith(f'[GameId "{ended}"]\n\n1. f5 1-0\n\n')
         assert (await http.get(f"/v1/export?format=transcript&match={going}")).text == "6x6 -\n"
         listed = (await http.get("/v1/matches?result=in play")).json()["matches"]

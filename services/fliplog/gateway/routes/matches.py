@@ -1,6 +1,8 @@
 """Routes for creating, reading and exporting matches. Anyone may read."""
 
+import hashlib
 from collections.abc import AsyncGenerator
+from dataclasses import fields
 from typing import Annotated
 
 from fastapi import Depends, Header, Query, Response
@@ -8,7 +10,7 @@ from fastapi.sse import format_sse_event
 from msgspec import Raw
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from fliplog.application.export import FORMATS, export, format_named
+from fliplog.application.export import FORMATS, Format, export, format_named
 from fliplog.application.match_report import MatchReport, report
 from fliplog.application.match_search import MatchPage, SearchTerms, match_filter, match_page
 from fliplog.domain.commands import CreateMatch
@@ -34,7 +36,7 @@ from fliplog.gateway.routes.responses import ApiRouter, CountedStream, Events, e
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
 from fliplog.seeds import LARGEST_SEED
-from fliplog.store.queries.matches import MatchFilter
+from fliplog.store.queries.matches import IMPORTED, MatchFilter
 
 router = ApiRouter("/v1", "Matches")
 
@@ -194,10 +196,33 @@ async def export_matches(
             request.store, form, chosen, at, limit, request.gate.collect, request.reader
         )
         first = await anext(pieces)
-    headers = responses.attachment(f"fliplog.{form.suffix}") | {"X-Content-Type-Options": "nosniff"}
+    name = await _file_name(request, match or [], form, at, limit)
+    headers = responses.attachment(name) | {"X-Content-Type-Options": "nosniff"}
     headers |= responses.NO_STORE  # It may hold the caller's private notes.
     rest = request.gateway.reads.paced(request.caller, pieces)
     return CountedStream(request, first, rest, headers=headers, media_type=form.media_type)
+
+
+async def _file_name(
+    request: RequestContext, named: list[str], form: Format, at: int | None, limit: int | None
+) -> str:
+    """Name an export after its one match's players and id, or else after what was asked for."""
+    if len(ids := list(dict.fromkeys(named))) == 1:
+        _, match = await request.queries.match(ids[0])
+        players = (name.removeprefix(IMPORTED)[:24] for name in match.players.values())
+        words = [*filter(None, players), ids[0]]
+    elif ids:
+        words = [str(len(ids)), "matches", hashlib.sha256(" ".join(ids).encode()).hexdigest()[:8]]
+    else:
+        asked, terms = request.query_params, (field.name for field in fields(SearchTerms))
+        words = ["matches", *(f"{term}-{asked[term]}" for term in terms if asked.get(term))]
+    if limit is not None:
+        words.append(f"limit-{limit}")
+    if at is not None:
+        words.append(f"move-{at}")
+    if form is FORMATS["moves-csv"]:
+        words.append("moves")
+    return f"fliplog-{'-'.join(words)}.{form.suffix}"
 
 
 async def _match_events(

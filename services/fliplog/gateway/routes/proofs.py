@@ -10,7 +10,7 @@ from fliplog.domain.tournament.state import tournament_stream
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.routes.audit import signing_key
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, CountedStream
+from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, CountedStream, attachment
 from fliplog.tree.growth import BRIEFLY
 
 router = ApiRouter("/v1", "Audit")
@@ -22,7 +22,7 @@ async def match_proof(request: RequestContext, match_id: str) -> Proof | Respons
     """The proof of a finished match, for `fliplog audit verify --proof`."""
     async with request.gateway.reads.admitted(request.caller):
         await request.queries.match(match_id)
-    return await _proof(request, match_id, "match_in_play")
+    return await _proof(request, match_id, f"fliplog-{match_id}", "match_in_play")
 
 
 @router.get("/tournaments/{tournament_id}/proof")
@@ -31,10 +31,11 @@ async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof
     """The proof of a tournament that is over, with all its matches."""
     async with request.gateway.reads.admitted(request.caller):
         await request.queries.tournament(tournament_id)
-    return await _proof(request, tournament_stream(tournament_id), "tournament_in_play")
+    stream, name = tournament_stream(tournament_id), f"fliplog-tournament-{tournament_id}"
+    return await _proof(request, stream, name, "tournament_in_play")
 
 
-async def _proof(request: RequestContext, subject: str, in_play: str) -> Response:
+async def _proof(request: RequestContext, subject: str, name: str, in_play: str) -> Response:
     """Stream a proof. All its work is done in the gate; only its wait for the tree is not."""
     gateway, reads = request.gateway, request.gateway.reads
     key, in_turn = await signing_key(gateway), partial(reads.admitted, request.caller)
@@ -46,4 +47,5 @@ async def _proof(request: RequestContext, subject: str, in_play: str) -> Respons
     except InPlayError as error:
         raise ProblemError(in_play, str(error)) from None
     rest = reads.paced(request.caller, pieces)
-    return CountedStream(request, b"", rest, headers=NO_STORE, media_type="application/json")
+    headers = NO_STORE | attachment(f"{name}-proof.json")
+    return CountedStream(request, b"", rest, headers=headers, media_type="application/json")

@@ -1,31 +1,39 @@
-"""A match's page: its board, events and evaluation graph, and the moves of a visitor who plays."""
+"""A match's page: its board, events and evaluation graph, and what players and operators do."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import Body, Depends, Query, Response
 from msgspec import json
 from pydantic import BaseModel, BeforeValidator, PlainValidator
 
 from fliplog.application.ids import find_match_id
+from fliplog.application.match_report import explain_ending
 from fliplog.application.move_notes import by_frame, by_turn, note_of_move
 from fliplog.application.notes import ShownNote, read_fault
 from fliplog.application.replay import Frame
-from fliplog.domain import events, instants
-from fliplog.domain.commands import Move, Resign
+from fliplog.domain import events
+from fliplog.domain.commands import AbortMatch, AnnulMatch, Move, Resign
+from fliplog.domain.decision import LONGEST_REASON
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext, TurnNumber, ungated
+from fliplog.gateway.web.match_clocks import read_clocks
 from fliplog.gateway.web.match_notes import IN_THE_PANEL, notes_around
-from fliplog.gateway.web.rendering import complete_id, duration, link, long_page, redirect
+from fliplog.gateway.web.rendering import (
+    complete_id,
+    duration,
+    long_page,
+    redirect,
+    redirect_short_link,
+)
 from fliplog.gateway.web.session import form_of, page_router
 from fliplog.protocol.messages import encode
-from fliplog.rules import Mark, Square, parse_square
-from fliplog.rules.squares import COLOURS, MARKS
-from fliplog.runtime.wallclock import now
+from fliplog.rules import Mark, Square, other, parse_square
+from fliplog.rules.squares import COLOURS
 
 router = page_router("/matches/{match_id}")
 
@@ -54,6 +62,13 @@ class MoveForm(BaseModel):
     turn: Annotated[int, BeforeValidator(lambda text: int(text[:9]))]
 
 
+class ReasonForm(BaseModel):
+    """Why an operator aborts a match, or annuls its result."""
+
+    reason: str
+
+
+_Reasoned = Annotated[ReasonForm, Body(), form_of(ReasonForm, advice="Give a reason.")]
 _read_action = form_of(ResignForm, MoveForm, advice="Choose a square on the board.")
 
 
@@ -68,7 +83,7 @@ async def match_page(
         await request.queries.match(match_id)
     except ProblemError:
         if whole := await complete_id(request, find_match_id, match_id):
-            return redirect(link(f"/matches/{whole}", at=at))
+            return redirect_short_link(request, f"/matches/{whole}")
         raise
     played = await request.queries.frames(match_id, request.gate)
     last, final = len(played) - 1, played[-1].match
@@ -78,6 +93,7 @@ async def match_page(
     playing = turn == last and seat is not None and seat == final.to_move
     analysis = request.gateway.analyses.cached.get(match_id)
     notes = await notes_around(request, match_id, final, turn, seen_by)
+    better = _better_move(analysis, turn)
     return await long_page(
         request,
         "match",
@@ -93,9 +109,16 @@ async def match_page(
         playing=playing,
         seen_by=seen_by,
         view=json.format(encode(views(shown)[seen_by]), indent=0).decode() if seen_by else None,
-        cells=_cells(shown, seat if playing else seen_by),
+        cells=_cells(shown, seat if playing else seen_by, better),
+        better=better,
+        skip=_skip(played[turn]),
         lines=_lines(played),
-        clocks=await _clocks(request, match_id, shown, is_live=turn == last),
+        clocks=await read_clocks(request, match_id, played, turn),
+        ending=await explain_ending(
+            request.store, match_id, final, played[-1].events, request.reader
+        ),
+        operating=request.reader.operator,
+        longest_reason=LONGEST_REASON,
         analysis=analysis,
         graph=_evaluation_graph(analysis) if analysis else [],
         own_evals=_own_evaluations(analysis, final, notes) if analysis else {},
@@ -138,22 +161,23 @@ async def act(
     return redirect(f"/matches/{match_id}")
 
 
-async def _clocks(
-    request: RequestContext, match_id: str, match: Match, is_live: bool
-) -> dict[Mark, Any]:
-    """Each player's milliseconds left, if there is a clock, and whether they are running."""
-    clock = match.setup.clock
-    if clock is None or not (clock.initial_ms or (is_live and match.to_move)):
-        return {}
-    left = {m: match.banks_ms[m] if clock.initial_ms else clock.per_move_ms for m in MARKS}
-    clocks = {mark: (ms, False) for mark, ms in left.items()}
-    if is_live and (mark := match.to_move):
-        for turn in await request.queries.open_turns(match.players[mark]):
-            if turn.match_id == match_id and turn.deadline:
-                due_in = max(0, instants.from_text(turn.deadline) - now())
-                return clocks | {mark: (min(due_in, match.allowance_ms), True)}
-        clocks[mark] = match.allowance_ms, True
-    return clocks
+async def _require_operator(request: RequestContext) -> None:
+    request.require_operator()
+
+
+_FOR_OPERATORS = [Depends(_require_operator), Depends(_require_match)]
+
+
+@router.post("/abort", dependencies=_FOR_OPERATORS)
+async def abort(request: RequestContext, match_id: str, form: _Reasoned) -> Response:
+    await request.execute(AbortMatch(form.reason), match_id)
+    return redirect(f"/matches/{match_id}")
+
+
+@router.post("/annul", dependencies=_FOR_OPERATORS)
+async def annul(request: RequestContext, match_id: str, form: _Reasoned) -> Response:
+    await request.execute(AnnulMatch(form.reason), match_id)
+    return redirect(f"/matches/{match_id}")
 
 
 class Cell(NamedTuple):
@@ -168,6 +192,7 @@ class Cell(NamedTuple):
 class Line(NamedTuple):
     """An event in the list. The first of a turn is its `action`."""
 
+    version: int
     turn: int
     action: bool
     mark: Mark | None
@@ -175,7 +200,28 @@ class Line(NamedTuple):
     detail: str
 
 
-def _cells(match: Match, seen_by: Mark | None) -> list[list[Cell]]:
+def _skip(frame: Frame) -> str:
+    """Say who is skipped here, or was just before: a fast opponent has moved again by then."""
+    for event in frame.events:
+        if isinstance(event.data, events.TurnSkipped):
+            return f"{COLOURS[event.data.mark]} has no legal move and is skipped."
+    in_a_row = frame.match.recent
+    if len(in_a_row) < 2:
+        return ""
+    skipped = COLOURS[other(in_a_row[0].mark)]
+    if len(in_a_row) == 2:
+        return f"{skipped} had no legal move and was skipped."
+    return f"{skipped} had no legal move: {len(in_a_row) - 1} skips in a row."
+
+
+def _better_move(analysis: Analysis | None, turn: int) -> Square | None:
+    """Where the last disc of this position would have done better, if anywhere."""
+    if analysis and (reviews := analysis.moves[:turn]) and reviews[-1].lost > 0:
+        return parse_square(reviews[-1].best_move)
+    return None
+
+
+def _cells(match: Match, seen_by: Mark | None, better: Square | None) -> list[list[Cell]]:
     last, board = match.recent[-1] if match.recent else None, match.board
     placed, flipped = ((last.row, last.col), set(last.flipped)) if last else (None, set())
     legal = set(board.legal_moves(seen_by)) if seen_by and seen_by == match.to_move else set()
@@ -186,8 +232,11 @@ def _cells(match: Match, seen_by: Mark | None) -> list[list[Cell]]:
             "last": square == placed,
             "flipped": square in flipped,
             "legal": square in legal,
+            "better": square == better,
         }
         label = COLOURS[mark] if mark else "legal move" if square in legal else "empty"
+        if square == better:
+            label += ", the better move"
         classes = " ".join(name for name, holds in traits.items() if holds)
         return Cell(square, classes, f"{square}, {label}", square in legal)
 
@@ -198,7 +247,7 @@ def _cells(match: Match, seen_by: Mark | None) -> list[list[Cell]]:
 
 def _lines(played: Sequence[Frame]) -> list[Line]:
     return [
-        Line(turn, not place, getattr(event.data, "mark", None), *_words(event.data))
+        Line(event.version, turn, not place, getattr(event.data, "mark", None), *_words(event.data))
         for turn, frame in enumerate(played)
         for place, event in enumerate(frame.events)
     ]
@@ -219,6 +268,8 @@ def _words(event: events.Event) -> tuple[str, str]:
             return "Illegal move", code
         case events.MatchEnded(lost_result=events.LostResult() as lost):
             return "Match aborted", why_aborted(lost)
+        case events.MatchEnded(abort_reason=str(reason)):
+            return "Match aborted", reason
         case events.MatchEnded():
             return "Match ended", event.reason
         case events.MatchAnnulled(reason):

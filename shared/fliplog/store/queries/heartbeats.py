@@ -40,6 +40,13 @@ def recent_outages(connection: Connection, now: int, look_back_ms: int) -> Seque
     return connection.execute(_OUTAGES, {"now": now, "look_back": look_back_ms}).all()
 
 
+def outages_between(connection: Connection, since: int, until: int) -> Sequence[Any]:
+    """The service, start and end of the outages that overlap a span of time."""
+    found = select(outages.c.service, outages.c.began_at, outages.c.ended_at)
+    overlapping = outages.c.ended_at > since, outages.c.began_at < until
+    return connection.execute(found.where(*overlapping)).all()
+
+
 def beat(
     connection: Connection, service: Service, partitions: Collection[int], at: int, gap_ms: int
 ) -> None:

@@ -84,7 +84,9 @@ async def test_only_an_operator_aborts_and_annuls_and_everyone_reads_why(arena):
                 refused = await client.post(path, data={"key": key, "reason": bad})
                 assert refused.is_client_error and "Give a reason" in refused.text
             form = {"key": key, "reason": why, "commandId": "once"}
-            assert (await client.post(path.replace(page, "/matches/%00"), data=form)).is_client_error
+            assert (
+                await client.post(path.replace(page, "/matches/%00"), data=form)
+            ).is_client_error
             for _ in range(2):
                 answer = await client.post(path, data=form)
                 assert answer.status_code == 200 and 'id="operating"' not in answer.text
@@ -118,6 +120,18 @@ async def test_an_abort_on_the_command_line_takes_a_reason_that_match_show_gives
     assert re.search("was aborted, by .*: Wrong room", fliplog("match", "show", match_id).out)
 
 
+async def test_a_second_click_on_another_square_changes_nothing_and_is_no_error(arena):
+    path = f"/matches/{await arena.match()}"
+    async with arena.running() as url, browser(url) as client:
+        await sign_in(client, arena.tokens["alice"])
+        board = (await client.get(path)).text.partition('class="board')[2].partition("</form>")[0]
+        form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]+)', board))
+        assert "commandId" in form
+        for square in ("d3", "c4"):
+            page = await client.post(f"{path}/actions", data=form | {"square": square})
+            assert "d3, Black" in page.text and "c4, empty" in page.text
+
+
 async def test_a_skip_is_said_also_once_the_opponent_has_moved_again(arena):
     match_id = await arena.match(opening=WITH_A_SKIP)
     path = f"/matches/{match_id}"
@@ -136,7 +150,7 @@ async def test_every_download_has_a_safe_name_of_its_own(arena):
     await arena.send("bob", ended := await arena.match(opening="f5"), RESIGN)
     async with arena.running() as url, browser(url) as client:
         cup = (await client.get("/v1/tournaments")).json()["tournaments"][-1]["tournamentId"]
-        paths = [f"/v1/tournaments/{cup}/{each}" for each in ("proof", "standings?format=csv")]
+        paths = [f"/v1/tournaments/{cup}{each}" for each in ("/proof", "?format=csv")]
         paths += [f"/v1/leaderboard?format=csv{each}" for each in ("", "&size=6")]
         for query in ("", "search=é", "search=è", "search=%0D%0A" + "x" * 250, "limit=1"):
             paths.append(f"/v1/export?{query}")
@@ -147,6 +161,8 @@ async def test_every_download_has_a_safe_name_of_its_own(arena):
             paths += re.findall(r'class="button small" href="(/v1/[^"]+)', page)
         names = {path: (await client.get(path)).headers["content-disposition"] for path in paths}
     assert len(set(names.values())) == len(paths) == 28
-    assert all(re.fullmatch(r'attachment; filename="\w[\w.-]{1,240}"', n, re.A) for n in names.values())
+    assert all(
+        re.fullmatch(r'attachment; filename="\w[\w.-]{1,240}"', n, re.A) for n in names.values()
+    )
     assert all(cup in names[path] for path in paths[:2])
     assert f'"fliplog-alice-bob-{ended}.pgn"' in names[f"/v1/export?match={ended}&format=pgn"]

@@ -21,6 +21,7 @@ from fliplog.gateway.head import with_head
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.routes import (
+    aborting,
     agents,
     audit,
     events,
@@ -135,6 +136,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         log,
         proofs,
         operators,
+        aborting,
     ):
         app.include_router(module.router)
     for module in (

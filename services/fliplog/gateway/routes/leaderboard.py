@@ -8,7 +8,7 @@ from fliplog.gateway.request import (
     BoardSize,
     RequestContext,
 )
-from fliplog.gateway.routes.responses import ApiRouter, attachment
+from fliplog.gateway.routes.responses import ApiRouter, asked_for, attachment
 from fliplog.standings.leaderboard import Leaderboard
 from fliplog.standings.spreadsheets import leaderboard_csv
 
@@ -24,5 +24,6 @@ async def get_leaderboard(
     """Every agent's rating, with its 95% interval."""
     board = await request.queries.leaderboard(size)
     if form == "csv":
-        return Response(leaderboard_csv(board), 200, attachment("leaderboard.csv"), "text/csv")
+        name = f"fliplog-leaderboard{asked_for(request, 'size', 'since', 'until')}.csv"
+        return Response(leaderboard_csv(board), 200, attachment(name), "text/csv")
     return board

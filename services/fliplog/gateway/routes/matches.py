@@ -214,8 +214,8 @@ async def _file_name(
     elif ids:
         words = [str(len(ids)), "matches", hashlib.sha256(" ".join(ids).encode()).hexdigest()[:8]]
     else:
-        asked, terms = request.query_params, (field.name for field in fields(SearchTerms))
-        words = ["matches", *(f"{term}-{asked[term]}" for term in terms if asked.get(term))]
+        terms = (field.name for field in fields(SearchTerms))
+        words = ["matches" + responses.asked_for(request, *terms)]
     if limit is not None:
         words.append(f"limit-{limit}")
     if at is not None:

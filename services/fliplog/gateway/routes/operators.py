@@ -1,4 +1,4 @@
-"""Routes for operators: who sent what, and aborting or annulling a match."""
+"""Routes for operators: who sent what, and annulling a match."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Annotated, Any
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fliplog.application.paging import read_page
 from fliplog.domain import instants
-from fliplog.domain.commands import AbortMatch, AnnulMatch
+from fliplog.domain.commands import AnnulMatch
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import AgentRequest, JsonBody, Limit, OperatorCommand, RequestContext
@@ -83,13 +83,6 @@ async def list_refusals(
     place = _place(after, history.RefusalPlace)
     page, last = await read_page(request.store, history.refused, wanted, limit, place)
     return RefusalPage(page, _cursor(last))
-
-
-@router.post("/matches/{match_id}/abort")
-async def abort_match(request: OperatorCommand, match_id: str) -> Receipt:
-    """End a match in play, with no winner."""
-    await request.queries.match(match_id)
-    return await request.execute(AbortMatch(), match_id)
 
 
 @router.post("/matches/{match_id}/annul")

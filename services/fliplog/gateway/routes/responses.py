@@ -81,6 +81,12 @@ def attachment(file_name: str) -> _Headers:
     return {"Content-Disposition": f'attachment; filename="{safe}.{suffix}"'}
 
 
+def asked_for(request: RequestContext, *terms: str) -> str:
+    """The end of a download's name: those of these query parameters that were given."""
+    given = request.query_params
+    return "".join(f"-{term}-{given[term]}" for term in terms if given.get(term))
+
+
 @cache
 def model_of(kind: Any) -> Any:
     """The same type with a pydantic model, built from its fields, for each struct in it."""

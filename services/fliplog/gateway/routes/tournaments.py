@@ -87,7 +87,8 @@ async def get_tournament(
     """Its progress, standings and cross-table."""
     shown = await request.queries.standings(tournament_id)
     if form == "csv":
-        return _download(await asyncio.to_thread(standings_csv, shown), "standings")
+        name = f"fliplog-tournament-{tournament_id}-standings"
+        return _download(await asyncio.to_thread(standings_csv, shown), name)
     return shown
 
 

@@ -42,7 +42,7 @@ DOWNLOADS = {"ggf": "GGF", "pgn": "PGN", "sgf": "SGF", "transcript": "Transcript
 DOWNLOADS |= {"moves-csv": "CSV", "events": "Events"}
 MISTAKE = {"discs": 6, "points": 300}
 """A move that loses this much is marked."""
-_OVERTAKEN = ("stale_turn", "not_your_turn", "match_over")
+_OVERTAKEN = ("stale_turn", "not_your_turn", "match_over", "command_id_reused")
 _CANNOT_SIGN = (
     "Your agent has its own signing key, and this page cannot sign with it. Play from a client "
     "with FLIPLOG_SIGNING_KEY set to the key's file, or ask an operator to reset the key."

@@ -20,7 +20,8 @@ from fliplog.runtime.wallclock import now
 
 COOKIE = "fliplog_session"
 SESSION_SECONDS = 7 * 24 * 60 * 60
-LARGEST_FORM = 4096
+LARGEST_FORM = 8192
+"""Holds the longest reason in any script, at up to twelve bytes a character."""
 _ENTRANCES = ("/signin", "/join")
 """The pages whose forms need no session."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.

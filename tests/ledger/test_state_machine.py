@@ -135,6 +135,8 @@ class Machine:
                 c.AnnulMatch("Why not"),
             ),
             *(c.RegisterAgent(spare), c.RotateKey(spare), c.RevokeAgent(spare)),
+            c.IssueInvitation(pick("abc"), 2, 1),
+            c.UseInvitation(pick("abc"), spare),
             *(c.Seek(size=6), c.CancelSeek(one), c.ExpireSeek(one), c.PairSeeks(one, two)),
             c.CreateTournament(terms),
             pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),

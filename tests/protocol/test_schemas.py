@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
     AnnulMatch,
+    IssueInvitation,
     OpenInbox,
     RecordRestore,
     ResetSigningKey,
@@ -14,6 +15,7 @@ from fliplog.domain.commands import (
     RevokeAgent,
     RotateKey,
     ShowToken,
+    UseInvitation,
 )
 from fliplog.domain.events import LogRestored, Losses
 from fliplog.projections.rows import final_turns
@@ -65,6 +67,8 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await rule_on_a_tournament(arena)
     await set_key(arena, "bob", KEY)
     await arena.order(ResetSigningKey("bob", "lost"))
+    await arena.order(IssueInvitation("0" * 64, 1, 1))
+    await arena.order(UseInvitation("0" * 64, "guest"))
     await arena.order(ShowToken("bob"))
     await arena.order(OpenInbox("bob"))
     await arena.order(RotateKey("bob"))

@@ -15,6 +15,7 @@ from fliplog.protocol.signatures import without_tokens
 
 STATUS = {
     "unauthenticated": 401,
+    "bad_invitation": 403,
     "bad_signature": 403,
     "forbidden": 403,
     "not_a_player": 403,

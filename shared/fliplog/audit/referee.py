@@ -4,18 +4,29 @@ from collections.abc import Mapping
 
 from fliplog.audit import commands
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.domain import agent, instants
+from fliplog.domain import agent, instants, invitation
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import AgentAction, Command, RecordRestore, RetireMatch, unsigned
+from fliplog.domain.commands import (
+    AgentAction,
+    Command,
+    IssueInvitation,
+    RecordRestore,
+    RegisterAgent,
+    RetireMatch,
+    UseInvitation,
+    unsigned,
+)
 from fliplog.domain.dispatch import subject
 from fliplog.domain.events import (
     AgentEvent,
     Event,
+    InvitationEvent,
     LogRestored,
     MatchCreated,
     MatchEnded,
     MatchLost,
 )
+from fliplog.domain.invitation import Invitation
 from fliplog.domain.match.decide import consequences
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import DAMAGE, EMPTY, advance
@@ -128,18 +139,32 @@ class Referee:
             raise FaultError("receipt", "its command entered before the deadline had passed")
 
     def _judge_other(self, event: Envelope[Event]) -> None:
-        """Check that an event outside a match was accepted. An agent's is decided again too."""
+        """Check that an event outside a match was accepted, and decide it again if we can."""
         receipt, data, state = self._receipt(None), event.data, self.stream.state
         if isinstance(data, AgentEvent) and isinstance(state, Agent | None):
             action = commands.command_of(receipt).action
+            if isinstance(action, UseInvitation):
+                action = RegisterAgent(action.agent_id)
             if not (
                 isinstance(action, AgentAction)
                 and agent_stream(action.agent_id) == self.stream_id
                 and agent.decide(state, action, getattr(data, "salt", "")).events == (data,)
             ):
                 raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
+        if isinstance(data, InvitationEvent):
+            self._judge_invitation(event, commands.command_of(receipt))
         if isinstance(data, LogRestored | MatchLost):
             self._judge_restore(data, commands.command_of(receipt))
+
+    def _judge_invitation(self, event: Envelope[Event], command: Command) -> None:
+        action, state, at = command.action, self.stream.state, instants.from_text(event.at)
+        due: tuple[Event, ...] = ()
+        if isinstance(action, IssueInvitation):
+            due = invitation.issue(action, at).events
+        elif isinstance(action, UseInvitation) and isinstance(state, Invitation):
+            due = invitation.use(state, action, None, "", at).events
+        if subject(command) != self.stream_id or due != (event.data,):
+            raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
 
     def _judge_restore(self, data: LogRestored | MatchLost, command: Command) -> None:
         due = RecordRestore(data) if isinstance(data, LogRestored) else RetireMatch(data.result)

@@ -140,6 +140,21 @@ class ResetSigningKey(JsonStruct, frozen=True, tag="resetSigningKey"):
     reason: str
 
 
+class IssueInvitation(JsonStruct, frozen=True, tag="issueInvitation"):
+    """A new invitation. Its id is the hash of its code, which no command holds."""
+
+    invitation_id: str
+    uses: int
+    days: int
+
+
+class UseInvitation(JsonStruct, frozen=True, tag="useInvitation"):
+    """The registration of a player, by a sender that has seen the invitation's code."""
+
+    invitation_id: str
+    agent_id: str
+
+
 class CreateTournament(JsonStruct, frozen=True, tag="createTournament"):
     terms: TournamentCreated
 
@@ -233,6 +248,8 @@ Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = (
     MatchAction
     | AgentAction
+    | IssueInvitation
+    | UseInvitation
     | SeekAction
     | TournamentAction
     | Creation

@@ -21,6 +21,7 @@ Code = Literal[
     "match_in_play",
     "unknown_agent",
     "agent_exists",
+    "bad_invitation",
     "unknown_seek",
     "seek_closed",
     "too_many_matches",

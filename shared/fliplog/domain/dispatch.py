@@ -12,10 +12,11 @@ from typing import Any, Generic, TypeVar, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain import agent, commands, events, restore, seek, signing
+from fliplog.domain import agent, commands, events, invitation, restore, seek, signing
 from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
 from fliplog.domain.commands import Command, derived_id
 from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.invitation import Invitation, invitation_stream
 from fliplog.domain.match import state as match
 from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action
@@ -36,7 +37,7 @@ from fliplog.domain.tournament.decide import (
 )
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
-State = Match | Agent | SeekState | Tournament | LostMatch | Restores
+State = Match | Agent | Invitation | SeekState | Tournament | LostMatch | Restores
 States = Mapping[str, State | None]
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
@@ -168,6 +169,10 @@ def _anyone(action: object, context: Context) -> bool:
     return True
 
 
+def _is_about_sender(action: commands.AgentAction, context: Context) -> bool:
+    return agent_stream(action.agent_id) == agent_stream(context.command.agent_id)
+
+
 def _owns_seek(action: commands.CancelSeek, context: Context) -> bool:
     found = context.seek(action.seek_id)
     return found is None or found.terms.agent_id == context.command.agent_id
@@ -256,6 +261,12 @@ def _change_agent(action: commands.AgentAction, context: Context) -> Decision:
     return agent.decide(context.agent(action.agent_id), action, context.new_salt())
 
 
+def _use_invitation(action: commands.UseInvitation, context: Context) -> Decision:
+    found = context.find(invitation_stream(action.invitation_id), Invitation)
+    namesake = context.agent(action.agent_id)
+    return invitation.use(found, action, namesake, context.new_salt(), context.now)
+
+
 def _post_seek(action: commands.Seek, context: Context) -> Decision:
     command, opponent = context.command, context.agent(action.opponent) if action.opponent else None
     return seek.post(action, command.agent_id, opponent, new_id(command), context.now)
@@ -295,6 +306,7 @@ _on_match = partial(Handler[Any], subject=lambda a, c: c.match_id or "", decide=
 _on_agent = partial(
     Handler[Any], subject=lambda a, c: agent_stream(a.agent_id), decide=_change_agent
 )
+_on_invitation = partial(Handler[Any], subject=lambda a, c: invitation_stream(a.invitation_id))
 _on_seek = partial(Handler[Any], subject=lambda a, c: seek_stream(a.seek_id), decide=_close_seek)
 _on_tournament = partial(Handler[Any], subject=lambda a, c: tournament_stream(a.tournament_id))
 _end_tournament = partial(_in_tournament, lambda state, action, _: end_tournament(state, action))
@@ -319,12 +331,19 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
         decide=lambda a, context: import_match(a),
     ),
     commands.RegisterAgent: _on_agent(),
-    commands.RotateKey: _on_agent(),
+    commands.RotateKey: _on_agent(players_may=_is_about_sender),
     commands.RevokeAgent: _on_agent(),
     commands.ShowToken: _on_agent(),
     commands.OpenInbox: _on_agent(),
     commands.SetSigningKey: _on_agent(players_may=_anyone, decide=_set_signing_key),
     commands.ResetSigningKey: _on_agent(),
+    commands.IssueInvitation: _on_invitation(
+        creates=lambda a, c: [invitation_stream(a.invitation_id)],
+        decide=lambda a, context: invitation.issue(a, context.now),
+    ),
+    commands.UseInvitation: _on_invitation(
+        reads=lambda a: [agent_stream(a.agent_id)], decide=_use_invitation
+    ),
     commands.Seek: Handler[commands.Seek](
         players_may=_anyone,
         subject=lambda a, c: seek_stream(new_id(c)),
@@ -381,6 +400,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
 _BEGIN: dict[type[events.Event], Callable[[Any], State]] = {
     events.MatchCreated: match.begin,
     events.AgentRegistered: partial(agent.evolve, None),
+    events.InvitationIssued: partial(invitation.evolve, None),
     events.SeekPosted: SeekState,
     events.TournamentCreated: tournament.begin,
     events.MatchLost: lambda lost: LostMatch(lost.result),
@@ -389,6 +409,7 @@ _BEGIN: dict[type[events.Event], Callable[[Any], State]] = {
 _EVOLVE: dict[type[events.Event], tuple[type[State], Callable[[Any, Any], State]]] = {
     **dict.fromkeys(get_args(events.MatchEvent), (Match, match.evolve)),
     **dict.fromkeys(get_args(events.AgentEvent), (Agent, agent.evolve)),
+    **dict.fromkeys(get_args(events.InvitationEvent), (Invitation, invitation.evolve)),
     **dict.fromkeys(get_args(events.SeekEvent), (SeekState, seek.evolve)),
     **dict.fromkeys(get_args(events.TournamentEvent), (Tournament, tournament.evolve)),
     events.LogRestored: (Restores, restore.evolve),

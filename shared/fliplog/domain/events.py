@@ -166,6 +166,19 @@ class SigningKeyReset(Versioned, frozen=True):
     reason: str
 
 
+class InvitationIssued(Versioned, frozen=True):
+    """An operator's leave for `uses` agents to register themselves, before `expiresAt`."""
+
+    uses: int
+    expires_at: str
+
+
+class InvitationUsed(Versioned, frozen=True):
+    """One use of an invitation. It commits together with that agent's `AgentRegistered`."""
+
+    agent_id: str
+
+
 class SeekPosted(Versioned, frozen=True):
     agent_id: str
     opponent: str | None
@@ -340,6 +353,7 @@ AgentEvent = (
     | SigningKeySet
     | SigningKeyReset
 )
+InvitationEvent = InvitationIssued | InvitationUsed
 SeekEvent = SeekPosted | SeekClosed
 TournamentEvent = (
     TournamentCreated
@@ -352,4 +366,12 @@ TournamentEvent = (
     | TournamentEnded
     | TournamentFinalized
 )
-Event = MatchEvent | AgentEvent | SeekEvent | TournamentEvent | MatchLost | LogRestored
+Event = (
+    MatchEvent
+    | AgentEvent
+    | InvitationEvent
+    | SeekEvent
+    | TournamentEvent
+    | MatchLost
+    | LogRestored
+)

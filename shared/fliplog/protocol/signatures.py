@@ -22,10 +22,13 @@ Purpose = Literal[
     "form",
     "invitation",
     "note",
+    "code",
+    "join",
 ]
 
 _BLOCK = hashlib.sha256().block_size
 _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
+_INVITATION_CODE = re.compile(r"fli\.[0-9a-f]{32}")
 
 
 def sign(token: str, purpose: Purpose, value: bytes) -> str:
@@ -55,8 +58,20 @@ def agent_of(token: str) -> str | None:
     return found[1] if found else None
 
 
+def invitation_code(key: str, command_id: str) -> str:
+    """The code of the invitation that a command issues. Only the holder of `key` can know it."""
+    return f"fli.{sign(key, 'code', command_id.encode())[3:35]}"
+
+
+def invitation_id(code: str) -> str:
+    """What the log calls an invitation: a hash, from which its code cannot be had."""
+    return hashlib.sha256(code.encode(errors="replace")).hexdigest()
+
+
 def without_tokens(text: str) -> str:
-    """Blank out any token in a sender's text, before it is stored or logged."""
+    """Blank out any token or invitation code in a sender's text, before it is stored or logged."""
+    if "fli." in text:
+        text = _INVITATION_CODE.sub("fli.(withheld)", text)
     return _TOKEN.sub("flp.(withheld)", text) if "flp." in text else text
 
 

@@ -28,6 +28,7 @@ _LAST_VERSION = 2**31 - 1
 _LONGEST_WORD = 64
 _CHANGES = (
     *get_args(events.AgentEvent),
+    events.InvitationIssued,
     events.MatchAnnulled,
     events.TournamentCreated,
     events.EntrantReset,

@@ -1,0 +1,65 @@
+"""The invitation aggregate: how many more agents may register themselves, and until when."""
+
+from msgspec import Struct
+
+from fliplog.domain import agent, instants
+from fliplog.domain.agent import Agent
+from fliplog.domain.commands import IssueInvitation, RegisterAgent, UseInvitation
+from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.events import InvitationEvent, InvitationIssued, InvitationUsed
+
+MOST_USES = 10_000
+MOST_DAYS = 365
+_DAY_MS = 24 * 60 * 60 * 1000
+
+UNKNOWN = "There is no such invitation. Check the code, or ask an operator for one."
+
+
+class Invitation(Struct, frozen=True, gc=False):
+    """An invitation's state."""
+
+    uses_left: int
+    expires_at: str
+
+
+def invitation_stream(invitation_id: str) -> str:
+    return f"invitation:{invitation_id}"
+
+
+def evolve(invitation: Invitation | None, event: InvitationEvent) -> Invitation:
+    match invitation, event:
+        case None, InvitationIssued(uses, expires_at):
+            return Invitation(uses, expires_at)
+        case Invitation(uses_left, expires_at), InvitationUsed() if uses_left > 0:
+            return Invitation(uses_left - 1, expires_at)
+    raise ValueError(f"{type(event).__name__} cannot happen at this point of an invitation")
+
+
+def issue(action: IssueInvitation, now: int) -> Decision:
+    if not 1 <= action.uses <= MOST_USES:
+        return refuse("malformed", f"An invitation has 1 to {MOST_USES:,} uses.")
+    if not 1 <= action.days <= MOST_DAYS:
+        return refuse("malformed", f"An invitation lasts 1 to {MOST_DAYS} days.")
+    return accept(InvitationIssued(action.uses, instants.to_text(now + action.days * _DAY_MS)))
+
+
+def use(
+    invitation: Invitation | None,
+    action: UseInvitation,
+    namesake: Agent | None,
+    salt: str,
+    now: int,
+) -> Decision:
+    """Count a use and register its player. A registration that is refused costs no use."""
+    if invitation is None:
+        return refuse("bad_invitation", UNKNOWN)
+    if now >= instants.from_text(invitation.expires_at):
+        return refuse("bad_invitation", "That invitation has expired. Ask an operator for another.")
+    if not invitation.uses_left:
+        return refuse("bad_invitation", "That invitation is used up. Ask an operator for another.")
+    registration = agent.decide(namesake, RegisterAgent(action.agent_id), salt)
+    if registration.rejection:
+        return registration
+    stream_id = agent.agent_stream(action.agent_id)
+    elsewhere = tuple((stream_id, event) for event in registration.events)
+    return Decision((InvitationUsed(action.agent_id),), elsewhere=elsewhere)

@@ -10,6 +10,7 @@ from fliplog.domain.commands import (
     CreateTournament,
     DisqualifyEntrant,
     FinalizeTournament,
+    FinishTournament,
     RecordGame,
     RerunEntrant,
     SetPrograms,
@@ -17,8 +18,9 @@ from fliplog.domain.commands import (
     derived_id,
 )
 from fliplog.domain.tournament.create import TournamentOptions, terms_of
+from fliplog.domain.tournament.schedule import lowest
 from fliplog.engine.openings import choose_openings
-from tests.support.arena import RESIGN, until
+from tests.support.arena import RESIGN, move, until
 
 PATIENT = Clock(per_move_ms=60_000)
 
@@ -81,3 +83,29 @@ async def hold_a_tournament(arena):
     await order(RecordGame(tournament_id, 2, second))
     await order(CancelTournament(tournament_id))
     return tournament_id
+
+
+async def play_game(arena, tournament_id, game, loser=None):
+    """Play and record a game with no service running. Each moves, and the `loser` resigns.
+
+    That is by default the player whose name sorts last. Gives the match's id.
+    """
+    state = await tournaments.find(arena.ledger, tournament_id)
+    players = state.schedule.fixture(game)[:2]
+    match_id = (await arena.order(StartGame(tournament_id, game, *players))).match_id
+    for _ in players:
+        match = await arena.state(match_id)
+        square = next(iter(match.board.legal_moves(match.to_move)))
+        await arena.send(match.players[match.to_move], match_id, move(*square))
+    await arena.send(loser or max(players), match_id, RESIGN)
+    await arena.order(RecordGame(tournament_id, game, match_id))
+    return match_id
+
+
+async def play_out(arena, tournament_id):
+    """Play every game that is due, and complete the tournament. Gives the matches' ids."""
+    played = []
+    while due := (await tournaments.find(arena.ledger, tournament_id)).due():
+        played.append(await play_game(arena, tournament_id, lowest(due)))
+    await arena.order(FinishTournament(tournament_id))
+    return played

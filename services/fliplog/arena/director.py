@@ -67,6 +67,8 @@ class Director:
         if len(state.superseded) != self._superseded_seen.get(tournament_id, 0):
             await annul_superseded(self._ledger, ACTOR, state)
             self._superseded_seen[tournament_id] = len(state.superseded)
+        if state.barred:
+            await tournaments.abort_barred(self._ledger, ACTOR, state)
         if state.live:
             live = {match_id: game for game, match_id in state.live.items()}
             settled = await self._settled(tournament_id, state, ended, host)

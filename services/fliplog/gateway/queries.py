@@ -108,9 +108,9 @@ class Queries:
         raise ProblemError("unknown_tournament", "No tournament has exactly that name yet.")
 
     async def standings(self, tournament_id: str) -> TournamentReport:
-        await self.tournament(tournament_id)
+        state = await self.tournament(tournament_id)
         read = partial(tournaments.read_report, self._ledger, tournament_id)
-        return await self._rank(tournament_id, read)
+        return await self._rank((tournament_id, len(state.amendments)), read)
 
     async def leaderboard(self, size: int | None = None) -> Leaderboard:
         return await self._rank(size, partial(read_leaderboard, self._store, size))

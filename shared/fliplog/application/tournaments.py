@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from fliplog.application.resubmission import annul_superseded
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
-from fliplog.domain.events import GameVoided, TournamentCreated
+from fliplog.domain.events import MatchAnnulled, MatchEnded, TournamentCreated
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import TournamentOptions, terms_fault, terms_of
 from fliplog.domain.tournament.state import Tournament, tournament_stream
@@ -22,9 +22,12 @@ from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
 from fliplog.seeds import derived_seed
+from fliplog.standings.history import RULINGS, Change, history, voided_matches
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
+from fliplog.store.queries.annulments import events_of_types
+from fliplog.store.queries.tournaments import TournamentSummary
 
 ACTOR = "@arena"
 
@@ -42,14 +45,36 @@ async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]
     if not isinstance(state := stream.state, Tournament):
         raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
     if annulled := await ledger.store.read(tournaments.annulled):
-        for result in state.sheet.results():
-            if result.match_id and result.match_id in annulled:
-                state = tournament.evolve(state, GameVoided(result.game, result.match_id))
+        state = tournament.without_annulled(state, annulled)
     return stream.began, state
 
 
 async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
-    return await asyncio.to_thread(report, tournament_id, *await standing(ledger, tournament_id))
+    began, state = await standing(ledger, tournament_id)
+    changes = await _read_history(ledger.store, tournament_id, state) if state.amendments else []
+    return await asyncio.to_thread(report, tournament_id, began, state, changes)
+
+
+async def _read_history(store: Store, tournament_id: str, state: Tournament) -> list[Change]:
+    match_ids, rulings = voided_matches(state), []
+    if len(match_ids) < len(state.amendments):
+        rulings = await store.read(events_of_types, [tournament_stream(tournament_id)], RULINGS)
+    if state.final:
+        annulled = await store.read(tournaments.annulled)
+        match_ids += annulled.intersection(result.match_id for result in state.sheet.results())
+    endings = await store.read(events_of_types, match_ids, (MatchEnded, MatchAnnulled))
+    last = {event.stream_id: event for event in endings}
+    return await asyncio.to_thread(history, state, rulings, last)
+
+
+async def list_page(
+    store: Store, size: int, after: str | None = None
+) -> tuple[list[TournamentSummary], str | None]:
+    """A page of tournaments, newest first, and the `after` of the next page if there is one."""
+    at, _, tournament_id = (after or "").partition("-")
+    place = (int(at), tournament_id) if after else None
+    found = await store.read(tournaments.list_tournaments, size + 1, place)
+    return found[:size], "{}-{}".format(*found[size - 1].place) if len(found) > size else None
 
 
 async def is_waiting(store: Store, tournament_id: str, has_programs: bool) -> bool:
@@ -70,12 +95,19 @@ async def cancel(
     return receipt
 
 
-async def abort(ledger: Ledger, actor: str, match_ids: Iterable[str]) -> None:
+async def abort(
+    ledger: Ledger, actor: str, match_ids: Iterable[str], reason: str | None = None
+) -> None:
     """Abort matches singly, as moves would overtake a batch. Any missed plays on, unscored."""
     for match_id in list(match_ids):
         with suppress(UnavailableError, RejectedError):
             if not (await ledger.streams.latest(match_id)).ended:
-                await ledger.submit(actor, commands.AbortMatch(), match_id)
+                await ledger.submit(actor, commands.AbortMatch(reason), match_id)
+
+
+async def abort_barred(ledger: Ledger, actor: str, state: Tournament) -> None:
+    """Abort the games that disqualified entrants still have in play."""
+    await abort(ledger, actor, state.barred_matches(), "A player was disqualified")
 
 
 class TournamentDraft(NamedTuple):

@@ -7,6 +7,7 @@ from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Ver
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
+from fliplog.standings.history import Change
 from fliplog.standings.programs import ProgramVersion, program_versions
 from fliplog.standings.table import Standing, counted, never_moved, standings
 
@@ -57,12 +58,19 @@ class TournamentReport(JsonStruct, frozen=True):
     comparison: Comparison | None
     notes: list[str]
     programs: Sequence[ProgramVersion] = ()
+    final: bool = False
+    history: Sequence[Change] = ()
 
 
-def report(tournament_id: str, created_at: str, state: Tournament) -> TournamentReport:
+def report(
+    tournament_id: str, created_at: str, state: Tournament, history: Sequence[Change] = ()
+) -> TournamentReport:
     terms, schedule, rows = state.terms, state.schedule, standings(state)
     failed = [row.agent_id for row in rows if row.qualified is False]
-    live = {} if state.ended else state.live
+    live = (
+        {} if state.ended else {n: id_ for n, id_ in state.live.items() if not state.is_barred(n)}
+    )
+    trials = (n for n in schedule.qualifying.games if not state.is_barred(n))
     programs = program_versions(state)
     return TournamentReport(
         tournament_id=tournament_id,
@@ -78,14 +86,15 @@ def report(tournament_id: str, created_at: str, state: Tournament) -> Tournament
         concurrency=terms.concurrency,
         seed=terms.seed,
         max_illegal_moves=terms.max_illegal_moves,
-        played=len(counted(state))
-        + sum(bool(state.sheet.at(n)) for n in schedule.qualifying.games),
-        planned=schedule.total - schedule.ring.of(failed).bit_count(),
+        played=len(counted(state)) + sum(bool(state.sheet.at(n)) for n in trials),
+        planned=schedule.total - (schedule.ring.of(failed) | state.barred).bit_count(),
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
         comparison=_comparison(state),
         notes=[*_notes(state, rows), *_changed_programs(programs)],
         programs=programs,
+        final=state.final,
+        history=history,
     )
 
 
@@ -99,6 +108,8 @@ def verdict_sentence(summary: TournamentReport) -> str:
     """What a comparison has found, as a sentence."""
     test, (first, second) = summary.comparison, summary.entrants
     assert test
+    if out := [row.agent_id for row in summary.standings if row.disqualified]:
+        return f"No verdict: {out[0]} was disqualified."
     chance = f"If that were false, at most {test.error_percent}% of such tests would say so."
     match test.verdict:
         case "better":
@@ -131,10 +142,11 @@ def _comparison(state: Tournament) -> Comparison | None:
         return None
     tally = state.pair_tally()
     better, not_better = sequential_test.evidence(tally, test)
+    verdict = state.ended.verdict if state.ended else None
     return Comparison(
         test.margin_elo,
         test.error_percent,
-        verdict=state.ended.verdict if state.ended else None,
+        verdict="noContest" if state.disqualified else verdict,
         pairs=tally,
         evidence_better=round(better, 3),
         evidence_not_better=round(not_better, 3),
@@ -158,7 +170,7 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
         yield f"Never made a move, so scored nothing: {', '.join(sorted(absent))}."
     ring = [row for row in rows if row.qualified]
     has_both_stages = state.terms.qualify and not state.terms.qualifying_only
-    if has_both_stages and state.status == "completed" and len(ring) < 2:
+    if has_both_stages and state.status == "completed" and len(ring) < 2 and not state.disqualified:
         yield "Fewer than two qualified, so there was no ring."
     unrated = [row.agent_id for row in ring if not row.group and row.agent_id not in absent]
     if unrated and groups and state.ended:

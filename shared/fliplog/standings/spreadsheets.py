@@ -1,5 +1,6 @@
 """Standings, the leaderboard and agents' figures as CSV. The headings are their JSON's keys."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -20,10 +21,16 @@ def standings_csv(
     """A row for every entrant. After its own figures come its qualifying points and cross-table.
 
     `more` has further columns, by agent id. An id that is no entrant's gets a row with only those.
+    The last columns tell of struck matches and disqualifications, if there are any.
     """
-    more = more or {}
+    more = dict(more or {})
     added = list(dict.fromkeys(key for cells in more.values() for key in cells))
-    plain = [f.encode_name for f in fields(Standing) if f.name not in ("against", "qualifying")]
+    for heading, column in _history_columns(summary):
+        added.append(heading)
+        for name, cell in column.items():
+            more[name] = {**more.get(name, {}), heading: cell}
+    apart = ("against", "qualifying", "disqualified")
+    plain = [f.encode_name for f in fields(Standing) if f.name not in apart]
     bots = QUALIFYING_BOTS if summary.qualify else ()
     ring = [row.agent_id for row in summary.standings if row.qualified]
 
@@ -37,6 +44,18 @@ def standings_csv(
         rows.setdefault(name, [{"agentId": name, "qualified": False}.get(key) for key in header])
     whole = ([*row, *map(more.get(name, {}).get, added)] for name, row in rows.items())
     return _csv([*header, *added], *whole)
+
+
+def _history_columns(summary: TournamentReport) -> Iterator[tuple[str, Mapping[str, object]]]:
+    """Each heading that the tournament's history calls for, with its cells by entrant."""
+    struck = [game for change in summary.history for game in change.games if game.fate != "stands"]
+    if struck:
+        replayed = [game for game in struck if game.fate == "replayed"]
+        for heading, games in (("struckOut", struck), ("replayed", replayed)):
+            counts = Counter(name for game in games for name in (game.black, game.white))
+            yield heading, {row.agent_id: counts[row.agent_id] for row in summary.standings}
+    if reasons := {row.agent_id: row.disqualified for row in summary.standings if row.disqualified}:
+        yield "disqualified", reasons
 
 
 def leaderboard_csv(board: Leaderboard) -> str:

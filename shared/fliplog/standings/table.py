@@ -18,6 +18,7 @@ class Standing(JsonStruct, frozen=True):
     """An entrant's row. `against` and `qualifying` have the points taken from each opponent.
 
     `forfeits` are the losses that were not played out. `rating` is from the mean of its `group`.
+    `disqualified` is the reason, if it was.
     """
 
     rank: int | None
@@ -37,6 +38,7 @@ class Standing(JsonStruct, frozen=True):
     group: int | None
     against: dict[str, float]
     qualifying: dict[str, float]
+    disqualified: str | None = None
 
 
 def never_moved(state: Tournament) -> set[str]:
@@ -85,6 +87,7 @@ def standings(state: Tournament) -> list[Standing]:
         return not row.qualified, -row.points / per, (row.discs_against - row.discs_for) / per
 
     rows.sort(key=lambda row: (merit(row), -sum(row.qualifying.values()), row.agent_id.lower()))
+    rows.sort(key=lambda row: row.disqualified is not None)
     first_with = {merit(row): place for place, row in reversed(list(enumerate(rows, 1)))}
     return [replace(row, rank=first_with[merit(row)] if row.qualified else None) for row in rows]
 
@@ -116,6 +119,7 @@ def _row(
         group=rating.group if rating else None,
         against=dict(against),
         qualifying=_qualifying(state, name),
+        disqualified=state.disqualified.get(name),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from fliplog.application import tournaments
+from fliplog.application import rulings, tournaments
 from fliplog.application.database import Database
 from fliplog.application.ids import current_tournament_id, named_tournament_id
 from fliplog.cli import options
@@ -48,6 +48,7 @@ Which = Annotated[
     str | None,
     typer.Argument(metavar="[ID]", help="Or its beginning, or a name; the latest by default."),
 ]
+Named = Annotated[str, typer.Argument(metavar="ID", help="Or its beginning, or a name.")]
 Openings = Annotated[
     str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
 ]
@@ -164,7 +165,7 @@ def resume(
 
 @app.command()
 def rerun(
-    which: Annotated[str, typer.Argument(metavar="ID", help="Or its beginning, or a name.")],
+    which: Named,
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="The entrant that plays again.")],
     entrants: Entrants = None,
     submissions: Submissions = None,
@@ -235,3 +236,50 @@ def cancel(which: Which = None) -> None:
         note(f"Cancelled {tournament_id}.")
 
     on_database(cancelled)
+
+
+@app.command()
+def disqualify(
+    which: Named,
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The entrant.")],
+    reason: Annotated[str, typer.Option(help="Why, for the log and the standings.")],
+) -> None:
+    """Take an entrant out for good. Its games count for no one, and it plays no more."""
+
+    async def ruled(database: Database) -> None:
+        tournament_id = await _named(database, which)
+        try:
+            await rulings.disqualify(database.ledger, operator(), tournament_id, agent, reason)
+        except RejectedError as error:
+            raise UsageError(f"{tournament_id}: {error}") from None
+        note(f"Disqualified {agent} from {tournament_id}.")
+
+    on_database(ruled)
+
+
+@app.command()
+def finalize(
+    which: Named,
+    reason: Annotated[
+        str, typer.Option(help="Why, for the log and the standings.")
+    ] = rulings.NO_REASON,
+) -> None:
+    """Make the standings of a tournament that is over final: nothing changes them any more."""
+
+    async def ruled(database: Database) -> None:
+        tournament_id = await _named(database, which)
+        try:
+            await rulings.finalize(database.ledger, operator(), tournament_id, reason)
+        except RejectedError as error:
+            await mention_if_waiting(database, tournament_id)
+            raise UsageError(f"{tournament_id}: {error}") from None
+        note(f"The standings of {tournament_id} are final.")
+
+    on_database(ruled)
+
+
+async def _named(database: Database, which: str) -> str:
+    """The tournament of a ruling, which cannot be undone and so is never the latest by default."""
+    if not which.strip():
+        raise UsageError("Name the tournament, by its id or name. See: fliplog tournament list")
+    return await current_tournament_id(database.store, which)

@@ -155,7 +155,9 @@ def programs_again(
     is_marking = bool(sources.submissions or output.reports)
     only = None if sources.submissions else hosted if is_marking or playing else ()
     with hosted_programs(sources, state.terms.size, only) as entered:
-        missing = sorted(hosted - {name.lower() for name in entered.programs})
+        missing = sorted(
+            hosted - {name.lower() for name in (*entered.programs, *state.disqualified)}
+        )
         if missing and playing:
             raise UsageError(
                 "Give --entrants FILE or --submissions FOLDER, with the programs that play "

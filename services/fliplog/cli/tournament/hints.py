@@ -57,7 +57,9 @@ async def mention_replay(database: Database, match_id: str) -> None:
     if isinstance(match, Match) and match.setup.origin.kind == "tournament":
         tournament_id = match.setup.origin.details["tournamentId"]
         state = await tournaments.find(database.ledger, tournament_id)
-        if state and state.status != "cancelled":
+        if state and state.final:
+            note("Its tournament is final, so the standings there do not change.")
+        elif state and state.would_replay(int(match.setup.origin.details["game"])):
             note("Its tournament plays the game again.")
             await _mention(database, tournament_id, bool(state.terms.hosted))
 

@@ -18,6 +18,7 @@ from fliplog.domain.match.view import views
 from fliplog.domain.tournament.state import points
 from fliplog.protocol.notes import FAULT_KINDS
 from fliplog.rules import Mark, other
+from fliplog.standings.history import history_lines
 from fliplog.standings.report import TournamentReport, fraction
 from fliplog.standings.table import Standing
 
@@ -98,6 +99,8 @@ def report_text(student: Student, shown: TournamentReport, checking: bool) -> st
     if record.ring:
         games = _games(student.name, record.ring)
         lines += _section("Results", [_results(student, shown), "", *games])
+    if changes := list(history_lines(shown.history, student.name)):
+        lines += _section("History", changes)
     lines += _section("Slowest move", [_slowest(record)])
     lines += _section("Faults", _faults(record, record.faults))
     if not checking:
@@ -133,6 +136,8 @@ def _heading(student: Student, shown: TournamentReport, checking: bool) -> Itera
         yield f"Tournament: {shown.tournament_id} {shown.name}".rstrip()
     if shown.status != "completed":
         yield f"Status:     {shown.status}, after {shown.played:,} of {shown.planned:,} games"
+    if student.standing and student.standing.disqualified:
+        yield f"Disqualified: {student.standing.disqualified}"
     yield f"Terms:      {shown.size}x{shown.size}, {_clock(shown.clock)}, seed {shown.seed}"
     yield f"Program:    {student.entry.file}"
     if student.digest:
@@ -161,6 +166,8 @@ def _qualifying(student: Student, shown: TournamentReport) -> str:
     taken = student.standing.qualifying.items()
     scores = " and ".join(f"{fraction(n)} of {shown.games} points from {bot}" for bot, n in taken)
     verdicts = {True: "Qualified", False: "Did not qualify", None: "Not finished"}
+    if student.standing.disqualified:
+        return f"Disqualified: it had taken {scores}."
     verdict = verdicts[student.standing.qualified]
     needed = "" if student.passed else " It needs more than half from each."
     return f"{verdict}: it took {scores}.{needed}"
@@ -169,11 +176,15 @@ def _qualifying(student: Student, shown: TournamentReport) -> str:
 def _results(student: Student, shown: TournamentReport) -> str:
     row = student.standing
     assert row
+    if row.disqualified:
+        return "Disqualified, so these games count for no one."
     ranked = sum(each.rank is not None for each in shown.standings)
+    out = [each.agent_id for each in shown.standings if each.disqualified]
+    uncounted = f" Games against the disqualified do not count: {', '.join(out)}." if out else ""
     return (
         f"Rank {row.rank} of {ranked}. Points: {fraction(row.points)} of {row.games}. "
         f"Won {row.wins}, drew {row.draws}, lost {row.losses}. "
-        f"Discs: {row.discs_for}-{row.discs_against}."
+        f"Discs: {row.discs_for}-{row.discs_against}.{uncounted}"
     )
 
 

@@ -15,6 +15,7 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
+from fliplog.standings.history import history_lines
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
 from fliplog.standings.spreadsheets import standings_csv
 from fliplog.standings.table import Standing
@@ -39,13 +40,15 @@ def print_tournament(
     shown: TournamentReport, style: Style, marks: Mapping[str, Mapping[str, object]] | None = None
 ) -> None:
     """Print the standings. `marks` are further columns for the CSV, by agent id."""
+    changes = [printable(line) for line in history_lines(shown.history)]
     if style != "table":
-        _export(standings_csv(shown, marks) if style == "csv" else shown, shown.notes)
+        _export(standings_csv(shown, marks) if style == "csv" else shown, [*shown.notes, *changes])
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
     out = console()
-    out.print(printable(f"{title}: {shown.status}, {shown.played:,}{of} games"), style="bold")
+    status = f"{shown.status} and final" if shown.final else shown.status
+    out.print(printable(f"{title}: {status}, {shown.played:,}{of} games"), style="bold")
     print()
     heading, *lines = standing_lines(shown.standings, out.width if out.is_terminal else None)
     out.print(heading, style="bold")
@@ -55,6 +58,8 @@ def print_tournament(
         print()
         print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
     print("\n".join(["", *_remarks(shown), *shown.notes]))
+    if changes:
+        print("\n".join(["", "History:", *changes]))
 
 
 def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
@@ -69,6 +74,8 @@ def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
 
 
 def _cells(row: Standing) -> Sequence[object]:
+    if row.disqualified:
+        return "-", row.agent_id, "disqualified", *[""] * 6
     if not row.qualified:
         so_far = f"qualifying: {fraction(sum(row.qualifying.values()))}"
         return "-", row.agent_id, so_far if row.qualified is None else "not qualified", *[""] * 6
@@ -106,7 +113,7 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
     if shown.max_illegal_moves:
         yield f"Illegal moves that forfeit a game: {shown.max_illegal_moves}"
     for row in shown.standings:
-        if row.qualified is False:
+        if row.qualified is False and not row.disqualified:
             scores = (
                 f"{fraction(n)} of {shown.games} from {bot}" for bot, n in row.qualifying.items()
             )

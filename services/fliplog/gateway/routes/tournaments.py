@@ -6,19 +6,21 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query, Response
 from msgspec import Raw, convert
 
-from fliplog.application import tournaments
+from fliplog.application import rulings, tournaments
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.gateway.problems import usage_errors_as_malformed
 from fliplog.gateway.request import (
     CommandToken,
     JsonBody,
+    MatchCursor,
     OperatorCommand,
     RequestContext,
     TournamentName,
     Version,
 )
 from fliplog.gateway.routes.responses import ApiRouter, Events, attachment, json_response, model_of
+from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.spreadsheets import standings_csv
@@ -46,9 +48,26 @@ class CreatedTournament(JsonStruct, frozen=True):
 
 
 class Tournaments(JsonStruct, frozen=True):
-    """A list of tournaments."""
+    """A page of tournaments. `next` is the `after` of the next page, if there is one."""
 
     tournaments: list[TournamentSummary]
+    next: str | None
+
+
+class Disqualification(InputModel):
+    """The entrant to take out, and why."""
+
+    agent_id: AgentIdInput
+    reason: str
+
+
+class Finalization(InputModel):
+    """Why the standings are made final."""
+
+    reason: str = rulings.NO_REASON
+
+
+_UNEXPLAINED = Finalization()
 
 
 @router.post("/tournaments", status_code=201)
@@ -66,10 +85,12 @@ async def post_tournament(
 
 @router.get("/tournaments")
 async def list_tournaments(
-    request: RequestContext, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
+    request: RequestContext,
+    limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
+    after: MatchCursor = None,
 ) -> Tournaments:
     """Tournaments, newest first."""
-    return Tournaments(await request.store.read(tournament_queries.list_tournaments, limit))
+    return Tournaments(*await tournaments.list_page(request.store, limit, after))
 
 
 @router.get("/tournaments/latest")
@@ -110,6 +131,28 @@ async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Rec
     await request.queries.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
+
+
+@router.post("/tournaments/{tournament_id}/disqualify")
+async def disqualify_entrant(
+    request: OperatorCommand, tournament_id: str, body: JsonBody[Disqualification]
+) -> Receipt:
+    """For operators: take an entrant out for good. Its games count for no one."""
+    await request.queries.tournament(tournament_id)
+    ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
+    return await rulings.disqualify(
+        ledger, actor, tournament_id, body.agent_id, body.reason, command_id
+    )
+
+
+@router.post("/tournaments/{tournament_id}/finalize")
+async def finalize_tournament(
+    request: OperatorCommand, tournament_id: str, body: JsonBody[Finalization] = _UNEXPLAINED
+) -> Receipt:
+    """For operators: make the standings of a tournament that is over final."""
+    await request.queries.tournament(tournament_id)
+    ledger, actor = request.gateway.ledger, request.agent.agent_id
+    return await rulings.finalize(ledger, actor, tournament_id, body.reason, request.command_id())
 
 
 def _download(text: str, name: str) -> Response:

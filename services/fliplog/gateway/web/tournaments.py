@@ -1,39 +1,88 @@
-"""The pages of tournaments."""
+"""The pages of tournaments, and an operator's rulings on them."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from fastapi import Query, Response
+from fastapi import Body, Query, Response
+from pydantic import BaseModel
 
+from fliplog.application import rulings, tournaments
 from fliplog.application.ids import find_tournament_id
-from fliplog.domain.tournament.create import MOST_ENTRANTS
-from fliplog.domain.tournament.state import points
+from fliplog.domain.events import GameEnded
+from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
+from fliplog.domain.tournament.state import Tournament, points
 from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.request import RequestContext, Text, TournamentName
-from fliplog.gateway.web.rendering import complete_id, long_page, page, redirect
+from fliplog.gateway.request import LAST_VERSION, MatchCursor, RequestContext, Text, TournamentName
+from fliplog.gateway.web.rendering import (
+    complete_id,
+    long_page,
+    page,
+    redirect,
+    redirect_short_link,
+)
 from fliplog.gateway.web.scale import Scale
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.session import form_of, page_router
+from fliplog.protocol.commands import AgentIdInput
+from fliplog.standings.history import FATES, headline
 from fliplog.standings.report import TournamentReport, verdict_sentence
 from fliplog.standings.table import scored
-from fliplog.store.queries import tournaments as tournament_queries
 
 router = page_router()
 
-GAMES = 400
+LISTED, GAMES, CHANGES = 50, 100, 20
 CELLS = 2500
 """A larger cross-table is shown a band of rows at a time."""
 
 
+class Selection(NamedTuple):
+    """The parts of a tournament's long lists that a page shows.
+
+    They are the games `of` an entrant `after` a game's number, the cross-table from a `row`, and
+    the history `before` an entry's number.
+    """
+
+    of: str = ""
+    against: str = ""
+    after: int | None = None
+    row: int = 1
+    before: int | None = None
+
+
+class ListedGame(NamedTuple):
+    """One of an entrant's games, the points that it took, and whether those count."""
+
+    result: GameEnded
+    taken: float
+    qualifying: bool
+    counts: bool
+
+
+class DisqualifyForm(BaseModel):
+    """The entrant to take out, and why."""
+
+    agent: AgentIdInput
+    reason: str
+
+
+class FinalizeForm(BaseModel):
+    """Why the standings are made final."""
+
+    reason: str = rulings.NO_REASON
+
+
+_read_disqualify = form_of(DisqualifyForm, advice="Choose an entrant, and give a reason.")
+
+
 @router.get("/tournaments")
-async def tournaments(request: RequestContext) -> Response:
-    found = await request.store.read(tournament_queries.list_tournaments, 200)
-    return page(request, "tournaments", tournaments=found)
+async def list_tournaments(request: RequestContext, after: MatchCursor = None) -> Response:
+    found, following = await tournaments.list_page(request.store, LISTED, after)
+    return page(request, "tournaments", tournaments=found, after=after, following=following)
 
 
 @router.get("/tournaments/latest")
 async def latest_tournament(request: RequestContext, name: TournamentName) -> Response:
     """A name's newest run, in place, so that a page left open moves on to the next."""
     shown = await request.queries.standings(await request.queries.latest_named(name))
-    return await _tournament_page(request, shown, by_name=True)
+    return await _tournament_page(request, shown, Selection(), by_name=True)
 
 
 @router.get("/tournaments/{tournament_id}")
@@ -42,43 +91,95 @@ async def tournament(
     tournament_id: str,
     of: Text = "",
     against: Text = "",
-    first: Annotated[int, Query(alias="row", ge=1, le=MOST_ENTRANTS)] = 1,
+    after: Annotated[int | None, Query(ge=0, le=MOST_GAMES)] = None,
+    row: Annotated[int, Query(ge=1, le=MOST_ENTRANTS)] = 1,
+    before: Annotated[int | None, Query(ge=2, le=LAST_VERSION)] = None,
 ) -> Response:
     try:
         shown = await request.queries.standings(tournament_id)
     except ProblemError:
         if whole := await complete_id(request, find_tournament_id, tournament_id):
-            return redirect(f"/tournaments/{whole}")
+            return redirect_short_link(request, f"/tournaments/{whole}")
         raise
-    return await _tournament_page(request, shown, of, against, first)
+    return await _tournament_page(request, shown, Selection(of, against, after, row, before))
+
+
+@router.post("/tournaments/{tournament_id}/disqualify")
+async def disqualify(
+    request: RequestContext,
+    tournament_id: str,
+    form: Annotated[DisqualifyForm, Body(), _read_disqualify],
+) -> Response:
+    request.require_operator()
+    await request.queries.tournament(tournament_id)
+    ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
+    await rulings.disqualify(ledger, actor, tournament_id, form.agent, form.reason, command_id)
+    return redirect(f"/tournaments/{tournament_id}")
+
+
+@router.post("/tournaments/{tournament_id}/finalize")
+async def finalize(
+    request: RequestContext,
+    tournament_id: str,
+    form: Annotated[FinalizeForm, Body(), form_of(FinalizeForm)],
+) -> Response:
+    request.require_operator()
+    await request.queries.tournament(tournament_id)
+    ledger, actor = request.gateway.ledger, request.agent.agent_id
+    await rulings.finalize(ledger, actor, tournament_id, form.reason, request.command_id())
+    return redirect(f"/tournaments/{tournament_id}")
 
 
 async def _tournament_page(
-    request: RequestContext,
-    shown: TournamentReport,
-    of: str = "",
-    against: str = "",
-    first: int = 1,
-    by_name: bool = False,
+    request: RequestContext, shown: TournamentReport, wanted: Selection, by_name: bool = False
 ) -> Response:
     qualified = [row for row in shown.standings if row.qualified]
     band = CELLS // max(1, len(qualified))
     wide = len(qualified) > band
-    results = scored(await request.queries.tournament(shown.tournament_id)) if of else []
-    paired = {of, against} - {""}
+    games: list[ListedGame] = []
+    strangers: list[str] = []
+    if wanted.of:
+        _, state = await tournaments.standing(request.gateway.ledger, shown.tournament_id)
+        names = {name.lower(): name for name in _players(state)}
+        typed = wanted.of, wanted.against
+        strangers = [name for name in typed if name and name.lower() not in names]
+        of, against = (names.get(name.lower(), name) for name in typed)
+        wanted = wanted._replace(of=of, against=against)
+        games = _games(state, wanted)
+    changes = list(enumerate(shown.history, 1))[: wanted.before and wanted.before - 1]
     return await long_page(
         request,
         "tournament",
         shown=shown,
         by_name=by_name,
+        wanted=wanted,
         ring=qualified,
         crossed=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
-        first=first,
         band=band,
         wide=wide,
         scale=Scale.over(qualified),
         answer=verdict_sentence(shown) if shown.comparison else None,
-        of=of,
-        against=against,
-        games=[(r, points(r, of)) for r in results if paired <= {r.black, r.white}][:GAMES],
+        strangers=strangers,
+        games=games[:GAMES],
+        games_left=len(games[GAMES:]),
+        changes=changes[::-1][:CHANGES],
+        headline=headline,
+        fates=FATES,
     )
+
+
+def _players(state: Tournament) -> set[str]:
+    """The entrants, and the bots that they must beat."""
+    return {*state.terms.entrants, *(bot for _, bot in state.schedule.qualifying.pairs)}
+
+
+def _games(state: Tournament, wanted: Selection) -> list[ListedGame]:
+    paired, games = {wanted.of, wanted.against} - {""}, []
+    inside = set(filter(state.qualified, state.terms.entrants))
+    for result in scored(state):
+        players = {result.black, result.white}
+        if result.game > (wanted.after or 0) and paired <= players:
+            qualifying = result.game in state.schedule.qualifying.games
+            counts = not state.is_barred(result.game) and (qualifying or players <= inside)
+            games.append(ListedGame(result, points(result, wanted.of), qualifying, counts))
+    return games

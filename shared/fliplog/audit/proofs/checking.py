@@ -18,6 +18,7 @@ from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchEnded, 
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
+from fliplog.standings.history import RULINGS, history
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.report import report as report_tournament
 from fliplog.tree import merkle
@@ -85,18 +86,19 @@ def _check(
             raise _RefusedError(Fault("referee", "it registers another agent", stream_id, 1))
         histories[stream_id] = key_history(log_id, events)
 
-    matches, parts = [], defaultdict[str, list[Authorship]](list)
+    matches, endings, parts = [], {}, defaultdict[str, list[Authorship]](list)
     games = match_ids if is_tournament else [subject.stream_id]
     for match_id in games:
         events = _included(streams[match_id], head)
         matches.append(_result_of(events, _refereed(streams[match_id], events, Match)))
+        endings[match_id] = events[-1]
         if not histories.keys() >= set(needed_streams([events[0].data])[0]):
             raise _RefusedError(Fault("referee", "it seats a stranger", match_id, 1))
         for part in check_actions(log_id, events, histories):
             parts[agent_stream(part.agent_id)].append(part)
         progress("Games", 1, len(games))
 
-    tournament = _standings(subject_events, agents, proof) if is_tournament else None
+    tournament = _standings(subject_events, agents, proof, endings) if is_tournament else None
     players = [
         player_of(a.agent_id, parts[id_], histories[id_], known) for id_, a in agents.items()
     ]
@@ -194,7 +196,9 @@ def _result_of(events: _Events, match: Match) -> ProvenMatch:
     )
 
 
-def _standings(events: _Events, agents: dict[str, Agent], proof: Proof) -> TournamentReport:
+def _standings(
+    events: _Events, agents: dict[str, Agent], proof: Proof, endings: dict[str, Envelope[Event]]
+) -> TournamentReport:
     """Decide every step of a tournament again, and work out its standings."""
     report, last = Report(), events[-1]
     bodies = {stream.stream_id: stream.events for stream in proof.streams}
@@ -204,4 +208,6 @@ def _standings(events: _Events, agents: dict[str, Agent], proof: Proof) -> Tourn
     if not state.ended:
         cause = "the tournament is not over at this event"
         raise _RefusedError(Fault("proof", cause, last.stream_id, last.version))
-    return report_tournament(last.stream_id.removeprefix(_TOURNAMENTS), events[0].at, state)
+    changes = history(state, (each for each in events if isinstance(each.data, RULINGS)), endings)
+    tournament_id = last.stream_id.removeprefix(_TOURNAMENTS)
+    return report_tournament(tournament_id, events[0].at, state, changes)

@@ -29,9 +29,23 @@ class TournamentSummary(JsonStruct, frozen=True):
     status: str
     created_at: str
 
+    @property
+    def place(self) -> tuple[int, str]:
+        """Where it stands in the list, for the next page to begin after."""
+        return instants.from_text(self.created_at), self.tournament_id
 
-def list_tournaments(connection: Connection, limit: int | None) -> list[TournamentSummary]:
-    rows = map(TournamentRow._make, connection.execute(_NEWEST.limit(limit)))
+
+def list_tournaments(
+    connection: Connection, limit: int | None, after: tuple[int, str] | None = None
+) -> list[TournamentSummary]:
+    """Tournaments, newest first; with `after`, those that follow the one with that `place`."""
+    query, t = _NEWEST.limit(limit), tournaments.c
+    if after:
+        at, tournament_id = after
+        query = query.where(
+            (t.created_at < at) | ((t.created_at == at) & (t.tournament_id > tournament_id))
+        )
+    rows = map(TournamentRow._make, connection.execute(query))
     return [TournamentSummary(*row[:-1], instants.to_text(row.created_at)) for row in rows]
 
 

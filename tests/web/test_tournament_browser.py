@@ -1,0 +1,48 @@
+"""A tournament's page in Chromium, as an operator with a phone uses it."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import LONGEST_NAME, PHONE, off_screen
+
+pytestmark = pytest.mark.slow
+
+
+def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
+    token = site.fliplog("agent", "add", "judge", "--operator").out
+    site.post("/v1/agents", token, agentId=(absent := LONGEST_NAME))
+    terms = {"size": 4, "name": "W" * 100, "concurrency": 12, "clock": {"perMoveMs": 600_000}}
+    entrants = ["greedy", "random", "positional", absent]
+    made = site.post("/v1/tournaments", token, entrants=entrants, **terms)
+    here = f"/tournaments/{made['tournamentId']}"
+    page.clock.install()
+    page.set_viewport_size(PHONE)
+    site.sign_in(page, token)
+    page.goto(here)
+    expect(page.get_by_text("6 games played")).to_be_visible()
+    assert off_screen(page) == []
+
+    page.get_by_text("Disqualify an entrant").click()
+    page.locator("#disqualify select").select_option(absent)
+    page.locator("#disqualify [name=reason]").fill("<b>" + "x" * 200)
+    assert off_screen(page) == []
+    page.get_by_role("button", name="Disqualify").click()
+    expect(page.locator("#standings")).to_contain_text("Disqualified: <b>xxx")
+    expect(page.locator("h1")).to_contain_text("completed")
+
+    events = httpx.get(f"{site.url}/v1{here}/events", trust_env=False, timeout=60).json()["events"]
+    match_id = next(each["data"]["matchId"] for each in events if each["type"] == "GameEnded")
+    site.post(f"/v1/matches/{match_id}/annul", token, reason="A cable was pulled")
+    page.clock.fast_forward("01:05")  # A page of a tournament that is over refreshes seldom.
+    change = page.locator("#history li", has_text="A cable was pulled")
+    expect(change).to_contain_text("It was played again")
+    expect(page.locator("h1")).to_contain_text("completed")
+
+    page.get_by_text("Make the standings final").click()
+    page.get_by_role("button", name="Make final").click()
+    expect(page.locator("h1 .tag.good")).to_have_text("final")
+    expect(page.locator("#rulings form")).to_have_count(0)
+    for path in (f"{here}?of=greedy", f"{here}?of={absent}", "/tournaments"):
+        page.goto(path)
+        assert off_screen(page) == []

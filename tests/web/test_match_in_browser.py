@@ -34,7 +34,7 @@ def test_a_player_sees_both_clocks_a_skip_and_never_an_old_position_as_its_move(
     expect(page.locator(".moving .clocks")).to_contain_text(["game 19:"])
     page.evaluate("document.getElementById('skipped').wasThere = true")
     page.get_by_label("c1, legal move").click()
-    skipped = page.get_by_role("status").filter(has_text="Black has no legal move and is skipped.")
+    skipped = page.get_by_role("status").filter(has_text="Black is skipped: no legal move.")
     expect(skipped).to_be_in_viewport()
     assert skipped.evaluate("region => region.wasThere"), "only a region that changes is read out"
     expect(status).to_contain_text("Your move")

@@ -136,10 +136,10 @@ async def test_a_skip_is_said_also_once_the_opponent_has_moved_again(arena):
     match_id = await arena.match(opening=WITH_A_SKIP)
     path = f"/matches/{match_id}"
     async with arena.running("gateway") as url, browser(url) as client:
-        assert await shows(client, path, 'role="status">Black has no legal move and is skipped.')
+        assert await shows(client, path, 'role="status">Black is skipped: no legal move.')
         assert await shows(client, f"{path}?at=7", 'id="skipped" role="status"><')
         await arena.send("bob", match_id, move(2, 4))
-        assert await shows(client, path, 'role="status">Black had no legal move and was skipped.')
+        assert await shows(client, path, 'role="status">Black was skipped: no legal move.')
         page = await client.get(f"{path[:-8]}?at=3&as=W")
         assert (page.url.path, page.url.query) == (path, b"at=3&as=W")
 

@@ -204,14 +204,14 @@ def _skip(frame: Frame) -> str:
     """Say who is skipped here, or was just before: a fast opponent has moved again by then."""
     for event in frame.events:
         if isinstance(event.data, events.TurnSkipped):
-            return f"{COLOURS[event.data.mark]} has no legal move and is skipped."
+            return f"{COLOURS[event.data.mark]} is skipped: no legal move."
     in_a_row = frame.match.recent
     if len(in_a_row) < 2:
         return ""
     skipped = COLOURS[other(in_a_row[0].mark)]
     if len(in_a_row) == 2:
-        return f"{skipped} had no legal move and was skipped."
-    return f"{skipped} had no legal move: {len(in_a_row) - 1} skips in a row."
+        return f"{skipped} was skipped: no legal move."
+    return f"{skipped} was skipped {len(in_a_row) - 1} times in a row."
 
 
 def _better_move(analysis: Analysis | None, turn: int) -> Square | None:

@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 async def read_clocks(
     request: RequestContext, match_id: str, played: Sequence[Frame], turn: int
 ) -> dict[Mark, list[Reading]]:
-    """Each player's clock at a turn. The limit for a move is shown only at the last position."""
+    """Each player's clock at a turn: as it began or, for the last, as it stands or stopped."""
     match, is_last = played[turn].match, turn == len(played) - 1
     clock = match.setup.clock
     if clock is None:
@@ -41,7 +41,7 @@ async def read_clocks(
     def readings(mark: Mark) -> list[Reading]:
         spent, running = spent_ms if mark == mover else 0, mark == match.to_move == mover
         found = []
-        if clock.per_move_ms and mover:
+        if clock.per_move_ms:
             found.append(Reading("move", clock.per_move_ms - spent, running))
         if clock.initial_ms:
             found.append(Reading("game", match.banks_ms[mark] - spent, running))

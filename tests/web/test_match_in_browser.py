@@ -64,7 +64,10 @@ def test_an_operator_reads_a_time_out_annuls_it_and_aborts_another_match(site, t
     with page.expect_download() as download:
         page.get_by_role("link", name="Proof").click()
     assert download.value.suggested_filename == f"fliplog-{path.split('/')[-1]}-proof.json"
-    site.fliplog("audit", "verify", "--proof", download.value.path())
+    key = page.request.get(page.get_by_role("link", name="log's key").get_attribute("href")).text()
+    _, *command = page.locator("code", has_text="audit verify").inner_text().split()
+    filled_in = {"FILE": download.value.path(), "KEY": key.strip()}
+    site.fliplog(*(filled_in.get(word, word) for word in command))
 
     page.goto(create(site, tokens))
     page.get_by_label("Reason").fill(REASON)

@@ -170,7 +170,7 @@ async def test_a_list_that_is_cut_leads_to_the_rest(arena, monkeypatch):
         assert "3–3 of 3 offers" in (await alice.get("/play?offers=40")).text
 
 
-async def test_a_qualifying_game_is_labelled_in_lists(arena):
+async def test_a_qualifying_game_is_labelled_in_lists_and_on_its_page(arena):
     trials = await create(arena, "alice", "bob", qualify=True)
     trial = (await arena.order(StartGame(trials, 1, "alice", "greedy"))).match_id
     plain = await create(arena, "alice", "greedy")
@@ -183,3 +183,6 @@ async def test_a_qualifying_game_is_labelled_in_lists(arena):
 
         for path in ("/", "/agents/alice", "/play"):
             assert await until(lambda path=path: labels(path)) == {trial: True, other: False}
+        for match_id in (trial, other):
+            page = await alice.get(f"/matches/{match_id}")
+            assert (">qualifying<" in page.text) == (match_id == trial)

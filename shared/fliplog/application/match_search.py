@@ -182,18 +182,33 @@ async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> se
         for match in listed
         if match.tournament_id and {match.black, match.white} & set(QUALIFYING_BOTS)
     }
-    stages = {
-        stream_id: stream.state.schedule.qualifying.games
+    staged = {
+        stream_id: stream.state
         for stream_id, stream in (await ledger.streams.get(set(candidates.values()))).items()
         if isinstance(stream.state, Tournament) and stream.state.terms.qualify
     }
-    found = await ledger.streams.get(id_ for id_, held in candidates.items() if held in stages)
+    found = await ledger.streams.get(id_ for id_, held in candidates.items() if held in staged)
     return {
         match_id
         for match_id, stream in found.items()
         if isinstance(stream.state, Match)
-        and int(stream.state.setup.origin.details["game"]) in stages[candidates[match_id]]
+        and _qualifies_for(staged[candidates[match_id]], stream.state)
     }
+
+
+async def is_qualifying(ledger: Ledger, match: Match) -> bool:
+    """Whether one match is a game of a tournament's qualifying stage."""
+    origin = match.setup.origin
+    if origin.kind != "tournament":
+        return False
+    stream_id = tournament_stream(str(origin.details["tournamentId"]))
+    held = (await ledger.streams.get([stream_id]))[stream_id].state
+    return isinstance(held, Tournament) and _qualifies_for(held, match)
+
+
+def _qualifies_for(tournament: Tournament, match: Match) -> bool:
+    game = int(match.setup.origin.details["game"])
+    return tournament.terms.qualify and game in tournament.schedule.qualifying.games
 
 
 async def _player(ledger: Ledger, name: str, origin: Source | None) -> str:

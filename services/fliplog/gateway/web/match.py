@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, PlainValidator
 
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import explain_ending
+from fliplog.application.match_search import is_qualifying
 from fliplog.application.move_notes import by_frame, by_turn, note_of_move
 from fliplog.application.notes import ShownNote, read_fault
 from fliplog.application.replay import Frame
@@ -111,6 +112,7 @@ async def match_page(
         view=json.format(encode(views(shown)[seen_by]), indent=0).decode() if seen_by else None,
         cells=_cells(shown, seat if playing else seen_by, better),
         better=better,
+        qualifying=await is_qualifying(request.gateway.ledger, final),
         skip=_skip(played[turn]),
         lines=_lines(played),
         clocks=await read_clocks(request, match_id, played, turn),

@@ -26,6 +26,8 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
     page.get_by_text("Disqualify an entrant").click()
     page.locator("#disqualify select").select_option(absent)
     page.locator("#disqualify [name=reason]").fill("<b>" + "x" * 200)
+    page.locator("#standings h2").evaluate("heading => heading.textContent = 'Stale'")
+    expect(page.locator("#standings h2")).to_have_text("Standings")  # The form outlives a refresh.
     assert off_screen(page) == []
     page.get_by_role("button", name="Disqualify").click()
     expect(page.locator("#standings")).to_contain_text("Disqualified: <b>xxx")

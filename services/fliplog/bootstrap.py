@@ -112,7 +112,7 @@ def _service(
         case "command":
             from fliplog.command.service import CommandService
 
-            limits = settings.max_open_matches, settings.note_quota
+            limits = settings.max_open_matches, settings.note_quota, settings.kept_rejections
             return CommandService(store, queue, identity, secret, *limits).run(life)
         case "bot":
             return _bot(settings, queue, partial(_house_tokens, database), life)

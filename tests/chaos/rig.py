@@ -135,6 +135,8 @@ def private_rig(servers, directory, module, copies):
         ExitStack() as proxies,
     ):
         cluster.env["FLIPLOG_CHECKPOINT_KEY"] = "c4" * 32
+        # The load makes illegal moves on purpose, and every one must get the same receipt again.
+        cluster.env["FLIPLOG_KEPT_REJECTIONS"] = "1000000"
         rig = Rig(servers, cluster, module)
         for proxy in rig.gateway_proxies:
             proxies.enter_context(proxy)

@@ -13,7 +13,7 @@ from tests.support.servers import require
 
 async def refused(arena):
     counts = await arena.store.read(command_history.refusal_counts)
-    return Counter({kind.reason: count for kind, count in counts.items()})
+    return sum((Counter({kind.reason: count}) for kind, count in counts.items()), Counter())
 
 
 async def refused_since(arena, before, total):
@@ -79,7 +79,7 @@ async def test_a_flood_of_forgeries_takes_no_command_id_and_leaves_a_bounded_tra
     counted = await refused_since(arena, before, 6000)
     assert counted == {"wrong_signature": 3000, "unknown_agent": 3000}
     assert await arena.sql("SELECT count(*) - 1 FROM receipts") == receipts
-    samples = await arena.sql("SELECT count(*) FROM refusals GROUP BY reason")
+    samples = await arena.sql("SELECT count(*) FROM refusals GROUP BY reason, agent_id")
     assert max(samples) == (SAMPLES_KEPT,)
 
 

@@ -78,7 +78,8 @@ async def test_a_message_whose_reading_raises_is_refused_alone(arena, monkeypatc
     await intake.handle([Message(match, e.signed, {"signature": e.signature}, now()) for e in sent])
     await intake.refusals.flush()
     assert (await arena.events(match))[-1]["commandId"] == "good"
-    assert await arena.store.read(command_history.refusal_counts) == {("queue", "internal", ""): 1}
+    claim = command_history.RefusalKind.claiming("queue", "internal", "alice")
+    assert await arena.store.read(command_history.refusal_counts) == {claim: 1}
 
 
 async def projected_matches(arena):

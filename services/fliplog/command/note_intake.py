@@ -3,7 +3,7 @@
 import asyncio
 
 from fliplog.application.note_writer import NoteWriter, SentNote, from_body
-from fliplog.application.refusals import RefusalRecorder
+from fliplog.application.refusals import RefusalRecorder, claimed_name
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UnavailableError
 from fliplog.ledger.execute import Ledger
@@ -64,7 +64,11 @@ class NoteIntake:
             if status == "unavailable":
                 raise UnavailableError("the database does not take them")
             if status not in _KEPT:
-                self._refusals.add(RefusalKind("queue", f"note_{status}"), message.at, None)
+                name = claimed_name(message.value)
+                agent = await self._ledger.agent(name) if name else None
+                registered = agent.agent_id if agent else None
+                kind = RefusalKind.claiming("queue", f"note_{status}", registered)
+                self._refusals.add(kind, message.at, None)
 
     async def _authenticated(self, message: Message) -> SentNote | str:
         """The note in a message, or why it is refused."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from fliplog.application.note_writer import NoteWriter, from_action
-from fliplog.application.refusals import RefusalRecorder
+from fliplog.application.refusals import OVER_ALLOWANCE, RefusalRecorder, claimed_name
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
 from fliplog.command.note_intake import NoteIntake
@@ -24,7 +25,7 @@ from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
-from fliplog.runtime.settings import NOTE_QUOTA_MB
+from fliplog.runtime.settings import KEPT_REJECTIONS, NOTE_QUOTA_MB
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import RefusalKind
@@ -44,9 +45,10 @@ class CommandService:
         secret: str,
         most_open: int,
         note_quota: int = NOTE_QUOTA_MB * 2**20,
+        kept_rejections: int = KEPT_REJECTIONS,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
-        ledger = Ledger(store, identity, secret, most_open, LIVE_MATCHES)
+        ledger = Ledger(store, identity, secret, most_open, LIVE_MATCHES, kept_rejections)
         self._matchmaker = Matchmaker(ledger)
         self._notes = NoteWriter(ledger, note_quota)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker, self._notes)
@@ -96,6 +98,16 @@ _Parsed = tuple[Incoming, Message, bytes | None]
 """A command, the message that it came in, and the note that its action had."""
 
 
+class _Refused(NamedTuple):
+    """A message that leaves no receipt, and the agent and match that it names."""
+
+    reason: str
+    message: Message
+    name: str | None
+    match_id: str | None = None
+    proven: bool = False
+
+
 class Intake:
     """The handler of one batch of messages, from bytes to published receipts.
 
@@ -122,9 +134,22 @@ class Intake:
         deferred: list[Message] = []
         lanes = [self._answer(lane, deferred, refused) for lane in self._lanes(read)]
         await (lanes[0] if len(lanes) == 1 else together(*lanes))
+        if refused:
+            await self._sample(refused)
         self.deferred = deferred
-        for reason, message in refused:
-            self.refusals.add(RefusalKind("queue", reason), message.at, message.value)
+
+    async def _sample(self, refused: list[_Refused]) -> None:
+        """Record refusals, each under the registered agent that it names, if there is one."""
+        names = {each.name for each in refused if each.name}
+        streams = await self._ledger.streams.get(set(map(agent_stream, names)))
+        for reason, message, name, match_id, proven in refused:
+            agent = streams[agent_stream(name)].state if name else None
+            agent_id = agent.agent_id if isinstance(agent, Agent) else ""
+            if proven:
+                kind = RefusalKind("queue", reason, agent_id)
+            else:
+                kind = RefusalKind.claiming("queue", reason, agent_id)
+            self.refusals.add(kind, message.at, message.value, match_id)
 
     def _lanes(self, read: list[_Parsed]) -> list[list[_Parsed]]:
         """Split a large batch into lanes that share no match, to decide one as another commits."""
@@ -138,19 +163,26 @@ class Intake:
         return lanes
 
     async def _answer(
-        self, read: list[_Parsed], deferred: list[Message], refused: list[tuple[str, Message]]
+        self, read: list[_Parsed], deferred: list[Message], refused: list[_Refused]
     ) -> None:
         batch = [incoming for incoming, _, _ in read]
         outcomes = await self._ledger.execute(batch, overlap=True)
         receipts, noted = [], []
         for (incoming, message, note), outcome in zip(read, outcomes, strict=True):
+            command = incoming.command
             if isinstance(outcome, Answered):
                 receipts.append(self._receipt(outcome, message))
+                if outcome.over_allowance:
+                    refused.append(
+                        _Refused(OVER_ALLOWANCE, message, command.agent_id, command.match_id, True)
+                    )
                 if note:
-                    turn_number, at = incoming.command.turn_number, incoming.entered_at
+                    turn_number, at = command.turn_number, incoming.entered_at
                     noted.append(from_action(note, outcome.receipt, turn_number, at))
             elif isinstance(outcome, Unauthenticated):
-                refused.append((outcome.reason, message))
+                refused.append(
+                    _Refused(outcome.reason, message, command.agent_id, command.match_id)
+                )
             else:
                 deferred.append(message)
         if posted := [seek for each in batch if type(seek := each.command.action) is Seek]:
@@ -170,23 +202,23 @@ class Intake:
             copies = [(receipt.key, receipt) for receipt in receipts if receipt.key in owners]
             self._queue.copy_to_inboxes("receipt", copies)
 
-    def _read(self, messages: Sequence[Message]) -> tuple[list[_Parsed], list[tuple[str, Message]]]:
+    def _read(self, messages: Sequence[Message]) -> tuple[list[_Parsed], list[_Refused]]:
         """Parse messages: the commands in the order in which they entered, and the refused."""
         read: list[_Parsed] = []
-        refused: list[tuple[str, Message]] = []
+        refused: list[_Refused] = []
         may_defer = len(self.deferred) < MOST_DEFERRED
         for message in messages:
             if message.undecodable:
-                refused.append(("undecodable", message))
+                refused.append(_Refused("undecodable", message, None))
                 continue
             try:
                 bare, note = split_command(message.value or b"")
                 read.append((self._parse(message, bare, may_defer), message, note))
             except UnreadableError as error:
-                refused.append((error.reason, message))
+                refused.append(_Refused(error.reason, message, claimed_name(message.value)))
             except Exception:
                 log.exception("command failed", key=message.key[:128])
-                refused.append(("internal", message))
+                refused.append(_Refused("internal", message, claimed_name(message.value)))
         read.sort(key=lambda parsed: parsed[0].entered_at)
         return read, refused
 

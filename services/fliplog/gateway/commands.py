@@ -9,9 +9,9 @@ from fliplog.errors import UnavailableError
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.subscriptions import Inbox, Subscriptions
 from fliplog.protocol import signatures
-from fliplog.protocol.commands import is_same_command
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.protocol.signatures import issue_ticket
+from fliplog.protocol.stored_text import is_same_command
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.lifetime import Lifetime

@@ -36,7 +36,12 @@ class GatewayContext:
     ) -> None:
         self.store, self.identity, self.secret = store, identity, secret
         self.settings, self.life = settings, life
-        self.ledger = Ledger(store, identity, most_open=settings.max_open_matches)
+        self.ledger = Ledger(
+            store,
+            identity,
+            most_open=settings.max_open_matches,
+            kept_rejections=settings.kept_rejections,
+        )
         self.play = Play()
         self.reads = CostlyReads(self.play)
         self.queries = Queries(self.ledger)

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from contextlib import suppress
 from functools import cache
 from http import HTTPMethod
 
@@ -14,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.application.gateway_url import LOG_HEADER
+from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.gateway.context import GatewayContext
@@ -25,6 +27,7 @@ from fliplog.gateway.routes import (
     agents,
     audit,
     events,
+    history,
     leaderboard,
     log,
     matches,
@@ -47,13 +50,14 @@ from fliplog.gateway.web import (
     operator,
     rendering,
 )
+from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
-from fliplog.protocol.signatures import without_tokens
+from fliplog.protocol.signatures import agent_of
 from fliplog.runtime.http_server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.metrics import HTTP_SECONDS
@@ -137,6 +141,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         proofs,
         operators,
         aborting,
+        history,
     ):
         app.include_router(module.router)
     for module in (
@@ -149,6 +154,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         match_notes,
         lobby,
         operator,
+        history_pages,
         rendering,
     ):
         app.include_router(
@@ -189,7 +195,9 @@ async def _explain(plain: Request, failure: Exception) -> Response:
     request = plain.scope.get("request_context") or RequestContext(plain)
     error = _as_problem(failure)
     if error.problem.receipt is None and request.method != "GET":
-        _note_refusal(request, error.problem.code)
+        await _note_refusal(request, error.problem.code)
+    elif isinstance(failure, RejectedError) and failure.over_allowance:
+        await _note_refusal(request, OVER_ALLOWANCE)
     for_a_person = "text/html" in request.headers.get("accept", "")
     if for_a_person and not request.url.path.startswith("/v1/"):
         response = rendering.problem_page(request, error.problem)
@@ -230,8 +238,12 @@ def _describe(invalid: ErrorDetails) -> str:
     return f"{place}: {invalid['msg']}."
 
 
-def _note_refusal(request: RequestContext, code: str) -> None:
+async def _note_refusal(request: RequestContext, code: str) -> None:
     """Record a refusal. What never reached the queue has no receipt, so this is its only trace."""
     kind = RefusalKind("gateway", code, request.signed_in.agent_id if request.signed_in else "")
-    named = without_tokens(request.path_params.get("match_id", ""))
+    if code == "unauthenticated" and (claimed := agent_of(request.token)):
+        with suppress(UnavailableError):
+            agent = await request.queries.agent(claimed)
+            kind = RefusalKind.claiming("gateway", code, agent.agent_id if agent else None)
+    named = request.path_params.get("match_id", "")
     request.gateway.refusals.add(kind, now(), request.sample, named if is_id(named) else None)

@@ -104,6 +104,8 @@ class Timeout(JsonStruct, frozen=True):
 
     def _refused(self, refusal: Refusal) -> Try:
         fate = f"refused by the {refusal.source} as {refusal.code}"
+        if not refusal.proven:
+            fate += " (sender unproven)"
         return Try(refusal.refused_at, self._late_ms(refusal.refused_at), fate, refusal.sent)
 
     def _late_ms(self, at: str) -> int:

@@ -30,6 +30,7 @@ Code = Literal[
     "tournament_over",
     "game_not_due",
     "bad_signature",
+    "rate_limited",
     "internal",
 ]
 

@@ -15,6 +15,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
 
+KEPT_REJECTIONS = 1000
 NOTE_QUOTA_MB = 1024
 _DATABASE_FILE = "fliplog.db"
 
@@ -48,6 +49,7 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     signing_key: str | None = None
     rate_limit: int = Field(default=2000, ge=1)
+    kept_rejections: int = Field(default=KEPT_REJECTIONS, ge=1, le=10**9)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)
     note_quota_mb: int = Field(default=NOTE_QUOTA_MB, ge=0)

@@ -8,6 +8,7 @@ import typer
 from msgspec.structs import astuple, fields
 
 from fliplog.application.database import Database
+from fliplog.application.history_filter import unknown_names
 from fliplog.application.ids import find_match_id
 from fliplog.application.paging import Listing, read_pages
 from fliplog.cli.options import CsvFlag, JsonFlag, Style, style_of
@@ -15,6 +16,7 @@ from fliplog.cli.running import on_database
 from fliplog.display import terminal
 from fliplog.display.terminal import note, print_table, printable
 from fliplog.domain import instants
+from fliplog.projections.follow import catch_up
 from fliplog.records.writing.tables import csv_line
 from fliplog.store.contract import Store
 from fliplog.store.queries import command_history
@@ -45,6 +47,9 @@ def commands(
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
     refused: Annotated[bool, typer.Option("--refused", help="What got no receipt.")] = False,
+    operators: Annotated[
+        bool, typer.Option("--operators", help="Only operators and the command line.")
+    ] = False,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -56,7 +61,11 @@ def commands(
     async def listed(database: Database) -> None:
         store = database.store
         match_id = None if match is None else await find_match_id(store, match)
-        wanted = HistoryFilter(match_id, agent, code, status, since, until)
+        wanted = HistoryFilter(match_id, agent, code, status, since, until, operators=operators)
+        for warning in await unknown_names(database.ledger, wanted):
+            note(warning)
+        if operators:
+            await catch_up(store)
         await print_history(store, wanted, limit, refused, style)
 
     on_database(listed, may_create=False)
@@ -88,6 +97,8 @@ async def print_history(
 def _row(each: SentCommand | Refusal) -> tuple[object, ...]:
     agent, match, sent = each.agent_id or "-", each.match_id or "-", terminal.shortened(each.sent)
     if isinstance(each, Refusal):
+        if each.claimed_agent_id:
+            agent = f"{each.claimed_agent_id} (unproven)"
         count = f"{each.number} of {each.count}"
         return each.refused_at, each.source, agent, match, each.code, count, sent
     turn = "-" if each.turn_number is None else each.turn_number

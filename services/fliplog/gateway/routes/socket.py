@@ -22,7 +22,7 @@ from fliplog.gateway.socket.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
 from fliplog.projections.rows import final_turns
 from fliplog.protocol.commands import LARGEST_COMMAND
 from fliplog.protocol.messages import encode
-from fliplog.protocol.signatures import agent_of, token_of, without_tokens
+from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.runtime.lifetime import first_completed, together
 from fliplog.runtime.socket_connection import MAY_HOLD
 from fliplog.runtime.wallclock import now
@@ -150,8 +150,7 @@ class Sockets:
         command_id, match_id = ids_in(frame)
         peer.send(frame_of("problem", encode(replace(error.problem, command_id=command_id))))
         kind = RefusalKind("gateway", error.problem.code, peer.agent_id)
-        named = without_tokens(match_id) if match_id else None
-        self._gateway.refusals.add(kind, now(), frame[:LARGEST_COMMAND], named)
+        self._gateway.refusals.add(kind, now(), frame[:LARGEST_COMMAND], match_id)
 
     async def _write(self, peer: Peer, send: Send) -> None:
         while True:

@@ -18,8 +18,8 @@ from fliplog.gateway.socket.frames import FramedCommand, frame_of
 from fliplog.gateway.socket.peer import Peer
 from fliplog.gateway.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
 from fliplog.protocol import signatures
-from fliplog.protocol.commands import is_same_command
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
+from fliplog.protocol.stored_text import is_same_command
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.wallclock import now

@@ -1,17 +1,21 @@
 """The command history: receipts, and samples of the messages that got none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, or_, select, tuple_
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.store.tables import receipts, refusals
+from fliplog.store.tables import agents, receipts, refusals
 from fliplog.store.upsert import insert_new
 
 _REFUSALS_LOCK = 0x726566757365
+_CLAIMED = "?"
+"""What stands before an unproven name in the column `agent_id`. No agent id can begin so."""
+_LOCAL_ACTORS = ("@cli:", "@play:", "@operator")
+"""How the actors begin under which people with the database act."""
 
 Status = Literal["accepted", "rejected"]
 PageCursor = tuple[Any, ...]
@@ -19,10 +23,16 @@ PageCursor = tuple[Any, ...]
 CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
 _Query = Select[*tuple[Any, ...]]
+_REFUSAL_ORDER = tuple(
+    refusals.c[name] for name in ("refused_at", "source", "reason", "agent_id", "number")
+)
 
 
 class HistoryFilter(Struct, frozen=True):
-    """Which commands to list: from `since` to just before `until`. `agent` ignores case."""
+    """Which commands to list: from `since` to just before `until`. `agent` ignores case.
+
+    With `own`, `agent` is spelled as it was registered, and no other agent's rows are searched.
+    """
 
     match_id: str | None = None
     agent: str | None = None
@@ -31,6 +41,8 @@ class HistoryFilter(Struct, frozen=True):
     since: int | None = None
     until: int | None = None
     turn_number: int | None = None
+    operators: bool = False
+    own: bool = False
 
 
 class SentCommand(JsonStruct, frozen=True):
@@ -56,7 +68,10 @@ Tries = dict[int, tuple[list[SentCommand], int]]
 
 
 class Refusal(JsonStruct, frozen=True):
-    """A refused message, cut short: number `number` of `count` with its source, code and agent."""
+    """A refused message, cut short: number `number` of `count` with its source, code and agent.
+
+    `agentId` is a `proven` sender. `claimedAgentId` is only a name that the message gave.
+    """
 
     refused_at: str
     source: str
@@ -66,19 +81,31 @@ class Refusal(JsonStruct, frozen=True):
     number: int
     count: int
     sent: str
+    claimed_agent_id: str | None
+    proven: bool
 
     @property
     def place(self) -> RefusalPlace:
         at = instants.from_text(self.refused_at)
-        return at, self.source, self.code, self.agent_id or "", self.number
+        named = _CLAIMED + self.claimed_agent_id if self.claimed_agent_id else self.agent_id
+        return at, self.source, self.code, named or "", self.number
 
 
 class RefusalKind(NamedTuple):
-    """What refusals are counted by. Only an authenticated sender is named, which bounds them."""
+    """What refusals are counted by. Only registered agents are named, which bounds them."""
 
     source: str
     reason: str
     agent_id: str = ""
+
+    @classmethod
+    def claiming(cls, source: str, reason: str, registered_id: str | None) -> "RefusalKind":
+        """The kind of a message whose sender is not proven, and that may give an agent's name."""
+        return cls(source, reason, _CLAIMED + registered_id if registered_id else "")
+
+    @property
+    def is_claim(self) -> bool:
+        return self.agent_id.startswith(_CLAIMED)
 
 
 class Sample(NamedTuple):
@@ -94,29 +121,31 @@ def commands(
 ) -> list[SentCommand]:
     """A page of commands, oldest first."""
     r = receipts.c
-    query = select(receipts).where(*_conditions(wanted, r.entered_at, r.code, r))
-    if wanted.status:
-        accepted = r.code.is_(None)
-        query = query.where(accepted if wanted.status == "accepted" else ~accepted)
-    if wanted.turn_number is not None:
-        query = query.where(r.turn_number == wanted.turn_number)
+    query = select(receipts).where(*_command_conditions(wanted))
     page = _page(query, (r.entered_at, r.agent_id, r.command_id), limit, after)
     return list(map(_command, connection.execute(page)))
 
 
-def latest_rejected(
-    connection: Connection, wanted: HistoryFilter, limit: int, among: int
-) -> list[SentCommand]:
-    """Rejected commands, newest first: a match's, or those in the last `among` commands."""
-    r = receipts.c
-    query = select(receipts).where(
-        r.code.is_not(None), *_conditions(wanted, r.entered_at, r.code, r)
-    )
-    if wanted.match_id is None:
+def latest_commands(
+    connection: Connection, wanted: HistoryFilter, limit: int, before: PageCursor | None, among: int
+) -> tuple[list[SentCommand], PageCursor | None]:
+    """A page of commands, newest first, and the `before` of the next page if any.
+
+    Unless an index narrows the search, a page looks through only `among` commands.
+    """
+    r, since = receipts.c, None
+    query = select(receipts).where(*_command_conditions(wanted))
+    if wanted.match_id is None and not wanted.own:
         times = select(r.entered_at).order_by(r.entered_at.desc())
+        if before:
+            times = times.where(r.entered_at < before[0])
         since = connection.scalar(times.offset(among).limit(1))
         query = query.where(r.entered_at >= (since or 0))
-    return list(map(_command, connection.execute(query.order_by(r.entered_at.desc()).limit(limit))))
+    page = _page_back(query, (r.entered_at, r.agent_id, r.command_id), limit + 1, before)
+    rows = list(map(_command, connection.execute(page)))
+    if len(rows) > limit:
+        return rows[:limit], rows[limit - 1].place
+    return rows, None if since is None else (since, "", "")
 
 
 def latest_codes(connection: Connection, limit: int) -> list[str | None]:
@@ -129,17 +158,20 @@ def refused(
     connection: Connection, wanted: HistoryFilter, limit: int, after: PageCursor | None = None
 ) -> list[Refusal]:
     """A page of the stored samples of refusals, oldest first."""
-    r, kin = refusals.c, refusals.alias().c
-    count = select(func.max(kin.number)).where(
-        kin.source == r.source, kin.reason == r.reason, kin.agent_id == r.agent_id
-    )
-    query = select(refusals, count.scalar_subquery())
-    query = query.where(*_conditions(wanted, r.refused_at, r.reason, r))
-    page = _page(query, (r.refused_at, r.source, r.reason, r.agent_id, r.number), limit, after)
-    return [
-        Refusal(instants.to_text(at), source, code, agent or None, match_id, number, total, sent)
-        for source, code, agent, number, at, match_id, sent, total in connection.execute(page)
-    ]
+    page = _page(_refusals(wanted), _REFUSAL_ORDER, limit, after)
+    return list(map(_refusal, connection.execute(page)))
+
+
+def latest_refused(
+    connection: Connection, wanted: HistoryFilter, limit: int, before: PageCursor | None = None
+) -> list[Refusal]:
+    """The same, newest first."""
+    page = _page_back(_refusals(wanted), _REFUSAL_ORDER, limit, before)
+    return list(map(_refusal, connection.execute(page)))
+
+
+def refusal_codes(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(refusals.c.reason).distinct()))
 
 
 def refusal_counts(connection: Connection) -> dict[RefusalKind, int]:
@@ -152,7 +184,7 @@ def record_refusals(
     connection: Connection,
     added: Mapping[RefusalKind, int],
     samples: Mapping[RefusalKind, Sequence[Sample]],
-    kept: int,
+    kept: Callable[[RefusalKind], int],
 ) -> None:
     """Add samples, and keep each kind's latest. Its highest sample number is its total count."""
     if connection.dialect.name == "postgresql":
@@ -163,7 +195,7 @@ def record_refusals(
         total = (before or 0) + count
         numbered = enumerate(samples[kind], total - len(samples[kind]) + 1)
         insert_new(connection, refusals, [(*kind, number, *sample) for number, sample in numbered])
-        too_old = refusals.c.number <= total - kept
+        too_old = refusals.c.number <= total - kept(kind)
         connection.execute(delete(refusals).where(*of_kind, too_old))
 
 
@@ -185,17 +217,43 @@ def tries(connection: Connection, match_id: str, players: list[str], most: int) 
     return found
 
 
+def _refusals(wanted: HistoryFilter) -> _Query:
+    r, kin = refusals.c, refusals.alias().c
+    count = select(func.max(kin.number)).where(
+        kin.source == r.source, kin.reason == r.reason, kin.agent_id == r.agent_id
+    )
+    query = select(refusals, count.scalar_subquery())
+    if wanted.agent is not None:
+        name = wanted.agent.lower()
+        query = query.where(func.lower(r.agent_id).in_([name, _CLAIMED + name]))
+    return query.where(*_conditions(wanted, r.refused_at, r.reason, r))
+
+
+def _command_conditions(wanted: HistoryFilter) -> list[ColumnElement[bool]]:
+    r = receipts.c
+    found = _conditions(wanted, r.entered_at, r.code, r)
+    if wanted.status:
+        accepted = r.code.is_(None)
+        found.append(accepted if wanted.status == "accepted" else ~accepted)
+    if wanted.turn_number is not None:
+        found.append(r.turn_number == wanted.turn_number)
+    if wanted.own:
+        found.append(r.agent_id == wanted.agent)
+    elif wanted.agent is not None:
+        # `lower` also keeps the planner off the agent's index, with which each page would sort.
+        found.append(func.lower(r.agent_id) == wanted.agent.lower())
+    return found
+
+
 def _conditions(
     wanted: HistoryFilter, at: ColumnElement[int], code: ColumnElement[str], columns: Any
 ) -> list[ColumnElement[bool]]:
-    # `lower` also keeps the planner off the agent's index, with which each page would sort it all.
-    agent = wanted.agent and wanted.agent.lower()
-    equal = (
-        (columns.match_id, wanted.match_id),
-        (func.lower(columns.agent_id), agent),
-        (code, wanted.code),
-    )
+    equal = (columns.match_id, wanted.match_id), (code, wanted.code)
     found = [column == value for column, value in equal if value is not None]
+    if wanted.operators:
+        registered = select(agents.c.agent_id).where(agents.c.role == "operator")
+        local = (columns.agent_id.startswith(start) for start in _LOCAL_ACTORS)
+        found.append(or_(columns.agent_id.in_(registered), *local))
     if wanted.since is not None:
         found.append(at >= wanted.since)
     if wanted.until is not None:
@@ -209,6 +267,22 @@ def _page(
     if after:
         query = query.where(order[0] >= after[0], tuple_(*order) > after)
     return query.order_by(*order).limit(limit)
+
+
+def _page_back(
+    query: _Query, order: tuple[ColumnElement[Any], ...], limit: int, before: PageCursor | None
+) -> _Query:
+    if before:
+        query = query.where(order[0] <= before[0], tuple_(*order) < before)
+    return query.order_by(*(column.desc() for column in order)).limit(limit)
+
+
+def _refusal(row: Row[*tuple[Any, ...]]) -> Refusal:
+    source, code, named, number, at, match_id, sent, count = row
+    claimed = named.removeprefix(_CLAIMED) if named.startswith(_CLAIMED) else None
+    sender = None if claimed else named or None
+    when = instants.to_text(at)
+    return Refusal(when, source, code, sender, match_id, number, count, sent, claimed, bool(sender))
 
 
 def _command(row: Row[Any]) -> SentCommand:

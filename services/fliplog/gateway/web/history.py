@@ -1,0 +1,110 @@
+"""The latest commands and refusals on a page: an agent's own, and everyone's for operators."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import Depends, Response
+from msgspec.structs import replace
+
+from fliplog.application.history_filter import unknown_names
+from fliplog.application.ids import find_match_id
+from fliplog.application.paging import read_page
+from fliplog.errors import UsageError
+from fliplog.gateway.cursors import Cursor, cursor_of, place_of
+from fliplog.gateway.request import RequestContext, Text
+from fliplog.gateway.web.rendering import link, page, sign_in_first
+from fliplog.gateway.web.session import page_router
+from fliplog.store.queries import command_history as history
+from fliplog.store.queries.command_history import HistoryFilter, PageCursor, Refusal, SentCommand
+
+router = page_router()
+
+LOOKED_THROUGH = 100_000
+LISTED = 25
+
+
+class Asked(NamedTuple):
+    """A page's query: the filter as it was typed, and where each of the two lists begins."""
+
+    agent: str
+    match: str
+    code: str
+    show: Literal["rejected", "all"]
+    before: str | None
+    refused_before: str | None
+
+
+async def _asked(
+    agent: Text = "",
+    match: Text = "",
+    code: Text = "",
+    show: Literal["rejected", "all"] = "rejected",
+    before: Cursor = None,
+    refused_before: Cursor = None,
+) -> Asked:
+    return Asked(agent.strip(), match.strip(), code.strip(), show, before, refused_before)
+
+
+HistoryQuery = Annotated[Asked, Depends(_asked)]
+
+
+class History(NamedTuple):
+    """Both lists, newest first, each with the address of its next page."""
+
+    asked: Asked
+    own: bool
+    warnings: list[str]
+    commands: list[SentCommand]
+    older_commands: str | None
+    refusals: list[Refusal]
+    older_refusals: str | None
+    newest: str | None
+    looked_through: int = LOOKED_THROUGH
+
+
+@router.get("/me/commands")
+async def own_commands(request: RequestContext, asked: HistoryQuery) -> Response:
+    if request.signed_in is None:
+        return sign_in_first(request)
+    found = await read_history(request, asked._replace(agent=""), own=True)
+    return page(request, "own_commands", history=found)
+
+
+async def read_history(request: RequestContext, asked: Asked, own: bool = False) -> History:
+    store = request.store
+    agent = request.agent.agent_id if own else asked.agent or None
+    wanted = HistoryFilter(None, agent, asked.code or None, own=own)
+    warnings = await unknown_names(request.gateway.ledger, wanted)
+    if asked.match:
+        try:
+            wanted = replace(wanted, match_id=await find_match_id(store, asked.match))
+        except UsageError as error:
+            # A command may name a match that does not exist, and be listed under that id.
+            wanted = replace(wanted, match_id=asked.match)
+            warnings.append(str(error))
+    commands, last_command = await store.read(
+        history.latest_commands,
+        replace(wanted, status="rejected" if asked.show == "rejected" else None),
+        LISTED,
+        place_of(asked.before, history.CommandPlace, "before"),
+        LOOKED_THROUGH,
+    )
+    before = place_of(asked.refused_before, history.RefusalPlace, "refused_before")
+    refusals, last_refusal = await read_page(store, history.latest_refused, wanted, LISTED, before)
+
+    def address(**changed: str | None) -> str:
+        return link(request.url.path, **asked._asdict() | changed)
+
+    def older(name: str, place: PageCursor | None, section: str) -> str | None:
+        return f"{address(**{name: cursor_of(place)})}#{section}" if place else None
+
+    is_paged = asked.before or asked.refused_before
+    return History(
+        asked,
+        own,
+        warnings,
+        commands,
+        older("before", last_command, "commands"),
+        refusals,
+        older("refused_before", last_refusal, "refusals"),
+        address(before=None, refused_before=None) if is_paged else None,
+    )

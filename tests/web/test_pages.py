@@ -99,7 +99,8 @@ async def test_a_person_plays_by_forms_and_no_other_site_can_do_it_for_them(aren
         assert (await client.post(f"/v1{path}", json=RESIGN)).status_code == 401
         assert (await client.get("/operator")).status_code == 403
         for _ in range(2):
-            assert "bob to move" in (await client.post(path, data=d3 | {"key": key})).text
+            page = await client.post(path, data=d3 | {"key": key})
+            assert "bob</bdi> to move" in page.text
         await arena.order(RotateKey("alice"))
         await until(lambda: shows(client, "/", "Sign in"))
     assert (await arena.state(match_id)).turn_number == 1

@@ -37,7 +37,7 @@ async def test_head_answers_as_get_does_on_every_route_and_page(arena):
     await arena.add("op", "operator")
     names = {"match_id": await arena.match("op", "bob"), "agent_id": "bob", "name": "page.css"}
     names["tournament_id"] = await hold_a_tournament(arena)
-    names["path"] = "0/000.p/1"
+    names |= {"path": "0/000.p/1", "version": "any"}
     more = ["/docs", "/openapi.json", "/healthz", "/v1/export?format=svg", "/v1/export?at=1", "/x"]
     async with gateway(arena, "projector") as http:
         names["seek_id"] = (await http.post("/v1/seeks", "alice", {})).json()["seekId"]
@@ -83,5 +83,5 @@ async def test_head_waits_for_nothing_holds_no_stream_and_starts_no_work(arena, 
         read, streams = [], arena.store.streams
         monkeypatch.setattr(arena.store, "streams", lambda ids: read.extend(ids) or streams(ids))
         exported = await head("/v1/export?format=csv")
-        assert "fliplog.csv" in exported.headers["content-disposition"]
+        assert "fliplog-matches.csv" in exported.headers["content-disposition"]
         assert not {live, over} & {*read}

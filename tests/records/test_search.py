@@ -88,9 +88,9 @@ async def test_pages_give_an_imported_game_its_own_date_and_event(arena):
 @both_stores
 async def test_the_upgrade_fills_in_what_the_projector_would_have(arena):
     def back_to_the_older_schema(connection):
-        # The later column goes too, since rows are read in the order of their columns.
+        # The later columns go too, since rows are read in the order of their columns.
         connection.execute(text("DROP INDEX matches_by_tournament"))
-        for column in ("date", "event", "folded_names", "tournament_id"):
+        for column in ("date", "event", "folded_names", "tournament_id", "both_moved"):
             connection.execute(text(f"ALTER TABLE matches DROP COLUMN {column}"))
 
     await fill(arena)
@@ -98,7 +98,7 @@ async def test_the_upgrade_fills_in_what_the_projector_would_have(arena):
     projected = await arena.sql(filled)
     assert ("g1", "1980", EVENT, "jonathan cerf levy") in projected
     await arena.store.write(back_to_the_older_schema)
-    for revision in ("0003", "0006"):
+    for revision in ("0003", "0006", "0008"):
         await arena.store.write(migrate, revision)
     assert await arena.sql(filled) == projected
     fliplog("audit", "verify")

@@ -233,6 +233,7 @@ async def test_the_leaderboard_leaves_out_what_was_not_fairly_played(arena):
     await order(AnnulMatch("A test"), annulled)
     await catch_up(arena.store)
     ending = "reason = 'timeout', winner_mark = 'W'"
+    await arena.sql("UPDATE matches SET both_moved = true")
     await arena.sql(f"UPDATE matches SET {ending} WHERE match_id = '{rushed.match_id}'")
     board = await read_leaderboard(arena.store)
     assert [(a.agent_id, a.wins, a.games) for a in board.agents] == [("alice", 1, 1), ("bob", 0, 1)]

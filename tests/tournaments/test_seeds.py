@@ -170,8 +170,9 @@ async def test_a_players_seeded_match_is_unrated_and_an_unusable_seed_is_ignored
     assert ("· unrated" in page) == (origin == "practice")
     await arena.send("alice", shown["matchId"], RESIGN)
     await catch_up(arena.store)
-    assert (await read_leaderboard(arena.store)).games == (origin != "practice")
     assert await faults(arena) == []
+    await arena.sql("UPDATE matches SET both_moved = true")
+    assert (await read_leaderboard(arena.store)).games == (origin != "practice")
 
 
 @pytest.mark.slow

@@ -1,60 +1,106 @@
 """`fliplog leaderboard`."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from fliplog.application.database import Database
-from fliplog.application.leaderboard import read_leaderboard
+from fliplog.application.leaderboard import compare, read_ranking, select_games
 from fliplog.cli.options import CsvFlag, JsonFlag, Style, style_of
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json, print_table
+from fliplog.errors import UsageError
 from fliplog.projections.follow import catch_up
-from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.leaderboard import Leader, Leaderboard, Matchup, percent
 from fliplog.standings.spreadsheets import leaderboard_csv
+
+HEADINGS = ("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L")
 
 
 def leaderboard(
     size: Annotated[int | None, typer.Option(min=4, max=26, help="Only this board.")] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only games begun on this UTC day or later.")
+    ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Only games begun on this UTC day or earlier."),
+    ] = None,
+    pair: Annotated[
+        tuple[str, str] | None,
+        typer.Option("--compare", metavar="A B", help="Give the chance that A is better than B."),
+    ] = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Rate every agent by all its games, with 95% intervals."""
+    """Rate every agent by its games, with the chance that each is better than the next."""
 
     async def shown(database: Database) -> None:
+        games = await select_games(database.ledger, size, since, until)
         await catch_up(database.store)
-        print_leaderboard(await read_leaderboard(database.store, size), style)
+        ranking = await read_ranking(database.store, games)
+        if pair:
+            matchup = await compare(database.store, ranking, games, *pair)
+            _print_matchup(matchup, ranking.board.anchor, style)
+        else:
+            _print_board(ranking.board, style, narrowed=bool(size or since or until))
 
     style = style_of(as_json, as_csv)
+    if pair and as_csv:
+        raise UsageError("A comparison has no CSV form; use --json.")
     on_database(shown)
 
 
-def print_leaderboard(board: Leaderboard, style: Style) -> None:
+def _print_board(board: Leaderboard, style: Style, narrowed: bool) -> None:
     if style == "json":
         print_json(board)
-        return
-    if style == "csv":
+    elif style == "csv":
         print(leaderboard_csv(board), end="")
         for each in board.notes:
             note(each)
-        return
-    if not board.agents:
+    elif board.agents:
+        _print_rows(board)
+    elif narrowed:
+        note("No rated game fits this period and board.")
+    else:
         note("No game is rated yet. Try: fliplog tournament run random greedy positional")
-        return
+
+
+def _print_rows(board: Leaderboard) -> None:
     grouped = any(agent.group > 1 for agent in board.agents)
     rows = (
         (
-            a.rank,
-            a.agent_id,
-            f"{a.rating}?" if a.provisional else a.rating,
-            "anchor" if a.agent_id == board.anchor else f"{a.low} to {a.high}",
-            a.games,
-            f"{a.wins}-{a.draws}-{a.losses}",
-            a.group if grouped else "",
+            *_cells(each, board.anchor),
+            "" if each.better_than_next is None else percent(each.better_than_next),
+            each.group if grouped else "",
         )
-        for a in board.agents
+        for each in board.agents
     )
-    print_table(("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L", "GROUP" if grouped else ""), rows)
+    print_table((*HEADINGS, "ABOVE NEXT", "GROUP" if grouped else ""), rows)
     anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
-    legend = f"{board.games:,} games. {anchor}; ? is provisional."
-    print("\n".join(["", legend, *board.notes]))
+    legend = (
+        f"{board.games:,} games. {anchor}; ? is provisional.",
+        f"95% is the distance from {board.anchor}. ABOVE NEXT is the chance of being better than "
+        "the next row.",
+    )
+    print("\n".join(["", *legend, *board.notes]))
+
+
+def _print_matchup(matchup: Matchup, anchor: str, style: Style) -> None:
+    if style == "json":
+        print_json(matchup)
+        return
+    print_table(HEADINGS, (_cells(each, anchor) for each in (matchup.a, matchup.b)))
+    print("\n".join(["", *matchup.sentences()]))
+
+
+def _cells(leader: Leader, anchor: str) -> Sequence[object]:
+    return (
+        leader.rank,
+        leader.agent_id,
+        f"{leader.rating}?" if leader.provisional else leader.rating,
+        "anchor" if leader.agent_id == anchor else f"{leader.low} to {leader.high}",
+        leader.games,
+        f"{leader.wins}-{leader.draws}-{leader.losses}",
+    )

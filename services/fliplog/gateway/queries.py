@@ -1,18 +1,14 @@
 """The gateway's read side: streams, turns, standings, the leaderboard and agents' figures."""
 
-import asyncio
-import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, TypeVar, cast
 
 from lru import LRU
 from msgspec import Raw
 
 from fliplog.application import tournaments
 from fliplog.application.agent_stats import read_stats, sees_private_numbers
-from fliplog.application.leaderboard import read_leaderboard
+from fliplog.application.leaderboard import EVERY_GAME, Selection, read_ranking
 from fliplog.application.notes import Reader
 from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
@@ -20,6 +16,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import LostMatch
 from fliplog.domain.tournament.state import Tournament
+from fliplog.gateway.costly_results import CostlyResults
 from fliplog.gateway.problems import ProblemError
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies, steps
@@ -30,7 +27,7 @@ from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.pacing import Gate
 from fliplog.runtime.wallclock import now
 from fliplog.standings.agent_stats import AgentStats
-from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.leaderboard import Leaderboard, Ranking
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import turns
 from fliplog.store.queries.tournaments import latest_named
@@ -38,13 +35,11 @@ from fliplog.store.rows import TurnRow
 
 KEY_AGE_MS = 500
 """How long a revoked or rotated token may still pass."""
-COSTLY_SECONDS = 0.1
-KEPT_FOR_TIMES_ITS_COST = 10
 RANKINGS_KEPT = 1000
+FITS_KEPT = 3
+"""Fitted leaderboards, each of up to 16 MB: this many of all time, and as many of periods."""
 STATS_MATCHES = 200
 """An agent's figures are of this many of its newest matches, so that their cost has a bound."""
-
-_T = TypeVar("_T")
 
 
 class Queries:
@@ -56,8 +51,8 @@ class Queries:
         self._bodies = Batcher(self._read_bodies)
         self._turns = Batcher(self._read_turns)
         self._agents: LRU[str, tuple[Agent, int]] = LRU(CAPACITY)
-        self._ranking = asyncio.Lock()
-        self._rankings: LRU[object, tuple[Any, float]] = LRU(RANKINGS_KEPT)
+        self._rank = CostlyResults(RANKINGS_KEPT)
+        self._fits, self._period_fits = CostlyResults(FITS_KEPT), CostlyResults(FITS_KEPT)
 
     async def stream(self, stream_id: str) -> Stream:
         if not is_id(stream_id):
@@ -112,8 +107,13 @@ class Queries:
         read = partial(tournaments.read_report, self._ledger, tournament_id)
         return await self._rank((tournament_id, len(state.amendments)), read)
 
-    async def leaderboard(self, size: int | None = None) -> Leaderboard:
-        return await self._rank(size, partial(read_leaderboard, self._store, size))
+    async def ranking(self, games: Selection) -> Ranking:
+        # Periods are endless, so they must neither push out the usual rankings nor hold them up.
+        fits = self._period_fits if games.has_period else self._fits
+        return await fits(games, partial(read_ranking, self._store, games))
+
+    async def leaderboard(self) -> Leaderboard:
+        return (await self.ranking(EVERY_GAME)).board
 
     async def stats(
         self, agent_id: str, reader: Reader, gate: Gate, tournament_id: str | None = None
@@ -128,17 +128,6 @@ class Queries:
 
         key = agent_id, tournament_id, sees_private_numbers(reader, agent_id)
         return await self._rank(key, count)
-
-    async def _rank(self, key: object, compute: Callable[[], Awaitable[_T]]) -> _T:
-        """Compute one ranking at a time, and cache a costly one, since anyone may ask."""
-        async with self._ranking:
-            began, cached = time.monotonic(), self._rankings.get(key)
-            if cached and began < cached[1]:
-                return cast("_T", cached[0])
-            ranking = await compute()
-            if (cost := time.monotonic() - began) > COSTLY_SECONDS:
-                self._rankings[key] = ranking, began + KEPT_FOR_TIMES_ITS_COST * cost
-            return ranking
 
     async def _read_bodies(
         self, wanted: list[tuple[str, int]]

@@ -39,6 +39,7 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
         match.annulled,
         diagram_line(board),
         tournament_id=origin.tournament_id,
+        both_moved=len(match.movers) == 2,
     )
     if origin.kind != "import":
         return row

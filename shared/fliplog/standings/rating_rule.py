@@ -9,6 +9,9 @@ from fliplog.domain.events import Reason
 class RatingRule(NamedTuple):
     """The matches that are left out of the ratings."""
 
+    # A game that one side never played says nothing of either's strength, and costs nothing to
+    # repeat. The discs of an imposed opening are nobody's moves.
+    both_must_move: bool = True
     # An aborted match has no result.
     unrated_reasons: tuple[Reason, ...] = ("aborted",)
     # An import was played elsewhere. Practice is any match that was created as unrated.

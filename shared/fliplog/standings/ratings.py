@@ -1,11 +1,12 @@
 """Bradley-Terry ratings on the Elo scale, fitted to all games at once, with 95% intervals.
 
 A draw is half a win each way. A wide normal prior keeps an unbeaten player's rating finite, and the
-intervals come from the curvature of the posterior at its peak.
+intervals come from the curvature of the posterior at its peak. So does the chance that one player
+is better than another, which their two intervals cannot give: they share most of their error.
 """
 
 from collections.abc import Mapping, Sequence
-from math import log
+from math import erfc, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -29,22 +30,60 @@ class Rating(NamedTuple):
     group: int
 
 
+class Lead(NamedTuple):
+    """One player's lead over another in Elo, its 95% margin, and the chance that it is above 0."""
+
+    elo: float
+    margin: float
+    chance: float
+
+
+class Posterior:
+    """The fitted `ratings`, and how sure the difference of any two is.
+
+    The anchor is at 0 and in group 1; every other group has its mean at 0.
+    """
+
+    def __init__(self, scores: Scores, anchor: str | None = None) -> None:
+        self.ratings: dict[str, Rating] = {}
+        self._places: dict[str, int] = {}
+        self._deviations: dict[int, NDArray[np.float32]] = {}
+        groups = _groups(scores, anchor)
+        tables: dict[str, _Numbers] = {}
+        for names in groups:
+            self._places |= {name: n for n, name in enumerate(names)}
+            tables |= dict.fromkeys(names, np.zeros((len(names), len(names))))
+        for (one, other), points in scores.items():
+            if points:
+                tables[one][self._places[one], self._places[other]] = points
+        for number, names in enumerate(groups, 1):
+            self._fit_group(number, names, tables[names[0]], anchor)
+
+    def lead(self, one: str, other: str) -> Lead | None:
+        """The lead of one player over another; None if no chain of games connects them."""
+        first, second = self.ratings[one], self.ratings[other]
+        if first.group != second.group:
+            return None
+        elo = first.elo - second.elo
+        deviation = float(self._deviations[first.group][self._places[one], self._places[other]])
+        return Lead(elo, _Z * deviation, erfc(-elo / (deviation * sqrt(2))) / 2)
+
+    def _fit_group(self, number: int, names: list[str], won: _Numbers, anchor: str | None) -> None:
+        strength, covariance = _peak(won)
+        zero = np.eye(len(names))[names.index(anchor)] if anchor in names else 1 / len(names)
+        relative = np.eye(len(names)) - zero
+        margins = _Z * np.sqrt(((relative @ covariance) * relative).sum(axis=1))
+        for name, elo, margin in zip(names, relative @ strength, margins, strict=True):
+            self.ratings[name] = Rating(ELO * float(elo), ELO * float(margin), number)
+        # Var(a - b) = Var(a) + Var(b) - 2 Cov(a, b). Only the result can spare half its precision.
+        variance = covariance.diagonal()
+        of_differences = variance[:, None] + variance - 2 * covariance
+        self._deviations[number] = (ELO * np.sqrt(of_differences)).astype(np.float32)
+
+
 def fit(scores: Scores, anchor: str | None = None) -> dict[str, Rating]:
     """Fit the ratings. The anchor is at 0 and in group 1; every other group has its mean at 0."""
-    ratings = {}
-    for number, names in enumerate(_groups(scores, anchor), 1):
-        place = {name: n for n, name in enumerate(names)}
-        won = np.zeros((len(names), len(names)))
-        for (one, other), points in scores.items():
-            if one in place and other in place:
-                won[place[one], place[other]] = points
-        strength, spread = _peak(won)
-        zero = np.eye(len(names))[place[anchor]] if anchor in place else 1 / len(names)
-        relative = np.eye(len(names)) - zero
-        margins = _Z * np.sqrt(((relative @ spread) * relative).sum(axis=1))
-        for name, elo, margin in zip(names, relative @ strength, margins, strict=True):
-            ratings[name] = Rating(ELO * float(elo), ELO * float(margin), number)
-    return ratings
+    return Posterior(scores, anchor).ratings
 
 
 def _peak(won: _Numbers) -> tuple[_Numbers, _Numbers]:

@@ -110,6 +110,7 @@ class MatchRow(NamedTuple):
     event: str | None = None
     folded_names: str | None = None
     tournament_id: str | None = None
+    both_moved: bool = False
 
 
 class TurnRow(NamedTuple):

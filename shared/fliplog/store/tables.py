@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0007"
+REVISION = "0008"
 
 metadata = MetaData()
 
@@ -193,6 +193,8 @@ matches = Table(
     Column("event", Text),
     Column("folded_names", Text),
     Column("tournament_id", Id),
+    # Whether each player has placed a disc, beyond any imposed opening.
+    _required("both_moved", Boolean),
     Index("matches_by_time", "created_at", "match_id"),
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),

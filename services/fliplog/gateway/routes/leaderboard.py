@@ -1,29 +1,54 @@
-"""The leaderboard's route. Anyone may read."""
+"""The leaderboard's routes. Anyone may read."""
 
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
 
-from fliplog.gateway.request import (
-    BoardSize,
-    RequestContext,
-)
+from fliplog.application.leaderboard import compare, select_games
+from fliplog.gateway.problems import usage_errors_as_malformed
+from fliplog.gateway.request import BoardSize, RequestContext
 from fliplog.gateway.routes.responses import ApiRouter, asked_for, attachment
-from fliplog.standings.leaderboard import Leaderboard
+from fliplog.standings.leaderboard import Leaderboard, Matchup
 from fliplog.standings.spreadsheets import leaderboard_csv
 
 router = ApiRouter("/v1", "Tournaments")
 
 Output = Annotated[Literal["json", "csv"], Query(alias="format")]
+Since = Annotated[str | None, Query(description="Only games begun on this UTC day or time, on.")]
+Until = Annotated[str | None, Query(description="Only games begun up to this UTC day or time.")]
+Rated = Annotated[str, Query(max_length=300, description="An agent on the leaderboard.")]
 
 
 @router.get("/leaderboard")
 async def get_leaderboard(
-    request: RequestContext, size: BoardSize = None, form: Output = "json"
+    request: RequestContext,
+    size: BoardSize = None,
+    since: Since = None,
+    until: Until = None,
+    form: Output = "json",
 ) -> Leaderboard | Response:
-    """Every agent's rating, with its 95% interval."""
-    board = await request.queries.leaderboard(size)
+    """Every agent's rating, its 95% interval, and the chance that it is better than the next."""
+    with usage_errors_as_malformed():
+        games = await select_games(request.gateway.ledger, size, since, until)
+    board = (await request.queries.ranking(games)).board
     if form == "csv":
         name = f"fliplog-leaderboard{asked_for(request, 'size', 'since', 'until')}.csv"
         return Response(leaderboard_csv(board), 200, attachment(name), "text/csv")
     return board
+
+
+@router.get("/leaderboard/compare")
+async def compare_agents(
+    request: RequestContext,
+    a: Rated,
+    b: Rated,
+    size: BoardSize = None,
+    since: Since = None,
+    until: Until = None,
+) -> Matchup:
+    """The chance that `a` is better than `b`, by how much, and their record against each other."""
+    with usage_errors_as_malformed():
+        games = await select_games(request.gateway.ledger, size, since, until)
+    ranking = await request.queries.ranking(games)
+    with usage_errors_as_malformed():
+        return await compare(request.store, ranking, games, a, b)

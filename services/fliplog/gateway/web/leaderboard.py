@@ -1,18 +1,70 @@
-"""The leaderboard's page."""
+"""The leaderboard's page, and the page that compares two of its agents."""
+
+from typing import Annotated, Any
 
 from fastapi import Response
+from pydantic import BeforeValidator
 
-from fliplog.gateway.request import BoardSize, RequestContext
-from fliplog.gateway.web.rendering import long_page
+from fliplog.application.leaderboard import compare, select_games
+from fliplog.domain import instants
+from fliplog.errors import UsageError
+from fliplog.gateway.request import BoardSize, RequestContext, Text
+from fliplog.gateway.web.rendering import long_page, page
 from fliplog.gateway.web.scale import Scale
 from fliplog.gateway.web.session import page_router
+from fliplog.rules import SIZES
+from fliplog.runtime.wallclock import now
+from fliplog.standings.leaderboard import percent
 
 router = page_router()
 
+RECENT_DAYS = (7, 30)
+_DAY_MS = 24 * 60 * 60 * 1000
+
+ChosenSize = Annotated[BoardSize, BeforeValidator(lambda typed: typed or None)]
+"""A board size from a form, which sends a blank for all sizes."""
+
 
 @router.get("/leaderboard")
-async def leaderboard(request: RequestContext, size: BoardSize = None) -> Response:
-    board = await request.queries.leaderboard(size)
-    return await long_page(
-        request, "leaderboard", board=board, size=size, scale=Scale.over(board.agents)
-    )
+async def leaderboard(
+    request: RequestContext, size: ChosenSize = None, since: Text = "", until: Text = ""
+) -> Response:
+    shown = _controls(size, since, until)
+    try:
+        games = await select_games(request.gateway.ledger, size, since, until)
+    except UsageError as error:
+        return page(request, "leaderboard", 422, board=None, problem=str(error), **shown)
+    board = (await request.queries.ranking(games)).board
+    scale = Scale.over(board.agents)
+    return await long_page(request, "leaderboard", board=board, problem=None, scale=scale, **shown)
+
+
+@router.get("/leaderboard/compare")
+async def compare_agents(
+    request: RequestContext,
+    a: Text = "",
+    b: Text = "",
+    size: ChosenSize = None,
+    since: Text = "",
+    until: Text = "",
+) -> Response:
+    shown = _controls(size, since, until) | {"a": a, "b": b, "board": None, "matchup": None}
+    try:
+        games = await select_games(request.gateway.ledger, size, since, until)
+        ranking = await request.queries.ranking(games)
+        shown["board"] = ranking.board
+        if a and b:
+            shown["matchup"] = await compare(request.store, ranking, games, a, b)
+    except UsageError as error:
+        return page(request, "compare", 422, problem=str(error), **shown)
+    return await long_page(request, "compare", problem=None, **shown)
+
+
+def _controls(size: int | None, since: str, until: str) -> dict[str, Any]:
+    """What the controls show: the terms as they were typed, and the choices."""
+    periods = {"All time": ""}
+    for days in RECENT_DAYS:
+        first_day, _, _ = instants.to_text(now() - (days - 1) * _DAY_MS).partition("T")
+        periods[f"Last {days} days"] = first_day
+    terms = {"size": size, "since": since, "until": until}
+    return {"terms": terms, "sizes": SIZES, "periods": periods, "percent": percent}

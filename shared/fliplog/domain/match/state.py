@@ -22,7 +22,10 @@ class Result(JsonStruct, frozen=True):
 
 
 class Match(Struct, frozen=True, gc=False):
-    """A match's state. `recent` are the last mover's discs in a row: several after a skip."""
+    """A match's state. `recent` are the last mover's discs in a row: several after a skip.
+
+    `movers` are those who have placed a disc of their own choice, which an opening's are not.
+    """
 
     setup: events.MatchCreated
     players: dict[Mark, str]
@@ -32,6 +35,7 @@ class Match(Struct, frozen=True, gc=False):
     turn_number: int = 0
     recent: tuple[events.DiscPlaced, ...] = ()
     illegal_moves: tuple[Mark, ...] = ()
+    movers: tuple[Mark, ...] = ()
     result: Result | None = None
     annulled: bool = False
     lost_result: events.LostResult | None = None
@@ -94,9 +98,18 @@ def _place(match: Match, placed: events.DiscPlaced) -> Match:
     board = match.board.with_discs(mark, ((placed.row, placed.col), *placed.flipped))
     run = match.recent
     recent = (*run, placed) if run and run[0].mark == mark else (placed,)
-    number, illegal = match.turn_number + 1, match.illegal_moves
+    movers = match.movers if mark in match.movers or placed.opening else (*match.movers, mark)
     return Match(
-        match.setup, match.players, board, other(mark), banks, number, recent, illegal, match.result
+        match.setup,
+        match.players,
+        board,
+        other(mark),
+        banks,
+        match.turn_number + 1,
+        recent,
+        match.illegal_moves,
+        movers,
+        match.result,
     )
 
 

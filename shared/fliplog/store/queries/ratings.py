@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, and_, case, func, select
+from sqlalchemy import Connection, and_, case, func, select, true
 
 from fliplog.standings.rating_rule import RatingRule
 from fliplog.store.tables import matches
@@ -29,6 +29,7 @@ def rated(
         select(m.black, m.white, m.winner_mark, func.count())
         .where(m.reason.not_in(rule.unrated_reasons), m.origin.not_in(rule.unrated_origins))
         .where(m.reason.is_not(None), ~m.annulled, ~excused)
+        .where(m.both_moved if rule.both_must_move else true())
         .group_by(m.black, m.white, m.winner_mark)
     )
     if size:

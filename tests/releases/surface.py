@@ -18,7 +18,7 @@ import typer
 
 from fliplog.cli.main import build_app
 from fliplog.runtime.settings import Settings
-from tests.support.arena import move
+from tests.support.arena import RESIGN, move
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
 
@@ -126,6 +126,7 @@ def schemas():
 async def answers(arena):
     """The routes, and the keys and columns that a released database is reported with."""
     ids = await _ids_in(arena)
+    await _give_the_leaderboard_a_note(arena)
     lines = []
     for command in JSON_COMMANDS:
         printed = await asyncio.to_thread(fliplog, *command.format(**ids).split(), "--json")
@@ -165,6 +166,16 @@ async def _ids_in(arena):
         "seek": "seek_id FROM seeks",
     }
     return {name: min(await arena.sql(f"SELECT {query}"))[0] for name, query in queries.items()}
+
+
+async def _give_the_leaderboard_a_note(arena):
+    """Play a rated game between two agents whom no game connects to the anchor."""
+    black, white = "islander", "castaway"
+    for name in (black, white):
+        await arena.add(name)
+    match = await arena.match(black, white)
+    for name, action in ((black, move(4, 5)), (white, move(5, 3)), (black, RESIGN)):
+        await arena.send(name, match, action)
 
 
 async def _status():

@@ -11,6 +11,9 @@ from tests.support.over_http import over_http
 async def test_a_released_database_opens_verifies_and_goes_on_playing(release, database_url):
     store = restore(release, database_url)
     fliplog("db", "upgrade")
+    # Alice and Bob have a forfeit, a time-out and a resignation after an opening, but no move.
+    board = fliplog("leaderboard", "--json").json()
+    assert {row["agentId"]: row["games"] for row in board["agents"]} == {"greedy": 1, "random": 1}
     async with open_database(load_settings()) as database:
         arena, tokens = Arena(database), {"alice": (release / f"{store}.token").read_text().strip()}
         [(match,)] = await arena.sql("SELECT match_id FROM receipts WHERE command_id = 'first'")

@@ -5,7 +5,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.application import tournaments
 from fliplog.application.ids import current_tournament_id
-from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.match_report import account
 from fliplog.application.resubmission import record_programs, rerun
 from fliplog.arena.director import Director
@@ -26,8 +25,10 @@ from fliplog.errors import UsageError
 from fliplog.programs.digest import command_digest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.wallclock import now
+from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
+from fliplog.store.queries.ratings import rated
 from tests.audit.proving import Prover
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import gateway, problem
@@ -82,7 +83,8 @@ async def test_a_rerun_takes_an_entrant_into_the_ring_and_out_and_stays_provable
     shown = await report(arena, cup)
     assert (shown.played, shown.planned, await ring(arena, cup)) == (14, 14, {"alice", "bob"})
     assert [(each.digest, each.games) for each in shown.programs] == [(NEW, 4)]
-    assert (await read_leaderboard(arena.store)).games == 14
+    walkovers_too = RATING_RULE._replace(both_must_move=False)
+    assert sum(count for *_, count in await arena.store.read(rated, walkovers_too, None)) == 14
     prover = Prover(arena, Ed25519PrivateKey.generate())
     assert prover.check(await prover.proof(f"tournament:{cup}")).tournament == shown
     assert (await verify(arena.store, arena.database.identity)).faults == []

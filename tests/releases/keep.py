@@ -20,12 +20,14 @@ from fliplog.domain.commands import (
     AnnulMatch,
     CancelTournament,
     ImportMatch,
+    IssueInvitation,
     OpenInbox,
     ResetSigningKey,
     RetireMatch,
     RevokeAgent,
     RotateKey,
     ShowToken,
+    UseInvitation,
 )
 from fliplog.domain.events import Start
 from fliplog.runtime.settings import load_settings
@@ -36,7 +38,7 @@ from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
 from tests.support.own_keys import KEY, set_key
 from tests.support.servers import private_postgres
-from tests.tournaments.holding import hold_a_tournament, rerun_a_program
+from tests.tournaments.holding import hold_a_tournament, rerun_a_program, rule_on_a_tournament
 
 HERE = Path(__file__).parent
 
@@ -53,6 +55,8 @@ async def live_a_little():
         await arena.order(OpenInbox("gone"))
         await arena.order(RotateKey("gone"))
         await arena.order(RevokeAgent("gone"))
+        await arena.order(IssueInvitation("1" * 64, uses=2, days=7))
+        await arena.order(UseInvitation("1" * 64, "invited"))
         start = Start(("BW..", "....", "....", "...."), "W")
         await arena.order(ImportMatch("importedgame", "Zoë", "=Ben", "c1", 4, start))
         await arena.order(AbortMatch(), await arena.match())
@@ -65,6 +69,7 @@ async def live_a_little():
         await arena.send("alice", forfeited, move(0, 0))
         await arena.order(RetireMatch(None), "lostinarestore")
         await arena.order(CancelTournament(await rerun_a_program(arena)))
+        await rule_on_a_tournament(arena)
         await hold_a_tournament(arena)
         await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})
         in_play = await arena.match("alice", "greedy", size=4, clock=Clock(None, 600_000, 1000))

@@ -48,3 +48,22 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
     for path in (f"{here}?of=greedy", f"{here}?of={absent}", "/tournaments"):
         page.goto(path)
         assert off_screen(page) == []
+
+
+def test_an_operator_corrects_an_entrant_starts_a_tournament_and_cancels_it(site, page):
+    site.sign_in(page, site.fliplog("agent", "add", "host", "--operator").out)
+    page.set_viewport_size(PHONE)
+    page.goto("/tournaments")
+    page.get_by_role("link", name="New tournament").click()
+    page.get_by_label("Name").fill("Spring cup")
+    page.get_by_label("Entrants:").fill("greedy\nhots")
+    page.get_by_label("Time for a move").select_option(label="10 min")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("alert")).to_contain_text("hots")
+    assert off_screen(page) == []
+    page.get_by_label("Entrants:").fill("greedy\nhost")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("h1")).to_contain_text("Spring cup")
+    page.get_by_text("Cancel the tournament").click()
+    page.get_by_role("button", name="Cancel it").click()
+    expect(page.locator("h1")).to_contain_text("cancelled")

@@ -7,7 +7,7 @@ from fliplog.application import tournaments
 from fliplog.domain.commands import AnnulMatch, RecordGame
 from fliplog.gateway.web import tournaments as pages
 from fliplog.projections.follow import catch_up
-from tests.tournaments.holding import create, play_game, play_out
+from tests.tournaments.holding import create, play_game, play_out, report
 from tests.web.test_pages import browser, sign_in
 
 
@@ -56,6 +56,44 @@ async def test_qualifying_games_stand_apart(arena):
     qualifying, main = text.split("<h3>Qualifying games")[1].split("<h3>Main stage")
     assert (qualifying.count(">Game "), "bob" in qualifying) == (4, False)
     assert (main.count(">Game "), "greedy" in main) == (2, False)
+
+
+async def test_only_an_operator_starts_and_cancels_and_a_refused_form_comes_back(arena):
+    form = {"name": "<Cup>", "entrants": " ALICE,bob\r\ngreedy\t", "size": "6", "move_ms": "100"}
+    async with arena.running("gateway") as url, browser(url) as client:
+
+        async def start(**fields):
+            return await client.post("/tournaments/new", data=form | fields)
+
+        assert (await client.get("/tournaments/new")).url.path == "/signin"
+        assert (await start()).status_code == 401
+        key = await sign_in(client, boss := await arena.add("boss", "operator"))
+        assert (await start(key="stale")).status_code == 403
+        for mistake, cause in (
+            ({"entrants": "alice bbo"}, "bbo"),
+            ({"entrants": "alice \0"}, "named by its agent id"),
+            ({"entrants": "alice"}, "not 1"),
+            ({"games": "3"}, "must be even"),
+            ({"games": "8" * 30}, "at most"),
+            ({"size": "7"}, "even number from 4"),
+            ({"move_ms": "0"}, "from the lists"),
+        ):
+            refused = await start(key=key, **mistake)
+            assert refused.status_code == 422 and 'value="&lt;Cup&gt;"' in refused.text
+            assert cause in re.search(r'role="alert">(.*)', refused.text)[1]
+        [here] = {(await start(key=key, commandId="once")).url.path for _ in "12"}
+        cup = here.removeprefix("/tournaments/")
+        terms = (await tournaments.find(arena.ledger, cup)).terms
+        assert (terms.name, terms.entrants) == ("<Cup>", ("alice", "bob", "greedy"))
+        assert (terms.size, terms.clock.per_move_ms, terms.qualify) == (6, 100, False)
+
+        key = await sign_in(client, arena.tokens["bob"])
+        assert (await client.get("/tournaments/new")).status_code == 403
+        assert (await start(key=key)).status_code == 403
+        assert (await client.post(f"{here}/cancel", data={"key": key})).status_code == 403
+        assert (await report(arena, cup)).status == "running"
+        await client.post(f"{here}/cancel", data={"key": await sign_in(client, boss)})
+        assert (await report(arena, cup)).status == "cancelled"
 
 
 async def test_only_an_operators_own_form_rules(arena):

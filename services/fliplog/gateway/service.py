@@ -47,6 +47,7 @@ from fliplog.gateway.web import (
     lobby,
     match,
     match_notes,
+    new_tournament,
     operator,
     rendering,
 )
@@ -149,6 +150,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         lists,
         changes,
         leaderboard_pages,
+        new_tournament,  # Before the route that would take `new` for an id.
         tournament_pages,
         match,
         match_notes,

@@ -104,6 +104,15 @@ async def tournament(
     return await _tournament_page(request, shown, Selection(of, against, after, row, before))
 
 
+@router.post("/tournaments/{tournament_id}/cancel")
+async def cancel(request: RequestContext, tournament_id: str) -> Response:
+    request.require_operator()
+    await request.queries.tournament(tournament_id)
+    ledger, actor = request.gateway.ledger, request.agent.agent_id
+    await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
+    return redirect(f"/tournaments/{tournament_id}")
+
+
 @router.post("/tournaments/{tournament_id}/disqualify")
 async def disqualify(
     request: RequestContext,

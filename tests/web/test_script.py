@@ -184,6 +184,26 @@ def test_live_updates_leave_the_focus_typed_text_and_open_rows_with_their_own(si
     assert not faults
 
 
+def test_an_open_row_stays_the_same_command_when_a_newer_one_is_listed(site, club, page):
+    ann, ben = club.agents(2)
+    actions = f"{site.url}/v1/matches/{club.match(ann, ben)}/actions"
+
+    def play_the_corner(agent):
+        headers = {"Authorization": f"Bearer {club.tokens[agent]}"}
+        corner = {"type": "move", "row": 0, "col": 0}
+        httpx.post(actions, json=corner, headers=headers, trust_env=False, timeout=60)
+
+    play_the_corner(ben)
+    page.clock.install()  # To skip the ten seconds between refreshes.
+    site.sign_in(page, club.tokens["boss"])
+    rows = page.locator("#commands summary b")
+    rows.first.click()
+    play_the_corner(ann)
+    page.clock.fast_forward(10_000)
+    expect(rows.first).to_have_text(ann)
+    expect(page.locator("#commands [open] summary:focus b")).to_have_text([ben])
+
+
 def test_a_seek_that_is_accepted_is_told_on_any_page(site, club, page):
     ann, ben = club.agents(2)
     site.sign_in(page, club.tokens[ann])

@@ -21,6 +21,7 @@ def test_a_service_that_is_down_is_shown_and_a_move_made_meanwhile_is_played_onc
         ann, ben = (site.post("/v1/agents", boss, agentId=name)["token"] for name in ("ann", "ben"))
         match_id = site.post("/v1/matches", boss, black="ann", white="ben", size=4)["matchId"]
         with visitor(chromium, site.url) as operator, visitor(chromium, site.url) as player:
+            operator.clock.install()  # To skip the ten seconds between its refreshes.
             site.sign_in(operator, boss)
             site.sign_in(player, ann)
             player.goto(f"/matches/{match_id}")
@@ -31,6 +32,7 @@ def test_a_service_that_is_down_is_shown_and_a_move_made_meanwhile_is_played_onc
             player.get_by_label("b1, legal move").click()
             expect(player.locator("#unconfirmed")).to_be_visible()
             expect(player.locator("#offline")).to_be_hidden()
+            operator.clock.fast_forward(10_000)
             expect(state).to_have_text("down")
 
             command.start()
@@ -50,5 +52,6 @@ def test_a_service_that_is_down_is_shown_and_a_move_made_meanwhile_is_played_onc
 
             gateway.kill()
             expect(player.locator("#offline")).to_be_visible()
+            operator.clock.fast_forward(10_000)
             expect(state).to_have_text("unknown")
             expect(operator.locator("dd .tag.good:visible")).to_have_count(0)

@@ -107,6 +107,7 @@ async def test_any_two_can_be_compared_and_a_mistake_is_named(arena):
 
         for terms, cause in (
             ({"b": "<i>\u202e"}, "no agent '<i>"),
+            ({"b": "w" * 65}, "w…'"),
             ({"b": "Alice"}, "two different agents"),
             ({"size": 6}, "for this period and board"),
             ({"since": "2025-13-01"}, "`since` cannot be"),

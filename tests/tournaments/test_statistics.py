@@ -67,6 +67,9 @@ def test_the_leaderboard_is_anchored_and_says_who_is_provisional_or_not_connecte
     assert {name for name, row in rows.items() if row.provisional} == {"new", "x", "y"}
     assert {name for name, row in rows.items() if row.group == 2} == {"x", "y"}
     assert "connects 2 agents to greedy" in board.notes[0]
+    assert "that group's mean" in board.origin_of_intervals()
+    assert rank(even).board.origin_of_intervals() == "greedy"
+    assert rank([("x", "y", "B", 1)]).board.origin_of_intervals() == "the group's mean"
 
 
 def test_a_clear_record_is_sure_even_where_the_intervals_overlap_almost_wholly():

@@ -81,8 +81,8 @@ def _print_rows(board: Leaderboard) -> None:
     anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
     legend = (
         f"{board.games:,} games. {anchor}; ? is provisional.",
-        f"95% is the distance from {board.anchor}. ABOVE NEXT is the chance of being better than "
-        "the next row.",
+        f"95% is the distance from {board.origin_of_intervals()}.",
+        "ABOVE NEXT is the chance of being better than the next row.",
     )
     print("\n".join(["", *legend, *board.notes]))
 

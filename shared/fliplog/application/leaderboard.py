@@ -65,4 +65,6 @@ def _leader(ranking: Ranking, games: Selection, typed: str) -> Leader:
         if leader.agent_id.lower() == name:
             return leader
     where = "" if games == EVERY_GAME else " for this period and board"
-    raise UsageError(f"There is no agent {typed[:64]!r} on the leaderboard{where}.")
+    # Cut without a sign, a name that is too long could read as one that is there.
+    shown = typed if len(typed) <= 64 else f"{typed[:64]}…"
+    raise UsageError(f"There is no agent {shown!r} on the leaderboard{where}.")

@@ -47,6 +47,14 @@ class Leaderboard(JsonStruct, frozen=True):
     agents: list[Leader]
     notes: list[str]
 
+    def origin_of_intervals(self) -> str:
+        """What the intervals are measured from, in words."""
+        if all(row.agent_id != self.anchor for row in self.agents):
+            return "the group's mean"
+        if self.agents[-1].group > 1:
+            return f"{self.anchor} (in another group, from that group's mean)"
+        return self.anchor
+
 
 class Record(JsonStruct, frozen=True):
     """One agent's rated games against another."""

@@ -204,6 +204,15 @@ def test_an_open_row_stays_the_same_command_when_a_newer_one_is_listed(site, clu
     expect(page.locator("#commands [open] summary:focus b")).to_have_text([ben])
 
 
+def test_a_live_page_stops_naming_a_visitor_whose_session_has_ended(site, club, page):
+    (ann,) = club.agents(1)
+    site.sign_in(page, club.tokens[ann])
+    page.goto("/")
+    expect(page.get_by_role("banner")).to_contain_text(ann)
+    page.context.clear_cookies()
+    expect(page.get_by_role("banner").get_by_role("link", name="Sign in")).to_be_visible()
+
+
 def test_a_seek_that_is_accepted_is_told_on_any_page(site, club, page):
     ann, ben = club.agents(2)
     site.sign_in(page, club.tokens[ann])

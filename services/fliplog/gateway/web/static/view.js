@@ -80,12 +80,15 @@ function leadsElsewhere(response) {
 
 function show(page, put) {
   put(main, page.getElementById("main"));
+  patchPart("body > header", page); // It says who is signed in, which may have changed.
   showNotices(page);
   document.title = page.title;
   for (const listener of listeners) listener();
 }
 
-export function showNotices(page) {
-  const [old, fresh] = [document, page].map((each) => each.getElementById("notices"));
+export const showNotices = (page) => patchPart("#notices", page);
+
+function patchPart(selector, page) {
+  const [old, fresh] = [document, page].map((each) => each.querySelector(selector));
   if (old && fresh) patch(old, fresh);
 }

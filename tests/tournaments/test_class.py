@@ -59,7 +59,9 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     tournament_id = fliplog("tournament", "list", "--json").json()[0]["tournamentId"]
     assert "12 matches" in fliplog("audit", "verify", "--tournament", tournament_id[:5]).out
     rated = csv.DictReader(io.StringIO(fliplog("leaderboard", "--csv").out))
-    assert {(row["games"], row["provisional"]) for row in rated} == {("6", "true")}
+    assert {row["agentId"]: (row["games"], row["provisional"]) for row in rated} == dict.fromkeys(
+        ("ada", "Bo", "random"), ("4", "true")
+    )
     match_id = fliplog("match", "list", "--json").json()[0]["matchId"]
     again = f"resume {tournament_id[:8]} --entrants FILE"
     assert again in fliplog("match", "annul", match_id).err

@@ -160,6 +160,7 @@ async def test_schemathesis_finds_no_server_error(arena, tmp_path):
             ),
             *("--checks", "not_a_server_error,response_schema_conformance"),
             *("--phases", "fuzzing", "--max-examples", "25", "--seed", "1"),
+            *("--exclude-path", "/v1/me/rotate"),  # Every later request would get a 401.
         ]
         done = await asyncio.to_thread(
             subprocess.run, command, cwd=tmp_path, capture_output=True, text=True

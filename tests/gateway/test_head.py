@@ -52,7 +52,7 @@ async def test_head_answers_as_get_does_on_every_route_and_page(arena):
         page = await http.client.head("/static/page.css")
         assert int(page.headers["content-length"]) > 0 and not page.content
         assert (await http.client.head("/v1/me")).status_code == 401
-        assert (await http.client.head("/v1/agents")).status_code == 405
+        assert (await http.client.head("/v1/me/rotate")).status_code == 405
         assert (await http.client.put("/v1/me")).headers["allow"] == "GET, HEAD"
         assert re.search('method="HEAD",route="/v1/me"', (await http.get("/metrics")).text)
 

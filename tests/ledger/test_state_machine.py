@@ -136,7 +136,9 @@ class Machine:
             ),
             *(c.RegisterAgent(spare), c.RotateKey(spare), c.RevokeAgent(spare)),
             c.IssueInvitation(pick("abc"), 2, 1),
-            c.UseInvitation(pick("abc"), spare),
+            pick(
+                [c.UseInvitation(pick("abc"), spare)] * 3 + [c.SignOut("2030-01-01T00:00:00.000Z")]
+            ),
             *(c.Seek(size=6), c.CancelSeek(one), c.ExpireSeek(one), c.PairSeeks(one, two)),
             c.CreateTournament(terms),
             pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),

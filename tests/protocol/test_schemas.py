@@ -15,6 +15,7 @@ from fliplog.domain.commands import (
     RevokeAgent,
     RotateKey,
     ShowToken,
+    SignOut,
     UseInvitation,
 )
 from fliplog.domain.events import LogRestored, Losses
@@ -69,6 +70,7 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await arena.order(ResetSigningKey("bob", "lost"))
     await arena.order(IssueInvitation("0" * 64, 1, 1))
     await arena.order(UseInvitation("0" * 64, "guest"))
+    await arena.attempt("bob", SignOut("2030-01-01T00:00:00.000Z"))
     await arena.order(ShowToken("bob"))
     await arena.order(OpenInbox("bob"))
     await arena.order(RotateKey("bob"))

@@ -1,9 +1,10 @@
-"""`fliplog agent`: registering agents, their tokens, and their figures."""
+"""`fliplog agent`: registering and inviting agents, their tokens, and their figures."""
 
 from typing import Annotated
 
 import typer
 
+from fliplog.application import invitations
 from fliplog.application.agents import open_inbox
 from fliplog.application.database import Database
 from fliplog.cli.keygen import keygen
@@ -19,6 +20,7 @@ from fliplog.domain.commands import (
     RotateKey,
     ShowToken,
 )
+from fliplog.domain.invitation import DEFAULT_DAYS, MOST_DAYS, MOST_USES
 from fliplog.store.queries import matches
 
 app = typer.Typer()
@@ -34,6 +36,20 @@ def add(
     """Register an agent, and print its token."""
     register = RegisterAgent(name, "operator" if operator else "player")
     print(on_database(lambda database: _token_after(database, register)))
+
+
+@app.command()
+def invite(
+    uses: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_USES, help="How many agents may join by it.")
+    ] = 1,
+    days: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_DAYS, help="How long it lasts.")
+    ] = DEFAULT_DAYS,
+) -> None:
+    """Print a code with which players register themselves. It cannot be shown again."""
+    print(on_database(lambda database: invitations.invite(database.ledger, operator(), uses, days)))
+    note("Players join with it on the site's /join page, or by POST /v1/agents.")
 
 
 @app.command()

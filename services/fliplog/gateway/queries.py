@@ -79,6 +79,12 @@ class Queries:
         self._agents[agent_id] = agent, asked_at
         return agent
 
+    async def refresh_agent(self, agent_id: str) -> None:
+        """Read an agent past the cache, so that its old token stops working here at once."""
+        agent = await self.agent(agent_id, 0)
+        if agent and agent.agent_id != agent_id:
+            await self.agent(agent.agent_id, 0)
+
     async def events(self, stream_id: str, after: int) -> list[str]:
         """A stream's stored events past a version."""
         firsts, bodies = await self._bodies((stream_id, after + 1))

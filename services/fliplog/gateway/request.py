@@ -1,16 +1,16 @@
 """One HTTP request: admitting it, reading its body, and sending its command.
 
 FastAPI reads a body before it runs any dependency. So a route class admits the request first,
-and a stranger's body is never read.
+and a stranger's body is read only where strangers may send one.
 """
 
 import asyncio
 import hmac
 import json
 import secrets
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -24,12 +24,14 @@ from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
 from fliplog.domain.match.state import Match
 from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.ignored import Shape, query_names, shapes_of, unknown_keys
 from fliplog.gateway.limits import VISITOR
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.note_json import LARGEST_NOTED, split_action
+from fliplog.protocol.notes import Note
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.runtime.pacing import Gate, Play
 from fliplog.store.contract import Store
@@ -39,6 +41,8 @@ LARGEST_BODY = 15 * 1024
 BODY_SECONDS = 10
 
 _T = TypeVar("_T")
+_NO_KEYS = [Shape({})]
+_NOTE_KEYS = [Shape(dict.fromkeys(Note.__struct_encode_fields__, ()))]
 _UNREADABLE = {
     "empty": "The body is empty; send a JSON object.",
     "not_utf8": "The body is not UTF-8.",
@@ -127,6 +131,11 @@ class RequestContext(Request):
     def require_operator(self) -> None:
         if self.agent.role != "operator":
             raise ProblemError("forbidden", "Only an operator may do that.")
+
+    def ignore(self, names: Sequence[str]) -> None:
+        """Have the response name these parameters or keys in `Fliplog-Ignored`."""
+        if names:
+            self.scope.setdefault("ignored", []).extend(names)
 
     def charge(self) -> None:
         """Count the request against its `caller`: the agent, or else the client's address."""
@@ -236,6 +245,13 @@ class TokenRequired(HTTPBearer):
         super().__init__(scheme_name="token")
         self.operator, self.largest_body, self.sampled = operator, largest_body, sampled
 
+    async def admit(self, request: RequestContext) -> bool:
+        """Refuse a caller that may not use the route. Returns whether that took its body too."""
+        _ = request.agent
+        if self.operator:
+            request.require_operator()
+        return False
+
     def content(self, request: RequestContext, body: bytes) -> bytes:
         """What the route is given of a body. Raises a problem if that is not fit to validate."""
         return _checked_json(body, self.largest_body)
@@ -286,9 +302,12 @@ class ApiRoute(APIRoute):
         calls = (dependency.call for dependency in self.dependant.dependencies)
         self._required = next((call for call in calls if isinstance(call, TokenRequired)), None)
         is_gated = "GET" in (self.methods or ()) and not hasattr(self.endpoint, "ungated")
+        parameters = query_names(self.dependant) if self.path.startswith("/v1/") else None
 
         async def admit_and_handle(plain: Request) -> Response:
             request = RequestContext(plain)
+            if parameters is not None and plain.scope["query_string"]:
+                request.ignore([name for name in request.query_params if name not in parameters])
             await self.admit(request)
             if is_gated:
                 return await request.read_in_turn(partial(handle, request))
@@ -302,15 +321,28 @@ class ApiRoute(APIRoute):
             request.token = token.strip()
             request.signed_in = await request.owner_of(request.token)
         request.charge()
-        if self._required is None:
+        required = self._required
+        if required is None:
             return
-        _ = request.agent
-        if self._required.operator:
-            request.require_operator()
+        has_body = await required.admit(request)
         if self.body_field:
-            body = await request.receive_body(self._required.largest_body, self._required.sampled)
-            if body or self.body_field.field_info.is_required():
-                request.content = self._required.content(request, body)
+            if not has_body:
+                body = await request.receive_body(required.largest_body, required.sampled)
+                if body or self.body_field.field_info.is_required():
+                    request.content = required.content(request, body)
+            request.ignore(unknown_keys(request.content, self._body_shapes))
+            if request.note:
+                request.ignore(unknown_keys(request.note, _NOTE_KEYS, "note."))
+        elif request.method != "GET":
+            with suppress(ProblemError):  # A route that takes no body refuses none.
+                body = await request.receive_body(LARGEST_BODY, sampled=False)
+                request.ignore(unknown_keys(body, _NO_KEYS))
+
+    @cached_property
+    def _body_shapes(self) -> list[Shape]:
+        assert self.body_field
+        declared = self.body_field.field_info
+        return shapes_of(Annotated[declared.annotation, None, *declared.metadata])
 
 
 def _checked_json(body: bytes, largest: int) -> bytes:

@@ -18,6 +18,7 @@ from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
+from fliplog.gateway import ignored
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.head import with_head
 from fliplog.gateway.problems import ProblemError
@@ -168,7 +169,10 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
 
 
 def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
-    """Time each request, and name the log and epoch in its response. No caller adds a series."""
+    """Time each request, and name in its response the log, the epoch and what was ignored.
+
+    No caller adds a series.
+    """
     stamps = [
         (b"fliplog-epoch", identity.epoch.encode()),
         (LOG_HEADER.encode(), identity.log_id.encode()),
@@ -181,6 +185,8 @@ def _with_metrics(app: ASGIApp, identity: Identity) -> ASGIApp:
         async def note(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *stamps]
+                if "ignored" in scope:
+                    message["headers"].append(ignored.header(scope["ignored"]))
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
                 series = series_of("HEAD" if "head" in scope else method, route, message["status"])

@@ -1,16 +1,70 @@
-"""Use cases on agents: opening one's inbox, and finding a local user's own agent."""
+"""Use cases on agents: their tokens, opening an inbox, and finding a local user's own agent."""
 
 import itertools
 import json
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from fliplog.application.database import Database
-from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.domain.commands import OpenInbox, RegisterAgent, ShowToken
+from fliplog.domain import instants
+from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream, evolve
+from fliplog.domain.commands import OpenInbox, RegisterAgent, RotateKey, ShowToken
+from fliplog.domain.events import AgentRegistered, KeyRotated
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.protocol.envelope import read_event
+from fliplog.runtime.wallclock import now
+from fliplog.store.contract import Store
 from fliplog.store.queries import inboxes
+
+OWN_ROTATIONS_A_DAY = 20
+"""Each one stays in the log, and in the proof of each of the agent's later matches."""
+_DAY_MS = 24 * 60 * 60 * 1000
+
+
+class TooManyRotationsError(UsageError):
+    """A player has rotated its own token as often as a day allows."""
+
+
+class IssuedToken(NamedTuple):
+    """One of an agent's tokens: the `agent` with that token's salt, and the command behind it."""
+
+    agent: Agent
+    actor: str
+    command_id: str
+    at: int
+
+
+async def tokens_issued(store: Store, agent_id: str) -> list[IssuedToken]:
+    """Every token that an agent has had, oldest first."""
+    issued: list[IssuedToken] = []
+    for _, body in await store.streams({agent_stream(agent_id): 1}):
+        event = read_event(body)
+        if isinstance(event.data, AgentRegistered | KeyRotated):
+            agent = evolve(issued[-1].agent if issued else None, event.data)
+            at = instants.from_text(event.at)
+            issued.append(IssuedToken(agent, event.actor, event.command_id, at))
+    return issued
+
+
+async def rotate_token(ledger: Ledger, sender: Agent, agent_id: str, command_id: str) -> Agent:
+    """Give an agent a new token, and return it with that token's salt. Raises UsageError.
+
+    A repeat gets the same salt again, and never a later one.
+    """
+    actor = sender.agent_id
+    if sender.role != "operator":
+        issued, since = await tokens_issued(ledger.store, agent_id), now() - _DAY_MS
+        if sum(each.actor == actor and each.at > since for each in issued) >= OWN_ROTATIONS_A_DAY:
+            raise TooManyRotationsError(
+                f"An agent may rotate its token {OWN_ROTATIONS_A_DAY} times a day. Ask an operator."
+            )
+    await ledger.submit(actor, RotateKey(agent_id), None, command_id)
+    issued = await tokens_issued(ledger.store, agent_id)
+    return next(
+        each.agent for each in issued if (each.actor, each.command_id) == (actor, command_id)
+    )
 
 
 async def open_inbox(database: Database, agent_id: str, actor: str = "@operator") -> str:

@@ -13,7 +13,7 @@ from fliplog.domain.commands import (
     SetSigningKey,
     ShowToken,
 )
-from fliplog.domain.decision import Decision, accept, refuse, refuse_bad_reason
+from fliplog.domain.decision import Decision, Rejection, accept, refuse, refuse_bad_reason
 from fliplog.domain.events import (
     AgentEvent,
     AgentRegistered,
@@ -109,6 +109,17 @@ def unknown_agent(agent_id: str, agent: Agent | None) -> Decision:
     )
 
 
+def refuse_bad_id(name: str) -> Rejection | None:
+    """Reject a name that no agent may have."""
+    if AGENT_ID.fullmatch(name):
+        return None
+    return Rejection(
+        "malformed",
+        f"{name[:70]!r} is not an agent id: use up to 64 ASCII letters, digits, dots, "
+        "underscores and hyphens, beginning with a letter or a digit.",
+    )
+
+
 def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
     if agent.role == "house":
         return refuse("forbidden", f"{agent.agent_id} is a house bot, and those do not sign.")
@@ -123,12 +134,8 @@ def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
 
 def _register(agent: Agent | None, action: RegisterAgent, salt: str) -> Decision:
     name = action.agent_id
-    if not AGENT_ID.fullmatch(name):
-        return refuse(
-            "malformed",
-            f"{name[:70]!r} is not an agent id: use up to 64 ASCII letters, digits, dots, "
-            "underscores and hyphens, beginning with a letter or a digit.",
-        )
+    if rejection := refuse_bad_id(name):
+        return Decision(rejection=rejection)
     if agent:
         return refuse(
             "agent_exists",

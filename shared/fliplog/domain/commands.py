@@ -155,6 +155,12 @@ class UseInvitation(JsonStruct, frozen=True, tag="useInvitation"):
     agent_id: str
 
 
+class SignOut(JsonStruct, frozen=True, tag="signOut"):
+    """The end of the sender's browser session that would have lasted until `expiresAt`."""
+
+    expires_at: str
+
+
 class CreateTournament(JsonStruct, frozen=True, tag="createTournament"):
     terms: TournamentCreated
 
@@ -250,6 +256,7 @@ Action = (
     | AgentAction
     | IssueInvitation
     | UseInvitation
+    | SignOut
     | SeekAction
     | TournamentAction
     | Creation

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain import agent, commands, events, invitation, restore, seek, signing
+from fliplog.domain import agent, commands, events, invitation, restore, seek, sessions, signing
 from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
 from fliplog.domain.commands import Command, derived_id
 from fliplog.domain.decision import Decision, accept, refuse
@@ -24,6 +24,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
 from fliplog.domain.restore import RESTORES_STREAM, LostMatch, Restores
 from fliplog.domain.seek import SeekState, seek_stream
+from fliplog.domain.sessions import Sessions, sessions_stream
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import create_tournament
 from fliplog.domain.tournament.decide import (
@@ -37,7 +38,7 @@ from fliplog.domain.tournament.decide import (
 )
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
-State = Match | Agent | Invitation | SeekState | Tournament | LostMatch | Restores
+State = Match | Agent | Invitation | Sessions | SeekState | Tournament | LostMatch | Restores
 States = Mapping[str, State | None]
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
@@ -344,6 +345,11 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.UseInvitation: _on_invitation(
         reads=lambda a: [agent_stream(a.agent_id)], decide=_use_invitation
     ),
+    commands.SignOut: Handler[commands.SignOut](
+        players_may=_anyone,
+        subject=lambda a, c: sessions_stream(c.agent_id),
+        decide=lambda a, context: accept(events.SignedOut(a.expires_at)),
+    ),
     commands.Seek: Handler[commands.Seek](
         players_may=_anyone,
         subject=lambda a, c: seek_stream(new_id(c)),
@@ -401,6 +407,7 @@ _BEGIN: dict[type[events.Event], Callable[[Any], State]] = {
     events.MatchCreated: match.begin,
     events.AgentRegistered: partial(agent.evolve, None),
     events.InvitationIssued: partial(invitation.evolve, None),
+    events.SignedOut: partial(sessions.evolve, Sessions()),
     events.SeekPosted: SeekState,
     events.TournamentCreated: tournament.begin,
     events.MatchLost: lambda lost: LostMatch(lost.result),
@@ -412,5 +419,6 @@ _EVOLVE: dict[type[events.Event], tuple[type[State], Callable[[Any, Any], State]
     **dict.fromkeys(get_args(events.InvitationEvent), (Invitation, invitation.evolve)),
     **dict.fromkeys(get_args(events.SeekEvent), (SeekState, seek.evolve)),
     **dict.fromkeys(get_args(events.TournamentEvent), (Tournament, tournament.evolve)),
+    events.SignedOut: (Sessions, sessions.evolve),
     events.LogRestored: (Restores, restore.evolve),
 }

@@ -179,6 +179,12 @@ class InvitationUsed(Versioned, frozen=True):
     agent_id: str
 
 
+class SignedOut(Versioned, frozen=True):
+    """The end of an agent's browser session that would have lasted until `expiresAt`."""
+
+    expires_at: str
+
+
 class SeekPosted(Versioned, frozen=True):
     agent_id: str
     opponent: str | None
@@ -370,6 +376,7 @@ Event = (
     MatchEvent
     | AgentEvent
     | InvitationEvent
+    | SignedOut
     | SeekEvent
     | TournamentEvent
     | MatchLost

@@ -8,6 +8,7 @@ from fliplog.domain.commands import IssueInvitation, RegisterAgent, UseInvitatio
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import InvitationEvent, InvitationIssued, InvitationUsed
 
+DEFAULT_DAYS = 7
 MOST_USES = 10_000
 MOST_DAYS = 365
 _DAY_MS = 24 * 60 * 60 * 1000

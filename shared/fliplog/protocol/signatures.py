@@ -23,7 +23,6 @@ Purpose = Literal[
     "invitation",
     "note",
     "code",
-    "join",
 ]
 
 _BLOCK = hashlib.sha256().block_size

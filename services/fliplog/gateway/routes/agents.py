@@ -1,17 +1,26 @@
-"""Routes for agents: registering one, its figures, whose a token is, and their own signing keys."""
+"""Routes for agents: registering and listing them, their tokens, figures and signing keys."""
 
-from fastapi import Response
+from contextlib import suppress
+from typing import Annotated, Any
 
+import msgspec
+from fastapi import Depends, Query, Response
+from pydantic import WithJsonSchema
+
+from fliplog.application import invitations
+from fliplog.application.agents import TooManyRotationsError, rotate_token, tokens_issued
 from fliplog.application.match_search import tournament_named
-from fliplog.domain import agent
-from fliplog.domain.commands import RegisterAgent, ResetSigningKey, SetSigningKey
-from fliplog.domain.events import AgentRegistered, Role
+from fliplog.domain import instants
+from fliplog.domain.commands import RegisterAgent, ResetSigningKey, RevokeAgent, SetSigningKey
+from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import (
     AgentCommand,
     AgentRequest,
+    CommandToken,
     JsonBody,
+    Limit,
     OperatorCommand,
     RequestContext,
     TournamentPrefix,
@@ -19,18 +28,43 @@ from fliplog.gateway.request import (
 )
 from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
 from fliplog.protocol.commands import AgentIdInput, InputModel
-from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
 from fliplog.standings.agent_stats import AgentStats
+from fliplog.store.queries import agents
 
 router = ApiRouter("/v1", "Agents")
 
 
+LARGEST_JOINING = 1024
+
+
 class NewAgent(InputModel):
-    """An agent to register."""
+    """An agent to register. With an `invitation`'s code, no token is needed."""
 
     agent_id: AgentIdInput
+    # Any JSON, since an operator's is ignored like any unknown key.
+    invitation: Annotated[Any, WithJsonSchema({"type": ["string", "null"]})] = None
+
+
+class _Invited(JsonStruct, frozen=True):
+    invitation: str
+
+
+class _OperatorOrInvited(CommandToken):
+    """Admits an operator, or anyone whose small body has an invitation. No refusal samples that."""
+
+    async def admit(self, request: RequestContext) -> bool:
+        if not (request.signed_in and request.signed_in.role == "operator"):
+            with suppress(ProblemError, msgspec.DecodeError):
+                body = await request.receive_body(LARGEST_JOINING, sampled=False)
+                request.content = self.content(request, body)
+                msgspec.json.decode(request.content, type=_Invited)
+                return True
+        return await super().admit(request)
+
+
+_Registration = Annotated[RequestContext, Depends(_OperatorOrInvited(operator=True))]
 
 
 class NewKey(InputModel):
@@ -47,10 +81,26 @@ class KeyReset(InputModel):
 
 
 class Credentials(JsonStruct, frozen=True):
-    """A new agent's token."""
+    """An agent's new token."""
 
     agent_id: str
     token: str
+
+
+class ListedAgent(JsonStruct, frozen=True):
+    """An agent, as `fliplog agent list` has it."""
+
+    agent_id: str
+    role: str
+    revoked: bool
+    registered_at: str
+
+
+class AgentPage(JsonStruct, frozen=True):
+    """A page of agents. Pass `next` as `after` for the following page."""
+
+    agents: list[ListedAgent]
+    next: str | None
 
 
 class Me(JsonStruct, frozen=True):
@@ -63,18 +113,52 @@ class Me(JsonStruct, frozen=True):
     key_nonce: int
 
 
-@router.post("/agents", status_code=201)
-async def register_agent(
-    request: OperatorCommand, new: JsonBody[NewAgent]
-) -> Credentials | Response:
-    """For operators: register an agent, and get its token."""
-    await request.execute(RegisterAgent(new.agent_id))
-    # The first key, so that repeating the request never reveals a later one.
-    events = await request.queries.events(agent.agent_stream(new.agent_id), 0)
-    registered = read_event(events[0]).data
-    assert isinstance(registered, AgentRegistered)
-    token = token_of(request.gateway.secret, agent.evolve(None, registered))
-    return json_response(Credentials(new.agent_id, token), 201, NO_STORE)
+@router.post("/agents", status_code=201, openapi_extra={"security": [{}]})
+async def register_agent(request: _Registration, new: JsonBody[NewAgent]) -> Credentials | Response:
+    """Register a player, as an operator or by an `invitation`, and get its token."""
+    gateway = request.gateway
+    if request.signed_in and request.signed_in.role == "operator":
+        if new.invitation is not None:
+            request.ignore(["invitation"])
+        await request.execute(RegisterAgent(new.agent_id))
+        # The first token, so that repeating the request never reveals a later one.
+        agent = (await tokens_issued(request.store, new.agent_id))[0].agent
+    else:
+        try:
+            agent = await invitations.join(gateway.ledger, new.invitation, new.agent_id)
+        except invitations.NotJoinedError as error:
+            raise ProblemError(error.code, str(error)) from None
+    return json_response(Credentials(new.agent_id, token_of(gateway.secret, agent)), 201, NO_STORE)
+
+
+@router.get("/agents")
+async def list_agents(
+    request: AgentRequest,
+    limit: Limit = 100,
+    after: Annotated[str, Query(pattern="^[!-~]{0,64}$")] = "",
+) -> AgentPage:
+    """For operators: the agents, by id. The list may trail the log by a moment."""
+    request.require_operator()
+    rows = await request.store.read(agents.page, limit + 1, after)
+    listed = [
+        ListedAgent(row.agent_id, row.role, row.revoked, instants.to_text(row.registered_at))
+        for row in rows[:limit]
+    ]
+    return AgentPage(listed, listed[-1].agent_id if len(rows) > limit else None)
+
+
+@router.post("/agents/{agent_id}/rotate")
+async def rotate_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Credentials | Response:
+    """For operators: give an agent a new token, and get it. The old one stops working."""
+    return await _rotate(request, agent_id)
+
+
+@router.post("/agents/{agent_id}/revoke")
+async def revoke_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Receipt:
+    """For operators: stop an agent for good. Its matches stay, and its id is never reused."""
+    receipt = await request.execute(RevokeAgent(agent_id))
+    await request.queries.refresh_agent(agent_id)
+    return receipt
 
 
 @router.get("/agents/{agent_id}/stats")
@@ -97,6 +181,12 @@ async def me(request: AgentRequest) -> Me:
     return await _me(request)
 
 
+@router.post("/me/rotate")
+async def rotate_own(request: AgentCommand) -> Credentials | Response:
+    """Get a new token. The old one stops working, also for a repeat of this request."""
+    return await _rotate(request, request.agent.agent_id)
+
+
 @router.put("/me/key")
 async def set_key(request: AgentCommand, new: JsonBody[NewKey]) -> Me:
     """Set or replace your signing key. From then on, each move and resignation needs a `sig`."""
@@ -113,6 +203,20 @@ async def reset_key(
 ) -> Receipt:
     """For operators: clear an agent's lost signing key. Proofs of its matches show the reset."""
     return await request.execute(ResetSigningKey(agent_id, body.reason))
+
+
+async def _rotate(request: RequestContext, agent_id: str) -> Response:
+    # Not from the cache: a commandId is public, so an old token could ask for the answer again.
+    await request.queries.refresh_agent(request.agent.agent_id)
+    request.signed_in = await request.owner_of(request.token)
+    gateway = request.gateway
+    try:
+        agent = await rotate_token(gateway.ledger, request.agent, agent_id, request.command_id())
+    except TooManyRotationsError as error:
+        raise ProblemError("rate_limited", str(error)) from None
+    await request.queries.refresh_agent(agent.agent_id)
+    credentials = Credentials(agent.agent_id, token_of(gateway.secret, agent))
+    return json_response(credentials, headers=NO_STORE)
 
 
 async def _me(request: RequestContext) -> Me:

@@ -102,6 +102,7 @@ Wanted = Annotated[MatchFilter, Depends(_filter)]
 @router.post("/matches", status_code=201)
 async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Created | Response:
     """Seat two agents as an operator, or yourself against a house bot."""
+    request.ignore(new.ignored())
     clock = new.clock.to_domain() if new.clock else None
     action = CreateMatch(
         new.black,
@@ -115,8 +116,6 @@ async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Create
     )
     match_id = (await request.execute(action)).match_id
     headers = {"Location": f"/v1/matches/{match_id}"}
-    if ignored := new.ignored():
-        headers["Fliplog-Ignored"] = ", ".join(ignored)
     return responses.json_response(Created(match_id), 201, headers)
 
 

@@ -1,18 +1,22 @@
 """A browser's session: who is signed in, and whether a form came from our own page.
 
 The cookie is a pass made from the token. It opens these pages only, never `/v1`, and a new token
-ends it.
+ends it. So does signing out, which the log records for every gateway to see.
 """
 
 import hmac
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, PlainValidator, ValidationError
 
+from fliplog.domain import instants
 from fliplog.domain.agent import Agent
+from fliplog.domain.commands import SignOut
+from fliplog.domain.sessions import Sessions, sessions_stream
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import KEY_PATTERN, ApiRoute, CommandToken, RequestContext
 from fliplog.protocol import passes, signatures
@@ -39,7 +43,8 @@ class PageRoute(ApiRoute):
         agent = await gateway.queries.agent(passes.claimed(session)) if session else None
         if agent and not agent.revoked:
             token = signatures.token_of(gateway.secret, agent)
-            if passes.holds(token, "session", session, now()):
+            holds = passes.holds(token, "session", session, now())
+            if holds and not await _is_signed_out(request, agent, session):
                 request.signed_in, request.token = agent, token
         request.charge()
         if request.method != "POST":
@@ -53,7 +58,7 @@ class PageRoute(ApiRoute):
             if not re.fullmatch(KEY_PATTERN, command_id):
                 raise ProblemError("malformed", "commandId is 1 to 128 printable ASCII characters.")
             request.idempotency_key = command_id
-        if self.path in _ENTRANCES:
+        if self.path in _ENTRANCES or (self.path == "/signout" and not request.signed_in):
             return
         if not request.signed_in:
             raise ProblemError("unauthenticated", "Sign in first.")
@@ -79,12 +84,31 @@ def form_of(*models: type[BaseModel], advice: str = "") -> PlainValidator:
     return PlainValidator(validate)
 
 
-def begin_session(request: RequestContext, response: Response, agent: Agent) -> Response:
+def begin_session(
+    request: RequestContext, agent: Agent, respond: Callable[[], Response]
+) -> Response:
+    """Sign an agent in, and give the response that is made for it the session's cookie."""
     token = signatures.token_of(request.gateway.secret, agent)
     session = passes.issue(token, "session", agent.agent_id, now() + 1000 * SESSION_SECONDS)
+    request.signed_in, request.token, request.cookies[COOKIE] = agent, token, session
+    response = respond()
     scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
     response.set_cookie(COOKIE, session, SESSION_SECONDS, secure=scheme == "https", httponly=True)
     return response
+
+
+async def end_session(request: RequestContext, response: Response) -> Response:
+    """Sign out: no copy of the cookie works any more, and the response deletes it."""
+    if request.signed_in:
+        expires_at = instants.to_text(passes.lasts_until(request.cookies[COOKIE]))
+        await request.gateway.ledger.submit(request.agent.agent_id, SignOut(expires_at))
+    response.delete_cookie(COOKIE)
+    return response
+
+
+async def _is_signed_out(request: RequestContext, agent: Agent, session: str) -> bool:
+    sessions = (await request.queries.stream(sessions_stream(agent.agent_id))).state
+    return isinstance(sessions, Sessions) and sessions.has_ended(passes.lasts_until(session))
 
 
 def form_key(request: RequestContext) -> str:

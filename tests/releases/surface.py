@@ -26,13 +26,20 @@ SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 PAGES = [
     "/",
     "/leaderboard",
+    "/leaderboard/compare",
     "/tournaments",
+    "/tournaments/new",
     "/tournaments/{tournament}",
     "/matches/{match}",
     "/agents/alice",
+    "/matches/{match}/notes",
+    "/join",
     "/signin",
+    "/account",
+    "/me/commands",
     "/play",
     "/operator",
+    "/operator/invite",
     "/operator/verify",
     "/docs",
     "/healthz",
@@ -50,7 +57,6 @@ READ_ROUTES = [
     "/v1/seeks/{seek}",
     "/v1/leaderboard",
     "/v1/tournaments",
-    "/v1/tournaments/{tournament}",
     "/v1/checkpoint",
     "/v1/checkpoint/key",
     "/v1/commands",
@@ -145,6 +151,11 @@ async def answers(arena):
             caller = "op" if route.endswith(("commands", "verification")) else "alice"
             found = await http.client.get(route.format(**ids), headers=http.headers(caller))
             lines += _json_keys(f"GET {route} {found.status_code}", [found.json()])
+        # Each of them, since only some have programs, or rulings.
+        for [tournament] in await arena.sql("SELECT tournament_id FROM tournaments"):
+            found = await http.get(f"/v1/tournaments/{tournament}")
+            name = f"GET /v1/tournaments/{{tournament}} {found.status_code}"
+            lines += _json_keys(name, [found.json()])
         rejected = await http.act("alice", ids["match"], move(0, 0))
         lines += _json_keys(f"a rejected action {rejected.status_code}", [rejected.json()])
         metrics = re.findall(r"(?m)^# TYPE (fliplog_.*)", (await http.get("/metrics")).text)

@@ -123,6 +123,19 @@ async def test_only_a_current_token_in_the_header_opens_a_socket_and_keeps_it_op
             assert await alice.closed() == await bob.closed() == (1008, "unauthenticated")
 
 
+async def test_a_bot_with_an_old_token_leaves_a_trace_though_it_never_sends_a_move(arena):
+    for name in ("alice", "bob"):
+        await arena.order(RotateKey(name))
+    async with gateway(arena) as http:
+        assert problem(await http.get("/v1/turns")) == await refusal(http, None)
+        assert problem(await http.get("/v1/turns", "alice")) == await refusal(http, "bob")
+        await until(lambda: arena.sql("SELECT count(*) FROM refusals HAVING count(*) = 2"))
+        for name in ("alice", "bob"):
+            arena.tokens[name] = await arena.database.token(name)
+            [kept] = (await http.get("/v1/me/refusals", name)).json()["refusals"]
+            assert (kept["code"], kept["claimedAgentId"]) == ("unauthenticated", name)
+
+
 async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena, monkeypatch):
     monkeypatch.setattr(context, "Limits", lambda *_: limits.Limits(5, 1, 100))
     async with gateway(arena) as http, socket(http, "alice") as alice:

@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from contextlib import suppress
 from functools import cache
 from http import HTTPMethod
 
@@ -22,6 +21,7 @@ from fliplog.gateway import ignored
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.head import with_head
 from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.refusals import wrong_token
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.routes import (
     aborting,
@@ -59,7 +59,6 @@ from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
-from fliplog.protocol.signatures import agent_of
 from fliplog.runtime.http_server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.metrics import HTTP_SECONDS
@@ -202,7 +201,9 @@ async def _explain(plain: Request, failure: Exception) -> Response:
     """Answer a failure with a problem: as a page for a browser, otherwise as JSON."""
     request = plain.scope.get("request_context") or RequestContext(plain)
     error = _as_problem(failure)
-    if error.problem.receipt is None and request.method != "GET":
+    # A bot with an old token never gets a turn, so its reads are all that shows of it.
+    has_wrong_token = request.token and error.problem.code == "unauthenticated"
+    if error.problem.receipt is None and (request.method != "GET" or has_wrong_token):
         await _note_refusal(request, error.problem.code)
     elif isinstance(failure, RejectedError) and failure.over_allowance:
         await _note_refusal(request, OVER_ALLOWANCE)
@@ -249,9 +250,7 @@ def _describe(invalid: ErrorDetails) -> str:
 async def _note_refusal(request: RequestContext, code: str) -> None:
     """Record a refusal. What never reached the queue has no receipt, so this is its only trace."""
     kind = RefusalKind("gateway", code, request.signed_in.agent_id if request.signed_in else "")
-    if code == "unauthenticated" and (claimed := agent_of(request.token)):
-        with suppress(UnavailableError):
-            agent = await request.queries.agent(claimed)
-            kind = RefusalKind.claiming("gateway", code, agent.agent_id if agent else None)
+    if code == "unauthenticated":
+        kind = await wrong_token(request.queries, request.token)
     named = request.path_params.get("match_id", "")
     request.gateway.refusals.add(kind, now(), request.sample, named if is_id(named) else None)

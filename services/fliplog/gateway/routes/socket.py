@@ -17,6 +17,7 @@ from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.limits import MOST_UPLOADING, VISITOR
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS
+from fliplog.gateway.refusals import wrong_token
 from fliplog.gateway.socket.frames import frame_of, ids_in, read_frame
 from fliplog.gateway.socket.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
 from fliplog.projections.rows import final_turns
@@ -99,6 +100,9 @@ class Sockets:
         address = scope["client"][0] if scope["client"] else "nowhere"
         self._gateway.limits.charge(agent_id or f"{VISITOR}{address}")
         if agent_id is None:
+            if token:
+                kind = await wrong_token(self._gateway.queries, token)
+                self._gateway.refusals.add(kind, now(), None)
             advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
             raise ProblemError("unauthenticated", advice)
         if self._gateway.life.draining:

@@ -61,9 +61,6 @@ export function showAnswer({ response, page }, inPlace) {
   if (response.redirected) history.replaceState(null, "", response.url);
   if (inPlace && response.ok) return show(page, patch);
   show(page, replace);
-  // The form may have begun a session, and the header says whose it is and holds its key.
-  const header = page.querySelector("body > header");
-  if (header) document.querySelector("body > header").replaceWith(header);
   const news = main.querySelector("[autofocus], [role=alert], h1") ?? main;
   if (news.tabIndex < 0) news.tabIndex = -1;
   news.focus();

@@ -77,6 +77,8 @@ async def test_failed_tries_say_why_and_leave_no_event_or_receipt(arena):
             assert problem(await join(http, given, name)) == expected, (given, name)
         for body in (b"", b"[", b"\xff", b'{"agentId": "carol", "invitation": "\\ud800"}'):
             assert (await http.post("/v1/agents", None, body)).status_code in (401, 403)
+        slip = await http.post("/v1/agents", None, {"agentId": "carol", "code": code})
+        assert '"invitation": CODE' in slip.json()["detail"]
         assert await rows(arena, "events", "receipts") == before
         assert (await join(http, code, "carol")).status_code == 201
 

@@ -370,7 +370,7 @@ async def _back_off_or_raise(response: httpx.Response, retries: Retries) -> None
     if status == 401:
         raise ClientError(
             "The server refused the token: it is mistyped, rotated, revoked, or another server's. "
-            "`fliplog agent token NAME` prints the current one.",
+            "Its operator can print the current one, with `fliplog agent token NAME`.",
             "unauthenticated",
         )
     if problem.receipt or not (status in (408, 429) or status >= 500):

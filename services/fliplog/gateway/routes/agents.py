@@ -61,6 +61,9 @@ class _OperatorOrInvited(CommandToken):
                 request.content = self.content(request, body)
                 msgspec.json.decode(request.content, type=_Invited)
                 return True
+        if request.signed_in is None:
+            advice = 'Send the JSON {"agentId": NAME, "invitation": CODE}, or an operator\'s token.'
+            raise ProblemError("unauthenticated", advice)
         return await super().admit(request)
 
 

@@ -125,6 +125,8 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
         yield "The cross-table is in --csv, and on the web page."
     if any(row.rating is not None for row in shown.standings):
         yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."
+        if any(row.forfeits for row in shown.standings):
+            yield "A game in which a player never moved gives points, but is not rated."
 
 
 @contextmanager

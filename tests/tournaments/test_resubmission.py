@@ -6,6 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fliplog.application import tournaments
 from fliplog.application.ids import current_tournament_id
 from fliplog.application.match_report import account
+from fliplog.application.match_search import tournament_named
 from fliplog.application.resubmission import record_programs, rerun
 from fliplog.arena.director import Director
 from fliplog.audit.verify import verify
@@ -206,6 +207,7 @@ async def test_a_name_with_any_characters_leads_to_its_latest_run(arena):
             await until(lambda created=created: _is_after(created))
             await create(arena, "alice", "bob", name=name.upper())
             assert await current_tournament_id(arena.store, name) == cup
+            assert await tournament_named(arena.store, name) == cup
             found = await http.get("/v1/tournaments/latest", name=name)
             assert found.json()["tournamentId"] == cup
             page = (await http.get("/tournaments/latest", name=name)).text

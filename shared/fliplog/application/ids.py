@@ -35,12 +35,17 @@ async def _explain_if_lost(store: Store, prefix: str) -> None:
 
 
 async def find_tournament_id(store: Store, prefix: str | None, prefer: str | None = None) -> str:
-    """Find a tournament by id prefix. Without one, return the latest, preferring this status."""
-    prefix, streams = (prefix or "").strip().lower(), []
+    """Find a tournament by id prefix. Without one, return the latest, preferring this status.
+
+    Text that is not the beginning of exactly one id may be a name, and means its latest run.
+    """
+    typed, prefix, streams = prefix, (prefix or "").strip().lower(), []
     if not prefix or (prefix.isascii() and prefix.isalnum()):
         start = tournament_stream(prefix)
         streams = await store.read(log.stream_ids, start, "TournamentCreated", None)
     ids = [stream_id.removeprefix(tournament_stream("")) for stream_id in streams]
+    if typed and len(ids) != 1 and (named := await store.read(tournaments.latest_named, typed)):
+        return named
     if not ids:
         raise UsageError(
             f"No tournament's id begins with {prefix[:40]!r}. See: fliplog tournament list"
@@ -58,17 +63,9 @@ async def find_tournament_id(store: Store, prefix: str | None, prefer: str | Non
 
 
 async def current_tournament_id(store: Store, prefix: str | None, prefer: str | None = None) -> str:
-    """`find_tournament_id`, with the projections brought up to date first.
-
-    Text that is not the beginning of exactly one id may be a name, and means its latest run.
-    """
+    """`find_tournament_id`, with the projections brought up to date first."""
     await catch_up(store)
-    try:
-        return await find_tournament_id(store, prefix, prefer)
-    except UsageError:
-        if prefix and (named := await store.read(tournaments.latest_named, prefix)):
-            return named
-        raise
+    return await find_tournament_id(store, prefix, prefer)
 
 
 async def named_tournament_id(store: Store, name: str) -> str:

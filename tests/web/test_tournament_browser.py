@@ -16,7 +16,6 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
     entrants = ["greedy", "random", "positional", absent]
     made = site.post("/v1/tournaments", token, entrants=entrants, **terms)
     here = f"/tournaments/{made['tournamentId']}"
-    page.clock.install()
     page.set_viewport_size(PHONE)
     site.sign_in(page, token)
     page.goto(here)
@@ -35,8 +34,9 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
 
     events = httpx.get(f"{site.url}/v1{here}/events", trust_env=False, timeout=60).json()["events"]
     match_id = next(each["data"]["matchId"] for each in events if each["type"] == "GameEnded")
+    assert "loses it on time" in page.request.get(f"/matches/{match_id}").text()
     site.post(f"/v1/matches/{match_id}/annul", token, reason="A cable was pulled")
-    page.clock.fast_forward("01:05")  # A page of a tournament that is over refreshes seldom.
+    expect(page.locator("main")).to_have_attribute("data-refresh", "5")
     change = page.locator("#history li", has_text="A cable was pulled")
     expect(change).to_contain_text("It was played again")
     expect(page.locator("h1")).to_contain_text("completed")

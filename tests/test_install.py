@@ -10,8 +10,6 @@ import pytest
 
 from tests.support.servers import require
 
-pytestmark = pytest.mark.slow
-
 ROOT = Path(__file__).parents[1]
 PINS = "constraints.txt"
 
@@ -48,6 +46,7 @@ def repository(tmp_path_factory):
     return directory
 
 
+@pytest.mark.slow
 def test_the_demo_runs_from_an_installed_wheel(tmp_path):
     # With no --wheel, the wheel is built from the source archive, which checks that as well.
     uv("build", "--build-constraints", PINS, "--out-dir", tmp_path / "dist", cwd=ROOT)
@@ -55,5 +54,6 @@ def test_the_demo_runs_from_an_installed_wheel(tmp_path):
     assert "Try next" in demo_after_installing(wheel, tmp_path)
 
 
+@pytest.mark.long
 def test_the_demo_runs_when_installed_from_a_git_url(repository, tmp_path):
     assert "Try next" in demo_after_installing(f"git+{repository.as_uri()}", tmp_path)

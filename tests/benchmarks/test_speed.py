@@ -34,7 +34,7 @@ def test_one_foreign_message_in_an_inbox_falls_short(foreign, met):
 
 
 @pytest.mark.server
-@pytest.mark.slow
+@pytest.mark.long
 async def test_every_way_through_the_gateway_plays_its_games_to_their_recorded_ends(tmp_path):
     scene = scenes.through_gateway(TINY, f"sqlite:///{tmp_path}/bench.db", str(tmp_path))
 

@@ -13,7 +13,7 @@ import pytest
 EXAMPLE = Path(__file__).parents[2] / "examples" / "compare_models.py"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_the_arena_counts_exactly_what_the_stand_ins_did_by_python_mcp_and_jsonl(
     arena, tmp_path
 ):

@@ -25,7 +25,7 @@ async def comes_to(tables, **wins):
             pass
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_the_example_joins_history_to_the_feed_through_repeats_a_gap_and_a_restore(
     postgres, kafka, tmp_path
 ):

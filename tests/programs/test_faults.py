@@ -141,7 +141,7 @@ BROKEN = {
 }
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_each_kind_is_named_after_a_tournament_is_resumed(arena, tmp_path, fliplog_home):
     (tmp_path / "illegal.sh").write_text("""echo '{"type":"move","row":0,"col":0}'""")
     rows = [f"{kind.replace('_', '-')}\tjsonl\t{command}" for kind, command in BROKEN.items()]

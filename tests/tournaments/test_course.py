@@ -171,7 +171,7 @@ def test_a_check_that_fails_names_the_fault_and_exits_1(handins):
 
 
 @needs_gcc
-@pytest.mark.slow
+@pytest.mark.long
 def test_faulty_handins_are_each_named_harm_no_one_and_leave_no_process(tmp_path):
     try:
         check_sandbox()

@@ -1,5 +1,6 @@
 """A process's HTTP server and its probes, which answer even before the database does."""
 
+import asyncio
 import socket
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import encode
@@ -93,8 +94,23 @@ class HttpServer:
         if scope["type"] == "websocket":
             await self.socket_app(scope, receive, send)
             return
-        app = await self.probes.answer(scope) if scope["path"] in _PROBES else self.app
-        await app(scope, receive, send)
+        has_begun = False
+
+        def note(message: Message) -> Awaitable[None]:
+            nonlocal has_begun
+            has_begun = True
+            return send(message)
+
+        try:
+            app = await self.probes.answer(scope) if scope["path"] in _PROBES else self.app
+            await app(scope, receive, note)
+        except asyncio.CancelledError:
+            if self._life.running:
+                raise
+            # The request outlasted the time for closing. uvicorn would log a fault and answer 500.
+            if not has_begun:
+                late = _problem(503, "unavailable", "This server has stopped; ask again.")
+                await late(scope, receive, send)
 
 
 class Probes:

@@ -3,4 +3,4 @@
  *     cc -O2 -o bot examples/c/main.c your_make_move.c -lm
  *     fliplog connect --protocol jsonl --opponent greedy -- ./bot
  */
-#include "../../shared/fliplog/programs/harnesses/make_move.c"
+#include "../../services/fliplog/host/harnesses/make_move.c"

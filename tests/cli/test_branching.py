@@ -8,7 +8,7 @@ from fliplog.audit.verify import verify
 from fliplog.domain.commands import CreateMatch, ImportMatch
 from fliplog.domain.events import Start
 from fliplog.errors import UsageError
-from fliplog.programs.history import from_events
+from fliplog.host.programs.history import from_events
 from tests.audit.proving import prover_of
 from tests.support.arena import RESIGN
 from tests.support.command_line import fliplog

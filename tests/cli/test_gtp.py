@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from fliplog.cli.gtp import GtpEngine
-from fliplog.programs.dialogues import Gtp
-from fliplog.programs.history import History
-from fliplog.programs.process import Process, Program
+from fliplog.host.programs.dialogues import Gtp
+from fliplog.host.programs.history import History
+from fliplog.host.programs.process import Process, Program
 from fliplog.rules import Board, parse_transcript
 from tests.support.command_line import PROGRAM, fliplog
 

@@ -15,7 +15,7 @@ from fliplog.cli.tournament.reports import TITLE
 from fliplog.cli.tournament.sources import Sources
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, count_games
 from fliplog.errors import UsageError
-from fliplog.programs.sandbox import check_sandbox
+from fliplog.host.programs.sandbox import check_sandbox
 from tests.benchmarks.classroom.handins import CHOOSE, FLAWS, c_handin
 from tests.benchmarks.classroom.trial import try_class
 from tests.support.command_line import fliplog

@@ -21,12 +21,12 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import StartGame
 from fliplog.domain.match.view import View
 from fliplog.domain.tournament.state import begin
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.player import TurnTime
-from fliplog.programs.process import Program
-from fliplog.programs.scheduling import CoreTime, awaits_input, core_times, starvation
-from fliplog.programs.seat import Entrant, Seat
-from fliplog.programs.stalls import Stalls
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.player import TurnTime
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.scheduling import CoreTime, awaits_input, core_times, starvation
+from fliplog.host.programs.seat import Entrant, Seat
+from fliplog.host.programs.stalls import Stalls
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.annulments import annulments

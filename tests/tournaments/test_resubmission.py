@@ -23,7 +23,7 @@ from fliplog.domain.events import EntrantReset, GameEnded
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, lowest
 from fliplog.domain.tournament.state import begin, evolve
 from fliplog.errors import UsageError
-from fliplog.programs.digest import command_digest
+from fliplog.host.programs.digest import command_digest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.wallclock import now
 from fliplog.standings.rating_rule import RATING_RULE

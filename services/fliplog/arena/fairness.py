@@ -9,7 +9,7 @@ from fliplog.arena.director import MOST_REPLAYS, TimeOut
 from fliplog.arena.lobby import Lobby
 from fliplog.display.terminal import printable
 from fliplog.domain.tournament.state import Tournament
-from fliplog.programs.player import TurnTime
+from fliplog.host.programs.player import TurnTime
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries.annulments import Annulment
 

@@ -22,10 +22,10 @@ from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
 from fliplog.display.terminal import printable
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.player import Hosted, Incident, TurnTime, play_program
-from fliplog.programs.seat import Entrant
-from fliplog.programs.stalls import Stalls
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.player import Hosted, Incident, TurnTime, play_program
+from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.stalls import Stalls
 from fliplog.protocol.signatures import token_of
 from fliplog.runtime.lifetime import TICK, Lifetime, first_completed, together
 from fliplog.runtime.process import on_signals

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fliplog.arena.pairing import next_games
 from fliplog.domain.tournament.state import Tournament
-from fliplog.programs.seat import Entrant, Seat
+from fliplog.host.programs.seat import Entrant, Seat
 
 START_SECONDS = 20.0
 """The limit on starting, unless the clock allows more for the first move."""

@@ -17,12 +17,12 @@ from fliplog.client.view import result_of
 from fliplog.display.terminal import note, printable
 from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
-from fliplog.programs.dialogues import DEFAULT_DEPTH
-from fliplog.programs.player import Incident, play_program
-from fliplog.programs.process import Program
-from fliplog.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
-from fliplog.programs.sandbox_files import is_visible
-from fliplog.programs.seat import Entrant
+from fliplog.host.programs.dialogues import DEFAULT_DEPTH
+from fliplog.host.programs.player import Incident, play_program
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
+from fliplog.host.programs.sandbox_files import is_visible
+from fliplog.host.programs.seat import Entrant
 from fliplog.protocol.messages import Turn
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.runtime.process import until_signalled

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from fliplog.engine.bots import choose_move
 from fliplog.engine.master.loading import load
-from fliplog.programs.history import History
-from fliplog.programs.process import Program
-from fliplog.programs.seat import Entrant, Seat
+from fliplog.host.programs.history import History
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.seat import Entrant, Seat
 from fliplog.rules import Board, Square, parse_transcript
 from tests.support.outside import data_path
 

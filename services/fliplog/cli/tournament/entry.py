@@ -39,7 +39,7 @@ from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
 from fliplog.domain.tournament.schedule import count_games
 from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.programs.seat import Entrant
+from fliplog.host.programs.seat import Entrant
 from fliplog.records.reading.entrants import read_openings
 from fliplog.standings.report import TournamentReport, cautions
 from fliplog.store.queries import tournaments as tournament_queries

@@ -17,11 +17,11 @@ from fliplog.client.view import view_of
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.view import View
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.history import History, from_events
-from fliplog.programs.scheduling import CoreTime, starvation
-from fliplog.programs.seat import Entrant, Seat
-from fliplog.programs.stalls import Stalls
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.history import History, from_events
+from fliplog.host.programs.scheduling import CoreTime, starvation
+from fliplog.host.programs.seat import Entrant, Seat
+from fliplog.host.programs.stalls import Stalls
 from fliplog.protocol.messages import Turn
 from fliplog.protocol.notes import FaultReport
 from fliplog.rules import Square

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.domain.match.state import Result
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.player import Player
-from tests.programs.scripted import python, shell
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.player import Player
+from tests.host.programs.scripted import python, shell
 from tests.support.command_line import PROGRAM, fliplog
 
 pytestmark = pytest.mark.server

@@ -14,9 +14,9 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from fliplog.programs.activity import activity, sandbox_activity
-from fliplog.programs.errors import ProgramError, death, printable
-from fliplog.programs.sandbox import NOBODY, Sandbox, SandboxRun
+from fliplog.host.programs.activity import activity, sandbox_activity
+from fliplog.host.programs.errors import ProgramError, death, printable
+from fliplog.host.programs.sandbox import NOBODY, Sandbox, SandboxRun
 from fliplog.protocol.notes import LONGEST_TEXT
 
 MOST_OUTPUT = 1 << 20

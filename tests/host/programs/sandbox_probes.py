@@ -15,9 +15,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.process import Process, Program, run_to_end
-from fliplog.programs.sandbox import Sandbox
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.process import Process, Program, run_to_end
+from fliplog.host.programs.sandbox import Sandbox
 
 PROBES = {
     "read the secret": "open(top + '/home/secret').read()",

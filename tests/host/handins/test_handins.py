@@ -9,14 +9,14 @@ from msgspec.structs import asdict, replace
 
 from fliplog.client import View
 from fliplog.errors import UsageError
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.handins import build, building, find_handins
-from fliplog.programs.harnesses.strategy import search_seconds
-from fliplog.programs.history import History
-from fliplog.programs.sandbox import Sandbox, check_sandbox
-from fliplog.programs.seat import Seat
+from fliplog.host.handins import build, building, find_handins
+from fliplog.host.harnesses.strategy import search_seconds
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.history import History
+from fliplog.host.programs.sandbox import Sandbox, check_sandbox
+from fliplog.host.programs.seat import Seat
 from fliplog.rules import Board
-from tests.programs.test_dialogues import view_of
+from tests.host.programs.test_dialogues import view_of
 
 START = History.starting(Board.start(8))
 D3 = (2, 3)
@@ -243,7 +243,7 @@ async def test_a_missing_file_or_compiler_is_the_teachers_error(built, tmp_path,
 
 
 def test_the_documented_recipe_takes_a_file_with_its_own_main(tmp_path):
-    harness = Path(__file__).parents[2] / "examples/c/main.c"
+    harness = Path(__file__).parents[3] / "examples/c/main.c"
     write(tmp_path, {"ann.c": BARE + MAIN})
     subprocess.run(["cc", "-o", "bot", harness, "ann.c"], cwd=tmp_path, check=True)
     asked = b'{"yourMark":"B","size":4,"board":[' + b"null," * 16 + b"]}\n"

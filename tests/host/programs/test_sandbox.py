@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 
 from fliplog.errors import UsageError
-from fliplog.programs import sandbox
-from fliplog.programs.activity import sandboxed_processes
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.process import MOST_LOG, Process, Program, run_to_end
-from fliplog.programs.sandbox import NOBODY, Sandbox, check_sandbox
-from fliplog.programs.seat import Entrant
-from tests.programs import sandbox_probes
-from tests.programs.sandbox_probes import PROBES, first_line
-from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game
+from fliplog.host.programs import sandbox
+from fliplog.host.programs.activity import sandboxed_processes
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.process import MOST_LOG, Process, Program, run_to_end
+from fliplog.host.programs.sandbox import NOBODY, Sandbox, check_sandbox
+from fliplog.host.programs.seat import Entrant
+from tests.host.programs import sandbox_probes
+from tests.host.programs.sandbox_probes import PROBES, first_line
+from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game
 from tests.support.arena import until
 from tests.support.command_line import PROGRAM, fliplog
 from tests.support.servers import require
@@ -177,8 +177,8 @@ async def test_a_silent_program_is_still_explained(script, hint):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 async def test_no_process_outlives_the_host_even_in_a_session_of_its_own(ending):
     script = """import asyncio, re
-from fliplog.programs.process import Process, Program
-from fliplog.programs.sandbox import Sandbox
+from fliplog.host.programs.process import Process, Program
+from fliplog.host.programs.sandbox import Sandbox
 async def main():
     command = ['sh', '-c', 'setsid sleep 60 & echo ready; exec sleep 60']
     process = Process(Program(command, sandbox=Sandbox()))

@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 
 from fliplog.domain.match.view import View
-from fliplog.programs.errors import ProgramError, printable
-from fliplog.programs.history import History, Move
-from fliplog.programs.process import Process
+from fliplog.host.programs.errors import ProgramError, printable
+from fliplog.host.programs.history import History, Move
+from fliplog.host.programs.process import Process
 from fliplog.protocol.notes import Note, read_note
 from fliplog.rules import Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram

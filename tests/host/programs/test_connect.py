@@ -9,10 +9,10 @@ import pytest
 
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
-from fliplog.programs.player import Player
-from fliplog.programs.process import Program
-from fliplog.programs.seat import Entrant
-from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
+from fliplog.host.programs.player import Player
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.seat import Entrant
+from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
 from tests.support.arena import until
 from tests.support.command_line import PROGRAM, fliplog
 from tests.support.servers import require

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.errors import UsageError
-from fliplog.programs.errors import printable
-from fliplog.programs.handins.files import HandInError, is_leftover, read_files
-from fliplog.programs.handins.names import agent_id_of, is_cover_sheet, tagged
+from fliplog.host.handins.files import HandInError, is_leftover, read_files
+from fliplog.host.handins.names import agent_id_of, is_cover_sheet, tagged
+from fliplog.host.programs.errors import printable
 
 
 @dataclass(frozen=True)

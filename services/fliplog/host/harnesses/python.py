@@ -18,7 +18,7 @@ import fliplog.client
 from fliplog.client.choice import UnreadableError, action_of, note_of
 from fliplog.client.view import View
 from fliplog.domain.commands import Move
-from fliplog.programs.harnesses.strategy import StrategyPlayer
+from fliplog.host.harnesses.strategy import StrategyPlayer
 
 _Choose = Callable[[View], Any]
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fliplog.programs.errors import printable
+from fliplog.host.programs.errors import printable
 
 MOST_BYTES = 10 << 20
 MOST_FILES = 500

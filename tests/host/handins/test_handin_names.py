@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UsageError
-from fliplog.programs.handins import find_handins
-from fliplog.programs.handins.files import MOST_BYTES, MOST_FILES
-from fliplog.programs.handins.names import agent_id_of
+from fliplog.host.handins import find_handins
+from fliplog.host.handins.files import MOST_BYTES, MOST_FILES
+from fliplog.host.handins.names import agent_id_of
 
 
 def put(folder, *names):

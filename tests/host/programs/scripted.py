@@ -4,11 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fliplog.programs.process import Program
-from fliplog.programs.seat import Entrant
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.seat import Entrant
 from tests.support.servers import require
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "c"
+EXAMPLES = Path(__file__).parents[3] / "examples" / "c"
 
 
 def shell(script, protocol="jsonl", **options):

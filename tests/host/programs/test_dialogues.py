@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from fliplog.domain.match.view import View
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.history import History
-from fliplog.programs.process import Program
-from fliplog.programs.seat import Entrant, Seat
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.history import History
+from fliplog.host.programs.process import Program
+from fliplog.host.programs.seat import Entrant, Seat
 from fliplog.protocol.notes import CUT, LONGEST_TEXT, Note
 from fliplog.rules import Board, Square, parse_transcript
-from tests.programs.scripted import EXAMPLES, compiled, gone, lab_game, python, replying, shell
+from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, python, replying, shell
 from tests.support.arena import until
 
 D3 = '{"type":"move","row":2,"col":3}'

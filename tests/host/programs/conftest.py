@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from fliplog.client.session import Session
-from fliplog.programs.player import play_program
+from fliplog.host.programs.player import play_program
 
 
 @pytest.fixture

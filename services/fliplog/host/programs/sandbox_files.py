@@ -64,7 +64,7 @@ def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:
     private = [*private_paths(), *(path.resolve() for path in hidden)]
     # A folder such as /usr/src/class is the user's although it lies among the system's.
     nearby = [Path.cwd(), *(mount.path.parent for mount in own[:1])]
-    if ((checkout := Path(__file__).resolve().parents[3]) / "pyproject.toml").exists():
+    if ((checkout := Path(__file__).resolve().parents[4]) / "pyproject.toml").exists():
         nearby.append(checkout)
     needed = {Path("/usr", name) for name in _NEVER_HIDDEN}
     covers = _covers(system, {*private, *nearby} - needed) + _covers(own, private)

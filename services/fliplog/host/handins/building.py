@@ -11,15 +11,15 @@ from pathlib import Path
 
 import fliplog
 from fliplog.errors import UsageError
-from fliplog.programs import harnesses
-from fliplog.programs.errors import ProgramError, printable
-from fliplog.programs.handins.files import Files, HandInError, read_files
-from fliplog.programs.handins.finding import HandIn
-from fliplog.programs.handins.sources import Kind, Plan, plan_of
-from fliplog.programs.process import Program, run_to_end
-from fliplog.programs.sandbox import Sandbox
-from fliplog.programs.sandbox_files import PACKAGES, PYTHON
-from fliplog.programs.seat import Entrant
+from fliplog.host import harnesses
+from fliplog.host.handins.files import Files, HandInError, read_files
+from fliplog.host.handins.finding import HandIn
+from fliplog.host.handins.sources import Kind, Plan, plan_of
+from fliplog.host.programs.errors import ProgramError, printable
+from fliplog.host.programs.process import Program, run_to_end
+from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox_files import PACKAGES, PYTHON
+from fliplog.host.programs.seat import Entrant
 
 BUILD_SECONDS = 30
 MOST_LOG_LINES = 60

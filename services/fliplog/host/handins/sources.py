@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from fliplog.programs.errors import printable
-from fliplog.programs.handins.files import HandInError
+from fliplog.host.handins.files import HandInError
+from fliplog.host.programs.errors import printable
 
 Kind = Literal["makeMove", "lab", "choose", "Strategy", "unknown"]
 

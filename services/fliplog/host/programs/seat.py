@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fliplog.domain.match.view import View
-from fliplog.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
-from fliplog.programs.errors import ProgramError
-from fliplog.programs.history import History
-from fliplog.programs.process import Process, Program
-from fliplog.programs.scheduling import CoreTime, awaits_input, core_times
+from fliplog.host.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.history import History
+from fliplog.host.programs.process import Process, Program
+from fliplog.host.programs.scheduling import CoreTime, awaits_input, core_times
 from fliplog.protocol.notes import Note, read_note
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Mark, Square

@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fliplog.errors import UsageError
-from fliplog.programs import sandbox_init
-from fliplog.programs.errors import ProgramError, printable
-from fliplog.programs.sandbox_files import PYTHON, Mount, arrange, private_paths
-from fliplog.programs.sandbox_init import MOST_PROCESSES, MOST_THREADS, SCRATCH_BYTES
+from fliplog.host.programs import sandbox_init
+from fliplog.host.programs.errors import ProgramError, printable
+from fliplog.host.programs.sandbox_files import PYTHON, Mount, arrange, private_paths
+from fliplog.host.programs.sandbox_init import MOST_PROCESSES, MOST_THREADS, SCRATCH_BYTES
 
 DEFAULT_MEMORY_MB = 1024
 NOBODY = 65534

@@ -1,0 +1,1 @@
+"""The host: it builds the programs that a tournament starts, and referees their games."""

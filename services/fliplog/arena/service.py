@@ -1,24 +1,24 @@
 """The arena's loop: survey the tournaments every second, and keep their boards busy."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from fliplog.application.status import leave
-from fliplog.arena.director import Director, Hosting
+from fliplog.arena.director import Director
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.isolation import isolated
-from fliplog.runtime.lifetime import Lifetime, wait_for_event
+from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.identity import Identity
-from fliplog.store.queries.instances import Host, Instance
+from fliplog.store.queries.instances import Instance
 
 LOOK_SECONDS = 1.0
 STEP_SECONDS = 0.025
@@ -27,30 +27,22 @@ QUIET_SHARE = 0.02
 
 
 class Survey(NamedTuple):
-    """The tournaments to advance, the annulled matches to void, and each tournament's host."""
+    """The tournaments to advance, the annulled matches to void, and those that have a host."""
 
     running: list[str]
     annulled: set[str]
-    hosts: dict[str, Host]
+    hosts: set[str]
 
 
 class ArenaService:
     """The service that runs tournaments. Of several, one leads; two at once only waste commands.
 
     One that is `only` for a single tournament stands in while no arena for all is running.
-    With `hosting` it always directs its tournament, since only it knows when a program is ready.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        identity: Identity,
-        only: str | None = None,
-        hosting: Hosting | None = None,
-    ) -> None:
-        self._only, self._hosting = only, hosting
-        self._store, self._ledger = store, Ledger(store, identity)
-        self._director, self._id = Director(self._ledger, hosting), secrets.token_hex(6)
+    def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
+        self._store, self._ledger, self._only = store, Ledger(store, identity), only
+        self._director, self._id = Director(self._ledger), secrets.token_hex(6)
         self._voided: set[str] = set()
         self._changed_at = now()
 
@@ -71,20 +63,16 @@ class ArenaService:
         states = await self._read(survey.running)
         changed = set(states)  # A host may have come or gone, so each gets one step at least.
         while life.running and until > now():
-            if self._hosting and self._hosting.news.is_set():
-                self._hosting.news.clear()
-                changed = set(states)
             changed = await self._step(states, changed, survey.hosts)
             if changed:
                 self._changed_at = now()
             left = (until - now()) / 1000
-            if changed or any(state.live for state in states.values()):
+            if changed or any(
+                _watched(state, id_ in survey.hosts) for id_, state in states.items()
+            ):
                 quiet = (now() - self._changed_at) / 1000
                 left = max(STEP_SECONDS, min(left, QUIET_SHARE * quiet))
-            if self._hosting and states:
-                await wait_for_event(self._hosting.news, left)
-            else:
-                await life.pause(left)
+            await life.pause(left)
 
     async def _read(self, ids: Collection[str]) -> dict[str, Tournament]:
         """Those of these tournaments that are not over."""
@@ -93,22 +81,22 @@ class ArenaService:
         return {id_: s for id_, s in found.items() if isinstance(s, Tournament) and not s.ended}
 
     async def _step(
-        self, states: dict[str, Tournament], changed: set[str], hosts: Mapping[str, Host]
+        self, states: dict[str, Tournament], changed: set[str], hosts: set[str]
     ) -> set[str]:
         """Advance those that have `changed` or have an ended match. Returns those that changed.
 
         One query finds the ended matches of them all, so an idle tournament costs none of its own.
         """
-        live = [match_id for state in states.values() for match_id in state.live.values()]
+        live = [each for id_, state in states.items() for each in _watched(state, id_ in hosts)]
         over = await self._store.read(tournament_queries.ended_among, live) if live else {}
         changing = set()
         for id_, before in list(states.items()):
-            ended = {each: over[each] for each in before.live.values() if each in over}
+            ended = [each for each in before.live.values() if each in over]
             if not ended and id_ not in changed:
                 continue
             del states[id_]  # One that fails is left alone until the next survey.
             with isolated("tournament failed", tournamentId=id_):
-                state = await self._director.advance(id_, before, hosts.get(id_), ended)
+                state = await self._director.advance(id_, before, id_ in hosts, ended)
                 if not state.ended:
                     states[id_] = state
                 if ended or (state.live, state.unplayed) != (before.live, before.unplayed):
@@ -121,11 +109,13 @@ class ArenaService:
             instances.announce(connection, me)
         running = [self._only] if self._only else tournament_queries.running(connection)
         annulled = tournament_queries.annulled(connection)
-        if self._hosting:
-            return Survey(running, annulled, {})
-        directed = instances.directed(connection, me.seen_at)
-        running = [each for each in running if each not in directed]
         idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
-            return Survey([], set(), {})
-        return Survey(running, annulled, instances.hosts(connection, me.seen_at))
+            return Survey([], set(), set())
+        hosts = instances.hosts(connection, me.seen_at)
+        return Survey(running, annulled, set(running) if "" in hosts else hosts)
+
+
+def _watched(state: Tournament, has_host: bool) -> list[str]:
+    """The matches whose ends are ours to record. A host records its own."""
+    return [id_ for game, id_ in state.live.items() if not (has_host and state.is_hosted(game))]

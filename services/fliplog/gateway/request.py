@@ -159,7 +159,7 @@ class RequestContext(Request):
         if self.signed_in is None or "match_id" not in self.path_params:
             return False
         match = (await self.queries.stream(self.path_params["match_id"])).state
-        seated = isinstance(match, Match) and not match.result and match.mark_of(self.caller)
+        seated = isinstance(match, Match) and not match.result and match.own_mark(self.caller)
         return bool(seated)
 
     async def read_in_turn(self, read: Callable[[], Awaitable[Response]]) -> Response:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from fliplog.application.notes import Reader, ShownNote, read_fault, read_notes
+from fliplog.application.notes import OPERATOR, ShownNote, read_fault, read_notes
 from fliplog.application.replay import Frame, replay
 from fliplog.domain.events import DiscPlaced, GameEnded
 from fliplog.domain.match.state import Match
@@ -83,7 +83,7 @@ async def _faults(store: Store, match_id: str, frames: Sequence[Frame], name: st
         return frames[min(turn_number, len(frames) - 1)].match
 
     match, found = frames[-1].match, []
-    for note in await read_notes(store, match_id, Reader(name), match):
+    for note in await read_notes(store, match_id, OPERATOR, match):
         if note.agent_id == name and (fault := note.fault):
             found.append(Fault(match_id, fault.kind, fault.fatal, position(note.turn_number), note))
     rejected = [

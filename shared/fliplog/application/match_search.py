@@ -15,7 +15,7 @@ from fliplog.domain import instants
 from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match, Result
-from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
+from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
@@ -177,17 +177,18 @@ async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str |
 async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> set[str]:
     """The ids of those of these matches that are games of a tournament's qualifying stage."""
     # A schedule and a match's origin never change, so cached streams will do.
-    candidates = {
-        match.match_id: tournament_stream(match.tournament_id)
-        for match in listed
-        if match.tournament_id and {match.black, match.white} & set(QUALIFYING_BOTS)
-    }
+    candidates = {m.match_id: tournament_stream(m.tournament_id) for m in listed if m.tournament_id}
     staged = {
         stream_id: stream.state
         for stream_id, stream in (await ledger.streams.get(set(candidates.values()))).items()
         if isinstance(stream.state, Tournament) and stream.state.terms.qualify
     }
-    found = await ledger.streams.get(id_ for id_, held in candidates.items() if held in staged)
+    found = await ledger.streams.get(
+        match.match_id
+        for match in listed
+        if (held := staged.get(candidates.get(match.match_id, "")))
+        and {match.black, match.white}.intersection(bots_to_beat(held.terms))
+    )
     return {
         match_id
         for match_id, stream in found.items()

@@ -163,7 +163,7 @@ class NoteWriter:
 def _refusal(sent: SentNote, match: object) -> NoteStatus | None:
     if not isinstance(match, Match):
         return "unknown_match"
-    if match.mark_of(sent.agent_id) is None:
+    if match.own_mark(sent.agent_id) is None:
         return "not_a_player"
     return None if 0 <= sent.turn_number <= match.turn_number else "unknown_turn"
 

@@ -81,9 +81,9 @@ async def read_notes(
 ) -> list[ShownNote]:
     """The notes of a match that this reader may see, by turn and then in order of arrival.
 
-    An agent sees its own. An operator sees all, except while it plays the match itself. Once the
-    match is over, everyone sees the public notes and each fault's kind. A caller that has the
-    `match` at hand saves reading it again.
+    An agent sees its own, but not those of a program that was hosted under its id. An operator sees
+    all, except while it plays the match itself. Once the match is over, everyone sees the public
+    notes and each fault's kind. A caller that has the `match` at hand saves reading it again.
     """
     if match is None:
         state = fold((await read_bodies(store, {match_id: 1})).get(match_id, [])).state
@@ -92,6 +92,8 @@ async def read_notes(
         match = state
     players, over = set(match.players.values()), match.result is not None
     owned = reader.owns(players, over)
+    if not reader.operator:
+        owned = set(filter(match.own_mark, owned))
     if not (owned or over):
         return []
     rows = await store.read(notes.of_match, match_id, owned, excerpts)

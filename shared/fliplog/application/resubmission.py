@@ -48,7 +48,7 @@ async def annul_superseded(ledger: Ledger, actor: str, state: Tournament) -> Non
     for match_id, agent_id in state.superseded.items():
         if match_id not in annulled:
             reason = f"The games of {agent_id} were struck out, to be played again"
-            await _annul(ledger, actor, match_id, reason)
+            await annul(ledger, actor, match_id, reason)
 
 
 async def record_programs(
@@ -77,7 +77,7 @@ async def record_programs(
             for mark, digest in digests_of(match).items():
                 if digest != state.digests.get(player := match.players[mark]):
                     reason = f"The program of {player} changed during the game"
-                    await _annul(ledger, actor, match_id, reason)
+                    await annul(ledger, actor, match_id, reason)
     return lines
 
 
@@ -103,7 +103,7 @@ def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:
             yield line
 
 
-async def _annul(ledger: Ledger, actor: str, match_id: str, reason: str) -> None:
+async def annul(ledger: Ledger, actor: str, match_id: str, reason: str) -> None:
     """Annul a match, ending it first if it is in play. Another process may get there first."""
     if not (await ledger.streams.latest(match_id)).ended:
         with suppress(RejectedError):

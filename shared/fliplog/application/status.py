@@ -173,7 +173,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
     return _Vitals(
         silences(connection, at),
         {name for name in SERVICES if instances.alive(connection, name, at)},
-        set(tournaments.running(connection)) - instances.hosts(connection, at).keys(),
+        set(tournaments.running(connection)) - instances.hosts(connection, at),
         Figures(
             events=sum(each.appended for each in progress),
             projector_lag=sum(each.appended - each.projected for each in progress),

@@ -15,6 +15,7 @@ from fliplog.domain.agent import unknown_agent
 from fliplog.domain.events import MatchAnnulled, MatchEnded, TournamentCreated
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import TournamentOptions, terms_fault, terms_of
+from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
@@ -138,7 +139,7 @@ def draft_tournament(
     pick = partial(choose_openings, options.size, seed=seed)
     terms = terms_of(replace(options, seed=seed), os.cpu_count() or 1, pick, hosted)
     terms = replace(terms, qualifying_only=qualifying_only)
-    if not all(name.isprintable() for name in terms.entrants):
+    if not all(name.isprintable() for name in players(terms)):
         raise UsageError("An entrant is named by its agent id.")
     if problem := terms_fault(terms):
         raise UsageError(problem)
@@ -150,7 +151,7 @@ async def register_entrants(
 ) -> None:
     """Register those of `listed` that are new, unless another entrant is unknown or revoked."""
     new = []
-    for name in draft.terms.entrants:
+    for name in players(draft.terms):
         agent = await ledger.agent(name)
         if agent is None and name in listed:
             new.append(name)

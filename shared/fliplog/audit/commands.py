@@ -6,13 +6,16 @@ from msgspec.structs import replace
 
 from fliplog.audit.report import FaultError
 from fliplog.domain import dispatch, instants
-from fliplog.domain.agent import Agent
+from fliplog.domain.agent import HOST, Agent
 from fliplog.domain.commands import (
     AbortMatch,
     Action,
     AnnulMatch,
     Command,
     CreateMatch,
+    HostedMove,
+    HostedResign,
+    HostedTimeOut,
     ImportMatch,
     Move,
     PairSeeks,
@@ -113,7 +116,17 @@ def decide_in_play(
     """Infer the action from its first event, and decide it. `asked` fills in what that omits."""
     action: Action
     timing = None
+    by_host = event.actor == HOST
     match data := event.data:
+        case DiscPlaced() if by_host:
+            action = HostedMove(data.row, data.col, data.charged_ms)
+        case MoveRejected() if by_host:
+            tried = _illegal_move(match, data.code)
+            action = asked if isinstance(asked, HostedMove) else HostedMove(tried.row, tried.col, 0)
+        case PlayerResigned() if by_host:
+            action = HostedResign(data.mark)
+        case MatchEnded(reason="timeout", offered_at=str(offered)) if by_host:
+            action = HostedTimeOut(instants.from_text(offered), data.credited_ms or 0)
         case DiscPlaced():
             action = Move(data.row, data.col, data.sig)
             timing = Timing(0, data.charged_ms, match.allowance_ms)

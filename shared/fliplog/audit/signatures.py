@@ -168,6 +168,9 @@ class _Author:
         at: int,
     ) -> None:
         name, what = self._agent_id, f"{event.type} at turn {match.turn_number}"
+        if data.sig is None and match.is_hosted(data.mark):
+            self._unsigned += 1
+            return
         if data.sig is None:
             for number, period in self._periods_from(at):
                 if period.key is None and period.start <= at + OVERLAP_MS:

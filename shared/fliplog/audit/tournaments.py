@@ -35,7 +35,7 @@ from fliplog.domain.events import (
     TournamentFinalized,
 )
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
+from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points, tournament_stream
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
@@ -57,8 +57,8 @@ async def check_tournament(
     """Check a whole stream whose chain and receipts are sound, stopping at the first fault."""
     terms, stream_id = events[0].data, events[0].stream_id
     assert isinstance(terms, TournamentCreated)
-    players = dict.fromkeys(map(agent_stream, (*terms.entrants, *QUALIFYING_BOTS)), 1)
-    known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, players)).items()}
+    seated = dict.fromkeys(map(agent_stream, players(terms)), 1)
+    known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, seated)).items()}
     agents = {id_: agent for id_, agent in known.items() if isinstance(agent, Agent)}
     state: dispatch.State | None = None
     for first in range(0, len(events), EVENTS_A_READ):
@@ -95,12 +95,15 @@ def _action_behind(event: Envelope[Event]) -> Action:
     match data := event.data:
         case TournamentCreated():
             return CreateTournament(data)
-        case GameStarted() | GameEnded(match_id=None):
-            return StartGame(tournament_id, data.game, data.black, data.white)
+        case GameStarted():
+            return StartGame(tournament_id, data.game, data.black, data.white, data.hosted)
+        case GameEnded(match_id=None):
+            unplayable = bool(data.idle)
+            return StartGame(tournament_id, data.game, data.black, data.white, (), unplayable)
         case GameEnded(match_id=str(match_id)) | GameVoided(match_id=match_id):
             return RecordGame(tournament_id, data.game, match_id)
         case ProgramsSet():
-            return SetPrograms(tournament_id, data.digests)
+            return SetPrograms(tournament_id, data.digests, data.without_openings)
         case EntrantReset():
             return RerunEntrant(tournament_id, data.agent_id)
         case EntrantDisqualified():
@@ -137,9 +140,11 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
             match = replace(match, annulled=False)
         return {data.match_id: match}
     if isinstance(data, GameEnded | GameStarted):
-        players = data.black, data.white
-        lost = [p for p in players if isinstance(data, GameEnded) and not points(data, p)]
-        seated = (agents[agent_stream(player)] for player in players)
+        both = data.black, data.white
+        lost = []
+        if isinstance(data, GameEnded) and not data.idle:
+            lost = [player for player in both if not points(data, player)]
+        seated = (agents[agent_stream(player)] for player in both)
         return {
             agent_stream(a.agent_id): replace(a, revoked=a.revoked and a.agent_id in lost)
             for a in seated

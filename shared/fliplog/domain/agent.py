@@ -28,6 +28,8 @@ from fliplog.domain.events import (
 from fliplog.domain.signing import is_strong_key
 
 HOUSE_BOTS = ("random", "greedy", "positional", "classic", "master")
+HOST = "@host"
+"""The actor that plays the hosted seats."""
 
 
 class Agent(Struct, frozen=True, gc=False):

@@ -41,6 +41,27 @@ class Resign(JsonStruct, frozen=True, tag="resign", omit_defaults=True):
     sig: str | None = None
 
 
+class HostedMove(JsonStruct, frozen=True, tag="hostedMove"):
+    """The move of a hosted seat, with the time that the host measured."""
+
+    row: int
+    col: int
+    charged_ms: int
+
+
+class HostedResign(JsonStruct, frozen=True, tag="hostedResign"):
+    """The resignation of a hosted seat, on either player's turn."""
+
+    mark: Mark
+
+
+class HostedTimeOut(JsonStruct, frozen=True, tag="hostedTimeOut"):
+    """The host's word that a seat ran out of time, though `creditedMs` were not counted."""
+
+    offered_at: int
+    credited_ms: int
+
+
 class Seek(JsonStruct, frozen=True, tag="seek"):
     """A request for one match: with a named opponent, or anyone who wants this size and clock."""
 
@@ -165,11 +186,18 @@ class CreateTournament(JsonStruct, frozen=True, tag="createTournament"):
     terms: TournamentCreated
 
 
-class StartGame(JsonStruct, frozen=True, tag="startGame"):
+class StartGame(JsonStruct, frozen=True, tag="startGame", omit_defaults=True):
+    """A game to start, with the seats that the host plays.
+
+    It is `unplayable` if neither of two programs can start. Both then forfeit, with no match.
+    """
+
     tournament_id: str
     game: int
     black: str
     white: str
+    hosted: tuple[Mark, ...] = ()
+    unplayable: bool = False
 
 
 class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
@@ -178,11 +206,12 @@ class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
     match_id: str
 
 
-class SetPrograms(JsonStruct, frozen=True, tag="setPrograms"):
+class SetPrograms(JsonStruct, frozen=True, tag="setPrograms", omit_defaults=True):
     """A host's word on which programs it runs: a digest for each of these entrants."""
 
     tournament_id: str
     digests: dict[str, str]
+    without_openings: tuple[str, ...] = ()
 
 
 class RerunEntrant(JsonStruct, frozen=True, tag="rerunEntrant"):
@@ -230,7 +259,8 @@ class Failed(JsonStruct, frozen=True, tag="failed"):
 
 
 SeekAction = CancelSeek | ExpireSeek | PairSeeks
-MatchAction = Move | Resign | TimeOut | AbortMatch | AnnulMatch | RetireMatch
+HostedAction = HostedMove | HostedResign | HostedTimeOut
+MatchAction = Move | Resign | HostedAction | TimeOut | AbortMatch | AnnulMatch | RetireMatch
 AgentAction = (
     RegisterAgent
     | RotateKey

@@ -36,6 +36,7 @@ from fliplog.domain.tournament.decide import (
     set_programs,
     start_game,
 )
+from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
 State = Match | Agent | Invitation | Sessions | SeekState | Tournament | LostMatch | Restores
@@ -279,7 +280,7 @@ def _close_seek(action: commands.SeekAction, context: Context) -> Decision:
 
 
 def _create_tournament(action: commands.CreateTournament, context: Context) -> Decision:
-    return create_tournament(action.terms, list(map(context.agent, action.terms.entrants)))
+    return create_tournament(action.terms, list(map(context.agent, players(action.terms))))
 
 
 def _start_game(state: Tournament, action: commands.StartGame, context: Context) -> Decision:
@@ -315,6 +316,9 @@ _end_tournament = partial(_in_tournament, lambda state, action, _: end_tournamen
 HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.Move: _on_match(players_may=_anyone, decide=_play, timed=True),
     commands.Resign: _on_match(players_may=_anyone, decide=_play),
+    commands.HostedMove: _on_match(),
+    commands.HostedResign: _on_match(),
+    commands.HostedTimeOut: _on_match(),
     commands.TimeOut: _on_match(timed=True),
     commands.AbortMatch: _on_match(),
     commands.AnnulMatch: _on_match(),
@@ -365,7 +369,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.CreateTournament: Handler[commands.CreateTournament](
         subject=lambda a, c: tournament_stream(new_id(c)),
-        reads=lambda a: map(agent_stream, a.terms.entrants),
+        reads=lambda a: map(agent_stream, players(a.terms)),
         creates=lambda a, c: [tournament_stream(new_id(c))],
         decide=_create_tournament,
     ),
@@ -378,7 +382,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
         reads=lambda a: [a.match_id], decide=partial(_in_tournament, _record_game)
     ),
     commands.SetPrograms: _on_tournament(
-        decide=partial(_in_tournament, lambda state, a, _: set_programs(state, a.digests))
+        decide=partial(_in_tournament, lambda state, a, _: set_programs(state, a))
     ),
     commands.RerunEntrant: _on_tournament(
         decide=partial(_in_tournament, lambda state, a, _: rerun_entrant(state, a.agent_id))

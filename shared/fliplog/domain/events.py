@@ -29,10 +29,14 @@ class Versioned(JsonStruct, frozen=True):
 
 
 class Seat(JsonStruct, frozen=True, omit_defaults=True):
-    """One side of a match: an agent, or in an imported game only a name."""
+    """One side of a match: an agent, or in an imported game only a name.
+
+    In a `hosted` seat only the host acts and keeps the clock. The agent's token has no say there.
+    """
 
     agent_id: str | None = None
     name: str | None = None
+    hosted: bool = False
 
 
 class Start(JsonStruct, frozen=True):
@@ -207,9 +211,10 @@ class SequentialTest(JsonStruct, frozen=True):
 
 
 class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
-    """A tournament's terms. `games` are for each pairing; `tournament run` starts the `hosted`.
+    """A tournament's terms. `games` are for each pairing, and the `hosted` are programs.
 
     Only a tournament of release 1.0 has no `seed`. One that is `qualifyingOnly` has no main stage.
+    `qualifyAgainst` names the opponents to beat, if they are not the usual two.
     """
 
     name: str
@@ -226,13 +231,17 @@ class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     qualifying_only: bool = False
     seed: int | None = None
     max_illegal_moves: int | None = None
+    qualify_against: tuple[str, ...] = ()
 
 
-class GameStarted(Versioned, frozen=True):
+class GameStarted(Versioned, frozen=True, omit_defaults=True):
+    """The start of a tournament's game, and the seats in it that the host plays."""
+
     game: int
     black: str
     white: str
     match_id: str
+    hosted: tuple[Mark, ...] = ()
 
 
 class GameEnded(Versioned, frozen=True):
@@ -259,10 +268,14 @@ class GameVoided(Versioned, frozen=True):
     match_id: str
 
 
-class ProgramsSet(Versioned, frozen=True):
-    """The digests, by entrant, of the programs that play from now on. Others' stay as they were."""
+class ProgramsSet(Versioned, frozen=True, omit_defaults=True):
+    """The digests, by entrant, of the programs that play from now on. Others' stay as they were.
+
+    Those `withoutOpenings` cannot take one, so their games begin at the start.
+    """
 
     digests: dict[str, str]
+    without_openings: tuple[str, ...] = ()
 
 
 class EntrantReset(Versioned, frozen=True):

@@ -95,6 +95,7 @@ class LogFollower:
         part, after = Step([], more=False), {}
         matches: list[MatchRow] = []
         others: list[OtherRow] = []
+        with_the_host: list[str] = []
         for stream_id, events in by_stream.items():
             was = before[stream_id]
             stream = was if was.damage else self._after(was, events)
@@ -106,6 +107,8 @@ class LogFollower:
                 turn_before = was.state.turn_number if isinstance(was.state, Match) else None
                 if state.to_move is None and not was.ended:
                     part.endings[stream_id] = state
+                elif state.to_move and state.is_hosted(state.to_move):
+                    with_the_host.append(stream_id)
                 elif state.to_move and turn_before != state.turn_number:
                     view = movers_view(state, row.board)
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
@@ -115,7 +118,8 @@ class LogFollower:
                 others += rows
             after[stream_id] = stream
         advances, opened = self._advances(runs, published), [turn for turn, _ in part.offers]
-        await self._save(Projection(advances, matches, opened, list(part.endings), others))
+        closed = [*part.endings, *with_the_host]
+        await self._save(Projection(advances, matches, opened, closed, others))
         for stream_id, stream in after.items():
             if stream.ended:
                 self._streams.forget(stream_id)

@@ -164,7 +164,7 @@ def _open_turns(
     offers = {(turn.match_id, turn.turn_number): turn.offered_at for turn in stored}
     found = []
     for match_id, (partition, stream, _) in folded.items():
-        if isinstance(match := stream.state, Match) and match.to_move:
+        if isinstance(match := stream.state, Match) and match.awaits_agent:
             offered_at = offers.get((match_id, match.turn_number))
             if offered_at or not queries.has_moved_on(connection, match_id, stream.version):
                 found.append(turn_row(match_id, partition, match, offered_at or now()))

@@ -6,7 +6,7 @@ from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Credit, Uptime, deadline
-from fliplog.domain.match.view import view_json, views
+from fliplog.domain.match.view import view_for, view_json
 from fliplog.domain.seek import SeekState
 from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.streams import Stream
@@ -95,9 +95,9 @@ def open_turn(
 
 
 def final_turns(match_id: str, match: Match) -> list[Turn[Raw]]:
-    """The turns that tell each agent that its match is over. An imported game has none."""
+    """The turns that tell agents that their match is over: none for an import or a hosted seat."""
     return [
-        Turn(match_id, view.you, Raw(encode(view)), None, match.result)
-        for mark, view in views(match).items()
-        if match.setup.seats[mark].agent_id
+        Turn(match_id, seat.agent_id, Raw(encode(view_for(match, mark))), None, match.result)
+        for mark, seat in sorted(match.setup.seats.items())
+        if seat.agent_id and not seat.hosted
     ]

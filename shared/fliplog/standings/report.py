@@ -6,6 +6,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Verdict
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
+from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
 from fliplog.standings.history import Change
 from fliplog.standings.programs import ProgramVersion, program_versions
@@ -60,6 +61,7 @@ class TournamentReport(JsonStruct, frozen=True):
     programs: Sequence[ProgramVersion] = ()
     final: bool = False
     history: Sequence[Change] = ()
+    qualify_against: Sequence[str] = ()
 
 
 def report(
@@ -95,6 +97,7 @@ def report(
         programs=programs,
         final=state.final,
         history=history,
+        qualify_against=bots_to_beat(terms),
     )
 
 

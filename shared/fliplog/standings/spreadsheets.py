@@ -7,7 +7,6 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import fields
 
-from fliplog.domain.tournament.schedule import QUALIFYING_BOTS
 from fliplog.records.writing.tables import csv_line
 from fliplog.standings.agent_stats import AgentStats, Tally
 from fliplog.standings.leaderboard import Leader, Leaderboard
@@ -31,7 +30,7 @@ def standings_csv(
             more[name] = {**more.get(name, {}), heading: cell}
     apart = ("against", "qualifying", "disqualified")
     plain = [f.encode_name for f in fields(Standing) if f.name not in apart]
-    bots = QUALIFYING_BOTS if summary.qualify else ()
+    bots = summary.qualify_against
     ring = [row.agent_id for row in summary.standings if row.qualified]
 
     def cells(row: Standing) -> list[object]:

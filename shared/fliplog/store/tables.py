@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0008"
+REVISION = "0009"
 
 metadata = MetaData()
 
@@ -128,6 +128,36 @@ notes = Table(
 
 # The sum of each agent's `size`. Whoever changes an agent's notes locks this row first.
 note_usage = Table("note_usage", metadata, _key("agent_id", Id), _required("size", BigInteger))
+
+# Hosted programs. These rows are private, and lie outside the log like notes.
+
+# The agent id of each hand-in or path, by a `key` that stays the same when it is handed in again.
+program_ids = Table(
+    "program_ids",
+    metadata,
+    _key("key", Id),
+    _required("agent_id", Id),
+    Index("program_ids_by_agent", "agent_id", unique=True),
+)
+
+# How a tournament's programs are found, built and confined, as JSON; and the linked files, zipped.
+program_setups = Table(
+    "program_setups",
+    metadata,
+    _key("tournament_id", Id),
+    _required("options", Text),
+    _required("linked", LargeBinary),
+)
+
+# A program's `details` as JSON, such as its author's real name; and a hand-in's files, zipped.
+programs = Table(
+    "programs",
+    metadata,
+    _key("tournament_id", Id),
+    _key("agent_id", Id),
+    _required("details", Text),
+    Column("sources", LargeBinary),
+)
 
 # Projections, which can be made again from the log.
 

@@ -177,7 +177,7 @@ async def _turn_in_match(
 
 async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:
     _, match = await request.queries.match(match_id)
-    mark = match.mark_of(request.agent.agent_id)
+    mark = match.own_mark(request.agent.agent_id)
     if mark is None:
         raise ProblemError("not_a_player", "You have no seat in this match.")
     return match, mark

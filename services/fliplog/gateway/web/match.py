@@ -90,7 +90,7 @@ async def match_page(
     last, final = len(played) - 1, played[-1].match
     turn = last if at is None else min(at, last)
     shown = played[turn].match
-    seat = final.mark_of(request.signed_in.agent_id) if request.signed_in else None
+    seat = final.own_mark(request.signed_in.agent_id) if request.signed_in else None
     playing = turn == last and seat is not None and seat == final.to_move
     analysis = request.gateway.analyses.cached.get(match_id)
     notes = await notes_around(request, match_id, final, turn, seen_by)

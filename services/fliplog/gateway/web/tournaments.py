@@ -9,6 +9,7 @@ from fliplog.application import rulings, tournaments
 from fliplog.application.ids import find_tournament_id
 from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
+from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import LAST_VERSION, MatchCursor, RequestContext, Text, TournamentName
@@ -149,7 +150,7 @@ async def _tournament_page(
     strangers: list[str] = []
     if wanted.of:
         _, state = await tournaments.standing(request.gateway.ledger, shown.tournament_id)
-        names = {name.lower(): name for name in _players(state)}
+        names = {name.lower(): name for name in players(state.terms)}
         typed = wanted.of, wanted.against
         strangers = [name for name in typed if name and name.lower() not in names]
         of, against = (names.get(name.lower(), name) for name in typed)
@@ -177,18 +178,13 @@ async def _tournament_page(
     )
 
 
-def _players(state: Tournament) -> set[str]:
-    """The entrants, and the bots that they must beat."""
-    return {*state.terms.entrants, *(bot for _, bot in state.schedule.qualifying.pairs)}
-
-
 def _games(state: Tournament, wanted: Selection) -> list[ListedGame]:
     paired, games = {wanted.of, wanted.against} - {""}, []
     inside = set(filter(state.qualified, state.terms.entrants))
     for result in scored(state):
-        players = {result.black, result.white}
-        if result.game > (wanted.after or 0) and paired <= players:
+        seated = {result.black, result.white}
+        if result.game > (wanted.after or 0) and paired <= seated:
             qualifying = result.game in state.schedule.qualifying.games
-            counts = not state.is_barred(result.game) and (qualifying or players <= inside)
+            counts = not state.is_barred(result.game) and (qualifying or seated <= inside)
             games.append(ListedGame(result, points(result, wanted.of), qualifying, counts))
     return games

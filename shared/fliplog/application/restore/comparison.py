@@ -13,7 +13,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from fliplog.domain import events
-from fliplog.domain.agent import is_system
+from fliplog.domain.agent import HOST, is_system
 from fliplog.domain.events import Event, LostChange, LostResult
 from fliplog.errors import NewerEventError, UsageError
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
@@ -134,6 +134,8 @@ def _is_of_an_import(event: Envelope[Event]) -> bool:
     data = event.data
     if isinstance(data, events.MatchCreated):
         return data.origin.kind == "import"
+    if event.actor == HOST:
+        return False
     if isinstance(data, events.DiscPlaced):
         return is_system(event.actor) and not data.opening
     if isinstance(data, events.MatchEnded) and data.winner is None:

@@ -1,5 +1,6 @@
 """Creating a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
 
+from collections.abc import Collection
 from functools import reduce
 
 from msgspec import UNSET
@@ -21,7 +22,11 @@ LONGEST_NAME = 256
 
 
 def create_match(
-    action: CreateMatch, black: Agent | None, white: Agent | None, kind: str
+    action: CreateMatch,
+    black: Agent | None,
+    white: Agent | None,
+    kind: str,
+    hosted: Collection[Mark] = (),
 ) -> Decision:
     """Seat two agents and play any opening. `kind` is the origin, unless the action has one."""
     if action.size not in SIZES:
@@ -38,7 +43,10 @@ def create_match(
         return refuse("malformed", f"{black.agent_id} cannot play itself; seat two agents.")
     created = MatchCreated(
         size=action.size,
-        seats={"B": Seat(black.agent_id), "W": Seat(white.agent_id)},
+        seats={
+            "B": Seat(black.agent_id, hosted="B" in hosted),
+            "W": Seat(white.agent_id, hosted="W" in hosted),
+        },
         start=action.start,
         clock=action.clock or DEFAULT_CLOCK,
         origin=_origin(action, kind),

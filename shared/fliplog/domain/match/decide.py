@@ -3,10 +3,14 @@
 from msgspec.structs import replace
 
 from fliplog.domain import events, instants
+from fliplog.domain.agent import HOST
 from fliplog.domain.commands import (
     AbortMatch,
     AnnulMatch,
     Command,
+    HostedAction,
+    HostedMove,
+    HostedResign,
     Move,
     Resign,
     RetireMatch,
@@ -23,7 +27,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
 
     An action's `sig` is kept in its event as it is: checking it is the caller's work.
     """
-    action, mark = command.action, match.mark_of(command.agent_id)
+    action, mark = command.action, match.own_mark(command.agent_id)
     if isinstance(action, AnnulMatch):
         return _annul(match, action.reason)
     if mark is None and isinstance(action, (Move, Resign)):
@@ -32,13 +36,14 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
         return refuse("match_over", "The match is over; there is nothing more to send.")
     if command.turn_number is not None and command.turn_number != match.turn_number:
         return refuse("stale_turn", f"The match is at turn {match.turn_number}; answer that view.")
+    if isinstance(action, HostedAction):
+        return _act_as_host(match, match.to_move, command.agent_id, action)
     if isinstance(action, Move):
         if mark != match.to_move:
             return refuse("not_your_turn", "It is your opponent's turn; wait for yours.")
         return _move(match, match.to_move, action, timing)
     if isinstance(action, Resign) and mark:
-        resigned = events.PlayerResigned(mark, action.sig)
-        return accept(resigned, ending(match, "resignation", other(mark)))
+        return _resign(match, mark, action.sig)
     if isinstance(action, AbortMatch):
         return _abort(match, action.reason)
     if isinstance(action, RetireMatch):
@@ -46,7 +51,7 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
             return refuse("match_in_play", "The match lost no result, and so plays on.")
         return accept(replace(ending(match, "aborted", None), lost_result=action.result))
     assert isinstance(action, TimeOut), "every action in a match has a branch here"
-    if timing and timing.late:
+    if timing and timing.late and match.awaits_agent:
         return accept(_time_out(match, match.to_move, timing))
     return refuse("forbidden", "The player to move still has time.")
 
@@ -92,6 +97,25 @@ def _move(match: Match, mark: Mark, move: Move, timing: Timing | None) -> Decisi
         message = f"Your move entered {over} ms after your time ran out."
         return refuse("match_over", message, _time_out(match, mark, timing))
     return place_disc(match, mark, (move.row, move.col), charged_ms, False, move.sig)
+
+
+def _resign(match: Match, mark: Mark, sig: str | None = None) -> Decision:
+    return accept(events.PlayerResigned(mark, sig), ending(match, "resignation", other(mark)))
+
+
+def _act_as_host(match: Match, to_move: Mark, actor: str, action: HostedAction) -> Decision:
+    mark = action.mark if isinstance(action, HostedResign) else to_move
+    if actor != HOST or not match.is_hosted(mark):
+        return refuse("forbidden", "Only the host sends that, and only for a hosted seat.")
+    if isinstance(action, HostedResign):
+        return _resign(match, mark)
+    if isinstance(action, HostedMove):
+        if not 0 <= action.charged_ms <= match.allowance_ms:
+            return refuse("malformed", "A move's time lies within its turn's allowance.")
+        return place_disc(match, mark, (action.row, action.col), action.charged_ms)
+    began = action.offered_at
+    credit = began, began + action.credited_ms
+    return accept(_time_out(match, mark, Timing(began, began, match.allowance_ms, (credit,))))
 
 
 def _time_out(match: Match, mark: Mark, timing: Timing) -> events.MatchEnded:

@@ -43,6 +43,19 @@ class Match(Struct, frozen=True, gc=False):
     def mark_of(self, player: str) -> Mark | None:
         return "B" if self.players["B"] == player else "W" if self.players["W"] == player else None
 
+    def is_hosted(self, mark: Mark) -> bool:
+        return self.setup.seats[mark].hosted
+
+    def own_mark(self, agent_id: str) -> Mark | None:
+        """The mark for which an agent itself may act: that of its seat, unless it is hosted."""
+        mark = self.mark_of(agent_id)
+        return None if mark and self.is_hosted(mark) else mark
+
+    @property
+    def awaits_agent(self) -> bool:
+        """Whether there is a turn to offer. The host needs no offer."""
+        return self.to_move is not None and not self.is_hosted(self.to_move)
+
     @property
     def seed(self) -> int | None:
         """What a house bot's choices in this match follow from, if they are to repeat."""

@@ -11,10 +11,11 @@ from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.events import Format, SequentialTest, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import opening_fault, range_fault
-from fliplog.domain.tournament.schedule import count_games
+from fliplog.domain.tournament.schedule import count_games, players
 from fliplog.rules import SIZES, parse_transcript
 
 MOST_ENTRANTS, MOST_GAMES, MOST_AT_ONCE = 1000, 100_000, 1000
+MAX_BOTS_TO_BEAT = 20
 LONGEST_NAME = 100
 LONGEST_OPENINGS = 100_000
 """Characters in all."""
@@ -37,6 +38,7 @@ class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
     test: SequentialTest | None = None
     seed: int | None = None
     max_illegal_moves: int | None = None
+    qualify_against: tuple[str, ...] = ()
 
 
 def terms_of(
@@ -59,12 +61,13 @@ def terms_of(
         size=options.size,
         clock=options.clock or TOURNAMENT_CLOCK,
         openings=(openings or ())[: games // 2],
-        qualify=options.qualify,
+        qualify=options.qualify or bool(options.qualify_against),
         concurrency=cores if options.concurrency is None else options.concurrency,
         hosted=tuple(hosted),
         test=options.test or (SequentialTest() if comparing else None),
         seed=options.seed,
         max_illegal_moves=options.max_illegal_moves,
+        qualify_against=options.qualify_against,
     )
 
 
@@ -78,16 +81,20 @@ def longest_ms(terms: TournamentCreated) -> int:
 
 
 def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) -> Decision:
-    """Check the terms and the entrants' `agents`, and spell each id as it was registered."""
+    """Check the terms and the `agents` of their players, and spell each id as it was registered."""
     if problem := terms_fault(terms):
         return refuse("malformed", problem)
     spelling = {}
-    for name, agent in zip(terms.entrants, agents, strict=True):
+    for name, agent in zip(players(terms), agents, strict=True):
         if agent is None or agent.revoked:
             return unknown_agent(name, agent)
         spelling[name] = agent.agent_id
-    hosted = tuple(spelling[name] for name in terms.hosted)
-    return accept(replace(terms, entrants=tuple(spelling.values()), hosted=hosted))
+
+    def spelled(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(spelling[name] for name in names)
+
+    entrants, hosted, against = map(spelled, (terms.entrants, terms.hosted, terms.qualify_against))
+    return accept(replace(terms, entrants=entrants, hosted=hosted, qualify_against=against))
 
 
 def terms_fault(terms: TournamentCreated) -> str | None:
@@ -100,8 +107,13 @@ def terms_fault(terms: TournamentCreated) -> str | None:
     name, times = Counter(each.lower() for each in terms.entrants).most_common(1)[0]
     if times > 1:
         return f"{name[:64]!r} is entered {times} times. Ids ignore case."
-    if not set(terms.hosted) <= set(terms.entrants):
-        return "Only an entrant can be hosted."
+    against = terms.qualify_against
+    if against and not terms.qualify:
+        return "A tournament with bots to beat must have a qualifying stage."
+    if not len(against) == len({each.lower() for each in against}) <= MAX_BOTS_TO_BEAT:
+        return f"Name at most {MAX_BOTS_TO_BEAT} bots to beat, each once."
+    if not set(terms.hosted) <= set(players(terms)):
+        return "Only an entrant or a bot to beat can be hosted."
     if not terms.name.isprintable() or len(terms.name) > LONGEST_NAME:
         return f"A tournament's name is one line of at most {LONGEST_NAME} characters."
     if terms.games < 2 or terms.games % 2:

@@ -5,8 +5,14 @@ from collections.abc import Mapping
 
 from msgspec import UNSET
 
-from fliplog.domain.agent import Agent
-from fliplog.domain.commands import CancelTournament, CreateMatch, FinishTournament, StartGame
+from fliplog.domain.agent import HOUSE_BOTS, Agent
+from fliplog.domain.commands import (
+    CancelTournament,
+    CreateMatch,
+    FinishTournament,
+    SetPrograms,
+    StartGame,
+)
 from fliplog.domain.decision import Decision, accept, refuse, refuse_bad_reason
 from fliplog.domain.events import (
     EntrantDisqualified,
@@ -22,7 +28,7 @@ from fliplog.domain.events import (
 from fliplog.domain.match.create import create_match
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
-from fliplog.rules import Mark, other, parse_transcript
+from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 from fliplog.seeds import derived_seed
 
@@ -44,7 +50,7 @@ def start_game(
         return _OVER
     if game < 1 or not state.unplayed >> game & 1:
         return _not_due("has been started already")
-    black, white, opening = state.schedule.fixture(game)
+    black, white, _ = state.schedule.fixture(game)
     if (black, white) != (seated["B"].agent_id, seated["W"].agent_id):
         return _not_due("is between other players")
     if state.is_barred(game):
@@ -55,6 +61,12 @@ def start_game(
     if len(present) < 2:
         winner = present[0] if present else None
         return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
+    if action.unplayable:
+        if not {black, white} <= set(terms.hosted):
+            return refuse("malformed", "Only a game of two programs can be unplayable.")
+        return accept(GameEnded(game, black, white, None, None, "forfeit", {"B": 0, "W": 0}, MARKS))
+    if any(seated[mark].agent_id not in (*terms.hosted, *HOUSE_BOTS) for mark in action.hosted):
+        return refuse("malformed", "Only a program or a house bot can be hosted.")
     if len(state.live) >= terms.concurrency:
         return _not_due("must wait for another to end")
     details = {"tournamentId": action.tournament_id, "game": str(game)}
@@ -64,11 +76,13 @@ def start_game(
     origin = Origin("tournament", details)
     parts = state.schedule.seed_parts(game)
     seed = None if terms.seed is None else derived_seed(terms.seed, *parts)
-    limit = terms.max_illegal_moves
+    limit, opening = terms.max_illegal_moves, state.opening(game)
     wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
-    made = create_match(wanted, seated["B"], seated["W"], origin.kind)
+    made = create_match(wanted, seated["B"], seated["W"], origin.kind, action.hosted)
     elsewhere = tuple((match_id, event) for event in made.events)
-    return Decision((GameStarted(game, black, white, match_id),), elsewhere=elsewhere)
+    return Decision(
+        (GameStarted(game, black, white, match_id, action.hosted),), elsewhere=elsewhere
+    )
 
 
 def is_out(state: Tournament, agent: Agent) -> bool:
@@ -89,9 +103,9 @@ def record_game(state: Tournament, game: int, match_id: str, match: Match) -> De
         return accept(GameVoided(game, match_id))
     if recorded:
         return _not_due("is recorded already")
-    black, white, opening = state.schedule.fixture(game)
+    black, white, _ = state.schedule.fixture(game)
     winner, counts = result.winner_mark, result.piece_counts
-    idle = () if result.reason == "completed" else _idle(match, opening)
+    idle = () if result.reason == "completed" else tuple(m for m in MARKS if m not in match.movers)
     reason, digests = result.reason, digests_of(match) or UNSET
     return accept(GameEnded(game, black, white, match_id, winner, reason, counts, idle, digests))
 
@@ -102,17 +116,18 @@ def digests_of(match: Match) -> dict[Mark, str]:
     return {mark: details[key] for mark, key in DIGEST_KEYS.items() if key in details}
 
 
-def set_programs(state: Tournament, digests: dict[str, str]) -> Decision:
+def set_programs(state: Tournament, action: SetPrograms) -> Decision:
     """Record which programs play from now on."""
+    digests, without_openings = action.digests, action.without_openings
     if state.final:
         return _FINAL
     if state.status == "cancelled":
         return _CANCELLED
-    if not digests or not digests.keys() <= set(state.terms.hosted):
+    if not digests or not set(without_openings) <= digests.keys() <= set(state.terms.hosted):
         return refuse("malformed", "Name one or more hosted entrants, and no one else.")
     if not all(map(_DIGEST.fullmatch, digests.values())):
         return refuse("malformed", "A digest is a SHA-256, as 64 lower-case hex digits.")
-    return accept(ProgramsSet(digests))
+    return accept(ProgramsSet(digests, without_openings))
 
 
 def rerun_entrant(state: Tournament, name: str) -> Decision:
@@ -164,14 +179,6 @@ def end_tournament(state: Tournament, action: FinishTournament | CancelTournamen
     if state.live or state.due():
         return refuse("game_not_due", "There are games left to play.")
     return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
-
-
-def _idle(match: Match, opening: str) -> tuple[Mark, ...]:
-    """The marks of the players who made no move after the opening."""
-    moves = sum(match.piece_counts.values()) - 4 - len(parse_transcript(opening))
-    if moves == 0:
-        return MARKS
-    return (other(match.recent[-1].mark),) if len(match.recent) >= moves else ()
 
 
 def _no_entrant(name: str) -> Decision:

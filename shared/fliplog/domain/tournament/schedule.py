@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fliplog.domain.events import TournamentCreated
 
 QUALIFYING_BOTS = ("greedy", "positional")
-"""The house bots that an entrant must beat, where there is a qualifying stage."""
+"""The house bots that an entrant must beat to qualify, unless the terms name others."""
 
 Pair = tuple[str, str]
 
@@ -67,10 +67,10 @@ class Schedule:
 
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps = terms.entrants, terms.games // 2
-        trials = [(each, bot) for bot in QUALIFYING_BOTS for each in entrants if each != bot]
+        trials = [(each, bot) for bot in bots_to_beat(terms) for each in entrants if each != bot]
         challenges = ((entrants[0], other) for other in entrants[1:])
         ring = _rounds(entrants) if terms.format == "roundRobin" else challenges
-        self.qualifying = Stage(trials if terms.qualify else [], laps, 1)
+        self.qualifying = Stage(trials, laps, 1)
         self.ring = Stage(
             [] if terms.qualifying_only else list(ring), laps, self.qualifying.games.stop
         )
@@ -101,14 +101,22 @@ class Schedule:
         return self.ring.of([entrant]) | sum(1 << game for game in trials)
 
 
+def bots_to_beat(terms: TournamentCreated) -> tuple[str, ...]:
+    """The opponents of the qualifying stage; none if there is no such stage."""
+    return (terms.qualify_against or QUALIFYING_BOTS) if terms.qualify else ()
+
+
+def players(terms: TournamentCreated) -> tuple[str, ...]:
+    """The entrants, and then any other bots that they must beat."""
+    return tuple(dict.fromkeys((*terms.entrants, *bots_to_beat(terms))))
+
+
 def count_games(terms: TournamentCreated) -> int:
     """Count the most games that there can be, without listing them."""
     count = len(terms.entrants)
     pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
-    trials = sum(each != bot for each in terms.entrants for bot in QUALIFYING_BOTS)
-    if terms.qualifying_only:
-        return terms.games * trials
-    return terms.games * (pairs + trials if terms.qualify else pairs)
+    trials = sum(each != bot for each in terms.entrants for bot in bots_to_beat(terms))
+    return terms.games * (trials if terms.qualifying_only else pairs + trials)
 
 
 def lowest(games: int) -> int:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fliplog.domain import events
 from fliplog.domain.tournament import sequential_test
-from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule
+from fliplog.domain.tournament.schedule import Schedule, bots_to_beat
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 
@@ -64,6 +64,8 @@ class Tournament(Struct, frozen=True):
     `digests` has each hosted entrant's current program. `superseded` has the matches that reruns
     struck out, each with the entrant that was rerun. `disqualified` has the reason for each such
     entrant, and `barred` is the set of their games, which are neither played nor counted.
+    `hosted` is the set of games whose latest match has a hosted seat. The programs
+    `without_openings` play from the start.
     """
 
     terms: events.TournamentCreated
@@ -79,6 +81,8 @@ class Tournament(Struct, frozen=True):
     barred: int = 0
     final: bool = False
     amendments: tuple[Amendment, ...] = ()
+    hosted: int = 0
+    without_openings: frozenset[str] = frozenset()
 
     @property
     def status(self) -> TournamentStatus:
@@ -100,7 +104,7 @@ class Tournament(Struct, frozen=True):
         if entrant in self.disqualified:
             return False
         passed = True
-        for bot in QUALIFYING_BOTS if self.terms.qualify else ():
+        for bot in bots_to_beat(self.terms):
             if bot != entrant:
                 games = self.schedule.qualifying.between((entrant, bot))
                 results = [result for game in games if (result := self.sheet.at(game))]
@@ -116,6 +120,13 @@ class Tournament(Struct, frozen=True):
 
     def is_barred(self, game: int) -> bool:
         return bool(self.barred >> game & 1)
+
+    def is_hosted(self, game: int) -> bool:
+        return bool(self.hosted >> game & 1)
+
+    def opening(self, game: int) -> str:
+        black, white, opening = self.schedule.fixture(game)
+        return opening if self.without_openings.isdisjoint((black, white)) else ""
 
     def barred_matches(self) -> list[str]:
         """The matches in play that a disqualification has made pointless."""
@@ -185,7 +196,8 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
     match event:
         case events.GameStarted(game):
             live = {**state.live, game: event.match_id}
-            return replace(state, unplayed=state.unplayed & ~(1 << game), live=live)
+            hosted = state.hosted | 1 << game if event.hosted else state.hosted & ~(1 << game)
+            return replace(state, unplayed=state.unplayed & ~(1 << game), live=live, hosted=hosted)
         case events.GameEnded(game):
             return _with_result(state, game, event, state.unplayed & ~(1 << game))
         case events.GameVoided(game, match_id):
@@ -194,7 +206,8 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             state = _amended(state, event, StruckMatch(game, match_id, state.sheet.at(game)))
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
         case events.ProgramsSet(digests):
-            return replace(state, digests={**state.digests, **digests})
+            without = state.without_openings.difference(digests).union(event.without_openings)
+            return replace(state, digests={**state.digests, **digests}, without_openings=without)
         case events.EntrantReset():
             return _without_games_of(state, event)
         case events.EntrantDisqualified(entrant, reason):
@@ -251,7 +264,10 @@ def _with_result(
         if result is None or (result.match_id and mark not in result.idle):
             no_shows.pop(player, None)
         elif result.reason == "timeout" and mark != result.winner_mark:
-            no_shows[player] = no_shows.get(player, 0) + 1
+            # A program that the host asked was there. So its marks never hang on the games' order.
+            is_asked = state.is_hosted(game) and player in state.terms.hosted
+            if not is_asked:
+                no_shows[player] = no_shows.get(player, 0) + 1
     live = state.live.copy()
     live.pop(game, None)
     sheet = state.sheet.writing(game, result)

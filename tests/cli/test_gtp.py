@@ -5,7 +5,8 @@ import pytest
 from fliplog.cli.gtp import GtpEngine
 from fliplog.host.programs.dialogues import Gtp
 from fliplog.host.programs.history import History
-from fliplog.host.programs.process import Process, Program
+from fliplog.host.programs.process import Process
+from fliplog.host.programs.supervisors import Program
 from fliplog.rules import Board, parse_transcript
 from tests.support.command_line import PROGRAM, fliplog
 

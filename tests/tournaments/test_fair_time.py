@@ -9,13 +9,15 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pytest
+from fliplog.arena.fairness import MOST_EXCUSES, FairTime
+from fliplog.arena.lobby import Lobby
+from fliplog.host.programs.scheduling import CoreTime, awaits_input, core_times, starvation
+from fliplog.host.programs.stalls import Stalls
 from msgspec.structs import replace
 
 from fliplog.application import tournaments
 from fliplog.arena import host, lobby
 from fliplog.arena.director import MOST_REPLAYS, Director, TimeOut
-from fliplog.arena.fairness import MOST_EXCUSES, FairTime
-from fliplog.arena.lobby import Lobby
 from fliplog.bootstrap import SERVICES
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import StartGame
@@ -23,10 +25,8 @@ from fliplog.domain.match.view import View
 from fliplog.domain.tournament.state import begin
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.player import TurnTime
-from fliplog.host.programs.process import Program
-from fliplog.host.programs.scheduling import CoreTime, awaits_input, core_times, starvation
 from fliplog.host.programs.seat import Entrant, Seat
-from fliplog.host.programs.stalls import Stalls
+from fliplog.host.programs.supervisors import Program
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.annulments import annulments

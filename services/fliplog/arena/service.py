@@ -1,7 +1,7 @@
 """The arena's loop: survey the tournaments every second, and keep their boards busy."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -67,9 +67,7 @@ class ArenaService:
             if changed:
                 self._changed_at = now()
             left = (until - now()) / 1000
-            if changed or any(
-                _watched(state, id_ in survey.hosts) for id_, state in states.items()
-            ):
+            if changed or _watched(states, survey.hosts):
                 quiet = (now() - self._changed_at) / 1000
                 left = max(STEP_SECONDS, min(left, QUIET_SHARE * quiet))
             await life.pause(left)
@@ -87,7 +85,7 @@ class ArenaService:
 
         One query finds the ended matches of them all, so an idle tournament costs none of its own.
         """
-        live = [each for id_, state in states.items() for each in _watched(state, id_ in hosts)]
+        live = _watched(states, hosts)
         over = await self._store.read(tournament_queries.ended_among, live) if live else {}
         changing = set()
         for id_, before in list(states.items()):
@@ -116,6 +114,11 @@ class ArenaService:
         return Survey(running, annulled, set(running) if "" in hosts else hosts)
 
 
-def _watched(state: Tournament, has_host: bool) -> list[str]:
+def _watched(states: Mapping[str, Tournament], hosts: Collection[str]) -> list[str]:
     """The matches whose ends are ours to record. A host records its own."""
-    return [id_ for game, id_ in state.live.items() if not (has_host and state.is_hosted(game))]
+    return [
+        match_id
+        for tournament_id, state in states.items()
+        for game, match_id in state.live.items()
+        if not (tournament_id in hosts and state.is_hosted(game))
+    ]

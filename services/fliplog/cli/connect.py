@@ -18,11 +18,12 @@ from fliplog.display.terminal import note, printable
 from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
 from fliplog.host.programs.dialogues import DEFAULT_DEPTH
-from fliplog.host.programs.player import Incident, play_program
-from fliplog.host.programs.process import Program
+from fliplog.host.programs.incidents import Incident
+from fliplog.host.programs.player import play_program
 from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
 from fliplog.host.programs.sandbox_files import is_visible
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 from fliplog.protocol.messages import Turn
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.runtime.process import until_signalled
@@ -120,7 +121,7 @@ class _Tally:
     def incident(self, incident: Incident) -> None:
         note(str(incident))
         if incident.fatal:
-            self.failed.add(incident.turn.match_id)
+            self.failed.add(incident.match_id)
 
     def result(self, final: Turn[View]) -> None:
         print(printable(str(result_of(final))), flush=True)

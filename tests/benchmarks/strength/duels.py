@@ -11,8 +11,8 @@ from typing import NamedTuple
 from fliplog.engine.bots import choose_move
 from fliplog.engine.master.loading import load
 from fliplog.host.programs.history import History
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.seat import Entrant, Seat
+from fliplog.host.programs.supervisors import Program
 from fliplog.rules import Board, Square, parse_transcript
 from tests.support.outside import data_path
 

@@ -16,8 +16,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from fliplog.host.programs.errors import ProgramError
-from fliplog.host.programs.process import Process, Program, run_to_end
+from fliplog.host.programs.process import Process, run_to_end
 from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.supervisors import Program
 
 PROBES = {
     "read the secret": "open(top + '/home/secret').read()",

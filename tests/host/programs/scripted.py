@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 from tests.support.servers import require
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "c"

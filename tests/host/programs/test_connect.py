@@ -10,8 +10,8 @@ import pytest
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.host.programs.player import Player
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
 from tests.support.arena import until
 from tests.support.command_line import PROGRAM, fliplog

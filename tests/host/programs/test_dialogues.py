@@ -8,8 +8,8 @@ import pytest
 from fliplog.domain.match.view import View
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.history import History
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.seat import Entrant, Seat
+from fliplog.host.programs.supervisors import Program
 from fliplog.protocol.notes import CUT, LONGEST_TEXT, Note
 from fliplog.rules import Board, Square, parse_transcript
 from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, python, replying, shell

@@ -13,11 +13,12 @@ import pytest
 
 from fliplog.errors import UsageError
 from fliplog.host.programs import sandbox
-from fliplog.host.programs.activity import sandboxed_processes
+from fliplog.host.programs.activity import descendants
 from fliplog.host.programs.errors import ProgramError
-from fliplog.host.programs.process import MOST_LOG, Process, Program, run_to_end
+from fliplog.host.programs.process import MAX_LOG, Process, run_to_end
 from fliplog.host.programs.sandbox import NOBODY, Sandbox, check_sandbox
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 from tests.host.programs import sandbox_probes
 from tests.host.programs.sandbox_probes import PROBES, first_line
 from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game
@@ -103,7 +104,7 @@ async def test_only_the_scratch_space_is_writable_and_it_is_small():
         "for d in / /dev /dev/shm /etc /usr /tmp; do test -w $d && echo $d; done;"
         "head -c 20M /dev/zero >~/a && echo one; head -c 20M /dev/zero >~/b 2>&- || echo full"
     )
-    assert await run_to_end(shell(script), 30) == (0, "/tmp\none\nfull\n")
+    assert await run_to_end(shell(script), 30) == (0, "/dev/shm\n/tmp\none\nfull\n")
 
 
 async def test_a_program_has_no_privileges_and_a_session_of_its_own():
@@ -168,20 +169,23 @@ async def test_a_death_keeps_its_name(program, kind, words):
 async def test_a_silent_program_is_still_explained(script, hint):
     process = Process(shell(f"echo ready; {script}"))
     try:
+        await process.run.start_clock(30)
         await process.expect(READY)
         assert await until(lambda: hint in process.why_silent(), 20)
     finally:
         process.stop()
 
 
+@pytest.mark.parametrize("box", ["None", "Sandbox()"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-async def test_no_process_outlives_the_host_even_in_a_session_of_its_own(ending):
-    script = """import asyncio, re
-from fliplog.host.programs.process import Process, Program
+async def test_no_process_outlives_the_host_even_in_a_session_of_its_own(ending, box):
+    script = f"""import asyncio, re
+from fliplog.host.programs.process import Process
+from fliplog.host.programs.supervisors import Program
 from fliplog.host.programs.sandbox import Sandbox
 async def main():
     command = ['sh', '-c', 'setsid sleep 60 & echo ready; exec sleep 60']
-    process = Process(Program(command, sandbox=Sandbox()))
+    process = Process(Program(command, sandbox={box}))
     await process.expect(re.compile(b'ready'))
     print(flush=True)
     try: await asyncio.sleep(60)
@@ -191,10 +195,10 @@ asyncio.run(main())"""
         sys.executable, "-c", script, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     )
     await host.stdout.readline()
-    inside = [process.name for process in sandboxed_processes(host.pid)]
+    inside = [process.pid for process in descendants(host.pid)]
     host.send_signal(ending)
     await host.wait()
-    assert len(inside) == 2
+    assert len(inside) >= 3
     await until(lambda: gone(inside), 20)
 
 
@@ -203,7 +207,7 @@ async def test_a_build_is_bounded_in_output_and_time(box):
     flood = Program(["sh", "-c", "yes | head -c 1M; exit 3"], sandbox=box)
     status, output = await run_to_end(flood, 30)
     assert status == 3
-    assert output[MOST_LOG:] == "\n[The rest of the output is left out.]\n"
+    assert output[MAX_LOG:] == "\n[The rest of the output is left out.]\n"
     status, output = await run_to_end(Program(["sleep", "60"], sandbox=box), 0.1)
     assert status != 0
     assert "did not finish within 0.1 seconds" in output

@@ -19,9 +19,9 @@ from fliplog.errors import UsageError
 from fliplog.host.handins import Built, HandIn, build, find_handins
 from fliplog.host.programs.dialogues import DEFAULT_DEPTH
 from fliplog.host.programs.digest import command_digest
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import EntrantRow, read_entrants
 from fliplog.runtime.lifetime import together

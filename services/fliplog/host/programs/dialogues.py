@@ -15,7 +15,7 @@ from fliplog.rules import Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
 
 DEFAULT_DEPTH = 8
-MOST_JSON_OUTPUT = 8 << 20
+MAX_JSON_OUTPUT = 8 << 20
 """Room for a note far past its own limit, which is then cut and costs no move."""
 
 _JSON_LINE = re.compile(rb"^[ \t\r]*+(\S[^\n]*+)\n", re.MULTILINE)
@@ -46,6 +46,8 @@ def _split_note(line: str) -> tuple[str, Note | None]:
 
     `json` is lenient where msgspec is not: a NaN or half a character in a note costs no move.
     """
+    if '"note"' not in line:
+        return line, None
     try:
         answer = json.loads(line, strict=False)
         if isinstance(answer, dict) and "note" in answer:
@@ -61,7 +63,7 @@ class JsonLines:
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        process.most_output = MOST_JSON_OUTPUT
+        process.max_output = MAX_JSON_OUTPUT
         self._asked_twice = False
         self.said = ""
         self.note: Note | None = None
@@ -72,14 +74,15 @@ class JsonLines:
         The reason why its last answer was `rejected` goes in one more key of the view.
         """
         self.said, self.note = "", None
-        question = msgspec.to_builtins(view)
+        question: object = view
         if rejected:
-            question["rejected"] = {"kind": rejected.kind, "message": f"You {rejected}."}
+            why = {"kind": rejected.kind, "message": f"You {rejected}."}
+            question = {**msgspec.to_builtins(view), "rejected": why}
             self._asked_twice = True
         if self._asked_twice:
             # A bad answer may have had more lines, which would put it out of step for good.
             self._process.discard_output()
-        self._process.tell(msgspec.json.encode(question).decode())
+        self._process.tell(msgspec.json.encode(question))
         line = (await self._process.expect(_JSON_LINE))[1].strip().removeprefix(b"\xef\xbb\xbf")
         self.said, self.note = _split_note(line.decode(errors="replace"))
         try:
@@ -130,7 +133,7 @@ class Gtp:
         self._size, self._told = size, []
 
     async def _ask(self, command: str) -> str:
-        self._process.tell(command)
+        self._process.tell(command.encode())
         reply = await self._process.expect(_GTP_REPLY)
         text = reply[2].decode(errors="replace").strip()
         if reply[1] == b"?":
@@ -159,24 +162,24 @@ class NBoard:
     def __init__(self, process: Process, depth: int = DEFAULT_DEPTH) -> None:
         self._process = process
         self._pings = 0
-        process.tell("nboard 2")
-        process.tell(f"set depth {depth}")
+        process.tell(b"nboard 2")
+        process.tell(b"set depth %d" % depth)
 
     async def choose(self, history: History) -> Square:
         """The engine's square, legal or not."""
         if history.board.size != 8:
             raise ProgramError("not_started", "speaks NBoard, which is for size 8 only")
-        self._process.tell(f"set game {_ggf(history)}")
+        self._process.tell(f"set game {_ggf(history)}".encode())
         # All that comes before the pong is about an earlier position.
         await self.ping()
-        self._process.tell("go")
+        self._process.tell(b"go")
         answer = await self._process.expect(_NBOARD_ANSWER)
         return _read_square(answer[1].decode(errors="replace"))
 
     async def ping(self) -> None:
         """Wait until the engine has dealt with all that it was told."""
         self._pings += 1
-        self._process.tell(f"ping {self._pings}")
+        self._process.tell(b"ping %d" % self._pings)
         await self._process.expect(re.compile(rb"^pong %d\s" % self._pings, re.MULTILINE))
 
 
@@ -219,8 +222,8 @@ class Lab:
                 " examples/c/main.c and use the jsonl protocol",
             )
         if not self._begun:
-            self._process.tell(str(history.board.size))
-            self._process.tell(history.to_move)
+            self._process.tell(b"%d" % history.board.size)
+            self._process.tell(history.to_move.encode())
             self._begun = True
         for move in history.moves[self._seen :]:
             await self._catch_up(move, history.to_move)
@@ -231,7 +234,7 @@ class Lab:
 
     async def _catch_up(self, move: Move, its_mark: Mark) -> None:
         if move.mark != its_mark:
-            self._process.tell(_letters(move.square))
+            self._process.tell(_letters(move.square).encode())
             self._typed_ahead += 1
         elif (square := await self._its_move()) != move.square:
             raise ProgramError(

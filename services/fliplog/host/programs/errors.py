@@ -28,6 +28,17 @@ class ProgramError(Exception):
         self.kind: FaultKind = kind
         self.said, self.square = said, square
 
+    @property
+    def is_death(self) -> bool:
+        return self.kind in ("crashed", "out_of_memory")
+
+
+class HostingError(ProgramError):
+    """A failure of this machine to run a program. It must not cost a hosted program a game."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__("not_started", what)
+
 
 def printable(text: str, most: int = 160) -> str:
     """Cut a program's output short, and spell out each control character."""

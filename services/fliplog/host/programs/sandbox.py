@@ -1,4 +1,4 @@
-"""A bubblewrap sandbox for one program: its command line, its limits, and how it ended."""
+"""A bubblewrap sandbox for one program: its command line, and whether it works here."""
 
 import errno
 import os
@@ -8,15 +8,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fliplog.errors import UsageError
-from fliplog.host.programs import sandbox_init
-from fliplog.host.programs.errors import ProgramError, printable
+from fliplog.host.programs import supervisor_main
+from fliplog.host.programs.errors import printable
 from fliplog.host.programs.sandbox_files import PYTHON, Mount, arrange, private_paths
-from fliplog.host.programs.sandbox_init import MOST_PROCESSES, MOST_THREADS, SCRATCH_BYTES
+from fliplog.host.programs.supervisor_main import SCRATCH_BYTES, SCRATCH_FOLDERS
 
 DEFAULT_MEMORY_MB = 1024
 NOBODY = 65534
@@ -45,64 +45,33 @@ class Sandbox:
     hidden: Sequence[Path] = ()
 
 
-class SandboxRun:
-    """One run in a sandbox: the `command` to start, which must inherit `their_end`.
+def sandboxed_command(
+    sandbox: Sandbox,
+    command: Sequence[str],
+    undo: ExitStack,
+    *,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    own: Sequence[Path] = (),
+    shared: Sequence[Path] = (),
+    writable: Path | None = None,
+) -> list[str]:
+    """The command line of a sandbox whose first process is the supervisor of `command`.
 
-    The program sees `folder` and `shared` read-only, and may change `writable`. What the run
-    needs is released by `undo`, which must outlast the process.
+    The program sees `own` and `shared` read-only, and may change `writable`. What the sandbox
+    needs is released by `undo`, which must outlast its process.
     """
-
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        command: Sequence[str],
-        undo: ExitStack,
-        *,
-        env: Mapping[str, str] | None = None,
-        folder: Path | None = None,
-        shared: Sequence[Path] = (),
-        writable: Path | None = None,
-    ) -> None:
-        self._sandbox, self._name, self._report = sandbox, command[0], list[str]()
-        self._socket, self.their_end = map(undo.enter_context, socket.socketpair())
-        self._socket.setblocking(False)
-        own = _own_mounts(folder, shared, writable)
-        mounts, launcher = arrange(own, sandbox.hidden), list[str]()
-        if os.geteuid() == 0:
-            launcher, mounts = _as_nobody(mounts, own, folder, undo)
-        self.command = [*launcher, _find("bwrap"), *_ISOLATION, *_file_options(mounts)]
-        for name, value in {**_ENVIRONMENT, **(env or {})}.items():
-            self.command += ["--setenv", name, value]
-        self.command += ["--chdir", os.path.abspath(folder or "/tmp"), "--"]
-        self.command += [str(PYTHON), "-I", "-S", "-c", Path(sandbox_init.__file__).read_text()]
-        self.command += [str(self.their_end.fileno()), str(sandbox.memory_mb << 20)]
-        self.command += map(str, command)
-
-    def stop(self) -> None:
-        """Ask the sandbox to end. Its command exits once every process inside has gone."""
-        with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_WR)
-
-    def outcome(self) -> int | ProgramError | None:
-        """After the run: the program's status as Popen gives it, or the fault that ended it.
-
-        None means that the sandbox itself failed or was killed.
-        """
-        with suppress(OSError):
-            self._report += self._socket.recv(256).decode().split()
-        match self._report:
-            case ["status", status, *_]:
-                return int(status)
-            case ["errno", number, *_]:
-                cause = f"{printable(self._name)}: {os.strerror(int(number))} in the sandbox"
-                return ProgramError("not_started", f"could not be started: {cause}")
-            case ["memory", *_]:
-                what = f"used more than its limit of {self._sandbox.memory_mb} MB of memory"
-                return ProgramError("out_of_memory", what)
-            case ["processes", *_]:
-                limit = f"the limit is {MOST_PROCESSES}, with {MOST_THREADS} threads in all"
-                return ProgramError("crashed", f"started too many processes or threads: {limit}")
-        return None
+    users = _users_mounts([*own, *shared], writable)
+    mounts, launcher = arrange(users, sandbox.hidden), list[str]()
+    if os.geteuid() == 0:
+        launcher, mounts = _as_nobody(mounts, users, own, undo)
+    folder = os.path.abspath(cwd or "/tmp")
+    words = [*launcher, _find("bwrap"), *_ISOLATION, *_file_options(mounts, folder)]
+    for name, value in {**_ENVIRONMENT, **(env or {})}.items():
+        words += ["--setenv", name, value]
+    words += ["--chdir", folder, "--", str(PYTHON), "-I", "-S"]
+    words += ["-c", Path(supervisor_main.__file__).read_text(), str(sandbox.memory_mb << 20)]
+    return [*words, *command]
 
 
 def check_sandbox() -> None:
@@ -116,19 +85,20 @@ def check_sandbox() -> None:
         )
     with ExitStack() as undo:
         try:
-            run = SandboxRun(Sandbox(), ["true"], undo)
-            said = subprocess.run(
-                run.command,
-                stdin=subprocess.DEVNULL,
+            ours, theirs = map(undo.enter_context, socket.socketpair())
+            ours.close()  # So the supervisor sets itself up, and ends.
+            trial = subprocess.run(
+                sandboxed_command(Sandbox(), ["true"], undo),
+                stdin=theirs.fileno(),
                 capture_output=True,
                 env={},
-                pass_fds=[run.their_end.fileno()],
                 timeout=_CHECK_SECONDS,
                 check=False,
-            ).stderr.decode(errors="replace")
-            if (outcome := run.outcome()) == 0:
+            )
+            if trial.returncode == 0:
                 return
-            said = said.strip() or f"a trial program ended with: {outcome}"
+            said = trial.stderr.decode(errors="replace").strip()
+            said = said or f"a trial ended with status {trial.returncode}"
         except OSError as error:
             said = str(error)
         except subprocess.TimeoutExpired:
@@ -137,9 +107,14 @@ def check_sandbox() -> None:
     raise UsageError(f"The sandbox cannot start here ({cause}). {_advice(said)}")
 
 
+def may_show(folder: Path) -> bool:
+    """Whether a folder may be a program's own: it is none that a sandbox is there to hide."""
+    return folder.resolve() not in (Path("/"), Path("/tmp"), *private_paths())
+
+
 def check_folder(folder: Path) -> None:
-    """Raise UsageError if a program's own folder is one that a sandbox is there to hide."""
-    if folder.resolve() in (Path("/"), Path("/tmp"), *private_paths()):
+    """Raise UsageError unless a sandbox `may_show` a folder."""
+    if not may_show(folder):
         raise UsageError(
             f"The sandbox would show all of {folder}. Give the program a folder of its own."
         )
@@ -175,8 +150,8 @@ def _find(program: str) -> str:
     raise FileNotFoundError(errno.ENOENT, f"the sandbox needs {program}, which is not installed")
 
 
-def _own_mounts(folder: Path | None, shared: Sequence[Path], writable: Path | None) -> list[Mount]:
-    options = {Path(os.path.abspath(path)): "--ro-bind" for path in (folder, *shared) if path}
+def _users_mounts(shown: Sequence[Path], writable: Path | None) -> list[Mount]:
+    options = {Path(os.path.abspath(path)): "--ro-bind" for path in shown}
     if writable:
         options[Path(os.path.abspath(writable))] = "--bind"
     for path in options:
@@ -187,12 +162,15 @@ def _own_mounts(folder: Path | None, shared: Sequence[Path], writable: Path | No
     return [Mount(option, path, path.resolve(strict=True)) for path, option in options.items()]
 
 
-def _file_options(mounts: Sequence[Mount]) -> list[str]:
-    options = ["--proc", "/proc", "--dev", "/dev", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+def _file_options(mounts: Sequence[Mount], cwd: str) -> list[str]:
+    options = ["--proc", "/proc", "--dev", "/dev"]
+    for folder in SCRATCH_FOLDERS:
+        options += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
     for mount in mounts:
         # bubblewrap would make the folders above a mount private, and some programs walk them.
         options += ["--dir", str(mount.path.parent), mount.option]
         options += [str(path) for path in (mount.source, mount.path) if path]
+    options += ["--dir", cwd]
     covers = [str(mount.path) for mount in mounts if mount.option == "--tmpfs"]
     for path in (*covers, "/proc", "/dev", "/"):
         options += ["--remount-ro", path]
@@ -200,13 +178,13 @@ def _file_options(mounts: Sequence[Mount]) -> list[str]:
 
 
 def _as_nobody(
-    mounts: Sequence[Mount], own: Sequence[Mount], folder: Path | None, undo: ExitStack
+    mounts: Sequence[Mount], users: Sequence[Mount], own: Sequence[Path], undo: ExitStack
 ) -> tuple[list[str], list[Mount]]:
     """A command that drops from root to nobody, and the mounts as nobody then reaches them.
 
     Root, even with no capabilities, is spared RLIMIT_NPROC and owns the files of /dev. But nobody
     cannot pass through a folder such as /root, so an outer bubblewrap first puts each source
-    under a /tmp of its own. What is the program's `own` is copied if nobody could not read it.
+    under a /tmp of its own. Any of the `users` files that nobody could not read are copied.
     """
     launcher, moved = [_find("bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/tmp"], []
     for number, mount in enumerate(mounts):
@@ -215,9 +193,9 @@ def _as_nobody(
             continue
         if mount.option == "--bind":
             _give(source, NOBODY, NOBODY, undo)
-        elif mount in own:
+        elif mount in users:
             # A shared folder may be all of Python's libraries: too many to look at for each run.
-            paths = _tree(source) if folder and source == folder.resolve() else [source]
+            paths = _tree(source) if source in map(Path.resolve, own) else [source]
             if not all(map(_is_public, paths)):
                 source = _copy_for_nobody(source, undo)
         launcher += ["--bind", str(source), f"/tmp/{number}"]

@@ -1,28 +1,29 @@
 """One program in one match: its process, started when needed, and its dialogue."""
 
-import asyncio
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from fliplog.domain.match.view import View
 from fliplog.host.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, NBoard
-from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.history import History
-from fliplog.host.programs.process import Process, Program
-from fliplog.host.programs.scheduling import CoreTime, awaits_input, core_times
+from fliplog.host.programs.process import Process
+from fliplog.host.programs.run import OutOfTimeError
+from fliplog.host.programs.supervisors import Program, SupervisorPool
 from fliplog.protocol.notes import Note, read_note
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.rules import Board, Mark, Square
 
 _READY = re.compile(rb'\{"ready": ?true\}\r?\n')
-_LOOK_SECONDS = 0.01
+
+Dialogue = JsonLines | Gtp | NBoard | Lab
 
 
 @dataclass(frozen=True)
 class Entrant:
     """A program, and how to talk to it. `depth` is NBoard's.
 
+    `max_think_ms` limits a move wherever the asker names no other limit.
     `attempts` is the answers that a jsonl program may give in a turn; None leaves it to the match.
     A program with a `fault`, such as a failed build, is never run: that resigns each of its games.
     A tournament's host records the `digest`, a SHA-256 in hex, with each game that it plays.
@@ -42,81 +43,93 @@ class Entrant:
 
 
 class Seat:
-    """A program in one match, with no server. After `stop`, `choose` starts it again."""
+    """A program in one match, with no server. After `stop`, `choose` starts it again.
 
-    def __init__(self, entrant: Entrant) -> None:
-        self._entrant = entrant
+    `spent_ms` is the program's own time in the latest `choose`. With a `pool` the seat is hosted,
+    and its program runs only while it is asked.
+    """
+
+    def __init__(self, entrant: Entrant, pool: SupervisorPool | None = None) -> None:
+        self.entrant, self._pool = entrant, pool
         self._process: Process | None = None
-        self._dialogue: JsonLines | Gtp | NBoard | Lab | None = None
+        self._dialogue: Dialogue | None = None
         self._note: Note | None = None
-        self._failure: ProgramError | None = None
         self._announced = False
         self.can_retry = False
+        self.spent_ms = 0
         self.not_ready: ProgramError | None = None
 
-    async def prepare(self, size: int) -> None:
-        """Start the program, and wait until it is ready. A failure is left for `choose`."""
+    async def prepare(self, size: int, seconds: float) -> ProgramError | None:
+        """Start the program, and wait until it is ready. Gives the fault if it cannot play at all.
+
+        After a crash, `choose` starts it again. A program that was only watched may be ready in a
+        way that we cannot see, so it is still asked, and is `not_ready` until it answers.
+        """
+        if self.entrant.fault:
+            return self.entrant.fault
+        process, dialogue = self._start()
         try:
-            dialogue = self._start()
-            assert self._process
-            if self._entrant.announces_ready:
-                await self._hear_ready(self._process)
+            await process.run.start_clock(seconds)
+            if self.entrant.announces_ready:
+                await self._hear_ready(process)
             elif isinstance(dialogue, Gtp):
                 await dialogue.greet(size)
             elif isinstance(dialogue, NBoard):
                 await dialogue.ping()
             else:
-                # Twice in a row, as one look at several processes may catch each at rest.
-                looks = 0
-                while looks < 2:
-                    await asyncio.sleep(_LOOK_SECONDS)
-                    looks = looks + 1 if awaits_input(self._process.pid) else 0
+                await process.until_ready()
+        except OutOfTimeError:
+            what = f"was not ready within {seconds:g} s of being started"
+            self.not_ready = ProgramError("not_started", what)
+            if self.entrant.announces_ready or isinstance(dialogue, Gtp | NBoard):
+                self.stop()
+                return self.not_ready
+        except HostingError:
+            raise
         except ProgramError as error:
-            self._failure = error
             self.stop()
-
-    def overran(self, seconds: float) -> None:
-        """Give up on `prepare`, which the caller cancels.
-
-        A program that was only watched may be ready in a way that we cannot see, so it is still
-        asked, and is `not_ready` until it answers.
-        """
-        error = ProgramError("not_started", f"was not ready within {seconds:g} s of being started")
-        if self._entrant.announces_ready or self._entrant.protocol in ("gtp", "nboard"):
-            self._failure = error
-            self.stop()
-        else:
-            self.not_ready = error
-
-    def core_times(self, with_orphans: bool = False) -> dict[Path, CoreTime]:
-        return core_times(self._process.pid, with_orphans) if self._process and self.running else {}
+            return None if error.is_death else error
+        process.run.stop_clock()
+        return None
 
     @property
     def running(self) -> bool:
         return self._dialogue is not None
 
     async def choose(
-        self, position: View | History, rejected: ProgramError | None = None
+        self,
+        position: View | History,
+        rejected: ProgramError | None = None,
+        limit_ms: int | None = None,
     ) -> Square | None:
         """A legal square, or None to resign. jsonl takes a view, and the others a history.
 
         A ProgramError or a cancellation leaves the program stopped, except for a jsonl program's
         bad answer: it `can_retry`, and is told why that answer was `rejected`.
         """
-        limit, self.can_retry = self._entrant.max_think_ms, False
+        limit = self.entrant.max_think_ms if limit_ms is None else limit_ms
+        self.can_retry, self.spent_ms = False, 0
+        process, dialogue = self._process, self._dialogue
+        if not (process and dialogue):
+            process, dialogue = self._start()
         try:
-            async with asyncio.timeout(limit / 1000):
-                square = await self._ask(position, rejected)
-            self.not_ready = None
-            return square
-        except TimeoutError:
+            await process.run.start_clock(limit / 1000)
+            square = await self._ask(process, dialogue, position, rejected)
+        except OutOfTimeError:
             what = f"gave no answer within its limit of {limit} ms{self.why_silent()}"
+            self.spent_ms = limit + 1
             self.stop()
             raise self.not_ready or ProgramError("too_slow", what) from None
         except BaseException:
+            self.spent_ms = int(1000 * process.run.stop_clock())
             if not self.can_retry:
                 self.stop()
             raise
+        self.spent_ms, self.not_ready = int(1000 * process.run.stop_clock()), None
+        if self.spent_ms > limit:
+            self.stop()
+            raise ProgramError("too_slow", f"answered after {self.spent_ms} ms, of {limit} allowed")
+        return square
 
     def why_silent(self) -> str:
         return self._process.why_silent() if self._process and self.running else ""
@@ -126,41 +139,47 @@ class Seat:
 
         They stay apart if the note is public, since standard error never is.
         """
-        note, self._note = self._note, None
-        remarks = self._process.take_remarks().rstrip() if self._process else ""
-        if note and remarks and not note.public:
+        note, self._note, remarks = self._note, None, ""
+        if self._process:
+            self._process.read_errors()
+            remarks = self._process.remarks.take().rstrip()
+        if not remarks:
+            return [note] if note else []
+        if note and not note.public:
             text = f"{note.text}\n{remarks}" if note.text else remarks
             notes = [read_note({"text": text, "numbers": note.numbers})]
         else:
-            notes = [note, read_note(remarks) if remarks else None]
+            notes = [note, read_note(remarks)]
         return [note for note in notes if note]
 
     def transcript(self) -> list[str]:
         """The end of the dialogue with the latest process, running or not."""
-        return self._process.transcript() if self._process else []
+        if not self._process:
+            return []
+        self._process.read_errors()
+        return self._process.transcript.lines()
 
     def stop(self) -> None:
         self._dialogue = None
         if self._process:
             self._process.stop()
 
-    async def _ask(self, position: View | History, rejected: ProgramError | None) -> Square | None:
-        if failure := self._failure:
-            self._failure = None
-            raise failure
-        dialogue = self._dialogue or self._start()
-        assert self._process
-        if self._entrant.announces_ready and not self._announced:
-            await self._hear_ready(self._process)
-        self._process.begin_turn()
-        match dialogue, position:
-            case JsonLines() as lines, View() as view:
-                return await self._ask_json(lines, view, rejected)
-            case (Gtp() | NBoard() | Lab()) as engine, History() as history:
-                square = await engine.choose(history)
-                return square and _check_legal(history.board, history.to_move, square, str(square))
-            case _:
-                raise TypeError("jsonl takes a view, and the other protocols a history")
+    async def _ask(
+        self,
+        process: Process,
+        dialogue: Dialogue,
+        position: View | History,
+        rejected: ProgramError | None,
+    ) -> Square | None:
+        if self.entrant.announces_ready and not self._announced:
+            await self._hear_ready(process)
+        process.remarks.begin_turn()
+        if isinstance(dialogue, JsonLines) and isinstance(position, View):
+            return await self._ask_json(dialogue, position, rejected)
+        if isinstance(dialogue, JsonLines) or isinstance(position, View):
+            raise TypeError("jsonl takes a view, and the other protocols a history")
+        square = await dialogue.choose(position)
+        return square and _check_legal(position.board, position.to_move, square, str(square))
 
     async def _hear_ready(self, process: Process) -> None:
         await process.expect(_READY)
@@ -171,28 +190,29 @@ class Seat:
     ) -> Square | None:
         try:
             square = await lines.choose(view, rejected)
-            board = Board.from_rows(view.board)
-            return square and _check_legal(board, view.your_mark, square, lines.said)
+            if square is None or square in view.valid_moves:
+                return square
+            return _check_legal(Board.from_rows(view.board), view.your_mark, square, lines.said)
         except ProgramError:
             self.can_retry = bool(lines.said)
             raise
         finally:
             self._note = lines.note
 
-    def _start(self) -> JsonLines | Gtp | NBoard | Lab:
+    def _start(self) -> tuple[Process, Dialogue]:
         self._announced = False
-        self._process, protocol = None, self._entrant.protocol
-        self._process = process = Process(self._entrant.program, on_terminal=protocol == "lab")
+        self._process, protocol = None, self.entrant.protocol
+        self._process = process = Process(self.entrant.program, protocol == "lab", self._pool)
         match protocol:
             case "jsonl":
                 self._dialogue = JsonLines(process)
             case "gtp":
                 self._dialogue = Gtp(process)
             case "nboard":
-                self._dialogue = NBoard(process, self._entrant.depth)
+                self._dialogue = NBoard(process, self.entrant.depth)
             case "lab":
                 self._dialogue = Lab(process)
-        return self._dialogue
+        return process, self._dialogue
 
 
 def _check_legal(board: Board, mark: Mark, square: Square, said: str) -> Square:

@@ -1,7 +1,22 @@
-"""Students' hand-ins: found in a folder, named as agents, and built into entrants."""
+"""Students' hand-ins: found in a folder or a zip, named, and built into entrants."""
 
-from fliplog.host.handins.building import Built, build
-from fliplog.host.handins.finding import HandIn, find_handins
-from fliplog.host.handins.sources import Kind
+from fliplog.host.handins.archives import pack, unpack
+from fliplog.host.handins.building import BuildOptions, Built, build, read_linked
+from fliplog.host.handins.finding import find_handins, read_handin
+from fliplog.host.handins.handin import HandIn, Student
+from fliplog.host.handins.sources import Kind, has_program
 
-__all__ = ["Built", "HandIn", "Kind", "build", "find_handins"]
+__all__ = [
+    "BuildOptions",
+    "Built",
+    "HandIn",
+    "Kind",
+    "Student",
+    "build",
+    "find_handins",
+    "has_program",
+    "pack",
+    "read_handin",
+    "read_linked",
+    "unpack",
+]

@@ -1,73 +1,135 @@
-"""Finding the hand-ins in a folder, each with an agent id of its own."""
+"""Finding the hand-ins in a folder or a zip, each with a name of its own."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.errors import UsageError
-from fliplog.host.handins.files import HandInError, is_leftover, read_files
-from fliplog.host.handins.names import agent_id_of, is_cover_sheet, tagged
+from fliplog.host.handins.archives import is_zip, open_zip, uploads_in
+from fliplog.host.handins.files import Upload, is_leftover, upload_at
+from fliplog.host.handins.gathering import by_student, gather
+from fliplog.host.handins.handin import HandIn, HandInError
+from fliplog.host.handins.names import export_of, tagged, with_id
+from fliplog.host.handins.sources import USUAL_ENTRIES, has_program, is_header, plan_of
 from fliplog.host.programs.errors import printable
 
+MAX_CLASS_BYTES = 512 << 20
+MAX_DRIVERS = 2
+"""The test drivers and earlier parts that a zip can have and still be plainly one student's."""
 
-@dataclass(frozen=True)
-class HandIn:
-    """A student's file or folder. `name` is its own name, made safe to print.
 
-    One with a `problem` fails its build with those words. If that is a `clash` of ids, which is
-    the teacher's to mend, its `agent_id` has a tag that keeps it apart. `digest` is empty if its
-    files cannot be read.
+def find_handins(path: Path, max_bytes: int = MAX_CLASS_BYTES) -> list[HandIn]:
+    """The hand-ins in a class's folder or zip, in order of name. Given one hand-in, just that.
+
+    Raises UsageError if there are none, if they have more than `max_bytes` in all, or if a zip
+    could as well be a class's as a student's.
     """
-
-    agent_id: str
-    name: str
-    path: Path
-    digest: str
-    problem: str | None = None
-    clash: bool = False
-
-
-def find_handins(folder: Path) -> list[HandIn]:
-    """Each file and subfolder as a hand-in, in order of id. Given a file, just that one."""
     try:
-        paths = [folder.resolve()] if folder.is_file() else _entries(folder)
+        if path.is_dir():
+            inside = sorted(each for each in path.iterdir() if not is_leftover(each.name))
+            handins = _read_class(map(upload_at, inside), max_bytes)
+        elif is_zip(path) and path.is_file() and not export_of(path.name):
+            handins = _read_zip(path, max_bytes)
+        else:
+            handins = [read_handin(path)]
     except OSError as error:
-        raise UsageError(f"Cannot read the hand-ins in {folder}: {error.strerror}.") from None
-    if not paths:
-        raise UsageError(f"There are no hand-ins in {folder}.")
-    by_id: dict[str, list[HandIn]] = defaultdict(list)
-    for handin in map(_read, paths):
-        by_id[handin.agent_id.lower()].append(handin)
-    return [handin for _, alike in sorted(by_id.items()) for handin in _kept_apart(alike)]
+        raise UsageError(f"Cannot read the hand-ins in {path}: {error.strerror}.") from None
+    if not handins:
+        raise UsageError(f"There are no hand-ins in {path}.")
+    handins = [each for alike in _by_name(handins) for each in _namesakes_apart(alike)]
+    return [each for alike in _by_name(handins) for each in _clashes_marked(alike)]
 
 
-def _entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.absolute().iterdir() if not is_leftover(path.name))
-
-
-def _read(path: Path) -> HandIn:
-    agent_id, name = agent_id_of(path.name, path.is_dir()), printable(path.name, 255)
+def read_handin(path: Path) -> HandIn:
+    """One file, zip or folder as one hand-in. Raises UsageError if there is no such path."""
     try:
-        return HandIn(agent_id, name, path, read_files(path).digest())
-    except HandInError as error:
-        return HandIn(agent_id, name, path, "", str(error))
+        return gather([upload_at(path.resolve(strict=True))])
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _kept_apart(alike: list[HandIn]) -> list[HandIn]:
-    """Hand-ins of one id, marked as clashes unless just one has the right to it."""
-    alike = [each for each in alike if not is_cover_sheet(each.path.name)] or alike[:1]
-    agent_id = alike[0].agent_id
-    if agent_id.lower() in HOUSE_BOTS:
-        problem = f"Its id, {agent_id}, clashes with a house bot's: rename it"
-    elif len(alike) > 1:
-        problem = (
-            f"The names {', '.join(each.name for each in alike)} clash, as each gives the id"
-            f" {agent_id}: rename or remove one, or put one student's files in a folder"
-        )
+def _read_class(uploads: Iterable[Upload], max_bytes: int) -> list[HandIn]:
+    handins, total = [], 0
+    for handin in map(gather, by_student(uploads)):
+        handins.append(handin)
+        total += sum(map(len, handin.contents.values()))
+        if total > max_bytes:
+            largest = max(handins, key=lambda each: sum(map(len, each.contents.values())))
+            raise UsageError(
+                f"The hand-ins are larger than {max_bytes >> 20} MiB in all. Remove what is not"
+                f" source from the largest, such as {largest.file}."
+            )
+    return handins
+
+
+def _read_zip(path: Path, max_bytes: int) -> list[HandIn]:
+    """The hand-ins in a zip that may be a class's, or one student's."""
+    try:
+        archive = open_zip(path, path.name)
+    except HandInError:
+        return [read_handin(path)]
+    with archive:
+        handins = _read_class(uploads_in(archive), max_bytes)
+    return handins if _is_class(handins, path) else [read_handin(path)]
+
+
+def _is_class(parts: Sequence[HandIn], path: Path) -> bool:
+    """Whether the files and folders at the top of a zip are hand-ins, or the parts of one."""
+    if any(part.student for part in parts):
+        return True
+    programs = [part for part in parts if has_program(part)]
+    if len(programs) < 2 or any(part.name.lower() in USUAL_ENTRIES for part in programs):
+        return False
+    movers = [part for part in programs if not _is_lab(part)]
+    if len(movers) == 1 and len(programs) - 1 <= MAX_DRIVERS:
+        return False
+    headers = [part for part in parts if is_header(Path(part.file))]
+    if headers:
+        why = f"they share {headers[0].file}"
+    elif len(movers) == 1:
+        why = f"all but {movers[0].file} could be its test drivers"
     else:
+        return True
+    listed = printable(", ".join(part.file for part in programs), 200)
+    raise UsageError(
+        f"It is not clear whether {path} is a class's or one student's: it has several programs"
+        f" ({listed}), but {why}. If it is a class's, unzip it and give the folder. If it is one"
+        " student's, put the zip in a folder and give that."
+    )
+
+
+def _is_lab(handin: HandIn) -> bool:
+    try:
+        return plan_of(handin.contents).kind == "lab"
+    except HandInError:
+        return False
+
+
+def _by_name(handins: Iterable[HandIn]) -> list[list[HandIn]]:
+    groups: dict[str, list[HandIn]] = defaultdict(list)
+    for handin in handins:
+        groups[handin.name.lower()].append(handin)
+    return [alike for _, alike in sorted(groups.items())]
+
+
+def _namesakes_apart(alike: list[HandIn]) -> list[HandIn]:
+    """Hand-ins of one name, with their ids added if a course system says that they differ."""
+    ids = [each.student.id for each in alike if each.student]
+    if len(alike) == 1 or len(set(ids)) < len(alike):
         return alike
+    pairs = zip(alike, ids, strict=True)
+    return [replace(each, name=with_id(each.name, student_id)) for each, student_id in pairs]
+
+
+def _clashes_marked(alike: list[HandIn]) -> list[HandIn]:
+    if len(alike) == 1:
+        return alike
+    problem = (
+        f"The names {', '.join(each.file for each in alike)} clash, as each gives the name"
+        f" {alike[0].name}: rename or remove one, or put one student's files in a folder"
+    )
     return [
-        replace(each, agent_id=tagged(each.agent_id, each.path.name), problem=problem, clash=True)
+        replace(each, name=tagged(each.name, each.file), problem=problem, clash=True)
         for each in alike
     ]

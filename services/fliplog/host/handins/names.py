@@ -1,29 +1,71 @@
-"""Agent ids for the file names that course systems export."""
+"""What a file's name says: the hand-in's name, and what a course system has put in it."""
 
 import hashlib
 import os
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from fliplog.domain.commands import AGENT_ID
+from fliplog.host.handins.handin import System
 
-_BLACKBOARD = r".+?_(?P<who>[^_]+)_attempt_\d{4}(?:-\d\d){2,5}"
-_MOODLE = r"(?P<who>.+?)_\d+_assignsubmission_"
-_CANVAS = r"(?P<who>.+?)(?:_LATE|_late)?_\d{3,}_\d{3,}_."
-_EXPORTS = [re.compile(form) for form in (_MOODLE, _BLACKBOARD, _CANVAS)]
-_COVER_SHEET = re.compile(rf"{_BLACKBOARD}\.txt")
-_MOODLE_TEXT = re.compile(rf"{_MOODLE}(?:onlinetext|comments).*")
+MAX_NAME = 64
+
+_EXPORTS: dict[System, re.Pattern[str]] = {
+    "moodle": re.compile(
+        r"(?P<owner>(?P<who>.+?)_(?P<id>\d+))_assignsubmission_"
+        r"(?:(?P<text>onlinetext|comments)|file_?)?(?P<file>.*)",
+        re.DOTALL,
+    ),
+    "blackboard": re.compile(
+        r"(?P<owner>.+?_(?P<who>(?P<id>[^_]+)))_attempt_(?P<order>\d{4}(?:-\d\d){2,5})"
+        r"(?:(?P<text>\.txt$)|_)?(?P<file>.*)",
+        re.DOTALL,
+    ),
+    "canvas": re.compile(
+        r"(?P<who>.+?)(?:_LATE|_late)?_(?P<owner>(?P<id>\d{3,}))_(?P<order>\d{3,})_(?P<file>.+)",
+        re.DOTALL,
+    ),
+}
 _SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.[A-Za-z0-9+]{1,8}$")
-_LONGEST = 64
 _TAG = 8
 
 
-def agent_id_of(name: str, is_folder: bool = False) -> str:
-    """The id for a file or folder. It leaves out what changes when a student hands in again."""
+@dataclass(frozen=True)
+class Export:
+    """What the name of an exported file or folder says.
+
+    `owner` is the same for all of one student's files. `order` is Blackboard's time of the attempt,
+    or Canvas's number of the upload. `file` is the student's own name for it. A cover sheet is the
+    text that a course system exports beside a student's files.
+    """
+
+    system: System
+    who: str
+    id: str
+    owner: str
+    order: tuple[int, ...]
+    file: str
+    is_cover_sheet: bool
+
+
+def export_of(name: str) -> Export | None:
+    """Take apart a name that a course system made; None for any other."""
+    for system, form in _EXPORTS.items():
+        if found := form.match(unicodedata.normalize("NFC", name)):
+            parts = found.groupdict()
+            order = tuple(map(int, re.findall(r"\d{1,30}", parts.get("order", ""))))
+            who, owner, is_text = parts["who"], parts["owner"], bool(parts.get("text"))
+            return Export(system, who, parts["id"], owner, order, parts["file"], is_text)
+    return None
+
+
+def name_of(name: str, is_folder: bool = False) -> str:
+    """A hand-in's name: a valid agent id, without what changes when a student hands in again."""
     name = unicodedata.normalize("NFC", name)
-    exported = next(filter(None, (form.match(name) for form in _EXPORTS)), None)
+    exported = export_of(name)
     stem = name if is_folder else _SUFFIX.sub("", name)
-    who = exported["who"] if exported else stem
+    who = exported.who if exported else stem
     if AGENT_ID.fullmatch(who):
         return who
     letters = "".join(c for c in unicodedata.normalize("NFKD", who) if not unicodedata.combining(c))
@@ -34,12 +76,13 @@ def agent_id_of(name: str, is_folder: bool = False) -> str:
     return plain
 
 
-def tagged(agent_id: str, text: str) -> str:
-    """An id that ends in a short hash of `text`, which tells it from others that begin alike."""
+def tagged(name: str, text: str) -> str:
+    """A name that ends in a short hash of `text`, which tells it from others that begin alike."""
     tag = hashlib.sha256(os.fsencode(text)).hexdigest()[:_TAG]
-    return f"{agent_id[: _LONGEST - _TAG - 1]}-{tag}"
+    return f"{name[: MAX_NAME - _TAG - 1]}-{tag}"
 
 
-def is_cover_sheet(name: str) -> bool:
-    """Whether this is the text that a course system exports beside a student's files."""
-    return bool(_COVER_SHEET.fullmatch(name) or _MOODLE_TEXT.fullmatch(name))
+def with_id(name: str, student_id: str) -> str:
+    """A name that ends in a student's id, which tells it from a namesake's."""
+    both = f"{name}-{student_id}"
+    return both if AGENT_ID.fullmatch(both) else tagged(name, student_id)

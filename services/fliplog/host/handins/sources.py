@@ -1,96 +1,190 @@
 """Telling from a hand-in's sources what kind of program it is, and which files make it."""
 
+import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from fliplog.host.handins.files import HandInError
+from fliplog.host.handins.handin import HandIn, HandInError
 from fliplog.host.programs.errors import printable
 
 Kind = Literal["makeMove", "lab", "choose", "Strategy", "unknown"]
+Language = Literal["C", "C++", "Java", "Python"]
+
+USUAL_ENTRIES = ("main", "bot", "strategy")
+CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++")
+_HEADERS = (".h", ".hpp", ".hh", ".hxx")
+_SOURCES = (".c", *CPP_SUFFIXES, ".java", ".py")
 
 _COMMENT_OR_STRING = re.compile(
     rb"""/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?""", re.DOTALL
 )
-_MAKE_MOVE = re.compile(rb"\bmakeMove\s*+\(([^{};]{0,400})\)\s*+\{")
-_MAIN = re.compile(rb"\bmain\s*+\([^{};]{0,200}\)\s*+\{")
-_GUARD = re.compile(rb"#[ \t]*+(?:ifndef|if[ \t]*+![ \t]*+defined)[ \t(]*+(TESTER\w{0,40})\b")
+_BODY = rb"\s*+(?:noexcept\s*+)?(?:->\s*+\w++\s*+)?\{"
+_MAKE_MOVE = re.compile(rb"(?<!::)\bmakeMove\s*+\(([^{};]{0,400})\)" + _BODY)
+_MAIN = re.compile(rb"\bmain\s*+\([^{};]{0,200}\)" + _BODY)
+_OTHER_BOARD = re.compile(rb"\*\s*+\*|\b(?:int|vector|string)\b|\[\s*+(?!26\b)\d++\s*+\]\s*+$")
 _INCLUDED = re.compile(rb'^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]{1,255})"', re.MULTILINE)
+_JAVA_MAKE_MOVE = re.compile(rb"\]\s*+makeMove\s*+\(")
+_JAVA_TEST = re.compile(rb"^[ \t]*+import (?:static )?(?:org\.)?junit\b", re.MULTILINE)
 _STRATEGY = re.compile(rb"^class Strategy\b", re.MULTILINE)
-_CHOOSE = re.compile(rb"^(?:(?:async )?def choose\b|choose *+=|run\()", re.MULTILINE)
-_USUAL_ENTRIES = ("main", "bot", "strategy")
+_CHOOSE = re.compile(rb"^(?:(?:async )?def choose\b|choose *+=)", re.MULTILINE)
+_RUN = re.compile(rb"^run\(", re.MULTILINE)
+_IMPORTED_PLAYER = re.compile(rb"^from \S++ import .{0,200}\b(?:choose|Strategy)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What to build: C files to compile, or the one Python file to import.
+    """What to build: the files to compile, or the one Python file to import.
 
-    `other_programs` are those of the C files that have a `main` and no `makeMove`, and `guards`
-    the macros by which a course's tester hides a student's `main`.
+    In C and C++, `movers` are the files that define the course's makeMove, and `mains` those that
+    have a `main`.
     """
 
     kind: Kind
+    language: Language
     sources: tuple[Path, ...]
-    other_programs: tuple[Path, ...] = ()
-    guards: tuple[str, ...] = ()
+    movers: tuple[Path, ...] = ()
+    mains: tuple[Path, ...] = ()
 
 
-def plan_of(files: Mapping[Path, bytes]) -> Plan:
-    """Raises HandInError if the files are no program of a known kind."""
-    c_files, python = _ending(files, ".c", ".h"), _ending(files, ".py")
-    code = {path: _COMMENT_OR_STRING.sub(b" ", text) for path, text in c_files.items()}
-    included = {
-        Path(name.decode(errors="replace")).name
-        for text in c_files.values()
-        for name in _INCLUDED.findall(text)
-    }
-    units = tuple(path for path in _ending(files, ".c") if path.name not in included)
-    mains = [path for path in units if _MAIN.search(code[path])]
-    movers = [path for path in code if _defines_make_move(code[path])]
-    if units and movers:
-        guards = {name.decode() for text in code.values() for name in _GUARD.findall(text)}
-        others = tuple(path for path in mains if path not in movers)
-        return Plan("makeMove", units, others, tuple(sorted(guards)))
-    entries = [
-        path for path, text in python.items() if _STRATEGY.search(text) or _CHOOSE.search(text)
-    ]
-    if entries or (python and not units):
-        entry = _entry(entries or list(python))
-        return Plan("Strategy" if _STRATEGY.search(python[entry]) else "choose", (entry,))
-    if units:
-        # With no main either, the compiler knows best what is wrong.
-        return Plan("lab" if mains else "makeMove", units)
-    if not files:
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in _SOURCES
+
+
+def is_header(path: Path) -> bool:
+    return path.suffix.lower() in _HEADERS
+
+
+def as_utf8(path: Path, data: bytes) -> bytes:
+    """A source without the byte order mark or the UTF-16 that Windows editors can save."""
+    if not (is_source(path) or is_header(path)):
+        return data
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def code_of(text: bytes) -> bytes:
+    """C, C++ or Java without its comments and strings."""
+    return _COMMENT_OR_STRING.sub(b" ", text)
+
+
+def listed(paths: Iterable[Path]) -> str:
+    """Paths in a message."""
+    return printable(", ".join(map(str, paths)), 300)
+
+
+def has_program(handin: HandIn) -> bool:
+    """Whether a hand-in has source that we build, with a makeMove, main, choose or Strategy."""
+    files = _sources(handin.contents)
+    c_plan = _c_plan(files)
+    return bool(
+        (c_plan and (c_plan.movers or c_plan.mains))
+        or _has_java_mover(files)
+        or any(
+            _plays(text) or _IMPORTED_PLAYER.search(text) for text in _ending(files, ".py").values()
+        )
+    )
+
+
+def plan_of(contents: Mapping[Path, bytes]) -> Plan:
+    """How to build these files. Raises HandInError if they are no program of a known kind."""
+    files = _sources(contents)
+    c_plan, java, python = _c_plan(files), _java_sources(files), _ending(files, ".py")
+    if c_plan and c_plan.movers:
+        return c_plan
+    if entries := [path for path, text in python.items() if _plays(text)]:
+        return _python_plan(entries, python)
+    if _has_java_mover(files):
+        return Plan("makeMove", "Java", java)
+    # With no sign of how it plays, its build will find what it has or say what it lacks.
+    if c_plan:
+        return c_plan
+    if python:
+        return _python_plan(list(python), python)
+    if java:
+        return Plan("makeMove", "Java", java)
+    if not contents:
         raise HandInError("It has no files")
     raise HandInError(
-        f"It has no C or Python source (.c or .py), only {_listed(list(files))}."
-        " Hand in the source itself, not an archive, a document or a compiled program"
+        f"It has no source in C, C++, Java or Python, only {listed(contents)}. Hand in the source"
+        " or a zip of it, not a document, a compiled program or another kind of archive"
     )
+
+
+def _sources(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    found = _ending(contents, *_SOURCES, *_HEADERS)
+    return {path: as_utf8(path, data) for path, data in sorted(found.items())}
 
 
 def _ending(files: Mapping[Path, bytes], *suffixes: str) -> dict[Path, bytes]:
     return {path: text for path, text in files.items() if path.suffix.lower() in suffixes}
 
 
+def _c_plan(files: Mapping[Path, bytes]) -> Plan | None:
+    texts = _ending(files, ".c", *CPP_SUFFIXES, *_HEADERS)
+    included = {
+        Path(name.decode(errors="replace")).name
+        for text in texts.values()
+        for name in _INCLUDED.findall(text)
+    }
+    units = tuple(path for path in texts if is_source(path) and path.name not in included)
+    if not units:
+        return None
+    code = {path: code_of(text) for path, text in texts.items()}
+    mains = tuple(path for path in code if _MAIN.search(code[path]))
+    movers = tuple(path for path in code if _defines_make_move(code[path]))
+    is_cpp = any(path.suffix.lower() in CPP_SUFFIXES for path in units)
+    kind: Kind = "lab" if mains and not movers else "makeMove"
+    return Plan(kind, "C++" if is_cpp else "C", units, movers, mains)
+
+
 def _defines_make_move(code: bytes) -> bool:
     """Whether it has the course's makeMove. Lab programs often give a helper that name."""
-    signatures = (found.split(b",") for found in _MAKE_MOVE.findall(code))
-    return any(
-        len(parameters) == 5 and all(b"*" in each or b"[" in each for each in parameters[3:])
-        for parameters in signatures
+    return any(map(is_course_signature, make_move_signatures(code)))
+
+
+def make_move_signatures(code: bytes) -> list[bytes]:
+    """The parameters of each function called makeMove that some C or C++ defines."""
+    return _MAKE_MOVE.findall(code)
+
+
+def is_course_signature(parameters: bytes) -> bool:
+    """Whether these may be the course's five parameters. Macros and typedefs are trusted."""
+    match parameters.split(b","):
+        case [board, size, turn, row, col]:
+            swapped = b"char" in size.split() and b"int" in turn.split()
+            pointers = all(b"*" in each or b"[" in each for each in (row, col))
+            return pointers and not swapped and not _OTHER_BOARD.search(board)
+        case _:
+            return False
+
+
+def _java_sources(files: Mapping[Path, bytes]) -> tuple[Path, ...]:
+    """The Java files, but for the unit tests and the module that an IDE adds."""
+    return tuple(
+        path
+        for path, text in _ending(files, ".java").items()
+        if path.name != "module-info.java" and not _JAVA_TEST.search(text)
     )
 
 
-def _entry(candidates: list[Path]) -> Path:
-    usual = [path for name in _USUAL_ENTRIES for path in candidates if path.stem.lower() == name]
+def _has_java_mover(files: Mapping[Path, bytes]) -> bool:
+    return any(_JAVA_MAKE_MOVE.search(code_of(files[path])) for path in _java_sources(files))
+
+
+def _plays(python: bytes) -> bool:
+    calls_run = _RUN.search(python) and b"fliplog" in python
+    return bool(_STRATEGY.search(python) or _CHOOSE.search(python) or calls_run)
+
+
+def _python_plan(candidates: list[Path], python: Mapping[Path, bytes]) -> Plan:
+    usual = [path for name in USUAL_ENTRIES for path in candidates if path.stem.lower() == name]
     if len(candidates) > 1 and not usual:
         raise HandInError(
-            f"It is not clear which of {_listed(candidates)} plays: call that one main.py"
+            f"It is not clear which of {listed(candidates)} plays: call that one main.py"
         )
-    return (usual or candidates)[0]
-
-
-def _listed(paths: list[Path]) -> str:
-    return printable(", ".join(map(str, paths)), 300)
+    entry = (usual or candidates)[0]
+    return Plan("Strategy" if _STRATEGY.search(python[entry]) else "choose", "Python", (entry,))

@@ -37,6 +37,14 @@ static void read_board(const char *at, int n, char board[][26]) {
     }
 }
 
+/* Zeroes the stack that makeMove will use, so that a variable which it never set does not hold
+ * whatever the harness left there, which differs from run to run. */
+__attribute__((noinline)) static void clear_stack(void) {
+    char below[1 << 16];
+    void *(*volatile clear)(void *, int, size_t) = memset;
+    clear(below, 0, sizeof below);
+}
+
 /* Gives way to a student's own main, so that a file links with one or without. */
 __attribute__((weak)) int main(void) { return 0; }
 
@@ -60,7 +68,9 @@ __attribute__((constructor)) static void play(void) {
         int n = atoi(value_of(view, "\"size\":")), row = -1, col = -1;
         if (n < 4 || n > 26) fail("the size is not 4 to 26");
         read_board(value_of(view, "\"board\":"), n, board);
-        makeMove((const char(*)[26])board, n, *value_of(view, "\"yourMark\":"), &row, &col);
+        char turn = *value_of(view, "\"yourMark\":");
+        clear_stack();
+        makeMove((const char(*)[26])board, n, turn, &row, &col);
         fflush(stdout);
         fprintf(answers, "{\"type\":\"move\",\"row\":%d,\"col\":%d}\n", row, col);
         fflush(answers);

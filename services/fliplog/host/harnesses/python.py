@@ -102,7 +102,7 @@ def _print_students_frames(error: Exception) -> None:
 
 
 def main() -> None:
-    _, task, file = sys.argv
+    _, _, file, task = sys.argv
     views, answers = _take_streams()
     try:
         choose = _load(Path(file).absolute())

@@ -1,0 +1,1 @@
+"""How each language is built: a module each, with a `build` that gives an entrant."""

@@ -1,0 +1,187 @@
+"""Building C and C++: as the student's plain `gcc` or `g++` does, or else in other ways."""
+
+import asyncio
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from fliplog.errors import UsageError
+from fliplog.host.handins.languages.workshop import (
+    HARNESSES,
+    BuildError,
+    Step,
+    Workshop,
+    find_compiler,
+)
+from fliplog.host.handins.sources import (
+    CPP_SUFFIXES,
+    Plan,
+    code_of,
+    is_course_signature,
+    is_header,
+    is_source,
+    listed,
+    make_move_signatures,
+)
+from fliplog.host.programs.errors import printable
+from fliplog.host.programs.seat import Entrant
+
+SIGNATURE = "int makeMove(const char board[][26], int n, char turn, int *row, int *col)"
+
+_COMPILERS = {"C": ("gcc", "cc", "clang"), "C++": ("g++", "c++", "clang++")}
+# This lets files share a variable that a header defines, and changes nothing else.
+_DEFAULT_FLAGS = ("-fcommon",)
+# An `inline` function may link only if optimised, and C23 takes names such as `bool`.
+_LAST_RESORT = ("-std=gnu17", "-O2")
+_HARNESS, _TRIAL, _EXECUTABLE = "./.harness.o", "./.trial", "./.program"
+_LINKABLE = (".c", *CPP_SUFFIXES, ".o", ".a")
+
+_GUARD = re.compile(rb"(?:ifndef|![ \t]*+defined)[ \t(]*+(TESTER\w{0,40})\b")
+_PRIVATE_MAKE_MOVE = re.compile(rb"\b(?:static|inline)\s[\w\s]{0,60}\bmakeMove\b")
+_CALLS_C = re.compile(rb'extern\s*+"C"(?![\s{]*+\w++\s++makeMove)')
+_ERROR = re.compile(r"error:|undefined reference|multiple definition")
+_NOT_LINKED = re.compile(r"undefined.*(?:makeMove|fliplog_make_move)|\"_makeMove\", referenced")
+_NOT_CALLABLE = re.compile(r"^call_make_move\.h:.*error:")
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """One way to build: the student's `sources` that it takes, and the `flags` that it adds."""
+
+    sources: tuple[Path, ...]
+    flags: tuple[str, ...]
+
+
+async def build(plan: Plan, shop: Workshop, cflags: Sequence[str] | None) -> tuple[Entrant, str]:
+    """A hand-in's entrant and log. Raises BuildError with the words of the plainest attempt."""
+    names = _COMPILERS[plan.language]
+    compiler = find_compiler(plan.language, names, names[0])
+    flags = ["-fdiagnostics-color=never", *(_DEFAULT_FLAGS if cflags is None else cflags)]
+    texts = {path: text for path, text in shop.own.items() if is_source(path) or is_header(path)}
+    code = b"\n".join(map(code_of, texts.values()))
+    signatures = make_move_signatures(code)
+    harnessed = plan.kind == "makeMove"
+    if harnessed:
+        await _add_harness(plan, shop, compiler, code)
+
+    failures = []
+    for attempt in _attempts(plan, code, may_optimise=cflags is None):
+        # Libraries among the flags must follow the files that need them.
+        command = [compiler, *_inputs(plan, shop, attempt.sources), *flags, *attempt.flags, "-lm"]
+        step = await shop.run(shop.program([*command, "-o", _EXECUTABLE]))
+        if step.status == 0:
+            break
+        failures.append(step)
+    else:
+        shop.write({Path(_TRIAL + ".c"): b"int main(void) { return 0; }\n"})
+        await shop.check_compiler(shop.program([compiler, _TRIAL + ".c", *flags, "-o", _TRIAL]))
+        raise BuildError(_explain(plan, signatures, failures[0]), failures[0].log)
+
+    # A linker takes any function of that name, whatever its parameters.
+    if harnessed and not plan.movers and signatures and not _may_fit(signatures):
+        raise BuildError(_lacks_make_move(signatures), step.log)
+    program = shop.program([_EXECUTABLE])
+    entrant = Entrant(program, "jsonl" if harnessed else "lab", announces_ready=harnessed)
+    return entrant, "\n".join([*_remarks(plan, attempt), step.log])
+
+
+async def _add_harness(plan: Plan, shop: Workshop, compiler: str, code: bytes) -> None:
+    """Write the harness, and a way to call a makeMove that it could not link with by name."""
+    by_name = not plan.movers or (plan.language == "C" and not _PRIVATE_MAKE_MOVE.search(code))
+    if not by_name:
+        call = b'\n\n#line 1 "call_make_move.h"\n' + (HARNESSES / "call_make_move.h").read_bytes()
+        shop.write({path: shop.own[path] + call for path in plan.movers})
+    function = "makeMove" if by_name else "fliplog_make_move"
+    shop.write({Path(_HARNESS): await asyncio.to_thread(_compiled_harness, compiler, function)})
+
+
+@cache
+def _compiled_harness(compiler: str, function: str) -> bytes:
+    """The harness's object file. It is compiled once for a class, and without the class's flags."""
+    with tempfile.TemporaryDirectory(prefix="fliplog-") as folder:
+        target = Path(folder, "harness.o")
+        flags = ["-c", "-O1", "-fPIC", "-DANNOUNCE_READY", f"-DmakeMove={function}", "-x", "c"]
+        command = [compiler, *flags, str(HARNESSES / "make_move.c"), "-o", str(target)]
+        done = subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120
+        )
+        if done.returncode:
+            said = done.stdout.decode(errors="replace").strip()
+            raise UsageError(f"The compiler {compiler} does not work:\n{said}")
+        return target.read_bytes()
+
+
+def _attempts(plan: Plan, code: bytes, may_optimise: bool) -> Iterator[_Attempt]:
+    """The ways to build a hand-in, the plainest first."""
+    # A course's tester defines such a macro to hide the student's main.
+    guards = tuple(sorted({f"-D{name.decode()}" for name in _GUARD.findall(code)}))
+    flags: list[tuple[str, ...]] = [(), guards] if plan.kind == "makeMove" else [()]
+    if may_optimise and plan.language == "C":
+        flags.append((*flags[-1], *_LAST_RESORT))
+    # Students hand in test drivers and earlier parts, each with a main of its own.
+    others = set(plan.mains) - set(plan.movers) if plan.movers else set()
+    rest = tuple(path for path in plan.sources if path not in others)
+    for added in dict.fromkeys(flags):
+        for sources in dict.fromkeys([plan.sources, rest or plan.sources]):
+            yield _Attempt(sources, added)
+
+
+def _inputs(plan: Plan, shop: Workshop, sources: Sequence[Path]) -> list[str]:
+    """The compiler's arguments that name folders of headers, and files."""
+    arguments = []
+    for folder in dict.fromkeys([Path(), *(path.parent for path in (*shop.linked, *shop.own))]):
+        # Not -I, by which a student's own time.h would hide the system's.
+        arguments += ["-iquote", f"./{folder}", "-idirafter", f"./{folder}"]
+    # g++ takes a .c file for C++, which suits a hand-in unless that declares it as C.
+    everything = (*shop.own.values(), *shop.linked.values())
+    dot_c = "c" if plan.language == "C" or any(map(_CALLS_C.search, everything)) else "c++"
+    languages = {".c": dot_c, **dict.fromkeys(CPP_SUFFIXES, "c++")}
+    linkable = [path for path in shop.linked if path.suffix in _LINKABLE]
+    if plan.language == "C":
+        linkable = [path for path in linkable if path.suffix not in CPP_SUFFIXES]
+    for path in (*sources, *linkable):
+        arguments += ["-x", languages.get(path.suffix.lower(), "none"), f"./{path}"]
+    if plan.kind == "makeMove":
+        # It plays from a constructor, which must run after those of the hand-in's globals.
+        arguments += ["-x", "none", _HARNESS]
+    return arguments
+
+
+def _remarks(plan: Plan, attempt: _Attempt) -> Iterator[str]:
+    if others := [path for path in plan.sources if path not in attempt.sources]:
+        yield f"Built without {listed(others)}, as another program."
+    if attempt.flags:
+        yield f"Built with {' '.join(attempt.flags)}, as it does not build without."
+
+
+def _may_fit(signatures: Sequence[bytes]) -> bool:
+    """Whether a signature could be the course's, with a typedef for the pointers."""
+    typedef = re.compile(rb",\s*+(?!int\b|const\b)\w++\s++(?=\w++\s*+(?:,|$))")
+    return any(is_course_signature(typedef.sub(b", int *", each)) for each in signatures)
+
+
+def _explain(plan: Plan, signatures: Sequence[bytes], step: Step) -> str:
+    """Why a build failed: the compiler's first error, or plain words for the linker's."""
+    lines = step.log.splitlines()
+    first = next(filter(_ERROR.search, lines), step.last_words)
+    if _NOT_LINKED.search(first) or _NOT_CALLABLE.search(first):
+        return _lacks_make_move(signatures)
+    if "multiple definition" in first and len(plan.movers) > 1:
+        return f"Each of {listed(plan.movers)} has a makeMove: hand in only the one that plays"
+    if "multiple definition" in first and plan.kind == "lab" and len(plan.mains) > 1:
+        return f"Each of {listed(plan.mains)} has a main: hand in only the one that plays"
+    return first
+
+
+def _lacks_make_move(signatures: Sequence[bytes]) -> str:
+    if not signatures:
+        return (
+            "It has neither makeMove nor main, so there is nothing to play."
+            f" Define {SIGNATURE}, spelled just so"
+        )
+    found = printable(" ".join(signatures[0].decode(errors="replace").split()))
+    return f"Its makeMove({found}) cannot be called. It must be a plain function, {SIGNATURE}"

@@ -176,8 +176,11 @@ def _has_java_mover(files: Mapping[Path, bytes]) -> bool:
 
 
 def _plays(python: bytes) -> bool:
-    calls_run = _RUN.search(python) and b"fliplog" in python
-    return bool(_STRATEGY.search(python) or _CHOOSE.search(python) or calls_run)
+    return bool(_STRATEGY.search(python)) or _has_choose(python)
+
+
+def _has_choose(python: bytes) -> bool:
+    return bool(_CHOOSE.search(python) or (_RUN.search(python) and b"fliplog" in python))
 
 
 def _python_plan(candidates: list[Path], python: Mapping[Path, bytes]) -> Plan:
@@ -187,4 +190,12 @@ def _python_plan(candidates: list[Path], python: Mapping[Path, bytes]) -> Plan:
             f"It is not clear which of {listed(candidates)} plays: call that one main.py"
         )
     entry = (usual or candidates)[0]
-    return Plan("Strategy" if _STRATEGY.search(python[entry]) else "choose", "Python", (entry,))
+    return Plan(_python_kind(python[entry], python.values()), "Python", (entry,))
+
+
+def _python_kind(entry: bytes, everything: Iterable[bytes]) -> Kind:
+    """A file that has or imports a Strategy is one, unless only its `choose` could play."""
+    if _has_choose(entry):
+        searches = any(b"best_strategy" in text for text in everything)
+        return "Strategy" if _STRATEGY.search(entry) and searches else "choose"
+    return "Strategy" if re.search(rb"\bStrategy\b", entry) else "choose"

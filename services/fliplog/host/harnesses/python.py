@@ -1,64 +1,70 @@
-"""Speaks jsonl for a Python file's `choose` or `Strategy`: `python -m THIS play|check FILE`."""
+"""Speaks jsonl for a Python file's `choose` or `Strategy`: `python -m THIS KIND FILE play|check`.
 
-import asyncio
+It starts once a game, so it imports only what the file's KIND needs. It does that before the file,
+whose folder may have modules that are named like the standard library's.
+"""
+
 import importlib.util
-import inspect
+import io
 import json
 import os
 import sys
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from importlib.machinery import SourceFileLoader
-from pathlib import Path
-from typing import Any, NoReturn, TextIO
+from types import ModuleType
 
-import msgspec
-
-import fliplog.client
-from fliplog.client.choice import UnreadableError, action_of, note_of
-from fliplog.client.view import View
-from fliplog.domain.commands import Move
-from fliplog.host.harnesses.strategy import StrategyPlayer
-
-_Choose = Callable[[View], Any]
+Player = Callable[[Iterable[dict[str, object]]], Iterable[str]]
+"""Gives the line that answers each view."""
 
 
-class _RunCalled(BaseException):
-    """Stops a file at its call of `run`, which would look for a server."""
+def _load_strategy(path: str, source: bytes) -> Player:
+    from fliplog.host.harnesses.search_clock import SearchClock
+    from fliplog.host.harnesses.strategy import StrategyPlayer
 
-    def __init__(self, choose: _Choose) -> None:
-        self.choose = choose
+    clock = SearchClock()
+    clock.install()
+    strategy = getattr(_import(path), "Strategy", None)
+    if not (strategy and hasattr(strategy, "best_strategy")):
+        sys.exit(f"{os.path.basename(path)} has no class Strategy with a method best_strategy")
+    return StrategyPlayer(strategy(), source, clock).answers
 
 
-def _run(choose: _Choose, **options: object) -> NoReturn:
-    raise _RunCalled(choose)
+def _load_choose(path: str, source: bytes) -> Player:
+    from fliplog.host.harnesses import client
+
+    client.install()
+    from fliplog.host.harnesses.choose import answers
+
+    if b"async" in source:
+        import asyncio  # noqa: F401
+    try:
+        choose = getattr(_import(path), "choose", None)
+    except client.RunCalled as called:
+        choose = called.choose
+    if not callable(choose):
+        file = os.path.basename(path)
+        sys.exit(f"{file} has no function choose, and no class Strategy with best_strategy")
+    return partial(answers, choose)
 
 
-def _load(path: Path) -> _Choose:
-    """Import a student's file, and return what plays for it."""
-    vars(fliplog.client).update(run=_run, run_async=_run)
-    sys.path[:0] = [str(path.parent), str(Path.cwd())]
-    sys.argv = [path.name]
-    name = path.stem if path.stem.isidentifier() and path.stem not in sys.modules else "handin"
-    loader = SourceFileLoader(name, str(path))
+def _import(path: str) -> ModuleType:
+    folder, file = os.path.split(path)
+    sys.path[:0], sys.argv = [folder, os.getcwd()], [file]
+    stem = os.path.splitext(file)[0]
+    name = stem if stem.isidentifier() and stem not in sys.modules else "handin"
+    loader = SourceFileLoader(name, path)
     spec = importlib.util.spec_from_loader(name, loader)
     assert spec
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
     try:
         loader.exec_module(module)
-    except _RunCalled as called:
-        return called.choose
     except SystemExit:
-        sys.exit(f"{path.name} exits when it is imported")
-    if hasattr(getattr(module, "Strategy", None), "best_strategy"):
-        return StrategyPlayer(module.Strategy(), path.read_bytes()).choose
-    choose: _Choose | None = getattr(module, "choose", None)
-    if not callable(choose):
-        sys.exit(f"{path.name} has no function choose, and no class Strategy with best_strategy")
-    return choose
+        sys.exit(f"{file} exits when it is imported")
+    return module
 
 
-def _take_streams() -> tuple[TextIO, TextIO]:
+def _take_streams() -> tuple[io.TextIOBase, io.TextIOBase]:
     """Keep the dialogue's streams: `print` then goes to standard error, and `input` is empty."""
     views, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -66,48 +72,27 @@ def _take_streams() -> tuple[TextIO, TextIO]:
     return views, answers
 
 
-def _answer(choice: object) -> str:
-    try:
-        action = action_of(choice)
-    except UnreadableError as error:
-        print(error, file=sys.stderr)
-        return " ".join(error.said.split()) or "nothing"
-    answer: dict[str, object] = {"type": "resign"}
-    if isinstance(action, Move):
-        answer = {"type": "move", "row": action.row, "col": action.col}
-    if note := note_of(choice):
-        answer["note"] = msgspec.to_builtins(note)
-    return json.dumps(answer)
-
-
-def _play(choose: _Choose, views: TextIO, answers: TextIO) -> None:
-    loop, attempt = asyncio.new_event_loop(), 1
-    print('{"ready": true}', file=answers)
-    for line in views:
-        question = json.loads(line)
-        rejection = question.get("rejected", {}).get("message")
-        attempt = attempt + 1 if rejection else 1
-        asked = {"matchId": "", **question, "attempt": attempt, "rejection": rejection}
-        choice = choose(msgspec.convert(asked, View))
-        if inspect.isawaitable(choice):
-            choice = loop.run_until_complete(choice)
-        print(_answer(choice), file=answers)
-
-
 def _print_students_frames(error: Exception) -> None:
-    report, folder = traceback.TracebackException.from_exception(error), f"{Path.cwd()}/"
+    import traceback
+
+    report, folder = traceback.TracebackException.from_exception(error), f"{os.getcwd()}/"
     while report.stack and not report.stack[0].filename.startswith(folder):
         del report.stack[0]
     print("".join(report.format()).replace(folder, ""), end="", file=sys.stderr)
 
 
 def main() -> None:
-    _, _, file, task = sys.argv
+    _, kind, path, task = sys.argv
+    load = {"Strategy": _load_strategy, "choose": _load_choose}[kind]
     views, answers = _take_streams()
     try:
-        choose = _load(Path(file).absolute())
+        with open(path, "rb") as file:
+            source = file.read()
+        player = load(os.path.abspath(path), source)
         if task == "play":
-            _play(choose, views, answers)
+            print('{"ready": true}', file=answers)
+            for line in player(map(json.loads, views)):
+                print(line, file=answers)
     except Exception as error:
         _print_students_frames(error)
         os._exit(1)

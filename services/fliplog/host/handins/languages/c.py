@@ -42,6 +42,7 @@ _LINKABLE = (".c", *CPP_SUFFIXES, ".o", ".a")
 
 _GUARD = re.compile(rb"(?:ifndef|![ \t]*+defined)[ \t(]*+(TESTER\w{0,40})\b")
 _PRIVATE_MAKE_MOVE = re.compile(rb"\b(?:static|inline)\s[\w\s]{0,60}\bmakeMove\b")
+_TYPEDEF_OUTPUTS = re.compile(rb"(?:,\s*+(?!int\b|char\b)\w++\s++\w++\s*+){2}$")
 _CALLS_C = re.compile(rb'extern\s*+"C"(?![\s{]*+\w++\s++makeMove)')
 _ERROR = re.compile(r"error:|undefined reference|multiple definition")
 _NOT_LINKED = re.compile(r"undefined.*(?:makeMove|fliplog_make_move)|\"_makeMove\", referenced")
@@ -160,8 +161,8 @@ def _remarks(plan: Plan, attempt: _Attempt) -> Iterator[str]:
 
 def _may_fit(signatures: Sequence[bytes]) -> bool:
     """Whether a signature could be the course's, with a typedef for the pointers."""
-    typedef = re.compile(rb",\s*+(?!int\b|const\b)\w++\s++(?=\w++\s*+(?:,|$))")
-    return any(is_course_signature(typedef.sub(b", int *", each)) for each in signatures)
+    spelled_out = (_TYPEDEF_OUTPUTS.sub(b", int *row, int *col", each) for each in signatures)
+    return any(map(is_course_signature, spelled_out))
 
 
 def _explain(plan: Plan, signatures: Sequence[bytes], step: Step) -> str:

@@ -88,6 +88,8 @@ SOUND = {
             "ann/b.c": "int two(void) { int new = 2; return new; }",
         },
     ),
+    "c beside c++": ("makeMove", {"ann/a.c": BARE, "ann/old.cpp": "broken"}),
+    "c++ lab with a method": ("lab", {"ann.cpp": f"struct Bot {{ {BARE} }};\n{LAB}"}),
     "c++ lab": ("lab", {"ann.cpp": f"#include <cstdio>\n{LAB}"}),
     "java": ("makeMove", {"ann_123_456_Bot-1.java": JAVA.encode("utf-8-sig")}),
     "java in a package": ("makeMove", {"ann.java": PACKAGED.encode("cp1252")}),
@@ -165,6 +167,7 @@ async def test_python_is_imported_with_its_folder_read_only_as_in_play(built, sa
     ("files", "words"),
     [
         ({"ann.c": BARE.replace("= 3;", "= three;")}, "three"),
+        ({"ann.c": "int makeMoves();" + BARE.replace("= 2", "= makeMoves()")}, "undefined ref"),
         ({"ann.c": "int helper;"}, "neither makeMove nor main"),
         ({"ann.cpp": BARE.replace("makeMove", "makemove")}, "neither makeMove nor main"),
         ({"ann.c": "int makeMove(int n) { return 0; }"}, "makeMove(int n) cannot be called"),

@@ -152,7 +152,7 @@ def test_a_later_upload_replaces_one_of_its_name(tmp_path):
     write(tmp_path, {"ann_123_999_a.c": "old", "ann_123_1000_a.c": "new"})
     (handin,) = find_handins(tmp_path)
     assert texts(handin) == {"a.c": "new"}
-    assert list(map(str, handin.left_out)) == ["ann_123_999_a.c"]
+    assert list(map(str, handin.left_out)) == ["a.c"]
 
 
 def test_namesakes_are_told_apart_by_their_ids(tmp_path):

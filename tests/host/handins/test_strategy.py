@@ -60,6 +60,17 @@ async def test_a_fifth_parameter_that_is_not_for_the_time_keeps_its_default(buil
     assert (await move_of(made))[0] == D3
 
 
+async def test_the_lock_holds_among_a_searchs_own_processes(built):
+    body = """def add():
+  for _ in range(500):
+    with best_move.get_lock(): best_move.value += 1
+best_move.value = 19 - 1000
+workers = [multiprocessing.Process(target=add) for _ in range(2)]
+for each in workers: each.start()
+for each in workers: each.join()"""
+    assert (await move_of(await built(timed(body))))[0] == D3
+
+
 async def test_a_stopped_searchs_workers_are_stopped_too(built, tmp_path):
     body = f"""if os.path.exists({str(tmp_path / "pid")!r}):
   stat = "/proc/" + open({str(tmp_path / "pid")!r}).read() + "/stat"

@@ -68,6 +68,11 @@ def test_a_zip_that_could_be_either_says_why(tmp_path):
         found_in(tmp_path, {"v1.c": BARE, "v2.c": BARE, "util.h": ""})
 
 
+def test_a_download_that_was_cut_short_is_the_teachers_error(tmp_path):
+    with pytest.raises(UsageError, match=r"all\.zip is damaged"):
+        find_handins(write(tmp_path, {"all.zip": zipped(OWN)[:-30]}) / "all.zip")
+
+
 def test_a_name_in_utf8_is_read_although_the_zip_does_not_say_so(tmp_path):
     data = zipped({"JosXX_7_assignsubmission_file_/a.c": BARE}).replace(b"JosXX", "José".encode())
     (handin,) = find_handins(write(tmp_path, {"all.zip": data}) / "all.zip")

@@ -61,7 +61,7 @@ def open_zip(file: Path | io.BytesIO, name: str) -> ZipFile:
     try:
         return ZipFile(file)
     except _DAMAGE:
-        raise HandInError(f"{printable(name)} is damaged, or is not a zip: zip it again") from None
+        raise HandInError(f"{printable(name)} is damaged, or is not a zip") from None
 
 
 def uploads_in(archive: ZipFile) -> list[Upload]:
@@ -69,8 +69,9 @@ def uploads_in(archive: ZipFile) -> list[Upload]:
     by_name: dict[str, list[Member]] = defaultdict(list)
     for member in _members(archive):
         by_name[member.path.parts[0]].append(member)
+    # If a file has a folder's name it is no folder, and its build says that it cannot be unpacked.
     return [
-        Upload(name, len(members[0].path.parts) > 1, members.copy)
+        Upload(name, all(len(each.path.parts) > 1 for each in members), members.copy)
         for name, members in sorted(by_name.items())
     ]
 

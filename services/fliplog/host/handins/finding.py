@@ -67,8 +67,8 @@ def _read_zip(path: Path, max_bytes: int) -> list[HandIn]:
     """The hand-ins in a zip that may be a class's, or one student's."""
     try:
         archive = open_zip(path, path.name)
-    except HandInError:
-        return [read_handin(path)]
+    except HandInError as error:
+        raise UsageError(f"Cannot read the hand-ins: {error}.") from None
     with archive:
         handins = _read_class(uploads_in(archive), max_bytes)
     return handins if _is_class(handins, path) else [read_handin(path)]

@@ -43,7 +43,7 @@ def gather(uploads: Sequence[Upload]) -> HandIn:
     except HandInError as error:
         return HandIn(name, file, student=student, problem=str(error))
     replaced = [
-        Path(upload.name)
+        Path(export.file)
         for upload, export in exports.items()
         if upload not in places and not export.is_cover_sheet
     ]
@@ -69,7 +69,7 @@ def _places(exports: Mapping[Upload, Export]) -> dict[Upload, str]:
         uploads = [each for each in uploads if exports[each].order == last.order]
     by_name = {}
     for upload in uploads:
-        own = exports[upload].file
+        own = "cover-sheet.txt" if exports[upload].is_cover_sheet else exports[upload].file
         by_name[own if own and not is_leftover(own) else upload.name] = upload
     return {upload: name for name, upload in by_name.items()}
 

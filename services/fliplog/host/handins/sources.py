@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,7 @@ Language = Literal["C", "C++", "Java", "Python"]
 
 USUAL_ENTRIES = ("main", "bot", "strategy")
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++")
+MAX_OVERLOADS = 8
 _HEADERS = (".h", ".hpp", ".hh", ".hxx")
 _SOURCES = (".c", *CPP_SUFFIXES, ".java", ".py")
 
@@ -24,6 +26,7 @@ _COMMENT_OR_STRING = re.compile(
 _BODY = rb"\s*+(?:noexcept\s*+)?(?:->\s*+\w++\s*+)?\{"
 _MAKE_MOVE = re.compile(rb"(?<!::)\bmakeMove\s*+\(([^{};]{0,400})\)" + _BODY)
 _MAIN = re.compile(rb"\bmain\s*+\([^{};]{0,200}\)" + _BODY)
+_BRACE = re.compile(rb"\b(?:class|struct)\b[\w\s:,<>]{0,200}+\{|[{}]")
 _OTHER_BOARD = re.compile(rb"\*\s*+\*|\b(?:int|vector|string)\b|\[\s*+(?!26\b)\d++\s*+\]\s*+$")
 _INCLUDED = re.compile(rb'^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]{1,255})"', re.MULTILINE)
 _JAVA_MAKE_MOVE = re.compile(rb"\]\s*+makeMove\s*+\(")
@@ -137,13 +140,29 @@ def _c_plan(files: Mapping[Path, bytes]) -> Plan | None:
     mains = tuple(path for path in code if _MAIN.search(code[path]))
     movers = tuple(path for path in code if _defines_make_move(code[path]))
     is_cpp = any(path.suffix.lower() in CPP_SUFFIXES for path in units)
+    if is_cpp and any(path.suffix.lower() == ".c" for path in movers or mains):
+        return _c_plan(_ending(files, ".c", *_HEADERS))  # C has no use for the C++ beside it.
     kind: Kind = "lab" if mains and not movers else "makeMove"
     return Plan(kind, "C++" if is_cpp else "C", units, movers, mains)
 
 
 def _defines_make_move(code: bytes) -> bool:
     """Whether it has the course's makeMove. Lab programs often give a helper that name."""
-    return any(map(is_course_signature, make_move_signatures(code)))
+    return any(
+        is_course_signature(found[1]) and not _is_in_class(code, found.start())
+        for found in islice(_MAKE_MOVE.finditer(code), MAX_OVERLOADS)
+    )
+
+
+def _is_in_class(code: bytes, at: int) -> bool:
+    """Whether this place in the code is within a class or a struct."""
+    opened: list[bool] = []
+    for brace in _BRACE.finditer(code, 0, at):
+        if brace[0] == b"}":
+            del opened[-1:]
+        else:
+            opened.append(brace[0] != b"{")
+    return any(opened)
 
 
 def make_move_signatures(code: bytes) -> list[bytes]:

@@ -45,8 +45,9 @@ _PRIVATE_MAKE_MOVE = re.compile(rb"\b(?:static|inline)\s[\w\s]{0,60}\bmakeMove\b
 _TYPEDEF_OUTPUTS = re.compile(rb"(?:,\s*+(?!int\b|char\b)\w++\s++\w++\s*+){2}$")
 _CALLS_C = re.compile(rb'extern\s*+"C"(?![\s{]*+\w++\s++makeMove)')
 _ERROR = re.compile(r"error:|undefined reference|multiple definition")
-_NOT_LINKED = re.compile(r"undefined.*(?:makeMove|fliplog_make_move)|\"_makeMove\", referenced")
-_NOT_CALLABLE = re.compile(r"^call_make_move\.h:.*error:")
+_NOT_CALLED = re.compile(
+    r"^call_make_move\.h:|undefined \w+.{1,6}\b(?:makeMove|fliplog_make_move)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,7 @@ def _explain(plan: Plan, signatures: Sequence[bytes], step: Step) -> str:
     """Why a build failed: the compiler's first error, or plain words for the linker's."""
     lines = step.log.splitlines()
     first = next(filter(_ERROR.search, lines), step.last_words)
-    if _NOT_LINKED.search(first) or _NOT_CALLABLE.search(first):
+    if plan.kind == "makeMove" and _NOT_CALLED.search(first):
         return _lacks_make_move(signatures)
     if "multiple definition" in first and len(plan.movers) > 1:
         return f"Each of {listed(plan.movers)} has a makeMove: hand in only the one that plays"

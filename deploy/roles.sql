@@ -54,6 +54,7 @@ GRANT INSERT ON meta
 GRANT INSERT, UPDATE ON heartbeats
     TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
 GRANT INSERT ON outages TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE ON presence TO fliplog_command, fliplog_gateway, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON instances
     TO fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_serve;
 

@@ -34,7 +34,7 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
 
     events = httpx.get(f"{site.url}/v1{here}/events", trust_env=False, timeout=60).json()["events"]
     match_id = next(each["data"]["matchId"] for each in events if each["type"] == "GameEnded")
-    assert "loses it on time" in page.request.get(f"/matches/{match_id}").text()
+    assert "waits until both players are there" in page.request.get(f"/matches/{match_id}").text()
     site.post(f"/v1/matches/{match_id}/annul", token, reason="A cable was pulled")
     expect(page.locator("main")).to_have_attribute("data-refresh", "5")
     change = page.locator("#history li", has_text="A cable was pulled")

@@ -1,6 +1,6 @@
 """One step of one tournament. All that it knows is in the log, so a crash loses nothing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from fliplog.application import tournaments
 from fliplog.application.resubmission import annul, annul_superseded
@@ -15,6 +15,7 @@ from fliplog.features.tournaments.pairing import (
     is_played_out,
     next_games,
 )
+from fliplog.features.tournaments.waiting import awaited_games, held_back, missed_replay
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.runtime.logs import log
 from fliplog.runtime.wallclock import now
@@ -41,8 +42,9 @@ class Director:
             await tournaments.abort_barred(self._ledger, ACTOR, state)
         if state.live:
             await self._annul_unhosted(state)
-            over = ((game, id_) for game, id_ in state.live.items() if id_ in ended)
-            records = [RecordGame(tournament_id, game, match_id) for game, match_id in over]
+            over = {game: id_ for game, id_ in state.live.items() if id_ in ended}
+            await self._annul_missed(state, over)
+            records = [RecordGame(tournament_id, game, id_) for game, id_ in over.items()]
             if not records and len(state.live) >= state.terms.concurrency:
                 return state
             state = await self._execute(tournament_id, state, records)
@@ -53,8 +55,9 @@ class Director:
             return state
         not_ours = state.schedule.of(state.terms.hosted)
         not_ours |= games_of_house_bots(state) if has_host else 0
+        waiting = await held_back(self._ledger, state)
         out = await forfeiting_players(self._ledger, state)
-        games = next_games(state, out, among=~not_ours)
+        games = next_games(state, out, among=~(not_ours | waiting))
         starts = [StartGame(tournament_id, n, *state.schedule.fixture(n)[:2]) for n in games]
         return await self._execute(tournament_id, state, starts)
 
@@ -68,6 +71,16 @@ class Director:
                 await self._execute(
                     tournament_id, state, [RecordGame(tournament_id, game, match_id)]
                 )
+
+    async def _annul_missed(self, state: Tournament, over: Mapping[int, str]) -> None:
+        """Annul the ended matches that an awaited player missed, so that recording voids them."""
+        if not over or not awaited_games(state):
+            return
+        streams = await self._ledger.streams.fresh(over.values())
+        for game, match_id in over.items():
+            match = streams[match_id].state
+            if isinstance(match, Match) and (reason := missed_replay(state, game, match)):
+                await annul(self._ledger, ACTOR, match_id, reason)
 
     async def _annul_unhosted(self, state: Tournament) -> None:
         """Annul a stored game in which a program has no hosted seat, as nothing can play it on."""

@@ -11,8 +11,9 @@ from fliplog.command.metrics import record_commands
 from fliplog.command.note_intake import NoteIntake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
-from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import Seek
+from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.streams import LIVE_MATCHES
 from fliplog.ledger.uptime import record_heartbeat
@@ -23,6 +24,7 @@ from fliplog.protocol.note_json import split_command
 from fliplog.protocol.partitions import partition_of
 from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
+from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.settings import KEPT_REJECTIONS, NOTE_QUOTA_MB
@@ -58,10 +60,13 @@ class CommandService:
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("commands")
         life.mark_starting("topics")
+        if not isinstance(self._queue, MemoryQueue):
+            self._intake.presence.see_open_queue()
         await together(
             life.retry_while_unavailable("commands", partial(self._read, life)),
             life.repeat("refusals", self._intake.refusals.flush, every=TICK),
             life.repeat("seeks", self._matchmaker.sweep, every=6 * TICK),
+            life.until_stopped(self._intake.presence.run(life)),
             self._timekeeper.run(life),
             watch_topics(self._queue, self._partitions, life),
             self._note_intake.run(life),
@@ -127,6 +132,7 @@ class Intake:
         self._ledger, self._queue, self._epoch = ledger, queue, epoch
         self._secret, self._matchmaker, self._notes = secret, matchmaker, notes
         self.refusals = RefusalRecorder(ledger.store)
+        self.presence = PresenceRecorder(ledger.store)
         self.deferred: list[Message] = []
 
     async def handle(self, messages: Sequence[Message]) -> None:
@@ -172,6 +178,8 @@ class Intake:
             command = incoming.command
             if isinstance(outcome, Answered):
                 receipts.append(self._receipt(outcome, message))
+                if "ticket" not in message.headers and command.agent_id not in HOUSE_BOTS:
+                    self.presence.see(outcome.receipt.agent_id, "queue")
                 if outcome.over_allowance:
                     refused.append(
                         _Refused(OVER_ALLOWANCE, message, command.agent_id, command.match_id, True)

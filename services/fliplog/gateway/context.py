@@ -4,6 +4,7 @@ from functools import partial
 
 from fliplog.application.note_writer import NoteWriter
 from fliplog.application.refusals import RefusalRecorder
+from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.gateway.analyses import Analyses
 from fliplog.gateway.commands import CommandSender
 from fliplog.gateway.limits import Limits
@@ -55,3 +56,4 @@ class GatewayContext:
         self.notes = NoteWriter(self.ledger, settings.note_quota)
         self.pipeline = Pipeline(store, queue, self.notes, secret, life)
         self.refusals = RefusalRecorder(store)
+        self.presence = PresenceRecorder(store)

@@ -96,6 +96,7 @@ class Gateway:
         await together(
             context.subscriptions.run(life),
             context.watchers.run(life),
+            life.until_stopped(context.presence.run(life)),
             life.until_stopped(sockets.run()),
             life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),

@@ -18,6 +18,7 @@ from fliplog.domain.tournament.create import TournamentOptions, terms_fault, ter
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.features.tournaments.waiting import awaited_players
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
@@ -53,7 +54,8 @@ async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]
 async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
     began, state = await standing(ledger, tournament_id)
     changes = await _read_history(ledger.store, tournament_id, state) if state.amendments else []
-    return await asyncio.to_thread(report, tournament_id, began, state, changes)
+    shown = await asyncio.to_thread(report, tournament_id, began, state, changes)
+    return replace(shown, waiting=await awaited_players(ledger, state))
 
 
 async def _read_history(store: Store, tournament_id: str, state: Tournament) -> list[Change]:

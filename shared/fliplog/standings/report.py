@@ -8,6 +8,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
+from fliplog.standings.awaited import AwaitedPlayer
 from fliplog.standings.history import Change
 from fliplog.standings.programs import ProgramVersion, program_versions
 from fliplog.standings.table import Standing, counted, never_moved, standings
@@ -62,6 +63,7 @@ class TournamentReport(JsonStruct, frozen=True):
     final: bool = False
     history: Sequence[Change] = ()
     qualify_against: Sequence[str] = ()
+    waiting: Sequence[AwaitedPlayer] = ()
 
 
 def report(

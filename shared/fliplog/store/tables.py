@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0009"
+REVISION = "0010"
 
 metadata = MetaData()
 
@@ -282,6 +282,15 @@ instances = Table(
     _key("instance_id", Id),
     _required("seen_at", BigInteger),
     _required("address", Text),
+)
+
+# When an agent was last seen on a channel, such as a socket. No index has `seen_at`, which changes.
+presence = Table(
+    "presence",
+    metadata,
+    _key("agent_id", Id),
+    _key("channel", Id),
+    _required("seen_at", BigInteger),
 )
 
 refusals = Table(

@@ -60,7 +60,7 @@ async def mention_replay(database: Database, match_id: str) -> None:
         if state and state.final:
             note("Its tournament is final, so the standings there do not change.")
         elif state and state.would_replay(int(match.setup.origin.details["game"])):
-            note("Its tournament plays the game again. A player that is away loses it on time.")
+            note("Its tournament plays the game again, and waits until both players are there.")
             await _mention(database, tournament_id, bool(state.terms.hosted))
 
 

@@ -15,6 +15,7 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
+from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import history_lines
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
 from fliplog.standings.spreadsheets import standings_csv
@@ -41,8 +42,9 @@ def print_tournament(
 ) -> None:
     """Print the standings. `marks` are further columns for the CSV, by agent id."""
     changes = [printable(line) for line in history_lines(shown.history)]
+    notes = [*shown.notes, *waiting_lines(shown.waiting)]
     if style != "table":
-        _export(standings_csv(shown, marks) if style == "csv" else shown, [*shown.notes, *changes])
+        _export(standings_csv(shown, marks) if style == "csv" else shown, [*notes, *changes])
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
@@ -57,7 +59,7 @@ def print_tournament(
     if 2 < len(ring) <= WIDEST_CROSS_TABLE:
         print()
         print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
-    print("\n".join(["", *_remarks(shown), *shown.notes]))
+    print("\n".join(["", *_remarks(shown), *notes]))
     if changes:
         print("\n".join(["", "History:", *changes]))
 

@@ -122,14 +122,16 @@ async def get_turns(
         return responses.event_stream(request, _turn_events(request))
     if match is not None:
         return json_response({"turns": await _turn_in_match(request, match, wait)})
-    agent_id = request.agent.agent_id
-    turns = await responses.long_poll(
-        request,
-        wait,
-        ("turns", agent_id),
-        # Not `agent_id`: `request.agent` raises a 401 if the token lapsed during the wait.
-        lambda: request.queries.open_turns(request.agent.agent_id),
-    )
+    agent_id, presence = request.agent.agent_id, request.gateway.presence
+    presence.see(agent_id, "poll")
+    with presence.connected(agent_id, "poll"):
+        turns = await responses.long_poll(
+            request,
+            wait,
+            ("turns", agent_id),
+            # Not `agent_id`: `request.agent` raises a 401 if the token lapsed during the wait.
+            lambda: request.queries.open_turns(request.agent.agent_id),
+        )
     return json_response({"turns": turns})
 
 
@@ -186,7 +188,10 @@ async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:
 async def _turn_events(request: RequestContext) -> AsyncGenerator[list[bytes]]:
     """Yield the open turns, then new ones. It ends at a gap, since reconnecting loses none."""
     gateway, agent_id, token = request.gateway, request.agent.agent_id, request.token
-    with gateway.subscriptions.inbox("turns", agent_id, TURNS_BUFFERED) as inbox:
+    with (
+        gateway.subscriptions.inbox("turns", agent_id, TURNS_BUFFERED) as inbox,
+        gateway.presence.connected(agent_id, "stream"),
+    ):
         offered = await gateway.queries.open_turns(agent_id)
         yield [format_sse_event(data_str=encode(turn).decode()) for turn in offered]
         while gateway.life.running and not inbox.gapped:

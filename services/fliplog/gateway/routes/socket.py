@@ -65,6 +65,7 @@ class Sockets:
                 return
             self._peers.add(peer)
             held.callback(self._peers.remove, peer)
+            held.enter_context(gateway.presence.connected(peer.agent_id, "socket"))
             scope["state"][MAY_HOLD] = partial(
                 self._may_hold, peer, held.enter_context(ExitStack())
             )

@@ -107,6 +107,8 @@ async def play_page(
     """
     if request.signed_in is None:
         return sign_in_first(request)
+    # This page lists the visitor's new matches, and fetches itself again while it is on show.
+    request.gateway.presence.see(request.agent.agent_id, "browser")
     read = request.queries.stream
     if seek and (awaited := await find_seek(read, seek)) and awaited.match_id:
         return redirect(f"/matches/{awaited.match_id}")

@@ -23,6 +23,7 @@ from fliplog.gateway.web.rendering import (
 from fliplog.gateway.web.scale import Scale
 from fliplog.gateway.web.session import form_of, page_router
 from fliplog.protocol.commands import AgentIdInput
+from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import FATES, headline
 from fliplog.standings.report import TournamentReport, verdict_sentence
 from fliplog.standings.table import scored
@@ -169,6 +170,7 @@ async def _tournament_page(
         wide=wide,
         scale=Scale.over(qualified),
         answer=verdict_sentence(shown) if shown.comparison else None,
+        waiting=list(waiting_lines(shown.waiting)),
         strangers=strangers,
         games=games[:GAMES],
         games_left=len(games[GAMES:]),

@@ -65,7 +65,8 @@ class Tournament(Struct, frozen=True):
     struck out, each with the entrant that was rerun. `disqualified` has the reason for each such
     entrant, and `barred` is the set of their games, which are neither played nor counted.
     `hosted` is the set of games whose latest match has a hosted seat. The programs
-    `without_openings` play from the start.
+    `without_openings` play from the start. `replays` is the set of games that were struck out, or
+    that were left unplayed in a tournament that was over and has been reopened.
     """
 
     terms: events.TournamentCreated
@@ -83,6 +84,7 @@ class Tournament(Struct, frozen=True):
     amendments: tuple[Amendment, ...] = ()
     hosted: int = 0
     without_openings: frozenset[str] = frozenset()
+    replays: int = 0
 
     @property
     def status(self) -> TournamentStatus:
@@ -204,6 +206,7 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             # A tournament that was played out has a game to play again.
             ended = None if state.would_replay(game) else state.ended
             state = _amended(state, event, StruckMatch(game, match_id, state.sheet.at(game)))
+            state = replace(state, replays=_replays_with(state, 1 << game))
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
         case events.ProgramsSet(digests):
             without = state.without_openings.difference(digests).union(event.without_openings)
@@ -235,6 +238,11 @@ def _amended(state: Tournament, event: AmendingEvent, *struck: StruckMatch) -> T
     return replace(state, amendments=(*state.amendments, Amendment(event, struck)))
 
 
+def _replays_with(state: Tournament, struck: int) -> int:
+    """The replays once a set of games is struck out. After the end, any game may find no one in."""
+    return state.replays | struck | (state.unplayed if state.ended else 0)
+
+
 def _without_games_of(state: Tournament, reset: events.EntrantReset) -> Tournament:
     """Give an entrant a fresh start. An opponent that is out for not moving stays out."""
     entrant, sheet = reset.agent_id, state.sheet
@@ -248,6 +256,7 @@ def _without_games_of(state: Tournament, reset: events.EntrantReset) -> Tourname
     return replace(
         _amended(state, reset, *struck),
         unplayed=state.unplayed | games,
+        replays=_replays_with(state, games),
         sheet=sheet,
         live={game: match_id for game, match_id in state.live.items() if not games >> game & 1},
         no_shows={player: count for player, count in state.no_shows.items() if player != entrant},

@@ -1,0 +1,1 @@
+"""Presence: which agents are connected, and how."""

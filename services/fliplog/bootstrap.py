@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fliplog.application.agents import record_sign_in_link
 from fliplog.application.database import Database
 from fliplog.application.gateway_url import gateway_url
-from fliplog.application.recovery import hold_database, take_lock
+from fliplog.application.recovery import check_history, hold_database, take_lock
 from fliplog.application.setup import register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 # In starting order: readers come before the projector, which first offers every open turn.
 FOR_MATCHES = ("command", "bot", "gateway", "projector")
-SERVICES = (*FOR_MATCHES, "arena")
+SERVICES = (*FOR_MATCHES, "host", "arena")
 DRAIN_SECONDS = 10
 INVITATION_HOURS = 12
 STARTING_MS = 10_000
@@ -87,6 +87,8 @@ class _Plan(NamedTuple):
 async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None:
     from fliplog.application.status_metrics import ArenaMetrics
 
+    if set(plan.names) == {"host"}:
+        return await _run_host_alone(database, life)
     _ = database.secret  # A wrong one is refused before anything is locked.
     retry, hold = life.retry_while_unavailable, partial(hold_database, database)
     await retry("lock", hold)
@@ -100,6 +102,18 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
         await together(*services, _started(life), life.repeat("lock", hold, every=1))
     finally:
         await queue.close()
+
+
+async def _run_host_alone(database: Database, life: Lifetime) -> None:
+    """Run the one service that needs only the database: no secret, no queue, and so no lock."""
+    checking = life.repeat("history", partial(check_history, database), every=1)
+    await together(_host(database, life), _started(life), checking)
+
+
+def _host(database: Database, life: Lifetime) -> Awaitable[None]:
+    from fliplog.host.service import HostService
+
+    return HostService(database.store, database.identity, database.settings.note_quota).run(life)
 
 
 def _service(
@@ -128,6 +142,8 @@ def _service(
             from fliplog.projector.service import Projector
 
             return Projector(store, queue, identity, secret).run(life)
+        case "host":
+            return _host(database, life)
         case "arena":
             from fliplog.arena.service import ArenaService
 

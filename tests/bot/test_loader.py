@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from fliplog.bot.thinkers import Thinker
 from fliplog.domain.clock import Clock
 from fliplog.ledger.uptime import read_uptime
+from fliplog.runtime.thinkers import Thinker
 from fliplog.runtime.wallclock import now
 from tests.support.arena import until
 from tests.support.command_line import fliplog

@@ -8,13 +8,13 @@ from unittest import mock
 import pytest
 
 from fliplog.bot.service import BotWorker
-from fliplog.bot.thinkers import Thinker
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.thinkers import Thinker
 from tests.bot.test_scheduler import turn
 from tests.queue.test_queue_contract import reading, take
 from tests.support.arena import until

@@ -3,7 +3,7 @@
 import pytest
 
 from fliplog.application.notes import ShownNote
-from fliplog.cli.note_text import tell_note
+from fliplog.display.note_text import tell_note
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.envelope import read_event
 from tests.support.arena import move

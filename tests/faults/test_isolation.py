@@ -5,7 +5,6 @@ from structlog.testing import capture_logs
 
 from fliplog.arena.director import Director
 from fliplog.bot import service as bot_service
-from fliplog.bot.thinkers import Thinker
 from fliplog.command import service as command_service
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import dispatch
@@ -16,6 +15,7 @@ from fliplog.projections import follow
 from fliplog.projections.rebuild import rebuild
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.thinkers import Thinker
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import command_history, projections
 from tests.support.arena import SECRET, both_stores, move, on_postgres, until

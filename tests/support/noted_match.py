@@ -25,7 +25,7 @@ async def note(arena, match_id, agent_id, turn, text=None, fault=None, public=Fa
         fault_details=fault and encode(fault).decode(),
         text=text,
     )
-    assert await arena.store.write(notes.add, row, 2**30, 100) == "stored"
+    assert await arena.store.write(notes.add, [row], 2**30, 100) == ["stored"]
 
 
 async def play(arena, match_id, moves):

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from fliplog.bot.scheduler import Task, TurnScheduler
-from fliplog.bot.thinkers import Thinker
 from fliplog.engine import bots
 from fliplog.engine.master import loading
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.logs import log
+from fliplog.runtime.thinkers import Thinker
 from fliplog.runtime.wallclock import now
 
 _COMPILE = f"from {loading.__name__} import load; load()"

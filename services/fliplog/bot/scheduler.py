@@ -10,10 +10,9 @@ from fliplog.domain import instants
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
+from fliplog.runtime.thinkers import thinking_budget
 from fliplog.runtime.wallclock import now
 
-THINK_MS = 1000
-QUEUE_MARGIN_MS = 60
 PATIENCE_MS = 1000
 REMEMBERED = 20_000
 
@@ -107,11 +106,8 @@ def _opponent(view: View) -> str:
 
 
 def think_ms(turn: Turn[View], left_ms: int, rounds: float) -> int:
-    """The time for one move: a second at most, and less on a short clock or with others waiting."""
-    budget = min(THINK_MS, 0.8 * left_ms - QUEUE_MARGIN_MS)
-    if turn.bank_ms is not None:
-        view = turn.view
-        moves_left = (view.size**2 - sum(view.piece_counts.values())) / 2 + 2
-        budget = min(budget, turn.bank_ms / moves_left - QUEUE_MARGIN_MS / 2)
+    """The time for one move: its budget, and less with others waiting."""
+    empty_squares = turn.view.size**2 - sum(turn.view.piece_counts.values())
+    budget = thinking_budget(left_ms, turn.bank_ms, empty_squares)
     # Turns that come while we think must find a thinker in time, too.
     return max(1, int(budget / (2 * rounds - 1)))

@@ -8,7 +8,6 @@ from functools import partial
 from fliplog.bot.analyst import Analyst
 from fliplog.bot.loader import EngineLoader
 from fliplog.bot.scheduler import Task, TurnScheduler
-from fliplog.bot.thinkers import Thinker
 from fliplog.domain.commands import Command, Move
 from fliplog.engine.bots import QUICK_BOTS, choose_move
 from fliplog.protocol import signatures
@@ -18,6 +17,7 @@ from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.rules import Board
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.thinkers import Thinker
 from fliplog.runtime.wallclock import now
 
 BATCH = 500

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fliplog.application.notes import OPERATOR, MatchFault, ShownNote, read_notes
-from fliplog.cli.note_text import note_details
+from fliplog.display.note_text import note_details
 from fliplog.domain.match.state import Match
 from fliplog.protocol.notes import FaultKind
 from fliplog.rules import Square, other

@@ -10,7 +10,7 @@ from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
 
-ServiceName = Literal["command", "projector", "bot", "gateway", "arena"]
+ServiceName = Literal["command", "projector", "bot", "gateway", "arena", "host"]
 GATEWAY_PORT = 8000
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -31,13 +31,13 @@ def serve(port: Port = GATEWAY_PORT, host: Host = "127.0.0.1") -> None:
 
 
 def run(service: ServiceName, port: OptionalPort = None, host: Host = "127.0.0.1") -> None:
-    """Run one service, on Kafka. Any number of each may run."""
+    """Run one service. Any number of each may run, and all but `host` need Kafka."""
     _start(service, host, GATEWAY_PORT if port is None and service == "gateway" else port)
 
 
 def _start(only: ServiceName | None, host: str, port: int | None) -> None:
     settings = load_settings()
-    if only and not settings.kafka:
+    if only and only != "host" and not settings.kafka:
         raise UsageError(
             "Separate services meet through Kafka: set FLIPLOG_KAFKA, or run: fliplog serve"
         )

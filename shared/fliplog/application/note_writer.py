@@ -197,14 +197,27 @@ def _row(sent: SentNote) -> NoteRow | NoteStatus:
 def _add(
     connection: Connection, rows: Sequence[NoteRow | NoteStatus], quota: int
 ) -> list[NoteStatus]:
-    def add(row: NoteRow) -> NoteStatus:
-        ended_at = notes.ended_at(connection, row.match_id)
-        if ended_at is not None and row.noted_at > ended_at + AFTER_THE_END_MS:
-            return "match_over"
-        added = notes.add(connection, row, quota, MOST_PER_TURN)
+    match_ids = {row.match_id for row in rows if isinstance(row, NoteRow)}
+    ends = {match_id: notes.ended_at(connection, match_id) for match_id in match_ids}
+
+    def if_in_time(row: NoteRow) -> NoteRow | NoteStatus:
+        ended_at = ends[row.match_id]
+        return "match_over" if ended_at and row.noted_at > ended_at + AFTER_THE_END_MS else row
+
+    rows = [if_in_time(row) if isinstance(row, NoteRow) else row for row in rows]
+    usable = [row for row in rows if isinstance(row, NoteRow)]
+    outcomes = iter(notes.add(connection, usable, quota, MOST_PER_TURN))
+
+    def status(row: NoteRow) -> NoteStatus:
+        added = next(outcomes)
         return "cut" if added == "stored" and row.text and row.text.endswith(CUT) else added
 
-    return [add(row) if isinstance(row, NoteRow) else row for row in rows]
+    return [status(row) if isinstance(row, NoteRow) else row for row in rows]
+
+
+async def store_notes(store: Store, batch: Sequence[SentNote], quota: int) -> None:
+    """Store notes whose matches, players and turns need no checking."""
+    await store.write(_add, [_row(sent) for sent in batch], quota)
 
 
 class Erased(JsonStruct, frozen=True):

@@ -1,5 +1,8 @@
 """The services' hold on their database, and recovering from a lost or leaked secret."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import Connection
 
 from fliplog.application.database import Database
@@ -37,9 +40,21 @@ async def hold_database(database: Database) -> None:
 
     Raises UsageError if the log went back, or was given a new epoch or secret, since then.
     """
-    try:
+    with _explaining_rollback():
         await take_lock(database)
+    await check_history(database)
+
+
+async def check_history(database: Database) -> None:
+    """Raise UsageError if the log went back, or has a new epoch or secret, since it was opened."""
+    with _explaining_rollback():
         await database.store.read(_confirm_history, database.identity)
+
+
+@contextmanager
+def _explaining_rollback() -> Iterator[None]:
+    try:
+        yield
     except RolledBackError as error:
         raise UsageError(f"{error}. {error.ADVICE}") from None
 

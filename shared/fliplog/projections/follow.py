@@ -159,24 +159,40 @@ class LogFollower:
         self.projected |= {step.partition: step.end for step in projection.advances}
 
 
-async def catch_up(store: Store) -> None:
-    """Wait until the projections show all that the log holds now.
+class StandIn:
+    """What keeps the projections up to date for a command, whether or not a projector runs."""
 
-    A running projector is waited for. Without one we do its work, but publish nothing.
-    """
-    target = {p: at.appended for p, at in (await store.read(projections.progress)).items()}
-    while True:
-        progress = await store.read(projections.progress)
-        behind = {p: at.projected for p, at in progress.items() if at.projected < target[p]}
-        if not behind:
-            return
-        if await store.read(instances.alive, "projector", now()):
-            await asyncio.sleep(0.02)
-            continue
-        follower, published = LogFollower(store, behind), {p: progress[p].published for p in behind}
-        with suppress(OvertakenError):
-            while (await follower.step(published)).more:
-                pass
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._follower: LogFollower | None = None
+
+    async def catch_up(self) -> None:
+        """Wait until the projections show all that the log holds now.
+
+        A running projector is waited for. Without one we do its work, but publish nothing.
+        """
+        store = self._store
+        target = {p: at.appended for p, at in (await store.read(projections.progress)).items()}
+        while True:
+            progress = await store.read(projections.progress)
+            projected = {p: at.projected for p, at in progress.items()}
+            if all(projected[p] >= target[p] for p in target):
+                return
+            if await store.read(instances.alive, "projector", now()):
+                await asyncio.sleep(0.02)
+                continue
+            follower, self._follower = self._follower, None
+            if not follower or follower.projected != projected:
+                follower = LogFollower(store, projected)
+            with suppress(OvertakenError):
+                while (await follower.step({p: at.published for p, at in progress.items()})).more:
+                    pass
+                self._follower = follower
+
+
+async def catch_up(store: Store) -> None:
+    """Bring the projections up to date once."""
+    await StandIn(store).catch_up()
 
 
 def _at(turn: TurnRow, stream: Stream | None) -> Match | None:

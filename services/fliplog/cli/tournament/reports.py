@@ -8,9 +8,9 @@ from rich.console import Console
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.entrant_records import EntrantRecord, Fault, read_records
-from fliplog.cli.note_text import note_details, quoted
 from fliplog.cli.tournament.programs import Entry
 from fliplog.display.board import draw
+from fliplog.display.note_text import note_details, quoted
 from fliplog.display.terminal import aligned, printable
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import GameEnded

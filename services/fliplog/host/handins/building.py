@@ -12,9 +12,9 @@ from fliplog.host.handins.languages import c, java, python
 from fliplog.host.handins.languages.workshop import BuildError, Workshop
 from fliplog.host.handins.sources import Kind, Plan, as_utf8, plan_of
 from fliplog.host.programs.errors import ProgramError, printable
-from fliplog.host.programs.process import Program
 from fliplog.host.programs.sandbox import Sandbox
 from fliplog.host.programs.seat import Entrant
+from fliplog.host.programs.supervisors import Program
 
 MAX_STEP_SECONDS = 30
 

@@ -59,15 +59,20 @@ class Seat:
         self.spent_ms = 0
         self.not_ready: ProgramError | None = None
 
+    def start(self) -> None:
+        """Start the program now, so that it gets ready while another is being waited for."""
+        if not self.entrant.fault:
+            self._running()
+
     async def prepare(self, size: int, seconds: float) -> ProgramError | None:
-        """Start the program, and wait until it is ready. Gives the fault if it cannot play at all.
+        """Wait until the program is ready. Gives the fault if it cannot play at all.
 
         After a crash, `choose` starts it again. A program that was only watched may be ready in a
         way that we cannot see, so it is still asked, and is `not_ready` until it answers.
         """
         if self.entrant.fault:
             return self.entrant.fault
-        process, dialogue = self._start()
+        process, dialogue = self._running()
         try:
             await process.run.start_clock(seconds)
             if self.entrant.announces_ready:
@@ -109,9 +114,7 @@ class Seat:
         """
         limit = self.entrant.max_think_ms if limit_ms is None else limit_ms
         self.can_retry, self.spent_ms = False, 0
-        process, dialogue = self._process, self._dialogue
-        if not (process and dialogue):
-            process, dialogue = self._start()
+        process, dialogue = self._running()
         try:
             await process.run.start_clock(limit / 1000)
             square = await self._ask(process, dialogue, position, rejected)
@@ -199,7 +202,10 @@ class Seat:
         finally:
             self._note = lines.note
 
-    def _start(self) -> tuple[Process, Dialogue]:
+    def _running(self) -> tuple[Process, Dialogue]:
+        """The program's process and dialogue, started if need be."""
+        if self._process and self._dialogue:
+            return self._process, self._dialogue
         self._announced = False
         self._process, protocol = None, self.entrant.protocol
         self._process = process = Process(self.entrant.program, protocol == "lab", self._pool)

@@ -1,6 +1,7 @@
 """Storing, reading and erasing notes."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, insert, select, tuple_, update
@@ -42,23 +43,40 @@ class Excerpts(NamedTuple):
     whole: Collection[int] = ()
 
 
-def add(connection: Connection, row: NoteRow, quota: int, most_per_turn: int) -> Added:
-    """Store a row as the last of its turn. Past the quota, it loses its text and details."""
-    used = _lock_usage(connection, row.agent_id)
-    in_turn = select(notes.c.note_id).filter_by(
-        match_id=row.match_id, agent_id=row.agent_id, turn_number=row.turn_number
-    )
-    known = connection.scalars(in_turn).all()
-    if row.note_id in known:
-        return "duplicate"
-    # One place more for a fatal fault, which tends to come after many tries.
-    if len(known) >= (most_per_turn + 1 if row.fatal else most_per_turn):
-        return "too_many"
-    if row.size and used + row.size > quota:
-        row = row._replace(size=0, dropped="over_quota", fault_details=None, text=None)
-    connection.execute(insert(notes), row._replace(place=len(known))._asdict())
-    _set_usage(connection, row.agent_id, used + row.size)
-    return "over_quota" if row.dropped else "stored"
+def add(
+    connection: Connection, rows: Sequence[NoteRow], quota: int, max_per_turn: int
+) -> list[Added]:
+    """Store rows, each as the last of its turn. Past the quota, one loses its text and details."""
+    if not rows:
+        return []
+    used = {each: _lock_usage(connection, each) for each in sorted({row.agent_id for row in rows})}
+    turn_key = notes.c.match_id, notes.c.agent_id, notes.c.turn_number
+    nearby = (column.in_({row[n] for row in rows}) for n, column in enumerate(turn_key))
+    known: dict[tuple[object, ...], set[str]] = defaultdict(set)
+    for *turn, note_id in connection.execute(select(*turn_key, notes.c.note_id).where(*nearby)):
+        known[tuple(turn)].add(note_id)
+    new: list[dict[str, object]] = []
+
+    def admit(row: NoteRow) -> Added:
+        in_turn = known[row[:3]]
+        if row.note_id in in_turn:
+            return "duplicate"
+        # One place more for a fatal fault, which tends to come after many tries.
+        if len(in_turn) >= (max_per_turn + 1 if row.fatal else max_per_turn):
+            return "too_many"
+        if row.size and used[row.agent_id] + row.size > quota:
+            row = row._replace(size=0, dropped="over_quota", fault_details=None, text=None)
+        new.append(row._replace(place=len(in_turn))._asdict())
+        in_turn.add(row.note_id)
+        used[row.agent_id] += row.size
+        return "over_quota" if row.dropped else "stored"
+
+    added = list(map(admit, rows))
+    if new:
+        connection.execute(insert(notes), new)
+        for agent_id, size in used.items():
+            _set_usage(connection, agent_id, size)
+    return added
 
 
 def ended_at(connection: Connection, match_id: str) -> int | None:

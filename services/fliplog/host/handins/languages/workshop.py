@@ -10,8 +10,9 @@ from fliplog.errors import UsageError
 from fliplog.host import harnesses
 from fliplog.host.handins.handin import HandInError
 from fliplog.host.programs.errors import printable
-from fliplog.host.programs.process import Program, run_to_end
+from fliplog.host.programs.process import run_to_end
 from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.supervisors import Program
 
 MAX_LOG_LINES = 60
 HARNESSES = Path(harnesses.__file__).parent

@@ -11,7 +11,18 @@ from fliplog.rules import Board, Mark, Square
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import process_pool
 
+THINK_MS = 1000
+MARGIN_MS = 60
+
 _T = TypeVar("_T")
+
+
+def thinking_budget(left_ms: int, bank_ms: int | None, empty_squares: int) -> float:
+    """A house bot's milliseconds for one move: a second at most, and less on a short clock."""
+    budget = min(THINK_MS, 0.8 * left_ms - MARGIN_MS)
+    if bank_ms is not None:
+        budget = min(budget, bank_ms / (empty_squares / 2 + 2) - MARGIN_MS / 2)
+    return budget
 
 
 class Thinker:
@@ -32,7 +43,13 @@ class Thinker:
         self.has_engine = True
 
     async def choose(
-        self, bot: str, board: Board, mark: Mark, think_ms: int, seed: int, repeatable: bool = False
+        self,
+        bot: str,
+        board: Board,
+        mark: Mark,
+        think_ms: int,
+        seed: int | None,
+        repeatable: bool = False,
     ) -> Square:
         without_engine = "classic" if bots.needs_engine(bot, board.size) else bot
         chooser = bot if self.has_engine else without_engine

@@ -1,0 +1,65 @@
+"""The house bots, as the host calls them: directly, with no turn, token or queue between."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from fliplog.domain.match.state import Match
+from fliplog.engine import bots
+from fliplog.engine.master.loading import is_cached
+from fliplog.rules import Mark, Square
+from fliplog.runtime.lifetime import together
+from fliplog.runtime.thinkers import Thinker, thinking_budget
+
+
+class HouseBots:
+    """The house bots of one host. Those that search do so in `thinkers` processes, started as needed.
+
+    After each quick move the host rests for `rest_seconds`, so that others in its process can work.
+    """
+
+    def __init__(self, thinkers: int, say: Callable[[str], None], rest_seconds: float = 0) -> None:
+        self._count, self._say, self._rest_seconds = thinkers, say, rest_seconds
+        self._thinkers: list[Thinker] = []
+        self._free: asyncio.Queue[Thinker] = asyncio.Queue()
+        self._preparing = asyncio.Lock()
+
+    async def prepare(self, bot: str, size: int) -> None:
+        """Get all that a bot needs ready, so that none of it is on the clock."""
+        if bot in bots.QUICK_BOTS:
+            return
+        async with self._preparing:
+            if not self._thinkers:
+                self._thinkers = [Thinker() for _ in range(self._count)]
+                for thinker in self._thinkers:
+                    self._free.put_nowait(thinker)
+                await together(*(thinker.start() for thinker in self._thinkers))
+            lacking = [each for each in self._thinkers if not each.has_engine]
+            if lacking and bots.needs_engine(bot, size):
+                if not await asyncio.to_thread(is_cached):
+                    self._say(bots.COMPILING)
+                    await lacking[0].load_engine()
+                await together(*(thinker.load_engine() for thinker in lacking))
+
+    async def choose(self, match: Match, mark: Mark) -> tuple[Square, int]:
+        """A bot's move, and the milliseconds to charge. They never pass its allowance."""
+        bot, board, seed = match.players[mark], match.board, match.seed
+        if bot in bots.QUICK_BOTS:
+            await asyncio.sleep(self._rest_seconds)
+            return bots.choose_move(bot, board, mark, seed=seed, repeatable=seed is not None), 0
+        clock, discs = match.setup.clock, board.count("B") + board.count("W")
+        bank_ms = match.banks_ms[mark] if clock and clock.initial_ms else None
+        think_ms = max(1, int(thinking_budget(match.allowance_ms, bank_ms, board.size**2 - discs)))
+        thinker = await self._free.get()
+        try:
+            if bots.needs_engine(bot, board.size) and not thinker.has_engine:
+                await thinker.load_engine()
+            began = time.monotonic()
+            square = await thinker.choose(bot, board, mark, think_ms, seed, seed is not None)
+        finally:
+            self._free.put_nowait(thinker)
+        return square, min(think_ms, match.allowance_ms, int(1000 * (time.monotonic() - began)))
+
+    def close(self) -> None:
+        for thinker in self._thinkers:
+            thinker.close()

@@ -1,0 +1,42 @@
+"""The notes and faults of hosted programs, on their way to the store."""
+
+from fliplog.application.note_writer import SentNote, store_notes
+from fliplog.protocol.notes import FaultReport, Note
+from fliplog.runtime.wallclock import now
+from fliplog.store.contract import Store
+
+
+class NoteBuffer:
+    """Notes that wait for `flush`. The host calls that before it commits the moves that they explain.
+
+    `size` is about the bytes that wait.
+    """
+
+    def __init__(self, store: Store, quota: int) -> None:
+        self._store, self._quota = store, quota
+        self._waiting: list[SentNote] = []
+        self.size = 0
+
+    def add(
+        self,
+        where: tuple[str, str, int],
+        number: int,
+        note: Note | None,
+        fault: FaultReport | None,
+    ) -> None:
+        """Add the `number`th note of an agent's turn in a match.
+
+        Its id is the same if the turn is played again after a crash, so that it counts once.
+        """
+        note_id, size = (
+            f"host:{number}:{fault.kind if fault else ''}",
+            len(note.text) if note else 0,
+        )
+        self._waiting.append(SentNote(*where, note_id, now(), size, note, fault))
+        self.size += size
+
+    async def flush(self) -> None:
+        if batch := self._waiting.copy():
+            await store_notes(self._store, batch, self._quota)
+            del self._waiting[: len(batch)]
+            self.size -= sum(each.size for each in batch)

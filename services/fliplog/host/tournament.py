@@ -1,0 +1,248 @@
+"""Hosting one tournament: starting, refereeing and recording the games that have a hosted seat."""
+
+import asyncio
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from fliplog.application import tournaments
+from fliplog.domain.agent import HOST, HOUSE_BOTS, agent_stream
+from fliplog.domain.commands import AnnulMatch, FinishTournament, RecordGame, StartGame
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.schedule import players
+from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.errors import UnavailableError
+from fliplog.features.tournaments.pairing import (
+    forfeiting_players,
+    games_of_house_bots,
+    is_played_out,
+    next_games,
+)
+from fliplog.features.tournaments.waiting import held_back, missed_replay
+from fliplog.host.house_bots import HouseBots
+from fliplog.host.notes import NoteBuffer
+from fliplog.host.programs.errors import ProgramError
+from fliplog.host.programs.incidents import Incident
+from fliplog.host.programs.seat import Entrant, Seat
+from fliplog.host.programs.supervisors import SupervisorPool
+from fliplog.host.referee import Hall, Referee
+from fliplog.ledger.execute import Ledger
+from fliplog.ledger.pipeline import Pipeline
+from fliplog.ledger.streams import read_bodies
+from fliplog.rules import Mark
+from fliplog.rules.squares import MARKS
+from fliplog.runtime.lifetime import Lifetime, first_completed, wait_for_event
+
+START_SECONDS = 20.0
+"""A program's own time for starting, unless the clock allows more for the first move."""
+MAX_OVERRUNS = 2
+"""After passing that limit this often in a row, a program is hardly waited for."""
+MAX_GAMES_AT_ONCE = 64
+MAX_UNCOMMITTED, MAX_UNSTORED_BYTES = 5000, 32 << 20
+"""Past either, as in an outage of the database, no further game is started."""
+COMMIT_SECONDS = 0.05
+REFRESH_SECONDS = 0.25
+
+_OVERRUN_SECONDS = 0.1
+_FIRST_POLL_SECONDS, _POLL_SHARE = 0.005, 0.05
+
+
+class TournamentHost:
+    """The host of one tournament's games: those of its `programs`, and those of two house bots.
+
+    All that it knows is in the log, so another can take over at any moment. The arena service
+    starts the other games, and deals with annulments and rulings.
+    """
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        tournament_id: str,
+        programs: Mapping[str, Entrant],
+        house_bots: HouseBots,
+        note_quota: int,
+        report: Callable[[Incident], None] = lambda incident: None,
+        max_games: int = MAX_GAMES_AT_ONCE,
+        start_seconds: float = START_SECONDS,
+    ) -> None:
+        self._ledger, self._id, self._programs = ledger, tournament_id, programs
+        self._max_games, self._start_seconds = max_games, start_seconds
+        self._notes = NoteBuffer(ledger.store, note_quota)
+        self._pipeline = Pipeline(ledger, HOST, self._notes.flush)
+        self._pool, self._overruns = SupervisorPool(), Counter[str]()
+        self._games: dict[int, asyncio.Task[None]] = {}
+        self._news, self._hurry, self._refreshed = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._awaited_since: dict[str, float] = {}
+        self._life = Lifetime()
+        cores = asyncio.Semaphore(os.cpu_count() or 1)
+        calls = self._await_agent, self._read_events, report
+        self._hall = Hall(self._pipeline, self._notes, house_bots, cores, *calls)
+
+    async def run(self) -> None:
+        """Play until the log says that the tournament is over, or until cancelled.
+
+        It waits out an outage of the database. Raises HostingError if no program can be run.
+        """
+        retry, pipeline = partial(self._life.retry_while_unavailable, "hosting"), self._pipeline
+        try:
+            await retry(lambda: pipeline.load([tournament_stream(self._id)]))
+            await retry(lambda: pipeline.load([*map(agent_stream, players(self._state.terms))]))
+            while not self._state.ended:
+                await first_completed(retry(self._direct), retry(self._keep_committing))
+                await retry(pipeline.commit)
+            await tournaments.abort(self._ledger, HOST, self._state.live.values())
+        finally:
+            for task in self._games.values():
+                task.cancel()
+            await asyncio.gather(*self._games.values(), return_exceptions=True)
+            self._pool.close()
+            with suppress(UnavailableError, TimeoutError):
+                await asyncio.wait_for(pipeline.commit(), 2)
+
+    @property
+    def _state(self) -> Tournament:
+        state = self._pipeline.state(tournament_stream(self._id))
+        assert isinstance(state, Tournament), "a host is given only a tournament that can be read"
+        return state
+
+    async def _direct(self) -> None:
+        while not self._state.ended:
+            self._news.clear()
+            for game in [game for game, task in self._games.items() if task.done()]:
+                if not (task := self._games.pop(game)).cancelled():
+                    task.result()
+            await self._tend_live_games()
+            if is_played_out(self._state):
+                self._pipeline.submit(FinishTournament(self._id))
+                return
+            await self._start_games()
+            await wait_for_event(self._news, REFRESH_SECONDS)
+
+    async def _tend_live_games(self) -> None:
+        """Record the hosted games that have ended, and take up any that a host left in play."""
+        hosted = {
+            game: id_ for game, id_ in self._state.live.items() if self._state.is_hosted(game)
+        }
+        await self._pipeline.load(hosted.values())
+        for game, match_id in hosted.items():
+            if not isinstance(match := self._pipeline.state(match_id), Match):
+                continue
+            if match.result:
+                if reason := missed_replay(self._state, game, match):
+                    self._pipeline.submit(AnnulMatch(reason), match_id)
+                self._pipeline.submit(RecordGame(self._id, game, match_id))
+                self._pipeline.release(match_id)
+                if task := self._games.get(game):
+                    task.cancel()  # Someone else ended it, perhaps while a program thinks.
+            elif game not in self._games and self._playable() >> game & 1:
+                self._begin(game, match_id)
+
+    async def _start_games(self) -> None:
+        if self._pipeline.uncommitted > MAX_UNCOMMITTED or self._notes.size > MAX_UNSTORED_BYTES:
+            return
+        state = self._state
+        among = self._playable() & ~await held_back(self._ledger, state)
+        out = await forfeiting_players(self._ledger, state)
+        for game in next_games(state, out, among, self._games):
+            seated = state.schedule.fixture(game)[:2]
+            if not set(seated).isdisjoint(out):
+                self._pipeline.submit(StartGame(self._id, game, *seated, self._hosted_marks(game)))
+                self._news.set()
+            elif len(self._games) < self._max_games:
+                self._begin(game, None)
+
+    def _playable(self) -> int:
+        """The set of games that have a hosted seat, and no program that we lack."""
+        state = self._state
+        lacking = [name for name in state.terms.hosted if name not in self._programs]
+        ours = state.schedule.of(list(self._programs)) | games_of_house_bots(state)
+        return ours & ~state.schedule.of(lacking)
+
+    def _hosted_marks(self, game: int) -> tuple[Mark, ...]:
+        seated = zip(MARKS, self._state.schedule.fixture(game), strict=False)
+        return tuple(mark for mark, name in seated if name in self._programs or name in HOUSE_BOTS)
+
+    def _begin(self, game: int, match_id: str | None) -> None:
+        self._games[game] = task = asyncio.create_task(self._play(game, match_id))
+        task.add_done_callback(lambda _: self._news.set())
+
+    async def _play(self, game: int, match_id: str | None) -> None:
+        """Start a game's programs, and only then its match, unless it has one. Play that out."""
+        black, white, _ = self._state.schedule.fixture(game)
+        names: dict[Mark, str] = {"B": black, "W": white}
+        with ExitStack() as stack:
+            seats = {}
+            for mark, name in names.items():
+                if name in self._programs:
+                    seats[mark] = Seat(self._programs[name], self._pool)
+                    stack.callback(seats[mark].stop)
+                    seats[mark].start()
+            faults = {}
+            for mark, name in names.items():
+                if name in HOUSE_BOTS:
+                    await self._hall.house_bots.prepare(name, self._state.terms.size)
+                elif mark in seats and (fault := await self._prepare(name, seats[mark])):
+                    faults[mark] = fault
+            if match_id is None:
+                start = StartGame(self._id, game, black, white, self._hosted_marks(game))
+                if len(faults) == 2:
+                    start = StartGame(self._id, game, black, white, unplayable=True)
+                receipt = self._pipeline.submit(start)
+                if receipt.code:
+                    await asyncio.sleep(REFRESH_SECONDS)  # The arena has taken the last board.
+                if not (match_id := receipt.match_id):
+                    return
+                self._pipeline.hold(match_id)
+            referee = Referee(self._hall, match_id, seats)
+            for mark, fault in faults.items():
+                referee.resign(mark, fault)
+            await referee.play()
+
+    async def _prepare(self, name: str, seat: Seat) -> ProgramError | None:
+        terms = self._state.terms
+        seconds = max(
+            self._start_seconds, terms.clock.allowance(terms.clock.initial_ms or 0) / 1000
+        )
+        is_hopeless = self._overruns[name] >= MAX_OVERRUNS
+        fault = await seat.prepare(terms.size, _OVERRUN_SECONDS if is_hopeless else seconds)
+        self._overruns[name] = self._overruns[name] + 1 if seat.not_ready else 0
+        return fault
+
+    async def _keep_committing(self) -> None:
+        """Commit in batches, and look out for remote agents' moves and operators' commands."""
+        refreshed_at = time.monotonic()
+        while True:
+            pause = COMMIT_SECONDS if self._games else REFRESH_SECONDS
+            if self._awaited_since:
+                waited = time.monotonic() - max(self._awaited_since.values())
+                pause = min(pause, max(_FIRST_POLL_SECONDS, _POLL_SHARE * waited))
+            await wait_for_event(self._hurry, pause)
+            self._hurry.clear()
+            await self._pipeline.commit()
+            if self._awaited_since or time.monotonic() - refreshed_at > REFRESH_SECONDS:
+                state = self._state
+                hosted = [id_ for game, id_ in state.live.items() if state.is_hosted(game)]
+                if await self._pipeline.refresh([tournament_stream(self._id), *hosted]):
+                    self._news.set()
+                refreshed_at = time.monotonic()
+                self._refreshed.set()
+                self._refreshed.clear()
+
+    async def _await_agent(self, match_id: str, match: Match) -> None:
+        self._awaited_since[match_id] = time.monotonic()
+        self._hurry.set()
+        try:
+            while self._pipeline.state(match_id) == match:
+                await self._refreshed.wait()
+        finally:
+            del self._awaited_since[match_id]
+
+    async def _read_events(self, match_id: str) -> list[str]:
+        async def read() -> list[str]:
+            await self._pipeline.commit()
+            return (await read_bodies(self._ledger.store, {match_id: 1}))[match_id]
+
+        return await self._life.retry_while_unavailable("hosting", read)

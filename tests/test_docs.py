@@ -1,4 +1,4 @@
-"""The README and docs/: links resolve, no page is orphaned, and the paths that they name exist."""
+"""The README, the changelog and docs/: links resolve, no page is orphaned, named paths exist."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REPOSITORY_PATH = re.compile(
     r"(?<![\w./-])(?:shared|services|tests|deploy|examples|migrations|docs)/[\w./*-]*"
 )

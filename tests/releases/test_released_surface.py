@@ -1,7 +1,8 @@
-"""What a release offered may only grow, and what it stored keeps its bytes."""
+"""What a release offered stays unless the changelog lists it. What it stored keeps its bytes."""
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -10,39 +11,27 @@ from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import encode
 from fliplog.runtime.settings import load_settings
 from tests.releases import surface
+from tests.releases.breaks import listed_after, unlisted_breaks
 from tests.releases.restoring import each_release, restore
 from tests.support.arena import Arena
 
-
-def broken_promises(released, current):
-    """What a release offered and is gone, and what its callers are newly asked for."""
-    gone = {line for line in released - current if " needs " not in line}
-    demands = {line for line in current - released if " needs " in line}
-    return sorted(gone | {line for line in demands if _was_offered(line, released)})
-
-
-def _was_offered(demand, released):
-    owner, _, what = demand.partition(" needs ")
-    parent = what.rpartition(".")[0]
-    if parent not in ("", "$"):  # A key inside another is asked only of those who send that one.
-        return f"{owner} has {parent}" in released
-    return any(line.startswith((f"{owner} exists", f"{owner} has ")) for line in released)
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
 
 
 @pytest.mark.server
 @each_release
-async def test_all_that_a_release_offered_is_still_offered(release, database_url):
+async def test_all_that_a_release_offered_is_still_offered_or_listed_as_a_break(
+    release, database_url
+):
     restore(release, database_url)
     async with open_database(load_settings()) as database:
         current = await surface.everything(Arena(database))
     released = set((release / "surface.txt").read_text().splitlines())
-    assert broken_promises(released, current) == []
-
-
-def test_a_lost_option_or_a_new_demand_breaks_a_promise_and_a_new_command_does_not():
-    released = {"fliplog a exists", "fliplog a takes --x", "fliplog a needs --x"}
-    current = {"fliplog a exists", "fliplog a needs --y", "fliplog b exists", "fliplog b needs --y"}
-    assert broken_promises(released, current) == ["fliplog a needs --y", "fliplog a takes --x"]
+    listed = listed_after(release.name, CHANGELOG.read_text(encoding="utf-8"))
+    unlisted = unlisted_breaks(released, current, listed)
+    assert not unlisted, "Mend these, or list them under Breaks in CHANGELOG.md:\n" + "\n".join(
+        f"- `{name}`: {'; '.join(lines)}" for name, lines in unlisted.items()
+    )
 
 
 @each_release

@@ -98,7 +98,7 @@ async def _analyzed(store: Store, counted: Sequence[Counted]) -> list[AgentStats
 
 def _print_tables(found: Sequence[AgentStats]) -> None:
     tables = {
-        ("AGENT", "MATCHES", "BLACK W-D-L", "WHITE W-D-L", "LEFT OUT"): _results,
+        ("AGENT", "MATCHES", "BLACK W-D-L", "WHITE W-D-L", "WALKOVERS", "LEFT OUT"): _results,
         ("AGENT", "TURNS", "ILLEGAL", "UNREADABLE", "MEAN MS", "MEDIAN MS", "SLOWEST MS"): _turns,
         ("AGENT", "FAULT", "COUNT", "MATCHES LOST"): _faults,
         ("AGENT", "NUMBER", "COUNT", "SUM", "MEAN"): _numbers,
@@ -115,7 +115,8 @@ def _results(stats: AgentStats) -> Iterator[tuple[object, ...]]:
     def record(results: Results) -> str:
         return f"{results.wins}-{results.draws}-{results.losses}"
 
-    yield stats.matches, record(stats.as_black), record(stats.as_white), stats.left_out.in_words
+    records = record(stats.as_black), record(stats.as_white)
+    yield stats.matches, *records, stats.walkovers or "", stats.left_out.in_words
 
 
 def _turns(stats: AgentStats) -> Iterator[tuple[object, ...]]:

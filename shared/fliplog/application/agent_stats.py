@@ -53,6 +53,8 @@ async def read_stats(
                 tally.left_out[why] += 1
             else:
                 standing.append(match.match_id)
+                if match.walkover:
+                    tally.walkover_ids.add(match.match_id)
         listed += len(page)
     for first in range(0, len(standing), MATCHES_A_READ):
         await _add_matches(store, tally, standing[first : first + MATCHES_A_READ], private, collect)

@@ -74,9 +74,14 @@ class MatchSummary(JsonStruct, frozen=True):
 
 
 class ListedMatch(MatchSummary, frozen=True):
-    """A match in a list, with the name of its tournament, if it has one."""
+    """A match in a list, with the name of its tournament, if it has one.
+
+    A `walkover` is a tournament's game that was won before both players had moved. Its winner may
+    only have been the second to fail.
+    """
 
     tournament_name: str | None
+    walkover: bool
 
 
 class MatchPage(JsonStruct, frozen=True):
@@ -133,9 +138,16 @@ def list_matches(
     connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
 ) -> list[ListedMatch]:
     return [
-        ListedMatch(**asdict(summary(row)), tournament_name=row.tournament_name)
+        ListedMatch(
+            **asdict(summary(row)), tournament_name=row.tournament_name, walkover=_is_walkover(row)
+        )
         for row in newest(connection, wanted, limit, after)
     ]
+
+
+def _is_walkover(row: Any) -> bool:
+    is_won_early = row.winner_mark is not None and row.reason != "completed"
+    return row.origin == "tournament" and is_won_early and not row.both_moved
 
 
 def summary(row: Any) -> MatchSummary:

@@ -72,6 +72,8 @@ class AgentStats(JsonStruct, frozen=True):
 
     They are not `complete` if a limit kept older matches out. `faults` counts every fault, and
     `fatalFaults` those that lost a match. `analysis` is null unless it was asked for.
+    `walkovers` are the tournament games that it won before both players had moved. They are not
+    among its wins.
     """
 
     agent_id: str
@@ -81,6 +83,7 @@ class AgentStats(JsonStruct, frozen=True):
     left_out: LeftOut
     as_black: Results
     as_white: Results
+    walkovers: int
     turns: int
     thinking: ThinkingTime
     illegal: BadAnswers
@@ -108,6 +111,8 @@ class Tally:
         self.left_out: Counter[str] = Counter()
         self.faults: Counter[FaultKind] = Counter()
         self.fatal_faults: Counter[FaultKind] = Counter()
+        self.walkover_ids: set[str] = set()
+        self._walkovers_won = 0
         self._winners: Counter[tuple[Mark, Mark | None]] = Counter()
         self._times_ms: list[int] = []
         self._turns_lost = 0
@@ -119,7 +124,10 @@ class Tally:
     def add_game(self, game: Game) -> None:
         """Count a finished game's result, turns and times."""
         mark = self.mark_in(game)
-        self._winners[mark, game.winner] += 1
+        if game.winner == mark and game.match_id in self.walkover_ids:
+            self._walkovers_won += 1
+        else:
+            self._winners[mark, game.winner] += 1
         self._times_ms += [
             move.charged_ms for move in game.placements if move.mark == mark and not move.opening
         ]
@@ -142,11 +150,12 @@ class Tally:
         return AgentStats(
             agent_id=self.agent_id,
             tournament_id=tournament_id,
-            matches=self._winners.total(),
+            matches=self._winners.total() + self._walkovers_won,
             complete=complete,
             left_out=LeftOut(*(self.left_out[why] for why in ("in_play", "aborted", "annulled"))),
             as_black=self._results("B"),
             as_white=self._results("W"),
+            walkovers=self._walkovers_won,
             turns=turns,
             thinking=ThinkingTime(
                 moves=len(times),

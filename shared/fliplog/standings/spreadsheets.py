@@ -64,12 +64,13 @@ def leaderboard_csv(board: Leaderboard) -> str:
 
 
 def agent_stats_csv(found: Sequence[AgentStats]) -> str:
-    """A row for each agent. Nested keys are joined by dots, and the notes' numbers come last."""
+    """A row for each agent. Nested keys are joined by dots. Columns keep their places."""
     rows = [dict(_flattened(to_builtins(stats))) for stats in found]
     fixed = dict(_flattened(to_builtins(Tally("").stats(None, complete=True))))
-    header = [key for key in fixed if key != "analysis"]
+    header = [key for key in fixed if key not in ("analysis", "walkovers")]
     header += dict.fromkeys(key for row in rows for key in row if key.startswith("analysis."))
     header += sorted({key for row in rows for key in row if key.startswith("numbers.")})
+    header.append("walkovers")
     return _csv(header, *(map(row.get, header) for row in rows))
 
 

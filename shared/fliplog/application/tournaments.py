@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fliplog.application.move_digests import read_move_digests
 from fliplog.application.resubmission import annul_superseded
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
@@ -23,6 +24,7 @@ from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
 from fliplog.seeds import derived_seed
 from fliplog.standings.history import RULINGS, Change, history, voided_matches
+from fliplog.standings.repeats import possible_repeats
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
@@ -52,7 +54,9 @@ async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]
 async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
     began, state = await standing(ledger, tournament_id)
     changes = await _read_history(ledger.store, tournament_id, state) if state.amendments else []
-    return await asyncio.to_thread(report, tournament_id, began, state, changes)
+    alike = await asyncio.to_thread(possible_repeats, state) if state.terms.test else []
+    digests = await read_move_digests(ledger.store, state.terms.size, alike)
+    return await asyncio.to_thread(report, tournament_id, began, state, changes, digests)
 
 
 async def _read_history(store: Store, tournament_id: str, state: Tournament) -> list[Change]:

@@ -3,12 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import Format, SequentialTest, TournamentCreated, Verdict
+from fliplog.domain.events import Format, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
+from fliplog.standings.comparison import (
+    Comparison,
+    comparison,
+    lead_line,
+    repeat_lines,
+    verdict_line,
+)
 from fliplog.standings.history import Change
 from fliplog.standings.programs import ProgramVersion, program_versions
+from fliplog.standings.repeats import MoveDigests, find_repeats
 from fliplog.standings.table import Standing, counted, never_moved, standings
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
@@ -21,18 +28,6 @@ class LiveGame(JsonStruct, frozen=True):
     black: str
     white: str
     match_id: str
-
-
-class Comparison(SequentialTest, frozen=True, kw_only=True):
-    """A sequential test's progress. Either piece of evidence settles it on reaching 1.
-
-    `pairs` counts the pairs of games in which the first entrant took 0, ½, 1, 1½ and 2 points.
-    """
-
-    verdict: Verdict | None
-    pairs: list[int]
-    evidence_better: float
-    evidence_not_better: float
 
 
 class TournamentReport(JsonStruct, frozen=True):
@@ -63,9 +58,14 @@ class TournamentReport(JsonStruct, frozen=True):
 
 
 def report(
-    tournament_id: str, created_at: str, state: Tournament, history: Sequence[Change] = ()
+    tournament_id: str,
+    created_at: str,
+    state: Tournament,
+    history: Sequence[Change],
+    digests: MoveDigests,
 ) -> TournamentReport:
-    terms, schedule, rows = state.terms, state.schedule, standings(state)
+    repeats = find_repeats(state, digests)
+    terms, schedule, rows = state.terms, state.schedule, standings(state, repeats.repeated_games)
     failed = [row.agent_id for row in rows if row.qualified is False]
     live = (
         {} if state.ended else {n: id_ for n, id_ in state.live.items() if not state.is_barred(n)}
@@ -90,7 +90,7 @@ def report(
         planned=schedule.total - (schedule.ring.of(failed) | state.barred).bit_count(),
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
-        comparison=_comparison(state),
+        comparison=comparison(state, repeats),
         notes=[*_notes(state, rows), *_changed_programs(programs)],
         programs=programs,
         final=state.final,
@@ -105,52 +105,26 @@ def fraction(points: float) -> str:
 
 
 def verdict_sentence(summary: TournamentReport) -> str:
-    """What a comparison has found, as a sentence."""
+    """What a comparison has found, a line each: the verdict, the lead, and any repeats."""
     test, (first, second) = summary.comparison, summary.entrants
     assert test
     if out := [row.agent_id for row in summary.standings if row.disqualified]:
-        return f"No verdict: {out[0]} was disqualified."
-    chance = f"If that were false, at most {test.error_percent}% of such tests would say so."
-    match test.verdict:
-        case "better":
-            return f"{first} is better than {second}. {chance}"
-        case "notBetter":
-            return f"{first} is not better than {second} by {test.margin_elo} Elo or more. {chance}"
-        case "noContest":
-            return "No verdict: too many games were lost without a move. Are both playing?"
-        case "undecided":
-            return (
-                "Undecided: the games ran out before the test knew. Allow more, or a wider margin."
-            )
-    return (
-        f"No verdict: the evidence stands at {max(0, test.evidence_better):.0%} for 'better' "
-        f"and {max(0, test.evidence_not_better):.0%} for 'not better'."
-    )
+        verdict = f"No verdict: {out[0]} was disqualified."
+    else:
+        verdict = verdict_line(test, first, second)
+    return "\n".join([verdict, lead_line(test, first), *repeat_lines(test, first, second)])
 
 
 def cautions(terms: TournamentCreated) -> Iterator[str]:
-    """Yield the warnings that follow from a tournament's terms alone."""
-    if terms.games > 2 * max(1, len(set(terms.openings))):
+    """Yield the warnings that follow from a tournament's terms alone.
+
+    A comparison needs none, since its result tells of the games that really repeat.
+    """
+    if not terms.test and terms.games > 2 * max(1, len(set(terms.openings))):
         yield (
             "Openings repeat. Players that always choose alike then repeat whole games, "
-            "which makes intervals and verdicts look surer than they are."
+            "which makes intervals look surer than they are."
         )
-
-
-def _comparison(state: Tournament) -> Comparison | None:
-    if not (test := state.terms.test):
-        return None
-    tally = state.pair_tally()
-    better, not_better = sequential_test.evidence(tally, test)
-    verdict = state.ended.verdict if state.ended else None
-    return Comparison(
-        test.margin_elo,
-        test.error_percent,
-        verdict="noContest" if state.disqualified else verdict,
-        pairs=tally,
-        evidence_better=round(better, 3),
-        evidence_not_better=round(not_better, 3),
-    )
 
 
 def _changed_programs(programs: Sequence[ProgramVersion]) -> Iterator[str]:

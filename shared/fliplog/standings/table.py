@@ -1,7 +1,7 @@
 """A tournament's standings, from its state alone. The order of its games makes no difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -68,14 +68,17 @@ def counted(state: Tournament) -> list[GameEnded]:
     return [each for each in ring if each.black in inside and each.white in inside]
 
 
-def standings(state: Tournament) -> list[Standing]:
-    """A row for every entrant, best first: by points, and then by the lead in discs."""
+def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]:
+    """A row for every entrant, best first: by points, and then by the lead in discs.
+
+    The games whose numbers are `unrated` give points, but do not move the ratings.
+    """
     games: dict[str, list[tuple[GameEnded, Mark]]] = defaultdict(list)
     scores: dict[tuple[str, str], float] = defaultdict(float)
     for result in counted(state):
         games[result.black].append((result, "B"))
         games[result.white].append((result, "W"))
-        if contested(result):
+        if contested(result) and result.game not in unrated:
             scores[result.black, result.white] += points(result, result.black)
             scores[result.white, result.black] += points(result, result.white)
     ratings = fit(scores)

@@ -19,6 +19,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
 from fliplog.standings.history import RULINGS, history
+from fliplog.standings.repeats import MoveDigests, move_digest
 from fliplog.standings.report import TournamentReport
 from fliplog.standings.report import report as report_tournament
 from fliplog.tree import merkle
@@ -87,18 +88,22 @@ def _check(
         histories[stream_id] = key_history(log_id, events)
 
     matches, endings, parts = [], {}, defaultdict[str, list[Authorship]](list)
+    digests = {}
     games = match_ids if is_tournament else [subject.stream_id]
     for match_id in games:
         events = _included(streams[match_id], head)
         matches.append(_result_of(events, _refereed(streams[match_id], events, Match)))
         endings[match_id] = events[-1]
+        digests[match_id] = move_digest(matches[-1].size, (event.data for event in events))
         if not histories.keys() >= set(needed_streams([events[0].data])[0]):
             raise _RefusedError(Fault("referee", "it seats a stranger", match_id, 1))
         for part in check_actions(log_id, events, histories):
             parts[agent_stream(part.agent_id)].append(part)
         progress("Games", 1, len(games))
 
-    tournament = _standings(subject_events, agents, proof, endings) if is_tournament else None
+    tournament = (
+        _standings(subject_events, agents, proof, endings, digests) if is_tournament else None
+    )
     players = [
         player_of(a.agent_id, parts[id_], histories[id_], known) for id_, a in agents.items()
     ]
@@ -197,7 +202,11 @@ def _result_of(events: _Events, match: Match) -> ProvenMatch:
 
 
 def _standings(
-    events: _Events, agents: dict[str, Agent], proof: Proof, endings: dict[str, Envelope[Event]]
+    events: _Events,
+    agents: dict[str, Agent],
+    proof: Proof,
+    endings: dict[str, Envelope[Event]],
+    digests: MoveDigests,
 ) -> TournamentReport:
     """Decide every step of a tournament again, and work out its standings."""
     report, last = Report(), events[-1]
@@ -210,4 +219,4 @@ def _standings(
         raise _RefusedError(Fault("proof", cause, last.stream_id, last.version))
     changes = history(state, (each for each in events if isinstance(each.data, RULINGS)), endings)
     tournament_id = last.stream_id.removeprefix(_TOURNAMENTS)
-    return report_tournament(tournament_id, events[0].at, state, changes)
+    return report_tournament(tournament_id, events[0].at, state, changes, digests)

@@ -1,0 +1,95 @@
+"""Finding the games of a comparison that repeat an earlier one, move for move."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from hashlib import blake2b
+from typing import NamedTuple
+
+from fliplog.domain.events import DiscPlaced, Event, GameEnded
+from fliplog.domain.tournament.state import Tournament, contested
+
+MAX_CHANCE_REPEATS = 0.1
+"""The share of pairs that may repeat unremarked. Players that vary also meet a game twice."""
+MAX_CHANCE_MIRRORS = 0.5
+"""The same for mirrored pairs, which do no harm, and are common where few moves are possible."""
+
+Pair = tuple[GameEnded, GameEnded]
+MoveDigests = Mapping[str, bytes]
+"""The `move_digest` of matches, by id. It must have those of `possible_repeats`."""
+
+
+class Repeats(NamedTuple):
+    """A comparison's pairs that repeat games. A list is empty if chance could explain its pairs.
+
+    A `repeated` pair has a game that an earlier pair had, with the same colours. In a `mirrored`
+    one both entrants chose the same moves, so it is one game with the colours swapped.
+    """
+
+    repeated: list[Pair]
+    mirrored: list[Pair]
+
+    @property
+    def repeated_games(self) -> set[int]:
+        return {result.game for pair in self.repeated for result in pair}
+
+
+def move_digest(size: int, events: Iterable[Event]) -> bytes:
+    """A digest of a match's moves, which is the same if the board is turned or reflected."""
+    last = size - 1
+    squares = [(each.row, each.col) for each in events if isinstance(each, DiscPlaced)]
+    turned = [(last - row, last - col) for row, col in squares]
+    # The starting position has four symmetries: each of these two, and its transpose.
+    images = (
+        bytes(number for square in image for number in square[::order])
+        for image in (squares, turned)
+        for order in (1, -1)
+    )
+    return blake2b(min(images), digest_size=16).digest()
+
+
+def possible_repeats(state: Tournament) -> list[str]:
+    """The matches that only their moves can tell from another: they began and ended alike."""
+    outlines = {
+        result.match_id: _outline(state, result)
+        for pair in _tested_pairs(state)
+        for result in pair
+        if result.match_id
+    }
+    counts = Counter(outlines.values())
+    return [match_id for match_id, outline in outlines.items() if counts[outline] > 1]
+
+
+def find_repeats(state: Tournament, digests: MoveDigests) -> Repeats:
+    """Find a comparison's repeats. Any other tournament has none."""
+    pairs, repeated, mirrored = _tested_pairs(state), [], []
+    seen: set[tuple[str, Hashable]] = set()
+    for pair in pairs:
+        one, other = ((_outline(state, each), digests.get(each.match_id or "")) for each in pair)
+        games = {(pair[0].black, one), (pair[1].black, other)}
+        if games & seen:
+            repeated.append(pair)
+        if one == other:
+            mirrored.append(pair)
+        seen |= games
+    return Repeats(
+        repeated if len(repeated) > MAX_CHANCE_REPEATS * len(pairs) else [],
+        mirrored if len(mirrored) > MAX_CHANCE_MIRRORS * len(pairs) else [],
+    )
+
+
+def _tested_pairs(state: Tournament) -> list[Pair]:
+    """The pairs that the sequential test has counted: up to the first gap, and no walkovers."""
+    pairs = []
+    for game in state.schedule.ring.games[::2] if state.terms.test else ():
+        one, other = state.sheet.at(game), state.sheet.at(game + 1)
+        if not (one and other):
+            break
+        if contested(one) and contested(other):
+            pairs.append((one, other))
+    return pairs
+
+
+def _outline(state: Tournament, result: GameEnded) -> Hashable:
+    """What a tournament's own events tell of a game: its opening and its ending."""
+    opening, discs = state.schedule.fixture(result.game).opening, result.piece_counts
+    return opening, result.winner_mark, result.reason, discs["B"], discs["W"]

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +20,7 @@ from fliplog.host.programs.dialogues import DEFAULT_DEPTH
 from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.player import play_program
 from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
-from fliplog.host.programs.sandbox_files import is_visible
+from fliplog.host.programs.sandbox_files import find_executable, is_system_file
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from fliplog.protocol.messages import Turn
@@ -100,10 +99,8 @@ def _sandboxed(command: list[str], memory_mb: int | None) -> Program:
     """The command as our PATH finds it, in a sandbox that shows the current folder."""
     check_sandbox()
     check_folder(folder := Path.cwd())
-    executable = Path(os.path.abspath(shutil.which(command[0]) or command[0]))
-    if executable.parent == Path(sys.executable).parent and executable.samefile(sys.executable):
-        executable = Path(sys.executable)
-    if not is_visible(executable, folder):
+    executable = find_executable(command[0], folder) or Path(command[0])
+    if not (is_system_file(executable) or executable.is_relative_to(folder)):
         raise UsageError(
             f"The sandbox would not show {executable}. Run connect from the program's folder."
         )

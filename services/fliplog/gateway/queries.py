@@ -7,7 +7,7 @@ from lru import LRU
 from msgspec import Raw
 
 from fliplog.application import tournaments
-from fliplog.application.agent_stats import read_stats, sees_private_numbers
+from fliplog.application.agent_stats import read_stats
 from fliplog.application.leaderboard import EVERY_GAME, Selection, read_ranking
 from fliplog.application.notes import Reader
 from fliplog.application.replay import Frame, frames_of
@@ -132,7 +132,7 @@ class Queries:
             )
             return counted.stats
 
-        key = agent_id, tournament_id, sees_private_numbers(reader, agent_id)
+        key = agent_id, tournament_id, reader.operator, reader.agent_id == agent_id
         return await self._rank(key, count)
 
     async def _read_bodies(

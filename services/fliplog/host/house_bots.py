@@ -13,7 +13,7 @@ from fliplog.runtime.thinkers import Thinker, thinking_budget
 
 
 class HouseBots:
-    """The house bots of one host. Those that search do so in `thinkers` processes, started as needed.
+    """The house bots of one host. Those that search do so in `thinkers` processes.
 
     After each quick move the host rests for `rest_seconds`, so that others in its process can work.
     """

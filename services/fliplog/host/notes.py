@@ -7,7 +7,7 @@ from fliplog.store.contract import Store
 
 
 class NoteBuffer:
-    """Notes that wait for `flush`. The host calls that before it commits the moves that they explain.
+    """Notes that wait for `flush`, which comes before the commit of the moves that they explain.
 
     `size` is about the bytes that wait.
     """

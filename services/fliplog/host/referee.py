@@ -1,4 +1,4 @@
-"""The referee's loop for one match: ask the seat that is to move, and give the ledger its answer."""
+"""The referee's loop for one match: ask the seat that is to move, and submit its answer."""
 
 import asyncio
 import itertools
@@ -82,7 +82,7 @@ class Referee:
         return current is match or current == match
 
     def _has_lost_its_place(self, match: Match, mark: Mark) -> bool:
-        """Whether a lab program would have to be told its own moves, which its dialogue cannot do."""
+        """Whether a lab program would have to be told its own moves, which cannot be done."""
         if not (seat := self._seats.get(mark)):
             return False
         if match.turn_number < self._next_turn.get(mark, 0):

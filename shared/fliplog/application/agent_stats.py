@@ -28,11 +28,6 @@ class Counted(NamedTuple):
     match_ids: list[str]
 
 
-def sees_private_numbers(reader: Reader, agent_id: str) -> bool:
-    """Whether a reader's figures include private notes. Only finished matches are counted."""
-    return agent_id in reader.owns({agent_id}, over=True)
-
-
 async def read_stats(
     store: Store,
     agent_id: str,
@@ -42,7 +37,7 @@ async def read_stats(
     collect: Collect = at_once,
 ) -> Counted:
     """Count an agent's matches: all, or the newest `limit`. Raises UsageError for a damaged one."""
-    tally, private = Tally(agent_id), sees_private_numbers(reader, agent_id)
+    tally = Tally(agent_id)
     wanted = MatchFilter(agent_id, tournament=tournament_id)
     standing: list[str] = []
     listed = 0
@@ -53,9 +48,11 @@ async def read_stats(
                 tally.left_out[why] += 1
             else:
                 standing.append(match.match_id)
+                if match.walkover:
+                    tally.walkover_ids.add(match.match_id)
         listed += len(page)
     for first in range(0, len(standing), MATCHES_A_READ):
-        await _add_matches(store, tally, standing[first : first + MATCHES_A_READ], private, collect)
+        await _add_matches(store, tally, standing[first : first + MATCHES_A_READ], reader, collect)
     return Counted(tally.stats(tournament_id, not limit or listed <= limit), standing)
 
 
@@ -68,26 +65,28 @@ def _why_left_out(match: MatchSummary) -> str | None:
 
 
 async def _add_matches(
-    store: Store, tally: Tally, match_ids: Sequence[str], private: bool, collect: Collect
+    store: Store, tally: Tally, match_ids: Sequence[str], reader: Reader, collect: Collect
 ) -> None:
     agent_id = tally.agent_id
     for code, count in await store.read(queries.rejections, agent_id, match_ids, KIND_OF_CODE):
         tally.faults[KIND_OF_CODE[code]] += count
     notes = await store.read(queries.note_facts, agent_id, match_ids)
-    await collect(_add_notes(tally, notes, private))
     reported = {(note.match_id, note.turn_number): note.fault_kind for note in notes if note.fatal}
     bodies = await read_bodies(store, dict.fromkeys(match_ids, 1))
-    for game in await collect(stored_game(each, bodies.get(each, [])) for each in match_ids):
+    games = await collect(stored_game(each, bodies.get(each, [])) for each in match_ids)
+    for game in games:
         tally.add_game(game)
         _add_ending(tally, game, reported)
+    owned = {game.match_id for game in games if agent_id in reader.owns(game.setup, over=True)}
+    await collect(_add_notes(tally, notes, owned))
 
 
-def _add_notes(tally: Tally, notes: Sequence[NoteFacts], private: bool) -> Iterator[None]:
-    """Add notes to the tally, and yield after each so that the work can be paced."""
+def _add_notes(tally: Tally, notes: Sequence[NoteFacts], owned: set[str]) -> Iterator[None]:
+    """Add notes to the tally: private ones only in the `owned` matches. It yields, to be paced."""
     for note in notes:
         if note.fault_kind:
             tally.faults[note.fault_kind] += 1
-        if note.numbers and (private or note.public):
+        if note.numbers and (note.public or note.match_id in owned):
             tally.add_numbers(msgspec.json.decode(note.numbers))
         yield
 

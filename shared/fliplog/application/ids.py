@@ -6,6 +6,7 @@ Both ask the log and not a projection, so an id is found as soon as it exists.
 from fliplog.domain.restore import LostMatch
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
+from fliplog.features.tournaments import programs
 from fliplog.ledger.streams import StreamCache
 from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
@@ -66,6 +67,22 @@ async def current_tournament_id(store: Store, prefix: str | None, prefer: str | 
     """`find_tournament_id`, with the projections brought up to date first."""
     await catch_up(store)
     return await find_tournament_id(store, prefix, prefer)
+
+
+async def named_or_given_id(store: Store, which: str) -> str:
+    """The tournament of a command that cannot be undone, and so is never the latest by default."""
+    if not which.strip():
+        raise UsageError("Name the tournament, by its id or name. See: fliplog tournament list")
+    return await current_tournament_id(store, which)
+
+
+async def entrant_id(store: Store, tournament_id: str, typed: str) -> str:
+    """The agent id that a hand-in's name or a student's id stands for; any other text as it is."""
+    found = programs.find_entry(await store.read(programs.entries, tournament_id), typed)
+    if len(found) > 1:
+        some = ", ".join(f"{each.agent_id} ({each.label})" for each in found[:_MOST_NAMED])
+        raise UsageError(f"Several entrants go by {typed!r}. Give one of these ids: {some}.")
+    return found[0].agent_id if found else typed
 
 
 async def named_tournament_id(store: Store, name: str) -> str:

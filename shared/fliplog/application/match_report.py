@@ -173,7 +173,7 @@ async def _timeout(
     if not (ended.offered_at and ended.deadline and ended.winner_mark):
         return None
     loser, due = match.players[other(ended.winner_mark)], instants.from_text(ended.deadline)
-    if not reader.owns({loser}, over=True):
+    if loser not in reader.owns(match.setup, over=True):
         return None
     theirs = HistoryFilter(match_id, loser)
     in_turn = replace(theirs, status="rejected", turn_number=match.turn_number)

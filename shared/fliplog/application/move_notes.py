@@ -44,7 +44,7 @@ def note_cells(
     turns, counts = by_turn(notes), Counter[tuple[str, int | None]]()
     for each in rejected:
         counts[each.agent_id, each.turn_number] += each.tries
-    owned = reader.owns({game.name("B"), game.name("W")}, over=bool(game.end))
+    owned = reader.owns(game.setup, over=bool(game.end))
     for turn_number, placed in enumerate(game.placements):
         player = game.name(placed.mark)
         turn = turns.get((player, turn_number), [])

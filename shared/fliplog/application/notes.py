@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from fliplog.domain.events import MatchCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import fold, read_bodies
@@ -21,10 +22,14 @@ class Reader:
     agent_id: str | None = None
     operator: bool = False
 
-    def owns(self, players: set[str], over: bool) -> set[str]:
-        """Those of a match's players whose private notes this reader may see."""
-        sees_all = self.operator and (over or self.agent_id not in players)
-        return {player for player in players if sees_all or player == self.agent_id}
+    def owns(self, setup: MatchCreated, over: bool) -> set[str]:
+        """Those of a match's agents whose private notes this reader may see.
+
+        What a hosted program wrote is for operators, whoever has the token of its id.
+        """
+        hosted = {seat.agent_id: seat.hosted for seat in setup.seats.values() if seat.agent_id}
+        sees_all = self.operator and (over or self.agent_id not in hosted)
+        return {each for each in hosted if sees_all or (each == self.agent_id and not hosted[each])}
 
 
 NOBODY = Reader()
@@ -81,19 +86,17 @@ async def read_notes(
 ) -> list[ShownNote]:
     """The notes of a match that this reader may see, by turn and then in order of arrival.
 
-    An agent sees its own, but not those of a program that was hosted under its id. An operator sees
-    all, except while it plays the match itself. Once the match is over, everyone sees the public
-    notes and each fault's kind. A caller that has the `match` at hand saves reading it again.
+    An agent sees its own. An operator sees all, except while it plays the match itself. Once the
+    match is over, everyone sees the public notes and each fault's kind. A caller that has the
+    `match` at hand saves reading it again.
     """
     if match is None:
         state = fold((await read_bodies(store, {match_id: 1})).get(match_id, [])).state
         if not isinstance(state, Match):
             return []
         match = state
-    players, over = set(match.players.values()), match.result is not None
-    owned = reader.owns(players, over)
-    if not reader.operator:
-        owned = set(filter(match.own_mark, owned))
+    over = match.result is not None
+    owned = reader.owns(match.setup, over)
     if not (owned or over):
         return []
     rows = await store.read(notes.of_match, match_id, owned, excerpts)

@@ -1,6 +1,7 @@
 """Playing an entrant's games again, and keeping its program's digest with its games."""
 
-from collections.abc import Iterable, Mapping
+import asyncio
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 
 from fliplog.domain.commands import AbortMatch, AnnulMatch, RerunEntrant, SetPrograms
@@ -23,7 +24,7 @@ async def check_rerun(ledger: Ledger, tournament_id: str, name: str) -> str:
     agent = await ledger.agent(name)
     if agent is None or agent.revoked:
         raise UsageError(f"{name} is revoked, and would forfeit every game. Its results stand.")
-    await _refuse_if_hosted(ledger, tournament_id)
+    await wait_until_unhosted(ledger, tournament_id)
     return agent.agent_id
 
 
@@ -52,7 +53,11 @@ async def annul_superseded(ledger: Ledger, actor: str, state: Tournament) -> Non
 
 
 async def record_programs(
-    ledger: Ledger, actor: str, tournament_id: str, digests: Mapping[str, str | None]
+    ledger: Ledger,
+    actor: str,
+    tournament_id: str,
+    digests: Mapping[str, str | None],
+    without_openings: Collection[str] = (),
 ) -> list[str]:
     """Record the digests of the programs that are about to play. Returns a line for each change.
 
@@ -63,14 +68,17 @@ async def record_programs(
         return []
     changed = {
         name: digest
-        for given, digest in digests.items()
-        if digest and (name := state.entrant(given)) and digest != state.digests.get(name)
+        for name, digest in digests.items()
+        if digest
+        and (digest, name in without_openings)
+        != (state.digests.get(name), name in state.without_openings)
     }
     lines = list(_changes(state, changed))
     if lines:
-        await _refuse_if_hosted(ledger, tournament_id)
+        await wait_until_unhosted(ledger, tournament_id)
     if changed:
-        await ledger.submit(actor, SetPrograms(tournament_id, changed))
+        plain = tuple(name for name in changed if name in without_openings)
+        await ledger.submit(actor, SetPrograms(tournament_id, changed, plain))
         state = await _read(ledger, tournament_id)
     for match_id, stream in (await ledger.streams.fresh(list(state.live.values()))).items():
         if isinstance(match := stream.state, Match) and not match.result:
@@ -81,19 +89,25 @@ async def record_programs(
     return lines
 
 
-async def _refuse_if_hosted(ledger: Ledger, tournament_id: str) -> None:
-    """Another host would go on playing its own copies of the programs, under our digests."""
-    if tournament_id in await ledger.store.read(instances.hosts, now()):
-        raise UsageError(
-            f"Another command is playing tournament {tournament_id[:8]}. Let it finish or stop "
-            "it; one that was killed counts for a few seconds more."
-        )
+async def wait_until_unhosted(ledger: Ledger, tournament_id: str) -> None:
+    """Wait until a host that was killed no longer counts. Raises UsageError if one is alive.
+
+    It would go on playing its own copies of the programs, under our digests.
+    """
+    began = now()
+    while tournament_id in await ledger.store.read(instances.hosts, now()):
+        if now() - began > instances.SILENT_MS:
+            raise UsageError(
+                f"Another command is playing tournament {tournament_id[:8]}. "
+                "Let it finish, or stop it."
+            )
+        await asyncio.sleep(0.1)
 
 
 def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:
     versions = program_versions(state)
     for name, digest in changed.items():
-        if before := state.digests.get(name):
+        if (before := state.digests.get(name)) and before != digest:
             line = (
                 f"The program of {name} has changed, "
                 f"from {before[:SHORT_DIGEST]} to {digest[:SHORT_DIGEST]}."

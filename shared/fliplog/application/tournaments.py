@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fliplog.application.move_digests import read_move_digests
 from fliplog.application.resubmission import annul_superseded
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
@@ -19,12 +20,13 @@ from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.features.tournaments.waiting import awaited_players
-from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.ledger.execute import Ledger, RejectedError, trusted
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
 from fliplog.runtime.wallclock import now
 from fliplog.seeds import derived_seed
 from fliplog.standings.history import RULINGS, Change, history, voided_matches
+from fliplog.standings.repeats import possible_repeats
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
@@ -54,7 +56,9 @@ async def standing(ledger: Ledger, tournament_id: str) -> tuple[str, Tournament]
 async def read_report(ledger: Ledger, tournament_id: str) -> TournamentReport:
     began, state = await standing(ledger, tournament_id)
     changes = await _read_history(ledger.store, tournament_id, state) if state.amendments else []
-    shown = await asyncio.to_thread(report, tournament_id, began, state, changes)
+    alike = await asyncio.to_thread(possible_repeats, state) if state.terms.test else []
+    digests = await read_move_digests(ledger.store, state.terms.size, alike)
+    shown = await asyncio.to_thread(report, tournament_id, began, state, changes, digests)
     return replace(shown, waiting=await awaited_players(ledger, state))
 
 
@@ -148,19 +152,21 @@ def draft_tournament(
     return TournamentDraft(tournament_id, terms, actor, command_id)
 
 
-async def register_entrants(
-    ledger: Ledger, draft: TournamentDraft, listed: Collection[str]
-) -> None:
-    """Register those of `listed` that are new, unless another entrant is unknown or revoked."""
-    new = []
+async def check_players(ledger: Ledger, draft: TournamentDraft, listed: Collection[str]) -> None:
+    """Raise UsageError for a player who is revoked, or who is unknown and not `listed` as new."""
     for name in players(draft.terms):
         agent = await ledger.agent(name)
-        if agent is None and name in listed:
-            new.append(name)
-        elif (agent is None or agent.revoked) and (why := unknown_agent(name, agent).rejection):
+        is_missing = agent.revoked if agent else name not in listed
+        if is_missing and (why := unknown_agent(name, agent).rejection):
             raise UsageError(why.message)
-    for name in new:
-        await ledger.submit(draft.actor, commands.RegisterAgent(name))
+
+
+async def register_players(ledger: Ledger, draft: TournamentDraft) -> None:
+    """Register the players who are new. Another command may be doing the same."""
+    new = [name for name in players(draft.terms) if not await ledger.agent(name)]
+    await ledger.execute(
+        [trusted(draft.actor, commands.RegisterAgent(name), now()) for name in new]
+    )
 
 
 async def create_tournament(ledger: Ledger, draft: TournamentDraft) -> None:

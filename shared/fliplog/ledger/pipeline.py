@@ -74,7 +74,7 @@ class Pipeline:
         return self._decide(Incoming(command, encode(command).decode(), now()))
 
     async def commit(self) -> None:
-        """Commit all that has been submitted. After an UnavailableError it is safe to call again."""
+        """Commit all that was submitted. After an UnavailableError it is safe to call again."""
         async with self._lock:
             if self._sealed:
                 await self._commit_batch()

@@ -7,19 +7,25 @@ from msgspec.structs import replace
 
 from fliplog.application import rulings, tournaments
 from fliplog.application.database import Database
-from fliplog.application.ids import current_tournament_id, named_tournament_id
+from fliplog.application.ids import (
+    current_tournament_id,
+    entrant_id,
+    named_or_given_id,
+    named_tournament_id,
+)
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
 from fliplog.cli.tournament.hints import mention_if_waiting
 from fliplog.cli.tournament.sources import (
+    Cflags,
     Entrants,
     Link,
     MemoryMb,
     Reports,
     SandboxFlag,
-    Sources,
     Submissions,
+    setup_of,
 )
 from fliplog.cli.tournament.tables import print_tournament
 from fliplog.display.terminal import note, print_json, print_table
@@ -27,11 +33,15 @@ from fliplog.domain.clock import LONGEST_MS
 from fliplog.domain.events import Format, SequentialTest
 from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, TournamentOptions
 from fliplog.errors import UsageError
+from fliplog.features.tournaments import programs
 from fliplog.ledger.execute import RejectedError
 from fliplog.standings.report import FORMATS
 from fliplog.store.queries import tournaments as tournament_queries
 
 app = typer.Typer()
+
+_PLAYER = "An agent or a house bot; or, with a slash, a hand-in or an executable that speaks jsonl."
+_ENTRANT = "The entrant's id, or a hand-in's name or student id."
 
 
 def _check_games(games: int | None) -> int | None:
@@ -63,13 +73,16 @@ Name = Annotated[str, typer.Option(help="A title, with an address for its latest
 
 @app.command()
 def run(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[AGENT|PATH]...", help=_PLAYER)
+    ] = None,
     entrants: Entrants = None,
     submissions: Submissions = None,
     reports: Reports = None,
     sandbox: SandboxFlag = None,
     memory_mb: MemoryMb = None,
     link: Link = None,
+    cflags: Cflags = None,
     check: Annotated[
         bool, typer.Option("--check", help="Play only the qualifying games, and keep nothing.")
     ] = False,
@@ -82,6 +95,10 @@ def run(
     qualify: Annotated[
         bool, typer.Option("--qualify", help="Entrants must first beat greedy and positional.")
     ] = False,
+    qualify_against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AGENT|PATH", help="A bot to beat instead. May be repeated."),
+    ] = None,
     per_move_ms: PerMoveMs = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
@@ -95,7 +112,8 @@ def run(
     as_csv: CsvFlag = False,
 ) -> None:
     """Play a round robin, and print its standings."""
-    from fliplog.cli.tournament.entry import Output, check_entrants, start_tournament
+    from fliplog.cli.tournament.playing import Output
+    from fliplog.cli.tournament.starting import check_entrants, start_tournament
 
     form: Format = "gauntlet" if gauntlet else "roundRobin"
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
@@ -103,18 +121,21 @@ def run(
         tuple(names or ()), form, games, qualify, size, clock, None, concurrency, name
     )
     wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
-    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
+    wanted = replace(wanted, qualify_against=tuple(qualify_against or ()))
+    setup = setup_of(entrants, submissions, sandbox, memory_mb, link, cflags, reports)
     play = check_entrants if check else start_tournament
-    play(wanted, sources, openings, Output(style_of(as_json, as_csv), reports))
+    play(wanted, setup, openings, Output(style_of(as_json, as_csv), reports))
 
 
 @app.command()
 def compare(
     new: Annotated[str, typer.Argument(metavar="A", help="The one that may be better.")],
-    old: Annotated[str, typer.Argument(metavar="B")],
+    old: Annotated[str, typer.Argument(metavar="B", help=_PLAYER)],
     entrants: Entrants = None,
     sandbox: SandboxFlag = None,
     memory_mb: MemoryMb = None,
+    link: Link = None,
+    cflags: Cflags = None,
     margin: Annotated[int, typer.Option(min=1, max=800, help="The Elo gain that matters.")] = 50,
     error_percent: Annotated[
         int, typer.Option(min=1, max=25, help="The most chance of either wrong verdict.")
@@ -132,7 +153,8 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Is A better than B? Play pairs of games until a sequential test knows."""
-    from fliplog.cli.tournament.entry import Output, start_tournament
+    from fliplog.cli.tournament.playing import Output
+    from fliplog.cli.tournament.starting import start_tournament
 
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
     test = SequentialTest(margin, error_percent)
@@ -140,8 +162,8 @@ def compare(
         (new, old), "compare", games, False, size, clock, None, concurrency, name, test
     )
     wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves)
-    sources = Sources(entrants, sandbox=sandbox, memory_mb=memory_mb)
-    start_tournament(wanted, sources, openings, Output(style_of(as_json, False)))
+    setup = setup_of(entrants, None, sandbox, memory_mb, link, cflags)
+    start_tournament(wanted, setup, openings, Output(style_of(as_json, False)))
 
 
 @app.command()
@@ -153,35 +175,38 @@ def resume(
     sandbox: SandboxFlag = None,
     memory_mb: MemoryMb = None,
     link: Link = None,
+    cflags: Cflags = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
     """Go on with a tournament that was interrupted, or that has an annulled game."""
-    from fliplog.cli.tournament.entry import Output, resume_tournament
+    from fliplog.cli.tournament.playing import Output
+    from fliplog.cli.tournament.resuming import resume_tournament
 
-    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
-    resume_tournament(which, sources, Output(style_of(as_json, as_csv), reports))
+    setup = setup_of(entrants, submissions, sandbox, memory_mb, link, cflags, reports)
+    resume_tournament(which, setup, Output(style_of(as_json, as_csv), reports))
 
 
 @app.command()
 def rerun(
     which: Named,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The entrant that plays again.")],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
     entrants: Entrants = None,
     submissions: Submissions = None,
     reports: Reports = None,
     sandbox: SandboxFlag = None,
     memory_mb: MemoryMb = None,
     link: Link = None,
+    cflags: Cflags = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
     """Annul one entrant's games, qualifying too, and play them again."""
-    from fliplog.cli.tournament.entry import Output
-    from fliplog.cli.tournament.rerun import rerun_entrant
+    from fliplog.cli.tournament.playing import Output
+    from fliplog.cli.tournament.resuming import rerun_entrant
 
-    sources = Sources(entrants, submissions, sandbox, memory_mb, link or ())
-    rerun_entrant(which, agent, sources, Output(style_of(as_json, as_csv), reports))
+    setup = setup_of(entrants, submissions, sandbox, memory_mb, link, cflags, reports)
+    rerun_entrant(which, agent, setup, Output(style_of(as_json, as_csv), reports))
 
 
 @app.command()
@@ -200,7 +225,10 @@ def show(
             tournament_id = await current_tournament_id(database.store, which)
         else:
             tournament_id = await named_tournament_id(database.store, name)
-        print_tournament(await tournaments.read_report(database.ledger, tournament_id), style)
+        entries = await database.store.read(programs.entries, tournament_id)
+        print_tournament(
+            await tournaments.read_report(database.ledger, tournament_id), style, entries
+        )
         await mention_if_waiting(database, tournament_id)
 
     style = style_of(as_json, as_csv)
@@ -241,15 +269,16 @@ def cancel(which: Which = None) -> None:
 @app.command()
 def disqualify(
     which: Named,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The entrant.")],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
     reason: Annotated[str, typer.Option(help="Why, for the log and the standings.")],
 ) -> None:
     """Take an entrant out for good. Its games count for no one, and it plays no more."""
 
     async def ruled(database: Database) -> None:
-        tournament_id = await _named(database, which)
+        tournament_id = await named_or_given_id(database.store, which)
+        entrant = await entrant_id(database.store, tournament_id, agent)
         try:
-            await rulings.disqualify(database.ledger, operator(), tournament_id, agent, reason)
+            await rulings.disqualify(database.ledger, operator(), tournament_id, entrant, reason)
         except RejectedError as error:
             raise UsageError(f"{tournament_id}: {error}") from None
         note(f"Disqualified {agent} from {tournament_id}.")
@@ -267,7 +296,7 @@ def finalize(
     """Make the standings of a tournament that is over final: nothing changes them any more."""
 
     async def ruled(database: Database) -> None:
-        tournament_id = await _named(database, which)
+        tournament_id = await named_or_given_id(database.store, which)
         try:
             await rulings.finalize(database.ledger, operator(), tournament_id, reason)
         except RejectedError as error:
@@ -278,8 +307,15 @@ def finalize(
     on_database(ruled)
 
 
-async def _named(database: Database, which: str) -> str:
-    """The tournament of a ruling, which cannot be undone and so is never the latest by default."""
-    if not which.strip():
-        raise UsageError("Name the tournament, by its id or name. See: fliplog tournament list")
-    return await current_tournament_id(database.store, which)
+@app.command()
+def erase(which: Named) -> None:
+    """Erase the sources and students' names of a tournament that is over. Its results stay."""
+
+    async def erased(database: Database) -> None:
+        tournament_id = await named_or_given_id(database.store, which)
+        if not (await tournaments.standing(database.ledger, tournament_id))[1].ended:
+            raise UsageError(f"{tournament_id} is running. Let it finish, or cancel it, first.")
+        count = await database.store.write(programs.erase, tournament_id)
+        note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
+
+    on_database(erased)

@@ -2,10 +2,10 @@
 
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
-from fliplog.domain.tournament.schedule import Schedule
+from fliplog.domain.tournament.schedule import Schedule, remote_players
 
-ARENA_MS = 5
-"""What the arena itself spends on a move."""
+ARENA_MS, HOST_MS = 5, 0.2
+"""What the arena itself spends on a move: in a game with a remote agent, and in any other."""
 THINKING_MS = 100
 """The guess for a player whose speed is unknown, unless its clock allows less."""
 INSTANT_BOTS = ("random", "greedy", "positional")
@@ -18,9 +18,11 @@ def likely_ms(terms: TournamentCreated) -> int:
     schedule = Schedule(terms)
     thinkers = [each for each in terms.entrants if each.lower() not in INSTANT_BOTS]
     thinking_seats = sum(schedule.of([each]).bit_count() for each in thinkers)
-    per_move = schedule.total * ARENA_MS + thinking_seats * THINKING_MS // 2
+    remote = schedule.of(remote_players(terms)).bit_count()
+    per_move = remote * ARENA_MS + (schedule.total - remote) * HOST_MS
+    per_move += thinking_seats * THINKING_MS / 2
     boards = min(terms.concurrency, schedule.total)
-    return min(longest_ms(terms), (terms.size**2 - 4) * per_move // boards)
+    return min(longest_ms(terms), int((terms.size**2 - 4) * per_move / boards))
 
 
 def in_words(ms: float) -> str:

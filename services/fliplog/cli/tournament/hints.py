@@ -1,39 +1,39 @@
 """Commands to suggest: how to go on with a tournament, and how to check a hand-in for it."""
 
 import shlex
+from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import quote
 
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.gateway_url import gateway_url
-from fliplog.cli.tournament.sources import Sources
 from fliplog.display.terminal import note
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
+from fliplog.features.tournaments.programs import Setup
 
 
-def resume_command(tournament_id: str, arguments: str | None) -> str:
-    command = f"fliplog tournament resume {tournament_id[:8]}"
-    return f"{command} {arguments}" if arguments else command
+def resume_command(tournament_id: str) -> str:
+    return f"fliplog tournament resume {tournament_id[:8]}"
 
 
-def check_command(
-    terms: TournamentCreated, usual_seed: int, openings: str | None, sources: Sources
-) -> str:
-    """The `--check` that plays a tournament's qualifying games. It names no default."""
+def check_command(terms: TournamentCreated, to_beat: Sequence[str], setup: Setup) -> str:
+    """The `--check` that has a tournament's terms, but not its seed. It names no default."""
     own_clock = terms.clock != TOURNAMENT_CLOCK
     given = [
-        ("--games", terms.games if terms.games != 2 or openings else None),
+        ("--games", terms.games if terms.games != 2 else None),
         ("--size", terms.size if terms.size != 8 else None),
         ("--per-move-ms", terms.clock.per_move_ms if own_clock else None),
         ("--initial-ms", terms.clock.initial_ms),
         ("--increment-ms", terms.clock.increment_ms or None),
-        ("--openings", openings if terms.openings else "none"),
-        ("--seed", terms.seed if terms.seed != usual_seed else None),
+        ("--openings", None if terms.openings else "none"),
         ("--max-illegal-moves", terms.max_illegal_moves),
-        ("--memory-mb", sources.memory_mb),
-        *(("--link", path) for path in sources.link),
+        ("--memory-mb", setup.memory_mb),
+        ("--cflags", None if setup.cflags is None else shlex.join(setup.cflags)),
+        *(("--link", Path(path).name) for path in setup.link),
+        *(("--qualify-against", bot) for bot in to_beat),
     ]
     words = [word for option, value in given if value is not None for word in (option, str(value))]
     return shlex.join(["fliplog", "tournament", "run", "--submissions", "FILE", "--check", *words])
@@ -66,6 +66,5 @@ async def mention_replay(database: Database, match_id: str) -> None:
 
 async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
     if await tournaments.is_waiting(database.store, tournament_id, has_programs):
-        command = resume_command(tournament_id, "--entrants FILE" if has_programs else None)
-        command += " (or --submissions FOLDER)" if has_programs else ""
+        command = resume_command(tournament_id)
         note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")

@@ -1,24 +1,27 @@
-"""The options that say where a tournament's programs come from, and how they are confined."""
+"""The options that say where a tournament's programs come from, and how they are built and run."""
 
+import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from fliplog.features.tournaments.programs import Setup
 
 Entrants = Annotated[
     Path | None, typer.Option(metavar="FILE", help="CSV with name, protocol and command.")
 ]
 Submissions = Annotated[
     Path | None,
-    typer.Option(metavar="FOLDER", help="Hand-ins, a file or subfolder each; or just one file."),
+    typer.Option(metavar="FOLDER|ZIP", help="A class's hand-ins, or just one."),
 ]
 SandboxFlag = Annotated[
     bool | None,
     typer.Option(
-        "--sandbox/--no-sandbox", help="On for --submissions and off for --entrants, by default."
+        "--sandbox/--no-sandbox",
+        help="By default, on for --submissions and --entrants, and off for a path.",
     ),
 ]
 MemoryMb = Annotated[
@@ -27,45 +30,55 @@ MemoryMb = Annotated[
 ]
 Link = Annotated[
     list[Path] | None,
-    typer.Option(metavar="FILE", help="A file of yours for every build. May be repeated."),
+    typer.Option(metavar="FILE", help="A file of yours for every program. May be repeated."),
+]
+Cflags = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Replaces the default flags for C and C++.")
 ]
 Reports = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Write NAME.txt here for each program.")
 ]
 
 
-@dataclass(frozen=True)
-class Sources:
-    """The values of those options. Making one refuses an option that would have no effect."""
+def setup_of(
+    entrants: Path | None,
+    submissions: Path | None,
+    sandbox: bool | None,
+    memory_mb: int | None,
+    link: Sequence[Path] | None,
+    cflags: str | None,
+    reports: Path | None = None,
+) -> Setup:
+    """The values of those options, with paths that mean the same from any folder."""
+    try:
+        flags = None if cflags is None else tuple(shlex.split(cflags))
+    except ValueError as error:
+        raise typer.BadParameter(str(error).lower(), param_hint="--cflags") from None
+    for path in link or ():
+        if not os.path.exists(path):
+            raise typer.BadParameter(f"there is no file {path}", param_hint="--link")
+    return Setup(
+        entrants=os.path.abspath(entrants) if entrants else None,
+        submissions=os.path.abspath(submissions) if submissions else None,
+        sandbox=sandbox,
+        memory_mb=memory_mb,
+        link=tuple(map(os.path.abspath, link or ())),
+        cflags=flags,
+        hidden=(os.path.abspath(reports),) if reports else (),
+    )
 
-    entrants: Path | None = None
-    submissions: Path | None = None
-    sandbox: bool | None = None
-    memory_mb: int | None = None
-    link: Sequence[Path] = ()
 
-    def __post_init__(self) -> None:
-        if self.link and not self.submissions:
-            raise typer.BadParameter("--link goes with --submissions")
-        if self.sandbox and not (self.entrants or self.submissions):
-            raise typer.BadParameter("--sandbox goes with --entrants or --submissions")
-        if self.memory_mb and not self.sandboxed:
-            raise typer.BadParameter("--memory-mb is a limit of the sandbox, which is off")
-
-    @property
-    def sandboxed(self) -> bool:
-        """Whether any program is. Those of an entrants file are only if `sandbox` says so."""
-        return bool(self.submissions) if self.sandbox is None else self.sandbox
-
-    def arguments(self) -> str:
-        """The options as a shell would take them."""
-        valued = [
-            ("--entrants", self.entrants),
-            ("--submissions", self.submissions),
-            ("--memory-mb", self.memory_mb),
-            *(("--link", path) for path in self.link),
-        ]
-        words = [word for option, value in valued if value for word in (option, str(value))]
-        if self.sandbox is not None:
-            words.append("--sandbox" if self.sandbox else "--no-sandbox")
-        return shlex.join(words)
+def refuse_idle_options(setup: Setup, has_paths: bool) -> None:
+    """Refuse an option that would have no effect on a new tournament."""
+    others = bool(setup.entrants or setup.submissions)
+    if setup.cflags is not None and not (setup.submissions or has_paths):
+        raise typer.BadParameter("--cflags goes with --submissions or a path")
+    for option, value in (
+        ("--link", setup.link),
+        ("--sandbox", setup.sandbox),
+        ("--reports", setup.hidden),
+    ):
+        if value and not (others or has_paths):
+            raise typer.BadParameter(f"{option} goes with --submissions, --entrants or a path")
+    if setup.memory_mb and not (others if setup.sandbox is None else setup.sandbox):
+        raise typer.BadParameter("--memory-mb is a limit of the sandbox, which is off")

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
+from msgspec import to_builtins
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
@@ -15,6 +16,7 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
+from fliplog.features.tournaments.programs import Entry
 from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import history_lines
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
@@ -38,13 +40,27 @@ def plan(terms: TournamentCreated) -> str:
 
 
 def print_tournament(
-    shown: TournamentReport, style: Style, marks: Mapping[str, Mapping[str, object]] | None = None
+    shown: TournamentReport,
+    style: Style,
+    entries: Sequence[Entry] = (),
+    marks: Mapping[str, Mapping[str, object]] | None = None,
 ) -> None:
-    """Print the standings. `marks` are further columns for the CSV, by agent id."""
+    """Print the standings, with the real name of each of the `entries` that has another id.
+
+    `marks` are further columns for the CSV, by agent id.
+    """
+    renamed = _renamed(entries)
     changes = [printable(line) for line in history_lines(shown.history)]
     notes = [*shown.notes, *waiting_lines(shown.waiting)]
     if style != "table":
-        _export(standings_csv(shown, marks) if style == "csv" else shown, [*notes, *changes])
+        names = {agent_id: entry.name_columns for agent_id, entry in renamed.items()}
+        if style == "csv":
+            print(standings_csv(shown, marks or names), end="")
+            for each in (*notes, *changes):
+                note(each)
+        else:
+            rows = [to_builtins(row) | names.get(row.agent_id, {}) for row in shown.standings]
+            print_json(to_builtins(shown) | {"standings": rows})
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
     of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
@@ -52,23 +68,43 @@ def print_tournament(
     status = f"{shown.status} and final" if shown.final else shown.status
     out.print(printable(f"{title}: {status}, {shown.played:,}{of} games"), style="bold")
     print()
-    heading, *lines = standing_lines(shown.standings, out.width if out.is_terminal else None)
+    heading, *lines = _standing_lines(shown, renamed, out.width if out.is_terminal else None)
     out.print(heading, style="bold")
     print("\n".join(lines))
     ring = [row for row in shown.standings if row.qualified]
     if 2 < len(ring) <= WIDEST_CROSS_TABLE:
         print()
-        print_table(("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring))
-    print("\n".join(["", *_remarks(shown), *notes]))
+        print_table(
+            ("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring, renamed)
+        )
+    print("\n".join(["", *_remarks(shown, renamed), *notes]))
     if changes:
         print("\n".join(["", "History:", *changes]))
 
 
-def standing_lines(rows: Sequence[Standing], width: int | None) -> list[str]:
+def _renamed(entries: Sequence[Entry]) -> dict[str, Entry]:
+    return {e.agent_id: e for e in entries if e.author or e.agent_id.lower() != e.name.lower()}
+
+
+def _name(agent_id: str, renamed: Mapping[str, Entry]) -> str:
+    return f"{agent_id} ({renamed[agent_id].label})" if agent_id in renamed else agent_id
+
+
+def _standing_lines(
+    shown: TournamentReport,
+    renamed: Mapping[str, Entry],
+    width: int | None,
+    rows: int | None = None,
+) -> list[str]:
     """Lay the standings out. A narrow terminal loses whole columns, never half a number."""
-    table = [dict(zip(HEADINGS, _cells(row), strict=True)) for row in rows]
+    table = [
+        dict(zip(HEADINGS, _cells(row), strict=True)) | {"ENTRANT": _name(row.agent_id, renamed)}
+        for row in shown.standings[:rows]
+    ]
+    # A comparison states its own lead, with an interval that allows for its stopping early.
+    headings = HEADINGS[:-2] if shown.comparison else HEADINGS
     for dropped in range(len(_DISPENSABLE) + 1):
-        kept = [heading for heading in HEADINGS if heading not in _DISPENSABLE[:dropped]]
+        kept = [heading for heading in headings if heading not in _DISPENSABLE[:dropped]]
         lines = aligned(kept, ([cells[heading] for heading in kept] for cells in table))
         if width is None or max(map(len, lines)) <= width:
             break
@@ -94,22 +130,16 @@ def _cells(row: Standing) -> Sequence[object]:
     )
 
 
-def _export(what: object, notes: Sequence[str]) -> None:
-    if isinstance(what, str):
-        print(what, end="")
-        for each in notes:
-            note(each)
-    else:
-        print_json(what)
-
-
-def _cross_table(ring: Sequence[Standing]) -> Iterator[Sequence[object]]:
+def _cross_table(
+    ring: Sequence[Standing], renamed: Mapping[str, Entry]
+) -> Iterator[Sequence[object]]:
     for number, row in enumerate(ring, 1):
         taken = (row.against.get(other.agent_id) for other in ring)
-        yield number, row.agent_id, *("." if each is None else fraction(each) for each in taken)
+        name = renamed[row.agent_id].name if row.agent_id in renamed else row.agent_id
+        yield number, name, *("." if each is None else fraction(each) for each in taken)
 
 
-def _remarks(shown: TournamentReport) -> Iterator[str]:
+def _remarks(shown: TournamentReport, renamed: Mapping[str, Entry]) -> Iterator[str]:
     if shown.seed is not None:
         yield f"Seed: {shown.seed}"
     if shown.max_illegal_moves:
@@ -119,7 +149,7 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
             scores = (
                 f"{fraction(n)} of {shown.games} from {bot}" for bot, n in row.qualifying.items()
             )
-            yield f"{row.agent_id} did not qualify: it took {' and '.join(scores)}."
+            yield f"{_name(row.agent_id, renamed)} did not qualify: it took {' and '.join(scores)}."
     if shown.comparison:
         yield verdict_sentence(shown)
         return
@@ -132,9 +162,10 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
 
 
 @contextmanager
-def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
+def live_progress(entries: Sequence[Entry]) -> Iterator[Callable[[TournamentReport], None]]:
     """Give a function that shows progress: a live table on a terminal, or else a few lines."""
     out, tenths_told, pace = console(stderr=True), 0, Pace()
+    renamed = _renamed(entries)
     live = Live(console=out, auto_refresh=False, transient=True)
 
     def show(shown: TournamentReport) -> None:
@@ -145,7 +176,7 @@ def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
         if left_ms is not None and shown.status == "running":
             left = f" {'Up to' if shown.comparison else 'About'} {in_words(left_ms)} left."
         if out.is_terminal:
-            live.update(_picture(shown, f"{count}.{left}", out), refresh=True)
+            live.update(_picture(shown, renamed, f"{count}.{left}", out), refresh=True)
         elif (tenths := 10 * shown.played // max(1, shown.planned)) > tenths_told:
             tenths_told = tenths
             note(f"{count} played.{left}")
@@ -154,10 +185,11 @@ def live_progress() -> Iterator[Callable[[TournamentReport], None]]:
         yield show
 
 
-def _picture(shown: TournamentReport, count: str, out: Console) -> Group:
-    rows = shown.standings[: max(2, out.height - 8)]
-    heading, *lines = standing_lines(rows, out.width)
-    if more := len(shown.standings) - len(rows):
+def _picture(
+    shown: TournamentReport, renamed: Mapping[str, Entry], count: str, out: Console
+) -> Group:
+    heading, *lines = _standing_lines(shown, renamed, out.width, max(2, out.height - 10))
+    if more := len(shown.standings) - len(lines):
         lines.append(f"and {more:,} more")
     games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
     if shown.comparison:

@@ -20,6 +20,7 @@ from fliplog.host.programs.supervisor_main import SCRATCH_BYTES, SCRATCH_FOLDERS
 
 DEFAULT_MEMORY_MB = 1024
 NOBODY = 65534
+SANDBOX_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/games"
 
 _ISOLATION = (
     *("--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-net", "--unshare-uts"),
@@ -27,7 +28,7 @@ _ISOLATION = (
     *("--new-session", "--die-with-parent", "--as-pid-1"),
 )
 _ENVIRONMENT = {
-    "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/games",
+    "PATH": SANDBOX_PATH,
     "HOME": "/tmp",
     "TMPDIR": "/tmp",
     "LANG": "C.UTF-8",

@@ -1,9 +1,11 @@
 """The files that a sandboxed program sees, and those that are hidden from it."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -53,9 +55,23 @@ def system_mounts() -> list[Mount]:
     return [*mounts, Mount("--symlink", Path(sys.executable), PYTHON)]
 
 
-def is_visible(path: Path, folder: Path) -> bool:
-    """Whether an absolute path lies in what a sandbox for this folder shows."""
-    return any(map(path.is_relative_to, [folder, *(mount.path for mount in system_mounts())]))
+def is_system_file(path: Path) -> bool:
+    """Whether an absolute path lies in what every sandbox shows."""
+    return any(map(path.is_relative_to, _system_paths()))
+
+
+@cache
+def _system_paths() -> list[Path]:
+    return [mount.path for mount in system_mounts()]
+
+
+def find_executable(name: str, cwd: Path) -> Path | None:
+    """The file that a command's first word stands for. Our Python gets the name that is shown."""
+    if not (found := shutil.which(cwd / name if "/" in name else name)):
+        return None
+    path = Path(os.path.abspath(found))
+    is_ours = path.parent == Path(sys.executable).parent and path.samefile(sys.executable)
+    return Path(sys.executable) if is_ours else path
 
 
 def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.events import TournamentCreated
 
 QUALIFYING_BOTS = ("greedy", "positional")
@@ -109,6 +110,12 @@ def bots_to_beat(terms: TournamentCreated) -> tuple[str, ...]:
 def players(terms: TournamentCreated) -> tuple[str, ...]:
     """The entrants, and then any other bots that they must beat."""
     return tuple(dict.fromkeys((*terms.entrants, *bots_to_beat(terms))))
+
+
+def remote_players(terms: TournamentCreated) -> list[str]:
+    """The players who connect by themselves."""
+    hosted = {name.lower() for name in (*terms.hosted, *HOUSE_BOTS)}
+    return [name for name in players(terms) if name.lower() not in hosted]
 
 
 def count_games(terms: TournamentCreated) -> int:

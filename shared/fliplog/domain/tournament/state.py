@@ -138,15 +138,16 @@ class Tournament(Struct, frozen=True):
         """Whether a game is played again if its match is aborted or annulled."""
         return not (self.final or self.status == "cancelled" or self.is_barred(game))
 
-    def pair_tally(self) -> list[int]:
-        """How often the first entrant took 0, ½, 1, 1½ and 2 points from an opening's two games.
+    def tested_pairs(self) -> list[tuple[events.GameEnded, events.GameEnded]]:
+        """The pairs that a comparison counts. One with a walkover says nothing of strength."""
+        pairs = self._pairs() if self.terms.test else ()
+        return [(one, other) for one, other in pairs if contested(one) and contested(other)]
 
-        A pair with a walkover says nothing of strength, and is left out.
-        """
+    def pair_tally(self) -> list[int]:
+        """How often the first entrant took 0, ½, 1, 1½ and 2 points from an opening's two games."""
         tally, first = [0] * 5, self.terms.entrants[0]
-        for one, other in self._pairs():
-            if contested(one) and contested(other):
-                tally[round(2 * (points(one, first) + points(other, first)))] += 1
+        for one, other in self.tested_pairs():
+            tally[round(2 * (points(one, first) + points(other, first)))] += 1
         return tally
 
     def verdict(self) -> events.Verdict | None:

@@ -9,10 +9,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from fliplog.domain import instants
-from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
+from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.events import GameVoided
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.schedule import bots_to_beat, players
+from fliplog.domain.tournament.schedule import bots_to_beat, remote_players
 from fliplog.domain.tournament.state import Tournament
 from fliplog.features.presence.queries import SILENT_MS, read_presence
 from fliplog.features.tournaments.pairing import forfeiting_players
@@ -68,10 +68,9 @@ def awaited_games(state: Tournament) -> dict[str, int]:
     terms, schedule = state.terms, state.schedule
     if not state.replays and not terms.qualify_against:
         return {}
-    never_awaited = {*HOUSE_BOTS, *terms.hosted, *state.disqualified}
     awaited = {}
-    for player in players(terms):
-        if player not in never_awaited:
+    for player in remote_players(terms):
+        if player not in state.disqualified:
             games = schedule.of([player])
             # Any game that a bot to beat missed could put it out, and forfeit its qualifying games.
             if not _is_still_to_beat(state, player):

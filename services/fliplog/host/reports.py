@@ -1,5 +1,6 @@
 """What a class is told: a report for each student, a check's verdict, and the CSV's marks."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,6 @@ from rich.console import Console
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.entrant_records import EntrantRecord, Fault, read_records
-from fliplog.cli.tournament.programs import Entry
 from fliplog.display.board import draw
 from fliplog.display.note_text import note_details, quoted
 from fliplog.display.terminal import aligned, printable
@@ -16,110 +16,121 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import GameEnded
 from fliplog.domain.match.view import views
 from fliplog.domain.tournament.state import points
-from fliplog.protocol.notes import FAULT_KINDS
+from fliplog.features.tournaments.programs import Entry
+from fliplog.host.entries.entering import Lineup
+from fliplog.protocol.notes import FAULT_KINDS, FaultKind
 from fliplog.rules import Mark, other
 from fliplog.standings.history import history_lines
 from fliplog.standings.report import TournamentReport, fraction
 from fliplog.standings.table import Standing
 
 TITLE = "Fliplog report for "
+TOO_LATE = "It was not among the entrants when the tournament began."
 _OUTCOMES = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 _PLAIN = Console(color_system=None)
 
 
 @dataclass(frozen=True)
-class Student:
-    """All that is known of one entry. One that was left out has no `standing`.
+class EntryReport:
+    """All that is known of one entry. One that came too late to be entered has no `standing`.
 
-    `digest` is that of the program that played last, which the hand-in may no longer be.
+    `digest` is that of the program that played last. The hand-in `has_changed` if it is another.
     """
 
     entry: Entry
     standing: Standing | None
     record: EntrantRecord
     digest: str | None
+    has_changed: bool = False
 
     @property
-    def name(self) -> str:
-        return self.standing.agent_id if self.standing else self.entry.name
+    def agent_id(self) -> str:
+        return self.entry.agent_id or self.entry.name
 
     @property
     def passed(self) -> bool:
         return bool(self.standing and self.standing.qualified)
 
+    def fault_counts(self) -> Counter[FaultKind]:
+        """Its faults by kind, with one for each game in which neither program could start."""
+        counts, games = self.record.fault_counts(), (*self.record.qualifying, *self.record.ring)
+        kind: FaultKind = "build_failed" if self.entry.build == "failed" else "not_started"
+        return counts + Counter(kind for game in games if game.idle and not game.match_id)
 
-async def read_students(
-    database: Database, shown: TournamentReport, entries: Sequence[Entry]
-) -> list[Student]:
+
+async def read_reports(
+    database: Database, shown: TournamentReport, lineup: Lineup
+) -> list[EntryReport]:
+    """A report for each program, but for a bot to beat that is no entrant."""
     _, state = await tournaments.standing(database.ledger, shown.tournament_id)
-    played = [entry.name for entry in entries if not entry.left_out]
-    records = await read_records(database.store, state, played)
-    rows = {row.agent_id.lower(): row for row in shown.standings}
-    students = []
+    rows = {row.agent_id: row for row in shown.standings}
+    entries = [entry for entry in lineup.entries if entry.agent_id in rows]
+    records = await read_records(database.store, state, [entry.agent_id for entry in entries])
+    reports = []
     for entry in entries:
-        if entry.left_out:
-            students.append(Student(entry, None, EntrantRecord(), entry.digest))
-        else:
-            row, record = rows[entry.name.lower()], records[entry.name.lower()]
-            digest = state.digests.get(row.agent_id, entry.digest)
-            students.append(Student(entry, row, record, digest))
-    return students
+        agent_id, digest = entry.agent_id, state.digests.get(entry.agent_id, entry.digest)
+        has_changed = agent_id in lineup.changed or digest != entry.digest
+        record = records[agent_id.lower()]
+        reports.append(EntryReport(entry, rows[agent_id], record, digest, has_changed))
+    return reports + [EntryReport(each, None, EntrantRecord(), each.digest) for each in lineup.late]
 
 
-def marks(students: Iterable[Student]) -> dict[str, dict[str, object]]:
+def marks(reports: Iterable[EntryReport]) -> dict[str, dict[str, object]]:
     """The columns that the standings' CSV gains for marking, by agent id."""
-    return {student.name: _marks(student) for student in students}
+    found: dict[str, dict[str, object]] = {}
+    for report in reports:
+        # A late hand-in has no id, and its name may be another entrant's id.
+        found[report.agent_id + " (late)" * (report.agent_id in found)] = _marks(report)
+    return found
 
 
-def _marks(student: Student) -> dict[str, object]:
-    entry, record = student.entry, student.record
-    counts = record.fault_counts()
+def _marks(report: EntryReport) -> dict[str, object]:
+    entry, record, counts = report.entry, report.record, report.fault_counts()
     return {
         "file": printable(entry.file),
         "build": entry.build,
-        "leftOut": entry.left_out and printable(entry.left_out),
+        "leftOut": None if report.standing else TOO_LATE,
         **{f"faults:{kind}": counts[kind] for kind in FAULT_KINDS},
         "slowestMoveMs": record.slowest and record.slowest.charged_ms,
-        "digest": student.digest,
+        "digest": report.digest,
+        **entry.name_columns,
     }
 
 
-def report_text(student: Student, shown: TournamentReport, checking: bool) -> str:
+def report_text(report: EntryReport, shown: TournamentReport, checking: bool) -> str:
     """A student's page. A check's games are not kept, so it does not say how to replay them."""
-    entry, record = student.entry, student.record
-    lines = [f"{TITLE}{student.name}", "", *_heading(student, shown, checking)]
+    entry, record = report.entry, report.record
+    lines = [f"{TITLE}{entry.label}", "", *_heading(report, shown, checking)]
     if entry.build:
         lines += _section("Build", _build(entry))
-    if entry.left_out:
-        lines += _section("Not entered", [entry.left_out])
+    if not report.standing:
+        lines += _section("Not entered", [TOO_LATE])
         return _text(lines)
     if shown.qualify:
-        games = _games(student.name, record.qualifying)
-        lines += _section("Qualifying", [_qualifying(student, shown), "", *games])
+        games = _games(report.agent_id, record.qualifying)
+        lines += _section("Qualifying", [_qualifying(report, shown), "", *games])
     if record.ring:
-        games = _games(student.name, record.ring)
-        lines += _section("Results", [_results(student, shown), "", *games])
-    if changes := list(history_lines(shown.history, student.name)):
+        games = _games(report.agent_id, record.ring)
+        lines += _section("Results", [_results(report, shown), "", *games])
+    if changes := list(history_lines(shown.history, report.agent_id)):
         lines += _section("History", changes)
     lines += _section("Slowest move", [_slowest(record)])
-    lines += _section("Faults", _faults(record, record.faults))
+    lines += _section("Faults", _faults(report, record.faults))
     if not checking:
         lines += ["", "To replay a game: fliplog replay MATCH, or /matches/MATCH on the arena."]
     return _text(lines)
 
 
-def verdict_text(student: Student, shown: TournamentReport) -> str:
+def verdict_text(report: EntryReport, shown: TournamentReport) -> str:
     """Whether an entry passes the check, and why not: its build, or its first fault of a kind."""
-    entry, record = student.entry, student.record
-    lines = [f"{student.name}: {'PASS' if student.passed else 'FAIL'}"]
-    if entry.left_out:
-        return _text([*lines, entry.left_out])
+    entry, record = report.entry, report.record
+    lines = [f"{entry.name}: {'PASS' if report.passed else 'FAIL'}"]
     if entry.build == "failed":
         return _text([*lines, *_build(entry)])
-    lines += [_qualifying(student, shown), f"Slowest move: {_slowest(record)}"]
-    if record.faults:
+    lines += [_qualifying(report, shown), f"Slowest move: {_slowest(record)}"]
+    if report.fault_counts():
         first_of_each = {fault.kind: fault for fault in reversed(record.faults)}
-        lines += _faults(record, first_of_each.values())
+        lines += _faults(report, first_of_each.values())
     return _text(lines)
 
 
@@ -131,19 +142,21 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, "-" * len(title), *lines]
 
 
-def _heading(student: Student, shown: TournamentReport, checking: bool) -> Iterator[str]:
+def _heading(report: EntryReport, shown: TournamentReport, checking: bool) -> Iterator[str]:
     if not checking:
         yield f"Tournament: {shown.tournament_id} {shown.name}".rstrip()
     if shown.status != "completed":
         yield f"Status:     {shown.status}, after {shown.played:,} of {shown.planned:,} games"
-    if student.standing and student.standing.disqualified:
-        yield f"Disqualified: {student.standing.disqualified}"
+    if report.standing and report.standing.disqualified:
+        yield f"Disqualified: {report.standing.disqualified}"
     yield f"Terms:      {shown.size}x{shown.size}, {_clock(shown.clock)}, seed {shown.seed}"
-    yield f"Program:    {student.entry.file}"
-    if student.digest:
-        yield f"Digest:     {student.digest}"
-    if student.entry.digest and student.entry.digest != student.digest:
-        yield "The hand-in has changed since its games. The build below is of the new one."
+    yield f"Program:    {report.entry.file}"
+    if report.digest:
+        yield f"Digest:     {report.digest}"
+    if report.standing and not checking and report.agent_id != report.entry.name:
+        yield f"Plays as:   {report.agent_id}"
+    if report.has_changed:
+        yield "The hand-in has changed since its games."
 
 
 def _clock(clock: Clock) -> str:
@@ -161,20 +174,20 @@ def _build(entry: Entry) -> Iterator[str]:
     yield from quoted(entry.log)
 
 
-def _qualifying(student: Student, shown: TournamentReport) -> str:
-    assert student.standing
-    taken = student.standing.qualifying.items()
+def _qualifying(report: EntryReport, shown: TournamentReport) -> str:
+    assert report.standing
+    taken = report.standing.qualifying.items()
     scores = " and ".join(f"{fraction(n)} of {shown.games} points from {bot}" for bot, n in taken)
     verdicts = {True: "Qualified", False: "Did not qualify", None: "Not finished"}
-    if student.standing.disqualified:
+    if report.standing.disqualified:
         return f"Disqualified: it had taken {scores}."
-    verdict = verdicts[student.standing.qualified]
-    needed = "" if student.passed else " It needs more than half from each."
+    verdict = verdicts[report.standing.qualified]
+    needed = "" if report.passed else " It needs more than half from each."
     return f"{verdict}: it took {scores}.{needed}"
 
 
-def _results(student: Student, shown: TournamentReport) -> str:
-    row = student.standing
+def _results(report: EntryReport, shown: TournamentReport) -> str:
+    row = report.standing
     assert row
     if row.disqualified:
         return "Disqualified, so these games count for no one."
@@ -208,8 +221,8 @@ def _slowest(record: EntrantRecord) -> str:
     return where + late if record.fault_counts()["too_slow"] else where
 
 
-def _faults(record: EntrantRecord, told: Iterable[Fault]) -> Iterator[str]:
-    counts = sorted(record.fault_counts().items())
+def _faults(report: EntryReport, told: Iterable[Fault]) -> Iterator[str]:
+    counts = sorted(report.fault_counts().items())
     yield f"In all: {', '.join(f'{n} {kind}' for kind, n in counts)}." if counts else "None."
     # A failed build is the same in every game, and has a section of its own.
     for fault in (each for each in told if each.kind != "build_failed"):

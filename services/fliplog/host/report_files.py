@@ -6,26 +6,26 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from fliplog.cli.tournament.reports import TITLE
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
+from fliplog.host.reports import TITLE
 
 
-def check_apart(folder: Path, submissions: Path | None) -> None:
+def check_apart(folder: Path, submissions: str | Path | None) -> None:
     """Refuse a folder among the hand-ins, where the next run would take reports for programs."""
-    if submissions and folder.resolve().is_relative_to(submissions.resolve()):
+    if submissions and folder.resolve().is_relative_to(Path(submissions).resolve()):
         raise UsageError(
             printable(f"Give --reports a folder outside {submissions}, which holds the hand-ins.")
         )
 
 
-def prepare(folder: Path, names: Iterable[str], submissions: Path | None) -> None:
+def prepare(folder: Path, names: Iterable[str], submissions: str | Path | None) -> None:
     """Make the folder, and refuse now whatever would stop a report from being written later."""
     with _naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         for path in (_path(folder, name) for name in names):
-            is_handin = submissions and path.resolve() == submissions.resolve()
+            is_handin = submissions and path.resolve() == Path(submissions).resolve()
             if is_handin or (os.path.lexists(path) and not _is_report(path)):
                 what = f"{path} is not a report, and would be overwritten."
                 raise UsageError(printable(f"{what} Give --reports another folder."))

@@ -1,0 +1,86 @@
+"""Making entries ready to play: building the hand-ins, and putting each program in its sandbox."""
+
+import asyncio
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fliplog.errors import UsageError
+from fliplog.features.tournaments.programs import Setup, Source
+from fliplog.host.entries.commands import entrant_of, why_not_runnable
+from fliplog.host.entries.finding import Candidate, Say
+from fliplog.host.handins import BuildOptions, HandIn, build
+from fliplog.host.programs.errors import HostingError, ProgramError
+from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
+from fliplog.runtime.lifetime import together
+
+
+class Builder:
+    """The builder of a tournament's programs. They run in `work`, which must outlast the games."""
+
+    def __init__(self, setup: Setup, linked: Mapping[Path, bytes], work: Path, say: Say) -> None:
+        self._setup, self._linked, self._work, self._say = setup, linked, work, say
+
+    async def build_all(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Build one hand-in a core at a time, and tell of each as it is done.
+
+        One that fails has its `failure`. Raises UsageError for what the organiser must mend.
+        """
+        self._check_sandbox({each.entry.source for each in candidates})
+        cores, built = asyncio.Semaphore(os.cpu_count() or 1), list(candidates)
+        total, done = sum(not each.entry.command for each in candidates), 0
+
+        async def build_one(index: int) -> None:
+            nonlocal done
+            async with cores:
+                built[index] = await self._build(built[index])
+            entry = built[index].entry
+            if not entry.command:
+                done += 1
+                outcome = entry.failure or f"is built ({entry.kind})"
+                self._say(f"[{done}/{total}] {entry.name} ({entry.file}) {outcome}.")
+            elif entry.failure:
+                self._say(f"Warning: {entry.name} {entry.failure.rstrip('?')}.")
+
+        try:
+            if candidates:
+                await together(*map(build_one, range(len(built))))
+        except HostingError as error:
+            raise UsageError(f"A build {error}.") from None
+        return built
+
+    async def _build(self, candidate: Candidate) -> Candidate:
+        entry, sandbox = candidate.entry, self._sandbox(candidate.entry.source)
+        if entry.command:
+            entrant = entrant_of(entry.command, sandbox, self._setup.link)
+            if cause := why_not_runnable(entry.command):
+                fault = ProgramError("not_started", f"could not be started: {cause}")
+                entrant = replace(entrant, fault=fault)
+        else:
+            files, left_out = candidate.contents, candidate.left_out
+            handin = HandIn(entry.name, entry.file, files, None, entry.problem, False, left_out)
+            options = BuildOptions(sandbox, self._linked, self._setup.cflags)
+            built = await build(handin, self._work, options)
+            entrant, outcome = built.entrant, "ok" if built.ok else "failed"
+            candidate = candidate.but(build=outcome, kind=built.kind, log=built.log)
+        failure = str(entrant.fault) if entrant.fault else None
+        return replace(candidate.but(digest=entrant.digest, failure=failure), entrant=entrant)
+
+    def _sandbox(self, source: Source) -> Sandbox | None:
+        setup = self._setup
+        if not setup.is_sandboxed(source):
+            return None
+        hidden = [Path(each) for each in (setup.submissions, *setup.hidden) if each]
+        return Sandbox(setup.memory_mb or DEFAULT_MEMORY_MB, hidden)
+
+    def _check_sandbox(self, sources: set[Source]) -> None:
+        if any(map(self._setup.is_sandboxed, sources)):
+            try:
+                check_sandbox()
+            except UsageError as error:
+                raise UsageError(
+                    f"{error}\nNothing was run. For programs that you trust, add --no-sandbox."
+                ) from None
+        elif sources - {"path"}:
+            self._say("Warning: no sandbox. The programs run as you, with your files and network.")

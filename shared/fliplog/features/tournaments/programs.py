@@ -1,0 +1,179 @@
+"""What is stored of a tournament's programs: their sources, their options and their authors' names.
+
+All of it is private, lies outside the log, and can be erased. The log has only ids and digests.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, TypeVar
+
+import msgspec
+from sqlalchemy import Connection, delete, select
+
+from fliplog.domain.json_struct import JsonStruct
+from fliplog.records.reading.entrants import ProtocolName
+from fliplog.store.tables import program_ids, program_setups, programs
+from fliplog.store.upsert import upsert
+
+Source = Literal["submissions", "entrants", "path"]
+_T = TypeVar("_T")
+
+
+class Setup(JsonStruct, frozen=True):
+    """Where a tournament's programs come from, and how they are built and confined.
+
+    Paths are absolute. `hidden` are further ones that no sandbox may show, such as the reports'.
+    """
+
+    entrants: str | None = None
+    submissions: str | None = None
+    sandbox: bool | None = None
+    memory_mb: int | None = None
+    link: tuple[str, ...] = ()
+    cflags: tuple[str, ...] | None = None
+    hidden: tuple[str, ...] = ()
+
+    def is_sandboxed(self, source: Source) -> bool:
+        """By default, other people's programs are, and those that the user names are not."""
+        return source != "path" if self.sandbox is None else self.sandbox
+
+
+class CommandLine(JsonStruct, frozen=True):
+    """How to start a program that needs no build. `own` is what a sandbox shows it."""
+
+    words: tuple[str, ...]
+    cwd: str
+    own: tuple[str, ...]
+    protocol: ProtocolName = "jsonl"
+    depth: int | None = None
+
+
+class Author(JsonStruct, frozen=True):
+    """A student, as a course system's export names them."""
+
+    system: str
+    name: str
+    id: str
+
+
+class Entry(JsonStruct, frozen=True):
+    """A program in a tournament: a hand-in, or else a `command`.
+
+    The organiser knows it by `name` and `file`, and the log by `agent_id`. One that was named by
+    its `path` is read from there again. `build`, `kind` and `log` tell of a hand-in's build, and
+    `failure` says why a program cannot play.
+    """
+
+    name: str
+    source: Source
+    file: str
+    agent_id: str = ""
+    path: str | None = None
+    command: CommandLine | None = None
+    author: Author | None = None
+    problem: str | None = None
+    digest: str | None = None
+    build: Literal["ok", "failed"] | None = None
+    kind: str = ""
+    log: str = ""
+    failure: str | None = None
+
+    @property
+    def key(self) -> str:
+        """What tells whose program this is, also when it is handed in again."""
+        author = self.author
+        return f"{author.system}:{author.id.lower()}" if author else f"name:{self.name.lower()}"
+
+    @property
+    def real_name(self) -> str:
+        return self.author.name if self.author else self.name
+
+    @property
+    def name_columns(self) -> dict[str, object]:
+        """Who it is, as keys of JSON or headings of CSV."""
+        return {"name": self.real_name, "studentId": self.author.id if self.author else None}
+
+    @property
+    def label(self) -> str:
+        return f"{self.author.name}, {self.author.id}" if self.author else self.name
+
+
+class Stored(NamedTuple):
+    """All that a tournament's builds depend on. `linked` and each of the `sources` is a zip."""
+
+    setup: Setup
+    linked: bytes
+    entries: list[Entry]
+    sources: Mapping[str, bytes]
+
+
+def save(connection: Connection, tournament_id: str, stored: Stored) -> None:
+    upsert(connection, program_setups, [(tournament_id, _text(stored.setup), stored.linked)])
+    rows = [
+        (tournament_id, entry.agent_id, _text(entry), stored.sources.get(entry.agent_id))
+        for entry in stored.entries
+    ]
+    upsert(connection, programs, rows)
+
+
+def load(connection: Connection, tournament_id: str) -> Stored | None:
+    ours = select(program_setups.c.options, program_setups.c.linked)
+    if not (row := connection.execute(ours.filter_by(tournament_id=tournament_id)).first()):
+        return None
+    zips = select(programs.c.agent_id, programs.c.sources).filter_by(tournament_id=tournament_id)
+    sources = {agent_id: data for agent_id, data in connection.execute(zips) if data is not None}
+    return Stored(
+        _read(row.options, Setup), row.linked, entries(connection, tournament_id), sources
+    )
+
+
+def entries(connection: Connection, tournament_id: str) -> list[Entry]:
+    ours = select(programs.c.details).filter_by(tournament_id=tournament_id)
+    return [_read(text, Entry) for text in connection.scalars(ours.order_by(programs.c.agent_id))]
+
+
+def find_entry(among: Iterable[Entry], typed: str) -> list[Entry]:
+    """The entries that an id stands for, or else a name or a student's id. Case is ignored."""
+    wanted, listed = typed.casefold(), list(among)
+    return [each for each in listed if each.agent_id.casefold() == wanted] or [
+        each
+        for each in listed
+        if wanted in map(str.casefold, (each.name, each.real_name))
+        or (each.author and each.author.id.casefold() == wanted)
+    ]
+
+
+def erase(connection: Connection, tournament_id: str) -> int:
+    """Erase all that is stored of a tournament's programs, and count them.
+
+    A student's alias is forgotten with the last tournament that knows their name.
+    """
+    erased = entries(connection, tournament_id)
+    for table in (programs, program_setups):
+        connection.execute(delete(table).filter_by(tournament_id=tournament_id))
+    aliases = program_ids.c.agent_id.in_([each.agent_id for each in erased if each.author])
+    unused = program_ids.c.agent_id.not_in(select(programs.c.agent_id))
+    connection.execute(delete(program_ids).where(aliases, unused))
+    return len(erased)
+
+
+def id_of_key(connection: Connection, key: str) -> str | None:
+    return connection.scalars(select(program_ids.c.agent_id).filter_by(key=key)).first()
+
+
+def key_of_id(connection: Connection, agent_id: str) -> str | None:
+    return connection.scalars(select(program_ids.c.key).filter_by(agent_id=agent_id)).first()
+
+
+def claim_ids(connection: Connection, claimants: Iterable[Entry]) -> None:
+    """Note that these entries' agent ids are programs', for them to get again another time."""
+    upsert(connection, program_ids, sorted((each.key, each.agent_id) for each in claimants))
+
+
+def _text(value: Setup | Entry) -> str:
+    # Unlike msgspec, json takes the halves of characters that stand for a file name's odd bytes.
+    return json.dumps(msgspec.to_builtins(value))
+
+
+def _read(text: str, kind: type[_T]) -> _T:
+    return msgspec.convert(json.loads(text), kind)

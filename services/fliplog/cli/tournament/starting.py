@@ -49,7 +49,7 @@ def start_tournament(
     async def started(database: Database) -> None:
         entered = await _gather(database, options, setup, work, output)
         own = (each for each in entered.lineup.entries if each.source == "path")
-        refuse_failures(own, "Nothing was stored.")
+        refuse_failures(own, "Nothing was stored.", say)
         draft = _draft(options, entered)
         for earlier in (await database.read_current(tournament_queries.running))[:MAX_MENTIONED]:
             await mention_if_waiting(database, earlier)
@@ -139,7 +139,7 @@ async def _gather(
         if os.path.exists(name) and not await ledger.agent(name):
             raise UsageError(printable(f"There is no agent {name}. For the file, write ./{name}"))
     bots = (each for each in entered.lineup.entries if each.agent_id in entered.to_beat)
-    refuse_failures(bots, "Everyone would beat it. Nothing was stored.")
+    refuse_failures(bots, "Everyone would beat it. Nothing was stored.", say)
     output.prepare(entered.lineup)
     return entered
 

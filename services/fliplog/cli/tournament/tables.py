@@ -68,7 +68,7 @@ def print_tournament(
     status = f"{shown.status} and final" if shown.final else shown.status
     out.print(printable(f"{title}: {status}, {shown.played:,}{of} games"), style="bold")
     print()
-    heading, *lines = _standing_lines(shown, renamed, out.width if out.is_terminal else None)
+    heading, *lines = standing_lines(shown, renamed, out.width if out.is_terminal else None)
     out.print(heading, style="bold")
     print("\n".join(lines))
     ring = [row for row in shown.standings if row.qualified]
@@ -90,7 +90,7 @@ def _name(agent_id: str, renamed: Mapping[str, Entry]) -> str:
     return f"{agent_id} ({renamed[agent_id].label})" if agent_id in renamed else agent_id
 
 
-def _standing_lines(
+def standing_lines(
     shown: TournamentReport,
     renamed: Mapping[str, Entry],
     width: int | None,
@@ -188,7 +188,7 @@ def live_progress(entries: Sequence[Entry]) -> Iterator[Callable[[TournamentRepo
 def _picture(
     shown: TournamentReport, renamed: Mapping[str, Entry], count: str, out: Console
 ) -> Group:
-    heading, *lines = _standing_lines(shown, renamed, out.width, max(2, out.height - 10))
+    heading, *lines = standing_lines(shown, renamed, out.width, max(2, out.height - 10))
     if more := len(shown.standings) - len(lines):
         lines.append(f"and {more:,} more")
     games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])

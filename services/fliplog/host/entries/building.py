@@ -80,7 +80,7 @@ class Builder:
                 check_sandbox()
             except UsageError as error:
                 raise UsageError(
-                    f"{error}\nNothing was run. For programs that you trust, add --no-sandbox."
+                    f"{error} Nothing was run. For programs that you trust, add --no-sandbox."
                 ) from None
         elif sources - {"path"}:
             self._say("Warning: no sandbox. The programs run as you, with your files and network.")

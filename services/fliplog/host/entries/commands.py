@@ -15,6 +15,7 @@ from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 
 _SEPARATORS = re.compile(r"""[\s=:;&|<>()'"]+""")
+_DOTTED_MODULE = re.compile(r"\w+(\.\w+)+")
 _MODULE_SUFFIXES = ("", ".py", ".class")
 
 
@@ -37,6 +38,7 @@ def own_files(commands: Sequence[Sequence[str]], folder: Path) -> list[tuple[str
 def _named_paths(command: Sequence[str], folder: Path) -> Iterator[Path]:
     """The user's files that a command names, also after `=`, in a script or as a module."""
     words = {*command, *(part for word in command for part in _SEPARATORS.split(word))} - {""}
+    words |= {word.replace(".", "/") for word in words if _DOTTED_MODULE.fullmatch(word)}
     for name in (word + suffix for word in words for suffix in _MODULE_SUFFIXES):
         path = Path(os.path.abspath(folder / name))
         is_plain = os.path.isfile(path) or os.path.isdir(path)

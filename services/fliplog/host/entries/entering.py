@@ -129,19 +129,23 @@ def _name(listed: Candidate | str) -> str:
     return listed if isinstance(listed, str) else listed.entry.name
 
 
-def refuse_failures(entries: Iterable[Entry], consequence: str) -> None:
-    """Raise UsageError, with the build's log, if any of these programs cannot play."""
+def refuse_failures(entries: Iterable[Entry], consequence: str, say: Say) -> None:
+    """Raise UsageError, after showing the build's log, if any of these programs cannot play."""
     for entry in entries:
         if entry.failure:
-            said = f"{entry.name} ({entry.file}) {entry.failure.rstrip('?')}."
-            raise UsageError("\n".join(filter(None, [said, entry.log, consequence])))
+            for line in entry.log.splitlines():
+                say(f"  {line}")
+            failure = entry.failure.rstrip("?")
+            raise UsageError(f"{entry.name} ({entry.file}) {failure}. {consequence}")
 
 
 async def create(ledger: Ledger, draft: TournamentDraft, entered: Field, say: Say) -> None:
     """Store a tournament with its programs, and register the new agents."""
     lineup = entered.lineup
     await tournaments.check_players(ledger, draft, entered.listed)
-    new = [each for each in lineup.entries if not await ledger.agent(each.agent_id)]
+    # Of two versions by one student, only the first has the alias that lasts.
+    firsts = {each.key: each for each in reversed(lineup.entries)}
+    new = [each for each in firsts.values() if not await ledger.agent(each.agent_id)]
     await ledger.store.write(programs.claim_ids, new)
     await tournaments.register_players(ledger, draft)
     if lineup.candidates:

@@ -106,7 +106,7 @@ def read_path(path: Path, cwd: Path) -> Candidate:
     handin = read_handin(path)
     may_run = path.is_file() and os.access(path, os.X_OK)
     if has_program(handin) or not may_run or path.suffix.lower() in _NEVER_EXECUTABLES:
-        return _of_handin(handin, "path").but(path=str(path), author=None)
+        return _of_handin(handin, "path").but(path=str(path))
     command = CommandLine((str(path),), str(cwd), (str(path),))
     return Candidate(Entry(handin.name, "path", handin.file, path=str(path), command=command))
 

@@ -1,10 +1,12 @@
 """A stored tournament's programs, for a resumption or a rerun: as stored, or as given anew."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
+from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament, seats
 from fliplog.errors import UsageError
 from fliplog.features.tournaments import programs
@@ -35,8 +37,9 @@ async def lineup_again(
     """Build a tournament's programs. Nothing is stored.
 
     The `given` options replace the stored ones. An entrants file or hand-ins are read only if they
-    are given, except that the `resubmitted` entrant is always read again. Raises UsageError if that
-    one cannot play, or if any that once could now cannot: its opponents would win for nothing.
+    are given, except that the `resubmitted` entrant is read again while its place exists. Raises
+    UsageError if that one cannot play, or if any that once could now cannot: its opponents would
+    win for nothing.
     """
     stored = await ledger.store.read(programs.load, tournament_id)
     setup = _merged(stored.setup, given) if stored else given
@@ -45,9 +48,11 @@ async def lineup_again(
         for entry in (stored.entries if stored else ())
         for data in [stored and stored.sources.get(entry.agent_id)]
     }
-    new, late = _matched(_read(given, state.terms.size, say), old, state)
+    found = _read(given, state.terms.size, say)
+    known = [each.entry for each in old.values()] or await _recognised(ledger, found, state)
+    new, late = _matched(found, known)
     if resubmitted in old and resubmitted not in new:
-        new[resubmitted] = _read_again(old[resubmitted].entry, setup, given, state, say)
+        new[resubmitted] = _read_again(old[resubmitted], setup, given, state, say)
     linked = unpack(stored.linked) if stored else {}
     if given.link and any(not each.entry.command for each in (old | new).values()):
         linked = read_linked([*map(Path, given.link)])
@@ -65,16 +70,16 @@ async def lineup_again(
     playing = [each for id_, each in (old | new).items() if id_ not in state.disqualified]
     built = {each.entry.agent_id: each for each in await builder.build_all(playing)}
     if resubmitted in built:
-        refuse_failures([built[resubmitted].entry], f"{_UNCHANGED} Its results stand.")
+        refuse_failures([built[resubmitted].entry], f"{_UNCHANGED} Its results stand.", say)
     once_worked = {id_ for id_, each in old.items() if not each.entry.failure}
-    once_worked = once_worked if stored else _have_moved(state)
+    once_worked = once_worked if stored else await _presumed_to_work(ledger, state, built)
     broken = [id_ for id_ in built if id_ in once_worked and built[id_].entry.failure]
     earlier = [old[id_] for id_ in broken if id_ in old and _differs(built[id_].entry, old[id_])]
     for each in await builder.build_all(earlier):
         say(f"Warning: {each.entry.name} plays on as it was handed in before.")
         built[each.entry.agent_id] = each
-    advice = f"It has worked before: give the options that it needs, such as --link. {_UNCHANGED}"
-    refuse_failures((built[id_].entry for id_ in broken), advice)
+    advice = f"Give the options that it was first run with, such as --link. {_UNCHANGED}"
+    refuse_failures((built[id_].entry for id_ in broken), advice, say)
     return Lineup(setup, linked, list((old | new | built).values()), late)
 
 
@@ -90,34 +95,60 @@ def _read(setup: Setup, size: int, say: Say) -> list[Candidate]:
     return [each for each in read_listed(setup, size, say) if isinstance(each, Candidate)]
 
 
+async def _recognised(ledger: Ledger, found: Sequence[Candidate], state: Tournament) -> list[Entry]:
+    """The entries that play in a tournament of which no programs are stored, with their ids."""
+    hosted, known = {name.lower(): name for name in state.terms.hosted}, []
+    for entry in (each.entry for each in found):
+        usual = await ledger.store.read(programs.id_of_key, entry.key) or ""
+        names = [entry.name] if entry.source == "entrants" else [usual, entry.name]
+        if name := next((each.lower() for each in names if each.lower() in hosted), None):
+            known.append(replace(entry, agent_id=hosted.pop(name)))
+    return known
+
+
 def _matched(
-    found: Sequence[Candidate], old: dict[str, Candidate], state: Tournament
+    found: Sequence[Candidate], known: Sequence[Entry]
 ) -> tuple[dict[str, Candidate], list[Entry]]:
-    """The programs that are the tournament's, by agent id; and the entries that are not."""
-    by_key = {each.entry.key: each.entry for each in old.values()}
-    by_name = {} if old else {name.lower(): name for name in state.terms.hosted}
-    matched, late = {}, []
+    """The programs that are the tournament's, by agent id; and the entries that are not.
+
+    A student is known by their id. A file that the teacher has named after them is theirs too.
+    """
+    listed, keys = [e for e in known if e.source != "path"], {each.entry.key for each in found}
+    by_key = {each.key: each for each in listed}
+    by_name = {each.name.lower(): each for each in listed if each.key not in keys}
+    names, matched, late = {each.name.lower() for each in known}, {}, []
     for candidate in found:
         entry = candidate.entry
-        if (known := by_key.get(entry.key)) and known.source != "path":
-            matched[known.agent_id] = candidate.but(agent_id=known.agent_id, name=known.name)
-        elif agent_id := by_name.get(entry.name.lower()):
-            matched[agent_id] = candidate.but(agent_id=agent_id)
+        namesake = None if entry.author else by_name.get(entry.name.lower())
+        if earlier := by_key.get(entry.key, namesake):
+            matched[earlier.agent_id] = _in_place_of(earlier, candidate)
+        elif entry.name.lower() in names:
+            late.append(replace(entry, name=f"{entry.name}-late"))  # Its report is another file.
         else:
             late.append(entry)
     return matched, late
 
 
-def _read_again(entry: Entry, setup: Setup, given: Setup, state: Tournament, say: Say) -> Candidate:
-    """One entrant's program as it is now, at the place that it came from."""
-    if entry.path:
-        cwd = Path(entry.command.cwd) if entry.command else Path.cwd()
-        return read_path(Path(entry.path), cwd).but(agent_id=entry.agent_id, name=entry.name)
-    place = getattr(setup, entry.source)
-    if not getattr(given, entry.source):
-        for found in _read(Setup(**{entry.source: place}), state.terms.size, say):
-            if found.entry.key == entry.key:
-                return found.but(agent_id=entry.agent_id, name=entry.name)
+def _in_place_of(earlier: Entry, candidate: Candidate) -> Candidate:
+    return candidate.but(agent_id=earlier.agent_id, name=earlier.name, author=earlier.author)
+
+
+def _read_again(
+    stored: Candidate, setup: Setup, given: Setup, state: Tournament, say: Say
+) -> Candidate:
+    """One entrant's program as it is now where it came from; or as stored, if that is gone."""
+    entry = stored.entry
+    place = entry.path or getattr(setup, entry.source)
+    if entry.path or not getattr(given, entry.source):
+        if not os.path.exists(place):
+            say(f"Warning: {place} is gone, so {entry.name} plays as it was stored.")
+            return stored
+        if entry.path:
+            cwd = Path(entry.command.cwd) if entry.command else Path.cwd()
+            return _in_place_of(entry, read_path(Path(entry.path), cwd))
+        found = _read(Setup(**{entry.source: place}), state.terms.size, say)
+        if again := _matched(found, [entry])[0].get(entry.agent_id):
+            return again
     raise UsageError(f"There is no program of {entry.name} in {place}. {_UNCHANGED}")
 
 
@@ -126,6 +157,19 @@ def _differs(entry: Entry, earlier: Candidate | None) -> bool:
     return bool(earlier and not entry.command and entry.digest != earlier.entry.digest)
 
 
-def _have_moved(state: Tournament) -> set[str]:
+async def _presumed_to_work(
+    ledger: Ledger, state: Tournament, built: Mapping[str, Candidate]
+) -> set[str]:
+    """The programs that must have worked, where no builds are stored: those that have moved.
+
+    If no hand-in builds, it is an option that is missing, however early the tournament stopped.
+    """
     played = (result for result in state.sheet.results() if result.match_id)
-    return {name for each in played for mark, name in seats(each).items() if mark not in each.idle}
+    ids = {name for each in played for mark, name in seats(each).items() if mark not in each.idle}
+    for stream in (await ledger.streams.fresh(list(state.live.values()))).values():
+        if isinstance(match := stream.state, Match):
+            ids.update(match.players[mark] for mark in match.movers)
+    handins = [each.entry for each in built.values() if each.entry.build]
+    if len(handins) > 1 and all(each.failure for each in handins):
+        ids.update(each.agent_id for each in handins)
+    return ids

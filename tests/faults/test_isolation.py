@@ -10,6 +10,7 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import dispatch
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, RegisterAgent
+from fliplog.host.tournament import TournamentHost
 from fliplog.ledger.execute import trusted
 from fliplog.projections import follow
 from fliplog.projections.rebuild import rebuild
@@ -131,6 +132,7 @@ async def test_a_turn_that_raises_stops_no_other_and_is_tried_again(arena, monke
 async def test_a_tournament_that_raises_stops_no_other(arena, monkeypatch):
     doomed, sound = [await create(arena, "greedy", "random") for _ in range(2)]
     break_for(monkeypatch, Director, "advance", lambda _, id_, *__: id_ == doomed)
+    break_for(monkeypatch, TournamentHost, "__init__", lambda _, __, id_, *___: id_ == doomed)
 
     async def ended():
         return (await arena.state(f"tournament:{sound}")).ended

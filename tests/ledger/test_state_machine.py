@@ -15,6 +15,7 @@ from fliplog.audit.verify import verify
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.service import LANE, Intake
 from fliplog.domain import commands as c
+from fliplog.domain.agent import HOST
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import LogRestored, Losses, LostResult, TournamentCreated
 from fliplog.domain.restore import LostMatch
@@ -50,6 +51,7 @@ class Machine:
         await self._look()
         queued = [self._queued() for _ in range(3 * LANE)]
         orders = [self._order(self.pick(self._actions())) for _ in range(LANE)]
+        orders += [self._hosts_order() for _ in range(4)]
         _, outcomes = await asyncio.gather(
             self.intake.handle(queued), self.operators.execute(orders)
         )
@@ -144,6 +146,7 @@ class Machine:
             pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),
             *self._tournament_actions(),
             *self._key_actions(),
+            *self._hosted_actions(None),
         ]
 
     def _tournament_actions(self):
@@ -151,7 +154,9 @@ class Machine:
         state = self.tournaments.get(id_)
         seats = state.schedule.fixture(game)[:2] if state else ("alice", "bob")
         played = state.live.get(game, self._match()) if state else "nothing"
-        usual = [c.StartGame(id_, game, *seats), c.RecordGame(id_, game, played)] * 2
+        hosted = self.pick([(), ("B",), ("W",), ("B", "W")])
+        start = c.StartGame(id_, game, *seats, hosted, unplayable=self.chance.random() < 0.1)
+        usual = [start, c.RecordGame(id_, game, played)] * 2
         rare = [c.CancelTournament(id_)] if self.chance.random() < 0.3 else []
         if self.chance.random() < 0.3:
             rare += [c.RerunEntrant(id_, seats[0]), c.SetPrograms(id_, {seats[0]: "0" * 64})]
@@ -162,6 +167,19 @@ class Machine:
                 c.FinalizeTournament(over, "So"),
             ]
         return [*usual, c.FinishTournament(id_), *rare]
+
+    def _hosted_actions(self, match):
+        squares = match.board.legal_moves(match.to_move) if match and match.to_move else [(0, 0)]
+        moves = [c.HostedMove(*self.pick([*squares, (1, 1)]), ms) for ms in (0, 0, 1, 1, 2)]
+        return [*moves, c.HostedResign(self.pick("BW")), c.HostedTimeOut(now(), self.pick([0, 5]))]
+
+    def _hosts_order(self):
+        """The host's command: mostly in a match with a hosted seat, and else to start one."""
+        match_id = self._one_of(self.matches, lambda m: m.to_move and not m.awaits_agent)
+        action = self.pick(self._hosted_actions(self.matches.get(match_id)))
+        if self.chance.random() < 0.4:
+            match_id, action = None, self._tournament_actions()[0]
+        return trusted(HOST, action, now(), match_id, None, self._command_id(HOST))
 
     def _order(self, action):
         actor = self.pick([*PLAYERS, "op", "@cli:test", "@cli:test"])
@@ -191,4 +209,5 @@ async def test_no_mix_of_commands_makes_the_ledger_fail_or_the_audit_object(aren
     await catch_up(arena.store)
     report = await verify(arena.store, arena.database.identity)
     assert report.faults == []
+    assert set(get_args(c.HostedAction)) <= machine.accepted
     assert len(machine.accepted) >= len(sent) - 5, "too few commands fit the state to test much"

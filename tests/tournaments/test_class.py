@@ -4,16 +4,14 @@ import csv
 import io
 import shlex
 import signal
-import subprocess
 import sys
-import time
 
 import pytest
 
-from fliplog.gateway.queries import KEY_AGE_MS
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import EntrantRow, read_entrants, read_openings
-from tests.support.command_line import PROGRAM, fliplog, on_terminal
+from tests.host.entries.classes import TRUSTED, held, until_up
+from tests.support.command_line import fliplog, on_terminal
 from tests.tournaments.holding import create
 
 pytestmark = pytest.mark.slow
@@ -42,9 +40,10 @@ def class_file(tmp_path):
 
 def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     arguments = "tournament", "run", "random", "--entrants", class_file, *PATIENT, "--csv"
+    arguments += ("--no-sandbox",)
     done = fliplog(*arguments, env={"PGPASSWORD": "ours", "FLIPLOG_SIGNING_KEY": "ours.pem"})
     assert "4 entrants, 12 games" in done.err and "They take at most about" in done.err
-    assert "late will forfeit: ./missing is not found" in done.err
+    assert "late could not be started: ./missing is not found" in done.err
     assert "late failed in 6 games. In the first" in done.err
     rows = {row["agentId"]: row for row in csv.DictReader(io.StringIO(done.out))}
     assert {name: row["forfeits"] for name, row in rows.items()} == {
@@ -63,34 +62,30 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
         ("ada", "Bo", "random"), ("4", "true")
     )
     match_id = fliplog("match", "list", "--json").json()[0]["matchId"]
-    again = f"resume {tournament_id[:8]} --entrants FILE"
+    again = f"resume {tournament_id[:8]}\n"
     assert again in fliplog("match", "annul", match_id).err
     assert again in fliplog("tournament", "show").err
 
 
 def test_comparing_with_a_program_that_cannot_start_is_no_contest(class_file):
     arguments = "tournament", "compare", "ada", "late", "--entrants", class_file, *PATIENT
+    arguments += ("--no-sandbox",)
     assert "No verdict: too many games" in fliplog(*arguments, exits=1).out
 
 
 @pytest.fixture
-def held_up(class_file, fliplog_home):
+def held_up(class_file):
     """A class in play, whose programs answer once the file `go` is beside them."""
-    waiting = "import os, time\nopen('up', 'w')\nwhile not os.path.exists('go'): time.sleep(0.05)"
-    class_file.with_name("student.py").write_text(waiting + STUDENT)
-    command = [*PROGRAM, *map(str, ("tournament", "run", "--entrants", class_file, *PATIENT))]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=fliplog_home) as running:
-        while running.poll() is None and not class_file.with_name("up").exists():
-            time.sleep(0.05)
+    folder = class_file.parent
+    (folder / "student.py").write_text(held(STUDENT, folder))
+    with until_up(folder, "tournament", "run", "--entrants", class_file, *TRUSTED) as running:
         yield running
-        running.kill()
 
 
 def test_an_interrupted_class_is_resumed(class_file, held_up):
     held_up.send_signal(signal.SIGINT)
     assert "Go on with: fliplog tournament resume" in held_up.stderr.read()
     assert "is waiting" in fliplog("tournament", "run", "random", "greedy", *PATIENT).err
-    assert "Give --entrants" in fliplog("tournament", "resume", exits=1).err
     class_file.with_name("go").touch()
     shown = fliplog("tournament", "resume", "--entrants", class_file, "--json").json()
     assert (shown["status"], shown["played"]) == ("completed", 6)
@@ -99,9 +94,8 @@ def test_an_interrupted_class_is_resumed(class_file, held_up):
 
 def test_a_program_plays_on_when_its_token_is_rotated(class_file, held_up):
     fliplog("agent", "rotate", "ada")
-    time.sleep(KEY_AGE_MS / 1000)
     class_file.with_name("go").touch()
-    assert "can play no more" not in held_up.stderr.read()
+    held_up.communicate(timeout=60)
     standings = fliplog("tournament", "show", "--json").json()["standings"]
     assert [row["forfeits"] for row in standings] == [0, 0, 4]
 
@@ -130,7 +124,8 @@ def test_a_mistake_is_named_before_anything_is_stored(class_file, tmp_path):
         ([class_file], 2, "for a file of entrants"),
         (["--openings", tmp_path / "lines.txt"], 1, "lines.txt, line 3: In the opening, move 2"),
     ):
-        done = fliplog("tournament", "run", "--entrants", class_file, *arguments, exits=exits)
+        run = "tournament", "run", "--entrants", class_file, "--no-sandbox"
+        done = fliplog(*run, *arguments, exits=exits)
         assert cause in done.err
     assert len(fliplog("agent", "list", "--json").json()) == 5
     assert "no tournament yet" in fliplog("tournament", "show", exits=1).err

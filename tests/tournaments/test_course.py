@@ -1,38 +1,38 @@
 """A class from a folder of hand-ins: the command, the check, the reports and the marks."""
 
-import csv
+import re
 import shlex
 import shutil
-from pathlib import Path
+import sys
 
 import pytest
-import typer
 from msgspec.structs import replace
 
-from fliplog.cli.tournament import programs, report_files
-from fliplog.cli.tournament.programs import hosted_programs
-from fliplog.cli.tournament.reports import TITLE
-from fliplog.cli.tournament.sources import Sources
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, count_games
 from fliplog.errors import UsageError
-from fliplog.host.programs.sandbox import check_sandbox
+from fliplog.host import report_files
+from fliplog.host.reports import TITLE
 from tests.benchmarks.classroom.handins import CHOOSE, FLAWS, c_handin
 from tests.benchmarks.classroom.trial import try_class
+from tests.host.entries.classes import (
+    JSONL,
+    SMALL,
+    entrants_file,
+    forfeits,
+    needs_gcc,
+    require_sandbox,
+    rows_of,
+)
 from tests.support.command_line import fliplog
 from tests.tournaments.holding import terms
 
 PATIENT = ("--size", 6, "--per-move-ms", 30_000)
-needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 
 
 @pytest.fixture
 def handins(tmp_path):
     (folder := tmp_path / "handins").mkdir()
     return folder
-
-
-def rows_of(done):
-    return {row["agentId"]: row for row in csv.DictReader(done.out.splitlines())}
 
 
 def qualifying_games(report):
@@ -58,48 +58,49 @@ def test_a_tournament_that_only_qualifies_has_no_main_stage():
     assert Schedule(check).total == count_games(check) == 8
 
 
-def test_where_the_sandbox_cannot_work_nothing_is_built(handins, monkeypatch):
+@pytest.mark.parametrize("option", ["--submissions", "--entrants"])
+def test_where_the_sandbox_cannot_work_nothing_is_run(handins, tmp_path, option):
     (handins / "ada.py").write_text(f"open({str(handins / 'ran')!r}, 'w')")
-    monkeypatch.setenv("PATH", str(handins))
-    advice = "(?s)needs (bubblewrap|Linux).*add --no-sandbox"
-    with pytest.raises(UsageError, match=advice), hosted_programs(Sources(None, handins), 8):
-        pass
+    file = entrants_file(tmp_path, ada=f"{sys.executable} handins/ada.py")
+    given = option, handins if option == "--submissions" else file
+    said = fliplog("tournament", "run", "random", *given, env={"PATH": str(handins)}, exits=1).err
+    assert re.search("needs (bubblewrap|Linux).*add --no-sandbox", said)
     assert not (handins / "ran").exists()
 
 
-def test_an_entrants_file_is_sandboxed_only_on_request(tmp_path, monkeypatch):
-    (file := tmp_path / "class.csv").write_text("name,protocol,command\nada,jsonl,true\n")
-    monkeypatch.setattr(programs, "check_sandbox", lambda: None)
-    with hosted_programs(Sources(file), 8) as entered:
-        assert entered.programs["ada"].program.sandbox is None
-    with hosted_programs(Sources(file, sandbox=True, memory_mb=64), 8) as entered:
-        assert entered.programs["ada"].program.sandbox.memory_mb == 64
+def test_an_entrants_files_program_has_the_memory_that_is_asked_for(tmp_path):
+    require_sandbox()
+    (tmp_path / "ada.py").write_text(f"held = b'x' * (100 << 20)\n{JSONL}")
+    file = entrants_file(tmp_path, ada="python3 -S ada.py")
+    run = "tournament", "run", "random", "--entrants", file, *SMALL, "--json"
+    assert forfeits(fliplog(*run).json())["ada"] == 0
+    assert forfeits(fliplog(*run, "--memory-mb", 64).json())["ada"] == 2
 
 
-def test_every_clash_is_named_before_anything_is_built(handins, tmp_path, capsys):
-    for name in ("ada.c", "Ada.py", "greedy.py", "bo.py"):
+def test_every_clash_is_named_before_anything_is_built(handins, tmp_path):
+    for name in ("ada.c", "Ada.py", "bo.py"):
         (handins / name).write_text(CHOOSE.format(0))
-    (file := tmp_path / "class.csv").write_text("name,protocol,command\nBo,jsonl,true\n")
-    sources = Sources(file, handins, sandbox=False)
-    with pytest.raises(UsageError, match="Nothing was built"), hosted_programs(sources, 8):
-        pass
-    said = capsys.readouterr().err.splitlines()
+    given = "--entrants", entrants_file(tmp_path, Bo="true"), "--submissions", handins
+    said = fliplog("tournament", "run", *given, "--no-sandbox", exits=1).err.splitlines()
     assert len(said) == 3
-    assert "Ada.py, ada.c" in said[0] and "greedy.py" in said[1] and "bo.py" in said[2]
+    assert "Ada.py, ada.c" in said[0] and "bo.py" in said[1] and "Nothing was built" in said[2]
 
 
 @pytest.mark.parametrize(
     "given",
     [
-        {"link": [Path("lib.c")]},
-        {"sandbox": True},
-        {"entrants": Path("class.csv"), "memory_mb": 64},
-        {"submissions": Path("h"), "sandbox": False, "memory_mb": 64},
+        ["--link", __file__],
+        ["--sandbox"],
+        ["--cflags", "-O3"],
+        ["--reports", "reports"],
+        ["./bot.py", "--memory-mb", 64],
+        ["--submissions", "h", "--no-sandbox", "--memory-mb", 64],
     ],
+    ids=lambda given: str(given[0]),
 )
 def test_an_option_that_would_have_no_effect_is_refused(given):
-    with pytest.raises(typer.BadParameter):
-        Sources(**given)
+    said = fliplog("tournament", "run", "random", "greedy", *given, exits=2).err
+    assert "goes with" in said or "limit of the sandbox" in said
 
 
 def test_a_report_replaces_only_an_earlier_report(handins, tmp_path):
@@ -125,21 +126,16 @@ def test_a_students_check_plays_the_teachers_qualifying_games_and_keeps_nothing(
     (handins / "ada.py").write_text("def choose(view):\n    print('mine\\x1b[2J')\n    return 'a1'")
     (handins / "zoe.c").write_text(c_handin())
     (handins / "=sum.py").write_text("def choose(")
-    (handins / "gone.py").write_text(CHOOSE.format(0))
-    fliplog("agent", "add", "gone")
-    fliplog("agent", "revoke", "gone")
     reports, own = tmp_path / "reports", tmp_path / "own"
     run = ("tournament", "run", "--submissions", handins, "--no-sandbox", "--reports", reports)
-    done = fliplog(*run, "--qualify", *PATIENT, "--csv")
+    done = fliplog(*run, "--qualify", *PATIENT, "--seed", 0, "--csv")
     rows = rows_of(done)
     assert {name: (row["build"], row["qualified"]) for name, row in rows.items()} == {
         "zoe": ("ok", "true"),
         "ada": ("ok", "false"),
         "sum": ("failed", "false"),
-        "gone": ("ok", "false"),
     }
     assert (rows["sum"]["file"], rows["ada"]["faults:illegal_move"]) == ("'=sum.py", "4")
-    assert "revoked" in rows["gone"]["leftOut"] and "revoked" in (reports / "gone.txt").read_text()
     pages = {path.stem: path.read_text() for path in reports.iterdir()}
     assert "mine\\x1b[2J" in pages["ada"] and "could play (*)" in pages["ada"]
     assert "SyntaxError" in pages["sum"] and "mine" not in pages["zoe"]
@@ -173,10 +169,7 @@ def test_a_check_that_fails_names_the_fault_and_exits_1(handins):
 @needs_gcc
 @pytest.mark.long
 def test_faulty_handins_are_each_named_harm_no_one_and_leave_no_process(tmp_path):
-    try:
-        check_sandbox()
-    except UsageError as error:
-        pytest.skip(str(error))
+    require_sandbox()
     options = ["--qualify", "--size", "6"]
     whole, problems = try_class(tmp_path.resolve(), 3, len(FLAWS), 1500, options)
     assert problems == []

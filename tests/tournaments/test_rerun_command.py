@@ -30,7 +30,7 @@ def test_a_mended_hand_in_plays_again_and_another_changed_program_is_told(tmp_pa
     first = fliplog("tournament", "run", "random", *given, *terms, "--json")
     assert "/tournaments/latest?name=Lab%208%2F%C3%A9%3F" in first.err
     assert [r["forfeits"] for r in first.json()["standings"] if r["agentId"] == "ada"] == [4]
-    assert "with the programs that play" in fliplog("tournament", "rerun", NAME, "ada", exits=1).err
+    assert "Its results stand" in fliplog("tournament", "rerun", NAME, "ada", exits=1).err
 
     (folder / "ada.py").write_text(SOUND)
     (tmp_path / "bo.py").write_text(LISTED + "# Changed.\n")

@@ -101,8 +101,8 @@ async def test_a_rerun_that_stops_after_its_event_still_annuls_every_match(arena
     await arena.order(RerunEntrant(cup, "bob"))
     if then == "resume":
         state = await tournaments.find(arena.ledger, cup)
-        state = await Director(arena.ledger).advance(cup, state, None, {})
-        assert set(state.live) == {1, 2}
+        state = await Director(arena.ledger).advance(cup, state, False, ())
+        assert (state.live, state.due()) == ({}, state.schedule.of(["bob"]))
     else:
         await tournaments.cancel(arena.ledger, "@test", cup)
     assert await annulled(arena) == {over, live}
@@ -131,7 +131,7 @@ def test_rerunning_a_qualifying_bot_leaves_the_qualifying_of_the_others():
 
 async def test_a_changed_program_is_told_and_finishes_no_game_that_the_old_one_began(arena):
     cup = await create(arena, "alice", "bob", hosted=["alice"])
-    assert await record_programs(arena.ledger, "@test", cup, {"Alice": OLD}) == []
+    assert await record_programs(arena.ledger, "@test", cup, {"alice": OLD}) == []
     over = (await arena.order(StartGame(cup, 1, "alice", "bob"))).match_id
     live = (await arena.order(StartGame(cup, 2, "bob", "alice"))).match_id
     await arena.send("alice", over, RESIGN)
@@ -176,7 +176,8 @@ async def test_a_rerun_that_cannot_be_played_says_why_and_strikes_nothing(arena)
     cup = await create(arena, "alice", "bob", hosted=["alice"])
     await record_programs(arena.ledger, "@test", cup, {"alice": OLD})
     await arena.order(RevokeAgent("bob"))
-    await arena.store.write(instances.announce, instances.new_host(cup, now() + 60_000))
+    host = instances.Instance("host", "another", now() + 60_000, cup)
+    await arena.store.write(instances.announce, host)
     for name, why in [("eve", "no entrant 'eve'"), ("bob", "revoked"), ("alice", "Another comm")]:
         with pytest.raises(UsageError, match=why):
             await rerun(arena.ledger, "@test", cup, name)

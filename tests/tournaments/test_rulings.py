@@ -8,8 +8,6 @@ import pytest
 
 from fliplog.application import resubmission, rulings, tournaments
 from fliplog.audit.verify import verify
-from fliplog.cli.tournament.programs import Entry
-from fliplog.cli.tournament.reports import read_students, report_text
 from fliplog.cli.tournament.tables import print_tournament
 from fliplog.domain.commands import (
     AbortMatch,
@@ -20,6 +18,10 @@ from fliplog.domain.commands import (
     SetPrograms,
     StartGame,
 )
+from fliplog.features.tournaments.programs import Entry, Setup
+from fliplog.host.entries.entering import Lineup
+from fliplog.host.entries.finding import Candidate
+from fliplog.host.reports import read_reports, report_text
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up
 from fliplog.standings.spreadsheets import standings_csv
@@ -94,8 +96,9 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
     rows = list(csv.DictReader(standings_csv(shown).splitlines()))
     assert [row["disqualified"] for row in rows] == ["", "", "'=Copied"]
 
-    entries = [Entry(name, f"{name}.py") for name in ("alice", "bob")]
-    students = await read_students(arena.database, shown, entries)
+    entries = [Entry(name, "submissions", f"{name}.py", name) for name in ("alice", "bob")]
+    lineup = Lineup(Setup(), {}, [*map(Candidate, entries)])
+    students = await read_reports(arena.database, shown, lineup)
     hers, his = (report_text(student, shown, checking=False) for student in students)
     assert "Disqualified: =Copied" in hers
     assert "Rank" not in hers

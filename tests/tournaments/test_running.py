@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from fliplog.application import tournaments
 from fliplog.application.leaderboard import read_leaderboard
-from fliplog.application.status import leave
 from fliplog.arena.service import ArenaService, Survey
 from fliplog.audit.verify import verify
 from fliplog.domain import dispatch
+from fliplog.domain.agent import HOST
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
     AbortMatch,
@@ -27,8 +27,6 @@ from fliplog.domain.commands import (
 from fliplog.domain.events import SequentialTest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
-from fliplog.store.queries import instances
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import over_http, problem
 from tests.tournaments.holding import create, events, finished, hold_a_tournament, report
@@ -44,7 +42,7 @@ async def faults(arena, stream_id=None):
 async def test_a_round_robin_keeps_its_limit_and_two_arenas_play_no_game_twice(arena):
     tournament_id, life = await create(arena, *BOTS, games=6), Lifetime()
     rival = ArenaService(arena.store, arena.database.identity)
-    rival._check_in = lambda connection: Survey([tournament_id], set(), {})  # It too leads.
+    rival._check_in = lambda connection: Survey([tournament_id], set(), set())  # It too leads.
     async with arena.running(), asyncio.TaskGroup() as tasks:
         tasks.create_task(rival.run(life))
         shown = await finished(arena, tournament_id)
@@ -140,28 +138,17 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
     assert await faults(arena) == []
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("is_replaced", [False, True])
-async def test_hosted_programs_wait_for_their_host_and_lose_nothing_by_its_death(
-    arena, is_replaced
-):
-    quick = {"hosted": ["alice"], "clock": Clock(per_move_ms=3000), "concurrency": 1}
-    tournament_id = await create(arena, "alice", "greedy", **quick)
-
-    async def seen(kind, host):
-        if host:
-            await arena.store.write(instances.announce, host._replace(seen_at=now()))
-        return await events(arena, tournament_id, kind)
-
-    first = instances.new_host(tournament_id, now())
+async def test_a_server_leaves_a_programs_games_to_its_host_and_times_no_hosted_seat_out(arena):
+    hasty = {"hosted": ["alice"], "clock": Clock(per_move_ms=1), "openings": ()}
+    tournament_id = await create(arena, "alice", "greedy", **hasty)
+    left = await arena.attempt(HOST, StartGame(tournament_id, 1, "alice", "greedy", ("B", "W")))
     async with arena.running():
-        await until(lambda: seen("GameStarted", first))
-        await leave(arena.store, first)
-        second = instances.new_host(tournament_id, now()) if is_replaced else None
-        await until(lambda: seen("GameVoided", second))
+        unhosted = await arena.match(clock=Clock(per_move_ms=200))
+        assert (await until(lambda: arena.result(unhosted))).reason == "timeout"
+        await finished(arena, await create(arena, "random", "greedy"))
     shown = await report(arena, tournament_id)
-    assert (shown.status, shown.played) == ("running", 0)
-    assert is_replaced or shown.live == []
+    assert (shown.status, shown.played, len(shown.live)) == ("running", 0, 1)
+    assert await arena.result(left.match_id) is None
 
 
 @pytest.mark.slow

@@ -1,13 +1,14 @@
 from random import Random
 
-from fliplog.arena.pairing import next_games
 from fliplog.cli.tournament.tables import standing_lines
 from fliplog.domain.events import GameEnded, GameStarted
 from fliplog.domain.match.create import opening_fault
 from fliplog.domain.tournament.state import begin, evolve
 from fliplog.engine.master.loading import load
 from fliplog.engine.openings import SHIPPED, choose_openings
+from fliplog.features.tournaments.pairing import next_games
 from fliplog.rules import SIZES, Board, parse_transcript
+from fliplog.standings.report import report
 from fliplog.standings.table import standings
 from tests.tournaments.holding import terms
 
@@ -18,11 +19,11 @@ def names(count):
 
 def test_no_entrant_has_more_games_at_once_than_keep_the_boards_busy():
     state = begin(terms(*names(6), games=4, concurrency=3))
-    games = list(next_games(state, [], []))
+    games = list(next_games(state, [], state.due()))
     assert sorted(p for game in games for p in state.schedule.fixture(game)[:2]) == names(6)
     for game in games:
         state = evolve(state, GameStarted(game, *state.schedule.fixture(game)[:2], f"m{game}"))
-    assert list(next_games(state, [], [])) == []
+    assert list(next_games(state, [], state.due())) == []
 
 
 def test_standings_do_not_depend_on_the_order_of_the_games():
@@ -51,9 +52,9 @@ def test_a_wipe_out_gives_the_winner_the_whole_board():
 
 
 def test_a_narrow_terminal_loses_whole_columns():
-    rows = standings(begin(terms("a" * 30, "b")))
-    assert standing_lines(rows, None)[0].split()[2:5] == ["POINTS", "GAMES", "W-D-L"]
-    assert standing_lines(rows, 60)[0].split()[2:] == ["POINTS", "DISCS", "ELO", "95%"]
+    shown = report("cup", "2030-01-01T00:00:00.000Z", begin(terms("a" * 30, "b")), [], {})
+    assert standing_lines(shown, {}, None)[0].split()[2:5] == ["POINTS", "GAMES", "W-D-L"]
+    assert standing_lines(shown, {}, 60)[0].split()[2:] == ["POINTS", "DISCS", "ELO", "95%"]
 
 
 def test_openings_are_legal_and_differ_on_every_size_and_the_shipped_ones_are_level():

@@ -147,13 +147,13 @@ async def test_each_kind_is_named_after_a_tournament_is_resumed(arena, tmp_path,
     rows = [f"{kind.replace('_', '-')}\tjsonl\t{command}" for kind, command in BROKEN.items()]
     (tmp_path / "class.csv").write_text("\n".join(["name\tprotocol\tcommand", *rows]))
     entrants = ("--entrants", str(tmp_path / "class.csv"))
-    terms = ("--size=4", "--per-move-ms=2500", "--concurrency=2", "--openings=none")
+    terms = ("--no-sandbox", "--size=4", "--per-move-ms=2500", "--concurrency=2", "--openings=none")
     command = [*PROGRAM, "tournament", "run", *entrants, *terms]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=fliplog_home) as running:
         assert any("Resigning." in line for line in running.stderr)
         running.send_signal(signal.SIGINT)
         assert "Go on with" in running.stderr.read()
-    fliplog("tournament", "resume", *entrants)
+    fliplog("tournament", "resume")
     matches = [m["matchId"] for m in fliplog("match", "list", "--limit=100", "--json").json()]
     examples = {}
     async with arena.running() as url, httpx.AsyncClient(base_url=url, trust_env=False) as http:

@@ -16,7 +16,7 @@ from tests.chaos.journal import Journal
 from tests.chaos.proxy import Proxy
 from tests.support.cluster import private_cluster
 
-SERVICES = ("command", "projector", "bot", "gateway", "arena")
+SERVICES = ("command", "projector", "bot", "gateway", "arena", "host")
 SPARE = 2
 """Instances 0 and 1 of a service are meant to run; this one runs only while scaled up."""
 

@@ -121,6 +121,8 @@ class Referee:
                     self._histories[mark] = position.then(square)
                 return
             if charged_ms > allowed_ms:
+                if error.kind == "too_slow":
+                    error = ProgramError(error.kind, f"ran out of time: it {error}")
                 self._keep_notes(match, mark, numbers, (error, "lost"))
                 credited_ms = max(0, now() - offered_at - charged_ms)
                 began = now() - credited_ms - charged_ms

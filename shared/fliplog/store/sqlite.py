@@ -5,8 +5,10 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
@@ -25,10 +27,14 @@ _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READO
 
 _LAST = "SELECT version, body FROM events WHERE stream_id = ? ORDER BY version DESC LIMIT 1"
 _STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version"
+# sqlite3 lets go of the interpreter's lock for each row that it reads or writes, and must then wait
+# for the busy event loop to give it back. So bulk goes in few rows and few statements.
 _LOG = """
-SELECT partition, position, stream_id, version, type, body FROM events
-WHERE partition = ? AND position > ? ORDER BY position LIMIT ?
+SELECT json_group_array(json_array(partition, position, stream_id, version, type, body))
+FROM (SELECT * FROM events WHERE partition = ? AND position > ? ORDER BY position LIMIT ?)
 """
+_read_log = msgspec.json.Decoder(list[LoggedEvent]).decode
+_ROWS_A_STATEMENT = (256, 32, 4, 1)
 _RENEW = """
 UPDATE heartbeats SET beat_at = ?4
 WHERE service = ?1 AND partition IN (SELECT value FROM json_each(?2)) AND beat_at BETWEEN ?3 AND ?4
@@ -72,7 +78,7 @@ class SqliteStore:
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         rows = await self.read(_select, _LOG, [(*cursor, limit) for cursor in after.items()])
-        return list(map(LoggedEvent._make, rows))
+        return [event for (page,) in rows for event in sorted(_read_log(page))]
 
     async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
         rows = await self.read(_select, _OFFERS, [(json.dumps(list(turn_numbers)),)])
@@ -150,6 +156,17 @@ def _select(connection: Connection, sql: str, each: Sequence[tuple[object, ...]]
     return [row for parameters in each for row in execute(sql, parameters).fetchall()]
 
 
+def _insert(db: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
+    """Insert rows with statements of a few sizes, which sqlite3 keeps prepared."""
+    done = 0
+    for size in _ROWS_A_STATEMENT:
+        while len(rows) - done >= size:
+            marks = ",".join([f"({','.join('?' * len(rows[0]))})"] * size)
+            values = list(chain.from_iterable(rows[done : done + size]))
+            db.execute(f"INSERT INTO {table} VALUES {marks}", values)
+            done += size
+
+
 def _append(connection: Connection, batch: Append) -> bool:
     db = _driver(connection)
     for stream_id, version, last_hash in batch.seen:
@@ -157,14 +174,14 @@ def _append(connection: Connection, batch: Append) -> bool:
         found = (last[0], body_hash(last[1].encode()).hex()) if last else (0, "")
         if found != (version, last_hash):
             return False
-    db.executemany("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", batch.receipts)
+    _insert(db, "receipts", batch.receipts)
     heads = {p: (n, h) for p, n, h in db.execute("SELECT partition, position, log_hash FROM heads")}
     rows = []
     for partition, stream_id, version, kind, body, digest in batch.events:
         position, previous = heads[partition]
         position, chained = heads[partition] = position + 1, log_hash(previous, digest)
         rows.append((partition, position, stream_id, version, kind, body, chained))
-    db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    _insert(db, "events", rows)
     db.executemany(
         "UPDATE heads SET position = ?, log_hash = ? WHERE partition = ?",
         [(*heads[partition], partition) for partition in {row[0] for row in rows}],

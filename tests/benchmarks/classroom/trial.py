@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks.classroom.handins import MEMORY_MB, write_faulty, write_sound
+from tests.host.clocked import busy_loops
 from tests.support.command_line import PROGRAM
 
 
@@ -57,9 +58,14 @@ def run_class(root: Path, name: str, options: list[str]) -> Outcome:
     return Outcome(by_id, time.monotonic() - began, len(seen), len(left))
 
 
-def try_class(root: Path, sound: int, faulty: int, per_move_ms: int, options: list[str]):
-    """Give the whole class's outcome, and a sentence for each thing that is not as it must be."""
-    options = ["--per-move-ms", str(per_move_ms), *options]
+def try_class(
+    root: Path, sound: int, faulty: int, per_move_ms: int, options: list[str], loops: int = 0
+):
+    """Give the whole class's outcome, and a sentence for each thing that is not as it must be.
+
+    With `loops`, the class runs once more beside so many busy loops, and must get the same marks.
+    """
+    options = ["--per-move-ms", str(per_move_ms), "--seed", "1", *options]
     names = write_sound(root / "handins", sound)
     alone = run_class(root, "alone", options)
     flawed = write_faulty(root / "handins", faulty, per_move_ms)
@@ -82,6 +88,16 @@ def try_class(root: Path, sound: int, faulty: int, per_move_ms: int, options: li
             problems.append(f"The report of {name} lacks {flaw.kind} or {flaw.words!r}.")
         if not report.replace("\n", "").isprintable():
             problems.append(f"The report of {name} has control characters.")
+    if loops:
+        with busy_loops(loops):
+            loaded = run_class(root, "loaded", options)
+        print(f"Beside {loops} busy loops it took {loaded.seconds:.0f} s.")
+        problems += [
+            f"Under load {name} has {key} {loaded.rows[name].get(key)}, and else {row[key]}."
+            for name, row in whole.rows.items()
+            for key in _compared(row, among_themselves=False)
+            if loaded.rows[name].get(key) != row[key]
+        ]
     if whole.left or not whole.seen:
         problems.append(f"Of {whole.seen} processes that were seen, {whole.left} are left.")
     return whole, problems

@@ -60,8 +60,7 @@ class Run:
         """Kill the program and all that it started. Safe at any time."""
         if self.outcome is None:
             self.outcome = ProgramError("crashed", "was stopped")
-        if self._tick:
-            self._tick.cancel()
+        self._stop_ticking()
         self._limit, self._is_hosted = None, False
         self._undo.close()
         self.wake()
@@ -144,7 +143,13 @@ class Run:
         pause = min(_MAX_TICK_SECONDS, max(_TICK_SECONDS, passed / 20))
         self._tick = self._loop.call_later(pause, self._on_tick)
 
+    def _stop_ticking(self) -> None:
+        if self._tick:
+            self._tick.cancel()
+        self._tick = None
+
     def _suspend(self) -> None:
+        self._stop_ticking()  # A tick that came amid the resumption would suspend it again.
         if self._is_hosted and self._is_running and not self._is_suspended:
             self._is_suspended = True
             self._order(SUSPEND)

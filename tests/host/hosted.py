@@ -1,0 +1,40 @@
+"""A tournament's host inside a test's own process."""
+
+from contextlib import closing
+
+from fliplog.application import tournaments
+from fliplog.host.house_bots import HouseBots
+from fliplog.host.tournament import TournamentHost
+from tests.tournaments.holding import create, events
+
+
+async def enter(arena, programs, *others, **wishes):
+    """Create a tournament of these programs, by name, and of other players."""
+    for name in programs.keys() - arena.tokens.keys():
+        await arena.add(name)
+    return await create(arena, *programs, *others, hosted=list(programs), **wishes)
+
+
+async def host(arena, tournament_id, programs, **options):
+    """Host a tournament to its end, with a ledger of its own. Gives the faults that it reported."""
+    incidents, quota = [], arena.database.settings.note_quota
+    with closing(HouseBots(1, print)) as bots:
+        given = arena.another_ledger(), tournament_id, programs, bots, quota, incidents.append
+        await TournamentHost(*given, **options).run()
+    return incidents
+
+
+async def play(arena, programs, *others, **wishes):
+    """Create and host a tournament. Gives its games' results, in the order of their numbers."""
+    tournament_id = await enter(arena, programs, *others, **wishes)
+    await host(arena, tournament_id, programs)
+    return await results(arena, tournament_id)
+
+
+async def results(arena, tournament_id):
+    assert (await tournaments.find(arena.ledger, tournament_id)).ended
+    return sorted(await events(arena, tournament_id, "GameEnded"), key=lambda each: each["game"])
+
+
+def loser(result):
+    return result["white" if result["winnerMark"] == "B" else "black"]

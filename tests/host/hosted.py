@@ -2,9 +2,13 @@
 
 from contextlib import closing
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from fliplog.application import tournaments
+from fliplog.audit.verify import verify
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
+from tests.audit.proving import Prover
 from tests.tournaments.holding import create, events
 
 
@@ -34,6 +38,12 @@ async def play(arena, programs, *others, **wishes):
 async def results(arena, tournament_id):
     assert (await tournaments.find(arena.ledger, tournament_id)).ended
     return sorted(await events(arena, tournament_id, "GameEnded"), key=lambda each: each["game"])
+
+
+async def assert_provable(arena, tournament_id):
+    prover = Prover(arena, Ed25519PrivateKey.generate())
+    assert prover.check(await prover.proof(f"tournament:{tournament_id}")).faults == []
+    assert (await verify(arena.store, arena.database.identity)).faults == []
 
 
 def loser(result):

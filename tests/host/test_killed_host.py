@@ -5,23 +5,22 @@ from random import Random
 
 import pytest
 
+from tests.host.hosted import assert_provable
 from tests.host.killing import kill_and_resume
 from tests.support.cluster import private_cluster
-from tests.support.command_line import fliplog
 from tests.support.servers import require
 
 pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("HOST_KILLS", "3"))
+"""For a longer trial, set that variable."""
 
 
-def assert_nothing_was_lost(shown, env, folder):
+async def assert_nothing_was_lost(arena, shown):
     assert (shown["status"], shown["played"], shown["history"]) == ("completed", 4 * KILLS, [])
     assert [row["forfeits"] for row in shown["standings"]] == [0, 0]
-    assert f"and {4 * KILLS} matches" in fliplog("audit", "verify", env=env).out
-    proof = fliplog("audit", "prove", "--tournament", shown["tournamentId"], env=env)
-    (folder / "proof.json").write_text(proof.out)
-    fliplog("audit", "verify", "--proof", folder / "proof.json", env=env)
+    assert await arena.sql("SELECT count(*) FROM matches") == [(4 * KILLS,)]
+    await assert_provable(arena, shown["tournamentId"])
 
 
 @pytest.mark.parametrize("option", ["--sandbox", "--no-sandbox"])
@@ -29,7 +28,7 @@ def assert_nothing_was_lost(shown, env, folder):
 async def test_on_sqlite(arena, tmp_path, option):
     require("bwrap", "bubblewrap")
     shown = await kill_and_resume(arena, {}, tmp_path, Random(1), KILLS, option)
-    assert_nothing_was_lost(shown, {}, tmp_path)
+    await assert_nothing_was_lost(arena, shown)
 
 
 async def test_on_postgres_with_kafka_beside_every_service(postgres, kafka, tmp_path):
@@ -43,4 +42,4 @@ async def test_on_postgres_with_kafka_beside_every_service(postgres, kafka, tmp_
             shown = await kill_and_resume(arena, env, folder, Random(2), KILLS)
             await arena.settled()
             assert await arena.read("turns") == []
-        assert_nothing_was_lost(shown, cluster.env, folder)
+            await assert_nothing_was_lost(arena, shown)

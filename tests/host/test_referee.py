@@ -6,7 +6,6 @@ import pytest
 
 from fliplog.application import tournaments
 from fliplog.application.notes import OPERATOR, read_fault, read_notes
-from fliplog.audit.verify import verify
 from fliplog.client.runner import play_turns
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
@@ -15,8 +14,7 @@ from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.sandbox import Sandbox
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
-from tests.audit.proving import prover_of
-from tests.host.hosted import enter, host, loser, play, results
+from tests.host.hosted import assert_provable, enter, host, loser, play, results
 from tests.host.programs.scripted import gone, lab_game, python, shell
 from tests.support.arena import both_stores, until
 from tests.support.own_keys import KEY, set_key
@@ -51,12 +49,6 @@ async def live_match(arena, tournament_id, turn=4):
         return None
 
     return await until(reached)
-
-
-async def assert_provable(arena, tournament_id):
-    prover = await prover_of(arena)
-    assert prover.check(await prover.proof(f"tournament:{tournament_id}")).faults == []
-    assert (await verify(arena.store, arena.database.identity)).faults == []
 
 
 @both_stores

@@ -1,8 +1,11 @@
 # The whole cluster on one machine. It needs three secrets in deploy/.env: see docs/operators/operations.md.
 
-x-settings: &settings
+x-database: &database
   FLIPLOG_DATABASE_URL: postgresql://fliplog@postgres:5432/fliplog
   PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+
+x-settings: &settings
+  <<: *database
   FLIPLOG_KAFKA: kafka:19092
   FLIPLOG_URL: http://gateway:8000
   FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
@@ -99,6 +102,12 @@ services:
   arena:
     <<: *service
     command: [run, arena, --host, 0.0.0.0, --port, "8000"]
+
+  host:
+    <<: *service
+    command: [run, host, --host, 0.0.0.0, --port, "8000"]
+    # It needs neither Kafka nor the secret.
+    environment: *database
 
   gateway:
     <<: *service

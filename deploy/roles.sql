@@ -11,29 +11,35 @@ DECLARE
     name text;
 BEGIN
     FOREACH name IN ARRAY ARRAY[
-        'command', 'projector', 'gateway', 'bot', 'arena', 'serve', 'reader'
+        'command', 'projector', 'gateway', 'bot', 'arena', 'host', 'serve', 'reader'
     ] LOOP
         IF to_regrole('fliplog_' || name) IS NULL THEN
             EXECUTE format('CREATE ROLE %I LOGIN', 'fliplog_' || name);
         END IF;
-        -- The database holds no secret, so every role may read all of it, but for notes.
+        -- The database holds no secret, so every role may read all that is not private.
         EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), 'fliplog_' || name);
         EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), 'fliplog_' || name);
         EXECUTE format(
             'GRANT SELECT ON ALL TABLES IN SCHEMA %I TO %I', current_schema(), 'fliplog_' || name
+        );
+        -- Students' names and sources are for the owner's own commands. No service uses them.
+        EXECUTE format(
+            'REVOKE ALL ON programs, program_setups, program_ids FROM %I', 'fliplog_' || name
         );
     END LOOP;
 END
 $$;
 
 -- Appending to the log. The gateway does so for operators' commands and new matches.
-GRANT INSERT ON events, receipts TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
-GRANT UPDATE ON heads TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_serve;
+GRANT INSERT ON events, receipts
+    TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_host, fliplog_serve;
+GRANT UPDATE ON heads
+    TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_host, fliplog_serve;
 GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
 
 -- Notes. Only the owner can erase them.
-GRANT INSERT ON notes TO fliplog_command, fliplog_gateway, fliplog_serve;
-GRANT INSERT, UPDATE ON note_usage TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT ON notes TO fliplog_command, fliplog_gateway, fliplog_host, fliplog_serve;
+GRANT INSERT, UPDATE ON note_usage TO fliplog_command, fliplog_gateway, fliplog_host, fliplog_serve;
 -- They are private, and these roles have no use for them.
 REVOKE SELECT ON notes FROM fliplog_bot, fliplog_projector;
 
@@ -48,7 +54,8 @@ GRANT UPDATE ON tree_cursors TO fliplog_projector, fliplog_serve;
 
 -- Noting that the log went back in a failover. No row of this table can be changed that way.
 GRANT INSERT ON meta
-    TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_serve;
+    TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_host,
+    fliplog_serve;
 
 -- Signs of life.
 GRANT INSERT, UPDATE ON heartbeats
@@ -56,6 +63,6 @@ GRANT INSERT, UPDATE ON heartbeats
 GRANT INSERT ON outages TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
 GRANT INSERT, UPDATE ON presence TO fliplog_command, fliplog_gateway, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON instances
-    TO fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_serve;
+    TO fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_host, fliplog_serve;
 
 COMMIT;

@@ -11,4 +11,5 @@ rule_files: [alerts.yml]
 scrape_configs:
   - job_name: fliplog
     static_configs:
-      - targets: ["command:8000", "projector:8000", "bot:8000", "gateway:8000", "arena:8000"]
+      - targets:
+          ["command:8000", "projector:8000", "bot:8000", "gateway:8000", "arena:8000", "host:8000"]

@@ -17,7 +17,7 @@ from deploy.stack.process import Process, free_port
 from deploy.stack.programs import StackError, run, tail
 from deploy.stack.services import FLIPLOG, Service
 
-SERVICES = ("command", "projector", "bot", "gateway", "arena")
+SERVICES = ("command", "projector", "bot", "gateway", "arena", "host")
 
 # Taken when free, so that exported settings stay good from one run to the next.
 POSTGRES_PORT = 15432

@@ -100,7 +100,14 @@ def test_a_pod_has_limits_and_no_privileges(name):
     assert set(container["resources"]["limits"]) == {"cpu", "memory"}
 
 
-@pytest.mark.parametrize("name", PODS)
+def test_the_host_is_given_the_database_and_nothing_else(compose):
+    assert set(compose["host"]["environment"]) == {"FLIPLOG_DATABASE_URL", "PGPASSWORD"}
+    assert [variable["name"] for variable in CONTAINERS["host"]["env"]] == ["FLIPLOG_DATABASE_URL"]
+    assert "envFrom" not in CONTAINERS["host"]
+    assert not any("secret" in volume for volume in PODS["host"]["volumes"])
+
+
+@pytest.mark.parametrize("name", [name for name in PODS if name != "host"])
 def test_a_pod_may_take_its_kafka_login_and_authority_from_the_documented_secrets(name):
     manual, container = (DEPLOY.parent / "docs/operators/security.md").read_text(), CONTAINERS[name]
     [login] = [source["secretRef"] for source in container["envFrom"] if "secretRef" in source]
@@ -134,7 +141,9 @@ async def test_the_command_lines_play_a_match_and_answer_their_probes(
     try:
         for name in SERVICES:
             container, ports[name] = CONTAINERS[name], free_port()
-            given = {*settings, "FLIPLOG_TOPIC_PREFIX", *(v["name"] for v in container["env"])}
+            given = {variable["name"] for variable in container["env"]}
+            if "envFrom" in container:
+                given |= {*settings, "FLIPLOG_TOPIC_PREFIX"}
             args = on_loopback(container["args"], container["ports"][0], ports[name])
             cluster.add(name, *args, env={variable: values[variable] for variable in given})
         cluster.start(*SERVICES)

@@ -11,6 +11,7 @@ import pytest
 
 from deploy.stack.postgres import Postgres
 from deploy.stack.process import Process
+from fliplog.bootstrap import SERVICES
 
 pytestmark = pytest.mark.long
 
@@ -50,7 +51,7 @@ def test_the_stack_runs_alone_stops_on_ctrl_c_and_keeps_its_data(stack, tmp_path
     pages = re.findall(r"http://\S+/metrics", stack.log())
     for page in (*pages, f"{stack.settings()['FLIPLOG_URL']}/v1/checkpoint"):
         assert httpx.get(page, trust_env=False).status_code == 200
-    assert len(pages) == 5
+    assert len(pages) == len(SERVICES)
     stack.postgres().sql("CREATE TABLE kept AS SELECT 'f5' AS square")
 
     assert stack.stop() == 0

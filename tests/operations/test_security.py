@@ -1,4 +1,5 @@
 import asyncio
+import json
 import ssl
 from contextlib import suppress
 from types import SimpleNamespace
@@ -6,10 +7,12 @@ from types import SimpleNamespace
 import asyncpg
 import pytest
 
+from fliplog.bootstrap import SERVICES
 from fliplog.client.connection import connect
 from fliplog.client.errors import ClientError
 from fliplog.domain.commands import Move, Resign, Seek
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.host.notes import NoteBuffer
 from fliplog.protocol.notes import Note
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
@@ -36,7 +39,8 @@ from tests.support.cluster import Cluster
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
 
-SERVICES = ("command", "projector", "bot", "gateway", "arena")
+ROLES = (*SERVICES, "serve", "reader")
+PRIVATE_TABLES = ("programs", "program_setups", "program_ids")
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +58,7 @@ def site(tmp_path_factory):
         for _ in range(2):
             postgres.sql(f"\n{(ROOT / 'deploy' / 'roles.sql').read_text()}", "arena")
         site.token = cluster.cli("agent", "add", "alice")
+        site.operator_token = cluster.cli("agent", "add", "judge", "--operator")
         yield site
         for service in cluster.services.values():
             service.kill()
@@ -95,6 +100,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
 
     for name in SERVICES:
         cluster.add(name, env=env_of(name) | {"FLIPLOG_LOG_LEVEL": "debug"})
+    cluster.add("host", env={"FLIPLOG_DATABASE_URL": url_for(site, "fliplog_host")})
     cluster.start(*SERVICES)
     for name, value in as_variables(login(site, "alice")).items():
         monkeypatch.setenv(name, value)
@@ -117,7 +123,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
         assert (await bob.act(his, Resign(), 0)).result.reason == "resignation"
 
     gateway = address(cluster.services["gateway"])
-    async with over_http(gateway, {"alice": site.token}) as http:
+    async with over_http(gateway, {"alice": site.token, "judge": site.operator_token}) as http:
         assert (await http.act(None, match, move(0, 0))).status_code == 401
         created = await http.post("/v1/matches", "alice", {"black": "alice", "white": "greedy"})
         assert created.status_code == 201, created.text
@@ -128,6 +134,17 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
             return len((await http.get(notes, "alice")).json()["notes"]) == 2
 
         await until(both_stored)
+
+        terms = {"entrants": ["random", "greedy"], "qualifyAgainst": ["positional"], "size": 6}
+        begun = await http.post("/v1/tournaments", "judge", terms)
+        page = f"/v1/tournaments/{begun.json()['tournamentId']}"
+
+        async def completed():
+            return (await http.get(page, "judge")).json()["status"] == "completed"
+
+        await until(completed)
+    started = site.postgres.sql("SELECT body FROM events WHERE type = 'GameStarted'", "arena")
+    assert {json.loads(body)["actor"] for body in started.splitlines()} == {"@host"}
 
     async def level():
         metrics = await scrape(gateway)
@@ -330,6 +347,9 @@ async def test_postgres_is_not_used_without_tls_or_with_an_unknown_certificate(s
         ("projector", "INSERT INTO events SELECT * FROM events"),
         ("bot", "UPDATE heads SET position = 0"),
         ("bot", "SELECT text FROM notes"),
+        ("host", "UPDATE matches SET annulled = true"),
+        ("host", "UPDATE notes SET public = true"),
+        ("host", "DELETE FROM heartbeats"),
         ("gateway", "UPDATE notes SET public = true"),
         ("reader", "DELETE FROM turns"),
     ],
@@ -339,3 +359,46 @@ async def test_a_role_can_do_no_more_than_its_work(site, role, statement):
     with pytest.raises(asyncpg.InsufficientPrivilegeError):
         await connection.execute(statement)
     await connection.close()
+
+
+def privileges(site, role):
+    """Each table's name with each privilege that a role has on it."""
+    query = (
+        "SELECT tablename || ' ' || privilege FROM pg_tables,"
+        " unnest('{SELECT,INSERT,UPDATE,DELETE,TRUNCATE}'::text[]) AS privilege"
+        " WHERE schemaname = current_schema()"
+        f" AND has_table_privilege('fliplog_{role}', tablename, privilege)"
+    )
+    return {tuple(line.split()) for line in site.postgres.sql(query, "arena").splitlines()}
+
+
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
+@pytest.mark.parametrize("role", ROLES)
+def test_no_role_can_read_or_write_students_names_and_sources(site, role):
+    tables = {table for table, _ in privileges(site, role)}
+    assert "events" in tables
+    assert tables.isdisjoint(PRIVATE_TABLES)
+
+
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
+def test_the_role_of_serve_can_do_what_each_service_can(site):
+    for name in SERVICES:
+        assert privileges(site, name) <= privileges(site, "serve"), name
+
+
+@pytest.mark.kafka
+@pytest.mark.postgres
+@pytest.mark.slow
+async def test_the_role_of_the_host_can_store_a_programs_note(site):
+    store = connect_store(url_for(site, "fliplog_host"))
+    notes = NoteBuffer(store, quota=1000)
+    for turn_number in range(2):
+        notes.add(("hosted", "a-match", turn_number), 0, Note("depth 3"), None)
+        await notes.flush()
+    await store.close()
+    stored = site.postgres.sql("SELECT count(*) FROM notes WHERE agent_id = 'hosted'", "arena")
+    assert stored == "2"

@@ -20,6 +20,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import LogRestored, Losses, LostResult, TournamentCreated
 from fliplog.domain.restore import LostMatch
 from fliplog.domain.signing import action_text, key_text
+from fliplog.domain.tournament.schedule import lowest
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.queue.contract import Message
@@ -51,7 +52,7 @@ class Machine:
         await self._look()
         queued = [self._queued() for _ in range(3 * LANE)]
         orders = [self._order(self.pick(self._actions())) for _ in range(LANE)]
-        orders += [self._hosts_order() for _ in range(4)]
+        orders = [*self._hosts_orders(), *orders]
         _, outcomes = await asyncio.gather(
             self.intake.handle(queued), self.operators.execute(orders)
         )
@@ -170,16 +171,27 @@ class Machine:
 
     def _hosted_actions(self, match):
         squares = match.board.legal_moves(match.to_move) if match and match.to_move else [(0, 0)]
-        moves = [c.HostedMove(*self.pick([*squares, (1, 1)]), ms) for ms in (0, 0, 1, 1, 2)]
-        return [*moves, c.HostedResign(self.pick("BW")), c.HostedTimeOut(now(), self.pick([0, 5]))]
+        moves = [c.HostedMove(*self.pick([*squares, (1, 1)]), ms) for ms in (0, 1, 2)]
+        late = c.HostedTimeOut(now() - 60_000, self.pick([0, 5]))
+        return [*moves, c.HostedResign(self.pick("BW")), late]
 
-    def _hosts_order(self):
-        """The host's command: mostly in a match with a hosted seat, and else to start one."""
-        match_id = self._one_of(self.matches, lambda m: m.to_move and not m.awaits_agent)
-        action = self.pick(self._hosted_actions(self.matches.get(match_id)))
-        if self.chance.random() < 0.4:
-            match_id, action = None, self._tournament_actions()[0]
-        return trusted(HOST, action, now(), match_id, None, self._command_id(HOST))
+    def _hosts_orders(self):
+        """The host's commands: in each match that awaits it, in any other, and in tournaments."""
+        ours = [id_ for id_, m in self.matches.items() if m.to_move and not m.awaits_agent]
+        for match_id in (*ours, self._match()):
+            action = self.pick(self._hosted_actions(self.matches.get(match_id)))
+            yield trusted(HOST, action, now(), match_id, None, self._command_id(HOST))
+        cup = TournamentCreated("", "roundRobin", PLAYERS, 2, 4, HASTY, (), False, 2, PLAYERS, None)
+        if all(state.ended or not state.due() for state in self.tournaments.values()):
+            yield trusted("@cli:test", c.CreateTournament(cup), now(), None, None, f"c{self.round}")
+        for id_, state in self.tournaments.items():
+            if not state.ended and state.due():
+                game = lowest(state.due())
+                start = c.StartGame(id_, game, *state.schedule.fixture(game)[:2], ("B", "W"))
+                yield trusted(HOST, start, now(), None, None, self._command_id(HOST))
+            for game, match_id in state.live.items():
+                if match_id not in ours:
+                    yield trusted(HOST, c.RecordGame(id_, game, match_id), now())
 
     def _order(self, action):
         actor = self.pick([*PLAYERS, "op", "@cli:test", "@cli:test"])

@@ -227,10 +227,14 @@ class Erased(JsonStruct, frozen=True):
     freed_bytes: int
 
 
-async def erase_notes(store: Store, before: int, agent_id: str | None = None) -> Erased:
+async def erase_notes(
+    store: Store, before: int, agent_id: str | None = None, tournament_id: str | None = None
+) -> Erased:
     """Erase the text and fault details of older notes, in steps short enough for play to go on."""
     count = freed = 0
     for writer in [agent_id] if agent_id else await store.read(notes.writers):
-        while sizes := await store.write(notes.erase, writer, before, _ERASED_AT_ONCE):
+        while sizes := await store.write(
+            notes.erase, writer, before, _ERASED_AT_ONCE, tournament_id
+        ):
             count, freed = count + len(sizes), freed + sum(sizes)
     return Erased(count, freed)

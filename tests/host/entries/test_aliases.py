@@ -15,8 +15,8 @@ BLACKBOARD = "Lab 8_aturing9_attempt_2026-03-02-10-15-00_lab.py"
 EXPORT = {
     CANVAS: FIRST,
     f"{MOODLE}/lab.py": "def choose(view):\n    exit(__file__)\n",
-    BLACKBOARD: BROKEN,
-    "knuthdon_4440987_8881299_lab.zip": "This is no zip.",
+    BLACKBOARD: f"by_aturing9 = {BROKEN}",
+    "knuthdon_4440987_8881299_knuth.zip": "This is no zip.",
 }
 STUDENTS = {
     "7654321": "hoppergrace",
@@ -46,15 +46,13 @@ async def test_no_name_or_student_id_is_in_the_log_or_on_a_public_route(
     fliplog("tournament", "disqualify", "Lab", "Augusta Lovelace", "--reason", "Late")
     assert not PRIVATE.findall(dump(fliplog_home, "events", "receipts"))
     cup = fliplog("tournament", "show", "--json").json()["tournamentId"]
-    pages = ["/tournaments", "/leaderboard", "/agents", f"/tournaments/{cup}"]
-    pages += [f"/agents/{each}" for each in ids.values()]
-    pages += [f"/matches/{each['matchId']}" for each in matches()]
-    more = {"matches": ("notes", "events", "proof"), "agents": ("stats",)}
-    more["tournaments"] = ("events", "proof")
-    paths = ["/", "/v1/matches", "/v1/export?format=moves-csv", f"/v1/tournaments/{cup}?format=csv"]
-    for page in pages:
-        parts = more[page.split("/")[1]] if page.count("/") == 2 else ()
-        paths += [page, f"/v1{page}", *(f"/v1{page}/{part}" for part in parts)]
+    paths = ["/", "/tournaments", "/leaderboard", f"/tournaments/{cup}"]
+    paths += ["/v1/matches", "/v1/tournaments", "/v1/leaderboard", "/v1/export?format=moves-csv"]
+    paths += [f"/v1/tournaments/{cup}{part}" for part in ("", "?format=csv", "/events", "/proof")]
+    for alias in ids.values():
+        paths += [f"/agents/{alias}", f"/v1/agents/{alias}/stats"]
+    for page in (f"/matches/{each['matchId']}" for each in matches()):
+        paths += [page, *(f"/v1{page}{part}" for part in ("", "/notes", "/events", "/proof"))]
     async with gateway(arena, "projector") as http:
         for path in paths:
             answer = await http.client.get(path)
@@ -110,3 +108,13 @@ def test_erasing_leaves_the_results_and_no_name(tmp_path, fliplog_home):
         (id_, row["points"]) for id_, row in marks.items()
     ]
     fliplog("audit", "verify")
+
+
+def test_erasing_one_tournament_leaves_anothers_names_and_reports(tmp_path):
+    folder, reports = write(tmp_path / "handins", EXPORT), tmp_path / "reports"
+    mark(folder, "--name", "Earlier")
+    kept = mark(folder, "--reports", reports)
+    before = {path.name: path.read_text() for path in reports.iterdir()}
+    fliplog("tournament", "erase", "Earlier")
+    assert fliplog("tournament", "resume", "Lab", "--reports", reports, "--csv").out == kept.out
+    assert {path.name: path.read_text() for path in reports.iterdir()} == before

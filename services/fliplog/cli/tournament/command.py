@@ -13,6 +13,7 @@ from fliplog.application.ids import (
     named_or_given_id,
     named_tournament_id,
 )
+from fliplog.application.note_writer import erase_notes
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.running import on_database, operator
@@ -35,6 +36,8 @@ from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, Tournamen
 from fliplog.errors import UsageError
 from fliplog.features.tournaments import programs
 from fliplog.ledger.execute import RejectedError
+from fliplog.projections.follow import catch_up
+from fliplog.runtime.wallclock import now
 from fliplog.standings.report import FORMATS
 from fliplog.store.queries import tournaments as tournament_queries
 
@@ -315,6 +318,10 @@ def erase(which: Named) -> None:
         tournament_id = await named_or_given_id(database.store, which)
         if not (await tournaments.standing(database.ledger, tournament_id))[1].ended:
             raise UsageError(f"{tournament_id} is running. Let it finish, or cancel it, first.")
+        # What a program and its compiler printed quotes its source and its files' names.
+        await catch_up(database.store)
+        for entry in await database.store.read(programs.entries, tournament_id):
+            await erase_notes(database.store, now(), entry.agent_id, tournament_id)
         count = await database.store.write(programs.erase, tournament_id)
         note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
 

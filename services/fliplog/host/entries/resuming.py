@@ -146,7 +146,7 @@ def _read_again(
         if entry.path:
             cwd = Path(entry.command.cwd) if entry.command else Path.cwd()
             return _in_place_of(entry, read_path(Path(entry.path), cwd))
-        found = _read(Setup(**{entry.source: place}), state.terms.size, say)
+        found = _read(replace(Setup(), **{entry.source: place}), state.terms.size, say)
         if again := _matched(found, [entry])[0].get(entry.agent_id):
             return again
     raise UsageError(f"There is no program of {entry.name} in {place}. {_UNCHANGED}")

@@ -132,10 +132,15 @@ def writers(connection: Connection) -> list[str]:
     return list(connection.scalars(select(note_usage.c.agent_id).where(note_usage.c.size > 0)))
 
 
-def erase(connection: Connection, agent_id: str, before: int, limit: int) -> list[int]:
+def erase(
+    connection: Connection, agent_id: str, before: int, limit: int, tournament_id: str | None = None
+) -> list[int]:
     """Drop the text and details of up to `limit` of an agent's old notes; return their sizes."""
     used = _lock_usage(connection, agent_id)
-    old = (notes.c.agent_id == agent_id, notes.c.noted_at < before, notes.c.size > 0)
+    old = [notes.c.agent_id == agent_id, notes.c.noted_at < before, notes.c.size > 0]
+    if tournament_id:
+        played = select(matches.c.match_id).filter_by(tournament_id=tournament_id)
+        old.append(notes.c.match_id.in_(played))
     key = notes.primary_key.columns
     batch = connection.execute(select(notes.c.size, *key).where(*old).limit(limit)).all()
     if batch:

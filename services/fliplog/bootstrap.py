@@ -113,7 +113,8 @@ async def _run_host_alone(database: Database, life: Lifetime) -> None:
 def _host(database: Database, life: Lifetime) -> Awaitable[None]:
     from fliplog.host.service import HostService
 
-    return HostService(database.store, database.identity, database.settings.note_quota).run(life)
+    limits = database.settings.note_quota, _thinkers(database.settings)
+    return HostService(database.store, database.identity, *limits).run(life)
 
 
 def _service(
@@ -156,7 +157,11 @@ def _bot(
 ) -> Awaitable[None]:
     from fliplog.bot.service import BotWorker
 
-    return BotWorker(queue, tokens, settings.bot_thinkers or min(os.cpu_count() or 1, 8)).run(life)
+    return BotWorker(queue, tokens, _thinkers(settings)).run(life)
+
+
+def _thinkers(settings: Settings) -> int:
+    return settings.bot_thinkers or min(os.cpu_count() or 1, 8)
 
 
 async def _house_tokens(database: Database) -> Mapping[str, str]:

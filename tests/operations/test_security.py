@@ -135,7 +135,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
 
         await until(both_stored)
 
-        terms = {"entrants": ["random", "greedy"], "qualifyAgainst": ["positional"], "size": 6}
+        terms = {"entrants": ["random", "greedy"], "qualify": True, "size": 6}
         begun = await http.post("/v1/tournaments", "judge", terms)
         page = f"/v1/tournaments/{begun.json()['tournamentId']}"
 

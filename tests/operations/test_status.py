@@ -2,6 +2,7 @@ import asyncio
 
 from deploy.stack.process import free_port
 from fliplog.application import status
+from fliplog.domain.commands import StartGame
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
@@ -54,9 +55,18 @@ async def test_the_service_at_fault_is_named_and_not_those_that_depend_on_it(are
     await beating(arena, command=HOUR, bot=HOUR)
     found = await status.survey(arena.store, nothing_waits, on_kafka=True)
     states = [service.state for service in found.services]
-    assert states == ["down", "up", "unknown", "unused", "unused"]
+    assert states == ["down", "up", "unknown", "unused", "unused", "unused"]
     [problem] = found.problems
     assert problem.code == "command_down" and "fliplog run command" in problem.advice
+
+
+async def test_a_hosted_game_whose_host_has_gone_is_a_problem(arena):
+    tournament_id = await create(arena, "random", "greedy")
+    await arena.order(StartGame(tournament_id, 1, "random", "greedy", ("B", "W")))
+    await catch_up(arena.store)
+    await beating(arena)
+    found = await status.survey(arena.store, nothing_waits, on_kafka=True)
+    assert "host_down" in [problem.code for problem in found.problems]
 
 
 async def test_a_running_tournament_needs_an_arena_only_while_it_has_no_host(arena):
@@ -68,7 +78,9 @@ async def test_a_running_tournament_needs_an_arena_only_while_it_has_no_host(are
     tournament_id = await create(arena, "alice", "bob")
     await catch_up(arena.store)
     assert await problems() == ["arena_down"]
-    await arena.store.write(instances.announce, instances.new_host(tournament_id, now() + HOUR))
+    await arena.store.write(
+        instances.announce, instances.Instance("host", "h", now() + HOUR, tournament_id)
+    )
     assert await problems() == []
 
 

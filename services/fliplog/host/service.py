@@ -1,10 +1,8 @@
 """The `host` service: it hosts the tournaments that no command hosts, and so has no programs."""
 
 import asyncio
-import os
 import secrets
 import zlib
-from collections.abc import Callable
 from functools import partial
 
 from sqlalchemy import Connection
@@ -35,11 +33,10 @@ class HostService:
     If two take one for a moment, the ledger keeps the moves of only one.
     """
 
-    def __init__(self, store: Store, identity: Identity, note_quota: int) -> None:
+    def __init__(self, store: Store, identity: Identity, note_quota: int, thinkers: int) -> None:
         self._store, self._ledger, self._note_quota = store, Ledger(store, identity), note_quota
-        self._id, self._cores = secrets.token_hex(6), os.cpu_count() or 1
-        say: Callable[[str], None] = log.warning
-        self._house_bots = HouseBots(min(self._cores, 8), say, REST_SECONDS)
+        self._id, self._thinkers = secrets.token_hex(6), thinkers
+        self._house_bots = HouseBots(thinkers, log.warning, REST_SECONDS)
         self._hosting: dict[str, asyncio.Task[None]] = {}
 
     async def run(self, life: Lifetime) -> None:
@@ -68,7 +65,7 @@ class HostService:
     async def _host(self, tournament_id: str) -> None:
         host = partial(TournamentHost, self._ledger, tournament_id, {}, self._house_bots)
         with isolated("tournament failed", tournamentId=tournament_id):
-            await host(self._note_quota, max_games=self._cores).run()
+            await host(self._note_quota, max_games=self._thinkers).run()
 
     def _check_in(self, connection: Connection) -> list[str]:
         """Say that we are alive, and find our share of the tournaments."""

@@ -9,7 +9,7 @@ from lru import LRU
 from fliplog.domain.events import DiscPlaced, Event
 from fliplog.standings.repeats import MoveDigests, move_digest
 from fliplog.store.contract import Store
-from fliplog.store.queries.annulments import events_of_types
+from fliplog.store.queries.typed_events import events_of_types
 
 MAX_REMEMBERED = 100_000
 """Digests kept for each store: enough for the largest comparison."""

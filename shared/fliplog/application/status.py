@@ -20,7 +20,7 @@ from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
 from fliplog.store.queries.turns import count_open
 
-SERVICES = ("command", "projector", "bot", "gateway", "arena")
+SERVICES = ("command", "projector", "bot", "gateway", "arena", "host")
 PATIENCE = 4.0
 FAR_BEHIND = 10_000
 """The backlog, in events or messages, that counts as a problem."""
@@ -38,6 +38,7 @@ _WITHOUT = {
     "bot": "the house bots do not move",
     "gateway": "HTTP agents cannot play, and the clocks stand still for up to an hour",
     "arena": "tournaments start no games",
+    "host": "the games that it began do not go on",
 }
 
 
@@ -90,11 +91,15 @@ class Status(JsonStruct, frozen=True):
 
 
 class _Vitals(NamedTuple):
-    """One snapshot of the database. `unattended` are running tournaments with no host."""
+    """One snapshot of the database. `unattended` are running tournaments that no command hosts.
+
+    `has_hosted_games` says whether one of those has a match in play that waits for a host.
+    """
 
     silent_ms: dict[str, int]
     announced: set[str]
     unattended: set[str]
+    has_hosted_games: bool
     figures: Figures
     rollback: RolledBackError | None
 
@@ -170,10 +175,12 @@ def _read_vitals(connection: Connection) -> _Vitals:
     refused: Counter[tuple[str, str]] = Counter()
     for kind, count in refusal_counts(connection).items():
         refused[kind.source, kind.reason] += count
+    unattended = set(tournaments.running(connection)) - instances.hosts(connection, at)
     return _Vitals(
         silences(connection, at),
-        {name for name in SERVICES if instances.alive(connection, name, at)},
-        set(tournaments.running(connection)) - instances.hosts(connection, at),
+        {name for name in SERVICES if _is_announced(connection, name, at)},
+        unattended,
+        tournaments.any_awaits_host(connection, unattended),
         Figures(
             events=sum(each.appended for each in progress),
             projector_lag=sum(each.appended - each.projected for each in progress),
@@ -189,6 +196,12 @@ def _read_vitals(connection: Connection) -> _Vitals:
     )
 
 
+def _is_announced(connection: Connection, service: str, at: int) -> bool:
+    if service == "host":
+        return "" in instances.hosts(connection, at)
+    return bool(instances.alive(connection, service, at))
+
+
 def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
     age = seen.silent_ms.get(name)
     state: State = "up" if age is not None and age <= SILENT_MS else "down"
@@ -197,6 +210,8 @@ def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
         state = "up" if name in seen.announced else "down" if expected else "unused"
     elif name == "arena":
         state = "up" if name in seen.announced else "down" if seen.unattended else "unused"
+    elif name == "host":
+        state = "up" if name in seen.announced else "down" if seen.has_hosted_games else "unused"
     elif "projector" not in seen.announced and (name == "projector" or not on_kafka):
         # A projector says when it leaves. Without Kafka, the others leave with it.
         state = "down"

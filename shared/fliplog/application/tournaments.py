@@ -30,8 +30,8 @@ from fliplog.standings.repeats import possible_repeats
 from fliplog.standings.report import TournamentReport, report
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
-from fliplog.store.queries.annulments import events_of_types
 from fliplog.store.queries.tournaments import TournamentSummary
+from fliplog.store.queries.typed_events import events_of_types
 
 ACTOR = "@arena"
 

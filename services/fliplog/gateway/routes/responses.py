@@ -95,6 +95,7 @@ def model_of(kind: Any) -> Any:
         fields: dict[str, Any] = {}
         for each in structs.fields(kind):
             default = None if each.default is NODEFAULT else each.default
+            default = list(default) if isinstance(default, tuple) else default
             fields[each.name] = model_of(each.type), ... if each.required else default
         closed = origin.__struct_config__.forbid_unknown_fields
         config = InputModel.model_config | {"extra": "forbid" if closed else "ignore"}

@@ -24,17 +24,20 @@ class Stopwatch:
 
     def __init__(self, supervisor: int) -> None:
         self._supervisor = supervisor
-        self._began = self._looked_at = 0.0
+        self._began = self._looked_at = self._read_at = 0.0
         self._processor = self._collected = 0.0
         self._only_process: int | None = None
         self._threads = 1
         self.seconds = 0.0
 
     def start(self) -> None:
-        if self._only_process:
-            self._processor = self._collected + processor_seconds(self._only_process)
-        else:
-            self._processor, _ = self._measure()
+        # Among quick turns one reading serves several, and can cost a slow one `QUICK_SECONDS`.
+        if time.monotonic() - self._read_at > QUICK_SECONDS:
+            if self._only_process:
+                self._processor = self._collected + processor_seconds(self._only_process)
+            else:
+                self._processor, _ = self._measure()
+            self._read_at = time.monotonic()
         self._began = self._looked_at = time.monotonic()
         self.seconds, self._threads = 0.0, 1
 

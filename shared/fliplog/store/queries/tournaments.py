@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.store.rows import TournamentRow
-from fliplog.store.tables import events, matches, tournaments
+from fliplog.store.tables import events, matches, tournaments, turns
 
 _NEWEST = select(tournaments).order_by(tournaments.c.created_at.desc(), tournaments.c.tournament_id)
 _RUNNING = select(tournaments.c.tournament_id).where(tournaments.c.status == "running")
@@ -64,6 +64,14 @@ def names(connection: Connection, tournament_ids: Collection[str]) -> dict[str, 
 
 def running(connection: Connection) -> list[str]:
     return list(connection.scalars(_RUNNING))
+
+
+def any_awaits_host(connection: Connection, tournament_ids: Collection[str]) -> bool:
+    """Whether one of these tournaments has a match in play whose turn is offered to no agent."""
+    m = matches.c
+    in_play = m.reason.is_(None), m.tournament_id.in_(tournament_ids)
+    unoffered = exists().where(*in_play, m.match_id.not_in(select(turns.c.match_id)))
+    return bool(tournament_ids and connection.scalar(select(unoffered)))
 
 
 def annulled(connection: Connection) -> set[str]:

@@ -11,15 +11,21 @@ from fliplog.rules import Mark, Square
 from fliplog.runtime.lifetime import together
 from fliplog.runtime.thinkers import Thinker, thinking_budget
 
+REST_SECONDS = 0.001
+
 
 class HouseBots:
     """The house bots of one host. Those that search do so in `thinkers` processes.
 
-    After each quick move the host rests for `rest_seconds`, so that others in its process can work.
+    Quick moves are made in the event loop. It rests after `work_seconds` of them, since the
+    database's threads, and any other service of the process, would otherwise never get to run.
     """
 
-    def __init__(self, thinkers: int, say: Callable[[str], None], rest_seconds: float = 0) -> None:
-        self._count, self._say, self._rest_seconds = thinkers, say, rest_seconds
+    def __init__(
+        self, thinkers: int, say: Callable[[str], None], work_seconds: float = 0.01
+    ) -> None:
+        self._count, self._say, self._work_seconds = thinkers, say, work_seconds
+        self._rested_at = 0.0
         self._thinkers: list[Thinker] = []
         self._free: asyncio.Queue[Thinker] = asyncio.Queue()
         self._preparing = asyncio.Lock()
@@ -45,7 +51,9 @@ class HouseBots:
         """A bot's move, and the milliseconds to charge. They never pass its allowance."""
         bot, board, seed = match.players[mark], match.board, match.seed
         if bot in bots.QUICK_BOTS:
-            await asyncio.sleep(self._rest_seconds)
+            if time.monotonic() - self._rested_at > self._work_seconds:
+                await asyncio.sleep(REST_SECONDS)
+                self._rested_at = time.monotonic()
             return bots.choose_move(bot, board, mark, seed=seed, repeatable=seed is not None), 0
         clock, discs = match.setup.clock, board.count("B") + board.count("W")
         bank_ms = match.banks_ms[mark] if clock and clock.initial_ms else None

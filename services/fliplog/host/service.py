@@ -23,8 +23,8 @@ from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 
 LOOK_SECONDS = 1.0
-REST_SECONDS = 0.002
-"""The pause after a quick bot's move, which leaves a server's process to its remote players."""
+WORK_SECONDS = 0.0002
+"""Quick bots' work between two rests. It leaves most of a server's process to remote players."""
 
 
 class HostService:
@@ -36,7 +36,7 @@ class HostService:
     def __init__(self, store: Store, identity: Identity, note_quota: int, thinkers: int) -> None:
         self._store, self._ledger, self._note_quota = store, Ledger(store, identity), note_quota
         self._id, self._thinkers = secrets.token_hex(6), thinkers
-        self._house_bots = HouseBots(thinkers, log.warning, REST_SECONDS)
+        self._house_bots = HouseBots(thinkers, log.warning, WORK_SECONDS)
         self._hosting: dict[str, asyncio.Task[None]] = {}
 
     async def run(self, life: Lifetime) -> None:

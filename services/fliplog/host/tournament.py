@@ -222,6 +222,7 @@ class TournamentHost:
             await wait_for_event(self._hurry, pause)
             self._hurry.clear()
             await self._pipeline.commit()
+            self._news.set()  # There may be room for more games now.
             if self._awaited_since or time.monotonic() - refreshed_at > REFRESH_SECONDS:
                 state = self._state
                 hosted = [id_ for game, id_ in state.live.items() if state.is_hosted(game)]

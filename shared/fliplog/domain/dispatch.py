@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fliplog.domain import agent, commands, events, invitation, restore, seek, sessions, signing
-from fliplog.domain.agent import Agent, agent_stream, is_system, unknown_agent
+from fliplog.domain.agent import HOST, Agent, agent_stream, is_system, unknown_agent
 from fliplog.domain.commands import Command, derived_id
 from fliplog.domain.decision import Decision, accept, refuse
 from fliplog.domain.invitation import Invitation, invitation_stream
@@ -171,6 +171,10 @@ def _anyone(action: object, context: Context) -> bool:
     return True
 
 
+def _is_host(action: object, context: Context) -> bool:
+    return context.command.agent_id == HOST
+
+
 def _is_about_sender(action: commands.AgentAction, context: Context) -> bool:
     return agent_stream(action.agent_id) == agent_stream(context.command.agent_id)
 
@@ -305,6 +309,7 @@ def _in_tournament(
 # The table, and the parts that several of its rows share.
 
 _on_match = partial(Handler[Any], subject=lambda a, c: c.match_id or "", decide=_act_in_match)
+_on_hosted_seat = _on_match(players_may=_is_host)
 _on_agent = partial(
     Handler[Any], subject=lambda a, c: agent_stream(a.agent_id), decide=_change_agent
 )
@@ -316,9 +321,9 @@ _end_tournament = partial(_in_tournament, lambda state, action, _: end_tournamen
 HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.Move: _on_match(players_may=_anyone, decide=_play, timed=True),
     commands.Resign: _on_match(players_may=_anyone, decide=_play),
-    commands.HostedMove: _on_match(),
-    commands.HostedResign: _on_match(),
-    commands.HostedTimeOut: _on_match(),
+    commands.HostedMove: _on_hosted_seat,
+    commands.HostedResign: _on_hosted_seat,
+    commands.HostedTimeOut: _on_hosted_seat,
     commands.TimeOut: _on_match(timed=True),
     commands.AbortMatch: _on_match(),
     commands.AnnulMatch: _on_match(),

@@ -25,7 +25,6 @@ _READERS = 3
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
-_LAST = "SELECT version, body FROM events WHERE stream_id = ? ORDER BY version DESC LIMIT 1"
 _STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version"
 # sqlite3 lets go of the interpreter's lock for each row that it reads or writes, and must then wait
 # for the busy event loop to give it back. So bulk goes in few rows and few statements.
@@ -33,6 +32,13 @@ _LOG = """
 SELECT json_group_array(json_array(partition, position, stream_id, version, type, body))
 FROM (SELECT * FROM events WHERE partition = ? AND position > ? ORDER BY position LIMIT ?)
 """
+_LAST_EVENTS = """
+SELECT json_group_object(value, json((
+    SELECT json_array(version, body) FROM events
+    WHERE stream_id = value ORDER BY version DESC LIMIT 1
+))) FROM json_each(?)
+"""
+_HEADS = "SELECT json_group_array(json_array(partition, position, hex(log_hash))) FROM heads"
 _read_log = msgspec.json.Decoder(list[LoggedEvent]).decode
 _ROWS_A_STATEMENT = (256, 32, 4, 1)
 _RENEW = """
@@ -123,7 +129,8 @@ class SqliteStore:
         # Without recursive triggers, INSERT OR REPLACE would slip past the guard on deletes.
         # On macOS a plain fsync leaves the commit in the drive's cache; fullfsync flushes that.
         pragmas = ("fullfsync=ON", "journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON")
-        for pragma in pragmas:
+        # What is erased must not linger in free pages.
+        for pragma in (*pragmas, "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
@@ -169,13 +176,16 @@ def _insert(db: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]
 
 def _append(connection: Connection, batch: Append) -> bool:
     db = _driver(connection)
+    [(found,)] = db.execute(_LAST_EVENTS, [json.dumps([each[0] for each in batch.seen])])
+    lasts = msgspec.json.decode(found)
     for stream_id, version, last_hash in batch.seen:
-        last = db.execute(_LAST, (stream_id,)).fetchone()
-        found = (last[0], body_hash(last[1].encode()).hex()) if last else (0, "")
-        if found != (version, last_hash):
+        last = lasts[stream_id]
+        stored = (last[0], body_hash(last[1].encode()).hex()) if last else (0, "")
+        if stored != (version, last_hash):
             return False
     _insert(db, "receipts", batch.receipts)
-    heads = {p: (n, h) for p, n, h in db.execute("SELECT partition, position, log_hash FROM heads")}
+    [(found,)] = db.execute(_HEADS)
+    heads = {p: (n, bytes.fromhex(h)) for p, n, h in msgspec.json.decode(found)}
     rows = []
     for partition, stream_id, version, kind, body, digest in batch.events:
         position, previous = heads[partition]

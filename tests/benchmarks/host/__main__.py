@@ -1,6 +1,7 @@
 """The host's speed and fairness: `make bench-host`. Exits 1 if a bound is missed.
 
-Each figure is of one whole `fliplog tournament run` on a new SQLite database, with its start-up.
+Each figure is of one whole command, start-up included: the baseline's, or `fliplog tournament run`
+on a new SQLite database.
 """
 
 import argparse
@@ -50,7 +51,11 @@ def tournament(folder, *arguments):
 def rates(folder, games):
     """Games a second, of the baseline and of each way to host them."""
     bare = [sys.executable, "-m", f"{__package__}.bare", folder / "a", str(games)]
-    found = {"bare referee": games / float(subprocess.check_output(bare))}
+    found = {}
+    for name, kind in (("bare referee", "plain"), ("bare referee, tuned", "tuned")):
+        began = time.perf_counter()
+        subprocess.run([*bare, kind], check=True)
+        found[name] = games / (time.perf_counter() - began)
     for name, entrants in {
         "programs": ("./a", "./b"),
         "programs in the sandbox": ("./a", "./b", "--sandbox"),
@@ -74,7 +79,9 @@ def speed(folder, games, repeats):
         is_short = ratio < SHARES_OF_BASELINE.get(name, 0)
         is_short |= name == "house bots" and rate < HOUSE_BOTS_A_SECOND
         spread = f"{ratio:.2f} of the baseline ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"  {name:24} {rate:5.0f} games/s  {spread}{'  MISSED' * is_short}")
+        tuned = median(run[name] / run["bare referee, tuned"] for run in runs)
+        mark = "  MISSED" if is_short else ""
+        print(f"  {name:24} {rate:5.0f} games/s  {spread}, {tuned:.2f} of the tuned one{mark}")
         is_met &= not is_short
     return is_met
 

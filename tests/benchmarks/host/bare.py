@@ -1,12 +1,13 @@
 """The baseline: a bare referee over pipes, on one core, with no clock and no log.
 
-`python -m tests.benchmarks.host.bare PROGRAM GAMES` prints the seconds that the games took.
+`python -m tests.benchmarks.host.bare PROGRAM GAMES plain|tuned` plays those games. The plain one
+is written with the documented client and `json`; the tuned one gives each view to msgspec as it is.
 """
 
+import json
 import os
 import subprocess
 import sys
-import time
 from functools import partial
 
 import msgspec
@@ -14,24 +15,28 @@ import msgspec
 from fliplog.client import play_local
 from fliplog.engine.openings import choose_openings
 
+CODECS = {
+    "plain": (lambda view: json.dumps(view.to_dict(), separators=(",", ":")).encode(), json.loads),
+    "tuned": (msgspec.json.encode, msgspec.json.decode),
+}
 
-def ask(program, view):
-    program.stdin.write(msgspec.json.encode(view) + b"\n")
+
+def ask(program, encode, decode, view):
+    program.stdin.write(encode(view) + b"\n")
     program.stdin.flush()
-    return msgspec.json.decode(program.stdout.readline())
+    return decode(program.stdout.readline())
 
 
-def play(command, opening):
+def play(command, codec, opening):
     start = partial(subprocess.Popen, command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     with start() as black, start() as white:
-        result = play_local(partial(ask, black), partial(ask, white), opening=opening)
+        players = (partial(ask, program, *codec) for program in (black, white))
+        result = play_local(*players, opening=opening)
     assert result.reason == "completed"
 
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     openings = choose_openings(8, int(sys.argv[2]) // 2, seed=1)
-    began = time.perf_counter()
     for line in 2 * list(openings):
-        play([sys.argv[1]], line)
-    print(time.perf_counter() - began)
+        play([sys.argv[1]], CODECS[sys.argv[3]], line)

@@ -54,7 +54,7 @@ async def move_of(made, seconds=60):
     seat = Seat(made.entrant)
     try:
         if made.entrant.announces_ready:
-            await seat.prepare(8)
+            await seat.prepare(8, 60)
         return await seat.choose(START if made.kind == "lab" else view(seconds)), seat.take_notes()
     finally:
         seat.stop()

@@ -119,13 +119,15 @@ class Process:
     async def until_ready(self) -> None:
         """Wait until it has nothing to do but read its input, or has ended. As for `expect`."""
         pause, busy_at = _FIRST_LOOK_SECONDS, time.monotonic()
-        while not self._has_died() and (seen := readiness(self.run.processes())) != "reading":
+        while True:
+            await self.run.pause(pause)
+            if self._has_died() or (seen := readiness(self.run.processes())) == "reading":
+                return
             # A rest must last, as one look at several processes may catch each at rest.
             if seen == "busy":
                 busy_at = time.monotonic()
             elif time.monotonic() - busy_at > 2 * _LOOK_SECONDS:
                 return
-            await self.run.pause(pause)
             pause = min(1.5 * pause, _LOOK_SECONDS)
 
     def discard_output(self) -> None:

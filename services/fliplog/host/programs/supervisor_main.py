@@ -58,7 +58,8 @@ class Run:
     """One run of the program, from its start until the host closes the run's socket."""
 
     def __init__(self, host: int, memory: int) -> None:
-        self._host, self._memory, self._program = host, memory, 0
+        self._host, self._memory = host, memory
+        self._program, self._is_alive = 0, False
 
     def start(self, command: list[str], streams: list[int]) -> None:
         try:
@@ -70,6 +71,7 @@ class Run:
                 setpgroup=0,
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these two.
             )
+            self._is_alive = True
             self._report("running")
         except OSError as error:
             self._report(f"errno {error.errno}")
@@ -97,12 +99,17 @@ class Run:
 
     def kill(self) -> None:
         """Kill and collect every process of the run. Orphans have become our children."""
+        if self._is_alive:  # Most runs have only this process, and need no search for others.
+            os.kill(self._program, signal.SIGKILL)
+            os.waitpid(self._program, 0)
+        with suppress(OSError):
+            if self._program:
+                os.killpg(self._program, signal.SIGKILL)
         with suppress(ChildProcessError):
             while True:
-                self._signal(signal.SIGKILL)
-                os.wait()
-                while os.waitpid(-1, os.WNOHANG)[0]:
-                    pass
+                if not os.waitpid(-1, os.WNOHANG)[0]:
+                    self._signal(signal.SIGKILL)
+                    os.wait()
 
     def _signal(self, number: int) -> None:
         if self._memory:
@@ -117,6 +124,7 @@ class Run:
         with suppress(ChildProcessError):
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if ended[0] == self._program:
+                    self._is_alive = False
                     self._report(f"status {os.waitstatus_to_exitcode(ended[1])}")
 
     def _report(self, line: str) -> None:
@@ -131,7 +139,8 @@ def main() -> None:
     elif sys.platform == "linux":
         _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     child_ended, wake = os.pipe()
-    os.set_blocking(wake, False)
+    for end in (child_ended, wake):
+        os.set_blocking(end, False)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     unused = _scratch_in_use() if memory else None
@@ -147,6 +156,8 @@ def main() -> None:
                     run.watch(child_ended)
             finally:
                 run.kill()
+                with suppress(BlockingIOError):
+                    os.read(child_ended, 4096)
                 os.close(run_socket)
             if memory and _scratch_in_use() != unused:
                 return  # The next run must not find these files, so it gets a new sandbox.
@@ -256,3 +267,4 @@ def _size(threads: list[str], file: str, *fields: str) -> int:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # The host waits for this, and we have nothing to flush.

@@ -100,9 +100,13 @@ class Supervisor:
             return False
         return not self.has_ended
 
-    def close(self) -> None:
-        """End it, and wait until its processes have gone. Close any run's socket first."""
+    def dismiss(self) -> None:
+        """Tell it to end, which it does once any run's socket is closed too."""
         self._socket.close()
+
+    def close(self) -> None:
+        """End it, and wait until its processes have gone."""
+        self.dismiss()
         try:
             self._process.wait(_STOP_SECONDS)
         except subprocess.TimeoutExpired:
@@ -134,5 +138,7 @@ class SupervisorPool:
             self._idle.pop(0).close()
 
     def close(self) -> None:
+        for supervisor in self._idle:
+            supervisor.dismiss()
         while self._idle:
             self._idle.pop().close()

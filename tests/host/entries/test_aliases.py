@@ -24,7 +24,12 @@ STUDENTS = {
     "aturing9": "aturing9",
     "4440987": "knuthdon",
 }
-PRIVATE = re.compile("hopper|lovelace|augusta|aturing|knuth|7654321|5550123|4440987", re.IGNORECASE)
+# Not within a hash or a random id, where they could stand by chance.
+PRIVATE = re.compile(
+    r"hopper|lovelace|augusta|aturing|knuth(?:don|\.zip)|(?<![\da-f])"
+    r"(?:7654321|5550123|4440987)(?![\da-f])",
+    re.IGNORECASE,
+)
 
 
 def mark(submissions, *more):
@@ -75,6 +80,8 @@ def test_the_teacher_sees_real_names_and_may_type_either(tmp_path):
         fliplog("tournament", "disqualify", "Lab", typed, "--reason", "Late")
     rows = rows_of(fliplog("tournament", "show", "--csv"), "studentId")
     assert [id_ for id_, row in rows.items() if not row["disqualified"]] == ["aturing9"]
+    history = fliplog("tournament", "show").out.partition("History:")[2]
+    assert "(Augusta Lovelace, 5550123)" in history
 
 
 @pytest.mark.command_line
@@ -101,8 +108,13 @@ def test_a_students_file_that_is_named_by_its_path_has_the_alias_too(tmp_path, f
 def test_erasing_leaves_the_results_and_no_name(tmp_path, fliplog_home):
     marks = rows_of(mark(write(tmp_path, EXPORT)))
     assert PRIVATE.findall(dump(fliplog_home))
+    assert "tournament finalize" in fliplog("tournament", "erase", "Lab", exits=1).err
+    fliplog("tournament", "finalize", "Lab")
     fliplog("tournament", "erase", "Lab")
     assert not PRIVATE.findall(dump(fliplog_home))
+    assert not PRIVATE.findall(
+        (fliplog_home / "fliplog.db").read_text("latin-1").replace("\0", " ")
+    )
     shown = rows_of(fliplog("tournament", "show", "--csv"))
     assert [(id_, row["points"]) for id_, row in shown.items()] == [
         (id_, row["points"]) for id_, row in marks.items()
@@ -115,6 +127,7 @@ def test_erasing_one_tournament_leaves_anothers_names_and_reports(tmp_path):
     mark(folder, "--name", "Earlier")
     kept = mark(folder, "--reports", reports)
     before = {path.name: path.read_text() for path in reports.iterdir()}
+    fliplog("tournament", "finalize", "Earlier")
     fliplog("tournament", "erase", "Earlier")
     assert fliplog("tournament", "resume", "Lab", "--reports", reports, "--csv").out == kept.out
     assert {path.name: path.read_text() for path in reports.iterdir()} == before

@@ -123,12 +123,3 @@ def test_a_late_namesake_is_left_out_and_replaces_no_ones_report(played, tmp_pat
     assert rows["333"]["leftOut"] and not rows["111"]["leftOut"]
     assert "bo, 111" in (tmp_path / "reports" / "bo.txt").read_text()
     assert "Not entered" in (tmp_path / "reports" / "bo-late.txt").read_text()
-
-
-def test_after_an_erasure_a_hand_in_that_is_given_again_finds_its_numbered_id(tmp_path):
-    write(tmp_path, {"greedy.py": FIRST})
-    fliplog("tournament", "run", "random", "--submissions", tmp_path, "--name", "Lab", *TRUSTED)
-    fliplog("tournament", "erase", "Lab")
-    rerun = "tournament", "rerun", "Lab", "greedy-2"
-    assert "Give --entrants FILE or --submissions" in fliplog(*rerun, exits=1).err
-    assert "annulled: 2" in fliplog(*rerun, "--submissions", tmp_path, "--no-sandbox").err

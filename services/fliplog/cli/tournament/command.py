@@ -312,12 +312,15 @@ def finalize(
 
 @app.command()
 def erase(which: Named) -> None:
-    """Erase the sources and students' names of a tournament that is over. Its results stay."""
+    """Erase the sources and students' names of a final tournament. Its results stay."""
 
     async def erased(database: Database) -> None:
         tournament_id = await named_or_given_id(database.store, which)
-        if not (await tournaments.standing(database.ledger, tournament_id))[1].ended:
-            raise UsageError(f"{tournament_id} is running. Let it finish, or cancel it, first.")
+        if not (await tournaments.standing(database.ledger, tournament_id))[1].final:
+            raise UsageError(
+                "Without its sources, a game could not be played again. So make the standings "
+                f"final first: fliplog tournament finalize {tournament_id[:8]}"
+            )
         # What a program and its compiler printed quotes its source and its files' names.
         await catch_up(database.store)
         for entry in await database.store.read(programs.entries, tournament_id):

@@ -158,7 +158,7 @@ def _announce(terms: TournamentCreated, entered: Field) -> None:
     say(f"Seed {terms.seed}.")
     lineup = entered.lineup
     for each in lineup.entries:
-        if each.agent_id.lower() != each.name.lower() and not each.author:
+        if each.is_renamed and not each.author:
             say(f"{each.name} plays as {each.agent_id}, since that id is another agent's.")
     if labs := [each.name for each in lineup.entries if each.agent_id in lineup.without_openings]:
         say(

@@ -16,7 +16,7 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
-from fliplog.features.tournaments.programs import Entry
+from fliplog.features.tournaments.programs import Entry, with_labels
 from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import history_lines
 from fliplog.standings.report import FORMATS, TournamentReport, fraction, verdict_sentence
@@ -50,8 +50,8 @@ def print_tournament(
     `marks` are further columns for the CSV, by agent id.
     """
     renamed = _renamed(entries)
-    changes = [printable(line) for line in history_lines(shown.history)]
-    notes = [*shown.notes, *waiting_lines(shown.waiting)]
+    changes = [printable(with_labels(line, entries)) for line in history_lines(shown.history)]
+    notes = [with_labels(line, entries) for line in (*shown.notes, *waiting_lines(shown.waiting))]
     if style != "table":
         names = {agent_id: entry.name_columns for agent_id, entry in renamed.items()}
         if style == "csv":
@@ -77,13 +77,13 @@ def print_tournament(
         print_table(
             ("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring, renamed)
         )
-    print("\n".join(["", *_remarks(shown, renamed), *notes]))
+    print("\n".join(["", *(with_labels(line, entries) for line in _remarks(shown)), *notes]))
     if changes:
         print("\n".join(["", "History:", *changes]))
 
 
 def _renamed(entries: Sequence[Entry]) -> dict[str, Entry]:
-    return {e.agent_id: e for e in entries if e.author or e.agent_id.lower() != e.name.lower()}
+    return {each.agent_id: each for each in entries if each.is_renamed}
 
 
 def _name(agent_id: str, renamed: Mapping[str, Entry]) -> str:
@@ -139,7 +139,7 @@ def _cross_table(
         yield number, name, *("." if each is None else fraction(each) for each in taken)
 
 
-def _remarks(shown: TournamentReport, renamed: Mapping[str, Entry]) -> Iterator[str]:
+def _remarks(shown: TournamentReport) -> Iterator[str]:
     if shown.seed is not None:
         yield f"Seed: {shown.seed}"
     if shown.max_illegal_moves:
@@ -149,7 +149,7 @@ def _remarks(shown: TournamentReport, renamed: Mapping[str, Entry]) -> Iterator[
             scores = (
                 f"{fraction(n)} of {shown.games} from {bot}" for bot, n in row.qualifying.items()
             )
-            yield f"{_name(row.agent_id, renamed)} did not qualify: it took {' and '.join(scores)}."
+            yield f"{row.agent_id} did not qualify: it took {' and '.join(scores)}."
     if shown.comparison:
         yield verdict_sentence(shown)
         return

@@ -65,7 +65,7 @@ class Lineup:
         digests = {agent_id: each.digest for agent_id, each in self.programs.items()}
         actor, plain = tournaments.ACTOR, self.without_openings
         for change in await record_programs(ledger, actor, tournament_id, digests, plain):
-            say(change)
+            say(programs.with_labels(change, self.entries))
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ async def lineup_again(
         for data in [stored and stored.sources.get(entry.agent_id)]
     }
     found = _read(given, state.terms.size, say)
-    known = [each.entry for each in old.values()] or await _recognised(ledger, found, state)
+    known = [each.entry for each in old.values()] or _recognised(found, state)
     new, late = _matched(found, known)
     if resubmitted in old and resubmitted not in new:
         new[resubmitted] = _read_again(old[resubmitted], setup, given, state, say)
@@ -95,15 +95,11 @@ def _read(setup: Setup, size: int, say: Say) -> list[Candidate]:
     return [each for each in read_listed(setup, size, say) if isinstance(each, Candidate)]
 
 
-async def _recognised(ledger: Ledger, found: Sequence[Candidate], state: Tournament) -> list[Entry]:
+def _recognised(found: Sequence[Candidate], state: Tournament) -> list[Entry]:
     """The entries that play in a tournament of which no programs are stored, with their ids."""
-    hosted, known = {name.lower(): name for name in state.terms.hosted}, []
-    for entry in (each.entry for each in found):
-        usual = await ledger.store.read(programs.id_of_key, entry.key) or ""
-        names = [entry.name] if entry.source == "entrants" else [usual, entry.name]
-        if name := next((each.lower() for each in names if each.lower() in hosted), None):
-            known.append(replace(entry, agent_id=hosted.pop(name)))
-    return known
+    hosted = {name.lower(): name for name in state.terms.hosted}
+    entries = (each.entry for each in found if each.entry.name.lower() in hosted)
+    return [replace(entry, agent_id=hosted[entry.name.lower()]) for entry in entries]
 
 
 def _matched(

@@ -4,6 +4,7 @@ All of it is private, lies outside the log, and can be erased. The log has only 
 """
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from fliplog.store.upsert import upsert
 
 Source = Literal["submissions", "entrants", "path"]
 _T = TypeVar("_T")
+_ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?")
 
 
 class Setup(JsonStruct, frozen=True):
@@ -85,6 +87,10 @@ class Entry(JsonStruct, frozen=True):
         return f"{author.system}:{author.id.lower()}" if author else f"name:{self.name.lower()}"
 
     @property
+    def is_renamed(self) -> bool:
+        return bool(self.author) or self.agent_id.lower() != self.name.lower()
+
+    @property
     def real_name(self) -> str:
         return self.author.name if self.author else self.name
 
@@ -141,6 +147,12 @@ def find_entry(among: Iterable[Entry], typed: str) -> list[Entry]:
         if wanted in map(str.casefold, (each.name, each.real_name))
         or (each.author and each.author.id.casefold() == wanted)
     ]
+
+
+def with_labels(text: str, among: Iterable[Entry]) -> str:
+    """A text for the organiser, with who it is after each id that does not say so itself."""
+    labels = {each.agent_id: each.label for each in among if each.is_renamed}
+    return _ID.sub(lambda id_: f"{id_[0]} ({labels[id_[0]]})" if id_[0] in labels else id_[0], text)
 
 
 def erase(connection: Connection, tournament_id: str) -> int:

@@ -165,9 +165,42 @@ def test_namesakes_are_told_apart_by_their_ids(tmp_path):
     assert found[0].student is None
 
 
-def test_blackboard_logins_that_end_alike_are_never_one_student(tmp_path):
-    names = [f"Lab_{who}_attempt_2025-03-30-21-05-11_a.c" for who in ("ann_lee", "bob_lee")]
-    assert [each.clash for each in find_handins(put(tmp_path, *names))] == [True, True]
+def students(folder, *names):
+    return {
+        each.name: each.student and each.student.id for each in find_handins(put(folder, *names))
+    }
+
+
+def test_a_blackboard_login_keeps_its_underscore(tmp_path):
+    names = [f"Lab_8_{who}_attempt_2025-03-30-21-05-11_a.c" for who in ("ann_lee", "bob_lee")]
+    assert students(tmp_path, *names) == {"ann_lee": "ann_lee", "bob_lee": "bob_lee"}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["tim_10002_text.html", "lisa_LATE_10003_link.html"], {"tim": "10002", "lisa": "10003"}),
+        (["tim_10002_text.html", "tim_10002_555_a.c"], {"tim": "10002"}),
+        (["sam_42_317_r.c", "tim_102_318_a.c"], {"sam": "42", "tim": "102"}),
+        (["lab_8_2025_ann.c", "lab_8_2025_bo.c"], {"lab_8_2025_ann": None, "lab_8_2025_bo": None}),
+        (
+            ["adams_amy1006_question_5551_9006_a.c", "baker_ben1007_question_5551_9007_b.c"],
+            {"adams_amy": "1006", "baker_ben": "1007"},
+        ),
+        (["ann_123_456_lab8_question_1_2_a.c"], {"ann": "123"}),
+        (
+            ["anon_x7Kq2_901_a.c", "anon_x7Kq2_902_a.h", "LATE_anon_12345_903_b.c"],
+            {"anon_x7Kq2": "anon_x7Kq2", "anon_12345": "anon_12345"},
+        ),
+    ],
+)
+def test_each_of_canvass_names_gives_its_student(tmp_path, names, expected):
+    assert students(tmp_path, *names) == expected
+
+
+def test_a_folder_that_holds_only_the_download_is_the_class(tmp_path):
+    names = "submissions/ann_111_456_a.c", "submissions/bob_222_457_a.c"
+    assert students(tmp_path, *names) == {"ann": "111", "bob": "222"}
 
 
 def test_a_class_is_bounded_in_all(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 from fliplog.errors import UsageError
 from fliplog.host.handins.archives import is_zip, open_zip, uploads_in
 from fliplog.host.handins.files import Upload, is_leftover, upload_at
-from fliplog.host.handins.gathering import by_student, gather
+from fliplog.host.handins.gathering import gather
 from fliplog.host.handins.handin import HandIn, HandInError
 from fliplog.host.handins.names import export_of, tagged, with_id
 from fliplog.host.handins.sources import USUAL_ENTRIES, has_program, is_header, plan_of
@@ -29,6 +29,8 @@ def find_handins(path: Path, max_bytes: int = MAX_CLASS_BYTES) -> list[HandIn]:
         if path.is_dir():
             inside = sorted(each for each in path.iterdir() if not is_leftover(each.name))
             handins = _read_class(map(upload_at, inside), max_bytes)
+            if len(inside) == 1 and _is_export(handins[0]):
+                return find_handins(inside[0], max_bytes)
         elif is_zip(path) and path.is_file() and not export_of(path.name):
             handins = _read_zip(path, max_bytes)
         else:
@@ -44,14 +46,14 @@ def find_handins(path: Path, max_bytes: int = MAX_CLASS_BYTES) -> list[HandIn]:
 def read_handin(path: Path) -> HandIn:
     """One file, zip or folder as one hand-in. Raises UsageError if there is no such path."""
     try:
-        return gather([upload_at(path.resolve(strict=True))])
+        return next(gather([upload_at(path.resolve(strict=True))]))
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _read_class(uploads: Iterable[Upload], max_bytes: int) -> list[HandIn]:
     handins, total = [], 0
-    for handin in map(gather, by_student(uploads)):
+    for handin in gather([*uploads]):
         handins.append(handin)
         total += sum(map(len, handin.contents.values()))
         if total > max_bytes:
@@ -72,6 +74,11 @@ def _read_zip(path: Path, max_bytes: int) -> list[HandIn]:
     with archive:
         handins = _read_class(uploads_in(archive), max_bytes)
     return handins if _is_class(handins, path) else [read_handin(path)]
+
+
+def _is_export(handin: HandIn) -> bool:
+    """Whether a zip or folder that was read as one student's is a course system's download."""
+    return not handin.student and any(export_of(path.parts[0]) for path in handin.contents)
 
 
 def _is_class(parts: Sequence[HandIn], path: Path) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from fliplog.host.handins.archives import unzipped
 from fliplog.host.handins.files import Files, Upload, is_leftover, members_of, read_files
 from fliplog.host.handins.handin import HandIn, HandInError, Student
-from fliplog.host.handins.names import Export, export_of, name_of
+from fliplog.host.handins.names import Export, exports_of, name_for, name_of
 from fliplog.host.programs.errors import printable
 
 # Canvas adds one of these to a name that the student has uploaded before.
@@ -19,25 +19,27 @@ _CANVAS_COPY = re.compile(r"(?<=.)-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-
 _BLACKBOARD_STUDENT = re.compile(r"\ufeff?Name: (?P<name>.{1,200}) \((?P<id>[^()\s]{1,100})\)")
 
 
-def by_student(uploads: Iterable[Upload]) -> list[list[Upload]]:
-    """A class's uploads, grouped by student. One that no course system named stands alone."""
+def gather(uploads: Sequence[Upload]) -> Iterator[HandIn]:
+    """Read a class's uploads, by student. One that no course system named stands alone."""
+    exports = exports_of([upload.name for upload in uploads])
     groups: dict[tuple[str, ...], list[Upload]] = defaultdict(list)
     for upload in uploads:
-        export = export_of(upload.name)
+        export = exports.get(upload.name)
         key = (export.system, export.who, export.owner) if export else (upload.name,)
         groups[key].append(upload)
-    return list(groups.values())
+    for own in groups.values():
+        yield _handin(own, {each: exports[each.name] for each in own if each.name in exports})
 
 
-def gather(uploads: Sequence[Upload]) -> HandIn:
+def _handin(uploads: Sequence[Upload], exports: Mapping[Upload, Export]) -> HandIn:
     """Read one student's uploads. What stops them from being read is the hand-in's `problem`."""
-    exports = {upload: export for upload in uploads if (export := export_of(upload.name))}
-    places = _places(exports) if exports else {uploads[0]: uploads[0].name}
-    name, student = name_of(uploads[0].name, uploads[0].is_folder), _student(exports)
+    first, student = uploads[0], _student(exports)
+    places = _places(exports) if exports else {first: first.name}
+    name = name_for(exports[first].who) if exports else name_of(first.name, first.is_folder)
     file = ", ".join(printable(upload.name, 255) for upload in places)
     try:
         files = _read(places)
-        if student and student.system == "canvas" and not uploads[0].is_folder:
+        if student and student.system == "canvas" and not first.is_folder:
             files.contents = _without_copy_numbers(files.contents)
         files = unzipped(files)
     except HandInError as error:

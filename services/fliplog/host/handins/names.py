@@ -4,29 +4,39 @@ import hashlib
 import os
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.host.handins.handin import System
 
 MAX_NAME = 64
 
-_EXPORTS: dict[System, re.Pattern[str]] = {
-    "moodle": re.compile(
+# Canvas names a student's upload, text or link; with an anonymous id if the teacher grades so.
+_CANVAS = (
+    r"(?:(?:LATE_)?(?=anon_)|(?P<who>.+?)(?:_LATE|_late)?_)"
+    r"(?P<owner>(?P<id>\d{%(digits)d,}|anon_[A-Za-z0-9]{5}))"
+    r"_(?:(?P<text>(?:text|link)\.html$)|(?P<order>\d{%(digits)d,})_(?=.))(?P<file>.*)"
+)
+_FORMS: list[tuple[System, str]] = [
+    (
+        "moodle",
         r"(?P<owner>(?P<who>.+?)_(?P<id>\d+))_assignsubmission_"
         r"(?:(?P<text>onlinetext|comments)|file_?)?(?P<file>.*)",
-        re.DOTALL,
     ),
-    "blackboard": re.compile(
+    (
+        "blackboard",
         r"(?P<owner>.+?_(?P<who>(?P<id>[^_]+)))_attempt_(?P<order>\d{4}(?:-\d\d){2,5})"
         r"(?:(?P<text>\.txt$)|_)?(?P<file>.*)",
-        re.DOTALL,
     ),
-    "canvas": re.compile(
-        r"(?P<who>.+?)(?:_LATE|_late)?_(?P<owner>(?P<id>\d{3,}))_(?P<order>\d{3,})_(?P<file>.+)",
-        re.DOTALL,
+    (  # An upload to a quiz.
+        "canvas",
+        r"(?P<who>(?:(?!_\d+_).)*?\D)(?P<owner>(?P<id>\d+))"
+        r"_question_\d+_(?P<order>\d+)_(?P<file>.+)",
     ),
-}
+    ("canvas", _CANVAS % {"digits": 3}),
+]
+_SHORT_CANVAS_IDS: list[tuple[System, str]] = [("canvas", _CANVAS % {"digits": 1})]
 _SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.[A-Za-z0-9+]{1,8}$")
 _TAG = 8
 
@@ -49,15 +59,36 @@ class Export:
     is_cover_sheet: bool
 
 
-def export_of(name: str) -> Export | None:
+def export_of(name: str, forms: Sequence[tuple[System, str]] = _FORMS) -> Export | None:
     """Take apart a name that a course system made; None for any other."""
-    for system, form in _EXPORTS.items():
-        if found := form.match(unicodedata.normalize("NFC", name)):
+    for system, form in forms:
+        if found := re.match(form, unicodedata.normalize("NFC", name), re.DOTALL):
             parts = found.groupdict()
-            order = tuple(map(int, re.findall(r"\d{1,30}", parts.get("order", ""))))
-            who, owner, is_text = parts["who"], parts["owner"], bool(parts.get("text"))
+            order = tuple(map(int, re.findall(r"\d{1,30}", parts.get("order") or "")))
+            who, owner = parts["who"] or parts["id"], parts["owner"]
+            is_text = bool(parts.get("text"))
             return Export(system, who, parts["id"], owner, order, parts["file"], is_text)
     return None
+
+
+def exports_of(names: Collection[str]) -> dict[str, Export]:
+    """Those of a class's names that a course system made. Together they say more than each alone.
+
+    Among Canvas's names, one with short numbers is Canvas's too. What all of Blackboard's begin
+    with is the assignment's title, so the rest is the login, even if it has an underscore.
+    """
+    found = {name: export for name in names if (export := export_of(name))}
+    if any(each.system == "canvas" for each in found.values()):
+        rest = (name for name in names if name not in found)
+        found |= {name: export for name in rest if (export := export_of(name, _SHORT_CANVAS_IDS))}
+    owners = {each.owner for each in found.values() if each.system == "blackboard"}
+    shared = os.path.commonprefix([*owners])  # noqa: RUF071 (these are not paths)
+    title = shared.rpartition("_")[0] if len(owners) > 1 else ""
+    for name, export in found.items():
+        if title and export.system == "blackboard":
+            login = export.owner.removeprefix(f"{title}_")
+            found[name] = replace(export, who=login, id=login)
+    return found
 
 
 def name_of(name: str, is_folder: bool = False) -> str:
@@ -65,7 +96,11 @@ def name_of(name: str, is_folder: bool = False) -> str:
     name = unicodedata.normalize("NFC", name)
     exported = export_of(name)
     stem = name if is_folder else _SUFFIX.sub("", name)
-    who = exported.who if exported else stem
+    return name_for(exported.who if exported else stem)
+
+
+def name_for(who: str) -> str:
+    """A valid agent id that is as like a person's name as it can be."""
     if AGENT_ID.fullmatch(who):
         return who
     letters = "".join(c for c in unicodedata.normalize("NFKD", who) if not unicodedata.combining(c))

@@ -96,7 +96,7 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
     rows = list(csv.DictReader(standings_csv(shown).splitlines()))
     assert [row["disqualified"] for row in rows] == ["", "", "'=Copied"]
 
-    entries = [Entry(name, "submissions", f"{name}.py", name) for name in ("alice", "bob")]
+    entries = [Entry(name, "submissions", f"{name}.py", "", name) for name in ("alice", "bob")]
     lineup = Lineup(Setup(), {}, [*map(Candidate, entries)])
     students = await read_reports(arena.database, shown, lineup)
     hers, his = (report_text(student, shown, checking=False) for student in students)

@@ -1,5 +1,6 @@
 """`resume` and `rerun` build as the first run did, and strike out nothing that cannot be played."""
 
+import re
 import shutil
 import signal
 
@@ -8,15 +9,19 @@ import pytest
 from tests.host.entries.classes import (
     BROKEN,
     FIRST,
+    JSONL,
     LAST,
     LIBRARY,
     NEEDS_LIBRARY,
+    SMALL,
     TRUSTED,
     dump,
+    entrants_file,
     forfeits,
     held_handin,
     matches,
     needs_gcc,
+    require_sandbox,
     rows_of,
     until_up,
 )
@@ -70,9 +75,9 @@ def test_a_rerun_with_no_options_reads_the_folder_again_or_else_what_was_stored(
 @needs_gcc
 def test_an_interrupted_class_resumes_with_no_options_when_its_files_are_gone(lab, tmp_path):
     write(tmp_path, {"handins/cy.py": held_handin(tmp_path)})
-    with until_up(tmp_path, *lab) as running:
+    with until_up(tmp_path, *lab, "--csv") as running:
         running.send_signal(signal.SIGINT)
-        assert "Go on with: fliplog tournament resume" in running.stderr.read()
+        assert re.search(r"Go on with: fliplog tournament resume \w+ --csv", running.stderr.read())
     shutil.rmtree(tmp_path / "handins")
     (tmp_path / "lib.c").unlink()
     (tmp_path / "go").touch()
@@ -123,3 +128,36 @@ def test_a_late_namesake_is_left_out_and_replaces_no_ones_report(played, tmp_pat
     assert rows["333"]["leftOut"] and not rows["111"]["leftOut"]
     assert "bo, 111" in (tmp_path / "reports" / "bo.txt").read_text()
     assert "Not entered" in (tmp_path / "reports" / "bo-late.txt").read_text()
+
+
+def test_one_students_file_does_not_become_the_place_of_the_whole_class(played, tmp_path):
+    write(tmp_path, {"bo.py": LAST})
+    fliplog("tournament", "rerun", "Lab", "bo", "--submissions", tmp_path / "bo.py")
+    write(played, {"ada.py": LAST})
+    assert "has not changed" not in fliplog("tournament", "rerun", "Lab", "ada").err
+    assert "has not changed" in fliplog("tournament", "rerun", "Lab", "bo").err
+
+
+@pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])
+def test_a_command_that_no_longer_starts_stops_a_rerun(tmp_path, fliplog_home, sandbox):
+    if sandbox == "--sandbox":
+        require_sandbox()
+    write(tmp_path, {"ada.py": JSONL, "bo.py": JSONL, "cy.py": BROKEN})
+    file = entrants_file(tmp_path, **{name: f"python3 {name}.py" for name in ("ada", "bo", "cy")})
+    fliplog("tournament", "run", "--entrants", file, "--name", "Lab", *SMALL, sandbox)
+    before, rerun = dump(fliplog_home, "events", "programs"), ("tournament", "rerun", "Lab", "ada")
+    (tmp_path / "bo.py").unlink()
+    assert "It has played before: mend it" in fliplog(*rerun, exits=1).err
+    write(tmp_path, {"ada.py": BROKEN, "bo.py": JSONL})
+    said = fliplog(*rerun, exits=1).err
+    assert "SyntaxError" in said and "Its results stand" in said
+    assert dump(fliplog_home, "events", "programs") == before
+    write(tmp_path, {"ada.py": JSONL})
+    assert forfeits(fliplog(*rerun, "--json").json()) == {"ada": 0, "bo": 0, "cy": 4}
+
+
+def test_a_path_that_is_mistyped_or_not_executable_gets_a_hint(fliplog_home):
+    write(fliplog_home, {"new": FIRST, "old/bot.py": FIRST, "young/bot.py": LAST})
+    fliplog("tournament", "run", "./old", "./young", *SMALL)
+    assert "write ./old" in fliplog("tournament", "compare", "./young", "old", exits=1).err
+    assert "chmod +x" in fliplog("tournament", "compare", "./new", "./old", exits=1).err

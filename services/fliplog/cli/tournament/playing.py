@@ -82,7 +82,8 @@ async def play_and_report(
 ) -> None:
     """Play a stored tournament to its end, print its standings and write its reports."""
     reporting = f" --reports {shlex.quote(str(output.reports))}" if output.reports else ""
-    again = printable(resume_command(tournament_id) + reporting)
+    style = "" if output.style == "table" else f" --{output.style}"
+    again = printable(resume_command(tournament_id) + reporting + style)
     try:
         shown = await play(database, tournament_id, lineup, may_be_watched=True)
     except UnavailableError as error:

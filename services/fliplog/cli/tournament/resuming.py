@@ -81,7 +81,10 @@ async def _lineup(
     )
     if output.reports:
         if not lineup.candidates:
-            raise UsageError("Reports are of programs. Give --submissions or --entrants.")
+            raise UsageError(
+                "Reports are of programs, and this tournament has none stored, or they were "
+                "erased. Give --submissions or --entrants."
+            )
         report_files.check_apart(output.reports, lineup.setup.submissions)
     for entry in lineup.late:
         say(f"Warning: {entry.name} is left out. {TOO_LATE}")

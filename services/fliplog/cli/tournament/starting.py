@@ -27,7 +27,7 @@ from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
 from fliplog.domain.tournament.schedule import count_games, remote_players
 from fliplog.errors import UsageError
-from fliplog.features.tournaments.programs import Setup
+from fliplog.features.tournaments.programs import Setup, key_of_id
 from fliplog.host import report_files
 from fliplog.host.entries.entering import Field, create, gather_field, refuse_failures
 from fliplog.host.entries.finding import is_path, naming_file
@@ -136,12 +136,18 @@ async def _gather(
         gather_field(ledger, named, to_beat, setup, options.size, work, say, only_named)
     )
     for name in {*entered.entrants, *entered.to_beat} - entered.listed:
-        if os.path.exists(name) and not await ledger.agent(name):
+        if os.path.exists(name) and not await _can_connect(database, name):
             raise UsageError(printable(f"There is no agent {name}. For the file, write ./{name}"))
     bots = (each for each in entered.lineup.entries if each.agent_id in entered.to_beat)
     refuse_failures(bots, "Everyone would beat it. Nothing was stored.", say)
     output.prepare(entered.lineup)
     return entered
+
+
+async def _can_connect(database: Database, name: str) -> bool:
+    """Whether there is such an agent, other than one that a program's file has left behind."""
+    agent = await database.ledger.agent(name)
+    return bool(agent and not await database.store.read(key_of_id, agent.agent_id))
 
 
 def _draft(options: TournamentOptions, entered: Field, checking: bool = False) -> TournamentDraft:

@@ -13,7 +13,10 @@ from fliplog.host.entries.finding import Candidate, Say
 from fliplog.host.handins import BuildOptions, HandIn, build
 from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
+from fliplog.host.programs.seat import Seat
 from fliplog.runtime.lifetime import together
+
+TRIAL_SECONDS = 5
 
 
 class Builder:
@@ -49,6 +52,18 @@ class Builder:
         except HostingError as error:
             raise UsageError(f"A build {error}.") from None
         return built
+
+    async def tried_out(self, candidate: Candidate, size: int) -> Candidate:
+        """A command has no build to show that it is broken, so start it once and see."""
+        if not (candidate.entry.command and candidate.entrant) or candidate.entry.failure:
+            return candidate
+        seat = Seat(candidate.entrant)
+        try:
+            fault = await seat.try_out(size, TRIAL_SECONDS)
+        except HostingError as error:
+            raise UsageError(f"A program {error}.") from None
+        log = "\n".join(seat.transcript())
+        return candidate.but(failure=str(fault), log=log) if fault else candidate
 
     async def _build(self, candidate: Candidate) -> Candidate:
         entry, sandbox = candidate.entry, self._sandbox(candidate.entry.source)

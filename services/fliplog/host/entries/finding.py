@@ -64,7 +64,8 @@ def _read_entrants_file(file: Path, size: int, say: Say) -> list[Candidate | str
             found.append(row.name)
             continue
         line = CommandLine(tuple(row.command), str(folder), own, row.protocol or "jsonl", row.depth)
-        found.append(Candidate(Entry(row.name, "entrants", shlex.join(row.command), command=line)))
+        entry = Entry(row.name, "entrants", shlex.join(row.command), str(file), command=line)
+        found.append(Candidate(entry))
     return found
 
 
@@ -82,7 +83,7 @@ def _read_submissions(path: Path, taken: Sequence[str], say: Say) -> list[Candid
         say(f"fliplog: {clash}.")
     if clashes:
         raise UsageError("Nothing was built or stored. Mend those names, and run this again.")
-    return [_of_handin(each, "submissions") for each in handins]
+    return [_of_handin(each, "submissions", path) for each in handins]
 
 
 def read_paths(typed: Sequence[str], taken: Sequence[str]) -> list[Candidate]:
@@ -105,10 +106,13 @@ def read_path(path: Path, cwd: Path) -> Candidate:
     """A hand-in's source or folder, or else an executable that speaks jsonl and runs in `cwd`."""
     handin = read_handin(path)
     may_run = path.is_file() and os.access(path, os.X_OK)
-    if has_program(handin) or not may_run or path.suffix.lower() in _NEVER_EXECUTABLES:
-        return _of_handin(handin, "path").but(path=str(path))
+    is_source = has_program(handin) or path.suffix.lower() in _NEVER_EXECUTABLES
+    if not (is_source or may_run) and path.is_file() and not path.suffix:
+        raise UsageError(printable(f"{path} is not source, and not executable: try chmod +x", 999))
+    if is_source or not may_run:
+        return _of_handin(handin, "path", path)
     command = CommandLine((str(path),), str(cwd), (str(path),))
-    return Candidate(Entry(handin.name, "path", handin.file, path=str(path), command=command))
+    return Candidate(Entry(handin.name, "path", handin.file, str(path), command=command))
 
 
 def _longer_name(path: Path, among: Sequence[Path]) -> str:
@@ -120,13 +124,14 @@ def _longer_name(path: Path, among: Sequence[Path]) -> str:
     return name_of(path.name, is_folder=True)
 
 
-def _of_handin(handin: HandIn, source: Source) -> Candidate:
+def _of_handin(handin: HandIn, source: Source, place: Path) -> Candidate:
     student = handin.student
     author = Author(student.system, student.name, student.id) if student else None
     entry = Entry(
         handin.name,
         source,
         handin.file,
+        str(place),
         author=author,
         problem=handin.problem,
         digest=handin.digest,

@@ -52,7 +52,7 @@ async def lineup_again(
     known = [each.entry for each in old.values()] or _recognised(found, state)
     new, late = _matched(found, known)
     if resubmitted in old and resubmitted not in new:
-        new[resubmitted] = _read_again(old[resubmitted], setup, given, state, say)
+        new[resubmitted] = _read_again(old[resubmitted], given, state, say)
     linked = unpack(stored.linked) if stored else {}
     if given.link and any(not each.entry.command for each in (old | new).values()):
         linked = read_linked([*map(Path, given.link)])
@@ -69,17 +69,23 @@ async def lineup_again(
     builder = Builder(setup, linked, work, say)
     playing = [each for id_, each in (old | new).items() if id_ not in state.disqualified]
     built = {each.entry.agent_id: each for each in await builder.build_all(playing)}
+    movers = await _movers(ledger, state)
+    for id_ in built.keys() & {*movers, resubmitted}:
+        built[id_] = await builder.tried_out(built[id_], state.terms.size)
     if resubmitted in built:
         refuse_failures([built[resubmitted].entry], f"{_UNCHANGED} Its results stand.", say)
     once_worked = {id_ for id_, each in old.items() if not each.entry.failure}
-    once_worked = once_worked if stored else await _presumed_to_work(ledger, state, built)
+    once_worked = once_worked if stored else movers | _lacking_an_option(built)
     broken = [id_ for id_ in built if id_ in once_worked and built[id_].entry.failure]
     earlier = [old[id_] for id_ in broken if id_ in old and _differs(built[id_].entry, old[id_])]
     for each in await builder.build_all(earlier):
         say(f"Warning: {each.entry.name} plays on as it was handed in before.")
         built[each.entry.agent_id] = each
-    advice = f"Give the options that it was first run with, such as --link. {_UNCHANGED}"
-    refuse_failures((built[id_].entry for id_ in broken), advice, say)
+    for entry in (built[id_].entry for id_ in broken):
+        advice = "Give the options that it was first run with, such as --link."
+        if entry.command:
+            advice = "It has played before: mend it, or disqualify it."
+        refuse_failures([entry], f"{advice} {_UNCHANGED}", say)
     return Lineup(setup, linked, list((old | new | built).values()), late)
 
 
@@ -87,7 +93,8 @@ def _merged(stored: Setup, given: Setup) -> Setup:
     changes = {key: value for key, value in asdict(given).items() if value not in (None, ())}
     if given.cflags == ():
         changes["cflags"] = ()
-    changes["hidden"] = tuple(dict.fromkeys((*stored.hidden, *given.hidden)))
+    replaced = [stored.submissions] if stored.submissions and given.submissions else []
+    changes["hidden"] = tuple(dict.fromkeys((*stored.hidden, *replaced, *given.hidden)))
     return replace(stored, **changes)
 
 
@@ -129,19 +136,17 @@ def _in_place_of(earlier: Entry, candidate: Candidate) -> Candidate:
     return candidate.but(agent_id=earlier.agent_id, name=earlier.name, author=earlier.author)
 
 
-def _read_again(
-    stored: Candidate, setup: Setup, given: Setup, state: Tournament, say: Say
-) -> Candidate:
+def _read_again(stored: Candidate, given: Setup, state: Tournament, say: Say) -> Candidate:
     """One entrant's program as it is now where it came from; or as stored, if that is gone."""
     entry = stored.entry
-    place = entry.path or getattr(setup, entry.source)
-    if entry.path or not getattr(given, entry.source):
+    if not (place := getattr(given, entry.source, None)):
+        place = entry.place
         if not os.path.exists(place):
             say(f"Warning: {place} is gone, so {entry.name} plays as it was stored.")
             return stored
-        if entry.path:
+        if entry.source == "path":
             cwd = Path(entry.command.cwd) if entry.command else Path.cwd()
-            return _in_place_of(entry, read_path(Path(entry.path), cwd))
+            return _in_place_of(entry, read_path(Path(place), cwd))
         found = _read(replace(Setup(), **{entry.source: place}), state.terms.size, say)
         if again := _matched(found, [entry])[0].get(entry.agent_id):
             return again
@@ -153,19 +158,17 @@ def _differs(entry: Entry, earlier: Candidate | None) -> bool:
     return bool(earlier and not entry.command and entry.digest != earlier.entry.digest)
 
 
-async def _presumed_to_work(
-    ledger: Ledger, state: Tournament, built: Mapping[str, Candidate]
-) -> set[str]:
-    """The programs that must have worked, where no builds are stored: those that have moved.
-
-    If no hand-in builds, it is an option that is missing, however early the tournament stopped.
-    """
+async def _movers(ledger: Ledger, state: Tournament) -> set[str]:
+    """The players that have moved, and so once worked."""
     played = (result for result in state.sheet.results() if result.match_id)
     ids = {name for each in played for mark, name in seats(each).items() if mark not in each.idle}
     for stream in (await ledger.streams.fresh(list(state.live.values()))).values():
         if isinstance(match := stream.state, Match):
             ids.update(match.players[mark] for mark in match.movers)
-    handins = [each.entry for each in built.values() if each.entry.build]
-    if len(handins) > 1 and all(each.failure for each in handins):
-        ids.update(each.agent_id for each in handins)
     return ids
+
+
+def _lacking_an_option(built: Mapping[str, Candidate]) -> set[str]:
+    """All the hand-ins if none builds, since it is then an option that is missing."""
+    handins = {id_: each.entry for id_, each in built.items() if each.entry.build}
+    return {*handins} if len(handins) > 1 and all(e.failure for e in handins.values()) else set()

@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from fliplog.host.programs.activity import activity, readiness
+from fliplog.host.programs.activity import ProcessInfo, activity, readiness
 from fliplog.host.programs.errors import HostingError, ProgramError, death
 from fliplog.host.programs.output import Remarks, Transcript
 from fliplog.host.programs.run import OutOfTimeError, Run
@@ -130,6 +130,11 @@ class Process:
                 return
             pause = min(1.5 * pause, _LOOK_SECONDS)
 
+    async def check_alive(self) -> None:
+        """Raise the ProgramError of its death, if it has ended."""
+        if self._has_died() or not self._living():
+            raise await self._exit_cause()
+
     def discard_output(self) -> None:
         """Drop what it has printed and we have not used."""
         self._read_output()
@@ -178,6 +183,9 @@ class Process:
         if self.run.outcome == 0 and self._open:
             return not self._terminal and bool(_poll(self._input) & select.POLLERR)
         return self.run.outcome is not None
+
+    def _living(self) -> list[ProcessInfo]:
+        return [each for each in self.run.processes() if b"Z" not in each.states.values()]
 
     def _awaits_us(self) -> bool:
         return self._is_listening and bool(_poll(self._output) & select.POLLIN)
@@ -239,7 +247,7 @@ class Process:
         looks = 0
         while (status := self.run.outcome) is None:
             # Only a look that finds it alive and at rest counts, as the machine may be busy.
-            alive = [each for each in self.run.processes() if b"Z" not in each.states.values()]
+            alive = self._living()
             looks += bool(alive) and activity(alive) != "computing"
             if looks == _LOOKS_FOR_DEATH:
                 return ProgramError("crashed", "closed its output without answering")

@@ -74,15 +74,7 @@ class Seat:
             return self.entrant.fault
         process, dialogue = self._running()
         try:
-            await process.run.start_clock(seconds)
-            if self.entrant.announces_ready:
-                await self._hear_ready(process)
-            elif isinstance(dialogue, Gtp):
-                await dialogue.greet(size)
-            elif isinstance(dialogue, NBoard):
-                await dialogue.ping()
-            else:
-                await process.until_ready()
+            await self._until_ready(size, seconds)
         except OutOfTimeError:
             what = f"was not ready within {seconds:g} s of being started"
             self.not_ready = ProgramError("not_started", what)
@@ -95,6 +87,21 @@ class Seat:
             self.stop()
             return None if error.is_death else error
         process.run.stop_clock()
+        return None
+
+    async def try_out(self, size: int, seconds: float) -> ProgramError | None:
+        """Start the program and stop it again. Gives the fault if it fails as it starts."""
+        try:
+            await self._until_ready(size, seconds)
+            await self._running()[0].check_alive()
+        except OutOfTimeError:
+            return None
+        except HostingError:
+            raise
+        except ProgramError as error:
+            return error
+        finally:
+            self.stop()
         return None
 
     @property
@@ -166,6 +173,18 @@ class Seat:
         self._dialogue = None
         if self._process:
             self._process.stop()
+
+    async def _until_ready(self, size: int, seconds: float) -> None:
+        process, dialogue = self._running()
+        await process.run.start_clock(seconds)
+        if self.entrant.announces_ready:
+            await self._hear_ready(process)
+        elif isinstance(dialogue, Gtp):
+            await dialogue.greet(size)
+        elif isinstance(dialogue, NBoard):
+            await dialogue.ping()
+        else:
+            await process.until_ready()
 
     async def _ask(
         self,

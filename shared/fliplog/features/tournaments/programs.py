@@ -61,16 +61,16 @@ class Author(JsonStruct, frozen=True):
 class Entry(JsonStruct, frozen=True):
     """A program in a tournament: a hand-in, or else a `command`.
 
-    The organiser knows it by `name` and `file`, and the log by `agent_id`. One that was named by
-    its `path` is read from there again. `build`, `kind` and `log` tell of a hand-in's build, and
-    `failure` says why a program cannot play.
+    The organiser knows it by `name` and `file`, and the log by `agent_id`. A rerun reads it again
+    from its `place`: its own path, its class's or its entrants file's. `build`, `kind` and `log`
+    tell of a hand-in's build, and `failure` says why a program cannot play.
     """
 
     name: str
     source: Source
     file: str
+    place: str
     agent_id: str = ""
-    path: str | None = None
     command: CommandLine | None = None
     author: Author | None = None
     problem: str | None = None

@@ -153,7 +153,7 @@ async def test_an_outside_agent_plays_with_each_service_under_its_own_role(site,
 
     await until(level)
     status = fliplog("status", "--json", env=env_of("reader")).json()
-    assert [service["state"] for service in status["services"]] == ["up"] * 5
+    assert [service["state"] for service in status["services"]] == ["up"] * len(cluster.services)
     assert status["problems"] == []
     for service in cluster.services.values():
         assert (await ask(address(service), "/readyz")).status_code == 200

@@ -53,8 +53,9 @@ class Site(Cluster):
 
     def are_waiting_for(self, server):
         self.check_services()
-        # The arena reaches the log directly, and has no use for the broker.
-        waiting = (s for name, s in self.services.items() if (name, server) != ("arena", "Kafka"))
+        # The arena and the host reach the log directly, and have no use for the broker.
+        exempt = ("arena", "host") if server == "Kafka" else ()
+        waiting = (service for name, service in self.services.items() if name not in exempt)
         return all(f"{server} " in service.log() for service in waiting)
 
     def check_services(self):

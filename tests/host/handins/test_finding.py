@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UsageError
-from fliplog.host.handins import Student, find_handins, has_program, read_handin
+from fliplog.features.tournaments.programs import Student
+from fliplog.host.handins import find_handins, has_program, read_handin
 from fliplog.host.handins.files import MAX_BYTES, MAX_FILES
 from fliplog.host.handins.names import name_of
 from tests.host.handins.samples import BARE, CHOOSE, JAVA, MAIN, strategy, write

@@ -13,7 +13,7 @@ import msgspec
 
 from fliplog.domain.tournament.create import MOST_ENTRANTS
 from fliplog.errors import UsageError
-from fliplog.features.tournaments.programs import Author, CommandLine, Entry, Setup, Source
+from fliplog.features.tournaments.programs import CommandLine, Entry, Setup, Source
 from fliplog.host.entries.commands import own_files
 from fliplog.host.handins import HandIn, find_handins, has_program, read_handin
 from fliplog.host.handins.names import name_of
@@ -125,14 +125,12 @@ def _longer_name(path: Path, among: Sequence[Path]) -> str:
 
 
 def _of_handin(handin: HandIn, source: Source, place: Path) -> Candidate:
-    student = handin.student
-    author = Author(student.system, student.name, student.id) if student else None
     entry = Entry(
         handin.name,
         source,
         handin.file,
         str(place),
-        author=author,
+        author=handin.student,
         problem=handin.problem,
         digest=handin.digest,
     )

@@ -3,7 +3,7 @@
 from fliplog.host.handins.archives import pack, unpack
 from fliplog.host.handins.building import BuildOptions, Built, build, read_linked
 from fliplog.host.handins.finding import find_handins, read_handin
-from fliplog.host.handins.handin import HandIn, Student
+from fliplog.host.handins.handin import HandIn
 from fliplog.host.handins.sources import Kind, has_program
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Built",
     "HandIn",
     "Kind",
-    "Student",
     "build",
     "find_handins",
     "has_program",

@@ -8,9 +8,10 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from fliplog.features.tournaments.programs import Student
 from fliplog.host.handins.archives import unzipped
 from fliplog.host.handins.files import Files, Upload, is_leftover, members_of, read_files
-from fliplog.host.handins.handin import HandIn, HandInError, Student
+from fliplog.host.handins.handin import HandIn, HandInError
 from fliplog.host.handins.names import Export, exports_of, name_for, name_of
 from fliplog.host.programs.errors import printable
 

@@ -5,22 +5,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
-System = Literal["canvas", "moodle", "blackboard"]
+from fliplog.features.tournaments.programs import Student
 
 
 class HandInError(Exception):
     """Why a hand-in cannot be built. `str()` is a sentence without its full stop."""
-
-
-@dataclass(frozen=True)
-class Student:
-    """A student as a course system's export names them. `name` is safe to print."""
-
-    system: System
-    name: str
-    id: str
 
 
 @dataclass(frozen=True)

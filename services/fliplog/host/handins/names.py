@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from fliplog.domain.commands import AGENT_ID
-from fliplog.host.handins.handin import System
+from fliplog.features.tournaments.programs import System
 
 MAX_NAME = 64
 

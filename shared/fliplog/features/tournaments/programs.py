@@ -17,6 +17,7 @@ from fliplog.store.tables import program_ids, program_setups, programs
 from fliplog.store.upsert import upsert
 
 Source = Literal["submissions", "entrants", "path"]
+System = Literal["canvas", "moodle", "blackboard"]
 _T = TypeVar("_T")
 _ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?")
 
@@ -50,10 +51,10 @@ class CommandLine(JsonStruct, frozen=True):
     depth: int | None = None
 
 
-class Author(JsonStruct, frozen=True):
-    """A student, as a course system's export names them."""
+class Student(JsonStruct, frozen=True):
+    """A student, as a course system's export names them. `name` is safe to print."""
 
-    system: str
+    system: System
     name: str
     id: str
 
@@ -72,7 +73,7 @@ class Entry(JsonStruct, frozen=True):
     place: str
     agent_id: str = ""
     command: CommandLine | None = None
-    author: Author | None = None
+    author: Student | None = None
     problem: str | None = None
     digest: str | None = None
     build: Literal["ok", "failed"] | None = None

@@ -55,8 +55,7 @@ class HouseBots:
                 await asyncio.sleep(REST_SECONDS)
                 self._rested_at = time.monotonic()
             return bots.choose_move(bot, board, mark, seed=seed, repeatable=seed is not None), 0
-        clock, discs = match.setup.clock, board.count("B") + board.count("W")
-        bank_ms = match.banks_ms[mark] if clock and clock.initial_ms else None
+        bank_ms, discs = match.bank_ms(mark), board.count("B") + board.count("W")
         think_ms = max(1, int(thinking_budget(match.allowance_ms, bank_ms, board.size**2 - discs)))
         thinker = await self._free.get()
         try:

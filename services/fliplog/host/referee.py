@@ -150,8 +150,7 @@ class Referee:
             return known.up_to(view) or await self._read_history(view.turn_number)
         if not entrant.told_clock:
             return view
-        clock, deadline = match.setup.clock, instants.to_text(now() + left_ms)
-        bank_ms = match.banks_ms[mark] if clock and clock.initial_ms else None
+        deadline, bank_ms = instants.to_text(now() + left_ms), match.bank_ms(mark)
         return view_of(Turn(self._match_id, view.you, view, deadline, None, bank_ms))
 
     async def _read_history(self, turn_number: int) -> History:

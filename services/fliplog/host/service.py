@@ -85,4 +85,4 @@ def _has_work(state: object) -> bool:
     """Whether a tournament has house bots' games left, or hosted ones in play."""
     if not isinstance(state, Tournament) or state.ended:
         return False
-    return bool(state.due() & games_of_house_bots(state)) or any(map(state.is_hosted, state.live))
+    return bool(state.due() & games_of_house_bots(state) or state.hosted_matches())

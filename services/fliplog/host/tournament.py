@@ -123,9 +123,7 @@ class TournamentHost:
 
     async def _tend_live_games(self) -> None:
         """Record the hosted games that have ended, and take up any that a host left in play."""
-        hosted = {
-            game: id_ for game, id_ in self._state.live.items() if self._state.is_hosted(game)
-        }
+        hosted = self._state.hosted_matches()
         await self._pipeline.load(hosted.values())
         for game, match_id in hosted.items():
             if not isinstance(match := self._pipeline.state(match_id), Match):
@@ -224,8 +222,7 @@ class TournamentHost:
             await self._pipeline.commit()
             self._news.set()  # There may be room for more games now.
             if self._awaited_since or time.monotonic() - refreshed_at > REFRESH_SECONDS:
-                state = self._state
-                hosted = [id_ for game, id_ in state.live.items() if state.is_hosted(game)]
+                hosted = self._state.hosted_matches().values()
                 if await self._pipeline.refresh([tournament_stream(self._id), *hosted]):
                     self._news.set()
                 refreshed_at = time.monotonic()

@@ -54,8 +54,7 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
 def turn_row(match_id: str, partition: int, match: Match, offered_at: int) -> TurnRow:
     """The row of a match's open turn."""
     assert match.to_move, "a match that is over has no open turn"
-    mover, clock = match.players[match.to_move], match.setup.clock
-    bank_ms = match.banks_ms[match.to_move] if clock and clock.initial_ms else None
+    mover, bank_ms = match.players[match.to_move], match.bank_ms(match.to_move)
     return TurnRow(
         match_id, partition, mover, match.turn_number, offered_at, match.allowance_ms, bank_ms
     )

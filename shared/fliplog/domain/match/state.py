@@ -43,6 +43,11 @@ class Match(Struct, frozen=True, gc=False):
     def mark_of(self, player: str) -> Mark | None:
         return "B" if self.players["B"] == player else "W" if self.players["W"] == player else None
 
+    def bank_ms(self, mark: Mark) -> int | None:
+        """What is left in a player's bank; None if the clock has none."""
+        clock = self.setup.clock
+        return self.banks_ms[mark] if clock and clock.initial_ms else None
+
     def is_hosted(self, mark: Mark) -> bool:
         return self.setup.seats[mark].hosted
 

@@ -126,6 +126,10 @@ class Tournament(Struct, frozen=True):
     def is_hosted(self, game: int) -> bool:
         return bool(self.hosted >> game & 1)
 
+    def hosted_matches(self) -> dict[int, str]:
+        """The matches in play that have a hosted seat, by game."""
+        return {game: match_id for game, match_id in self.live.items() if self.is_hosted(game)}
+
     def opening(self, game: int) -> str:
         black, white, opening = self.schedule.fixture(game)
         return opening if self.without_openings.isdisjoint((black, white)) else ""

@@ -75,8 +75,8 @@ def check_entrants(
 
     async def checked(database: Database) -> bool:
         entered = await _gather(database, options, setup, work, output)
-        lineup = entered.lineup
-        names = tuple(each for each in entered.entrants if each in lineup.programs)
+        lineup, hosted = entered.lineup, entered.lineup.programs
+        names = tuple(each for each in entered.entrants if each in hosted)
         if not names:
             raise UsageError("There is no program to check: no entrant has a command.")
         draft = _draft(options, Field(lineup, names, entered.to_beat, entered.listed), True)
@@ -166,7 +166,8 @@ def _announce(terms: TournamentCreated, entered: Field) -> None:
     for each in lineup.entries:
         if each.is_renamed and not each.author:
             say(f"{each.name} plays as {each.agent_id}, since that id is another agent's.")
-    if labs := [each.name for each in lineup.entries if each.agent_id in lineup.without_openings]:
+    plain = set(lineup.without_openings)
+    if labs := [each.name for each in lineup.entries if each.agent_id in plain]:
         say(
             f"The lab's dialogue takes no opening, so these play from the start: {', '.join(labs)}."
         )

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import random
 import re
 import signal
 import socket
@@ -20,15 +21,28 @@ HOST = "127.0.0.1"
 WATCHDOG = 'read -r _; kill -s "$1" -- "-$2"'
 
 
+# Below the range from which Linux and macOS give ports to outgoing connections.
+_PORTS = range(20_000, 32_000)
+_reservations: list[socket.socket] = []
+
+
 def free_port(preferred: int = 0) -> int:
-    """A loopback port that is free now: the preferred one if possible."""
-    try:
-        with socket.create_server((HOST, preferred)) as listener:
-            return int(listener.getsockname()[1])
-    except OSError:
-        if not preferred:
-            raise
-        return free_port()
+    """A loopback port for a server: the preferred one if it is free.
+
+    No other call, in any process, gives the same port while this process lives. The reservation
+    is a UDP socket on the same number, which leaves the TCP port for the server to take.
+    """
+    for port in filter(None, (preferred, *random.SystemRandom().sample(_PORTS, 200))):
+        reservation = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            reservation.bind((HOST, port))
+            socket.create_server((HOST, port)).close()
+        except OSError:
+            reservation.close()
+        else:
+            _reservations.append(reservation)
+            return port
+    raise StackError(f"found no free port from {_PORTS.start} to {_PORTS.stop}")
 
 
 class Process(ABC):

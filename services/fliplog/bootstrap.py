@@ -25,11 +25,11 @@ from fliplog.protocol import passes
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.queue.contract import Queue
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import on_signals, user_name
 from fliplog.runtime.settings import Settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.queries.identity import read as read_identity

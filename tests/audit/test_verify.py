@@ -11,7 +11,7 @@ from fliplog.errors import UsageError
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import audit as audit_queries
 from tests.audit.tampering import audit, drop_guard, finished_match, found, play, rewrite
 from tests.support.arena import RESIGN, both_stores, move

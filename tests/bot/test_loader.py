@@ -4,8 +4,8 @@ import pytest
 
 from fliplog.domain.clock import Clock
 from fliplog.ledger.uptime import read_uptime
+from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import Thinker
-from fliplog.runtime.wallclock import now
 from tests.support.arena import until
 from tests.support.command_line import fliplog
 

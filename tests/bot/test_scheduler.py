@@ -8,7 +8,7 @@ from fliplog.domain.events import MatchCreated, Origin, Seat
 from fliplog.domain.match.state import Result, begin
 from fliplog.domain.match.view import Placement, views
 from fliplog.protocol.messages import Turn
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import both_stores, until
 
 SEATS = {"B": Seat("classic"), "W": Seat("bob")}

@@ -17,7 +17,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import issue_ticket
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import SECRET, both_stores, move, until
 
 SECOND = Clock(per_move_ms=1000)

@@ -16,8 +16,8 @@ from fliplog.projections import follow
 from fliplog.projections.rebuild import rebuild
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import Thinker
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import command_history, projections
 from tests.support.arena import SECRET, both_stores, move, on_postgres, until
 from tests.tournaments.holding import create

@@ -21,7 +21,7 @@ from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.protocol import passes
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, SECRET, until
 from tests.support.over_http import gateway
 from tests.tournaments.holding import hold_a_tournament

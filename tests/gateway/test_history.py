@@ -13,7 +13,7 @@ from fliplog.domain.commands import AbortMatch
 from fliplog.gateway.web import history as history_pages
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import SECRET, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem

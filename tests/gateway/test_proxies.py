@@ -12,9 +12,9 @@ from deploy.stack.process import free_port
 from fliplog.bootstrap import ensure_services, open_database
 from fliplog.errors import UsageError
 from fliplog.gateway import limits
+from fliplog.runtime.clock import now
 from fliplog.runtime.proxies import behind_proxies
 from fliplog.runtime.settings import load_settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from tests.client.proxy import proxy_to
 from tests.support.arena import until

@@ -7,7 +7,7 @@ from fliplog.domain.commands import CreateMatch, RegisterAgent, SetSigningKey
 from fliplog.ledger.allowance import RejectionAllowance
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.stored_text import LONGEST_WHOLE
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, SECRET, both_stores, move
 
 PADDING = "é" * 7000

@@ -4,7 +4,7 @@ import pytest
 
 from fliplog.domain.commands import ResetSigningKey, Resign, RotateKey, SetSigningKey
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.audit.tampering import found
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.own_keys import KEY, NEXT_KEY, OTHER_KEY, public, replacement, set_key, signed

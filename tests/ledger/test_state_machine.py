@@ -25,7 +25,7 @@ from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, SECRET, move
 from tests.support.own_keys import KEY, NEXT_KEY, public
 

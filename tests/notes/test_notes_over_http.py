@@ -13,7 +13,7 @@ from fliplog.domain.clock import Clock
 from fliplog.gateway import limits
 from fliplog.protocol.note_json import LARGEST_NOTED
 from fliplog.protocol.notes import CUT, FAULT_KINDS, LONGEST_TEXT
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem

@@ -4,7 +4,7 @@ from deploy.stack.process import free_port
 from fliplog.application import status
 from fliplog.domain.commands import StartGame
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
 from tests.support.arena import both_stores, move, until

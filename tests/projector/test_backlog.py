@@ -12,8 +12,8 @@ from fliplog.projector import publisher as publishing
 from fliplog.projector.publisher import Publisher
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing
+from fliplog.runtime.clock import now
 from fliplog.runtime.pacing import Pace
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import projections, seeks
 from tests.support.arena import SECRET, move
 

@@ -12,8 +12,8 @@ from fliplog.projector.publisher import Publisher
 from fliplog.projector.service import Projector
 from fliplog.queue.contract import Delivery
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 from tests.support.arena import SECRET, until
 
 

@@ -7,8 +7,8 @@ from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import CAPACITY, MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 
 
 @pytest.fixture(params=["memory", "kafka"])

@@ -18,8 +18,8 @@ from fliplog.protocol.messages import encode
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime, together
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.rows import Append, NewEvent
 from tests.support.arena import RESIGN, SECRET, both_stores, move, until

@@ -14,8 +14,8 @@ from fliplog.domain.commands import CreateMatch, RegisterAgent
 from fliplog.ledger.execute import Answered, Incoming, Ledger, trusted
 from fliplog.protocol.commands import read_command
 from fliplog.protocol.signatures import sign
+from fliplog.runtime.clock import now
 from fliplog.runtime.settings import load_settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 
 SECRET = "a secret for tests"

@@ -13,8 +13,8 @@ from fliplog.bootstrap import open_database
 from fliplog.domain.commands import RegisterAgent
 from fliplog.ledger.execute import trusted
 from fliplog.protocol.signatures import sign, verify
+from fliplog.runtime.clock import now
 from fliplog.runtime.settings import Settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import projections
 from tests.support.arena import SECRET, Arena, move, until
 

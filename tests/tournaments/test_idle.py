@@ -6,8 +6,8 @@ from unittest.mock import Mock
 from fliplog.arena import service
 from fliplog.arena.service import ArenaService
 from fliplog.projections.follow import catch_up
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 from tests.support.arena import RESIGN, until
 from tests.tournaments.holding import create
 

@@ -25,7 +25,7 @@ from fliplog.domain.tournament.state import begin, evolve
 from fliplog.errors import UsageError
 from fliplog.host.programs.digest import command_digest
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries

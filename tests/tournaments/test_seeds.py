@@ -17,7 +17,7 @@ from fliplog.projections.follow import LogFollower, catch_up
 from fliplog.projector.publisher import Publisher
 from fliplog.queue.memory import MemoryQueue
 from fliplog.rules import Board, transcript
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import projections
 from tests.audit.proving import prover_of
 from tests.support.arena import RESIGN, SECRET, both_stores, move

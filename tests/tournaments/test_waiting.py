@@ -26,7 +26,7 @@ from fliplog.features.presence.queries import SILENT_MS, read_presence, record_p
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.features.tournaments.waiting import held_back, missed_replay
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.tournaments.holding import create, play_game, play_out, report, terms

@@ -6,7 +6,7 @@ import json
 from fliplog.domain.commands import RegisterAgent
 from fliplog.ledger.execute import trusted
 from fliplog.protocol.partitions import partition_of
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.rows import Append, NewEvent
 
 

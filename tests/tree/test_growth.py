@@ -18,9 +18,9 @@ from fliplog.projections.rebuild import rebuild
 from fliplog.projector import grower
 from fliplog.projector.service import Projector
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.settings import load_settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.connection import connect
 from fliplog.store.queries import instances, tree
 from fliplog.store.queries.instances import Instance

@@ -8,7 +8,7 @@ from fliplog.audit.verify import verify
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import ImportMatch
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import heartbeats
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog

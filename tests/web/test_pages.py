@@ -7,7 +7,7 @@ import pytest
 
 from fliplog.domain.commands import ImportMatch, RotateKey
 from fliplog.protocol import passes
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.tournaments.holding import create, hold_a_tournament
 

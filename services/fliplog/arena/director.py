@@ -17,8 +17,8 @@ from fliplog.features.tournaments.pairing import (
 )
 from fliplog.features.tournaments.waiting import awaited_games, held_back, missed_replay
 from fliplog.ledger.execute import Ledger, trusted
+from fliplog.runtime.clock import now
 from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 
 
 class Director:

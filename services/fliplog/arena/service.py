@@ -11,9 +11,9 @@ from fliplog.application.status import leave
 from fliplog.arena.director import Director
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.ledger.execute import Ledger
+from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries

@@ -8,10 +8,10 @@ from contextlib import suppress
 from fliplog.bot.scheduler import Task, TurnScheduler
 from fliplog.engine import bots
 from fliplog.engine.master import loading
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.thinkers import Thinker
-from fliplog.runtime.wallclock import now
 
 _COMPILE = f"from {loading.__name__} import load; load()"
 

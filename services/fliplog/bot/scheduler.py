@@ -10,8 +10,8 @@ from fliplog.domain import instants
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
+from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import thinking_budget
-from fliplog.runtime.wallclock import now
 
 PATIENCE_MS = 1000
 REMEMBERED = 20_000

@@ -15,10 +15,10 @@ from fliplog.protocol.analyses import ANALYST
 from fliplog.protocol.messages import Presence, decode_turn, encode
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.rules import Board
+from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.thinkers import Thinker
-from fliplog.runtime.wallclock import now
 
 BATCH = 500
 

@@ -7,7 +7,7 @@ from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import ExpireSeek, PairSeeks, Seek
 from fliplog.domain.seek import pairs, pool_of
 from fliplog.ledger.execute import Ledger, trusted
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 
 class Matchmaker:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from fliplog.ledger.execute import Answered, Incoming, Outcome
 from fliplog.protocol.messages import Receipt
+from fliplog.runtime.clock import now
 from fliplog.runtime.logs import RateLimitedLog, log
 from fliplog.runtime.metrics import COMMAND_SECONDS, COMMANDS, TIMEOUTS
-from fliplog.runtime.wallclock import now
 
 _ACCEPTED, _REPEATED = COMMANDS.labels("accepted", ""), COMMANDS.labels("repeated", "")
 # Apart, so that a flood of rejections hides no time-out.

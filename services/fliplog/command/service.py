@@ -25,10 +25,10 @@ from fliplog.protocol.partitions import partition_of
 from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.queue.memory import MemoryQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.settings import KEPT_REJECTIONS, NOTE_QUOTA_MB
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity

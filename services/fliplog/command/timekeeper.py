@@ -11,8 +11,8 @@ from fliplog.projections.rows import deadline_of
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Presence, decode_presence
 from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import heartbeats
 
 GRACE_MS = 250

@@ -14,8 +14,8 @@ from fliplog.protocol.signatures import issue_ticket
 from fliplog.protocol.stored_text import is_same_command
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 from fliplog.store.rows import ReceiptRow

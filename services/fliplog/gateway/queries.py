@@ -24,8 +24,8 @@ from fliplog.projections.rows import open_turn
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.batcher import Batcher
+from fliplog.runtime.clock import now
 from fliplog.runtime.pacing import Gate
-from fliplog.runtime.wallclock import now
 from fliplog.standings.agent_stats import AgentStats
 from fliplog.standings.leaderboard import Leaderboard, Ranking
 from fliplog.standings.report import TournamentReport

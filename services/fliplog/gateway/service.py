@@ -59,10 +59,10 @@ from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
 from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
+from fliplog.runtime.clock import now
 from fliplog.runtime.http_server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.runtime.metrics import HTTP_SECONDS
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity

@@ -16,8 +16,8 @@ from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.tournament import TournamentHost
 from fliplog.projections.follow import StandIn
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, first_completed
-from fliplog.runtime.wallclock import now
 from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance

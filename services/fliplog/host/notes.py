@@ -2,7 +2,7 @@
 
 from fliplog.application.note_writer import SentNote, store_notes
 from fliplog.protocol.notes import FaultReport, Note
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 
 

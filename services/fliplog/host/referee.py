@@ -21,7 +21,7 @@ from fliplog.host.programs.seat import Seat
 from fliplog.ledger.pipeline import Pipeline
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Mark
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 
 @dataclass(frozen=True)

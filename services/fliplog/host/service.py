@@ -13,10 +13,10 @@ from fliplog.features.tournaments.pairing import games_of_house_bots
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
 from fliplog.ledger.execute import Ledger
+from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tournaments
 from fliplog.store.queries.identity import Identity

@@ -16,9 +16,9 @@ from fliplog.protocol import signatures
 from fliplog.protocol.envelope import read_event
 from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Delivery, Message, Queue
+from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.pacing import Pace, Play
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
 from fliplog.store.queries.identity import Identity

@@ -15,11 +15,11 @@ from fliplog.projections.follow import LogFollower, OvertakenError
 from fliplog.projector.grower import keep_growing
 from fliplog.projector.publisher import Publisher
 from fliplog.queue.contract import Queue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.metrics import PROJECTION_SECONDS
 from fliplog.runtime.pacing import Play
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections
 from fliplog.store.queries.identity import Identity

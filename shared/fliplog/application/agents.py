@@ -14,7 +14,7 @@ from fliplog.domain.events import AgentRegistered, KeyRotated
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.envelope import read_event
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import inboxes
 

@@ -1,8 +1,8 @@
 """Finding a running gateway, for a command that has the database."""
 
 from fliplog.application.database import Database
+from fliplog.runtime.clock import now
 from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import instances
 
 LOG_HEADER = "fliplog-log"

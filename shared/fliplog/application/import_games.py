@@ -19,8 +19,8 @@ from fliplog.records.reading.errors import NoGamesError, RecordError, ignore
 from fliplog.records.reading.files import Source, files_at, sources_in
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import transcript
+from fliplog.runtime.clock import now
 from fliplog.runtime.pacing import Pace, Play
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries import turns
 
 GAMES_A_BATCH = 50

@@ -10,7 +10,7 @@ from fliplog.domain.tournament.decide import digests_of, rerun_entrant
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.standings.programs import SHORT_DIGEST, program_versions
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries

@@ -6,7 +6,7 @@ from fliplog.domain.commands import DisqualifyEntrant, FinalizeTournament, Recor
 from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.messages import Receipt
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import log
 
 NO_REASON = "No reason given"

@@ -7,7 +7,7 @@ from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.ledger.streams import Stream, StreamCache
 from fliplog.protocol.commands import is_id
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import seeks
 

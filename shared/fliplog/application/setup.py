@@ -10,7 +10,7 @@ from fliplog.domain.commands import RegisterAgent
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.signatures import fingerprint
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store import schema
 from fliplog.store.contract import Store
 from fliplog.store.queries import identity

@@ -12,7 +12,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import RolledBackError, UnavailableError
 from fliplog.queue.contract import TopicFault
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import identity, inboxes, instances, projections, tournaments, tree
 from fliplog.store.queries.command_history import latest_codes, refusal_counts

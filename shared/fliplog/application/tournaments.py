@@ -23,7 +23,7 @@ from fliplog.features.tournaments.waiting import awaited_players
 from fliplog.ledger.execute import Ledger, RejectedError, trusted
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.messages import Receipt
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.seeds import derived_seed
 from fliplog.standings.history import RULINGS, Change, history, voided_matches
 from fliplog.standings.repeats import possible_repeats

@@ -18,8 +18,8 @@ from fliplog.audit.saved import read_saved
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.runtime.clock import now
 from fliplog.runtime.settings import Settings
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import audit
 from fliplog.store.queries.identity import Identity

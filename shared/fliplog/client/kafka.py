@@ -24,8 +24,8 @@ from fliplog.queue.contract import Message, Subscription
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.inbox_reader import InboxReader, read_inbox
 from fliplog.queue.kafka.queue import KafkaQueue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import together
-from fliplog.runtime.wallclock import now
 
 RESEND_SECONDS = 2
 RESENDS_BEFORE_WARNING = 5

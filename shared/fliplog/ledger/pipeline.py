@@ -13,7 +13,7 @@ from fliplog.errors import UnavailableError
 from fliplog.ledger.execute import ATTEMPTS, Answered, Incoming, Ledger, UnitOfWork
 from fliplog.ledger.streams import EMPTY, Stream
 from fliplog.protocol.messages import Receipt, encode
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 
 class _Submitted(NamedTuple):

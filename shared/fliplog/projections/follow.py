@@ -16,9 +16,9 @@ from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.ledger.handover import receive_from
 from fliplog.ledger.streams import CAPACITY, LIVE_MATCHES, RecentStreams, Stream, fold, read_bodies
 from fliplog.projections.rows import match_row, movers_view, other_rows, turn_row
+from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated, run_isolating
 from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections
 from fliplog.store.rows import Advance, LoggedEvent, MatchRow, OtherRow, Projection, TurnRow

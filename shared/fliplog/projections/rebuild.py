@@ -17,7 +17,7 @@ from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import EMPTY, Stream, fold
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rows import match_row, other_rows, turn_row
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import heartbeats, projections
 from fliplog.store.queries import rebuild as queries

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFault
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
-from fliplog.runtime.wallclock import now
 
 CAPACITY = 125_000
 """Room for a command or a turn from each of the live matches that the services remember."""

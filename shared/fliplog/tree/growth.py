@@ -8,7 +8,7 @@ from time import monotonic
 from sqlalchemy import Connection
 
 from fliplog.errors import NewerEventError
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, tree
 from fliplog.store.queries.tree import LeafRow

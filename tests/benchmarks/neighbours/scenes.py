@@ -13,7 +13,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import CancelSeek, ImportMatch, Seek, derived_id
 from fliplog.ledger.execute import trusted
 from fliplog.rules import Board, transcript
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import projections
 from tests.benchmarks.neighbours import loads
 from tests.benchmarks.speed.games import games

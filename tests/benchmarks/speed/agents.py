@@ -19,7 +19,7 @@ from fliplog.protocol.messages import decode_receipt, encode
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message
 from fliplog.rules import Board
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from tests.benchmarks.speed.games import Game, games
 
 SEATED_TOGETHER = 10_000

@@ -37,7 +37,7 @@ from fliplog.errors import UsageError
 from fliplog.features.tournaments import programs
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.standings.report import FORMATS
 from fliplog.store.queries import tournaments as tournament_queries
 

@@ -14,7 +14,7 @@ from fliplog.gateway.request import CommandToken, RequestContext
 from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response, model_of
 from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
 from fliplog.protocol.notes import FAULT_KINDS, NoteBody
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 router = ApiRouter("/v1", "Notes")
 

@@ -32,7 +32,7 @@ from fliplog.protocol.commands import MoveInput, ResignInput, is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
 from fliplog.queue.contract import Topic
 from fliplog.rules import Mark
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 router = ApiRouter("/v1", "Playing")
 

@@ -24,9 +24,9 @@ from fliplog.projections.rows import final_turns
 from fliplog.protocol.commands import LARGEST_COMMAND
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import agent_of, token_of
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import first_completed, together
 from fliplog.runtime.socket_connection import MAY_HOLD
-from fliplog.runtime.wallclock import now
 from fliplog.store.queries.command_history import RefusalKind
 
 TOKEN_CHECK_SECONDS = 1.0

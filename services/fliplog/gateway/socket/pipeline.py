@@ -21,8 +21,8 @@ from fliplog.protocol import signatures
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.protocol.stored_text import is_same_command
 from fliplog.queue.contract import Message, Queue
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 

@@ -22,8 +22,8 @@ from fliplog.gateway.web.session import (
 )
 from fliplog.protocol import passes
 from fliplog.protocol.signatures import token_of
+from fliplog.runtime.clock import now
 from fliplog.runtime.logs import log
-from fliplog.runtime.wallclock import now
 
 router = page_router()
 

@@ -13,7 +13,7 @@ from fliplog.gateway.web.rendering import long_page, page
 from fliplog.gateway.web.scale import Scale
 from fliplog.gateway.web.session import page_router
 from fliplog.rules import SIZES
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.standings.leaderboard import percent
 
 router = page_router()

@@ -11,7 +11,7 @@ from fliplog.domain.match.timing import RECOVERY_MS, Credit, Timing
 from fliplog.gateway.request import RequestContext
 from fliplog.rules import Mark, other
 from fliplog.rules.squares import MARKS
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.heartbeats import outages_between
 

@@ -20,7 +20,7 @@ from fliplog.domain.sessions import Sessions, sessions_stream
 from fliplog.gateway.problems import ProblemError
 from fliplog.gateway.request import KEY_PATTERN, ApiRoute, CommandToken, RequestContext
 from fliplog.protocol import passes, signatures
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 COOKIE = "fliplog_session"
 SESSION_SECONDS = 7 * 24 * 60 * 60

@@ -21,7 +21,7 @@ from fliplog.errors import UsageError
 from fliplog.ledger.execute import Answered, trusted
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.store.queries import identity, projections
 
 LISTED = 100

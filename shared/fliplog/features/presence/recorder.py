@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fliplog.features.presence.queries import ANYONE, Channel, record_presence
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.wallclock import now
 from fliplog.store.contract import Store
 
 FLUSH_SECONDS = 2.0

@@ -18,7 +18,7 @@ from fliplog.features.presence.queries import SILENT_MS, read_presence
 from fliplog.features.tournaments.pairing import forfeiting_players
 from fliplog.ledger.execute import Ledger
 from fliplog.rules import other
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 from fliplog.standings.awaited import AwaitedPlayer
 
 FIRST_PAUSE_MS = SILENT_MS

@@ -16,7 +16,7 @@ from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.salvage import decode
 from fliplog.queue.kafka.subscription import message_of
-from fliplog.runtime.wallclock import now
+from fliplog.runtime.clock import now
 
 _FETCH_BYTES = 1024 * 1024
 _WAIT_MS = 1000

@@ -19,8 +19,8 @@ from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
 from fliplog.queue.kafka.markers import is_marker, new_marker
 from fliplog.queue.kafka.salvage import Salvager, Undecodable
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
-from fliplog.runtime.wallclock import now
 
 _LOG_APPEND_TIME = 1
 _COMMIT_SECONDS = 1.0

@@ -9,7 +9,7 @@ from fliplog.audit.proofs import making
 from fliplog.audit.proofs.format import LARGEST_FILE, read_proof
 from fliplog.domain.commands import AnnulMatch
 from fliplog.errors import UsageError
-from fliplog.gateway.routes import proofs
+from fliplog.gateway.api import proofs
 from tests.audit.proving import played_tournament, prover_of
 from tests.audit.tampering import audit, finished_match
 from tests.support.arena import both_stores

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from deploy.stack.services import FLIPLOG, Service
-from fliplog.gateway.limits import Limits
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.limits import Limits
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.runtime import connections
 from tests.support.arena import move, until
 from tests.support.over_http import gateway, over_http

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import commands, queries
+from fliplog.gateway import queries
+from fliplog.gateway.live import commands
 from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, on_postgres, until
 from tests.support.over_http import gateway, problem

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fliplog.gateway.routes import (
+from fliplog.gateway.api import (
     agents,
     audit,
     leaderboard,

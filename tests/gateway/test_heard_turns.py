@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from msgspec import Raw
 
-from fliplog.gateway.heard_turns import MatchInbox
+from fliplog.gateway.api import responses
+from fliplog.gateway.live.heard_turns import MatchInbox
 from fliplog.gateway.queries import Queries
-from fliplog.gateway.routes import responses
 from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message

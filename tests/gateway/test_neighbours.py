@@ -7,11 +7,11 @@ from itertools import groupby
 import pytest
 
 from fliplog.application.export import FORMATS
-from fliplog.gateway import watchers as watching
 from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.live import watchers as watching
+from fliplog.gateway.live.subscriptions import Subscriptions
+from fliplog.gateway.live.watchers import Watchers
 from fliplog.gateway.queries import Queries
-from fliplog.gateway.subscriptions import Subscriptions
-from fliplog.gateway.watchers import Watchers
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing

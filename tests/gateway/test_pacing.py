@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from fliplog.gateway import reads
-from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.reads import CostlyReads
+from fliplog.gateway.http import reads
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.reads import CostlyReads
 from fliplog.runtime import pacing
 from fliplog.runtime.pacing import Gate, Pace, Play
 

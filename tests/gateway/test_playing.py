@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.gateway import commands
+from fliplog.gateway.live import commands
 from fliplog.rules import Board, parse_transcript
 from tests.support.arena import RESIGN, both_stores, move, on_postgres, until
 from tests.support.over_http import gateway, over_http, problem

@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse
 from deploy.stack.process import free_port
 from fliplog.bootstrap import ensure_services, open_database
 from fliplog.errors import UsageError
-from fliplog.gateway import limits
+from fliplog.gateway.http import limits
 from fliplog.runtime.clock import now
 from fliplog.runtime.proxies import behind_proxies
 from fliplog.runtime.settings import load_settings

@@ -3,8 +3,8 @@
 import pytest
 
 from fliplog.gateway import shortcut
+from fliplog.gateway.api import play
 from fliplog.gateway.queries import Queries
-from fliplog.gateway.routes import play
 from tests.support.arena import RESIGN, move
 from tests.support.over_http import gateway
 

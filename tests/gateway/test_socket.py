@@ -8,9 +8,10 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import context, limits, service
-from fliplog.gateway.routes.socket import Sockets
-from fliplog.gateway.socket import peer, pipeline
+from fliplog.gateway import context, service
+from fliplog.gateway.api.socket import Sockets
+from fliplog.gateway.http import limits
+from fliplog.gateway.live import peer, pipeline
 from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
 from tests.support.over_http import gateway, problem
@@ -19,7 +20,7 @@ from tests.support.over_http import gateway, problem
 @pytest.fixture(autouse=True)
 def contexts(monkeypatch):
     """The contexts of the gateways that run, whose sweeps come quickly."""
-    monkeypatch.setattr("fliplog.gateway.routes.socket.TOKEN_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("fliplog.gateway.api.socket.TOKEN_CHECK_SECONDS", 0.05)
     monkeypatch.setattr(pipeline, "TICK", 0.05)
     seen = []
     monkeypatch.setattr(service, "Sockets", lambda each: seen.append(each) or Sockets(each))

@@ -10,7 +10,7 @@ from fliplog.application.export import FORMATS
 from fliplog.application.note_writer import erase_notes
 from fliplog.application.notes import OPERATOR, read_notes
 from fliplog.domain.clock import Clock
-from fliplog.gateway import limits
+from fliplog.gateway.http import limits
 from fliplog.protocol.note_json import LARGEST_NOTED
 from fliplog.protocol.notes import CUT, FAULT_KINDS, LONGEST_TEXT
 from fliplog.runtime.clock import now
@@ -24,7 +24,7 @@ PRIVATE = "my-private-plan"
 
 @pytest.fixture(autouse=True)
 def _answers_wait_for_their_notes(monkeypatch):
-    monkeypatch.setattr("fliplog.gateway.routes.play.NOTE_SECONDS", 30)
+    monkeypatch.setattr("fliplog.gateway.api.play.NOTE_SECONDS", 30)
 
 
 async def send(http, agent, match, key=None, turn=0, **body):

@@ -7,10 +7,10 @@ from lru import LRU
 
 from fliplog.application.replay import early_loser, imposed_moves, placements
 from fliplog.engine.analysis import Analysis
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.reads import CostlyReads
+from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.queries import Queries
-from fliplog.gateway.reads import CostlyReads
-from fliplog.gateway.subscriptions import Subscriptions
 from fliplog.protocol import analyses
 from fliplog.protocol.analyses import Question
 from fliplog.protocol.signatures import token_of

@@ -17,7 +17,7 @@ from fliplog.domain.match.view import views
 from fliplog.domain.restore import LostMatch
 from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.costly_results import CostlyResults
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, read_bodies, steps
 from fliplog.projections.rows import open_turn

@@ -24,9 +24,9 @@ from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
 from fliplog.domain.match.state import Match
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.ignored import Shape, query_names, shapes_of, unknown_keys
-from fliplog.gateway.limits import VISITOR
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.ignored import Shape, query_names, shapes_of, unknown_keys
+from fliplog.gateway.http.limits import VISITOR
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.queries import KEY_AGE_MS, Queries
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 from fliplog.protocol.messages import Receipt

@@ -17,13 +17,7 @@ from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
-from fliplog.gateway import ignored
-from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.head import with_head
-from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.refusals import wrong_token
-from fliplog.gateway.request import RequestContext
-from fliplog.gateway.routes import (
+from fliplog.gateway.api import (
     aborting,
     agents,
     audit,
@@ -39,7 +33,13 @@ from fliplog.gateway.routes import (
     seeks,
     tournaments,
 )
-from fliplog.gateway.routes.socket import Sockets
+from fliplog.gateway.api.socket import Sockets
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.http import ignored
+from fliplog.gateway.http.head import with_head
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.refusals import wrong_token
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.shortcut import with_shortcut
 from fliplog.gateway.web import (
     account,

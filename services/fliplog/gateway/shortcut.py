@@ -13,8 +13,8 @@ from fastapi import FastAPI, Request, Response
 from pydantic import TypeAdapter, ValidationError
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from fliplog.gateway.api import play
 from fliplog.gateway.request import KEY_PATTERN, ApiRoute, RequestContext, Wait, random_key
-from fliplog.gateway.routes import play
 
 _ROUTES = {route.name: route for route in play.router.routes if isinstance(route, ApiRoute)}
 _TURNS, _ACT = _ROUTES["get_turns"], _ROUTES["act"]

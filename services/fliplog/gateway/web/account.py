@@ -9,7 +9,7 @@ from fliplog.application import invitations
 from fliplog.application.agents import TooManyRotationsError, own_agent, rotate_token
 from fliplog.domain.agent import Agent
 from fliplog.domain.invitation import DEFAULT_DAYS, MOST_DAYS, MOST_USES
-from fliplog.gateway.problems import STATUS
+from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.session import (

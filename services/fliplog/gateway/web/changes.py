@@ -9,9 +9,9 @@ from fastapi import APIRouter, Query, Response
 from fastapi.sse import format_sse_event
 
 from fliplog.domain.match.state import Match
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.responses import event_stream
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.gateway.routes.responses import event_stream
 from fliplog.gateway.web.session import PageRoute
 from fliplog.protocol.messages import encode
 

@@ -9,7 +9,7 @@ from fliplog.application.history_filter import unknown_names
 from fliplog.application.ids import find_match_id
 from fliplog.application.paging import read_page
 from fliplog.errors import UsageError
-from fliplog.gateway.cursors import Cursor, cursor_of, place_of
+from fliplog.gateway.http.cursors import Cursor, cursor_of, place_of
 from fliplog.gateway.request import RequestContext, Text
 from fliplog.gateway.web.rendering import link, page, sign_in_first
 from fliplog.gateway.web.session import page_router

@@ -12,7 +12,7 @@ from fliplog.application.match_search import (
     tournament_named,
 )
 from fliplog.application.paging import Slice
-from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.queries import STATS_MATCHES
 from fliplog.gateway.request import MatchCursor, RequestContext, Text
 from fliplog.gateway.web.rendering import Offset, page

@@ -12,7 +12,7 @@ from fliplog.application.seeks import find_seek, open_seeks, withdraw_answered
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import MatchCursor, RequestContext, Text
 from fliplog.gateway.web import notices
 from fliplog.gateway.web.rendering import Offset, link, page, redirect, sign_in_first

@@ -20,7 +20,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, TurnNumber, ungated
 from fliplog.gateway.web.match_clocks import read_clocks
 from fliplog.gateway.web.match_notes import IN_THE_PANEL, notes_around

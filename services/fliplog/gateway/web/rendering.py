@@ -16,7 +16,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
 from fliplog.errors import UsageError
-from fliplog.gateway.problems import Problem, ProblemError
+from fliplog.gateway.http.problems import Problem, ProblemError
 from fliplog.gateway.request import RequestContext, random_key
 from fliplog.gateway.web.notices import notices_of
 from fliplog.gateway.web.session import form_key, local_address, way_back

@@ -17,7 +17,7 @@ from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import SignOut
 from fliplog.domain.sessions import Sessions, sessions_stream
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import KEY_PATTERN, ApiRoute, CommandToken, RequestContext
 from fliplog.protocol import passes, signatures
 from fliplog.runtime.clock import now

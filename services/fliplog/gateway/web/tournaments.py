@@ -11,7 +11,7 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import LAST_VERSION, MatchCursor, RequestContext, Text, TournamentName
 from fliplog.gateway.web.rendering import (
     complete_id,

@@ -6,8 +6,8 @@ from functools import partial
 from msgspec import Raw
 
 from fliplog.errors import UnavailableError
-from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.subscriptions import Inbox, Subscriptions
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.live.subscriptions import Inbox, Subscriptions
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.protocol.signatures import issue_ticket

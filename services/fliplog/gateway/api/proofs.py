@@ -7,10 +7,10 @@ from fastapi import Response
 from fliplog.audit.proofs.format import Proof
 from fliplog.audit.proofs.making import InPlayError, prove
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.audit import signing_key
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter, CountedStream, attachment
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.gateway.routes.audit import signing_key
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, CountedStream, attachment
 from fliplog.tree.growth import BRIEFLY
 
 router = ApiRouter("/v1", "Audit")

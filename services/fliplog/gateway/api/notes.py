@@ -9,9 +9,9 @@ from pydantic import PlainValidator
 from fliplog.application.note_writer import MOST_PER_TURN, NoteStatus, from_body
 from fliplog.application.notes import NOBODY, Reader, ShownNote, read_notes
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response, model_of
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import CommandToken, RequestContext
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response, model_of
 from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
 from fliplog.protocol.notes import FAULT_KINDS, NoteBody
 from fliplog.runtime.clock import now

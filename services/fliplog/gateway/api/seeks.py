@@ -10,9 +10,9 @@ from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.seek import SeekState, seek_stream
-from fliplog.gateway.problems import Problem, ProblemError, ProblemResponse
+from fliplog.gateway.api.responses import ApiRouter, json_response, long_poll, model_of
+from fliplog.gateway.http.problems import Problem, ProblemError, ProblemResponse
 from fliplog.gateway.request import AgentCommand, JsonBody, RequestContext, Wait, ungated
-from fliplog.gateway.routes.responses import ApiRouter, json_response, long_poll, model_of
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark

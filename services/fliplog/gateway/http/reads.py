@@ -9,7 +9,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from lru import LRU
 
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.runtime.pacing import Gate, Play
 
 WAIT_SECONDS = 30.0

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from lru import LRU
 
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 
 MOST_CALLERS = 50_000
 MOST_STREAMS_IN_ALL = 20_000

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 
 from fliplog.application.leaderboard import compare, select_games
-from fliplog.gateway.problems import usage_errors_as_malformed
+from fliplog.gateway.api.responses import ApiRouter, asked_for, attachment
+from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import BoardSize, RequestContext
-from fliplog.gateway.routes.responses import ApiRouter, asked_for, attachment
 from fliplog.standings.leaderboard import Leaderboard, Matchup
 from fliplog.standings.spreadsheets import leaderboard_csv
 

@@ -14,7 +14,8 @@ from fliplog.domain import instants
 from fliplog.domain.commands import RegisterAgent, ResetSigningKey, RevokeAgent, SetSigningKey
 from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
+from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import (
     AgentCommand,
     AgentRequest,
@@ -26,7 +27,6 @@ from fliplog.gateway.request import (
     TournamentPrefix,
     ungated,
 )
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of

@@ -12,11 +12,11 @@ from time import monotonic
 
 from fliplog.application.note_writer import NoteWriter, from_action
 from fliplog.errors import UnavailableError
-from fliplog.gateway.commands import MOST_IN_FLIGHT, RECEIPT_SECONDS
-from fliplog.gateway.problems import ProblemError
-from fliplog.gateway.socket.frames import FramedCommand, frame_of
-from fliplog.gateway.socket.peer import Peer
-from fliplog.gateway.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.live.commands import MOST_IN_FLIGHT, RECEIPT_SECONDS
+from fliplog.gateway.live.frames import FramedCommand, frame_of
+from fliplog.gateway.live.peer import Peer
+from fliplog.gateway.live.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.protocol.stored_text import is_same_command

@@ -22,9 +22,9 @@ from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
-from fliplog.gateway.problems import ProblemResponse
+from fliplog.gateway.http.problems import ProblemResponse
+from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox
 from fliplog.gateway.request import ApiRoute, RequestContext
-from fliplog.gateway.subscriptions import POLL_SECONDS, Inbox
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Topic

@@ -6,8 +6,8 @@ from collections import deque
 import msgspec
 
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.socket.frames import frame_of
-from fliplog.gateway.subscriptions import Inbox
+from fliplog.gateway.live.frames import frame_of
+from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.protocol import signatures
 from fliplog.queue.contract import Message
 

@@ -8,7 +8,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.protocol.commands import (
     DEEPEST_NESTING,
     LARGEST_COMMAND,

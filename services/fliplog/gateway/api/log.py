@@ -5,10 +5,10 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.audit import checkpoint_key, signing_key
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.gateway.routes.audit import checkpoint_key, signing_key
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter
 from fliplog.tree import reading, signed_note, tiles
 from fliplog.tree.growth import BRIEFLY, wait_for_tree
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from fliplog.application import whole_log
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import Limit, RequestContext
-from fliplog.gateway.routes.responses import NO_STORE, ApiRouter, json_response
 
 router = ApiRouter("/v1", "Events")
 

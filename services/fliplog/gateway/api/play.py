@@ -13,8 +13,11 @@ from fliplog.application.note_writer import from_action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import View, views
-from fliplog.gateway.heard_turns import MatchInbox
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api import responses
+from fliplog.gateway.api.responses import ApiRouter, json_response
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.live.heard_turns import MatchInbox
+from fliplog.gateway.live.subscriptions import POLL_SECONDS
 from fliplog.gateway.request import (
     AgentAction,
     AgentRequest,
@@ -23,9 +26,6 @@ from fliplog.gateway.request import (
     Wait,
     ungated,
 )
-from fliplog.gateway.routes import responses
-from fliplog.gateway.routes.responses import ApiRouter, json_response
-from fliplog.gateway.subscriptions import POLL_SECONDS
 from fliplog.projections.rows import final_turns
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id

@@ -1,8 +1,8 @@
 """Routes for operators: annulling a match."""
 
 from fliplog.domain.commands import AnnulMatch
+from fliplog.gateway.api.responses import ApiRouter
 from fliplog.gateway.request import JsonBody, OperatorCommand
-from fliplog.gateway.routes.responses import ApiRouter
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import Receipt
 

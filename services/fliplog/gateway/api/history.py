@@ -9,10 +9,10 @@ from fliplog.application.history_filter import unknown_names
 from fliplog.application.paging import read_page
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.cursors import Cursor, cursor_of, place_of
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.api.responses import ApiRouter
+from fliplog.gateway.http.cursors import Cursor, cursor_of, place_of
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import AgentRequest, Limit, RequestContext
-from fliplog.gateway.routes.responses import ApiRouter
 from fliplog.store.queries import command_history as history
 from fliplog.store.queries.command_history import HistoryFilter
 

@@ -14,12 +14,12 @@ from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
 from fliplog.errors import UnavailableError
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.limits import MOST_UPLOADING, VISITOR
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.limits import MOST_UPLOADING, VISITOR
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.live.frames import frame_of, ids_in, read_frame
+from fliplog.gateway.live.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
 from fliplog.gateway.queries import KEY_AGE_MS
 from fliplog.gateway.refusals import wrong_token
-from fliplog.gateway.socket.frames import frame_of, ids_in, read_frame
-from fliplog.gateway.socket.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
 from fliplog.projections.rows import final_turns
 from fliplog.protocol.commands import LARGEST_COMMAND
 from fliplog.protocol.messages import encode

@@ -3,7 +3,7 @@
 import msgspec
 
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.subscriptions import Inbox
+from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.protocol import signatures
 from fliplog.queue.contract import Message
 

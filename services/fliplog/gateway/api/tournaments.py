@@ -9,7 +9,8 @@ from msgspec import Raw, convert
 from fliplog.application import rulings, tournaments
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
-from fliplog.gateway.problems import usage_errors_as_malformed
+from fliplog.gateway.api.responses import ApiRouter, Events, attachment, json_response, model_of
+from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import (
     CommandToken,
     JsonBody,
@@ -19,7 +20,6 @@ from fliplog.gateway.request import (
     TournamentName,
     Version,
 )
-from fliplog.gateway.routes.responses import ApiRouter, Events, attachment, json_response, model_of
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.standings.report import TournamentReport

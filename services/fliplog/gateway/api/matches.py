@@ -17,8 +17,10 @@ from fliplog.domain.commands import CreateMatch
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
 from fliplog.engine.analysis import Analysis
+from fliplog.gateway.api import responses
+from fliplog.gateway.api.responses import ApiRouter, CountedStream, Events, event_stream
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import (
     LAST_VERSION,
     AgentCommand,
@@ -31,8 +33,6 @@ from fliplog.gateway.request import (
     Wait,
     ungated,
 )
-from fliplog.gateway.routes import responses
-from fliplog.gateway.routes.responses import ApiRouter, CountedStream, Events, event_stream
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
 from fliplog.seeds import LARGEST_SEED

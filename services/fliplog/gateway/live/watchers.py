@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from fliplog.gateway.subscriptions import POLL_SECONDS, Inbox, Subscriptions
+from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox, Subscriptions
 from fliplog.ledger.streams import read_bodies
 from fliplog.queue.contract import Message
 from fliplog.runtime.lifetime import Lifetime

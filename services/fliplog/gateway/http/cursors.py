@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from fastapi import Query
 
-from fliplog.gateway.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError
 from fliplog.protocol.messages import encode
 from fliplog.store.queries.command_history import PageCursor
 

@@ -1,0 +1,1 @@
+"""What happens as it happens: sending commands, subscriptions, watchers and the socket."""

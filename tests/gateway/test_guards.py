@@ -132,7 +132,7 @@ async def test_one_agent_at_its_limits_is_told_to_wait_and_others_are_not(arena)
 
 @pytest.mark.server
 async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
-    monkeypatch.setattr(commands, "MOST_IN_FLIGHT", 2)
+    monkeypatch.setattr(commands, "MAX_IN_FLIGHT", 2)
     match = await arena.match()
     async with gateway(arena) as http:
         answers = await asyncio.gather(*(http.act("bob", match, move(0, 0)) for _ in range(30)))

@@ -16,7 +16,7 @@ from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing
 from fliplog.runtime.lifetime import Lifetime, together
-from fliplog.runtime.pacing import Gate, Play
+from fliplog.runtime.pacing import ActivityTracker, Gate
 from tests.support.arena import RESIGN, move, until
 from tests.support.over_http import gateway
 
@@ -62,7 +62,7 @@ async def test_every_costly_read_waits_at_one_gate_and_play_does_not(arena, serv
     paths += ["/leaderboard", "/v1/leaderboard", "/agents/alice", "/tournaments", "/v1/seeks"]
     paths += [f"/v1/matches/{match}", f"/v1/matches/{match}/events", "/v1/checkpoint"]
     async with waiting_at_the_gate(served, monkeypatch, paths) as answers:
-        assert not context.play.is_on
+        assert not context.activity.is_on
         assert (await http.act("alice", match, move(2, 3))).status_code == 200
         assert await http.turns("bob", wait=30, match=match)
         for own in ("", "/events", "/view"):
@@ -106,7 +106,7 @@ async def listed(http, count):
 @asynccontextmanager
 async def watched(arena):
     """Watchers that are served, and their queue. No poll comes after the first."""
-    queue, life, play = MemoryQueue(1), Lifetime(), Play()
+    queue, life, play = MemoryQueue(1), Lifetime(), ActivityTracker()
     watchers = Watchers(arena.store, subscriptions := Subscriptions(queue, play), play)
     work = asyncio.create_task(together(subscriptions.run(life), watchers.run(life)))
     await life.ready()

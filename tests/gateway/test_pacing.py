@@ -6,7 +6,7 @@ from fliplog.gateway.http import reads
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.http.reads import CostlyReads
 from fliplog.runtime import pacing
-from fliplog.runtime.pacing import Gate, Pace, Play
+from fliplog.runtime.pacing import ActivityTracker, Gate, Throttle
 
 
 class FakeTime:
@@ -29,13 +29,13 @@ def clock(monkeypatch):
             fake.work(owed)
 
     monkeypatch.setattr(pacing, "perf_counter", lambda: fake.at)
-    monkeypatch.setattr(Pace, "rest", rest)
+    monkeypatch.setattr(Throttle, "rest", rest)
     return fake
 
 
 @pytest.mark.parametrize(("is_played", "rests"), [(True, [0.012] * 5), (False, [])])
 async def test_each_slice_rests_four_times_its_cost_but_only_beside_play(clock, is_played, rests):
-    gate = Gate(play := Play())
+    gate = Gate(play := ActivityTracker())
     if is_played:
         play.notice()
     async with gate.enter("reader"):
@@ -44,7 +44,7 @@ async def test_each_slice_rests_four_times_its_cost_but_only_beside_play(clock, 
 
 
 async def test_what_follows_the_block_at_once_is_charged_to_the_next_reader(clock):
-    gate = Gate(play := Play())
+    gate = Gate(play := ActivityTracker())
     play.notice()
     async with gate.enter("one"):
         clock.work(0.01)
@@ -54,18 +54,18 @@ async def test_what_follows_the_block_at_once_is_charged_to_the_next_reader(cloc
 
 
 def test_short_rests_add_up_a_long_one_is_cut_and_none_is_owed_once_play_is_over(clock):
-    pace = Pace(Play())
+    pace = Throttle(ActivityTracker())
 
     def owed_after(seconds):
         pace.begin()
         clock.work(seconds)
-        pace.play.notice()
+        pace.activity.notice()
         pace.end()
         return pace.owed
 
     assert [owed_after(0.0002) for _ in range(3)] == [0, 0, pytest.approx(0.0024)]
-    assert owed_after(30) == pytest.approx(pacing.LONGEST_REST_SECONDS)
-    clock.work(pacing.LONGEST_REST_SECONDS)
+    assert owed_after(30) == pytest.approx(pacing.MAX_REST_SECONDS)
+    clock.work(pacing.MAX_REST_SECONDS)
     pace.begin()
     clock.work(1)
     pace.end()
@@ -73,7 +73,7 @@ def test_short_rests_add_up_a_long_one_is_cut_and_none_is_owed_once_play_is_over
 
 
 async def test_callers_take_turns_however_many_reads_one_has_waiting():
-    gate, served = Gate(Play()), []
+    gate, served = Gate(ActivityTracker()), []
 
     async def read(caller):
         async with gate.enter(caller):
@@ -84,7 +84,7 @@ async def test_callers_take_turns_however_many_reads_one_has_waiting():
 
 
 async def test_a_stalled_download_holds_nothing_and_its_next_piece_waits_its_turn():
-    costly, made = CostlyReads(Play()), []
+    costly, made = CostlyReads(ActivityTracker()), []
 
     async def pieces():
         for piece in "abc":
@@ -103,7 +103,7 @@ async def test_a_stalled_download_holds_nothing_and_its_next_piece_waits_its_tur
 
 
 async def test_a_read_that_waits_too_long_is_refused_and_leaves_the_gate_usable(monkeypatch):
-    costly = CostlyReads(Play())
+    costly = CostlyReads(ActivityTracker())
     monkeypatch.setattr(reads, "WAIT_SECONDS", 0.01)
     async with costly.gate.enter("first"):
         with pytest.raises(ProblemError, match="Too many reads are waiting") as refused:

@@ -148,7 +148,7 @@ async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena, mo
 
 
 async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena, monkeypatch):
-    monkeypatch.setattr(pipeline, "MOST_OF_ONE_SOCKET", 1)
+    monkeypatch.setattr(pipeline, "MAX_OF_ONE_SOCKET", 1)
     monkeypatch.setattr(pipeline, "RECEIPT_SECONDS", 0.5)
     monkeypatch.setattr(pipeline.Pipeline, "put", lambda self, message: None)
     async with gateway(arena) as http, socket(http, "alice") as alice:
@@ -190,7 +190,7 @@ async def test_a_gap_in_the_subscription_loses_no_turn_or_ending(arena, monkeypa
 
 
 async def test_a_reader_that_falls_behind_is_dropped(arena, monkeypatch, contexts):
-    monkeypatch.setattr(peer, "MOST_UNSENT", 100_000)
+    monkeypatch.setattr(peer, "MAX_UNSENT_BYTES", 100_000)
     async with gateway(arena) as http, socket(http, "alice") as alice:
         alice.connection.transport.pause_reading()
         inboxes = contexts[0].subscriptions._inboxes["turns"]
@@ -202,7 +202,7 @@ async def test_a_reader_that_falls_behind_is_dropped(arena, monkeypatch, context
 
 
 async def test_an_unfinished_frame_counts_toward_the_agents_uploads(arena, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_UPLOADING", 100_000)
+    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 100_000)
     async with gateway(arena) as http, socket(http, "alice") as alice:
         frame = Frame(Opcode.TEXT, b" " * 300_000).serialize(mask=True)
         alice.connection.transport.write(frame[:200_000])

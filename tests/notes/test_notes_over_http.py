@@ -117,7 +117,7 @@ async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monke
         assert [each.json()["status"] for each in sent] == ["stored", "duplicate", "stored", 409]
         fatal = await send(http, "alice", match, fault={"kind": "crashed", "fatal": True})
         assert fatal.json() == {"status": "stored"}
-        monkeypatch.setattr(limits, "MOST_UPLOADING", 20_000)
+        monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 20_000)
         assert problem(await send(http, "bob", match, text="x" * 30_000)) == (429, "rate_limited")
         await http.act("alice", match, RESIGN)
         await until(lambda: arena.sql("SELECT 1 FROM matches WHERE ended_at > 0"))

@@ -13,7 +13,7 @@ from fliplog.projector.publisher import Publisher
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing
 from fliplog.runtime.clock import now
-from fliplog.runtime.pacing import Pace
+from fliplog.runtime.pacing import Throttle
 from fliplog.store.queries import projections, seeks
 from tests.support.arena import SECRET, move
 
@@ -52,14 +52,14 @@ async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_smal
         assert (len(turns.waiting), len(feed.waiting)) == (1, 0)
 
         monkeypatch.setattr(pacing, "REST_FOR_EACH_SECOND", 10**9)
-        monkeypatch.setattr(pacing, "LONGEST_REST_SECONDS", 3600)
+        monkeypatch.setattr(pacing, "MAX_REST_SECONDS", 3600)
         assert await publisher.catch_up(follower.projected) > 0
         sent = await feed.take(1000, 0)
         assert 0 < len(sent) <= 10
         assert await publisher.catch_up(follower.projected) > 0
         assert not feed.waiting
 
-        monkeypatch.setattr(Pace, "owed", 0)
+        monkeypatch.setattr(Throttle, "owed", 0)
         while await publisher.catch_up(follower.projected) is not None:
             assert 0 < len(feed.waiting) <= 10
             sent += await feed.take(1000, 0)
@@ -77,12 +77,12 @@ async def test_an_import_beside_play_goes_a_few_games_at_a_time_and_leaves_few_u
     importer, totals, unprojected = Importer(arena.ledger, "@cli:op"), [0], []
 
     async def rest(pace):
-        assert pace.play.is_on == is_played
+        assert pace.activity.is_on == is_played
         totals.append(importer.tally.imported)
         opened, _ = await arena.store.read(seeks.unprojected, ["MatchCreated"], [])
         unprojected.append(len(opened))
 
-    monkeypatch.setattr(Pace, "rest", rest)
+    monkeypatch.setattr(Throttle, "rest", rest)
     await importer.load_all([games], lambda _: None)
     assert [b - a for a, b in itertools.pairwise(totals)] == batches
     assert max(unprojected) <= batches[0]

@@ -18,7 +18,7 @@ from fliplog.queue.contract import Message, Queue
 from fliplog.rules.notation import diagram
 from fliplog.runtime.lifetime import TICK, Lifetime
 
-MOST_CACHED = 200
+MAX_CACHED = 200
 ASK_AGAIN_SECONDS = 3
 
 _read = msgspec.json.Decoder(Analysis | None).decode
@@ -38,7 +38,7 @@ class Analyses:
     ) -> None:
         self._queue, self._subscriptions, self._queries = queue, inboxes, queries
         self._reads, self._secret, self._life = reads, secret, life
-        self.cached: LRU[str, Analysis] = LRU(MOST_CACHED)
+        self.cached: LRU[str, Analysis] = LRU(MAX_CACHED)
 
     async def get(self, match_id: str, seconds: float, ask: bool = True) -> Analysis | None:
         """A finished match's analysis, or None if it is not ready in time or we may not `ask`."""

@@ -17,7 +17,7 @@ from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
 from fliplog.runtime.connections import connection_limit
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.pacing import Play
+from fliplog.runtime.pacing import ActivityTracker
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
@@ -43,11 +43,11 @@ class GatewayContext:
             most_open=settings.max_open_matches,
             kept_rejections=settings.kept_rejections,
         )
-        self.play = Play()
-        self.reads = CostlyReads(self.play)
+        self.activity = ActivityTracker()
+        self.reads = CostlyReads(self.activity)
         self.queries = Queries(self.ledger)
-        self.subscriptions = Subscriptions(queue, self.play)
-        self.watchers = Watchers(store, self.subscriptions, self.play)
+        self.subscriptions = Subscriptions(queue, self.activity)
+        self.watchers = Watchers(store, self.subscriptions, self.activity)
         self.commands = CommandSender(store, queue, self.subscriptions, secret, life)
         self.analyses = Analyses(queue, self.subscriptions, self.queries, self.reads, secret, life)
         self.backlog = queue.backlog

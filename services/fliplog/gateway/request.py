@@ -33,10 +33,10 @@ from fliplog.protocol.messages import Receipt
 from fliplog.protocol.note_json import LARGEST_NOTED, split_action
 from fliplog.protocol.notes import Note
 from fliplog.protocol.signatures import agent_of, token_of
-from fliplog.runtime.pacing import Gate, Play
+from fliplog.runtime.pacing import ActivityTracker, Gate
 from fliplog.store.contract import Store
 
-LARGEST_BODY = 15 * 1024
+MAX_BODY_BYTES = 15 * 1024
 """Leaves room for the rest of a command within the queue's 16 KiB."""
 BODY_SECONDS = 10
 
@@ -51,11 +51,11 @@ _UNREADABLE = {
 }
 
 
-LAST_VERSION = 2**31 - 2
+MAX_VERSION = 2**31 - 2
 
 Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait, at most.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
-Version = Annotated[int, Query(ge=0, le=LAST_VERSION)]
+Version = Annotated[int, Query(ge=0, le=MAX_VERSION)]
 TurnNumber = Annotated[int | None, Query(ge=0)]
 MatchCursor = Annotated[str | None, Query(pattern="^[0-9]{1,15}-[a-z0-9]{1,32}$")]
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
@@ -162,10 +162,10 @@ class RequestContext(Request):
         seated = isinstance(match, Match) and not match.result and match.own_mark(self.caller)
         return bool(seated)
 
-    async def read_in_turn(self, read: Callable[[], Awaitable[Response]]) -> Response:
+    async def run_throttled(self, read: Callable[[], Awaitable[Response]]) -> Response:
         """Answer a costly read. A player's own match is play: it is sliced, but never waits."""
         if await self.is_playing():
-            self.gate = Gate(Play())
+            self.gate = Gate(ActivityTracker())
             async with self.gate.enter(self.caller):
                 return await read()
         self.gate = self.gateway.reads.gate
@@ -200,7 +200,7 @@ class RequestContext(Request):
                     received += chunk
                     if len(received) > largest:
                         raise ProblemError("too_large", too_large)
-                    if len(received) > counted + LARGEST_BODY:
+                    if len(received) > counted + MAX_BODY_BYTES:
                         more, counted = len(received) - counted, len(received)
                         held = held or ExitStack()
                         held.enter_context(self.gateway.limits.uploading(self.caller, more))
@@ -208,7 +208,7 @@ class RequestContext(Request):
             raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
         finally:
             if sampled:
-                self.sample = bytes(received[:LARGEST_BODY])
+                self.sample = bytes(received[:MAX_BODY_BYTES])
             if held:
                 held.close()
         return bytes(received)
@@ -231,7 +231,7 @@ class RequestContext(Request):
 
     async def enqueue(self, action: str, match_id: str | None, turn: int | None) -> Receipt:
         """Send an action's JSON by the queue. A rejection is raised."""
-        self.gateway.play.notice()
+        self.gateway.activity.notice()
         send, actor = self.gateway.commands.send, self.agent.agent_id
         return await send(self.token, actor, self.command_id(), action, match_id, turn)
 
@@ -240,10 +240,10 @@ class TokenRequired(HTTPBearer):
     """The dependency that declares what a route asks of its caller. `ApiRoute` enforces it."""
 
     def __init__(
-        self, operator: bool = False, largest_body: int = LARGEST_BODY, sampled: bool = True
+        self, operator: bool = False, max_body: int = MAX_BODY_BYTES, sampled: bool = True
     ) -> None:
         super().__init__(scheme_name="token")
-        self.operator, self.largest_body, self.sampled = operator, largest_body, sampled
+        self.operator, self.max_body, self.sampled = operator, max_body, sampled
 
     async def admit(self, request: RequestContext) -> bool:
         """Refuse a caller that may not use the route. Returns whether that took its body too."""
@@ -254,7 +254,7 @@ class TokenRequired(HTTPBearer):
 
     def content(self, request: RequestContext, body: bytes) -> bytes:
         """What the route is given of a body. Raises a problem if that is not fit to validate."""
-        return _checked_json(body, self.largest_body)
+        return _checked_json(body, self.max_body)
 
     async def __call__(self, request: RequestContext) -> Any:  # type: ignore[override]
         return request
@@ -273,15 +273,15 @@ class ActionToken(CommandToken):
 
     def content(self, request: RequestContext, body: bytes) -> bytes:
         action, request.note = split_action(body)
-        if len(action) > LARGEST_BODY:
-            advice = f"Apart from its note, the body may have at most {LARGEST_BODY} bytes."
+        if len(action) > MAX_BODY_BYTES:
+            advice = f"Apart from its note, the body may have at most {MAX_BODY_BYTES} bytes."
             raise ProblemError("too_large", advice)
-        return _checked_json(action, LARGEST_BODY)
+        return _checked_json(action, MAX_BODY_BYTES)
 
 
 AgentRequest = Annotated[RequestContext, Depends(TokenRequired())]
 AgentCommand = Annotated[RequestContext, Depends(CommandToken())]
-AgentAction = Annotated[RequestContext, Depends(ActionToken(largest_body=LARGEST_NOTED))]
+AgentAction = Annotated[RequestContext, Depends(ActionToken(max_body=LARGEST_NOTED))]
 OperatorCommand = Annotated[RequestContext, Depends(CommandToken(operator=True))]
 
 
@@ -310,7 +310,7 @@ class ApiRoute(APIRoute):
                 request.ignore([name for name in request.query_params if name not in parameters])
             await self.admit(request)
             if is_gated:
-                return await request.read_in_turn(partial(handle, request))
+                return await request.run_throttled(partial(handle, request))
             return await handle(request)
 
         return admit_and_handle
@@ -327,7 +327,7 @@ class ApiRoute(APIRoute):
         has_body = await required.admit(request)
         if self.body_field:
             if not has_body:
-                body = await request.receive_body(required.largest_body, required.sampled)
+                body = await request.receive_body(required.max_body, required.sampled)
                 if body or self.body_field.field_info.is_required():
                     request.content = required.content(request, body)
             request.ignore(unknown_keys(request.content, self._body_shapes))
@@ -335,7 +335,7 @@ class ApiRoute(APIRoute):
                 request.ignore(unknown_keys(request.note, _NOTE_KEYS, "note."))
         elif request.method != "GET":
             with suppress(ProblemError):  # A route that takes no body refuses none.
-                body = await request.receive_body(LARGEST_BODY, sampled=False)
+                body = await request.receive_body(MAX_BODY_BYTES, sampled=False)
                 request.ignore(unknown_keys(body, _NO_KEYS))
 
     @cached_property

@@ -5,7 +5,7 @@ import asyncio
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import Lifetime, wait_for_event
 from fliplog.runtime.logs import log
-from fliplog.runtime.pacing import Pace, Play
+from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.contract import Store
 from fliplog.tree.growth import grow
 
@@ -15,12 +15,14 @@ RETRY_SECONDS = 2.0
 IDLE_SECONDS = 3.0
 
 
-async def keep_growing(store: Store, play: Play, new_events: asyncio.Event, life: Lifetime) -> None:
+async def keep_growing(
+    store: Store, play: ActivityTracker, new_events: asyncio.Event, life: Lifetime
+) -> None:
     """Grow the tree until the process stops. Trouble is a warning, since play needs no tree.
 
     The projector sets `new_events` when it has seen some, so that an idle log is seldom read.
     """
-    pace = Pace(play)
+    pace = Throttle(play)
     while life.running:
         new_events.clear()
         pace.begin()

@@ -18,7 +18,7 @@ from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Delivery, Message, Queue
 from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
-from fliplog.runtime.pacing import Pace, Play
+from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.contract import Store
 from fliplog.store.queries import turns
 from fliplog.store.queries.identity import Identity
@@ -53,7 +53,7 @@ class Publisher:
         self._follower = follower or LogFollower(store, {})
         self._agents = StreamCache(store)
         self._checked: set[str] = set()
-        self._pace = Pace(Play())
+        self._pace = Throttle(ActivityTracker())
         self._projected_before: Mapping[int, int] = {}
         self._recovery_told = -1
         self._swept_at = self._rested_at = 0
@@ -77,7 +77,7 @@ class Publisher:
             self.expire_tokens()
             await self._offer_to(self._note_new_inboxes(step.events), uptime)
         if step.offers:
-            self._pace.play.notice()
+            self._pace.activity.notice()
         outgoing = _open_turns(step.offers, step.seeds, uptime)
         await self._publish_turns(outgoing + _final_turns(step.endings))
         firsts = {event.partition: event.position for event in reversed(step.events)}
@@ -97,7 +97,7 @@ class Publisher:
             partition = min(lags, key=lags.__getitem__)
             # A page also covers the partition's growth, so that the feed gains on any rate of play.
             grown = projected[partition] - (self._projected_before or projected)[partition]
-            size = min(PAGE, PAGE_BESIDE_PLAY + grown) if self._pace.play.is_on else PAGE
+            size = min(PAGE, PAGE_BESIDE_PLAY + grown) if self._pace.activity.is_on else PAGE
             self._projected_before = dict(projected)
             self._pace.begin()
             await self._publish_page(partition, min(size, lags[partition]))

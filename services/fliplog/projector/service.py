@@ -19,7 +19,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.metrics import PROJECTION_SECONDS
-from fliplog.runtime.pacing import Play
+from fliplog.runtime.pacing import ActivityTracker
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections
 from fliplog.store.queries.identity import Identity
@@ -32,7 +32,7 @@ class Projector:
     def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
         self._store, self._queue, self._identity, self._secret = store, queue, identity, secret
         self._id = secrets.token_hex(6)
-        self._play = Play()
+        self._play = ActivityTracker()
         self._new_events = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:

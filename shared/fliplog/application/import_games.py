@@ -20,7 +20,7 @@ from fliplog.records.reading.files import Source, files_at, sources_in
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import transcript
 from fliplog.runtime.clock import now
-from fliplog.runtime.pacing import Pace, Play
+from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.queries import turns
 
 GAMES_A_BATCH = 50
@@ -66,7 +66,7 @@ class Importer:
     ) -> None:
         self._ledger, self._actor, self._dry_run, self._encoding = ledger, actor, dry_run, encoding
         self._rehearsed: set[str] = set()
-        self._pace = Pace(Play())
+        self._pace = Throttle(ActivityTracker())
         self.tally = Tally()
 
     async def load_all(self, paths: Sequence[Path], on_batch: Callable[[Path], object]) -> None:
@@ -131,7 +131,7 @@ class Importer:
                 raise RecordError(f"its first {bad:,} games are all bad, so the rest is not read.")
 
     async def _next_batch(self, games: Iterator[_Game]) -> list[_Game]:
-        play, read = self._pace.play, self._ledger.store.read
+        play, read = self._pace.activity, self._ledger.store.read
         if not self._dry_run and await read(turns.any_offered_since, now() - PLAY_MS):
             play.notice()
         return list(islice(games, GAMES_A_BATCH_BESIDE_PLAY if play.is_on else GAMES_A_BATCH))

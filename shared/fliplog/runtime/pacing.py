@@ -1,4 +1,4 @@
-"""Pacing: work that can wait takes a fifth of the time while there is play, and all otherwise."""
+"""Throttling of work that can wait: a fifth of the time beside play, and all of it otherwise."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 REST_FOR_EACH_SECOND = 4
-LONGEST_REST_SECONDS = 5.0
+MAX_REST_SECONDS = 5.0
 """A slice that was slow because the database was away must not stop the work for long."""
 SLICE_SECONDS = 0.002
 QUIET_SECONDS = 2.0
@@ -24,8 +24,8 @@ async def at_once(items: Iterable[_T]) -> list[_T]:
     return list(items)
 
 
-class Play:
-    """Whether anyone is playing, as far as one service has noticed."""
+class ActivityTracker:
+    """Tracks whether any match is being played, as far as one service has noticed."""
 
     def __init__(self) -> None:
         self._noticed_at = -inf
@@ -38,11 +38,11 @@ class Play:
         return perf_counter() - self._noticed_at < QUIET_SECONDS
 
 
-class Pace:
-    """The rest that some work owes to play, in proportion to the time that it has taken."""
+class Throttle:
+    """Throttles background work to 20% of the time while matches are being played."""
 
-    def __init__(self, play: Play) -> None:
-        self.play = play
+    def __init__(self, activity: ActivityTracker) -> None:
+        self.activity = activity
         self._began = self._rested_at = 0.0
 
     def begin(self, spent: float = 0) -> None:
@@ -50,10 +50,10 @@ class Pace:
         self._began = perf_counter() - spent
 
     def end(self) -> None:
-        if self.play.is_on:
+        if self.activity.is_on:
             at = perf_counter()
             due = max(self._rested_at, self._began) + (1 + REST_FOR_EACH_SECOND) * self.worked
-            self._rested_at = min(due, at + LONGEST_REST_SECONDS)
+            self._rested_at = min(due, at + MAX_REST_SECONDS)
 
     @property
     def worked(self) -> float:
@@ -72,13 +72,13 @@ class Pace:
 
 
 class Gate:
-    """Admits costly work one piece at a time, at a `Pace`. Callers take turns.
+    """A lock that admits costly work one piece at a time, throttled. Callers take turns.
 
     So all such work together holds one database connection at most.
     """
 
-    def __init__(self, play: Play) -> None:
-        self._pace = Pace(play)
+    def __init__(self, activity: ActivityTracker) -> None:
+        self._throttle = Throttle(activity)
         self._inside = asyncio.Lock()
         self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -94,11 +94,11 @@ class Gate:
         async with asyncio.timeout(seconds), self._lines.setdefault(caller, asyncio.Lock()):
             await self._inside.acquire()
         try:
-            await self._pace.rest()
+            await self._throttle.rest()
         except BaseException:
             self._inside.release()
             raise
-        self._pace.begin(spent)
+        self._throttle.begin(spent)
         try:
             yield
         finally:
@@ -107,21 +107,21 @@ class Gate:
     async def pause(self) -> None:
         """Within `enter`: end a slice, with the tasks that it woke, and rest. We keep the gate."""
         await asyncio.sleep(0)
-        self._pace.end()
+        self._throttle.end()
         try:
-            await self._pace.rest()
+            await self._throttle.rest()
         finally:
-            self._pace.begin()
+            self._throttle.begin()
 
     async def collect(self, items: Iterable[_T]) -> list[_T]:
         """Within `enter`: list items that are computed on demand, a slice at a time."""
         collected = []
         for item in items:
             collected.append(item)
-            if self._pace.worked > SLICE_SECONDS:
+            if self._throttle.worked > SLICE_SECONDS:
                 await self.pause()
         return collected
 
     def _leave(self) -> None:
-        self._pace.end()
+        self._throttle.end()
         self._inside.release()

@@ -36,7 +36,7 @@ from fliplog.store.queries import agents
 router = ApiRouter("/v1", "Agents")
 
 
-LARGEST_JOINING = 1024
+MAX_JOINING_BYTES = 1024
 
 
 class NewAgent(InputModel):
@@ -57,7 +57,7 @@ class _OperatorOrInvited(CommandToken):
     async def admit(self, request: RequestContext) -> bool:
         if not (request.signed_in and request.signed_in.role == "operator"):
             with suppress(ProblemError, msgspec.DecodeError):
-                body = await request.receive_body(LARGEST_JOINING, sampled=False)
+                body = await request.receive_body(MAX_JOINING_BYTES, sampled=False)
                 request.content = self.content(request, body)
                 msgspec.json.decode(request.content, type=_Invited)
                 return True

@@ -22,7 +22,7 @@ from fliplog.gateway.api.responses import ApiRouter, CountedStream, Events, even
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import (
-    LAST_VERSION,
+    MAX_VERSION,
     AgentCommand,
     JsonBody,
     Limit,
@@ -40,7 +40,7 @@ from fliplog.store.queries.matches import IMPORTED, MatchFilter
 
 router = ApiRouter("/v1", "Matches")
 
-MOST_NAMED = 100
+MAX_NAMED = 100
 
 _Moment = Annotated[str | None, Query(description="A UTC day or a time of creation, included.")]
 
@@ -152,7 +152,7 @@ async def get_events(
     request: RequestContext,
     match_id: str,
     after: Version = 0,
-    last_event_id: Annotated[int | None, Header(ge=0, le=LAST_VERSION)] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, le=MAX_VERSION)] = None,
 ) -> Events | Response:
     """The match's events past version `after`.
 
@@ -177,7 +177,7 @@ async def export_matches(
     request: RequestContext,
     wanted: Wanted,
     format_name: Annotated[str, Query(alias="format", description=", ".join(FORMATS))] = "events",
-    match: Annotated[list[str] | None, Query(max_length=MOST_NAMED)] = None,
+    match: Annotated[list[str] | None, Query(max_length=MAX_NAMED)] = None,
     at: Annotated[int | None, Query(ge=0, description="For svg: after this many moves.")] = None,
     limit: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:

@@ -45,9 +45,7 @@ class _NoteToken(CommandToken):
         return body
 
 
-_NoteRequest = Annotated[
-    RequestContext, Depends(_NoteToken(largest_body=LARGEST_NOTED, sampled=False))
-]
+_NoteRequest = Annotated[RequestContext, Depends(_NoteToken(max_body=LARGEST_NOTED, sampled=False))]
 _NoteJson = Annotated[
     bytes, Body(), PlainValidator(bytes, json_schema_input_type=model_of(NoteBody))
 ]

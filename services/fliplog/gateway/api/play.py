@@ -104,7 +104,7 @@ async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) 
         played = await request.queries.frames(match_id, request.gate)
         return json_response(views(played[at].match)[mark])
 
-    return await request.read_in_turn(replayed)
+    return await request.run_throttled(replayed)
 
 
 @router.get("/turns")

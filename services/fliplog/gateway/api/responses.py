@@ -31,7 +31,7 @@ from fliplog.queue.contract import Topic
 from fliplog.runtime.lifetime import together
 
 NO_STORE = {"Cache-Control": "no-store"}
-LONGEST_FILE_STEM = 200
+MAX_FILE_STEM = 200
 
 _T = TypeVar("_T")
 _Headers = dict[str, str]
@@ -74,7 +74,7 @@ def attachment(file_name: str) -> _Headers:
     One that is not safe in a header and on a disk is made so, and gains a digest to stay its own.
     """
     stem, _, suffix = file_name.rpartition(".")
-    safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem)[:LONGEST_FILE_STEM]
+    safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem)[:MAX_FILE_STEM]
     if safe != stem:
         digest = hashlib.sha256(stem.encode(errors="replace")).hexdigest()[:8]
         safe = f"{safe.rstrip('-')}-{digest}"

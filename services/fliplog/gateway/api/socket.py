@@ -14,7 +14,7 @@ from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
 from fliplog.errors import UnavailableError
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.http.limits import MOST_UPLOADING, VISITOR
+from fliplog.gateway.http.limits import MAX_UPLOAD_BYTES, VISITOR
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.frames import frame_of, ids_in, read_frame
 from fliplog.gateway.live.peer import POLICY_VIOLATION, TRY_AGAIN_LATER, Peer
@@ -142,10 +142,10 @@ class Sockets:
             try:
                 gateway.limits.charge(peer.agent_id)
                 command = read_frame(frame, peer.agent_id)
-                if command.note and peer.note_bytes > MOST_UPLOADING:
-                    most = MOST_UPLOADING >> 20
+                if command.note and peer.note_bytes > MAX_UPLOAD_BYTES:
+                    most = MAX_UPLOAD_BYTES >> 20
                     raise ProblemError("rate_limited", f"The limit is {most} MiB under way.")
-                gateway.play.notice()
+                gateway.activity.notice()
                 gateway.pipeline.send(peer, command, received_at)
             except ProblemError as error:
                 self._refuse(peer, frame, error)

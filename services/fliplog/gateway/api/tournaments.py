@@ -29,12 +29,12 @@ from fliplog.store.queries.tournaments import TournamentSummary
 
 router = ApiRouter("/v1", "Tournaments")
 
-LARGEST_BODY = 256 * 1024
-MOST_EVENTS = 10_000
+MAX_BODY_BYTES = 256 * 1024
+MAX_EVENTS = 10_000
 
 Output = Annotated[Literal["json", "csv"], Query(alias="format")]
 LargeCommand = Annotated[
-    RequestContext, Depends(CommandToken(operator=True, largest_body=LARGEST_BODY))
+    RequestContext, Depends(CommandToken(operator=True, max_body=MAX_BODY_BYTES))
 ]
 
 
@@ -120,7 +120,7 @@ async def get_tournament_events(
     """Its events past version `after`, 10,000 at a time."""
     await request.queries.tournament(tournament_id)
     bodies = await request.store.read(
-        tournament_queries.events_of, tournament_id, after, MOST_EVENTS
+        tournament_queries.events_of, tournament_id, after, MAX_EVENTS
     )
     return Events([Raw(body) for body in bodies])
 

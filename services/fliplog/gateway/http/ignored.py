@@ -13,9 +13,9 @@ from pydantic import BaseModel, TypeAdapter
 
 from fliplog.protocol.signatures import without_tokens
 
-MOST_NAMED = 20
-LONGEST_NAME = 64
-LARGEST_INSPECTED = 64 * 1024
+MAX_NAMED = 20
+MAX_NAME_LENGTH = 64
+MAX_INSPECTED_BYTES = 64 * 1024
 """A larger body is mostly a note's text, and parsing it twice would hold up play."""
 
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
@@ -63,7 +63,7 @@ def _shapes(schema: dict[str, Any], definitions: dict[str, Any]) -> list[Shape]:
 
 def unknown_keys(body: bytes, shapes: Sequence[Shape], path: str = "") -> list[str]:
     """The keys of a JSON object that its shape lacks, as in `clock.perMove`. Never raises."""
-    if len(body) > LARGEST_INSPECTED:
+    if len(body) > MAX_INSPECTED_BYTES:
         return []
     try:
         members = _members(body)
@@ -87,8 +87,8 @@ def header(names: Sequence[str]) -> tuple[bytes, bytes]:
 
 
 def _listed(names: Sequence[str]) -> Iterator[str]:
-    for name in names[:MOST_NAMED]:
+    for name in names[:MAX_NAMED]:
         safe = quote(without_tokens(name), safe="[]", errors="replace") or '""'
-        yield safe if len(safe) <= LONGEST_NAME else f"{safe[:LONGEST_NAME]}..."
-    if len(names) > MOST_NAMED:
+        yield safe if len(safe) <= MAX_NAME_LENGTH else f"{safe[:MAX_NAME_LENGTH]}..."
+    if len(names) > MAX_NAMED:
         yield "..."

@@ -9,9 +9,9 @@ from lru import LRU
 
 from fliplog.gateway.http.problems import ProblemError
 
-MOST_CALLERS = 50_000
-MOST_STREAMS_IN_ALL = 20_000
-MOST_UPLOADING = 64 * 2**20
+MAX_CALLERS = 50_000
+MAX_STREAMS_IN_ALL = 20_000
+MAX_UPLOAD_BYTES = 64 * 2**20
 """In bytes of one caller's large bodies that are still arriving."""
 VISITOR = "from "
 """What comes before the address in the name of a caller with no token."""
@@ -24,11 +24,11 @@ class Limits:
     Half is the most for one agent, or for all visitors together.
     """
 
-    def __init__(self, requests_a_second: int, most_streams: int, connections: int) -> None:
-        self._rate, self._most_streams = requests_a_second, min(most_streams, connections // 2)
-        self._most_in_all = min(MOST_STREAMS_IN_ALL, connections * 3 // 4)
+    def __init__(self, requests_a_second: int, max_streams: int, connections: int) -> None:
+        self._rate, self._max_streams = requests_a_second, min(max_streams, connections // 2)
+        self._most_in_all = min(MAX_STREAMS_IN_ALL, connections * 3 // 4)
         self._most_of_visitors = connections // 2
-        self._buckets: LRU[str, tuple[float, float]] = LRU(MOST_CALLERS)
+        self._buckets: LRU[str, tuple[float, float]] = LRU(MAX_CALLERS)
         self._streams: Counter[str] = Counter()
         self._uploading: Counter[str] = Counter()
         self._streams_in_all = self._streams_of_visitors = 0
@@ -45,8 +45,8 @@ class Limits:
     @contextmanager
     def uploading(self, caller: str, size: int) -> Iterator[None]:
         """Count part of a large body for as long as the rest is awaited."""
-        if self._uploading[caller] + size > MOST_UPLOADING:
-            most = MOST_UPLOADING >> 20
+        if self._uploading[caller] + size > MAX_UPLOAD_BYTES:
+            most = MAX_UPLOAD_BYTES >> 20
             raise ProblemError("rate_limited", f"The limit is {most} MiB of bodies under way.")
         self._uploading[caller] += size
         try:
@@ -59,8 +59,8 @@ class Limits:
     @contextmanager
     def stream(self, caller: str) -> Iterator[None]:
         """Count an event stream or a waiting request for as long as it is open."""
-        if self._streams[caller] >= self._most_streams:
-            most = self._most_streams
+        if self._streams[caller] >= self._max_streams:
+            most = self._max_streams
             raise ProblemError("too_many_streams", f"The limit is {most} open streams; close one.")
         visitors = 1 if caller.startswith(VISITOR) else 0
         crowded = self._streams_of_visitors + visitors > self._most_of_visitors

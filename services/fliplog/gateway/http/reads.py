@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from lru import LRU
 
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.runtime.pacing import Gate, Play
+from fliplog.runtime.pacing import ActivityTracker, Gate
 
 WAIT_SECONDS = 30.0
 REQUEST_SECONDS = 0.0004
@@ -23,8 +23,8 @@ _T = TypeVar("_T")
 class CostlyReads:
     """The gateway's one gate for reads. Those who wait there for the same thing share an answer."""
 
-    def __init__(self, play: Play) -> None:
-        self.gate = Gate(play)
+    def __init__(self, activity: ActivityTracker) -> None:
+        self.gate = Gate(activity)
         self._order = count()
         self._answers: LRU[Hashable, tuple[int, Response]] = LRU(ANSWERS_KEPT)
 

@@ -21,7 +21,7 @@ from fliplog.store.queries import receipts
 from fliplog.store.rows import ReceiptRow
 
 RECEIPT_SECONDS = 5.0
-MOST_IN_FLIGHT = 4000
+MAX_IN_FLIGHT = 4000
 
 
 class CommandSender:
@@ -49,7 +49,7 @@ class CommandSender:
         """Send an action's JSON unchanged, timed from now. A rejection is raised."""
         if self._life.draining:
             raise ProblemError("unavailable", "This gateway is stopping; send the action again.")
-        if self._in_flight >= MOST_IN_FLIGHT:
+        if self._in_flight >= MAX_IN_FLIGHT:
             raise ProblemError("overloaded", "Too many actions are under way; send it again soon.")
         value = encode(
             {

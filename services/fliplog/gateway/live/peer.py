@@ -11,7 +11,7 @@ from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.protocol import signatures
 from fliplog.queue.contract import Message
 
-MOST_UNSENT = 16 * 2**20
+MAX_UNSENT_BYTES = 16 * 2**20
 """In bytes. A reader that falls further behind is dropped."""
 POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
 
@@ -61,7 +61,7 @@ class Peer(Inbox):
 
     def send(self, frame: str) -> None:
         """Put a frame in line, without waiting."""
-        if self._unsent_bytes > MOST_UNSENT:
+        if self._unsent_bytes > MAX_UNSENT_BYTES:
             self.close(TRY_AGAIN_LATER, "too_slow")
         if not self.closing.done():
             self._unsent.append(frame)

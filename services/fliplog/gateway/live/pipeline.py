@@ -13,7 +13,7 @@ from time import monotonic
 from fliplog.application.note_writer import NoteWriter, from_action
 from fliplog.errors import UnavailableError
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.live.commands import MOST_IN_FLIGHT, RECEIPT_SECONDS
+from fliplog.gateway.live.commands import MAX_IN_FLIGHT, RECEIPT_SECONDS
 from fliplog.gateway.live.frames import FramedCommand, frame_of
 from fliplog.gateway.live.peer import Peer
 from fliplog.gateway.live.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
@@ -26,7 +26,7 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 
-MOST_OF_ONE_SOCKET = 1000
+MAX_OF_ONE_SOCKET = 1000
 LOOK_UP_SECONDS = 1.0
 """How long a receipt may take before it is looked for in the database."""
 
@@ -67,7 +67,7 @@ class Pipeline(Inbox):
         """Sign a command for its agent and put it in line. Raises a problem if it is not taken."""
         if self._life.draining:
             raise ProblemError("unavailable", "This gateway is stopping; send the command again.")
-        if peer.in_flight >= MOST_OF_ONE_SOCKET or len(self._by_ticket) >= MOST_IN_FLIGHT:
+        if peer.in_flight >= MAX_OF_ONE_SOCKET or len(self._by_ticket) >= MAX_IN_FLIGHT:
             raise ProblemError("overloaded", "Too many commands are under way; send it again soon.")
         signature = signatures.sign(peer.token, "command", command.value)
         ticket = signatures.issue_ticket(self._secret, received_at, signature)

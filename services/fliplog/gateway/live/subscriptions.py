@@ -11,7 +11,7 @@ from functools import partial
 
 from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together
-from fliplog.runtime.pacing import Play
+from fliplog.runtime.pacing import ActivityTracker
 
 POLL_SECONDS = 2.0
 EVERY_ADDRESS = "*"
@@ -52,8 +52,8 @@ class Inbox:
 class Subscriptions:
     """One subscription for each topic, whose messages go to the inboxes at their address."""
 
-    def __init__(self, queue: Queue, play: Play) -> None:
-        self._queue, self._play = queue, play
+    def __init__(self, queue: Queue, activity: ActivityTracker) -> None:
+        self._queue, self._activity = queue, activity
         self._active: dict[Topic, Subscription] = {}
         self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
 
@@ -96,7 +96,7 @@ class Subscriptions:
                 while life.running:
                     messages = await subscription.take(2000, wait=TICK)
                     if messages and topic == "receipts":
-                        self._play.notice()
+                        self._activity.notice()
                     for message in messages:
                         address = message.headers.get(header, "") if header else message.key
                         for inbox in inboxes.get(address, ()):

@@ -10,7 +10,7 @@ from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox, Subscription
 from fliplog.ledger.streams import read_bodies
 from fliplog.queue.contract import Message
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.pacing import Gate, Play
+from fliplog.runtime.pacing import ActivityTracker, Gate
 from fliplog.store.contract import Store
 
 MATCHES_A_READ = 25
@@ -40,8 +40,10 @@ class Watchers:
     Nothing is kept for a watcher that is not waiting, so a stalled one costs nothing.
     """
 
-    def __init__(self, store: Store, subscriptions: Subscriptions, play: Play) -> None:
-        self._store, self._subscriptions, self._gate = store, subscriptions, Gate(play)
+    def __init__(
+        self, store: Store, subscriptions: Subscriptions, activity: ActivityTracker
+    ) -> None:
+        self._store, self._subscriptions, self._gate = store, subscriptions, Gate(activity)
         self._audiences: dict[str, _Audience] = {}
         self._changes = Inbox(CHANGES_BUFFERED)
 

@@ -17,13 +17,13 @@ from fliplog.protocol.messages import encode
 
 router = APIRouter(route_class=PageRoute)
 
-MOST_MATCHES = 32
+MAX_MATCHES = 32
 
 
 @router.get("/changes")
 @ungated
 async def changes(
-    request: RequestContext, match: Annotated[list[str], Query(max_length=MOST_MATCHES)]
+    request: RequestContext, match: Annotated[list[str], Query(max_length=MAX_MATCHES)]
 ) -> Response:
     """These matches' versions by id: now, at each change and at each poll. Omits unknown ones."""
     streams = await asyncio.gather(*map(request.queries.stream, match))

@@ -16,7 +16,7 @@ from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.session import SESSION_SECONDS
 from fliplog.store.queries.seeks import open_seeks_of
 
-MOST_WATCHED = 8
+MAX_WATCHED = 8
 _COOKIE = "fliplog_seek_"
 _SEEK_ID = re.compile("[a-z0-9]{1,32}")
 
@@ -80,11 +80,11 @@ async def find_notices(request: RequestContext) -> None:
     # Browsers send their oldest cookies first.
     named = [name.removeprefix(_COOKIE) for name in request.cookies if name.startswith(_COOKIE)]
     watched = [seek_id for seek_id in named if _SEEK_ID.fullmatch(seek_id)]
-    notices.done = watched[:-MOST_WATCHED][:MOST_WATCHED]
-    watched = watched[-MOST_WATCHED:]
-    posted = await request.store.read(open_seeks_of, me, MOST_WATCHED)
+    notices.done = watched[:-MAX_WATCHED][:MAX_WATCHED]
+    watched = watched[-MAX_WATCHED:]
+    posted = await request.store.read(open_seeks_of, me, MAX_WATCHED)
     unwatched = [seek_id for seek_id in posted if seek_id not in watched]
-    for seek_id in [*watched, *unwatched][:MOST_WATCHED]:
+    for seek_id in [*watched, *unwatched][:MAX_WATCHED]:
         seek = await find_seek(request.queries.stream, seek_id)
         if seek and seek.terms.agent_id != me:
             continue  # Another agent's, who may sign in here again.

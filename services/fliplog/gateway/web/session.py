@@ -24,7 +24,7 @@ from fliplog.runtime.clock import now
 
 COOKIE = "fliplog_session"
 SESSION_SECONDS = 7 * 24 * 60 * 60
-LARGEST_FORM = 8192
+MAX_FORM_BYTES = 8192
 """Holds the longest reason in any script, at up to twelve bytes a character."""
 _ENTRANCES = ("/signin", "/join")
 """The pages whose forms need no session."""
@@ -52,7 +52,7 @@ class PageRoute(ApiRoute):
         if is_cross_site(request):
             raise ProblemError("forbidden", "That form came from another site.")
         # A refused request's body is kept for operators, but a form holds a secret.
-        request.content = await request.receive_body(LARGEST_FORM, sampled=False)
+        request.content = await request.receive_body(MAX_FORM_BYTES, sampled=False)
         fields = _fields(request.content)
         if command_id := fields.get("commandId"):
             if not re.fullmatch(KEY_PATTERN, command_id):

@@ -12,7 +12,7 @@ from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import LAST_VERSION, MatchCursor, RequestContext, Text, TournamentName
+from fliplog.gateway.request import MAX_VERSION, MatchCursor, RequestContext, Text, TournamentName
 from fliplog.gateway.web.rendering import (
     complete_id,
     long_page,
@@ -95,7 +95,7 @@ async def tournament(
     against: Text = "",
     after: Annotated[int | None, Query(ge=0, le=MOST_GAMES)] = None,
     row: Annotated[int, Query(ge=1, le=MOST_ENTRANTS)] = 1,
-    before: Annotated[int | None, Query(ge=2, le=LAST_VERSION)] = None,
+    before: Annotated[int | None, Query(ge=2, le=MAX_VERSION)] = None,
 ) -> Response:
     try:
         shown = await request.queries.standings(tournament_id)

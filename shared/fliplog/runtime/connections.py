@@ -1,4 +1,7 @@
-"""HTTP connections within the limit on open files: idle ones are closed, and shed to make room."""
+"""HTTP connections: the limits on their number, on their idle time and on a request's headers.
+
+uvicorn has no public way to set these, so `pyproject.toml` bounds its version on both sides.
+"""
 
 import asyncio
 import sys
@@ -8,9 +11,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+import httptools
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from fliplog.runtime.logs import log
+from fliplog.runtime.problems import problem
 from fliplog.runtime.socket_connection import SOCKET_PATH, SocketConnection
 
 WANTED_FILES = (65_536, 10_240)
@@ -18,6 +23,14 @@ WANTED_FILES = (65_536, 10_240)
 FIRST_REQUEST_SECONDS = 15
 KEEP_ALIVE_SECONDS = 75
 """Longer than the usual proxy's 60, so that it is the proxy that closes an idle connection."""
+MAX_HEADER_BYTES = 64 * 1024
+"""Of a request line and its headers together, and again of a chunked body's trailers."""
+MAX_PIPELINED = 32
+"""The requests that may wait on one connection behind the one that is being answered."""
+_PIECE_BYTES = 4096
+"""How much is parsed at once. Headers that begin within a piece are counted from the next."""
+_DISCARD_SECONDS = 5
+_DISCARD_REST_SECONDS = 0.002
 
 
 def raise_file_limit() -> int:
@@ -119,11 +132,17 @@ class JoiningTransport:
 
 
 class Connection(HttpToolsProtocol):
-    """uvicorn's protocol, which also tells `Connections` whenever it becomes idle or busy."""
+    """uvicorn's protocol, with a limit on headers, and with the bodies of declined upgrades.
+
+    It also tells `Connections` whenever it becomes idle or busy.
+    """
 
     def __init__(self, held: Connections, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._held = held
+        self._header_bytes = 0
+        self._declines_upgrade = False
+        self._discarding: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -131,17 +150,44 @@ class Connection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._held.remove(self)
+        if self._discarding:
+            self._discarding.cancel()
         super().connection_lost(exc)
 
+    def data_received(self, data: bytes) -> None:
+        if self._discarding:
+            self.flow.pause_reading()
+            self.loop.call_later(_DISCARD_REST_SECONDS, self._resume_discarding)
+            return
+        self._unset_keepalive_if_required()
+        try:
+            self._parse(memoryview(data))
+        except httptools.HttpParserError:
+            self.send_400_response("Invalid HTTP request received.")
+
     def on_headers_complete(self) -> None:
+        self._header_bytes = 0
+        self._declines_upgrade = (
+            self.parser.should_upgrade()
+            and any(name == b"upgrade" for name, _ in self.headers)
+            and not self._should_upgrade()
+        )
+        if self._declines_upgrade:
+            return
         super().on_headers_complete()
         if self.cycle and self.cycle.scope is self.scope:
             joining = JoiningTransport(self.transport, self.loop)
             self.cycle.transport = cast(asyncio.Transport, joining)
 
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes = 0
+        super().on_body(body)
+
     def on_message_complete(self) -> None:
-        super().on_message_complete()
-        self._mark()
+        self._header_bytes = 0
+        if not self._declines_upgrade:
+            super().on_message_complete()
+            self._mark()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
@@ -165,6 +211,71 @@ class Connection(HttpToolsProtocol):
         self._held.mark(self, idle=False)
         successor = cast(SocketConnection, self.transport.get_protocol())
         successor.on_lost = partial(self._held.remove, self)
+
+    def _parse(self, data: memoryview) -> None:
+        """Feed the parser a piece at a time, so that it never holds more than the limits allow."""
+        while data:
+            size = min(len(data), _PIECE_BYTES, MAX_HEADER_BYTES - self._header_bytes)
+            # The parser's callbacks clear the count once the headers end, and for each bit of body.
+            self._header_bytes += size
+            try:
+                self.parser.feed_data(data[:size])
+            except httptools.HttpParserUpgrade as upgrade:
+                if self._should_upgrade():
+                    self.handle_websocket_upgrade()
+                    return
+                [size] = upgrade.args
+                if self._declines_upgrade:
+                    self._parse_again_without_upgrade()
+            data = data[size:]
+            if self._header_bytes >= MAX_HEADER_BYTES:
+                self._refuse_headers()
+                return
+            if len(self.pipeline) > MAX_PIPELINED:
+                self.transport.abort()
+                return
+
+    def _parse_again_without_upgrade(self) -> None:
+        """Begin the request afresh as plain HTTP. httptools skips the body of any upgrade."""
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        lines = [b"%s %s HTTP/%s" % (method, self.url, version)]
+        lines += [name + b": " + value for name, value in self.headers if name != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        # A CONNECT is an upgrade even without the header, and has no body.
+        with suppress(httptools.HttpParserUpgrade):
+            self.parser.feed_data(b"\r\n".join([*lines, b"", b""]))
+
+    def _refuse_headers(self) -> None:
+        """Answer 431, and for a while discard what follows: closing would lose the answer."""
+        cycle = self.cycle
+        is_in_body = cycle and cycle.scope is self.scope
+        if is_in_body:
+            may_answer = not (self.pipeline or cycle.response_started)
+        else:
+            may_answer = not cycle or cycle.response_complete
+        if not may_answer:
+            self.transport.close()
+            return
+        if is_in_body:
+            cycle.disconnected = True
+            cycle.message_event.set()
+        limit = f"A request's line and headers may have {MAX_HEADER_BYTES // 1024} KiB."
+        answer = problem(431, "headers_too_large", limit)
+        own = [*answer.raw_headers, (b"connection", b"close")]
+        lines = (b"%s: %s\r\n" % header for header in (*self.server_state.default_headers, *own))
+        self.transport.write(b"".join([STATUS_LINE[431], *lines, b"\r\n", answer.body]))
+        self.transport.write_eof()
+        # Let go of the headers that were read.
+        self.parser, self.url = httptools.HttpRequestParser(self), b""
+        if self.headers and not is_in_body:
+            self.headers.clear()
+        self._discarding = self.loop.call_later(_DISCARD_SECONDS, self.transport.abort)
+        self._resume_discarding()
+
+    def _resume_discarding(self) -> None:
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
 
     def _mark(self) -> None:
         cycle = self.cycle

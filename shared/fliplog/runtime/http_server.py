@@ -6,7 +6,6 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from http import HTTPStatus
 
 import uvicorn
 from prometheus_client import generate_latest
@@ -28,6 +27,7 @@ from fliplog.runtime.connections import (
 )
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.metrics import REGISTRY
+from fliplog.runtime.problems import problem
 from fliplog.runtime.proxies import behind_proxies
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.socket_connection import PING_SECONDS, SocketConnection
@@ -59,9 +59,9 @@ class HttpServer:
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self.probes = Probes(life)
         self.app: ASGIApp = (
-            _problem(503, "unavailable", "The gateway is starting; /readyz says what it waits for.")
+            problem(503, "unavailable", "The gateway is starting; /readyz says what it waits for.")
             if awaits_app
-            else _problem(404, "not_found", "This service has /healthz, /readyz and /metrics.")
+            else problem(404, "not_found", "This service has /healthz, /readyz and /metrics.")
         )
         self.socket_app: ASGIApp = self.app
         self._listener, self._life, self._settings = listener, life, settings
@@ -109,7 +109,7 @@ class HttpServer:
                 raise
             # The request outlasted the time for closing. uvicorn would log a fault and answer 500.
             if not has_begun:
-                late = _problem(503, "unavailable", "This server has stopped; ask again.")
+                late = problem(503, "unavailable", "This server has stopped; ask again.")
                 await late(scope, receive, send)
 
 
@@ -126,7 +126,7 @@ class Probes:
     async def answer(self, scope: Scope) -> Response:
         """Answer a probe. Only `/metrics` waits for anything, and it answers in an outage too."""
         if scope["method"] not in ("GET", "HEAD"):
-            return _problem(405, "method_not_allowed", "This route takes GET.")
+            return problem(405, "method_not_allowed", "This route takes GET.")
         causes = {task: without_tokens(cause) for task, cause in self._life.not_ready.items()}
         if self._life.draining:
             causes["process"] = "stopping"
@@ -175,10 +175,3 @@ class _Server(uvicorn.Server):
             await self.on_tick(0)
             self._connections.close_overdue()
             await self._life.pause(1)
-
-
-def _problem(status: int, code: str, detail: str) -> Response:
-    title = HTTPStatus(status).phrase
-    body = {"type": "about:blank", "title": title, "status": status, "detail": detail, "code": code}
-    headers = {503: {"Retry-After": "1"}, 405: {"Allow": "GET, HEAD"}}.get(status)
-    return Response(encode(body), status, headers, "application/problem+json")

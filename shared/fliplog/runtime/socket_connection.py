@@ -11,7 +11,7 @@ SOCKET_PATH = b"/v1/socket"
 PING_SECONDS = 20.0
 """Well within the minute after which the usual proxy closes a quiet connection."""
 LINGER_SECONDS = 10.0
-MOST_FRAGMENTS = 4096
+MAX_FRAGMENTS = 4096
 MAY_HOLD = "may_hold"
 """The key in a scope's `state` of a function that is told how many bytes of an unfinished message
 are held. The connection is cut unless it returns True."""
@@ -29,7 +29,7 @@ class SocketConnection(WebSocketsSansIOProtocol):
         super().data_received(data)
         held = len(self.conn.reader.buffer) + sum(map(len, self.frames))
         was_holding, self._is_holding = self._is_holding, held > _UNCOUNTED_BYTES
-        if len(self.frames) > MOST_FRAGMENTS:
+        if len(self.frames) > MAX_FRAGMENTS:
             self.transport.abort()
         elif self._is_holding or was_holding:
             may_hold = self.scope["state"].get(MAY_HOLD) if hasattr(self, "scope") else None

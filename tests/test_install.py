@@ -4,21 +4,30 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from deploy.stack.services import Service
+from tests.support.arena import SECRET
 from tests.support.servers import require
 
 ROOT = Path(__file__).parents[1]
 PINS = "constraints.txt"
+ONE_GAME = """
+from fliplog.client import run
+
+play = lambda view: view.valid_moves[0]
+run(play, opponent="greedy", size=4, games=1, on_result=lambda result: print(result.reason))
+"""
 
 
-def run(*command, cwd):
+def run(*command, cwd, **settings):
     # Neither the checkout's modules nor, under a git hook, its repository may show through.
     hidden = ("PYTHONPATH", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
     env = {name: value for name, value in os.environ.items() if name not in hidden}
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, env=env | settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -57,3 +66,50 @@ def test_the_demo_runs_from_an_installed_wheel(tmp_path):
 @pytest.mark.long
 def test_the_demo_runs_when_installed_from_a_git_url(repository, tmp_path):
     assert "Try next" in demo_after_installing(f"git+{repository.as_uri()}", tmp_path)
+
+
+@pytest.fixture(scope="module")
+def lowest(tmp_path_factory):
+    """The `bin` of an environment with the lowest version of each dependency that is allowed."""
+    directory = tmp_path_factory.mktemp("lowest")
+    uv("venv", "--python", sys.executable, "env", cwd=directory)
+    options = "--python", "env", "--resolution", "lowest-direct", "--compile-bytecode"
+    # Only what is named here counts as direct, so name the file of dependencies too.
+    wanted = "--requirements", ROOT / "pyproject.toml", "--extra", "mcp", ROOT
+    uv("pip", "install", *options, "--reinstall-package", "fliplog", *wanted, cwd=directory)
+    return directory / "env" / "bin"
+
+
+def serving(installed, settings, directory):
+    arguments = "serve", "--port", "0"
+    return Service(arguments, settings, directory / "serve.log", [str(installed / "fliplog")])
+
+
+@pytest.mark.slow
+def test_the_demo_runs_on_the_lowest_versions(lowest, tmp_path):
+    assert "Try next" in run(lowest / "fliplog", "demo", cwd=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.server
+def test_a_game_is_played_on_a_socket_on_the_lowest_versions(lowest, tmp_path):
+    token = run(lowest / "fliplog", "agent", "add", "alice", cwd=tmp_path).strip()
+    player = lowest / "python", ROOT / "tests" / "clients" / "socket_player.py"
+    with serving(lowest, {}, tmp_path) as server:
+        reason = run(*player, cwd=tmp_path, FLIPLOG_URL=server.url, FLIPLOG_TOKEN=token)
+    assert reason == "completed\n"
+
+
+@pytest.mark.slow
+def test_a_game_is_played_from_an_inbox_on_the_lowest_versions(
+    lowest, tmp_path, postgres_url, kafka, topic_prefix
+):
+    broker = {"FLIPLOG_KAFKA": kafka.bootstrap, "FLIPLOG_TOPIC_PREFIX": topic_prefix}
+    settings = broker | {"FLIPLOG_DATABASE_URL": postgres_url, "FLIPLOG_SECRET": SECRET}
+    fliplog = partial(run, lowest / "fliplog", cwd=tmp_path, **settings)
+    fliplog("db", "upgrade")
+    token = fliplog("agent", "add", "alice").strip()
+    fliplog("agent", "inbox", "alice")
+    with serving(lowest, settings, tmp_path):
+        reason = run(lowest / "python", "-c", ONE_GAME, cwd=tmp_path, FLIPLOG_TOKEN=token, **broker)
+    assert reason == "completed\n"

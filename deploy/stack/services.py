@@ -16,10 +16,17 @@ class Service(Process):
 
     READY = r'"event":\s*"ready"'
 
-    def __init__(self, args: Sequence[str], env: Mapping[str, str], log_path: Path) -> None:
+    def __init__(
+        self,
+        args: Sequence[str],
+        env: Mapping[str, str],
+        log_path: Path,
+        program: Sequence[str] = FLIPLOG,
+    ) -> None:
         super().__init__(f"fliplog {' '.join(args)}", log_path)
         self.args = tuple(args)
         self.env = dict(env)
+        self._program = program
 
     @property
     def url(self) -> str:
@@ -28,4 +35,6 @@ class Service(Process):
 
     def _launch(self) -> None:
         # Running beside the log keeps a developer's `.env` in the checkout out of the settings.
-        self._spawn(*FLIPLOG, *self.args, env={**os.environ, **self.env}, cwd=self.log_path.parent)
+        self._spawn(
+            *self._program, *self.args, env={**os.environ, **self.env}, cwd=self.log_path.parent
+        )

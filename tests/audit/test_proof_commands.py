@@ -6,7 +6,7 @@ import pytest
 
 from fliplog.audit.checkpoint import take
 from fliplog.audit.proofs import making
-from fliplog.audit.proofs.format import LARGEST_FILE, read_proof
+from fliplog.audit.proofs.format import MAX_PROOF_BYTES, read_proof
 from fliplog.domain.commands import AnnulMatch
 from fliplog.errors import UsageError
 from fliplog.gateway.api import proofs
@@ -74,7 +74,7 @@ def test_a_file_that_is_no_proof_is_refused_with_the_cause(tmp_path):
         with pytest.raises(UsageError, match="is not a proof"):
             read_proof(path)
     with path.open("wb") as file:
-        file.truncate(LARGEST_FILE + 1)
+        file.truncate(MAX_PROOF_BYTES + 1)
     with pytest.raises(UsageError, match="over 512 MiB"):
         read_proof(path)
 

@@ -39,9 +39,7 @@ async def test_a_proof_shows_a_match_and_a_new_one_its_annulment(arena):
 
 
 @both_stores
-async def test_a_proof_gives_a_tournament_the_standings_that_the_arena_shows(arena, monkeypatch):
-    monkeypatch.setattr(making, "STREAMS_A_LOOK", 2)
-    monkeypatch.setattr(making, "STREAMS_A_PIECE", 2)
+async def test_a_proof_gives_a_tournament_the_standings_that_the_arena_shows(arena):
     prover, played = await prover_of(arena), await played_tournament(arena)
     cancelled, forfeited = await hold_a_tournament(arena), await create(arena, "alice", "bob")
     await arena.order(RevokeAgent("bob"))
@@ -63,7 +61,6 @@ async def test_a_tree_that_grows_between_slices_does_not_spoil_a_proof(arena, mo
         await making.wait_for_tree(store, None)
         return await inclusion(store, *arguments)
 
-    monkeypatch.setattr(making, "STREAMS_A_LOOK", 2)
     monkeypatch.setattr(making, "inclusion", after_growing)
     assert prover.check(await prover.proof(subject)).ok
 

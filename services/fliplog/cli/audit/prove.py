@@ -9,7 +9,7 @@ from fliplog.application.database import Database
 from fliplog.application.ids import find_match_id, find_tournament_id
 from fliplog.audit import checkpoint
 from fliplog.audit.proofs import making
-from fliplog.audit.proofs.format import LARGEST_FILE
+from fliplog.audit.proofs.format import MAX_PROOF_BYTES
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note
 from fliplog.domain.tournament.state import tournament_stream
@@ -38,8 +38,9 @@ def prove(
         key = await checkpoint.signing_key(store, database.settings, not database.settings.kafka)
         async for piece in await making.prove(store, database.identity, key, subject, None):
             size += sys.stdout.write(piece.decode())
-        if size > LARGEST_FILE:
-            note(f"Warning: audit verify reads no proof over {LARGEST_FILE >> 20} MiB, as this is.")
+        if size > MAX_PROOF_BYTES:
+            limit = MAX_PROOF_BYTES >> 20
+            note(f"Warning: audit verify reads no proof over {limit} MiB, as this is.")
         note(
             "Check it with: fliplog audit verify --proof FILE "
             f"--public-key {checkpoint.public_half(key)}"

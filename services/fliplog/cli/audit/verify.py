@@ -128,7 +128,11 @@ def _verify_proof(
         )
     key, known = _log_key(public_key), _known_keys(agent_keys)
     with _progress_bars() as progress:
-        report = check_proof(read_proof(path), key, expected, known, progress)
+        try:
+            report = check_proof(read_proof(path), key, expected, known, progress)
+        except MemoryError:
+            # As for an xz file that asks for a vast dictionary, or on a small machine.
+            raise UsageError(f"{path} needs more memory than this process may have.") from None
     if as_json:
         print_json(report)
     elif report.ok:

@@ -41,9 +41,7 @@ async def _proof(request: RequestContext, subject: str, name: str, in_play: str)
     key, in_turn = await signing_key(gateway), partial(reads.admitted, request.caller)
     seconds = 0 if request.is_head else BRIEFLY
     try:
-        pieces = await prove(
-            gateway.store, gateway.identity, key, subject, seconds, in_turn, reads.gate.collect
-        )
+        pieces = await prove(gateway.store, gateway.identity, key, subject, seconds, in_turn)
     except InPlayError as error:
         raise ProblemError(in_play, str(error)) from None
     rest = reads.paced(request.caller, pieces)

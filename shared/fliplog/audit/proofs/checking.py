@@ -30,6 +30,9 @@ _Events = Sequence[Envelope[Event]]
 _State = TypeVar("_State", Match, Agent)
 _TOURNAMENTS = tournament_stream("")
 
+MAX_STREAM_MEMORY = 512 << 20
+"""What one stream's events may take once they are decoded, by a cautious estimate."""
+
 
 class Subject(NamedTuple):
     """What a reader expects a proof to be of: a kind, and an id or its beginning."""
@@ -116,6 +119,10 @@ def _check(
 def _included(stream: ProvenStream, head: TreeHead) -> _Events:
     """Read a stream, whose events must form one chain up to a leaf of the signed tree."""
     stream_id, events, digest = stream.stream_id, [], b""
+    # A character takes four bytes at most, and each value of the JSON about eighty besides.
+    if sum(4 * len(text) + 80 * text.count(",") for text in stream.events) > MAX_STREAM_MEMORY:
+        cause = f"its events could take over {MAX_STREAM_MEMORY >> 20} MiB of memory"
+        raise _RefusedError(Fault("proof", cause, stream_id[:200]))
     for version, text in enumerate(stream.events, 1):
         event = try_read(body := text.encode())
         if isinstance(event, UnreadableEventError):

@@ -15,7 +15,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.schedule import players
 from fliplog.rules.squares import MARKS
 
-LARGEST_FILE = 512 << 20
+MAX_PROOF_BYTES = 512 << 20
 CLOSING = b"\n]}\n"
 
 
@@ -54,12 +54,21 @@ def opening(checkpoint: str) -> bytes:
     return text.encode()
 
 
-def stream_line(stream: ProvenStream) -> bytes:
-    return json.dumps(msgspec.to_builtins(stream), separators=(",", ":")).encode()
+def stream_opening(stream_id: str, is_first: bool) -> str:
+    """A stream's text before its first event. Each stream has a line of its own."""
+    return ("" if is_first else ",\n") + f'{{"streamId":{json.dumps(stream_id)},"events":['
+
+
+def event_texts(bodies: Iterable[str]) -> str:
+    return ",".join(map(json.dumps, bodies))
+
+
+def stream_closing(index: int, path: Iterable[bytes]) -> str:
+    return f'],"index":{index},"path":{json.dumps(encode_path(path), separators=(",", ":"))}}}'
 
 
 def read_proof(path: Path) -> Proof:
-    return read_saved(path, Proof, "a proof", LARGEST_FILE)
+    return read_saved(path, Proof, "a proof", MAX_PROOF_BYTES)
 
 
 def encode_path(hashes: Iterable[bytes]) -> list[str]:

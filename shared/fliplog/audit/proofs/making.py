@@ -1,32 +1,34 @@
-"""Making the proof of a match or a tournament, a piece at a time."""
+"""Making the proof of a match or a tournament as a stream, in memory that does not grow with it."""
 
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import nullcontext
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.audit.proofs import format
-from fliplog.audit.proofs.format import ProvenStream
-from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.state import Tournament
-from fliplog.errors import UnavailableError, UsageError
-from fliplog.ledger.streams import DAMAGE, read_bodies, steps
-from fliplog.runtime.pacing import Collect, at_once
+from fliplog.audit.proofs.contents import (
+    EVENTS_A_SLICE,
+    Contents,
+    InPlayError,
+    InTurn,
+    Leaf,
+    find_contents,
+    started_matches,
+    stretches_of,
+)
+from fliplog.errors import UnavailableError
+from fliplog.protocol.envelope import read_event
 from fliplog.store.contract import Store
-from fliplog.store.queries import log
+from fliplog.store.queries import log, tree
 from fliplog.store.queries.identity import Identity
+from fliplog.store.queries.log import Stretch
 from fliplog.tree import signed_note
 from fliplog.tree.growth import wait_for_tree
-from fliplog.tree.reading import Paths, inclusion
+from fliplog.tree.reading import inclusion
 
-STREAMS_A_PIECE = 20
-STREAMS_A_LOOK = 100
+__all__ = ["InPlayError", "prove"]
 
-_Leaf = tuple[str, int]
-
-
-class InPlayError(UsageError):
-    """A match or a tournament that has no result to prove yet."""
+STREAMS_A_SLICE = 20
 
 
 async def prove(
@@ -35,81 +37,72 @@ async def prove(
     key: Ed25519PrivateKey,
     subject: str,
     seconds: float | None,
-    in_turn: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
-    collect: Collect = at_once,
+    in_turn: InTurn = nullcontext,
 ) -> AsyncGenerator[bytes]:
-    """Give the pieces of the proof of an existing match's or tournament's stream.
+    """The proof of an existing match's or tournament's stream, as chunks of bytes.
 
-    Every refusal comes before the first piece. The work is done `in_turn`, in slices by `collect`;
-    the wait for the tree, of `seconds` at most, is not.
+    All work is done in slices of a few hundred events, and no database connection is held between
+    two slices. There are two stages, and the caller paces both:
+
+    - Awaiting this call checks that there is a proof, so every refusal comes before the first
+      chunk: InPlayError, UnavailableError, or UsageError for a damaged log. Each slice of this
+      runs within `in_turn()`. The wait for the results tree, of `seconds` at most, does not.
+    - Each step of the generator is one slice, and does not use `in_turn`. Nothing is made ahead,
+      so a generator that is never started, as for a HEAD, or that is left unread, costs nothing.
     """
-    async with in_turn():
-        leaves = await _leaves(store, subject, collect)
-        size, root, paths = await _paths(store, leaves, collect)
-    if len(paths) < len(leaves):
+    contents = await find_contents(store, subject, in_turn)
+    if not contents.is_in_tree:
         await wait_for_tree(store, seconds)
-        async with in_turn():
-            size, root, paths = await _paths(store, leaves, collect)
-    if len(paths) < len(leaves):
+        contents = await find_contents(store, subject, in_turn)
+    if not contents.is_in_tree:
         raise UnavailableError("The results tree does not hold that result yet; ask again soon.")
+    async with in_turn():
+        size, root, _ = await inclusion(store, ())
     head = signed_note.TreeHead(signed_note.origin_of(identity.log_id, identity.epoch), size, root)
-    return _pieces(store, signed_note.sign(head, key), leaves, paths)
+    return _chunks(store, signed_note.sign(head, key), contents, size)
 
 
-async def _leaves(store: Store, subject: str, collect: Collect) -> list[_Leaf]:
-    """The last event of each stream of the proof, in the proof's order."""
-    bodies = (await read_bodies(store, {subject: 1}))[subject]
-    try:
-        replayed = await collect(steps(bodies))
-    except DAMAGE as error:
-        raise UsageError(f"{subject} is damaged: {error}. Run: fliplog audit verify") from None
-    state = replayed[-1][1].state
-    if isinstance(state, Match) and not state.result:
-        raise InPlayError("The match is in play, so it has no result to prove yet.")
-    if isinstance(state, Tournament) and not state.ended:
-        raise InPlayError("The tournament is running, so it has no result to prove yet.")
-    agents, matches = format.needed_streams([event.data for event, _ in replayed])
-    leaves, others = [(subject, len(bodies))], agents + matches
-    for first in range(0, len(others), STREAMS_A_LOOK):
-        some = others[first : first + STREAMS_A_LOOK]
-        lasts = await store.read(log.last_events, some)
-        leaves += await collect(_leaf_of(stream_id, lasts) for stream_id in some)
-    return leaves
-
-
-def _leaf_of(stream_id: str, lasts: Mapping[str, tuple[int, str]]) -> _Leaf:
-    if stream_id not in lasts:
-        raise UsageError(f"The log has no events of {stream_id}. Run: fliplog audit verify")
-    version, kind = lasts[stream_id]
-    if not stream_id.startswith("agent:") and kind not in ("MatchEnded", "MatchAnnulled"):
-        raise InPlayError(f"The tournament's match {stream_id} is still in play.")
-    return stream_id, version
-
-
-async def _paths(
-    store: Store, leaves: Sequence[_Leaf], collect: Collect
-) -> tuple[int, bytes, Paths]:
-    """`inclusion` in slices, all at the size that the tree had for the first."""
-    size, root, paths = await inclusion(store, leaves[:STREAMS_A_LOOK])
-    for first in range(STREAMS_A_LOOK, len(leaves), STREAMS_A_LOOK):
-        *_, more = await inclusion(store, leaves[first : first + STREAMS_A_LOOK], size)
-        paths.update(await collect(more.items()))
-    return size, root, paths
-
-
-async def _pieces(
-    store: Store, checkpoint: str, leaves: Sequence[_Leaf], paths: Paths
+async def _chunks(
+    store: Store, checkpoint: str, contents: Contents, size: int
 ) -> AsyncGenerator[bytes]:
-    before = format.opening(checkpoint)
-    for first in range(0, len(leaves), STREAMS_A_PIECE):
-        some = leaves[first : first + STREAMS_A_PIECE]
-        bodies = await read_bodies(store, {stream_id: 1 for stream_id, _ in some})
-        lines = []
-        for stream_id, version in some:
-            index, path = paths[stream_id, version]
-            events = bodies[stream_id][:version]
-            stream = ProvenStream(stream_id, events, index, format.encode_path(path))
-            lines.append(format.stream_line(stream))
-        yield before + b",\n".join(lines)
-        before = b",\n"
+    """The proof's text, with every path in the tree as it was at this `size`."""
+    yield format.opening(checkpoint)
+    async for leaves in _leaves(store, contents, size):
+        *_, paths = await inclusion(store, leaves, size)
+        for stretches in _slices(leaves):
+            bodies, parts = await store.read(log.bodies_of, stretches), []
+            for stream_id, first, last in stretches:
+                is_subject = stream_id == contents.subject.stream_id
+                parts.append(format.stream_opening(stream_id, is_subject) if first == 1 else ",")
+                parts.append(format.event_texts(bodies[stream_id]))
+                if (stream_id, last) in paths:
+                    parts.append(format.stream_closing(*paths[stream_id, last]))
+            yield "".join(parts).encode()
     yield format.CLOSING
+
+
+async def _leaves(store: Store, contents: Contents, size: int) -> AsyncGenerator[list[Leaf]]:
+    """The last event of each stream, in the proof's order, a few at a time."""
+    subject, known = contents.subject, [contents.subject, *contents.agents]
+    for first in range(0, len(known), STREAMS_A_SLICE):
+        yield known[first : first + STREAMS_A_SLICE]
+    for stretch in stretches_of(subject) if contents.is_tournament else ():
+        bodies = (await store.read(log.bodies_of, [stretch]))[subject.stream_id]
+        matches = started_matches(map(read_event, bodies))
+        for first in range(0, len(matches), STREAMS_A_SLICE):
+            some = matches[first : first + STREAMS_A_SLICE]
+            versions = await store.read(tree.last_versions, some, size)
+            yield [Leaf(match_id, versions[match_id]) for match_id in some]
+
+
+def _slices(leaves: Sequence[Leaf]) -> Iterator[list[Stretch]]:
+    """These streams' events in order, as lists of stretches that each make one slice."""
+    stretches, count = list[Stretch](), 0
+    for stretch in (each for leaf in leaves for each in stretches_of(leaf)):
+        length = stretch.last - stretch.first + 1
+        if count + length > EVENTS_A_SLICE:
+            yield stretches
+            stretches, count = [], 0
+        stretches.append(stretch)
+        count += length
+    yield stretches

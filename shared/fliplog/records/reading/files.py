@@ -17,7 +17,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from fliplog.records.reading.errors import RecordError, Warn
-from fliplog.records.reading.lines import Line, read_lines, read_whole
+from fliplog.records.reading.lines import Line, read_lines
 
 MOST_UNPACKED = 512 << 20
 
@@ -90,7 +90,7 @@ def sources_in(path: Path) -> Iterator[Sequence[Source]]:
 def read_text_lines(path: Path, warn: Warn, most_characters: int) -> list[Line]:
     """Read all of a small text file. Raises RecordError."""
     found, length = [], 0
-    with _only_file(path) as file, closing(read_lines(file, warn)) as lines:
+    with only_file(path) as file, closing(read_lines(file, warn)) as lines:
         for line in lines:
             if (length := length + len(line.text)) > most_characters:
                 raise RecordError(f"has over {most_characters:,} characters.")
@@ -98,14 +98,9 @@ def read_text_lines(path: Path, warn: Warn, most_characters: int) -> list[Line]:
     return found
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """Read all of a text file as one string. Raises RecordError or UnicodeError."""
-    with _only_file(path) as file:
-        return read_whole(file, most_bytes)
-
-
 @contextmanager
-def _only_file(path: Path) -> Iterator[BufferedReader]:
+def only_file(path: Path) -> Iterator[BufferedReader]:
+    """Open a file unpacked, or the only member of an archive. Raises RecordError."""
     with sources_in(path) as sources:
         if len(sources) > 1:
             raise RecordError("is an archive of several files; unpack it.")

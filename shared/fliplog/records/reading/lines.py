@@ -4,10 +4,10 @@ import codecs
 import re
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from io import SEEK_END, BufferedReader, TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn, ignore
+from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # With any more candidates, short files of Western names are misread.
@@ -37,22 +37,6 @@ def read_lines(
                 yield Line(number, text.lstrip("\ufeff").rstrip("\x1a"))
         except UnicodeError as error:
             raise RecordError(f"is not all {encoding}: {error}.") from None
-
-
-def read_whole(file: BufferedReader, most_bytes: int) -> str:
-    """Decode a file that is no game record, and whose lines may be of any length; then close it."""
-    too_large = RecordError(f"has over {most_bytes >> 20} MiB.")
-    if file.seek(0, SEEK_END) > most_bytes:
-        raise too_large
-    file.seek(0)
-    pieces, length = [], 0
-    with TextIOWrapper(file, _encoding(file, ignore, None), newline="") as decoded:
-        for text in _texts(decoded):
-            # A device has no size to ask for.
-            if (length := length + len(text)) > most_bytes:
-                raise too_large
-            pieces.append(text)
-    return "".join(pieces).removeprefix("\ufeff")
 
 
 def _encoding(file: BufferedReader, warn: Warn, declared: str | None) -> str:

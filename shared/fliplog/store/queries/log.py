@@ -1,7 +1,8 @@
-"""Finding streams in the log by the beginning of their ids, and by their age."""
+"""Finding streams in the log by the beginning of their ids and their age, and parts of them."""
 
 import json
 from collections.abc import Collection
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, text
 
@@ -15,6 +16,30 @@ _ON_POSTGRES = text(
 _ON_SQLITE = text(
     f"SELECT stream_id, body FROM json_each(:prefixes) AS p CROSS JOIN events WHERE {_FIRST}"
 )
+
+_LAST = "SELECT body FROM events WHERE stream_id = s.value ORDER BY version DESC LIMIT 1"
+_LAST_ON_POSTGRES = text(
+    f"SELECT s.value, ({_LAST}) FROM json_array_elements_text(CAST(:ids AS json)) AS s (value)"
+)
+_LAST_ON_SQLITE = text(f"SELECT s.value, ({_LAST}) FROM json_each(:ids) AS s")
+
+_STRETCHES_ON_POSTGRES = text("""
+SELECT e.* FROM json_array_elements(CAST(:stretches AS json)) AS s (value), LATERAL (
+    SELECT stream_id, version, body FROM events WHERE stream_id = s.value ->> 0
+    AND version BETWEEN CAST(s.value ->> 1 AS integer) AND CAST(s.value ->> 2 AS integer) OFFSET 0
+) AS e""")
+_STRETCHES_ON_SQLITE = text("""
+SELECT stream_id, version, body FROM json_each(:stretches) AS s CROSS JOIN events
+WHERE stream_id = json_extract(s.value, '$[0]')
+AND version BETWEEN json_extract(s.value, '$[1]') AND json_extract(s.value, '$[2]')""")
+
+
+class Stretch(NamedTuple):
+    """A stream's events from one version to another, both included."""
+
+    stream_id: str
+    first: int
+    last: int
 
 
 def beginning_with(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
@@ -35,6 +60,24 @@ def last_events(connection: Connection, ids: Collection[str]) -> dict[str, tuple
         lasts, (events.c.stream_id == lasts.c.stream_id) & (events.c.version == lasts.c.version)
     )
     return {stream_id: (version, kind) for stream_id, version, kind in connection.execute(query)}
+
+
+def last_bodies(connection: Connection, ids: Collection[str]) -> dict[str, str]:
+    """Each stream's last event. Streams without any are left out."""
+    query = _LAST_ON_POSTGRES if connection.dialect.name == "postgresql" else _LAST_ON_SQLITE
+    found = connection.execute(query, {"ids": json.dumps(list(ids))})
+    return {stream_id: body for stream_id, body in found if body is not None}
+
+
+def bodies_of(connection: Connection, stretches: Collection[Stretch]) -> dict[str, list[str]]:
+    """The stored events in these stretches, in order, by stream id."""
+    on_postgres = connection.dialect.name == "postgresql"
+    query = _STRETCHES_ON_POSTGRES if on_postgres else _STRETCHES_ON_SQLITE
+    found = connection.execute(query, {"stretches": json.dumps(list(stretches))})
+    bodies: dict[str, list[str]] = {stretch.stream_id: [] for stretch in stretches}
+    for stream_id, _, body in sorted(map(tuple, found)):
+        bodies[stream_id].append(body)
+    return bodies
 
 
 def stream_ids(

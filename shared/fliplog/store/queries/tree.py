@@ -105,6 +105,13 @@ def find_leaves(connection: Connection, keys: Sequence[tuple[str, int]]) -> list
     return list(map(LeafRow._make, rows))
 
 
+def last_versions(connection: Connection, ids: Sequence[str], size: int) -> dict[str, int]:
+    """The version of each stream's last leaf, in the tree as it was at this size."""
+    query = select(tree_leaves.c.stream_id, tree_leaves.c.version, tree_leaves.c.number)
+    found = connection.execute(query.where(tree_leaves.c.stream_id.in_(ids)))
+    return dict(sorted((id_, version) for id_, version, number in found if number < size))
+
+
 def leaves(connection: Connection, start: int, end: int) -> list[LeafRow]:
     """The leaves from index `start` to before `end`."""
     query = f"""

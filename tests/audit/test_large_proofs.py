@@ -1,0 +1,164 @@
+"""What a proof may cost whoever makes it, and whoever is handed one."""
+
+import gzip
+import json
+import resource
+import subprocess
+from contextlib import asynccontextmanager
+from io import StringIO
+from itertools import pairwise
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fliplog.audit.bounded_json import SizeLimits, decode_bounded
+from fliplog.audit.proofs.contents import EVENTS_A_SLICE
+from fliplog.audit.proofs.format import Proof, read_proof
+from fliplog.audit.proofs.making import prove
+from fliplog.audit.saved import read_saved
+from fliplog.domain import instants
+from fliplog.domain.commands import (
+    AnnulMatch,
+    FinishTournament,
+    RecordGame,
+    Resign,
+    RotateKey,
+    StartGame,
+)
+from fliplog.errors import UsageError
+from fliplog.runtime.clock import now
+from fliplog.tree.growth import wait_for_tree
+from tests.audit.proving import prover_of
+from tests.audit.tampering import finished_match
+from tests.support.arena import both_stores, until
+from tests.support.command_line import PROGRAM
+from tests.support.own_keys import public, set_key
+from tests.tournaments.holding import create
+
+OPENING = b'{"format":"fliplog-proof-1","checkpoint":"","streams":['
+EVENTS = OPENING + b'{"streamId":"a","index":0,"path":[],"events":['
+HOSTILE = {
+    "tiny strings": (EVENTS, b'"ab",', "too many tiny values"),
+    "tiny objects": (OPENING, b"{},", "too many tiny values"),
+    "many keys": (b"{", b'"a":1,', "too many tiny values"),
+    "deep nesting": (OPENING, b"[", "nests over 8 levels"),
+    "one huge string": (EVENTS + '"😀'.encode(), b"a", "a string has over"),
+    "one huge key": (b'{"', b"a", "a string has over"),
+    "one huge number": (OPENING, b"9", "digits"),
+}
+LIMITS = SizeLimits(1 << 20, 1 << 20)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=6,
+)
+
+
+def packed(path, start, filler, mebibytes):
+    """A small gzip file that unpacks to `start` and that much of `filler`."""
+    block = gzip.compress(filler * ((1 << 20) // len(filler)))
+    path.write_bytes(gzip.compress(start) + block * mebibytes)
+    return path
+
+
+async def resigned_tournament(arena, games):
+    tournament_id = await create(arena, "alice", "bob", games=games)
+    stream_id = f"tournament:{tournament_id}"
+    schedule = (await arena.state(stream_id)).schedule
+    for game in range(1, games + 1):
+        black, white, _ = schedule.fixture(game)
+        match_id = (await arena.order(StartGame(tournament_id, game, black, white))).match_id
+        await arena.attempt(black, Resign(), match_id)
+        await arena.order(RecordGame(tournament_id, game, match_id))
+        if (await arena.state(stream_id)).ended:
+            return stream_id
+    await arena.order(FinishTournament(tournament_id))
+    return stream_id
+
+
+@both_stores
+async def test_a_proof_is_made_in_slices_and_stays_sound_while_the_log_grows(arena):
+    prover, slices = await prover_of(arena), []
+    subject = await resigned_tournament(arena, 120)
+    await wait_for_tree(arena.store, None)
+
+    @asynccontextmanager
+    async def in_turn():
+        slices.append(None)
+        yield
+
+    stream = await prove(arena.store, arena.database.identity, prover.key, subject, None, in_turn)
+    chunks = [await anext(stream)]
+    last_match = (await arena.state(subject)).sheet.at(120).match_id
+    await arena.order(AnnulMatch("After the proof began"), last_match)
+    await wait_for_tree(arena.store, None)
+    chunks += [chunk async for chunk in stream]
+
+    assert max(chunk.count(b"prevHash") for chunk in chunks) == EVENTS_A_SLICE
+    assert len(slices) > len(await arena.events(subject)) / EVENTS_A_SLICE > 1
+    report = prover.check(json.loads(b"".join(chunks)))
+    assert report.ok and [match.annulment for match in report.matches] == [None] * 120
+
+
+async def test_a_proof_leaves_out_an_agents_later_keys_and_tokens(arena):
+    prover, match_id = await prover_of(arena), await finished_match(arena)
+    ended = instants.from_text((await arena.events(match_id))[-1]["at"])
+    await until(lambda: now() > ended)
+    keys = [Ed25519PrivateKey.generate() for _ in range(6)]
+    for old, new in pairwise([None, *keys]):
+        await set_key(arena, "alice", new, old)
+        await arena.order(RotateKey("bob"))
+    await arena.order(AnnulMatch("Long afterwards"), match_id)
+
+    proof = await prover.proof(match_id)
+    assert [len(stream["events"]) for stream in proof["streams"][1:]] == [2, 1]
+    assert prover.check(proof).ok
+
+
+@pytest.mark.parametrize("shape", HOSTILE)
+def test_a_hostile_file_is_refused_with_the_cause(tmp_path, shape):
+    start, filler, cause = HOSTILE[shape]
+    with pytest.raises(UsageError, match=cause):
+        read_proof(packed(tmp_path / "proof.gz", start, filler, 16))
+
+
+def test_strings_that_swell_in_memory_are_counted_as_they_lie_there(tmp_path):
+    path = packed(tmp_path / "proof.gz", EVENTS, f'"😀{"a" * 1017}",'.encode(), 2)
+    with pytest.raises(UsageError, match="over 4 MiB of memory"):
+        read_saved(path, Proof, "a proof", 4 << 20, max_memory=4 << 20)
+
+
+async def test_events_that_would_swell_in_memory_are_refused_unread(arena):
+    prover = await prover_of(arena)
+    proof = await prover.proof(await finished_match(arena))
+    proof["streams"][0]["events"] = ["[1,1]," * 500_000] * 8
+    assert prover.refusal(proof) == "proof: its events could take over 512 MiB of memory"
+
+
+@pytest.mark.slow
+def test_a_gzip_of_tiny_strings_is_refused_within_2_gib(tmp_path):
+    path, cap = packed(tmp_path / "proof.gz", EVENTS, b'"ab",', 500), (2 << 30, 2 << 30)
+    key = public(Ed25519PrivateKey.generate())
+    done = subprocess.run(
+        [*PROGRAM, "audit", "verify", "--proof", path, "--public-key", key],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode and "too many tiny values" in " ".join(done.stderr.split())
+
+
+@given(JSON, st.sampled_from([None, 1]), st.booleans())
+def test_the_bounded_decoder_reads_what_json_writes(value, indent, ensure_ascii):
+    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii)
+    assert decode_bounded(StringIO(text), LIMITS) == value
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[1,]", "[,1]", "[1 2]", '{"a" 1}', '{"a":1,}', "{1:2}", "[1]]", '"a', '"\\ud800"']
+)
+def test_the_bounded_decoder_refuses_broken_json(text):
+    with pytest.raises(ValueError):
+        decode_bounded(StringIO(text), LIMITS)

@@ -60,7 +60,13 @@ GRANT INSERT ON meta
 -- Signs of life.
 GRANT INSERT, UPDATE ON heartbeats
     TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
-GRANT INSERT ON outages TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT DELETE ON heartbeats TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT ON outages, stalls
+    TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_serve;
+GRANT DELETE ON stalls TO fliplog_command, fliplog_serve;
+GRANT INSERT, UPDATE, DELETE ON clocks
+    TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_host,
+    fliplog_serve;
 GRANT INSERT, UPDATE ON presence TO fliplog_command, fliplog_gateway, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON instances
     TO fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_host, fliplog_serve;

@@ -1,5 +1,6 @@
 """A private Postgres server, from the system's programs."""
 
+import contextlib
 import os
 import pwd
 import shutil
@@ -99,6 +100,21 @@ class Postgres(Process):
         """Change a setting of the running server. One that is in `settings` stays as it is."""
         self.sql(f"ALTER SYSTEM SET {name} = '{value}'")
         self.sql("SELECT pg_reload_conf()")
+
+    def pause(self) -> None:
+        super().pause()
+        self._signal_backends(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal_backends(signal.SIGCONT)
+        super().resume()
+
+    def _signal_backends(self, number: signal.Signals) -> None:
+        """Each has a process group of its own. Only Linux lists them, so elsewhere they run on."""
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children")
+        for child in children.read_text().split() if self.running and children.exists() else ():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(child), number)
 
     def destroy(self) -> None:
         """End the server and delete its data."""

@@ -56,6 +56,8 @@ class Process(ABC):
     def __init__(self, name: str, log_path: Path) -> None:
         self.name = name
         self.log_path = log_path
+        self.env: dict[str, str] = {}
+        """Variables that are laid over the environment, from the next start on."""
         self._child: subprocess.Popen[bytes] | None = None
         self._watchdog: subprocess.Popen[bytes] | None = None
         self._log_start = 0
@@ -147,6 +149,7 @@ class Process(ABC):
         self.stop()
 
     def _spawn(self, *command: str | Path, **options: Any) -> None:
+        options["env"] = {**options.get("env", os.environ), **self.env}
         # A session of its own keeps Ctrl-C away, so that the parent decides the order of stopping.
         with self.log_path.open("ab") as log:
             self._log_start = log.tell()

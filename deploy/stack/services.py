@@ -1,6 +1,5 @@
 """A Fliplog service as a process of its own."""
 
-import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -35,6 +34,4 @@ class Service(Process):
 
     def _launch(self) -> None:
         # Running beside the log keeps a developer's `.env` in the checkout out of the settings.
-        self._spawn(
-            *self._program, *self.args, env={**os.environ, **self.env}, cwd=self.log_path.parent
-        )
+        self._spawn(*self._program, *self.args, cwd=self.log_path.parent)

@@ -19,6 +19,7 @@ from fliplog.application.recovery import check_history, hold_database, take_lock
 from fliplog.application.setup import register_house_bots, upgrade_database
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
+from fliplog.features.clock.keeper import join, keep_time
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
 from fliplog.protocol import passes
@@ -30,6 +31,7 @@ from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import on_signals, user_name
 from fliplog.runtime.settings import Settings
+from fliplog.runtime.stalls import Stalls
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.queries.identity import read as read_identity
@@ -48,8 +50,11 @@ STARTING_MS = 10_000
 
 
 @asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    """Open the database. An old schema is refused, but SQLite's is upgraded without asking."""
+async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIterator[Database]:
+    """Open the database, and take the arena's time. A service of a cluster `has_peers`.
+
+    An old schema is refused, but SQLite's is upgraded without asking.
+    """
     url = settings.database()
     store = connect(url)
     try:
@@ -60,20 +65,21 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
                 raise
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)
+        await join(store, has_peers)
         ledger = Ledger(store, identity, most_open=settings.max_open_matches)
         yield Database(settings, store, identity, ledger)
     finally:
         await store.close()
 
 
-def make_queue(settings: Settings, partitions: int | None) -> Queue:
+def make_queue(settings: Settings, partitions: int | None, stalls: Stalls | None = None) -> Queue:
     """Make the queue, which connects on first use. Given `partitions`, it makes missing topics."""
     if not settings.kafka:
         return MemoryQueue(partitions or 1)
     from fliplog.queue.kafka.connection import Broker
     from fliplog.queue.kafka.queue import KafkaQueue
 
-    return KafkaQueue(Broker.from_settings(settings), partitions)
+    return KafkaQueue(Broker.from_settings(settings), partitions, stalls)
 
 
 class _Plan(NamedTuple):
@@ -86,6 +92,7 @@ class _Plan(NamedTuple):
 
 async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None:
     from fliplog.application.status_metrics import ArenaMetrics
+    from fliplog.features.clock.heartbeat import watch_stalls
 
     if set(plan.names) == {"host"}:
         return await _run_host_alone(database, life)
@@ -94,11 +101,16 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
     await retry("lock", hold)
     if "command" in plan.names:
         await retry("house bots", partial(register_house_bots, database.ledger))
-    queue = make_queue(database.settings, database.identity.partitions)
+    queue = make_queue(database.settings, database.identity.partitions, life.stalls)
     if plan.http:
         plan.http.probes.collect_gauges = ArenaMetrics(database, queue).read
     try:
         services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
+        name = "the server" if len(plan.names) > 1 else f"the {min(plan.names)} service"
+        if set(plan.names) != {"bot"}:  # The bot worker needs no common clock, and writes nothing.
+            services.append(keep_time(database.store, life, name, queue.broker_skew_ms))
+        if {"command", "projector", "gateway"} & set(plan.names):
+            services.append(watch_stalls(database.store, life))
         await together(*services, _started(life), life.repeat("lock", hold, every=1))
     finally:
         await queue.close()
@@ -107,7 +119,8 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
 async def _run_host_alone(database: Database, life: Lifetime) -> None:
     """Run the one service that needs only the database: no secret, no queue, and so no lock."""
     checking = life.repeat("history", partial(check_history, database), every=1)
-    await together(_host(database, life), _started(life), checking)
+    clock = keep_time(database.store, life, "the host service")
+    await together(_host(database, life), _started(life), checking, clock)
 
 
 def _host(database: Database, life: Lifetime) -> Awaitable[None]:
@@ -128,7 +141,7 @@ def _service(
             from fliplog.command.service import CommandService
 
             limits = settings.max_open_matches, settings.note_quota, settings.kept_rejections
-            return CommandService(store, queue, identity, secret, *limits).run(life)
+            return CommandService(store, queue, identity, secret, life.stalls, *limits).run(life)
         case "bot":
             return _bot(settings, queue, partial(_house_tokens, database), life)
         case "gateway" if plan.http:
@@ -217,8 +230,9 @@ async def _open_and_run(
     life: Lifetime,
     opened: asyncio.Future[Database],
 ) -> None:
+    has_peers = bool(settings.kafka) or set(plan.names) == {"host"}
     database = await life.retry_while_unavailable(
-        "database", lambda: stack.enter_async_context(open_database(settings))
+        "database", lambda: stack.enter_async_context(open_database(settings, has_peers))
     )
     opened.set_result(database)
     try:

@@ -18,13 +18,23 @@ HOUR = 3_600_000
 
 def turn(match="m", number=0, left_ms=HOUR, bank_ms=None):
     deadline = instants.to_text(now() + left_ms)
-    return Turn(match, "classic", replace(VIEW, turn_number=number), deadline, None, bank_ms)
+    return Turn(
+        match, "classic", replace(VIEW, turn_number=number), deadline, None, bank_ms, None, left_ms
+    )
 
 
-def test_an_expired_turn_is_dropped_until_its_deadline_moves():
+async def test_a_turn_whose_time_is_up_is_answered_without_thought():
     scheduler = TurnScheduler(1)
-    assert scheduler.admit(turn(left_ms=-1), "1") is None
-    assert scheduler.admit(turn(), "1")
+    scheduler.queue(scheduler.admit(turn(left_ms=0), "1"))
+    assert (await scheduler.next())[1] == 1
+
+
+@pytest.mark.parametrize("skew_ms", [-HOUR, HOUR])
+async def test_the_time_to_think_does_not_depend_on_the_workers_clock(skew_ms):
+    scheduler = TurnScheduler(1)
+    skewed = replace(turn(left_ms=1000), deadline=instants.to_text(now() + skew_ms))
+    scheduler.queue(scheduler.admit(skewed, "1"))
+    assert 100 < (await scheduler.next())[1] < 1000
 
 
 def test_a_later_turn_or_the_end_supersedes_a_turn():
@@ -64,7 +74,9 @@ class Simulation:
     def offer(self, match, opponent, clock_ms, number=1):
         moves = [Placement(opponent, "W", 0, 0, [])] if opponent else []
         view = replace(VIEW, turn_number=number, recent_moves=moves)
-        offered = Turn(match, "classic", view, instants.to_text(self.at + clock_ms), None)
+        offered = Turn(
+            match, "classic", view, instants.to_text(self.at + clock_ms), None, left_ms=clock_ms
+        )
         self.scheduler.queue(self.scheduler.admit(offered, "1"))
         self._games[match], self.unanswered[match] = (opponent, clock_ms), self.at
 

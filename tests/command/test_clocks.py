@@ -7,17 +7,20 @@ import pytest
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.service import Intake
 from fliplog.command.timekeeper import Timekeeper
+from fliplog.command.watermark import Watermark
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import TimeOut
+from fliplog.features.clock.heartbeat import Heartbeat, record_heartbeat
 from fliplog.gateway.queries import Queries
 from fliplog.ledger.execute import trusted
-from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import issue_ticket
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
+from fliplog.runtime.stalls import Stalls
+from fliplog.store.queries import heartbeats
 from tests.support.arena import SECRET, both_stores, move, until
 
 SECOND = Clock(per_move_ms=1000)
@@ -111,13 +114,82 @@ async def test_only_a_gateway_can_say_when_a_command_was_received(arena, time, s
     [("projector", {"alice", "greedy"}), ("bot", {"greedy"}), ("gateway", {"alice"})],
 )
 async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, time, absent, spared):
-    matches = {name: await arena.match(name, "bob", clock=SECOND) for name in ("alice", "greedy")}
-    await offer(arena, time - 60_000, time)
     await arena.sql(f"DELETE FROM heartbeats WHERE service = '{absent}'")
+    arena.tokens["greedy"] = await arena.database.token("greedy")
     for at in (time - 59_500, time):
+        matches = {n: await arena.match(n, "bob", clock=SECOND) for n in ("alice", "greedy")}
+        await catch_up(arena.store)
+        await arena.sql(f"UPDATE turns SET offered_at = {time - 60_000}")
+        await arena.sql(f"UPDATE heartbeats SET beat_at = {time} WHERE service != '{absent}'")
         await record_heartbeat(arena.store, absent, [0], at)
         await time_out(arena)
-        assert {name for name, match in matches.items() if not await arena.result(match)} == spared
+        for name, match in matches.items():
+            await arena.send(name, match, move(2, 3), at=time)
+        lasts = {name: (await arena.events(match))[1]["data"] for name, match in matches.items()}
+        assert {name for name, data in lasts.items() if data.get("chargedMs") == 500} == spared
+
+
+async def test_a_house_bot_never_loses_on_time(arena, time):
+    arena.tokens["greedy"] = await arena.database.token("greedy")
+    match = await arena.match("greedy", "bob", clock=Clock(per_move_ms=1))
+    await offer(arena, time - 60_000, time)
+    await time_out(arena)
+    assert (await arena.send("greedy", match, move(2, 3), at=time)).status == "accepted"
+    assert (await arena.events(match))[-1]["data"]["chargedMs"] == 1
+
+
+@both_stores
+async def test_a_stall_is_credited_for_its_length_and_outlives_a_long_outage(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 600_000, time)
+    await arena.store.write(heartbeats.add_stalls, [(time - 599_900, time - 599_840)])
+    await arena.store.write(heartbeats.add_outage, "command", time - 599_500, time - 5000)
+    await arena.store.write(heartbeats.tidy, time)
+    await time_out(arena)
+    assert (await arena.events(match))[-1]["data"]["creditedMs"] == 60 + 594_500 + 2000
+    await catch_up(arena.store)
+    await arena.store.write(heartbeats.tidy, time)
+    assert await arena.sql("SELECT * FROM stalls") == []
+
+
+@both_stores
+async def test_one_gateways_silence_is_credited_for_half_a_minute(arena, time):
+    match = await arena.match(clock=SECOND)
+    await offer(arena, time - 20_000, time)
+    await record_heartbeat(arena.store, "gateway", [0, 1], time)
+    await record_heartbeat(arena.store, "gateway", [2], time - 19_900)
+    await time_out(arena)
+    assert await arena.result(match) is None
+    await arena.sql("UPDATE turns SET offered_at = offered_at - 20000")
+    await arena.sql(f"UPDATE heartbeats SET beat_at = {time - 39_900} WHERE beat_at < {time}")
+    await arena.store.write(heartbeats.tidy, time)
+    await time_out(arena)
+    assert (await arena.events(match))[-1]["data"]["creditedMs"] == 30_000 + 2000
+
+
+async def test_a_service_that_starts_again_credits_even_a_short_break(arena, time):
+    await arena.match(clock=SECOND)
+    await offer(arena, time - 900, time - 800)
+    heartbeat = Heartbeat(arena.store, "projector", Stalls())
+    for at in (time - 400, time):
+        await heartbeat.beat(range(8), at)
+    assert await arena.sql("SELECT began_at, ended_at FROM outages") == [(time - 800, time - 400)]
+
+
+async def test_no_time_out_overtakes_a_deferred_move_that_a_stall_excuses(arena, time):
+    service, queue = intake(arena), MemoryQueue(8)
+    async with queue.subscribe("commands", "test") as commands:
+        watermark = Watermark(arena.store, queue, commands, Stalls())
+        await watermark.advance(lambda: None)
+        match = await arena.match(clock=SECOND)
+        await offer(arena, time - 1400, time - 1300)
+        await service.handle([queued(arena.entry("alice", match, move(2, 3), 0), time - 390)])
+        await arena.store.write(heartbeats.add_stalls, [(time - 1000, time - 940)])
+        await arena.sql(f"UPDATE heartbeats SET beat_at = {time} WHERE service != 'command'")
+        await watermark.advance(lambda: service.deferred_since)
+    await time_out(arena)
+    await service.handle([])
+    assert (await arena.events(match))[-1]["data"]["chargedMs"] == 950
 
 
 async def test_a_published_deadline_stands_when_a_slow_heartbeat_proves_no_outage(arena, time):

@@ -3,6 +3,7 @@ import asyncio
 from deploy.stack.process import free_port
 from fliplog.application import status
 from fliplog.domain.commands import StartGame
+from fliplog.features.clock import queries as clocks
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from fliplog.store.queries import instances
@@ -84,9 +85,10 @@ async def test_a_running_tournament_needs_an_arena_only_while_it_has_no_host(are
     assert await problems() == []
 
 
-async def test_lag_and_a_clock_that_is_ahead_are_problems(arena):
+async def test_lag_and_a_wrong_clock_are_problems(arena):
     await arena.sql("UPDATE heads SET position = position + 20000 WHERE partition = 0")
-    await beating(arena, bot=-HOUR)
+    await beating(arena)
+    await arena.store.write(clocks.exchange, clocks.Process("p", "the gateway", -2000, 900))
 
     async def flood():
         return {"command-service": 50_000, "bot-worker": 3}
@@ -94,6 +96,7 @@ async def test_lag_and_a_clock_that_is_ahead_are_problems(arena):
     found = await status.survey(arena.store, flood, on_kafka=True)
     codes = [problem.code for problem in found.problems]
     assert codes == ["projector_behind", "consumer_behind", "clock_skew"]
+    assert "the gateway is 2.0 s behind" in found.problems[-1].message
 
 
 async def test_a_broker_that_hangs_does_not_hang_the_status(arena, monkeypatch):

@@ -50,7 +50,7 @@ async def test_the_services_wait_and_say_why_with_no_cursor_moved_and_no_receipt
     await append_newer(arena, match, *newer)
     cursors = await arena.sql("SELECT projected FROM cursors ORDER BY partition")
     life, queue = Lifetime(), MemoryQueue(identity.partitions)
-    command = CommandService(store, queue, identity, SECRET, 10)
+    command = CommandService(store, queue, identity, SECRET, life.stalls, 10)
     running = asyncio.ensure_future(
         together(command.run(life), Projector(store, queue, identity, SECRET).run(life))
     )

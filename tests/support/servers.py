@@ -48,11 +48,13 @@ def private_standby(primary, *, synchronous):
 
 
 @contextlib.contextmanager
-def private_kafka_cluster(properties=None, advertised_ports=None):
+def private_kafka_cluster(properties=None, advertised_ports=None, clocks=()):
     """Three running brokers that a test may freeze and crash. Their data is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="fliplog-kafka-") as directory:
         with _skip_if_missing():
             cluster = KafkaCluster(Path(directory), properties, advertised_ports)
+        for broker, clock in zip(cluster.brokers, clocks, strict=False):
+            broker.env = clock.env
         try:
             yield cluster.start()
         finally:
@@ -60,11 +62,12 @@ def private_kafka_cluster(properties=None, advertised_ports=None):
 
 
 @contextlib.contextmanager
-def private_kafka(properties=None, java_options=()):
+def private_kafka(properties=None, java_options=(), clock=None):
     """A running broker that a test may crash. Its data is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="fliplog-kafka-") as directory:
         with _skip_if_missing():
             broker = Kafka(Path(directory), properties=properties, java_options=java_options)
+        broker.env = clock.env if clock else {}
         try:
             yield broker.start()
         finally:

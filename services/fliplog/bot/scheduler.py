@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from lru import LRU
 
-from fliplog.domain import instants
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
@@ -21,6 +20,7 @@ REMEMBERED = 20_000
 class Task:
     """The latest turn of one match. A repeated offer only moves its deadline.
 
+    `deadline` is by this process's own clock. It sets the time to think: a late move still counts.
     `opponent` is "" until the opponent has placed a disc, as a view does not name it before.
     """
 
@@ -50,8 +50,8 @@ class TurnScheduler:
         self._last_place: LRU[str, int] = LRU(REMEMBERED)
 
     def admit(self, turn: Turn[View], epoch: str) -> Task | None:
-        """The task for a genuine turn; None if that is final, expired or superseded."""
-        deadline = instants.from_text(turn.deadline) if turn.deadline else 0
+        """The task for a genuine turn; None if that is final or superseded."""
+        deadline = now() + (turn.left_ms or 0)
         task = self._latest.get(turn.match_id)
         known = task.turn.view.turn_number if task and task.epoch == epoch else -1
         if turn.view.turn_number < known:
@@ -70,7 +70,7 @@ class TurnScheduler:
 
     def is_wanted(self, task: Task) -> bool:
         turn = task.turn
-        return self._latest.get(turn.match_id) is task and not turn.result and task.deadline > now()
+        return self._latest.get(turn.match_id) is task and not turn.result
 
     def queue(self, task: Task) -> None:
         if not task.taken:

@@ -146,12 +146,12 @@ class BotWorker:
     async def _beat(self, turns: Subscription) -> None:
         """Say which partitions we serve. While none does, the house bots' clocks stand still."""
         await self._warm.wait()
-        await self._announce(Presence(now(), list(await turns.caught_up())))
+        await self._announce(Presence(list(await turns.caught_up())))
         await self._refresh_tokens(age_ms=5000)
 
     async def _report_outage(self, life: Lifetime, since: int) -> None:
         await life.retry_while_unavailable(
-            "excusing", lambda: self._announce(Presence(now(), [], since))
+            "excusing", lambda: self._announce(Presence([], now() - since))
         )
 
     async def _announce(self, presence: Presence) -> None:

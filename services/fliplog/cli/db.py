@@ -1,4 +1,4 @@
-"""`fliplog db`: upgrading the database, and recovering from a lost database or secret."""
+"""`fliplog db`: upgrading the database, and recovering from a loss, a leak or a wrong clock."""
 
 from typing import Annotated
 
@@ -51,6 +51,15 @@ def upgrade(
 
 
 app.command()(restored)
+
+
+@app.command()
+def reset_clock() -> None:
+    """Take the arena's time back to the database's clock, after a start with that clock ahead.
+
+    Stop the services first. Each open turn gets its whole time again.
+    """
+    note(f"The arena's time went back by {on_database(recovery.reset_clock) / 1000:,.0f} s.")
 
 
 @app.command()

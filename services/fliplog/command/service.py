@@ -11,12 +11,12 @@ from fliplog.command.metrics import record_commands
 from fliplog.command.note_intake import NoteIntake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
+from fliplog.command.watermark import Watermark
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import Seek
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.streams import LIVE_MATCHES
-from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
@@ -29,11 +29,14 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.logs import log
 from fliplog.runtime.settings import KEPT_REJECTIONS, NOTE_QUOTA_MB
+from fliplog.runtime.stalls import Stalls
 from fliplog.store.contract import Store
 from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity
 
 BATCH = 1000
+DEFERRED_SECONDS = 0.1
+"""How soon a deferred move is tried again."""
 
 
 class CommandService:
@@ -45,12 +48,15 @@ class CommandService:
         queue: Queue,
         identity: Identity,
         secret: str,
+        stalls: Stalls,
         most_open: int,
         note_quota: int = NOTE_QUOTA_MB * 2**20,
         kept_rejections: int = KEPT_REJECTIONS,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
-        ledger = Ledger(store, identity, secret, most_open, LIVE_MATCHES, kept_rejections)
+        self._ledger = ledger = Ledger(
+            store, identity, secret, most_open, LIVE_MATCHES, kept_rejections, stalls
+        )
         self._matchmaker = Matchmaker(ledger)
         self._notes = NoteWriter(ledger, note_quota)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker, self._notes)
@@ -76,24 +82,26 @@ class CommandService:
     async def _read(self, life: Lifetime) -> None:
         async with self._queue.subscribe("commands", "command-service") as commands:
             life.mark_ready("commands")
-            beating = life.repeat("command heartbeat", partial(self._beat, commands), every=TICK)
+            watermark = Watermark(self._store, self._queue, commands, life.stalls)
+            advance = partial(watermark.advance, lambda: self._intake.deferred_since)
+            beating = life.repeat("command heartbeat", advance, every=watermark.seconds)
             await together(self._work(commands, life), life.until_stopped(beating))
 
     async def _work(self, commands: Subscription, life: Lifetime) -> None:
         while life.running:
-            messages = await commands.take(BATCH, wait=TICK)
+            wait = DEFERRED_SECONDS if self._intake.deferred else TICK
+            messages = await commands.take(BATCH, wait)
             if messages or self._intake.deferred:
                 # The same batch again is safe, and no later one may overtake it.
-                await life.retry_while_unavailable(
-                    "executing", partial(self._intake.handle, messages)
-                )
+                handle = partial(self._handle, messages, life.stalls)
+                await life.retry_while_unavailable("executing", handle)
                 commands.done(keeping=self._intake.deferred)
 
-    async def _beat(self, commands: Subscription) -> None:
-        """Record a heartbeat, whose time is a watermark: every earlier command has been read."""
-        at = now()
-        if (partitions := await commands.caught_up()) and not self._queue.inboxes_are_behind():
-            await record_heartbeat(self._store, "command", partitions, at)
+    async def _handle(self, messages: Sequence[Message], stalls: Stalls) -> None:
+        with stalls.waiting():
+            if self._intake.deferred:
+                await self._ledger.read_uptime()
+            await self._intake.handle(messages)
 
 
 MOST_DEFERRED = 1000
@@ -117,6 +125,7 @@ class Intake:
     """The handler of one batch of messages, from bytes to published receipts.
 
     `deferred` are the late moves that cannot be decided yet; they join every batch until they are.
+    `deferred_since` is when the first of them entered.
     Actions' notes go to `notes`, and are dropped if there is none.
     """
 
@@ -134,15 +143,17 @@ class Intake:
         self.refusals = RefusalRecorder(ledger.store)
         self.presence = PresenceRecorder(ledger.store)
         self.deferred: list[Message] = []
+        self.deferred_since: int | None = None
 
     async def handle(self, messages: Sequence[Message]) -> None:
         read, refused = self._read([*self.deferred, *messages])
-        deferred: list[Message] = []
+        deferred: list[_Parsed] = []
         lanes = [self._answer(lane, deferred, refused) for lane in self._lanes(read)]
         await (lanes[0] if len(lanes) == 1 else together(*lanes))
         if refused:
             await self._sample(refused)
-        self.deferred = deferred
+        self.deferred = [message for _, message, _ in deferred]
+        self.deferred_since = min((each.entered_at for each, _, _ in deferred), default=None)
 
     async def _sample(self, refused: list[_Refused]) -> None:
         """Record refusals, each under the registered agent that it names, if there is one."""
@@ -169,7 +180,7 @@ class Intake:
         return lanes
 
     async def _answer(
-        self, read: list[_Parsed], deferred: list[Message], refused: list[_Refused]
+        self, read: list[_Parsed], deferred: list[_Parsed], refused: list[_Refused]
     ) -> None:
         batch = [incoming for incoming, _, _ in read]
         outcomes = await self._ledger.execute(batch, overlap=True)
@@ -192,7 +203,7 @@ class Intake:
                     _Refused(outcome.reason, message, command.agent_id, command.match_id)
                 )
             else:
-                deferred.append(message)
+                deferred.append((incoming, message, note))
         if posted := [seek for each in batch if type(seek := each.command.action) is Seek]:
             await self._matchmaker.sweep(posted)
         await self._copy_to_inboxes(receipts)
@@ -235,7 +246,7 @@ class Intake:
         text = json_text(bare)
         signature, ticket = message.headers.get("signature", ""), message.headers.get("ticket")
         received_at = ticket_time(self._secret, ticket, signature) if ticket else None
-        entered_at = received_at or message.at
+        entered_at = min(received_at, now()) if received_at else message.at
         return Incoming(read_command(text), text, entered_at, message.value, signature, may_defer)
 
     def _receipt(self, answer: Answered, command: Message) -> Message:

@@ -5,8 +5,8 @@ from functools import partial
 from fliplog.command.metrics import record_timeouts
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import TimeOut
+from fliplog.features.clock.heartbeat import record_heartbeat
 from fliplog.ledger.execute import Ledger, trusted
-from fliplog.ledger.uptime import record_heartbeat
 from fliplog.projections.rows import deadline_of
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Presence, decode_presence
@@ -15,9 +15,8 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.store.queries import heartbeats
 
-GRACE_MS = 250
-"""How long a command may be on its way from a gateway, which has already noted its time."""
-MOST_AT_ONCE = 1000
+MAX_AT_ONCE = 1000
+TIDY_SECONDS = 10
 KEY_AGE_MS = 5000
 
 
@@ -31,8 +30,12 @@ class Timekeeper:
     async def run(self, life: Lifetime) -> None:
         await together(
             life.repeat("clocks", partial(self._watch, life)),
+            life.repeat("tidying", self._tidy, every=TIDY_SECONDS),
             life.retry_while_unavailable("presence", partial(self._follow_bots, life)),
         )
+
+    async def _tidy(self) -> None:
+        await self._store.write(heartbeats.tidy, now())
 
     async def _watch(self, life: Lifetime) -> None:
         await life.pause(TICK if await self.time_out() else 2 * TICK)
@@ -43,7 +46,7 @@ class Timekeeper:
         Returns whether some turn's time is up, or would be but for an outage.
         """
         known, overdue = await self._ledger.read_overdue()
-        horizon = known.settled_to - GRACE_MS
+        horizon = known.horizon
         lost = [turn for turn in overdue if deadline_of(turn, known.provisional) < horizon]
         outcomes = await self._ledger.execute(
             [
@@ -55,7 +58,7 @@ class Timekeeper:
                     turn.turn_number,
                     command_id=f"{turn.match_id}:{turn.turn_number}",
                 )
-                for turn in lost[:MOST_AT_ONCE]
+                for turn in lost[:MAX_AT_ONCE]
             ]
         )
         record_timeouts(outcomes)
@@ -79,11 +82,10 @@ class Timekeeper:
             stream = streams.get(agent_stream(message.key))
             bot = stream.state if stream else None
             if isinstance(bot, Agent) and (presence := self._verified(message, bot)):
-                at = min(presence.at, now())
-                if presence.excused_since is not None:
-                    await self._store.write(
-                        heartbeats.add_outage, "bot", presence.excused_since, at
-                    )
+                at = now()
+                if presence.excused_ms is not None:
+                    since = at - presence.excused_ms
+                    await self._store.write(heartbeats.add_outage, "bot", since, at)
                 if presence.partitions:
                     await record_heartbeat(self._store, "bot", presence.partitions, at)
 

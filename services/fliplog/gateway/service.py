@@ -17,6 +17,7 @@ from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
 from fliplog.errors import NewerEventError, UnavailableError
+from fliplog.features.clock.heartbeat import GatewayHeartbeat
 from fliplog.gateway.api import (
     aborting,
     agents,
@@ -57,7 +58,6 @@ from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
-from fliplog.ledger.uptime import record_heartbeat
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.clock import now
 from fliplog.runtime.http_server import HttpServer
@@ -86,6 +86,7 @@ class Gateway:
         self._context, self._front, self._relied_on = context, front, relied_on
         self._id, self._url = secrets.token_hex(6), front.url
         self._announced_at = 0
+        self._heartbeat = GatewayHeartbeat(context.store, context.life.stalls, front.url)
 
     async def run(self) -> None:
         context, life = self._context, self._context.life
@@ -102,6 +103,8 @@ class Gateway:
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )
         await context.notes.flush()
+        if self._relied_on:
+            await self._heartbeat.leave()
         await leave(context.store, Instance("gateway", self._id, now()))
 
     async def _beat(self) -> None:
@@ -112,7 +115,7 @@ class Gateway:
             await store.write(instances.announce, Instance("gateway", self._id, at, self._url))
             self._announced_at = at
         if self._relied_on:
-            await record_heartbeat(store, "gateway", [0], at)
+            await self._heartbeat.beat(at)
 
 
 def make_app(gateway: GatewayContext) -> ASGIApp:

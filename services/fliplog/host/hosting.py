@@ -11,6 +11,7 @@ from functools import partial
 from fliplog.application import tournaments
 from fliplog.application.database import Database
 from fliplog.application.status import leave
+from fliplog.features.clock.keeper import keep_time
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.seat import Entrant
@@ -57,7 +58,8 @@ class Hosting:
     async def run(self) -> None:
         """Play until the tournament is over, or until cancelled. Raises HostingError."""
         announcing = self._life.repeat("announcing", self._announce, every=TICK)
-        jobs = [announcing, self._arena(self._life), self._host(), self._show_progress()]
+        clock = keep_time(self._store, self._life, "a tournament's host")
+        jobs = [announcing, clock, self._arena(self._life), self._host(), self._show_progress()]
         try:
             if self._services:
                 jobs.append(self._keep_serving(self._services))

@@ -21,7 +21,7 @@ from fliplog.host.programs.seat import Seat
 from fliplog.ledger.pipeline import Pipeline
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Mark
-from fliplog.runtime.clock import now
+from fliplog.runtime.clock import now, wall_time
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,8 @@ class Referee:
             return known.up_to(view) or await self._read_history(view.turn_number)
         if not entrant.told_clock:
             return view
-        deadline, bank_ms = instants.to_text(now() + left_ms), match.bank_ms(mark)
+        # The program will hold its deadline against this machine's own clock.
+        deadline, bank_ms = instants.to_text(wall_time() + left_ms), match.bank_ms(mark)
         return view_of(Turn(self._match_id, view.you, view, deadline, None, bank_ms))
 
     async def _read_history(self, turn_number: int) -> History:

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from fliplog.application.status import leave
 from fliplog.domain.match.timing import Uptime
 from fliplog.errors import NewerEventError
-from fliplog.ledger.uptime import read_uptime, record_heartbeat
+from fliplog.features.clock.heartbeat import Heartbeat
+from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, OvertakenError
 from fliplog.projector.grower import keep_growing
 from fliplog.projector.publisher import Publisher
@@ -65,7 +66,7 @@ class Projector:
         publisher = Publisher(store, self._queue, self._secret, self._identity, published, follower)
         await publisher.offer_again(uptime)
         life.mark_ready("projecting")
-        beat_at = 0
+        heartbeat, beat_at = Heartbeat(store, "projector", life.stalls), 0
         while life.running:
             began = time.perf_counter()
             try:
@@ -75,6 +76,8 @@ class Projector:
             if step.offers:
                 self._play.notice()
             await publisher.announce(step, uptime)
+            if step.offers:
+                life.stalls.waited_since(step.offers[0][0].offered_at)
             if step.events:
                 self._new_events.set()
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
@@ -82,7 +85,7 @@ class Projector:
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at
                 if not self._queue.inboxes_are_behind():
-                    await record_heartbeat(store, "projector", share, at)
+                    await heartbeat.beat(share, at)
                 publisher.expire_tokens()
             if at - uptime.read_at > instances.ANNOUNCE_MS:
                 fed = {p: to for p, to in publisher.delivered.items() if to > published[p]}

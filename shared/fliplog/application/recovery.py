@@ -1,4 +1,4 @@
-"""The services' hold on their database, and recovering from a lost or leaked secret."""
+"""The services' hold on their database, and recovering from a bad secret or clock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +7,11 @@ from sqlalchemy import Connection
 
 from fliplog.application.database import Database
 from fliplog.errors import RolledBackError, UsageError
+from fliplog.features.clock import queries as clocks
 from fliplog.protocol.signatures import fingerprint
+from fliplog.runtime.clock import now
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.queries import identity
+from fliplog.store.queries import identity, instances
 
 
 async def replace_secret(database: Database) -> str:
@@ -33,6 +35,14 @@ async def replace_secret(database: Database) -> str:
     new = fingerprint(settings.server_secret(may_generate=True))
     await store.write(identity.replace_fingerprint, database.identity.fingerprint, new)
     return "FLIPLOG_SECRET" if settings.secret else str(file)
+
+
+async def reset_clock(database: Database) -> int:
+    """Take arena time back to the database's clock, and give by how many milliseconds."""
+    await exclude_services(database)
+    if await database.store.read(instances.hosts, now()):
+        raise UsageError("A host is running on this database. Stop it, and run this again.")
+    return await database.store.write(clocks.reset)
 
 
 async def hold_database(database: Database) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import RolledBackError, UnavailableError
+from fliplog.features.clock.queries import skews
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
@@ -25,6 +26,7 @@ PATIENCE = 4.0
 FAR_BEHIND = 10_000
 """The backlog, in events or messages, that counts as a problem."""
 LATEST_COMMANDS = 1000
+MAX_SKEW_MS = 1000
 
 Backlog = Callable[[], Awaitable[Mapping[str, int]]]
 TopicCheck = Callable[..., Awaitable[Sequence[TopicFault]]]
@@ -102,6 +104,7 @@ class _Vitals(NamedTuple):
     has_hosted_games: bool
     figures: Figures
     rollback: RolledBackError | None
+    skews_ms: dict[str, int]
 
 
 async def _no_faults(inboxes: Sequence[str] = ()) -> Sequence[TopicFault]:
@@ -139,7 +142,7 @@ async def survey(
         figures = seen.figures
         if seen.rollback:
             problems.append(Problem("log_rolled_back", str(seen.rollback), seen.rollback.ADVICE))
-        problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {})]
+        problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {}), *_skews(seen)]
     return Status(not problems, problems, services, figures, waiting)
 
 
@@ -193,6 +196,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
             tree_lag=sum(at.appended - at.taken for at in tree.progress(connection).values()),
         ),
         identity.find_rollback(connection),
+        skews(connection, at),
     )
 
 
@@ -246,6 +250,15 @@ def _delays(seen: _Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
         if count > FAR_BEHIND:
             advice = "If that grows, run more of it, up to one for each partition."
             yield Problem("consumer_behind", f"{count:,} messages wait for the {group}", advice)
-    if (ahead := -min(seen.silent_ms.values(), default=0)) > SILENT_MS:
-        message = f"A service's clock is {ahead / 1000:.0f} s ahead of this machine's"
-        yield Problem("clock_skew", message, "Synchronise the machines' clocks, as with NTP.")
+
+
+def _skews(seen: _Vitals) -> Iterator[Problem]:
+    advice = (
+        "Players are not charged for it. Synchronise the clock, as with NTP. "
+        "If it is the arena's time that is ahead, see: fliplog db reset-clock --help"
+    )
+    for name, ms in sorted(seen.skews_ms.items()):
+        if abs(ms) > MAX_SKEW_MS:
+            side = "ahead of" if ms > 0 else "behind"
+            message = f"The clock of {name} is {abs(ms) / 1000:,.1f} s {side} the arena's time"
+            yield Problem("clock_skew", message, advice)

@@ -24,7 +24,7 @@ from fliplog.queue.contract import Message, Subscription
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.inbox_reader import InboxReader, read_inbox
 from fliplog.queue.kafka.queue import KafkaQueue
-from fliplog.runtime.clock import now
+from fliplog.runtime.clock import wall_time
 from fliplog.runtime.lifetime import together
 
 RESEND_SECONDS = 2
@@ -158,7 +158,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
                 await self._retries.failed(error.__cause__)
 
     async def _read_inbox(self, inbox: InboxReader) -> None:
-        self._resume(await inbox.since(now() - LOOK_BACK_MS))
+        self._resume(await inbox.since(wall_time() - LOOK_BACK_MS))
         self._connected()
         while True:
             for message in await inbox.take():

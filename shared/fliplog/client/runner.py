@@ -13,15 +13,17 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from fliplog.client.choice import UnreadableError
 from fliplog.client.transport import Action, Transport, log
 from fliplog.client.view import Retry
+from fliplog.domain import instants
 from fliplog.domain.commands import Seek
 from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn
 from fliplog.protocol.notes import FaultReport, Note
+from fliplog.runtime.clock import wall_time
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,14 @@ async def play_turns(
     return list(run.finals.values())
 
 
+def _by_our_clock(turn: Turn[View]) -> Turn[View]:
+    """Bring a deadline forward if this machine's clock is behind, and so would overstate it."""
+    if turn.deadline is None or turn.left_ms is None:
+        return turn
+    due = min(instants.from_text(turn.deadline), wall_time() + turn.left_ms)
+    return replace(turn, deadline=instants.to_text(due))
+
+
 def _in_words(error: Exception) -> str:
     if isinstance(error, UnreadableError):
         return str(error)
@@ -109,7 +119,7 @@ class _Run:
                 if pending := self.answers.pop(turn.match_id, None):
                     pending.cancel()
                 if turn.result is None:
-                    self.open[turn.match_id] = turn
+                    turn = self.open[turn.match_id] = _by_our_clock(turn)
                     self.spawn(self._take(turn))
                     continue
                 self.open.pop(turn.match_id, None)

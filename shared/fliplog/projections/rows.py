@@ -12,6 +12,7 @@ from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.streams import Stream
 from fliplog.protocol.messages import Turn, encode
 from fliplog.rules.notation import diagram_line
+from fliplog.runtime.clock import now
 from fliplog.store.rows import AgentRow, MatchRow, OtherRow, SeekRow, TournamentRow, TurnRow
 from fliplog.store.search_text import folded_names, storable
 
@@ -82,15 +83,18 @@ def other_rows(stream_id: str, stream: Stream) -> list[OtherRow]:
 
 
 def deadline_of(turn: TurnRow, credit: Credit) -> int:
-    return deadline(turn.offered_at, turn.allowance_ms, credit.to(turn.agent_id))
+    return deadline(turn.offered_at, turn.allowance_ms, credit.to(turn.agent_id, turn.offered_at))
 
 
 def open_turn(
     turn: TurnRow, view: bytes | str, uptime: Uptime, seed: int | None = None
 ) -> Turn[Raw]:
     """An open turn as it is published and served: the mover's view, with today's deadline."""
-    deadline = instants.to_text(deadline_of(turn, uptime.final))
-    return Turn(turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms, seed)
+    due = deadline_of(turn, uptime.final)
+    deadline, left_ms = instants.to_text(due), max(0, due - now())
+    return Turn(
+        turn.match_id, turn.agent_id, Raw(view), deadline, None, turn.bank_ms, seed, left_ms
+    )
 
 
 def final_turns(match_id: str, match: Match) -> list[Turn[Raw]]:

@@ -31,6 +31,7 @@ class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
 
     `bankMs` is the player's time for the rest of the game, where the clock has such a bank.
     `seed` is the match's, and only a house bot is sent it.
+    `leftMs` is the time until the deadline as the turn was sent, which needs no common clock.
     """
 
     match_id: str
@@ -40,17 +41,18 @@ class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
     result: Result | None
     bank_ms: int | None = None
     seed: int | None = None
+    left_ms: int | None = None
 
 
 class Presence(JsonStruct, frozen=True):
     """A bot worker's heartbeat. It travels by the queue, since the worker has no database.
 
-    From `excusedSince` until `at` the worker was getting an engine ready, which is on no clock.
+    It has no times, since the worker may not know the arena's. For the last `excusedMs` the worker
+    was getting an engine ready, which is on no clock.
     """
 
-    at: int
     partitions: list[int]
-    excused_since: int | None = None
+    excused_ms: int | None = None
 
 
 decode_receipt = msgspec.json.Decoder(Receipt).decode

@@ -11,7 +11,7 @@ InboxKind = Literal["turn", "receipt"]
 
 
 class Message(Struct, gc=False):
-    """A message. The queue fills in `at`, when it entered, and `partition` and `offset`.
+    """A message. The queue fills in `at`, when a command entered, and `partition` and `offset`.
 
     One that is `undecodable` stands for bytes that the queue stepped over. Its value says why.
     """
@@ -79,6 +79,9 @@ class Queue(Protocol):
         self, topic: Topic, group: str | None
     ) -> AbstractAsyncContextManager[Subscription]:
         """Join a consumer group where it left off; with None, receive every new message."""
+
+    def broker_skew_ms(self) -> int | None:
+        """How far the broker's clock is ahead of arena time, if this process has measured that."""
 
     async def backlog(self) -> dict[str, int]:
         """How many messages wait for each of the services' groups."""

@@ -82,6 +82,9 @@ class MemoryQueue:
             if group is None:
                 del readers[name]
 
+    def broker_skew_ms(self) -> None:
+        return None
+
     async def backlog(self) -> dict[str, int]:
         readers = (reader for topic in self._readers.values() for reader in topic.items())
         return {group: len(reader.waiting) for group, reader in readers if isinstance(group, str)}

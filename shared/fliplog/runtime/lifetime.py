@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from fliplog.errors import UnavailableError
 from fliplog.runtime.logs import log
+from fliplog.runtime.stalls import Stalls
 
 TICK = 0.5
 """Seconds between heartbeats, and between the polls that cover a lost wake-up."""
@@ -23,6 +24,7 @@ class Lifetime:
     def __init__(self) -> None:
         self.not_ready: dict[str, str] = {}
         self.warnings: dict[str, str] = {}
+        self.stalls = Stalls()
         self.draining = False
         self._held = 0
         self._stopping = asyncio.Event()

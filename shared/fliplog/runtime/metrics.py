@@ -45,6 +45,9 @@ COMMANDS = Counter(
 # An alert on the increase would miss the first failure of a series that began at 1.
 COMMANDS.labels("rejected", "internal")
 TIMEOUTS = Counter("fliplog_timeouts", "Matches that were lost on time.", registry=REGISTRY)
+STALLED_SECONDS = Counter(
+    "fliplog_stalled_seconds", "Time for which this process held up play.", registry=REGISTRY
+)
 COMMAND_SECONDS = BatchHistogram(
     "fliplog_command_seconds", "From a command's entry to its published receipt.", REGISTRY
 )

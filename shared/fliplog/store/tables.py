@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0010"
+REVISION = "0011"
 
 metadata = MetaData()
 
@@ -273,6 +273,19 @@ outages = Table(
     _key("ended_at", BigInteger),
     _key("began_at", BigInteger),
     _key("service", Id),
+)
+
+stalls = Table("stalls", metadata, _key("ended_at", BigInteger), _key("began_at", BigInteger))
+
+clocks = Table(
+    "clocks",
+    metadata,
+    _key("process_id", Id),
+    _required("name", Text),
+    _required("skew_ms", BigInteger),
+    Column("broker_skew_ms", BigInteger),
+    _required("arena_at", BigInteger),
+    _required("reference_at", BigInteger),
 )
 
 instances = Table(

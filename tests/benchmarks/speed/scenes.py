@@ -50,7 +50,7 @@ async def in_process(url, size=FULL, projecting=True):
         store, identity, life = database.store, database.identity, Lifetime()
         await store.acquire_lock("alone")
         queue = MemoryQueue(identity.partitions)
-        services = [CommandService(store, queue, identity, SECRET, size.crowd)]
+        services = [CommandService(store, queue, identity, SECRET, life.stalls, size.crowd)]
         services += [Projector(store, queue, identity, SECRET)] * projecting
         work = asyncio.gather(*(service.run(life) for service in services))
         await life.ready()

@@ -80,6 +80,6 @@ async def _unfinished_turn(
                     return mover, allowance
                 since, until = instants.from_text(began), instants.from_text(event.at)
                 outages = await store.read(outages_between, since - RECOVERY_MS, until)
-                credit = Credit.of(outages).to(final.players[mover])
+                credit = Credit.of(outages).to(final.players[mover], since)
                 return mover, min(allowance, Timing(since, until, allowance, credit).charged_ms)
     return None, 0

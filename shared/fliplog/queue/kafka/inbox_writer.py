@@ -18,11 +18,14 @@ from aiokafka.errors import TopicAuthorizationFailedError, UnknownTopicOrPartiti
 from aiokafka.protocol.produce import ProduceRequest
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 
+from fliplog.domain.match.timing import GRACE_MS
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Delivery, InboxKind, Message
 from fliplog.queue.kafka.connection import Broker, ignore_outcome
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.logs import RateLimitedLog
+from fliplog.runtime.stalls import Stalls
 
 MOST_WAITING = 5000
 """The messages that may wait for one inbox. Beyond that, the oldest is dropped."""
@@ -33,7 +36,7 @@ ABSENCE_SECONDS = 2.0
 SILENCE_SECONDS = 5.0
 """How long a request waits for its answer, before every connection is made anew."""
 _RETRY_SECONDS = 0.5
-_LATE_SECONDS = 0.5
+_LATE_SECONDS = GRACE_MS / 1000
 """How long a message may wait before its inbox counts as behind."""
 _METADATA = -1
 """The key of a metadata request, among those that are keyed by their broker's id."""
@@ -69,7 +72,7 @@ class _Inbox:
     def next_batch(self) -> bytes:
         """Move what fits in one batch from `waiting` to `sending`, and encode it."""
         batch = DefaultRecordBatchBuilder(2, 0, 0, -1, -1, -1, _BATCH_BYTES)
-        at = int(time.time() * 1000)
+        at = now()
         while self.waiting:
             message, kind, _, _ = self.waiting[0]
             headers = [(name, value.encode()) for name, value in message.headers.items()]
@@ -100,10 +103,10 @@ class _Inbox:
 
 
 class InboxWriter:
-    """The writer of all inboxes. It connects when it is first given a message."""
+    """The writer of all inboxes. It connects on first use, and a slow write is a stall."""
 
-    def __init__(self, broker: Broker) -> None:
-        self._broker = broker
+    def __init__(self, broker: Broker, stalls: Stalls) -> None:
+        self._broker, self._stalls = broker, stalls
         self._inboxes: dict[str, _Inbox] = {}
         self._requests: dict[int, asyncio.Task[None]] = {}
         self._changed = asyncio.Event()
@@ -202,6 +205,8 @@ class InboxWriter:
                 inbox.fail(cause)
                 self._refresh(client)
             else:
+                waited_ms = round(1000 * (time.monotonic() - inbox.sending[0].since))
+                self._stalls.waited_since(now() - waited_ms)
                 inbox.acknowledge()
 
     def _refresh(self, client: AIOKafkaClient) -> None:

@@ -36,6 +36,8 @@ _RETENTION: dict[str, dict[str, str]] = {
 }
 # The broker unpacks what a sender compressed, so its limit on size holds for what we must read.
 _UNCOMPRESSED = {"compression.type": "uncompressed"}
+# The broker refuses a sender's stamp that is far ahead of its own clock, but not its own.
+_STAMPED = {"message.timestamp.type": "LogAppendTime"}
 _SET_ON_THE_TOPIC = 1
 """Kafka's `ConfigSource` of a setting that is no default."""
 _SETTING_REFUSED = (PolicyViolationError, InvalidConfigurationError)
@@ -148,7 +150,7 @@ def _required(topic: str, replicas: int) -> dict[str, str]:
     required = {}
     if topic == "commands":
         # The clocks rest on this: a command's time is the broker's, never its sender's.
-        required["message.timestamp.type"] = "LogAppendTime"
+        required |= _STAMPED
     if replicas >= SAFE_REPLICATION:
         required["min.insync.replicas"] = "2"
     return required
@@ -157,7 +159,7 @@ def _required(topic: str, replicas: int) -> dict[str, str]:
 def _preferences(topic: str) -> list[dict[str, str]]:
     """The settings that we can do without, from all to none, since managed Kafka refuses some."""
     retention = _RETENTION.get("turns" if _is_inbox(topic) else topic, {})
-    return [retention | _UNCOMPRESSED, retention, {}]
+    return [retention | _STAMPED | _UNCOMPRESSED, retention | _STAMPED, retention, {}]
 
 
 def _errors(outcomes: list[tuple[Any, ...]]) -> Iterator[tuple[str, BrokerResponseError]]:

@@ -15,17 +15,23 @@ from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFau
 from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
 from fliplog.queue.kafka.inbox_writer import InboxWriter
 from fliplog.queue.kafka.layout import check_topics, ensure_topics
+from fliplog.queue.kafka.markers import BrokerClock
 from fliplog.queue.kafka.subscription import CommandSubscription, KafkaSubscription
 from fliplog.queue.kafka.topics import backlog
+from fliplog.runtime.clock import now
+from fliplog.runtime.stalls import Stalls
 
 
 class KafkaQueue:
     """A `Queue`. Given the log's number of partitions, it creates any topic that is missing."""
 
-    def __init__(self, broker: Broker, partitions: int | None = None) -> None:
+    def __init__(
+        self, broker: Broker, partitions: int | None = None, stalls: Stalls | None = None
+    ) -> None:
         self._broker, self._partitions = broker, partitions
         self._producer: AIOKafkaProducer | None = None
-        self._inboxes = InboxWriter(broker)
+        self._inboxes = InboxWriter(broker, stalls or Stalls())
+        self._broker_clock = BrokerClock()
         self._connecting = asyncio.Lock()
         logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
@@ -52,7 +58,7 @@ class KafkaQueue:
         broker, group = self._broker, group and self._broker.name(group)
         # No command or note may be missed. Old turns may: those still open are offered again.
         subscription = (
-            CommandSubscription(broker, group, self._write_marker)
+            CommandSubscription(broker, group, self._write_marker, self._broker_clock)
             if topic == "commands"
             else KafkaSubscription(broker, broker.name(topic), group, earliest=topic == "notes")
         )
@@ -61,6 +67,9 @@ class KafkaQueue:
             yield subscription
         finally:
             await subscription.close()
+
+    def broker_skew_ms(self) -> int | None:
+        return self._broker_clock.skew_ms()
 
     async def backlog(self) -> dict[str, int]:
         return await backlog(self._broker)
@@ -124,10 +133,10 @@ async def _send(
     producer: AIOKafkaProducer, topic: str, partition: int, messages: list[Message]
 ) -> None:
     """Send one batch at a time, each acknowledged first, so that no failure reorders a key."""
-    batch = producer.create_batch()
+    batch, at = producer.create_batch(), now()
     for message in messages:
         record = {
-            "timestamp": None,
+            "timestamp": at,
             "key": message.key.encode(),
             "value": message.value,
             "headers": [(name, value.encode()) for name, value in message.headers.items()],

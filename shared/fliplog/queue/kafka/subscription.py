@@ -17,7 +17,7 @@ from aiokafka.errors import (
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
-from fliplog.queue.kafka.markers import is_marker, new_marker
+from fliplog.queue.kafka.markers import BrokerClock, is_marker, new_marker
 from fliplog.queue.kafka.salvage import Salvager, Undecodable
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
@@ -81,11 +81,10 @@ class KafkaSubscription:
             self._committer.result()
         async with self._broker.reaching(wait + 30):
             fetched = await self._fetch(limit, wait)
-        read_at = now()
         return [
-            message_of(record, read_at)
+            message
             for assigned, records in fetched.items()
-            for record in self._hand_out(assigned.partition, records)
+            for message in self._hand_out(assigned.partition, records)
         ]
 
     def done(self, keeping: Sequence[Message] = ()) -> None:
@@ -109,11 +108,12 @@ class KafkaSubscription:
                     reached.append(assigned)
         return [assigned.partition for assigned in reached if assigned in consumer.assignment()]
 
-    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[ConsumerRecord]:
+    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[Message]:
         """Note a partition's records as taken, and return those that the reader is to see."""
         self._first_pending.setdefault(partition, records[0].offset)
         self._taken[partition] = records[-1].offset + 1
-        return records
+        read_at = now()
+        return [message_of(record, read_at) for record in records]
 
     async def _positions(self) -> dict[TopicPartition, int]:
         positions = {}
@@ -182,11 +182,12 @@ class CommandSubscription(KafkaSubscription):
         broker: Broker,
         group: str | None,
         write: Callable[[Message, Collection[int]], Awaitable[None]],
+        clock: BrokerClock,
     ) -> None:
         super().__init__(broker, broker.name("commands"), group, earliest=True)
-        self._write = write
-        # For each marker that is awaited, the offset at which it was read in each partition.
-        self._read_back: dict[bytes, dict[int, int]] = {}
+        self._write, self._clock = write, clock
+        # For each awaited marker: when it was sent, and its offset in each partition that gave it.
+        self._read_back: dict[bytes, tuple[int, dict[int, int]]] = {}
         self._progress = asyncio.Event()
 
     def done(self, keeping: Sequence[Message] = ()) -> None:
@@ -195,7 +196,8 @@ class CommandSubscription(KafkaSubscription):
 
     async def caught_up(self) -> Collection[int]:
         marker, marked = new_marker(), set(self.partitions)
-        offsets = self._read_back[marker.key.encode()] = {}
+        self._clock.keep_only(marked)
+        _, offsets = self._read_back[marker.key.encode()] = now(), {}
         try:
             await self._write(marker, marked)
             async with self._broker.reaching():
@@ -212,13 +214,17 @@ class CommandSubscription(KafkaSubscription):
     def _is_done(self, partition: int, before: int) -> bool:
         return self._first_pending.get(partition, before) >= before
 
-    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[ConsumerRecord]:
-        commands, end = [], records[-1].offset + 1
+    def _hand_out(self, partition: int, records: list[ConsumerRecord]) -> list[Message]:
+        commands, end, read_at = [], records[-1].offset + 1, now()
         for record in records:
+            is_stamped = record.timestamp_type == _LOG_APPEND_TIME
             if not is_marker(record):
-                commands.append(record)
+                at = self._clock.entered_at(partition, record.timestamp, read_at)
+                commands.append(message_of(record, at if is_stamped else read_at))
             elif record.key in self._read_back:
-                self._read_back[record.key].setdefault(partition, record.offset)
+                sent_at, offsets = self._read_back[record.key]
+                if offsets.setdefault(partition, record.offset) == record.offset and is_stamped:
+                    self._clock.note_marker(partition, sent_at, record.timestamp)
                 self._progress.set()
         if commands:
             self._first_pending.setdefault(partition, commands[0].offset)
@@ -230,12 +236,12 @@ class CommandSubscription(KafkaSubscription):
         return commands
 
 
-def message_of(record: ConsumerRecord, read_at: int) -> Message:
+def message_of(record: ConsumerRecord, at: int) -> Message:
     return Message(
         key=(record.key or b"").decode(errors="replace"),
         value=record.value,
         headers={name: (value or b"").decode("latin-1") for name, value in record.headers},
-        at=record.timestamp if record.timestamp_type == _LOG_APPEND_TIME else read_at,
+        at=at,
         partition=record.partition,
         offset=record.offset,
         undecodable=type(record) is Undecodable,

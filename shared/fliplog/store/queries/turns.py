@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, exists, func, select
 
+from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.store.rows import TurnRow
 from fliplog.store.tables import events, turns
 
@@ -25,7 +26,9 @@ _OF_AGENTS = (
     .where(turns.c.agent_id.in_(bindparam("ids", expanding=True)))
     .order_by(turns.c.offered_at)
 )
-_OVERDUE = select(turns).where(turns.c.offered_at + turns.c.allowance_ms < bindparam("by"))
+_OVERDUE = select(turns).where(
+    turns.c.offered_at + turns.c.allowance_ms < bindparam("by"), turns.c.agent_id.not_in(HOUSE_BOTS)
+)
 
 
 def waiting(
@@ -61,5 +64,5 @@ def of_agents(connection: Connection, agent_ids: Collection[str]) -> list[TurnRo
 
 
 def overdue(connection: Connection, by: int) -> list[TurnRow]:
-    """The turns whose allowance ran out before `by`, not counting credit for outages."""
+    """The turns whose allowance ran out before `by`, without credit. No house bot's is one."""
     return list(map(TurnRow._make, connection.execute(_OVERDUE, {"by": by})))

@@ -1,0 +1,78 @@
+"""The table `clocks`, which has each running process's latest reading."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, select, text, update
+
+from fliplog.features.clock.agreement import FRESH_MS, Look, Reading
+from fliplog.runtime.clock import now
+from fliplog.store import tables
+from fliplog.store.tables import clocks
+from fliplog.store.upsert import upsert
+
+_REFERENCE = {
+    "postgresql": text("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint"),
+    "sqlite": text("SELECT cast(round((julianday('now') - 2440587.5) * 86400000) AS integer)"),
+}
+_READINGS = select(clocks.c.process_id, clocks.c.arena_at, clocks.c.reference_at)
+_KEPT_MS = 60 * 60 * 1000
+
+
+class Process(NamedTuple):
+    """A process, and how far its machine's clock and its broker's are ahead of arena time."""
+
+    process_id: str
+    name: str
+    skew_ms: int
+    broker_skew_ms: int | None
+
+
+def look(connection: Connection, but_for: str = "") -> tuple[Look, list[Reading]]:
+    """Read every other process's reading, and then the database's clock."""
+    rows = connection.execute(_READINGS).all()
+    before = now()
+    reference_at: int = connection.scalar(_REFERENCE[connection.dialect.name])
+    found = Look(before, reference_at, now())
+    return found, [Reading(*times) for process_id, *times in rows if process_id != but_for]
+
+
+def exchange(connection: Connection, process: Process) -> tuple[Look, list[Reading]]:
+    """Look, and store the process's own reading."""
+    found, readings = look(connection, process.process_id)
+    upsert(connection, clocks, [(*process, found.before, found.reference_at)])
+    if any(each.arena_at < found.before - _KEPT_MS for each in readings):
+        connection.execute(delete(clocks).where(clocks.c.arena_at < found.before - _KEPT_MS))
+    return found, readings
+
+
+def last_seen_at(connection: Connection) -> int:
+    """The latest arena time at which a service is known to have run."""
+    columns = clocks.c.arena_at, tables.heartbeats.c.beat_at
+    return max(connection.scalar(select(func.max(column))) or 0 for column in columns)
+
+
+def skews(connection: Connection, at: int) -> dict[str, int]:
+    """How far each clock that a running process sees is ahead of arena time, by its name."""
+    found = {}
+    latest_last = (
+        select(clocks).where(clocks.c.arena_at > at - FRESH_MS).order_by(clocks.c.arena_at)
+    )
+    for row in connection.execute(latest_last):
+        found[row.name] = row.skew_ms
+        if row.broker_skew_ms is not None:
+            found["the broker"] = row.broker_skew_ms
+        if connection.dialect.name == "postgresql":
+            found["the database"] = row.reference_at - row.arena_at
+    return found
+
+
+def reset(connection: Connection) -> int:
+    """Make the database's clock the arena's, and give how far arena time went back."""
+    at = look(connection)[0].reference_at
+    ahead_ms = last_seen_at(connection) - at
+    for table in (clocks, tables.instances, tables.presence, tables.stalls):
+        connection.execute(delete(table))
+    connection.execute(delete(tables.outages).where(tables.outages.c.ended_at > at))
+    for column in (tables.turns.c.offered_at, tables.heartbeats.c.beat_at):
+        connection.execute(update(column.table).where(column > at).values({column: at}))
+    return max(0, ahead_ms)

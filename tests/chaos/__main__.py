@@ -13,9 +13,8 @@ from pathlib import Path
 import pytest
 
 from deploy.stack.programs import StackError
-from tests.chaos.checker import waits_ms
+from tests.chaos.clock_checker import credit_ms
 from tests.chaos.faults import kinds, schedule
-from tests.chaos.load import PER_MOVE_MS
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
@@ -50,6 +49,7 @@ def main():
         missed = struck[name, "missed"]
         print(f"  {name:22}{struck[name, None]:4}" + f"  and {missed} that missed" * bool(missed))
     report_load(verdicts.values())
+    report_clocks(verdicts.values())
     for failure in failures[:MOST_SHOWN]:
         print("FAILED:", failure)
     if failures:
@@ -96,9 +96,28 @@ def report_load(verdicts):
     print(f"{repeats} receipts heard again")
     checkpoints = sum(len(set(each.checkpoints)) for each in seen)
     print(f"{checkpoints} different checkpoints held against the last")
-    waits = [wait for verdict in verdicts for wait in waits_ms(verdict.events)]
-    over, longest = sum(wait > PER_MOVE_MS for wait in waits), max(waits, default=0) / 1000
-    print(f"{over} turns outlasted the {PER_MOVE_MS} ms clock; the longest took {longest:.1f} s")
+
+
+def report_clocks(verdicts):
+    turns = [turn for each in verdicts for turn in each.turns if turn.thought_ms is not None]
+    late, punctual = ([turn for turn in turns if turn.is_late == each] for each in (True, False))
+    outlasting = sum(turn.ended - turn.began > turn.allowance_ms for turn in punctual)
+    print(
+        f"{len(punctual)} punctual answers, {sum(turn.is_lost for turn in punctual)} lost on time;"
+        f" {outlasting} of their turns outlasted the clock"
+    )
+    print(f"{len(late)} late answers, {sum(turn.is_lost for turn in late)} lost on time")
+    played_ms = stood_ms = 0
+    for each in verdicts:
+        began, ended = min(t.began for t in each.turns), max(t.ended for t in each.turns)
+        played_ms += ended - began
+        stood_ms += credit_ms(each.credited, began, ended)
+    print(f"The clocks stood still for {stood_ms / played_ms:.0%} of arena time")
+    first, second = zip(*(calm for each in verdicts for calm in each.calms), strict=True)
+    print(
+        f"In {len(first)} calms, an abandoned match ended in at most {max(first):.1f} s,"
+        f" and the next in at most {max(second):.1f} s"
+    )
 
 
 if __name__ == "__main__":

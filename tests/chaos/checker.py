@@ -3,10 +3,8 @@
 from base64 import b64decode
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
 from hashlib import sha256
-from itertools import pairwise
 
 EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
 """An accepted command leaves one of these; an opening, a skip or an ending only follows."""
@@ -16,6 +14,8 @@ EFFECTS = ("MatchCreated", "DiscPlaced", "PlayerResigned")
 class Seen:
     """`sent` and `receipts` are by agent and commandId; `results` and `steps` are by match.
 
+    `thought_ms` is, by match and turn, how long an agent took from hearing to answering.
+    `abandoned` are the matches in which no one moved.
     `checkpoints` are the results tree's, in order, and `leaves` are those of the last.
     """
 
@@ -27,6 +27,8 @@ class Seen:
     steps: dict = field(default_factory=lambda: defaultdict(list))
     checkpoints: list = field(default_factory=list)
     leaves: list = field(default_factory=list)
+    thought_ms: dict = field(default_factory=dict)
+    abandoned: list = field(default_factory=list)
 
     def count(self, status):
         return sum(heard[0]["status"] == status for heard in self.receipts.values())
@@ -61,15 +63,6 @@ def check_tree(seen):
         elif b64decode(signed_root) != root(0, int(size)):
             broken.append(f"{name} is not consistent with the last tree")
     return broken
-
-
-def waits_ms(events):
-    """The time between each event of a match and the next, outages included."""
-    times = defaultdict(list)
-    for event in events:
-        if ":" not in event["streamId"]:
-            times[event["streamId"]].append(datetime.fromisoformat(event["at"]).timestamp())
-    return [1000 * (later - at) for each in times.values() for at, later in pairwise(each)]
 
 
 def _check_commands(seen, events):
@@ -112,8 +105,6 @@ def _check_matches(seen, events):
         ending, told = endings.get(match_id), seen.results.get(match_id, [])
         if ending is None:
             yield f"match {match_id} did not finish"
-        elif ending["reason"] == "timeout":
-            yield f"match {match_id} was lost on time: {ending}"
         elif is_ours and not told:
             yield f"match {match_id} ended, but no player was told"
         elif any(ending[key] != value for result in told for key, value in result.items()):

@@ -1,6 +1,7 @@
 """The faults and their schedule. Each undoes itself, and may say how it differed from its plan."""
 
 import asyncio
+import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import asynccontextmanager, suppress
@@ -13,8 +14,15 @@ import asyncpg
 from deploy.stack.kafka_cluster import BROKERS
 from tests.chaos.readers import READERS, read_heavily
 from tests.chaos.rig import SERVICES, SPARE
+from tests.support.wrong_clock import HOUR_MS
 
-MEAN_GAP = 1.5
+MEAN_GAP, MEAN_BRIEF_GAP = 1.5, 0.7
+PHASE = 25
+"""So many faults of any kind come in a row, and then, after a calm, so many brief ones.
+
+The clocks stand still for most of the first phase. It is the second that tests a short credit.
+"""
+ANYTHING = (*SERVICES, "broker", "postgres")
 WRITERS = ("projector", "gateway", "arena")
 """These check in by a transaction of several statements. An append is only one."""
 ON_KAFKA = ("command", "projector", "bot", "gateway")
@@ -26,7 +34,10 @@ _SESSIONS = "FROM pg_stat_activity WHERE usename = $1"
 
 
 class Fault(NamedTuple):
-    """`number` picks an instance. `gap` is the seconds since the fault before it began."""
+    """`number` picks an instance. `gap` is the seconds since the fault before it began.
+
+    `skew_ms` is for a step of a clock. One that comes `after_calm` waits until the clocks run.
+    """
 
     strike: Callable
     service: str
@@ -34,6 +45,8 @@ class Fault(NamedTuple):
     broker: int
     seconds: float
     gap: float
+    skew_ms: int = 0
+    after_calm: bool = False
 
 
 async def kill(rig, fault):
@@ -48,6 +61,26 @@ async def pause(rig, fault):
         instance.pause()
         await asyncio.sleep(fault.seconds)
         instance.resume()
+
+
+async def pause_briefly(rig, fault):
+    """For too short a time to leave a gap in the heartbeats."""
+    async with _claim_any(rig, fault) as process:
+        process.pause()
+        await asyncio.sleep(fault.seconds)
+        process.resume()
+
+
+async def step_clock(rig, fault):
+    """The wall clock stays so until its next step, across restarts too."""
+    if fault.service == "broker":
+        clock = rig.kafka.clocks[fault.broker]
+    elif fault.service == "postgres":
+        clock = rig.postgres.clocks[rig.postgres.primary]
+    else:
+        clock = rig.instances[fault.service][fault.number].clock
+    rig.journal.note(f"that clock goes from {clock.skew_ms:+} ms to {fault.skew_ms:+} ms")
+    clock.step(fault.skew_ms - clock.skew_ms)
 
 
 async def pause_in_transaction(rig, fault):
@@ -224,7 +257,9 @@ async def frozen_follower(rig, _):
 
 KINDS = {
     kill: (18, SERVICES),
-    pause: (20, SERVICES),
+    pause: (12, SERVICES),
+    pause_briefly: (3, ANYTHING),
+    step_clock: (5, ANYTHING),
     pause_in_transaction: (9, WRITERS),
     kill_in_transaction: (7, ("command", "projector")),
     scale_up: (5, SERVICES),
@@ -243,7 +278,7 @@ KINDS = {
     lost_leader: (1, ("broker",)),
     frozen_follower: (1, ("broker",)),
 }
-"""How many of every 100 faults of a replicated run are of each kind, and what it may strike."""
+"""How many of 100 faults in replicated first phases are of each kind, and what it may strike."""
 NEED_REPLICAS = (failover, lost_leader, frozen_follower)
 
 
@@ -258,17 +293,43 @@ def schedule(count, seed, replicated=False):
     drawn = chance.sample(possible, len(possible))
     while len(drawn) < count:
         drawn += chance.sample(deck, len(deck))
-    return [
-        Fault(
-            kind,
-            chance.choice(KINDS[kind][1]),
-            chance.randrange(2),
-            chance.randrange(BROKERS if replicated else 1),
-            chance.triangular(0.2, 8, 1),
-            chance.uniform(0, 2 * MEAN_GAP),
+    faults = []
+    for number in range(count):
+        is_brief = number // PHASE % 2
+        kind = chance.choice((pause_briefly, step_clock)) if is_brief else drawn.pop(0)
+        seconds = chance.triangular(0.2, 8, 1)
+        faults.append(
+            Fault(
+                kind,
+                chance.choice(KINDS[kind][1]),
+                chance.randrange(2),
+                chance.randrange(BROKERS if replicated else 1),
+                _spread(chance, 0.05, 1.4) if kind is pause_briefly else seconds,
+                chance.uniform(0, 2 * (MEAN_BRIEF_GAP if is_brief else MEAN_GAP)),
+                chance.choice((-1, 1))
+                * chance.choice((0, 2000, int(_spread(chance, 100, HOUR_MS)), HOUR_MS)),
+                after_calm=bool(is_brief) and number % PHASE == 0,
+            )
         )
-        for kind in drawn[:count]
-    ]
+    return faults
+
+
+def _spread(chance, least, most):
+    """A number that is as likely to be in any one order of magnitude as in another."""
+    return math.exp(chance.uniform(math.log(least), math.log(most)))
+
+
+@asynccontextmanager
+async def _claim_any(rig, fault):
+    if fault.service == "broker":
+        async with rig.claims[rig.kafka]:
+            yield rig.kafka.brokers[fault.broker]
+    elif fault.service == "postgres":
+        async with rig.claims[rig.postgres]:
+            yield rig.postgres.primary
+    else:
+        async with rig.claim(fault.service, fault.number) as instance:
+            yield instance
 
 
 async def _crash(server, seconds):

@@ -9,13 +9,16 @@ LOOK_BACK = 20
 
 
 class Journal:
-    """Lines with their times in UTC, as in the services' logs. They go to a file and stderr."""
+    """Lines with their times, which go to a file and stderr. The arena's time is `lead` ahead."""
 
     def __init__(self, path):
-        self.path, self.lines = path, []
+        self.path, self.lines, self.lead = path, [], 0.0
+
+    def now(self):
+        return time.time() + self.lead
 
     def note(self, text):
-        at = time.time()
+        at = self.now()
         self.lines.append((at, text))
         print(clock(at), text, file=sys.stderr)
         with self.path.open("a") as file:
@@ -27,7 +30,7 @@ def clock(seconds):
 
 
 def explain_timeouts(events, steps, outages, journal_lines):
-    """For each match lost on time: its turn, what its clients did, the outages and the faults."""
+    """For each time-out in `events`: its turn, what its clients did, the outages and the faults."""
     seats = {e["streamId"]: e["data"]["seats"] for e in events if e["type"] == "MatchCreated"}
     for event in events:
         match_id, ending = event["streamId"], event["data"]

@@ -13,7 +13,7 @@ from aiokafka.errors import KafkaError
 from fliplog.protocol.signatures import sign
 from tests.support.bare_socket import PING, BareSocket
 
-PATIENCE = 2.0
+PATIENCE = 1.5
 """Seconds of silence after which a client sends again, to the next gateway if it uses one."""
 
 

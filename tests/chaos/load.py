@@ -23,15 +23,18 @@ PAIRINGS = (
     ("inbox-2", "socket-2"),
 )
 SIZE = 6
-PER_MOVE_MS = 8000
-"""Less than a restart of the broker takes, and enough to try every gateway."""
+PER_MOVE_MS, LONG_MOVE_MS = 1000, 8000
+"""A tournament's default clock; and that of every fourth match."""
+LATE_SHARE = 0.03
+"""Of the turns on the short clock, an agent dawdles over this share."""
 OCCUPIED = {"type": "move", "row": SIZE // 2, "col": SIZE // 2}
 
 
 class Load:
-    """Its agents also repeat commands, send illegal moves and resign."""
+    """Its agents also repeat commands, send illegal moves, resign and answer too late."""
 
-    def __init__(self, lines, seen, seed):
+    def __init__(self, lines, seen, seed, journal):
+        self._journal = journal
         self._lines, self._http, self._seen, self._seed = lines, lines[OPERATOR], seen, seed
         self._jobs = asyncio.TaskGroup()
         self.closing = False
@@ -43,11 +46,16 @@ class Load:
             for table, players in enumerate(PAIRINGS):
                 self._jobs.create_task(self._keep_table(table, players))
 
-    async def idle_match(self):
-        """The result of a match in which no one moves, which shows whether the clocks run."""
-        terms = {"black": "http-1", "white": "http-2", "clock": {"perMoveMs": 100}}
-        match_id = await self._http.create(OPERATOR, "idle", terms)
-        return (await self._http.turn("http-2", match_id, -1))["result"]
+    async def abandon_match(self):
+        """Make a match in which no one moves. Gives the seconds until it has ended."""
+        terms = {"black": "http-1", "white": "http-2", "clock": {"perMoveMs": PER_MOVE_MS}}
+        began, name = time.monotonic(), f"abandoned-{len(self._seen.abandoned)}"
+        match_id = await self._http.create(OPERATOR, name, terms)
+        self._seen.abandoned.append(match_id)
+        self._seen.sent[OPERATOR, name] = terms
+        self._seen.receipts[OPERATOR, name].append({"status": "accepted", "matchId": match_id})
+        self._seen.results[match_id] = [(await self._http.turn("http-2", match_id, -1))["result"]]
+        return time.monotonic() - began
 
     async def _hold_tournaments(self):
         terms = {"entrants": ["random", "greedy"], "size": 4, "clock": {"perMoveMs": PER_MOVE_MS}}
@@ -64,8 +72,9 @@ class Load:
 
     async def _keep_table(self, table, players):
         black, white = players
-        terms = {"black": black, "white": white, "size": SIZE, "clock": {"perMoveMs": PER_MOVE_MS}}
         for number in itertools.count():
+            clock = {"perMoveMs": LONG_MOVE_MS if (table + number) % 4 == 3 else PER_MOVE_MS}
+            terms = {"black": black, "white": white, "size": SIZE, "clock": clock}
             name = f"table-{table}-{number}"
             self._seen.sent[OPERATOR, name] = terms
             match_id = await self._http.create(OPERATOR, name, terms)
@@ -88,17 +97,23 @@ class Load:
             return ids | {"turnNumber": number, "action": action}
 
         def note(step):
-            self._seen.steps[match_id].append((time.time(), f"{agent_id} {step} turn {number}"))
+            self._seen.steps[match_id].append(
+                (self._journal.now(), f"{agent_id} {step} turn {number}")
+            )
 
         while not (turn := await line.turn(agent_id, match_id, number))["result"]:
             number = turn["view"]["turnNumber"]
             note("hears of")
+            heard_at = time.monotonic()
             row, col = chance.choice(turn["view"]["validMoves"])
             move = {"type": "move", "row": row, "col": col}
             chosen = command({"type": "resign"} if chance.random() < 0.005 else move)
             if chance.random() < 0.1:
                 self._jobs.create_task(line.send(command(OCCUPIED, ":illegal")))
-            await asyncio.sleep(chance.uniform(0, 0.2) * (not self.closing))
+            is_late = chance.random() < LATE_SHARE
+            seconds = chance.uniform(1.05, 2.5) if is_late else chance.uniform(0, 0.3)
+            await asyncio.sleep(seconds * (not self.closing))
+            self._seen.thought_ms[match_id, number] = 1000 * (time.monotonic() - heard_at)
             note("begins to answer")
             await line.send(chosen)
             note("has the receipt for")

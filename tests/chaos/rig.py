@@ -15,10 +15,19 @@ from deploy.stack.services import Service
 from tests.chaos.journal import Journal
 from tests.chaos.proxy import Proxy
 from tests.support.cluster import private_cluster
+from tests.support.wrong_clock import WrongClock
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena", "host")
 SPARE = 2
 """Instances 0 and 1 of a service are meant to run; this one runs only while scaled up."""
+
+KEEP_STALLS = """
+CREATE TABLE every_stall (LIKE stalls);
+CREATE FUNCTION keep_stall() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN INSERT INTO every_stall VALUES (NEW.*); RETURN NULL; END';
+CREATE TRIGGER keep_stall AFTER INSERT ON stalls FOR EACH ROW EXECUTE FUNCTION keep_stall()
+"""
+"""The services forget their stalls after a minute, and the checker needs them all."""
 
 
 class Instance(Service):
@@ -29,7 +38,8 @@ class Instance(Service):
         self.port = free_port() if service == "gateway" else 0
         url = cluster.env["FLIPLOG_DATABASE_URL"].replace(f"{USER}@", f"{self.role}@")
         roots = os.pathsep.join(os.path.abspath(root) for root in sys.path)
-        env = cluster.env | {"FLIPLOG_DATABASE_URL": url, "PYTHONPATH": roots}
+        self.clock = WrongClock()
+        env = cluster.env | self.clock.env | {"FLIPLOG_DATABASE_URL": url, "PYTHONPATH": roots}
         args = ("run", service, "--port", str(self.port))
         super().__init__(args, env, cluster.directory / f"{self.role}.log")
         self.wanted, self.claim = False, asyncio.Lock()
@@ -52,10 +62,8 @@ class Instance(Service):
         return [link for each in proxies for link in list(each.links) if link.client_port in ports]
 
     def _launch(self):
-        self.wanted, env = True, os.environ | self.env
-        self._spawn(
-            sys.executable, "-m", self._module, *self.args, env=env, cwd=self.log_path.parent
-        )
+        self.wanted = True
+        self._spawn(sys.executable, "-m", self._module, *self.args, cwd=self.log_path.parent)
 
 
 class Rig:
@@ -142,5 +150,6 @@ def private_rig(servers, directory, module, copies):
             proxies.enter_context(proxy)
         roles = [f"DROP ROLE IF EXISTS {r}; CREATE USER {r} SUPERUSER" for r in cluster.services]
         servers.postgres.primary.sql(";".join(roles))
+        servers.postgres.primary.sql(KEEP_STALLS, rig.database)
         cluster.start(*(each.role for group in rig.instances.values() for each in group[:copies]))
         yield rig

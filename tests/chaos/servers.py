@@ -12,6 +12,7 @@ from tests.support.servers import (
     private_postgres,
     private_standby,
 )
+from tests.support.wrong_clock import WrongClock
 
 
 class Databases:
@@ -19,6 +20,10 @@ class Databases:
 
     def __init__(self, primary, standby, proxies):
         self.primary, self.standby, self.proxies = primary, standby, proxies
+        self.clocks = {server: WrongClock() for server in (primary, standby) if server}
+        for server, clock in self.clocks.items():
+            server.env = clock.env
+            server.restart()
 
     def create_database(self, name):
         """Gives a URL that names every server's proxy."""
@@ -35,7 +40,8 @@ class Databases:
 class Brokers:
     """The brokers, which name their proxies as their addresses. One alone has no `cluster`."""
 
-    def __init__(self, brokers, cluster, proxies):
+    def __init__(self, brokers, cluster, proxies, clocks):
+        self.clocks = clocks
         self.brokers, self.cluster, self.proxies = brokers, cluster, proxies
         self.bootstrap = ",".join(proxy.address for proxy in proxies)
         for proxy, broker in zip(proxies, brokers, strict=True):
@@ -72,9 +78,11 @@ def _databases(stack, replicated):
 
 def _brokers(stack, replicated):
     proxies = [stack.enter_context(Proxy()) for _ in range(BROKERS if replicated else 1)]
+    clocks = [WrongClock() for _ in proxies]
     if replicated:
         ports = [proxy.port for proxy in proxies]
-        cluster = stack.enter_context(private_kafka_cluster(advertised_ports=ports))
-        return Brokers(cluster.brokers, cluster, proxies)
+        cluster = stack.enter_context(private_kafka_cluster(advertised_ports=ports, clocks=clocks))
+        return Brokers(cluster.brokers, cluster, proxies, clocks)
     properties = {"advertised.listeners": f"PLAINTEXT://{proxies[0].address}"}
-    return Brokers([stack.enter_context(private_kafka(properties, QUICK_START))], None, proxies)
+    broker = stack.enter_context(private_kafka(properties, QUICK_START, clocks[0]))
+    return Brokers([broker], None, proxies, clocks)

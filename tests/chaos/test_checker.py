@@ -45,7 +45,6 @@ def test_a_log_that_agrees_with_the_clients_passes():
         ("never sent", {"events": [PLACED, PLACED | {"commandId": "c2"}, ENDED]}),
         ("as something else", {"events": [PLACED | {"data": {"row": 3, "col": 2}}, ENDED]}),
         ("did not finish", {"events": [PLACED]}),
-        ("lost on time", {"events": [PLACED, ENDED | {"data": {"reason": "timeout"}}]}),
         ("no player was told", {"told": []}),
         ("its players were told", {"told": [RESULT | {"winner": "bob"}]}),
     ],

@@ -147,7 +147,7 @@ def _partitions(topic: str, of_the_log: int) -> int:
 
 
 def _required(topic: str, replicas: int) -> dict[str, str]:
-    required = {}
+    required: dict[str, str] = {}
     if topic == "commands":
         # The clocks rest on this: a command's time is the broker's, never its sender's.
         required |= _STAMPED

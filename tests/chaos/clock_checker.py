@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 RECOVERY_MS = 2000
-TOLERANCE_MS = 110
-"""A command on Kafka is dated by a marker, whose own journey may take 100 ms uncredited."""
+TOLERANCE_MS = 100
+"""A command on Kafka is dated by markers, whose own journey is not credited."""
 MAX_OVERTIME_MS = 5000
 
 

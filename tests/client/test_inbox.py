@@ -44,7 +44,7 @@ async def contents(broker, agent_id):
 
 
 def timeless(value):
-    return json.dumps(json.loads(value) | {"deadline": None})
+    return json.dumps(json.loads(value) | {"deadline": None, "leftMs": None})
 
 
 async def is_offered(arena, agent_id):

@@ -134,4 +134,4 @@ async def test_what_was_projected_but_not_published_is_published_later(arena):
         (ended, "alice", True, False),
         (ended, "bob", True, False),
     }
-    assert set(told[0]) == {"matchId", "agentId", "view", "deadline", "result"}
+    assert set(told[0]) == {"matchId", "agentId", "view", "deadline", "result", "leftMs"}

@@ -89,7 +89,10 @@ async def test_topics_are_made_where_a_policy_refuses_to_set_compression(broker,
     await queue.prepare()
 
     await until_sound(queue, 2)
-    assert await own_settings(broker, "turns") == {"retention.ms": "86400000"}
+    assert await own_settings(broker, "turns") == {
+        "retention.ms": "86400000",
+        "message.timestamp.type": "LogAppendTime",
+    }
 
 
 async def test_a_set_replication_is_never_lowered_to_fit_the_cluster(broker):

@@ -18,33 +18,40 @@ from fliplog.queue.contract import Message
 
 _PREFIX = "marker:"
 _PREFIX_BYTES = _PREFIX.encode()
+_DRIFT_MS = 1
 
 
 class BrokerClock:
-    """Converts the broker's stamps to arena time, by the last marker read in each partition."""
+    """Converts the broker's stamps to arena time, by the markers read in each partition."""
 
     def __init__(self) -> None:
-        self._markers: dict[int, tuple[int, int]] = {}
+        self._skews_ms: dict[int, int] = {}
+        self._last_stamps: dict[int, int] = {}
 
-    def note_marker(self, partition: int, sent_at: int, stamp: int) -> None:
-        self._markers[partition] = sent_at, stamp
+    def note_marker(self, partition: int, sent_at: int, stamp: int, read_at: int) -> None:
+        """Take the skew from the quickest marker since the broker's clock last stepped."""
+        least, most = stamp - read_at, stamp - sent_at
+        known = self._skews_ms.get(partition, most) + _DRIFT_MS
+        self._skews_ms[partition] = known if least <= known <= most else most
+        self._last_stamps[partition] = stamp
 
     def keep_only(self, partitions: Collection[int]) -> None:
-        self._markers = {p: marker for p, marker in self._markers.items() if p in partitions}
+        for partition in self._skews_ms.keys() - partitions:
+            del self._skews_ms[partition], self._last_stamps[partition]
 
     def entered_at(self, partition: int, stamp: int, read_at: int) -> int:
-        """When a record entered. Whatever the broker's clock did, that was after the last marker.
+        """When a record entered, which is no later than its reading.
 
-        What comes before our first marker counts as entered when read: that time is an outage.
+        Before our first marker, or after the broker's clock went back, that is all that is known.
+        A delay in reading is then credited as an outage or a stall.
         """
-        if partition not in self._markers:
+        if partition not in self._skews_ms or stamp < self._last_stamps[partition]:
             return read_at
-        sent_at, marker_stamp = self._markers[partition]
-        return min(read_at, sent_at + max(0, stamp - marker_stamp))
+        return min(read_at, stamp - self._skews_ms[partition])
 
     def skew_ms(self) -> int | None:
         """How far the clock of the partitions' leaders is ahead: the worst, where they differ."""
-        return max((stamp - at for at, stamp in self._markers.values()), key=abs, default=None)
+        return max(self._skews_ms.values(), key=abs, default=None)
 
 
 def new_marker() -> Message:

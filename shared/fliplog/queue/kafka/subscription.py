@@ -224,7 +224,7 @@ class CommandSubscription(KafkaSubscription):
             elif record.key in self._read_back:
                 sent_at, offsets = self._read_back[record.key]
                 if offsets.setdefault(partition, record.offset) == record.offset and is_stamped:
-                    self._clock.note_marker(partition, sent_at, record.timestamp)
+                    self._clock.note_marker(partition, sent_at, record.timestamp, read_at)
                 self._progress.set()
         if commands:
             self._first_pending.setdefault(partition, commands[0].offset)

@@ -36,6 +36,7 @@ GRANT INSERT ON events, receipts
 GRANT UPDATE ON heads
     TO fliplog_command, fliplog_gateway, fliplog_arena, fliplog_host, fliplog_serve;
 GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE, DELETE ON allowances TO fliplog_command, fliplog_gateway, fliplog_serve;
 
 -- Notes. Only the owner can erase them.
 GRANT INSERT ON notes TO fliplog_command, fliplog_gateway, fliplog_host, fliplog_serve;

@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from fliplog.application import agents, invitations
+from fliplog.application import invitations
 from fliplog.protocol.signatures import invitation_id
 from tests.support.arena import both_stores, until
 from tests.support.command_line import fliplog
@@ -92,10 +92,9 @@ async def test_a_repeated_joining_gives_no_token_whatever_its_key(arena):
             assert problem(await join(http, code, "carol", key)) == (409, "agent_exists")
 
 
-async def test_an_agent_rotates_its_own_token_and_the_old_one_cannot_ask_again(arena, monkeypatch):
-    monkeypatch.setattr(agents, "OWN_ROTATIONS_A_DAY", 2)
+async def test_an_agent_rotates_its_own_token_and_the_old_one_cannot_ask_again(arena):
     async with gateway(arena) as http:
-        for key in ("first", "second"):
+        for key in map(str, range(20)):
             old = arena.tokens["alice"]
             new = (await http.post("/v1/me/rotate", "alice", key=key)).json()["token"]
             assert problem(await http.post("/v1/me/rotate", "alice", key=key))[0] == 401

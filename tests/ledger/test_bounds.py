@@ -4,7 +4,6 @@ import json
 
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import CreateMatch, RegisterAgent, SetSigningKey
-from fliplog.ledger.allowance import RejectionAllowance
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.stored_text import LONGEST_WHOLE
 from fliplog.runtime.clock import now
@@ -106,10 +105,3 @@ async def test_a_rejection_with_events_and_our_own_are_always_kept(arena):
     await arena.ledger.execute([trusted("@cli:op", RegisterAgent("bob"), now()) for _ in range(3)])
     assert len(await kept(arena, "@cli:op")) == 3
     assert (await verify(arena.store, arena.database.identity)).faults == []
-
-
-def test_the_allowance_comes_back_over_an_hour_and_a_debt_is_paid_first():
-    allowance, hour = RejectionAllowance(1000), 3_600_000
-    allowance.spend({"alice": 1500}, 0)
-    left = [allowance.left("alice", at) for at in (-hour, hour // 2, hour, 9 * hour)]
-    assert left == [-500, 0, 500, 1000] and allowance.left("bob", 0) == 1000

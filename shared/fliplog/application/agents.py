@@ -14,17 +14,8 @@ from fliplog.domain.events import AgentRegistered, KeyRotated
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol.envelope import read_event
-from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import inboxes
-
-OWN_ROTATIONS_A_DAY = 20
-"""Each one stays in the log, and in the proof of each of the agent's later matches."""
-_DAY_MS = 24 * 60 * 60 * 1000
-
-
-class TooManyRotationsError(UsageError):
-    """A player has rotated its own token as often as a day allows."""
 
 
 class IssuedToken(NamedTuple):
@@ -49,17 +40,11 @@ async def tokens_issued(store: Store, agent_id: str) -> list[IssuedToken]:
 
 
 async def rotate_token(ledger: Ledger, sender: Agent, agent_id: str, command_id: str) -> Agent:
-    """Give an agent a new token, and return it with that token's salt. Raises UsageError.
+    """Give an agent a new token, and return it with that token's salt. Raises RejectedError.
 
     A repeat gets the same salt again, and never a later one.
     """
     actor = sender.agent_id
-    if sender.role != "operator":
-        issued, since = await tokens_issued(ledger.store, agent_id), now() - _DAY_MS
-        if sum(each.actor == actor and each.at > since for each in issued) >= OWN_ROTATIONS_A_DAY:
-            raise TooManyRotationsError(
-                f"An agent may rotate its token {OWN_ROTATIONS_A_DAY} times a day. Ask an operator."
-            )
     await ledger.submit(actor, RotateKey(agent_id), None, command_id)
     issued = await tokens_issued(ledger.store, agent_id)
     return next(

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, Literal, TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -41,6 +41,9 @@ from fliplog.domain.tournament.state import Tournament, tournament_stream
 
 State = Match | Agent | Invitation | Sessions | SeekState | Tournament | LostMatch | Restores
 States = Mapping[str, State | None]
+Bound = Literal["openings", "rotations", "keys", "signOuts", "withinOpened", "neverAccepted"]
+"""What bounds the events of a player's action. Each of the first four is an allowance that the
+ledger charges. An action that is `withinOpened` only advances or ends a match or a seek."""
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
 
@@ -93,6 +96,10 @@ class Context(Struct, gc=False):
         return self.find(seek_stream(seek_id), SeekState)
 
 
+def no_player(action: object, context: Context) -> bool:
+    return False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Handler(Generic[_Action]):
     """One row of the dispatch table."""
@@ -100,8 +107,10 @@ class Handler(Generic[_Action]):
     subject: Callable[[_Action, Command], str]
     """The stream that the command is about, and to which its events go; empty if it names none."""
     decide: Callable[[_Action, Context], Decision]
-    players_may: Callable[[_Action, Context], bool] = lambda action, context: False
+    players_may: Callable[[_Action, Context], bool] = no_player
     """Whether a sender who is no operator may send it."""
+    bound: Bound | None = None
+    """What keeps such a sender from filling the log with it."""
     reads: Callable[[_Action], Iterable[str]] = lambda action: ()
     """The other streams that `decide` looks at or adds to. The sender's own is always read."""
     creates: Callable[[_Action, Command], Iterable[str]] = lambda action, command: ()
@@ -116,13 +125,13 @@ def decide(context: Context) -> Decision:
     """Decide what an authenticated command does."""
     command, action = context.command, context.command.action
     handler = HANDLERS[type(action)]
-    if not (handler.players_may(action, context) or _is_operator(context)):
+    if not (handler.players_may(action, context) or is_operator(context)):
         return _FORBIDDEN
     for taken in filter(None, map(context.states.get, handler.creates(action, command))):
         if isinstance(taken, LostMatch):
             return refuse("command_id_reused", f"{taken.explanation} Use a new commandId.")
         return ID_REUSED
-    if handler.opens and context.at_limit and not _is_operator(context):
+    if handler.opens and context.at_limit and not is_operator(context):
         return _TOO_MANY
     return handler.decide(action, context)
 
@@ -160,7 +169,7 @@ def new_id(command: Command) -> str:
 # Who may send a command.
 
 
-def _is_operator(context: Context) -> bool:
+def is_operator(context: Context) -> bool:
     sender = context.agent(context.command.agent_id)
     if sender is None:
         return is_system(context.command.agent_id)
@@ -259,7 +268,7 @@ def _bad_signature(signer: Agent, sig: str | None, text: bytes) -> Decision:
 
 
 def _create_match(action: commands.CreateMatch, context: Context) -> Decision:
-    origin: events.OriginKind = "operator" if _is_operator(context) else "challenge"
+    origin: events.OriginKind = "operator" if is_operator(context) else "challenge"
     return create_match(action, context.agent(action.black), context.agent(action.white), origin)
 
 
@@ -309,7 +318,7 @@ def _in_tournament(
 # The table, and the parts that several of its rows share.
 
 _on_match = partial(Handler[Any], subject=lambda a, c: c.match_id or "", decide=_act_in_match)
-_on_hosted_seat = _on_match(players_may=_is_host)
+_on_hosted_seat = _on_match(players_may=_is_host, bound="withinOpened")
 _on_agent = partial(
     Handler[Any], subject=lambda a, c: agent_stream(a.agent_id), decide=_change_agent
 )
@@ -319,8 +328,8 @@ _on_tournament = partial(Handler[Any], subject=lambda a, c: tournament_stream(a.
 _end_tournament = partial(_in_tournament, lambda state, action, _: end_tournament(state, action))
 
 HANDLERS: dict[type[commands.Action], Handler[Any]] = {
-    commands.Move: _on_match(players_may=_anyone, decide=_play, timed=True),
-    commands.Resign: _on_match(players_may=_anyone, decide=_play),
+    commands.Move: _on_match(players_may=_anyone, bound="withinOpened", decide=_play, timed=True),
+    commands.Resign: _on_match(players_may=_anyone, bound="withinOpened", decide=_play),
     commands.HostedMove: _on_hosted_seat,
     commands.HostedResign: _on_hosted_seat,
     commands.HostedTimeOut: _on_hosted_seat,
@@ -329,6 +338,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.AnnulMatch: _on_match(),
     commands.CreateMatch: Handler[commands.CreateMatch](
         players_may=_challenges_house_bot,
+        bound="openings",
         subject=lambda a, c: new_id(c),
         reads=lambda a: map(agent_stream, (a.black, a.white)),
         creates=lambda a, c: [new_id(c)],
@@ -341,11 +351,11 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
         decide=lambda a, context: import_match(a),
     ),
     commands.RegisterAgent: _on_agent(),
-    commands.RotateKey: _on_agent(players_may=_is_about_sender),
+    commands.RotateKey: _on_agent(players_may=_is_about_sender, bound="rotations"),
     commands.RevokeAgent: _on_agent(),
     commands.ShowToken: _on_agent(),
     commands.OpenInbox: _on_agent(),
-    commands.SetSigningKey: _on_agent(players_may=_anyone, decide=_set_signing_key),
+    commands.SetSigningKey: _on_agent(players_may=_anyone, bound="keys", decide=_set_signing_key),
     commands.ResetSigningKey: _on_agent(),
     commands.IssueInvitation: _on_invitation(
         creates=lambda a, c: [invitation_stream(a.invitation_id)],
@@ -356,18 +366,20 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.SignOut: Handler[commands.SignOut](
         players_may=_anyone,
+        bound="signOuts",
         subject=lambda a, c: sessions_stream(c.agent_id),
         decide=lambda a, context: accept(events.SignedOut(a.expires_at)),
     ),
     commands.Seek: Handler[commands.Seek](
         players_may=_anyone,
+        bound="openings",
         subject=lambda a, c: seek_stream(new_id(c)),
         reads=lambda a: [agent_stream(a.opponent)] if a.opponent else [],
         creates=lambda a, c: [seek_stream(new_id(c)), new_id(c)],
         opens=True,
         decide=_post_seek,
     ),
-    commands.CancelSeek: _on_seek(players_may=_owns_seek),
+    commands.CancelSeek: _on_seek(players_may=_owns_seek, bound="withinOpened"),
     commands.ExpireSeek: _on_seek(),
     commands.PairSeeks: _on_seek(
         reads=lambda a: [seek_stream(a.later_seek_id)], creates=lambda a, c: [new_id(c)]
@@ -405,10 +417,15 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     ),
     commands.RetireMatch: _on_match(decide=_retire_match),
     commands.Malformed: _on_match(
-        players_may=_anyone, decide=lambda a, context: refuse("malformed", a.problem)
+        players_may=_anyone,
+        bound="neverAccepted",
+        decide=lambda a, context: refuse("malformed", a.problem),
     ),
     commands.Failed: Handler(
-        players_may=_anyone, subject=lambda a, c: "", decide=lambda a, context: _INTERNAL
+        players_may=_anyone,
+        bound="neverAccepted",
+        subject=lambda a, c: "",
+        decide=lambda a, context: _INTERNAL,
     ),
 }
 

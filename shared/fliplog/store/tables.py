@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     Index,
     Integer,
     LargeBinary,
@@ -19,7 +20,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0011"
+REVISION = "0012"
 
 metadata = MetaData()
 
@@ -304,6 +305,16 @@ presence = Table(
     _key("agent_id", Id),
     _key("channel", Id),
     _required("seen_at", BigInteger),
+)
+
+# When each of an agent's allowances will be full again. One with no row is full.
+allowances = Table(
+    "allowances",
+    metadata,
+    _key("agent_id", Id),
+    _key("kind", Id),
+    _required("full_at", Double),
+    _required("credited_at", BigInteger),
 )
 
 refusals = Table(

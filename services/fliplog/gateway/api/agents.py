@@ -8,7 +8,7 @@ from fastapi import Depends, Query, Response
 from pydantic import WithJsonSchema
 
 from fliplog.application import invitations
-from fliplog.application.agents import TooManyRotationsError, rotate_token, tokens_issued
+from fliplog.application.agents import rotate_token, tokens_issued
 from fliplog.application.match_search import tournament_named
 from fliplog.domain import instants
 from fliplog.domain.commands import RegisterAgent, ResetSigningKey, RevokeAgent, SetSigningKey
@@ -213,10 +213,7 @@ async def _rotate(request: RequestContext, agent_id: str) -> Response:
     await request.queries.refresh_agent(request.agent.agent_id)
     request.signed_in = await request.owner_of(request.token)
     gateway = request.gateway
-    try:
-        agent = await rotate_token(gateway.ledger, request.agent, agent_id, request.command_id())
-    except TooManyRotationsError as error:
-        raise ProblemError("rate_limited", str(error)) from None
+    agent = await rotate_token(gateway.ledger, request.agent, agent_id, request.command_id())
     await request.queries.refresh_agent(agent.agent_id)
     credentials = Credentials(agent.agent_id, token_of(gateway.secret, agent))
     return json_response(credentials, headers=NO_STORE)

@@ -6,7 +6,7 @@ from fastapi import Body, Query, Response
 from pydantic import BaseModel, Field
 
 from fliplog.application import invitations
-from fliplog.application.agents import TooManyRotationsError, own_agent, rotate_token
+from fliplog.application.agents import own_agent, rotate_token
 from fliplog.domain.agent import Agent
 from fliplog.domain.invitation import DEFAULT_DAYS, MOST_DAYS, MOST_USES
 from fliplog.gateway.http.problems import STATUS
@@ -149,10 +149,7 @@ async def change_token(
     agent = await request.owner_of(form.token.strip())
     if agent is None or agent.agent_id != name:
         return page(request, "account", 403, error="That is not your current token.")
-    try:
-        agent = await rotate_token(request.gateway.ledger, agent, name, request.command_id())
-    except TooManyRotationsError as error:
-        return page(request, "account", 429, error=str(error))
+    agent = await rotate_token(request.gateway.ledger, agent, name, request.command_id())
     await request.queries.refresh_agent(name)
     return _show_token(request, agent, "Your new token")
 

@@ -10,7 +10,7 @@ from fliplog.application.agent_stats import read_stats
 from fliplog.application.notes import NOBODY, OPERATOR
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, StartGame
-from fliplog.gateway import queries
+from fliplog.gateway import reports
 from fliplog.projections.follow import catch_up
 from fliplog.standings.agent_stats import MOST_NUMBER_NAMES, Tally
 from tests.support.arena import RESIGN, both_stores, move, until
@@ -129,7 +129,7 @@ async def test_private_numbers_reach_only_their_agent_and_operators(arena):
 
 
 async def test_the_gateway_counts_only_the_newest_matches_and_says_so(arena, monkeypatch):
-    monkeypatch.setattr(queries, "STATS_MATCHES", 2)
+    monkeypatch.setattr(reports, "STATS_MATCHES", 2)
     async with gateway(arena) as http:
         for expected in [(1, True), (2, True), (2, False)]:
             await arena.send("bob", await arena.match(), RESIGN)

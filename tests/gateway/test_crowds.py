@@ -104,7 +104,7 @@ async def test_a_connection_with_no_whole_request_is_closed_but_a_stream_is_not(
 
 
 def test_visitors_streams_leave_room_for_agents_and_all_streams_for_moves():
-    limits = Limits(1, max_streams=1000, connections=8)
+    limits = Limits(1, max_streams=1000, connections=8, buffer_bytes=1)
     with ExitStack() as streams:
 
         def admitted(caller):

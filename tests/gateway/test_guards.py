@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import queries
+from fliplog.gateway.http import authentication
 from fliplog.gateway.live import commands
 from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, on_postgres, until
@@ -66,8 +66,8 @@ async def test_an_operator_registers_agents_and_seats_them(arena):
 
 @pytest.mark.server
 async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(arena, monkeypatch):
-    instant = [queries.now()]
-    monkeypatch.setattr(queries, "now", lambda: instant[0])
+    instant = [authentication.now()]
+    monkeypatch.setattr(authentication, "now", lambda: instant[0])
     async with gateway(arena) as http:
         await http.get("/v1/me", "alice")
         await arena.order(RotateKey("alice"))

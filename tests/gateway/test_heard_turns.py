@@ -14,6 +14,8 @@ from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
 from tests.support.over_http import gateway
 
+UNTIMED = {"deadline": None, "leftMs": None}
+
 
 def published(number, match="m", key="m", token="token", epoch="1", seed=None):
     value = encode(Turn(match, "bob", Raw(encode({"turnNumber": number})), None, None, None, seed))
@@ -54,7 +56,7 @@ def reads(monkeypatch):
         monkeypatch.setattr(Queries, name, counted)
 
     count("match", Queries.match)
-    count("open_turns", Queries.open_turns)
+    count("open_turn", Queries.open_turn)
     monkeypatch.setattr(responses, "POLL_SECONDS", 60)
     return made
 
@@ -72,7 +74,7 @@ async def test_a_move_costs_one_read_and_the_heard_turn_is_the_stored_one(arena,
         [stored] = await http.turns("bob", match=match)
     [turn] = heard.json()["turns"]
     # An outage that is learnt of in between may move the deadline.
-    assert turn | {"deadline": None} == stored | {"deadline": None}
+    assert turn | UNTIMED == stored | UNTIMED
     assert bool(turn["deadline"]) == bool(stored["deadline"])
 
 
@@ -85,7 +87,7 @@ async def test_a_late_turn_that_was_answered_elsewhere_is_not_given(arena, reads
     )
     async with gateway(arena) as http:
         waiting = asyncio.create_task(http.turns("alice", match=match, wait=60))
-        await until(lambda: "open_turns" in reads)
+        await until(lambda: "open_turn" in reads)
         await arena.send("alice", match, move(2, 3))
         inboxes[0].interrupt()
         await until(lambda: reads.count("match") == 2)

@@ -124,13 +124,14 @@ async def test_an_operator_lists_rotates_and_revokes_agents_and_no_one_else_does
 
         async def first_page():
             page = (await http.get("/v1/agents", "boss", limit=2)).json()
-            return [(each["agentId"], each["revoked"]) for each in page["agents"]], page["next"]
+            return [(each["agentId"], each["revoked"]) for each in page["agents"]]
 
         async def is_listed():
-            return await first_page() == ([("alice", False), ("bob", True)], "bob")
+            return await first_page() == [("alice", False), ("bob", True)]
 
         await until(is_listed)
-        rest = (await http.get("/v1/agents", "boss", after="bob")).json()
+        after_bob = (await http.get("/v1/agents", "boss", limit=2)).json()["next"]
+        rest = (await http.get("/v1/agents", "boss", after=after_bob)).json()
         assert (rest["agents"][0]["role"], rest["next"]) == ("operator", None)
 
 

@@ -7,7 +7,6 @@ from itertools import groupby
 import pytest
 
 from fliplog.application.export import FORMATS
-from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.live import watchers as watching
 from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.live.watchers import Watchers
@@ -18,27 +17,14 @@ from fliplog.runtime import pacing
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.pacing import ActivityTracker, Gate
 from tests.support.arena import RESIGN, move, until
-from tests.support.over_http import gateway
-
-
-def record_calls(monkeypatch, owner, name):
-    """A list that gains the arguments of each call of a method."""
-    calls, method = [], getattr(owner, name)
-
-    def recording(*args, **kwargs):
-        calls.append(args)
-        return method(*args, **kwargs)
-
-    monkeypatch.setattr(owner, name, recording)
-    return calls
+from tests.support.gateway_parts import gateway_and_context, record_calls
 
 
 @pytest.fixture
 async def served(arena, monkeypatch):
     """A client of a running gateway, and that gateway's context."""
-    made = record_calls(monkeypatch, GatewayContext, "__init__")
-    async with gateway(arena, "projector") as http:
-        yield http, made[0][0]
+    async with gateway_and_context(arena, monkeypatch, "projector") as both:
+        yield both
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from fliplog.gateway.http import reads
+from fliplog.gateway.http.cache import AnswerCache
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.http.reads import CostlyReads
 from fliplog.runtime import pacing
@@ -80,11 +80,11 @@ async def test_callers_take_turns_however_many_reads_one_has_waiting():
             served.append(caller)
 
     await asyncio.gather(*map(read, ["crowd"] * 50 + ["visitor"]))
-    assert served.index("visitor") == 2
+    assert served.index("visitor") == 1
 
 
 async def test_a_stalled_download_holds_nothing_and_its_next_piece_waits_its_turn():
-    costly, made = CostlyReads(ActivityTracker()), []
+    costly, made = CostlyReads(ActivityTracker(), AnswerCache(0)), []
 
     async def pieces():
         for piece in "abc":
@@ -92,23 +92,50 @@ async def test_a_stalled_download_holds_nothing_and_its_next_piece_waits_its_tur
             yield piece
 
     download = costly.paced("slow", pieces())
-    assert await anext(download) == "a"
+    assert await anext(download) == b"a"
     async with costly.admitted("slow"):
         resumed = asyncio.ensure_future(anext(download))
         for _ in range(20):
             await asyncio.sleep(0)
         assert made == ["a"]
-    assert await resumed == "b"
+    assert await resumed == b"b"
     await download.aclose()
 
 
-async def test_a_read_that_waits_too_long_is_refused_and_leaves_the_gate_usable(monkeypatch):
-    costly = CostlyReads(ActivityTracker())
-    monkeypatch.setattr(reads, "WAIT_SECONDS", 0.01)
+async def read_nothing(costly, caller):
+    async with costly.admitted(caller):
+        pass
+
+
+async def test_a_long_job_lets_a_short_one_through_but_only_a_few_jobs_are_under_way():
+    gate, slices = Gate(ActivityTracker(), max_jobs=2), []
+
+    async def job(caller, length):
+        async with gate.enter(caller):
+            for _ in range(length):
+                slices.append(caller)
+                await gate.pause()
+
+    await asyncio.gather(job("long", 50), job("short", 3), job("third", 1))
+    assert slices[:6] == ["long", "short"] * 3
+    assert 6 <= slices.index("third") < 12
+
+
+async def test_one_caller_cannot_fill_the_queue_of_reads():
+    costly = CostlyReads(ActivityTracker(), AnswerCache(0), max_waiting=8)
+    async with costly.gate.enter("first"):
+        callers = ["crowd"] * 3 + [f"visitor {number}" for number in range(7)]
+        reads = asyncio.gather(*(read_nothing(costly, c) for c in callers), return_exceptions=True)
+        await asyncio.sleep(0)
+    refused = [caller for caller, failure in zip(callers, await reads, strict=True) if failure]
+    assert refused == ["crowd", "visitor 6"]
+
+
+async def test_a_read_that_waits_too_long_is_refused_and_leaves_the_gate_usable():
+    costly = CostlyReads(ActivityTracker(), AnswerCache(0), max_wait_seconds=0.01)
     async with costly.gate.enter("first"):
         with pytest.raises(ProblemError, match="Too many reads are waiting") as refused:
-            async with costly.admitted("second"):
-                pass
+            await asyncio.create_task(read_nothing(costly, "second"))
     assert refused.value.problem.status == 503
     async with costly.gate.enter("second", seconds=30):
         pass

@@ -132,7 +132,8 @@ async def test_the_stream_of_turns_brings_open_new_and_final_ones(arena):
 @pytest.mark.server
 async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena, monkeypatch):
     match = await arena.match()
-    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0)
+    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0.1)
+    monkeypatch.setattr(commands.CommandSender, "put", lambda self, message: None)
     async with gateway(arena) as http:
         unknown = await http.act("alice", match, move(2, 3))
         assert (problem(unknown), unknown.headers["retry-after"]) == ((503, "outcome_unknown"), "1")

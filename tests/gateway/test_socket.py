@@ -8,10 +8,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import context, service
-from fliplog.gateway.api.socket import Sockets
+from fliplog.gateway import service
 from fliplog.gateway.http import limits
-from fliplog.gateway.live import peer, pipeline
+from fliplog.gateway.live import commands, peer
 from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
 from tests.support.over_http import gateway, problem
@@ -20,10 +19,10 @@ from tests.support.over_http import gateway, problem
 @pytest.fixture(autouse=True)
 def contexts(monkeypatch):
     """The contexts of the gateways that run, whose sweeps come quickly."""
-    monkeypatch.setattr("fliplog.gateway.api.socket.TOKEN_CHECK_SECONDS", 0.05)
-    monkeypatch.setattr(pipeline, "TICK", 0.05)
-    seen = []
-    monkeypatch.setattr(service, "Sockets", lambda each: seen.append(each) or Sockets(each))
+    monkeypatch.setattr("fliplog.gateway.live.socket.TOKEN_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(commands, "TICK", 0.05)
+    seen, make_app = [], service.make_app
+    monkeypatch.setattr(service, "make_app", lambda each: seen.append(each) or make_app(each))
     return seen
 
 
@@ -68,7 +67,8 @@ async def test_a_socket_carries_turns_pipelined_commands_notes_and_seeks(arena):
         await until(lambda: http.turns("alice"))
         async with socket(http, "alice") as alice, socket(http, "bob") as bob:
             assert "sec-websocket-extensions" not in alice.connection.response.headers
-            assert [await alice.next("turn")] == await http.turns("alice")
+            heard, [polled] = await alice.next("turn"), await http.turns("alice")
+            assert heard | {"leftMs": None} == polled | {"leftMs": None}
             noted = move(2, 3) | {"note": "x" * 600_000}
             await alice.send("a", match, move(0, 0), agentId="alice")
             await alice.send("b", match, noted, turnNumber=0)
@@ -137,8 +137,8 @@ async def test_a_bot_with_an_old_token_leaves_a_trace_though_it_never_sends_a_mo
             assert (kept["code"], kept["claimedAgentId"]) == ("unauthenticated", name)
 
 
-async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena, monkeypatch):
-    monkeypatch.setattr(context, "Limits", lambda *_: limits.Limits(5, 1, 100))
+async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena):
+    arena.database.settings.rate_limit, arena.database.settings.max_open_streams = 5, 1
     async with gateway(arena) as http, socket(http, "alice") as alice:
         assert await refusal(http, "alice") == (429, "too_many_streams")
         for number in range(100):
@@ -148,9 +148,9 @@ async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena, mo
 
 
 async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena, monkeypatch):
-    monkeypatch.setattr(pipeline, "MAX_OF_ONE_SOCKET", 1)
-    monkeypatch.setattr(pipeline, "RECEIPT_SECONDS", 0.5)
-    monkeypatch.setattr(pipeline.Pipeline, "put", lambda self, message: None)
+    monkeypatch.setattr(commands, "MAX_IN_FLIGHT_PER_AGENT", 1)
+    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0.5)
+    monkeypatch.setattr(commands.CommandSender, "put", lambda self, message: None)
     async with gateway(arena) as http, socket(http, "alice") as alice:
         await alice.send("a", "none", RESIGN)
         await alice.send("b", "none", RESIGN)
@@ -163,8 +163,10 @@ async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena, m
 
 async def test_a_stopping_gateway_first_finds_a_missed_receipt(arena, monkeypatch, contexts):
     match = await arena.match()
-    monkeypatch.setattr(pipeline, "LOOK_UP_SECONDS", 0.3)
-    monkeypatch.setattr(pipeline.Pipeline, "put", lambda self, message: contexts[0].life.drain())
+    monkeypatch.setattr(commands, "LOOK_UP_SECONDS", 0.3)
+    monkeypatch.setattr(
+        commands.CommandSender, "put", lambda self, message: contexts[0].life.drain()
+    )
     async with gateway(arena) as http, socket(http, "alice") as alice:
         await alice.send("a", match, RESIGN)
         assert (await alice.next("receipt"))["result"]["winner"] == "bob"
@@ -189,28 +191,26 @@ async def test_a_gap_in_the_subscription_loses_no_turn_or_ending(arena, monkeypa
             }
 
 
-async def test_a_reader_that_falls_behind_is_dropped(arena, monkeypatch, contexts):
-    monkeypatch.setattr(peer, "MAX_UNSENT_BYTES", 100_000)
-    async with gateway(arena) as http, socket(http, "alice") as alice:
-        alice.connection.transport.pause_reading()
-        inboxes = contexts[0].subscriptions._inboxes["turns"]
-        [slow] = inboxes["alice"]
-        await until(lambda: slow.send("x" * 1_000_000) or slow.closing.done())
-        await until(lambda: "alice" not in inboxes)
-        assert slow.closing.result() == (1013, "too_slow")
-        alice.connection.transport.abort()
+async def test_a_flood_of_refused_frames_closes_its_socket_and_no_other(arena):
+    match = await arena.match()
+    async with gateway(arena) as http, socket(http, "alice") as alice, socket(http, "bob") as bob:
+        flood = Frame(Opcode.TEXT, b"{").serialize(mask=True) * 50_000
+        alice.connection.transport.write(flood)
+        assert await alice.closed() == (1013, "rate_limited")
+        await bob.send("a", match, RESIGN)
+        assert (await bob.next("receipt"))["status"] == "accepted"
 
 
-async def test_an_unfinished_frame_counts_toward_the_agents_uploads(arena, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 100_000)
+async def test_an_unfinished_frame_counts_toward_the_agents_buffers(arena):
+    arena.database.settings.max_buffer_mb = 1
     async with gateway(arena) as http, socket(http, "alice") as alice:
-        frame = Frame(Opcode.TEXT, b" " * 300_000).serialize(mask=True)
-        alice.connection.transport.write(frame[:200_000])
+        frame = Frame(Opcode.TEXT, b" " * 600_000).serialize(mask=True)
+        alice.connection.transport.write(frame[:500_000])
         await asyncio.wait_for(alice.connection.wait_closed(), 10)
         assert alice.connection.close_code == 1006
 
 
 async def test_a_turn_with_a_wrong_signature_is_not_passed_on():
-    alice = peer.Peer("alice", "token")
+    alice = peer.Peer("alice", "token", limits.Limits(1, 1, 8, 2**20))
     alice.put(Message("m", b'{"matchId": "m"}', {"agent": "alice", "signature": "v1=0"}))
     assert alice.next_frame() is None

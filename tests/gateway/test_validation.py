@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fliplog.gateway import request
+from fliplog.gateway.http import bodies
 from tests.support.arena import until
 from tests.support.over_http import gateway, problem
 
@@ -76,7 +76,7 @@ async def test_a_malformed_action_gets_a_receipt_and_another_body_a_noted_refusa
 
 
 async def test_a_body_that_never_ends_is_refused_in_time(arena, monkeypatch):
-    monkeypatch.setattr(request, "BODY_SECONDS", 0.05)
+    monkeypatch.setattr(bodies, "BODY_SECONDS", 0.05)
     async with gateway(arena) as http:
         url = http.client.base_url
         reader, writer = await asyncio.open_connection(url.host, url.port)

@@ -10,7 +10,6 @@ from fliplog.application.export import FORMATS
 from fliplog.application.note_writer import erase_notes
 from fliplog.application.notes import OPERATOR, read_notes
 from fliplog.domain.clock import Clock
-from fliplog.gateway.http import limits
 from fliplog.protocol.note_json import LARGEST_NOTED
 from fliplog.protocol.notes import CUT, FAULT_KINDS, LONGEST_TEXT
 from fliplog.runtime.clock import now
@@ -117,8 +116,6 @@ async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monke
         assert [each.json()["status"] for each in sent] == ["stored", "duplicate", "stored", 409]
         fatal = await send(http, "alice", match, fault={"kind": "crashed", "fatal": True})
         assert fatal.json() == {"status": "stored"}
-        monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 20_000)
-        assert problem(await send(http, "bob", match, text="x" * 30_000)) == (429, "rate_limited")
         await http.act("alice", match, RESIGN)
         await until(lambda: arena.sql("SELECT 1 FROM matches WHERE ended_at > 0"))
         assert problem(await send(http, "bob", match, text="x")) == (409, "match_over")

@@ -1,6 +1,5 @@
 """The leaderboard: which games count, periods, and comparing two agents by every way in."""
 
-import asyncio
 import csv
 import io
 import re
@@ -8,10 +7,9 @@ from html import unescape
 
 from sqlalchemy import text
 
-from fliplog.application.leaderboard import EVERY_GAME, Selection, read_leaderboard
+from fliplog.application.leaderboard import read_leaderboard
 from fliplog.domain import instants
 from fliplog.domain.commands import ImportMatch
-from fliplog.gateway import costly_results, queries
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
@@ -129,27 +127,3 @@ async def test_any_two_can_be_compared_and_a_mistake_is_named(arena):
     assert answer in fliplog("leaderboard", "--compare", "alice", "bob").out
     table = fliplog("leaderboard").out
     assert re.search(rf"alice .* 3-0-1 +{direct['chance']:.0%}", table)
-
-
-async def test_periods_neither_pile_up_nor_push_out_or_hold_up_the_whole_ranking(
-    arena, monkeypatch
-):
-    fitted, slow, released = [], Selection(since=-1), asyncio.Event()
-
-    async def counting(_store, games):
-        fitted.append(games)
-        if games == slow:
-            await released.wait()
-
-    monkeypatch.setattr(queries, "read_ranking", counting)
-    monkeypatch.setattr(costly_results, "COSTLY_SECONDS", -1)
-    monkeypatch.setattr(costly_results, "KEPT_FOR_TIMES_ITS_COST", 10**12)
-    ranking = queries.Queries(arena.ledger).ranking
-    periods = [Selection(since=n) for n in range(queries.FITS_KEPT + 1)]
-    for games in (EVERY_GAME, *periods, periods[-1], periods[0]):
-        await ranking(games)
-    async with asyncio.timeout(60), asyncio.TaskGroup() as group:
-        group.create_task(ranking(slow))
-        await group.create_task(ranking(EVERY_GAME))
-        released.set()
-    assert fitted == [EVERY_GAME, *periods, periods[0], slow]

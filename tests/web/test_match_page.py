@@ -82,7 +82,8 @@ async def test_only_an_operator_aborts_and_annuls_and_everyone_reads_why(arena):
             assert (await client.post(path, data={"reason": why})).status_code == 403
             for bad in ("", " ", "a\0b", "x" * 501):
                 refused = await client.post(path, data={"key": key, "reason": bad})
-                assert refused.is_client_error and "Give a reason" in refused.text
+                advice = "Give a reason" if bad else "reason: Field required"
+                assert refused.is_client_error and advice in refused.text
             form = {"key": key, "reason": why, "commandId": "once"}
             assert (
                 await client.post(path.replace(page, "/matches/%00"), data=form)

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fliplog.application.notes import OPERATOR, MatchFault, ShownNote, read_notes
+from fliplog.application.notes import OPERATOR, MatchFault, MatchNotes, ShownNote
 from fliplog.display.note_text import note_details
 from fliplog.domain.match.state import Match
 from fliplog.protocol.notes import FaultKind
 from fliplog.rules import Square, other
 from fliplog.store.contract import Store
 from fliplog.store.queries import failed_tries
-from fliplog.store.queries.notes import Excerpts
 
 
 class Faults(NamedTuple):
@@ -23,9 +22,9 @@ class Faults(NamedTuple):
 
 async def read_faults(store: Store, match_id: str, match: Match) -> Faults:
     """Read the faults that players reported, and count the tries that the arena rejected too."""
-    last_turns = Excerpts(0, whole=(match.turn_number - 1, match.turn_number))
     fatal, forgiven = None, {player: Counter[FaultKind]() for player in match.players.values()}
-    for note in await read_notes(store, match_id, OPERATOR, match, last_turns):
+    pages = MatchNotes(store, match_id, match, OPERATOR).pages()
+    async for note in (note async for page in pages for note in page):
         if note.fault and note.fault.fatal:
             fatal = note
         elif note.fault:

@@ -5,14 +5,18 @@ from functools import partial
 from fliplog.application.note_writer import NoteWriter
 from fliplog.application.refusals import RefusalRecorder
 from fliplog.features.presence.recorder import PresenceRecorder
-from fliplog.gateway.analyses import Analyses
+from fliplog.gateway.http.authentication import Authenticator
+from fliplog.gateway.http.cache import AnswerCache
 from fliplog.gateway.http.limits import Limits
 from fliplog.gateway.http.reads import CostlyReads
+from fliplog.gateway.live.analyses import Analyses
 from fliplog.gateway.live.commands import CommandSender
-from fliplog.gateway.live.pipeline import Pipeline
+from fliplog.gateway.live.socket import Sockets
 from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.live.watchers import Watchers
 from fliplog.gateway.queries import Queries
+from fliplog.gateway.reports import Reports
+from fliplog.gateway.streams import SlicedStreams
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
 from fliplog.runtime.connections import connection_limit
@@ -43,17 +47,36 @@ class GatewayContext:
             most_open=settings.max_open_matches,
             kept_rejections=settings.kept_rejections,
         )
-        self.activity = ActivityTracker()
-        self.reads = CostlyReads(self.activity)
-        self.queries = Queries(self.ledger)
-        self.subscriptions = Subscriptions(queue, self.activity)
-        self.watchers = Watchers(store, self.subscriptions, self.activity)
-        self.commands = CommandSender(store, queue, self.subscriptions, secret, life)
-        self.analyses = Analyses(queue, self.subscriptions, self.queries, self.reads, secret, life)
+        buffer_bytes = settings.max_buffer_mb * 2**20
+        self.limits = Limits(
+            settings.rate_limit, settings.max_open_streams, connection_limit(), buffer_bytes
+        )
+        self.activity = activity = ActivityTracker()
+        cache = AnswerCache(buffer_bytes // 3)
+        self.reads, self.players_reads = CostlyReads(activity, cache), CostlyReads(activity, cache)
+        self.ledger.streams = SlicedStreams(store, self.reads.gate)
+        self.queries = Queries(self.ledger, self.limits.work_rate)
+        self.reports = Reports(self.ledger, cache)
+        self.authenticator = Authenticator(secret, self.queries.stream)
+        self.subscriptions = Subscriptions(queue, activity)
+        self.watchers = Watchers(store, self.subscriptions, activity)
+        self.notes = NoteWriter(self.ledger, settings.note_quota)
+        self.commands = CommandSender(store, queue, self.notes, activity, secret, life)
+        self.analyses = Analyses(
+            queue, self.subscriptions, self.queries, self.reads, cache, secret, life
+        )
         self.backlog = queue.backlog
         self.check_topics = partial(queue.check_topics, identity.partitions)
-        self.limits = Limits(settings.rate_limit, settings.max_open_streams, connection_limit())
-        self.notes = NoteWriter(self.ledger, settings.note_quota)
-        self.pipeline = Pipeline(store, queue, self.notes, secret, life)
         self.refusals = RefusalRecorder(store)
         self.presence = PresenceRecorder(store)
+        self.sockets = Sockets(
+            self.authenticator,
+            self.limits,
+            self.queries,
+            self.subscriptions,
+            self.commands,
+            self.refusals,
+            self.presence,
+            identity,
+            life,
+        )

@@ -1,6 +1,6 @@
 """Reading an agent's figures from the log, the receipts and the notes, a few matches at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -19,6 +19,8 @@ from fliplog.store.queries import agent_stats as queries
 from fliplog.store.queries.agent_stats import NoteFacts
 from fliplog.store.queries.failed_tries import KIND_OF_CODE
 from fliplog.store.queries.matches import MatchFilter
+
+NOTES_A_READ = 500
 
 
 class Counted(NamedTuple):
@@ -70,15 +72,20 @@ async def _add_matches(
     agent_id = tally.agent_id
     for code, count in await store.read(queries.rejections, agent_id, match_ids, KIND_OF_CODE):
         tally.faults[KIND_OF_CODE[code]] += count
-    notes = await store.read(queries.note_facts, agent_id, match_ids)
-    reported = {(note.match_id, note.turn_number): note.fault_kind for note in notes if note.fatal}
     bodies = await read_bodies(store, dict.fromkeys(match_ids, 1))
     games = await collect(stored_game(each, bodies.get(each, [])) for each in match_ids)
+    owned = {game.match_id for game in games if agent_id in reader.owns(game.setup, over=True)}
+    last_turns = {game.match_id: len(game.placements) for game in games}
+    fatal: list[NoteFacts] = []
+    after = None
+    while notes := await store.read(queries.note_facts, agent_id, match_ids, after, NOTES_A_READ):
+        await collect(_add_notes(tally, notes, owned))
+        fatal += [n for n in notes if n.fatal and n.turn_number == last_turns[n.match_id]]
+        after = notes[-1]
+    reported = {n.match_id: n.fault_kind for n in sorted(fatal, key=lambda note: note.place)}
     for game in games:
         tally.add_game(game)
-        _add_ending(tally, game, reported)
-    owned = {game.match_id for game in games if agent_id in reader.owns(game.setup, over=True)}
-    await collect(_add_notes(tally, notes, owned))
+        _add_ending(tally, game, reported.get(game.match_id))
 
 
 def _add_notes(tally: Tally, notes: Sequence[NoteFacts], owned: set[str]) -> Iterator[None]:
@@ -91,13 +98,10 @@ def _add_notes(tally: Tally, notes: Sequence[NoteFacts], owned: set[str]) -> Ite
         yield
 
 
-def _add_ending(
-    tally: Tally, game: Game, reported: Mapping[tuple[str, int], FaultKind | None]
-) -> None:
-    """Count the fault that lost a game, if one did."""
+def _add_ending(tally: Tally, game: Game, report: FaultKind | None) -> None:
+    """Count the fault that lost a game, if one did. `report` is the agent's own word for it."""
     if game.winner != other(tally.mark_in(game)):
         return
-    report = reported.get((game.match_id, len(game.placements)))
     if kind := ending_kind(game.early_reason, report):
         tally.fatal_faults[kind] += 1
         # A report or a forfeit's receipt is counted already; a silent time-out has neither.

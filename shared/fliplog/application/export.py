@@ -1,15 +1,17 @@
 """Exporting matches from the log as text, a few at a time."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from fliplog.application.match_search import pages
-from fliplog.application.move_notes import note_cells
-from fliplog.application.notes import NOBODY, Reader, read_notes
+from fliplog.application.move_notes import MoveRows
+from fliplog.application.notes import NOBODY, MatchNotes, Reader
+from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
-from fliplog.ledger.streams import read_bodies
+from fliplog.ledger.streams import fold, read_bodies
 from fliplog.protocol.envelope import read_event
 from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
@@ -23,16 +25,20 @@ MATCHES_A_READ = 25
 
 
 class Format(NamedTuple):
-    """An export format. `write` gives a match's text, where that takes only its game."""
+    """An export format. `write` gives a match's text, where that takes only its game.
+
+    `state_bytes` is about the most memory that an export keeps between two pieces.
+    """
 
     suffix: str
     media_type: str
     write: Callable[[Game], str] | None
     heading: str = ""
+    state_bytes: int = 256 * 1024
 
 
 _EVENTS = Format("jsonl", "application/x-ndjson", None)
-_MOVES = Format("csv", "text/csv", None, tables.MOVES_HEADING)
+_MOVES = Format("csv", "text/csv", None, tables.MOVES_HEADING, 2 * 2**20)
 FORMATS = {
     "events": _EVENTS,
     "jsonl": _EVENTS,
@@ -74,44 +80,64 @@ async def export(
     async for page in _ids(store, chosen, limit):
         for first in range(0, len(page), MATCHES_A_READ):
             ids = page[first : first + MATCHES_A_READ]
-            bodies = await read_bodies(store, dict.fromkeys(ids, 1))
             if form is _MOVES:
-                async for text in _moves(store, ids, bodies, reader, collect):
+                async for text in _moves(store, ids, reader, collect):
                     yield heading + text
                     heading = ""
-                continue
-            if form.write:
-                games = await collect(stored_game(each, bodies.get(each, [])) for each in ids)
-                texts = await collect(map(form.write, await _with_tournaments(store, games)))
             else:
-                texts = [f"{body}\n" for each in ids for body in bodies.get(each, [])]
-            yield heading + "".join(texts)
-            heading = ""
+                # No variable keeps the matches, since the reader may take its time.
+                yield heading + await _matches(store, form, ids, collect)
+                heading = ""
     yield heading
 
 
+async def _matches(store: Store, form: Format, ids: list[str], collect: Collect) -> str:
+    if form.write is None:
+        bodies = await read_bodies(store, dict.fromkeys(ids, 1))
+        return "".join(f"{body}\n" for each in ids for body in bodies.get(each, []))
+    games = await _with_tournaments(store, await _games(store, ids, collect))
+    return "".join(await collect(map(form.write, games)))
+
+
+async def _games(store: Store, ids: list[str], collect: Collect) -> list[Game]:
+    bodies = await read_bodies(store, dict.fromkeys(ids, 1))
+    return await collect(stored_game(each, bodies.get(each, [])) for each in ids)
+
+
 async def _moves(
-    store: Store,
-    ids: list[str],
-    bodies: Mapping[str, Sequence[str]],
-    reader: Reader,
-    collect: Collect,
+    store: Store, ids: list[str], reader: Reader, collect: Collect
 ) -> AsyncIterator[str]:
-    """Yield the rows of these matches' moves. Only one match's notes are in memory at a time."""
-    games = await collect(stored_game(each, bodies.get(each, [])) for each in ids)
-    noted, rejected = (
-        await store.read(notes.noted, ids),
-        await store.read(failed_tries.of_matches, ids),
-    )
-    lines = []
-    for game in games:
-        shown = await read_notes(store, game.match_id, reader) if game.match_id in noted else []
+    """Yield the rows of these matches' moves. A match with notes goes a page of them at a time."""
+    noted = await store.read(notes.noted, ids)
+    for has_notes, run in groupby(ids, noted.__contains__):
+        if has_notes:
+            for match_id in run:
+                async for text in _noted_moves(store, match_id, reader, collect):
+                    yield text
+        else:
+            yield await _plain_moves(store, list(run), reader, collect)
+
+
+async def _plain_moves(store: Store, ids: list[str], reader: Reader, collect: Collect) -> str:
+    rejected, lines = await store.read(failed_tries.of_matches, ids), []
+    for game in await _games(store, ids, collect):
         tries = (each for each in rejected if each.match_id == game.match_id)
-        lines += await collect(tables.write_moves(game, note_cells(game, shown, tries, reader)))
-        if shown:
-            yield "".join(lines)
-            lines = []
-    yield "".join(lines)
+        lines += await collect(MoveRows(game, tries, reader).rows())
+    return "".join(lines)
+
+
+async def _noted_moves(
+    store: Store, match_id: str, reader: Reader, collect: Collect
+) -> AsyncIterator[str]:
+    bodies = (await read_bodies(store, {match_id: 1})).get(match_id, [])
+    tries = await store.read(failed_tries.of_matches, [match_id])
+    rows = MoveRows(stored_game(match_id, bodies), tries, reader)
+    match = fold(bodies).state
+    del bodies
+    if isinstance(match, Match):
+        async for page in MatchNotes(store, match_id, match, reader).pages():
+            yield "".join(await collect(map(rows.add, page)))
+    yield "".join(await collect(rows.rows()))
 
 
 async def _ids(

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from fliplog.application.ids import find_tournament_id
-from fliplog.application.paging import read_page, read_pages
+from fliplog.application.paging import decode_cursor, next_cursor, read_page, read_pages
 from fliplog.domain import instants
 from fliplog.domain.events import Reason
 from fliplog.domain.json_struct import JsonStruct
@@ -180,10 +180,9 @@ def pages(store: Store, wanted: MatchFilter, limit: int | None) -> AsyncIterator
 
 async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str | None) -> MatchPage:
     """Read one page of matches, newest first. `after` is the `next` of the page before."""
-    created_at, _, match_id = (after or "").partition("-")
-    place = (int(created_at), match_id) if after else None
+    place = decode_cursor(after, PageCursor)
     page, last = await read_page(store, list_matches, wanted, limit, place)
-    return MatchPage(page, "{}-{}".format(*last) if last else None)
+    return MatchPage(page, next_cursor(last))
 
 
 async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> set[str]:

@@ -1,16 +1,26 @@
 """Putting notes beside the moves that they belong to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+from typing import TypeVar
 
-from fliplog.application.notes import Reader, ShownNote
+from msgspec.structs import replace
+
+from fliplog.application.notes import Reader, ShownNote, TurnSummary
 from fliplog.protocol.messages import encode
+from fliplog.protocol.notes import CUT, FaultReport
 from fliplog.records.writing.game import Game
-from fliplog.records.writing.tables import NoteCells
+from fliplog.records.writing.tables import NoteCells, move_cells, write_move
 from fliplog.store.queries.failed_tries import FailedTries
 
+MAX_TRY_BYTES = 512 * 1024
+"""Of the text and details of one turn's failed tries in an export, which share one cell."""
 
-def by_frame(notes: Iterable[ShownNote], last: int) -> dict[int, list[ShownNote]]:
+_Noted = TypeVar("_Noted", ShownNote, TurnSummary)
+
+
+def by_frame(notes: Iterable[_Noted], last: int) -> dict[int, list[_Noted]]:
     """Notes by the turn number of the frame that shows them.
 
     An answer to view N makes frame N + 1. A turn that no move ended stays with the `last` frame.
@@ -34,27 +44,57 @@ def note_of_move(turn: Sequence[ShownNote]) -> ShownNote | None:
     return turn[-1] if turn and not turn[-1].fault else None
 
 
-def note_cells(
-    game: Game, notes: Iterable[ShownNote], rejected: Iterable[FailedTries], reader: Reader
-) -> Iterable[NoteCells]:
-    """The note columns of each of a game's placements, made on demand.
+class MoveRows:
+    """Writes the CSV rows of a game's placements in order, each with its mover's notes.
 
     Like a fault's kind, the count of failed tries is the owner's until the match is over.
     """
-    turns, counts = by_turn(notes), Counter[tuple[str, int | None]]()
-    for each in rejected:
-        counts[each.agent_id, each.turn_number] += each.tries
-    owned = reader.owns(game.setup, over=bool(game.end))
-    for turn_number, placed in enumerate(game.placements):
-        player = game.name(placed.mark)
-        turn = turns.get((player, turn_number), [])
-        own = note_of_move(turn)
-        earlier = [_as_try(note) for note in turn if note is not own]
-        failed = counts[player, turn_number] + sum(note.fault is not None for note in turn)
-        yield NoteCells(
+
+    def __init__(self, game: Game, rejected: Iterable[FailedTries], reader: Reader) -> None:
+        self._game, self._cells, self._written = game, move_cells(game), 0
+        self._owned = reader.owns(game.setup, over=bool(game.end))
+        self._rejected = Counter[tuple[str, int | None]]()
+        for each in rejected:
+            self._rejected[each.agent_id, each.turn_number] += each.tries
+        self._notes: list[ShownNote] = []
+        self._try_bytes = 0
+
+    def add(self, note: ShownNote) -> str:
+        """Take the match's next note, and give the rows that are complete before it."""
+        rows = "".join(self.rows(before=note.turn_number))
+        if note.turn_number < len(self._game.placements) and note.agent_id == self._mover():
+            if self._notes:
+                self._notes[-1] = self._within_limit(self._notes[-1])
+            self._notes.append(note)
+        return rows
+
+    def rows(self, before: float = inf) -> Iterator[str]:
+        """Yield the rows not yet written: all, or those `before` a turn number."""
+        while self._written < min(before, len(self._game.placements)):
+            row = write_move(self._game, next(self._cells), self._note_cells())
+            self._written, self._notes, self._try_bytes = self._written + 1, [], 0
+            yield row
+
+    def _mover(self) -> str:
+        return self._game.name(self._game.placements[self._written].mark)
+
+    def _within_limit(self, note: ShownNote) -> ShownNote:
+        self._try_bytes += len((note.text or "").encode()) + len(encode(note.fault))
+        if self._try_bytes <= MAX_TRY_BYTES:
+            return note
+        fault = FaultReport(note.fault.kind, note.fault.fatal) if note.fault else None
+        return replace(note, text=CUT.strip(), fault=fault)
+
+    def _note_cells(self) -> NoteCells:
+        game, player, own = self._game, self._mover(), note_of_move(self._notes)
+        earlier = [_as_try(note) for note in self._notes if note is not own]
+        failed = self._rejected[player, self._written]
+        failed += sum(note.fault is not None for note in self._notes)
+        is_counted = (game.end or player in self._owned) and not game.imported
+        return NoteCells(
             text=own.text if own else None,
             numbers=encode(own.numbers).decode() if own and own.numbers else None,
-            failed_tries=failed if (game.end or player in owned) and not game.imported else None,
+            failed_tries=failed if is_counted else None,
             try_notes=encode(earlier).decode() if earlier else None,
         )
 

@@ -1,6 +1,9 @@
 """Reading notes and faults: who may see what, and which fault ended a match."""
 
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import msgspec
 
@@ -10,9 +13,14 @@ from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import fold, read_bodies
 from fliplog.protocol.notes import FaultKind, FaultReport
 from fliplog.rules import other
+from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
 from fliplog.store.queries import notes
-from fliplog.store.queries.notes import Dropped, Excerpts, NoteRow
+from fliplog.store.queries.notes import Dropped, NoteFilter, NotePlace, NoteRow
+
+PAGE_NOTES = 100
+PAGE_BYTES = 256 * 1024
+"""Of the text and details in a page of several notes. Escaping can make them six times as long."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,24 @@ class ShownNote(JsonStruct, frozen=True):
     dropped: Dropped | None = None
 
 
+class NotePage(NamedTuple):
+    """Some notes, and the place after which the next page begins if there is one."""
+
+    notes: list[ShownNote]
+    next: NotePlace | None
+
+
+class TurnSummary(NamedTuple):
+    """An agent's notes in one turn, in brief. The last three fields are of the last note."""
+
+    agent_id: str
+    turn_number: int
+    fault_kinds: list[FaultKind]
+    ends_in_fault: bool
+    excerpt: str
+    evaluation: float | None
+
+
 class MatchFault(JsonStruct, frozen=True):
     """The fault that ended a match. It is always the loser's."""
 
@@ -77,36 +103,77 @@ async def read_fault(store: Store, match_id: str, match: Match) -> MatchFault | 
     return MatchFault(loser, kind, turn_number) if kind else None
 
 
-async def read_notes(
-    store: Store,
-    match_id: str,
-    reader: Reader,
-    match: Match | None = None,
-    excerpts: Excerpts | None = None,
-) -> list[ShownNote]:
-    """The notes of a match that this reader may see, by turn and then in order of arrival.
+class MatchNotes:
+    """The notes of one match that a reader may see, by turn and then in order of arrival.
 
     An agent sees its own. An operator sees all, except while it plays the match itself. Once the
-    match is over, everyone sees the public notes and each fault's kind. A caller that has the
-    `match` at hand saves reading it again.
+    match is over, everyone sees the public notes and each fault's kind. With an `agent_id`, only
+    that agent's are read.
+
+    A match may have a gigabyte of notes, so they are read by the page or summarised.
     """
+
+    def __init__(
+        self, store: Store, match_id: str, match: Match, reader: Reader, agent_id: str | None = None
+    ) -> None:
+        over = match.result is not None
+        self._store, self._loser = store, _loser_by_fault(match)
+        self._wanted = NoteFilter(match_id, reader.owns(match.setup, over), over, None, agent_id)
+
+    async def page(
+        self, after: NotePlace | None = None, turns: Collection[int] | None = None
+    ) -> NotePage:
+        """The notes that follow a place: of all turns, or only of these."""
+        wanted, ending = self._wanted._replace(turns=turns), None
+        rows, following = await self._store.read(notes.page, wanted, after, PAGE_NOTES, PAGE_BYTES)
+        if self._loser and any(row.fatal for row in rows):
+            ending = await self._store.read(notes.last_fatal, wanted.match_id, self._loser)
+        shown = [
+            _shown(
+                row,
+                row.agent_id in wanted.owned,
+                (row.turn_number, row.agent_id, row.place) == ending,
+            )
+            for row in rows
+        ]
+        return NotePage(shown, following)
+
+    async def pages(self, after: NotePlace | None = None) -> AsyncGenerator[list[ShownNote]]:
+        while True:
+            shown, after = await self.page(after)
+            yield shown
+            if after is None:
+                return
+
+    async def summaries(self, length: int, collect: Collect = at_once) -> list[TurnSummary]:
+        """Each agent's notes in each turn in brief, with `length` characters of the last."""
+        kinds = defaultdict(list)
+        for turn_number, agent_id, kind in await self._store.read(notes.fault_kinds, self._wanted):
+            kinds[turn_number, agent_id].append(kind)
+        return await collect(
+            TurnSummary(
+                agent_id=last.agent_id,
+                turn_number=last.turn_number,
+                fault_kinds=kinds[last.turn_number, last.agent_id],
+                ends_in_fault=last.fault_kind is not None,
+                excerpt=last.excerpt or "",
+                evaluation=msgspec.json.decode(last.numbers or "{}").get("eval"),
+            )
+            for last in await self._store.read(notes.last_of_turns, self._wanted, length)
+        )
+
+
+async def read_notes(
+    store: Store, match_id: str, reader: Reader, match: Match | None = None
+) -> list[ShownNote]:
+    """All of `MatchNotes` at once. A caller that has the `match` at hand saves reading it again."""
     if match is None:
         state = fold((await read_bodies(store, {match_id: 1})).get(match_id, [])).state
         if not isinstance(state, Match):
             return []
         match = state
-    over = match.result is not None
-    owned = reader.owns(match.setup, over)
-    if not (owned or over):
-        return []
-    rows = await store.read(notes.of_match, match_id, owned, excerpts)
-    loser = _loser_by_fault(match)
-    ending = next((row for row in reversed(rows) if row.fatal and row.agent_id == loser), None)
-    return [
-        _shown(row, row.agent_id in owned, row is ending)
-        for row in rows
-        if row.agent_id in owned or (over and (row.public or row.fault_kind))
-    ]
+    pages = MatchNotes(store, match_id, match, reader).pages()
+    return [note async for page in pages for note in page]
 
 
 def _loser_by_fault(match: Match) -> str | None:

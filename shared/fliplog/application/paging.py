@@ -1,14 +1,23 @@
 """Paging: by keyset for matches, commands and refusals, and by offset for lists held in memory.
 
-No transaction stays open between pages.
+No transaction stays open between pages. A cursor is a place in a list as text for a URL.
 """
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+import msgspec
+
+from fliplog.errors import UsageError
 from fliplog.store.contract import Query, Store
 from fliplog.store.queries.command_history import PageCursor
+
+
+class BadCursorError(UsageError):
+    """A cursor that no page of this list gave."""
 
 
 class _Listed(Protocol):
@@ -45,6 +54,32 @@ class Slice(Generic[_Item]):
         """The offset of the next page, if there is one."""
         end = self.offset + len(self.rows)
         return end if end < self.total else None
+
+
+def encode_cursor(place: object) -> str:
+    return urlsafe_b64encode(msgspec.msgpack.encode(place)).decode().rstrip("=")
+
+
+def next_cursor(place: object | None) -> str | None:
+    """A page's `next`: the cursor of its last place, or None if no page follows."""
+    return None if place is None else encode_cursor(place)
+
+
+def decode_cursor(cursor: str | None, kind: Any) -> Any:
+    """The place of this `kind` in a cursor, or None for the start. Raises BadCursorError."""
+    if not cursor:
+        return None
+    with suppress(ValueError, msgspec.DecodeError):
+        place = msgspec.msgpack.decode(urlsafe_b64decode(f"{cursor}=="), type=kind)
+        if not isinstance(place, tuple) or all(map(_fits_a_query, place)):
+            return place
+    raise BadCursorError(
+        "That is not a cursor. Give the `next` of an earlier page, or leave it out."
+    )
+
+
+def _fits_a_query(part: int | str) -> bool:
+    return part.isprintable() if isinstance(part, str) else 0 <= part < 2**62
 
 
 async def read_page(

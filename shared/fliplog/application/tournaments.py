@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fliplog.application.move_digests import read_move_digests
+from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.application.resubmission import annul_superseded
 from fliplog.domain import commands
 from fliplog.domain.agent import unknown_agent
@@ -78,10 +79,9 @@ async def list_page(
     store: Store, size: int, after: str | None = None
 ) -> tuple[list[TournamentSummary], str | None]:
     """A page of tournaments, newest first, and the `after` of the next page if there is one."""
-    at, _, tournament_id = (after or "").partition("-")
-    place = (int(at), tournament_id) if after else None
+    place = decode_cursor(after, tuple[int, str])
     found = await store.read(tournaments.list_tournaments, size + 1, place)
-    return found[:size], "{}-{}".format(*found[size - 1].place) if len(found) > size else None
+    return found[:size], encode_cursor(found[size - 1].place) if len(found) > size else None
 
 
 async def is_waiting(store: Store, tournament_id: str, has_programs: bool) -> bool:

@@ -1,6 +1,5 @@
 """Reading the whole log from its beginning, a page at a time, by an opaque cursor."""
 
-import base64
 import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
@@ -10,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from fliplog.application.paging import BadCursorError, decode_cursor, encode_cursor
 from fliplog.domain.events import LogRestored
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.restore import RESTORES_STREAM
@@ -38,10 +38,6 @@ class LogPage(JsonStruct, frozen=True, omit_defaults=True):
     events: list[PlacedEvent]
     next: str
     cuts: list[int] | None = None
-
-
-class BadCursorError(UsageError):
-    """A cursor that this log did not give."""
 
 
 class PastTheCutError(UsageError):
@@ -131,16 +127,11 @@ def _digest(connection: Connection, positions: Sequence[int]) -> str:
 
 def _encode(connection: Connection, cursor: _Cursor) -> str:
     sealed = replace(cursor, digest=_digest(connection, cursor.positions))
-    return base64.urlsafe_b64encode(msgspec.msgpack.encode(sealed)).decode().rstrip("=")
+    return encode_cursor(sealed)
 
 
 def _decode(text: str, start: _Cursor) -> _Cursor:
-    try:
-        cursor = msgspec.msgpack.decode(base64.urlsafe_b64decode(f"{text}=="), type=_Cursor)
-    except (ValueError, msgspec.DecodeError):
-        raise BadCursorError(
-            "That is not a cursor. Give `after` the `next` of an earlier page, or leave it out."
-        ) from None
+    cursor: _Cursor = decode_cursor(text, _Cursor)
     if cursor.log_id != start.log_id or len(cursor.positions) != len(start.positions):
         raise BadCursorError("That cursor is another log's. Leave `after` out to start again.")
     return cursor

@@ -27,6 +27,8 @@ MAX_HEADER_BYTES = 64 * 1024
 """Of a request line and its headers together, and again of a chunked body's trailers."""
 MAX_PIPELINED = 32
 """The requests that may wait on one connection behind the one that is being answered."""
+ABORT = "abort"
+"""The key in a request scope's `state` of a function that cuts its connection."""
 _PIECE_BYTES = 4096
 """How much is parsed at once. Headers that begin within a piece are counted from the next."""
 _DISCARD_SECONDS = 5
@@ -146,6 +148,8 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        # So a write waits until the last has left this process, and the app can count what has not.
+        transport.set_write_buffer_limits(0)
         self._held.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -174,6 +178,7 @@ class Connection(HttpToolsProtocol):
         )
         if self._declines_upgrade:
             return
+        self.scope["state"][ABORT] = self.transport.abort
         super().on_headers_complete()
         if self.cycle and self.cycle.scope is self.scope:
             joining = JoiningTransport(self.transport, self.loop)

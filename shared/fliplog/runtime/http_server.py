@@ -2,9 +2,10 @@
 
 import asyncio
 import socket
+import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import uvicorn
@@ -34,6 +35,8 @@ from fliplog.runtime.socket_connection import PING_SECONDS, SocketConnection
 
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
 _CLOSING_SECONDS = 6
+_MAX_KERNEL_UNSENT = 32 * 1024
+"""In bytes. By default Linux takes megabytes for each client that does not read."""
 _FRESH_SECONDS = 1.0
 """Anyone may scrape, so the database and the broker are asked no more often than this."""
 
@@ -45,6 +48,9 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         raise UsageError(f"Cannot listen on {host} port {port}: {error}. Try another.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform != "win32":
+        with suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MAX_KERNEL_UNSENT)
     return listener
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ REST_FOR_EACH_SECOND = 4
 MAX_REST_SECONDS = 5.0
 """A slice that was slow because the database was away must not stop the work for long."""
 SLICE_SECONDS = 0.002
+MAX_JOBS = 4
 QUIET_SECONDS = 2.0
 """Play is over this long after its last sign."""
 
@@ -72,15 +73,18 @@ class Throttle:
 
 
 class Gate:
-    """A lock that admits costly work one piece at a time, throttled. Callers take turns.
+    """A lock that admits costly work one slice at a time, throttled. Callers take turns.
 
-    So all such work together holds one database connection at most.
+    So all such work together holds one database connection at most. A caller has one job under way
+    at a time. The slices of up to `max_jobs` alternate, so that a long job holds up no short one,
+    and that number bounds the memory of unfinished work.
     """
 
-    def __init__(self, activity: ActivityTracker) -> None:
+    def __init__(self, activity: ActivityTracker, max_jobs: int = MAX_JOBS) -> None:
         self._throttle = Throttle(activity)
-        self._inside = asyncio.Lock()
         self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._jobs, self._slice = asyncio.Semaphore(max_jobs), asyncio.Lock()
+        self._holder: asyncio.Task[Any] | None = None
 
     @asynccontextmanager
     async def enter(
@@ -90,28 +94,31 @@ class Gate:
 
         The gate opens a turn of the event loop after the block. So what the task does next without
         waiting, such as writing its answer, is charged too, and a blocked write holds nothing.
+        For a task that holds the gate already, the block is one slice.
         """
-        async with asyncio.timeout(seconds), self._lines.setdefault(caller, asyncio.Lock()):
-            await self._inside.acquire()
-        try:
-            await self._throttle.rest()
-        except BaseException:
-            self._inside.release()
-            raise
-        self._throttle.begin(spent)
-        try:
+        if self._is_ours:
             yield
-        finally:
-            asyncio.get_running_loop().call_soon(self._leave)
+            await self.pause()
+            return
+        async with AsyncExitStack() as held:
+            async with asyncio.timeout(seconds):
+                await held.enter_async_context(self._lines.setdefault(caller, asyncio.Lock()))
+                await held.enter_async_context(self._jobs)
+                await self._begin_slice(spent)
+            try:
+                yield
+            finally:
+                if self._is_ours:
+                    self._holder = None
+                    asyncio.get_running_loop().call_soon(self._end_slice)
 
     async def pause(self) -> None:
-        """Within `enter`: end a slice, with the tasks that it woke, and rest. We keep the gate."""
+        """Within `enter`: end a slice, with the tasks that it woke, and wait for our next."""
         await asyncio.sleep(0)
-        self._throttle.end()
-        try:
-            await self._throttle.rest()
-        finally:
-            self._throttle.begin()
+        if self._is_ours:
+            self._holder = None
+            self._end_slice()
+            await self._begin_slice()
 
     async def collect(self, items: Iterable[_T]) -> list[_T]:
         """Within `enter`: list items that are computed on demand, a slice at a time."""
@@ -122,6 +129,20 @@ class Gate:
                 await self.pause()
         return collected
 
-    def _leave(self) -> None:
+    @property
+    def _is_ours(self) -> bool:
+        return self._holder is asyncio.current_task()
+
+    async def _begin_slice(self, spent: float = 0) -> None:
+        await self._slice.acquire()
+        try:
+            await self._throttle.rest()
+        except BaseException:
+            self._slice.release()
+            raise
+        self._holder = asyncio.current_task()
+        self._throttle.begin(spent)
+
+    def _end_slice(self) -> None:
         self._throttle.end()
-        self._inside.release()
+        self._slice.release()

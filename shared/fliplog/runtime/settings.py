@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     kept_rejections: int = Field(default=KEPT_REJECTIONS, ge=1, le=10**9)
     max_open_matches: int = Field(default=1000, ge=1)
     max_open_streams: int = Field(default=1000, ge=1)
+    max_buffer_mb: int = Field(default=96, ge=1)
     note_quota_mb: int = Field(default=NOTE_QUOTA_MB, ge=0)
     trusted_proxies: str | None = None
     proxy_hops: int = Field(default=1, ge=1)

@@ -59,6 +59,11 @@ class Posterior:
         for number, names in enumerate(groups, 1):
             self._fit_group(number, names, tables[names[0]], anchor)
 
+    @property
+    def size(self) -> int:
+        """The bytes that its tables take."""
+        return sum(table.nbytes for table in self._deviations.values())
+
     def lead(self, one: str, other: str) -> Lead | None:
         """The lead of one player over another; None if no chain of games connects them."""
         first, second = self.ratings[one], self.ratings[other]

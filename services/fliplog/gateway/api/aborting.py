@@ -9,9 +9,10 @@ from pydantic import BeforeValidator, ValidationError, ValidatorFunctionWrapHand
 
 from fliplog.domain.commands import AbortMatch
 from fliplog.domain.decision import refuse_bad_reason
+from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.api.responses import ApiRouter, json_response
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import CommandToken, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import Receipt
 

@@ -4,29 +4,23 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import Depends, Query, Response
+from fastapi import Depends, Response
 from pydantic import WithJsonSchema
 
 from fliplog.application import invitations
 from fliplog.application.agents import rotate_token, tokens_issued
 from fliplog.application.match_search import tournament_named
+from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain import instants
 from fliplog.domain.commands import RegisterAgent, ResetSigningKey, RevokeAgent, SetSigningKey
 from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.gateway.api.admission import AgentCommand, AgentRequest, CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
+from fliplog.gateway.http.bodies import JsonBody
+from fliplog.gateway.http.parameters import Cursor, Limit, TournamentPrefix
 from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
-from fliplog.gateway.request import (
-    AgentCommand,
-    AgentRequest,
-    CommandToken,
-    JsonBody,
-    Limit,
-    OperatorCommand,
-    RequestContext,
-    TournamentPrefix,
-    ungated,
-)
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
@@ -57,7 +51,7 @@ class _OperatorOrInvited(CommandToken):
     async def admit(self, request: RequestContext) -> bool:
         if not (request.signed_in and request.signed_in.role == "operator"):
             with suppress(ProblemError, msgspec.DecodeError):
-                body = await request.receive_body(MAX_JOINING_BYTES, sampled=False)
+                body = await request.incoming.read(MAX_JOINING_BYTES, sampled=False)
                 request.content = self.content(request, body)
                 msgspec.json.decode(request.content, type=_Invited)
                 return True
@@ -138,16 +132,17 @@ async def register_agent(request: _Registration, new: JsonBody[NewAgent]) -> Cre
 async def list_agents(
     request: AgentRequest,
     limit: Limit = 100,
-    after: Annotated[str, Query(pattern="^[!-~]{0,64}$")] = "",
+    after: Cursor = None,
 ) -> AgentPage:
     """For operators: the agents, by id. The list may trail the log by a moment."""
     request.require_operator()
-    rows = await request.store.read(agents.page, limit + 1, after)
+    [last_id] = decode_cursor(after, tuple[str]) or [""]
+    rows = await request.store.read(agents.page, limit + 1, last_id)
     listed = [
         ListedAgent(row.agent_id, row.role, row.revoked, instants.to_text(row.registered_at))
         for row in rows[:limit]
     ]
-    return AgentPage(listed, listed[-1].agent_id if len(rows) > limit else None)
+    return AgentPage(listed, encode_cursor([listed[-1].agent_id]) if len(rows) > limit else None)
 
 
 @router.post("/agents/{agent_id}/rotate")
@@ -160,7 +155,7 @@ async def rotate_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Cred
 async def revoke_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Receipt:
     """For operators: stop an agent for good. Its matches stay, and its id is never reused."""
     receipt = await request.execute(RevokeAgent(agent_id))
-    await request.queries.refresh_agent(agent_id)
+    await request.gateway.authenticator.refresh(agent_id)
     return receipt
 
 
@@ -170,11 +165,9 @@ async def get_stats(
 ) -> AgentStats:
     """An agent's figures over its newest matches. Private notes count for it and for operators."""
     found = await request.queries.agent(agent_id)
-    if found is None:
-        raise ProblemError("not_found", "There is no such agent.")
     with usage_errors_as_malformed():
         within = await tournament_named(request.store, tournament)
-    return await request.queries.stats(found.agent_id, request.reader, request.gate, within)
+    return await request.reports.stats(found.agent_id, request.reader, request.gate, within)
 
 
 @router.get("/me")
@@ -210,11 +203,10 @@ async def reset_key(
 
 async def _rotate(request: RequestContext, agent_id: str) -> Response:
     # Not from the cache: a commandId is public, so an old token could ask for the answer again.
-    await request.queries.refresh_agent(request.agent.agent_id)
-    request.signed_in = await request.owner_of(request.token)
     gateway = request.gateway
+    request.signed_in = await gateway.authenticator.by_token(request.token, max_age_ms=0)
     agent = await rotate_token(gateway.ledger, request.agent, agent_id, request.command_id())
-    await request.queries.refresh_agent(agent.agent_id)
+    await request.gateway.authenticator.refresh(agent.agent_id)
     credentials = Credentials(agent.agent_id, token_of(gateway.secret, agent))
     return json_response(credentials, headers=NO_STORE)
 

@@ -8,10 +8,11 @@ from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.gateway.api.admission import AgentRequest
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import AgentRequest, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.logs import log
 from fliplog.store.queries import audit

@@ -6,13 +6,14 @@ from fastapi import Depends, Query
 from msgspec.structs import replace
 
 from fliplog.application.history_filter import unknown_names
-from fliplog.application.paging import read_page
+from fliplog.application.paging import decode_cursor, next_cursor, read_page
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.gateway.api.admission import AgentRequest
 from fliplog.gateway.api.responses import ApiRouter
-from fliplog.gateway.http.cursors import Cursor, cursor_of, place_of
+from fliplog.gateway.http.parameters import Cursor, Limit
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import AgentRequest, Limit, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.store.queries import command_history as history
 from fliplog.store.queries.command_history import HistoryFilter
 
@@ -112,17 +113,17 @@ async def list_own_refusals(
 async def _commands(
     request: RequestContext, wanted: HistoryFilter, limit: int, after: str | None
 ) -> CommandPage:
-    place = place_of(after, history.CommandPlace)
+    place = decode_cursor(after, history.CommandPlace)
     page, last = await read_page(request.store, history.commands, wanted, limit, place)
-    return CommandPage(page, cursor_of(last), await unknown_names(request.gateway.ledger, wanted))
+    return CommandPage(page, next_cursor(last), await unknown_names(request.gateway.ledger, wanted))
 
 
 async def _refusals(
     request: RequestContext, wanted: HistoryFilter, limit: int, after: str | None
 ) -> RefusalPage:
-    place = place_of(after, history.RefusalPlace)
+    place = decode_cursor(after, history.RefusalPlace)
     page, last = await read_page(request.store, history.refused, wanted, limit, place)
-    return RefusalPage(page, cursor_of(last), await unknown_names(request.gateway.ledger, wanted))
+    return RefusalPage(page, next_cursor(last), await unknown_names(request.gateway.ledger, wanted))
 
 
 def _instant(name: str, text: str | None) -> int | None:

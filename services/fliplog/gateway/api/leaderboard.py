@@ -6,8 +6,9 @@ from fastapi import Query, Response
 
 from fliplog.application.leaderboard import compare, select_games
 from fliplog.gateway.api.responses import ApiRouter, asked_for, attachment
+from fliplog.gateway.http.parameters import BoardSize
 from fliplog.gateway.http.problems import usage_errors_as_malformed
-from fliplog.gateway.request import BoardSize, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.standings.leaderboard import Leaderboard, Matchup
 from fliplog.standings.spreadsheets import leaderboard_csv
 
@@ -30,7 +31,7 @@ async def get_leaderboard(
     """Every agent's rating, its 95% interval, and the chance that it is better than the next."""
     with usage_errors_as_malformed():
         games = await select_games(request.gateway.ledger, size, since, until)
-    board = (await request.queries.ranking(games)).board
+    board = (await request.reports.ranking(games)).board
     if form == "csv":
         name = f"fliplog-leaderboard{asked_for(request, 'size', 'since', 'until')}.csv"
         return Response(leaderboard_csv(board), 200, attachment(name), "text/csv")
@@ -49,6 +50,6 @@ async def compare_agents(
     """The chance that `a` is better than `b`, by how much, and their record against each other."""
     with usage_errors_as_malformed():
         games = await select_games(request.gateway.ledger, size, since, until)
-    ranking = await request.queries.ranking(games)
+    ranking = await request.reports.ranking(games)
     with usage_errors_as_malformed():
         return await compare(request.store, ranking, games, a, b)

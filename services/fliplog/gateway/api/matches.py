@@ -18,21 +18,21 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
 from fliplog.engine.analysis import Analysis
 from fliplog.gateway.api import responses
-from fliplog.gateway.api.responses import ApiRouter, CountedStream, Events, event_stream
+from fliplog.gateway.api.admission import AgentCommand
+from fliplog.gateway.api.responses import ApiRouter, Events, event_stream
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
-from fliplog.gateway.request import (
+from fliplog.gateway.http.bodies import JsonBody
+from fliplog.gateway.http.parameters import (
     MAX_VERSION,
-    AgentCommand,
-    JsonBody,
+    Cursor,
     Limit,
-    MatchCursor,
-    RequestContext,
     TournamentPrefix,
     Version,
     Wait,
-    ungated,
 )
+from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
+from fliplog.gateway.live.watchers import Watcher
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
 from fliplog.seeds import LARGEST_SEED
@@ -121,16 +121,23 @@ async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Create
 
 @router.get("/matches")
 async def list_matches(
-    request: RequestContext, wanted: Wanted, limit: Limit = 100, after: MatchCursor = None
+    request: RequestContext, wanted: Wanted, limit: Limit = 100, after: Cursor = None
 ) -> MatchPage:
     """Matches, newest first. The list may trail the log by a moment."""
     return await match_page(request.store, wanted, limit, after)
 
 
 @router.get("/matches/{match_id}")
-async def get_match(request: RequestContext, match_id: str) -> MatchReport:
+@ungated
+async def get_match(request: RequestContext, match_id: str) -> MatchReport | Response:
     """One match, with every accepted action in it."""
-    return await report(request.store, match_id, *await request.queries.match(match_id))
+
+    async def read() -> Response:
+        found = await report(request.store, match_id, *await request.queries.match(match_id))
+        return responses.json_response(found)
+
+    # A player's own match is in memory, so its report costs no more than a view.
+    return await (read() if await request.is_playing() else request.run_throttled(read))
 
 
 @router.get("/matches/{match_id}/analysis")
@@ -143,7 +150,9 @@ async def get_analysis(
     202 with no body means that it is not ready after `wait` seconds: ask again.
     """
     with request.gateway.limits.stream(request.caller):
-        found = await request.gateway.analyses.get(match_id, wait, ask=not request.is_head)
+        found = await request.gateway.analyses.get(
+            request.caller, match_id, wait, ask=not request.is_head
+        )
     return found or Response(status_code=202, headers={"Retry-After": "2"})
 
 
@@ -198,8 +207,14 @@ async def export_matches(
     name = await _file_name(request, match or [], form, at, limit)
     headers = responses.attachment(name) | {"X-Content-Type-Options": "nosniff"}
     headers |= responses.NO_STORE  # It may hold the caller's private notes.
-    rest = request.gateway.reads.paced(request.caller, pieces)
-    return CountedStream(request, first, rest, headers=headers, media_type=form.media_type)
+    return responses.download(
+        request,
+        first.encode(),
+        pieces,
+        form.state_bytes,
+        headers=headers,
+        media_type=form.media_type,
+    )
 
 
 async def _file_name(
@@ -224,14 +239,16 @@ async def _file_name(
     return f"fliplog-{'-'.join(words)}.{form.suffix}"
 
 
-async def _match_events(
-    gateway: GatewayContext, match_id: str, seen: int
-) -> AsyncGenerator[list[bytes]]:
+async def _match_events(gateway: GatewayContext, match_id: str, seen: int) -> AsyncGenerator[bytes]:
+    is_over = False
+
+    async def next_batch(watcher: Watcher) -> bytes:
+        nonlocal is_over
+        bodies = await gateway.watchers.next_events(watcher)
+        is_over = bool(bodies) and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled")
+        numbered = enumerate(bodies, watcher.seen - len(bodies) + 1)
+        return b"".join(format_sse_event(id=str(n), data_str=body) for n, body in numbered)
+
     with gateway.watchers.watch(match_id, seen) as watcher:
-        while gateway.life.running:
-            bodies = await gateway.watchers.next_events(watcher)
-            numbered = enumerate(bodies, seen + 1)
-            yield [format_sse_event(id=str(version), data_str=body) for version, body in numbered]
-            if bodies and read_event(bodies[-1]).type in ("MatchEnded", "MatchAnnulled"):
-                return
-            seen += len(bodies)
+        while gateway.life.running and not is_over:
+            yield await next_batch(watcher)

@@ -7,11 +7,12 @@ from fastapi import Body, Depends, Response
 from pydantic import PlainValidator
 
 from fliplog.application.note_writer import MOST_PER_TURN, NoteStatus, from_body
-from fliplog.application.notes import NOBODY, Reader, ShownNote, read_notes
+from fliplog.application.notes import MatchNotes, ShownNote
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response, model_of
+from fliplog.gateway.api.admission import CommandToken
+from fliplog.gateway.api.responses import ApiRouter, json_list, model_of
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import CommandToken, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
 from fliplog.protocol.notes import FAULT_KINDS, NoteBody
 from fliplog.runtime.clock import now
@@ -86,10 +87,10 @@ async def add_note(request: _NoteRequest, match_id: str, body: _NoteJson) -> Not
 @router.get("/matches/{match_id}/notes")
 async def get_notes(request: RequestContext, match_id: str) -> Notes | Response:
     """Your own notes, or all as an operator. After the match: public ones and faults' kinds too."""
-    reader = NOBODY
     if "authorization" in request.headers:
         # A wrong token is a 401 here, or its owner would think that the notes were lost.
-        reader = Reader(request.agent.agent_id, request.agent.role == "operator")
+        request.require_agent()
     _, match = await request.queries.match(match_id)
-    shown = await read_notes(request.store, match_id, reader, match)
-    return json_response(Notes(shown), headers=NO_STORE)
+    notes = MatchNotes(request.store, match_id, match, request.reader)
+    first, after = await notes.page()
+    return json_list(request, "notes", first, notes.pages(after) if after else None)

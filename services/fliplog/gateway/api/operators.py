@@ -1,8 +1,9 @@
 """Routes for operators: annulling a match."""
 
 from fliplog.domain.commands import AnnulMatch
+from fliplog.gateway.api.admission import OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter
-from fliplog.gateway.request import JsonBody, OperatorCommand
+from fliplog.gateway.http.bodies import JsonBody
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import Receipt
 

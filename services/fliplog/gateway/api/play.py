@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import closing
+from itertools import islice
 from typing import Annotated
 
 from fastapi import Body, Query, Response
@@ -9,34 +11,27 @@ from fastapi.sse import format_sse_event
 from msgspec import Raw
 from pydantic import PlainValidator
 
-from fliplog.application.note_writer import from_action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
-from fliplog.domain.match.view import View, views
+from fliplog.domain.match.view import View, view_for
 from fliplog.gateway.api import responses
+from fliplog.gateway.api.admission import AgentAction, AgentRequest
 from fliplog.gateway.api.responses import ApiRouter, json_response
+from fliplog.gateway.http.parameters import TurnNumber, Wait
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.heard_turns import MatchInbox
+from fliplog.gateway.live.peer import FRAMES_A_SLICE, Peer
 from fliplog.gateway.live.subscriptions import POLL_SECONDS
-from fliplog.gateway.request import (
-    AgentAction,
-    AgentRequest,
-    RequestContext,
-    TurnNumber,
-    Wait,
-    ungated,
-)
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.projections.rows import final_turns
-from fliplog.protocol import signatures
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
-from fliplog.protocol.messages import Receipt, Turn, encode
+from fliplog.protocol.messages import Receipt, Turn
 from fliplog.queue.contract import Topic
 from fliplog.rules import Mark
-from fliplog.runtime.clock import now
+from fliplog.runtime.lifetime import wait_for_event
 
 router = ApiRouter("/v1", "Playing")
 
-TURNS_BUFFERED = 5000
 NOTE_HEADER = "Fliplog-Note"
 NOTE_SECONDS = 0.2
 """How long the answer to an action, which is applied by then, waits to tell of its note."""
@@ -44,7 +39,7 @@ NOTE_SECONDS = 0.2
 _Answered = Annotated[int, Query(alias="turnNumber")]
 """Not `int | None`: FastAPI inspects a union at every request, in some 70 more calls."""
 ActionText = Annotated[
-    str, Body(), PlainValidator(bytes.decode, json_schema_input_type=MoveInput | ResignInput)
+    bytes, Body(), PlainValidator(bytes, json_schema_input_type=MoveInput | ResignInput)
 ]
 """An action as it was sent. The command service validates it, so a bad one gets a receipt too."""
 
@@ -67,27 +62,17 @@ async def act(
     The action may carry a `note`; the header `Fliplog-Note` then says what became of it.
     """
     if not is_id(match_id) or abs(turn_number or 0) >= 2**63:
-        await request.queries.match(match_id)
+        await request.queries.seats(match_id)
         raise ProblemError("malformed", "turnNumber is out of range.")
-    if request.note is None:
-        return await request.enqueue(action, match_id, turn_number)
-    try:
-        receipt = await request.enqueue(action, match_id, turn_number)
-    except ProblemError as error:
-        if rejection := error.problem.receipt:
-            error.headers = await _keep_note(request, request.note, rejection, turn_number)
-        raise
-    headers = await _keep_note(request, request.note, receipt, turn_number)
-    return json_response(receipt, headers=headers)
-
-
-async def _keep_note(
-    request: RequestContext, note: bytes, receipt: Receipt, turn_number: int | None
-) -> dict[str, str]:
-    """Have a decided action's note stored, and return the header that says how that went."""
-    storing = request.gateway.notes.submit(from_action(note, receipt, turn_number, now()))
-    await asyncio.wait([storing], timeout=NOTE_SECONDS)
-    return {NOTE_HEADER: storing.result() if storing.done() else "pending"}
+    decided = await request.send_action(action, match_id, turn_number)
+    headers: dict[str, str] = {}
+    if storing := decided.note_status:
+        await asyncio.wait([storing], timeout=NOTE_SECONDS)
+        headers[NOTE_HEADER] = storing.result() if storing.done() else "pending"
+    if rejection := decided.rejection():
+        rejection.headers = headers
+        raise rejection
+    return Response(decided.encoded, 200, headers, "application/json")
 
 
 @router.get("/matches/{match_id}/view")
@@ -98,11 +83,11 @@ async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) 
     if at is not None and at > match.turn_number:
         raise ProblemError("unknown_turn", f"The match's turns run from 0 to {match.turn_number}.")
     if at is None or at == match.turn_number:
-        return views(match)[mark]
+        return view_for(match, mark)
 
     async def replayed() -> Response:
         played = await request.queries.frames(match_id, request.gate)
-        return json_response(views(played[at].match)[mark])
+        return json_response(view_for(played[at].match, mark))
 
     return await request.run_throttled(replayed)
 
@@ -170,37 +155,36 @@ async def _turn_in_match(
             return []
         if heard := inbox.heard_since(reached):
             return [heard]
-        offered = await request.queries.open_turns(agent_id)
-        return [turn for turn in offered if turn.match_id == match_id]
+        offered = await request.queries.open_turn(match_id)
+        return [offered] if offered and offered.agent_id == agent_id else []
 
     address: tuple[Topic, str] = ("turns", request.agent.agent_id)
     return await responses.long_poll(request, wait, address, look, inbox=inbox)
 
 
 async def _seat(request: RequestContext, match_id: str) -> tuple[Match, Mark]:
-    _, match = await request.queries.match(match_id)
-    mark = match.own_mark(request.agent.agent_id)
+    mark = (await request.queries.seats(match_id)).get(request.agent.agent_id)
     if mark is None:
         raise ProblemError("not_a_player", "You have no seat in this match.")
-    return match, mark
+    return (await request.queries.match(match_id))[1], mark
 
 
-async def _turn_events(request: RequestContext) -> AsyncGenerator[list[bytes]]:
+async def _turn_events(request: RequestContext) -> AsyncGenerator[bytes]:
     """Yield the open turns, then new ones. It ends at a gap, since reconnecting loses none."""
-    gateway, agent_id, token = request.gateway, request.agent.agent_id, request.token
+    gateway, agent_id = request.gateway, request.agent.agent_id
     with (
-        gateway.subscriptions.inbox("turns", agent_id, TURNS_BUFFERED) as inbox,
+        closing(Peer(agent_id, request.token, gateway.limits)) as peer,
+        gateway.subscriptions.listen("turns", agent_id, peer),
         gateway.presence.connected(agent_id, "stream"),
     ):
-        offered = await gateway.queries.open_turns(agent_id)
-        yield [format_sse_event(data_str=encode(turn).decode()) for turn in offered]
-        while gateway.life.running and not inbox.gapped:
-            messages = await inbox.take(POLL_SECONDS)
-            if await request.owner_of(token) is None:
+        peer.send_stored(await gateway.queries.open_turns(agent_id), first=True)
+        while gateway.life.running and not peer.closing.done():
+            frames = islice(iter(peer.next_frame, None), FRAMES_A_SLICE)
+            yield b"".join(format_sse_event(data_str=frame.value.decode()) for frame in frames)
+            if peer.has_unsent.is_set():
+                await asyncio.sleep(0)
+            elif peer.has_gap.is_set():
                 return
-            yield [
-                format_sse_event(data_str=turn.value.decode())
-                for turn in messages
-                if turn.value
-                and signatures.verify(token, "turn", turn.value, turn.headers.get("signature", ""))
-            ]
+            await wait_for_event(peer.has_unsent, POLL_SECONDS)
+            if await gateway.authenticator.by_token(request.token) is None:
+                return

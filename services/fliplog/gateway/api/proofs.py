@@ -8,7 +8,7 @@ from fliplog.audit.proofs.format import Proof
 from fliplog.audit.proofs.making import InPlayError, prove
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.gateway.api.audit import signing_key
-from fliplog.gateway.api.responses import NO_STORE, ApiRouter, CountedStream, attachment
+from fliplog.gateway.api.responses import NO_STORE, ApiRouter, attachment, download
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.tree.growth import BRIEFLY
@@ -30,7 +30,7 @@ async def match_proof(request: RequestContext, match_id: str) -> Proof | Respons
 async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof | Response:
     """The proof of a tournament that is over, with all its matches."""
     async with request.gateway.reads.admitted(request.caller):
-        await request.queries.tournament(tournament_id)
+        await request.reports.tournament(tournament_id)
     stream, name = tournament_stream(tournament_id), f"fliplog-tournament-{tournament_id}"
     return await _proof(request, stream, name, "tournament_in_play")
 
@@ -41,9 +41,9 @@ async def _proof(request: RequestContext, subject: str, name: str, in_play: str)
     key, in_turn = await signing_key(gateway), partial(reads.admitted, request.caller)
     seconds = 0 if request.is_head else BRIEFLY
     try:
-        pieces = await prove(gateway.store, gateway.identity, key, subject, seconds, in_turn)
+        with gateway.limits.stream(request.caller):
+            pieces = await prove(gateway.store, gateway.identity, key, subject, seconds, in_turn)
     except InPlayError as error:
         raise ProblemError(in_play, str(error)) from None
-    rest = reads.paced(request.caller, pieces)
     headers = NO_STORE | attachment(f"{name}-proof.json")
-    return CountedStream(request, b"", rest, headers=headers, media_type="application/json")
+    return download(request, b"", pieces, headers=headers, media_type="application/json")

@@ -7,7 +7,7 @@ and their keep-alive comes every 15 s, while our client gives up after 12 s of s
 import hashlib
 import re
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import ExitStack, aclosing, suppress
 from functools import cache, wraps
 from types import UnionType
@@ -22,16 +22,18 @@ from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
-from fliplog.gateway.http.problems import ProblemResponse
+from fliplog.gateway.api.admission import ApiRoute
+from fliplog.gateway.http.problems import ProblemError, ProblemResponse
 from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox
-from fliplog.gateway.request import ApiRoute, RequestContext
+from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import encode
 from fliplog.queue.contract import Topic
-from fliplog.runtime.lifetime import together
+from fliplog.runtime.lifetime import first_completed
 
 NO_STORE = {"Cache-Control": "no-store"}
 MAX_FILE_STEM = 200
+DOWNLOAD_STATE_BYTES = 512 * 1024
 
 _T = TypeVar("_T")
 _Headers = dict[str, str]
@@ -113,38 +115,87 @@ def model_of(kind: Any) -> Any:
 class CountedStream(StreamingResponse):
     """A streamed response that counts toward its caller's limit until either side ends it.
 
-    A failure breaks it off, so that it never looks whole.
+    It keeps no chunk once that is sent, and a HEAD asks for none. A failure breaks it off, so that
+    it never looks whole.
     """
 
-    def __init__(self, request: RequestContext, first: _T, rest: AsyncGenerator[_T], **more: Any):
-        async def chunks() -> AsyncGenerator[Any]:
-            yield first
-            async for chunk in rest:
-                yield chunk
-
-        super().__init__(chunks(), **more)
-        self._rest, self._open = rest, ExitStack()
+    def __init__(
+        self, request: RequestContext, first: bytes, rest: AsyncGenerator[bytes], **more: Any
+    ) -> None:
+        super().__init__(rest, **more)
+        self._first, self._rest, self._is_head = first, rest, request.is_head
+        self._open = ExitStack()
         self._open.enter_context(request.gateway.limits.stream(request.caller))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def then_stop(side: Awaitable[None]) -> None:
-            await side
-            raise ConnectionResetError
-
         with self._open, suppress(OSError):
             async with aclosing(self._rest):
-                sides = self.stream_response(send), self.listen_for_disconnect(receive)
-                await together(*map(then_stop, sides))
+                await first_completed(self._send_all(send), self.listen_for_disconnect(receive))
+
+    async def _send_all(self, send: Send) -> None:
+        await send(
+            {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
+        )
+        more = {"type": "http.response.body", "more_body": True}
+        await send(more | {"body": self._first})
+        self._first = b""
+        with suppress(StopAsyncIteration):
+            while not self._is_head:
+                await send(more | {"body": await anext(self._rest)})
+        await send({"type": "http.response.body"})
 
 
-def event_stream(request: RequestContext, batches: AsyncGenerator[list[bytes]]) -> CountedStream:
+def download(
+    request: RequestContext,
+    first: bytes,
+    rest: AsyncGenerator[str] | AsyncGenerator[bytes],
+    state_bytes: int = DOWNLOAD_STATE_BYTES,
+    **more: Any,
+) -> CountedStream:
+    """Stream pieces that are each made in the request's gate.
+
+    What `rest` keeps between its pieces counts toward the caller's buffers as `state_bytes`.
+    Half of those are left for the pieces themselves.
+    """
+    limits, reservation = request.gateway.limits, request.reservation
+    if not reservation.has_room(limits.buffers.max_per_caller // 2):
+        raise limits.buffers_full()
+    reservation.add(min(state_bytes, limits.buffers.max_per_caller // 2))
+    return CountedStream(request, first, request.reads.paced(request.caller, rest), **more)
+
+
+def json_list(
+    request: RequestContext,
+    key: str,
+    first: Sequence[object],
+    rest: AsyncGenerator[Sequence[object]] | None,
+    state_bytes: int = DOWNLOAD_STATE_BYTES,
+) -> Response:
+    """An object with one list, which is streamed if its `first` page is not all of it."""
+    whole = encode({key: first})
+    if rest is None:
+        return Response(whole, 200, NO_STORE, "application/json")
+
+    async def pieces() -> AsyncGenerator[bytes]:
+        async with aclosing(rest):
+            async for page in rest:
+                yield b"".join(b"," + encode(item) for item in page)
+        yield b"]}"
+
+    opening = whole.removesuffix(b"]}")
+    return download(
+        request, opening, pieces(), state_bytes, headers=NO_STORE, media_type="application/json"
+    )
+
+
+def event_stream(request: RequestContext, batches: AsyncGenerator[bytes]) -> CountedStream:
     """Send batches of events, and a keep-alive for an empty one. An outage ends the stream."""
 
     async def chunks() -> AsyncGenerator[bytes]:
-        with suppress(UnavailableError):
+        with suppress(UnavailableError, ProblemError, StopAsyncIteration):
             async with aclosing(batches):
-                async for batch in batches:
-                    yield b"".join(batch) or format_sse_event(comment="keep-alive")
+                while True:
+                    yield await anext(batches) or format_sse_event(comment="keep-alive")
 
     first = format_sse_event(comment="keep-alive", retry=1000)
     headers = NO_STORE | {"X-Accel-Buffering": "no"}
@@ -172,4 +223,4 @@ async def long_poll(
             woken = await inbox.take(min(left, POLL_SECONDS))
             if not woken and await request.is_disconnected():
                 return found
-            request.signed_in = await request.owner_of(request.token)
+            request.signed_in = await gateway.authenticator.by_token(request.token)

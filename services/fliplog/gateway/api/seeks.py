@@ -1,5 +1,6 @@
 """Routes for seeks, which are agents' offers to play."""
 
+from collections.abc import AsyncGenerator
 from functools import partial
 
 from fastapi import Response
@@ -10,11 +11,13 @@ from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.seek import SeekState, seek_stream
-from fliplog.gateway.api.responses import ApiRouter, json_response, long_poll, model_of
+from fliplog.gateway.api.admission import AgentCommand
+from fliplog.gateway.api.responses import ApiRouter, json_list, json_response, long_poll, model_of
+from fliplog.gateway.http.bodies import JsonBody
+from fliplog.gateway.http.parameters import Wait
 from fliplog.gateway.http.problems import Problem, ProblemError, ProblemResponse
-from fliplog.gateway.request import AgentCommand, JsonBody, RequestContext, Wait, ungated
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
-from fliplog.protocol.messages import encode
 from fliplog.rules import Mark
 
 router = ApiRouter("/v1/seeks", "Seeks")
@@ -30,6 +33,8 @@ class NewSeek(InputModel):
 
 
 ANY_TERMS = NewSeek()
+SEEKS_A_PIECE = 500
+_LISTED_SEEK_BYTES = 200
 
 
 class SeekReport(SeekPosted, frozen=True):
@@ -53,16 +58,25 @@ async def post_seek(
     """Ask for one match: with an `opponent`, or anyone who wants the same size and clock."""
     clock = new.clock.to_domain() if new.clock else None
     seek = Seek(new.opponent, new.size or 8, clock, new.mark)
-    receipt = await request.enqueue(encode(seek).decode(), None, None)
+    receipt = await request.enqueue(seek)
     seek_id = derived_id(receipt.agent_id, receipt.command_id)
     return json_response(await _find(request, seek_id), 201, {"Location": f"/v1/seeks/{seek_id}"})
 
 
 @router.get("")
-async def list_seeks(request: RequestContext) -> Seeks:
+async def list_seeks(request: RequestContext) -> Seeks | Response:
     """The open seeks, oldest first."""
-    found = await open_seeks(request.store, request.gateway.ledger.streams)
-    return Seeks([_report(*each) for each in found.items()])
+    found = list((await open_seeks(request.store, request.gateway.ledger.streams)).items())
+
+    def page(first: int) -> list[SeekReport]:
+        return [_report(*each) for each in found[first : first + SEEKS_A_PIECE]]
+
+    async def later_pages() -> AsyncGenerator[list[SeekReport]]:
+        for first in range(SEEKS_A_PIECE, len(found), SEEKS_A_PIECE):
+            yield page(first)
+
+    rest = later_pages() if len(found) > SEEKS_A_PIECE else None
+    return json_list(request, "seeks", page(0), rest, _LISTED_SEEK_BYTES * len(found))
 
 
 @router.get("/{seek_id}")

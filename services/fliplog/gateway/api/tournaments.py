@@ -9,17 +9,12 @@ from msgspec import Raw, convert
 from fliplog.application import rulings, tournaments
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
+from fliplog.gateway.api.admission import CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter, Events, attachment, json_response, model_of
+from fliplog.gateway.http.bodies import JsonBody
+from fliplog.gateway.http.parameters import Cursor, TournamentName, Version
 from fliplog.gateway.http.problems import usage_errors_as_malformed
-from fliplog.gateway.request import (
-    CommandToken,
-    JsonBody,
-    MatchCursor,
-    OperatorCommand,
-    RequestContext,
-    TournamentName,
-    Version,
-)
+from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.standings.report import TournamentReport
@@ -87,7 +82,7 @@ async def post_tournament(
 async def list_tournaments(
     request: RequestContext,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
-    after: MatchCursor = None,
+    after: Cursor = None,
 ) -> Tournaments:
     """Tournaments, newest first."""
     return Tournaments(*await tournaments.list_page(request.store, limit, after))
@@ -98,7 +93,7 @@ async def get_latest_tournament(
     request: RequestContext, name: TournamentName, form: Output = "json"
 ) -> TournamentReport | Response:
     """The newest tournament with exactly this name."""
-    return await get_tournament(request, await request.queries.latest_named(name), form)
+    return await get_tournament(request, await request.reports.latest_named(name), form)
 
 
 @router.get("/tournaments/{tournament_id}")
@@ -106,7 +101,7 @@ async def get_tournament(
     request: RequestContext, tournament_id: str, form: Output = "json"
 ) -> TournamentReport | Response:
     """Its progress, standings and cross-table."""
-    shown = await request.queries.standings(tournament_id)
+    shown = await request.reports.standings(tournament_id)
     if form == "csv":
         name = f"fliplog-tournament-{tournament_id}-standings"
         return _download(await asyncio.to_thread(standings_csv, shown), name)
@@ -118,7 +113,7 @@ async def get_tournament_events(
     request: RequestContext, tournament_id: str, after: Version = 0
 ) -> Events:
     """Its events past version `after`, 10,000 at a time."""
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     bodies = await request.store.read(
         tournament_queries.events_of, tournament_id, after, MAX_EVENTS
     )
@@ -128,7 +123,7 @@ async def get_tournament_events(
 @router.post("/tournaments/{tournament_id}/cancel")
 async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Receipt:
     """For operators: end it. Its results so far stand, and its games in play are aborted."""
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
 
@@ -138,7 +133,7 @@ async def disqualify_entrant(
     request: OperatorCommand, tournament_id: str, body: JsonBody[Disqualification]
 ) -> Receipt:
     """For operators: take an entrant out for good. Its games count for no one."""
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
     return await rulings.disqualify(
         ledger, actor, tournament_id, body.agent_id, body.reason, command_id
@@ -150,7 +145,7 @@ async def finalize_tournament(
     request: OperatorCommand, tournament_id: str, body: JsonBody[Finalization] = _UNEXPLAINED
 ) -> Receipt:
     """For operators: make the standings of a tournament that is over final."""
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await rulings.finalize(ledger, actor, tournament_id, body.reason, request.command_id())
 

@@ -1,5 +1,6 @@
-"""Rate and stream limits: how much one caller may ask of one gateway process."""
+"""Limits: how much one caller, and all callers together, may ask of one gateway process."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -7,64 +8,91 @@ from contextlib import contextmanager
 
 from lru import LRU
 
+from fliplog.gateway.http.buffers import VISITOR, BufferBudget
 from fliplog.gateway.http.problems import ProblemError
 
 MAX_CALLERS = 50_000
 MAX_STREAMS_IN_ALL = 20_000
-MAX_UPLOAD_BYTES = 64 * 2**20
-"""In bytes of one caller's large bodies that are still arriving."""
-VISITOR = "from "
-"""What comes before the address in the name of a caller with no token."""
+MAX_WAIT_SECONDS = 30.0
+"""How long a read may wait for its turn before it is refused."""
+MIN_WORK_RATE = 2000
+"""The units of work a second that an agent gets, however low the limit on requests is."""
+BYTES_A_UNIT = 4096
+
+
+class RateLimiter:
+    """A token bucket for each caller, which holds two seconds' worth."""
+
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
+        self._buckets: LRU[str, tuple[float, float]] = LRU(MAX_CALLERS)
+
+    def take(self, caller: str) -> bool:
+        """Take one token, if there is one."""
+        left, at = self._refilled(caller)
+        self._buckets[caller] = (left - 1 if left >= 1 else left, at)
+        return left >= 1
+
+    def borrow(self, caller: str, tokens: float) -> float:
+        """Take tokens, on credit if need be. Returns the seconds until the debt is paid."""
+        left, at = self._refilled(caller)
+        self._buckets[caller] = (left - tokens, at)
+        return max(0.0, (tokens - left) / self.rate)
+
+    async def wait(self, caller: str, tokens: float) -> None:
+        """Take tokens, and wait until they are paid for."""
+        if seconds := self.borrow(caller, tokens):
+            await asyncio.sleep(seconds)
+
+    def _refilled(self, caller: str) -> tuple[float, float]:
+        at, full = time.monotonic(), 2.0 * self.rate
+        left, since = self._buckets.get(caller, (full, at))
+        return min(full, left + (at - since) * self.rate), at
 
 
 class Limits:
-    """A token bucket and a count of open streams for each caller.
+    """Each caller's requests, work, buffered bytes and open streams.
+
+    Play never waits at the gate for reads, so what makes it costly is counted in units of work.
+    A unit takes less time than a request: `parsing` 4 KiB of a large body or one refused frame, or
+    two `deliveries` of a turn to a connection.
 
     A stream is never shed, so streams get three quarters of the `connections` and moves the rest.
     Half is the most for one agent, or for all visitors together.
     """
 
-    def __init__(self, requests_a_second: int, max_streams: int, connections: int) -> None:
-        self._rate, self._max_streams = requests_a_second, min(max_streams, connections // 2)
-        self._most_in_all = min(MAX_STREAMS_IN_ALL, connections * 3 // 4)
-        self._most_of_visitors = connections // 2
-        self._buckets: LRU[str, tuple[float, float]] = LRU(MAX_CALLERS)
+    def __init__(self, rate: int, max_streams: int, connections: int, buffer_bytes: int) -> None:
+        self.work_rate = max(rate, MIN_WORK_RATE)
+        self.parsing, self.deliveries = RateLimiter(self.work_rate), RateLimiter(2 * self.work_rate)
+        self.buffers = BufferBudget(buffer_bytes)
+        self._requests = RateLimiter(rate)
+        self._max_streams = min(max_streams, connections // 2)
+        self._max_in_all = min(MAX_STREAMS_IN_ALL, connections * 3 // 4)
+        self._max_of_visitors = connections // 2
         self._streams: Counter[str] = Counter()
-        self._uploading: Counter[str] = Counter()
         self._streams_in_all = self._streams_of_visitors = 0
 
     def charge(self, caller: str) -> None:
-        """Take one request from a bucket that holds two seconds' worth."""
-        at, full = time.monotonic(), 2.0 * self._rate
-        left, since = self._buckets.get(caller, (full, at))
-        left = min(full, left + (at - since) * self._rate)
-        self._buckets[caller] = (left - 1 if left >= 1 else left, at)
-        if left < 1:
-            raise ProblemError("rate_limited", f"The limit is {self._rate} requests a second.")
+        """Count one request. Raises a 429 if the caller is over its rate."""
+        if not self._requests.take(caller):
+            rate = self._requests.rate
+            raise ProblemError("rate_limited", f"The limit is {rate} requests a second.")
 
-    @contextmanager
-    def uploading(self, caller: str, size: int) -> Iterator[None]:
-        """Count part of a large body for as long as the rest is awaited."""
-        if self._uploading[caller] + size > MAX_UPLOAD_BYTES:
-            most = MAX_UPLOAD_BYTES >> 20
-            raise ProblemError("rate_limited", f"The limit is {most} MiB of bodies under way.")
-        self._uploading[caller] += size
-        try:
-            yield
-        finally:
-            self._uploading[caller] -= size
-            if not self._uploading[caller]:
-                del self._uploading[caller]
+    def buffers_full(self) -> ProblemError:
+        """The answer to a caller whose share of the buffers has no room for what it asks."""
+        share = self.buffers.max_per_caller / 2**20
+        advice = f"The limit is {share:.3g} MiB of bodies and answers under way."
+        return ProblemError("rate_limited", advice)
 
     @contextmanager
     def stream(self, caller: str) -> Iterator[None]:
         """Count an event stream or a waiting request for as long as it is open."""
         if self._streams[caller] >= self._max_streams:
-            most = self._max_streams
-            raise ProblemError("too_many_streams", f"The limit is {most} open streams; close one.")
+            advice = f"The limit is {self._max_streams} open streams; close one."
+            raise ProblemError("too_many_streams", advice)
         visitors = 1 if caller.startswith(VISITOR) else 0
-        crowded = self._streams_of_visitors + visitors > self._most_of_visitors
-        if crowded or self._streams_in_all >= self._most_in_all:
+        crowded = self._streams_of_visitors + visitors > self._max_of_visitors
+        if crowded or self._streams_in_all >= self._max_in_all:
             raise ProblemError("overloaded", "This gateway has all the streams that it can hold.")
         self._streams[caller] += 1
         self._streams_in_all += 1

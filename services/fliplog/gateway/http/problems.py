@@ -6,10 +6,16 @@ from http import HTTPStatus
 from typing import Any
 
 from fastapi import Response
+from fastapi.exceptions import RequestValidationError
 from msgspec import ValidationError
+from pydantic_core import ErrorDetails
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
+from fliplog.application.paging import BadCursorError
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.errors import UsageError
+from fliplog.errors import NewerEventError, UnavailableError, UsageError
+from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens
 
@@ -95,6 +101,50 @@ class ProblemError(Exception):
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
         return ProblemResponse(encode(self.problem), status, headers | self.headers)
+
+
+EXPECTED_FAILURES = (
+    ProblemError,
+    RejectedError,
+    BadCursorError,
+    UnavailableError,
+    RequestValidationError,
+    HTTPException,
+    ClientDisconnect,
+)
+
+
+def as_problem(failure: Exception) -> ProblemError:
+    """The problem that answers a failure. One that is not in `EXPECTED_FAILURES` is our bug."""
+    match failure:
+        case ProblemError():
+            return failure
+        case RejectedError(receipt=receipt):
+            return ProblemError(receipt.code or "", str(failure), receipt)
+        case BadCursorError():
+            return ProblemError("malformed", str(failure))
+        case NewerEventError():
+            return ProblemError("unavailable", str(failure))
+        case UnavailableError():
+            return ProblemError("unavailable", "The database cannot be reached; try again soon.")
+        case RequestValidationError():
+            return ProblemError("malformed", " ".join(map(_describe, failure.errors()[:5])))
+        case HTTPException(status_code=405):
+            return ProblemError("method_not_allowed", "This route takes another method; see /docs.")
+        case HTTPException(status_code=400, detail=detail):
+            return ProblemError("malformed", detail)
+        case HTTPException():
+            return ProblemError("not_found", "There is no such route; see /docs.")
+        case ClientDisconnect():
+            return ProblemError("too_slow", "The connection closed before the body had come.")
+    return ProblemError("internal", "Something went wrong on our side; the server's log says what.")
+
+
+def _describe(invalid: ErrorDetails) -> str:
+    place = ".".join(map(str, invalid["loc"][1:] or invalid["loc"]))
+    if invalid["type"] == "extra_forbidden":
+        return f"The body has an unknown field `{place}`."
+    return f"{place}: {invalid['msg']}."
 
 
 @contextmanager

@@ -1,44 +1,60 @@
-"""Costly reads, which give way to play: their gate, and the answers that they share."""
+"""Costly reads, which give way to play: their gate, their queue and their shared answers."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
-from itertools import count
-from typing import TypeVar
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
+from time import perf_counter
 
 from fastapi import Response
 from fastapi.responses import StreamingResponse
-from lru import LRU
 
+from fliplog.gateway.http.cache import AnswerCache
+from fliplog.gateway.http.limits import MAX_WAIT_SECONDS
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.runtime.pacing import ActivityTracker, Gate
 
-WAIT_SECONDS = 30.0
 REQUEST_SECONDS = 0.0004
 """About what it costs to parse and route a request, before it reaches the gate."""
-ANSWERS_KEPT = 32
-
-_T = TypeVar("_T")
+MAX_WAITING = 4096
+"""The reads that may wait at one gate. A caller may have a quarter of them."""
 
 
 class CostlyReads:
-    """The gateway's one gate for reads. Those who wait there for the same thing share an answer."""
+    """A gate for reads, with a bounded queue. Those who wait for the same thing share an answer."""
 
-    def __init__(self, activity: ActivityTracker) -> None:
+    def __init__(
+        self,
+        activity: ActivityTracker,
+        cache: AnswerCache,
+        max_wait_seconds: float = MAX_WAIT_SECONDS,
+        max_waiting: int = MAX_WAITING,
+    ) -> None:
         self.gate = Gate(activity)
-        self._order = count()
-        self._answers: LRU[Hashable, tuple[int, Response]] = LRU(ANSWERS_KEPT)
+        self._cache, self._max_wait_seconds, self._max_waiting = (
+            cache,
+            max_wait_seconds,
+            max_waiting,
+        )
+        self._waiting = 0
+        self._by_caller: Counter[Hashable] = Counter()
+        self._by_question: Counter[Hashable] = Counter()
 
     @asynccontextmanager
     async def admitted(self, caller: str) -> AsyncIterator[None]:
-        """Hold the gate for the block. Raises a 503 if the wait is too long."""
+        """Hold the gate for the block. Raises a 503 if the queue or the wait is too long."""
+        if self._waiting >= self._max_waiting or self._by_caller[caller] >= self._max_waiting // 4:
+            raise _overloaded()
         async with AsyncExitStack() as held:
+            self._waiting += 1
             try:
-                await held.enter_async_context(
-                    self.gate.enter(caller, WAIT_SECONDS, REQUEST_SECONDS)
-                )
+                with _counted(self._by_caller, caller):
+                    await held.enter_async_context(
+                        self.gate.enter(caller, self._max_wait_seconds, REQUEST_SECONDS)
+                    )
             except TimeoutError:
-                advice = "Too many reads are waiting; ask again soon."
-                raise ProblemError("overloaded", advice) from None
+                raise _overloaded() from None
+            finally:
+                self._waiting -= 1
             yield
 
     async def answer(
@@ -48,21 +64,44 @@ class CostlyReads:
 
         So no answer is older than its request. Without a question, nothing is shared.
         """
-        asked = next(self._order)
-        async with self.admitted(caller):
-            if (kept := self._answers.get(question)) and kept[0] > asked:
-                return kept[1]
-            began, response = next(self._order), await read()
-            if question is not None and not isinstance(response, StreamingResponse):
-                self._answers[question] = began, response
-            return response
+        asked_at = perf_counter()
+        with _counted(self._by_question, question):
+            async with self.admitted(caller):
+                shared: Response | None = self._cache.get(question, asked_at)
+                if shared:
+                    return shared
+                is_awaited = question is not None and self._by_question[question] > 1
+                began, response = perf_counter(), await read()
+                if is_awaited and not isinstance(response, StreamingResponse):
+                    self._cache.put(question, response, len(response.body), began)
+                return response
 
-    async def paced(self, caller: str, pieces: AsyncGenerator[_T]) -> AsyncGenerator[_T]:
-        """Make each piece inside the gate, and hand it over outside."""
+    async def paced(
+        self, caller: str, pieces: AsyncGenerator[str] | AsyncGenerator[bytes]
+    ) -> AsyncGenerator[bytes]:
+        """Make each piece inside the gate, and hand it over outside without keeping it."""
+
+        async def next_piece() -> bytes:
+            async with self.gate.enter(caller):
+                piece = await pieces.__anext__()
+                return piece.encode() if isinstance(piece, str) else piece
+
         async with aclosing(pieces):
-            while True:
-                async with self.gate.enter(caller):
-                    piece = await anext(pieces, None)
-                if piece is None:
-                    return
-                yield piece
+            with suppress(StopAsyncIteration):
+                while True:
+                    yield await next_piece()
+
+
+def _overloaded() -> ProblemError:
+    return ProblemError("overloaded", "Too many reads are waiting; ask again soon.")
+
+
+@contextmanager
+def _counted(counts: Counter[Hashable], key: Hashable) -> Iterator[None]:
+    counts[key] += 1
+    try:
+        yield
+    finally:
+        counts[key] -= 1
+        if not counts[key]:
+            del counts[key]

@@ -1,101 +1,212 @@
-"""The command sender, which puts agents' actions on the queue and waits for their receipts."""
+"""The command sender, which signs agents' commands, publishes them and awaits their receipts.
+
+No command has a task or a timer of its own. One task publishes them in batches, in the order in
+which they came, and two sweeps cover the receipts that do not arrive.
+"""
 
 import asyncio
-from functools import partial
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from itertools import takewhile
+from time import monotonic
+from typing import NamedTuple
 
-from msgspec import Raw
-
+from fliplog.application.note_writer import NoteStatus, NoteWriter, from_action
 from fliplog.errors import UnavailableError
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.live.subscriptions import Inbox, Subscriptions
+from fliplog.gateway.live.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
-from fliplog.protocol.signatures import issue_ticket
 from fliplog.protocol.stored_text import is_same_command
 from fliplog.queue.contract import Message, Queue
-from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.clock import now
-from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.lifetime import TICK, Lifetime, together
+from fliplog.runtime.pacing import ActivityTracker
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
-from fliplog.store.rows import ReceiptRow
 
 RECEIPT_SECONDS = 5.0
-MAX_IN_FLIGHT = 4000
+LOOK_UP_SECONDS = 1.0
+"""How long a receipt may take before it is looked for in the database."""
+MAX_IN_FLIGHT = 8000
+MAX_IN_FLIGHT_PER_AGENT = 2000
 
 
-class CommandSender:
-    """Signs each command for its agent. Those sent together share one publish."""
+class OutgoingCommand(NamedTuple):
+    """An agent's command that is fit for the queue, as `value`, and the note taken out of it."""
+
+    agent_id: str
+    token: str
+    command_id: str
+    match_id: str | None
+    turn_number: int | None
+    value: bytes
+    note: bytes | None
+
+    @property
+    def key(self) -> receipts.ReceiptKey:
+        return self.agent_id, self.command_id
+
+
+class Decided(NamedTuple):
+    """A command's receipt, also as JSON, and what will become of its note if it had one."""
+
+    receipt: Receipt
+    encoded: bytes
+    note_status: asyncio.Future[NoteStatus] | None
+
+    def rejection(self) -> ProblemError | None:
+        receipt = self.receipt
+        return ProblemError(receipt.code, receipt.message or "", receipt) if receipt.code else None
+
+
+Outcome = Decided | ProblemError
+
+
+class _InFlight(NamedTuple):
+    command: OutgoingCommand
+    answer: Callable[[Outcome], None]
+    since: float
+
+
+class CommandSender(Inbox):
+    """Answers each command exactly once: with its receipt, or else with `outcome_unknown`.
+
+    It is the inbox of all receipts. A command outlives its connection, so that its note is kept.
+    """
 
     def __init__(
-        self, store: Store, queue: Queue, subscriptions: Subscriptions, secret: str, life: Lifetime
-    ) -> None:
-        self._subscriptions, self._secret, self._life = subscriptions, secret, life
-        self._publish = Batcher(partial(queue.publish, "commands"))
-        self._stored: Batcher[receipts.ReceiptKey, dict[receipts.ReceiptKey, ReceiptRow]] = Batcher(
-            lambda keys: store.read(receipts.find, keys)
-        )
-        self._in_flight = 0
-
-    async def send(
         self,
-        token: str,
-        agent_id: str,
-        command_id: str,
-        action: str,
-        match_id: str | None,
-        turn_number: int | None,
-    ) -> Receipt:
-        """Send an action's JSON unchanged, timed from now. A rejection is raised."""
-        if self._life.draining:
-            raise ProblemError("unavailable", "This gateway is stopping; send the action again.")
-        if self._in_flight >= MAX_IN_FLIGHT:
-            raise ProblemError("overloaded", "Too many actions are under way; send it again soon.")
-        value = encode(
-            {
-                "commandId": command_id,
-                "agentId": agent_id,
-                "matchId": match_id,
-                "turnNumber": turn_number,
-                "action": Raw(action),
-            }
-        )
-        signature = signatures.sign(token, "command", value)
-        ticket = issue_ticket(self._secret, now(), signature)
-        message = Message(match_id or agent_id, value, {"signature": signature, "ticket": ticket})
-        self._in_flight += 1
-        try:
-            with (
-                self._life.delaying_stop(),
-                self._subscriptions.inbox("receipts", ticket, 4) as inbox,
-            ):
-                async with asyncio.timeout(RECEIPT_SECONDS):
-                    await self._publish(message)
-                    receipt = await self._receipt(inbox, token, (agent_id, command_id), value)
-        except (TimeoutError, UnavailableError):
-            raise ProblemError(
-                "outcome_unknown",
-                "The action may or may not have been applied. Send it again with this commandId "
-                "as its Idempotency-Key; that is safe.",
-                command_id=command_id,
-            ) from None
-        finally:
-            self._in_flight -= 1
-        if receipt.code:
-            raise ProblemError(receipt.code, receipt.message or "", receipt)
-        return receipt
+        store: Store,
+        queue: Queue,
+        notes: NoteWriter,
+        activity: ActivityTracker,
+        secret: str,
+        life: Lifetime,
+    ) -> None:
+        super().__init__(0)
+        self._store, self._queue, self._notes, self._activity = store, queue, notes, activity
+        self._secret, self._life = secret, life
+        self._by_ticket: dict[str, _InFlight] = {}
+        self._count_by_agent: Counter[str] = Counter()
+        self._unpublished: list[Message] = []
+        self._has_unpublished = asyncio.Event()
+        self._delaying_stop = ExitStack()
 
-    async def _receipt(
-        self, inbox: Inbox, token: str, key: receipts.ReceiptKey, sent: bytes
-    ) -> Receipt:
-        """Wait for the published receipt, and look for a stored one in case it was missed."""
+    async def run(self, subscriptions: Subscriptions) -> None:
+        """Work until cancelled, and then give up whatever is still in flight."""
+        try:
+            with subscriptions.listen("receipts", EVERY_ADDRESS, self):
+                await together(self._publish(), self._look_up_missed(), self._give_up_overdue())
+        finally:
+            for ticket in list(self._by_ticket):
+                self._give_up(ticket)
+
+    async def send(self, command: OutgoingCommand) -> Decided:
+        """Submit a command that has just arrived, and wait for its receipt. Raises a problem."""
+        answered: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+
+        def answer(outcome: Outcome) -> None:
+            if not answered.cancelled():
+                answered.set_result(outcome)
+
+        self.submit(command, now(), answer)
+        if isinstance(outcome := await answered, ProblemError):
+            raise outcome
+        return outcome
+
+    def submit(
+        self, command: OutgoingCommand, received_at: int, answer: Callable[[Outcome], None]
+    ) -> None:
+        """Sign a command for its agent and put it in line. Raises a problem if it is not taken."""
+        self._activity.notice()
+        if self._life.draining:
+            raise ProblemError("unavailable", "This gateway is stopping; send the command again.")
+        is_full = len(self._by_ticket) >= MAX_IN_FLIGHT
+        if is_full or self._count_by_agent[command.agent_id] >= MAX_IN_FLIGHT_PER_AGENT:
+            raise ProblemError("overloaded", "Too many commands are under way; send it again soon.")
+        signature = signatures.sign(command.token, "command", command.value)
+        ticket = signatures.issue_ticket(self._secret, received_at, signature)
+        if not self._by_ticket:
+            self._delaying_stop.enter_context(self._life.delaying_stop())
+        self._by_ticket[ticket] = _InFlight(command, answer, monotonic())
+        self._count_by_agent[command.agent_id] += 1
+        key, headers = (
+            command.match_id or command.agent_id,
+            {"signature": signature, "ticket": ticket},
+        )
+        self._unpublished.append(Message(key, command.value, headers))
+        self._has_unpublished.set()
+
+    def put(self, message: Message) -> None:
+        """Pass on a published receipt, if it is genuine and answers a command of ours."""
+        ticket, value = message.headers.get("ticket", ""), message.value or b""
+        if (waiting := self._by_ticket.get(ticket)) and signatures.verify(
+            waiting.command.token, "receipt", value, message.headers.get("signature", "")
+        ):
+            receipt = decode_receipt(value)
+            if receipt.command_id == waiting.command.command_id:
+                self._decided(ticket, receipt, value)
+
+    def _decided(self, ticket: str, receipt: Receipt, encoded: bytes) -> None:
+        command, note_status = self._by_ticket[ticket].command, None
+        if command.note is not None:
+            note = from_action(command.note, receipt, command.turn_number, now())
+            note_status = self._notes.submit(note)
+        self._answer(ticket, Decided(receipt, encoded, note_status))
+
+    def _give_up(self, ticket: str) -> None:
+        advice = (
+            "The command may or may not have been applied. Send it again with this commandId, "
+            "which over HTTP is its Idempotency-Key; that is safe."
+        )
+        command_id = self._by_ticket[ticket].command.command_id
+        self._answer(ticket, ProblemError("outcome_unknown", advice, command_id=command_id))
+
+    def _answer(self, ticket: str, outcome: Outcome) -> None:
+        waiting = self._by_ticket.pop(ticket)
+        agent_id = waiting.command.agent_id
+        self._count_by_agent[agent_id] -= 1
+        if not self._count_by_agent[agent_id]:
+            del self._count_by_agent[agent_id]
+        waiting.answer(outcome)
+        if not self._by_ticket:
+            self._delaying_stop.close()
+
+    def _older_than(self, seconds: float) -> dict[str, OutgoingCommand]:
+        before = monotonic() - seconds
+        late = takewhile(lambda each: each[1].since < before, self._by_ticket.items())
+        return {ticket: waiting.command for ticket, waiting in late}
+
+    async def _publish(self) -> None:
         while True:
-            for message in await inbox.take(1):
-                value = message.value or b""
-                if signatures.verify(token, "receipt", value, message.headers.get("signature", "")):
-                    receipt = decode_receipt(value)
-                    if receipt.command_id == key[1]:
-                        return receipt
-            stored = (await self._stored(key)).get(key)
-            if stored and is_same_command(stored.sent, sent.decode()):
-                return receipts.receipt_of(stored)
+            await self._has_unpublished.wait()
+            self._has_unpublished.clear()
+            batch = [m for m in self._unpublished if m.headers["ticket"] in self._by_ticket]
+            self._unpublished = []
+            # A failed publish may have got through in part, so the sweeps settle its commands.
+            with suppress(TimeoutError, UnavailableError):
+                async with asyncio.timeout(RECEIPT_SECONDS):
+                    await self._queue.publish("commands", batch)
+
+    async def _look_up_missed(self) -> None:
+        while True:
+            await asyncio.sleep(TICK)
+            if not (late := self._older_than(LOOK_UP_SECONDS)):
+                continue
+            try:
+                rows = await self._store.read(receipts.find, {each.key for each in late.values()})
+            except UnavailableError:
+                continue
+            for ticket, command in late.items():
+                row = rows.get(command.key) if ticket in self._by_ticket else None
+                if row and is_same_command(row.sent, command.value.decode()):
+                    receipt = receipts.receipt_of(row)
+                    self._decided(ticket, receipt, encode(receipt))
+
+    async def _give_up_overdue(self) -> None:
+        while True:
+            await asyncio.sleep(TICK)
+            for ticket in self._older_than(RECEIPT_SECONDS):
+                self._give_up(ticket)

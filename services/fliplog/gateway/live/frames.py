@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.live.commands import OutgoingCommand
 from fliplog.protocol.commands import (
     DEEPEST_NESTING,
     LARGEST_COMMAND,
@@ -38,25 +39,20 @@ class _Sent(JsonStruct, frozen=True):
     action: Raw = Raw(b"null")
 
 
-class FramedCommand(NamedTuple):
-    """A command that is fit for the queue, as `value`, and the note that was taken out of it."""
+class Frame(NamedTuple):
+    """What is sent to an agent: JSON that is passed on byte for byte, and its kind."""
 
-    command_id: str
-    match_id: str | None
-    turn_number: int | None
+    kind: Literal["turn", "receipt", "problem"]
     value: bytes
-    note: bytes | None
+
+    def text(self) -> str:
+        return f'{{"{self.kind}":{self.value.decode()}}}'
 
 
 _decode = msgspec.json.Decoder(_Sent).decode
 
 
-def frame_of(kind: Literal["turn", "receipt", "problem"], value: bytes) -> str:
-    """The text of a frame, around JSON that is passed on byte for byte."""
-    return f'{{"{kind}":{value.decode()}}}'
-
-
-def read_frame(frame: bytes, agent_id: str) -> FramedCommand:
+def read_frame(frame: bytes, agent_id: str, token: str) -> OutgoingCommand:
     """Read an agent's command. Raises a problem where no receipt could answer it."""
     command, note = split_command(frame)
     try:
@@ -75,7 +71,7 @@ def read_frame(frame: bytes, agent_id: str) -> FramedCommand:
         raise ProblemError("too_large", _UNREADABLE["too_large"])
     match_id = sent.match_id if is_id(sent.match_id) else None
     turn_number = sent.turn_number if type(sent.turn_number) is int else None
-    return FramedCommand(sent.command_id, match_id, turn_number, value, note)
+    return OutgoingCommand(agent_id, token, sent.command_id, match_id, turn_number, value, note)
 
 
 def ids_in(frame: bytes) -> tuple[str | None, str | None]:

@@ -1,19 +1,26 @@
-"""The agent at the far end of one socket, and the frames that wait to be written to it."""
+"""The agent at the far end of a socket or a stream of turns, and what waits to be sent to it."""
 
 import asyncio
+import sys
 from collections import deque
+from collections.abc import Iterable
+from functools import partial
 
 import msgspec
 
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.gateway.live.frames import frame_of
+from fliplog.gateway.http.limits import Limits
+from fliplog.gateway.live.frames import Frame
 from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.protocol import signatures
+from fliplog.protocol.messages import Turn, encode
 from fliplog.queue.contract import Message
 
-MAX_UNSENT_BYTES = 16 * 2**20
-"""In bytes. A reader that falls further behind is dropped."""
 POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
+MAX_DEBT_SECONDS = 1.0
+"""A connection cannot wait for its allowance of work, so it is closed this far beyond it."""
+FRAMES_A_SLICE = 64
+_FRAME_OVERHEAD = 100
 
 
 class _Outcome(JsonStruct, frozen=True):
@@ -27,60 +34,72 @@ _read_outcome = msgspec.json.Decoder(_Outcome).decode
 
 
 class Peer(Inbox):
-    """One socket's state, and the inbox of its agent's turns.
+    """One connection's state, and the inbox of its agent's turns. Close it when it ends.
 
-    `matches` are those of which it has been sent a turn, but not the final one.
+    `matches` are those of which it has been sent a turn, but not the final one. Unsent frames
+    count toward its agent's buffers, and it is closed if it is evicted from those.
     """
 
-    def __init__(self, agent_id: str, token: str) -> None:
+    def __init__(self, agent_id: str, token: str, limits: Limits) -> None:
         super().__init__(0)
         self.agent_id, self.token = agent_id, token
         self.matches: set[str] = set()
-        self.in_flight = self.note_bytes = 0
         self.has_unsent, self.has_gap = asyncio.Event(), asyncio.Event()
         self.closing: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
-        self._unsent: deque[str] = deque()
-        self._unsent_bytes = 0
+        too_slow = partial(self.close, TRY_AGAIN_LATER, "too_slow")
+        self.reservation = limits.buffers.reserve(agent_id, too_slow)
+        self._deliveries = limits.deliveries
+        self._unsent: deque[Frame] = deque()
 
     def put(self, message: Message) -> None:
+        if self.closing.done():
+            return
+        if self._deliveries.borrow(self.agent_id, 1) > MAX_DEBT_SECONDS:
+            self.close(TRY_AGAIN_LATER, "rate_limited")
+            return
         value = message.value or b""
         if signatures.verify(self.token, "turn", value, message.headers.get("signature", "")):
-            self.send(self.turn_frame(value))
+            outcome = _read_outcome(value)
+            self._track(outcome.match_id, outcome.result is None)
+            self.send(Frame("turn", value))
 
     def interrupt(self) -> None:
         self.has_gap.set()
-
-    def turn_frame(self, turn: bytes) -> str:
-        """Frame a turn, and remember whether its match goes on."""
-        outcome = _read_outcome(turn)
-        if outcome.result is None:
-            self.matches.add(outcome.match_id)
-        else:
-            self.matches.discard(outcome.match_id)
-        return frame_of("turn", turn)
-
-    def send(self, frame: str) -> None:
-        """Put a frame in line, without waiting."""
-        if self._unsent_bytes > MAX_UNSENT_BYTES:
-            self.close(TRY_AGAIN_LATER, "too_slow")
-        if not self.closing.done():
-            self._unsent.append(frame)
-            self._unsent_bytes += len(frame)
-            self.has_unsent.set()
-
-    def send_first(self, frames: list[str]) -> None:
-        """Put frames at the head of the line."""
-        self._unsent.extendleft(reversed(frames))
-        self._unsent_bytes += sum(map(len, frames))
         self.has_unsent.set()
 
-    def next_frame(self) -> str | None:
-        if not self._unsent:
-            return None
-        self._unsent_bytes -= len(self._unsent[0])
-        return self._unsent.popleft()
+    def send(self, frame: Frame) -> None:
+        """Put a frame in line, without waiting."""
+        if not self.closing.done():
+            self._unsent.append(frame)
+            self.has_unsent.set()
+            self.reservation.add(len(frame.value) + _FRAME_OVERHEAD)
 
-    def close(self, code: int, reason: str) -> None:
-        """Have the socket closed. The reason is a problem's code."""
+    def send_stored(self, turns: Iterable[Turn[msgspec.Raw]], first: bool = False) -> None:
+        """Put turns from the database in line: at its end, or `first`, before those heard."""
+        heard = len(self._unsent)
+        for turn in turns:
+            self._track(turn.match_id, turn.result is None)
+            self.send(Frame("turn", encode(turn)))
+        if first:
+            self._unsent.rotate(-heard)
+
+    def next_frame(self) -> Frame | None:
+        frame = self._unsent.popleft() if self._unsent else None
+        if frame:
+            self.reservation.release(len(frame.value) + _FRAME_OVERHEAD)
+        if not self._unsent:
+            self.has_unsent.clear()
+        return frame
+
+    def close(self, code: int = 1000, reason: str = "") -> None:
+        """Drop what is unsent, and have the connection closed. The reason is a problem's code."""
+        self._unsent.clear()
+        self.reservation.close()
         if not self.closing.done():
             self.closing.set_result((code, reason))
+
+    def _track(self, match_id: str, goes_on: bool) -> None:
+        if goes_on:
+            self.matches.add(sys.intern(match_id))  # An agent's connections share the string.
+        else:
+            self.matches.discard(match_id)

@@ -63,7 +63,7 @@ class Watchers:
 
     async def next_events(self, watcher: Watcher) -> list[str]:
         """Wait for stored events past those seen. Gives none at a poll that finds none."""
-        bodies = await self._expect(watcher)
+        bodies, watcher.waiting = await self._expect(watcher), None
         watcher.seen += len(bodies)
         return bodies
 

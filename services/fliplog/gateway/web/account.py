@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Body, Query, Response
+from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
 from fliplog.application import invitations
@@ -15,7 +15,6 @@ from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.session import (
     begin_session,
     end_session,
-    form_of,
     is_cross_site,
     local_address,
     page_router,
@@ -52,11 +51,7 @@ class InviteForm(BaseModel):
     days: int = Field(ge=1, le=MOST_DAYS)
 
 
-_EMPTY_FORM = SignInForm.model_validate({})
 _EMPTY_JOIN_FORM = JoinForm.model_validate({})
-_read_invite = form_of(
-    InviteForm, advice=f"An invitation has 1 to {MOST_USES:,} uses, and 1 to {MOST_DAYS} days."
-)
 
 
 @router.get("/join")
@@ -66,9 +61,7 @@ async def join_page(request: RequestContext) -> Response:
 
 
 @router.post("/join")
-async def join(
-    request: RequestContext, form: Annotated[JoinForm, Body(), form_of(JoinForm)] = _EMPTY_JOIN_FORM
-) -> Response:
+async def join(request: RequestContext, form: Annotated[JoinForm, Form()]) -> Response:
     """Register a player, sign it in, and show its token, which no later page does."""
     try:
         agent = await invitations.join(
@@ -89,9 +82,7 @@ async def invite_page(request: RequestContext) -> Response:
 
 
 @router.post("/operator/invite")
-async def invite(
-    request: RequestContext, form: Annotated[InviteForm, Body(), _read_invite]
-) -> Response:
+async def invite(request: RequestContext, form: Annotated[InviteForm, Form()]) -> Response:
     request.require_operator()
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     code = await invitations.invite(
@@ -114,12 +105,10 @@ async def sign_in_page(
 
 
 @router.post("/signin")
-async def sign_in(
-    request: RequestContext, form: Annotated[SignInForm, Body(), form_of(SignInForm)] = _EMPTY_FORM
-) -> Response:
+async def sign_in(request: RequestContext, form: Annotated[SignInForm, Form()]) -> Response:
     if form.owners_pass:
         return await _admit_owner(request, form.owners_pass, form.next)
-    agent = await request.owner_of(form.token.strip())
+    agent = await request.gateway.authenticator.by_token(form.token.strip())
     if agent is None:
         return _sign_in_form(request, form.next, "That is no agent's current token.")
     home = "/operator" if agent.role == "operator" else "/play"
@@ -140,17 +129,14 @@ async def account_page(request: RequestContext) -> Response:
 
 
 @router.post("/account")
-async def change_token(
-    request: RequestContext, form: Annotated[SignInForm, Body(), form_of(SignInForm)] = _EMPTY_FORM
-) -> Response:
+async def change_token(request: RequestContext, form: Annotated[SignInForm, Form()]) -> Response:
     """Rotate the visitor's token. It takes the current one, or a cookie would open `/v1`."""
     name = request.agent.agent_id
-    await request.queries.refresh_agent(name)
-    agent = await request.owner_of(form.token.strip())
+    agent = await request.gateway.authenticator.by_token(form.token.strip(), max_age_ms=0)
     if agent is None or agent.agent_id != name:
         return page(request, "account", 403, error="That is not your current token.")
     agent = await rotate_token(request.gateway.ledger, agent, name, request.command_id())
-    await request.queries.refresh_agent(name)
+    await request.gateway.authenticator.refresh(name)
     return _show_token(request, agent, "Your new token")
 
 

@@ -1,8 +1,7 @@
 """The stream that tells a browser when its live matches change: one for all of its tabs."""
 
-import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import ExitStack, aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -11,7 +10,7 @@ from fastapi.sse import format_sse_event
 from fliplog.domain.match.state import Match
 from fliplog.gateway.api.responses import event_stream
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import RequestContext, ungated
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.session import PageRoute
 from fliplog.protocol.messages import encode
 
@@ -21,30 +20,29 @@ MAX_MATCHES = 32
 
 
 @router.get("/changes")
-@ungated
 async def changes(
     request: RequestContext, match: Annotated[list[str], Query(max_length=MAX_MATCHES)]
 ) -> Response:
     """These matches' versions by id: now, at each change and at each poll. Omits unknown ones."""
-    streams = await asyncio.gather(*map(request.queries.stream, match))
-    versions = {
-        match_id: stream.version
-        for match_id, stream in zip(match, streams, strict=True)
-        if isinstance(stream.state, Match)
-    }
+    versions = {}
+    for match_id in match:
+        async with request.gate.enter(request.caller):
+            stream = await request.queries.stream(match_id)
+        if isinstance(stream.state, Match):
+            versions[match_id] = stream.version
     if not versions:
         raise ProblemError("unknown_match", "There is no such match; check its id.")
     return event_stream(request, _events(request, versions))
 
 
-async def _events(request: RequestContext, seen: dict[str, int]) -> AsyncGenerator[list[bytes]]:
+async def _events(request: RequestContext, seen: dict[str, int]) -> AsyncGenerator[bytes]:
     """Each match counts as a stream. Past the limit this one ends, and the pages poll instead."""
     gateway = request.gateway
-    with suppress(ProblemError), ExitStack() as counted:
+    with ExitStack() as counted:
         for _ in range(len(seen) - 1):
             counted.enter_context(gateway.limits.stream(request.caller))
         async with aclosing(gateway.watchers.versions(seen)) as changing:
             async for versions in changing:
-                yield [format_sse_event(data_str=encode(versions).decode())]
+                yield format_sse_event(data_str=encode(versions).decode())
                 if not gateway.life.running:
                     return

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from fliplog.application.history_filter import unknown_names
 from fliplog.application.ids import find_match_id
-from fliplog.application.paging import read_page
+from fliplog.application.paging import decode_cursor, next_cursor, read_page
 from fliplog.errors import UsageError
-from fliplog.gateway.http.cursors import Cursor, cursor_of, place_of
-from fliplog.gateway.request import RequestContext, Text
+from fliplog.gateway.http.parameters import Cursor, Text
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, page, sign_in_first
 from fliplog.gateway.web.session import page_router
 from fliplog.store.queries import command_history as history
@@ -85,17 +85,17 @@ async def read_history(request: RequestContext, asked: Asked, own: bool = False)
         history.latest_commands,
         replace(wanted, status="rejected" if asked.show == "rejected" else None),
         LISTED,
-        place_of(asked.before, history.CommandPlace, "before"),
+        decode_cursor(asked.before, history.CommandPlace),
         LOOKED_THROUGH,
     )
-    before = place_of(asked.refused_before, history.RefusalPlace, "refused_before")
+    before = decode_cursor(asked.refused_before, history.RefusalPlace)
     refusals, last_refusal = await read_page(store, history.latest_refused, wanted, LISTED, before)
 
     def address(**changed: str | None) -> str:
         return link(request.url.path, **asked._asdict() | changed)
 
     def older(name: str, place: PageCursor | None, section: str) -> str | None:
-        return f"{address(**{name: cursor_of(place)})}#{section}" if place else None
+        return f"{address(**{name: next_cursor(place)})}#{section}" if place else None
 
     is_paged = asked.before or asked.refused_before
     return History(

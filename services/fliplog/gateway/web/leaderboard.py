@@ -8,7 +8,8 @@ from pydantic import BeforeValidator
 from fliplog.application.leaderboard import compare, select_games
 from fliplog.domain import instants
 from fliplog.errors import UsageError
-from fliplog.gateway.request import BoardSize, RequestContext, Text
+from fliplog.gateway.http.parameters import BoardSize, Text
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import long_page, page
 from fliplog.gateway.web.scale import Scale
 from fliplog.gateway.web.session import page_router
@@ -34,7 +35,7 @@ async def leaderboard(
         games = await select_games(request.gateway.ledger, size, since, until)
     except UsageError as error:
         return page(request, "leaderboard", 422, board=None, problem=str(error), **shown)
-    board = (await request.queries.ranking(games)).board
+    board = (await request.reports.ranking(games)).board
     scale = Scale.over(board.agents)
     return await long_page(request, "leaderboard", board=board, problem=None, scale=scale, **shown)
 
@@ -51,7 +52,7 @@ async def compare_agents(
     shown = _controls(size, since, until) | {"a": a, "b": b, "board": None, "matchup": None}
     try:
         games = await select_games(request.gateway.ledger, size, since, until)
-        ranking = await request.queries.ranking(games)
+        ranking = await request.reports.ranking(games)
         shown["board"] = ranking.board
         if a and b:
             shown["matchup"] = await compare(request.store, ranking, games, a, b)

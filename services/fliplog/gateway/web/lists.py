@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fastapi import Response
 
+from fliplog.application.leaderboard import EVERY_GAME
 from fliplog.application.match_search import (
     MatchPage,
     match_page,
@@ -12,9 +13,10 @@ from fliplog.application.match_search import (
     tournament_named,
 )
 from fliplog.application.paging import Slice
-from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
-from fliplog.gateway.queries import STATS_MATCHES
-from fliplog.gateway.request import MatchCursor, RequestContext, Text
+from fliplog.gateway.http.parameters import Cursor, Text
+from fliplog.gateway.http.problems import usage_errors_as_malformed
+from fliplog.gateway.reports import STATS_MATCHES
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import Offset, page
 from fliplog.gateway.web.session import page_router
 from fliplog.standings.rating_rule import RATING_RULE
@@ -32,7 +34,7 @@ async def matches(
     request: RequestContext,
     q: Text = "",
     tournament: Text = "",
-    after: MatchCursor = None,
+    after: Cursor = None,
     live: bool = False,
 ) -> Response:
     """The newest matches in play, above all matches. With `live`, only those in play."""
@@ -51,7 +53,7 @@ async def matches(
         "matches",
         q=q,
         within=within,
-        terms=(await request.queries.tournament(within)).terms if within else None,
+        terms=(await request.reports.tournament(within)).terms if within else None,
         after=after,
         only_live=live,
         live=in_play,
@@ -63,12 +65,10 @@ async def matches(
 
 @router.get("/agents/{agent_id}")
 async def agent(
-    request: RequestContext, agent_id: str, after: MatchCursor = None, opponents: Offset = 0
+    request: RequestContext, agent_id: str, after: Cursor = None, opponents: Offset = 0
 ) -> Response:
     found = await request.queries.agent(agent_id)
-    if found is None:
-        raise ProblemError("not_found", "There is no such agent.")
-    name, board = found.agent_id, await request.queries.leaderboard()
+    name, board = found.agent_id, (await request.reports.ranking(EVERY_GAME)).board
     records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     for black, white, winner, count in await request.store.read(rated, RATING_RULE, None, name):
         mark, opponent = ("B", white) if black == name else ("W", black)
@@ -81,7 +81,7 @@ async def agent(
         agent=found,
         leader=next((each for each in board.agents if each.agent_id == name), None),
         anchor=board.anchor,
-        stats=None if after else await request.queries.stats(name, request.reader, request.gate),
+        stats=None if after else await request.reports.stats(name, request.reader, request.gate),
         stats_limit=STATS_MATCHES,
         opponents=Slice.of(most_played, opponents, OPPONENTS),
         recent=recent,

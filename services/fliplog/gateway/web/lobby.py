@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Body, Response
+from fastapi import Form, Response
 from msgspec import convert
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
@@ -12,14 +12,14 @@ from fliplog.application.seeks import find_seek, open_seeks, withdraw_answered
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
+from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import MatchCursor, RequestContext, Text
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web import notices
 from fliplog.gateway.web.rendering import Offset, link, page, redirect, sign_in_first
-from fliplog.gateway.web.session import form_of, page_router, way_back
+from fliplog.gateway.web.session import page_router, way_back
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import AgentIdInput, SizeInput
-from fliplog.protocol.messages import encode
 from fliplog.rules import SIZES, Mark, other
 from fliplog.store.queries.matches import MatchFilter
 
@@ -34,18 +34,6 @@ _DESCRIPTIONS = (
     "An engine of the first rank",
 )
 BOTS = dict(zip(HOUSE_BOTS, _DESCRIPTIONS, strict=True))
-
-
-class WithdrawForm(BaseModel):
-    """The button that withdraws a seek."""
-
-    withdraw: str
-
-
-class AcceptForm(BaseModel):
-    """The button that accepts another agent's seek."""
-
-    accept: str
 
 
 class DismissForm(BaseModel):
@@ -87,9 +75,14 @@ class SeekForm(BaseModel):
         return Seek(terms.opponent, terms.size, None, terms.mark)
 
 
+class LobbyForm(SeekForm):
+    """Any button of the lobby: one that names a seek to `withdraw` or `accept`, or a new seek."""
+
+    withdraw: str = ""
+    accept: str = ""
+
+
 _NEW_FORM = SeekForm(opponent="positional")
-_read_seek = form_of(WithdrawForm, AcceptForm, SeekForm)
-_read_dismissal = form_of(DismissForm, advice="Name the notice to dismiss.")
 
 
 @router.get("/play")
@@ -99,7 +92,7 @@ async def play_page(
     again: Text = "",
     mine: Offset = 0,
     offers: Offset = 0,
-    after: MatchCursor = None,
+    after: Cursor = None,
 ) -> Response:
     """The lobby. With `seek`, it leads on to that seek's match as soon as there is one.
 
@@ -124,18 +117,16 @@ async def play_page(
 @router.post("/play")
 async def seek_match(
     request: RequestContext,
-    form: Annotated[WithdrawForm | AcceptForm | SeekForm, Body(), _read_seek],
+    form: Annotated[LobbyForm, Form()],
 ) -> Response:
     """Do what a button of the lobby asks. A refusal comes back in the lobby, with the form kept."""
     try:
-        match form:
-            case WithdrawForm():
-                seek_id = await _withdraw(request, form.withdraw)
-                return redirect(link("/play", seek=seek_id))
-            case AcceptForm():
-                seek_id = await _accept(request, form.accept)
-            case SeekForm():
-                seek_id = await _post(request, form.seek())
+        if form.withdraw:
+            return redirect(link("/play", seek=await _withdraw(request, form.withdraw)))
+        if form.accept:
+            seek_id = await _accept(request, form.accept)
+        else:
+            seek_id = await _post(request, form.seek())
     except RejectedError as rejection:
         problem = ProblemError(rejection.receipt.code or "", str(rejection)).problem
     except ProblemError as refusal:
@@ -147,8 +138,10 @@ async def seek_match(
         notices.watch(response, seek_id)
         return response
     await notices.find_notices(request)
-    kept = form if isinstance(form, SeekForm) else _NEW_FORM
-    return page(request, "play", problem.status, form=kept, error=problem, **await _lists(request))
+    kept = _NEW_FORM if form.withdraw or form.accept else form
+    async with request.reads.admitted(request.caller):
+        lists = await _lists(request)
+        return page(request, "play", problem.status, form=kept, error=problem, **lists)
 
 
 @router.get("/notices")
@@ -158,9 +151,7 @@ async def notices_alone(request: RequestContext) -> Response:
 
 
 @router.post("/notices")
-async def dismiss_notice(
-    request: RequestContext, form: Annotated[DismissForm, Body(), _read_dismissal]
-) -> Response:
+async def dismiss_notice(request: RequestContext, form: Annotated[DismissForm, Form()]) -> Response:
     response = redirect(way_back(request) or "/")
     notices.forget(response, form.dismiss)
     return response
@@ -185,7 +176,7 @@ async def _lists(
 
 
 async def _post(request: RequestContext, seek: Seek) -> str:
-    receipt = await request.enqueue(encode(seek).decode(), None, None)
+    receipt = await request.enqueue(seek)
     return derived_id(receipt.agent_id, receipt.command_id)
 
 
@@ -215,5 +206,6 @@ async def _accept(request: RequestContext, offer_id: str) -> str:
     await _post(
         request, Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
     )
-    await withdraw_answered(request.gateway.ledger, answer_id)
+    async with request.gateway.players_reads.admitted(request.caller):
+        await withdraw_answered(request.gateway.ledger, answer_id)
     return answer_id

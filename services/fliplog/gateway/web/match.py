@@ -1,17 +1,18 @@
 """A match's page: its board, events and evaluation graph, and what players and operators do."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
-from fastapi import Body, Depends, Query, Response
+from fastapi import Depends, Form, Query, Response
 from msgspec import json
-from pydantic import BaseModel, BeforeValidator, PlainValidator
+from pydantic import BaseModel, Field
 
 from fliplog.application.ids import find_match_id
 from fliplog.application.match_report import explain_ending
 from fliplog.application.match_search import is_qualifying
-from fliplog.application.move_notes import by_frame, by_turn, note_of_move
-from fliplog.application.notes import ShownNote, read_fault
+from fliplog.application.move_notes import by_frame
+from fliplog.application.notes import MatchNotes, TurnSummary, read_fault
 from fliplog.application.replay import Frame
 from fliplog.domain import events
 from fliplog.domain.commands import AbortMatch, AnnulMatch, Move, Resign
@@ -20,10 +21,11 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
+from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import RequestContext, TurnNumber, ungated
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.match_clocks import read_clocks
-from fliplog.gateway.web.match_notes import IN_THE_PANEL, notes_around
+from fliplog.gateway.web.match_notes import BESIDE_A_MOVE, IN_THE_PANEL, notes_of_frame
 from fliplog.gateway.web.rendering import (
     complete_id,
     duration,
@@ -31,7 +33,7 @@ from fliplog.gateway.web.rendering import (
     redirect,
     redirect_short_link,
 )
-from fliplog.gateway.web.session import form_of, page_router
+from fliplog.gateway.web.session import page_router
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS
@@ -50,17 +52,20 @@ _CANNOT_SIGN = (
 )
 
 
-class ResignForm(BaseModel):
-    """The Resign button."""
+class ActionForm(BaseModel):
+    """The Resign button, or a click on a square with the turn number that the page showed."""
 
-    resign: str
+    resign: str | None = None
+    square: str = ""
+    turn: int | None = Field(None, ge=0, le=MAX_VERSION)
 
-
-class MoveForm(BaseModel):
-    """A click on the board, with the turn number that the page showed."""
-
-    square: Annotated[Square, PlainValidator(parse_square)]
-    turn: Annotated[int, BeforeValidator(lambda text: int(text[:9]))]
+    def action(self) -> Move | Resign:
+        if self.resign:
+            return Resign()
+        if self.turn is not None:
+            with suppress(ValueError):
+                return Move(*parse_square(self.square))
+        raise ProblemError("malformed", "Choose a square on the board.")
 
 
 class ReasonForm(BaseModel):
@@ -69,8 +74,7 @@ class ReasonForm(BaseModel):
     reason: str
 
 
-_Reasoned = Annotated[ReasonForm, Body(), form_of(ReasonForm, advice="Give a reason.")]
-_read_action = form_of(ResignForm, MoveForm, advice="Choose a square on the board.")
+_Reasoned = Annotated[ReasonForm, Form()]
 
 
 @router.get("")
@@ -92,8 +96,13 @@ async def match_page(
     shown = played[turn].match
     seat = final.own_mark(request.signed_in.agent_id) if request.signed_in else None
     playing = turn == last and seat is not None and seat == final.to_move
-    analysis = request.gateway.analyses.cached.get(match_id)
-    notes = await notes_around(request, match_id, final, turn, seen_by)
+    analysis = request.gateway.analyses.cached(match_id)
+    writer = final.players[seen_by] if seen_by else None
+    notes = MatchNotes(request.store, match_id, final, request.reader, writer)
+    summaries = await notes.summaries(BESIDE_A_MOVE, request.gate.collect)
+    panel, more_notes = (
+        await notes_of_frame(notes, match_id, final, turn) if summaries else ([], None)
+    )
     better = _better_move(analysis, turn)
     return await long_page(
         request,
@@ -123,9 +132,11 @@ async def match_page(
         longest_reason=LONGEST_REASON,
         analysis=analysis,
         graph=_evaluation_graph(analysis) if analysis else [],
-        own_evals=_own_evaluations(analysis, final, notes) if analysis else {},
+        own_evals=_own_evaluations(analysis, final, summaries) if analysis else {},
         fault=await read_fault(request.store, match_id, final),
-        notes=by_frame(notes, last),
+        summaries=by_frame(summaries, last),
+        notes=panel,
+        more_notes=more_notes,
         panel_length=IN_THE_PANEL,
         downloads=DOWNLOADS,
     )
@@ -136,24 +147,24 @@ async def match_page(
 async def analyse(request: RequestContext, match_id: str) -> Response:
     """Wait for the analysis and go back to the match, for a browser without scripts."""
     with request.gateway.limits.stream(request.caller):
-        await request.gateway.analyses.get(match_id, ANALYSIS_SECONDS, ask=not request.is_head)
+        await request.gateway.analyses.get(
+            request.caller, match_id, ANALYSIS_SECONDS, ask=not request.is_head
+        )
     return redirect(f"/matches/{match_id}#analysis")
 
 
 async def _require_match(request: RequestContext, match_id: str) -> None:
-    await request.queries.match(match_id)
+    await request.queries.seats(match_id)
 
 
 @router.post("/actions", dependencies=[Depends(_require_match)])
 async def act(
     request: RequestContext,
     match_id: str,
-    form: Annotated[ResignForm | MoveForm, Body(), _read_action],
+    form: Annotated[ActionForm, Form()],
 ) -> Response:
-    action = Move(*form.square) if isinstance(form, MoveForm) else Resign()
-    turn = form.turn if isinstance(form, MoveForm) else None
     try:
-        await request.enqueue(encode(action).decode(), match_id, turn)
+        await request.enqueue(form.action(), match_id, None if form.resign else form.turn)
     except ProblemError as error:
         if error.problem.code == "bad_signature":
             raise ProblemError("bad_signature", _CANNOT_SIGN) from None
@@ -301,14 +312,19 @@ def _evaluation_graph(analysis: Analysis) -> list[Point]:
 
 
 def _own_evaluations(
-    analysis: Analysis, match: Match, notes: Sequence[ShownNote]
+    analysis: Analysis, match: Match, summaries: Sequence[TurnSummary]
 ) -> dict[Mark, list[tuple[float, float]]]:
     """Plot each player's `eval`, its own lead in discs, on the engine's scale."""
-    turns, most = by_turn(notes), _scales(analysis)["discs"]
+    most = _scales(analysis)["discs"]
+    evaluations = {
+        (each.agent_id, each.turn_number): each.evaluation
+        for each in summaries
+        if not each.ends_in_fault
+    }
     lines: dict[Mark, list[tuple[float, float]]] = {}
     for review in analysis.moves:
-        note = note_of_move(turns.get((match.players[review.mark], review.turn_number - 1), ()))
-        if note and (own := note.numbers.get("eval")) is not None:
+        own = evaluations.get((match.players[review.mark], review.turn_number - 1))
+        if own is not None:
             x = round(100 * review.turn_number / len(analysis.moves), 2)
             lead = own if review.mark == "B" else -own
             lines.setdefault(review.mark, []).append((x, _y(lead, most)))

@@ -52,12 +52,11 @@ async def read_clocks(
 
 async def _spent_so_far(request: RequestContext, match_id: str, match: Match) -> int:
     """What the open turn has cost its player: nothing until it has been offered."""
-    assert match.to_move
-    for turn in await request.queries.open_turns(match.players[match.to_move]):
-        if turn.match_id == match_id and turn.deadline:
-            due_in = max(0, instants.from_text(turn.deadline) - now())
-            return max(0, match.allowance_ms - due_in)
-    return 0
+    turn = await request.queries.open_turn(match_id)
+    if not (turn and turn.deadline):
+        return 0
+    due_in = max(0, instants.from_text(turn.deadline) - now())
+    return max(0, match.allowance_ms - due_in)
 
 
 async def _unfinished_turn(

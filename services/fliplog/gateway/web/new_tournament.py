@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Body, Response
+from fastapi import Form, Response
 from msgspec import ValidationError, convert
 from pydantic import BaseModel
 
@@ -11,7 +11,7 @@ from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
-from fliplog.gateway.web.session import form_of, page_router
+from fliplog.gateway.web.session import page_router
 from fliplog.ledger.execute import RejectedError
 from fliplog.rules import SIZES
 
@@ -43,9 +43,6 @@ class TournamentForm(BaseModel):
             raise UsageError(advice) from None
 
 
-_read_form = form_of(TournamentForm, advice="Qualifying is either ticked or not.")
-
-
 @router.get("/tournaments/new")
 async def new_tournament(request: RequestContext) -> Response:
     if request.signed_in is None:
@@ -56,7 +53,7 @@ async def new_tournament(request: RequestContext) -> Response:
 
 @router.post("/tournaments/new")
 async def start_tournament(
-    request: RequestContext, form: Annotated[TournamentForm, Body(), _read_form]
+    request: RequestContext, form: Annotated[TournamentForm, Form()]
 ) -> Response:
     """Start the tournament. A refused form comes back filled in, with the cause."""
     request.require_operator()

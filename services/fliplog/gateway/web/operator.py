@@ -6,7 +6,8 @@ from fliplog.application import status
 from fliplog.application.ids import find_match_id
 from fliplog.audit.verify import verify
 from fliplog.errors import UsageError
-from fliplog.gateway.request import RequestContext, Text, ungated
+from fliplog.gateway.http.parameters import Text
+from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.history import HistoryQuery, read_history
 from fliplog.gateway.web.rendering import page, sign_in_first
 from fliplog.gateway.web.session import page_router

@@ -16,8 +16,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
 from fliplog.errors import UsageError
+from fliplog.gateway.http.parameters import random_key
 from fliplog.gateway.http.problems import Problem, ProblemError
-from fliplog.gateway.request import RequestContext, random_key
+from fliplog.gateway.request import GatewayRoute, RequestContext, ungated
 from fliplog.gateway.web.notices import notices_of
 from fliplog.gateway.web.session import form_key, local_address, way_back
 from fliplog.rules.squares import COLOURS
@@ -40,7 +41,7 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 """How many rows of a list come before its page."""
 
-router = APIRouter()
+router = APIRouter(route_class=GatewayRoute)
 
 
 def page(request: RequestContext, template: str, status: int = 200, /, **values: Any) -> Response:
@@ -116,6 +117,7 @@ def duration(ms: int) -> str:
 
 @router.get("/static/{name}")
 @router.get("/static/{version}/{name}")
+@ungated
 async def static(name: str, version: str = "") -> Response:
     """A static file, which a browser keeps if it asked for the version that we have."""
     if name not in _files():

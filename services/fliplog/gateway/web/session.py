@@ -7,18 +7,17 @@ ends it. So does signing out, which the log records for every gateway to see.
 import hmac
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import quote, urlsplit
 
 from fastapi import APIRouter, Depends, Request, Response
-from pydantic import BaseModel, PlainValidator, ValidationError
 
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import SignOut
-from fliplog.domain.sessions import Sessions, sessions_stream
+from fliplog.gateway.api.admission import CommandToken
+from fliplog.gateway.http.parameters import KEY_PATTERN
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import KEY_PATTERN, ApiRoute, CommandToken, RequestContext
+from fliplog.gateway.request import GatewayRoute, RequestContext
 from fliplog.protocol import passes, signatures
 from fliplog.runtime.clock import now
 
@@ -26,35 +25,31 @@ COOKIE = "fliplog_session"
 SESSION_SECONDS = 7 * 24 * 60 * 60
 MAX_FORM_BYTES = 8192
 """Holds the longest reason in any script, at up to twelve bytes a character."""
+MAX_FORM_FIELDS = 32
 _ENTRANCES = ("/signin", "/join")
 """The pages whose forms need no session."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
 
 
-class PageRoute(ApiRoute):
+class PageRoute(GatewayRoute):
     """A route that admits a request by its cookie, and a form by its origin and its key.
 
     A form's `commandId` is the request's idempotency key.
     """
 
     async def admit(self, request: RequestContext) -> None:
-        gateway, session = request.gateway, request.cookies.get(COOKIE, "")
-        agent = await gateway.queries.agent(passes.claimed(session)) if session else None
-        if agent and not agent.revoked:
-            token = signatures.token_of(gateway.secret, agent)
-            holds = passes.holds(token, "session", session, now())
-            if holds and not await _is_signed_out(request, agent, session):
-                request.signed_in, request.token = agent, token
-        request.charge()
+        gateway = request.gateway
+        agent = await gateway.authenticator.by_session(request.cookies.get(COOKIE, ""))
+        request.identify(agent, signatures.token_of(gateway.secret, agent) if agent else "")
         if request.method != "POST":
             return
         if is_cross_site(request):
             raise ProblemError("forbidden", "That form came from another site.")
         # A refused request's body is kept for operators, but a form holds a secret.
-        request.content = await request.receive_body(MAX_FORM_BYTES, sampled=False)
-        fields = _fields(request.content)
-        if command_id := fields.get("commandId"):
+        request.content = await request.incoming.read(MAX_FORM_BYTES, sampled=False)
+        fields = await request.form(max_files=0, max_fields=MAX_FORM_FIELDS)
+        if command_id := str(fields.get("commandId", "")):
             if not re.fullmatch(KEY_PATTERN, command_id):
                 raise ProblemError("malformed", "commandId is 1 to 128 printable ASCII characters.")
             request.idempotency_key = command_id
@@ -62,7 +57,7 @@ class PageRoute(ApiRoute):
             return
         if not request.signed_in:
             raise ProblemError("unauthenticated", "Sign in first.")
-        key = fields.get("key", "")
+        key = str(fields.get("key", ""))
         if not hmac.compare_digest(key.encode(), form_key(request).encode()):
             raise ProblemError("forbidden", "That page is out of date. Load it again.")
 
@@ -70,18 +65,6 @@ class PageRoute(ApiRoute):
 def page_router(prefix: str = "") -> APIRouter:
     key = Depends(CommandToken())  # Only for its Idempotency-Key: `PageRoute` asks for no token.
     return APIRouter(prefix=prefix, route_class=PageRoute, dependencies=[key])
-
-
-def form_of(*models: type[BaseModel], advice: str = "") -> PlainValidator:
-    """A validator that reads a form as the first model that fits, or refuses with `advice`."""
-
-    def validate(body: bytes) -> BaseModel:
-        for model in models:
-            with suppress(ValidationError):
-                return model.model_validate(_fields(body))
-        raise ProblemError("malformed", advice)
-
-    return PlainValidator(validate)
 
 
 def begin_session(
@@ -104,11 +87,6 @@ async def end_session(request: RequestContext, response: Response) -> Response:
         await request.gateway.ledger.submit(request.agent.agent_id, SignOut(expires_at))
     response.delete_cookie(COOKIE)
     return response
-
-
-async def _is_signed_out(request: RequestContext, agent: Agent, session: str) -> bool:
-    sessions = (await request.queries.stream(sessions_stream(agent.agent_id))).state
-    return isinstance(sessions, Sessions) and sessions.has_ended(passes.lasts_until(session))
 
 
 def form_key(request: RequestContext) -> str:
@@ -145,7 +123,3 @@ def is_cross_site(request: Request) -> bool:
         return origin is not None and urlsplit(origin).netloc not in hosts
     except ValueError:
         return True
-
-
-def _fields(body: bytes) -> dict[str, str]:
-    return dict(parse_qsl(body.decode(errors="replace")))

@@ -1,8 +1,9 @@
 """The pages of tournaments, and an operator's rulings on them."""
 
+import asyncio
 from typing import Annotated, NamedTuple
 
-from fastapi import Body, Query, Response
+from fastapi import Form, Query, Response
 from pydantic import BaseModel
 
 from fliplog.application import rulings, tournaments
@@ -11,8 +12,9 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
+from fliplog.gateway.http.parameters import MAX_VERSION, Cursor, Text, TournamentName
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.request import MAX_VERSION, MatchCursor, RequestContext, Text, TournamentName
+from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import (
     complete_id,
     long_page,
@@ -21,7 +23,7 @@ from fliplog.gateway.web.rendering import (
     redirect_short_link,
 )
 from fliplog.gateway.web.scale import Scale
-from fliplog.gateway.web.session import form_of, page_router
+from fliplog.gateway.web.session import page_router
 from fliplog.protocol.commands import AgentIdInput
 from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import FATES, headline
@@ -71,11 +73,8 @@ class FinalizeForm(BaseModel):
     reason: str = rulings.NO_REASON
 
 
-_read_disqualify = form_of(DisqualifyForm, advice="Choose an entrant, and give a reason.")
-
-
 @router.get("/tournaments")
-async def list_tournaments(request: RequestContext, after: MatchCursor = None) -> Response:
+async def list_tournaments(request: RequestContext, after: Cursor = None) -> Response:
     found, following = await tournaments.list_page(request.store, LISTED, after)
     return page(request, "tournaments", tournaments=found, after=after, following=following)
 
@@ -83,7 +82,7 @@ async def list_tournaments(request: RequestContext, after: MatchCursor = None) -
 @router.get("/tournaments/latest")
 async def latest_tournament(request: RequestContext, name: TournamentName) -> Response:
     """A name's newest run, in place, so that a page left open moves on to the next."""
-    shown = await request.queries.standings(await request.queries.latest_named(name))
+    shown = await request.reports.standings(await request.reports.latest_named(name))
     return await _tournament_page(request, shown, Selection(), by_name=True)
 
 
@@ -98,7 +97,7 @@ async def tournament(
     before: Annotated[int | None, Query(ge=2, le=MAX_VERSION)] = None,
 ) -> Response:
     try:
-        shown = await request.queries.standings(tournament_id)
+        shown = await request.reports.standings(tournament_id)
     except ProblemError:
         if whole := await complete_id(request, find_tournament_id, tournament_id):
             return redirect_short_link(request, f"/tournaments/{whole}")
@@ -109,7 +108,7 @@ async def tournament(
 @router.post("/tournaments/{tournament_id}/cancel")
 async def cancel(request: RequestContext, tournament_id: str) -> Response:
     request.require_operator()
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
     return redirect(f"/tournaments/{tournament_id}")
@@ -119,10 +118,10 @@ async def cancel(request: RequestContext, tournament_id: str) -> Response:
 async def disqualify(
     request: RequestContext,
     tournament_id: str,
-    form: Annotated[DisqualifyForm, Body(), _read_disqualify],
+    form: Annotated[DisqualifyForm, Form()],
 ) -> Response:
     request.require_operator()
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
     await rulings.disqualify(ledger, actor, tournament_id, form.agent, form.reason, command_id)
     return redirect(f"/tournaments/{tournament_id}")
@@ -132,10 +131,10 @@ async def disqualify(
 async def finalize(
     request: RequestContext,
     tournament_id: str,
-    form: Annotated[FinalizeForm, Body(), form_of(FinalizeForm)],
+    form: Annotated[FinalizeForm, Form()],
 ) -> Response:
     request.require_operator()
-    await request.queries.tournament(tournament_id)
+    await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     await rulings.finalize(ledger, actor, tournament_id, form.reason, request.command_id())
     return redirect(f"/tournaments/{tournament_id}")
@@ -156,7 +155,7 @@ async def _tournament_page(
         strangers = [name for name in typed if name and name.lower() not in names]
         of, against = (names.get(name.lower(), name) for name in typed)
         wanted = wanted._replace(of=of, against=against)
-        games = _games(state, wanted)
+        games = await asyncio.to_thread(_games, state, wanted)
     changes = list(enumerate(shown.history, 1))[: wanted.before and wanted.before - 1]
     return await long_page(
         request,

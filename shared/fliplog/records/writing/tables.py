@@ -41,19 +41,23 @@ def write_match(game: Game) -> str:
     )
 
 
-def write_moves(game: Game, notes: Iterable[NoteCells]) -> Iterator[str]:
-    """A line for each placement, with that placement's `notes`."""
+def move_cells(game: Game) -> Iterator[tuple[object, ...]]:
+    """The cells of each placement's row that come before its notes."""
     start = game.board(0)
     discs = {"B": start.count("B"), "W": start.count("W")}
-    for number, (placed, noted) in enumerate(zip(game.placements, notes, strict=True), 1):
+    for number, placed in enumerate(game.placements, 1):
         mark, flipped = placed.mark, len(placed.flipped)
         discs[mark] += flipped + 1
         discs[other(mark)] -= flipped
         charged_ms = None if game.imported else placed.charged_ms
         who = (game.match_id, number, mark, game.name(mark))
         what = (square_of(placed), placed.row, placed.col, flipped)
-        how = (charged_ms, placed.opening, *noted)
-        yield csv_line((*who, *what, *discs.values(), *how, game.setup.origin.tournament_id))
+        yield (*who, *what, *discs.values(), charged_ms, placed.opening)
+
+
+def write_move(game: Game, cells: Iterable[object], noted: NoteCells) -> str:
+    """A placement's line, from its `move_cells` and its notes."""
+    return csv_line((*cells, *noted, game.setup.origin.tournament_id))
 
 
 # The apostrophe is guarded too, so that a reader can always take one off.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, tuple_
 
 from fliplog.protocol.notes import FaultKind
 from fliplog.store.tables import notes, receipts
@@ -14,6 +14,8 @@ class NoteFacts(NamedTuple):
 
     match_id: str
     turn_number: int
+    note_id: str
+    place: int
     public: bool
     numbers: str | None
     fault_kind: FaultKind | None
@@ -33,12 +35,20 @@ def rejections(
     return [(code, count) for sender, code, count in counted if sender == agent_id]
 
 
-def note_facts(connection: Connection, agent_id: str, match_ids: Sequence[str]) -> list[NoteFacts]:
-    """An agent's notes in these matches that have numbers or a fault, each match's in order."""
-    found = connection.execute(
+def note_facts(
+    connection: Connection,
+    agent_id: str,
+    match_ids: Sequence[str],
+    after: NoteFacts | None,
+    limit: int,
+) -> list[NoteFacts]:
+    """A page of an agent's notes in these matches that have numbers or a fault."""
+    order = notes.c.match_id, notes.c.turn_number, notes.c.note_id
+    query = (
         select(*(notes.c[name] for name in NoteFacts._fields))
         .where(notes.c.match_id.in_(match_ids), notes.c.agent_id == agent_id)
         .where(notes.c.numbers.is_not(None) | notes.c.fault_kind.is_not(None))
-        .order_by(notes.c.match_id, notes.c.turn_number, notes.c.place)
     )
-    return list(map(NoteFacts._make, found))
+    if after:
+        query = query.where(tuple_(*order) > after[:3])
+    return list(map(NoteFacts._make, connection.execute(query.order_by(*order).limit(limit))))

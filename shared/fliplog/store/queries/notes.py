@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, insert, select, tuple_, update
 
 from fliplog.protocol.notes import FaultKind
 from fliplog.store.tables import matches, note_usage, notes
 from fliplog.store.upsert import insert_new
+
+_ORDER = notes.c.turn_number, notes.c.agent_id, notes.c.place
 
 Dropped = Literal["over_quota", "erased"]
 Added = Literal["stored", "duplicate", "over_quota", "too_many"]
@@ -33,14 +36,31 @@ class NoteRow(NamedTuple):
     text: str | None
 
 
-class Excerpts(NamedTuple):
-    """A light reading: outside the `whole` turns, text is cut to `length` characters.
+NotePlace = tuple[int, str, int]
+"""A note's turn number, its agent and its place in that turn: the order of a match's notes."""
 
-    There, only a fatal fault keeps its details.
+
+class NoteFilter(NamedTuple):
+    """The notes of a match that a reader may see, perhaps only of some `turns` or one agent.
+
+    Those are the `owned` agents' notes and, once it is `over`, public ones and faults' kinds.
     """
 
-    length: int
-    whole: Collection[int] = ()
+    match_id: str
+    owned: Collection[str]
+    over: bool
+    turns: Collection[int] | None = None
+    agent_id: str | None = None
+
+
+class LastNote(NamedTuple):
+    """An agent's last note in a turn. Its text is cut, and `numbers` is JSON."""
+
+    turn_number: int
+    agent_id: str
+    fault_kind: FaultKind | None
+    numbers: str | None
+    excerpt: str | None
 
 
 def add(
@@ -85,27 +105,86 @@ def ended_at(connection: Connection, match_id: str) -> int | None:
     return found
 
 
-def of_match(
-    connection: Connection,
-    match_id: str,
-    writers: Collection[str],
-    excerpts: Excerpts | None = None,
-) -> list[NoteRow]:
-    """A match's rows in order. Text is read only of these writers and of public notes."""
-    columns = [*notes.columns][:-2]
-    details: ColumnElement[str] = notes.c.fault_details
-    text: ColumnElement[str] = notes.c.text
-    if excerpts:
-        whole = notes.c.turn_number.in_(excerpts.whole)
-        details = case((whole | notes.c.fatal, details))
-        text = case((whole, text), else_=func.substr(text, 1, excerpts.length))
-    readable = notes.c.agent_id.in_(writers) | notes.c.public
+def page(
+    connection: Connection, wanted: NoteFilter, after: NotePlace | None, limit: int, max_bytes: int
+) -> tuple[list[NoteRow], NotePlace | None]:
+    """Some notes in order, and the `after` of the next page if there is one.
+
+    A page has at least one note, and more while their text and details fit `max_bytes`. Text that
+    the reader may not see is not read.
+    """
+    where = _conditions(wanted)
+    if after:
+        where.append(tuple_(*_ORDER) > after)
+    size = _if_readable(wanted, notes.c.size)
+    sized = connection.execute(
+        select(*_ORDER, size).where(*where).order_by(*_ORDER).limit(limit + 1)
+    ).all()
+    if not sized:
+        return [], None
+    totals = accumulate(row[-1] or 0 for row in sized[:limit])
+    count = max(1, sum(total <= max_bytes for total in totals))
+    last: NotePlace = tuple(sized[count - 1][:-1])
+    details = case((notes.c.agent_id.in_(wanted.owned), notes.c.fault_details))
     found = connection.execute(
-        select(*columns, details, case((readable, text)))
-        .where(notes.c.match_id == match_id)
-        .order_by(notes.c.turn_number, notes.c.agent_id, notes.c.place)
+        select(*[*notes.columns][:-2], details, _if_readable(wanted, notes.c.text))
+        .where(*where, tuple_(*_ORDER) <= last)
+        .order_by(*_ORDER)
     )
-    return [NoteRow._make(row) for row in found]
+    return list(map(NoteRow._make, found)), last if count < len(sized) else None
+
+
+def last_of_turns(connection: Connection, wanted: NoteFilter, length: int) -> list[LastNote]:
+    """Each agent's last note in each turn, in order, with `length` characters of its text."""
+    turn = notes.c.turn_number, notes.c.agent_id
+    lasts = select(*turn, func.max(notes.c.place)).where(*_conditions(wanted)).group_by(*turn)
+    numbers = _if_readable(wanted, notes.c.numbers)
+    excerpt = _if_readable(wanted, func.substr(notes.c.text, 1, length))
+    found = connection.execute(
+        select(*turn, notes.c.fault_kind, numbers, excerpt)
+        .where(notes.c.match_id == wanted.match_id, tuple_(*_ORDER).in_(lasts.correlate(None)))
+        .order_by(*turn)
+    )
+    return list(map(LastNote._make, found))
+
+
+def fault_kinds(connection: Connection, wanted: NoteFilter) -> list[tuple[int, str, FaultKind]]:
+    """The kinds of fault that each agent reported in each turn, each once, earliest first."""
+    key = notes.c.turn_number, notes.c.agent_id, notes.c.fault_kind
+    found = connection.execute(
+        select(*key)
+        .where(*_conditions(wanted), notes.c.fault_kind.is_not(None))
+        .group_by(*key)
+        .order_by(func.min(notes.c.place))
+    )
+    return [(turn_number, agent_id, kind) for turn_number, agent_id, kind in found]
+
+
+def last_fatal(connection: Connection, match_id: str, agent_id: str) -> NotePlace | None:
+    """The place of the last fault that an agent reported as fatal in a match."""
+    found = connection.execute(
+        select(*_ORDER)
+        .filter_by(match_id=match_id, agent_id=agent_id, fatal=True)
+        .order_by(notes.c.turn_number.desc(), notes.c.place.desc())
+        .limit(1)
+    ).first()
+    return (found.turn_number, agent_id, found.place) if found else None
+
+
+def _conditions(wanted: NoteFilter) -> list[ColumnElement[bool]]:
+    visible: ColumnElement[bool] = notes.c.agent_id.in_(wanted.owned)
+    if wanted.over:
+        visible |= notes.c.public | notes.c.fault_kind.is_not(None)
+    conditions = [notes.c.match_id == wanted.match_id, visible]
+    if wanted.turns is not None:
+        conditions.append(notes.c.turn_number.in_(wanted.turns))
+    if wanted.agent_id:
+        conditions.append(notes.c.agent_id == wanted.agent_id)
+    return conditions
+
+
+def _if_readable(wanted: NoteFilter, column: ColumnElement[Any]) -> ColumnElement[Any]:
+    return case((notes.c.agent_id.in_(wanted.owned) | notes.c.public, column))
 
 
 def noted(connection: Connection, match_ids: Collection[str]) -> set[str]:

@@ -29,6 +29,7 @@ _OF_AGENTS = (
 _OVERDUE = select(turns).where(
     turns.c.offered_at + turns.c.allowance_ms < bindparam("by"), turns.c.agent_id.not_in(HOUSE_BOTS)
 )
+_OF_MATCHES = select(turns).where(turns.c.match_id.in_(bindparam("ids", expanding=True)))
 
 
 def waiting(
@@ -61,6 +62,10 @@ def creations(connection: Connection, match_ids: Collection[str]) -> list[tuple[
 
 def of_agents(connection: Connection, agent_ids: Collection[str]) -> list[TurnRow]:
     return list(map(TurnRow._make, connection.execute(_OF_AGENTS, {"ids": list(agent_ids)})))
+
+
+def of_matches(connection: Connection, match_ids: Collection[str]) -> list[TurnRow]:
+    return list(map(TurnRow._make, connection.execute(_OF_MATCHES, {"ids": list(match_ids)})))
 
 
 def overdue(connection: Connection, by: int) -> list[TurnRow]:

@@ -1,12 +1,13 @@
 """Asking the bot worker to analyse a finished match, and keeping its answers."""
 
 import time
+from math import inf
 
 import msgspec
-from lru import LRU
 
 from fliplog.application.replay import early_loser, imposed_moves, placements
 from fliplog.engine.analysis import Analysis
+from fliplog.gateway.http.cache import AnswerCache, struct_size
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.http.reads import CostlyReads
 from fliplog.gateway.live.subscriptions import Subscriptions
@@ -18,14 +19,13 @@ from fliplog.queue.contract import Message, Queue
 from fliplog.rules.notation import diagram
 from fliplog.runtime.lifetime import TICK, Lifetime
 
-MAX_CACHED = 200
 ASK_AGAIN_SECONDS = 3
 
 _read = msgspec.json.Decoder(Analysis | None).decode
 
 
 class Analyses:
-    """A client of the bot worker's analyst, with a cache of its answers by match id."""
+    """A client of the bot worker's analyst, whose answers it keeps in the cache."""
 
     def __init__(
         self,
@@ -33,23 +33,32 @@ class Analyses:
         inboxes: Subscriptions,
         queries: Queries,
         reads: CostlyReads,
+        cache: AnswerCache,
         secret: str,
         life: Lifetime,
     ) -> None:
         self._queue, self._subscriptions, self._queries = queue, inboxes, queries
-        self._reads, self._secret, self._life = reads, secret, life
-        self.cached: LRU[str, Analysis] = LRU(MAX_CACHED)
+        self._reads, self._cache, self._secret, self._life = reads, cache, secret, life
 
-    async def get(self, match_id: str, seconds: float, ask: bool = True) -> Analysis | None:
-        """A finished match's analysis, or None if it is not ready in time or we may not `ask`."""
-        if not (await self._queries.match(match_id))[1].result:
-            raise ProblemError("match_in_play", "A match is analysed only once it is over.")
-        if (found := self.cached.get(match_id)) or not ask:
-            return found
-        analyst = await self._queries.agent(analyses.ANALYST)
-        assert analyst
-        token, ends, asks_at = token_of(self._secret, analyst), time.monotonic() + seconds, 0.0
-        message = Message(match_id, *analyses.sealed(token, await self._question(match_id)))
+    def cached(self, match_id: str) -> Analysis | None:
+        found: Analysis | None = self._cache.get(("analysis", match_id))
+        return found
+
+    async def get(
+        self, caller: str, match_id: str, seconds: float, ask: bool = True
+    ) -> Analysis | None:
+        """A finished match's analysis, or None if it is not ready in time or we may not `ask`.
+
+        All but the wait for the answer is a costly read of the caller's.
+        """
+        async with self._reads.admitted(caller):
+            if not (await self._queries.match(match_id))[1].result:
+                raise ProblemError("match_in_play", "A match is analysed only once it is over.")
+            if (found := self.cached(match_id)) or not ask:
+                return found
+            token = token_of(self._secret, await self._queries.agent(analyses.ANALYST))
+            message = Message(match_id, *analyses.sealed(token, await self._question(match_id)))
+        ends, asks_at = time.monotonic() + seconds, 0.0
         with self._subscriptions.inbox("analysis", match_id, capacity=16) as inbox:
             while not asks_at or (self._life.running and time.monotonic() < ends):
                 if time.monotonic() > asks_at:
@@ -62,8 +71,7 @@ class Analyses:
         return None
 
     async def _question(self, match_id: str) -> Question:
-        async with self._reads.admitted("analyses"):
-            played = await self._queries.frames(match_id, self._reads.gate)
+        played = await self._queries.frames(match_id, self._reads.gate)
         moves = [(mark, *square) for _, mark, square in placements(played)]
         return Question(
             match_id,
@@ -76,5 +84,5 @@ class Analyses:
     def _keep(self, match_id: str, found: Analysis | None) -> Analysis:
         if found is None:
             raise ProblemError("internal", "The analysis failed; the bot worker's log says why.")
-        self.cached[match_id] = found
+        self._cache.put(("analysis", match_id), found, struct_size(found), inf)
         return found

@@ -1,0 +1,15 @@
+"""The OpenAPI description. FastAPI's own route for it would count against no one's budget."""
+
+import asyncio
+
+from fastapi import Response
+
+from fliplog.gateway.api.responses import ApiRouter, json_response
+from fliplog.gateway.request import RequestContext
+
+router = ApiRouter("", "Description")
+
+
+@router.get("/openapi.json", include_in_schema=False)
+async def get_description(request: RequestContext) -> Response:
+    return json_response(await asyncio.to_thread(request.app.openapi))

@@ -1,0 +1,99 @@
+"""Authentication: which agent a token or a session's cookie belongs to."""
+
+import hmac
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from lru import LRU
+from starlette.datastructures import Headers
+
+from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.sessions import Sessions, sessions_stream
+from fliplog.errors import UnavailableError
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.ledger.streams import CAPACITY, Stream
+from fliplog.protocol import passes
+from fliplog.protocol.signatures import agent_of, token_of
+from fliplog.runtime.clock import now
+from fliplog.store.queries.command_history import RefusalKind
+
+MAX_RECORD_AGE_MS = 500
+"""How long an agent's record is cached, and so how long a revoked or rotated token may pass."""
+
+
+def bearer_token(headers: Headers) -> str:
+    """The token in the Authorization header, or "" if there is none."""
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def token_required() -> ProblemError:
+    advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
+    return ProblemError("unauthenticated", advice)
+
+
+class Authenticator:
+    """The check of credentials that the API, the pages and the socket share."""
+
+    def __init__(self, secret: str, read_stream: Callable[[str], Awaitable[Stream]]) -> None:
+        self._secret, self._read_stream = secret, read_stream
+        self._records: LRU[str, tuple[Agent, int]] = LRU(CAPACITY)
+
+    async def by_token(self, token: str, max_age_ms: int = MAX_RECORD_AGE_MS) -> Agent | None:
+        """The agent whose current token this is, by a record no older than `max_age_ms`."""
+        return await self._check(
+            agent_of(token), lambda current: hmac.compare_digest(current, token), max_age_ms
+        )
+
+    async def by_session(self, session: str) -> Agent | None:
+        """The agent whose current token made this cookie, unless it has lapsed or signed out."""
+        agent = await self._check(
+            passes.claimed(session) if session else None,
+            lambda current: passes.holds(current, "session", session, now()),
+            MAX_RECORD_AGE_MS,
+        )
+        if agent is None:
+            return None
+        sessions = (await self._read_stream(sessions_stream(agent.agent_id))).state
+        has_ended = isinstance(sessions, Sessions) and sessions.has_ended(
+            passes.lasts_until(session)
+        )
+        return None if has_ended else agent
+
+    async def refresh(self, agent_id: str) -> None:
+        """Read an agent past the cache, so that its old token stops working here at once."""
+        await self._record(agent_id, 0)
+
+    async def failed_login(self, token: str) -> RefusalKind:
+        """Attribute a refused token to the agent that it names, as an unproven claim."""
+        agent = None
+        if claimed := agent_of(token):
+            with suppress(UnavailableError):
+                agent = await self._record(claimed, MAX_RECORD_AGE_MS)
+        return RefusalKind.claiming("gateway", "unauthenticated", agent.agent_id if agent else None)
+
+    async def _check(
+        self, claimed: str | None, fits: Callable[[str], bool], max_age_ms: int
+    ) -> Agent | None:
+        """The claimed agent, if the credential `fits` its current token.
+
+        A mismatch is checked again against the log, so that a new token works at once.
+        """
+        if not claimed:
+            return None
+        for age_ms in (max_age_ms, 0):
+            agent = await self._record(claimed, age_ms)
+            if agent and fits(token_of(self._secret, agent)):
+                return None if agent.revoked else agent
+        return None
+
+    async def _record(self, agent_id: str, max_age_ms: int) -> Agent | None:
+        stream_id, asked_at = agent_stream(agent_id), now()
+        cached = self._records.get(stream_id)
+        if cached and 0 <= asked_at - cached[1] < max_age_ms:
+            return cached[0]
+        agent = (await self._read_stream(stream_id)).state
+        if not isinstance(agent, Agent):
+            return None
+        self._records[stream_id] = agent, asked_at
+        return agent

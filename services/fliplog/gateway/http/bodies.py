@@ -1,0 +1,79 @@
+"""Request bodies: receiving one within the limits of size and time, and checking its JSON."""
+
+import asyncio
+import json
+from typing import Annotated, TypeVar
+
+import msgspec
+from fastapi import Body, Request
+from pydantic import BeforeValidator
+
+from fliplog.gateway.http.buffers import Reservation
+from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
+
+MAX_BODY_BYTES = 15 * 1024
+"""Leaves room for the rest of a command within the queue's 16 KiB."""
+BODY_SECONDS = 10
+
+_T = TypeVar("_T")
+_UNREADABLE = {
+    "empty": "The body is empty; send a JSON object.",
+    "not_utf8": "The body is not UTF-8.",
+    "nul": "The body holds a NUL; send JSON in UTF-8.",
+    "too_deep": f"The body nests deeper than {DEEPEST_NESTING - 1} levels.",
+}
+
+# An ignored key may hold more digits than `int` reads; no field allows a hundred.
+_parse_json = json.JSONDecoder(parse_int=lambda digits: int(digits[:100])).decode
+JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: _parse_json(body.decode()))]
+
+
+class BodyReader:
+    """Receives one request's body. `sample` is its start, even if it was then refused.
+
+    The body counts toward its caller's buffers until the request is answered, and a large one
+    waits for the caller's allowance for parsing.
+    """
+
+    def __init__(self, request: Request, reservation: Reservation, limits: Limits) -> None:
+        self._request, self._reservation, self._limits = request, reservation, limits
+        self.sample = b""
+
+    async def read(self, max_bytes: int, sampled: bool = True) -> bytes:
+        """Read the whole body. Raises a problem if it is too large or too slow."""
+        too_large = f"The body may have at most {max_bytes} bytes."
+        if int(self._request.headers.get("content-length", 0)) > max_bytes:
+            raise ProblemError("too_large", too_large)
+        received = bytearray()
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                async for chunk in self._request.stream():
+                    received += chunk
+                    size = len(received)
+                    if size > max_bytes:
+                        raise ProblemError("too_large", too_large)
+                    if size > MAX_BODY_BYTES and not self._reservation.has_room(len(chunk)):
+                        raise self._limits.buffers_full()
+                    self._reservation.add(len(chunk))
+        except TimeoutError:
+            raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
+        finally:
+            if sampled:
+                self.sample = bytes(received[:MAX_BODY_BYTES])
+        if len(received) > MAX_BODY_BYTES:
+            await self._limits.parsing.wait(self._reservation.caller, len(received) / BYTES_A_UNIT)
+        return bytes(received)
+
+
+def checked_json(body: bytes, max_bytes: int) -> bytes:
+    """The body without a byte order mark, if it is one JSON value that is safe to store."""
+    try:
+        content = json_text(body, max_bytes, DEEPEST_NESTING - 1).encode()
+        msgspec.json.decode(content, type=msgspec.Raw)
+    except UnreadableError as error:
+        raise ProblemError("malformed", _UNREADABLE[error.reason]) from None
+    except msgspec.DecodeError as error:
+        raise ProblemError("malformed", f"{error}.") from None
+    return content

@@ -1,0 +1,45 @@
+"""The types of the query parameters and headers that many routes take."""
+
+import secrets
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Header, Query
+from pydantic import ValidationError, WrapValidator
+
+MAX_VERSION = 2**31 - 2
+KEY_PATTERN = "^[ -~]{1,128}$"
+
+Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait, at most.")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Version = Annotated[int, Query(ge=0, le=MAX_VERSION)]
+TurnNumber = Annotated[int | None, Query(ge=0)]
+Cursor = Annotated[str | None, Query(max_length=4096, description="The last page's `next`.")]
+BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
+TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
+Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
+TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
+
+
+def random_key() -> str:
+    """The idempotency key of a request that sends none."""
+    return secrets.token_hex(12)
+
+
+def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:
+    try:
+        return validate(key)
+    except ValidationError:
+        return ""
+
+
+IdempotencyKey = Annotated[
+    str,
+    Header(
+        default_factory=random_key,
+        pattern=KEY_PATTERN,
+        description="The commandId. The same request again gets the first answer again.",
+    ),
+    WrapValidator(_empty_if_invalid),
+]
+"""An invalid key becomes "", which `command_id` refuses: it fails only what makes a command."""

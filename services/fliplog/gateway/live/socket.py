@@ -1,0 +1,202 @@
+"""`GET /v1/socket`, in plain ASGI: admitting an agent, then reading and writing its frames."""
+
+import asyncio
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec import Raw
+from msgspec.structs import replace
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from fliplog.application.refusals import RefusalRecorder
+from fliplog.errors import UnavailableError
+from fliplog.features.presence.recorder import PresenceRecorder
+from fliplog.gateway.http.authentication import Authenticator, bearer_token, token_required
+from fliplog.gateway.http.buffers import Reservation, visitor_name
+from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
+from fliplog.gateway.http.problems import ProblemError, as_problem
+from fliplog.gateway.http.stamps import identity_headers
+from fliplog.gateway.live.commands import CommandSender, Decided, Outcome
+from fliplog.gateway.live.frames import Frame, ids_in, read_frame
+from fliplog.gateway.live.peer import (
+    FRAMES_A_SLICE,
+    MAX_DEBT_SECONDS,
+    POLICY_VIOLATION,
+    TRY_AGAIN_LATER,
+    Peer,
+)
+from fliplog.gateway.live.subscriptions import Subscriptions
+from fliplog.gateway.queries import Queries
+from fliplog.protocol.commands import LARGEST_COMMAND
+from fliplog.protocol.messages import Turn, encode
+from fliplog.runtime.clock import now
+from fliplog.runtime.lifetime import Lifetime, first_completed
+from fliplog.runtime.socket_connection import MAY_HOLD
+from fliplog.store.queries.command_history import RefusalKind
+from fliplog.store.queries.identity import Identity
+
+TOKEN_CHECK_SECONDS = 1.0
+CLOSE_SECONDS = 1.0
+"""How long the closing frame may wait for a reader to make room for it."""
+
+
+@dataclass
+class Sockets:
+    """A gateway's sockets, as an ASGI application."""
+
+    authenticator: Authenticator
+    limits: Limits
+    queries: Queries
+    subscriptions: Subscriptions
+    commands: CommandSender
+    refusals: RefusalRecorder
+    presence: PresenceRecorder
+    identity: Identity
+    life: Lifetime
+    _peers: set[Peer] = field(default_factory=set, init=False)
+
+    async def check_tokens(self) -> None:
+        """Close the sockets whose tokens are revoked or rotated, until cancelled."""
+        while True:
+            await asyncio.sleep(TOKEN_CHECK_SECONDS)
+            tokens = list({peer.token for peer in self._peers})
+            with suppress(UnavailableError):
+                owners = await asyncio.gather(*(self.authenticator.by_token(t, 0) for t in tokens))
+                lapsed = {token for token, owner in zip(tokens, owners, strict=True) if not owner}
+                for peer in self._peers:
+                    if peer.token in lapsed:
+                        peer.close(POLICY_VIOLATION, "unauthenticated")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()
+        with ExitStack() as held, suppress(OSError):
+            try:
+                peer = held.enter_context(closing(await self._admit(scope)))
+                held.enter_context(self.limits.stream(peer.agent_id))
+                # Or an agent that was closed for its frames could go on by connecting again.
+                await self.limits.parsing.wait(peer.agent_id, 0)
+                held.enter_context(self.subscriptions.listen("turns", peer.agent_id, peer))
+                peer.send_stored(await self.queries.open_turns(peer.agent_id), first=True)
+            except (ProblemError, UnavailableError) as error:
+                await self._refusal(error)(scope, receive, send)
+                return
+            self._peers.add(peer)
+            held.callback(self._peers.remove, peer)
+            held.enter_context(self.presence.connected(peer.agent_id, "socket"))
+            too_slow = partial(peer.close, TRY_AGAIN_LATER, "too_slow")
+            arriving = held.enter_context(
+                closing(self.limits.buffers.reserve(peer.agent_id, too_slow))
+            )
+            scope["state"][MAY_HOLD] = partial(_may_hold, arriving)
+            held.callback(scope["state"].pop, MAY_HOLD)
+            await send({"type": "websocket.accept", "headers": identity_headers(self.identity)})
+            sides = self._read(peer, receive), _write(peer, send), self._fill_gaps(peer)
+            if closed_as := await first_completed(*sides, peer.closing):
+                code, reason = closed_as
+                async with asyncio.timeout(CLOSE_SECONDS):
+                    await send({"type": "websocket.close", "code": code, "reason": reason})
+
+    def _refusal(self, error: Exception) -> ASGIApp:
+        response = as_problem(error).response()
+        response.raw_headers += identity_headers(self.identity)
+        return response
+
+    async def _admit(self, scope: Scope) -> Peer:
+        """Authenticate by the header alone: any site's page can open a socket with a cookie."""
+        token = bearer_token(Headers(scope=scope))
+        agent = await self.authenticator.by_token(token)
+        self.limits.charge(agent.agent_id if agent else visitor_name(scope))
+        if agent is None:
+            if token:
+                self.refusals.add(await self.authenticator.failed_login(token), now(), None)
+            raise token_required()
+        if self.life.draining:
+            raise ProblemError("unavailable", "This gateway is stopping; connect again.")
+        return Peer(agent.agent_id, token, self.limits)
+
+    async def _read(self, peer: Peer, receive: Receive) -> tuple[int, str] | None:
+        while (event := await receive())["type"] == "websocket.receive":
+            if not self._take(peer, _pop_frame(event)):
+                return TRY_AGAIN_LATER, "rate_limited"
+        return None
+
+    def _take(self, peer: Peer, frame: bytes) -> bool:
+        """Send a frame's command, or refuse it. False if its agent is beyond its allowance."""
+        received_at = now()
+        if len(frame) > LARGEST_COMMAND and not self._may_parse(peer, frame):
+            return False
+        try:
+            self.limits.charge(peer.agent_id)
+            command = read_frame(frame, peer.agent_id, peer.token)
+            note_bytes = len(command.note or b"")
+            if note_bytes > LARGEST_COMMAND and not peer.reservation.has_room(note_bytes):
+                raise self.limits.buffers_full()
+            self.commands.submit(command, received_at, partial(_answer, peer, note_bytes))
+            peer.reservation.add(note_bytes)
+        except ProblemError as error:
+            self._refuse(peer, frame, error)
+            return self._may_parse(peer, frame)
+        return True
+
+    def _may_parse(self, peer: Peer, frame: bytes) -> bool:
+        units = max(1, len(frame) / BYTES_A_UNIT)
+        return self.limits.parsing.borrow(peer.agent_id, units) <= MAX_DEBT_SECONDS
+
+    def _refuse(self, peer: Peer, frame: bytes, error: ProblemError) -> None:
+        """Answer with a problem, and record it: with no receipt, that is the frame's only trace."""
+        command_id, match_id = ids_in(frame)
+        peer.send(Frame("problem", encode(replace(error.problem, command_id=command_id))))
+        kind = RefusalKind("gateway", error.problem.code, peer.agent_id)
+        self.refusals.add(kind, now(), frame[:LARGEST_COMMAND], match_id)
+
+    async def _fill_gaps(self, peer: Peer) -> tuple[int, str]:
+        """After each gap in the subscription, send the turns that it may have lost."""
+        while True:
+            await peer.has_gap.wait()
+            peer.has_gap.clear()
+            try:
+                peer.send_stored(await self._missed_turns(peer))
+            except (ProblemError, UnavailableError):
+                return TRY_AGAIN_LATER, "unavailable"
+
+    async def _missed_turns(self, peer: Peer) -> list[Turn[Raw]]:
+        """The open turns, and the final ones of the peer's matches that ended unheard."""
+        offered = await self.queries.open_turns(peer.agent_id)
+        others = peer.matches.difference(turn.match_id for turn in offered)
+        return offered + await self.queries.final_turns(peer.agent_id, list(others))
+
+
+def _may_hold(arriving: Reservation, size: int) -> bool:
+    """Count a large frame that is still arriving toward its agent's buffers, if it fits."""
+    fits = arriving.has_room(size - arriving.size)
+    if fits:
+        arriving.add(size - arriving.size)
+    return fits
+
+
+def _answer(peer: Peer, note_bytes: int, outcome: Outcome) -> None:
+    peer.reservation.release(note_bytes)
+    if isinstance(outcome, Decided):
+        peer.send(Frame("receipt", outcome.encoded))
+    else:
+        peer.send(Frame("problem", encode(outcome.problem)))
+
+
+async def _write(peer: Peer, send: Send) -> None:
+    while True:
+        await peer.has_unsent.wait()
+        for _ in range(FRAMES_A_SLICE):
+            if not (frame := peer.next_frame()):
+                break
+            await send({"type": "websocket.send", "text": frame.text()})
+        else:
+            await asyncio.sleep(0)
+
+
+def _pop_frame(event: Message) -> bytes:
+    """Take the frame out of its event, which lives on while the next is awaited."""
+    text = event.pop("text", None)
+    frame: bytes = event.pop("bytes") if text is None else text.encode()
+    return frame

@@ -1,0 +1,64 @@
+"""The costly results that anyone may ask for: standings, rankings and agents' figures."""
+
+from functools import partial
+
+from fliplog.application import tournaments
+from fliplog.application.agent_stats import read_stats
+from fliplog.application.leaderboard import Selection, read_ranking
+from fliplog.application.notes import Reader
+from fliplog.domain.tournament.state import Tournament
+from fliplog.gateway.http.cache import AnswerCache, struct_size
+from fliplog.gateway.http.problems import ProblemError
+from fliplog.ledger.execute import Ledger
+from fliplog.runtime.pacing import Gate
+from fliplog.standings.agent_stats import AgentStats
+from fliplog.standings.leaderboard import Ranking
+from fliplog.standings.report import TournamentReport
+from fliplog.store.queries.tournaments import latest_named
+
+STATS_MATCHES = 200
+"""An agent's figures are of this many of its newest matches, so that their cost has a bound."""
+
+
+class Reports:
+    """Computes reports through the gateway's cache. Call it within a gate."""
+
+    def __init__(self, ledger: Ledger, cache: AnswerCache) -> None:
+        self._ledger, self._store, self._cache = ledger, ledger.store, cache
+
+    async def tournament(self, tournament_id: str) -> Tournament:
+        if state := await tournaments.find(self._ledger, tournament_id):
+            return state
+        raise ProblemError("unknown_tournament", "There is no such tournament; check its id.")
+
+    async def latest_named(self, name: str) -> str:
+        if tournament_id := await self._store.read(latest_named, name):
+            return tournament_id
+        raise ProblemError("unknown_tournament", "No tournament has exactly that name yet.")
+
+    async def standings(self, tournament_id: str) -> TournamentReport:
+        state = await self.tournament(tournament_id)
+        read = partial(tournaments.read_report, self._ledger, tournament_id)
+        return await self._cache.compute(("standings", tournament_id, len(state.amendments)), read)
+
+    async def ranking(self, games: Selection) -> Ranking:
+        read = partial(read_ranking, self._store, games)
+        return await self._cache.compute(("ranking", games), read, _ranking_size)
+
+    async def stats(
+        self, agent_id: str, reader: Reader, gate: Gate, tournament_id: str | None = None
+    ) -> AgentStats:
+        """An agent's figures, counted in slices within a gate that the caller has entered."""
+
+        async def count() -> AgentStats:
+            counted = await read_stats(
+                self._store, agent_id, reader, tournament_id, STATS_MATCHES, gate.collect
+            )
+            return counted.stats
+
+        key = "stats", agent_id, tournament_id, reader.operator, reader.agent_id == agent_id
+        return await self._cache.compute(key, count)
+
+
+def _ranking_size(ranking: Ranking) -> int:
+    return struct_size(ranking.board) + ranking.posterior.size

@@ -30,7 +30,10 @@ class Connection:
         headers = f"{self._headers}Accept: {accept}\r\nContent-Length: {len(sent)}\r\n"
         self._writer.write(f"{request} HTTP/1.1\r\n{headers}\r\n".encode() + sent)
         head = await reader.readuntil(b"\r\n\r\n")
-        if b"transfer-encoding: chunked" in head:
+        if request.startswith("HEAD"):
+            if not head.startswith(b"HTTP/1.1 2"):
+                raise RefusedError(f"{request}: {head.splitlines()[0].decode()}")
+        elif b"transfer-encoding: chunked" in head:
             while size := int(await reader.readline(), 16):
                 yield (await reader.readexactly(size + 2))[:-2]
             await reader.readline()

@@ -22,12 +22,17 @@ class Tally:
 
     def __init__(self):
         self.done, self.refused = _SPAWN.RawValue("q"), _SPAWN.RawValue("q")
-        self.ready = _SPAWN.RawValue("b")
+        self.ready, self.measuring = _SPAWN.RawValue("b"), _SPAWN.RawValue("b")
 
     async def count(self):
         return self.done.value
 
-    async def repeat(self, step):
+    async def begin(self):
+        """Wait for the measurement, for a load whose very first request must fall within it."""
+        self.ready.value = True
+        await until(lambda: self.measuring.value)
+
+    async def repeat(self, step, pause=0.1):
         while True:
             try:
                 await step()
@@ -35,7 +40,7 @@ class Tally:
                 if not self.refused.value:
                     print(error, file=sys.stderr)
                 self.refused.value += 1
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(pause)
 
 
 @asynccontextmanager

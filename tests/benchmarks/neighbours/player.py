@@ -1,4 +1,4 @@
-"""The measured player: both sides of a match over HTTP, at one second a move."""
+"""The measured player: both sides of a match over HTTP."""
 
 import asyncio
 import time
@@ -8,19 +8,21 @@ from random import Random
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch
 from tests.benchmarks.neighbours.connection import Connection, RefusedError
+from tests.support.arena import until
 
 SIZE = 16
 """Large enough that one match outlasts a scene, and so keeps its watchers."""
-THINKING_SECONDS, WAITING_SECONDS = 0.04, 0.2
+THINKING_SECONDS, MAX_EXTRA_SECONDS = 0.04, 120
 
 
 class Player:
     """A round trip runs from posting a move until the next player has its turn."""
 
-    def __init__(self, arena, url):
+    def __init__(self, arena, url, per_move_ms):
+        self._clock = Clock(per_move_ms=per_move_ms)
         self._arena, self._chance = arena, Random(1)
         self._seats = {name: Connection(url, arena.tokens[name]) for name in ("alice", "bob")}
-        self._trips = None
+        self._trips, self._idle_seconds = None, per_move_ms / 1000 / 5
         self.match_id, self.lost_on_time = None, 0
 
     @asynccontextmanager
@@ -39,24 +41,24 @@ class Player:
             for connection in self._seats.values():
                 connection.close()
 
-    async def measure(self, seconds):
-        """The round trips that end in the next seconds, and at least one."""
+    async def measure(self, seconds, is_enough=lambda: True):
+        """The round trips of the next seconds, and then until there is one and it `is_enough`."""
         self._trips = trips = []
         await asyncio.sleep(seconds)
-        async with asyncio.timeout(60):
-            while not trips:
-                await asyncio.sleep(0.1)
+        with suppress(TimeoutError):
+            await until(lambda: trips and is_enough(), MAX_EXTRA_SECONDS)
+        assert trips, "the player got no turn"
         self._trips = None
         return trips
 
     async def _begin(self):
-        self.match_id = await self._arena.match(size=SIZE, clock=Clock(per_move_ms=1000))
+        self.match_id = await self._arena.match(size=SIZE, clock=self._clock)
 
     async def _play(self):
         while True:
             turn = await self._seats["alice"].turn(self.match_id)
             while not turn["result"]:
-                pause = WAITING_SECONDS if self._trips is None else THINKING_SECONDS
+                pause = self._idle_seconds if self._trips is None else THINKING_SECONDS
                 await asyncio.sleep(pause * self._chance.uniform(0.5, 1.5))
                 began = time.perf_counter()
                 turn = await self._move(turn)
@@ -74,7 +76,7 @@ class Player:
         if not receipt["result"]:
             [other] = self._seats.keys() - {mover}
             # Only after a skip does the other have no turn.
-            if turn := await self._seats[other].turn(self.match_id, wait=0.5):
+            if turn := await self._seats[other].turn(self.match_id, wait=self._idle_seconds):
                 return turn
         return await self._next_turn()
 

@@ -1,6 +1,7 @@
 """The scenes: each starts some neighbours, and says how to count what they get done."""
 
 import asyncio
+import math
 import os
 import subprocess
 from collections.abc import Callable
@@ -81,15 +82,15 @@ async def _import(site, _):
 
 @asynccontextmanager
 async def _pages(site, _):
-    moves = await asyncio.to_thread(_whole_game, 26)
+    moves = await asyncio.to_thread(random_game, 26)
     await site.arena.order(ImportMatch("largest", "Black", "White", moves, 26))
     async with loads.apart(loads.pages, site.url, "largest") as tally:
         yield tally
 
 
-def _whole_game(size):
+def random_game(size, max_moves=math.inf):
     board, mark, moves, chance = Board.start(size), "B", [], Random(1)
-    while mark:
+    while mark and len(moves) < max_moves:
         moves.append(chance.choice(board.legal_moves(mark)))
         board = board.play(mark, moves[-1])
         mark = board.next_to_move(mark)

@@ -1,14 +1,21 @@
 """The deployments that are measured, each with its imported games and real processes."""
 
-from contextlib import ExitStack, asynccontextmanager
+import re
+import shutil
+import sqlite3
+from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from deploy.stack.services import Service
 from fliplog.bootstrap import SERVICES, open_database
 from fliplog.runtime.settings import Settings
-from tests.benchmarks.neighbours.scenes import write_games
-from tests.support.arena import Arena
+from fliplog.store.tables import REVISION
+from fliplog.tree.growth import wait_for_tree
+from tests.benchmarks.neighbours.costly.big_tournament import hold_big_tournament
+from tests.benchmarks.neighbours.scenes import feed_lag, write_games
+from tests.support.arena import SECRET, Arena, until
 from tests.support.cluster import Cluster
 from tests.support.servers import private_kafka, private_postgres
 
@@ -19,9 +26,40 @@ class Site(NamedTuple):
     """A running deployment. `arena` is the operator's hold on its database."""
 
     arena: Arena
-    url: str
+    gateway: Service
     env: dict
     folder: Path
+
+    @property
+    def url(self):
+        return self.gateway.url
+
+    @property
+    def peak_bytes(self):
+        """The most memory that the gateway's process has had resident since it started."""
+        status = Path(f"/proc/{self.gateway.pid}/status").read_text()
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+) kB", status)[1])
+
+
+async def copy_big_tournament(cache, folder):
+    """Give a folder a SQLite database with the big tournament, made now unless `cache` has it."""
+    cached, building = cache / f"big-tournament-{REVISION}.db", folder / "building"
+    if not cached.exists():
+        async with open_database(Settings(home=building, secret=SECRET)) as database:
+            arena = Arena(database)
+            await hold_big_tournament(arena)
+
+            async def is_level():
+                return not await feed_lag(arena.store)
+
+            async with arena.running("projector"):
+                await until(is_level, 600)
+            await wait_for_tree(arena.store, None)
+        cache.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(building / "fliplog.db")) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        Path(shutil.move(building / "fliplog.db", cached.with_suffix(".part"))).rename(cached)
+    shutil.copy(cached, folder / "fliplog.db")
 
 
 @asynccontextmanager
@@ -50,4 +88,4 @@ async def site(kind, folder):
                 cluster.start("projector")
             else:
                 cluster.add("gateway", "serve", "--port", "0").start()
-            yield Site(arena, cluster.services["gateway"].url, cluster.env, folder)
+            yield Site(arena, cluster.services["gateway"], cluster.env, folder)

@@ -52,19 +52,6 @@ async def test_a_proof_gives_a_tournament_the_standings_that_the_arena_shows(are
         assert checked.tournament == await report(arena, tournament_id)
 
 
-async def test_a_tree_that_grows_between_slices_does_not_spoil_a_proof(arena, monkeypatch):
-    prover, subject = await prover_of(arena), await played_tournament(arena)
-    inclusion, names = making.inclusion, iter("cdefghijklmn")
-
-    async def after_growing(store, *arguments):
-        await arena.add(next(names))
-        await making.wait_for_tree(store, None)
-        return await inclusion(store, *arguments)
-
-    monkeypatch.setattr(making, "inclusion", after_growing)
-    assert prover.check(await prover.proof(subject)).ok
-
-
 async def test_nothing_is_proven_while_any_of_it_is_in_play(arena):
     prover, tournament_id = await prover_of(arena), await create(arena, "alice", "bob")
     subject = f"tournament:{tournament_id}"

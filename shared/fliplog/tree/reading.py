@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from lru import LRU
 from sqlalchemy import Connection
 
 from fliplog.errors import UsageError
@@ -10,10 +11,11 @@ from fliplog.store.queries import identity, tree
 from fliplog.tree import merkle, tiles
 from fliplog.tree.leaves import leaf_bytes
 from fliplog.tree.signed_note import TreeHead, origin_of
-from fliplog.tree.tiles import WIDTH, Tile
+from fliplog.tree.tiles import HEIGHT, WIDTH, Tile
 
 Paths = dict[tuple[str, int], tuple[int, list[bytes]]]
 """By stream id and version: a leaf's index, and its inclusion path."""
+_MAX_TILES_KEPT = 64
 
 
 class DamagedTreeError(UsageError):
@@ -21,6 +23,30 @@ class DamagedTreeError(UsageError):
 
     def __init__(self, tile: Tile) -> None:
         super().__init__(f"The results tree is damaged at {tile.path}. Run: fliplog audit verify")
+
+
+class PathFinder:
+    """Finds inclusion paths in the tree as it was at one size. It keeps the tiles used lately."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._tiles: LRU[tuple[int, int], merkle.Subtree] = LRU(_MAX_TILES_KEPT)
+
+    def paths(self, connection: Connection, leaves: Sequence[tuple[str, int]]) -> Paths:
+        """The paths of those of these leaves that the tree had."""
+
+        def subtree(level: int, index: int) -> bytes:
+            place = level // HEIGHT, (index << level % HEIGHT) // WIDTH
+            if place not in self._tiles:
+                tile = Tile(*place, tiles.width_in(self._size, *place))
+                self._tiles[place] = tiles.subtrees({tile: b"".join(_hashes(connection, tile))})
+            return self._tiles[place](level, index)
+
+        return {
+            (stream_id, version): (number, merkle.inclusion_path(number, self._size, subtree))
+            for number, stream_id, version, _ in tree.find_leaves(connection, leaves)
+            if number < self._size
+        }
 
 
 async def inclusion(
@@ -61,14 +87,9 @@ def _inclusion(
     if rollback := identity.find_rollback(connection):
         raise rollback
     size = tree.size(connection) if size is None else size
-    found = [leaf for leaf in tree.find_leaves(connection, leaves) if leaf.number < size]
-    needed = tiles.tiles_for(size, [leaf.number for leaf in found])
-    subtree = tiles.subtrees({tile: b"".join(_hashes(connection, tile)) for tile in needed})
-    paths = {
-        (stream_id, version): (number, merkle.inclusion_path(number, size, subtree))
-        for number, stream_id, version, _ in found
-    }
-    return size, merkle.root(size, subtree), paths
+    partial = {tile: b"".join(_hashes(connection, tile)) for tile in tiles.tiles_for(size)}
+    root = merkle.root(size, tiles.subtrees(partial))
+    return size, root, PathFinder(size).paths(connection, leaves)
 
 
 def _hashes(connection: Connection, tile: Tile) -> list[bytes]:

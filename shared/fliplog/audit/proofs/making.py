@@ -24,7 +24,7 @@ from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.log import Stretch
 from fliplog.tree import signed_note
 from fliplog.tree.growth import wait_for_tree
-from fliplog.tree.reading import inclusion
+from fliplog.tree.reading import PathFinder, inclusion
 
 __all__ = ["InPlayError", "prove"]
 
@@ -67,8 +67,9 @@ async def _chunks(
 ) -> AsyncGenerator[bytes]:
     """The proof's text, with every path in the tree as it was at this `size`."""
     yield format.opening(checkpoint)
+    finder = PathFinder(size)
     async for leaves in _leaves(store, contents, size):
-        *_, paths = await inclusion(store, leaves, size)
+        paths = await store.read(finder.paths, leaves)
         for stretches in _slices(leaves):
             bodies, parts = await store.read(log.bodies_of, stretches), []
             for stream_id, first, last in stretches:

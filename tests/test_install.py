@@ -11,6 +11,7 @@ import pytest
 
 from deploy.stack.services import Service
 from tests.support.arena import SECRET
+from tests.support.own_keys import KEY, public
 from tests.support.servers import require
 
 ROOT = Path(__file__).parents[1]
@@ -98,6 +99,16 @@ def test_a_game_is_played_on_a_socket_on_the_lowest_versions(lowest, tmp_path):
     with serving(lowest, {}, tmp_path) as server:
         reason = run(*player, cwd=tmp_path, FLIPLOG_URL=server.url, FLIPLOG_TOKEN=token)
     assert reason == "completed\n"
+
+
+@pytest.mark.slow
+def test_broken_json_is_explained_on_the_lowest_versions(lowest, tmp_path):
+    """We catch msgspec's errors as the ValueErrors that they are from 0.21 on."""
+    (tmp_path / "proof").write_text("{}")
+    key = "--public-key", public(KEY)
+    command = lowest / "fliplog", "audit", "verify", "--proof", "proof", *key
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr.startswith("fliplog: proof is not a proof")
 
 
 @pytest.mark.slow

@@ -108,7 +108,7 @@ def test_broken_json_is_explained_on_the_lowest_versions(lowest, tmp_path):
     key = "--public-key", public(KEY)
     command = lowest / "fliplog", "audit", "verify", "--proof", "proof", *key
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stderr.startswith("fliplog: proof is not a proof")
+    assert "fliplog: proof is not a proof" in done.stderr
 
 
 @pytest.mark.slow

@@ -194,7 +194,7 @@ async def test_no_time_out_overtakes_a_deferred_move_that_a_stall_excuses(arena,
 
 async def test_a_published_deadline_stands_when_a_slow_heartbeat_proves_no_outage(arena, time):
     async def published():
-        [turn] = await Queries(arena.another_ledger()).open_turns("alice")
+        [turn] = await Queries(arena.another_ledger(), Stalls()).open_turns("alice")
         return instants.from_text(turn.deadline)
 
     await arena.match(clock=Clock(per_move_ms=5000))

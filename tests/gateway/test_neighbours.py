@@ -9,6 +9,7 @@ import pytest
 from fliplog.application.export import FORMATS
 from fliplog.gateway.live import watchers as watching
 from fliplog.gateway.live.subscriptions import Subscriptions
+from fliplog.gateway.live.turn_lag import TurnLag
 from fliplog.gateway.live.watchers import Watchers
 from fliplog.gateway.queries import Queries
 from fliplog.queue.contract import Message
@@ -16,7 +17,7 @@ from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.pacing import ActivityTracker, Gate
-from tests.support.arena import RESIGN, move, until
+from tests.support.arena import RESIGN, SECRET, move, until
 from tests.support.gateway_parts import gateway_and_context, record_calls
 
 
@@ -93,7 +94,8 @@ async def listed(http, count):
 async def watched(arena):
     """Watchers that are served, and their queue. No poll comes after the first."""
     queue, life, play = MemoryQueue(1), Lifetime(), ActivityTracker()
-    watchers = Watchers(arena.store, subscriptions := Subscriptions(queue, play), play)
+    subscriptions = Subscriptions(queue, play, TurnLag(SECRET, life.stalls))
+    watchers = Watchers(arena.store, subscriptions, play)
     work = asyncio.create_task(together(subscriptions.run(life), watchers.run(life)))
     await life.ready()
     try:

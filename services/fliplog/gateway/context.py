@@ -13,6 +13,7 @@ from fliplog.gateway.live.analyses import Analyses
 from fliplog.gateway.live.commands import CommandSender
 from fliplog.gateway.live.socket import Sockets
 from fliplog.gateway.live.subscriptions import Subscriptions
+from fliplog.gateway.live.turn_lag import TurnLag
 from fliplog.gateway.live.watchers import Watchers
 from fliplog.gateway.queries import Queries
 from fliplog.gateway.reports import Reports
@@ -55,10 +56,10 @@ class GatewayContext:
         cache = AnswerCache(buffer_bytes // 3)
         self.reads, self.players_reads = CostlyReads(activity, cache), CostlyReads(activity, cache)
         self.ledger.streams = SlicedStreams(store, self.reads.gate)
-        self.queries = Queries(self.ledger, self.limits.work_rate)
+        self.queries = Queries(self.ledger, life.stalls, self.limits.work_rate)
         self.reports = Reports(self.ledger, cache)
         self.authenticator = Authenticator(secret, self.queries.stream)
-        self.subscriptions = Subscriptions(queue, activity)
+        self.subscriptions = Subscriptions(queue, activity, TurnLag(secret, life.stalls))
         self.watchers = Watchers(store, self.subscriptions, activity)
         self.notes = NoteWriter(self.ledger, settings.note_quota)
         self.commands = CommandSender(store, queue, self.notes, activity, secret, life)

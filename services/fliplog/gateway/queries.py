@@ -25,6 +25,8 @@ from fliplog.protocol.messages import Turn, encode
 from fliplog.rules import Mark
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.pacing import Gate
+from fliplog.runtime.stalls import Stalls
+from fliplog.store.contract import P, Query, T
 from fliplog.store.queries import turns
 from fliplog.store.rows import TurnRow
 
@@ -34,11 +36,12 @@ TURNS_A_SLICE = 25
 class Queries:
     """Reads from the log. Requests that ask together share a round trip.
 
+    Play waits for all but a stream's `events`, so a slow or failed read is among the `stalls`.
     An agent's turns are listed for one request at a time, at `listing_rate` turns a second.
     """
 
-    def __init__(self, ledger: Ledger, listing_rate: int = MIN_WORK_RATE) -> None:
-        self._ledger, self._store = ledger, ledger.store
+    def __init__(self, ledger: Ledger, stalls: Stalls, listing_rate: int = MIN_WORK_RATE) -> None:
+        self._ledger, self._store, self._stalls = ledger, ledger.store, stalls
         self._streams = Batcher(self._read_streams)
         self._bodies = Batcher(self._read_bodies)
         self._creations = Batcher(self._read_creations)
@@ -122,7 +125,8 @@ class Queries:
 
     async def _unanswered(self, rows: Sequence[TurnRow]) -> list[Turn[Raw]]:
         streams = await self._streams([row.match_id for row in rows])
-        uptime, found = await self._ledger.recent_uptime(), []
+        with self._stalls.waiting():
+            uptime, found = await self._ledger.recent_uptime(), []
         for row in rows:
             match = streams[row.match_id].state
             if isinstance(match, Match) and match.to_move and match.turn_number == row.turn_number:
@@ -130,7 +134,12 @@ class Queries:
         return found
 
     async def _read_streams(self, wanted: list[Collection[str]]) -> dict[str, Stream]:
-        return await self._ledger.streams.fresh(set(chain.from_iterable(wanted)))
+        with self._stalls.waiting():
+            return await self._ledger.streams.fresh(set(chain.from_iterable(wanted)))
+
+    async def _read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._stalls.waiting():
+            return await self._store.read(query, *args, **kwargs)
 
     async def _read_bodies(
         self, wanted: list[tuple[str, int]]
@@ -139,15 +148,15 @@ class Queries:
         return firsts, await read_bodies(self._store, firsts)
 
     async def _read_creations(self, match_ids: list[str]) -> dict[str, str]:
-        return dict(await self._store.read(turns.creations, set(match_ids)))
+        return dict(await self._read(turns.creations, set(match_ids)))
 
     async def _read_turns_of_matches(self, match_ids: list[str]) -> dict[str, TurnRow]:
-        rows = await self._store.read(turns.of_matches, set(match_ids))
+        rows = await self._read(turns.of_matches, set(match_ids))
         return {row.match_id: row for row in rows}
 
     async def _read_turns_of_agents(self, agent_ids: list[str]) -> dict[str, list[TurnRow]]:
         by_agent = defaultdict(list)
-        for row in await self._store.read(turns.of_agents, set(agent_ids)):
+        for row in await self._read(turns.of_agents, set(agent_ids)):
             by_agent[row.agent_id].append(row)
         return by_agent
 

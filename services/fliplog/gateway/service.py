@@ -64,22 +64,24 @@ class Gateway:
     def __init__(self, context: GatewayContext, front: HttpServer, relied_on: bool) -> None:
         self._context, self._front, self._relied_on = context, front, relied_on
         self._id, self._url = secrets.token_hex(6), front.url
-        self._announced_at = 0
         self._heartbeat = GatewayHeartbeat(context.store, context.life.stalls, front.url)
 
     async def run(self) -> None:
         context, life = self._context, self._context.life
         self._front.app = make_app(context)
         self._front.socket_app = context.sockets
-        every = TICK if self._relied_on else 3 * TICK
-        life.mark_starting("gateway heartbeat")
+        signs_of_life = [life.repeat("announcing", self._announce, instances.ANNOUNCE_MS / 1000)]
+        life.mark_starting("announcing")
+        if self._relied_on:
+            signs_of_life.append(life.repeat("gateway heartbeat", self._beat))
+            life.mark_starting("gateway heartbeat")
         await together(
             context.subscriptions.run(life),
             context.watchers.run(life),
             life.until_stopped(context.presence.run(life)),
             life.until_stopped(context.commands.run(context.subscriptions)),
             life.until_stopped(context.sockets.check_tokens()),
-            life.until_stopped(life.repeat("gateway heartbeat", self._beat, every)),
+            life.until_stopped(together(*signs_of_life)),
             life.repeat("gateway refusals", context.refusals.flush, every=TICK),
         )
         await context.notes.flush()
@@ -87,15 +89,17 @@ class Gateway:
             await self._heartbeat.leave()
         await leave(context.store, Instance("gateway", self._id, now()))
 
+    async def _announce(self) -> None:
+        me = Instance("gateway", self._id, now(), self._url)
+        await self._context.store.write(instances.announce, me)
+
     async def _beat(self) -> None:
-        if self._relied_on:
-            await self._context.subscriptions.confirm()
-        store, at = self._context.store, now()
-        if at - self._announced_at > instances.ANNOUNCE_MS:
-            await store.write(instances.announce, Instance("gateway", self._id, at, self._url))
-            self._announced_at = at
-        if self._relied_on:
-            await self._heartbeat.beat(at)
+        """Beat once a tick. Confirming may wait out a fetch, which is then part of that tick."""
+        at, life = now(), self._context.life
+        await self._context.subscriptions.confirm()
+        await self._heartbeat.beat(at)
+        life.mark_ready("gateway heartbeat")
+        await life.pause(TICK - (now() - at) / 1000)
 
 
 def make_app(gateway: GatewayContext) -> ASGIApp:

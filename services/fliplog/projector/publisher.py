@@ -189,6 +189,7 @@ class Publisher:
             if isinstance(agent := stream.state, Agent)
         }
         messages, copies, ends_a_match = [], [], False
+        ticket = signatures.issue_ticket(self._secret, now(), signatures.TURNS_TICKET)
         for turn in outgoing:
             if turn.agent_id in credentials:
                 token, key, has_inbox = credentials[turn.agent_id]
@@ -199,6 +200,7 @@ class Publisher:
                     "signature": signature,
                     "epoch": self._log.epoch,
                     "log": self._log.log_id,
+                    "ticket": ticket,
                 }
                 if key:
                     headers["key"] = key

@@ -92,6 +92,8 @@ def _keyed(token: str, purpose: Purpose) -> tuple["hashlib._Hash", "hashlib._Has
 
 
 LONGEST_TICKET = 128
+TURNS_TICKET = "turns"
+"""Stands for the signature in the ticket by which a projector says when it sent some turns."""
 
 
 def issue_ticket(secret: str, received_at: int, signature: str) -> str:

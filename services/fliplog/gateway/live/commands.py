@@ -7,9 +7,8 @@ which they came, and two sweeps cover the receipts that do not arrive.
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from itertools import takewhile
-from time import monotonic
 from typing import NamedTuple
 
 from fliplog.application.note_writer import NoteStatus, NoteWriter, from_action
@@ -29,6 +28,7 @@ from fliplog.store.queries import receipts
 RECEIPT_SECONDS = 5.0
 LOOK_UP_SECONDS = 1.0
 """How long a receipt may take before it is looked for in the database."""
+RETRY_SECONDS = 0.1
 MAX_IN_FLIGHT = 8000
 MAX_IN_FLIGHT_PER_AGENT = 2000
 
@@ -67,7 +67,7 @@ Outcome = Decided | ProblemError
 class _InFlight(NamedTuple):
     command: OutgoingCommand
     answer: Callable[[Outcome], None]
-    since: float
+    since: int
 
 
 class CommandSender(Inbox):
@@ -130,13 +130,12 @@ class CommandSender(Inbox):
         ticket = signatures.issue_ticket(self._secret, received_at, signature)
         if not self._by_ticket:
             self._delaying_stop.enter_context(self._life.delaying_stop())
-        self._by_ticket[ticket] = _InFlight(command, answer, monotonic())
+        self._by_ticket[ticket] = _InFlight(command, answer, now())
         self._count_by_agent[command.agent_id] += 1
-        key, headers = (
-            command.match_id or command.agent_id,
-            {"signature": signature, "ticket": ticket},
+        headers = {"signature": signature, "ticket": ticket}
+        self._unpublished.append(
+            Message(command.match_id or command.agent_id, command.value, headers)
         )
-        self._unpublished.append(Message(key, command.value, headers))
         self._has_unpublished.set()
 
     def put(self, message: Message) -> None:
@@ -175,7 +174,7 @@ class CommandSender(Inbox):
             self._delaying_stop.close()
 
     def _older_than(self, seconds: float) -> dict[str, OutgoingCommand]:
-        before = monotonic() - seconds
+        before = now() - 1000 * seconds
         late = takewhile(lambda each: each[1].since < before, self._by_ticket.items())
         return {ticket: waiting.command for ticket, waiting in late}
 
@@ -185,10 +184,15 @@ class CommandSender(Inbox):
             self._has_unpublished.clear()
             batch = [m for m in self._unpublished if m.headers["ticket"] in self._by_ticket]
             self._unpublished = []
-            # A failed publish may have got through in part, so the sweeps settle its commands.
-            with suppress(TimeoutError, UnavailableError):
-                async with asyncio.timeout(RECEIPT_SECONDS):
-                    await self._queue.publish("commands", batch)
+            try:
+                with self._life.stalls.waiting():
+                    async with asyncio.timeout(RECEIPT_SECONDS):
+                        await self._queue.publish("commands", batch)
+            except (TimeoutError, UnavailableError):
+                # It may have got through in part, but a command that comes twice applies once.
+                self._unpublished[:0] = batch
+                self._has_unpublished.set()
+                await asyncio.sleep(RETRY_SECONDS)
 
     async def _look_up_missed(self) -> None:
         while True:
@@ -202,6 +206,7 @@ class CommandSender(Inbox):
             for ticket, command in late.items():
                 row = rows.get(command.key) if ticket in self._by_ticket else None
                 if row and is_same_command(row.sent, command.value.decode()):
+                    self._life.stalls.waited_since(self._by_ticket[ticket].since)
                     receipt = receipts.receipt_of(row)
                     self._decided(ticket, receipt, encode(receipt))
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
+from fliplog.gateway.live.turn_lag import TurnLag
 from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.pacing import ActivityTracker
@@ -16,6 +17,7 @@ from fliplog.runtime.pacing import ActivityTracker
 POLL_SECONDS = 2.0
 EVERY_ADDRESS = "*"
 """The address of an inbox that gets all of a topic's messages."""
+_FOR_PLAY: tuple[Topic, ...] = ("receipts", "turns")
 
 
 class Inbox:
@@ -52,8 +54,8 @@ class Inbox:
 class Subscriptions:
     """One subscription for each topic, whose messages go to the inboxes at their address."""
 
-    def __init__(self, queue: Queue, activity: ActivityTracker) -> None:
-        self._queue, self._activity = queue, activity
+    def __init__(self, queue: Queue, activity: ActivityTracker, turn_lag: TurnLag) -> None:
+        self._queue, self._activity, self._turn_lag = queue, activity, turn_lag
         self._active: dict[Topic, Subscription] = {}
         self._inboxes: dict[Topic, dict[str, set[Inbox]]] = defaultdict(dict)
 
@@ -74,13 +76,13 @@ class Subscriptions:
                 del inboxes[address]
 
     async def confirm(self) -> None:
-        """Return only once the broker answers us. May raise UnavailableError."""
-        while "receipts" not in self._active:
+        """Wait until the turns and receipts so far are passed on. May raise UnavailableError."""
+        while not self._active.keys() >= set(_FOR_PLAY):
             await asyncio.sleep(0.05)
-        await self._active["receipts"].caught_up()
+        await together(*(self._active[topic].caught_up() for topic in _FOR_PLAY))
 
     async def run(self, life: Lifetime) -> None:
-        topics: tuple[Topic, ...] = ("receipts", "turns", "events", "analysis")
+        topics: tuple[Topic, ...] = (*_FOR_PLAY, "events", "analysis")
         jobs = {f"{topic} subscription": partial(self._consume, topic, life) for topic in topics}
         for name in jobs:
             life.mark_starting(name)
@@ -97,6 +99,8 @@ class Subscriptions:
                     messages = await subscription.take(2000, wait=TICK)
                     if messages and topic == "receipts":
                         self._activity.notice()
+                    elif topic == "turns":
+                        self._turn_lag.note(messages)
                     for message in messages:
                         address = message.headers.get(header, "") if header else message.key
                         for inbox in inboxes.get(address, ()):
@@ -106,7 +110,8 @@ class Subscriptions:
                             inbox.put(message)
                     subscription.done()
         finally:
-            self._active.pop(topic, None)
+            if self._active.pop(topic, None) and topic in _FOR_PLAY:
+                life.stalls.note_failure()
             self._interrupt(topic)
 
     def _interrupt(self, topic: Topic) -> None:

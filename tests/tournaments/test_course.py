@@ -70,7 +70,9 @@ def test_where_the_sandbox_cannot_work_nothing_is_run(handins, tmp_path, option)
 
 def test_an_entrants_files_program_has_the_memory_that_is_asked_for(tmp_path):
     require_sandbox()
-    (tmp_path / "ada.py").write_text(f"held = b'x' * (100 << 20)\n{JSONL}")
+    # Memory is sampled, and a whole game of quick moves could pass between two samples.
+    holding = "import time\nheld = b'x' * (100 << 20)\ntime.sleep(1)"
+    (tmp_path / "ada.py").write_text(f"{holding}\n{JSONL}")
     file = entrants_file(tmp_path, ada="python3 -S ada.py")
     run = "tournament", "run", "random", "--entrants", file, *SMALL, "--json"
     assert forfeits(fliplog(*run).json())["ada"] == 0

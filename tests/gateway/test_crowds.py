@@ -103,8 +103,11 @@ async def test_a_connection_with_no_whole_request_is_closed_but_a_stream_is_not(
             pass
 
 
-def test_visitors_streams_leave_room_for_agents_and_all_streams_for_moves():
-    limits = Limits(1, max_streams=1000, connections=8, buffer_bytes=1)
+@pytest.mark.parametrize(("connections", "buffer_bytes"), [(8, 2**30), (50_000, 6 * 2**14)])
+def test_streams_fit_the_files_and_the_memory_and_visitors_leave_room_for_agents(
+    connections, buffer_bytes
+):
+    limits = Limits(1, 1000, connections, buffer_bytes)
     with ExitStack() as streams:
 
         def admitted(caller):

@@ -10,11 +10,12 @@ from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.http.cache import AnswerCache, struct_size
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.ledger.execute import Ledger
+from fliplog.protocol.commands import is_id
 from fliplog.runtime.pacing import Gate
 from fliplog.standings.agent_stats import AgentStats
 from fliplog.standings.leaderboard import Ranking
 from fliplog.standings.report import TournamentReport
-from fliplog.store.queries.tournaments import latest_named
+from fliplog.store.queries.tournaments import events_of, latest_named
 
 STATS_MATCHES = 200
 """An agent's figures are of this many of its newest matches, so that their cost has a bound."""
@@ -29,7 +30,15 @@ class Reports:
     async def tournament(self, tournament_id: str) -> Tournament:
         if state := await tournaments.find(self._ledger, tournament_id):
             return state
-        raise ProblemError("unknown_tournament", "There is no such tournament; check its id.")
+        raise _unknown_tournament()
+
+    async def require_tournament(self, tournament_id: str) -> None:
+        """Raise a 404 unless the tournament exists. This reads only its first event."""
+        if not is_id(tournament_id):
+            raise _unknown_tournament()
+        first_events = await self._store.read(events_of, tournament_id, 0, 1)
+        if not first_events:
+            raise _unknown_tournament()
 
     async def latest_named(self, name: str) -> str:
         if tournament_id := await self._store.read(latest_named, name):
@@ -58,6 +67,10 @@ class Reports:
 
         key = "stats", agent_id, tournament_id, reader.operator, reader.agent_id == agent_id
         return await self._cache.compute(key, count)
+
+
+def _unknown_tournament() -> ProblemError:
+    return ProblemError("unknown_tournament", "There is no such tournament; check its id.")
 
 
 def _ranking_size(ranking: Ranking) -> int:

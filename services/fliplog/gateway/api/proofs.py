@@ -21,7 +21,7 @@ router = ApiRouter("/v1", "Audit")
 async def match_proof(request: RequestContext, match_id: str) -> Proof | Response:
     """The proof of a finished match, for `fliplog audit verify --proof`."""
     async with request.gateway.reads.admitted(request.caller):
-        await request.queries.match(match_id)
+        await request.queries.seats(match_id)
     return await _proof(request, match_id, f"fliplog-{match_id}", "match_in_play")
 
 
@@ -30,7 +30,7 @@ async def match_proof(request: RequestContext, match_id: str) -> Proof | Respons
 async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof | Response:
     """The proof of a tournament that is over, with all its matches."""
     async with request.gateway.reads.admitted(request.caller):
-        await request.reports.tournament(tournament_id)
+        await request.reports.require_tournament(tournament_id)
     stream, name = tournament_stream(tournament_id), f"fliplog-tournament-{tournament_id}"
     return await _proof(request, stream, name, "tournament_in_play")
 

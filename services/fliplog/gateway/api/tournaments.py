@@ -113,7 +113,7 @@ async def get_tournament_events(
     request: RequestContext, tournament_id: str, after: Version = 0
 ) -> Events:
     """Its events past version `after`, 10,000 at a time."""
-    await request.reports.tournament(tournament_id)
+    await request.reports.require_tournament(tournament_id)
     bodies = await request.store.read(
         tournament_queries.events_of, tournament_id, after, MAX_EVENTS
     )

@@ -12,7 +12,8 @@ from fliplog.gateway.http.buffers import VISITOR, BufferBudget
 from fliplog.gateway.http.problems import ProblemError
 
 MAX_CALLERS = 50_000
-MAX_STREAMS_IN_ALL = 20_000
+STREAMS_A_MEBIBYTE = 64
+"""How many streams may be open for each MiB of buffers. An idle one takes about 30 KiB."""
 MAX_WAIT_SECONDS = 30.0
 """How long a read may wait for its turn before it is refused."""
 MIN_WORK_RATE = 2000
@@ -58,7 +59,7 @@ class Limits:
     two `deliveries` of a turn to a connection.
 
     A stream is never shed, so streams get three quarters of the `connections` and moves the rest.
-    Half is the most for one agent, or for all visitors together.
+    One agent may have half of the connections, and all visitors together two thirds of the streams.
     """
 
     def __init__(self, rate: int, max_streams: int, connections: int, buffer_bytes: int) -> None:
@@ -67,8 +68,8 @@ class Limits:
         self.buffers = BufferBudget(buffer_bytes)
         self._requests = RateLimiter(rate)
         self._max_streams = min(max_streams, connections // 2)
-        self._max_in_all = min(MAX_STREAMS_IN_ALL, connections * 3 // 4)
-        self._max_of_visitors = connections // 2
+        self._max_in_all = min(STREAMS_A_MEBIBYTE * buffer_bytes // 2**20, connections * 3 // 4)
+        self._max_of_visitors = self._max_in_all * 2 // 3
         self._streams: Counter[str] = Counter()
         self._streams_in_all = self._streams_of_visitors = 0
 

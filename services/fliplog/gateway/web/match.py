@@ -129,7 +129,7 @@ async def match_page(
             request.store, match_id, final, played[-1].events, request.reader
         ),
         operating=request.reader.operator,
-        longest_reason=LONGEST_REASON,
+        max_reason=LONGEST_REASON,
         analysis=analysis,
         graph=_evaluation_graph(analysis) if analysis else [],
         own_evals=_own_evaluations(analysis, final, summaries) if analysis else {},
@@ -303,11 +303,11 @@ class Point(NamedTuple):
 def _evaluation_graph(analysis: Analysis) -> list[Point]:
     """Plot the engine's scores, as Black's lead."""
     leads = [review.score if review.mark == "B" else 0 - review.score for review in analysis.moves]
-    most, points = _scales(analysis), []
+    edge, points = _scales(analysis), []
     for review, lead in zip(analysis.moves, leads, strict=True):
         marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
         x = 100 * review.turn_number / len(leads)
-        points.append(Point(round(x, 2), _y(lead, most[review.unit]), lead, review, marked))
+        points.append(Point(round(x, 2), _y(lead, edge[review.unit]), lead, review, marked))
     return points
 
 
@@ -315,7 +315,7 @@ def _own_evaluations(
     analysis: Analysis, match: Match, summaries: Sequence[TurnSummary]
 ) -> dict[Mark, list[tuple[float, float]]]:
     """Plot each player's `eval`, its own lead in discs, on the engine's scale."""
-    most = _scales(analysis)["discs"]
+    edge = _scales(analysis)["discs"]
     evaluations = {
         (each.agent_id, each.turn_number): each.evaluation
         for each in summaries
@@ -327,20 +327,20 @@ def _own_evaluations(
         if own is not None:
             x = round(100 * review.turn_number / len(analysis.moves), 2)
             lead = own if review.mark == "B" else -own
-            lines.setdefault(review.mark, []).append((x, _y(lead, most)))
+            lines.setdefault(review.mark, []).append((x, _y(lead, edge)))
     return lines
 
 
 def _scales(analysis: Analysis) -> dict[str, float]:
     """For each unit, the lead that is drawn at the graph's edge."""
-    most = {"discs": 16.0, "points": 500.0}
+    edge = {"discs": 16.0, "points": 500.0}
     for review in analysis.moves:
         if abs(review.score) < MOST_POINTS:
-            most[review.unit] = max(most[review.unit], abs(review.score))
-    return most
+            edge[review.unit] = max(edge[review.unit], abs(review.score))
+    return edge
 
 
-def _y(lead: float, most: float) -> float:
-    """Black's lead goes upward, up to `most`, on a root scale that keeps a close game readable."""
-    height: float = 45 * min(1, abs(lead) / most) ** 0.7
+def _y(lead: float, edge: float) -> float:
+    """Black's lead goes upward, up to `edge`, on a root scale that keeps a close game readable."""
+    height: float = 45 * min(1, abs(lead) / edge) ** 0.7
     return round(50 - height if lead > 0 else 50 + height, 2)

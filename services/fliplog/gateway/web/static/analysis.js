@@ -5,7 +5,7 @@ import { main, onShown, refresh } from "./view.js";
 
 const PATIENCE_SECONDS = 60;
 // Short, since the tabs share a few connections.
-const LONGEST_WAIT_SECONDS = 2;
+const MAX_WAIT_SECONDS = 2;
 
 let isAsking = false;
 
@@ -21,7 +21,7 @@ async function waitForAnalysis() {
   const ends = Date.now() + 1000 * PATIENCE_SECONDS;
   for (let tries = 1; main.dataset.analysis && !document.hidden; tries++) {
     if (Date.now() > ends) return "late";
-    const wait = Math.min(tries / 2, LONGEST_WAIT_SECONDS);
+    const wait = Math.min(tries / 2, MAX_WAIT_SECONDS);
     const status = (await request(`${main.dataset.analysis}?wait=${wait}`))?.response.status;
     if (status === 500) return "failed";
     if (status === 200) await refresh();

@@ -1,7 +1,7 @@
 // The versions of live matches, over one connection for any number of listeners.
 // A browser opens at most six connections to a server, so a stream for each tab would freeze it.
 
-const MOST_MATCHES = 32; // As many as the server takes.
+const MAX_MATCHES = 32; // As many as the server takes.
 const SILENCE_SECONDS = 15;
 
 const matches = new Map();
@@ -20,7 +20,7 @@ export function follow(listener, matchId) {
 }
 
 function query() {
-  const newest = [...new Set([...matches.values()].reverse())].slice(0, MOST_MATCHES);
+  const newest = [...new Set([...matches.values()].reverse())].slice(0, MAX_MATCHES);
   return new URLSearchParams(newest.sort().map((id) => ["match", id])).toString();
 }
 

@@ -7,7 +7,7 @@ import { hasLeft, main, showAnswer } from "./view.js";
 const OUTCOME_UNKNOWN = [408, 502, 503, 504];
 // A 429 may pass in a second, as a rate limit does, or last, as too many matches do.
 const TRIES_WHEN_LIMITED = 3;
-const LONGEST_PAUSE_SECONDS = 3;
+const MAX_PAUSE_SECONDS = 3;
 
 const unconfirmed = document.getElementById("unconfirmed");
 let outbox = Promise.resolve();
@@ -41,7 +41,7 @@ async function deliver(url, body) {
       return answer;
     }
     unconfirmed.hidden = false;
-    await pause(Math.min(tries / 2, LONGEST_PAUSE_SECONDS));
+    await pause(Math.min(tries / 2, MAX_PAUSE_SECONDS));
   }
 }
 

@@ -4,6 +4,7 @@ FastAPI reads a body before it runs any dependency. So a route class admits the 
 and a stranger's body is read only where strangers may send one.
 """
 
+import re
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
@@ -20,18 +21,21 @@ from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.authentication import token_required
 from fliplog.gateway.http.bodies import BodyReader
 from fliplog.gateway.http.buffers import Reservation
+from fliplog.gateway.http.parameters import KEY_PATTERN, random_key
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.commands import Decided, OutgoingCommand
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.runtime.pacing import Gate
 
 _T = TypeVar("_T")
+_is_key = re.compile(KEY_PATTERN).fullmatch
 
 
 class RequestContext(Request):
     """A request with its gateway and its caller. `content` is the body that was admitted."""
 
-    token = idempotency_key = ""
+    token = ""
+    idempotency_key: str | None = None
     signed_in: Agent | None = None
     content = b""
     note: bytes | None = None
@@ -127,7 +131,10 @@ class RequestContext(Request):
 
     def command_id(self) -> str:
         """The id of this request's command: its idempotency key, or else a random one."""
-        if not self.idempotency_key:
+        if self.idempotency_key is None:
+            sent = self.headers.get("idempotency-key")
+            self.idempotency_key = random_key() if sent is None else sent
+        if not _is_key(self.idempotency_key):
             advice = "Idempotency-Key is 1 to 128 printable ASCII characters."
             raise ProblemError("malformed", advice)
         return self.idempotency_key

@@ -114,10 +114,9 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.gateway = gateway
-    # Routes are tried in order. The busiest go first, and our description before FastAPI's.
-    for module in (description, play):
-        app.include_router(module.router)
-        app.routes.insert(0, app.routes.pop())
+    # Routes are tried in order. The busiest go first, and directly, since an included router costs
+    # a second routing. Our description goes before FastAPI's.
+    app.routes[:0] = [*play.router.routes, *description.router.routes]
     for module in (
         matches,
         notes,

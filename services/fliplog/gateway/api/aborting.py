@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Annotated
 
 import msgspec
-from fastapi import Body, Depends, Response
+from fastapi import Body, Response
 from pydantic import BeforeValidator, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from fliplog.domain.commands import AbortMatch
@@ -46,7 +46,7 @@ class _AnyBody(CommandToken):
 
 @router.post("/matches/{match_id}/abort")
 async def abort_match(
-    request: Annotated[RequestContext, Depends(_AnyBody(operator=True))],
+    request: Annotated[RequestContext, _AnyBody(operator=True)],
     match_id: str,
     body: Annotated[Abort | None, Body(), BeforeValidator(msgspec.json.decode)] = None,
 ) -> Receipt | Response:

@@ -1,32 +1,40 @@
 """What the API's routes ask of their callers, and the route class that enforces it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Annotated, Any
-
-from fastapi import Depends
-from fastapi.security import HTTPBearer
+from typing import Annotated, Any, get_args
 
 from fliplog.gateway.http.authentication import bearer_token
 from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json
 from fliplog.gateway.http.ignored import Shape, query_names, shapes_of, unknown_keys
-from fliplog.gateway.http.parameters import IdempotencyKey
+from fliplog.gateway.http.parameters import KEY_PATTERN
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
 from fliplog.protocol.note_json import LARGEST_NOTED, split_action
 from fliplog.protocol.notes import Note
 
+SECURITY_SCHEMES = {"token": {"type": "http", "scheme": "bearer"}}
+_IDEMPOTENCY_KEY = {
+    "name": "idempotency-key",
+    "in": "header",
+    "required": False,
+    "description": "The commandId. The same request again gets the first answer again.",
+    "schema": {"type": "string", "pattern": KEY_PATTERN},
+}
 _NO_KEYS = [Shape({})]
 _NOTE_KEYS = [Shape(dict.fromkeys(Note.__struct_encode_fields__, ()))]
 
 
-class TokenRequired(HTTPBearer):
-    """The dependency that declares what a route asks of its caller. `ApiRoute` enforces it."""
+class TokenRequired:
+    """What a route asks of its caller, as an annotation of its `request`. `ApiRoute` enforces it.
+
+    It is no FastAPI dependency, since solving one at every move costs as much as admitting it.
+    """
 
     def __init__(
         self, operator: bool = False, max_body: int = MAX_BODY_BYTES, sampled: bool = True
     ) -> None:
-        super().__init__(scheme_name="token")
         self.operator, self.max_body, self.sampled = operator, max_body, sampled
 
     async def admit(self, request: RequestContext) -> bool:
@@ -40,16 +48,16 @@ class TokenRequired(HTTPBearer):
         """What the route is given of a body. Raises a problem if that is not fit to validate."""
         return checked_json(body, self.max_body)
 
-    async def __call__(self, request: RequestContext) -> Any:  # type: ignore[override]
-        return request
+    def described(self) -> dict[str, list[Any]]:
+        """What it adds to its route's OpenAPI description."""
+        return {"security": [{"token": []}]}
 
 
 class CommandToken(TokenRequired):
     """The same for a route that makes a command, and so takes an `Idempotency-Key`."""
 
-    async def __call__(self, request: RequestContext, idempotency_key: IdempotencyKey) -> Any:  # type: ignore[override]
-        request.idempotency_key = request.idempotency_key or idempotency_key
-        return request
+    def described(self) -> dict[str, list[Any]]:
+        return super().described() | {"parameters": [_IDEMPOTENCY_KEY]}
 
 
 class ActionToken(CommandToken):
@@ -63,10 +71,15 @@ class ActionToken(CommandToken):
         return checked_json(action, MAX_BODY_BYTES)
 
 
-AgentRequest = Annotated[RequestContext, Depends(TokenRequired())]
-AgentCommand = Annotated[RequestContext, Depends(CommandToken())]
-AgentAction = Annotated[RequestContext, Depends(ActionToken(max_body=LARGEST_NOTED))]
-OperatorCommand = Annotated[RequestContext, Depends(CommandToken(operator=True))]
+AgentRequest = Annotated[RequestContext, TokenRequired()]
+AgentCommand = Annotated[RequestContext, CommandToken()]
+AgentAction = Annotated[RequestContext, ActionToken(max_body=LARGEST_NOTED)]
+OperatorCommand = Annotated[RequestContext, CommandToken(operator=True)]
+
+
+def requirement_of(endpoint: Callable[..., Any]) -> TokenRequired | None:
+    annotations = get_args(endpoint.__annotations__["request"])
+    return next((each for each in annotations if isinstance(each, TokenRequired)), None)
 
 
 class ApiRoute(GatewayRoute):
@@ -99,8 +112,7 @@ class ApiRoute(GatewayRoute):
 
     @cached_property
     def _required(self) -> TokenRequired | None:
-        calls = (dependency.call for dependency in self.dependant.dependencies)
-        return next((call for call in calls if isinstance(call, TokenRequired)), None)
+        return requirement_of(self.endpoint)
 
     @cached_property
     def _query_names(self) -> frozenset[str]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import Depends, Response
+from fastapi import Response
 from pydantic import WithJsonSchema
 
 from fliplog.application import invitations
@@ -61,7 +61,7 @@ class _OperatorOrInvited(CommandToken):
         return await super().admit(request)
 
 
-_Registration = Annotated[RequestContext, Depends(_OperatorOrInvited(operator=True))]
+_Registration = Annotated[RequestContext, _OperatorOrInvited(operator=True)]
 
 
 class NewKey(InputModel):

@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import Response
 
+from fliplog.gateway.api.admission import SECURITY_SCHEMES
 from fliplog.gateway.api.responses import ApiRouter, json_response
 from fliplog.gateway.request import RequestContext
 
@@ -12,4 +13,6 @@ router = ApiRouter("", "Description")
 
 @router.get("/openapi.json", include_in_schema=False)
 async def get_description(request: RequestContext) -> Response:
-    return json_response(await asyncio.to_thread(request.app.openapi))
+    described = await asyncio.to_thread(request.app.openapi)
+    described["components"]["securitySchemes"] = SECURITY_SCHEMES
+    return json_response(described)

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import Body, Depends, Response
+from fastapi import Body, Response
 from pydantic import PlainValidator
 
 from fliplog.application.note_writer import MOST_PER_TURN, NoteStatus, from_body
@@ -46,7 +46,7 @@ class _NoteToken(CommandToken):
         return body
 
 
-_NoteRequest = Annotated[RequestContext, Depends(_NoteToken(max_body=LARGEST_NOTED, sampled=False))]
+_NoteRequest = Annotated[RequestContext, _NoteToken(max_body=LARGEST_NOTED, sampled=False)]
 _NoteJson = Annotated[
     bytes, Body(), PlainValidator(bytes, json_schema_input_type=model_of(NoteBody))
 ]

@@ -37,7 +37,8 @@ NOTE_SECONDS = 0.2
 """How long the answer to an action, which is applied by then, waits to tell of its note."""
 
 _Answered = Annotated[int, Query(alias="turnNumber")]
-"""Not `int | None`: FastAPI inspects a union at every request, in some 70 more calls."""
+_OneMatch = Annotated[str, Query()]
+"""Neither is a union with None, which FastAPI inspects at every request, in 70 more calls."""
 ActionText = Annotated[
     bytes, Body(), PlainValidator(bytes, json_schema_input_type=MoveInput | ResignInput)
 ]
@@ -95,7 +96,9 @@ async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) 
 @router.get("/turns")
 @ungated
 async def get_turns(
-    request: AgentRequest, wait: Wait = 0, match: str | None = None
+    request: AgentRequest,
+    wait: Wait = 0,
+    match: _OneMatch = None,  # type: ignore[assignment]
 ) -> Turns | Response:
     """Your open turns. With `match`: that match alone, and its final turn once it is over.
 

@@ -22,7 +22,7 @@ from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
-from fliplog.gateway.api.admission import ApiRoute
+from fliplog.gateway.api.admission import ApiRoute, requirement_of
 from fliplog.gateway.http.problems import ProblemError, ProblemResponse
 from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox
 from fliplog.gateway.request import RequestContext
@@ -63,6 +63,10 @@ class ApiRouter(APIRouter):
         returns = endpoint.__annotations__["return"]
         struct, *_ = get_args(returns) or [returns]
         options["response_model"] = None if struct is Response else model_of(struct)
+        if required := requirement_of(endpoint):
+            given = options.get("openapi_extra") or {}
+            added = {key: [*own, *given.get(key, ())] for key, own in required.described().items()}
+            options["openapi_extra"] = given | added
         super().add_api_route(path, encoding, **options)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Query, Response
+from fastapi import Query, Response
 from msgspec import Raw, convert
 
 from fliplog.application import rulings, tournaments
@@ -28,9 +28,7 @@ MAX_BODY_BYTES = 256 * 1024
 MAX_EVENTS = 10_000
 
 Output = Annotated[Literal["json", "csv"], Query(alias="format")]
-LargeCommand = Annotated[
-    RequestContext, Depends(CommandToken(operator=True, max_body=MAX_BODY_BYTES))
-]
+LargeCommand = Annotated[RequestContext, CommandToken(operator=True, max_body=MAX_BODY_BYTES)]
 
 
 _Options: Any = model_of(TournamentOptions)

@@ -11,6 +11,8 @@ VISITOR = "from "
 """What comes before the address in the name of a caller with no token."""
 WRITE_BYTES = 64 * 1024
 """How much of an answer is handed to a connection at once, which may copy it."""
+UNCOUNTED_BYTES = 4096
+"""An answer this small, such as a turn or a receipt, takes less than its connection does."""
 
 
 def visitor_name(scope: Scope) -> str:
@@ -31,7 +33,7 @@ class Reservation:
 
     def add(self, size: int) -> None:
         """Count more bytes. That may evict any reservation, this one too."""
-        if self._is_open:
+        if size and self._is_open:
             self._budget.resize(self, size)
 
     def release(self, size: int) -> None:
@@ -63,8 +65,6 @@ class BufferBudget:
         return self._used_by[caller]
 
     def resize(self, reservation: Reservation, change: int) -> None:
-        if not change:
-            return
         caller = reservation.caller
         reservation.size += change
         self.used += change
@@ -106,20 +106,23 @@ def with_buffer_budget(app: ASGIApp, budget: BufferBudget) -> ASGIApp:
                 start = message  # Sending it may block, so it waits until the body is counted.
                 return
             body = message.get("body", b"")
-            reservation.add(len(body))
+            counted = len(body) if len(body) > UNCOUNTED_BYTES else 0
+            reservation.add(counted)
             if start:
                 await send(start)
                 start = None
-            for first in range(0, len(body), WRITE_BYTES):
-                await send(
-                    {**message, "body": body[first : first + WRITE_BYTES], "more_body": True}
-                )
-            await send({**message, "body": b""})
-            reservation.release(len(body))
+            for first in range(0, counted, WRITE_BYTES):
+                piece = body[first : first + WRITE_BYTES]
+                await send({**message, "body": piece, "more_body": True})
+            await send({**message, "body": b""} if counted else message)
+            reservation.release(counted)
 
         try:
             await app(scope, receive, send_counted)
         finally:
             reservation.close()
+            # The scope and its request refer to each other, and so would keep the body, uncounted,
+            # until the next garbage collection.
+            scope.pop("request_context", None)
 
     return serve

@@ -1,11 +1,9 @@
-"""The types of the query parameters and headers that many routes take."""
+"""The types of the query parameters that many routes take, and idempotency keys."""
 
 import secrets
-from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import Header, Query
-from pydantic import ValidationError, WrapValidator
+from fastapi import Query
 
 MAX_VERSION = 2**31 - 2
 KEY_PATTERN = "^[ -~]{1,128}$"
@@ -24,22 +22,3 @@ TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
 def random_key() -> str:
     """The idempotency key of a request that sends none."""
     return secrets.token_hex(12)
-
-
-def _empty_if_invalid(key: str, validate: Callable[[str], str]) -> str:
-    try:
-        return validate(key)
-    except ValidationError:
-        return ""
-
-
-IdempotencyKey = Annotated[
-    str,
-    Header(
-        default_factory=random_key,
-        pattern=KEY_PATTERN,
-        description="The commandId. The same request again gets the first answer again.",
-    ),
-    WrapValidator(_empty_if_invalid),
-]
-"""An invalid key becomes "", which `command_id` refuses: it fails only what makes a command."""

@@ -9,12 +9,11 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import SignOut
-from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.http.parameters import KEY_PATTERN
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
@@ -63,8 +62,7 @@ class PageRoute(GatewayRoute):
 
 
 def page_router(prefix: str = "") -> APIRouter:
-    key = Depends(CommandToken())  # Only for its Idempotency-Key: `PageRoute` asks for no token.
-    return APIRouter(prefix=prefix, route_class=PageRoute, dependencies=[key])
+    return APIRouter(prefix=prefix, route_class=PageRoute)
 
 
 def begin_session(

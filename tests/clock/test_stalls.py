@@ -20,6 +20,7 @@ async def test_a_blocked_loop_is_a_stall_even_before_the_watcher_runs_again():
     stalls = Stalls()
     watching = asyncio.create_task(stalls.watch())
     await asyncio.sleep(0)
+    stalls.waited_since(now())
     began = now()
     time.sleep(0.05)
     ended = now()

@@ -8,9 +8,11 @@ from fliplog.domain.match.timing import SLOW_MS, Span, merged
 from fliplog.errors import UnavailableError
 from fliplog.runtime.clock import now
 
-CHECK_MS = 20
-MAX_LAG_MS = 40
-"""The event loop has stalled once it goes this long without a check."""
+CHECK_MS, IDLE_CHECK_MS = 20, 250
+"""How often the event loop is checked: during play, and after `IDLE_AFTER_MS` without any."""
+IDLE_AFTER_MS = 60_000
+MAX_LAG_MS = 20
+"""A check that is later than this shows a stall, at some time since the check before."""
 RECENT_MS = 5000
 
 
@@ -24,7 +26,8 @@ class Stalls:
         self.failed_at = 0
         self.noticed = asyncio.Event()
         self._now = now
-        self._checked_at: int | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._checked_at = self._check_ms = self._played_at = 0
         self._waiting_since: dict[object, int] = {}
         self._recent: tuple[Span, ...] = ()
         self._unrecorded: tuple[Span, ...] = ()
@@ -33,12 +36,13 @@ class Stalls:
     async def watch(self) -> None:
         """Measure the event loop's lag, until cancelled. A jump of the clock counts as lag."""
         self._checked_at = self._now()
+        self._tick()
         try:
-            while True:
-                await asyncio.sleep(CHECK_MS / 1000)
-                self._check()
+            await asyncio.Future[None]()
         finally:
-            self._checked_at = None
+            assert self._timer
+            self._timer.cancel()
+            self._timer = None
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
@@ -58,8 +62,12 @@ class Stalls:
 
     def waited_since(self, began: int) -> None:
         """Note a wait that lasts until now, as a stall if it is slow."""
-        if (at := self._now()) - began > SLOW_MS:
+        at = self._played_at = self._now()
+        if at - began > SLOW_MS:
             self.add(began, at)
+        if self._timer and self._check_ms != CHECK_MS:
+            self._timer.cancel()
+            self._tick()
 
     def add(self, began: int, ended: int) -> None:
         """Note a stall. What is noted already is not stored again."""
@@ -91,13 +99,18 @@ class Stalls:
                 self._unrecorded = merged([*spans, *self._unrecorded])
                 raise
 
+    def _tick(self) -> None:
+        self._check()
+        is_idle = self._checked_at - self._played_at > IDLE_AFTER_MS
+        self._check_ms = IDLE_CHECK_MS if is_idle else CHECK_MS
+        self._timer = asyncio.get_running_loop().call_later(self._check_ms / 1000, self._tick)
+
     def _check(self) -> None:
         at = self._now()
         while self._recent and self._recent[0][1] < at - RECENT_MS:
             self._recent = self._recent[1:]
-        if self._checked_at is not None:
-            if at - self._checked_at > MAX_LAG_MS:
-                self.add(self._checked_at, at)
-            self._checked_at = at
-        if self._waiting_since:
-            self.waited_since(next(iter(self._waiting_since.values())))
+        if self._timer and at - self._checked_at > self._check_ms + MAX_LAG_MS:
+            self.add(self._checked_at, at)
+        self._checked_at = at
+        if at - (oldest := next(iter(self._waiting_since.values()), at)) > SLOW_MS:
+            self.add(oldest, at)

@@ -70,7 +70,7 @@ def reset(connection: Connection) -> int:
     """Make the database's clock the arena's, and give how far arena time went back."""
     at = look(connection)[0].reference_at
     ahead_ms = last_seen_at(connection) - at
-    for table in (clocks, tables.instances, tables.presence, tables.stalls):
+    for table in (clocks, tables.allowances, tables.instances, tables.presence, tables.stalls):
         connection.execute(delete(table))
     connection.execute(delete(tables.outages).where(tables.outages.c.ended_at > at))
     for column in (tables.turns.c.offered_at, tables.heartbeats.c.beat_at):

@@ -92,6 +92,11 @@ def test_an_abandoned_turn_ends_soon_after_its_time_once_the_faults_stop(pauses)
     assert decided_at > timing.deadline
 
 
+def test_a_silence_earns_no_time_to_recover_until_it_is_an_outage():
+    known = Uptime.of(OFFERED + 1600, [("command", 0, OFFERED)], [])
+    assert known.timing("ada", OFFERED, OFFERED + 1900, ALLOWANCE).charged_ms == 300
+
+
 def test_without_faults_a_millisecond_decides():
     calm = dict.fromkeys(PROCESSES, ())
     assert [play(calm, ms)[0] for ms in (ALLOWANCE, ALLOWANCE + 1)] == [True, False]

@@ -64,8 +64,15 @@ class Credit(NamedTuple):
     for_others: tuple[Span, ...]
 
     @classmethod
-    def of(cls, outages: Iterable[tuple[Service, int, int]]) -> Self:
+    def of(
+        cls,
+        outages: Iterable[tuple[Service, int, int]],
+        lasting: Iterable[tuple[Service, int, int]] = (),
+        now: int = 0,
+    ) -> Self:
+        """A silence that is `lasting` may prove no outage, so its credit stops at `now`."""
         credited = [(outage[0], _credited(*outage)) for outage in outages]
+        credited += [(each[0], (each[1], min(now, _credited(*each)[1]))) for each in lasting]
         return cls(
             merged(span for service, span in credited if service != "gateway"),
             merged(span for service, span in credited if service != "bot"),
@@ -119,8 +126,13 @@ class Uptime(NamedTuple):
             last_recovery=max((ended for _, _, ended in over), default=0),
             down=frozenset(service for service, _, _ in silent),
             final=Credit.of(over),
-            provisional=Credit.of([*over, *lasting]).with_stalls(stalls),
+            provisional=Credit.of(over, lasting, now).with_stalls(stalls),
         )
+
+    @property
+    def clocks_stand_still(self) -> bool:
+        """Whether they did so at `read_at`, for any but the house bots."""
+        return bool(self.provisional.to("", since=self.read_at - 1))
 
     @property
     def horizon(self) -> int:

@@ -46,6 +46,7 @@ REVOKE SELECT ON notes FROM fliplog_bot, fliplog_projector;
 
 -- Projections.
 GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;
+GRANT INSERT ON left_out_streams TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE ON agents, seeks, tournaments, matches TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
 
@@ -53,7 +54,7 @@ GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
 GRANT INSERT ON tree_leaves, tree_hashes TO fliplog_projector, fliplog_serve;
 GRANT UPDATE ON tree_cursors TO fliplog_projector, fliplog_serve;
 
--- Noting that the log went back in a failover. No row of this table can be changed that way.
+-- Noting whether the log went back in a failover. No row of this table can be changed that way.
 GRANT INSERT ON meta
     TO fliplog_command, fliplog_projector, fliplog_gateway, fliplog_arena, fliplog_host,
     fliplog_serve;

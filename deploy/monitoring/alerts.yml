@@ -39,12 +39,20 @@ groups:
           description: "`fliplog status` gives the cause and what to do."
 
       - alert: FliplogProblem
-        expr: max by (code) (fliplog_problem{code!~".+_(down|unavailable)|log_rolled_back"})
+        expr: |
+          max by (code) (fliplog_problem{code!~".+_(down|unavailable)|log_rolled_back|streams_left_out"})
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: "The arena has a problem: {{ $labels.code }}"
           description: "`fliplog status` gives the cause and what to do."
+
+      - alert: FliplogStreamsLeftOut
+        expr: max(fliplog_left_out_streams) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The projector left out a stream, so lists, ratings or turns are missing
+          description: The projector's log has the cause. Run `fliplog rebuild`.
 
       # Connections may take three quarters of the limit. From there on, idle ones are shed.
       - alert: FliplogOpenFilesHigh

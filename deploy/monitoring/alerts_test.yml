@@ -89,6 +89,22 @@ tests:
               summary: "The arena has a problem: clock_skew"
               description: "`fliplog status` gives the cause and what to do."
 
+  - name: a stream that is left out is an alert until it is repaired
+    interval: 1m
+    input_series:
+      - series: fliplog_left_out_streams{instance="a"}
+        values: 0 1 1 0
+    alert_rule_test:
+      - {eval_time: 0m, alertname: FliplogStreamsLeftOut, exp_alerts: []}
+      - eval_time: 2m
+        alertname: FliplogStreamsLeftOut
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: The projector left out a stream, so lists, ratings or turns are missing
+              description: The projector's log has the cause. Run `fliplog rebuild`.
+      - {eval_time: 3m, alertname: FliplogStreamsLeftOut, exp_alerts: []}
+
   - name: only Fliplog's open files count
     interval: 1m
     input_series:

@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from fliplog.application.agents import record_sign_in_link
 from fliplog.application.database import Database
 from fliplog.application.gateway_url import gateway_url
-from fliplog.application.recovery import check_history, hold_database, take_lock
+from fliplog.application.recovery import check_history, examine_log, hold_database, take_lock
 from fliplog.application.setup import register_house_bots, upgrade_database
+from fliplog.application.status import or_cause
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
 from fliplog.features.clock.keeper import join, keep_time
@@ -56,7 +57,7 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
     An old schema is refused, but SQLite's is upgraded without asking.
     """
     url = settings.database()
-    store = connect(url)
+    store = connect(url, settings.witness_file())
     try:
         try:
             identity = await store.read(read_identity)
@@ -66,8 +67,13 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)
         await join(store, has_peers)
+        await examine_log(store)
         ledger = Ledger(store, identity, most_open=settings.max_open_matches)
-        yield Database(settings, store, identity, ledger)
+        try:
+            yield Database(settings, store, identity, ledger)
+        finally:
+            # So that the next process knows of what this one wrote.
+            await or_cause(examine_log(store), "The database", seconds=1)
     finally:
         await store.close()
 
@@ -118,7 +124,9 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
 
 async def _run_host_alone(database: Database, life: Lifetime) -> None:
     """Run the one service that needs only the database: no secret, no queue, and so no lock."""
-    checking = life.repeat("history", partial(check_history, database), every=1)
+    check = partial(check_history, database)
+    await life.retry_while_unavailable("history", check)
+    checking = life.repeat("history", check, every=1)
     clock = keep_time(database.store, life, "the host service")
     await together(_host(database, life), _started(life), checking, clock)
 

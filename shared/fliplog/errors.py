@@ -14,12 +14,27 @@ class NewerEventError(UnavailableError):
 
 
 class RolledBackError(UnavailableError):
-    """A log that has lost committed events. Play must not go on until it is in a new epoch."""
+    """A log that has lost committed events. Nothing is added to it until it is in a new epoch."""
 
+    CAUSE = (
+        "The log went back, as after a restore or a failover to a replica that was behind: "
+        "it has lost {}, and perhaps more"
+    )
     ADVICE = "Stop every service, run `fliplog db restored`, and start them again."
 
-    def __init__(self, lost: str) -> None:
-        super().__init__(
-            "The log went back, as after a failover to a replica that was behind: "
-            f"it has lost {lost}, and perhaps more"
-        )
+    def __init__(self, lost: str = "") -> None:
+        self.cause = self.CAUSE.format(lost)
+        super().__init__(f"{self.cause}. {self.ADVICE}")
+
+
+class UnconfirmedLogError(RolledBackError):
+    """A log on a new Postgres server, which may have lost events on its way there."""
+
+    CAUSE = (
+        "The log may have gone back: Postgres was promoted, restored or moved, "
+        "and no service that ran before has confirmed that nothing is missing"
+    )
+    ADVICE = (
+        "Stop every service and run `fliplog db restored`. If you know that it has every commit, "
+        "run `fliplog db restored --nothing-lost` instead."
+    )

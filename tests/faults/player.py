@@ -15,6 +15,9 @@ class Player:
         self.acknowledged = defaultdict(list)
         self.failures = 0
 
+    def use(self, token):
+        self.client.headers["Authorization"] = f"Bearer {token}"
+
     async def ask(self, method, path, key=None, body=None, **params):
         """The first answer that is no failure of the server's."""
 

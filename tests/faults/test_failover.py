@@ -61,6 +61,7 @@ async def test_services_stop_on_a_replica_that_was_behind_until_a_new_epoch(kafk
 
             cluster.cli("db", "restored")
             server.start()
+            alice.use(cluster.cli("agent", "token", "alice"))
             assert (await alice.turn(match))["view"] == replicated
             await alice.finish(match)
         cluster.cli("audit", "verify")

@@ -36,6 +36,12 @@ async def test_play_waits_while_the_disk_is_full_and_goes_on_with_room(fill, are
                 await until(lambda: alice.failures)
                 assert server.running and not game.done()
 
+                async def silent():
+                    status = await asyncio.to_thread(fliplog, "status", "--json", exits=None)
+                    return [p["code"] for p in status.json()["problems"] if "server" in p["code"]]
+
+                assert await until(silent) == ["server_unavailable"]
+
             await game
     assert server.returncode == 0
     fliplog("audit", "verify")

@@ -20,6 +20,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import Thinker
 from fliplog.store.queries import command_history, projections
 from tests.support.arena import SECRET, both_stores, move, on_postgres, until
+from tests.support.command_line import fliplog
 from tests.tournaments.holding import create
 
 
@@ -97,8 +98,12 @@ async def test_a_stream_that_raises_is_left_out_alone_until_a_rebuild(arena, mon
         break_for(patch, follow, "match_row", lambda match_id, *_: match_id == doomed)
         assert await projected_matches(arena) == set(sound)
     assert errors(logs, "stream left out", "streamId") == {doomed}
+    before = fliplog("status", "--json", exits=1).json()
+    assert before["figures"]["leftOutStreams"] == 1 and doomed in before["problems"][-1]["message"]
     assert [tally async for tally in rebuild(arena.store)][-1].mended == 2
     assert await projected_matches(arena) == {doomed, *sound}
+    after = fliplog("status", "--json", exits=1).json()
+    assert [problem["code"] for problem in after["problems"]] == ["server_down"]
 
 
 @on_postgres

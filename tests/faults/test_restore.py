@@ -51,10 +51,11 @@ async def test_a_dump_plays_on_in_a_new_cluster_untouched_by_the_lost_future(
             options = ("--no-owner", "--no-acl", "--single-transaction", f"--dbname={target}")
             run(new.programs / "pg_restore", *options, dump)
             cluster.env["FLIPLOG_DATABASE_URL"] = server.env["FLIPLOG_DATABASE_URL"] = target
-            assert "revocations and rotations" in fliplog("db", "restored", env=cluster.env).err
+            assert "Every token" in fliplog("db", "restored", env=cluster.env).err
             await check_nothing_is_pending(arena)
 
             server.start()
+            alice.use(cluster.cli("agent", "token", "alice"))
             assert (await alice.turn(match))["view"] == turn_in_backup
             await alice.finish(match)
             epoch = (await alice.ask("GET", "/me")).headers["fliplog-epoch"]

@@ -40,6 +40,8 @@ class Backup:
         async with open_database(self.arena.database.settings) as database:
             no_queue = partial(asyncio.sleep, 0)
             report = await record.record_restore(database, "@cli:test", no_queue, None, [self.feed])
+            for name in ("alice", "bob"):
+                self.arena.tokens[name] = await database.token(name)
         return json.loads(encode(report))
 
     def _copy(self, source, target):

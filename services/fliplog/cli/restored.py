@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from fliplog.application.database import Database
+from fliplog.application.recovery import confirm_nothing_lost
 from fliplog.application.restore.record import RestoreReport, record_restore
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
@@ -19,9 +20,9 @@ from fliplog.queue.kafka.topics import discard_pending
 from fliplog.store.queries import inboxes
 
 _UNDONE = """\
-Warning: all that happened after the backup is undone, revocations and rotations too.
-  Tokens that were withdrawn since then work again. Before you start the services, repeat each
-  `fliplog agent revoke`, `agent rotate`, `db replace-secret` and `audit checkpoint --new-key`.
+Every token and invitation is withdrawn, since the backup may hold some that were revoked.
+  Print each agent's new token with `fliplog agent token NAME`, and revoke again those that were.
+  Repeat any `db replace-secret` and `audit checkpoint --new-key` that came after the backup.
   Checkpoints taken after the backup no longer verify, and the results tree has a new origin."""
 _NO_FEED = """\
 Warning: there is no feed to show what was lost, so a match that had ended may be played again.
@@ -43,9 +44,22 @@ def restored(
     skip_topic: Annotated[
         bool, typer.Option("--skip-topic", help="Do not read Kafka's events topic.")
     ] = False,
+    nothing_lost: Annotated[
+        bool,
+        typer.Option(
+            "--nothing-lost",
+            help="Only confirm that a moved or promoted Postgres has every commit.",
+        ),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run this after restoring a backup, before any service: it logs and lists what was lost."""
+    """Run this after restoring a backup: it logs what was lost, and changes every token."""
+    if nothing_lost:
+        if feed or skip_topic or as_json:
+            raise typer.BadParameter("--nothing-lost goes with no other option")
+        on_database(confirm_nothing_lost)
+        note("The log is taken as whole on this server. Its epoch and its tokens stay.")
+        return
 
     async def recorded(database: Database) -> RestoreReport:
         topic = None

@@ -1,16 +1,16 @@
 """The services' hold on their database, and recovering from a bad secret or clock."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection
 
 from fliplog.application.database import Database
-from fliplog.errors import RolledBackError, UsageError
+from fliplog.errors import RolledBackError, UnconfirmedLogError, UsageError
 from fliplog.features.clock import queries as clocks
 from fliplog.protocol.signatures import fingerprint
 from fliplog.runtime.clock import now
-from fliplog.store.contract import DatabaseLockedError
+from fliplog.store.contract import DatabaseLockedError, Store
 from fliplog.store.queries import identity, instances
 
 
@@ -45,28 +45,56 @@ async def reset_clock(database: Database) -> int:
     return await database.store.write(clocks.reset)
 
 
-async def hold_database(database: Database) -> None:
-    """Keep a service's hold on its database: its lock, and the history that it began with.
+async def examine_log(store: Store, has_watched: bool = False) -> None:
+    """Have the store's witness look at the log, and note what it finds for other processes.
 
-    Raises UsageError if the log went back, or was given a new epoch or secret, since then.
+    A role that may only read notes nothing, and keeps its objection to itself.
     """
-    with _explaining_rollback():
-        await take_lock(database)
+    witness = store.witness
+    found = await store.read(witness.examine, has_watched)
+    with suppress(UsageError):
+        if found.lost:
+            await store.write(identity.note_rollback, found.lost)
+        elif found.new_server:
+            await store.write(identity.confirm_server, found.new_server)
+            await store.read(witness.examine)
+    witness.save()
+
+
+async def confirm_nothing_lost(database: Database) -> None:
+    """Take an operator's word that the log is whole on a new server. Raises UsageError."""
+    objection = database.store.witness.objection
+    if objection and not isinstance(objection, UnconfirmedLogError):
+        raise UsageError(str(objection))
+    await database.store.write(identity.confirm_server)
+
+
+async def hold_database(database: Database) -> None:
+    """Keep a service's hold on its database: the history that it began with, and its lock."""
     await check_history(database)
+    with _stopping_at_rollback():
+        await take_lock(database)
 
 
 async def check_history(database: Database) -> None:
-    """Raise UsageError if the log went back, or has a new epoch or secret, since it was opened."""
-    with _explaining_rollback():
-        await database.store.read(_confirm_history, database.identity)
+    """Raise UsageError if the log went back, or has a new epoch or secret, since it was opened.
+
+    While the log only may have gone back, this is an outage: another service may yet confirm it.
+    """
+    with _stopping_at_rollback():
+        await examine_log(database.store, has_watched=True)
+        database.store.witness.allow_append()
+        await database.store.read(_confirm_identity, database.identity)
 
 
 @contextmanager
-def _explaining_rollback() -> Iterator[None]:
+def _stopping_at_rollback() -> Iterator[None]:
     try:
         yield
+    except UnconfirmedLogError:
+        raise
     except RolledBackError as error:
-        raise UsageError(f"{error}. {error.ADVICE}") from None
+        raise UsageError(str(error)) from None
 
 
 async def take_lock(database: Database) -> None:
@@ -74,14 +102,12 @@ async def take_lock(database: Database) -> None:
     await database.store.acquire_lock("shared" if database.settings.kafka else "alone")
 
 
-def _confirm_history(connection: Connection, known: identity.Identity) -> None:
+def _confirm_identity(connection: Connection, known: identity.Identity) -> None:
     if identity.find(connection) not in (None, known):
         raise UsageError(
             "The database was restored or replaced, or its secret was, while this service ran. "
             "Start it again."
         )
-    if rollback := identity.find_rollback(connection):
-        raise rollback
 
 
 async def exclude_services(database: Database) -> None:

@@ -42,4 +42,5 @@ def _upgrade(connection: Connection, secret: Callable[[], str], partitions: int 
         identity.create(connection, log, now())
     elif partitions not in (None, log.partitions):
         raise UsageError(f"This log has {log.partitions} partitions, and that is fixed for good.")
+    identity.confirm_first_server(connection)
     return log

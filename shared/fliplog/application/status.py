@@ -15,7 +15,15 @@ from fliplog.features.clock.queries import skews
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import identity, inboxes, instances, projections, tournaments, tree
+from fliplog.store.queries import (
+    identity,
+    inboxes,
+    instances,
+    left_out,
+    projections,
+    tournaments,
+    tree,
+)
 from fliplog.store.queries.command_history import latest_codes, refusal_counts
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
@@ -80,6 +88,7 @@ class Figures(JsonStruct, frozen=True):
     refusals: list[Refused]
     tree_leaves: int
     tree_lag: int
+    left_out_streams: int
 
 
 class Status(JsonStruct, frozen=True):
@@ -105,6 +114,7 @@ class _Vitals(NamedTuple):
     figures: Figures
     rollback: RolledBackError | None
     skews_ms: dict[str, int]
+    a_left_out_stream: str | None
 
 
 async def _no_faults(inboxes: Sequence[str] = ()) -> Sequence[TopicFault]:
@@ -140,9 +150,13 @@ async def survey(
     if not isinstance(seen, str):
         services = [_service(name, seen, on_kafka) for name in SERVICES]
         figures = seen.figures
-        if seen.rollback:
-            problems.append(Problem("log_rolled_back", str(seen.rollback), seen.rollback.ADVICE))
-        problems += [*_absences(services, on_kafka), *_delays(seen, waiting or {}), *_skews(seen)]
+        if rollback := seen.rollback or store.witness.objection:
+            problems.append(Problem("log_rolled_back", rollback.cause, rollback.ADVICE))
+        if on_kafka or any(service.state == "up" for service in services):
+            problems += _absences(services, on_kafka)
+        else:
+            problems.append(await _silent_server(store))
+        problems += [*_delays(seen, waiting or {}), *_skews(seen)]
     return Status(not problems, problems, services, figures, waiting)
 
 
@@ -174,6 +188,7 @@ async def or_cause(question: Awaitable[_T], whom: str, seconds: float | None = N
 def _read_vitals(connection: Connection) -> _Vitals:
     at, progress = now(), projections.progress(connection).values()
     open_turns, oldest = count_open(connection)
+    left_out_streams, a_left_out_stream = left_out.summary(connection)
     codes = Counter(code or "accepted" for code in latest_codes(connection, LATEST_COMMANDS))
     refused: Counter[tuple[str, str]] = Counter()
     for kind, count in refusal_counts(connection).items():
@@ -194,9 +209,11 @@ def _read_vitals(connection: Connection) -> _Vitals:
             refusals=[Refused(*kind, count) for kind, count in sorted(refused.items())],
             tree_leaves=tree.size(connection),
             tree_lag=sum(at.appended - at.taken for at in tree.progress(connection).values()),
+            left_out_streams=left_out_streams,
         ),
         identity.find_rollback(connection),
         skews(connection, at),
+        a_left_out_stream,
     )
 
 
@@ -225,10 +242,17 @@ def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
     return Service(name, state, None if age is None else max(0, age))
 
 
+async def _silent_server(store: Store) -> Problem:
+    if await or_cause(store.is_locked(), "The database", seconds=1) is not True:
+        return Problem("server_down", "No server is running on this database", "Run: fliplog serve")
+    return Problem(
+        "server_unavailable",
+        "A server holds this database but writes nothing to it, as when the disk is full",
+        "Check the free space. Its /readyz or its log says what it waits for.",
+    )
+
+
 def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
-    if not on_kafka and all(service.state in ("down", "unused") for service in services):
-        yield Problem("server_down", "No server is running on this database", "Run: fliplog serve")
-        return
     for name in (service.name for service in services if service.state == "down"):
         start = f"Run: fliplog run {name}. If it is running, ask" if on_kafka else "Ask"
         yield Problem(
@@ -245,6 +269,13 @@ def _delays(seen: _Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
             f"The projector has {seen.figures.projector_lag:,} events to project "
             f"and {seen.figures.feed_lag:,} to publish",
             "That passes after an import or an outage. If it grows, run more projectors.",
+        )
+    if count := seen.figures.left_out_streams:
+        yield Problem(
+            "streams_left_out",
+            f"The projector left out {count:,} of the log's streams, such as "
+            f"{seen.a_left_out_stream}, so lists, ratings or turns are missing",
+            "Its log has each cause. Run: fliplog rebuild",
         )
     for group, count in waiting.items():
         if count > FAR_BEHIND:

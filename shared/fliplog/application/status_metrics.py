@@ -75,6 +75,7 @@ def _of_the_database(figures: Figures) -> Iterator[Metric]:
         ("projector_lag_events", "Events that are not yet projected.", figures.projector_lag),
         ("feed_lag_events", "Events that are not yet published.", figures.feed_lag),
         ("tree_lag_events", "Events that the results tree has yet to take in.", figures.tree_lag),
+        ("left_out_streams", "Streams that the projector left out.", figures.left_out_streams),
         ("open_turns", "Turns that wait for a move.", figures.open_turns),
         ("oldest_turn_seconds", "The age of the oldest open turn.", figures.oldest_turn_ms / 1000),
     ):

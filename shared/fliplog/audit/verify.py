@@ -51,6 +51,8 @@ async def verify(
     refereed on several cores.
     """
     report, signed = Report(), {}
+    if objection := store.witness.objection:
+        report.add(Fault("position", str(objection)))
     if checkpoint:
         remembered = await store.read(audit.public_key)
         if authenticate(checkpoint, log, public_key, remembered, report):

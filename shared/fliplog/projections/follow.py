@@ -20,7 +20,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated, run_isolating
 from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, projections
+from fliplog.store.queries import instances, left_out, projections
 from fliplog.store.rows import Advance, LoggedEvent, MatchRow, OtherRow, Projection, TurnRow
 
 PAGE = 1000
@@ -59,7 +59,7 @@ class LogFollower:
     async def step(self, published: Mapping[int, int]) -> Step:
         """Project the next stretch. The feed's cursors are stored with it, to save a round trip.
 
-        A stream that is damaged, or on which our own code raises, is logged and left out.
+        A stream that is damaged, or on which our own code raises, is left out and noted as such.
         """
         step = _whole_commands(await self._store.log(self.projected, PAGE))
         if runs := [list(run) for _, run in groupby(step.events, attrgetter("stream_id"))]:
@@ -102,6 +102,7 @@ class LogFollower:
             state, partition = stream.state, events[0].partition
             if stream.damage:
                 log.error("stream left out", streamId=stream_id, cause=f"damaged: {stream.damage}")
+                await self._store.write(left_out.add, [stream_id])
             elif isinstance(state, Match):
                 matches.append(row := match_row(stream_id, partition, stream, state))
                 turn_before = was.state.turn_number if isinstance(was.state, Match) else None
@@ -134,6 +135,7 @@ class LogFollower:
     async def _skip(self, published: Mapping[int, int], run: _Run, error: Exception) -> list[Step]:
         log.error("stream left out", streamId=run[0].stream_id, exc_info=error)
         self._streams.forget(run[0].stream_id)
+        await self._store.write(left_out.add, [run[0].stream_id])
         await self._save(Projection(self._advances([run], published), [], [], [], []))
         return []
 

@@ -19,7 +19,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.projections.rows import match_row, other_rows, turn_row
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import heartbeats, projections
+from fliplog.store.queries import heartbeats, left_out, projections
 from fliplog.store.queries import rebuild as queries
 from fliplog.store.queries.rebuild import AnyRow, History, Span, key_of
 from fliplog.store.rows import MatchRow, TurnRow
@@ -149,6 +149,7 @@ def _mend(
         if (type(row), row.match_id) not in due and row.match_id not in damaged
     ]
     projections.replace_rows(connection, wrong)
+    left_out.remove(connection, sound.keys())
     queries.remove(connection, strays)
     if any(type(row) is TurnRow for row in wrong):
         # An outage makes projectors offer the open turns at once, and clocks allow for it.

@@ -1,5 +1,6 @@
 """Settings, from the environment or `.env`."""
 
+import hashlib
 import ipaddress
 import os
 import secrets
@@ -85,6 +86,13 @@ class Settings(BaseSettings):
             return self.home.expanduser().absolute() / _DATABASE_FILE
         scheme, _, path = self.database().partition(":///")
         return Path(path) if path and scheme.lower().startswith("sqlite") else None
+
+    def witness_file(self) -> Path:
+        """Where this machine keeps how far the log has come, so as to notice if it goes back."""
+        if file := self.sqlite_file():
+            return file.with_name(f"{file.name}.witness")
+        name = hashlib.sha256(self.database().encode(errors="replace")).hexdigest()[:16]
+        return self.home.expanduser().absolute() / f"postgres-{name}.witness"
 
     def server_secret(self, may_generate: bool = False) -> str:
         """FLIPLOG_SECRET, or else the one in the home folder."""

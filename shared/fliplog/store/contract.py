@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from fliplog.errors import UsageError
 from fliplog.store.rows import Append, LoggedEvent, Projection
+from fliplog.store.witness import Witness
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class DatabaseLockedError(UsageError):
 
 class Store(Protocol):
     """The event log and its projections. In an outage any method raises UnavailableError."""
+
+    witness: Witness
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a query. All its statements see the database as of one moment."""
@@ -59,6 +62,9 @@ class Store(Protocol):
 
         Called again and again, it is the check of the database's health.
         """
+
+    async def is_locked(self) -> bool:
+        """Whether any process holds the services' lock."""
 
     async def wait_for_append(self, seconds: float) -> None:
         """Wait until events may have been appended since the last call. For one caller only."""

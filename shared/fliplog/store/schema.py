@@ -16,11 +16,16 @@ class OldSchemaError(UsageError):
 
 def check(connection: Connection) -> None:
     """Raise a UsageError that says what to run, unless the schema is this release's."""
-    found = None
-    if inspect(connection).has_table("alembic_version"):
+    found, has_table = None, inspect(connection).has_table
+    if has_table("alembic_version"):
         found = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if found is None:
         raise OldSchemaError("The database has no Fliplog schema yet. Run: fliplog db upgrade")
+    if not (has_table("heads") and has_table("receipts")):
+        raise UsageError(
+            "The database holds another program's tables: its alembic_version is not Fliplog's. "
+            "Set FLIPLOG_DATABASE_URL to a database of Fliplog's own."
+        )
     if found < REVISION:
         raise OldSchemaError(
             f"The database's schema ({found}) is older than this Fliplog's ({REVISION}). "

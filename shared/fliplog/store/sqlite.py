@@ -19,6 +19,7 @@ from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
 from fliplog.store.rows import Append, LoggedEvent, Projection
+from fliplog.store.witness import Witness
 
 _READERS = 3
 """Two for play, and one more since a gateway's costly reads may hold one."""
@@ -38,7 +39,11 @@ SELECT json_group_object(value, json((
     WHERE stream_id = value ORDER BY version DESC LIMIT 1
 ))) FROM json_each(?)
 """
-_HEADS = "SELECT json_group_array(json_array(partition, position, hex(log_hash))) FROM heads"
+_HEADS = """
+SELECT json_group_array(json_array(partition, position, hex(log_hash))),
+    (SELECT schema_version FROM pragma_schema_version)
+FROM heads
+"""
 _read_log = msgspec.json.Decoder(list[LoggedEvent]).decode
 _ROWS_A_STATEMENT = (256, 32, 4, 1)
 _RENEW = """
@@ -54,8 +59,9 @@ WHERE match_id IN (SELECT value FROM json_each(?))
 class SqliteStore:
     """A `Store` in one file, with one thread that writes and three that read."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, witness: Witness) -> None:
+        self._path, self.witness = path, witness
+        self._schema_version: int | None = None
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=_READERS + 1
         )
@@ -72,7 +78,7 @@ class SqliteStore:
 
     async def append(self, batch: Append) -> bool:
         try:
-            written = await self.write(_append, batch)
+            written = await self.write(self._append_unless_restored, batch)
         except sqlite3.IntegrityError:
             return False
         if written and batch.events:
@@ -101,15 +107,16 @@ class SqliteStore:
         """Lock by an open transaction on an empty side file, which ends with the process."""
         if self._lock:
             return False
-        lock = sqlite3.connect(f"{self._path}.lock", timeout=0, isolation_level=None)
-        try:
-            lock.execute("BEGIN EXCLUSIVE" if mode == "alone" else "BEGIN")
-            lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
-        except sqlite3.OperationalError:
-            lock.close()
-            raise DatabaseLockedError(mode) from None
-        self._lock = lock
+        # Waiting a moment rides over another process's `is_locked`.
+        self._lock = self._try_lock(mode, seconds=0.05)
+        if not self._lock:
+            raise DatabaseLockedError(mode)
         return True
+
+    async def is_locked(self) -> bool:
+        if probe := None if self._lock else self._try_lock("alone", seconds=0):
+            probe.close()
+        return not probe
 
     async def wait_for_append(self, seconds: float) -> None:
         await wait_for_event(self._appended, seconds)
@@ -121,6 +128,26 @@ class SqliteStore:
         self._engine.dispose()
         if self._lock:
             self._lock.close()
+
+    def _try_lock(self, mode: LockMode, seconds: float) -> sqlite3.Connection | None:
+        lock = sqlite3.connect(f"{self._path}.lock", timeout=seconds, isolation_level=None)
+        try:
+            lock.execute("PRAGMA journal_mode=OFF")
+            lock.execute("BEGIN EXCLUSIVE" if mode == "alone" else "BEGIN")
+            lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        except sqlite3.OperationalError:
+            lock.close()
+            return None
+        return lock
+
+    def _append_unless_restored(self, connection: Connection, batch: Append) -> bool:
+        """SQLite's `.restore` works under a running process, and raises the schema's version."""
+        [(heads, schema_version)] = _driver(connection).execute(_HEADS)
+        if schema_version != self._schema_version:
+            self.witness.examine(connection)
+            self._schema_version = schema_version
+        self.witness.allow_append()
+        return _append(connection, batch, heads)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -174,7 +201,7 @@ def _insert(db: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]
             done += size
 
 
-def _append(connection: Connection, batch: Append) -> bool:
+def _append(connection: Connection, batch: Append, heads_json: str) -> bool:
     db = _driver(connection)
     [(found,)] = db.execute(_LAST_EVENTS, [json.dumps([each[0] for each in batch.seen])])
     lasts = msgspec.json.decode(found)
@@ -184,8 +211,7 @@ def _append(connection: Connection, batch: Append) -> bool:
         if stored != (version, last_hash):
             return False
     _insert(db, "receipts", batch.receipts)
-    [(found,)] = db.execute(_HEADS)
-    heads = {p: (n, bytes.fromhex(h)) for p, n, h in msgspec.json.decode(found)}
+    heads = {p: (n, bytes.fromhex(h)) for p, n, h in msgspec.json.decode(heads_json)}
     rows = []
     for partition, stream_id, version, kind, body, digest in batch.events:
         position, previous = heads[partition]

@@ -20,7 +20,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0012"
+REVISION = "0013"
 
 metadata = MetaData()
 
@@ -259,6 +259,8 @@ turns = Table(
     _required("allowance_ms", BigInteger),
     Column("bank_ms", BigInteger),
 )
+
+left_out_streams = Table("left_out_streams", metadata, _key("stream_id", Id))
 
 heartbeats = Table(
     "heartbeats",

@@ -12,7 +12,7 @@ from fliplog.application.database import Database
 from fliplog.application.recovery import exclude_services
 from fliplog.application.restore.comparison import Comparison
 from fliplog.application.restore.feed_file import event_texts
-from fliplog.domain.commands import RecordRestore, RetireMatch
+from fliplog.domain.commands import RecordRestore, RetireMatch, RotateKey
 from fliplog.domain.events import LogRestored, Losses, MatchLoss
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
@@ -23,6 +23,7 @@ from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
 from fliplog.runtime.clock import now
 from fliplog.store.queries import identity, projections
+from fliplog.store.queries.matches import list_agents
 
 LISTED = 100
 """Of the matches, the changes and the epochs: how many `LogRestored` has room for."""
@@ -46,12 +47,13 @@ async def record_restore(
     topic: Topic | None,
     files: Sequence[Path],
 ) -> RestoreReport:
-    """Find what was lost, log it, and start a new epoch. Raises UsageError.
+    """Find what was lost, log it, withdraw every token, and start a new epoch. Raises UsageError.
 
     The epoch changes last. So a run that was interrupted is made good by the next, which finds
     the same losses.
     """
     await exclude_services(database)
+    database.store.witness.overrule()
     store, feeds = database.store, list[Literal["topic", "file"]]()
     comparison = Comparison(store, await _settled_epochs(database))
     if files:
@@ -78,7 +80,9 @@ async def record_restore(
     )
     await database.ledger.submit(actor, RecordRestore(_bounded(restored)))
     await _retire(database, actor, due)
-    await store.write(identity.set_epoch, restored.epoch)
+    await _withdraw_credentials(database, actor)
+    await store.write(identity.begin_epoch, restored.epoch, now())
+    store.witness.forget()
     return RestoreReport(restored, comparison.read, comparison.unreadable)
 
 
@@ -142,6 +146,17 @@ async def _retire(database: Database, actor: str, due: Sequence[MatchLoss]) -> N
                     f"The match {receipt.match_id} could not be retired: {receipt.message} "
                     "Run this again before you start the services."
                 )
+
+
+async def _withdraw_credentials(database: Database, actor: str) -> None:
+    """Rotate every token. The log cannot say which were revoked or rotated after the backup."""
+    agents = await database.read_current(list_agents)
+    active = [agent.agent_id for agent in agents if not agent.revoked]
+    for first in range(0, len(active), PAGE):
+        batch = [trusted(actor, RotateKey(name), now()) for name in active[first : first + PAGE]]
+        for outcome in await database.ledger.execute(batch):
+            if isinstance(outcome, Answered) and outcome.receipt.code:
+                raise UsageError(f"A token could not be rotated: {outcome.receipt.message}")
 
 
 def _bounded(restored: LogRestored) -> LogRestored:

@@ -127,6 +127,7 @@ class Connector:
             wanted = {**self._url.settings, **settings}
             with _refusing_bad_settings():
                 await _fetch_once(session, sql.SET_UP, session.tag, [*wanted], [*wanted.values()])
+            await _fetch_once(session, sql.DURABLE_COMMITS)
         return session
 
     async def _refuse_transaction_pooling(self, session: Session) -> None:

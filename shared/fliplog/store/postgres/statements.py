@@ -83,6 +83,17 @@ TRY_LOCK = {
     "alone": f"SELECT pg_try_advisory_lock({_SERVICES_LOCK})",
     "shared": f"SELECT pg_try_advisory_lock_shared({_SERVICES_LOCK})",
 }
+IS_LOCKED = f"""
+SELECT EXISTS (
+    SELECT FROM pg_locks JOIN pg_database ON oid = database
+    WHERE locktype = 'advisory' AND datname = current_database()
+        AND classid::bigint << 32 | objid::bigint = {_SERVICES_LOCK}
+)"""
+
+# We acknowledge a commit, so it must be on disk and on any synchronous standby.
+DURABLE_COMMITS = """
+SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')
+    WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false)"""
 
 SERVER_ROLE = (
     "SELECT pg_backend_pid(), pg_is_in_recovery(), current_setting('transaction_read_only') = 'on'"

@@ -23,6 +23,7 @@ from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, de
 from fliplog.store.postgres.watchdog import PROBE_SECONDS, Watchdog
 from fliplog.store.queries.projections import rows_by_table
 from fliplog.store.rows import Append, LoggedEvent, Projection
+from fliplog.store.witness import Witness
 
 # A frozen or vanished writer must not hold a head row for ever.
 _SESSION = {
@@ -46,7 +47,8 @@ _FAILURES = (*DRIVER_ERRORS, DBAPIError, PoolTimeoutError)
 class PostgresStore:
     """A `Store` with one pool for SQLAlchemy's queries and one for the hot statements."""
 
-    def __init__(self, dsn: str) -> None:
+    def __init__(self, dsn: str, witness: Witness) -> None:
+        self.witness = witness
         self._connector = Connector(url.parse(dsn))
         self._watchdog = Watchdog(self._connector)
         self._engine = create_async_engine(
@@ -82,6 +84,7 @@ class PostgresStore:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def append(self, batch: Append) -> bool:
+        self.witness.allow_append()
         # Head rows and receipt keys are both taken in order, so two appends cannot deadlock.
         events = sorted(batch.events, key=itemgetter(0))
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
@@ -160,6 +163,10 @@ class PostgresStore:
             session.answered()
             self._lock_holder, self._alone = session, mode == "alone"
             return True
+
+    async def is_locked(self) -> bool:
+        [(is_held,)] = await self._fetch(sql.IS_LOCKED)
+        return bool(is_held)
 
     async def wait_for_append(self, seconds: float) -> None:
         if self._listener is None or self._listener.done():

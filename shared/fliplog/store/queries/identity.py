@@ -1,13 +1,26 @@
 """A log's identity: its id, its partitions, its secret's fingerprint and its epoch."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, text
 
 from fliplog.errors import RolledBackError
 from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.store import schema, tables
 from fliplog.store.upsert import insert_new, upsert
+
+RESTORED_AT = "restored at"
+"""The name in `meta` of the time of the last `db restored`."""
+_SERVER = "server:"
+# A promotion or a recovery begins a timeline, and a dump that is restored makes a new table.
+_SERVER_ID = text("""
+SELECT concat_ws(
+    '/', system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8), database.oid,
+    'events'::regclass::oid
+)
+FROM pg_control_system(), pg_database AS database
+WHERE datname = current_database() AND NOT pg_is_in_recovery()""")
 
 
 class Identity(NamedTuple):
@@ -27,8 +40,12 @@ def read(connection: Connection) -> Identity:
     raise schema.OldSchemaError("The database is not set up. Run: fliplog db upgrade")
 
 
+def read_meta(connection: Connection) -> dict[str, str]:
+    return dict(connection.execute(select(tables.meta)).all())
+
+
 def find(connection: Connection) -> Identity | None:
-    found: dict[str, str] = dict(connection.execute(select(tables.meta)).all())
+    found = read_meta(connection)
     if "log_id" not in found:
         return None
     return Identity(found["log_id"], int(found["partitions"]), found["fingerprint"], found["epoch"])
@@ -50,6 +67,36 @@ def set_epoch(connection: Connection, epoch: str) -> None:
     upsert(connection, tables.meta, [("epoch", epoch)])
 
 
+def begin_epoch(connection: Connection, epoch: str, at: int) -> None:
+    """Accept the log as it now is, on this server: what was seen of it before counts no more."""
+    set_epoch(connection, epoch)
+    upsert(connection, tables.meta, [(RESTORED_AT, str(at))])
+    confirm_server(connection)
+
+
+def confirm_server(connection: Connection, server: str | None = None) -> None:
+    """Note that the log is whole on a Postgres server: by default, on this one."""
+    if server := server or unconfirmed_server(connection, {}):
+        insert_new(connection, tables.meta, [(server, "")])
+
+
+def confirm_first_server(connection: Connection) -> None:
+    if not any(name.startswith(_SERVER) for name in read_meta(connection)):
+        confirm_server(connection)
+
+
+def unconfirmed_server(connection: Connection, meta: Mapping[str, str]) -> str | None:
+    """The name of this Postgres server, unless `meta` has the log as whole there."""
+    server_id = connection.scalar(_SERVER_ID) if connection.dialect.name == "postgresql" else None
+    return None if not server_id or _SERVER + server_id in meta else _SERVER + server_id
+
+
+def note_rollback(connection: Connection, lost: str) -> None:
+    """Note a loss, for the processes that saw nothing or start later."""
+    meta = read_meta(connection)
+    insert_new(connection, tables.meta, [(rollback_key(meta["log_id"], meta["epoch"]), lost)])
+
+
 def rollback_key(log_id: str, epoch: str) -> str:
     """The name in `meta` of the note that this history of the log has lost events."""
     return f"rolled back:{log_id}:{epoch}"
@@ -57,8 +104,11 @@ def rollback_key(log_id: str, epoch: str) -> str:
 
 def find_rollback(connection: Connection) -> RolledBackError | None:
     """The loss that a process has noted in the present epoch, if any."""
-    found: dict[str, str] = dict(connection.execute(select(tables.meta)).all())
-    lost = found.get(rollback_key(found.get("log_id", ""), found.get("epoch", "")))
+    return rollback_in(read_meta(connection))
+
+
+def rollback_in(meta: Mapping[str, str]) -> RolledBackError | None:
+    lost = meta.get(rollback_key(meta.get("log_id", ""), meta.get("epoch", "")))
     return RolledBackError(lost) if lost else None
 
 

@@ -1,0 +1,116 @@
+"""Noticing that the log went back, as when a backup is restored or a replica was behind.
+
+A database cannot know that of itself. So a process remembers the heads that it last saw, and keeps
+them in a file for the next process. A Postgres server that the log has never been seen on is
+doubted too, since a failover or a restore may have happened where no such file is.
+"""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, bindparam, select
+
+from fliplog.errors import RolledBackError, UnconfirmedLogError
+from fliplog.runtime.clock import now
+from fliplog.store.queries import identity
+from fliplog.store.tables import events, heads
+
+_HASH_AT = select(events.c.log_hash).where(
+    events.c.partition == bindparam("partition"), events.c.position == bindparam("position")
+)
+
+
+class Sighting(msgspec.Struct, frozen=True):
+    """A log as it was seen: the position and the hash of each partition that had events."""
+
+    log_id: str
+    at: int
+    heads: Mapping[int, tuple[int, bytes]]
+
+
+class Findings(NamedTuple):
+    """What a look at the log calls for: a loss to note, or a new server to confirm."""
+
+    lost: str | None = None
+    new_server: str | None = None
+
+
+class Witness:
+    """One process's knowledge of a log. While it has an `objection`, the store takes no append."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        self.objection: RolledBackError | None = None
+        self._file = file
+        self._seen: Sighting | None = None
+        self._saved: Sighting | None = None
+        self._is_overruled = False
+
+    def allow_append(self) -> None:
+        if self.objection and not self._is_overruled:
+            raise self.objection.with_traceback(None)
+
+    def overrule(self) -> None:
+        """Allow the appends by which a restore is put on the record."""
+        self._is_overruled = True
+
+    def examine(self, connection: Connection, has_watched: bool = False) -> Findings:
+        """Hold the log against all that is known of it, and set or clear the `objection`.
+
+        Call it first in its transaction, so that it sees all that the file can tell of.
+        A process that `has_watched` the log until now can confirm that a new server lost nothing.
+        """
+        known = [each for each in (self._seen, self._read_file()) if each]
+        at, meta = now(), identity.read_meta(connection)
+        if "log_id" not in meta:
+            return Findings()
+        restored_at = int(meta.get(identity.RESTORED_AT, 0))
+        for sighting in known:
+            is_relevant = sighting.log_id == meta["log_id"] and sighting.at > restored_at
+            if is_relevant and (lost := _lacking(connection, sighting)):
+                self.objection = identity.rollback_in(meta) or RolledBackError(lost)
+                return Findings(lost=lost)
+        server = identity.unconfirmed_server(connection, meta)
+        self.objection = identity.rollback_in(meta) or (UnconfirmedLogError() if server else None)
+        if not self.objection:
+            rows = connection.execute(select(heads).where(heads.c.position > 0))
+            self._seen = Sighting(meta["log_id"], at, {p: (n, bytes(h)) for p, n, h in rows})
+        return Findings(new_server=server if has_watched and self._seen else None)
+
+    def forget(self) -> None:
+        """Drop what is known of a history that has been replaced."""
+        self._seen = None
+        if self._file:
+            with suppress(OSError):
+                self._file.unlink()
+
+    def save(self) -> None:
+        """Keep the last sighting, if there is a place for it: a container may have none."""
+        seen, saved = self._seen, self._saved
+        if self._file and seen and not self.objection and not (saved and saved.heads == seen.heads):
+            draft = self._file.with_name(f"{self._file.name}.{os.getpid()}")
+            try:
+                draft.write_bytes(msgspec.json.encode(seen))
+                draft.replace(self._file)
+            except OSError:
+                with suppress(OSError):
+                    draft.unlink()
+
+    def _read_file(self) -> Sighting | None:
+        self._saved = None
+        if self._file:
+            with suppress(OSError, msgspec.DecodeError):
+                self._saved = msgspec.json.decode(self._file.read_bytes(), type=Sighting)
+        return self._saved
+
+
+def _lacking(connection: Connection, sighting: Sighting) -> str | None:
+    """An event of the sighting that the log no longer has, in words."""
+    for partition, (position, log_hash) in sorted(sighting.heads.items()):
+        found = connection.scalar(_HASH_AT, {"partition": partition, "position": position})
+        if found != log_hash:
+            return f"the event at position {position} of partition {partition}"
+    return None

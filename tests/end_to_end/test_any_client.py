@@ -14,7 +14,7 @@ DOC = Path(__file__).parents[2] / "docs/players/kafka.md"
 
 
 async def test_the_documented_kcat_lines_make_a_move_and_read_its_receipt(arena, cluster):
-    require("kcat"), require("openssl")
+    require("kcat"), require("python3")
     section = DOC.read_text().split("## A move with kcat")[1]
     lines = re.search(r"```sh\n(.*?)```", section, re.DOTALL)[1]
     shown = json.loads(re.search(r"```json\n(.*?)```", section, re.DOTALL)[1])

@@ -1,7 +1,9 @@
 """Notes on a real broker, with every service in the test's own process."""
 
 import json
+import re
 from contextlib import asynccontextmanager
+from pathlib import Path
 from types import SimpleNamespace
 from typing import get_args
 
@@ -11,6 +13,8 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import TopicAuthorizationFailedError
 
 from fliplog.application.notes import OPERATOR, read_notes
+from fliplog.client.kafka import KafkaSession
+from fliplog.protocol.notes import FaultReport, Note
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Topic
 from fliplog.queue.kafka.connection import Broker
@@ -26,6 +30,14 @@ pytestmark = pytest.mark.slow
 PRIVATE = "my-private-plan"
 
 
+def sealed(token, note):
+    """A note as the recipe in the manual seals it."""
+    page = (Path(__file__).parents[2] / "docs/players/notes.md").read_text()
+    recipe = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], recipe)
+    return recipe["sealed"](token, note)
+
+
 @asynccontextmanager
 async def on_kafka(arena, kafka, prefix):
     arena.database.settings.kafka, arena.database.settings.topic_prefix = kafka.bootstrap, prefix
@@ -39,12 +51,14 @@ async def on_kafka(arena, kafka, prefix):
 
 
 @on_postgres
-async def test_notes_come_by_both_topics_and_reach_no_other(arena, kafka, topic_prefix):
+async def test_notes_sealed_by_the_manuals_recipe_are_readable_on_no_topic(
+    arena, kafka, topic_prefix
+):
     match, long = await arena.match(), PRIVATE.ljust(200_000)
 
     async def post_note(signer, note_id, **body):
         sender = {"agentId": "alice", "matchId": match, "noteId": note_id, "turnNumber": 0}
-        value = json.dumps(sender | body).encode()
+        value = json.dumps(sender | sealed(arena.tokens[signer], body)).encode()
         await agents.post(match, value, sign(arena.tokens[signer], "note", value), "notes")
 
     async def stored(count):
@@ -60,14 +74,16 @@ async def test_notes_come_by_both_topics_and_reach_no_other(arena, kafka, topic_
         }
 
     async with on_kafka(arena, kafka, topic_prefix) as (agents, url):
-        tried = move(0, 0) | {"note": {"text": PRIVATE, "numbers": {"eval": float("nan")}}}
+        token, odd = arena.tokens["alice"], {"text": PRIVATE, "numbers": {"eval": float("nan")}}
+        tried = move(0, 0) | {"note": sealed(token, odd)}
         value = json.dumps(
             {"action": tried, "commandId": "t", "agentId": "alice", "matchId": match}
         )
         await agents.post_signed("alice", match, value.encode())
         await agents.post(match, value.encode(), None)
         for note in (long, "a retry"):
-            played = agents.command("alice", match, move(2, 3) | {"note": note}, 0, "once")
+            noted = move(2, 3) | {"note": sealed(token, note)}
+            played = agents.command("alice", match, noted, 0, "once")
             await agents.post(match, *played)
         await until(lambda: stored(2))
         await post_note("bob", "forged", text=PRIVATE)
@@ -84,10 +100,52 @@ async def test_notes_come_by_both_topics_and_reach_no_other(arena, kafka, topic_
         codes = [receipt["code"] for receipt in await agents.receipts("alice")]
         assert codes == ["no_flips", None, None]
         assert "by-the-gateway" not in str([each.value for each in await agents.read("commands")])
-        for topic in set(get_args(Topic)) - {"commands", "notes"}:
+        for topic in get_args(Topic):
             assert PRIVATE not in await everything_on(kafka, agents.topic(topic))
     for table in ("events", "receipts", "refusals"):
         assert PRIVATE not in str(await arena.sql(f"SELECT * FROM {table}"))
+
+
+async def test_our_client_puts_no_note_or_fault_on_a_topic_in_the_clear(arena, kafka, topic_prefix):
+    match = await arena.match()
+
+    async def all_stored():
+        shown = await read_notes(arena.store, match, OPERATOR)
+        return len(shown) == 2 and shown
+
+    async with (
+        on_kafka(arena, kafka, topic_prefix) as (agents, _),
+        KafkaSession(Broker(kafka.bootstrap, topic_prefix), arena.tokens["alice"]) as alice,
+    ):
+        await alice.begin()
+        alice.note(match, 0, Note(PRIVATE), FaultReport("unreadable", said=PRIVATE))
+        await alice.act(match, move(2, 3) | {"note": PRIVATE}, 0)
+        shown = await until(all_stored)
+        assert [note.text for note in shown] == [PRIVATE] * 2
+        assert [note.fault.said for note in shown if note.fault] == [PRIVATE]
+        for topic in ("commands", "notes"):
+            published = await everything_on(kafka, agents.topic(topic))
+            assert match in published and PRIVATE not in published
+
+
+async def test_a_note_in_the_clear_is_refused_and_its_move_stands(arena, kafka, topic_prefix):
+    match, token = await arena.match(), arena.tokens["alice"]
+    unopened = [PRIVATE, {"sealed": "é"}, {"sealed": ""}, sealed(arena.tokens["bob"], PRIVATE)]
+    sender = {"agentId": "alice", "matchId": match, "noteId": "n", "turnNumber": 0}
+    value = json.dumps(sender | {"text": PRIVATE}).encode()
+
+    async def all_refused():
+        rows = await arena.sql("SELECT 1 FROM refusals WHERE reason = 'note_unsealed'")
+        return len(rows) == len(unopened) + 1
+
+    async with on_kafka(arena, kafka, topic_prefix) as (agents, _):
+        await agents.post(match, value, sign(token, "note", value), "notes")
+        for note in unopened:
+            await agents.post(match, *agents.command("alice", match, move(2, 3) | {"note": note}))
+        await until(all_refused)
+    assert (await arena.state(match)).turn_number == 1
+    assert await read_notes(arena.store, match, OPERATOR) == []
+    assert PRIVATE not in str(await arena.sql("SELECT * FROM refusals"))
 
 
 async def everything_on(kafka, topic):
@@ -122,7 +180,8 @@ async def test_play_goes_on_where_the_notes_topic_is_denied(
     [fault] = await check_topics(Broker(kafka.bootstrap, topic_prefix), 8, mend=True)
     assert (fault.message.startswith(f"{name}: missing"), fault.stops_clocks) == (True, False)
     async with on_kafka(arena, kafka, topic_prefix) as (agents, url):
-        await agents.post(match, *agents.command("alice", match, RESIGN | {"note": "inline"}))
+        noted = RESIGN | {"note": sealed(arena.tokens["alice"], "inline")}
+        await agents.post(match, *agents.command("alice", match, noted))
         assert (await until(lambda: read_notes(arena.store, match, OPERATOR)))[0].text == "inline"
 
         async def warned():

@@ -10,6 +10,7 @@ from fliplog.ledger.execute import Ledger
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_id
 from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
+from fliplog.protocol.sealing import UNSEALED, unseal
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import Lifetime, first_completed
 from fliplog.runtime.logs import log
@@ -17,11 +18,11 @@ from fliplog.store.queries.command_history import RefusalKind
 
 BATCH = 32
 RETRY_SECONDS = 10
-_KEPT = ("stored", "cut", "duplicate", "over_quota")
+KEPT = ("stored", "cut", "duplicate", "over_quota")
 
 
 class NoteIntake:
-    """Authenticates notes from the queue, and acknowledges them once they are stored."""
+    """Authenticates and unseals queued notes, and acknowledges them once they are stored."""
 
     def __init__(
         self,
@@ -63,7 +64,7 @@ class NoteIntake:
             status = outcome if isinstance(outcome, str) else await asyncio.shield(outcome)
             if status == "unavailable":
                 raise UnavailableError("the database does not take them")
-            if status not in _KEPT:
+            if status not in KEPT:
                 name = claimed_name(message.value)
                 agent = await self._ledger.agent(name) if name else None
                 registered = agent.agent_id if agent else None
@@ -87,4 +88,10 @@ class NoteIntake:
         token = signatures.token_of(self._secret, agent)
         if not signatures.verify(token, "note", value, message.headers.get("signature", "")):
             return "unauthenticated"
+        if (opened := await asyncio.to_thread(unseal, token, value)) is None:
+            return UNSEALED
+        content = await asyncio.to_thread(parse_leniently, opened)
+        if not isinstance(content, dict):
+            return "malformed"
+        body = content | {"turnNumber": body.get("turnNumber")}
         return from_body(body, agent_id, match_id, note_id, message.at, len(value)) or "malformed"

@@ -1,19 +1,20 @@
 """The command service's loop: take all that waits, execute it, publish receipts, commit offsets."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fliplog.application.note_writer import NoteWriter, from_action
+from fliplog.application.note_writer import NoteStatus, NoteWriter, from_action
 from fliplog.application.refusals import OVER_ALLOWANCE, RefusalRecorder, claimed_name
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
-from fliplog.command.note_intake import NoteIntake
+from fliplog.command.note_intake import KEPT, NoteIntake
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
 from fliplog.command.watermark import Watermark
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.domain.commands import Seek
+from fliplog.domain.commands import Command, Seek
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.streams import LIVE_MATCHES
@@ -22,6 +23,7 @@ from fliplog.protocol.commands import UnreadableError, json_text, read_command
 from fliplog.protocol.messages import encode
 from fliplog.protocol.note_json import split_command
 from fliplog.protocol.partitions import partition_of
+from fliplog.protocol.sealing import UNSEALED, unseal
 from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.queue.memory import MemoryQueue
@@ -95,7 +97,9 @@ class CommandService:
                 # The same batch again is safe, and no later one may overtake it.
                 handle = partial(self._handle, messages, life.stalls)
                 await life.retry_while_unavailable("executing", handle)
-                commands.done(keeping=self._intake.deferred)
+                commands.done(keeping=self._intake.unfinished())
+            elif self._intake.storing:
+                commands.done(keeping=self._intake.unfinished())
 
     async def _handle(self, messages: Sequence[Message], stalls: Stalls) -> None:
         with stalls.waiting():
@@ -126,7 +130,7 @@ class Intake:
 
     `deferred` are the late moves that cannot be decided yet; they join every batch until they are.
     `deferred_since` is when the first of them entered.
-    Actions' notes go to `notes`, and are dropped if there is none.
+    Actions' notes go to `notes`, if there is one. `storing` has those that are on their way.
     """
 
     def __init__(
@@ -144,6 +148,19 @@ class Intake:
         self.presence = PresenceRecorder(ledger.store)
         self.deferred: list[Message] = []
         self.deferred_since: int | None = None
+        self.storing: list[tuple[Message, Command, asyncio.Future[NoteStatus]]] = []
+
+    def unfinished(self) -> list[Message]:
+        """The messages that a crash must redeliver: deferred moves, and unstored notes' actions.
+
+        A note that has been dropped meanwhile is recorded as a refusal, since no receipt tells.
+        """
+        for message, command, status in self.storing:
+            if status.done() and status.result() not in KEPT:
+                kind = RefusalKind("queue", f"note_{status.result()}", command.agent_id)
+                self.refusals.add(kind, message.at, None, command.match_id)
+        self.storing = [each for each in self.storing if not each[2].done()]
+        return [*self.deferred, *(message for message, _, _ in self.storing)]
 
     async def handle(self, messages: Sequence[Message]) -> None:
         read, refused = self._read([*self.deferred, *messages])
@@ -195,9 +212,15 @@ class Intake:
                     refused.append(
                         _Refused(OVER_ALLOWANCE, message, command.agent_id, command.match_id, True)
                     )
-                if note:
+                if note and (opened := unseal(outcome.token, note)) is not None:
                     turn_number, at = command.turn_number, incoming.entered_at
-                    noted.append(from_action(note, outcome.receipt, turn_number, at))
+                    sent = from_action(opened, outcome.receipt, turn_number, at)
+                    noted.append((message, command, sent))
+                elif note:
+                    reason = f"note_{UNSEALED}"
+                    refused.append(
+                        _Refused(reason, message, command.agent_id, command.match_id, True)
+                    )
             elif isinstance(outcome, Unauthenticated):
                 refused.append(
                     _Refused(outcome.reason, message, command.agent_id, command.match_id)
@@ -210,8 +233,8 @@ class Intake:
         await self._queue.publish("receipts", receipts)
         record_commands(batch, outcomes)
         if self._notes:
-            for sent in noted:
-                self._notes.submit(sent)
+            for message, command, sent in noted:
+                self.storing.append((message, command, self._notes.submit(sent)))
 
     async def _copy_to_inboxes(self, receipts: list[Message]) -> None:
         """The senders' streams are cached and current, since the append has just checked them."""

@@ -18,7 +18,8 @@ from fliplog.domain.match.view import View
 from fliplog.domain.seek import SEEK_LIFETIME_MS
 from fliplog.errors import UnavailableError
 from fliplog.protocol.messages import Receipt, Turn, decode_receipt, decode_turn, encode
-from fliplog.protocol.notes import FaultReport, Note
+from fliplog.protocol.notes import FaultReport, Note, NoteMessage, read_note
+from fliplog.protocol.sealing import seal
 from fliplog.protocol.signatures import sign, verify
 from fliplog.queue.contract import Message, Subscription
 from fliplog.queue.kafka.connection import Broker
@@ -86,6 +87,9 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             yield await self._while_consuming(self._turns.get())
 
     async def act(self, match_id: str, action: Action, turn_number: int | None) -> Receipt:
+        if isinstance(action, dict) and action.get("note") is not None:
+            sealed = seal(self._token, encode(read_note(action["note"])))
+            action = action | {"note": {"sealed": sealed}}
         signed = self._signer.sign(match_id, action, turn_number)
         return unless_badly_signed(await self._command(signed, match_id, turn_number))
 
@@ -95,8 +99,9 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         self._outbox.put(match_id, turn_number, note, fault)
 
     async def _publish_note(self, note: Outgoing) -> None:
-        sender = {"noteId": note.key, "agentId": self.agent_id, "matchId": note.match_id}
-        value, retries = encode(sender | note.body), Retries(self._place, self.patience)
+        sealed, turn_number = seal(self._token, encode(note.body)), note.body["turnNumber"]
+        value = encode(NoteMessage(self.agent_id, note.match_id, note.key, turn_number, sealed))
+        retries = Retries(self._place, self.patience)
         message = Message(note.match_id, value, {"signature": sign(self._token, "note", value)})
         while True:
             try:

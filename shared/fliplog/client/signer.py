@@ -67,7 +67,10 @@ class Signer:
         text = action_text(
             self._log_id, match_id, self._agent_id, view.turn_number, view.board, act
         )
-        return msgspec.structs.replace(act, sig=self.key.sign(text).hex())
+        sig = self.key.sign(text).hex()
+        if isinstance(action, dict):
+            return action | {"sig": sig}
+        return msgspec.structs.replace(act, sig=sig)
 
 
 def unless_badly_signed(receipt: Receipt) -> Receipt:

@@ -71,12 +71,17 @@ class NoteBody(JsonStruct, frozen=True):
     fault: FaultReport | None = None
 
 
-class NoteMessage(NoteBody, frozen=True, kw_only=True):
-    """The same on the notes topic. A `noteId` that its turn has seen stores nothing more."""
+class NoteMessage(JsonStruct, frozen=True):
+    """The same on the notes topic, with all but its `turnNumber` in `sealed`.
+
+    A `noteId` that its turn has seen stores nothing more.
+    """
 
     agent_id: str
     match_id: str
     note_id: str
+    turn_number: int
+    sealed: str
 
 
 def read_note(value: object) -> Note | None:
@@ -109,10 +114,7 @@ def read_fault_report(value: object) -> FaultReport | None:
 
 
 def note_body(turn_number: int, note: Note | None, fault: FaultReport | None) -> dict[str, Any]:
-    """The body of `POST /v1/matches/{id}/notes`, within every limit and safe to encode.
-
-    On the notes topic, a message is this with `agentId`, `matchId` and `noteId`.
-    """
+    """The body of `POST /v1/matches/{id}/notes`, within every limit and safe to encode."""
     body = {"turnNumber": turn_number, **(msgspec.to_builtins(read_note(note)) or {})}
     if fault:
         body["fault"] = msgspec.to_builtins(read_fault_report(fault))

@@ -22,7 +22,7 @@ Schema = dict[str, Any]
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _GROWING_LISTS = ("reason", "role")
-_NOTE = {"description": "Text, or an object of text, numbers and public. It never fails an action."}
+_NOTE = {"description": 'On Kafka, {"sealed": TEXT}. It never fails an action.'}
 
 
 def schemas() -> dict[str, Schema]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
 from fliplog.host.reports import TITLE
+from fliplog.runtime.private_files import open_private
 
 
 def check_apart(folder: Path, submissions: str | Path | None) -> None:
@@ -32,12 +33,12 @@ def prepare(folder: Path, names: Iterable[str], submissions: str | Path | None) 
 
 
 def write(folder: Path, reports: Mapping[str, str]) -> None:
-    """Write each report as a new file, so that no link leads the writing elsewhere."""
+    """Write each report as a new private file, so that no link leads the writing elsewhere."""
     with _naming(folder):
         for name, text in reports.items():
             path = _path(folder, name)
             path.unlink(missing_ok=True)
-            with path.open("x", encoding="utf-8") as file:
+            with open(path, "x", encoding="utf-8", opener=open_private) as file:
                 file.write(text)
 
 

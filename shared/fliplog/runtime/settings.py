@@ -15,6 +15,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
+from fliplog.runtime.private_files import make_private
 
 KEPT_REJECTIONS = 1000
 NOTE_QUOTA_MB = 1024
@@ -116,6 +117,7 @@ class Settings(BaseSettings):
                     os.fsync(draft.fileno())
                     with suppress(FileExistsError):
                         os.link(draft.name, path)
+            make_private(path)
             return path.read_text().strip()
         except OSError as error:
             raise UsageError(f"Cannot use {path}: {error.strerror}. Set FLIPLOG_HOME.") from None

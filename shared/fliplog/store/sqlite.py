@@ -16,6 +16,7 @@ from sqlalchemy.pool import QueuePool
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.protocol.envelope import body_hash, log_hash
 from fliplog.runtime.lifetime import wait_for_event
+from fliplog.runtime.private_files import private_sqlite_file
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
 from fliplog.store.rows import Append, LoggedEvent, Projection
@@ -130,7 +131,8 @@ class SqliteStore:
             self._lock.close()
 
     def _try_lock(self, mode: LockMode, seconds: float) -> sqlite3.Connection | None:
-        lock = sqlite3.connect(f"{self._path}.lock", timeout=seconds, isolation_level=None)
+        path = private_sqlite_file(f"{self._path}.lock")
+        lock = sqlite3.connect(path, timeout=seconds, isolation_level=None)
         try:
             lock.execute("PRAGMA journal_mode=OFF")
             lock.execute("BEGIN EXCLUSIVE" if mode == "alone" else "BEGIN")
@@ -151,7 +153,10 @@ class SqliteStore:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._path, timeout=10, isolation_level=None, check_same_thread=False
+            private_sqlite_file(self._path),
+            timeout=10,
+            isolation_level=None,
+            check_same_thread=False,
         )
         # Without recursive triggers, INSERT OR REPLACE would slip past the guard on deletes.
         # On macOS a plain fsync leaves the commit in the drive's cache; fullfsync flushes that.

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 from tests.support.command_line import fliplog
@@ -49,3 +51,7 @@ def test_wrong_usage_exits_with_2_and_names_the_cause(command, cause):
 def test_a_failure_exits_with_1_and_names_the_cause(command, env, cause):
     refused = fliplog(*command.split(), env=env, exits=1)
     assert cause in refused.err and "\x1b" not in refused.err and not refused.out
+
+
+def test_the_version_is_that_of_the_installed_package():
+    assert fliplog("--version").out == f"fliplog {version('fliplog')}"

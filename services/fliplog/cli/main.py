@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Collection
 from pkgutil import resolve_name
+from typing import Annotated
 
 import typer
 
@@ -37,6 +38,25 @@ COMMANDS = {
 """For each command, its function or group in this package, and its line in `fliplog --help`."""
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # Here, so that no other command loads it.
+
+        print(f"fliplog {version('fliplog')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """The options that come before any command."""
+
+
 def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     """Build the command line. A command that is not `loaded` is only listed, not imported."""
     app = typer.Typer(
@@ -47,6 +67,7 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(_options)
     for name, (path, summary) in COMMANDS.items():
         command = resolve_name(f"fliplog.cli.{path}") if name in loaded else lambda: None
         if isinstance(command, typer.Typer):

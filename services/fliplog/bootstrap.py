@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from fliplog.application.agents import record_sign_in_link
+from fliplog.application.agents import issue_sign_in_pass
 from fliplog.application.database import Database
 from fliplog.application.gateway_url import gateway_url
 from fliplog.application.recovery import check_history, examine_log, hold_database, take_lock
@@ -23,7 +23,6 @@ from fliplog.errors import UsageError
 from fliplog.features.clock.keeper import join, keep_time
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
-from fliplog.protocol import passes
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.queue.contract import Queue
 from fliplog.queue.memory import MemoryQueue
@@ -46,7 +45,6 @@ if TYPE_CHECKING:
 FOR_MATCHES = ("command", "bot", "gateway", "projector")
 SERVICES = (*FOR_MATCHES, "host", "arena")
 DRAIN_SECONDS = 10
-INVITATION_HOURS = 12
 STARTING_MS = 10_000
 
 
@@ -268,14 +266,10 @@ async def _announce(
     if not await life.ready():
         return
     if set(names) == set(SERVICES) and (url := where.get("url")):
-        database, user = await opened, user_name()
-        await life.retry_while_unavailable(
-            "sign-in link", lambda: record_sign_in_link(database.ledger, user)
-        )
-        until = now() + INVITATION_HOURS * 3_600_000
-        invitation = passes.issue(database.secret, "invitation", user, until)
+        issue = partial(issue_sign_in_pass, await opened, user_name())
+        owners_pass = await life.retry_while_unavailable("sign-in link", issue)
         with suppress(OSError):
-            print(f"Watch at {url}\nPlay at  {url}/signin?pass={invitation}", flush=True)
+            print(f"Watch at {url}\nPlay at  {url}/signin?pass={owners_pass}", flush=True)
     log.info("ready", services=list(names), **where)
 
 

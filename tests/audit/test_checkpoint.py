@@ -54,7 +54,7 @@ async def test_a_log_has_one_key_until_an_operator_replaces_it(arena, tmp_path):
     with pytest.raises(UsageError, match="FLIPLOG_CHECKPOINT_KEY"):
         await signing_key(arena.store, elsewhere, may_generate=False)
     kept = await checkpoint_of(arena)
-    for settings in (elsewhere, Settings(checkpoint_key="ab" * 32)):
+    for settings in (elsewhere, Settings(checkpoint_key=bytes(range(32)).hex())):
         with pytest.raises(UsageError, match=kept.key):
             await signing_key(arena.store, settings)
     await signing_key(arena.store, elsewhere, replacing=True)

@@ -142,7 +142,7 @@ def private_rig(servers, directory, module, copies):
         private_cluster(servers.postgres, servers.kafka, directory) as cluster,
         ExitStack() as proxies,
     ):
-        cluster.env["FLIPLOG_CHECKPOINT_KEY"] = "c4" * 32
+        cluster.env["FLIPLOG_CHECKPOINT_KEY"] = bytes(range(32)).hex()
         # The load makes illegal moves on purpose, and every one must get the same receipt again.
         cluster.env["FLIPLOG_KEPT_REJECTIONS"] = "1000000"
         rig = Rig(servers, cluster, module)

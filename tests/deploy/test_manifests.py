@@ -30,7 +30,7 @@ IMAGE = f"fliplog:{version('fliplog')}"
 SECRETS = {
     "POSTGRES_PASSWORD": "p@ss/word",
     "FLIPLOG_SECRET": SECRET,
-    "FLIPLOG_CHECKPOINT_KEY": "ab" * 32,
+    "FLIPLOG_CHECKPOINT_KEY": bytes(range(32)).hex(),
 }
 
 RESOURCES = [

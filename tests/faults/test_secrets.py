@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 async def test_a_new_secret_changes_every_token_and_keeps_the_history(arena, monkeypatch):
     match, leaked = await arena.match(), arena.tokens["alice"]
     history = await arena.events(match)
-    monkeypatch.setenv("FLIPLOG_SECRET", "a new secret")
+    monkeypatch.setenv("FLIPLOG_SECRET", "a new secret, which is long enough to pass")
 
     fliplog("db", "replace-secret")
 

@@ -159,7 +159,7 @@ async def test_no_routes_answer_grows_with_the_arena(arena, monkeypatch, planted
     tournament_id = await create(arena, "op", "bob", name="Weekly")
     noted, _ = await play_out(arena, tournament_id)
     names = {"match_id": noted, "tournament_id": tournament_id, "agent_id": "op"}
-    names |= {"name": "page.css", "version": "any", "path": "0/000.p/1"}
+    names |= {"name": "page.css", "version": "any", "invitation_id": "none", "path": "0/000.p/1"}
     async with gateway_and_context(arena, monkeypatch, "projector") as (http, _):
         names["seek_id"] = (await http.post("/v1/seeks", "alice", {"size": 10})).json()["seekId"]
         await grow(arena, http, noted, 0)

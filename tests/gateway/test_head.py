@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from fliplog.application.agents import issue_sign_in_pass
 from fliplog.gateway.api import (
     agents,
     audit,
@@ -20,9 +21,7 @@ from fliplog.gateway.api import (
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.gateway.web import tournaments as tournament_pages
-from fliplog.protocol import passes
-from fliplog.runtime.clock import now
-from tests.support.arena import RESIGN, SECRET, until
+from tests.support.arena import RESIGN, until
 from tests.support.over_http import gateway
 from tests.tournaments.holding import hold_a_tournament
 
@@ -61,7 +60,7 @@ async def test_head_waits_for_nothing_holds_no_stream_and_starts_no_work(arena, 
     live, over = await arena.match(), await arena.match()
     await arena.send("alice", over, RESIGN)
     arena.database.settings.max_open_streams = 1
-    invitation = passes.issue(SECRET, "invitation", "carol", now() + 600_000)
+    invitation = await issue_sign_in_pass(arena.database, "carol")
     async with gateway(arena, "projector") as http, asyncio.timeout(25):
 
         async def head(path, **headers):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from fliplog.application.agents import own_agent, record_sign_in_link
+from fliplog.application.agents import issue_sign_in_pass, own_agent
 from tests.audit.tampering import found
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
@@ -69,10 +69,10 @@ async def test_printing_a_token_and_resetting_a_key_are_on_the_record(arena):
 
 
 async def test_a_sign_in_link_is_on_the_record_once_its_agent_exists(arena):
-    await record_sign_in_link(arena.ledger, "zed")
+    await issue_sign_in_pass(arena.database, "zed")
     assert await arena.events("agent:zed") == []
     await own_agent(arena.ledger, "zed", print)
-    await record_sign_in_link(arena.ledger, "zed")
+    await issue_sign_in_pass(arena.database, "zed")
     assert [e["type"] for e in await arena.events("agent:zed")] == ["AgentRegistered", "TokenShown"]
 
 

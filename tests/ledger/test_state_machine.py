@@ -140,7 +140,8 @@ class Machine:
             *(c.RegisterAgent(spare), c.RotateKey(spare), c.RevokeAgent(spare)),
             c.IssueInvitation(pick("abc"), 2, 1),
             pick(
-                [c.UseInvitation(pick("abc"), spare)] * 3 + [c.SignOut("2030-01-01T00:00:00.000Z")]
+                [c.UseInvitation(pick("abc"), spare)] * 3
+                + [c.WithdrawInvitation(pick("abc")), c.SignOut("2030-01-01T00:00:00.000Z")]
             ),
             *(c.Seek(size=6), c.CancelSeek(one), c.ExpireSeek(one), c.PairSeeks(one, two)),
             c.CreateTournament(terms),

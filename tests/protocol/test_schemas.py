@@ -17,6 +17,7 @@ from fliplog.domain.commands import (
     ShowToken,
     SignOut,
     UseInvitation,
+    WithdrawInvitation,
 )
 from fliplog.domain.events import LogRestored, Losses
 from fliplog.projections.rows import final_turns
@@ -68,8 +69,9 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await rule_on_a_tournament(arena)
     await set_key(arena, "bob", KEY)
     await arena.order(ResetSigningKey("bob", "lost"))
-    await arena.order(IssueInvitation("0" * 64, 1, 1))
+    await arena.order(IssueInvitation("0" * 64, 2, 1))
     await arena.order(UseInvitation("0" * 64, "guest"))
+    await arena.order(WithdrawInvitation("0" * 64))
     await arena.attempt("bob", SignOut("2030-01-01T00:00:00.000Z"))
     await arena.order(ShowToken("bob"))
     await arena.order(OpenInbox("bob"))

@@ -29,6 +29,7 @@ from fliplog.domain.commands import (
     ShowToken,
     SignOut,
     UseInvitation,
+    WithdrawInvitation,
 )
 from fliplog.domain.events import Start
 from fliplog.runtime.settings import load_settings
@@ -58,6 +59,7 @@ async def live_a_little():
         await arena.order(RevokeAgent("gone"))
         await arena.order(IssueInvitation("1" * 64, uses=2, days=7))
         await arena.order(UseInvitation("1" * 64, "invited"))
+        await arena.order(WithdrawInvitation("1" * 64))
         await arena.ledger.submit("invited", SignOut("2026-01-01T00:00:00.000Z"))
         start = Start(("BW..", "....", "....", "...."), "W")
         await arena.order(ImportMatch("importedgame", "Zoë", "=Ben", "c1", 4, start))

@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.arena import SECRET
+from tests.support.command_line import fliplog
+
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/sqlite.sql"))
+
+WEAK_SECRETS = dict.fromkeys(("1.0", "1.1"), "a secret for tests")
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -21,3 +26,15 @@ def restore(release, url):
     command = ["psql", "-qX", "-v", "ON_ERROR_STOP=1", "-f", release / "postgres.sql", url]
     subprocess.run(command, check=True, capture_output=True)
     return "postgres"
+
+
+def secret_of(release):
+    """The secret that a release's fixture was made with."""
+    return WEAK_SECRETS.get(release.name, SECRET)
+
+
+def upgrade(release):
+    """Take the changelog's steps on a loaded fixture, after which its secret is `SECRET`."""
+    fliplog("db", "upgrade")
+    if secret_of(release) != SECRET:
+        fliplog("db", "replace-secret")

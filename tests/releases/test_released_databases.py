@@ -1,6 +1,7 @@
 from fliplog.bootstrap import open_database
+from fliplog.protocol.signatures import token_of
 from fliplog.runtime.settings import load_settings
-from tests.releases.restoring import each_release, restore
+from tests.releases.restoring import each_release, restore, secret_of, upgrade
 from tests.support.arena import Arena, both_stores, move
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
@@ -10,12 +11,14 @@ from tests.support.over_http import over_http
 @each_release
 async def test_a_released_database_opens_verifies_and_goes_on_playing(release, database_url):
     store = restore(release, database_url)
-    fliplog("db", "upgrade")
+    upgrade(release)
     # Alice and Bob have a forfeit, a time-out and a resignation after an opening, but no move.
     board = fliplog("leaderboard", "--json").json()
     assert {row["agentId"]: row["games"] for row in board["agents"]} == {"greedy": 1, "random": 1}
     async with open_database(load_settings()) as database:
-        arena, tokens = Arena(database), {"alice": (release / f"{store}.token").read_text().strip()}
+        arena, tokens = Arena(database), {"alice": await database.token("alice")}
+        released_token = (release / f"{store}.token").read_text().strip()
+        assert token_of(secret_of(release), await database.agent("alice")) == released_token
         [(match,)] = await arena.sql("SELECT match_id FROM receipts WHERE command_id = 'first'")
         [(forfeited,)] = await arena.sql("SELECT match_id FROM matches WHERE reason = 'forfeit'")
         async with arena.running() as url, over_http(url, tokens) as http:

@@ -12,7 +12,7 @@ from fliplog.protocol.messages import encode
 from fliplog.runtime.settings import load_settings
 from tests.releases import surface
 from tests.releases.breaks import listed_after, unlisted_breaks
-from tests.releases.restoring import each_release, restore
+from tests.releases.restoring import each_release, restore, upgrade
 from tests.support.arena import Arena
 
 CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
@@ -24,6 +24,7 @@ async def test_all_that_a_release_offered_is_still_offered_or_listed_as_a_break(
     release, database_url
 ):
     restore(release, database_url)
+    upgrade(release)
     async with open_database(load_settings()) as database:
         current = await surface.everything(Arena(database))
     released = set((release / "surface.txt").read_text().splitlines())

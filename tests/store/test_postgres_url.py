@@ -1,5 +1,6 @@
 """Each key that people paste into a Postgres URL is honoured, or refused by name."""
 
+import secrets
 import socket
 import ssl
 from pathlib import Path
@@ -153,7 +154,7 @@ async def test_a_key_that_the_server_or_the_driver_refuses_is_no_outage(postgres
 def test_a_service_stops_at_a_refused_key_and_does_not_wait(postgres):
     env = {
         "FLIPLOG_DATABASE_URL": f"{postgres.url()}?shared_buffers=1GB",
-        "FLIPLOG_SECRET": "s" * 32,
+        "FLIPLOG_SECRET": secrets.token_hex(16),
     }
     assert "shared_buffers" in fliplog("serve", "--port", "0", env=env, exits=1).err
 

@@ -18,7 +18,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 
-SECRET = "a secret for tests"
+SECRET = "the secret for tests, which guards nothing"
 RESIGN = {"type": "resign"}
 
 both_stores = pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)

@@ -27,7 +27,7 @@ from fliplog.store.queries.instances import Instance
 from fliplog.tree import growth, merkle, reading
 from fliplog.tree.growth import grow, wait_for_tree
 from tests.audit.tampering import finished_match, found
-from tests.releases.restoring import each_release, restore
+from tests.releases.restoring import each_release, restore, upgrade
 from tests.releases.test_newer_events import append_newer
 from tests.support.arena import RESIGN, SECRET, Arena, both_stores, move, on_postgres, until
 from tests.support.command_line import fliplog
@@ -148,7 +148,7 @@ async def test_the_database_refuses_to_change_the_tree_and_rebuild_leaves_it(are
 @each_release
 async def test_a_released_database_has_its_history_taken_in(release, database_url):
     restore(release, database_url)
-    fliplog("db", "upgrade")
+    upgrade(release)
     async with open_database(load_settings()) as database:
         arena = Arena(database)
         due = await due_leaves(arena)

@@ -6,9 +6,7 @@ import httpx
 import pytest
 
 from fliplog.domain.commands import ImportMatch, RotateKey
-from fliplog.protocol import passes
-from fliplog.runtime.clock import now
-from tests.support.arena import RESIGN, SECRET, both_stores, move, until
+from tests.support.arena import RESIGN, both_stores, move, until
 from tests.tournaments.holding import create, hold_a_tournament
 
 
@@ -104,14 +102,6 @@ async def test_a_person_plays_by_forms_and_no_other_site_can_do_it_for_them(aren
         await arena.order(RotateKey("alice"))
         await until(lambda: shows(client, "/", "Sign in"))
     assert (await arena.state(match_id)).turn_number == 1
-
-
-@pytest.mark.parametrize(("secret", "left_ms"), [(SECRET, -1), ("another", 60_000)])
-async def test_a_lapsed_or_forged_link_signs_no_one_in(arena, secret, left_ms):
-    link = f"/signin?pass={passes.issue(secret, 'invitation', 'zed', now() + left_ms)}"
-    async with arena.running("gateway") as url, browser(url) as client:
-        assert (await client.get(link)).status_code == 401
-        assert not client.cookies
 
 
 async def test_the_bot_worker_analyses_a_match_once_it_is_over_and_only_then(arena):

@@ -3,10 +3,12 @@
 from typing import Annotated
 
 import typer
+from msgspec import to_builtins
 
 from fliplog.application import invitations
 from fliplog.application.agents import open_inbox
 from fliplog.application.database import Database
+from fliplog.application.invitations import SHORT_ID_LENGTH
 from fliplog.cli.keygen import keygen
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
@@ -19,8 +21,10 @@ from fliplog.domain.commands import (
     RevokeAgent,
     RotateKey,
     ShowToken,
+    WithdrawInvitation,
 )
-from fliplog.domain.invitation import DEFAULT_DAYS, MOST_DAYS, MOST_USES
+from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
+from fliplog.protocol.signatures import invitation_id
 from fliplog.store.queries import matches
 
 app = typer.Typer()
@@ -41,15 +45,54 @@ def add(
 @app.command()
 def invite(
     uses: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MOST_USES, help="How many agents may join by it.")
+        int, typer.Option(metavar="N", min=1, max=MAX_USES, help="How many agents may join by it.")
     ] = 1,
     days: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MOST_DAYS, help="How long it lasts.")
+        int, typer.Option(metavar="N", min=1, max=MAX_DAYS, help="How long it lasts.")
     ] = DEFAULT_DAYS,
 ) -> None:
     """Print a code with which players register themselves. It cannot be shown again."""
-    print(on_database(lambda database: invitations.invite(database.ledger, operator(), uses, days)))
+    code = on_database(lambda database: invitations.invite(database.ledger, operator(), uses, days))
+    print(code)
     note("Players join with it on the site's /join page, or by POST /v1/agents.")
+    note(f"To withdraw it: fliplog agent uninvite {invitation_id(code)[:SHORT_ID_LENGTH]}")
+
+
+@app.command("invitations")
+def list_invitations(as_json: JsonFlag = False) -> None:
+    """List the invitations by which an agent can still join, oldest first."""
+    found = on_database(lambda database: invitations.list_open(database.ledger))
+    found.sort(key=lambda each: each.issued_at)
+    if as_json:
+        print_json(to_builtins(found))
+        return
+    rows = (
+        (
+            each.invitation_id[:SHORT_ID_LENGTH],
+            each.issued_by,
+            each.issued_at,
+            f"{each.uses_left} of {each.uses}",
+            each.expires_at,
+        )
+        for each in found
+    )
+    print_table(("INVITATION", "BY", "ISSUED", "USES LEFT", "EXPIRES"), rows)
+
+
+@app.command()
+def uninvite(
+    invitation: Annotated[
+        str, typer.Argument(metavar="ID", help="The invitation's id, its beginning, or the code.")
+    ],
+) -> None:
+    """Withdraw an invitation. The agents that have joined by it stay."""
+
+    async def withdraw(database: Database) -> str:
+        found = await invitations.find_id(database.store, invitation)
+        await database.ledger.submit(operator(), WithdrawInvitation(found))
+        return found
+
+    note(f"Withdrew the invitation {on_database(withdraw)[:SHORT_ID_LENGTH]}.")
 
 
 @app.command()

@@ -7,7 +7,7 @@ import typer
 from fliplog.application import recovery
 from fliplog.application.setup import upgrade_database
 from fliplog.cli.restored import restored
-from fliplog.cli.running import on_database
+from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.layout import check_topics
@@ -65,6 +65,7 @@ def reset_clock() -> None:
 @app.command()
 def replace_secret() -> None:
     """Leave a lost or leaked secret for a new one. Every token changes; history stays."""
-    note(f"The database now takes the secret in {on_database(recovery.replace_secret)}.")
+    place = on_database(lambda database: recovery.replace_secret(database, operator()))
+    note(f"The database now takes the secret in {place}. Open invitations are withdrawn.")
     note("Every token has changed. Print each with: fliplog agent token NAME")
     note("Hand them out before you start the services: until then the clocks stand still.")

@@ -1,7 +1,6 @@
-"""Use cases on agents: their tokens, opening an inbox, and finding a local user's own agent."""
+"""Use cases on agents: their tokens, their inboxes, and a local user's own agent and its link."""
 
 import itertools
-import json
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,12 +9,17 @@ from fliplog.application.database import Database
 from fliplog.domain import instants
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream, evolve
 from fliplog.domain.commands import OpenInbox, RegisterAgent, RotateKey, ShowToken
-from fliplog.domain.events import AgentRegistered, KeyRotated
+from fliplog.domain.events import AgentRegistered, AgentRevoked, KeyRotated
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.protocol import passes
 from fliplog.protocol.envelope import read_event
+from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import inboxes
+from fliplog.store.queries.typed_events import events_of_types
+
+LINK_HOURS = 12
 
 
 class IssuedToken(NamedTuple):
@@ -81,35 +85,72 @@ async def open_inbox(database: Database, agent_id: str, actor: str = "@operator"
 
 async def own_agent(ledger: Ledger, user: str, say: Callable[[str], object]) -> Agent:
     """Find this user's agent, and register it on first use."""
-    while isinstance(found := await _agent_or_free_name(ledger, user), str):
-        try:
-            await ledger.submit(_actor(user), RegisterAgent(found))
+    while isinstance(found := (await _find_own(ledger, user)).agent, str):
+        if await _register(ledger, user, found):
             say(f"Registered the agent {found} for you.")
-        except RejectedError as error:
-            if error.receipt.code != "agent_exists":
-                raise
     return found
 
 
-async def record_sign_in_link(ledger: Ledger, user: str) -> None:
-    """Log that a link which signs in as this user's agent is shown, if they have an agent yet."""
-    if isinstance(found := await _agent_or_free_name(ledger, user), Agent):
-        await ledger.submit(_actor(user), ShowToken(found.agent_id))
+async def issue_sign_in_pass(database: Database, user: str) -> str:
+    """Make the pass of a link that signs in as this user's agent. The log records it as shown."""
+    own = await _find_own(database.ledger, user)
+    if isinstance(own.agent, Agent):
+        await database.ledger.submit(_actor(user), ShowToken(own.agent.agent_id))
+    key = own.link_key(database.secret, database.identity.epoch)
+    return passes.issue(key, "link", user, now() + LINK_HOURS * 3_600_000)
 
 
-async def _agent_or_free_name(ledger: Ledger, user: str) -> Agent | str:
-    """The user's agent, or else the name that it is to have.
+async def redeem_sign_in_pass(ledger: Ledger, secret: str, epoch: str, text: str) -> Agent | None:
+    """The agent that a link signs in as, registered on first use; None if the link has ended."""
+    user = passes.claimed(text)
+    while True:
+        own = await _find_own(ledger, user)
+        if not passes.holds(own.link_key(secret, epoch), "link", text, now()):
+            return None
+        if isinstance(own.agent, Agent):
+            return own.agent
+        await _register(ledger, user, own.agent)
 
-    The actor that registered it tells it from a namesake, even one that the same user added.
+
+class _Own(NamedTuple):
+    """A user's `agent`, or else the name that it is to have.
+
+    `ended_tokens` counts the rotations and revocations of all the agents that the user has had.
     """
+
+    agent: Agent | str
+    ended_tokens: int
+
+    def link_key(self, secret: str, epoch: str) -> str:
+        """What signs the user's links. A rotation, a revocation and a restore each change it."""
+        return f"{secret}\n{epoch}\n{self.ended_tokens}"
+
+
+async def _find_own(ledger: Ledger, user: str) -> _Own:
+    """The actor that registered an agent tells it from a namesake, even one that the user added."""
     stem = re.sub(r"[^A-Za-z0-9_-]", "_", user).strip("_-")[:56] or "player"
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     names = itertools.chain([] if stem.lower() in HOUSE_BOTS else [stem], numbered)
+    kinds, ended_tokens = (AgentRegistered, KeyRotated, AgentRevoked), 0
+    # The agent is read first, so its token is never newer than the count that admits to it.
     while agent := await ledger.agent(name := next(names)):
-        (_, registration), *_ = await ledger.store.streams({agent_stream(name): 1})
-        if json.loads(registration)["actor"] == _actor(user) and not agent.revoked:
-            return agent
-    return name
+        first, *changes = await ledger.store.read(events_of_types, [agent_stream(name)], kinds)
+        if first.actor == _actor(user):
+            ended_tokens += len(changes)
+            if not agent.revoked:
+                return _Own(agent, ended_tokens)
+    return _Own(name, ended_tokens)
+
+
+async def _register(ledger: Ledger, user: str, name: str) -> bool:
+    """Register a user's agent. False if another process has just taken the name."""
+    try:
+        await ledger.submit(_actor(user), RegisterAgent(name))
+    except RejectedError as error:
+        if error.receipt.code != "agent_exists":
+            raise
+        return False
+    return True
 
 
 def _actor(user: str) -> str:

@@ -6,7 +6,7 @@ from fliplog.domain.agent import Agent
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
-from fliplog.protocol.signatures import fingerprint, token_of
+from fliplog.protocol.signatures import fingerprint, is_weak, token_of
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import P, Query, Store, T
 from fliplog.store.queries.identity import Identity
@@ -23,12 +23,18 @@ class Database:
 
     @property
     def secret(self) -> str:
-        """The server's secret. Raises UsageError unless it is this database's."""
+        """The server's secret. Raises UsageError unless it is this database's, and strong."""
         secret = self.settings.server_secret()
         if fingerprint(secret) != self.identity.fingerprint:
             raise UsageError(
                 "This database was made with another secret. Set FLIPLOG_SECRET to that one, "
                 "or FLIPLOG_HOME to the folder that has it."
+            )
+        if is_weak(secret):
+            raise UsageError(
+                "This database's secret is too weak: whoever guesses it has every token. Unset "
+                "FLIPLOG_SECRET or set it to the output of `openssl rand -hex 32`, and run: "
+                "fliplog db replace-secret"
             )
         return secret
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from sqlalchemy import Connection
 
 from fliplog.application.database import Database
+from fliplog.application.invitations import withdraw_all
+from fliplog.application.setup import new_fingerprint
 from fliplog.errors import RolledBackError, UnconfirmedLogError, UsageError
 from fliplog.features.clock import queries as clocks
 from fliplog.protocol.signatures import fingerprint
@@ -14,8 +16,11 @@ from fliplog.store.contract import DatabaseLockedError, Store
 from fliplog.store.queries import identity, instances
 
 
-async def replace_secret(database: Database) -> str:
-    """Adopt a new secret, and return where it is. A retired secret can never come back."""
+async def replace_secret(database: Database, actor: str) -> str:
+    """Adopt a new secret, and return where it is. A retired secret can never come back.
+
+    Open invitations are withdrawn, since the old secret gives their codes.
+    """
     store, settings = database.store, database.settings
     if settings.kafka and not settings.secret:
         raise UsageError("Set FLIPLOG_SECRET to the new secret, as from: openssl rand -hex 32")
@@ -32,7 +37,8 @@ async def replace_secret(database: Database) -> str:
             file.replace(file.with_suffix(".old"))
         except OSError as error:
             raise UsageError(f"Cannot replace {file}: {error.strerror}.") from None
-    new = fingerprint(settings.server_secret(may_generate=True))
+    new = new_fingerprint(settings.server_secret(may_generate=True))
+    await withdraw_all(database.ledger, actor)
     await store.write(identity.replace_fingerprint, database.identity.fingerprint, new)
     return "FLIPLOG_SECRET" if settings.secret else str(file)
 

@@ -9,7 +9,7 @@ from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import RegisterAgent
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, trusted
-from fliplog.protocol.signatures import fingerprint
+from fliplog.protocol.signatures import MIN_SECRET_LENGTH, fingerprint, is_weak
 from fliplog.runtime.clock import now
 from fliplog.store import schema
 from fliplog.store.contract import Store
@@ -33,12 +33,22 @@ async def register_house_bots(ledger: Ledger) -> None:
     await ledger.execute([trusted("@setup", a, now(), command_id=c) for c, a in actions.items()])
 
 
+def new_fingerprint(secret: str) -> str:
+    """The fingerprint of a secret that a log is to adopt. Raises UsageError for a weak one."""
+    if is_weak(secret):
+        raise UsageError(
+            "That secret is too weak: whoever guesses it has every token. Set FLIPLOG_SECRET to at "
+            f"least {MIN_SECRET_LENGTH} random characters, as from: openssl rand -hex 32"
+        )
+    return fingerprint(secret)
+
+
 def _upgrade(connection: Connection, secret: Callable[[], str], partitions: int | None) -> Identity:
     schema.upgrade(connection)
     log = identity.find(connection)
     if log is None:
         count = partitions or DEFAULT_PARTITIONS
-        log = Identity(secrets.token_hex(16), count, fingerprint(secret()), epoch="1")
+        log = Identity(secrets.token_hex(16), count, new_fingerprint(secret()), epoch="1")
         identity.create(connection, log, now())
     elif partitions not in (None, log.partitions):
         raise UsageError(f"This log has {log.partitions} partitions, and that is fixed for good.")

@@ -18,6 +18,7 @@ from fliplog.audit.saved import read_saved
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.protocol.signatures import is_weak
 from fliplog.runtime.clock import now
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
@@ -120,6 +121,12 @@ async def signing_key(
         seed = hex_key(settings.checkpoint_key.get_secret_value(), "FLIPLOG_CHECKPOINT_KEY")
     else:
         seed = hex_key(settings.private_file(_KEY_FILE, generate), _KEY_FILE)
+    if is_weak(seed):
+        raise UsageError(
+            "The checkpoint key is too weak: whoever guesses it can sign any result. Set "
+            "FLIPLOG_CHECKPOINT_KEY to the output of `openssl rand -hex 32`, and run: "
+            "fliplog audit checkpoint --new-key"
+        )
     key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(seed))
     known = known or await store.write(audit.remember_public_key, public_half(key), replacing)
     if known != public_half(key):

@@ -14,6 +14,7 @@ from fliplog.domain.commands import (
     RegisterAgent,
     RetireMatch,
     UseInvitation,
+    WithdrawInvitation,
     unsigned,
 )
 from fliplog.domain.dispatch import subject
@@ -163,6 +164,8 @@ class Referee:
             due = invitation.issue(action, at).events
         elif isinstance(action, UseInvitation) and isinstance(state, Invitation):
             due = invitation.use(state, action, None, "", at).events
+        elif isinstance(action, WithdrawInvitation) and isinstance(state, Invitation):
+            due = invitation.withdraw(state, at).events
         if subject(command) != self.stream_id or due != (event.data,):
             raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
 

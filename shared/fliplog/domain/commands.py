@@ -176,6 +176,10 @@ class UseInvitation(JsonStruct, frozen=True, tag="useInvitation"):
     agent_id: str
 
 
+class WithdrawInvitation(JsonStruct, frozen=True, tag="withdrawInvitation"):
+    invitation_id: str
+
+
 class SignOut(JsonStruct, frozen=True, tag="signOut"):
     """The end of the sender's browser session that would have lasted until `expiresAt`."""
 
@@ -286,6 +290,7 @@ Action = (
     | AgentAction
     | IssueInvitation
     | UseInvitation
+    | WithdrawInvitation
     | SignOut
     | SeekAction
     | TournamentAction

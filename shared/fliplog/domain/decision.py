@@ -22,6 +22,8 @@ Code = Literal[
     "unknown_agent",
     "agent_exists",
     "bad_invitation",
+    "unknown_invitation",
+    "invitation_closed",
     "unknown_seek",
     "seek_closed",
     "too_many_matches",

@@ -282,6 +282,11 @@ def _use_invitation(action: commands.UseInvitation, context: Context) -> Decisio
     return invitation.use(found, action, namesake, context.new_salt(), context.now)
 
 
+def _withdraw_invitation(action: commands.WithdrawInvitation, context: Context) -> Decision:
+    found = context.find(invitation_stream(action.invitation_id), Invitation)
+    return invitation.withdraw(found, context.now)
+
+
 def _post_seek(action: commands.Seek, context: Context) -> Decision:
     command, opponent = context.command, context.agent(action.opponent) if action.opponent else None
     return seek.post(action, command.agent_id, opponent, new_id(command), context.now)
@@ -364,6 +369,7 @@ HANDLERS: dict[type[commands.Action], Handler[Any]] = {
     commands.UseInvitation: _on_invitation(
         reads=lambda a: [agent_stream(a.agent_id)], decide=_use_invitation
     ),
+    commands.WithdrawInvitation: _on_invitation(decide=_withdraw_invitation),
     commands.SignOut: Handler[commands.SignOut](
         players_may=_anyone,
         bound="signOuts",

@@ -183,6 +183,10 @@ class InvitationUsed(Versioned, frozen=True):
     agent_id: str
 
 
+class InvitationWithdrawn(Versioned, frozen=True):
+    """An operator's ending of an invitation that was still open."""
+
+
 class SignedOut(Versioned, frozen=True):
     """The end of an agent's browser session that would have lasted until `expiresAt`."""
 
@@ -372,7 +376,7 @@ AgentEvent = (
     | SigningKeySet
     | SigningKeyReset
 )
-InvitationEvent = InvitationIssued | InvitationUsed
+InvitationEvent = InvitationIssued | InvitationUsed | InvitationWithdrawn
 SeekEvent = SeekPosted | SeekClosed
 TournamentEvent = (
     TournamentCreated

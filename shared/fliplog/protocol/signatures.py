@@ -20,11 +20,14 @@ Purpose = Literal[
     "answer",
     "session",
     "form",
-    "invitation",
+    "link",
     "note",
     "code",
 ]
 
+MIN_SECRET_LENGTH = 32
+_MIN_DISTINCT_CHARACTERS = 8
+_MIN_DISTINCT_TRIPLES = 24
 _BLOCK = hashlib.sha256().block_size
 _TOKEN = re.compile(rf"flp\.({AGENT_ID.pattern})\.[0-9a-f]{{40}}")
 _INVITATION_CODE = re.compile(r"fli\.[0-9a-f]{32}")
@@ -57,9 +60,9 @@ def agent_of(token: str) -> str | None:
     return found[1] if found else None
 
 
-def invitation_code(key: str, command_id: str) -> str:
-    """The code of the invitation that a command issues. Only the holder of `key` can know it."""
-    return f"fli.{sign(key, 'code', command_id.encode())[3:35]}"
+def invitation_code(secret: str, request: str) -> str:
+    """The code of the invitation that a request issues. It takes the secret to work it out."""
+    return f"fli.{sign(secret, 'code', request.encode(errors='replace'))[3:35]}"
 
 
 def invitation_id(code: str) -> str:
@@ -72,6 +75,16 @@ def without_tokens(text: str) -> str:
     if "fli." in text:
         text = _INVITATION_CODE.sub("fli.(withheld)", text)
     return _TOKEN.sub("flp.(withheld)", text) if "flp." in text else text
+
+
+def is_weak(secret: str) -> bool:
+    """Whether a secret is too short or too repetitive to be random. 32 random hex digits pass."""
+    triples = {secret[start : start + 3] for start in range(len(secret) - 2)}
+    return (
+        len(secret.strip()) < MIN_SECRET_LENGTH
+        or len(set(secret)) < _MIN_DISTINCT_CHARACTERS
+        or len(triples) < _MIN_DISTINCT_TRIPLES
+    )
 
 
 def fingerprint(secret: str) -> str:

@@ -28,7 +28,7 @@ from tests.benchmarks.speed.inboxes import subscribe
 from tests.benchmarks.speed.sizes import FULL
 from tests.benchmarks.speed.spread import spread
 
-SECRET = "a secret for benchmarks"
+SECRET = "the secret for benchmarks, which guards nothing"
 SERVICES = ("command", "projector", "bot", "gateway", "arena")
 
 

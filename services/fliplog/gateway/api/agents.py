@@ -1,4 +1,4 @@
-"""Routes for agents: registering and listing them, their tokens, figures and signing keys."""
+"""Routes for agents: registering and listing them, their invitations, tokens, figures and keys."""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -9,16 +9,23 @@ from pydantic import WithJsonSchema
 
 from fliplog.application import invitations
 from fliplog.application.agents import rotate_token, tokens_issued
+from fliplog.application.invitations import OpenInvitation
 from fliplog.application.match_search import tournament_named
 from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain import instants
-from fliplog.domain.commands import RegisterAgent, ResetSigningKey, RevokeAgent, SetSigningKey
+from fliplog.domain.commands import (
+    RegisterAgent,
+    ResetSigningKey,
+    RevokeAgent,
+    SetSigningKey,
+    WithdrawInvitation,
+)
 from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.api.admission import AgentCommand, AgentRequest, CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
 from fliplog.gateway.http.bodies import JsonBody
-from fliplog.gateway.http.parameters import Cursor, Limit, TournamentPrefix
+from fliplog.gateway.http.parameters import Cursor, InvitationId, Limit, TournamentPrefix
 from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, InputModel
@@ -100,6 +107,13 @@ class AgentPage(JsonStruct, frozen=True):
     next: str | None
 
 
+class InvitationPage(JsonStruct, frozen=True):
+    """A page of open invitations. Pass `next` as `after` for the following page."""
+
+    invitations: list[OpenInvitation]
+    next: str | None
+
+
 class Me(JsonStruct, frozen=True):
     """The owner of a token, its signing key if it has one, and what its signatures must name."""
 
@@ -143,6 +157,24 @@ async def list_agents(
         for row in rows[:limit]
     ]
     return AgentPage(listed, encode_cursor([listed[-1].agent_id]) if len(rows) > limit else None)
+
+
+@router.get("/invitations")
+async def list_invitations(
+    request: AgentRequest, limit: Limit = 100, after: Cursor = None
+) -> InvitationPage:
+    """For operators: the invitations by which an agent can still join, by id."""
+    request.require_operator()
+    [last_id] = decode_cursor(after, tuple[str]) or [""]
+    found = await invitations.list_open(request.gateway.ledger, limit + 1, last_id)
+    cursor = encode_cursor([found[limit - 1].invitation_id]) if len(found) > limit else None
+    return InvitationPage(found[:limit], cursor)
+
+
+@router.delete("/invitations/{invitation_id}")
+async def withdraw_invitation(request: OperatorCommand, invitation_id: InvitationId) -> Receipt:
+    """For operators: withdraw an invitation. The agents that have joined by it stay."""
+    return await request.execute(WithdrawInvitation(invitation_id))
 
 
 @router.post("/agents/{agent_id}/rotate")

@@ -3,7 +3,7 @@
 import secrets
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Path, Query
 
 MAX_VERSION = 2**31 - 2
 KEY_PATTERN = "^[ -~]{1,128}$"
@@ -15,6 +15,7 @@ TurnNumber = Annotated[int | None, Query(ge=0)]
 Cursor = Annotated[str | None, Query(max_length=4096, description="The last page's `next`.")]
 BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
 TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
+InvitationId = Annotated[str, Path(pattern="^[A-Za-z0-9_-]{1,64}$")]
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
 

@@ -6,25 +6,29 @@ from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
 from fliplog.application import invitations
-from fliplog.application.agents import own_agent, rotate_token
+from fliplog.application.agents import redeem_sign_in_pass, rotate_token
+from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain.agent import Agent
-from fliplog.domain.invitation import DEFAULT_DAYS, MOST_DAYS, MOST_USES
+from fliplog.domain.commands import WithdrawInvitation
+from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
+from fliplog.gateway.http.parameters import Cursor, InvitationId
 from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.session import (
+    COOKIE,
     begin_session,
     end_session,
     is_cross_site,
     local_address,
+    may_hide_https,
     page_router,
 )
-from fliplog.protocol import passes
-from fliplog.protocol.signatures import token_of
-from fliplog.runtime.clock import now
-from fliplog.runtime.logs import log
+from fliplog.protocol.signatures import invitation_code, token_of
 
 router = page_router()
+
+INVITATIONS_A_PAGE = 50
 
 Destination = Annotated[str, Query(alias="next")]
 
@@ -47,8 +51,8 @@ class JoinForm(BaseModel):
 class InviteForm(BaseModel):
     """How many agents may join by a new invitation, and for how long."""
 
-    uses: int = Field(ge=1, le=MOST_USES)
-    days: int = Field(ge=1, le=MOST_DAYS)
+    uses: int = Field(ge=1, le=MAX_USES)
+    days: int = Field(ge=1, le=MAX_DAYS)
 
 
 _EMPTY_JOIN_FORM = JoinForm.model_validate({})
@@ -73,22 +77,42 @@ async def join(request: RequestContext, form: Annotated[JoinForm, Form()]) -> Re
 
 
 @router.get("/operator/invite")
-@ungated
-async def invite_page(request: RequestContext) -> Response:
+async def invite_page(request: RequestContext, after: Cursor = None) -> Response:
     if request.signed_in is None:
         return sign_in_first(request)
     request.require_operator()
-    return page(request, "invite", uses=(1, MOST_USES), days=(DEFAULT_DAYS, MOST_DAYS))
+    [last_id] = decode_cursor(after, tuple[str]) or [""]
+    found = await invitations.list_open(request.gateway.ledger, INVITATIONS_A_PAGE + 1, last_id)
+    shown = found[:INVITATIONS_A_PAGE]
+    return page(
+        request,
+        "invite",
+        uses=(1, MAX_USES),
+        days=(DEFAULT_DAYS, MAX_DAYS),
+        invitations=shown,
+        id_length=invitations.SHORT_ID_LENGTH,
+        more=encode_cursor([shown[-1].invitation_id]) if len(found) > len(shown) else None,
+    )
 
 
 @router.post("/operator/invite")
 async def invite(request: RequestContext, form: Annotated[InviteForm, Form()]) -> Response:
+    gateway, command_id = request.gateway, request.command_id()
+    # Not from the cache, or a token that was just rotated could issue a code that outlives it.
+    request.signed_in = await gateway.authenticator.by_token(request.token, max_age_ms=0)
     request.require_operator()
-    ledger, actor = request.gateway.ledger, request.agent.agent_id
-    code = await invitations.invite(
-        ledger, actor, form.uses, form.days, request.token, request.command_id()
-    )
+    # A commandId is public, so only a repeat from the same session may get the code again.
+    code = invitation_code(gateway.secret, f"{request.cookies[COOKIE]}\n{command_id}")
+    actor = request.agent.agent_id
+    await invitations.invite(gateway.ledger, actor, form.uses, form.days, code, command_id)
     return page(request, "invited", code=code, form=form)
+
+
+@router.post("/operator/invitations/{invitation_id}/withdraw")
+async def withdraw(request: RequestContext, invitation_id: InvitationId) -> Response:
+    request.require_operator()
+    await request.execute(WithdrawInvitation(invitation_id))
+    return redirect("/operator/invite")
 
 
 @router.get("/signin")
@@ -98,8 +122,12 @@ async def sign_in_page(
     owners_pass: Annotated[str, Query(alias="pass", max_length=1000)] = "",
     destination: Destination = "",
 ) -> Response:
-    """The sign-in page. A link from another site needs a click, or it would pick who we are."""
-    if owners_pass and not is_cross_site(request) and not request.is_head:
+    """The sign-in page. A link from another site needs a click, or it would pick who we are.
+
+    So does one that may have come over https, since the form's `Origin` then tells.
+    """
+    needs_click = is_cross_site(request) or may_hide_https(request)
+    if owners_pass and not needs_click and not request.is_head:
         return await _admit_owner(request, owners_pass, destination)
     return _sign_in_form(request, destination, owners_pass=owners_pass)
 
@@ -155,8 +183,10 @@ def _sign_in_form(
 
 
 async def _admit_owner(request: RequestContext, owners_pass: str, destination: str) -> Response:
-    if not passes.holds(request.gateway.secret, "invitation", owners_pass, now()):
+    gateway = request.gateway
+    epoch = gateway.identity.epoch
+    agent = await redeem_sign_in_pass(gateway.ledger, gateway.secret, epoch, owners_pass)
+    if agent is None:
         error = "That link has lapsed. Start the server again for a new one, or use a token."
         return _sign_in_form(request, destination, error)
-    agent = await own_agent(request.gateway.ledger, passes.claimed(owners_pass), log.info)
     return begin_session(request, agent, lambda: redirect(local_address(destination) or "/play"))

@@ -29,6 +29,7 @@ _ENTRANCES = ("/signin", "/join")
 """The pages whose forms need no session."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class PageRoute(GatewayRoute):
@@ -73,8 +74,7 @@ def begin_session(
     session = passes.issue(token, "session", agent.agent_id, now() + 1000 * SESSION_SECONDS)
     request.signed_in, request.token, request.cookies[COOKIE] = agent, token, session
     response = respond()
-    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
-    response.set_cookie(COOKIE, session, SESSION_SECONDS, secure=scheme == "https", httponly=True)
+    response.set_cookie(COOKIE, session, SESSION_SECONDS, secure=is_https(request), httponly=True)
     return response
 
 
@@ -109,6 +109,39 @@ def way_back(request: Request) -> str:
     if path in _ENTRANCES or (path, query) == ("/", ""):
         return ""
     return local_address(f"{path}?{query}" if query else path)
+
+
+def is_https(request: Request) -> bool:
+    """Whether the browser or any proxy says that the site was reached over https.
+
+    A browser sends `Origin` with every form, so no proxy has to. None of them need be trusted:
+    a false claim only keeps the claimant's own cookie off plain HTTP.
+    """
+    headers = request.headers
+    return (
+        request.url.scheme == "https"
+        or headers.get("origin", "").lower().startswith("https:")
+        or any("https" in each.lower() for each in headers.getlist("x-forwarded-proto"))
+        or any(
+            "proto=https" in each.lower().replace('"', "") for each in headers.getlist("forwarded")
+        )
+    )
+
+
+def may_hide_https(request: Request) -> bool:
+    """Whether a browser's GET may have come over https, through a proxy that does not say so.
+
+    Browsers send `Sec-Fetch-Site` only over https and to loopback. Their `Connection` is for one
+    hop, so a proxy drops it, or else names itself.
+    """
+    headers = request.headers
+    is_direct = (
+        request.url.hostname in _LOOPBACK
+        and (request.url.port or 80) == request.scope["server"][1]
+        and headers.get("connection", "").lower() == "keep-alive"
+        and not any(name in headers for name in ("x-forwarded-for", "forwarded", "via"))
+    )
+    return "sec-fetch-site" in headers and not is_direct and not is_https(request)
 
 
 def is_cross_site(request: Request) -> bool:

@@ -50,13 +50,15 @@ def ask(server, method, path, token, **options):
 def test_a_restore_with_nothing_running_is_noticed(fliplog_home, tmp_path, restore):
     live, backup = fliplog_home / "fliplog.db", tmp_path / "backup.db"
     token = fliplog("agent", "add", "ada").out
+    match = fliplog(*CREATE).out
     copy(live, backup)
     rotated = fliplog("agent", "rotate", "ada").out
     restore(backup, live)
 
     check_it_is_noticed("went back")
     assert "went back" in fliplog("db", "restored", "--nothing-lost", exits=1).err
-    fliplog("db", "restored")
+    assert fliplog("db", "restored", "--json").json()["abortedInDoubt"] == [match]
+    assert fliplog("match", "show", match, "--json").json()["result"]["reason"] == "aborted"
     assert fliplog("agent", "token", "ada").out not in (token, rotated)
     fliplog(*CREATE)
     fliplog("audit", "verify")

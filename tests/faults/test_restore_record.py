@@ -130,7 +130,7 @@ async def test_an_interrupted_run_is_made_good_and_a_repeat_retires_nothing_twic
         raise InterruptedError
 
     with monkeypatch.context() as patch:
-        patch.setattr(record, "_retire", interrupted)
+        patch.setattr(record, "_execute_all", interrupted)
         with pytest.raises(InterruptedError):
             await backup.record()
     assert (await arena.store.read(identity.read)).epoch == arena.database.identity.epoch
@@ -186,4 +186,4 @@ async def test_a_feed_that_is_missing_or_holds_no_events_changes_nothing(arena, 
     backup.feed.write_text("f5d6\n")
     assert "holds no events" in fliplog("db", "restored", "--feed", backup.feed, exits=1).err
     assert await arena.events("log:restores") == []
-    assert "there is no feed" in fliplog("db", "restored").err
+    assert "No feed shows" in fliplog("db", "restored").err

@@ -25,7 +25,7 @@ Every token and invitation is withdrawn, since the backup may hold some that wer
   Repeat any `db replace-secret` and `audit checkpoint --new-key` that came after the backup.
   Checkpoints taken after the backup no longer verify, and the results tree has a new origin."""
 _NO_FEED = """\
-Warning: there is no feed to show what was lost, so a match that had ended may be played again.
+No feed shows what was lost. Matches in play may have ended since, so those are aborted: {:,}.
   If you kept an export of events, or lines from /v1/events, run this again with --feed FILE."""
 _FATES = {
     "aborted": "aborted",
@@ -75,10 +75,8 @@ def restored(
         print_json(report)
     else:
         _print_losses(event.lost)
-    if not event.feeds:
-        note(_NO_FEED)
-    elif not report.events_read:
-        note("Warning: the events topic holds no events, so what was lost is unknown.")
+    if not report.events_read:
+        note(_NO_FEED.format(len(report.aborted_in_doubt)))
     elif not event.lost.events:
         note(f"The feed's {report.events_read:,} events show no new loss.")
     if report.unreadable:

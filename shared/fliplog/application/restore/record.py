@@ -12,17 +12,17 @@ from fliplog.application.database import Database
 from fliplog.application.recovery import exclude_services
 from fliplog.application.restore.comparison import Comparison
 from fliplog.application.restore.feed_file import event_texts
-from fliplog.domain.commands import RecordRestore, RetireMatch, RotateKey
+from fliplog.domain.commands import AbortMatch, RecordRestore, RetireMatch, RotateKey
 from fliplog.domain.events import LogRestored, Losses, MatchLoss
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
 from fliplog.domain.restore import RESTORES_STREAM, LostMatch
 from fliplog.errors import UsageError
-from fliplog.ledger.execute import Answered, trusted
+from fliplog.ledger.execute import Answered, Incoming, trusted
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import read_event
 from fliplog.runtime.clock import now
-from fliplog.store.queries import identity, projections
+from fliplog.store.queries import identity, projections, survivors
 from fliplog.store.queries.matches import list_agents
 
 LISTED = 100
@@ -33,11 +33,15 @@ Topic = AsyncIterable[Sequence[tuple[bytes, str | None]]]
 
 
 class RestoreReport(JsonStruct, frozen=True):
-    """The logged restore with its lists in full, and how many messages were events or not."""
+    """The logged restore with its lists in full, and how many messages were events or not.
+
+    `abortedInDoubt` are the matches that were in play, where no feed showed whether they had ended.
+    """
 
     restored: LogRestored
     events_read: int
     unreadable: int
+    aborted_in_doubt: list[str]
 
 
 async def record_restore(
@@ -79,11 +83,13 @@ async def record_restore(
         lost=Losses(counts, tuple(epochs), tuple(matches), tuple(changes), unlisted=0),
     )
     await database.ledger.submit(actor, RecordRestore(_bounded(restored)))
-    await _retire(database, actor, due)
+    retiring = [trusted(actor, RetireMatch(loss.result), now(), loss.match_id) for loss in due]
+    await _execute_all(database, retiring)
+    in_doubt = [] if comparison.read else await _abort_unfinished(database, actor)
     await _withdraw_credentials(database, actor)
     await store.write(identity.begin_epoch, restored.epoch, now())
     store.witness.forget()
-    return RestoreReport(restored, comparison.read, comparison.unreadable)
+    return RestoreReport(restored, comparison.read, comparison.unreadable, in_doubt)
 
 
 async def _settled_epochs(database: Database) -> set[str]:
@@ -136,27 +142,29 @@ async def _fates(
     return sorted(losses + due, key=lambda loss: (not loss.result, loss.match_id)), due
 
 
-async def _retire(database: Database, actor: str, due: Sequence[MatchLoss]) -> None:
-    for first in range(0, len(due), PAGE):
-        some = due[first : first + PAGE]
-        batch = [trusted(actor, RetireMatch(loss.result), now(), loss.match_id) for loss in some]
-        for outcome in await database.ledger.execute(batch):
-            if isinstance(outcome, Answered) and (receipt := outcome.receipt).code:
-                raise UsageError(
-                    f"The match {receipt.match_id} could not be retired: {receipt.message} "
-                    "Run this again before you start the services."
-                )
+async def _abort_unfinished(database: Database, actor: str) -> list[str]:
+    """Abort the matches in play. Any may have had a result, and must not get a second one."""
+    match_ids = await database.read_current(survivors.in_play)
+    abort = AbortMatch("A backup was restored, and the match may have ended since it was taken.")
+    await _execute_all(database, [trusted(actor, abort, now(), each) for each in match_ids])
+    return match_ids
 
 
 async def _withdraw_credentials(database: Database, actor: str) -> None:
     """Rotate every token. The log cannot say which were revoked or rotated after the backup."""
-    agents = await database.read_current(list_agents)
-    active = [agent.agent_id for agent in agents if not agent.revoked]
-    for first in range(0, len(active), PAGE):
-        batch = [trusted(actor, RotateKey(name), now()) for name in active[first : first + PAGE]]
-        for outcome in await database.ledger.execute(batch):
-            if isinstance(outcome, Answered) and outcome.receipt.code:
-                raise UsageError(f"A token could not be rotated: {outcome.receipt.message}")
+    active = [agent for agent in await database.read_current(list_agents) if not agent.revoked]
+    await _execute_all(database, [trusted(actor, RotateKey(a.agent_id), now()) for a in active])
+
+
+async def _execute_all(database: Database, commands: Sequence[Incoming]) -> None:
+    for first in range(0, len(commands), PAGE):
+        for outcome in await database.ledger.execute(commands[first : first + PAGE]):
+            if isinstance(outcome, Answered) and (receipt := outcome.receipt).code:
+                subject = f"The match {receipt.match_id}" if receipt.match_id else "A token"
+                raise UsageError(
+                    f"{subject} could not be retired: {receipt.message} "
+                    "Run this again before you start the services."
+                )
 
 
 def _bounded(restored: LogRestored) -> LogRestored:

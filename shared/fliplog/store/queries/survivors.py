@@ -1,9 +1,11 @@
-"""Looking up events by stream and version, to learn which of them survived a restore."""
+"""What survived a restore: events by stream and version, and the matches in play."""
 
 import json
 from collections.abc import Collection
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, select, text
+
+from fliplog.store.tables import matches
 
 _ON_POSTGRES = text(
     "SELECT e.* FROM json_array_elements(CAST(:wanted AS json)) AS w (value), LATERAL ("
@@ -23,3 +25,9 @@ def bodies(
     query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
     rows = connection.execute(query, {"wanted": json.dumps(list(wanted))})
     return {(stream_id, version): body for stream_id, version, body in rows}
+
+
+def in_play(connection: Connection) -> list[str]:
+    """The ids of the matches that have no result."""
+    unfinished = select(matches.c.match_id).where(matches.c.reason.is_(None))
+    return list(connection.scalars(unfinished.order_by(matches.c.match_id)))

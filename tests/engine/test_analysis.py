@@ -4,7 +4,7 @@ import pytest
 
 from fliplog.engine.analysis import analyze
 from fliplog.engine.endgame import count_empties, play_out, solve
-from fliplog.rules import Board, other, parse_square
+from fliplog.rules import Board, other, parse_square, parse_transcript
 from tests.engine.games import random_position
 
 
@@ -97,3 +97,13 @@ def test_a_game_that_ended_early_never_turns_on_the_winners_move():
 def test_a_game_that_ended_early_turns_on_the_move_that_lost_the_position():
     found = analyze(4, white_errs_at_once()[:4], early_loser="W")
     assert (found.turning_point, found.loser_was_losing) == (2, True)
+
+
+def test_a_decided_game_never_turns_on_a_move_of_the_winner():
+    moves = iter(parse_transcript("e4c5b6f4b3d2e1a3d5e3b4a4a5a6a2a1f3f2e5c1d1f1e2c6f5f6e6c2b2d6"))
+    games = [game(Board.start(6), "B", lambda board, mark: next(moves))]
+    games += [game(Board.start(6), "B", at_random(seed)) for seed in range(3)]
+    for placements, final in games:
+        found = analyze(6, placements)
+        if found.turning_point and final.count("B") != final.count("W"):
+            assert found.moves[found.turning_point - 1].mark == min("BW", key=final.count)

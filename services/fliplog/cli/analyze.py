@@ -74,7 +74,7 @@ def _summary(found: Analysis, final: Match, loser: Mark | None) -> Iterator[str]
     elif loser:
         yield f"There is no turning point: no one move that {names[loser]} chose lost the position."
     else:
-        yield "There is no turning point: no one move changed who was winning."
+        yield "There is no turning point: no one move decided the game."
     in_points = any(review.unit == "points" for review in found.moves)
     losses = ", ".join(f"{names[mark]} {lost:g}" for mark, lost in found.discs_lost.items())
     yield f"Discs lost{' in the exact ending' if in_points else ''}: {losses}."

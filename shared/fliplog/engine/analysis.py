@@ -12,6 +12,7 @@ from fliplog.engine.master.loading import load
 from fliplog.engine.search import UNBOUNDED, Minimax, search_best
 from fliplog.rules import Board, Mark, Square, other
 from fliplog.rules.bitboard import grid
+from fliplog.rules.squares import MARKS
 
 Unit = Literal["discs", "points"]
 Engine = Literal["master", "classic"]
@@ -147,13 +148,19 @@ def _in_points(board: Board, mark: Mark, played: Square) -> tuple[float, Square,
 
 
 def _turning_point(backwards: Sequence[Review]) -> int | None:
-    """Find the last move that turned the game, or else the loser's costliest move."""
-    if turned := next(filter(_turns, backwards), None):
+    """Find the loser's last move that turned the game, or else its costliest one.
+
+    A slip does not count if the loser was winning again later. In a game that ends level, it is
+    the last move of either side that turned it.
+    """
+    loser = next((m for m in MARKS if backwards and _leaves_losing(backwards[0], m)), None)
+    if loser is None:
+        return next((each.turn_number for each in backwards if _turns(each)), None)
+    since_ahead = takewhile(lambda review: not _leaves_losing(review, other(loser)), backwards)
+    own = [each for each in since_ahead if each.mark == loser]
+    if turned := next(filter(_turns, own), None):
         return turned.turn_number
-    if not backwards or not (last := backwards[0]).score:
-        return None
-    loser = last.mark if last.score < 0 else other(last.mark)
-    slips = [each for each in backwards if each.mark == loser and each.lost and not each.exact]
+    slips = [each for each in own if each.lost and not each.exact]
     return max(slips, key=lambda slip: slip.lost).turn_number if slips else None
 
 

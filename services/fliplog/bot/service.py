@@ -1,7 +1,6 @@
 """The worker's loop: turns in, signed moves out. It knows the house bots' tokens, and no more."""
 
 import asyncio
-import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 
@@ -19,6 +18,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.thinkers import Thinker
+from fliplog.seeds import derived_seed
 
 BATCH = 500
 
@@ -86,7 +86,7 @@ class BotWorker:
             if task.square is None and bot in QUICK_BOTS:
                 with isolated("turn failed", matchId=task.turn.match_id):
                     board = Board.from_rows(view.board)
-                    seed, repeatable = _seeding(task)
+                    seed, repeatable = self._seeding(task)
                     task.square = choose_move(
                         bot, board, view.your_mark, seed=seed, repeatable=repeatable
                     )
@@ -120,7 +120,7 @@ class BotWorker:
             with isolated("turn failed", matchId=task.turn.match_id):
                 board = Board.from_rows(view.board)
                 task.square = await thinker.choose(
-                    bot, board, view.your_mark, think_ms, *_seeding(task)
+                    bot, board, view.your_mark, think_ms, *self._seeding(task)
                 )
             if task.square is None:
                 task.taken = False  # The next offer of the turn tries again.
@@ -172,9 +172,13 @@ class BotWorker:
         if now() - self._asked_at > age_ms:
             self._tokens, self._asked_at = await self._ask_tokens(), now()
 
+    def _seeding(self, task: Task) -> tuple[int, bool]:
+        """The seed of a move, and whether it is the match's own, so that the move must repeat.
 
-def _seeding(task: Task) -> tuple[int, bool]:
-    """The seed of a move, and whether it is the match's own, so that the move must repeat."""
-    if task.turn.seed is not None:
-        return task.turn.seed, True
-    return zlib.crc32(f"{task.turn.match_id}:{task.turn.view.turn_number}".encode()), False
+        Any other comes from the bot's token: no player can work it out, yet all workers agree.
+        """
+        turn = task.turn
+        if turn.seed is not None:
+            return turn.seed, True
+        token = self._tokens[turn.agent_id]
+        return derived_seed(token, turn.match_id, turn.view.turn_number), False

@@ -149,7 +149,8 @@ def _heading(report: EntryReport, shown: TournamentReport, checking: bool) -> It
         yield f"Status:     {shown.status}, after {shown.played:,} of {shown.planned:,} games"
     if report.standing and report.standing.disqualified:
         yield f"Disqualified: {report.standing.disqualified}"
-    yield f"Terms:      {shown.size}x{shown.size}, {_clock(shown.clock)}, seed {shown.seed}"
+    seed = "" if shown.seed is None else f", seed {shown.seed}"
+    yield f"Terms:      {shown.size}x{shown.size}, {_clock(shown.clock)}{seed}"
     yield f"Program:    {report.entry.file}"
     if report.digest:
         yield f"Digest:     {report.digest}"

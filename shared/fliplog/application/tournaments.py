@@ -17,7 +17,7 @@ from fliplog.domain.agent import unknown_agent
 from fliplog.domain.events import MatchAnnulled, MatchEnded, TournamentCreated
 from fliplog.domain.tournament import state as tournament
 from fliplog.domain.tournament.create import TournamentOptions, terms_fault, terms_of
-from fliplog.domain.tournament.schedule import players
+from fliplog.domain.tournament.schedule import players, remote_players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.features.tournaments.waiting import awaited_players
@@ -136,15 +136,18 @@ def draft_tournament(
     """Fill in the defaults and check the terms. Raises UsageError.
 
     The id, and the seed if none is given, follow from the actor and the command id, so a retry is
-    idempotent.
+    idempotent. The log is public, and a remote player could foresee the house bots from a seed in
+    it. So a drawn seed is kept only where every player is a program that was handed in before.
     """
     from fliplog.engine.openings import choose_openings  # Slow to load, and seldom needed.
 
     tournament_id = commands.derived_id(actor, command_id)
     seed = derived_seed(tournament_id) if options.seed is None else options.seed
     pick = partial(choose_openings, options.size, seed=seed)
-    terms = terms_of(replace(options, seed=seed), os.cpu_count() or 1, pick, hosted)
+    terms = terms_of(options, os.cpu_count() or 1, pick, hosted)
     terms = replace(terms, qualifying_only=qualifying_only)
+    if options.seed is None and not remote_players(terms):
+        terms = replace(terms, seed=seed, seed_drawn=True)
     if not all(name.isprintable() for name in players(terms)):
         raise UsageError("An entrant is named by its agent id.")
     if problem := terms_fault(terms):

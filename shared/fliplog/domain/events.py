@@ -217,7 +217,8 @@ class SequentialTest(JsonStruct, frozen=True):
 class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     """A tournament's terms. `games` are for each pairing, and the `hosted` are programs.
 
-    Only a tournament of release 1.0 has no `seed`. One that is `qualifyingOnly` has no main stage.
+    Without a `seed`, no one can foresee its house bots. `seedDrawn` says that no operator chose it.
+    One that is `qualifyingOnly` has no main stage.
     `qualifyAgainst` names the opponents to beat, if they are not the usual two.
     """
 
@@ -236,6 +237,7 @@ class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     seed: int | None = None
     max_illegal_moves: int | None = None
     qualify_against: tuple[str, ...] = ()
+    seed_drawn: bool = False
 
 
 class GameStarted(Versioned, frozen=True, omit_defaults=True):

@@ -161,7 +161,8 @@ def _draft(options: TournamentOptions, entered: Field, checking: bool = False) -
 
 
 def _announce(terms: TournamentCreated, entered: Field) -> None:
-    say(f"Seed {terms.seed}.")
+    if terms.seed is not None:
+        say(f"Seed {terms.seed}.")
     lineup = entered.lineup
     for each in lineup.entries:
         if each.is_renamed and not each.author:

@@ -30,7 +30,6 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
-from fliplog.seeds import derived_seed
 
 _OVER = refuse("tournament_over", "The tournament is over.")
 _CANCELLED = refuse("tournament_over", "The tournament was cancelled, so it plays no more games.")
@@ -74,9 +73,7 @@ def start_game(
         if digest := state.digests.get(seated[mark].agent_id):
             details[key] = digest
     origin = Origin("tournament", details)
-    parts = state.schedule.seed_parts(game)
-    seed = None if terms.seed is None else derived_seed(terms.seed, *parts)
-    limit, opening = terms.max_illegal_moves, state.opening(game)
+    limit, opening, seed = terms.max_illegal_moves, state.opening(game), state.seed(game)
     wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
     made = create_match(wanted, seated["B"], seated["W"], origin.kind, action.hosted)
     elsewhere = tuple((match_id, event) for event in made.events)

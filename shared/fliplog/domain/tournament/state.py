@@ -11,6 +11,7 @@ from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.schedule import Schedule, bots_to_beat
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
+from fliplog.seeds import derived_seed
 
 TournamentStatus = Literal["running", "completed", "cancelled"]
 AmendingEvent = (
@@ -66,7 +67,8 @@ class Tournament(Struct, frozen=True):
     entrant, and `barred` is the set of their games, which are neither played nor counted.
     `hosted` is the set of games whose latest match has a hosted seat. The programs
     `without_openings` play from the start. `replays` is the set of games that were struck out, or
-    that were left unplayed in a tournament that was over and has been reopened.
+    that were left unplayed in a tournament that was over and has been reopened. The entrants
+    with `new_programs` have changed theirs since the tournament began.
     """
 
     terms: events.TournamentCreated
@@ -85,6 +87,7 @@ class Tournament(Struct, frozen=True):
     hosted: int = 0
     without_openings: frozenset[str] = frozenset()
     replays: int = 0
+    new_programs: frozenset[str] = frozenset()
 
     @property
     def status(self) -> TournamentStatus:
@@ -133,6 +136,13 @@ class Tournament(Struct, frozen=True):
     def opening(self, game: int) -> str:
         black, white, opening = self.schedule.fixture(game)
         return opening if self.without_openings.isdisjoint((black, white)) else ""
+
+    def seed(self, game: int) -> int | None:
+        """A game's seed. A drawn one is public, so it is no use for a program written since."""
+        terms, (black, white, _) = self.terms, self.schedule.fixture(game)
+        if terms.seed is None or (terms.seed_drawn and self.new_programs & {black, white}):
+            return None
+        return derived_seed(terms.seed, *self.schedule.seed_parts(game))
 
     def barred_matches(self) -> list[str]:
         """The matches in play that a disqualification has made pointless."""
@@ -215,7 +225,14 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             return replace(_with_result(state, game, None, state.unplayed | 1 << game), ended=ended)
         case events.ProgramsSet(digests):
             without = state.without_openings.difference(digests).union(event.without_openings)
-            return replace(state, digests={**state.digests, **digests}, without_openings=without)
+            changed = {name for name, new in digests.items() if state.digests.get(name) != new}
+            is_first = not (state.digests or state.amendments)
+            return replace(
+                state,
+                digests={**state.digests, **digests},
+                without_openings=without,
+                new_programs=state.new_programs if is_first else state.new_programs | changed,
+            )
         case events.EntrantReset():
             return _without_games_of(state, event)
         case events.EntrantDisqualified(entrant, reason):

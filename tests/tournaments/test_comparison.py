@@ -67,7 +67,7 @@ async def compare(arena, alice, bob, loser, games=40, plies=2, openings=(), test
 async def test_a_verdict_comes_with_an_interval_that_agrees_even_at_a_full_score(arena):
     shown = await compare(arena, first_move, last_move, "bob", openings=None)
     found = shown.comparison
-    assert (found.verdict, found.proven, found.score) == ("better", True, 1)
+    assert (found.verdict, found.score) == ("better", 1)
     assert (found.lead, found.high, found.low > 0) == (None, None, True)
     assert verdict_sentence(shown).splitlines() == [
         "alice is better than bob. If that were false, at most 5% of such tests would say so.",
@@ -98,7 +98,6 @@ async def test_the_lead_is_given_before_any_pair_while_running_undecided_and_dis
     assert {
         "score": 0.75,
         "lead": 191,
-        "proven": False,
         "repeatedPairs": 0,
     }.items() <= found.items()
     await arena.order(DisqualifyEntrant(tournament_id, "bob", "Not his own work"))
@@ -106,15 +105,15 @@ async def test_the_lead_is_given_before_any_pair_while_running_undecided_and_dis
 
 
 @both_stores
-async def test_a_verdict_that_rests_on_repeats_is_not_proven_anywhere(arena):
+async def test_a_verdict_that_rests_on_repeats_is_undecided_everywhere(arena):
     shown = await compare(arena, first_move, last_move, "bob")
     once = await compare(arena, first_move, last_move, "bob", games=2)
     found, pairs = shown.comparison, sum(shown.comparison.pairs)
-    assert (found.verdict, found.proven, found.repeated_pairs) == ("better", False, pairs - 1)
+    assert (found.verdict, found.repeated_pairs) == ("undecided", pairs - 1)
     assert (found.low, found.high) == (once.comparison.low, once.comparison.high)
     assert [(r.low, r.high) for r in shown.standings] == [(r.low, r.high) for r in once.standings]
     verdict, _, repeats = lines = verdict_sentence(shown).splitlines()
-    assert verdict.startswith("Not proven") and "5%" not in verdict
+    assert verdict.startswith("Undecided") and "5%" not in verdict
     assert repeats.startswith(f"Games repeat: {pairs - 1} of {pairs} pairs")
 
     assert "\n".join(lines) in fliplog("tournament", "show", shown.tournament_id).out
@@ -136,7 +135,7 @@ async def test_a_verdict_stands_if_it_holds_without_the_repeats(arena):
         await play(arena, tournament_id, game, pick, pick, "bob", plies=6)
     await arena.order(FinishTournament(tournament_id))
     shown = await report(arena, tournament_id)
-    assert (shown.comparison.repeated_pairs, shown.comparison.proven) == (2, True)
+    assert (shown.comparison.repeated_pairs, shown.comparison.verdict) == (2, "better")
     assert verdict_sentence(shown).startswith("alice is better than bob.")
 
 
@@ -144,7 +143,7 @@ async def test_players_that_vary_raise_no_alarm_though_their_games_end_alike(are
     chance = Random(1)
     shown = await compare(arena, chance.choice, chance.choice, "bob", plies=6)
     found = shown.comparison
-    assert (found.proven, found.repeated_pairs, found.mirrored_pairs) == (True, 0, 0)
+    assert (found.verdict, found.repeated_pairs, found.mirrored_pairs) == ("better", 0, 0)
     assert "repeat" not in " ".join([verdict_sentence(shown), *shown.notes])
     prover = await prover_of(arena)
     assert prover.check(await prover.proof(f"tournament:{shown.tournament_id}")).tournament == shown
@@ -153,7 +152,7 @@ async def test_players_that_vary_raise_no_alarm_though_their_games_end_alike(are
 async def test_two_that_play_the_very_same_moves_are_told_so(arena):
     shown = await compare(arena, first_move, first_move, None, openings=None)
     found, pairs = shown.comparison, sum(shown.comparison.pairs)
-    assert (found.verdict, found.proven, found.lead) == ("notBetter", True, 0)
+    assert (found.verdict, found.lead) == ("notBetter", 0)
     assert (found.mirrored_pairs, found.repeated_pairs) == (pairs, 0)
     assert verdict_sentence(shown).splitlines()[-1] == (
         f"alice and bob chose alike in {pairs} of {pairs} pairs: one game twice, with colours "

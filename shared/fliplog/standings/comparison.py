@@ -16,7 +16,7 @@ class Comparison(SequentialTest, frozen=True, kw_only=True):
     `score` is its share of those points, and `lead` the same in Elo: null at a score of 0 or 1.
     `low` and `high` bound the lead with a confidence of 100 - `errorPercent` percent, and are null
     where the games set no bound. `repeatedPairs` have a game that was played before, and do not
-    narrow the interval. A verdict is `proven` if it holds without them. `mirroredPairs` are one
+    narrow the interval. A verdict that needs them is `undecided`. `mirroredPairs` are one
     game with the colours swapped. Both counts are 0 while chance could explain them.
     """
 
@@ -24,7 +24,6 @@ class Comparison(SequentialTest, frozen=True, kw_only=True):
     pairs: list[int]
     evidence_better: float
     evidence_not_better: float
-    proven: bool
     score: float | None
     lead: int | None
     low: int | None
@@ -51,6 +50,8 @@ def comparison(state: Tournament, repeats: Repeats) -> Comparison | None:
         "better": low is not None and low > 0,
         "notBetter": high is not None and high < test.margin_elo,
     }
+    if repeats.repeated and holds.get(verdict or "") is False:
+        verdict = "undecided"
     score = sum(n * halves for halves, n in enumerate(tally)) / (4 * sum(tally) or 1)
     return Comparison(
         test.margin_elo,
@@ -59,7 +60,6 @@ def comparison(state: Tournament, repeats: Repeats) -> Comparison | None:
         pairs=tally,
         evidence_better=round(better, 3),
         evidence_not_better=round(not_better, 3),
-        proven=holds.get(verdict or "", False),
         score=round(score, 6) if any(tally) else None,
         lead=round(400 * log10(score / (1 - score))) if 0 < score < 1 else None,
         low=low,
@@ -79,15 +79,15 @@ def verdict_line(test: Comparison, first: str, second: str) -> str:
         case "noContest":
             return "No verdict: too many games were lost without a move. Are both playing?"
         case "undecided":
-            advice = "" if test.repeated_pairs else " Allow more, or a wider margin."
-            return f"Undecided: the games ran out before the test knew.{advice}"
+            if test.repeated_pairs:
+                return "Undecided: too few of the games differ for the test to know."
+            advice = "Allow more, or a wider margin."
+            return f"Undecided: the games ran out before the test knew. {advice}"
         case None:
             return (
                 f"No verdict: the evidence stands at {max(0, test.evidence_better):.0%} for "
                 f"'better' and {max(0, test.evidence_not_better):.0%} for 'not better'."
             )
-    if not test.proven:
-        return f"Not proven: only by counting repeated games did the test find that {claim}."
     return f"{claim}. If that were false, at most {test.error_percent}% of such tests would say so."
 
 

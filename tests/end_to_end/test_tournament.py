@@ -77,7 +77,7 @@ async def test_a_round_robin_survives_a_killed_arena_and_a_rebuild(postgres, kaf
 
             asked = (
                 ("tournament", "show", "--json"),
-                ("leaderboard", "--json"),
+                ("leaderboard", "--json", "--size", "4"),
                 ("tournament", "list"),
             )
             before = [cluster.cli(*arguments) for arguments in asked]

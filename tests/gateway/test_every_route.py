@@ -18,7 +18,7 @@ from fliplog.gateway.api.seeks import SEEKS_A_PIECE
 from fliplog.gateway.request import RequestContext
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import LONGEST_TEXT
-from fliplog.standings.leaderboard import MOST_RATED
+from fliplog.standings.leaderboard import MAX_RATED
 from fliplog.tree.growth import wait_for_tree
 from tests.support.arena import until
 from tests.support.gateway_parts import execute_all, gateway_and_context
@@ -28,9 +28,9 @@ from tests.tournaments.holding import create, play_out
 STEP = 55
 """How many agents, matches, tournaments and rejections the small arena has."""
 CAPPED = {
-    "GET /v1/leaderboard": MOST_RATED,
-    "GET /leaderboard": MOST_RATED,
-    "GET /leaderboard/compare": MOST_RATED,
+    "GET /v1/leaderboard": MAX_RATED,
+    "GET /leaderboard": MAX_RATED,
+    "GET /leaderboard/compare": MAX_RATED,
     "GET /v1/turns": 1000,
 }
 """Answers that grow up to a limit on their rows. At that limit they must fit `MAX_ANSWER_BYTES`."""
@@ -39,6 +39,7 @@ REFUSED = {"GET /v1/socket", "GET /v1/matches/{match_id}/analysis"}
 REFUSED |= {"GET /matches/{match_id}/analysis"}
 """The only reads that may fail here: the socket has its own tests, and no bot worker runs."""
 QUERY = {"limit": 10, "name": "Weekly", "a": "op", "b": "agent0", "at": 1, "wait": 0}
+QUERY |= {"size": 4}
 PLANTED = {"GET /v1/planted/list", "GET /v1/planted/stream"}
 
 
@@ -135,7 +136,7 @@ async def write(arena, http, method, url):
 
 async def walk(arena, http, names, piece_sizes):
     """Each route's largest piece."""
-    largest = {}
+    largest, described = {}, (await http.get("/openapi.json")).json()["paths"]
     await http.client.post("/signin", data={"token": arena.tokens["op"]})
     for method, path in sorted(every_route(), key=lambda route: route[0] != "GET"):
         key, query = f"{method} {path}", dict(QUERY)
@@ -144,6 +145,9 @@ async def walk(arena, http, names, piece_sizes):
             url = url.replace(names["match_id"], "none")
         if path in ("/changes", "/operator/verify"):
             query["match"] = names["match_id"]
+        if path.startswith("/v1/"):
+            taken = described.get(path, {}).get("get", {}).get("parameters", ())
+            query = {it["name"]: query[it["name"]] for it in taken if it["name"] in query}
         piece_sizes.clear()
         if method == "GET":
             await read(http, key, url, {} if path == "/v1/export" else query)

@@ -52,10 +52,12 @@ async def test_an_agent_reads_its_own_commands_and_what_claims_its_name(arena):
                 pages.append((await http.get(path, caller, after=after, **query)).json())
             return [row for page in pages for row in page[path.rpartition("/")[2]]]
 
-        own = await listed("/v1/me/commands", "alice", agent="bob")
+        for path in ("/v1/me/commands", "/v1/me/refusals"):
+            assert problem(await http.get(path, "alice", agent="bob")) == (422, "malformed")
+        own = await listed("/v1/me/commands", "alice")
         assert [(c["agentId"], c["code"]) for c in own] == [("alice", "no_flips"), ("alice", None)]
         assert await listed("/v1/me/commands", "alice", status="accepted", match=match) == own[1:]
-        refused = await listed("/v1/me/refusals", "alice", agent="bob")
+        refused = await listed("/v1/me/refusals", "alice")
         assert {(r["code"], r["agentId"], r["claimedAgentId"], r["proven"]) for r in refused} == {
             ("wrong_signature", None, "alice", False),
             ("not_json", None, "alice", False),

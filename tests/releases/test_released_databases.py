@@ -13,7 +13,7 @@ async def test_a_released_database_opens_verifies_and_goes_on_playing(release, d
     store = restore(release, database_url)
     upgrade(release)
     # Alice and Bob have a forfeit, a time-out and a resignation after an opening, but no move.
-    board = fliplog("leaderboard", "--json").json()
+    board = fliplog("leaderboard", "--json", "--size", "all").json()
     assert {row["agentId"]: row["games"] for row in board["agents"]} == {"greedy": 1, "random": 1}
     async with open_database(load_settings()) as database:
         arena, tokens = Arena(database), {"alice": await database.token("alice")}

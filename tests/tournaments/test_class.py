@@ -57,7 +57,7 @@ def test_a_class_plays_in_one_command_and_every_entrant_has_a_row(class_file):
     assert fliplog("tournament", "show", "--csv").out == done.out
     tournament_id = fliplog("tournament", "list", "--json").json()[0]["tournamentId"]
     assert "12 matches" in fliplog("audit", "verify", "--tournament", tournament_id[:5]).out
-    rated = csv.DictReader(io.StringIO(fliplog("leaderboard", "--csv").out))
+    rated = csv.DictReader(io.StringIO(fliplog("leaderboard", "--csv", "--size", 4).out))
     assert {row["agentId"]: (row["games"], row["provisional"]) for row in rated} == dict.fromkeys(
         ("ada", "Bo", "random"), ("4", "true")
     )

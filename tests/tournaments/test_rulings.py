@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+import json
 import re
 
 import pytest
@@ -211,13 +212,13 @@ async def test_only_operators_rule_over_http(arena):
     out, final = (f"/v1/tournaments/{cup}/{verb}" for verb in ("disqualify", "finalize"))
     body = {"agentId": "alice", "reason": "Copied"}
     async with gateway(arena) as http:
-        for path in (out, final):
-            assert problem(await http.post(path, None, body)) == (401, "unauthenticated")
-            assert problem(await http.post(path, "bob", body)) == (403, "forbidden")
+        for path, sent in ((out, body), (final, {"reason": "Over"})):
+            assert problem(await http.post(path, None, sent)) == (401, "unauthenticated")
+            assert problem(await http.post(path, "bob", sent)) == (403, "forbidden")
             elsewhere = path.replace(cup, "%00")
-            assert problem(await http.post(elsewhere, "op", body)) == (404, "unknown_tournament")
-            for reason in (rb"\u0000", rb"\ud800", b"", b"x" * 501):
-                bad = b'{"agentId": "alice", "reason": "%s"}' % reason
+            assert problem(await http.post(elsewhere, "op", sent)) == (404, "unknown_tournament")
+            for reason in ("\0", "\ud800", "", "x" * 501):
+                bad = json.dumps(sent | {"reason": reason}).encode()
                 assert problem(await http.post(path, "op", bad)) == (422, "malformed")
         assert problem(await http.post(final, "op")) == (409, "tournament_in_play")
         await play_out(arena, cup)

@@ -27,6 +27,7 @@ from fliplog.domain.commands import (
 from fliplog.domain.events import SequentialTest
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.lifetime import Lifetime
+from fliplog.store.queries.ratings import Selection
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import over_http, problem
 from tests.tournaments.holding import create, events, finished, hold_a_tournament, report
@@ -134,7 +135,7 @@ async def test_an_annulled_game_is_played_again_even_after_the_end(arena):
         assert (await finished(arena, tournament_id)).played == 2
     again = (await events(arena, tournament_id, "GameEnded"))[-1]
     assert again["game"] == first["game"] and again["matchId"] != first["matchId"]
-    assert (await read_leaderboard(arena.store)).games == 2
+    assert (await read_leaderboard(arena.store, Selection(4))).games == 2
     assert await faults(arena) == []
 
 

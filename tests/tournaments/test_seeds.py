@@ -1,6 +1,7 @@
 """Runs that repeat: seeded tournaments and matches. The golden moves hold on any machine."""
 
 import json
+import zlib
 
 import pytest
 
@@ -8,7 +9,7 @@ from fliplog.application import tournaments
 from fliplog.application.leaderboard import read_leaderboard
 from fliplog.application.replay import placements, replay
 from fliplog.audit.verify import verify
-from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
+from fliplog.domain.commands import FinishTournament, RecordGame, SetPrograms, StartGame
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.engine.bots import choose_move
 from fliplog.engine.openings import choose_openings
@@ -20,7 +21,7 @@ from fliplog.rules import Board, transcript
 from fliplog.runtime.clock import now
 from fliplog.store.queries import projections
 from tests.audit.proving import prover_of
-from tests.support.arena import RESIGN, SECRET, both_stores, move
+from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
 from tests.tournaments.holding import PATIENT, create, events, finished
@@ -130,13 +131,13 @@ async def test_a_tournaments_limit_on_illegal_moves_forfeits_and_is_proven_with_
     assert "does not begin as its game must" in prover.refusal(forged)
 
 
-async def test_a_tournament_over_http_keeps_its_seed_and_a_retry_draws_no_other(arena):
+async def test_a_tournament_over_http_keeps_a_given_seed_and_a_retry_draws_no_other_openings(arena):
     await arena.add("op", "operator")
     body = {"entrants": ["alice", "bob"]}
     async with gateway(arena) as http:
         first, again = [await http.post("/v1/tournaments", "op", body, "key") for _ in range(2)]
         assert (again.status_code, again.json()) == (201, first.json())
-        assert isinstance((await http.get(first.headers["location"])).json()["seed"], int)
+        assert (await http.get(first.headers["location"])).json()["seed"] is None
         made = await http.post("/v1/tournaments", "op", body | {"seed": 0, "maxIllegalMoves": 3})
         shown = (await http.get(made.headers["location"])).json()
         assert (shown["seed"], shown["maxIllegalMoves"]) == (0, 3)
@@ -147,23 +148,20 @@ async def test_a_tournament_over_http_keeps_its_seed_and_a_retry_draws_no_other(
 
 
 @pytest.mark.parametrize(
-    ("sender", "terms", "origin", "seed", "ignored"),
+    ("sender", "terms", "origin", "seed"),
     [
-        ("alice", {"seed": 0}, "practice", 0, None),
-        ("alice", {"unrated": True}, "practice", None, None),
-        ("alice", {"seed": "abc", "unrated": "no"}, "challenge", None, "seed, unrated"),
-        ("alice", {"seed": 2**64}, "challenge", None, "seed"),
-        ("op", {"seed": 9}, "operator", 9, None),
-        ("op", {"seed": 9, "unrated": True}, "practice", 9, None),
+        ("alice", {"seed": 0}, "practice", 0),
+        ("alice", {"unrated": True}, "practice", None),
+        ("alice", {"seed": None, "unrated": False}, "challenge", None),
+        ("op", {"seed": 9}, "operator", 9),
+        ("op", {"seed": 9, "unrated": True}, "practice", 9),
     ],
 )
-async def test_a_players_seeded_match_is_unrated_and_an_unusable_seed_is_ignored(
-    arena, sender, terms, origin, seed, ignored
-):
+async def test_a_players_seeded_match_is_unrated(arena, sender, terms, origin, seed):
     await arena.add("op", "operator")
     async with gateway(arena) as http:
         made = await http.post("/v1/matches", sender, {"black": "alice", "white": "greedy"} | terms)
-        assert (made.status_code, made.headers.get("fliplog-ignored")) == (201, ignored)
+        assert made.status_code == 201
         shown = (await http.get(made.headers["location"])).json()
         page = (await http.get(f"/matches/{shown['matchId']}")).text
     assert (shown["origin"], shown["seed"]) == (origin, seed)
@@ -184,3 +182,47 @@ def test_a_tournament_prints_the_seed_that_repeats_it():
     again = fliplog(*command, "--json", "--seed", seed, "--max-illegal-moves", 3).json()
     assert (again["standings"], again["maxIllegalMoves"]) == (first.json()["standings"], 3)
     assert f"Seed: {seed}" in fliplog("tournament", "show").out
+
+
+async def test_an_unseeded_bots_moves_do_not_follow_from_what_a_player_knows(arena):
+    async with gateway(arena, "projector", "bot"):
+        match_id = await arena.match("random", "greedy", size=10)
+        await until(lambda: arena.result(match_id))
+    played = list(enumerate(placements(await replay(arena.store, match_id))))
+    foreseen = [
+        square == choose_move("random", board, mark, seed=zlib.crc32(f"{match_id}:{n}".encode()))
+        for n, (board, mark, square) in played
+        if mark == "B"
+    ]
+    assert not all(foreseen)
+
+
+async def drawn(arena, *entrants, hosted=(), **options):
+    wanted = TournamentOptions(entrants, concurrency=9, **options)
+    draft = tournaments.draft_tournament(wanted, "@cli:test", "key", hosted)
+    await tournaments.create_tournament(arena.ledger, draft)
+    return draft.tournament_id
+
+
+async def seed_of_game(arena, tournament_id, game, *players):
+    match_id = (await arena.order(StartGame(tournament_id, game, *players))).match_id
+    return (await arena.state(match_id)).seed
+
+
+async def test_no_seed_is_drawn_into_the_log_where_a_player_could_read_it(arena):
+    tournament_id = await drawn(arena, "alice", "random")
+    [terms] = await events(arena, tournament_id, "TournamentCreated")
+    assert "seed" not in terms and terms["openings"]
+    assert await seed_of_game(arena, tournament_id, 1, "alice", "random") is None
+    assert await faults(arena) == []
+
+
+@pytest.mark.parametrize("given", [None, 7])
+async def test_a_drawn_seed_is_not_used_against_a_program_that_was_written_later(arena, given):
+    tournament_id = await drawn(arena, "alice", "random", hosted=["alice"], seed=given)
+    await arena.order(SetPrograms(tournament_id, {"alice": "a" * 64}))
+    assert await seed_of_game(arena, tournament_id, 1, "alice", "random") is not None
+    await arena.order(SetPrograms(tournament_id, {"alice": "b" * 64}))
+    seed = await seed_of_game(arena, tournament_id, 2, "random", "alice")
+    assert (seed is None) == (given is None)
+    assert await faults(arena) == []

@@ -59,12 +59,14 @@ def test_an_unbeaten_player_has_a_finite_rating_that_grows_with_its_wins():
 
 def test_the_leaderboard_is_anchored_and_says_who_is_provisional_or_not_connected():
     even = [("greedy", "ann", "B", 30), ("greedy", "ann", "W", 30), ("ann", "greedy", None, 4)]
-    board = rank([*even, ("new", "ann", "B", 2), ("x", "y", "B", 40), ("x", "y", "W", 30)]).board
+    bots = [(bot, "ann", None, 1) for bot in ("random", "classic")]
+    apart = [("x", "y", "B", 40), ("x", "y", "W", 30)]
+    board = rank([*even, *bots, ("new", "ann", "B", 2), *apart]).board
     rows = {row.agent_id: row for row in board.agents}
     assert (rows["greedy"].rating, rows["greedy"].low, rows["greedy"].high) == (1000, 1000, 1000)
     assert rows["ann"].rating == pytest.approx(1000, abs=10)
-    assert (rows["ann"].wins, rows["ann"].draws, rows["ann"].losses) == (30, 4, 32)
-    assert {name for name, row in rows.items() if row.provisional} == {"new", "x", "y"}
+    assert (rows["ann"].wins, rows["ann"].draws, rows["ann"].losses) == (30, 6, 32)
+    assert {name for name, row in rows.items() if not row.provisional} == {"greedy", "ann"}
     assert {name for name, row in rows.items() if row.group == 2} == {"x", "y"}
     assert "connects 2 agents to greedy" in board.notes[0]
     assert "that group's mean" in board.origin_of_intervals()
@@ -108,7 +110,7 @@ def test_a_row_is_better_than_the_next_about_as_often_as_it_says():
         claims += [
             (row.better_than_next, truth[row.agent_id] > truth[below.agent_id])
             for row, below in pairwise(row for row in rows if row.agent_id in truth)
-            if below.rank == row.rank + 1
+            if rows.index(below) == rows.index(row) + 1
         ]
     for low, high in ((0, 0.7), (0.7, 0.9), (0.9, 1)):
         said, true = np.mean([each for each in claims if low < each[0] <= high], axis=0)

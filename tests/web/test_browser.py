@@ -78,6 +78,7 @@ def test_the_owner_plays_a_game_by_keyboard_on_a_phone_and_reads_the_leaderboard
     assert not off_screen(page)
     site.fliplog("leaderboard")  # It waits for the projector.
     page.get_by_role("link", name="Leaderboard").click()
+    page.get_by_role("link", name="Show the games on other boards").click()
     expect(page.get_by_role("row").filter(has_text="greedy")).to_contain_text("1000")
     expect(page.locator("tbody .interval.faint").first).to_be_attached()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

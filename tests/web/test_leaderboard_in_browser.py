@@ -37,7 +37,7 @@ def test_a_visitor_on_a_phone_reads_the_chances_and_chooses_the_games(page):
     expect(rows).to_contain_text([LONGEST_NAME, RIVAL])
     expect(rows).to_have_count(2)
     expect(rows.first.get_by_role("link", name=re.compile(r"^\d\d%$"))).to_be_visible()
-    assert "3–0–1" in rows.first.inner_text() and not off_screen(page)
+    assert "3–0–0" in rows.first.inner_text() and not off_screen(page)
 
     page.get_by_role("combobox", name="Board").select_option("6")
     page.get_by_role("button", name="Show").click()
@@ -50,6 +50,7 @@ def test_a_visitor_on_a_phone_reads_the_chances_and_chooses_the_games(page):
     expect(page.locator("main")).to_contain_text("No rated game fits this period and board")
     page.get_by_role("link", name="Show all games").click()
     expect(rows).to_contain_text([LONGEST_NAME, RIVAL])
+    assert "3–0–1" in rows.first.inner_text()
 
 
 def test_a_visitor_compares_two_and_can_mend_a_mistyped_name(page):

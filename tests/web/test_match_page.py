@@ -97,22 +97,21 @@ async def test_only_an_operator_aborts_and_annuls_and_everyone_reads_why(arena):
     assert not (await verify(arena.store, arena.database.identity, going)).faults
 
 
-async def test_an_abort_over_http_takes_a_reason_and_still_any_other_body(arena):
+async def test_an_abort_over_http_takes_a_reason_or_no_body_and_nothing_else(arena):
     headers = {"Authorization": f"Bearer {await arena.add('boss', 'operator')}"}
+    unusable = '{"reason": 5}', '{"reason": "two\\nlines"}', '{"reason": "\\ud800"}', "[]", "now"
     async with arena.running("gateway") as url, browser(url) as client:
-        for body, kept, ignored in (
-            ('{"reason": "Wrong room"}', "Wrong room", None),
-            ('{"reason": 5}', None, "reason"),
-            ('{"reason": "two\\nlines"}', None, "reason"),
-            ('{"reason": "\\ud800"}', None, None),
-            *((other, None, None) for other in ("", "null", "[]", "now")),
+        for body, status, kept in (
+            ('{"reason": "Wrong room"}', 200, "Wrong room"),
+            ("", 200, None),
+            *((each, 422, None) for each in unusable),
         ):
             match_id = await arena.match()
             path = f"/v1/matches/{match_id}/abort"
             answer = await client.post(path, content=body, headers=headers)
-            assert answer.status_code == 200, body
+            assert answer.status_code == status, body
+            assert bool(await arena.result(match_id)) == (status == 200)
             assert (await arena.events(match_id))[-1]["data"].get("abortReason") == kept
-            assert not ignored or answer.headers["fliplog-ignored"] == ignored
 
 
 @pytest.mark.slow

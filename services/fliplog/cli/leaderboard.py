@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fliplog.application.database import Database
-from fliplog.application.leaderboard import compare, read_ranking, select_games
+from fliplog.application.leaderboard import DEFAULT_SIZE, compare, read_ranking, select_games
 from fliplog.cli.options import CsvFlag, JsonFlag, Style, style_of
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json, print_table
@@ -19,7 +19,9 @@ HEADINGS = ("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L")
 
 
 def leaderboard(
-    size: Annotated[int | None, typer.Option(min=4, max=26, help="Only this board.")] = None,
+    size: Annotated[
+        str, typer.Option(metavar="N|all", help="The board, or all boards together.")
+    ] = DEFAULT_SIZE,
     since: Annotated[
         str | None, typer.Option(metavar="DATE", help="Only games begun on this UTC day or later.")
     ] = None,
@@ -34,7 +36,7 @@ def leaderboard(
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Rate every agent by its games, with the chance that each is better than the next."""
+    """Rate every agent on one board, with the chance that each is better than the next."""
 
     async def shown(database: Database) -> None:
         games = await select_games(database.ledger, size, since, until)
@@ -44,7 +46,7 @@ def leaderboard(
             matchup = await compare(database.store, ranking, games, *pair)
             _print_matchup(matchup, ranking.board.anchor, style)
         else:
-            _print_board(ranking.board, style, narrowed=bool(size or since or until))
+            _print_board(ranking.board, style, narrowed=bool(since or until))
 
     style = style_of(as_json, as_csv)
     if pair and as_csv:
@@ -61,14 +63,22 @@ def _print_board(board: Leaderboard, style: Style, narrowed: bool) -> None:
             note(each)
     elif board.agents:
         _print_rows(board)
+    elif board.notes:
+        note(" ".join(board.notes))
     elif narrowed:
         note("No rated game fits this period and board.")
     else:
         note("No game is rated yet. Try: fliplog tournament run random greedy positional")
+        if board.size:
+            note(f"That is on {_boards(board)}. For other boards, add --size N or --size all.")
+
+
+def _boards(board: Leaderboard) -> str:
+    return f"{board.size}×{board.size}" if board.size else "all boards"
 
 
 def _print_rows(board: Leaderboard) -> None:
-    grouped = any(agent.group > 1 for agent in board.agents)
+    grouped = board.has_groups()
     rows = (
         (
             *_cells(each, board.anchor),
@@ -80,7 +90,7 @@ def _print_rows(board: Leaderboard) -> None:
     print_table((*HEADINGS, "ABOVE NEXT", "GROUP" if grouped else ""), rows)
     anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
     legend = (
-        f"{board.games:,} games. {anchor}; ? is provisional.",
+        f"{board.games:,} games on {_boards(board)}. {anchor}; ? is provisional.",
         f"95% is the distance from {board.origin_of_intervals()}.",
         "ABOVE NEXT is the chance of being better than the next row.",
     )
@@ -97,7 +107,7 @@ def _print_matchup(matchup: Matchup, anchor: str, style: Style) -> None:
 
 def _cells(leader: Leader, anchor: str) -> Sequence[object]:
     return (
-        leader.rank,
+        leader.rank or "-",
         leader.agent_id,
         f"{leader.rating}?" if leader.provisional else leader.rating,
         "anchor" if leader.agent_id == anchor else f"{leader.low} to {leader.high}",

@@ -4,7 +4,7 @@ from functools import partial
 
 from fliplog.application import tournaments
 from fliplog.application.agent_stats import read_stats
-from fliplog.application.leaderboard import Selection, read_ranking
+from fliplog.application.leaderboard import read_ranking
 from fliplog.application.notes import Reader
 from fliplog.domain.tournament.state import Tournament
 from fliplog.gateway.http.cache import AnswerCache, struct_size
@@ -15,6 +15,7 @@ from fliplog.runtime.pacing import Gate
 from fliplog.standings.agent_stats import AgentStats
 from fliplog.standings.leaderboard import Ranking
 from fliplog.standings.report import TournamentReport
+from fliplog.store.queries.ratings import Selection
 from fliplog.store.queries.tournaments import events_of, latest_named
 
 STATS_MATCHES = 200
@@ -74,4 +75,4 @@ def _unknown_tournament() -> ProblemError:
 
 
 def _ranking_size(ranking: Ranking) -> int:
-    return struct_size(ranking.board) + ranking.posterior.size
+    return struct_size(ranking.board) + ranking.ranked.size + ranking.everyone.size

@@ -5,7 +5,7 @@ and a stranger's body is read only where strangers may send one.
 """
 
 import re
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -95,11 +95,6 @@ class RequestContext(Request):
     def require_operator(self) -> None:
         if self.agent.role != "operator":
             raise ProblemError("forbidden", "Only an operator may do that.")
-
-    def ignore(self, names: Sequence[str]) -> None:
-        """Have the response name these parameters or keys in `Fliplog-Ignored`."""
-        if names:
-            self.scope.setdefault("ignored", []).extend(names)
 
     async def is_playing(self) -> bool:
         """Whether the request is about a match in play in which its agent has a seat."""

@@ -11,7 +11,6 @@ from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
 from fliplog.features.clock.heartbeat import GatewayHeartbeat
 from fliplog.gateway.api import (
-    aborting,
     agents,
     audit,
     description,
@@ -129,7 +128,6 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         log,
         proofs,
         operators,
-        aborting,
         history,
     ):
         app.include_router(module.router)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.domain.events import Reason
 
 
@@ -20,6 +21,11 @@ class RatingRule(NamedTuple):
     # picked the clock, and could pick one too short to keep.
     excused_agents: tuple[str, ...] = HOUSE_BOTS
     excused_origins: tuple[str, ...] = ("challenge", "seek")
+    # A player could finish the games that it wins, and park the others. A game is parked while it
+    # waits for a move that may take longer than this, or has gone on for longer than that. The
+    # mover's wins then wait too, from one move's time before that game began.
+    max_move_ms: int = DEFAULT_CLOCK.allowance(0)
+    max_game_ms: int = 30 * 60 * 1000
 
 
 RATING_RULE = RatingRule()

@@ -51,8 +51,9 @@ async def test_no_name_or_student_id_is_in_the_log_or_on_a_public_route(
     fliplog("tournament", "disqualify", "Lab", "Augusta Lovelace", "--reason", "Late")
     assert not PRIVATE.findall(dump(fliplog_home, "events", "receipts"))
     cup = fliplog("tournament", "show", "--json").json()["tournamentId"]
-    paths = ["/", "/tournaments", "/leaderboard", f"/tournaments/{cup}"]
-    paths += ["/v1/matches", "/v1/tournaments", "/v1/leaderboard", "/v1/export?format=moves-csv"]
+    paths = ["/", "/tournaments", "/leaderboard?size=all", f"/tournaments/{cup}"]
+    paths += ["/v1/matches", "/v1/tournaments", "/v1/export?format=moves-csv"]
+    paths += ["/v1/leaderboard?size=all"]
     paths += [f"/v1/tournaments/{cup}{part}" for part in ("", "?format=csv", "/events", "/proof")]
     for alias in ids.values():
         paths += [f"/agents/{alias}", f"/v1/agents/{alias}/stats"]

@@ -1,18 +1,15 @@
 """What the API's routes ask of their callers, and the route class that enforces it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from typing import Annotated, Any, get_args
 
 from fliplog.gateway.http.authentication import bearer_token
-from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json
-from fliplog.gateway.http.ignored import Shape, query_names, shapes_of, unknown_keys
-from fliplog.gateway.http.parameters import KEY_PATTERN
+from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json, refuse_any_field
+from fliplog.gateway.http.parameters import KEY_PATTERN, DeclaredQuery
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
 from fliplog.protocol.note_json import LARGEST_NOTED, split_action
-from fliplog.protocol.notes import Note
 
 SECURITY_SCHEMES = {"token": {"type": "http", "scheme": "bearer"}}
 _IDEMPOTENCY_KEY = {
@@ -22,8 +19,6 @@ _IDEMPOTENCY_KEY = {
     "description": "The commandId. The same request again gets the first answer again.",
     "schema": {"type": "string", "pattern": KEY_PATTERN},
 }
-_NO_KEYS = [Shape({})]
-_NOTE_KEYS = [Shape(dict.fromkeys(Note.__struct_encode_fields__, ()))]
 
 
 class TokenRequired:
@@ -83,43 +78,31 @@ def requirement_of(endpoint: Callable[..., Any]) -> TokenRequired | None:
 
 
 class ApiRoute(GatewayRoute):
-    """A route that admits a request by its token: 429, 401, 403, then the body."""
+    """A route that admits a request by its token: 429, 401, 403, the query, then the body."""
 
     async def admit(self, request: RequestContext) -> None:
         # With no content type FastAPI hands the bytes to pydantic, so that any type is accepted.
         scope = request.scope
         scope["headers"] = [each for each in scope["headers"] if each[0] != b"content-type"]
-        if scope["query_string"]:
-            request.ignore([name for name in request.query_params if name not in self._query_names])
         token = bearer_token(request.headers)
         request.identify(await request.gateway.authenticator.by_token(token), token)
         required = self._required
-        if required is None:
+        has_body = required is not None and await required.admit(request)
+        if scope["query_string"] and self.path.startswith("/v1/"):
+            self._query.check(request.query_params)
+        if required is None or has_body:
             return
-        has_body = await required.admit(request)
         if self.body_field:
-            if not has_body:
-                body = await request.incoming.read(required.max_body, required.sampled)
-                if body or self.body_field.field_info.is_required():
-                    request.content = required.content(request, body)
-            request.ignore(unknown_keys(request.content, self._body_shapes))
-            if request.note:
-                request.ignore(unknown_keys(request.note, _NOTE_KEYS, "note."))
+            body = await request.incoming.read(required.max_body, required.sampled)
+            if body or self.body_field.field_info.is_required():
+                request.content = required.content(request, body)
         elif request.method != "GET":
-            with suppress(ProblemError):  # A route that takes no body refuses none.
-                body = await request.incoming.read(MAX_BODY_BYTES, sampled=False)
-                request.ignore(unknown_keys(body, _NO_KEYS))
+            refuse_any_field(await request.incoming.read(MAX_BODY_BYTES, sampled=False))
 
     @cached_property
     def _required(self) -> TokenRequired | None:
         return requirement_of(self.endpoint)
 
     @cached_property
-    def _query_names(self) -> frozenset[str]:
-        return query_names(self.dependant)
-
-    @cached_property
-    def _body_shapes(self) -> list[Shape]:
-        assert self.body_field
-        declared = self.body_field.field_info
-        return shapes_of(Annotated[declared.annotation, None, *declared.metadata])
+    def _query(self) -> DeclaredQuery:
+        return DeclaredQuery(self.dependant)

@@ -1,11 +1,10 @@
 """Routes for agents: registering and listing them, their invitations, tokens, figures and keys."""
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from fastapi import Response
-from pydantic import WithJsonSchema
 
 from fliplog.application import invitations
 from fliplog.application.agents import rotate_token, tokens_issued
@@ -44,8 +43,7 @@ class NewAgent(InputModel):
     """An agent to register. With an `invitation`'s code, no token is needed."""
 
     agent_id: AgentIdInput
-    # Any JSON, since an operator's is ignored like any unknown key.
-    invitation: Annotated[Any, WithJsonSchema({"type": ["string", "null"]})] = None
+    invitation: str | None = None
 
 
 class _Invited(JsonStruct, frozen=True):
@@ -130,13 +128,13 @@ async def register_agent(request: _Registration, new: JsonBody[NewAgent]) -> Cre
     gateway = request.gateway
     if request.signed_in and request.signed_in.role == "operator":
         if new.invitation is not None:
-            request.ignore(["invitation"])
+            raise ProblemError("malformed", "An operator needs no `invitation`; leave it out.")
         await request.execute(RegisterAgent(new.agent_id))
         # The first token, so that repeating the request never reveals a later one.
         agent = (await tokens_issued(request.store, new.agent_id))[0].agent
     else:
         try:
-            agent = await invitations.join(gateway.ledger, new.invitation, new.agent_id)
+            agent = await invitations.join(gateway.ledger, new.invitation or "", new.agent_id)
         except invitations.NotJoinedError as error:
             raise ProblemError(error.code, str(error)) from None
     return json_response(Credentials(new.agent_id, token_of(gateway.secret, agent)), 201, NO_STORE)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Response
 
-from fliplog.application.leaderboard import compare, select_games
+from fliplog.application.leaderboard import DEFAULT_SIZE, compare, select_games
 from fliplog.gateway.api.responses import ApiRouter, asked_for, attachment
 from fliplog.gateway.http.parameters import BoardSize
 from fliplog.gateway.http.problems import usage_errors_as_malformed
@@ -23,12 +23,12 @@ Rated = Annotated[str, Query(max_length=300, description="An agent on the leader
 @router.get("/leaderboard")
 async def get_leaderboard(
     request: RequestContext,
-    size: BoardSize = None,
+    size: BoardSize = DEFAULT_SIZE,
     since: Since = None,
     until: Until = None,
     form: Output = "json",
 ) -> Leaderboard | Response:
-    """Every agent's rating, its 95% interval, and the chance that it is better than the next."""
+    """Every agent's rating on one board, its 95% interval, and its rank if it has one."""
     with usage_errors_as_malformed():
         games = await select_games(request.gateway.ledger, size, since, until)
     board = (await request.reports.ranking(games)).board
@@ -43,7 +43,7 @@ async def compare_agents(
     request: RequestContext,
     a: Rated,
     b: Rated,
-    size: BoardSize = None,
+    size: BoardSize = DEFAULT_SIZE,
     since: Since = None,
     until: Until = None,
 ) -> Matchup:

@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Header, Query, Response
 from fastapi.sse import format_sse_event
 from msgspec import Raw
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
+from pydantic import Field
 
 from fliplog.application.export import FORMATS, Format, export, format_named
 from fliplog.application.match_report import MatchReport, report
@@ -57,20 +57,6 @@ class NewMatch(InputModel):
     seed: Annotated[int, Field(ge=0, le=LARGEST_SEED)] | None = None
     unrated: bool | None = None
 
-    @field_validator("seed", "unrated", mode="wrap")
-    @classmethod
-    def _ignore_unusable(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
-        """Release 1.0 ignored these keys, so a program that sends any value must keep working."""
-        try:
-            return validate(value)
-        except ValidationError:
-            return None
-
-    def ignored(self) -> list[str]:
-        """Those of the two lenient keys that were sent with no usable value."""
-        sent = (key for key in ("seed", "unrated") if key in self.model_fields_set)
-        return [key for key in sent if getattr(self, key) is None]
-
 
 class Created(JsonStruct, frozen=True):
     """A new match."""
@@ -102,7 +88,6 @@ Wanted = Annotated[MatchFilter, Depends(_filter)]
 @router.post("/matches", status_code=201)
 async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Created | Response:
     """Seat two agents as an operator, or yourself against a house bot."""
-    request.ignore(new.ignored())
     clock = new.clock.to_domain() if new.clock else None
     action = CreateMatch(
         new.black,

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Annotated
 
+import msgspec
 from fastapi import Body, Response
 from pydantic import PlainValidator
 
@@ -11,10 +12,10 @@ from fliplog.application.notes import MatchNotes, ShownNote
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.api.responses import ApiRouter, json_list, model_of
-from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError, unknown_field
 from fliplog.gateway.request import RequestContext
 from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
-from fliplog.protocol.notes import FAULT_KINDS, NoteBody
+from fliplog.protocol.notes import FAULT_KINDS, FaultReport, NoteBody
 from fliplog.runtime.clock import now
 
 router = ApiRouter("/v1", "Notes")
@@ -40,7 +41,7 @@ _PROBLEMS: dict[NoteStatus, tuple[str, str]] = {
 
 
 class _NoteToken(CommandToken):
-    """Admits a large body as it is, since a note is read leniently. No refusal samples it."""
+    """Admits a large body as it is, since a long text is only cut. No refusal samples it."""
 
     def content(self, request: RequestContext, body: bytes) -> bytes:
         return body
@@ -69,10 +70,10 @@ async def add_note(request: _NoteRequest, match_id: str, body: _NoteJson) -> Not
     """Keep a note or a fault of your own beside a turn, until an hour after the match."""
     gateway, agent_id, note_id = request.gateway, request.agent.agent_id, request.command_id()
     if len(body) <= PARSED_AT_ONCE:
-        parsed = parse_leniently(body)
+        parsed = _checked(body)
     else:
         async with gateway.reads.admitted(request.caller):
-            parsed = await asyncio.to_thread(parse_leniently, body)
+            parsed = await asyncio.to_thread(_checked, body)
     sent = from_body(parsed, agent_id, match_id, note_id, now(), len(body))
     if sent is None:
         raise ProblemError("malformed", _SHAPE)
@@ -82,6 +83,27 @@ async def add_note(request: _NoteRequest, match_id: str, body: _NoteJson) -> Not
     if status in _PROBLEMS:
         raise ProblemError(*_PROBLEMS[status])
     return NoteReceipt(status)
+
+
+def _checked(body: bytes) -> object:
+    """A note's JSON. Raises a problem that names any key which is unknown or of the wrong type."""
+    parsed = parse_leniently(body)
+    if not isinstance(parsed, dict):
+        raise ProblemError("malformed", _SHAPE)
+    _refuse_unknown_keys(parsed, NoteBody)
+    if isinstance(fault := parsed.get("fault"), dict):
+        _refuse_unknown_keys(fault, FaultReport, "fault.")
+    try:
+        msgspec.convert(parsed, NoteBody)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise ProblemError("malformed", f"{str(error)[-200:]}. {_SHAPE}") from None
+    return parsed
+
+
+def _refuse_unknown_keys(sent: dict[str, object], kind: type[JsonStruct], path: str = "") -> None:
+    for key in sent:
+        if key not in kind.__struct_encode_fields__:
+            raise ProblemError("malformed", unknown_field(path + key))
 
 
 @router.get("/matches/{match_id}/notes")

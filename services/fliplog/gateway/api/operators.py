@@ -1,6 +1,6 @@
-"""Routes for operators: annulling a match."""
+"""Routes for operators: aborting and annulling a match."""
 
-from fliplog.domain.commands import AnnulMatch
+from fliplog.domain.commands import AbortMatch, AnnulMatch
 from fliplog.gateway.api.admission import OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter
 from fliplog.gateway.http.bodies import JsonBody
@@ -10,10 +10,28 @@ from fliplog.protocol.messages import Receipt
 router = ApiRouter("/v1", "Operators")
 
 
+class Abort(InputModel):
+    """Why a match is aborted."""
+
+    reason: str | None = None
+
+
+_UNEXPLAINED = Abort()
+
+
 class Annulment(InputModel):
     """Why a result is annulled."""
 
     reason: str
+
+
+@router.post("/matches/{match_id}/abort")
+async def abort_match(
+    request: OperatorCommand, match_id: str, body: JsonBody[Abort] = _UNEXPLAINED
+) -> Receipt:
+    """End a match in play, with no winner."""
+    await request.queries.match(match_id)
+    return await request.execute(AbortMatch(body.reason), match_id)
 
 
 @router.post("/matches/{match_id}/annul")

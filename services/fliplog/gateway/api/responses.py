@@ -94,26 +94,29 @@ def asked_for(request: RequestContext, *terms: str) -> str:
 
 
 @cache
-def model_of(kind: Any) -> Any:
-    """The same type with a pydantic model, built from its fields, for each struct in it."""
+def model_of(kind: Any, closed: bool = False) -> Any:
+    """The same type with a pydantic model, built from its fields, for each struct in it.
+
+    `closed` models are for a request's body, and take no unknown key at any depth.
+    """
     origin, arguments = get_origin(kind) or kind, get_args(kind)
     if isinstance(origin, type) and issubclass(origin, Struct):
         fields: dict[str, Any] = {}
         for each in structs.fields(kind):
             default = None if each.default is NODEFAULT else each.default
             default = list(default) if isinstance(default, tuple) else default
-            fields[each.name] = model_of(each.type), ... if each.required else default
-        closed = origin.__struct_config__.forbid_unknown_fields
+            fields[each.name] = model_of(each.type, closed), ... if each.required else default
         config = InputModel.model_config | {"extra": "forbid" if closed else "ignore"}
-        return create_model(origin.__name__, __config__=config, __doc__=origin.__doc__, **fields)
+        name = f"{origin.__name__}Body" if closed else origin.__name__
+        return create_model(name, __config__=config, __doc__=origin.__doc__, **fields)
     if origin is Annotated:
-        return model_of(arguments[0])
+        return model_of(arguments[0], closed)
     if origin is Literal or not arguments:
         return kind
     if origin is tuple and arguments[-1] is ...:
         origin, arguments = list, arguments[:1]
     generic: Any = Union if origin is UnionType else origin
-    return generic[tuple(map(model_of, arguments))]
+    return generic[tuple(model_of(each, closed) for each in arguments)]
 
 
 class CountedStream(StreamingResponse):

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from functools import partial
+from typing import Literal
 
 from fastapi import Response
 from msgspec.structs import asdict
@@ -24,8 +25,9 @@ router = ApiRouter("/v1/seeks", "Seeks")
 
 
 class NewSeek(InputModel):
-    """The terms of a seek, all optional."""
+    """The terms of a seek, all optional. It may be written as the action on the queue is."""
 
+    type: Literal["seek"] = "seek"
     opponent: AgentIdInput | None = None
     size: SizeInput | None = None
     clock: ClockInput | None = None

@@ -31,7 +31,7 @@ Output = Annotated[Literal["json", "csv"], Query(alias="format")]
 LargeCommand = Annotated[RequestContext, CommandToken(operator=True, max_body=MAX_BODY_BYTES)]
 
 
-_Options: Any = model_of(TournamentOptions)
+_Options: Any = model_of(TournamentOptions, closed=True)
 
 
 class CreatedTournament(JsonStruct, frozen=True):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections import Counter
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -10,7 +11,7 @@ from pydantic import BeforeValidator
 
 from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
-from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError, quoted, unknown_field
 from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
 
 MAX_BODY_BYTES = 15 * 1024
@@ -25,8 +26,19 @@ _UNREADABLE = {
     "too_deep": f"The body nests deeper than {DEEPEST_NESTING - 1} levels.",
 }
 
-# An ignored key may hold more digits than `int` reads; no field allows a hundred.
-_parse_json = json.JSONDecoder(parse_int=lambda digits: int(digits[:100])).decode
+
+def _object_of(members: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON object. Raises a problem for a key that it has twice, as one value would be lost."""
+    if len(found := dict(members)) < len(members):
+        [(key, _)] = Counter(key for key, _ in members).most_common(1)
+        raise ProblemError("malformed", f"The body has the field {quoted(key)} twice.")
+    return found
+
+
+# A number may have more digits than `int` reads; no field allows a hundred.
+_parse_json = json.JSONDecoder(
+    parse_int=lambda digits: int(digits[:100]), object_pairs_hook=_object_of
+).decode
 JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: _parse_json(body.decode()))]
 
 
@@ -77,3 +89,14 @@ def checked_json(body: bytes, max_bytes: int) -> bytes:
     except msgspec.DecodeError as error:
         raise ProblemError("malformed", f"{error}.") from None
     return content
+
+
+def refuse_any_field(body: bytes) -> None:
+    """Raise a problem unless a body says nothing, as that of a route which reads none must."""
+    if not body:
+        return
+    sent = _parse_json(checked_json(body, MAX_BODY_BYTES).decode())
+    if not isinstance(sent, dict):
+        raise ProblemError("malformed", "This route takes no body.")
+    if sent:
+        raise ProblemError("malformed", unknown_field(next(iter(sent))))

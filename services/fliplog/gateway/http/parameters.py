@@ -1,9 +1,14 @@
-"""The types of the query parameters that many routes take, and idempotency keys."""
+"""Query parameters: the types that many routes take, and refusing others. Idempotency keys."""
 
 import secrets
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from typing import Annotated, get_args, get_origin
 
 from fastapi import Path, Query
+from fastapi.dependencies.models import Dependant
+from starlette.datastructures import QueryParams
+
+from fliplog.gateway.http.problems import ProblemError, quoted
 
 MAX_VERSION = 2**31 - 2
 KEY_PATTERN = "^[ -~]{1,128}$"
@@ -13,11 +18,43 @@ Limit = Annotated[int, Query(ge=1, le=1000)]
 Version = Annotated[int, Query(ge=0, le=MAX_VERSION)]
 TurnNumber = Annotated[int | None, Query(ge=0)]
 Cursor = Annotated[str | None, Query(max_length=4096, description="The last page's `next`.")]
-BoardSize = Annotated[int | None, Query(ge=4, le=26, description="Only games on this board.")]
+BoardSize = Annotated[str, Query(max_length=300, description="The board's size, or `all`.")]
 TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
 InvitationId = Annotated[str, Path(pattern="^[A-Za-z0-9_-]{1,64}$")]
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]
 TournamentName = Annotated[str, Query(min_length=1, max_length=300)]
+
+
+class DeclaredQuery:
+    """The query parameters that a route and its dependencies read."""
+
+    def __init__(self, dependant: Dependant) -> None:
+        self._is_list = dict(_parameters(dependant))
+
+    def check(self, sent: QueryParams) -> None:
+        """Raise a problem for a parameter that would not be read: an unknown or a repeated one."""
+        seen = set()
+        for name, _ in sent.multi_items():
+            if name not in self._is_list:
+                raise unknown_parameter(name, self._is_list)
+            if name in seen and not self._is_list[name]:
+                raise ProblemError("malformed", f"The query has {quoted(name)} twice.")
+            seen.add(name)
+
+
+def unknown_parameter(name: str, known: Iterable[str] = ()) -> ProblemError:
+    takes = ", ".join(sorted(known)) or "none"
+    advice = f"The query has an unknown parameter {quoted(name)}. The route takes {takes}."
+    return ProblemError("malformed", advice)
+
+
+def _parameters(dependant: Dependant) -> Iterator[tuple[str, bool]]:
+    """Yield each query parameter's name, and whether it takes a list."""
+    for parameter in dependant.query_params:
+        kind = parameter.field_info.annotation
+        yield parameter.alias, list in map(get_origin, (kind, *get_args(kind)))
+    for dependency in dependant.dependencies:
+        yield from _parameters(dependency)
 
 
 def random_key() -> str:

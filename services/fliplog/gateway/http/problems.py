@@ -56,6 +56,7 @@ STATUS = {
     "unavailable": 503,
 }
 """Every other code is 422."""
+MAX_NAME_LENGTH = 64
 
 
 class Problem(JsonStruct, frozen=True, omit_defaults=True):
@@ -145,8 +146,19 @@ def as_problem(failure: Exception) -> ProblemError:
 def _describe(invalid: ErrorDetails) -> str:
     place = ".".join(map(str, invalid["loc"][1:] or invalid["loc"]))
     if invalid["type"] == "extra_forbidden":
-        return f"The body has an unknown field `{place}`."
+        return unknown_field(place)
     return f"{place}: {invalid['msg']}."
+
+
+def unknown_field(place: str) -> str:
+    return f"The body has an unknown field {quoted(place)}."
+
+
+def quoted(name: str) -> str:
+    """A name that a caller sent, made short and safe to repeat."""
+    safe = without_tokens(name[: 8 * MAX_NAME_LENGTH])
+    shown = "".join(char if char.isprintable() else "?" for char in safe[:MAX_NAME_LENGTH])
+    return f"`{shown}…`" if len(safe) > MAX_NAME_LENGTH else f"`{shown}`"
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What is added to every response: the log's id and epoch, what was ignored, and its metric."""
+"""What is added to every response: the log's id and epoch, and its metric."""
 
 import time
 from functools import cache
@@ -7,7 +7,6 @@ from http import HTTPMethod
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.application.gateway_url import LOG_HEADER
-from fliplog.gateway.http import ignored
 from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.store.queries.identity import Identity
 
@@ -31,8 +30,6 @@ def with_stamps(app: ASGIApp, identity: Identity) -> ASGIApp:
         async def send_stamped(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *stamps]
-                if "ignored" in scope:
-                    message["headers"].append(ignored.header(scope["ignored"]))
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
                 series = series_of("HEAD" if "head" in scope else method, route, message["status"])

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec import Raw
 from msgspec.structs import replace
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.application.refusals import RefusalRecorder
@@ -16,6 +16,7 @@ from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.gateway.http.authentication import Authenticator, bearer_token, token_required
 from fliplog.gateway.http.buffers import Reservation, visitor_name
 from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
+from fliplog.gateway.http.parameters import unknown_parameter
 from fliplog.gateway.http.problems import ProblemError, as_problem
 from fliplog.gateway.http.stamps import identity_headers
 from fliplog.gateway.live.commands import CommandSender, Decided, Outcome
@@ -112,6 +113,8 @@ class Sockets:
             if token:
                 self.refusals.add(await self.authenticator.failed_login(token), now(), None)
             raise token_required()
+        if query := QueryParams(scope["query_string"]):
+            raise unknown_parameter(next(iter(query)))
         if self.life.draining:
             raise ProblemError("unavailable", "This gateway is stopping; connect again.")
         return Peer(agent.agent_id, token, self.limits)

@@ -1,14 +1,13 @@
 """The leaderboard's page, and the page that compares two of its agents."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import Response
-from pydantic import BeforeValidator
 
-from fliplog.application.leaderboard import compare, select_games
+from fliplog.application.leaderboard import DEFAULT_SIZE, compare, select_games
 from fliplog.domain import instants
 from fliplog.errors import UsageError
-from fliplog.gateway.http.parameters import BoardSize, Text
+from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import long_page, page
 from fliplog.gateway.web.scale import Scale
@@ -22,17 +21,14 @@ router = page_router()
 RECENT_DAYS = (7, 30)
 _DAY_MS = 24 * 60 * 60 * 1000
 
-ChosenSize = Annotated[BoardSize, BeforeValidator(lambda typed: typed or None)]
-"""A board size from a form, which sends a blank for all sizes."""
-
 
 @router.get("/leaderboard")
 async def leaderboard(
-    request: RequestContext, size: ChosenSize = None, since: Text = "", until: Text = ""
+    request: RequestContext, size: Text = "", since: Text = "", until: Text = ""
 ) -> Response:
     shown = _controls(size, since, until)
     try:
-        games = await select_games(request.gateway.ledger, size, since, until)
+        games = await select_games(request.gateway.ledger, size or DEFAULT_SIZE, since, until)
     except UsageError as error:
         return page(request, "leaderboard", 422, board=None, problem=str(error), **shown)
     board = (await request.reports.ranking(games)).board
@@ -45,13 +41,13 @@ async def compare_agents(
     request: RequestContext,
     a: Text = "",
     b: Text = "",
-    size: ChosenSize = None,
+    size: Text = "",
     since: Text = "",
     until: Text = "",
 ) -> Response:
     shown = _controls(size, since, until) | {"a": a, "b": b, "board": None, "matchup": None}
     try:
-        games = await select_games(request.gateway.ledger, size, since, until)
+        games = await select_games(request.gateway.ledger, size or DEFAULT_SIZE, since, until)
         ranking = await request.reports.ranking(games)
         shown["board"] = ranking.board
         if a and b:
@@ -61,11 +57,12 @@ async def compare_agents(
     return await long_page(request, "compare", problem=None, **shown)
 
 
-def _controls(size: int | None, since: str, until: str) -> dict[str, Any]:
+def _controls(size: str, since: str, until: str) -> dict[str, Any]:
     """What the controls show: the terms as they were typed, and the choices."""
     periods = {"All time": ""}
     for days in RECENT_DAYS:
         first_day, _, _ = instants.to_text(now() - (days - 1) * _DAY_MS).partition("T")
         periods[f"Last {days} days"] = first_day
     terms = {"size": size, "since": since, "until": until}
-    return {"terms": terms, "sizes": SIZES, "periods": periods, "percent": percent}
+    choices = {"chosen_size": (size or DEFAULT_SIZE).lower(), "sizes": SIZES, "periods": periods}
+    return {"terms": terms, "percent": percent} | choices

@@ -1,11 +1,11 @@
 """The pages that list matches, and an agent's page."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from fastapi import Response
+from msgspec.structs import astuple
 
-from fliplog.application.leaderboard import EVERY_GAME
+from fliplog.application.leaderboard import DEFAULT_SIZE, read_records, select_games
 from fliplog.application.match_search import (
     MatchPage,
     match_page,
@@ -19,10 +19,9 @@ from fliplog.gateway.reports import STATS_MATCHES
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import Offset, page
 from fliplog.gateway.web.session import page_router
-from fliplog.standings.rating_rule import RATING_RULE
+from fliplog.standings.leaderboard import HOW_TO_BE_RANKED
 from fliplog.store.queries import matches as match_queries
 from fliplog.store.queries.matches import MatchFilter
-from fliplog.store.queries.ratings import rated
 
 router = page_router()
 
@@ -65,15 +64,19 @@ async def matches(
 
 @router.get("/agents/{agent_id}")
 async def agent(
-    request: RequestContext, agent_id: str, after: Cursor = None, opponents: Offset = 0
+    request: RequestContext,
+    agent_id: str,
+    after: Cursor = None,
+    opponents: Offset = 0,
+    size: Text = "",
 ) -> Response:
     found = await request.queries.agent(agent_id)
-    name, board = found.agent_id, (await request.reports.ranking(EVERY_GAME)).board
-    records: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for black, white, winner, count in await request.store.read(rated, RATING_RULE, None, name):
-        mark, opponent = ("B", white) if black == name else ("W", black)
-        records[opponent][0 if winner == mark else 2 if winner else 1] += count
-    most_played = sorted(records.items(), key=lambda item: (-sum(item[1]), item[0]))
+    with usage_errors_as_malformed():
+        games = await select_games(request.gateway.ledger, size or DEFAULT_SIZE)
+    name, ranking = found.agent_id, await request.reports.ranking(games)
+    board, records = ranking.board, await read_records(request.store, games, name)
+    rows = [(opponent, astuple(record)) for opponent, record in records.items()]
+    most_played = sorted(rows, key=lambda row: (-sum(row[1]), row[0]))
     recent = await match_page(request.store, MatchFilter(agent=name), PAGE, after)
     return page(
         request,
@@ -81,6 +84,10 @@ async def agent(
         agent=found,
         leader=next((each for each in board.agents if each.agent_id == name), None),
         anchor=board.anchor,
+        size=size,
+        rated_size=board.size,
+        waiting=ranking.waiting.get(name),
+        how_to_be_ranked=HOW_TO_BE_RANKED,
         stats=None if after else await request.reports.stats(name, request.reader, request.gate),
         stats_limit=STATS_MATCHES,
         opponents=Slice.of(most_played, opponents, OPPONENTS),

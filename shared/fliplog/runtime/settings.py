@@ -7,16 +7,19 @@ import secrets
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
+from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fliplog.errors import UsageError
 from fliplog.runtime.private_files import make_private
 
+ENV_FILE = ".env"
 KEPT_REJECTIONS = 1000
 NOTE_QUOTA_MB = 1024
 _DATABASE_FILE = "fliplog.db"
@@ -27,7 +30,7 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(
         env_prefix="FLIPLOG_",
-        env_file=".env",
+        env_file=ENV_FILE,
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
@@ -132,10 +135,49 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """The settings. Raises UsageError for one that is misspelt, unreadable or out of range."""
     try:
+        _refuse_unknown(list(os.environ), "the environment")
+        _refuse_unknown(_names_in_env_file(), ENV_FILE)
         return Settings()
     except ValidationError as invalid:
         faults = (f"FLIPLOG_{str(e['loc'][0]).upper()}: {e['msg']}" for e in invalid.errors())
         raise UsageError("; ".join(faults)) from None
     except UnicodeError:
         raise UsageError("The file .env is not UTF-8; save it as UTF-8.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {ENV_FILE}: {error.strerror}.") from None
+
+
+def _names_in_env_file() -> list[str]:
+    """The variables that `.env` sets. Other programs' lines need not be readable."""
+    if not os.path.isfile(ENV_FILE):
+        return []
+    with open(ENV_FILE, encoding="utf-8-sig") as file:
+        statements = list(parse_stream(file))
+    for each in statements:
+        text = each.original.string
+        if each.error and "FLIPLOG" in text.upper():
+            line = each.original.line + text.removesuffix(text.lstrip()).count("\n")
+            raise UsageError(f"Line {line} of {ENV_FILE} cannot be read. Write it as NAME=VALUE.")
+    return [each.key for each in statements if each.key]
+
+
+def _refuse_unknown(names: list[str], place: str) -> None:
+    """Refuse a variable that is meant for Fliplog and is no setting, and name the nearest one."""
+    known = [field.upper() for field in Settings.model_fields]
+    # For a Service named fliplog-gateway, Kubernetes sets FLIPLOG_GATEWAY_SERVICE_HOST and more.
+    services = [name.removesuffix("SERVICE_HOST") for name in names if "_SERVICE_HOST" in name]
+    links = tuple(service + kind for service in services for kind in ("SERVICE_", "PORT"))
+    for name in names:
+        prefix, _, rest = name.upper().partition("_")
+        if prefix == "FLIPLOG":
+            is_unknown = rest not in (*known, "TEST_DATA") and not name.startswith(links)
+        else:
+            is_unknown = rest in known and bool(get_close_matches(prefix, ["FLIPLOG"], cutoff=0.85))
+        if is_unknown:
+            [nearest] = get_close_matches(rest, known, n=1, cutoff=0)
+            raise UsageError(
+                f"{name}, in {place}, is not a setting. The nearest is FLIPLOG_{nearest}. "
+                "Correct it or remove it."
+            )

@@ -16,6 +16,8 @@ ENV PATH=/opt/fliplog/bin:$PATH FLIPLOG_HOME=/var/lib/fliplog
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 WORKDIR /var/lib/fliplog
+# The database and the secret must outlive the container.
+VOLUME /var/lib/fliplog
 EXPOSE 8000
 ENTRYPOINT ["fliplog"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -119,6 +119,11 @@ def test_a_pod_may_take_its_kafka_login_and_authority_from_the_documented_secret
     assert f"FLIPLOG_KAFKA_CA_FILE={mount['mountPath']}/ca.pem" in manual
 
 
+def test_the_image_keeps_the_database_and_the_secret_in_a_volume():
+    [home] = re.findall(r"FLIPLOG_HOME=(\S+)", DOCKERFILE)
+    assert f"\nVOLUME {home}\n" in DOCKERFILE
+
+
 def test_the_dockerfile_copies_all_and_only_what_its_context_holds():
     copied = {
         source

@@ -3,8 +3,8 @@
 import secrets
 import socket
 import ssl
+import subprocess
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +15,7 @@ from tests.operations.certificates import Authority
 from tests.operations.secured import ROOT, secured_postgres
 from tests.store.connecting import opened, scalar
 from tests.support.command_line import fliplog
+from tests.support.servers import private_postgres, require
 
 NOWHERE = "postgresql://fliplog:hunter2@127.0.0.1:1/arena"
 # The key words of libpq 18.
@@ -103,13 +104,40 @@ def test_hosts_are_read_as_libpq_writes_them(address, hosts):
     assert url.parse(f"postgresql://{address}").hosts == hosts
 
 
-def test_an_authority_that_the_mode_does_not_use_is_warned_of(monkeypatch):
-    warnings = []
-    monkeypatch.setattr(
-        url, "log", SimpleNamespace(warning=lambda _, **said: warnings.append(said))
-    )
-    url.parse(f"{NOWHERE}?sslrootcert=ca.pem")
-    assert warnings == [{"key": "sslrootcert", "cause": "sslmode=prefer verifies nothing"}]
+async def test_an_authority_is_used_or_refused(postgres, tmp_path):
+    address = f"{postgres.url()}?sslrootcert={Authority(tmp_path).certificate}"
+    with pytest.raises(UnavailableError, match="rejected SSL"):
+        await answer(address, "SELECT 1")
+    with pytest.raises(UsageError, match="sslrootcert would be unused"):
+        connect(f"{address}&sslmode=prefer")
+
+
+@pytest.mark.postgres
+async def test_a_url_logs_in_where_psql_does():
+    who = "SELECT concat_ws(' ', user, current_database(), current_setting('application_name'))"
+    passwords = {"hash": "a#b", "query": "a?b=c", "plus": "a+b", "all": "#?+:[&]"}
+    with private_postgres() as server:
+        place = server.url().partition("@")[2].partition("/")[0]
+
+        def psql(address, statement):
+            command = [require("psql", "postgresql-client"), "-XAtwc", statement, address]
+            return subprocess.check_output(command, text=True).strip()
+
+        for name, password in passwords.items():
+            psql(server.url(), f"""CREATE ROLE "{name}" LOGIN PASSWORD '{password}'""")
+        psql(server.url(), 'CREATE DATABASE "a#+b"')
+        rules = Path(psql(server.url(), "SHOW hba_file"))
+        rules.write_text("host all all 127.0.0.1/32 scram-sha-256\n")
+        server.restart()
+        addresses = [
+            *(f"{name}:{word}@{place}/postgres?" for name, word in passwords.items()),
+            f"plus@{place}/postgres?password=a+b&",
+            f"hash@{place}/a#+b?password=a#b&",
+            f"hash:a%23b@{place}?dbname=postgres&",
+            f"hash:wrong@127.0.0.1:1/absent?user=plus&password=a%2Bb&dbname=postgres&port={server.port}&",
+        ]
+        for address in (f"postgresql://{each}application_name=x+y@z#&" for each in addresses):
+            assert await answer(address, who) == psql(address, who), address
 
 
 async def test_keys_reach_the_socket_and_the_session(postgres_url):

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from fliplog.errors import UsageError
-from fliplog.runtime.logs import log
 
-_URL = re.compile(r"\w+://(?:([^/?#]*)@)?([^/?#]*)/?([^?#]*)\??([^#]*)(?:#.*)?", re.DOTALL)
+# A login may hold `?` and `#`. It ends at its first `@`, or at a later one before the host ends.
+_URL = re.compile(r"\w+://(?:([^/@]*(?:@[^/?@]*)*)@)?([^/?]*)/?([^?]*)\??(.*)", re.DOTALL)
+_HOST_IN_URL = re.compile(r"(\[[^\]]*\]|[^:,]*):?([^,]*),")
 # An IPv6 address in brackets, or else a name or folder; then perhaps a port.
 _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]*))(?::([^:]*))?")
 
@@ -183,18 +184,26 @@ def _number(name: str, text: str, least: int, most: int) -> int:
 
 
 def _keys_in(url: str) -> dict[str, str]:
+    """A URL's keys. As in libpq, those after the `?` win, and `+` and `#` are plain characters."""
     parts = _URL.fullmatch(url)
     assert parts
     login, hosts, database, query = parts.groups("")
     try:
-        keys = dict(parse_qsl(query, strict_parsing=True))
+        keys = dict(parse_qsl(query.removesuffix("&").replace("+", "%2B"), strict_parsing=True))
     except ValueError:
         raise unusable("after its ? come KEY=VALUE pairs, with & between them.") from None
     if "database" in keys:
         keys["dbname"] = keys.pop("database")
     user, _, password = login.partition(":")
-    named = {"user": user, "password": password, "host": hosts, "dbname": database}
-    return keys | {key: unquote(value) for key, value in named.items() if value}
+    names, ports = zip(*_HOST_IN_URL.findall(f"{hosts},"), strict=True)
+    named = {
+        "user": user,
+        "password": password,
+        "host": ",".join(names),
+        "port": ",".join(ports) if any(ports) else "",
+        "dbname": database,
+    }
+    return {key: unquote(value) for key, value in named.items() if value} | keys
 
 
 def _service_keys(keys: dict[str, str]) -> dict[str, str]:
@@ -264,9 +273,8 @@ def _settle_ssl_mode(keys: _Keys) -> None:
     if keys.number("requiressl", int(by_variable), 0, 1):
         asked.append("require")
     system = keys.get("sslrootcert") == "system"
-    keys["sslmode"] = max(
-        asked, key=_SSL_MODES.index, default="verify-full" if system else "prefer"
-    )
+    unasked = "verify-full" if system else "verify-ca" if "sslrootcert" in keys else "prefer"
+    keys["sslmode"] = max(asked, key=_SSL_MODES.index, default=unasked)
     if system:
         if keys["sslmode"] != "verify-full":
             raise unusable(f"{keys.name('sslrootcert')}=system needs sslmode=verify-full.")
@@ -296,6 +304,9 @@ def _check_tls_files(keys: _Keys) -> None:
             elif verifies:
                 trial.load_verify_locations(keys[key])
             else:
-                log.warning("unused", key=keys.name(key), cause=f"sslmode={mode} verifies nothing")
+                raise unusable(
+                    f"{keys.name(key)} would be unused, since sslmode={mode} verifies nothing. "
+                    "Remove it, or set sslmode=verify-full."
+                )
         except OSError as error:
             raise unusable(f"{keys.name(key)}={keys[key]} cannot be loaded: {error}") from None

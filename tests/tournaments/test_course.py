@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, count_games
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.programs import Setup
 from fliplog.host import report_files
 from fliplog.host.reports import TITLE
 from tests.benchmarks.classroom.handins import CHOOSE, FLAWS, c_handin
@@ -108,7 +109,7 @@ def test_an_option_that_would_have_no_effect_is_refused(given):
 def test_a_report_replaces_only_an_earlier_report(handins, tmp_path):
     for inside in (handins, handins / "reports"):
         with pytest.raises(UsageError, match="outside"):
-            report_files.check_apart(inside, handins)
+            report_files.check_apart(inside, Setup(submissions=str(handins)))
     (tmp_path / "ada.txt").write_text("My essay")
     (lone := tmp_path / "bo.txt").write_text(f"{TITLE}bo")
     for name in ("ada", "bo"):

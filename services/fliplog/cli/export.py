@@ -1,7 +1,10 @@
 """`fliplog export`: matches as files that other programs read."""
 
+import errno
+import os
 import sys
 from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -17,6 +20,8 @@ from fliplog.cli.running import on_database
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
 from fliplog.projections.follow import catch_up
+from fliplog.runtime.output_files import check_output, replacing
+from fliplog.runtime.settings import load_settings
 
 
 def export(
@@ -47,6 +52,8 @@ def export(
     terms = SearchTerms(agent, result, reason, since, until, origin, search, tournament)
     if bool(matches) == bool(everything or terms or (limit and not matches)):
         raise UsageError("Either name matches, or choose them with --all or filters.")
+    if output:
+        check_output(output, load_settings())
 
     async def run(database: Database) -> None:
         ids = [await find_match_id(database.store, prefix) for prefix in matches or ()]
@@ -54,23 +61,32 @@ def export(
             await catch_up(database.store)  # For the names of their tournaments.
         chosen = ids or await current_filter(database.ledger, terms)
         pieces = exporting.export(database.store, form, chosen, at, limit, reader=OPERATOR)
-        await _deliver(pieces, output)
+        await _deliver(pieces, output, has_notes=form is exporting.FORMATS["moves-csv"])
 
     on_database(run)
 
 
-async def _deliver(pieces: AsyncIterator[str], output: Path | None) -> None:
-    # A request that is refused must not cost the user the file that was there.
-    first = await anext(pieces)
+async def _deliver(pieces: AsyncIterator[str], output: Path | None, has_notes: bool) -> None:
     try:
-        with output.open("wb") if output else open(sys.stdout.fileno(), "wb", closefd=False) as out:
-            _write(out, first)
+        with _open(output, private=has_notes) as out:
             async for piece in pieces:
                 _write(out, piece)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise UsageError(f"Cannot write {output or 'the export'}: {error.strerror}.") from None
+
+
+def _open(output: Path | None, private: bool) -> AbstractContextManager[BinaryIO]:
+    """Where the export goes. A file is replaced only by a whole export."""
+    if output is None:
+        return open(sys.stdout.fileno(), "wb", closefd=False)
+    is_descriptor = str(output).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    if is_descriptor or (output.exists() and not output.is_file()):
+        return output.open("ab")
+    if output.exists() and not os.access(output, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    return replacing(Path(os.path.realpath(output)), private)
 
 
 def _write(out: BinaryIO, text: str) -> None:

@@ -15,6 +15,7 @@ from fliplog.client.signer import Signer
 from fliplog.display.terminal import note, printable
 from fliplog.domain.signing import key_text
 from fliplog.errors import UsageError
+from fliplog.runtime.output_files import check_output
 from fliplog.runtime.settings import load_settings
 
 
@@ -29,10 +30,13 @@ def keygen(
     if not settings.token:
         raise UsageError("Set FLIPLOG_TOKEN to the agent's token, and FLIPLOG_URL to the server.")
     token = settings.token.get_secret_value().strip()
+    path = Path(os.path.expanduser(file))
+    if not os.path.lexists(path):  # FLIPLOG_SIGNING_KEY may name the new file already.
+        check_output(path, settings.model_copy(update={"signing_key": None}))
 
     async def run() -> str:
         async with Session(settings.url, token, FIRST_PATIENCE) as session:
-            return await _register(session, Path(os.path.expanduser(file)), settings.signing_key)
+            return await _register(session, path, settings.signing_key)
 
     print(asyncio.run(run()))
 

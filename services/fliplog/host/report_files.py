@@ -8,16 +8,19 @@ from pathlib import Path
 
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.programs import Setup
 from fliplog.host.reports import TITLE
-from fliplog.runtime.private_files import open_private
+from fliplog.runtime.output_files import check_output, replacing
+from fliplog.runtime.settings import load_settings
 
 
-def check_apart(folder: Path, submissions: str | Path | None) -> None:
-    """Refuse a folder among the hand-ins, where the next run would take reports for programs."""
-    if submissions and folder.resolve().is_relative_to(Path(submissions).resolve()):
-        raise UsageError(
-            printable(f"Give --reports a folder outside {submissions}, which holds the hand-ins.")
-        )
+def check_apart(folder: Path, setup: Setup) -> None:
+    """Refuse the arena's files, and a folder whose reports the next run would give to programs."""
+    check_output(folder, load_settings())
+    inputs = {setup.submissions: "holds the hand-ins"} | dict.fromkeys(setup.link, "is linked")
+    for path, role in inputs.items():
+        if path and folder.resolve().is_relative_to(Path(path).resolve()):
+            raise UsageError(printable(f"Give --reports a folder outside {path}, which {role}."))
 
 
 def prepare(folder: Path, names: Iterable[str], submissions: str | Path | None) -> None:
@@ -36,10 +39,8 @@ def write(folder: Path, reports: Mapping[str, str]) -> None:
     """Write each report as a new private file, so that no link leads the writing elsewhere."""
     with _naming(folder):
         for name, text in reports.items():
-            path = _path(folder, name)
-            path.unlink(missing_ok=True)
-            with open(path, "x", encoding="utf-8", opener=open_private) as file:
-                file.write(text)
+            with replacing(_path(folder, name), private=True) as file:
+                file.write(text.encode())
 
 
 def _path(folder: Path, name: str) -> Path:

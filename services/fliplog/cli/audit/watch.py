@@ -10,7 +10,9 @@ import typer
 
 from fliplog.client.session import LOOPBACK
 from fliplog.display.terminal import note, printable
+from fliplog.runtime.output_files import check_output
 from fliplog.runtime.process import run_loop
+from fliplog.runtime.settings import load_settings
 from fliplog.tree.signed_note import NoteError, read_key
 from fliplog.tree.watch.check import UNDECIDED, Finding, check_log
 from fliplog.tree.watch.remote import RemoteLog
@@ -38,6 +40,7 @@ def watch(
         key = None if public_key is None else read_key(public_key)
     except NoteError as error:
         raise typer.BadParameter(str(error), param_hint="--public-key") from None
+    check_output(state, load_settings())
     if not run_loop(follow(address, state, key, once, as_json)).ok:
         raise typer.Exit(1)
 

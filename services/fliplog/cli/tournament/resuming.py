@@ -75,7 +75,7 @@ async def _lineup(
     resubmitted: str | None = None,
 ) -> Lineup:
     if output.reports:
-        report_files.check_apart(output.reports, given.submissions)
+        report_files.check_apart(output.reports, given)
     lineup = await unless_interrupted(
         lineup_again(database.ledger, tournament_id, state, given, work, say, resubmitted)
     )
@@ -85,7 +85,7 @@ async def _lineup(
                 "Reports are of programs, and this tournament has none stored, or they were "
                 "erased. Give --submissions or --entrants."
             )
-        report_files.check_apart(output.reports, lineup.setup.submissions)
+        report_files.check_apart(output.reports, lineup.setup)
     for entry in lineup.late:
         say(f"Warning: {entry.name} is left out. {TOO_LATE}")
     output.prepare(lineup)

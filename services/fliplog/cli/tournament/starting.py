@@ -117,7 +117,7 @@ def _checked(
             raise typer.BadParameter(f"for a file of entrants, write --entrants {printable(name)}")
     refuse_idle_options(setup, any(map(is_path, named)))
     if output.reports:
-        report_files.check_apart(output.reports, setup.submissions)
+        report_files.check_apart(output.reports, setup)
     if openings is None:
         return options
     if openings.lower() == "none":

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from fliplog.runtime.output_files import arena_files
 from fliplog.runtime.settings import load_settings
 
 PYTHON = Path(sys.executable).resolve()
@@ -33,11 +34,8 @@ class Mount:
 def private_paths() -> list[Path]:
     """What is hidden wherever it lies: the user's home, and the arena's data and keys."""
     settings = load_settings()
-    paths: list[str | Path | None] = ["~", ".env", settings.home]
-    paths += [settings.signing_key, settings.kafka_key_file]
-    if database := settings.sqlite_file():
-        paths += [f"{database}{suffix}" for suffix in ("", "-wal", "-shm")]
-    return [Path(os.path.expanduser(path)).resolve() for path in paths if path]
+    homes = (Path(os.path.expanduser(path)).resolve() for path in ("~", str(settings.home)))
+    return [*homes, *arena_files(settings)]
 
 
 def system_mounts() -> list[Mount]:

@@ -1,16 +1,15 @@
 """What a watcher keeps on disk: the last good checkpoint, and the evidence of a conflict."""
 
-import os
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 import msgspec
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.runtime.output_files import replacing
 from fliplog.tree.signed_note import TreeHead, open_note, read_key, verifier_key
 from fliplog.tree.tiles import WIDTH, Tile, checked_subtrees, tiles_for
 
@@ -103,14 +102,8 @@ def _decode(saved: bytes) -> Kept:
 
 def _write(path: Path, value: JsonStruct) -> None:
     """Replace a file atomically: after a crash it is whole, old or new."""
-    target = path.resolve()
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".fliplog-") as folder:
-            draft = Path(folder, "draft")
-            with draft.open("wb") as file:
-                file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+        with replacing(path.resolve()) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from None

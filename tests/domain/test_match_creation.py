@@ -84,10 +84,13 @@ def test_a_bad_opening_is_refused_with_its_fault(opening, cause):
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if len(case) == 2])
-def test_an_imported_game_ends_as_the_referee_says_whatever_its_file_claims(name):
+def test_an_imported_game_ends_as_the_referee_says_and_its_file_must_name_no_other_winner(name):
     game = worked_game(*CASES[name])
     moves = "".join(str(Square(step.action["row"], step.action["col"])) for step in game.steps)
-    decision = imported(moves, size=game.size, reason="timeout", winner="W")
+    winner = game.result["winnerMark"]
+    wrong = imported(moves, size=game.size, reason="timeout", winner="B" if winner == "W" else "W")
+    assert "but its moves end" in wrong.rejection.message
+    decision = imported(moves, size=game.size, reason="timeout", winner=winner)
     assert as_json(MatchStream(decision.events).state.result) == {**game.result, "winner": None}
 
 
@@ -96,7 +99,7 @@ def test_an_imported_game_ends_as_the_referee_says_whatever_its_file_claims(name
     [
         ("resignation", "resignation", "W"),
         ("timeout", "timeout", "W"),
-        ("completed", "unfinished", None),
+        ("completed", "unfinished", "W"),
         ("aborted", "aborted", None),
     ],
 )

@@ -30,6 +30,20 @@ def test_a_roster_is_read_by_its_column_of_agent_ids(saved, text):
     assert read_entrants(saved(text)) == [EntrantRow("david", "lab", ["./a"])]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ada\nbot\ncy\n",
+        "name\nbot\nteam\ncy\n",
+        "ada,late\nstudent,ok\ncy,ok\n",
+        "bot,lab,./a\nada,lab,program\ncy,gtp,agent\n",
+        'name,remark\nada,"late,\nbut here, now"\nbot,\ncy,\n',
+    ],
+)
+def test_an_entrant_that_is_named_like_a_heading_is_entered(saved, text):
+    assert len(read_entrants(saved(text))) == 3
+
+
 def test_passing_over_the_name_column_gets_a_warning(saved):
     warnings = []
     path = saved("name,id,pronouns\nAnn Example,17,she/her\n")
@@ -52,6 +66,9 @@ def test_passing_over_the_name_column_gets_a_warning(saved):
         (HEADER + "#NAME?,lab,./a\nbo,lab,./b\n", "line 2: the name is #NAME"),
         (HEADER + "ada,lab,#REF!\n", "the command is #REF!"),
         (HEADER + 'ada,lab,"./a\nbo,lab,./b\n', "line 2 is not closed"),
+        ('name,remark\nada,"late\nbo,ok\ncy,13"\ndi,ok\n', "quotation mark on line 2"),
+        ("bot\nada\n", "line 1: bot may be a heading or an entrant"),
+        ("ada,lab,./a\n" + HEADER + "zed,lab,./z\n", "line 1: ada looks like an entrant"),
     ],
 )
 def test_a_sheet_that_cannot_mean_what_it_says_is_refused(saved, text, cause):

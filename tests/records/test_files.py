@@ -12,7 +12,6 @@ import zipfile
 
 import pytest
 
-from fliplog.application import import_games
 from fliplog.application.import_games import Importer
 from fliplog.records.reading import RecordError, files, read_records
 from fliplog.rules import transcript
@@ -192,11 +191,6 @@ def test_a_bad_game_above_the_first_good_one_is_no_title(tmp_path, first, rest):
     assert transcript(good.record.moves) == "f5f6"
 
 
-def test_a_title_that_names_players_gets_a_warning(tmp_path):
-    _, [warning] = read(saved(tmp_path, b"Club night\nAnn Example vs Bob Sample\nf5d6\n"))
-    assert "Ann Example" in warning
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -216,9 +210,8 @@ async def test_a_file_without_a_readable_game_is_one_problem(arena, tmp_path, te
     assert cause in tally.problems[0].problem
 
 
-async def test_a_file_of_illegal_games_is_given_up(arena, tmp_path, monkeypatch):
-    monkeypatch.setattr(import_games, "MOST_BAD_GAMES", 100)
-    tally = await load(arena, saved(tmp_path, b"a1a2\n" * 500))
-    assert tally.rejected == 101 and "the rest is not read" in tally.problems[-1].problem
+async def test_a_file_is_given_up_after_a_thousand_illegal_games_in_a_row(arena, tmp_path):
+    tally = await load(arena, saved(tmp_path, b"a1a2\n" * 5000))
+    assert tally.rejected == 1001 and "the rest is not read" in tally.problems[-1].problem
     tally = await load(arena, saved(tmp_path, b"f5\n" + b"a1a2\n" * 200 + b"f5d6\n"))
     assert (tally.imported, tally.rejected) == (2, 200)

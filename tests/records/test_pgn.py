@@ -71,7 +71,7 @@ def test_full_width_moves_and_results_are_read_and_names_are_left_alone():
 
 
 def test_text_between_games_is_a_game_a_warning_or_a_title():
-    games, places = read('[Black "A"]\nf5 *\nThe final\n{f5 d6 c3}\n[Black B]\nf5 f6 *\n')
+    games, places = read('[Black "A"]\nf5 *\nThe final\n{f5 d6 c3}\n[Notes B]\nf5 f6 *\n')
     assert [transcript(game.record.moves) for game in games] == ["f5", "f5f6"]
     assert places == ["line 4", "line 5"]
 

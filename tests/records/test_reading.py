@@ -147,7 +147,7 @@ def test_a_bad_game_is_named_and_those_round_it_are_read(read, sample, bad, prob
         ("(;GM[Othello]RE[+64]TE[forfeit]B[f5];)", "forfeit", "B"),
         ("(;GM[2]RE[W+Resign];B[f5])", "resignation", "W"),
         ('[Result "0-1"]\n[Termination "time forfeit"]\nf5', "timeout", "W"),
-        ('[Result "34-30"]\nf5', "unfinished", None),
+        ('[Result "34-30"]\nf5', "unfinished", "B"),
         ("black,white,moves,winner,reason\nA,Z,f5,Z,resignation", "resignation", "W"),
     ],
 )

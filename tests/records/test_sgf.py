@@ -79,7 +79,8 @@ def test_names_like_moves_do_not_spoil_a_game_of_no_moves():
     assert one("(;GM[2]PB[r2d2]PW[f5d6c3]GN[a1b2]AB[e4][d5]AW[d4][e5])").moves == ()
 
 
-def test_text_outside_games_that_may_be_one_is_warned_of_once():
+def test_text_outside_games_that_may_be_one_is_one_problem():
     good = "1 (;GM[2];B[f5])\n"
     games, places = read(f"{good}The final\n{good}f5d6c3\n{good}GM[2]\n;B[f5]\n;W[d6])\n")
-    assert (len(games), places) == (3, ["line 4", "line 6"])
+    assert [game.place for game in games if game.problem] == ["game 3, line 4", "game 5, line 6"]
+    assert (len(games), places) == (5, [])

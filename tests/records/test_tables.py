@@ -73,13 +73,23 @@ def test_headings_above_bare_moves_are_a_title(text):
         ("Host", "Ann Example", "players"),
         ("Stamp", "2022-03-04", "a date"),
         ("Year of play", "2022", "a date"),
-        ("Other", "f5d6c3", "moves"),
+        ("black_id", "17", "players"),
     ],
 )
-def test_an_unused_column_that_matters_gets_one_warning(heading, cell, kind):
-    games, warnings = read(f"{heading},moves\n" + f"{cell},{GAME}\n" * 30)
+def test_a_table_whose_players_or_date_would_be_lost_is_refused(heading, cell, kind):
+    with pytest.raises(RecordError, match=f"{kind} in column '{heading}'"):
+        read(f"{heading},moves\n" + f"{cell},{GAME}\n" * 30)
+
+
+def test_a_second_column_of_moves_gets_one_warning():
+    games, warnings = read("Other,Opening,moves\n" + f"f5d6c3,Tiger,{GAME}\n" * 30)
     assert len(games) == 30
-    assert warnings == [f"column '{heading}' looks like {kind}, but is not read."]
+    assert warnings == ["column 'Other' looks like moves, but another is read in its place."]
+
+
+def test_a_column_of_days_is_read_before_one_of_years():
+    [game], _ = read(f"year,Game Date,moves\n2022,2022-03-04,{GAME}\n")
+    assert game.details["date"] == "2022-03-04"
 
 
 def test_our_own_export_gets_no_warning():

@@ -70,7 +70,6 @@ def test_every_field_is_kept_and_names_stay_as_written():
         ("f5||Black: C   White: D|e6", "?? CD", []),
         ("f5|Black: A|-----|e6", "A? ??", []),
         ("f5|Black: A|White: B|Black: C|White: D|e6", "AB CD", []),
-        ("f5|Black: A|e6", "A? ??", ["line 2"]),
         ("Black: A|White: B||Black: C|f5", "C?", ["line 1"]),
         ("Black: A|f5||Black: C", "A?", ["line 4"]),
         ("Black: A|f5|Black: 33|White: 31|e6", "A? ??", ["line 3", "line 4"]),

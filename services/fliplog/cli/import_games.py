@@ -11,6 +11,7 @@ from fliplog.application.import_games import Importer, Problem, Tally
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note, print_json, printable
+from fliplog.records.reading.dates import DateOrder
 
 
 def _encoding(name: str) -> str:
@@ -30,10 +31,19 @@ def import_games(
         str | None,
         typer.Option(parser=_encoding, metavar="NAME", help="Such as cp1251; guessed otherwise."),
     ] = None,
+    date_order: Annotated[
+        DateOrder | None,
+        typer.Option(help="For a date such as 04/03/2025, where the file's others do not tell."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Import WTHOR, GGF, PGN, SGF, CSV, transcripts or exported events. Adds only new games."""
-    tally = on_database(lambda database: _load(database, files, dry_run, encoding))
+
+    async def run(database: Database) -> Tally:
+        importer = Importer(database.ledger, operator(), dry_run, encoding, date_order)
+        return await _load(importer, files)
+
+    tally = on_database(run)
     for each in tally.warnings:
         note(f"Warning: {_line(each)}")
     for each in tally.problems:
@@ -48,10 +58,7 @@ def import_games(
         raise typer.Exit(1)
 
 
-async def _load(
-    database: Database, files: list[Path], dry_run: bool, encoding: str | None
-) -> Tally:
-    importer = Importer(database.ledger, operator(), dry_run, encoding)
+async def _load(importer: Importer, files: list[Path]) -> Tally:
     with console(stderr=True).status("") as status:
 
         def show(path: Path) -> None:

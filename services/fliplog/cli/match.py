@@ -176,7 +176,7 @@ def _row(match: ListedMatch) -> tuple[object, ...]:
     result, discs = match.result, f"{match.piece_counts['B']}-{match.piece_counts['W']}"
     if result is None:
         state = "in play"
-    elif result.reason in ("aborted", "unfinished"):
+    elif result.winner_mark is None and result.reason not in ("completed", "agreement"):
         state = result.reason
     else:
         state = {"B": "Black wins", "W": "White wins", None: "draw"}[result.winner_mark]

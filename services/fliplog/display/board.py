@@ -38,12 +38,16 @@ def draw(view: View, console: Console, hints: Collection[Square] = ()) -> Text:
 def outcome(result: Result, black: str, white: str) -> str:
     """A result as a sentence, such as `classic (Black) wins 45-19.`"""
     counts, winner = result.piece_counts, result.winner_mark
-    if result.reason in ("aborted", "unfinished"):
-        return f"The match is {result.reason}, at {counts['B']}-{counts['W']}."
+    if winner is None and result.reason not in ("completed", "agreement"):
+        how = _ENDINGS.get(result.reason)
+        state = f"ends{how}, with no winner named" if how else f"is {result.reason}"
+        return f"The match {state}, at {counts['B']}-{counts['W']}."
     if winner is None:
         return f"A draw{_ENDINGS.get(result.reason, '')}, {counts['B']}-{counts['W']}."
     name = printable(black if winner == "B" else white)
     score = f" {max(counts.values())}-{min(counts.values())}"
+    if result.reason == "unfinished":
+        return f"{name} ({COLOURS[winner]}) wins, by a record that stops early."
     return f"{name} ({COLOURS[winner]}) wins{_ENDINGS.get(result.reason, score)}."
 
 

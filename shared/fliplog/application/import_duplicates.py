@@ -48,15 +48,20 @@ class FileDuplicates:
         """The id for the file's next record. Call it once for each, in order."""
         return self._ids.next(record)
 
-    async def already_stored(self, games: Sequence[tuple[str, Record]]) -> set[str]:
-        """The ids of those of these games that the log had before this file."""
+    async def already_stored(self, games: Sequence[tuple[str, Record]]) -> dict[str, str | None]:
+        """Those of these games that the log had before this file, each with its stored import's id.
+
+        That is None for a game that is this arena's own match.
+        """
         lines = await self._read_lines({match_id[:LINE_LETTERS] for match_id, _ in games})
-        found = {id_ for id_, _ in games if id_ in lines[id_[:LINE_LETTERS]].bodies}
-        found |= await self._exported_here([game for game in games if game[0] not in found])
+        found: dict[str, str | None]
+        found = {id_: id_ for id_, _ in games if id_ in lines[id_[:LINE_LETTERS]].bodies}
+        found |= dict.fromkeys(await self._exported_here([g for g in games if g[0] not in found]))
         for match_id, record in games:
             line = lines[match_id[:LINE_LETTERS]]
-            if line.bodies and match_id not in found and await self._take_lookalike(record, line):
-                found.add(match_id)
+            may_repeat = line.bodies and match_id not in found
+            if may_repeat and (alike := await self._take_lookalike(record, line)):
+                found[match_id] = alike
         return found
 
     async def _read_lines(self, wanted: set[str]) -> dict[str, _Line]:
@@ -83,7 +88,7 @@ class FileDuplicates:
                     found.add(match_id)
         return found
 
-    async def _take_lookalike(self, record: Record, line: _Line) -> bool:
+    async def _take_lookalike(self, record: Record, line: _Line) -> str | None:
         if line.lookalikes is None:
             if self._upgraded is None:
                 self._upgraded = await self._store.read(log.upgraded_from_1_0)
@@ -94,7 +99,7 @@ class FileDuplicates:
             best = line.lookalikes.best_for(record, self._taken)
         if best:
             self._taken.add(best)
-        return best is not None
+        return best
 
     def _reserve_exact_twins(self) -> None:
         ids = MatchIds()

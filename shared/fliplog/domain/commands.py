@@ -100,7 +100,7 @@ class CreateMatch(JsonStruct, frozen=True, tag="createMatch", omit_defaults=True
 
 
 class ImportMatch(JsonStruct, frozen=True, tag="importMatch", omit_defaults=True):
-    """A game played elsewhere. `reason` and `winner` count only if the moves stop early."""
+    """A game played elsewhere. If its moves end it, a stated `winner` must be theirs."""
 
     match_id: str
     black: str

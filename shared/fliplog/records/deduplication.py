@@ -120,8 +120,10 @@ class Lookalikes:
         Games in `taken` are passed over, and may be forgotten: the set must only grow.
         """
         facts = _facts(record.black, record.white, record.details)
-        for stored in _free(self._tidied.get(facts.tidied(), []), taken):
-            return stored.match_id
+        # The stored game may have only the year, from a reading that could not tell its day.
+        for date in (facts.date, facts.date[:4]):
+            for stored in _free(self._tidied.get(facts._replace(date=date).tidied(), []), taken):
+                return stored.match_id
         alike = [(0, "")]
         if is_reissued(record):
             for stored in _free(self._reissued, taken):

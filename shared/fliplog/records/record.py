@@ -5,14 +5,18 @@ from msgspec import Struct
 from fliplog.domain.events import Reason, Start
 from fliplog.rules import Board, Mark, Square
 
+ANNULLED = "Annulled in the file that it was imported from."
+"""The reason of an annulment, where the file gives none."""
+
 
 class Record(Struct, frozen=True):
     """A game as read from a file. `moves` has no passes, and has not been refereed.
 
-    `start` is None for the usual position. `reason` and `winner` count only if the moves stop
-    before the game does. `details` may have `format`, `event`, `site`, `round`, `date` (ISO, as
-    much as is known, or else `dateAsWritten`), `variant`, `gameId` (the source's own) and `score`
-    (Black's, as the file has it).
+    `start` is None for the usual position. `reason` and `winner` are what the file states.
+    `details` may have `format`, `event`, `site`, `round`, `date` (ISO, as much as is known),
+    `dateAsWritten` (where that says more), `variant`, `gameId` (the source's own) and `score`
+    (Black's, as the file has it). `annulled` is the reason for which the result does not count.
+    `slashed_date` is a date as written, if only the order of its day and month tells them apart.
     """
 
     black: str
@@ -23,6 +27,8 @@ class Record(Struct, frozen=True):
     reason: Reason = "unfinished"
     winner: Mark | None = None
     details: dict[str, str] = {}
+    annulled: str | None = None
+    slashed_date: str = ""
 
 
 class Parsed(Struct, frozen=True):

@@ -93,10 +93,14 @@ def import_match(game: ImportMatch) -> Decision:
     if isinstance(played, str):
         return refuse("malformed", played)
     match, events = played
-    if match.result:
+    if result := match.result:
+        if (game.winner or game.reason == "agreement") and game.winner != result.winner_mark:
+            stated = f"a win for {COLOURS[game.winner]}" if game.winner else "a draw"
+            discs = f"Black {result.piece_counts['B']}, White {result.piece_counts['W']}"
+            return refuse("malformed", f"the record states {stated}, but its moves end {discs}.")
         return accept(created, *events)
     reason: Reason = "unfinished" if game.reason == "completed" else game.reason
-    winner = None if reason in ("unfinished", "aborted") else game.winner
+    winner = None if reason == "aborted" else game.winner
     return accept(created, *events, ending(match, reason, winner))
 
 

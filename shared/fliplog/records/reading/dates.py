@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from datetime import UTC, date, datetime, timedelta
+from typing import Literal
+
+DateOrder = Literal["dmy", "mdy"]
 
 # English, French, German, Spanish, Italian, Dutch and Portuguese, without accents.
 _MONTH_NAMES = (
@@ -28,7 +31,7 @@ _MONTHS = {
 }
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?![\d ])", re.ASCII)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)", re.ASCII)
-_YEAR_LAST = re.compile(r"(\d\d?)[-./](\d\d?)[-./](\d{4})", re.ASCII)
+_YEAR_LAST = re.compile(r"(?:[a-z]+[.,]? +)*(\d\d?) ?[-./] ?(\d\d?) ?[-./] ?(\d{4})", re.ASCII)
 _EAST_ASIAN = re.compile(r"(\d{4}) *[年년] *(\d\d?) *[月월](?: *(\d\d?)(?![\d:回]))?", re.ASCII)
 _EPOCH = re.compile(r"\d{9,10}", re.ASCII)
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
@@ -50,8 +53,8 @@ _TUESDAY = re.compile(r"^mar\b[., ]+(?=\d\d?(?:er)? +(?:de +)?([a-z]+))")
 _PLACE = re.compile(r"\bdel mar\b")
 
 
-def iso_date(written: str) -> str:
-    """Convert what is certain of a date to ISO: `2024-02-13`, `2024` for `01/02/2024`, or ""."""
+def iso_date(written: str, order: DateOrder | None = None) -> str:
+    """Convert what is certain of a date to ISO, or give "". `01/02/2024` needs an `order`."""
     text = _plain(written[:200])
     if _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(text), UTC).date().isoformat()
@@ -64,16 +67,43 @@ def iso_date(written: str) -> str:
         return _partial_date(*(int(part or 0) for part in found.groups()))
     if found := _YEAR_LAST.match(text):
         first, second, year = map(int, found.groups())
-        if "." in found[0] and second <= 12:  # Those who write dots put the day first.
-            return _partial_date(year, second, first)
-        low, high = sorted((first, second))
-        if high > 12 or low == high:
-            return _partial_date(year, low, high)
-        return _partial_date(year, 0, 0)
+        order = _order_shown(found) or order
+        if order == "mdy":
+            return _partial_date(year, first, second)
+        is_certain = order or first == second
+        return _partial_date(year, second, first) if is_certain else _partial_date(year, 0, 0)
     if named := _with_named_month(text):
         return named
     found = year_first or _LONE_YEAR.search(text)
     return _partial_date(int(found[0]), 0, 0) if found else ""
+
+
+def is_slashed(written: str) -> bool:
+    """Whether the date is like `04/03/2025` or `04-03-2025`, which countries read differently."""
+    found = _YEAR_LAST.match(_plain(written[:200]))
+    return found is not None and not _has_dots(found)
+
+
+def order_shown(written: str) -> DateOrder | None:
+    """The order of day and month, if this date can be read in only one."""
+    found = _YEAR_LAST.match(_plain(written[:200]))
+    return _order_shown(found) if found else None
+
+
+def is_ambiguous(written: str) -> bool:
+    """Whether the date is one day or another, depending on the order of day and month."""
+    return bool(written) and iso_date(written, "dmy") != iso_date(written, "mdy")
+
+
+def _order_shown(found: re.Match[str]) -> DateOrder | None:
+    if int(found[2]) > 12:
+        return "mdy"
+    # Those who write dots put the day first.
+    return "dmy" if int(found[1]) > 12 or _has_dots(found) else None
+
+
+def _has_dots(found: re.Match[str]) -> bool:
+    return "." in found.string[found.start(1) : found.end()]
 
 
 def _plain(text: str) -> str:

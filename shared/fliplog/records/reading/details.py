@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fliplog.records.reading.errors import RecordError, Warn
 from fliplog.records.reading.lines import Line
+from fliplog.records.reading.moves import may_be_game
 
 _SYNONYMS = {
     "black": "black b blackplayer playerblack blackname pb dark noir noirs schwarz 黒 黒番 先手",
@@ -17,9 +18,18 @@ _SYNONYMS = {
     "round": "round roundnumber rd ronde runde 回戦",
     "site": "site place location venue city lieu ort 場所 会場",
     "result": "result score finalscore outcome résultat ergebnis 結果",
+    "winner": "winner wonby gewinner sieger gagnant 勝者",
+    "reason": "termination reason",
+    "pairing": "pairing players player opponent",
 }
 FIELDS = {key: name for name, keys in _SYNONYMS.items() for key in keys.split()}
 _DETAIL = re.compile(r"(?:[-*•]\s+)?([^\W\d_][^:\uff1a\"{}]{0,39})[:\uff1a](?!//)(.*)", re.DOTALL)
+_NAME = r"(?-i:[^\W\d_a-z])[^\W\d_]*+(?:[ .'-]{1,2}(?-i:[^\W\d_a-z])[^\W\d_]*+){0,2}"
+_PAIRING = re.compile(
+    r"\w\)?\s(?:vs?\.?|versus|against|\d\d? ?[-\u2013] ?\d\d?)\s[^\W\d]"
+    rf"|^{_NAME} [-\u2013] {_NAME}$",
+    re.IGNORECASE,
+)
 _WHITE_TOO = re.compile(r"[\s,;|](?=(?:white|白)\s?[:\uff1a])", re.IGNORECASE)
 
 
@@ -39,17 +49,24 @@ class Gap(NamedTuple):
 
 @dataclass
 class Game:
-    """A game's moves as written, and the details that it has been given, by field."""
+    """A game's moves as written, and the details that it has been given, by field.
+
+    `guessed` names its player, but may be meant for the next game. `doubted` is a line with names
+    that may or may not be this game's.
+    """
 
     line: Line
     details: dict[str, Detail] = field(default_factory=dict)
+    guessed: Detail | None = None
+    doubted: Detail | None = None
 
 
 def read_details(line: Line) -> list[Detail]:
     """The line's detail, both if it names the two players, or none if it is not `Key: value`."""
     found = _DETAIL.fullmatch(line.text)
     if not found:
-        return []
+        is_pairing = _PAIRING.search(line.text[:200]) and not may_be_game(line.text)
+        return [Detail(line.number, "pairing", line.text)] if is_pairing else []
     key = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", found[1]).casefold()))
     if FIELDS.get(key) == "black" and (white := _WHITE_TOO.search(found[2])):
         black = found[2][: white.start()].rstrip(",;| \t").strip()
@@ -84,12 +101,13 @@ class _Sorter:
 
     def __init__(self, warn: Warn) -> None:
         self._warn = warn
+        self._earlier: Game | None = None
         self._before: Game | None = None
         self._group: dict[str, Detail] = {}
         self._for_next: dict[str, Detail] = {}
         self._touches_before = False
         self._under_heading = False
-        self._guessed: Detail | None = None
+        self._left_out: Detail | None = None
 
     def add_detail(self, detail: Detail) -> None:
         if detail.key in self._group:
@@ -102,22 +120,20 @@ class _Sorter:
         self._touches_before, self._under_heading = False, gap.is_heading
 
     def add_game(self, line: Line) -> Game | None:
-        """Begin a game, and return the one before it, which is now complete."""
-        guessed, self._guessed = self._guessed, None
+        """Begin a game, and return the last but one, of which nothing is in doubt any more."""
         self._place_group(touches_next=True)
-        finished = self._before
-        self._check_guess(guessed)
-        self._before, self._for_next = Game(line, self._for_next), {}
+        self._check_names()
+        finished, self._earlier = self._earlier, self._before
+        self._before = Game(line, self._for_next, doubted=self._left_out)
+        self._for_next, self._left_out = {}, None
         self._touches_before, self._under_heading = True, False
         return finished
 
     def finish(self) -> Iterator[Game]:
-        guessed = self._guessed
         self._place_group(touches_next=False)
-        self._check_guess(guessed)
+        self._check_names()
         self._leave_out(self._for_next)
-        if self._before:
-            yield self._before
+        yield from filter(None, (self._earlier, self._before))
 
     def _place_group(self, touches_next: bool) -> None:
         if not self._group:
@@ -141,7 +157,7 @@ class _Sorter:
                 self._keep_for_next(group)
         elif before.details.keys().isdisjoint(group):
             before.details.update(group)
-            self._guessed = _player(group) or self._guessed
+            before.guessed = _player(group) or before.guessed
         else:
             if next(iter(group)) == "result" and "result" not in before.details:
                 before.details["result"] = group.pop("result")
@@ -153,17 +169,19 @@ class _Sorter:
             self._for_next = {}
         self._for_next.update(group)
 
-    def _check_guess(self, guessed: Detail | None) -> None:
-        """Warn if names between two games went to the first, and the second has none."""
-        game = self._before
-        if guessed and game and guessed.number < game.line.number and not _player(game.details):
-            self._warn(
-                f"line {guessed.number}",
-                "these names stand between two games, and are taken to be of the one above.",
-            )
+    def _check_names(self) -> None:
+        """Doubt two games if the names between them went to the first, and the second has none."""
+        earlier, game = self._earlier, self._before
+        if game and _player(game.details):
+            game.doubted = None
+        elif game and earlier and earlier.guessed:
+            earlier.doubted = game.doubted = earlier.guessed
+        elif game:
+            game.doubted = game.details.get("pairing") or game.doubted
 
     def _leave_out(self, group: dict[str, Detail]) -> None:
         if group:
+            self._left_out = _player(group) or self._left_out
             first = min(detail.number for detail in group.values())
             self._warn(
                 f"line {first}", "these details have no game of their own, and are not read."

@@ -25,6 +25,7 @@ PROTOCOLS: dict[str, ProtocolName] = {name: name for name in get_args(ProtocolNa
 _MOST_PROBLEMS = 20
 _MOST_TITLE_ROWS = 20
 _NAME_HEADINGS = "agentid agent entrant name id bot team student player"
+_HEADINGS_OR_NAMES = ("agent", "bot", "team", "student", "player")
 # A row without a header may begin "david", so these need another known heading beside them.
 _WEAK_NAME_HEADINGS = (
     "(agent|entrant|bot|team|user|nick)name|login|user|handle|account"
@@ -115,14 +116,37 @@ def _table(lines: Sequence[Line]) -> tuple[list[str], list[Row]]:
         for place, row in enumerate(rows[:_MOST_TITLE_ROWS])
         if (known := _known_headings(row.cells))
     ]
-    if not headers:
-        delimiter = max(
-            readings, key=lambda d: sum(_names_a_protocol(r.cells) for r in readings[d])
+    if headers:
+        _, above, delimiter = max(headers, key=lambda found: found[:2])
+        rows = list(_rows(lines, delimiter))
+        header, *below = rows[-above:]
+        if _is_header(header, rows[:-above]):
+            return header.cells, [row for row in below if row.cells != header.cells]
+    delimiter = max(readings, key=lambda d: sum(_names_a_protocol(r.cells) for r in readings[d]))
+    return [], list(_rows(lines, delimiter))
+
+
+def _is_header(row: Row, above: Sequence[Row]) -> bool:
+    """Whether a row with a heading in it is the header, and not an entrant such as `bot`.
+
+    Raises RecordError if it may be either, or if an entrant would be taken for a title.
+    """
+    name, width = row.cells[0], sum(map(bool, row.cells))
+    may_be_entrant = _known_headings(row.cells) == 1 and name.lower() in _HEADINGS_OR_NAMES
+    for number, cells, _ in above:
+        is_alike = _names_a_protocol(cells) or sum(map(bool, cells)) >= width
+        if is_alike and AGENT_ID.fullmatch(cells[0]):
+            if may_be_entrant:
+                return False
+            raise RecordError(
+                f"line {number}: {cells[0]} looks like an entrant, but stands above the header on "
+                f"line {row.number}. Move it, or put # before it."
+            )
+    if may_be_entrant and width == 1:
+        raise RecordError(
+            f"line {row.number}: {name} may be a heading or an entrant. Head the column `name`."
         )
-        return [], list(_rows(lines, delimiter))
-    _, above, delimiter = max(headers, key=lambda found: found[:2])
-    header, *below = list(_rows(lines, delimiter))[-above:]
-    return header.cells, [row for row in below if row.cells != header.cells]
+    return True
 
 
 def _rows(lines: Sequence[Line], delimiter: str) -> Iterator[Row]:
@@ -138,6 +162,8 @@ def _rows(lines: Sequence[Line], delimiter: str) -> Iterator[Row]:
 def _known_headings(row: Sequence[str]) -> int:
     """The number of fields that a row names if it is a header, or else 0."""
     found = find_columns(row, _HEADINGS)
+    if "protocol" not in found and _names_a_protocol(row[:2]) and row[0].lower() != "name":
+        return 0
     if find_columns(row, {"name": _NAME_HEADINGS}) or found.keys() >= {"protocol", "command"}:
         return len(found)
     headings = {at for columns in found.values() for at in columns}

@@ -6,6 +6,8 @@ from fliplog.records.record import Parsed, Record
 
 LONGEST_LINE = 1_000_000
 LONGEST_GAME = 200_000
+MAX_BAD_IN_A_ROW = 1000
+"""A file is given up after so many bad games, or lines that are no game, with no good one."""
 GAME_TOO_LONG = f"the game is longer than {LONGEST_GAME:,} characters."
 
 Warn = Callable[[str | None, str], None]
@@ -22,6 +24,14 @@ class NoGamesError(RecordError):
 
 class GameError(ValueError):
     """One game cannot be read. Those after it can."""
+
+
+def check_run_of_junk(lines: int, last: int) -> None:
+    """Give up a file, if so many lines up to the `last` have been passed over since a game."""
+    if lines >= MAX_BAD_IN_A_ROW:
+        raise RecordError(
+            f"has {lines:,} lines without a game, up to line {last}, so the rest is not read."
+        )
 
 
 def ignore(place: str | None, warning: str) -> None:

@@ -7,15 +7,18 @@ from functools import partial
 
 from fliplog.domain.events import Reason, Start
 from fliplog.records.reading import fields, variants
+from fliplog.records.reading.endings import MARKS, read_ending
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
     LONGEST_GAME,
     GameError,
+    RecordError,
     Warn,
+    check_run_of_junk,
     quoted,
     try_game,
 )
-from fliplog.records.reading.lines import Line
+from fliplog.records.reading.lines import Line, narrow
 from fliplog.records.reading.moves import Ply, may_be_game
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Board, Mark, NotationError, Square, other, parse_square
@@ -63,6 +66,8 @@ _ESCAPE = re.compile(r"\\(?:([]\\:[])|\r\n?|\n)")
 _STRAY_SQUARE = re.compile(r"[a-z][1-9][0-9]?+(?!\s*+\[)", re.IGNORECASE)
 _MOVE_KEY = re.compile(r"\b(?:B|W|Black|White)\s*+\[", re.IGNORECASE)
 _GAME_KEY = re.compile(r"\b(?:B|W|Black|White|GM|PB|PW|BO)\s*+\[", re.IGNORECASE)
+_MORE_MOVES = re.compile(r"[\s;]*+(?:B|W|Black|White)\s*+\[", re.IGNORECASE)
+_NEXT_KEY = re.compile(r"[A-Z]\[[^\]\[]*+\Z")
 _CUT_SHORT = "the game is cut short: its closing parenthesis is missing."
 
 
@@ -84,7 +89,7 @@ def begins(text: str) -> bool:
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    for count, tree in enumerate(_trees(lines, warn), 1):
+    for count, tree in enumerate(_trees(lines), 1):
         yield try_game(f"game {count}, line {tree.line}", partial(_record, tree))
 
 
@@ -92,7 +97,9 @@ def _record(tree: _Tree) -> Record:
     if tree.fault:
         raise GameError(tree.fault)
     values = dict(reversed(tree.properties))  # Of a repeated key, the first value counts.
-    game, result = values.get("GM", "").strip(), values.get("RE", "").strip().lower()
+    game, black, white = values.get("GM", "").strip(), values.get("PB", ""), values.get("PW", "")
+    written = values.get("NU", values.get("RE", ""))  # Our export has an annulled result in NU.
+    result = written.strip().lower()
     if not game and "BO" not in values and "TY" not in values:
         _check_is_not_go(tree, values)
         game = "2"
@@ -102,31 +109,30 @@ def _record(tree: _Tree) -> Record:
             fields.check_game(_SGF_GAMES.get(game, f"GM[{game}]"))
         board = _sgf_board(tree, values)
         side, _, margin = result.partition("+")
-        winner, reason = fields.MARKS.get(side.strip()), _ENDINGS.get(margin.strip()[:1])
-        lead = _number(f"-{margin}" if winner == "W" else margin or side)
+        reason = _ENDINGS.get(margin.strip()[:1])
+        lead = _number(f"-{margin}" if MARKS.get(side.strip()) == "W" else margin or side)
     else:
         fields.check_game(game)
         board = _ggf_board(values)
         margin, _, suffix = result.partition(":")
         lead, reason = _number(margin), _ENDINGS.get(suffix.strip()[:1])
-        winner = fields.leader(lead or 0)
-    reason = fields.read_reason(values.get("TE", "")) or reason
+    stated = written if lead is None else f"{lead:+f}"
+    ending = read_ending([stated], values.get("TE", ""), black, white)
+    ending = ending._replace(reason=ending.reason or reason, annulled="NU" in values)
     plies, resigner = _plies(tree, board[0], is_sgf)
     if resigner:
-        drawn = lead == 0 or result in ("draw", "jigo")
-        if winner == resigner or drawn or reason not in (None, "resignation"):
-            stated = quoted(f"{values.get('RE', '')} {values.get('TE', '')}".strip())
+        if ending.outcome in (resigner, "draw") or ending.reason not in (None, "resignation"):
+            stated = quoted(f"{written} {values.get('TE', '')}".strip())
             raise GameError(f"{COLOURS[resigner]} resigns, but the result is {stated}.")
-        reason, winner = "resignation", other(resigner)
+        ending = ending._replace(reason="resignation", outcome=other(resigner), unread="")
     _check_no_move_is_lost(tree, plies)
     details = {key: values.get(name, "") for key, name in _DETAILS.items()}
     details["format"] = "sgf" if is_sgf else "ggf"
     if komi := _number(values.get("KM", "")) or 0:
         details["komi"] = f"{komi:g}"
-    if lead is not None and reason in (None, "completed"):
+    if lead is not None and ending.reason in (None, "completed"):
         details["score"] = f"{(board[0] ** 2 + lead + komi) / 2:g}"
-    black, white = values.get("PB", ""), values.get("PW", "")
-    return fields.assemble(black, white, plies, board, (reason, winner), details)
+    return fields.assemble(black, white, plies, board, ending, details)
 
 
 def _number(text: str) -> float | None:
@@ -155,7 +161,7 @@ def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[Ply], Mark | None
             raise GameError(f"{key} changes the board after move {placed}.")
         if key not in ("B", "W"):
             continue
-        text, mark = value.partition("/")[0].strip().lower(), fields.MARKS[key.lower()]
+        text, mark = value.partition("/")[0].strip().lower(), MARKS[key.lower()]
         if resigner:
             raise GameError(f"{quoted(value)} is played after {COLOURS[resigner]} resigns.")
         if text in _RESIGNS:
@@ -175,7 +181,7 @@ def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[Ply], Mark | None
 
 def _check_no_move_is_lost(tree: _Tree, plies: list[Ply]) -> None:
     """Refuse squares outside brackets, and a game whose only moves are where none are read."""
-    outline = fields.narrow("".join(tree.outline))
+    outline = narrow("".join(tree.outline))
     if stray := _STRAY_SQUARE.search(outline):
         shown = quoted(outline[stray.start() :].strip())
         raise GameError(f"{shown} looks like moves, but a move is written as B[f5] or W[d6].")
@@ -221,13 +227,36 @@ def _sgf_board(tree: _Tree, values: Mapping[str, str]) -> tuple[int, Start | Non
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = cell * len(row[left : right + 1])
     opener = next((key for key, _ in tree.properties if key in ("B", "W") and discs), "B")
-    first: Mark = fields.MARKS.get(values.get("PL", opener).strip().lower(), "B")
+    first: Mark = MARKS.get(values.get("PL", opener).strip().lower(), "B")
     return size, fields.set_up(["".join(row) for row in rows], first)
 
 
-def _trees(lines: Iterable[Line], warn: Warn) -> Iterator[_Tree]:
+def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
+    """Each game, and a faulty one for each stretch of text outside them that may be a game."""
+    last: _Tree | None = None  # Held until it is clear that none of its moves follow.
+    reported = False
+    try:
+        for piece in _pieces(lines):
+            if isinstance(piece, _Tree):
+                yield from filter(None, [last])
+                last, reported = piece, False
+            elif last and not reported and _MORE_MOVES.match(piece.text):
+                fault = f"moves follow the game's closing parenthesis, on line {piece.number}."
+                last.fault, reported = fault, True
+            elif not reported and _may_be_lost_game(piece.text):
+                yield from filter(None, [last])
+                fault = f"{quoted(piece.text)} may be a game, but is outside any (;...)."
+                last, reported = _Tree(piece.number, fault=fault), True
+    except RecordError:
+        yield from filter(None, [last])
+        raise
+    yield from filter(None, [last])
+
+
+def _pieces(lines: Iterable[Line]) -> Iterator[_Tree | Line]:
+    """The games, and the text outside them."""
     scanner: _Scanner | None = None
-    warned = False  # Once between two games is enough.
+    junk = 0
     for number, text in lines:
         if scanner and _NEW_GAME.match(text):
             yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
@@ -236,14 +265,12 @@ def _trees(lines: Iterable[Line], warn: Warn) -> Iterator[_Tree]:
         while at < len(text):
             if scanner is None:
                 opening = _OPENING.search(text, at)
-                outside = text[at : opening.start() if opening else None].strip()
-                if not warned and _may_be_lost_game(outside):
-                    warning = f"{quoted(outside)} may be a game, but is outside any (;...)."
-                    warn(f"line {number}", f"{warning} Text up to the next game is not read.")
-                    warned = True
+                if outside := text[at : opening.start() if opening else None].strip():
+                    check_run_of_junk(junk := junk + 1, number)
+                    yield Line(number, outside)
                 if not opening:
                     break
-                scanner, at, warned = _Scanner(_Tree(number)), opening.end(), False
+                scanner, at, junk = _Scanner(_Tree(number)), opening.end(), 0
             at = scanner.feed(text, at)
             if not scanner.depth:
                 yield scanner.tree
@@ -255,7 +282,7 @@ def _trees(lines: Iterable[Line], warn: Warn) -> Iterator[_Tree]:
 def _may_be_lost_game(text: str) -> bool:
     if len(text) < 2:  # Nothing, or GGF's count of the games on the line.
         return False
-    return bool(_GAME_KEY.search(fields.narrow(text))) or may_be_game(text)
+    return bool(_GAME_KEY.search(narrow(text))) or may_be_game(text)
 
 
 class _Scanner:
@@ -265,6 +292,7 @@ class _Scanner:
         self.tree, self.depth = tree, 1
         self._key, self._length, self._on_main_line = "", 0, True
         self._value: list[str] | None = None
+        self._after_side_line = False
 
     def feed(self, text: str, at: int) -> int:
         """Scan from `at` to the end of the game or of the line, and return where that is."""
@@ -284,10 +312,12 @@ class _Scanner:
             return len(text)
         if token[0] == "[":
             self._value = []
+            if self._after_side_line:
+                self.tree.fault = "the game goes on after parentheses, which only a side line has."
         elif token[0] == "(":
-            self.depth += 1
+            self.depth, self._after_side_line = self.depth + 1, False
         elif token[0] == ")":
-            self.depth, self._on_main_line = self.depth - 1, False
+            self.depth, self._on_main_line, self._after_side_line = self.depth - 1, False, True
         else:
             key = token[0].upper()
             self._key = _LONG_KEYS.get(key, key)
@@ -304,10 +334,12 @@ class _Scanner:
             return len(text)
         if wanted:
             value = "".join(self._value)
+            if _NEXT_KEY.search(value):
+                self.tree.fault = f"the bracket of {quoted(f'{self._key}[{value}')} is not closed."
             if "\\" in value:
                 value = _ESCAPE.sub(r"\1", value)
             if not value.isascii() and self._key not in _FREE_TEXT:
-                value = fields.narrow(value)
+                value = narrow(value)
             self.tree.properties.append((self._key, value))
         self._value = None
         return piece.end() + 1

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
@@ -14,6 +15,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _UNDECLARED = ("cp1252", "cp932")
 _DECLARATION = re.compile(rb'(?<![A-Z])CA\s*\[([\w-]+)\]|\[(?:Charset|Encoding) "([\w-]+)"\]')
 _SAMPLE_BYTES = 50_000
+_DASHES = str.maketrans("\u2010\u2013\u2212\u30fc\u2044", "----/")
 
 
 class Line(NamedTuple):
@@ -21,6 +23,11 @@ class Line(NamedTuple):
 
     number: int
     text: str
+
+
+def narrow(text: str) -> str:
+    """The text with full-width letters, digits and dashes as ASCII. Not for names."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
 
 
 def read_lines(

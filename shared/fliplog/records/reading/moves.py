@@ -94,6 +94,21 @@ def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Sq
     return squares
 
 
+def play_through(squares: Sequence[Square], size: int, start: Start | None) -> tuple[int, bool]:
+    """How many of the moves are legal before the first that is not, and whether the game ends."""
+    board, first = first_position(size, start)
+    mover = board.next_to_move(other(first))
+    for count, square in enumerate(squares):
+        if mover is None:
+            return count, True
+        try:
+            board = board.play(mover, square)
+        except IllegalMoveError:
+            return count, False
+        mover = board.next_to_move(mover)
+    return len(squares), mover is None
+
+
 def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> set[int]:
     """Check whose turn each ply is, and return the indexes of the passes.
 

@@ -69,7 +69,7 @@ def split_line(text: str, delimiter: str) -> list[str]:
 def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Iterator[Row]:
     """Yield the rows, but for blank ones and Markdown's rules. If `padded`, spaces may lead a cell.
 
-    Raises RecordError at a quotation mark that is not closed, since it swallows the rows below.
+    Raises RecordError at a quotation mark that swallows the rows below it.
     """
     taken: list[Line] = []
     length, ran_out = 0, False
@@ -103,8 +103,24 @@ def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Ite
         swallowed_cells = ran_out and delimiter in cells[-1]
         if swallowed_cells or (len(taken) > 1 and not _well_quoted(taken, delimiter, padded)):
             raise not_closed()
+        if len(taken) > 1 and _holds_rows(cells, taken, delimiter, padded):
+            raise RecordError(
+                f"the quotation mark on line {taken[0].number} is closed only on line "
+                f"{taken[-1].number}, and the text between them looks like rows. "
+                "Remove the marks, or the line breaks."
+            )
         if not all(_MARKDOWN_RULE.fullmatch(cell) for cell in cells if cell.strip()):
             yield Row(taken[0].number, cells)
+
+
+def _holds_rows(cells: Sequence[str], lines: Sequence[Line], delimiter: str, padded: bool) -> bool:
+    """Whether a cell of several lines has delimiters as rows have them, and not as prose has."""
+    broken = [cell for cell in cells if "\n" in cell or "\r" in cell]
+    if not padded:  # Our own export, whose names may hold anything, and whose rows are all full.
+        return any(cell.count(delimiter) >= len(cells) - 1 for cell in broken)
+    unquoted = "".join("".join(line.text for line in lines).split('"')[::2])
+    after = "" if f"{delimiter} " in unquoted else r"(?!\s)"
+    return any(re.search(re.escape(delimiter) + after, cell) for cell in broken)
 
 
 def _well_quoted(lines: Sequence[Line], delimiter: str, padded: bool) -> bool:

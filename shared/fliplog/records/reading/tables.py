@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from fliplog.records.reading import fields, sheets, transcripts
-from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
+from fliplog.records.reading import endings, fields, sheets, transcripts
+from fliplog.records.reading.errors import GameError, RecordError, Warn, quoted, try_game
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import may_be_game, read_plies
 from fliplog.records.reading.sheets import Row, column, column_name, find_columns, heading_key
+from fliplog.records.reading.wrapped import whole_games
 from fliplog.records.record import Parsed, Record
-from fliplog.rules import Mark
 
 _PLAYER = "(player|user|agent|joueur|spieler)?(full|user|nick)?(name|nom)?"
 _HEADINGS = {
@@ -23,8 +23,10 @@ _HEADINGS = {
     "size": "size boardsize",
     "start": "start",
     "variant": "variant",
-    "winner": "winnermark winner",
-    "result": "result (game|match)result r[eé]sultat ergebnis 結果",
+    "winner": "winnermark winner winner(name|colou?r|side)"
+    " wonby|victor|gewinner|sieger|gagnant|勝者",
+    "result": "result (game|match)result r[eé]sultat ergebnis 結果 outcome",
+    "annulled": "annulled",
     "reason": "reason termination",
     "date": "date year createdat (game|match|event|tournament)?date(played|time|ofgame)?"
     " played(on|at) datum|fecha|日付|対局日時? (game|match|event|tournament)?year(played)?"
@@ -44,17 +46,25 @@ _WEAK_HEADINGS = {
 _PLAYER_HEADING = re.compile(
     r".*(player|opponent|joueur|spieler|対局者|選手).*|(black|white).*name|name[12ab]?|p[12]"
 )
+_SEAT_HEADING = re.compile(r"(black|white)(player|user)?id|(player|p)[12ab](id)?")
+_REMARK_HEADING = re.compile(r"opening|comment|note|remark|source|label|status")
 _DATE_HEADING = re.compile(r"(date|year).*|.*(?<!up)(?<!candi)(date|year)|when|timestamp")
 _MEASURE_HEADING = re.compile(r"score|rating|elo$|rank|count|dis[ck]s|points|colou?r|id$|type")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _DATE = re.compile(r"([0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]|([0-9]{1,2}[-/.]){2}[0-9]{4}).*")
 _NAME = re.compile(r"[^\W\d_]{2,}([ ,.'-]+[^\W\d_]+){0,3}")
 # Our own export has these beside the columns that are read.
-_EXPORTED = ("matchid", "winner", "createdat", "annulled", "origin", "tournamentid")
+_EXPORTED = ("matchid", "winner", "createdat", "origin", "tournamentid")
 _DETAILS = ("date", "event", "site", "round", "gameId")
-_WINNERS: dict[str, Mark] = {**fields.MARKS, "1": "B", "-1": "W"}
+_NEEDED = {"players": ("black", "white"), "a date": ("date",), "moves": ()}
+_NOT_THE_DAY = ("year", "createdat")
+_WINNERS = {"1": "1-0", "-1": "0-1", "B": "1-0", "W": "0-1"}
+_ANNULLED = {
+    **dict.fromkeys(("true", "1", "yes"), True),
+    **dict.fromkeys(("false", "0", "no", ""), False),
+}
 _SAMPLED_ROWS = 20
-_NUMBERS = ("size", "winner", "round", "gameId", "date")
+_NUMBERS = ("size", "winner", "round", "gameId", "date", "annulled")
 _WHOLE = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
 _GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
 
@@ -78,28 +88,53 @@ def games(lines: Iterator[Line], warn: Warn) -> Iterator[Parsed]:
     # In our own export the spaces around a name belong to it.
     exact = "winnerMark" in header and f"{delimiter} " not in first.text
     rows = sheets.read_rows(lines, delimiter, padded=not exact)
-    return _games(header, rows, exact, partial(warn, f"line {first.number}"))
+    return whole_games(_games(header, rows, exact, partial(warn, f"line {first.number}")))
 
 
 def _games(
     header: Sequence[str], rows: Iterator[Row], exact: bool, warn: Callable[[str], None]
-) -> Iterator[Parsed]:
+) -> Iterator[tuple[Parsed, str]]:
+    """Each row's game or problem, and the text of its moves."""
     keys = [heading_key(heading) for heading in header]
     rows = (row for row in rows if row.problem or _is_game(row.cells, keys))
     sample, rows = _peek(rows)
     columns = {field: found[0] for field, found in find_columns(header, _HEADINGS).items()}
     columns["moves"] = _moves_column(header, sample)
-    for at, key in enumerate(keys):
-        unused = at not in columns.values() and key not in _EXPORTED
-        if unused and (kind := _looks_like(header[at], column(sample, at), columns)):
-            warn(f"{column_name(header, at)} looks like {kind}, but is not read.")
+    dates = find_columns(header, _HEADINGS).get("date", [])
+    if days := [at for at in dates if keys[at] not in _NOT_THE_DAY]:
+        columns["date"] = days[0]
+    _check_unused(header, sample, columns, warn)
     for count, (number, row, problem) in enumerate(rows, 1):
         place = f"game {count}, line {number}"
         if problem:
-            yield Parsed(place, problem=problem)
+            yield Parsed(place, problem=problem), ""
         else:
             cells = row if exact else [cell.strip() for cell in row]
-            yield try_game(place, partial(_record, cells, columns, keys))
+            # The rest of a row that was wrapped among its moves begins with them.
+            moves = "".join(cells[columns["moves"] :][:1]) or cells[0]
+            yield try_game(place, partial(_record, cells, columns, keys)), moves
+
+
+def _check_unused(
+    header: Sequence[str],
+    sample: Sequence[Row],
+    columns: Mapping[str, int],
+    warn: Callable[[str], None],
+) -> None:
+    """Refuse the table if its games would lack players or a date that another column holds."""
+    kinds: dict[str, list[str]] = {}
+    for at, heading in enumerate(header):
+        unused = at not in columns.values() and heading_key(heading) not in _EXPORTED
+        if unused and (kind := _looks_like(heading, column(sample, at), columns)):
+            kinds.setdefault(kind, []).append(column_name(header, at))
+    for kind, names in kinds.items():
+        if missing := [f"`{field}`" for field in _NEEDED[kind] if field not in columns]:
+            raise RecordError(
+                f"seems to have {kind} in {' and '.join(names[:4])}, but no column is headed "
+                f"{' or '.join(missing)}. Change the headings, or remove those columns."
+            )
+        for name in names:
+            warn(f"{name} looks like {kind}, but another is read in its place.")
 
 
 def _header(text: str) -> tuple[str, list[str]] | None:
@@ -185,14 +220,17 @@ def _looks_like(heading: str, cells: Sequence[str], used: Mapping[str, int]) -> 
         return "moves"
     if "date" in headed or _DATE_HEADING.fullmatch(key) or all_are(_DATE):
         return "a date"
+    nameless = "black" not in used or "white" not in used
+    if nameless and _SEAT_HEADING.fullmatch(key):
+        return "players"
     if all_are(_NUMBER) or _MEASURE_HEADING.search(key):
         return None
     if "moves" in headed:
         return "moves"
     if "black" in headed or "white" in headed or _PLAYER_HEADING.fullmatch(key):
         return "players"
-    nameless = "black" not in used or "white" not in used
-    return "players" if nameless and not headed and all_are(_NAME) else None
+    is_other = headed or _REMARK_HEADING.search(key)
+    return "players" if nameless and not is_other and all_are(_NAME) else None
 
 
 def _is_game(row: Sequence[str], keys: Sequence[str]) -> bool:
@@ -215,19 +253,22 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
         if whole := _WHOLE.fullmatch(cells[name]):
             cells[name] = whole[1]
     fields.check_game(cells["variant"])
-    reason = fields.read_reason(cells["reason"])
-    if not cells["moves"].strip() and not reason:
+    black, white, winner = cells["black"], cells["white"], cells["winner"].strip()
+    if winner not in (black, white) or (winner and keys[columns["winner"]] == "winnermark"):
+        winner = _WINNERS.get(winner.upper(), winner)
+    ending = endings.read_ending([winner, cells["result"]], cells["reason"], black, white)
+    if not cells["moves"].strip() and not ending.reason:
         raise GameError("the row has no moves; a game without any is written as -.")
-    winner, score = fields.read_result(cells["result"])
-    named: dict[str, Mark] = {cells["black"]: "B", cells["white"]: "W"}
-    if stated := cells["winner"]:
-        winner = _WINNERS.get(stated.strip().lower()) or named.get(stated)
+    annulled = _ANNULLED.get(cells["annulled"].strip().lower())
+    if annulled is None:
+        raise GameError(f"`annulled` is {quoted(cells['annulled'])}; write true or false.")
+    score = endings.black_score(cells["result"])
     return fields.assemble(
-        cells["black"],
-        cells["white"],
+        black,
+        white,
         read_plies(cells["moves"]),
         fields.read_board(cells["size"], cells["start"]),
-        (reason, winner),
+        ending._replace(annulled=annulled),
         {"format": "csv", "score": score, **{key: cells[key] for key in _DETAILS}},
     )
 

@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from fliplog.records.reading.details import FIELDS, Detail, Gap, read_details, with_details
-from fliplog.records.reading.errors import GameError, Warn, quoted, try_game
-from fliplog.records.reading.fields import assemble, read_board, read_result
+from fliplog.records.reading.details import FIELDS, Detail, Game, Gap, read_details, with_details
+from fliplog.records.reading.endings import black_score, read_ending, read_score
+from fliplog.records.reading.errors import GameError, Warn, check_run_of_junk, quoted, try_game
+from fliplog.records.reading.fields import assemble, read_board
 from fliplog.records.reading.lines import Line
 from fliplog.records.reading.moves import Ply, may_be_game, read_plies
+from fliplog.records.reading.wrapped import whole_games
 from fliplog.records.record import Parsed, Record
 
 _PREFIX = re.compile(
@@ -27,6 +29,8 @@ _RULE = re.compile(r"[-=_*~\u2014\u2500\u2550][-=_*~\u2014\u2500\u2550 ]{2,}+")
 _PLAIN_GAME = re.compile(r"(?:[a-z][1-9])++", re.ASCII | re.IGNORECASE)
 _MOVES_KEYS = {"moves", "movelist", "gamemoves", "transcript", "kifu", "coups", "棋譜"}
 _GAME_KEYS = {"game", "record", "gamerecord", "sequence"}
+_NOT_KEPT = ("black", "white", "result", "winner", "reason", "pairing")
+_ANNULLED = re.compile(r" # annulled$")
 _MOST_WRAPPED = 4000
 
 
@@ -41,16 +45,26 @@ def begins(text: str) -> bool:
 
 def is_detail(text: str) -> bool:
     """Whether the line gives a game's player, event or the like, as `Black: Ann` does."""
-    details = read_details(Line(0, text))
+    details = [] if text.startswith("#") else read_details(Line(0, text))
     return any(detail.key in FIELDS or _holds_moves(detail) for detail in details)
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    items = _without_headings(unwrapped(lines), warn)
-    for count, game in enumerate(with_details(items, warn), 1):
-        details = {name: detail.value for name, detail in game.details.items()}
-        place = f"game {count}, line {game.line.number}"
-        yield try_game(place, partial(read_game, game.line.text, details))
+    found = with_details(_without_headings(unwrapped(lines), warn), warn)
+    return whole_games(
+        (try_game(f"game {count}, line {game.line.number}", partial(_record, game)), game.line.text)
+        for count, game in enumerate(found, 1)
+    )
+
+
+def _record(game: Game) -> Record:
+    if names := game.doubted:
+        raise GameError(
+            f"{quoted(names.value)}, on line {names.number}, may name its players. Write"
+            " `Black: Ann` and `White: Bo` next to the moves, with a blank line between games;"
+            " or put # before that line."
+        )
+    return read_game(game.line.text, {name: each.value for name, each in game.details.items()})
 
 
 def read_game(text: str, details: Mapping[str, str]) -> Record:
@@ -58,14 +72,19 @@ def read_game(text: str, details: Mapping[str, str]) -> Record:
     prefix, plies, tail = _split(text)
     board = read_board(prefix["size"] or "", prefix["position"] or "")
     kept = {"format": "transcript", **details}
-    black, white, result = kept.pop("black", ""), kept.pop("white", ""), kept.pop("result", "")
+    black, white, result, winner, why, _ = (kept.pop(name, "") for name in _NOT_KEPT)
     if margin := _LOGISTELLO_TAIL.match(tail):
-        kept["score"] = str((board[0] ** 2 + int(margin[1])) // 2)
+        kept["score"], tail = str((board[0] ** 2 + int(margin[1])) // 2), margin[1]
     else:
-        kept["score"] = read_result(tail or _narrow(result))[1]
+        kept["score"] = black_score(tail or result)
     if "date" in kept:
         kept["date"] = _narrow(kept["date"])
-    return assemble(black, white, plies, board, (None, None), kept)
+    # A score that counts the discs on the board says how the game stands, and not who won it.
+    discs = 4 + sum(ply.square is not None for ply in plies)
+    stated = [each for each in (tail, result, winner) if sum(read_score(each) or ()) != discs]
+    ending = read_ending(stated, why, black, white)
+    annulled = bool(_ANNULLED.search(text))
+    return assemble(black, white, plies, board, ending._replace(annulled=annulled), kept)
 
 
 def unwrapped(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
@@ -126,9 +145,13 @@ def _without_headings(
 ) -> Iterator[Line | Detail | Gap]:
     """Make gaps of the lines that cannot be games, and warn of what is left unread."""
     first_heading: Line | None = None
-    headings = 0
+    headings = junk = 0
     for item in items:
-        if isinstance(item, Line) and _is_heading(item.text):
+        is_heading = isinstance(item, Line) and _is_heading(item.text)
+        if not isinstance(item, Gap):
+            junk = junk + 1 if is_heading or isinstance(item, Detail) else 0
+            check_run_of_junk(junk, item.number)
+        if isinstance(item, Line) and is_heading:
             first_heading, headings = first_heading or item, headings + 1
             yield Gap(is_heading=True)
         elif isinstance(item, Detail) and (doubt := _doubt(item)):
@@ -175,7 +198,7 @@ def _continues(game: str, text: str) -> bool:
 
 def _split(line: str) -> tuple[re.Match[str], list[Ply], str]:
     """A game's size and position, its moves, and the score that follows them."""
-    text = _narrow(line)
+    text = _ANNULLED.sub("", _narrow(line))
     prefix = _PREFIX.match(text)
     assert prefix, "each part of the prefix is optional"
     rest = text[prefix.end() :]

@@ -10,7 +10,9 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
+from fliplog.records.reading.endings import Ending, leader, reason_and_winner
 from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
+from fliplog.records.reading.fields import check_decoded
 from fliplog.records.reading.files import Source, files_at, sources_in
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Square
@@ -79,7 +81,12 @@ def _record(packed: bytes, year: int, players: "_Names", events: "_Names") -> Re
     }
     if tournament := events.name(event):
         details["event"] = tournament
-    return Record(players.name(black) or "?", players.name(white) or "?", moves, details=details)
+    names = players.name(black) or "?", players.name(white) or "?"
+    check_decoded(*names, tournament)
+    # The score is the result of a game that stops early, as on time.
+    stated = Ending(outcome=leader(score - 32) if len(moves) < 60 else None)
+    reason, winner = reason_and_winner(stated)
+    return Record(*names, moves, reason=reason, winner=winner, details=details)
 
 
 class _Names:
@@ -113,7 +120,7 @@ def _read_names(source: Source, width: int, encoding: str) -> list[str]:
     except RecordError as error:
         raise RecordError(f"needs the names in {source}, which {error}") from None
     cells = (table[at : at + width] for at in range(_HEADER.size, len(table), width))
-    return [cell.partition(b"\0")[0].decode(encoding, "replace").strip() for cell in cells]
+    return [cell.partition(b"\0")[0].decode(encoding, "surrogateescape").strip() for cell in cells]
 
 
 def _neighbours(games: Source, stack: ExitStack) -> Iterator[Source]:

@@ -127,4 +127,5 @@ def escaped(text: str, closer: str) -> str:
 def write_transcript(game: Game) -> str:
     size = game.setup.size
     board = game.start_text or (f"{size}x{size}" if size != 8 else "")
-    return f"{board} {game.moves or '-'}\n".lstrip()
+    remark = " # annulled" if game.annulled else ""
+    return f"{board} {game.moves or '-'}{remark}\n".lstrip()

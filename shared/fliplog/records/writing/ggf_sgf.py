@@ -1,5 +1,6 @@
 """GGF and SGF, which both write a game as `(;KEY[value]...)`."""
 
+import re
 from collections.abc import Mapping
 
 from fliplog.domain.events import DiscPlaced, Reason
@@ -12,6 +13,7 @@ _GGF_DISCS = str.maketrans("BW.", "*O-")
 _GGF_ENDINGS: dict[Reason | None, str] = {"resignation": ":r", "timeout": ":t", "agreement": ":s"}
 _SGF_ENDINGS: dict[Reason | None, str] = {"resignation": "R", "timeout": "T", "forfeit": "F"}
 _SGF_MOVES_A_LINE = 10
+_KEY_OPENS = re.compile(r"(?<=[A-Z])\[")
 
 
 def write_ggf(game: Game) -> str:
@@ -22,7 +24,7 @@ def write_ggf(game: Game) -> str:
         "GM": "Othello",
         **_about(game, game.details.get("date", "").replace("-", ".")),
         "TY": f"{size}{variant}",
-        "RE": _ggf_result(game),
+        **_result(game, _ggf_result(game), "?"),
         "BO": f"{size} {position}",
     }
     moves = "".join(f"{ply.mark}[{square_of(ply, 'PA')}{_seconds(ply)}]" for ply in game.plies)
@@ -31,7 +33,8 @@ def write_ggf(game: Game) -> str:
 
 def write_sgf(game: Game) -> str:
     about = _about(game, game.details.get("date", ""))
-    head = _properties({"FF": "4", "GM": "2", "CA": "UTF-8", **about, "RE": _sgf_result(game)})
+    result = _result(game, _sgf_result(game), "Void")
+    head = _properties({"FF": "4", "GM": "2", "CA": "UTF-8", **about, **result})
     board = game.board(0)
     position = f"SZ[{board.size}]{_discs(board, 'B')}{_discs(board, 'W')}PL[{game.first_mover}]"
     moves = "".join(
@@ -56,7 +59,17 @@ def _about(game: Game, date: str) -> dict[str, str]:
 
 
 def _properties(values: Mapping[str, str]) -> str:
-    return "".join(f"{key}[{escaped(value, ']')}]" for key, value in values.items())
+    return "".join(f"{key}[{_value(value)}]" for key, value in values.items())
+
+
+def _value(text: str) -> str:
+    """A value, escaped so that nothing in it closes it or looks like the next key."""
+    return _KEY_OPENS.sub(r"\\[", escaped(text, "]"))
+
+
+def _result(game: Game, result: str, no_result: str) -> dict[str, str]:
+    """The result's properties. An annulled one is in our own `NU`, where no other program looks."""
+    return {"RE": no_result, "NU": result} if game.annulled else {"RE": result}
 
 
 def _seconds(ply: Ply) -> str:

@@ -7,7 +7,8 @@ _QUOTE = '"'
 
 
 def write(game: Game) -> str:
-    details, size, result = game.details, game.setup.size, _result(game)
+    details, size = game.details, game.setup.size
+    result = "*" if game.annulled else _result(game)
     required = {
         "Event": details.get("event", "?"),
         "Site": details.get("site", "?"),
@@ -21,6 +22,7 @@ def write(game: Game) -> str:
         "Size": str(size) if size != 8 else None,
         "FEN": game.start_text,
         "Termination": game.early_reason,
+        "Annulled": _result(game) if game.annulled else None,
         "GameId": details.get("gameId"),
         "TournamentId": game.setup.origin.tournament_id,
     }

@@ -42,3 +42,15 @@ def test_a_person_is_invited_joins_changes_the_token_and_signs_out(chromium, sit
         phone.context.add_cookies(copied)
         phone.goto("/account")
         expect(phone.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_an_operator_withdraws_an_invitation_on_a_phone(chromium, site):
+    site.fliplog("agent", "invite")
+    with visitor(chromium, site.url, viewport=PHONE) as phone:
+        site.sign_in(phone, site.fliplog("agent", "add", "chief", "--operator").out)
+        phone.goto("/operator/invite")
+        assert off_screen(phone) == []
+        phone.on("dialog", lambda question: question.accept())
+        press(phone, "Withdraw")
+        expect(phone.get_by_role("heading", name="Open invitations")).to_be_hidden()
+    assert site.fliplog("agent", "invitations", "--json").json() == []

@@ -12,7 +12,7 @@ from deploy.stack.process import free_port
 from deploy.stack.programs import run
 from deploy.stack.services import Service
 from fliplog.store.connection import connect
-from tests.support.arena import until
+from tests.support.arena import SECRET, until
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres, private_standby
 
@@ -51,6 +51,7 @@ def test_a_restore_with_nothing_running_is_noticed(fliplog_home, tmp_path, resto
     live, backup = fliplog_home / "fliplog.db", tmp_path / "backup.db"
     token = fliplog("agent", "add", "ada").out
     match = fliplog(*CREATE).out
+    fliplog("agent", "invite")
     copy(live, backup)
     rotated = fliplog("agent", "rotate", "ada").out
     restore(backup, live)
@@ -60,6 +61,7 @@ def test_a_restore_with_nothing_running_is_noticed(fliplog_home, tmp_path, resto
     assert fliplog("db", "restored", "--json").json()["abortedInDoubt"] == [match]
     assert fliplog("match", "show", match, "--json").json()["result"]["reason"] == "aborted"
     assert fliplog("agent", "token", "ada").out not in (token, rotated)
+    assert fliplog("agent", "invitations", "--json").json() == []
     fliplog(*CREATE)
     fliplog("audit", "verify")
     restore(backup, live)
@@ -120,6 +122,17 @@ async def test_after_a_failover_that_no_one_saw_the_services_wait(monkeypatch, t
             assert ask(server, "GET", "/v1/me", token).status_code == 200
         finally:
             server.stop()
+
+
+def test_a_home_that_cannot_be_written_does_without_a_witness_file(postgres_url, tmp_path):
+    (tmp_path / "file").touch()
+    env = {
+        "FLIPLOG_DATABASE_URL": postgres_url,
+        "FLIPLOG_HOME": str(tmp_path / "file" / "home"),
+        "FLIPLOG_SECRET": SECRET,
+    }
+    fliplog("db", "upgrade", env=env)
+    assert fliplog(*CREATE, env=env).out
 
 
 def test_a_restored_dump_is_doubted_on_a_machine_that_never_saw_the_log(

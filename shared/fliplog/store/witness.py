@@ -93,6 +93,8 @@ class Witness:
         if self._file and seen and not self.objection and not (saved and saved.heads == seen.heads):
             draft = self._file.with_name(f"{self._file.name}.{os.getpid()}")
             try:
+                draft.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                draft.touch(mode=0o600)
                 draft.write_bytes(msgspec.json.encode(seen))
                 draft.replace(self._file)
             except OSError:

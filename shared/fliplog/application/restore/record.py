@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from fliplog.application import invitations
 from fliplog.application.database import Database
 from fliplog.application.recovery import exclude_services
 from fliplog.application.restore.comparison import Comparison
@@ -151,9 +152,10 @@ async def _abort_unfinished(database: Database, actor: str) -> list[str]:
 
 
 async def _withdraw_credentials(database: Database, actor: str) -> None:
-    """Rotate every token. The log cannot say which were revoked or rotated after the backup."""
+    """End every token and invitation. The log cannot say which were ended after the backup."""
     active = [agent for agent in await database.read_current(list_agents) if not agent.revoked]
     await _execute_all(database, [trusted(actor, RotateKey(a.agent_id), now()) for a in active])
+    await invitations.withdraw_all(database.ledger, actor)
 
 
 async def _execute_all(database: Database, commands: Sequence[Incoming]) -> None:

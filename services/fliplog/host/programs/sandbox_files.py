@@ -95,8 +95,10 @@ def _covers(mounts: Iterable[Mount], private: Iterable[Path]) -> list[Mount]:
     """An empty folder or a dead file over each private path that the mounts would show."""
     covers = []
     for mount in mounts:
-        for path in private:
-            if mount.source in path.parents and os.path.exists(path):
+        shown = [path for path in private if mount.source in path.parents]
+        for path in shown:
+            # A cover inside a covered folder would show that the file is there.
+            if os.path.exists(path) and not any(folder in path.parents for folder in shown):
                 place = mount.path / path.relative_to(mount.source or "")
                 if path.is_dir():
                     covers.append(Mount("--tmpfs", place))

@@ -63,6 +63,19 @@ def test_western_names_are_read_in_a_short_file_and_the_guess_is_named(tmp_path,
     assert read(saved(tmp_path, table(name).encode())) == ([(name, "Bob")], [])
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        table("Иван", "Ольга").encode("cp1251"),
+        table("Γιώργος").encode("cp1253"),
+        table("Zoé").encode() + table("René").encode("cp1252"),
+    ],
+)
+def test_a_guess_that_would_garble_names_is_refused(tmp_path, content):
+    with pytest.raises(RecordError, match="Save it as UTF-8"):
+        next(read_records(saved(tmp_path, content)))
+
+
 def test_shift_jis_is_guessed_and_named(tmp_path):
     games, [warning] = read(saved(tmp_path, table("山田太郎", "鈴木花子").encode("cp932")))
     assert (games, "Shift_JIS" in warning) == ([("山田太郎", "鈴木花子")], True)
@@ -98,7 +111,7 @@ def test_the_given_encoding_wins_and_a_name_that_does_not_fit_it_is_refused(tmp_
     assert "cp1252" in fliplog("import", path, "--encoding", "hex", exits=2).err
     assert fliplog("import", path, "--encoding", "cp1251", "--json").json()["warnings"] == []
     assert [m["black"] for m in fliplog("match", "list", "--json").json()] == ["imported:Иван"]
-    guessed = fliplog("import", path, "--dry-run", "--json")
+    guessed = fliplog("import", saved(tmp_path, table("Zoé").encode("cp1252")), "--json")
     assert guessed.json()["warnings"][0].keys() == {"file", "place", "problem"}
     assert "Warning: " in guessed.err
 

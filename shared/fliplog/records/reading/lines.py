@@ -8,11 +8,13 @@ from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn
+from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn, quoted
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # With any more candidates, short files of Western names are misread.
 _UNDECLARED = ("cp1252", "cp932")
+# What other alphabets, and UTF-8 among other bytes, look like in those two.
+_GARBLED = re.compile("[\xc0-\xff]{4,}|[\xc2-\xc5][\xa1-\xbf]|[\uff66-\uff9f]{3,}")
 _DECLARATION = re.compile(rb'(?<![A-Z])CA\s*\[([\w-]+)\]|\[(?:Charset|Encoding) "([\w-]+)"\]')
 _SAMPLE_BYTES = 50_000
 _DASHES = str.maketrans("\u2010\u2013\u2212\u30fc\u2044", "----/")
@@ -50,10 +52,10 @@ def _encoding(file: BufferedReader, warn: Warn, declared: str | None) -> str:
     """The encoding, by chardet: a form of Unicode, or else the one that the file declares."""
     import chardet  # Only now: it takes 4 MB, which a WTHOR archive has no use for.
 
-    others = (declared,) if declared else _UNDECLARED
+    sample, others = _sample(file), (declared,) if declared else _UNDECLARED
     try:
         guesses = chardet.detect_all(
-            _sample(file),
+            sample,
             include_encodings=_UNICODE + others,
             no_match_encoding=others[0],
             empty_input_encoding=declared or "utf-8",
@@ -67,6 +69,11 @@ def _encoding(file: BufferedReader, warn: Warn, declared: str | None) -> str:
     encoding = best["encoding"] or "utf-8"
     if encoding in _UNDECLARED and not declared:
         name = "Shift_JIS" if encoding == "cp932" else "Windows-1252"
+        if garbled := _GARBLED.search(sample.decode(encoding, "replace")):
+            raise RecordError(
+                f"is not Unicode, and in {name} it has {quoted(garbled[0])}. "
+                "Save it as UTF-8, or give `fliplog import` its --encoding."
+            )
         warn(None, f"is not Unicode, and is read as {name} ({encoding}), which is a guess.")
     return encoding
 

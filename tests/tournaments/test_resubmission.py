@@ -29,7 +29,7 @@ from fliplog.runtime.clock import now
 from fliplog.standings.rating_rule import RATING_RULE
 from fliplog.store.queries import instances
 from fliplog.store.queries import tournaments as tournament_queries
-from fliplog.store.queries.ratings import rated
+from fliplog.store.queries.ratings import Selection, rated
 from tests.audit.proving import Prover
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import gateway, problem
@@ -85,7 +85,8 @@ async def test_a_rerun_takes_an_entrant_into_the_ring_and_out_and_stays_provable
     assert (shown.played, shown.planned, await ring(arena, cup)) == (14, 14, {"alice", "bob"})
     assert [(each.digest, each.games) for each in shown.programs] == [(NEW, 4)]
     walkovers_too = RATING_RULE._replace(both_must_move=False)
-    assert sum(count for *_, count in await arena.store.read(rated, walkovers_too, None)) == 14
+    counted = await arena.store.read(rated, walkovers_too, Selection(None), now())
+    assert sum(each.games for each in counted) == 14
     prover = Prover(arena, Ed25519PrivateKey.generate())
     assert prover.check(await prover.proof(f"tournament:{cup}")).tournament == shown
     assert (await verify(arena.store, arena.database.identity)).faults == []

@@ -47,6 +47,7 @@ async def rewrite(arena, match_id, change, erase_traces=False):
     """Put `change(events)` in a match's place, and recompute every position and hash."""
     await drop_guard(arena)
     await arena.store.write(_rewrite, match_id, change(await arena.events(match_id)), erase_traces)
+    arena.store.witness.forget()  # Whoever can do the rest can delete the witness file too.
 
 
 def _rewrite(connection, match_id, forged, erase_traces):

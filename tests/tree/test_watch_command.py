@@ -54,8 +54,9 @@ async def test_a_server_that_rewrites_a_result_and_signs_again_is_caught(arena, 
         assert "trusted from now on" in (await run("--once")).out
         before = state.read_text()
 
-        await rewrite(arena, match_id, alice_wins)
-        await empty_the_tree(arena)
+    await rewrite(arena, match_id, alice_wins)
+    await empty_the_tree(arena)
+    async with arena.running("gateway") as url:
         await resigned_match(arena)
         found = (await run("--json", exits=1)).json()
 

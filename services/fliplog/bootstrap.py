@@ -101,7 +101,8 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
     if set(plan.names) == {"host"}:
         return await _run_host_alone(database, life)
     _ = database.secret  # A wrong one is refused before anything is locked.
-    retry, hold = life.retry_while_unavailable, partial(hold_database, database)
+    sees_every_event = bool({"command", "projector"} & set(plan.names))
+    retry, hold = life.retry_while_unavailable, partial(hold_database, database, sees_every_event)
     await retry("lock", hold)
     if "command" in plan.names:
         await retry("house bots", partial(register_house_bots, database.ledger))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 import uuid
 from contextlib import asynccontextmanager
@@ -106,12 +107,12 @@ async def skews(server):
 async def test_a_pause_of_the_server_is_not_charged_however_short(server, ada, clock):
     for seconds in (1.05, 0.4):
         await clocks_run(ada)
-        match, turn = await begin(ada, clock)
         began = time.monotonic()
+        match, turn = await begin(ada, clock)
         async with paused(server, seconds):
             event = await answer(ada, match, turn)
         assert event["type"] == "DiscPlaced"
-        assert event["data"]["chargedMs"] < 1000 * (time.monotonic() - began - seconds) + 300
+        assert event["data"]["chargedMs"] < 1000 * (time.monotonic() - began - seconds) + 50
 
 
 async def test_outages_are_credited_after_the_clock_went_back_and_after_a_restart(server, ada):
@@ -156,7 +157,7 @@ async def test_an_arena_that_began_ahead_misleads_no_client_and_can_be_set_back(
             match, _ = await begin(ada, {"perMoveMs": 60_000})
         assert "Stop them all" in server.cli("db", "reset-clock", exits=1).err
     server.clock.step(-HOUR_MS)
-    assert "went back by 3,5" in server.cli("db", "reset-clock").err
+    assert re.search(r"went back by 3,[56]\d\d s", server.cli("db", "reset-clock").err)
     with server:
         async with playing(server.port, server.token) as ada:
             turn = await ada.turn(match)

@@ -11,6 +11,7 @@ from fliplog.command.watermark import Watermark
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import TimeOut
+from fliplog.features.clock import queries as clocks
 from fliplog.features.clock.heartbeat import Heartbeat, record_heartbeat
 from fliplog.gateway.queries import Queries
 from fliplog.ledger.execute import trusted
@@ -127,6 +128,15 @@ async def test_an_outage_is_credited_to_those_whom_it_kept_from_moving(arena, ti
             await arena.send(name, match, move(2, 3), at=time)
         lasts = {name: (await arena.events(match))[1]["data"] for name, match in matches.items()}
         assert {name for name, data in lasts.items() if data.get("chargedMs") == 500} == spared
+
+
+async def test_a_reset_of_the_clock_starts_every_open_turn_anew(arena, time):
+    match, hour = await arena.match(clock=Clock(per_move_ms=60_000)), 3_600_000
+    await offer(arena, time - hour, time + hour)
+    await arena.store.write(heartbeats.add_outage, "command", time - hour, time + hour)
+    await arena.store.write(clocks.reset)
+    await time_out(arena)
+    assert (await arena.send("alice", match, move(2, 3))).status == "accepted"
 
 
 async def test_a_house_bot_never_loses_on_time(arena, time):

@@ -15,6 +15,7 @@ from fliplog.store.connection import connect
 from tests.support.arena import SECRET, until
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres, private_standby
+from tests.support.wrong_clock import HOUR_MS, WrongClock
 
 CREATE = "match", "create", "random", "greedy"
 
@@ -65,6 +66,18 @@ def test_a_restore_with_nothing_running_is_noticed(fliplog_home, tmp_path, resto
     fliplog(*CREATE)
     fliplog("audit", "verify")
     restore(backup, live)
+    check_it_is_noticed("went back")
+
+
+def test_a_restore_is_noticed_though_the_last_was_recorded_by_a_clock_that_was_ahead(
+    fliplog_home, tmp_path
+):
+    live, backup, clock = fliplog_home / "fliplog.db", tmp_path / "backup.db", WrongClock()
+    clock.step(HOUR_MS)
+    fliplog("db", "restored", env=clock.env)
+    copy(live, backup)
+    fliplog(*CREATE)
+    copy(backup, live)
     check_it_is_noticed("went back")
 
 

@@ -75,20 +75,21 @@ async def confirm_nothing_lost(database: Database) -> None:
     await database.store.write(identity.confirm_server)
 
 
-async def hold_database(database: Database) -> None:
+async def hold_database(database: Database, sees_every_event: bool) -> None:
     """Keep a service's hold on its database: the history that it began with, and its lock."""
-    await check_history(database)
+    await check_history(database, sees_every_event)
     with _stopping_at_rollback():
         await take_lock(database)
 
 
-async def check_history(database: Database) -> None:
+async def check_history(database: Database, sees_every_event: bool = False) -> None:
     """Raise UsageError if the log went back, or has a new epoch or secret, since it was opened.
 
-    While the log only may have gone back, this is an outage: another service may yet confirm it.
+    While the log only may have gone back, this is an outage. A service that `sees_every_event` of
+    its partitions as it happens can confirm that the log is whole.
     """
     with _stopping_at_rollback():
-        await examine_log(database.store, has_watched=True)
+        await examine_log(database.store, has_watched=sees_every_event)
         database.store.witness.allow_append()
         await database.store.read(_confirm_identity, database.identity)
 

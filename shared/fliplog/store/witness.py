@@ -28,8 +28,15 @@ class Sighting(msgspec.Struct, frozen=True):
     """A log as it was seen: the position and the hash of each partition that had events."""
 
     log_id: str
+    epoch: str
     at: int
     heads: Mapping[int, tuple[int, bytes]]
+
+    def adds_to(self, other: "Sighting") -> bool:
+        """Whether it is of another history, or else further on in the same."""
+        if (self.log_id, self.epoch) != (other.log_id, other.epoch):
+            return True
+        return sum(n for n, _ in self.heads.values()) > sum(n for n, _ in other.heads.values())
 
 
 class Findings(NamedTuple):
@@ -46,7 +53,7 @@ class Witness:
         self.objection: RolledBackError | None = None
         self._file = file
         self._seen: Sighting | None = None
-        self._saved: Sighting | None = None
+        self._lost_in: tuple[str, str, str] | None = None
         self._is_overruled = False
 
     def allow_append(self) -> None:
@@ -67,30 +74,35 @@ class Witness:
         at, meta = now(), identity.read_meta(connection)
         if "log_id" not in meta:
             return Findings()
-        restored_at = int(meta.get(identity.RESTORED_AT, 0))
-        for sighting in known:
-            is_relevant = sighting.log_id == meta["log_id"] and sighting.at > restored_at
-            if is_relevant and (lost := _lacking(connection, sighting)):
-                self.objection = identity.rollback_in(meta) or RolledBackError(lost)
-                return Findings(lost=lost)
+        history = meta["log_id"], meta["epoch"]
+        for seen in known:
+            is_relevant = seen.log_id == meta["log_id"] and not identity.is_superseded(
+                meta, seen.epoch, seen.at
+            )
+            if is_relevant and (lost := _lacking(connection, seen)):
+                self._lost_in = *history, lost
+        # A loss is remembered, since another thread's look may be at an older snapshot.
+        if self._lost_in and self._lost_in[:2] == history:
+            self.objection = identity.rollback_in(meta) or RolledBackError(self._lost_in[2])
+            return Findings(lost=self._lost_in[2])
         server = identity.unconfirmed_server(connection, meta)
         self.objection = identity.rollback_in(meta) or (UnconfirmedLogError() if server else None)
         if not self.objection:
             rows = connection.execute(select(heads).where(heads.c.position > 0))
-            self._seen = Sighting(meta["log_id"], at, {p: (n, bytes(h)) for p, n, h in rows})
+            self._seen = Sighting(*history, at, {p: (n, bytes(h)) for p, n, h in rows})
         return Findings(new_server=server if has_watched and self._seen else None)
 
     def forget(self) -> None:
         """Drop what is known of a history that has been replaced."""
-        self._seen = None
+        self._seen = self._lost_in = None
         if self._file:
             with suppress(OSError):
                 self._file.unlink()
 
     def save(self) -> None:
         """Keep the last sighting, if there is a place for it: a container may have none."""
-        seen, saved = self._seen, self._saved
-        if self._file and seen and not self.objection and not (saved and saved.heads == seen.heads):
+        seen, saved = self._seen, self._read_file()
+        if self._file and seen and not self.objection and (not saved or seen.adds_to(saved)):
             draft = self._file.with_name(f"{self._file.name}.{os.getpid()}")
             try:
                 draft.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -102,11 +114,10 @@ class Witness:
                     draft.unlink()
 
     def _read_file(self) -> Sighting | None:
-        self._saved = None
         if self._file:
             with suppress(OSError, msgspec.DecodeError):
-                self._saved = msgspec.json.decode(self._file.read_bytes(), type=Sighting)
-        return self._saved
+                return msgspec.json.decode(self._file.read_bytes(), type=Sighting)
+        return None
 
 
 def _lacking(connection: Connection, sighting: Sighting) -> str | None:

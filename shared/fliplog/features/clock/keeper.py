@@ -19,13 +19,13 @@ LOOK_SECONDS = 1.0
 async def join(store: Store, has_peers: bool = False) -> None:
     """Take the arena's time from its database.
 
-    Running processes store no readings during an outage. So one that `has_peers` waits a moment
-    for a fresh reading, before it believes that they have all stopped.
+    Running processes have no fresh reading just after an outage or a step of the database's clock.
+    So one that `has_peers`, or finds the services' lock held, waits a moment for one.
     """
-    gives_up_at = ticks() + FRESH_MS * has_peers
+    gives_up_at = ticks() + FRESH_MS
     while True:
-        lead_ms, may_have_missed_peers = await store.read(_lead)
-        if not may_have_missed_peers or ticks() >= gives_up_at:
+        lead_ms, is_stale = await store.read(_lead)
+        if not is_stale or ticks() >= gives_up_at or not (has_peers or await store.is_locked()):
             return CLOCK.start_at(now() + lead_ms)
         await asyncio.sleep(0.2)
 

@@ -73,6 +73,6 @@ def reset(connection: Connection) -> int:
     for table in (clocks, tables.allowances, tables.instances, tables.presence, tables.stalls):
         connection.execute(delete(table))
     connection.execute(delete(tables.outages).where(tables.outages.c.ended_at > at))
-    for column in (tables.turns.c.offered_at, tables.heartbeats.c.beat_at):
-        connection.execute(update(column.table).where(column > at).values({column: at}))
+    connection.execute(update(tables.turns).values(offered_at=at))
+    connection.execute(update(tables.heartbeats).values(beat_at=at))
     return max(0, ahead_ms)

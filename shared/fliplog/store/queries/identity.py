@@ -10,8 +10,8 @@ from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.store import schema, tables
 from fliplog.store.upsert import insert_new, upsert
 
-RESTORED_AT = "restored at"
-"""The name in `meta` of the time of the last `db restored`."""
+_RESTORED_AT = "restored at"
+_CLOSED = "closed epoch:"
 _SERVER = "server:"
 # A promotion or a recovery begins a timeline, and a dump that is restored makes a new table.
 _SERVER_ID = text("""
@@ -69,9 +69,20 @@ def set_epoch(connection: Connection, epoch: str) -> None:
 
 def begin_epoch(connection: Connection, epoch: str, at: int) -> None:
     """Accept the log as it now is, on this server: what was seen of it before counts no more."""
+    insert_new(connection, tables.meta, [(_CLOSED + read_meta(connection)["epoch"], "")])
     set_epoch(connection, epoch)
-    upsert(connection, tables.meta, [(RESTORED_AT, str(at))])
+    upsert(connection, tables.meta, [(_RESTORED_AT, str(at))])
     confirm_server(connection)
+
+
+def is_superseded(meta: Mapping[str, str], epoch: str, seen_at: int) -> bool:
+    """Whether what was seen in an epoch was given up by a `db restored`.
+
+    An epoch that the log does not know of was lost too, so only its time can tell.
+    """
+    if epoch == meta["epoch"]:
+        return False
+    return _CLOSED + epoch in meta or seen_at <= int(meta.get(_RESTORED_AT, 0))
 
 
 def confirm_server(connection: Connection, server: str | None = None) -> None:

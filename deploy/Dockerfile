@@ -1,4 +1,4 @@
-# From the top of the checkout: docker build --file deploy/Dockerfile --tag fliplog:1.1.0 .
+# From the top of the checkout: docker build --file deploy/Dockerfile --tag fliplog:2.0.0.dev0 .
 
 FROM python:3.11-slim AS build
 WORKDIR /source

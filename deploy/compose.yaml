@@ -11,7 +11,7 @@ x-settings: &settings
   FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
 
 x-fliplog: &fliplog
-  image: fliplog:1.1.0
+  image: fliplog:2.0.0.dev0
   environment: *settings
   read_only: true
   tmpfs: [/tmp]

@@ -27,7 +27,7 @@ spec:
           emptyDir: {sizeLimit: 64Mi}
       containers:
         - name: host
-          image: fliplog:1.1.0
+          image: fliplog:2.0.0.dev0
           args: [run, host, --host, 0.0.0.0, --port, "8000"]
           securityContext:
             allowPrivilegeEscalation: false

@@ -81,6 +81,19 @@ def test_a_restore_is_noticed_though_the_last_was_recorded_by_a_clock_that_was_a
     check_it_is_noticed("went back")
 
 
+def test_restoring_a_file_that_is_not_there_is_named_and_hides_no_later_restore(
+    fliplog_home, tmp_path
+):
+    live, backup = fliplog_home / "fliplog.db", tmp_path / "backup.db"
+    fliplog("agent", "add", "ada")
+    copy(live, backup)
+    fliplog("agent", "revoke", "ada")
+    copy(tmp_path / "mistyped.db", live)
+    assert "no backup was restored" in fliplog("db", "restored", exits=1).err
+    copy(backup, live)
+    check_it_is_noticed("went back")
+
+
 def test_a_backup_that_lacks_nothing_is_no_rollback(fliplog_home, tmp_path):
     live, backup = fliplog_home / "fliplog.db", tmp_path / "backup.db"
     fliplog(*CREATE)

@@ -68,9 +68,10 @@ def _print_board(board: Leaderboard, style: Style, narrowed: bool) -> None:
     elif narrowed:
         note("No rated game fits this period and board.")
     else:
-        note("No game is rated yet. Try: fliplog tournament run random greedy positional")
+        note(f"No game is rated yet on {_boards(board)}. Imported games never are.")
         if board.size:
-            note(f"That is on {_boards(board)}. For other boards, add --size N or --size all.")
+            note("For other boards, add --size N or --size all.")
+        note("Try: fliplog tournament run random greedy positional")
 
 
 def _boards(board: Leaderboard) -> str:
@@ -88,7 +89,7 @@ def _print_rows(board: Leaderboard) -> None:
         for each in board.agents
     )
     print_table((*HEADINGS, "ABOVE NEXT", "GROUP" if grouped else ""), rows)
-    anchor = f"{board.anchor} is fixed at {board.anchor_rating}"
+    anchor = f"{board.fixed_point()} is fixed at {board.anchor_rating}"
     legend = (
         f"{board.games:,} games on {_boards(board)}. {anchor}; ? is provisional.",
         f"95% is the distance from {board.origin_of_intervals()}.",

@@ -25,7 +25,7 @@ Every token and invitation is withdrawn, since the backup may hold some that wer
   Repeat any `db replace-secret` and `audit checkpoint --new-key` that came after the backup.
   Checkpoints taken after the backup no longer verify, and the results tree has a new origin."""
 _NO_FEED = """\
-No feed shows what was lost. Matches in play may have ended since, so those are aborted: {:,}.
+No feed shows what was lost, so every match in play is aborted ({:,} in all): it may have ended.
   If you kept an export of events, or lines from /v1/events, run this again with --feed FILE."""
 _FATES = {
     "aborted": "aborted",
@@ -113,5 +113,5 @@ async def _empty_topics(database: Database) -> None:
                 f"Warning: no active agent has {', '.join(unknown)}, so nothing goes there. "
                 "Repeat `fliplog agent inbox`, or delete the topic."
             )
-    else:
+    elif not database.settings.sqlite_file():
         note("FLIPLOG_KAFKA is not set. If the services use Kafka, set it and run this again.")

@@ -202,7 +202,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
         Figures(
             events=sum(each.appended for each in progress),
             projector_lag=sum(each.appended - each.projected for each in progress),
-            feed_lag=sum(each.appended - each.published for each in progress),
+            feed_lag=sum(max(0, each.appended - each.published) for each in progress),
             open_turns=open_turns,
             oldest_turn_ms=max(0, at - (oldest or at)),
             latest_commands=dict(codes.most_common()),

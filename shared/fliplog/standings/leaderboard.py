@@ -24,7 +24,8 @@ CHANCE_DIGITS = 4
 _BLACKS_POINTS = {"B": 1.0, "W": 0.0, None: 0.5}
 HOW_TO_BE_RANKED = (
     f"A rank takes {MIN_GAMES} games against at least {MIN_OPPONENTS} opponents that are house "
-    "bots or have a rank."
+    f"bots or have a rank, or against any {MIN_OPPONENTS} in tournaments. A smaller tournament "
+    "has its order in its own standings."
 )
 
 Outcome = tuple[str, str, str | None, int]
@@ -70,6 +71,11 @@ class Leaderboard(JsonStruct, frozen=True):
 
     def has_groups(self) -> bool:
         return any(row.group > 1 for row in self.agents)
+
+    def fixed_point(self) -> str:
+        """What has the rating `anchor_rating`, in words."""
+        has_played = any(row.agent_id == self.anchor for row in self.agents)
+        return self.anchor if has_played else "the mean rating"
 
     def origin_of_intervals(self) -> str:
         """What the intervals are measured from, in words."""

@@ -33,8 +33,8 @@ class Sighting(msgspec.Struct, frozen=True):
     heads: Mapping[int, tuple[int, bytes]]
 
     def adds_to(self, other: "Sighting") -> bool:
-        """Whether it is of another history, or else further on in the same."""
-        if (self.log_id, self.epoch) != (other.log_id, other.epoch):
+        """Whether it is of another epoch, or else further on in the same."""
+        if self.epoch != other.epoch:
             return True
         return sum(n for n, _ in self.heads.values()) > sum(n for n, _ in other.heads.values())
 
@@ -51,6 +51,8 @@ class Witness:
 
     def __init__(self, file: Path | None = None) -> None:
         self.objection: RolledBackError | None = None
+        self.knows_another_log = False
+        """Whether the file shows that this place has held some other log."""
         self._file = file
         self._seen: Sighting | None = None
         self._lost_in: tuple[str, str, str] | None = None
@@ -70,11 +72,12 @@ class Witness:
         Call it first in its transaction, so that it sees all that the file can tell of.
         A process that `has_watched` the log until now can confirm that a new server lost nothing.
         """
-        known = [each for each in (self._seen, self._read_file()) if each]
+        known = [each for each in (self._seen, *self._read_file().values()) if each]
         at, meta = now(), identity.read_meta(connection)
         if "log_id" not in meta:
             return Findings()
         history = meta["log_id"], meta["epoch"]
+        self.knows_another_log = any(seen.log_id != meta["log_id"] for seen in known)
         for seen in known:
             is_relevant = seen.log_id == meta["log_id"] and not identity.is_superseded(
                 meta, seen.epoch, seen.at
@@ -101,23 +104,25 @@ class Witness:
 
     def save(self) -> None:
         """Keep the last sighting, if there is a place for it: a container may have none."""
-        seen, saved = self._seen, self._read_file()
+        seen, by_log = self._seen, self._read_file()
+        saved = by_log.get(seen.log_id) if seen else None
         if self._file and seen and not self.objection and (not saved or seen.adds_to(saved)):
             draft = self._file.with_name(f"{self._file.name}.{os.getpid()}")
             try:
                 draft.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 draft.touch(mode=0o600)
-                draft.write_bytes(msgspec.json.encode(seen))
+                draft.write_bytes(msgspec.json.encode(by_log | {seen.log_id: seen}))
                 draft.replace(self._file)
             except OSError:
                 with suppress(OSError):
                     draft.unlink()
 
-    def _read_file(self) -> Sighting | None:
+    def _read_file(self) -> dict[str, Sighting]:
+        """Each log that this place has held. A backup of any of them may be put back."""
         if self._file:
             with suppress(OSError, msgspec.DecodeError):
-                return msgspec.json.decode(self._file.read_bytes(), type=Sighting)
-        return None
+                return msgspec.json.decode(self._file.read_bytes(), type=dict[str, Sighting])
+        return {}
 
 
 def _lacking(connection: Connection, sighting: Sighting) -> str | None:

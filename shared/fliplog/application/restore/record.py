@@ -13,6 +13,7 @@ from fliplog.application.database import Database
 from fliplog.application.recovery import exclude_services
 from fliplog.application.restore.comparison import Comparison
 from fliplog.application.restore.feed_file import event_texts
+from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AbortMatch, RecordRestore, RetireMatch, RotateKey
 from fliplog.domain.events import LogRestored, Losses, MatchLoss
 from fliplog.domain.json_struct import JsonStruct
@@ -58,6 +59,7 @@ async def record_restore(
     the same losses.
     """
     await exclude_services(database)
+    await _refuse_a_new_log(database)
     database.store.witness.overrule()
     store, feeds = database.store, list[Literal["topic", "file"]]()
     comparison = Comparison(store, await _settled_epochs(database))
@@ -91,6 +93,17 @@ async def record_restore(
     await store.write(identity.begin_epoch, restored.epoch, now())
     store.witness.forget()
     return RestoreReport(restored, comparison.read, comparison.unreadable, in_doubt)
+
+
+async def _refuse_a_new_log(database: Database) -> None:
+    """SQLite's `.restore` of a file that is not there empties the database, and says nothing."""
+    progress = (await database.store.read(projections.progress)).values()
+    is_new = sum(each.appended for each in progress) <= len(HOUSE_BOTS)
+    if is_new and database.store.witness.knows_another_log:
+        raise UsageError(
+            "This is a new, empty log, and not the one that was here: no backup was restored. "
+            "Check the backup's name, and restore it again."
+        )
 
 
 async def _settled_epochs(database: Database) -> set[str]:

@@ -180,10 +180,17 @@ async def test_one_gateways_silence_is_credited_for_half_a_minute(arena, time):
 async def test_a_service_that_starts_again_credits_even_a_short_break(arena, time):
     await arena.match(clock=SECOND)
     await offer(arena, time - 900, time - 800)
-    heartbeat = Heartbeat(arena.store, "projector", Stalls())
-    for at in (time - 400, time):
-        await heartbeat.beat(range(8), at)
+    await Heartbeat(arena.store, "projector", Stalls()).beat(range(8), time - 400)
     assert await arena.sql("SELECT began_at, ended_at FROM outages") == [(time - 800, time - 400)]
+
+
+async def test_a_silence_that_was_only_a_slow_heartbeat_is_on_record_too(arena, time):
+    await offer(arena, time, time - 2000)
+    heartbeat = Heartbeat(arena.store, "projector", Stalls())
+    for at in (time - 1900, time - 1400):
+        await heartbeat.beat(range(8), at)
+    [(began, ended)] = await arena.sql("SELECT began_at, ended_at FROM outages")
+    assert began == time - 1900 and ended >= time
 
 
 async def test_no_time_out_overtakes_a_deferred_move_that_a_stall_excuses(arena, time):

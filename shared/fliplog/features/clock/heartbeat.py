@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Collection
 from contextlib import suppress
 
-from fliplog.domain.match.timing import ANY_GATEWAY, GAP_MS, Service
+from fliplog.domain.match.timing import ANY_GATEWAY, GAP_MS, GATEWAY_LOST_MS, Service
 from fliplog.errors import UnavailableError
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime, together
@@ -29,6 +29,7 @@ class Heartbeat:
     def __init__(self, store: Store, service: Service, stalls: Stalls) -> None:
         self._store, self._service, self._stalls = store, service, stalls
         self._served: Collection[int] = ()
+        self._at: int | None = None
         self._failed_at = stalls.failed_at
 
     async def beat(self, partitions: Collection[int], at: int) -> None:
@@ -39,7 +40,11 @@ class Heartbeat:
             await record_heartbeat(self._store, self._service, partitions, at)
         else:
             await self._store.write(heartbeats.resume, self._service, partitions, at)
-        self._served = partitions
+        self._served, before, self._at = partitions, self._at, at
+        if before is not None and at - before <= GAP_MS < now() - before:
+            # The beat was slow to be stored. Others saw a silence meanwhile, and credited it.
+            ended = min(now(), before + GATEWAY_LOST_MS)
+            await self._store.write(heartbeats.add_outage, self._service, before, ended)
         if at >= failed_at:
             self._failed_at = failed_at
 

@@ -101,7 +101,8 @@ def seek_terms(opponent: str | None, size: int, clock: ClockTerms, mark: str | N
     """Build a `Seek`. Raises ClientError for terms that the server would refuse."""
     timing = msgspec.to_builtins(clock) if isinstance(clock, Clock) else clock
     if isinstance(timing, Mapping) and (unknown := timing.keys() - Clock.__struct_encode_fields__):
-        raise ClientError(f"Cannot seek such a game: a clock has no key {min(unknown)!r}.")
+        known = ", ".join(Clock.__struct_encode_fields__)
+        raise ClientError(f"Cannot seek such a game: a clock has {known}, not {min(unknown)!r}.")
     wanted = {"opponent": opponent, "size": size, "clock": timing, "mark": mark}
     try:
         return msgspec.convert(wanted, Seek)

@@ -165,3 +165,12 @@ async def test_upgrading_notes_a_time_after_all_that_release_1_0_wrote(database_
 @both_stores
 async def test_a_new_log_notes_no_upgrade(arena):
     assert await arena.store.read(log.upgraded_from_1_0) == ""
+
+
+def test_two_exports_of_one_tournament_bring_its_games_once(tmp_path):
+    fliplog("tournament", "run", "random", "greedy", "--size", 4, "--name", "Cup")
+    elsewhere, counts = {"FLIPLOG_HOME": str(tmp_path)}, []
+    for name in ("events", "pgn"):
+        fliplog("export", "--all", "--format", name, "-o", file := tmp_path / f"all.{name}")
+        counts.append(fliplog("import", file, "--json", env=elsewhere).json()["imported"])
+    assert counts == [2, 0]

@@ -14,6 +14,7 @@ from fliplog.rules import Mark, transcript
 LINE_LETTERS = 10
 _CIRCUMSTANCES = ("date", "event", "round", "gameId")
 _WHOLE_NUMBER = re.compile(r"\A(-?[0-9]+)(?:[.,]0+)?(?:[eE]\+0+)?\Z")
+_OWN_MATCH_ID = re.compile("[a-z2-7]{16}")
 _OTHER_WESTERN_ENCODINGS = ("mac-roman", "cp850", "cp437")
 
 
@@ -77,8 +78,12 @@ class _Facts(NamedTuple):
     game_id: str
 
     def tidied(self) -> "_Facts":
-        """Without the differences that an export makes: in spacing, and between 3.0 and 3."""
-        *words, round_, game_id = map(_tidy, self)
+        """Without the differences that an export makes: in spacing, and between 3.0 and 3.
+
+        Only some formats name the tournament of a match, which its id tells apart anyway.
+        """
+        facts = self._replace(event="") if _OWN_MATCH_ID.fullmatch(self.game_id) else self
+        *words, round_, game_id = map(_tidy, facts)
         return _Facts(*words, *(_WHOLE_NUMBER.sub(r"\1", n) for n in (round_, game_id)))
 
     def firm(self, places: tuple[int, ...]) -> tuple[str, ...]:

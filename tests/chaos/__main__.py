@@ -28,12 +28,7 @@ def main():
     directory, began = Path(tempfile.mkdtemp(prefix="fliplog-chaos-")), time.monotonic()
     print(f"The services log to {directory}, which is kept if the run fails.", file=sys.stderr)
     try:
-        with private_servers(options.replicated) as servers:
-            try:
-                verdicts = {seed: run(servers, directory, options, seed) for seed in options.seed}
-            finally:
-                for name, log in servers.logs().items():
-                    (directory / name).write_text(log)
+        verdicts = {seed: run(directory, options, seed) for seed in options.seed}
     except (StackError, pytest.skip.Exception) as error:
         sys.exit(str(error))
     names = [kind.__name__ for kind in kinds(options.replicated)]
@@ -72,11 +67,17 @@ def parse_options():
     return options
 
 
-def run(servers, directory, options, seed):
-    """One seed's trial, with a folder, a database and topics of its own."""
+def run(directory, options, seed):
+    """One seed's trial, with a folder and servers of its own: a run leaves their clocks wrong."""
     folder = directory / f"seed-{seed}"
     folder.mkdir()
-    verdict = trial(servers, folder, schedule(options.faults, seed, options.replicated), seed)
+    with private_servers(options.replicated) as servers:
+        try:
+            faults = schedule(options.faults, seed, options.replicated)
+            verdict = trial(servers, folder, faults, seed)
+        finally:
+            for name, log in servers.logs().items():
+                (folder / name).write_text(log)
     (folder / "events.jsonl").write_text("\n".join(map(json.dumps, verdict.events)))
     (folder / "failures.txt").write_text("".join(f"{each}\n" for each in verdict.failures))
     print(f"Seed {seed}: {len(verdict.failures)} failures", file=sys.stderr)

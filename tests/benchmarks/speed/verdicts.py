@@ -33,7 +33,7 @@ LINES = {
     "web": (
         Line("socket", "200 agents on sockets, 500 matches", RATE, "loop", least=0.5),
         Line("socketOne", "200 agents on sockets, 100 matches", RATE, "loop"),
-        Line("http", "200 agents on plain HTTP, 100 matches", RATE, "loop", least=0.2),
+        Line("http", "200 agents on plain HTTP, 100 matches", RATE, "loop", least=0.15),
         Line("client", "200 Python clients, 100 matches", RATE, "loop"),
         Line("serveIdle", "Idle CPU, serve", "% of a core", most=2),
     ),

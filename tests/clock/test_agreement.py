@@ -20,7 +20,7 @@ HOUR, START = 3_600_000, 1_800_000_000_000
 
 class World:
     def __init__(self, *guesses):
-        self.true, self.skew, self.readings = START, 0, {}
+        self.true, self.skew, self.readings, self.widest_gap = START, 0, {}, 0
         self.clocks = [ArenaClock(lambda: self.true, START + guess) for guess in guesses]
         self._followers = [Follower() for _ in guesses]
 
@@ -42,6 +42,8 @@ class World:
         self.readings[number] = Reading(before, reference_at)
         clock.shift(self._followers[number].correction(look, others))
         assert clock.now() >= look.after
+        times = [each.now() for each in self.clocks]
+        self.widest_gap = max(self.widest_gap, max(times) - min(times))
 
 
 STEPS = st.one_of(st.integers(-HOUR, HOUR), st.integers(-4000, 4000))
@@ -67,6 +69,14 @@ def test_processes_that_disagree_all_join_the_one_that_is_ahead(guesses):
     world = World(*guesses)
     world.skew = min(guesses)
     assert all(0 <= max(guesses) - error <= 40 for error in world.run(4))
+
+
+def test_a_small_step_is_followed_without_any_process_getting_far_ahead_of_another():
+    world = World(0, 0, 0)
+    world.run(2)
+    world.skew = 900
+    errors = world.run(25)
+    assert world.widest_gap <= 52 and all(abs(error - 900) <= 2 for error in errors)
 
 
 def test_slow_answers_never_push_the_arena_ahead():

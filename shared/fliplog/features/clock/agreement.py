@@ -12,7 +12,9 @@ from typing import NamedTuple
 FRESH_MS = 3000
 """A reading that is older than this by the database's clock may date from before a step."""
 MAX_DRIFT_MS = 1000
-"""The database's clock is followed at once while it leads by no more than this."""
+"""The database's clock is followed while it leads by no more than this."""
+MAX_GAIN_MS = 50
+"""The most that a process gains on it at one reading, and so on those yet to take theirs."""
 FOLLOW_AFTER_MS = 5 * 60 * 1000
 """A larger lead is followed once it has lasted this long."""
 SLEW_MS = 5
@@ -80,7 +82,7 @@ class Follower:
     def _toward_reference(self, at: int, min_lead: int, max_lead: int) -> int:
         if min_lead <= MAX_DRIFT_MS:
             self._behind = None
-            return max(min_lead, min(0, max(max_lead, -SLEW_MS)))
+            return max(min(min_lead, MAX_GAIN_MS), min(0, max(max_lead, -SLEW_MS)))
         since, lead = self._behind or (at, min_lead)
         self._behind = since, min(lead, min_lead)
         if at - since < FOLLOW_AFTER_MS:

@@ -62,13 +62,17 @@ class HttpLine:
 
 
 class SocketLine:
-    """One agent's socket, which moves to the next gateway when it closes or falls silent."""
+    """One agent's socket, which moves to the next gateway when it closes or falls silent.
+
+    It then sends its unanswered commands again at once, as the docs tell a client to.
+    """
 
     def __init__(self, http, urls, token, seen):
         self._http, self._urls, self._token, self._seen = http, urls, token, seen
         self._socket, self._connections, self._watched_since = None, 0, {}
         self._turns = defaultdict(asyncio.Queue)
         self._answered = defaultdict(asyncio.Event)
+        self._unanswered = {}
 
     async def turn(self, agent_id, match_id, after):
         while True:
@@ -83,11 +87,12 @@ class SocketLine:
     async def send(self, command):
         answered = self._answered[command["commandId"]]
         answered.clear()
+        frame = self._unanswered[command["commandId"]] = json.dumps(command).encode()
         while not answered.is_set():
             if self._socket:
-                self._socket.send(json.dumps(command).encode())
+                self._socket.send(frame)
             with suppress(TimeoutError):
-                async with asyncio.timeout(PATIENCE if self._socket else 0.1):
+                async with asyncio.timeout(PATIENCE):
                     await answered.wait()
 
     async def listen(self):
@@ -96,6 +101,8 @@ class SocketLine:
                 async with asyncio.timeout(PATIENCE):
                     self._socket = await BareSocket.open(url, self._token)
                 self._connections += 1
+                for frame in self._unanswered.values():
+                    self._socket.send(frame)
                 with closing(self._socket):
                     await self._read()
             self._socket = None
@@ -123,6 +130,7 @@ class SocketLine:
             self._turns[turn["matchId"]].put_nowait(turn)
         elif receipt := frame.get("receipt"):
             self._seen.receipts[receipt["agentId"], receipt["commandId"]].append(receipt)
+            self._unanswered.pop(receipt["commandId"], None)
             self._answered[receipt["commandId"]].set()
         elif frame["problem"]["status"] != 503:
             self._seen.surprises.append(f"a socket was sent {frame}")

@@ -19,9 +19,12 @@ from fliplog.runtime.clock import now
 from fliplog.store.queries import identity
 from fliplog.store.tables import events, heads
 
+_HEADS = select(heads).where(heads.c.position > 0)
 _HASH_AT = select(events.c.log_hash).where(
     events.c.partition == bindparam("partition"), events.c.position == bindparam("position")
 )
+
+Heads = Mapping[int, tuple[int, bytes]]
 
 
 class Sighting(msgspec.Struct, frozen=True):
@@ -30,11 +33,12 @@ class Sighting(msgspec.Struct, frozen=True):
     log_id: str
     epoch: str
     at: int
-    heads: Mapping[int, tuple[int, bytes]]
+    heads: Heads
 
-    def adds_to(self, other: "Sighting") -> bool:
-        """Whether it is of another epoch, or else further on in the same."""
-        if self.epoch != other.epoch:
+    def adds_to(self, by_log: Mapping[str, "Sighting"]) -> bool:
+        """Whether it is of a new log or another epoch, or else further on in the same."""
+        other = by_log.get(self.log_id)
+        if other is None or self.epoch != other.epoch:
             return True
         return sum(n for n, _ in self.heads.values()) > sum(n for n, _ in other.heads.values())
 
@@ -55,6 +59,7 @@ class Witness:
         """Whether the file shows that this place has held some other log."""
         self._file = file
         self._seen: Sighting | None = None
+        self._saved: dict[str, Sighting] = {}
         self._lost_in: tuple[str, str, str] | None = None
         self._is_overruled = False
 
@@ -72,17 +77,19 @@ class Witness:
         Call it first in its transaction, so that it sees all that the file can tell of.
         A process that `has_watched` the log until now can confirm that a new server lost nothing.
         """
-        known = [each for each in (self._seen, *self._read_file().values()) if each]
+        self._saved = self._read_file()
+        known = [each for each in (self._seen, *self._saved.values()) if each]
         at, meta = now(), identity.read_meta(connection)
         if "log_id" not in meta:
             return Findings()
         history = meta["log_id"], meta["epoch"]
+        current = {p: (n, bytes(h)) for p, n, h in connection.execute(_HEADS)}
         self.knows_another_log = any(seen.log_id != meta["log_id"] for seen in known)
         for seen in known:
             is_relevant = seen.log_id == meta["log_id"] and not identity.is_superseded(
                 meta, seen.epoch, seen.at
             )
-            if is_relevant and (lost := _lacking(connection, seen)):
+            if is_relevant and (lost := _lacking(connection, seen, current)):
                 self._lost_in = *history, lost
         # A loss is remembered, since another thread's look may be at an older snapshot.
         if self._lost_in and self._lost_in[:2] == history:
@@ -91,8 +98,7 @@ class Witness:
         server = identity.unconfirmed_server(connection, meta)
         self.objection = identity.rollback_in(meta) or (UnconfirmedLogError() if server else None)
         if not self.objection:
-            rows = connection.execute(select(heads).where(heads.c.position > 0))
-            self._seen = Sighting(*history, at, {p: (n, bytes(h)) for p, n, h in rows})
+            self._seen = Sighting(*history, at, current)
         return Findings(new_server=server if has_watched and self._seen else None)
 
     def forget(self) -> None:
@@ -104,9 +110,11 @@ class Witness:
 
     def save(self) -> None:
         """Keep the last sighting, if there is a place for it: a container may have none."""
-        seen, by_log = self._seen, self._read_file()
-        saved = by_log.get(seen.log_id) if seen else None
-        if self._file and seen and not self.objection and (not saved or seen.adds_to(saved)):
+        seen = self._seen
+        if not (self._file and seen) or self.objection or not seen.adds_to(self._saved):
+            return
+        by_log = self._read_file()  # Again, since another process may have saved meanwhile.
+        if seen.adds_to(by_log):
             draft = self._file.with_name(f"{self._file.name}.{os.getpid()}")
             try:
                 draft.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -125,9 +133,9 @@ class Witness:
         return {}
 
 
-def _lacking(connection: Connection, sighting: Sighting) -> str | None:
+def _lacking(connection: Connection, sighting: Sighting, current: Heads) -> str | None:
     """An event of the sighting that the log no longer has, in words."""
-    for partition, (position, log_hash) in sorted(sighting.heads.items()):
+    for partition, (position, log_hash) in sorted(sighting.heads.items() - current.items()):
         found = connection.scalar(_HASH_AT, {"partition": partition, "position": position})
         if found != log_hash:
             return f"the event at position {position} of partition {partition}"

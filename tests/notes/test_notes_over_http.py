@@ -83,15 +83,26 @@ async def test_no_oversized_or_unusable_note_costs_the_move(arena):
             assert kept == ([(text, {})] if text else [])
 
 
-async def test_a_move_is_answered_while_notes_cannot_be_stored(arena, monkeypatch):
+async def test_a_move_is_answered_while_notes_cannot_be_stored(arena):
     match = await arena.match()
     await arena.sql("DROP TABLE note_usage")
     async with gateway(arena) as http:
         answer = await http.act("alice", match, D3 | {"note": "x"})
         assert (answer.status_code, answer.headers["fliplog-note"]) == (200, "unavailable")
-        monkeypatch.setattr(note_writer, "MOST_WAITING", -1)
-        answer = await http.act("bob", match, C3 | {"note": "x"})
-        assert (answer.status_code, answer.headers["fliplog-note"]) == (200, "overloaded")
+
+
+async def test_the_notes_that_wait_are_bounded_for_each_agent_and_for_all(arena):
+    match, writer = await arena.match(), note_writer.NoteWriter(arena.ledger, quota=10**6)
+
+    def is_taken(agent):
+        sent = note_writer.SentNote(agent, match, 0, "n", 0, 8 * 2**20, b'"x"')
+        return not writer.submit(sent).done()
+
+    assert [is_taken("alice") for _ in range(3)] == [True, True, False]
+    assert [is_taken(f"other{n}") for n in range(7)] == [True] * 6 + [False]
+    await writer.flush()
+    assert is_taken("alice")
+    await writer.flush()
 
 
 async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monkeypatch):

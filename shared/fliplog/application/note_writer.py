@@ -25,8 +25,8 @@ from fliplog.store.queries.notes import NoteRow
 
 MOST_PER_TURN = 64
 AFTER_THE_END_MS = 60 * 60 * 1000
-MOST_WAITING = 32 * 2**20
-"""In bytes, for one agent. All agents together may have eight times as much."""
+MAX_WAITING_BYTES = 64 * 2**20
+"""Of all agents together, beside a gateway's buffers. One agent may have a quarter."""
 BATCH_BYTES = 128 * 1024
 FLUSH_SECONDS = 5
 _OVERHEAD = 4096
@@ -100,8 +100,8 @@ class NoteWriter:
     agents in turn. Each agent's notes are stored in the order in which they came.
     """
 
-    def __init__(self, ledger: Ledger, quota: int) -> None:
-        self._ledger, self._quota = ledger, quota
+    def __init__(self, ledger: Ledger, quota: int, max_waiting: int = MAX_WAITING_BYTES) -> None:
+        self._ledger, self._quota, self._max_waiting = ledger, quota, max_waiting
         self._lines: dict[str, deque[_Waiting]] = {}
         self._weights: Counter[str] = Counter()
         self._task: asyncio.Task[None] | None = None
@@ -109,7 +109,8 @@ class NoteWriter:
     def submit(self, sent: SentNote) -> asyncio.Future[NoteStatus]:
         """Put a note in line, without waiting. The future never raises; do not cancel it."""
         waiting = _Waiting(sent, asyncio.get_running_loop().create_future())
-        if self._weights[sent.agent_id] > MOST_WAITING or self._weights.total() > 8 * MOST_WAITING:
+        own, in_all = self._weights[sent.agent_id], self._weights.total()
+        if own > self._max_waiting / 4 or in_all > self._max_waiting:
             waiting.status.set_result("overloaded")
             return waiting.status
         self._lines.setdefault(sent.agent_id, deque()).append(waiting)

@@ -131,6 +131,15 @@ async def test_one_agent_at_its_limits_is_told_to_wait_and_others_are_not(arena)
 
 
 @pytest.mark.server
+@pytest.mark.parametrize("path", ["/docs", "/docs/static/favicon.png", "/no/such/page"])
+async def test_the_api_browser_and_unknown_paths_count_toward_the_rate_limit(arena, path):
+    arena.database.settings.rate_limit = 2
+    async with gateway(arena) as http:
+        flood = await asyncio.gather(*(http.get(path) for _ in range(60)))
+    assert problem(max(flood, key=lambda answer: answer.status_code)) == (429, "rate_limited")
+
+
+@pytest.mark.server
 async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
     monkeypatch.setattr(commands, "MAX_IN_FLIGHT", 2)
     match = await arena.match()

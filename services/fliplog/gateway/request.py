@@ -5,7 +5,7 @@ and a stranger's body is read only where strangers may send one.
 """
 
 import re
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from msgspec import Raw
+from starlette.types import Receive, Scope, Send
 
 from fliplog.application.notes import NOBODY, Reader
 from fliplog.domain.agent import Agent
@@ -181,18 +182,19 @@ class GatewayRoute(APIRoute):
     A GET is a costly read unless it is marked `ungated`.
     """
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-        is_gated = "GET" in (self.methods or ()) and not hasattr(self.endpoint, "ungated")
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        super().__init__(path, endpoint, **options)
+        self._is_gated = "GET" in (self.methods or ()) and not hasattr(endpoint, "ungated")
+        self._answer, self.app = self.get_route_handler(), self._serve
 
-        async def admit_and_handle(plain: Request) -> Response:
-            request = RequestContext(plain)
-            await self.admit(request)
-            if is_gated:
-                return await request.run_throttled(partial(handle, request))
-            return await handle(request)
-
-        return admit_and_handle
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = RequestContext(Request(scope, receive))
+        await self.admit(request)
+        if self._is_gated:
+            response = await request.run_throttled(partial(self._answer, request))
+        else:
+            response = await self._answer(request)
+        await response(scope, receive, send)
 
     async def admit(self, request: RequestContext) -> None:
         """Identify the caller and read the body, or raise a problem. This takes no credentials."""

@@ -1,11 +1,13 @@
 """The gateway as a service: its application, its answers to failures and its heartbeat."""
 
 import secrets
+from contextlib import AsyncExitStack
 
-from fastapi import Depends, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fliplog.application.refusals import OVER_ALLOWANCE
 from fliplog.application.status import leave
@@ -27,10 +29,11 @@ from fliplog.gateway.api import (
     tournaments,
 )
 from fliplog.gateway.context import GatewayContext
-from fliplog.gateway.http.buffers import with_buffer_budget
+from fliplog.gateway.http.buffers import visitor_name, with_buffer_budget
 from fliplog.gateway.http.head import with_head
+from fliplog.gateway.http.limits import Limits
 from fliplog.gateway.http.problems import EXPECTED_FAILURES, as_problem
-from fliplog.gateway.http.stamps import with_stamps
+from fliplog.gateway.http.stamps import HAS_BEGUN, with_stamps
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web import (
     account,
@@ -46,7 +49,6 @@ from fliplog.gateway.web import (
 from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
-from fliplog.gateway.web.notices import load_notices
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.clock import now
@@ -55,6 +57,40 @@ from fliplog.runtime.lifetime import TICK, together
 from fliplog.store.queries import instances
 from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.instances import Instance
+
+# Routes are tried in order, so the busiest come first.
+_API = (
+    play,
+    description,
+    matches,
+    notes,
+    seeks,
+    tournaments,
+    leaderboard,
+    agents,
+    events,
+    audit,
+    log,
+    proofs,
+    operators,
+    history,
+)
+_PAGES = (
+    account,
+    lists,
+    changes,
+    leaderboard_pages,
+    new_tournament,  # Before the route that would take `new` for an id.
+    tournament_pages,
+    match,
+    match_notes,
+    lobby,
+    operator,
+    history_pages,
+    rendering,
+)
+_EXIT_STACKS = ("fastapi_middleware_astack", "fastapi_inner_astack", "fastapi_function_astack")
+"""Where FastAPI looks in a scope for what to close after the request."""
 
 
 class Gateway:
@@ -113,44 +149,47 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.gateway = gateway
-    # Routes are tried in order. The busiest go first, and directly, since an included router costs
-    # a second routing. Our description goes before FastAPI's.
-    app.routes[:0] = [*play.router.routes, *description.router.routes]
-    for module in (
-        matches,
-        notes,
-        seeks,
-        tournaments,
-        leaderboard,
-        agents,
-        events,
-        audit,
-        log,
-        proofs,
-        operators,
-        history,
-    ):
-        app.include_router(module.router)
-    for module in (
-        account,
-        lists,
-        changes,
-        leaderboard_pages,
-        new_tournament,  # Before the route that would take `new` for an id.
-        tournament_pages,
-        match,
-        match_notes,
-        lobby,
-        operator,
-        history_pages,
-        rendering,
-    ):
-        app.include_router(
-            module.router, include_in_schema=False, dependencies=[Depends(load_notices)]
-        )
-    for failure in (*EXPECTED_FAILURES, Exception):
-        app.add_exception_handler(failure, _explain)
-    return with_head(with_buffer_budget(with_stamps(app, gateway.identity), gateway.limits.buffers))
+    for route in app.routes:
+        if isinstance(route, Route | Mount):
+            route.app = _rate_limited(route.app, gateway.limits)
+    app.router.default = _rate_limited(app.router.default, gateway.limits)
+    # Directly, since an included router costs a second routing. Our description hides FastAPI's.
+    app.routes[:0] = [route for module in (*_API, *_PAGES) for route in module.router.routes]
+    answering = with_stamps(_without_middleware(app), gateway.identity)
+    return with_head(with_buffer_budget(answering, gateway.limits.buffers))
+
+
+def _without_middleware(app: FastAPI) -> ASGIApp:
+    """The app's routes, with our answers to failures.
+
+    This takes the place of FastAPI's five middlewares, which cost a tenth of a move.
+    """
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["app"] = app
+        async with AsyncExitStack() as cleanups:
+            scope.update(dict.fromkeys(_EXIT_STACKS, cleanups))
+            try:
+                await app.router.app(scope, receive, send)
+            except Exception as failure:
+                if HAS_BEGUN in scope:
+                    raise
+                response = await _explain(Request(scope, receive), failure)
+                await response(scope, receive, send)
+                if not isinstance(failure, EXPECTED_FAILURES):
+                    raise  # For the server to log.
+
+    return serve
+
+
+def _rate_limited(app: ASGIApp, limits: Limits) -> ASGIApp:
+    """Count the requests that none of our routes admits: for `/docs`, and for unknown paths."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        limits.charge(visitor_name(scope))
+        await app(scope, receive, send)
+
+    return serve
 
 
 async def _explain(plain: Request, failure: Exception) -> Response:

@@ -2,8 +2,8 @@
 
 import hashlib
 import hmac
+import random
 import re
-import secrets
 from functools import lru_cache
 from typing import Literal
 
@@ -114,7 +114,7 @@ def issue_ticket(secret: str, received_at: int, signature: str) -> str:
 
     The receipt carries the ticket back, which tells apart two requests with one commandId.
     """
-    stub = f"{received_at}.{secrets.token_hex(6)}"
+    stub = f"{received_at}.{random.getrandbits(48):012x}"  # It must be unique, but no secret.
     return f"{stub}.{sign(secret, 'ticket', (stub + signature).encode())}"
 
 

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from lru import LRU
 from starlette.datastructures import Headers
@@ -39,11 +40,9 @@ class Authenticator:
         self._secret, self._read_stream = secret, read_stream
         self._records: LRU[str, tuple[Agent, int]] = LRU(CAPACITY)
 
-    async def by_token(self, token: str, max_age_ms: int = MAX_RECORD_AGE_MS) -> Agent | None:
+    def by_token(self, token: str, max_age_ms: int = MAX_RECORD_AGE_MS) -> Awaitable[Agent | None]:
         """The agent whose current token this is, by a record no older than `max_age_ms`."""
-        return await self._check(
-            agent_of(token), lambda current: hmac.compare_digest(current, token), max_age_ms
-        )
+        return self._check(agent_of(token), partial(hmac.compare_digest, token), max_age_ms)
 
     async def by_session(self, session: str) -> Agent | None:
         """The agent whose current token made this cookie, unless it has lapsed or signed out."""

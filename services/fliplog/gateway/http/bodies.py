@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from fastapi import Body, Request
 from pydantic import BeforeValidator
+from starlette.requests import ClientDisconnect
 
 from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
@@ -58,10 +59,14 @@ class BodyReader:
         too_large = f"The body may have at most {max_bytes} bytes."
         if int(self._request.headers.get("content-length", 0)) > max_bytes:
             raise ProblemError("too_large", too_large)
-        received = bytearray()
+        received, has_more = bytearray(), True
         try:
             async with asyncio.timeout(BODY_SECONDS):
-                async for chunk in self._request.stream():
+                while has_more:
+                    message = await self._request.receive()
+                    if message["type"] == "http.disconnect":
+                        raise ClientDisconnect
+                    chunk, has_more = message.get("body", b""), message.get("more_body", False)
                     received += chunk
                     size = len(received)
                     if size > max_bytes:

@@ -1,6 +1,7 @@
 """HEAD, for every route that takes GET."""
 
 import asyncio
+from collections.abc import Awaitable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -11,9 +12,9 @@ def with_head(app: ASGIApp) -> ASGIApp:
     The server then reports a disconnect, which stops a stream as if its reader had left.
     """
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+    def serve(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["method"] != "HEAD":
-            return await app(scope, receive, send)
+            return app(scope, receive, send)
 
         async def send_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -22,6 +23,6 @@ def with_head(app: ASGIApp) -> ASGIApp:
             await asyncio.sleep(0)  # Lets a stream that never waits hear of the disconnect.
 
         # A copy, since the server reads the method from its own scope to leave out the body.
-        return await app({**scope, "method": "GET", "head": True}, receive, send_headers)
+        return app({**scope, "method": "GET", "head": True}, receive, send_headers)
 
     return serve

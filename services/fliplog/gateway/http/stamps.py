@@ -1,6 +1,7 @@
 """What is added to every response: the log's id and epoch, and its metric."""
 
 import time
+from collections.abc import Awaitable
 from functools import cache
 from http import HTTPMethod
 
@@ -10,6 +11,8 @@ from fliplog.application.gateway_url import LOG_HEADER
 from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.store.queries.identity import Identity
 
+HAS_BEGUN = "response_has_begun"
+"""The key in a request's scope that is set once its response has begun."""
 _METHODS = frozenset(HTTPMethod.__members__)
 
 
@@ -24,18 +27,19 @@ def with_stamps(app: ASGIApp, identity: Identity) -> ASGIApp:
     """Time each request, and add the common headers to its response. No caller adds a series."""
     stamps, series_of = identity_headers(identity), cache(HTTP_SECONDS.labels)
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+    def serve(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         began = time.perf_counter()
 
-        async def send_stamped(message: Message) -> None:
+        def send_stamped(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
+                scope[HAS_BEGUN] = True
                 message["headers"] = [*message.get("headers", ()), *stamps]
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
                 series = series_of("HEAD" if "head" in scope else method, route, message["status"])
                 series.observe(time.perf_counter() - began)
-            await send(message)
+            return send(message)
 
-        await app(scope, receive, send_stamped)
+        return app(scope, receive, send_stamped)
 
     return serve

@@ -15,6 +15,7 @@ from fliplog.gateway.http.parameters import Cursor, InvitationId
 from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
+from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.session import (
     COOKIE,
     begin_session,
@@ -22,7 +23,6 @@ from fliplog.gateway.web.session import (
     is_cross_site,
     local_address,
     may_hide_https,
-    page_router,
 )
 from fliplog.protocol.signatures import invitation_code, token_of
 

@@ -14,7 +14,7 @@ from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.session import PageRoute
 from fliplog.protocol.messages import encode
 
-router = APIRouter(route_class=PageRoute)
+router = APIRouter(route_class=PageRoute, include_in_schema=False)
 
 MAX_MATCHES = 32
 

@@ -12,7 +12,7 @@ from fliplog.errors import UsageError
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, page, sign_in_first
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 from fliplog.store.queries import command_history as history
 from fliplog.store.queries.command_history import HistoryFilter, PageCursor, Refusal, SentCommand
 

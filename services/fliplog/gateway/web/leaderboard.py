@@ -10,8 +10,8 @@ from fliplog.errors import UsageError
 from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import long_page, page
+from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
-from fliplog.gateway.web.session import page_router
 from fliplog.rules import SIZES
 from fliplog.runtime.clock import now
 from fliplog.standings.leaderboard import percent

@@ -18,7 +18,7 @@ from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.reports import STATS_MATCHES
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import Offset, page
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 from fliplog.standings.leaderboard import HOW_TO_BE_RANKED
 from fliplog.store.queries import matches as match_queries
 from fliplog.store.queries.matches import MatchFilter

@@ -17,7 +17,8 @@ from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web import notices
 from fliplog.gateway.web.rendering import Offset, link, page, redirect, sign_in_first
-from fliplog.gateway.web.session import page_router, way_back
+from fliplog.gateway.web.routing import page_router
+from fliplog.gateway.web.session import way_back
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import AgentIdInput, SizeInput
 from fliplog.rules import SIZES, Mark, other

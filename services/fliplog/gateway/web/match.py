@@ -33,7 +33,7 @@ from fliplog.gateway.web.rendering import (
     redirect,
     redirect_short_link,
 )
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS

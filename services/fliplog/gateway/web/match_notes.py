@@ -11,7 +11,7 @@ from fliplog.domain.match.state import Match
 from fliplog.gateway.http.parameters import Cursor, TurnNumber
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, long_page
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 from fliplog.store.queries.notes import NotePlace
 
 router = page_router("/matches/{match_id}")

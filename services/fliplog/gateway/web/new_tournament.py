@@ -11,7 +11,7 @@ from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 from fliplog.ledger.execute import RejectedError
 from fliplog.rules import SIZES
 

@@ -10,7 +10,7 @@ from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.history import HistoryQuery, read_history
 from fliplog.gateway.web.rendering import page, sign_in_first
-from fliplog.gateway.web.session import page_router
+from fliplog.gateway.web.routing import page_router
 
 router = page_router("/operator")
 

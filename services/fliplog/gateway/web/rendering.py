@@ -41,7 +41,7 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 """How many rows of a list come before its page."""
 
-router = APIRouter(route_class=GatewayRoute)
+router = APIRouter(route_class=GatewayRoute, include_in_schema=False)
 
 
 def page(request: RequestContext, template: str, status: int = 200, /, **values: Any) -> Response:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
@@ -60,10 +60,6 @@ class PageRoute(GatewayRoute):
         key = str(fields.get("key", ""))
         if not hmac.compare_digest(key.encode(), form_key(request).encode()):
             raise ProblemError("forbidden", "That page is out of date. Load it again.")
-
-
-def page_router(prefix: str = "") -> APIRouter:
-    return APIRouter(prefix=prefix, route_class=PageRoute)
 
 
 def begin_session(

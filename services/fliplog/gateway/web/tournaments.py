@@ -22,8 +22,8 @@ from fliplog.gateway.web.rendering import (
     redirect,
     redirect_short_link,
 )
+from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
-from fliplog.gateway.web.session import page_router
 from fliplog.protocol.commands import AgentIdInput
 from fliplog.standings.awaited import waiting_lines
 from fliplog.standings.history import FATES, headline

@@ -12,15 +12,20 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from fliplog.application.agents import issue_sign_in_pass
-from fliplog.application.database import Database
-from fliplog.application.gateway_url import gateway_url
-from fliplog.application.recovery import check_history, examine_log, hold_database, take_lock
-from fliplog.application.setup import register_house_bots, upgrade_database
-from fliplog.application.status import or_cause
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
+from fliplog.features.accounts.agents import issue_sign_in_pass
 from fliplog.features.clock.keeper import join, keep_time
+from fliplog.features.database import Database
+from fliplog.features.operations.gateway_url import gateway_url
+from fliplog.features.operations.recovery import (
+    check_history,
+    examine_log,
+    hold_database,
+    take_lock,
+)
+from fliplog.features.operations.setup import register_house_bots, upgrade_database
+from fliplog.features.operations.status import or_cause
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
 from fliplog.protocol.signatures import agent_of, token_of
@@ -39,7 +44,7 @@ from fliplog.store.schema import OldSchemaError
 
 if TYPE_CHECKING:
     from fliplog.bot.service import TokenSource
-    from fliplog.runtime.http_server import HttpServer
+    from fliplog.runtime.http.server import HttpServer
 
 # In starting order: readers come before the projector, which first offers every open turn.
 FOR_MATCHES = ("command", "bot", "gateway", "projector")
@@ -95,8 +100,8 @@ class _Plan(NamedTuple):
 
 
 async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None:
-    from fliplog.application.status_metrics import ArenaMetrics
     from fliplog.features.clock.heartbeat import watch_stalls
+    from fliplog.features.operations.status_metrics import ArenaMetrics
 
     if set(plan.names) == {"host"}:
         return await _run_host_alone(database, life)
@@ -210,7 +215,7 @@ async def _started(life: Lifetime) -> None:
 
 async def serve(settings: Settings, names: Collection[str], host: str, port: int | None) -> None:
     """Run services until SIGTERM or Ctrl-C, waiting for a database or broker that is not up."""
-    from fliplog.runtime.http_server import HttpServer, listen
+    from fliplog.runtime.http.server import HttpServer, listen
 
     life = Lifetime()
     opened: asyncio.Future[Database] = asyncio.Future()
@@ -297,7 +302,7 @@ async def ensure_services(database: Database, port: int = 0) -> AsyncIterator[st
 @asynccontextmanager
 async def running(database: Database, names: Collection[str], port: int = 0) -> AsyncIterator[str]:
     """Run services beside the block, which is cancelled if they fail. Gives the gateway's URL."""
-    from fliplog.runtime.http_server import HttpServer, listen
+    from fliplog.runtime.http.server import HttpServer, listen
 
     life, user = Lifetime(), asyncio.current_task()
     assert user

@@ -9,11 +9,11 @@ from fliplog.audit.checkpoint import signing_key
 from fliplog.audit.proofs.checking import check_proof
 from fliplog.audit.proofs.format import Proof, encode_path
 from fliplog.audit.proofs.making import prove
+from fliplog.audit.tree import merkle, signed_note
+from fliplog.audit.tree.leaves import leaf_bytes
 from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
-from fliplog.tree import merkle, signed_note
-from fliplog.tree.leaves import leaf_bytes
 from tests.audit.tampering import play
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 
 class Prover:

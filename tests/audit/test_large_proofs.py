@@ -18,6 +18,7 @@ from fliplog.audit.proofs.contents import EVENTS_A_SLICE
 from fliplog.audit.proofs.format import Proof, read_proof
 from fliplog.audit.proofs.making import prove
 from fliplog.audit.saved import read_saved
+from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.domain import instants
 from fliplog.domain.commands import (
     AnnulMatch,
@@ -29,13 +30,12 @@ from fliplog.domain.commands import (
 )
 from fliplog.errors import UsageError
 from fliplog.runtime.clock import now
-from fliplog.tree.growth import wait_for_tree
 from tests.audit.proving import prover_of
 from tests.audit.tampering import finished_match
 from tests.support.arena import both_stores, until
 from tests.support.command_line import PROGRAM
 from tests.support.own_keys import public, set_key
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 OPENING = b'{"format":"fliplog-proof-1","checkpoint":"","streams":['
 EVENTS = OPENING + b'{"streamId":"a","index":0,"path":[],"events":['

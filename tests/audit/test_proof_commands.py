@@ -15,7 +15,7 @@ from tests.audit.tampering import audit, finished_match
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 
 def nowhere(tmp_path):

@@ -21,7 +21,7 @@ from fliplog.domain.commands import (
 from tests.audit.proving import played_tournament, prover_of
 from tests.audit.tampering import finished_match
 from tests.support.arena import both_stores
-from tests.tournaments.holding import create, hold_a_tournament, report
+from tests.support.tournaments import create, hold_a_tournament, report
 
 
 @both_stores

@@ -1,10 +1,10 @@
 """The audit of the whole log checks the results tree against it."""
 
-from fliplog.audit import results_tree
-from fliplog.tree.growth import grow
+from fliplog.audit import tree_check as results_tree
+from fliplog.audit.tree.growth import grow
 from tests.audit.tampering import audit, drop_guard, finished_match, rewrite
+from tests.audit.tree.planting import register_many
 from tests.support.arena import both_stores
-from tests.tree.planting import register_many
 
 OTHER_HASH = "(SELECT digest FROM tree_leaves WHERE stream_id = 'agent:alice' AND version = 1)"
 LEVEL = "(SELECT min(partition) FROM tree_cursors JOIN heads USING (partition, position))"

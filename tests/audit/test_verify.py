@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from fliplog.audit import queries as audit_queries
 from fliplog.audit.export import verify_file
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RotateKey, TimeOut
@@ -12,7 +13,6 @@ from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
 from fliplog.runtime.clock import now
-from fliplog.store.queries import audit as audit_queries
 from tests.audit.tampering import audit, drop_guard, finished_match, found, play, rewrite
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog, on_terminal

@@ -18,10 +18,10 @@ from statistics import median
 
 from fliplog.audit.checkpoint import signing_key
 from fliplog.audit.proofs.making import prove
+from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.bootstrap import open_database
 from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
-from fliplog.tree.growth import wait_for_tree
 from tests.support.command_line import PROGRAM
 from tests.support.outside import archive_score, data_path
 from tests.support.servers import private_postgres

@@ -10,11 +10,11 @@ import sys
 import time
 from random import Random
 
-from fliplog.application import tournaments
 from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import Command, CreateTournament, Move, derived_id
 from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.protocol.messages import decode_turn, encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message
@@ -23,7 +23,7 @@ from fliplog.runtime.process import run_loop
 from tests.benchmarks.speed.__main__ import POSTGRES
 from tests.benchmarks.speed.scenes import in_process
 from tests.support.servers import private_postgres
-from tests.tournaments.holding import terms
+from tests.support.tournaments import terms
 
 
 async def answer(agents, life):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import httpx
 
-from fliplog.tree.tiles import WIDTH, Tile, read_bundle
+from fliplog.audit.tree.tiles import WIDTH, Tile, read_bundle
 
 PATIENCE = 5.0
 """Longer than a gateway waits for the tree before it answers."""

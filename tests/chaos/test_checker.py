@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 
-from fliplog.tree.merkle import leaf_hash
+from fliplog.audit.tree.merkle import leaf_hash
+from tests.audit.tree.trees import ORIGIN, Tree
 from tests.chaos.checker import Seen, check, check_tree
 from tests.chaos.checkpoints import collect_checkpoints
 from tests.chaos.faults import NEED_REPLICAS, schedule
 from tests.chaos.journal import explain_timeouts
 from tests.support.arena import until
-from tests.tree.trees import ORIGIN, Tree
 
 KEY = ("ada", "c1")
 RESULT = {"winner": "ada", "reason": "completed"}

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from fliplog.cli.audit import commands
+from fliplog.cli.operate.audit import commands
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AnnulMatch
-from fliplog.store.queries.command_history import HistoryFilter
+from fliplog.features.command_history.queries import HistoryFilter
 from tests.support.arena import both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.application.agents import open_inbox
-from fliplog.application.status import survey
 from fliplog.client.kafka import KafkaSession
 from fliplog.domain.commands import Move, Resign, RevokeAgent
 from fliplog.errors import UsageError
+from fliplog.features.accounts.agents import open_inbox
+from fliplog.features.operations.status import survey
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.inbox_reader import read_inbox
 from fliplog.queue.kafka.queue import KafkaQueue

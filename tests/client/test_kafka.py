@@ -1,8 +1,8 @@
 import asyncio
 import json
 
-from fliplog.application.notes import Reader, read_notes
 from fliplog.client import RESIGN, run_async
+from fliplog.features.notes.reading import Reader, read_notes
 from tests.support.arena import until
 from tests.support.cluster import private_cluster
 

@@ -14,8 +14,8 @@ import yaml
 
 from deploy.stack.process import HOST, Process, free_port
 from deploy.stack.programs import run
-from fliplog.application.status_metrics import LONGEST_REST_SECONDS
 from fliplog.bootstrap import SERVICES
+from fliplog.features.operations.status_metrics import LONGEST_REST_SECONDS
 from tests.support.arena import RESIGN, move, until
 from tests.support.cluster import private_cluster
 from tests.support.over_http import over_http

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fliplog.domain.tournament.schedule import Schedule, count_games
-from tests.tournaments.holding import terms
+from tests.support.tournaments import terms
 
 
 def names(count):

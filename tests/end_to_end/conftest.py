@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from fliplog.application.setup import register_house_bots
 from fliplog.domain.agent import HOUSE_BOTS
+from fliplog.features.operations.setup import register_house_bots
 from tests.support.cluster import private_cluster
 
 

@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from fliplog.application.refusals import SAMPLES_KEPT
 from fliplog.domain.commands import CreateMatch, RevokeAgent
+from fliplog.features.command_history import queries as command_history
+from fliplog.features.command_history.refusals import SAMPLES_KEPT
 from fliplog.protocol.signatures import sign
-from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, until
 from tests.support.servers import require
 

@@ -13,10 +13,10 @@ from fliplog.client.runner import play_turns
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Move
-from tests.operations.probing import address
 from tests.support.arena import until
 from tests.support.cluster import private_cluster
-from tests.tournaments.holding import create, events, finished
+from tests.support.probing import address
+from tests.support.tournaments import create, events, finished
 
 pytestmark = pytest.mark.long
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from deploy.stack.process import free_port
-from fliplog.application.setup import upgrade_database
 from fliplog.errors import RolledBackError
+from fliplog.features.operations.setup import upgrade_database
 from fliplog.store.connection import connect
 from fliplog.store.queries import identity
 from fliplog.store.rows import Append

@@ -10,6 +10,7 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import dispatch
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, RegisterAgent
+from fliplog.features.command_history import queries as command_history
 from fliplog.host.tournament import TournamentHost
 from fliplog.ledger.execute import trusted
 from fliplog.projections import follow
@@ -18,10 +19,10 @@ from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import Thinker
-from fliplog.store.queries import command_history, projections
+from fliplog.store.queries import projections
 from tests.support.arena import SECRET, both_stores, move, on_postgres, until
 from tests.support.command_line import fliplog
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 
 def break_for(patch, owner, name, is_victim):

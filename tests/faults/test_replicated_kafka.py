@@ -14,10 +14,10 @@ from fliplog.domain.clock import Clock
 from fliplog.errors import UnavailableError
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
-from tests.operations.probing import address, ask
 from tests.queue.test_layout import own_settings
 from tests.support.arena import move, until
 from tests.support.cluster import private_cluster
+from tests.support.probing import address, ask
 from tests.support.servers import private_kafka_cluster
 
 pytestmark = [pytest.mark.long, pytest.mark.kafka, pytest.mark.postgres]

@@ -11,8 +11,8 @@ from math import inf
 
 import pytest
 
-from fliplog.application.move_notes import MAX_TRY_BYTES
 from fliplog.domain.commands import CreateMatch, StartGame
+from fliplog.features.notes.by_move import MAX_TRY_BYTES
 from fliplog.gateway import streams
 from fliplog.gateway.http.buffers import BufferBudget
 from fliplog.gateway.http.cache import AnswerCache
@@ -24,7 +24,7 @@ from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.gateway_parts import execute_all, gateway_and_context, record_calls
 from tests.support.noted_match import note, play
 from tests.support.over_http import gateway, problem
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 UPGRADE = (
     "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"

@@ -14,7 +14,7 @@ import pytest
 from deploy.stack.services import FLIPLOG, Service
 from fliplog.gateway.http.limits import Limits
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.runtime import connections
+from fliplog.runtime.http import connections
 from tests.support.arena import move, until
 from tests.support.over_http import gateway, over_http
 

@@ -11,19 +11,19 @@ from pkgutil import iter_modules
 import pytest
 from fastapi import Response
 
+from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.domain.commands import CreateMatch, Move, RegisterAgent, Resign, Seek
+from fliplog.features.leaderboard.ranking import MAX_RATED
 from fliplog.gateway import api, service, web
 from fliplog.gateway.api import events
 from fliplog.gateway.api.seeks import SEEKS_A_PIECE
 from fliplog.gateway.request import RequestContext
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import LONGEST_TEXT
-from fliplog.standings.leaderboard import MAX_RATED
-from fliplog.tree.growth import wait_for_tree
 from tests.support.arena import until
 from tests.support.gateway_parts import execute_all, gateway_and_context
 from tests.support.noted_match import note
-from tests.tournaments.holding import create, play_out
+from tests.support.tournaments import create, play_out
 
 STEP = 55
 """How many agents, matches, tournaments and rejections the small arena has."""

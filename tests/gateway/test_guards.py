@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
+from fliplog.features.command_history import queries as command_history
 from fliplog.gateway.http import authentication
 from fliplog.gateway.live import commands
-from fliplog.store.queries import command_history
 from tests.support.arena import RESIGN, move, on_postgres, until
 from tests.support.over_http import gateway, problem
 

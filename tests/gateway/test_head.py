@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fliplog.application.agents import issue_sign_in_pass
+from fliplog.features.accounts.agents import issue_sign_in_pass
 from fliplog.gateway.api import (
     agents,
     audit,
@@ -23,7 +23,7 @@ from fliplog.gateway.web import lists, lobby, match, operator, rendering
 from fliplog.gateway.web import tournaments as tournament_pages
 from tests.support.arena import RESIGN, until
 from tests.support.over_http import gateway
-from tests.tournaments.holding import hold_a_tournament
+from tests.support.tournaments import hold_a_tournament
 
 pytestmark = pytest.mark.server
 

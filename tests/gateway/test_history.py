@@ -6,18 +6,18 @@ from html import unescape
 
 import pytest
 
-from fliplog.application.refusals import CLAIMS_KEPT
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.service import Intake
 from fliplog.domain.commands import AbortMatch
+from fliplog.features.command_history.refusals import CLAIMS_KEPT
 from fliplog.gateway.web import history as history_pages
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
+from tests.gateway.web.test_pages import browser, sign_in
 from tests.support.arena import SECRET, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
-from tests.web.test_pages import browser, sign_in
 
 pytestmark = pytest.mark.server
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from fliplog.audit.tree import merkle, signed_note, tiles
+from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.store.queries import identity
-from fliplog.tree import merkle, signed_note, tiles
-from fliplog.tree.growth import wait_for_tree
+from tests.audit.tree.planting import entries, leaf_keys, register_many
 from tests.support.arena import RESIGN, both_stores
 from tests.support.over_http import gateway, problem
-from tests.tree.planting import entries, leaf_keys, register_many
 
 pytestmark = pytest.mark.server
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pytest
 
-from fliplog.application.export import FORMATS
+from fliplog.features.matches.export import FORMATS
 from fliplog.gateway.live import watchers as watching
 from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.live.turn_lag import TurnLag

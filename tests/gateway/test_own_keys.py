@@ -2,13 +2,13 @@
 
 import asyncio
 
-from fliplog.application.agents import issue_sign_in_pass, own_agent
+from fliplog.features.accounts.agents import issue_sign_in_pass, own_agent
 from tests.audit.tampering import found
+from tests.gateway.web.test_pages import browser, sign_in
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
 from tests.support.own_keys import KEY, NEXT_KEY, public, set_key, sign_lines, signed
-from tests.web.test_pages import browser, sign_in
 
 
 @both_stores

@@ -13,7 +13,7 @@ from fliplog.bootstrap import ensure_services, open_database
 from fliplog.errors import UsageError
 from fliplog.gateway.http import limits
 from fliplog.runtime.clock import now
-from fliplog.runtime.proxies import behind_proxies
+from fliplog.runtime.http.proxies import behind_proxies
 from fliplog.runtime.settings import load_settings
 from fliplog.store.queries import instances
 from tests.client.proxy import proxy_to

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from fliplog.application import whole_log
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import RotateKey
+from fliplog.gateway import log_pages as whole_log
 from fliplog.runtime.settings import Settings
 from tests.support.arena import SECRET, Arena, both_stores
 from tests.support.command_line import fliplog

@@ -4,12 +4,12 @@ from contextlib import closing
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from fliplog.application import tournaments
 from fliplog.audit.verify import verify
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
 from tests.audit.proving import Prover
-from tests.tournaments.holding import create, events
+from tests.support.tournaments import create, events
 
 
 async def enter(arena, programs, *others, **wishes):

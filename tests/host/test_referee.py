@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from fliplog.application import tournaments
-from fliplog.application.notes import OPERATOR, read_fault, read_notes
 from fliplog.client.runner import play_turns
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, Move, SetPrograms
+from fliplog.features.notes.reading import OPERATOR, read_fault, read_notes
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.sandbox import Sandbox
 from fliplog.host.programs.seat import Entrant
@@ -19,7 +19,7 @@ from tests.host.programs.scripted import gone, lab_game, python, shell
 from tests.support.arena import both_stores, until
 from tests.support.own_keys import KEY, set_key
 from tests.support.servers import require
-from tests.tournaments.holding import create, events, finished
+from tests.support.tournaments import create, events, finished
 
 PLAYER = """
 import json, os, sys, time

@@ -9,7 +9,7 @@ from fliplog.errors import UnavailableError
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.pipeline import Pipeline
 from tests.support.arena import both_stores
-from tests.tournaments.holding import create
+from tests.support.tournaments import create
 
 SEATS = ("alice", "bob"), ("bob", "alice")
 

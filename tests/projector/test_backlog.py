@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from fliplog.application import import_games
-from fliplog.application.import_games import Importer
+from fliplog.features.imports import importing as import_games
+from fliplog.features.imports.importing import Importer
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, catch_up
 from fliplog.projector import publisher as publishing

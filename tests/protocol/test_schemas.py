@@ -26,7 +26,7 @@ from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.schemas import files
 from tests.support.arena import RESIGN, move
 from tests.support.own_keys import KEY, set_key
-from tests.tournaments.holding import hold_a_tournament, rerun_a_program, rule_on_a_tournament
+from tests.support.tournaments import hold_a_tournament, rerun_a_program, rule_on_a_tournament
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schemas"
 COMMAND = {"commandId": "c1", "agentId": "alice", "matchId": "m", "action": move(2, 3)}

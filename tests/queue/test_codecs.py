@@ -8,12 +8,12 @@ from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy as Batc
 from aiokafka.record.util import calc_crc32c
 
 from fliplog.command.service import Intake
+from fliplog.features.command_history import queries as command_history
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.kafka.salvage import Undecodable, decode
 from fliplog.queue.memory import MemoryQueue
-from fliplog.store.queries import command_history
 from tests.queue.test_layout import make_with_defaults
 from tests.queue.test_markers import beat
 from tests.queue.test_queue_contract import reading, take

@@ -14,8 +14,8 @@ from fliplog.queue.contract import Topic, TopicFault
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import MemoryQueue
-from tests.operations.probing import ask
 from tests.support.arena import until
+from tests.support.probing import ask
 
 
 @pytest.fixture

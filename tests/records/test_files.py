@@ -12,7 +12,7 @@ import zipfile
 
 import pytest
 
-from fliplog.application.import_games import Importer
+from fliplog.features.imports.importing import Importer
 from fliplog.records.reading import RecordError, files, read_records
 from fliplog.rules import transcript
 from tests.records.test_reading import wthor

@@ -6,7 +6,7 @@ from fliplog.domain.commands import AnnulMatch, ImportMatch
 from fliplog.projections.follow import catch_up
 from fliplog.records.reading import RecordError, read_records
 from fliplog.rules import transcript
-from tests.records.test_export import exported
+from tests.features.matches.test_export import exported
 from tests.records.test_files import load
 from tests.records.test_reading import created, ended, placed, wthor
 from tests.support.arena import RESIGN, both_stores

@@ -40,7 +40,7 @@ from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
 from tests.support.own_keys import KEY, set_key
 from tests.support.servers import private_postgres
-from tests.tournaments.holding import hold_a_tournament, rerun_a_program, rule_on_a_tournament
+from tests.support.tournaments import hold_a_tournament, rerun_a_program, rule_on_a_tournament
 
 HERE = Path(__file__).parent
 

@@ -20,7 +20,7 @@ from tests.host.handins.samples import write
 from tests.support.arena import both_stores, until
 from tests.support.command_line import fliplog
 from tests.support.migrations import migrate
-from tests.tournaments.holding import create, events, play_game, play_out
+from tests.support.tournaments import create, events, play_game, play_out
 
 pytestmark = needs_gcc
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from fliplog.runtime.connections import MAX_HEADER_BYTES, MAX_PIPELINED
+from fliplog.runtime.http.connections import MAX_HEADER_BYTES, MAX_PIPELINED
 
 pytestmark = pytest.mark.server
 

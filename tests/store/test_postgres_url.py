@@ -11,9 +11,9 @@ import pytest
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.store.connection import connect
 from fliplog.store.postgres import url
-from tests.operations.certificates import Authority
-from tests.operations.secured import ROOT, secured_postgres
+from tests.deploy.secured import ROOT, secured_postgres
 from tests.store.connecting import opened, scalar
+from tests.support.certificates import Authority
 from tests.support.command_line import fliplog
 from tests.support.servers import private_postgres, require
 

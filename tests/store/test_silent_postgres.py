@@ -8,10 +8,10 @@ from deploy.stack.services import Service
 from fliplog.errors import UnavailableError
 from fliplog.store.contract import DatabaseLockedError
 from fliplog.store.postgres import statements, watchdog
-from tests.operations.probing import address, ask
 from tests.store.connecting import eventually, opened, relay_to, scalar
 from tests.support.arena import SECRET, until
 from tests.support.command_line import fliplog
+from tests.support.probing import address, ask
 from tests.support.servers import private_postgres
 
 

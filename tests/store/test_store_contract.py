@@ -10,12 +10,13 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
-from fliplog.application.refusals import SAMPLES_KEPT, RefusalRecorder
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.features.command_history import queries as command_history
+from fliplog.features.command_history.refusals import SAMPLES_KEPT, RefusalRecorder
 from fliplog.store import tables
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.queries import command_history, identity, projections
+from fliplog.store.queries import identity, projections
 from fliplog.store.rows import (
     Advance,
     AgentRow,

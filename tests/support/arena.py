@@ -8,9 +8,9 @@ import json
 import pytest
 
 from fliplog import bootstrap
-from fliplog.application.setup import upgrade_database
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import CreateMatch, RegisterAgent
+from fliplog.features.operations.setup import upgrade_database
 from fliplog.ledger.execute import Answered, Incoming, Ledger, trusted
 from fliplog.protocol.commands import read_command
 from fliplog.protocol.signatures import sign

@@ -16,7 +16,11 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-_PRELOADED = ("fliplog.cli.match", "fliplog.cli.tournament.command", "alembic.command")
+_PRELOADED = (
+    "fliplog.cli.organise.match",
+    "fliplog.cli.organise.tournament.command",
+    "alembic.command",
+)
 
 
 class Launcher:

@@ -2,11 +2,11 @@
 
 import secrets
 
+from fliplog.features.notes import queries as notes
+from fliplog.features.notes.queries import NoteRow
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.messages import encode
 from fliplog.protocol.notes import FaultReport
-from fliplog.store.queries import notes
-from fliplog.store.queries.notes import NoteRow
 from tests.support.arena import RESIGN, move
 
 HOSTILE = '=1+1,"x"\n<script>alert(1)</script>\x1b[2J\rFault of bob'

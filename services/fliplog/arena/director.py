@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from fliplog.application import tournaments
-from fliplog.application.resubmission import annul, annul_superseded
-from fliplog.application.tournaments import ACTOR
 from fliplog.domain.commands import Action, FinishTournament, RecordGame, StartGame
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import record_game
 from fliplog.domain.tournament.state import Tournament
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.features.tournaments.pairing import (
     forfeiting_players,
     games_of_house_bots,
     is_played_out,
     next_games,
 )
+from fliplog.features.tournaments.reading import ACTOR
+from fliplog.features.tournaments.reruns import annul, annul_superseded
 from fliplog.features.tournaments.waiting import awaited_games, held_back, missed_replay
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.runtime.clock import now

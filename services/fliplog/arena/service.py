@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from fliplog.application.status import leave
 from fliplog.arena.director import Director
 from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.features.operations.status import leave
+from fliplog.features.tournaments import queries as tournament_queries
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.store.contract import Store
 from fliplog.store.queries import instances
-from fliplog.store.queries import tournaments as tournament_queries
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
-from fliplog.application.database import Database
-from fliplog.application.ids import find_match_id
 from fliplog.bootstrap import open_database
 from fliplog.errors import UsageError
+from fliplog.features.database import Database
+from fliplog.features.ids import find_match_id
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop, user_name
 from fliplog.runtime.settings import Settings, load_settings

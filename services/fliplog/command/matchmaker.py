@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from fliplog.application.seeks import open_seeks
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import ExpireSeek, PairSeeks, Seek
 from fliplog.domain.seek import pairs, pool_of
+from fliplog.features.matches.seeks import open_seeks
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.runtime.clock import now
 

@@ -2,10 +2,11 @@
 
 import asyncio
 
-from fliplog.application.note_writer import NoteWriter, SentNote, from_body
-from fliplog.application.refusals import RefusalRecorder, claimed_name
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UnavailableError
+from fliplog.features.command_history.queries import RefusalKind
+from fliplog.features.command_history.refusals import RefusalRecorder, claimed_name
+from fliplog.features.notes.writer import NoteWriter, SentNote, from_body
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_id
@@ -14,7 +15,6 @@ from fliplog.protocol.sealing import UNSEALED, unseal
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import Lifetime, first_completed
 from fliplog.runtime.logs import log
-from fliplog.store.queries.command_history import RefusalKind
 
 BATCH = 32
 RETRY_SECONDS = 10

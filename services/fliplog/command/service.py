@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fliplog.application.note_writer import NoteStatus, NoteWriter, from_action
-from fliplog.application.refusals import OVER_ALLOWANCE, RefusalRecorder, claimed_name
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
 from fliplog.command.note_intake import KEPT, NoteIntake
@@ -15,6 +13,9 @@ from fliplog.command.topic_check import watch_topics
 from fliplog.command.watermark import Watermark
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.domain.commands import Command, Seek
+from fliplog.features.command_history.queries import RefusalKind
+from fliplog.features.command_history.refusals import OVER_ALLOWANCE, RefusalRecorder, claimed_name
+from fliplog.features.notes.writer import NoteStatus, NoteWriter, from_action
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.ledger.execute import Answered, Incoming, Ledger, Unauthenticated
 from fliplog.ledger.streams import LIVE_MATCHES
@@ -33,7 +34,6 @@ from fliplog.runtime.logs import log
 from fliplog.runtime.settings import KEPT_REJECTIONS, NOTE_QUOTA_MB
 from fliplog.runtime.stalls import Stalls
 from fliplog.store.contract import Store
-from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity
 
 BATCH = 1000

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fliplog.application.notes import ShownNote
 from fliplog.display.terminal import shortened
+from fliplog.features.notes.reading import ShownNote
 from fliplog.protocol.notes import FaultReport
 
 FOLDED_LINES = 4

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from fliplog.application.note_writer import NoteWriter
-from fliplog.application.refusals import RefusalRecorder
+from fliplog.features.command_history.refusals import RefusalRecorder
+from fliplog.features.notes.writer import NoteWriter
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.gateway.http.authentication import Authenticator
 from fliplog.gateway.http.cache import AnswerCache
@@ -20,7 +20,7 @@ from fliplog.gateway.reports import Reports
 from fliplog.gateway.streams import SlicedStreams
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
-from fliplog.runtime.connections import connection_limit
+from fliplog.runtime.http.connections import connection_limit
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.pacing import ActivityTracker
 from fliplog.runtime.settings import Settings

@@ -9,11 +9,11 @@ from weakref import WeakValueDictionary
 from lru import LRU
 from msgspec import Raw
 
-from fliplog.application.replay import Frame, frames_of
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import view_for
 from fliplog.domain.restore import LostMatch
+from fliplog.features.matches.replay import Frame, frames_of
 from fliplog.gateway.http.limits import MAX_WAIT_SECONDS, MIN_WORK_RATE, RateLimiter
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.streams import TOURNAMENT_PREFIX

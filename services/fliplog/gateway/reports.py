@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from fliplog.application import tournaments
-from fliplog.application.agent_stats import read_stats
-from fliplog.application.leaderboard import read_ranking
-from fliplog.application.notes import Reader
 from fliplog.domain.tournament.state import Tournament
+from fliplog.features.leaderboard.queries import Selection
+from fliplog.features.leaderboard.ranking import Ranking
+from fliplog.features.leaderboard.reading import read_ranking
+from fliplog.features.notes.reading import Reader
+from fliplog.features.stats.figures import AgentStats
+from fliplog.features.stats.reading import read_stats
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.queries import events_of, latest_named
+from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.http.cache import AnswerCache, struct_size
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.pacing import Gate
-from fliplog.standings.agent_stats import AgentStats
-from fliplog.standings.leaderboard import Ranking
-from fliplog.standings.report import TournamentReport
-from fliplog.store.queries.ratings import Selection
-from fliplog.store.queries.tournaments import events_of, latest_named
 
 STATS_MATCHES = 200
 """An agent's figures are of this many of its newest matches, so that their cost has a bound."""

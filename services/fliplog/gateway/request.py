@@ -15,9 +15,9 @@ from fastapi.routing import APIRoute
 from msgspec import Raw
 from starlette.types import Receive, Scope, Send
 
-from fliplog.application.notes import NOBODY, Reader
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
+from fliplog.features.notes.reading import NOBODY, Reader
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.authentication import token_required
 from fliplog.gateway.http.bodies import BodyReader

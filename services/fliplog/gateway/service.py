@@ -9,9 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from fliplog.application.refusals import OVER_ALLOWANCE
-from fliplog.application.status import leave
 from fliplog.features.clock.heartbeat import GatewayHeartbeat
+from fliplog.features.command_history.queries import RefusalKind
+from fliplog.features.command_history.refusals import OVER_ALLOWANCE
+from fliplog.features.operations.status import leave
 from fliplog.gateway.api import (
     agents,
     audit,
@@ -52,10 +53,9 @@ from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.clock import now
-from fliplog.runtime.http_server import HttpServer
+from fliplog.runtime.http.server import HttpServer
 from fliplog.runtime.lifetime import TICK, together
 from fliplog.store.queries import instances
-from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.instances import Instance
 
 # Routes are tried in order, so the busiest come first.

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.features.tournaments.queries import events_of
 from fliplog.ledger.streams import EMPTY, Stream, StreamCache, fold
 from fliplog.runtime.pacing import Gate
 from fliplog.store.contract import Store
-from fliplog.store.queries.tournaments import events_of
 
 TOURNAMENT_PREFIX = tournament_stream("")
 EVENTS_A_SLICE = 250

@@ -8,10 +8,11 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, closing
 from functools import partial
 
-from fliplog.application import tournaments
-from fliplog.application.database import Database
-from fliplog.application.status import leave
 from fliplog.features.clock.keeper import keep_time
+from fliplog.features.database import Database
+from fliplog.features.operations.status import leave
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.seat import Entrant
@@ -19,7 +20,6 @@ from fliplog.host.tournament import TournamentHost
 from fliplog.projections.follow import StandIn
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, first_completed
-from fliplog.standings.report import TournamentReport
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
 

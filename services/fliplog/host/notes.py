@@ -1,6 +1,6 @@
 """The notes and faults of hosted programs, on their way to the store."""
 
-from fliplog.application.note_writer import SentNote, store_notes
+from fliplog.features.notes.writer import SentNote, store_notes
 from fliplog.protocol.notes import FaultReport, Note
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 
 from rich.console import Console
 
-from fliplog.application import tournaments
-from fliplog.application.database import Database
-from fliplog.application.entrant_records import EntrantRecord, Fault, read_records
 from fliplog.display.board import draw
 from fliplog.display.note_text import note_details, quoted
 from fliplog.display.terminal import aligned, printable
@@ -16,13 +13,16 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import GameEnded
 from fliplog.domain.match.view import views
 from fliplog.domain.tournament.state import points
+from fliplog.features.database import Database
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.features.tournaments.programs import Entry
+from fliplog.features.tournaments.standings.history import history_lines
+from fliplog.features.tournaments.standings.report import TournamentReport, fraction
+from fliplog.features.tournaments.standings.table import Standing
+from fliplog.host.entrant_records import EntrantRecord, Fault, read_records
 from fliplog.host.entries.entering import Lineup
 from fliplog.protocol.notes import FAULT_KINDS, FaultKind
 from fliplog.rules import Mark, other
-from fliplog.standings.history import history_lines
-from fliplog.standings.report import TournamentReport, fraction
-from fliplog.standings.table import Standing
 
 TITLE = "Fliplog report for "
 TOO_LATE = "It was not among the entrants when the tournament began."

@@ -7,8 +7,9 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from fliplog.application.status import leave
 from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.features.operations.status import leave
+from fliplog.features.tournaments import queries as tournaments
 from fliplog.features.tournaments.pairing import games_of_house_bots
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
@@ -18,7 +19,7 @@ from fliplog.runtime.isolation import isolated
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, tournaments
+from fliplog.store.queries import instances
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 
-from fliplog.application import tournaments
 from fliplog.domain.agent import HOST, HOUSE_BOTS, agent_stream
 from fliplog.domain.commands import AnnulMatch, FinishTournament, RecordGame, StartGame
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.features.tournaments.pairing import (
     forfeiting_players,
     games_of_house_bots,

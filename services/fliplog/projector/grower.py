@@ -2,12 +2,12 @@
 
 import asyncio
 
+from fliplog.audit.tree.growth import grow
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import Lifetime, wait_for_event
 from fliplog.runtime.logs import log
 from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.contract import Store
-from fliplog.tree.growth import grow
 
 TASK = "growing the tree"
 EVERY_SECONDS = 0.25

@@ -7,10 +7,10 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from fliplog.application.status import leave
 from fliplog.domain.match.timing import Uptime
 from fliplog.errors import NewerEventError
 from fliplog.features.clock.heartbeat import Heartbeat
+from fliplog.features.operations.status import leave
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, OvertakenError
 from fliplog.projector.grower import keep_growing

@@ -13,6 +13,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec.structs import replace
 
+from fliplog.audit import queries as audit
 from fliplog.audit.report import Fault, Report, Signer
 from fliplog.audit.saved import read_saved
 from fliplog.domain import instants
@@ -22,7 +23,6 @@ from fliplog.protocol.signatures import is_weak
 from fliplog.runtime.clock import now
 from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
-from fliplog.store.queries import audit
 from fliplog.store.queries.identity import Identity
 
 LARGEST_FILE = 1 << 20

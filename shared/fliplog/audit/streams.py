@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from fliplog.audit.keyring import Keyring
+from fliplog.audit.queries import Page
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.tournaments import check_tournament
@@ -20,7 +21,6 @@ from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.protocol.partitions import partition_of
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
-from fliplog.store.queries.audit import Page
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 

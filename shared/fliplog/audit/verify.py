@@ -6,11 +6,13 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 
 from fliplog.audit import commands
+from fliplog.audit import queries as audit
 from fliplog.audit.checkpoint import Checkpoint, Head, authenticate
 from fliplog.audit.keyring import Keyring
+from fliplog.audit.queries import PartitionHead
 from fliplog.audit.report import Check, Fault, FaultError, Report
-from fliplog.audit.results_tree import check_tree
 from fliplog.audit.streams import check_page, events_gone, try_read
+from fliplog.audit.tree_check import check_tree
 from fliplog.domain import dispatch
 from fliplog.domain.events import GameStarted
 from fliplog.ledger.streams import read_bodies
@@ -18,8 +20,6 @@ from fliplog.protocol.envelope import FIRST_LOG_HASH, Envelope, body_hash, log_h
 from fliplog.runtime.process import process_pool, tune_gc
 from fliplog.store.connection import connect
 from fliplog.store.contract import Store
-from fliplog.store.queries import audit
-from fliplog.store.queries.audit import PartitionHead
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.receipts import ReceiptKey
 

@@ -1,1 +1,1 @@
-"""Features that several services share, each with its use cases and its SQL."""
+"""Use cases, each with its SQL, that more than one of the CLI, the gateway and the services use."""

@@ -14,10 +14,10 @@ from fliplog.domain.decision import Decision, Rejection, refuse
 from fliplog.domain.dispatch import State
 from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.state import Match
+from fliplog.ledger import allowance_queries as allowances
+from fliplog.ledger.allowance_queries import AllowanceKey, Usage
 from fliplog.runtime.settings import KEPT_REJECTIONS
 from fliplog.store.contract import Store
-from fliplog.store.queries import allowances
-from fliplog.store.queries.allowances import AllowanceKey, Usage
 
 HOUR_MS = 3_600_000
 DAY_MS = 24 * HOUR_MS

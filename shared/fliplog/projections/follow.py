@@ -15,12 +15,13 @@ from fliplog.domain.match.state import Match
 from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.ledger.handover import receive_from
 from fliplog.ledger.streams import CAPACITY, LIVE_MATCHES, RecentStreams, Stream, fold, read_bodies
+from fliplog.projections import left_out
 from fliplog.projections.rows import match_row, movers_view, other_rows, turn_row
 from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated, run_isolating
 from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
-from fliplog.store.queries import instances, left_out, projections
+from fliplog.store.queries import instances, projections
 from fliplog.store.rows import Advance, LoggedEvent, MatchRow, OtherRow, Projection, TurnRow
 
 PAGE = 1000

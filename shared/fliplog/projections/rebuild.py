@@ -15,13 +15,14 @@ from sqlalchemy import Connection
 
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import EMPTY, Stream, fold
+from fliplog.projections import left_out
+from fliplog.projections import rebuild_queries as queries
 from fliplog.projections.follow import catch_up
+from fliplog.projections.rebuild_queries import AnyRow, History, Span, key_of
 from fliplog.projections.rows import match_row, other_rows, turn_row
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
-from fliplog.store.queries import heartbeats, left_out, projections
-from fliplog.store.queries import rebuild as queries
-from fliplog.store.queries.rebuild import AnyRow, History, Span, key_of
+from fliplog.store.queries import heartbeats, projections
 from fliplog.store.rows import MatchRow, TurnRow
 
 SPAN_EVENTS = 4000

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from itertools import count, cycle
 from random import Random
 
-from fliplog.application.export import FORMATS
+from fliplog.features.matches.export import FORMATS
 from fliplog.runtime.process import run_loop
 from tests.benchmarks.neighbours.connection import Connection, RefusedError
 from tests.support.arena import until

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from deploy.stack.services import Service
+from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.bootstrap import SERVICES, open_database
 from fliplog.runtime.settings import Settings
 from fliplog.store.tables import REVISION
-from fliplog.tree.growth import wait_for_tree
 from tests.benchmarks.neighbours.costly.big_tournament import hold_big_tournament
 from tests.benchmarks.neighbours.scenes import feed_lag, write_games
 from tests.support.arena import SECRET, Arena, until

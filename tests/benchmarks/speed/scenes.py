@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from deploy.stack.services import Service
-from fliplog.application.agents import open_inbox
-from fliplog.application.setup import upgrade_database
 from fliplog.bootstrap import open_database
 from fliplog.command.service import CommandService
+from fliplog.features.accounts.agents import open_inbox
+from fliplog.features.operations.setup import upgrade_database
 from fliplog.projector.service import Projector
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue

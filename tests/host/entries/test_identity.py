@@ -20,7 +20,7 @@ from tests.host.handins.samples import write
 from tests.support.arena import RESIGN, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway
-from tests.tournaments.holding import PATIENT
+from tests.support.tournaments import PATIENT
 
 CONFIDING = """
 import json, os, sys, time

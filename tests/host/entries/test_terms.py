@@ -22,7 +22,7 @@ from tests.host.entries.classes import (
 from tests.host.handins.samples import write
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
-from tests.tournaments.holding import finished
+from tests.support.tournaments import finished
 
 LAB_GAME = (Path(__file__).parents[1] / "programs" / "lab_game.c").read_text()
 LAB = (LAB_GAME + C_FIRST).replace("makeMove", "think")

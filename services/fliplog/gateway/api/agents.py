@@ -6,11 +6,6 @@ from typing import Annotated
 import msgspec
 from fastapi import Response
 
-from fliplog.application import invitations
-from fliplog.application.agents import rotate_token, tokens_issued
-from fliplog.application.invitations import OpenInvitation
-from fliplog.application.match_search import tournament_named
-from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain import instants
 from fliplog.domain.commands import (
     RegisterAgent,
@@ -21,6 +16,13 @@ from fliplog.domain.commands import (
 )
 from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.features.accounts import agent_queries as agents
+from fliplog.features.accounts import invitations
+from fliplog.features.accounts.agents import rotate_token, tokens_issued
+from fliplog.features.accounts.invitations import OpenInvitation
+from fliplog.features.matches.search import tournament_named
+from fliplog.features.paging import decode_cursor, encode_cursor
+from fliplog.features.stats.figures import AgentStats
 from fliplog.gateway.api.admission import AgentCommand, AgentRequest, CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
 from fliplog.gateway.http.bodies import JsonBody
@@ -30,8 +32,6 @@ from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
 from fliplog.protocol.signatures import token_of
-from fliplog.standings.agent_stats import AgentStats
-from fliplog.store.queries import agents
 
 router = ApiRouter("/v1", "Agents")
 

@@ -4,6 +4,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fastapi import Response
 
 from fliplog.audit import checkpoint
+from fliplog.audit import queries as audit
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct
@@ -15,7 +16,6 @@ from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.logs import log
-from fliplog.store.queries import audit
 
 router = ApiRouter("/v1", "Audit")
 

@@ -2,8 +2,8 @@
 
 from fastapi import Response
 
-from fliplog.application import whole_log
-from fliplog.application.paging import BadCursorError
+from fliplog.features.paging import BadCursorError
+from fliplog.gateway import log_pages as whole_log
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, json_response
 from fliplog.gateway.http.parameters import Cursor, Limit
 from fliplog.gateway.http.problems import ProblemError

@@ -5,17 +5,17 @@ from typing import Annotated
 from fastapi import Depends, Query
 from msgspec.structs import replace
 
-from fliplog.application.history_filter import unknown_names
-from fliplog.application.paging import decode_cursor, next_cursor, read_page
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.features.command_history import queries as history
+from fliplog.features.command_history.filter import unknown_names
+from fliplog.features.command_history.queries import HistoryFilter
+from fliplog.features.paging import decode_cursor, next_cursor, read_page
 from fliplog.gateway.api.admission import AgentRequest
 from fliplog.gateway.api.responses import ApiRouter
 from fliplog.gateway.http.parameters import Cursor, Limit
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext
-from fliplog.store.queries import command_history as history
-from fliplog.store.queries.command_history import HistoryFilter
 
 router = ApiRouter("/v1", "Commands and refusals")
 

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Response
 
-from fliplog.application.leaderboard import DEFAULT_SIZE, compare, select_games
+from fliplog.features.leaderboard.ranking import Leaderboard, Matchup
+from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, select_games
+from fliplog.features.spreadsheets import leaderboard_csv
 from fliplog.gateway.api.responses import ApiRouter, asked_for, attachment
 from fliplog.gateway.http.parameters import BoardSize
 from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext
-from fliplog.standings.leaderboard import Leaderboard, Matchup
-from fliplog.standings.spreadsheets import leaderboard_csv
 
 router = ApiRouter("/v1", "Tournaments")
 

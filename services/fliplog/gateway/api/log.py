@@ -5,12 +5,12 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
+from fliplog.audit.tree import reading, signed_note, tiles
+from fliplog.audit.tree.growth import BRIEFLY, wait_for_tree
 from fliplog.gateway.api.audit import checkpoint_key, signing_key
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.tree import reading, signed_note, tiles
-from fliplog.tree.growth import BRIEFLY, wait_for_tree
 
 router = ApiRouter("/v1/log", "Audit")
 

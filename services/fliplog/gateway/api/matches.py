@@ -10,13 +10,14 @@ from fastapi.sse import format_sse_event
 from msgspec import Raw
 from pydantic import Field
 
-from fliplog.application.export import FORMATS, Format, export, format_named
-from fliplog.application.match_report import MatchReport, report
-from fliplog.application.match_search import MatchPage, SearchTerms, match_filter, match_page
 from fliplog.domain.commands import CreateMatch
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
 from fliplog.engine.analysis import Analysis
+from fliplog.features.matches.export import FORMATS, Format, export, format_named
+from fliplog.features.matches.queries import IMPORTED, MatchFilter
+from fliplog.features.matches.report import MatchReport, report
+from fliplog.features.matches.search import MatchPage, SearchTerms, match_filter, match_page
 from fliplog.gateway.api import responses
 from fliplog.gateway.api.admission import AgentCommand
 from fliplog.gateway.api.responses import ApiRouter, Events, event_stream
@@ -36,7 +37,6 @@ from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
 from fliplog.seeds import LARGEST_SEED
-from fliplog.store.queries.matches import IMPORTED, MatchFilter
 
 router = ApiRouter("/v1", "Matches")
 

@@ -7,9 +7,9 @@ import msgspec
 from fastapi import Body, Response
 from pydantic import PlainValidator
 
-from fliplog.application.note_writer import MOST_PER_TURN, NoteStatus, from_body
-from fliplog.application.notes import MatchNotes, ShownNote
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.features.notes.reading import MatchNotes, ShownNote
+from fliplog.features.notes.writer import MOST_PER_TURN, NoteStatus, from_body
 from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.api.responses import ApiRouter, json_list, model_of
 from fliplog.gateway.http.problems import ProblemError, unknown_field

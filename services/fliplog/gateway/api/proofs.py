@@ -6,12 +6,12 @@ from fastapi import Response
 
 from fliplog.audit.proofs.format import Proof
 from fliplog.audit.proofs.making import InPlayError, prove
+from fliplog.audit.tree.growth import BRIEFLY
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.gateway.api.audit import signing_key
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, attachment, download
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.tree.growth import BRIEFLY
 
 router = ApiRouter("/v1", "Audit")
 

@@ -7,11 +7,11 @@ from typing import Literal
 from fastapi import Response
 from msgspec.structs import asdict
 
-from fliplog.application.seeks import find_seek, open_seeks
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.seek import SeekState, seek_stream
+from fliplog.features.matches.seeks import find_seek, open_seeks
 from fliplog.gateway.api.admission import AgentCommand
 from fliplog.gateway.api.responses import ApiRouter, json_list, json_response, long_poll, model_of
 from fliplog.gateway.http.bodies import JsonBody

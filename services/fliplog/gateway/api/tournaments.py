@@ -6,9 +6,14 @@ from typing import Annotated, Any, Literal
 from fastapi import Query, Response
 from msgspec import Raw, convert
 
-from fliplog.application import rulings, tournaments
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
+from fliplog.features.spreadsheets import standings_csv
+from fliplog.features.tournaments import queries as tournament_queries
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments import rulings
+from fliplog.features.tournaments.queries import TournamentSummary
+from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.api.admission import CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter, Events, attachment, json_response, model_of
 from fliplog.gateway.http.bodies import JsonBody
@@ -17,10 +22,6 @@ from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import AgentIdInput, InputModel
 from fliplog.protocol.messages import Receipt
-from fliplog.standings.report import TournamentReport
-from fliplog.standings.spreadsheets import standings_csv
-from fliplog.store.queries import tournaments as tournament_queries
-from fliplog.store.queries.tournaments import TournamentSummary
 
 router = ApiRouter("/v1", "Tournaments")
 

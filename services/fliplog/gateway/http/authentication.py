@@ -11,12 +11,12 @@ from starlette.datastructures import Headers
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.sessions import Sessions, sessions_stream
 from fliplog.errors import UnavailableError
+from fliplog.features.command_history.queries import RefusalKind
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.ledger.streams import CAPACITY, Stream
 from fliplog.protocol import passes
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.runtime.clock import now
-from fliplog.store.queries.command_history import RefusalKind
 
 MAX_RECORD_AGE_MS = 500
 """How long an agent's record is cached, and so how long a revoked or rotated token may pass."""

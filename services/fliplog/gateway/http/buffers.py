@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fliplog.runtime.connections import ABORT
+from fliplog.runtime.http.connections import ABORT
 
 VISITOR = "from "
 """What comes before the address in the name of a caller with no token."""

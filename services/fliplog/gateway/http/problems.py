@@ -12,9 +12,9 @@ from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from fliplog.application.paging import BadCursorError
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import NewerEventError, UnavailableError, UsageError
+from fliplog.features.paging import BadCursorError
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens

@@ -7,7 +7,7 @@ from http import HTTPMethod
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fliplog.application.gateway_url import LOG_HEADER
+from fliplog.features.operations.gateway_url import LOG_HEADER
 from fliplog.runtime.metrics import HTTP_SECONDS
 from fliplog.store.queries.identity import Identity
 

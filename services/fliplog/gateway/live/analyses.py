@@ -5,8 +5,8 @@ from math import inf
 
 import msgspec
 
-from fliplog.application.replay import early_loser, imposed_moves, placements
 from fliplog.engine.analysis import Analysis
+from fliplog.features.matches.replay import early_loser, imposed_moves, placements
 from fliplog.gateway.http.cache import AnswerCache, struct_size
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.http.reads import CostlyReads

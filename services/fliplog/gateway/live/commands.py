@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from itertools import takewhile
 from typing import NamedTuple
 
-from fliplog.application.note_writer import NoteStatus, NoteWriter, from_action
 from fliplog.errors import UnavailableError
+from fliplog.features.notes.writer import NoteStatus, NoteWriter, from_action
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
 from fliplog.protocol import signatures

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from starlette.datastructures import Headers, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fliplog.application.refusals import RefusalRecorder
 from fliplog.errors import UnavailableError
+from fliplog.features.command_history.queries import RefusalKind
+from fliplog.features.command_history.refusals import RefusalRecorder
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.gateway.http.authentication import Authenticator, bearer_token, token_required
 from fliplog.gateway.http.buffers import Reservation, visitor_name
@@ -33,9 +34,8 @@ from fliplog.gateway.queries import Queries
 from fliplog.protocol.commands import LARGEST_COMMAND
 from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.clock import now
+from fliplog.runtime.http.socket_connection import MAY_HOLD
 from fliplog.runtime.lifetime import Lifetime, first_completed
-from fliplog.runtime.socket_connection import MAY_HOLD
-from fliplog.store.queries.command_history import RefusalKind
 from fliplog.store.queries.identity import Identity
 
 TOKEN_CHECK_SECONDS = 1.0

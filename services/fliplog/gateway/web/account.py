@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
-from fliplog.application import invitations
-from fliplog.application.agents import redeem_sign_in_pass, rotate_token
-from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import WithdrawInvitation
 from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
+from fliplog.features.accounts import invitations
+from fliplog.features.accounts.agents import redeem_sign_in_pass, rotate_token
+from fliplog.features.paging import decode_cursor, encode_cursor
 from fliplog.gateway.http.parameters import Cursor, InvitationId
 from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated

@@ -5,16 +5,16 @@ from typing import Annotated, Literal, NamedTuple
 from fastapi import Depends, Response
 from msgspec.structs import replace
 
-from fliplog.application.history_filter import unknown_names
-from fliplog.application.ids import find_match_id
-from fliplog.application.paging import decode_cursor, next_cursor, read_page
 from fliplog.errors import UsageError
+from fliplog.features.command_history import queries as history
+from fliplog.features.command_history.filter import unknown_names
+from fliplog.features.command_history.queries import HistoryFilter, PageCursor, Refusal, SentCommand
+from fliplog.features.ids import find_match_id
+from fliplog.features.paging import decode_cursor, next_cursor, read_page
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, page, sign_in_first
 from fliplog.gateway.web.routing import page_router
-from fliplog.store.queries import command_history as history
-from fliplog.store.queries.command_history import HistoryFilter, PageCursor, Refusal, SentCommand
 
 router = page_router()
 

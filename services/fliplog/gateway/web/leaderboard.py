@@ -4,9 +4,10 @@ from typing import Any
 
 from fastapi import Response
 
-from fliplog.application.leaderboard import DEFAULT_SIZE, compare, select_games
 from fliplog.domain import instants
 from fliplog.errors import UsageError
+from fliplog.features.leaderboard.ranking import percent
+from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, select_games
 from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import long_page, page
@@ -14,7 +15,6 @@ from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
 from fliplog.rules import SIZES
 from fliplog.runtime.clock import now
-from fliplog.standings.leaderboard import percent
 
 router = page_router()
 

@@ -5,23 +5,23 @@ from dataclasses import replace
 from fastapi import Response
 from msgspec.structs import astuple
 
-from fliplog.application.leaderboard import DEFAULT_SIZE, read_records, select_games
-from fliplog.application.match_search import (
+from fliplog.features.leaderboard.ranking import HOW_TO_BE_RANKED
+from fliplog.features.leaderboard.reading import DEFAULT_SIZE, read_records, select_games
+from fliplog.features.matches import queries as match_queries
+from fliplog.features.matches.queries import MatchFilter
+from fliplog.features.matches.search import (
     MatchPage,
     match_page,
     qualifying_games,
     tournament_named,
 )
-from fliplog.application.paging import Slice
+from fliplog.features.paging import Slice
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.reports import STATS_MATCHES
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import Offset, page
 from fliplog.gateway.web.routing import page_router
-from fliplog.standings.leaderboard import HOW_TO_BE_RANKED
-from fliplog.store.queries import matches as match_queries
-from fliplog.store.queries.matches import MatchFilter
 
 router = page_router()
 

@@ -6,12 +6,13 @@ from fastapi import Form, Response
 from msgspec import convert
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from fliplog.application.match_search import match_page, qualifying_games
-from fliplog.application.paging import Slice
-from fliplog.application.seeks import find_seek, open_seeks, withdraw_answered
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
+from fliplog.features.matches.queries import MatchFilter
+from fliplog.features.matches.search import match_page, qualifying_games
+from fliplog.features.matches.seeks import find_seek, open_seeks, withdraw_answered
+from fliplog.features.paging import Slice
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext
@@ -22,7 +23,6 @@ from fliplog.gateway.web.session import way_back
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import AgentIdInput, SizeInput
 from fliplog.rules import SIZES, Mark, other
-from fliplog.store.queries.matches import MatchFilter
 
 router = page_router()
 

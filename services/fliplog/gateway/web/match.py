@@ -8,12 +8,6 @@ from fastapi import Depends, Form, Query, Response
 from msgspec import json
 from pydantic import BaseModel, Field
 
-from fliplog.application.ids import find_match_id
-from fliplog.application.match_report import explain_ending
-from fliplog.application.match_search import is_qualifying
-from fliplog.application.move_notes import by_frame
-from fliplog.application.notes import MatchNotes, TurnSummary, read_fault
-from fliplog.application.replay import Frame
 from fliplog.domain import events
 from fliplog.domain.commands import AbortMatch, AnnulMatch, Move, Resign
 from fliplog.domain.decision import LONGEST_REASON
@@ -21,6 +15,12 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
+from fliplog.features.ids import find_match_id
+from fliplog.features.matches.replay import Frame
+from fliplog.features.matches.report import explain_ending
+from fliplog.features.matches.search import is_qualifying
+from fliplog.features.notes.by_move import by_frame
+from fliplog.features.notes.reading import MatchNotes, TurnSummary, read_fault
 from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from fliplog.application.replay import Frame
 from fliplog.domain import events, instants
 from fliplog.domain.clock import Clock
 from fliplog.domain.match.state import Match, begin
 from fliplog.domain.match.timing import RECOVERY_MS, Credit, Timing
+from fliplog.features.matches.replay import Frame
 from fliplog.gateway.request import RequestContext
 from fliplog.rules import Mark, other
 from fliplog.rules.squares import MARKS

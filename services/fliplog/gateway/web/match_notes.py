@@ -5,14 +5,14 @@ A page is never cached, and only the pages of anonymous visitors are shared betw
 
 from fastapi import Response
 
-from fliplog.application.notes import MatchNotes, ShownNote
-from fliplog.application.paging import decode_cursor, encode_cursor
 from fliplog.domain.match.state import Match
+from fliplog.features.notes.queries import NotePlace
+from fliplog.features.notes.reading import MatchNotes, ShownNote
+from fliplog.features.paging import decode_cursor, encode_cursor
 from fliplog.gateway.http.parameters import Cursor, TurnNumber
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, long_page
 from fliplog.gateway.web.routing import page_router
-from fliplog.store.queries.notes import NotePlace
 
 router = page_router("/matches/{match_id}")
 

@@ -6,9 +6,9 @@ from fastapi import Form, Response
 from msgspec import ValidationError, convert
 from pydantic import BaseModel
 
-from fliplog.application import tournaments
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.routing import page_router

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from fastapi import Request, Response
 
-from fliplog.application.seeks import find_seek
 from fliplog.domain.match.state import Match
 from fliplog.domain.seek import SeekState
+from fliplog.features.matches.seeks import find_seek
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.session import SESSION_SECONDS
 from fliplog.store.queries.seeks import open_seeks_of

@@ -2,10 +2,10 @@
 
 from fastapi import Response
 
-from fliplog.application import status
-from fliplog.application.ids import find_match_id
 from fliplog.audit.verify import verify
 from fliplog.errors import UsageError
+from fliplog.features.ids import find_match_id
+from fliplog.features.operations import status
 from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.history import HistoryQuery, read_history

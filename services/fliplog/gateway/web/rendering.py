@@ -16,16 +16,16 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MOST_POINTS
 from fliplog.errors import UsageError
+from fliplog.features.matches.queries import IMPORTED
+from fliplog.features.stats.figures import figure
+from fliplog.features.tournaments.standings.report import FORMATS, fraction
 from fliplog.gateway.http.parameters import random_key
 from fliplog.gateway.http.problems import Problem, ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext, ungated
 from fliplog.gateway.web.notices import notices_of
 from fliplog.gateway.web.session import form_key, local_address, way_back
 from fliplog.rules.squares import COLOURS
-from fliplog.standings.agent_stats import figure
-from fliplog.standings.report import FORMATS, fraction
 from fliplog.store.contract import Store
-from fliplog.store.queries.matches import IMPORTED
 
 HEADERS = {
     "Content-Security-Policy": (

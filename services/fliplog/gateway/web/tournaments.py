@@ -6,12 +6,17 @@ from typing import Annotated, NamedTuple
 from fastapi import Form, Query, Response
 from pydantic import BaseModel
 
-from fliplog.application import rulings, tournaments
-from fliplog.application.ids import find_tournament_id
 from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
+from fliplog.features.ids import find_tournament_id
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments import rulings
+from fliplog.features.tournaments.standings.awaited import waiting_lines
+from fliplog.features.tournaments.standings.history import FATES, headline
+from fliplog.features.tournaments.standings.report import TournamentReport, verdict_sentence
+from fliplog.features.tournaments.standings.table import scored
 from fliplog.gateway.http.parameters import MAX_VERSION, Cursor, Text, TournamentName
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext
@@ -25,10 +30,6 @@ from fliplog.gateway.web.rendering import (
 from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
 from fliplog.protocol.commands import AgentIdInput
-from fliplog.standings.awaited import waiting_lines
-from fliplog.standings.history import FATES, headline
-from fliplog.standings.report import TournamentReport, verdict_sentence
-from fliplog.standings.table import scored
 
 router = page_router()
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fliplog.application import tournaments
-from fliplog.application.resubmission import record_programs
-from fliplog.application.tournaments import TournamentDraft
 from fliplog.errors import UsageError
 from fliplog.features.tournaments import programs
+from fliplog.features.tournaments import reading as tournaments
 from fliplog.features.tournaments.programs import Entry, Setup, Stored
+from fliplog.features.tournaments.reading import TournamentDraft
+from fliplog.features.tournaments.reruns import record_programs
 from fliplog.host.entries.building import Builder
 from fliplog.host.entries.finding import (
     Candidate,

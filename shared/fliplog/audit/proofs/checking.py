@@ -12,19 +12,19 @@ from fliplog.audit.report import MOST_FAULTS, Fault, Report
 from fliplog.audit.signatures import Authorship, SignatureError, check_actions, key_history
 from fliplog.audit.streams import try_read
 from fliplog.audit.tournaments import replay_tournament
+from fliplog.audit.tree import merkle
+from fliplog.audit.tree.leaves import leaf_bytes
+from fliplog.audit.tree.signed_note import NoteError, TreeHead, log_id_of, open_note
 from fliplog.audit.verify import Progress, no_progress
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchEnded, TournamentCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.features.tournaments.standings.history import RULINGS, history
+from fliplog.features.tournaments.standings.repeats import MoveDigests, move_digest
+from fliplog.features.tournaments.standings.report import TournamentReport
+from fliplog.features.tournaments.standings.report import report as report_tournament
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
-from fliplog.standings.history import RULINGS, history
-from fliplog.standings.repeats import MoveDigests, move_digest
-from fliplog.standings.report import TournamentReport
-from fliplog.standings.report import report as report_tournament
-from fliplog.tree import merkle
-from fliplog.tree.leaves import leaf_bytes
-from fliplog.tree.signed_note import NoteError, TreeHead, log_id_of, open_note
 
 _Events = Sequence[Envelope[Event]]
 _State = TypeVar("_State", Match, Agent)

@@ -16,15 +16,15 @@ from fliplog.audit.proofs.contents import (
     started_matches,
     stretches_of,
 )
+from fliplog.audit.tree import signed_note
+from fliplog.audit.tree.growth import wait_for_tree
+from fliplog.audit.tree.reading import PathFinder, inclusion
 from fliplog.errors import UnavailableError
 from fliplog.protocol.envelope import read_event
 from fliplog.store.contract import Store
 from fliplog.store.queries import log, tree
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.log import Stretch
-from fliplog.tree import signed_note
-from fliplog.tree.growth import wait_for_tree
-from fliplog.tree.reading import PathFinder, inclusion
 
 __all__ = ["InPlayError", "prove"]
 

@@ -9,7 +9,7 @@ from fliplog.audit.signatures import Reset
 from fliplog.domain.events import LostResult
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Result
-from fliplog.standings.report import TournamentReport
+from fliplog.features.tournaments.standings.report import TournamentReport
 
 NOT_PROVEN = (
     "That nothing came later: an annulment, or a change or reset of a key.",

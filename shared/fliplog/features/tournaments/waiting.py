@@ -16,10 +16,10 @@ from fliplog.domain.tournament.schedule import bots_to_beat, remote_players
 from fliplog.domain.tournament.state import Tournament
 from fliplog.features.presence.queries import SILENT_MS, read_presence
 from fliplog.features.tournaments.pairing import forfeiting_players
+from fliplog.features.tournaments.standings.awaited import AwaitedPlayer
 from fliplog.ledger.execute import Ledger
 from fliplog.rules import other
 from fliplog.runtime.clock import now
-from fliplog.standings.awaited import AwaitedPlayer
 
 FIRST_PAUSE_MS = SILENT_MS
 """The pause after a first miss, by the end of which a player that has left no longer counts."""

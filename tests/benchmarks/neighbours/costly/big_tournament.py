@@ -17,7 +17,7 @@ from fliplog.domain.tournament.state import tournament_stream
 from fliplog.ledger.execute import trusted
 from fliplog.rules import Board
 from fliplog.runtime.clock import now
-from tests.tournaments.holding import terms
+from tests.support.tournaments import terms
 
 ENTRANTS, GAMES_AT_ONCE = 200, 500
 _OPERATOR, _COMMAND_ID = "@cli:bench", "big-tournament"

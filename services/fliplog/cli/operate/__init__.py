@@ -1,0 +1,1 @@
+"""Commands for operators: the services, the database and the audit."""

@@ -1,0 +1,49 @@
+"""`fliplog audit prove`: the proof of one result."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from fliplog.audit import checkpoint
+from fliplog.audit.proofs import making
+from fliplog.audit.proofs.format import MAX_PROOF_BYTES
+from fliplog.cli.running import on_database
+from fliplog.display.terminal import note
+from fliplog.domain.tournament.state import tournament_stream
+from fliplog.features.database import Database
+from fliplog.features.ids import find_match_id, find_tournament_id
+
+
+def prove(
+    match: Annotated[
+        str | None, typer.Argument(metavar="[MATCH]", help="A match's id, or its beginning.")
+    ] = None,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="ID", help="A tournament, with all its matches.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="It is JSON either way.")] = False,
+) -> None:
+    """Print the proof of a result, which anyone can check without the database."""
+    if (match is None) == (tournament is None):
+        raise typer.BadParameter("give either MATCH or --tournament ID")
+
+    async def printed(database: Database) -> None:
+        store, size = database.store, 0
+        if match is not None:
+            subject = await find_match_id(store, match)
+        else:
+            subject = tournament_stream(await find_tournament_id(store, tournament))
+        # On Kafka the gateways share one key, which must not be made here by accident.
+        key = await checkpoint.signing_key(store, database.settings, not database.settings.kafka)
+        async for piece in await making.prove(store, database.identity, key, subject, None):
+            size += sys.stdout.write(piece.decode())
+        if size > MAX_PROOF_BYTES:
+            limit = MAX_PROOF_BYTES >> 20
+            note(f"Warning: audit verify reads no proof over {limit} MiB, as this is.")
+        note(
+            "Check it with: fliplog audit verify --proof FILE "
+            f"--public-key {checkpoint.public_half(key)}"
+        )
+
+    on_database(printed, may_create=False)

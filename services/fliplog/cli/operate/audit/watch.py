@@ -1,0 +1,83 @@
+"""`fliplog audit watch`: following a log's results tree from outside."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import httpx
+import msgspec
+import typer
+
+from fliplog.audit.tree.signed_note import NoteError, read_key
+from fliplog.audit.tree.watch.check import UNDECIDED, Finding, check_log
+from fliplog.audit.tree.watch.remote import RemoteLog
+from fliplog.client.session import LOOPBACK
+from fliplog.display.terminal import note, printable
+from fliplog.runtime.output_files import check_output
+from fliplog.runtime.process import run_loop
+from fliplog.runtime.settings import load_settings
+
+SECONDS_BETWEEN_CHECKS = 5.0
+
+
+def watch(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The arena's address.")],
+    state: Annotated[
+        Path, typer.Option(metavar="FILE", help="Keeps the key and the last good checkpoint.")
+    ],
+    once: Annotated[bool, typer.Option("--once", help="Check once, and exit.")] = False,
+    public_key: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", help="The log's key. Without it, the first seen is trusted."),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON a finding.")
+    ] = False,
+) -> None:
+    """Check that each new checkpoint of a log extends the last. Exits 1 on a fork."""
+    address = _read_address(url)
+    try:
+        key = None if public_key is None else read_key(public_key)
+    except NoteError as error:
+        raise typer.BadParameter(str(error), param_hint="--public-key") from None
+    check_output(state, load_settings())
+    if not run_loop(follow(address, state, key, once, as_json)).ok:
+        raise typer.Exit(1)
+
+
+async def follow(
+    address: httpx.URL, state: Path, key: bytes | None, once: bool, as_json: bool
+) -> Finding:
+    """Check until there is a conflict, and print what is news. Gives the last finding."""
+    use_proxy = address.host not in LOOPBACK
+    async with httpx.AsyncClient(base_url=address, timeout=None, trust_env=use_proxy) as client:
+        last = None
+        while True:
+            finding = await check_log(RemoteLog(client), state, key)
+            is_quiet = last is not None and last.ok and finding.status == "unchanged"
+            if finding != last and not is_quiet:
+                _show(finding, as_json)
+            if once or not (finding.ok or finding.status in UNDECIDED):
+                return finding
+            last = finding
+            await asyncio.sleep(SECONDS_BETWEEN_CHECKS)
+
+
+def _read_address(url: str) -> httpx.URL:
+    try:
+        address = httpx.URL(url)
+        usable = address.scheme in ("http", "https") and address.host and not address.query
+    except (httpx.InvalidURL, UnicodeError):
+        usable = False
+    if not usable or not 0 <= (address.port or 0) <= 65535:
+        raise typer.BadParameter("it must be like http://127.0.0.1:8000", param_hint="URL")
+    return address
+
+
+def _show(finding: Finding, as_json: bool) -> None:
+    if as_json:
+        print(msgspec.json.encode(finding).decode(), flush=True)
+    elif finding.ok:
+        print(printable(finding.message), flush=True)
+    else:
+        note(printable(finding.message))

@@ -1,0 +1,1 @@
+"""Commands for organisers: agents, matches, tournaments, ratings and records."""

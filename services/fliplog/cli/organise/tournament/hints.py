@@ -1,0 +1,70 @@
+"""Commands to suggest: how to go on with a tournament, and how to check a hand-in for it."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from fliplog.display.terminal import note
+from fliplog.domain.events import TournamentCreated
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
+from fliplog.features.database import Database
+from fliplog.features.operations.gateway_url import gateway_url
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.programs import Setup
+
+
+def resume_command(tournament_id: str) -> str:
+    return f"fliplog tournament resume {tournament_id[:8]}"
+
+
+def check_command(terms: TournamentCreated, to_beat: Sequence[str], setup: Setup) -> str:
+    """The `--check` that has a tournament's terms, but not its seed. It names no default."""
+    own_clock = terms.clock != TOURNAMENT_CLOCK
+    given = [
+        ("--games", terms.games if terms.games != 2 else None),
+        ("--size", terms.size if terms.size != 8 else None),
+        ("--per-move-ms", terms.clock.per_move_ms if own_clock else None),
+        ("--initial-ms", terms.clock.initial_ms),
+        ("--increment-ms", terms.clock.increment_ms or None),
+        ("--openings", None if terms.openings else "none"),
+        ("--max-illegal-moves", terms.max_illegal_moves),
+        ("--memory-mb", setup.memory_mb),
+        ("--cflags", None if setup.cflags is None else shlex.join(setup.cflags)),
+        *(("--link", Path(path).name) for path in setup.link),
+        *(("--qualify-against", bot) for bot in to_beat),
+    ]
+    words = [word for option, value in given if value is not None for word in (option, str(value))]
+    return shlex.join(["fliplog", "tournament", "run", "--submissions", "FILE", "--check", *words])
+
+
+async def latest_url(database: Database, name: str) -> str:
+    """The page of a name's latest run: at the running gateway, or where `serve` would be."""
+    base = await gateway_url(database) or database.settings.url.rstrip("/")
+    return f"{base}/tournaments/latest?name={quote(name, safe='')}"
+
+
+async def mention_if_waiting(database: Database, tournament_id: str) -> None:
+    _, state = await tournaments.standing(database.ledger, tournament_id)
+    if not state.ended:
+        await _mention(database, tournament_id, bool(state.terms.hosted))
+
+
+async def mention_replay(database: Database, match_id: str) -> None:
+    """Say that an aborted or annulled match is played again, if it was a tournament's game."""
+    match = (await database.ledger.streams.latest(match_id)).state
+    if isinstance(match, Match) and match.setup.origin.kind == "tournament":
+        tournament_id = match.setup.origin.details["tournamentId"]
+        state = await tournaments.find(database.ledger, tournament_id)
+        if state and state.final:
+            note("Its tournament is final, so the standings there do not change.")
+        elif state and state.would_replay(int(match.setup.origin.details["game"])):
+            note("Its tournament plays the game again, and waits until both players are there.")
+            await _mention(database, tournament_id, bool(state.terms.hosted))
+
+
+async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
+    if await tournaments.is_waiting(database.store, tournament_id, has_programs):
+        command = resume_command(tournament_id)
+        note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")

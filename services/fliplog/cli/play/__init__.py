@@ -1,0 +1,1 @@
+"""Commands for players: playing, connecting a program, and studying a match."""

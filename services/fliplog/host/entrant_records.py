@@ -1,0 +1,101 @@
+"""What each entrant did in a tournament: its games, its faults and its slowest move."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from fliplog.domain.events import DiscPlaced, GameEnded
+from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.state import Tournament, seats
+from fliplog.features.matches.replay import Frame, replay
+from fliplog.features.notes import failed_tries
+from fliplog.features.notes.reading import OPERATOR, ShownNote, read_fault, read_notes
+from fliplog.features.tournaments.standings.table import scored
+from fliplog.protocol.notes import FaultKind
+from fliplog.store.contract import Store
+
+
+class Fault(NamedTuple):
+    """One fault, with the `position` in which it happened. It is `fatal` if it lost the game."""
+
+    match_id: str
+    kind: FaultKind
+    fatal: bool
+    position: Match
+    note: ShownNote | None = None
+
+
+class TimedMove(NamedTuple):
+    """A move, by what it cost on the clock."""
+
+    charged_ms: int
+    match_id: str
+    turn_number: int
+
+
+@dataclass
+class EntrantRecord:
+    """One entrant's part in a tournament. It holds nothing that another entrant's program wrote."""
+
+    qualifying: list[GameEnded] = field(default_factory=list)
+    ring: list[GameEnded] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    slowest: TimedMove | None = None
+
+    def fault_counts(self) -> Counter[FaultKind]:
+        return Counter(fault.kind for fault in self.faults)
+
+
+async def read_records(
+    store: Store, state: Tournament, names: Iterable[str]
+) -> dict[str, EntrantRecord]:
+    """The records of these entrants, by their ids in lower case. Annulled games are left out."""
+    records = {name.lower(): EntrantRecord() for name in names}
+    for result in scored(state):
+        ours = {mark: name for mark, name in seats(result).items() if name.lower() in records}
+        frames = await replay(store, result.match_id) if ours and result.match_id else []
+        for mark, name in ours.items():
+            record = records[name.lower()]
+            in_ring = result.game in state.schedule.ring.games
+            (record.ring if in_ring else record.qualifying).append(result)
+            if not (result.match_id and frames):
+                continue
+            record.faults += await _faults(store, result.match_id, frames, name)
+            for move in _timed_moves(result.match_id, frames, mark):
+                if not record.slowest or move.charged_ms > record.slowest.charged_ms:
+                    record.slowest = move
+    return records
+
+
+def _timed_moves(match_id: str, frames: Sequence[Frame], mark: str) -> Iterator[TimedMove]:
+    for before, after in pairwise(frames):
+        placed = after.events[0].data
+        if isinstance(placed, DiscPlaced) and placed.mark == mark and not placed.opening:
+            yield TimedMove(placed.charged_ms, match_id, before.match.turn_number)
+
+
+async def _faults(store: Store, match_id: str, frames: Sequence[Frame], name: str) -> list[Fault]:
+    """An entrant's faults in one match: those reported for it, and those that the arena saw."""
+
+    def position(turn_number: int) -> Match:
+        return frames[min(turn_number, len(frames) - 1)].match
+
+    match, found = frames[-1].match, []
+    for note in await read_notes(store, match_id, OPERATOR, match):
+        if note.agent_id == name and (fault := note.fault):
+            found.append(Fault(match_id, fault.kind, fault.fatal, position(note.turn_number), note))
+    rejected = [
+        Fault(match_id, each.kind, False, position(each.turn_number))
+        for each in await store.read(failed_tries.of_matches, [match_id])
+        if each.agent_id == name and each.turn_number is not None
+        for _ in range(each.tries)
+    ]
+    ending = await read_fault(store, match_id, match)
+    if ending and ending.agent_id == name and not any(fault.fatal for fault in found):
+        last = Fault(match_id, ending.kind, True, position(ending.turn_number))
+        if (as_a_try := last._replace(fatal=False)) in rejected:
+            rejected.remove(as_a_try)
+        found.append(last)
+    return sorted(rejected + found, key=lambda fault: (fault.position.turn_number, fault.fatal))

@@ -1,0 +1,78 @@
+"""A log's checkpoint, key and tiles, fetched from a server that is not trusted."""
+
+import asyncio
+from collections.abc import Iterable
+
+import httpx
+
+from fliplog.audit.tree.merkle import HASH_SIZE
+from fliplog.audit.tree.signed_note import MAX_NOTE_LENGTH, NoteError, TreeHead
+from fliplog.audit.tree.tiles import Tile, checked_subtrees, tiles_for
+
+SECONDS_PER_ANSWER = 30.0
+MAX_KEY_LENGTH = 1024
+
+
+class UnreachableError(Exception):
+    """The server gave no answer, or said that it cannot give one now."""
+
+
+class BadTilesError(Exception):
+    """The server's tiles are not those of the tree that it signed."""
+
+
+class RemoteLog:
+    """A log at an HTTP client's base URL. Every answer is limited in size and in time."""
+
+    def __init__(self, client: httpx.AsyncClient) -> None:
+        self._client = client
+
+    async def checkpoint(self) -> str:
+        return await self._text("checkpoint", MAX_NOTE_LENGTH)
+
+    async def key(self) -> str:
+        return await self._text("key", MAX_KEY_LENGTH)
+
+    async def tiles(self, head: TreeHead, indexes: Iterable[int]) -> dict[Tile, bytes]:
+        """The tiles for the root and these leaves, once they are shown to be this head's."""
+        try:
+            loaded = {
+                tile: await self._get(tile.path, tile.width * HASH_SIZE)
+                for tile in sorted(tiles_for(head.size, indexes))
+            }
+            checked_subtrees(loaded, head.size, head.root)
+        except ValueError as error:
+            raise BadTilesError(str(error)) from None
+        return loaded
+
+    async def _text(self, name: str, limit: int) -> str:
+        try:
+            return (await self._get(name, limit)).decode()
+        except ValueError as error:
+            raise NoteError(str(error)) from None
+
+    async def _get(self, name: str, limit: int) -> bytes:
+        """One resource. Raises ValueError if it is refused, or longer than `limit` bytes."""
+        path = f"/v1/log/{name}"
+        # Nothing is decompressed, since a few bytes could unpack to any size.
+        headers = {"Accept-Encoding": "identity", "Cache-Control": "no-cache"}
+        body = bytearray()
+        try:
+            async with (
+                asyncio.timeout(SECONDS_PER_ANSWER),
+                self._client.stream("GET", path, headers=headers) as response,
+            ):
+                status = f"{path} was answered with HTTP {response.status_code}"
+                if response.is_server_error or response.status_code in (408, 429):
+                    raise UnreachableError(status)
+                if response.status_code != 200:
+                    raise ValueError(status)
+                async for chunk in response.aiter_raw():
+                    body += chunk
+                    if len(body) > limit:
+                        raise ValueError(f"{path} is longer than {limit} bytes")
+        except TimeoutError:
+            raise UnreachableError(f"{path} took over {SECONDS_PER_ANSWER:g} seconds") from None
+        except httpx.RequestError as error:
+            raise UnreachableError(str(error) or type(error).__name__) from None
+        return bytes(body)

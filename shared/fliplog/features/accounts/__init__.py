@@ -1,0 +1,1 @@
+"""Agents, their tokens and inboxes, and the invitations by which they join."""

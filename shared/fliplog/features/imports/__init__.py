@@ -1,0 +1,1 @@
+"""Importing games that were played elsewhere."""

@@ -1,0 +1,1 @@
+"""The leaderboard, which rates every agent by all its games."""

@@ -1,0 +1,1 @@
+"""Finding, reporting, replaying, branching and exporting matches, and finding seeks."""

@@ -1,0 +1,1 @@
+"""Agents' notes and fault reports, which lie outside the log."""

@@ -1,0 +1,1 @@
+"""Setting an arena up, reporting its status, and recovering it."""

@@ -1,0 +1,1 @@
+"""An agent's statistics: its results, times, faults and the quality of its moves."""

@@ -1,0 +1,54 @@
+"""An operator's rulings on a tournament: disqualifying an entrant, and making it final."""
+
+from fliplog.domain.commands import DisqualifyEntrant, FinalizeTournament, RecordGame
+from fliplog.domain.tournament.state import Tournament
+from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.reruns import annul_superseded
+from fliplog.ledger.execute import Ledger, trusted
+from fliplog.protocol.messages import Receipt
+from fliplog.runtime.clock import now
+from fliplog.store.queries import log
+
+NO_REASON = "No reason given"
+_MATCHES_A_READ = 500
+
+
+async def disqualify(
+    ledger: Ledger,
+    actor: str,
+    tournament_id: str,
+    name: str,
+    reason: str,
+    command_id: str | None = None,
+) -> Receipt:
+    """Disqualify an entrant, and abort its games in play. Raises RejectedError."""
+    action = DisqualifyEntrant(tournament_id, name, reason)
+    receipt = await ledger.submit(actor, action, None, command_id)
+    if state := await tournaments.find(ledger, tournament_id):
+        await tournaments.abort_barred(ledger, actor, state)
+    return receipt
+
+
+async def finalize(
+    ledger: Ledger, actor: str, tournament_id: str, reason: str, command_id: str | None = None
+) -> Receipt:
+    """Make a tournament's standings final. Raises RejectedError, as while it is running.
+
+    Annulments so far take effect first, even with no arena, and may leave a game to play again.
+    """
+    state = await tournaments.find(ledger, tournament_id)
+    if state and state.ended and not state.final:
+        await _void_annulled(ledger, tournament_id, state)
+        await annul_superseded(ledger, actor, state)
+    return await ledger.submit(actor, FinalizeTournament(tournament_id, reason), None, command_id)
+
+
+async def _void_annulled(ledger: Ledger, tournament_id: str, state: Tournament) -> None:
+    """Void the games of annulled matches. It asks the log, since a projection may be behind."""
+    games = {result.match_id: result.game for result in state.sheet.results() if result.match_id}
+    match_ids = list(games)
+    for first in range(0, len(match_ids), _MATCHES_A_READ):
+        lasts = await ledger.store.read(log.last_events, match_ids[first : first + _MATCHES_A_READ])
+        annulled = [id_ for id_, (_, kind) in lasts.items() if kind == "MatchAnnulled"]
+        if voids := [RecordGame(tournament_id, games[id_], id_) for id_ in annulled]:
+            await ledger.execute([trusted(tournaments.ACTOR, void, now()) for void in voids])

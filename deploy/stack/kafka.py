@@ -13,7 +13,7 @@ from deploy.stack.programs import MissingProgram, find, run
 
 POM = Path(__file__).parents[1] / "kafka" / "pom.xml"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fliplog"
-OLDEST_JAVA = 17
+MIN_JAVA_VERSION = 17
 CLUSTER_ID = "ZmxpcGxvZy1sb2NhbC0wMQ"
 
 QUICK_START = ("-XX:TieredStopAtLevel=1",)
@@ -104,6 +104,6 @@ def jars() -> Path:
 def _java() -> str:
     java = find("java", "default-jre-headless")
     version = re.search(r'version "(\d+)', run(java, "-version"))
-    if version and int(version[1]) < OLDEST_JAVA:
-        raise MissingProgram(f"Java {OLDEST_JAVA} or newer", "default-jre-headless")
+    if version and int(version[1]) < MIN_JAVA_VERSION:
+        raise MissingProgram(f"Java {MIN_JAVA_VERSION} or newer", "default-jre-headless")
     return java

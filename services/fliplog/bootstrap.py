@@ -71,7 +71,7 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
             identity = await upgrade_database(store, secret)
         await join(store, has_peers)
         await examine_log(store)
-        ledger = Ledger(store, identity, most_open=settings.max_open_matches)
+        ledger = Ledger(store, identity, max_open=settings.max_open_matches)
         try:
             yield Database(settings, store, identity, ledger)
         finally:

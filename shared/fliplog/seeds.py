@@ -6,7 +6,7 @@ from typing import TypeVar
 
 _T = TypeVar("_T")
 
-LARGEST_SEED = 2**53 - 1
+MAX_SEED = 2**53 - 1
 """The largest integer that every JSON reader keeps exactly."""
 
 

@@ -26,7 +26,7 @@ from tests.support.command_line import PROGRAM
 from tests.support.outside import archive_score, data_path
 from tests.support.servers import private_postgres
 
-GAMES_A_SECOND, EVENTS_A_SECOND, MOST_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
+GAMES_A_SECOND, EVENTS_A_SECOND, MAX_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
 PROOFS_MADE, PROOF_KB, PROOF_MS = 200, 60, 100
 
 
@@ -88,7 +88,7 @@ def stage(label, files):
         print(f"  {name:8}{figures[name][0]:>9,.0f} events/s {megabytes:>5.0f} MB", flush=True)
     whole = games - games_before == sum(map(games_in, files))
     fast = min(figures["verify"][0], figures["rebuild"][0]) >= EVENTS_A_SECOND
-    small = all(megabytes < MOST_MB for _, megabytes in figures.values())
+    small = all(megabytes < MAX_MB for _, megabytes in figures.values())
     return figures, whole and fast and small and rate >= GAMES_A_SECOND
 
 
@@ -100,7 +100,7 @@ def exports_whole(path):
 
     rows = len(pandas.read_csv(path))
     print(f"export: {rows:,} rows read by pandas; {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
-    return rows == ask(totals)[0] and megabytes < MOST_MB
+    return rows == ask(totals)[0] and megabytes < MAX_MB
 
 
 def proofs_are_small_and_quick():

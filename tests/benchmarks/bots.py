@@ -10,7 +10,7 @@ from fliplog.engine.bots import choose_move, prepare, warm_up
 from fliplog.rules import SIZES
 from tests.engine.games import random_position, share_of_points
 
-LEAST_SHARE = 0.9
+MIN_SHARE = 0.9
 EMPTY_SHARES = (0.7, 0.45, 0.2)
 
 SEARCHING = ("positional", "classic", "master")
@@ -53,7 +53,7 @@ def classic_is_strong(size, think_ms, pairs):
     strong = True
     for opponent in ("greedy", "positional"):
         share = share_of_points(player("classic"), player(opponent), size, pairs)
-        strong &= share >= LEAST_SHARE
+        strong &= share >= MIN_SHARE
         print(
             f"classic against {opponent}: {share:.1%} of the points"
             f" in {2 * pairs} games on {size}×{size} at {think_ms} ms",
@@ -76,7 +76,7 @@ def main():
     if options.ceilings and not keeps_to_time(options.ceilings):
         shortfalls.append("a move took longer than think_ms")
     if not classic_is_strong(options.size, options.think_ms, options.pairs):
-        shortfalls.append(f"classic took under {LEAST_SHARE:.0%} of the points")
+        shortfalls.append(f"classic took under {MIN_SHARE:.0%} of the points")
     sys.exit("; ".join(shortfalls) or 0)
 
 

@@ -18,8 +18,8 @@ from tests.chaos.faults import kinds, schedule
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
-MOST_FAULTS = 10_000
-MOST_SHOWN = 30
+MAX_FAULTS = 10_000
+MAX_SHOWN = 30
 
 
 def main():
@@ -45,7 +45,7 @@ def main():
         print(f"  {name:22}{struck[name, None]:4}" + f"  and {missed} that missed" * bool(missed))
     report_load(verdicts.values())
     report_clocks(verdicts.values())
-    for failure in failures[:MOST_SHOWN]:
+    for failure in failures[:MAX_SHOWN]:
         print("FAILED:", failure)
     if failures:
         sys.exit(f"{len(failures)} failures. See {directory}")
@@ -60,8 +60,8 @@ def parse_options():
     add("--seed", type=int, nargs="+", default=[1], metavar="S", help="one run each; 1 by default")
     add("--replicated", action="store_true", help="three brokers and a synchronous standby")
     options = parser.parse_args()
-    if not 0 <= options.faults <= MOST_FAULTS:
-        parser.error(f"--faults runs from 0 to {MOST_FAULTS}")
+    if not 0 <= options.faults <= MAX_FAULTS:
+        parser.error(f"--faults runs from 0 to {MAX_FAULTS}")
     if len(set(options.seed)) < len(options.seed):
         parser.error("--seed names a seed twice")
     return options

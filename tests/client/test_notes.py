@@ -8,7 +8,7 @@ import pytest
 
 from fliplog.client import RESIGN, ClientError, View, outbox, run_async
 from fliplog.client.session import Session
-from fliplog.protocol.notes import LONGEST_TEXT, Note
+from fliplog.protocol.notes import MAX_TEXT_LENGTH, Note
 
 
 def notes_of(server, match_id):
@@ -39,7 +39,7 @@ async def test_every_move_keeps_its_note_up_to_the_last(server):
 
 @pytest.mark.parametrize(
     "note",
-    ["é" * LONGEST_TEXT, "\0\ud800", object(), {"numbers": {"eval": float("nan")}}],
+    ["é" * MAX_TEXT_LENGTH, "\0\ud800", object(), {"numbers": {"eval": float("nan")}}],
     ids=type,
 )
 async def test_an_oversized_or_unusable_note_costs_no_move(server, note):
@@ -111,7 +111,7 @@ async def test_a_refused_note_is_logged_once_and_holds_up_no_other(server, caplo
 
 
 async def test_notes_for_an_absent_server_are_bounded_and_given_up_on_leaving(monkeypatch, caplog):
-    monkeypatch.setattr(outbox, "MOST_WAITING_BYTES", 2500)
+    monkeypatch.setattr(outbox, "MAX_WAITING_BYTES", 2500)
     monkeypatch.setattr(outbox, "FLUSH_SECONDS", 0.05)
     waiting = outbox.Outbox(lambda note: asyncio.Event().wait())
     for turn_number in range(5):

@@ -24,8 +24,8 @@ async def test_a_move_whose_answer_is_lost_is_sent_again_and_applied_once(server
 
 
 async def test_a_long_wait_is_made_of_polls_that_a_proxy_lets_through(server, monkeypatch):
-    assert sessions.LONGEST_POLL < 30
-    monkeypatch.setattr(sessions, "LONGEST_POLL", 0.125)
+    assert sessions.MAX_POLL_SECONDS < 30
+    monkeypatch.setattr(sessions, "MAX_POLL_SECONDS", 0.125)
     (_, access), (absent, _), waits = server.agent(), server.agent(), []
 
     async def note(request):

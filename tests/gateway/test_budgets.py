@@ -19,7 +19,7 @@ from fliplog.gateway.http.cache import AnswerCache
 from fliplog.gateway.http.limits import RateLimiter
 from fliplog.gateway.queries import TURNS_A_SLICE
 from fliplog.projections.follow import catch_up
-from fliplog.protocol.notes import LONGEST_TEXT, FaultReport
+from fliplog.protocol.notes import MAX_TEXT_LENGTH, FaultReport
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.gateway_parts import execute_all, gateway_and_context, record_calls
 from tests.support.noted_match import note, play
@@ -130,7 +130,7 @@ async def test_a_body_beyond_its_callers_share_is_refused_and_leaves_nothing(are
 @pytest.mark.server
 @both_stores
 async def test_many_long_notes_are_read_whole_but_never_at_once(arena):
-    match, texts = await arena.match(), [f"{n}".ljust(LONGEST_TEXT, "\x01") for n in range(6)]
+    match, texts = await arena.match(), [f"{n}".ljust(MAX_TEXT_LENGTH, "\x01") for n in range(6)]
     await play(arena, match, 1)
     for text in texts[:-1]:
         await note(arena, match, "alice", 0, text, FaultReport("unreadable"), public=True)
@@ -147,7 +147,7 @@ async def test_many_long_notes_are_read_whole_but_never_at_once(arena):
         for text in texts[1:]:
             following = unescape(re.search(r'rel="next" href="([^"]+)"', page)[1])
             page = (await http.client.get(following)).text
-            assert text in page and len(page) < 2 * LONGEST_TEXT
+            assert text in page and len(page) < 2 * MAX_TEXT_LENGTH
         assert 'rel="next"' not in page
 
         exported = await http.get("/v1/export", format="moves-csv", match=match)
@@ -196,7 +196,7 @@ async def test_an_agent_that_never_reads_loses_its_own_connections_and_others_pl
     await arena.add("hog")
     noted, *_ = await execute_all(arena, [CreateMatch("hog", "bob", size=26)] * 100)
     for _ in range(3):
-        await note(arena, noted.match_id, "hog", 0, "x" * LONGEST_TEXT)
+        await note(arena, noted.match_id, "hog", 0, "x" * MAX_TEXT_LENGTH)
     match, address = await arena.match(), path.format(noted=noted.match_id)
     sent = f"GET {address} HTTP/1.1\r\nHost: a\r\n{headers}"
     sent += f"Authorization: Bearer {arena.tokens['hog']}\r\n\r\n"

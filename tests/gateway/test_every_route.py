@@ -19,7 +19,7 @@ from fliplog.gateway.api import events
 from fliplog.gateway.api.seeks import SEEKS_A_PIECE
 from fliplog.gateway.request import RequestContext
 from fliplog.projections.follow import catch_up
-from fliplog.protocol.notes import LONGEST_TEXT
+from fliplog.protocol.notes import MAX_TEXT_LENGTH
 from tests.support.arena import until
 from tests.support.gateway_parts import execute_all, gateway_and_context
 from tests.support.noted_match import note
@@ -106,7 +106,7 @@ async def grow(arena, http, noted, step):
     await execute_all(arena, [Seek(None, 4, None, "B")] * SEEKS_A_PIECE, names[0])
     await execute_all(arena, [Seek(None, 6, None, "B")] * STEP, "op")
     for _ in range(2):
-        await note(arena, noted, "op", 0, "x" * LONGEST_TEXT, public=True)
+        await note(arena, noted, "op", 0, "x" * MAX_TEXT_LENGTH, public=True)
     await catch_up(arena.store)
     await wait_for_tree(arena.store, 60)
     wanted = (step + 1) * STEP

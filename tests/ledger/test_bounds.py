@@ -5,7 +5,7 @@ import json
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import CreateMatch, RegisterAgent, SetSigningKey
 from fliplog.ledger.execute import Ledger, trusted
-from fliplog.protocol.stored_text import LONGEST_WHOLE
+from fliplog.protocol.stored_text import MAX_UNCUT_LENGTH
 from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, SECRET, both_stores, move
 
@@ -64,7 +64,7 @@ async def test_padded_commands_with_events_are_abridged_and_pass_the_audit(arena
         assert (await arena.attempt("alice", action)).code
 
     texts = (await kept(arena)).values()
-    assert sorted(len(text.encode()) > LONGEST_WHOLE for text in texts) == [False] * 7 + [True]
+    assert sorted(len(text.encode()) > MAX_UNCUT_LENGTH for text in texts) == [False] * 7 + [True]
     assert all(len(text) < 1400 and token not in text for text in texts)
     assert (await verify(arena.store, arena.database.identity)).faults == []
 

@@ -55,7 +55,7 @@ async def test_a_new_inbox_gets_its_open_turn_and_the_stored_cursor_waits_for_it
 
 @pytest.mark.parametrize(
     ("name", "service"),
-    [("projector", Projector), ("command", partial(CommandService, stalls=Stalls(), most_open=9))],
+    [("projector", Projector), ("command", partial(CommandService, stalls=Stalls(), max_open=9))],
 )
 async def test_time_for_which_inboxes_are_behind_is_credited(arena, name, service):
     queue, life = MemoryQueue(arena.database.identity.partitions), Lifetime()

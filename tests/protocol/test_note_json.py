@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fliplog.protocol.note_json import parse_leniently, split_action, split_command
-from fliplog.protocol.notes import MOST_NUMBERS, read_fault_report, read_note
+from fliplog.protocol.notes import MAX_NUMBERS, read_fault_report, read_note
 
 words = st.sampled_from(["note", "action", "text", "numbers", "kind"]) | st.text('"\\{}[],: é\n')
 values = st.recursive(
@@ -36,5 +36,5 @@ def test_no_bytes_make_splitting_or_reading_raise(pieces):
 
 def test_only_so_many_usable_numbers_are_kept():
     unusable = {"": 1, "a\n": 1, "x" * 65: 1, "yes": True, "text": "1", "big": 10**400, 5: 5}
-    usable = {f"n{i}": i for i in range(MOST_NUMBERS)}
+    usable = {f"n{i}": i for i in range(MAX_NUMBERS)}
     assert read_note({"numbers": unusable | usable | {"one more": 1}}).numbers == usable

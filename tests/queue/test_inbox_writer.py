@@ -37,7 +37,7 @@ async def test_a_missing_inbox_holds_up_no_other_and_is_not_made_by_writing_to_i
 
 
 async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix, monkeypatch):
-    monkeypatch.setattr(inbox_writer, "MOST_WAITING", 3)
+    monkeypatch.setattr(inbox_writer, "MAX_WAITING", 3)
     queue = KafkaQueue(Broker(kafka.bootstrap, topic_prefix))
     first = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 2)
     second = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 3)

@@ -129,7 +129,7 @@ def test_a_packed_file_reads_like_the_plain_one_and_a_damaged_one_gives_no_game(
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda c: zipped({"a": c[:600], "b": c[600:]})])
 def test_what_unpacks_past_the_limit_is_refused_before_any_game(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(RecordError, match="unpacks to over"):
         next(read_records(saved(tmp_path, pack(b"f5d6\n" * 201))))
 

@@ -20,7 +20,7 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import process_pool
 
-MOST_WAITING = 8
+MAX_WAITING = 8
 REMEMBERED = 200
 IDLE_SECONDS = 120
 FAILURE_SECONDS = 5
@@ -58,7 +58,7 @@ class Analyst:
         known, good_until = self._answers.get(question.match_id, (None, 0.0))
         if known and time.monotonic() < good_until:
             await self._send(known)
-        elif len(self._waiting) < MOST_WAITING:
+        elif len(self._waiting) < MAX_WAITING:
             self._waiting.setdefault(question.match_id, question)
             self._asked.set()
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from fliplog.domain.clock import LONGEST_MS, Clock
-from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
+from fliplog.domain.clock import MAX_CLOCK_MS, Clock
+from fliplog.domain.match.create import MAX_ILLEGAL_MOVES
 from fliplog.rules import SIZES
-from fliplog.seeds import LARGEST_SEED
+from fliplog.seeds import MAX_SEED
 
 
 def _check_size(size: int) -> int:
@@ -19,18 +19,16 @@ def _check_size(size: int) -> int:
 SizeOption = Annotated[int, typer.Option(callback=_check_size, help="Even, from 4 to 26.")]
 Seed = Annotated[
     int | None,
-    typer.Option(
-        min=0, max=LARGEST_SEED, metavar="N", help="The same seed repeats what is random."
-    ),
+    typer.Option(min=0, max=MAX_SEED, metavar="N", help="The same seed repeats what is random."),
 ]
 MaxIllegalMoves = Annotated[
-    int | None, typer.Option(min=1, max=MOST_ILLEGAL_MOVES, help="This many forfeit a match.")
+    int | None, typer.Option(min=1, max=MAX_ILLEGAL_MOVES, help="This many forfeit a match.")
 ]
 InitialMs = Annotated[
-    int | None, typer.Option(min=1, max=LONGEST_MS, help="Each player's time for the game.")
+    int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Each player's time for the game.")
 ]
 IncrementMs = Annotated[
-    int, typer.Option(min=0, max=LONGEST_MS, help="Added to that after each move.")
+    int, typer.Option(min=0, max=MAX_CLOCK_MS, help="Added to that after each move.")
 ]
 
 

@@ -10,7 +10,7 @@ from fliplog.features.notes.writer import NoteWriter, SentNote, from_body
 from fliplog.ledger.execute import Ledger
 from fliplog.protocol import signatures
 from fliplog.protocol.commands import is_id
-from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE, parse_leniently
 from fliplog.protocol.sealing import UNSEALED, unseal
 from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import Lifetime, first_completed
@@ -74,7 +74,7 @@ class NoteIntake:
     async def _authenticated(self, message: Message) -> SentNote | str:
         """The note in a message, or why it is refused."""
         value = message.value or b""
-        if message.undecodable or len(value) > LARGEST_NOTED:
+        if message.undecodable or len(value) > MAX_BYTES_WITH_NOTE:
             return "malformed"
         body = await asyncio.to_thread(parse_leniently, value)
         if not isinstance(body, dict):

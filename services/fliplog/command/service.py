@@ -25,7 +25,7 @@ from fliplog.protocol.messages import encode
 from fliplog.protocol.note_json import split_command
 from fliplog.protocol.partitions import partition_of
 from fliplog.protocol.sealing import UNSEALED, unseal
-from fliplog.protocol.signatures import LONGEST_TICKET, ticket_time
+from fliplog.protocol.signatures import MAX_TICKET_LENGTH, ticket_time
 from fliplog.queue.contract import Message, Queue, Subscription
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
@@ -51,13 +51,13 @@ class CommandService:
         identity: Identity,
         secret: str,
         stalls: Stalls,
-        most_open: int,
+        max_open: int,
         note_quota: int = NOTE_QUOTA_MB * 2**20,
         kept_rejections: int = KEPT_REJECTIONS,
     ) -> None:
         self._store, self._queue, self._partitions = store, queue, identity.partitions
         self._ledger = ledger = Ledger(
-            store, identity, secret, most_open, LIVE_MATCHES, kept_rejections, stalls
+            store, identity, secret, max_open, LIVE_MATCHES, kept_rejections, stalls
         )
         self._matchmaker = Matchmaker(ledger)
         self._notes = NoteWriter(ledger, note_quota)
@@ -108,8 +108,8 @@ class CommandService:
             await self._intake.handle(messages)
 
 
-MOST_DEFERRED = 1000
-LANE, MOST_LANES = 60, 4
+MAX_DEFERRED = 1000
+LANE, MAX_LANES = 60, 4
 
 _Parsed = tuple[Incoming, Message, bytes | None]
 """A command, the message that it came in, and the note that its action had."""
@@ -187,7 +187,7 @@ class Intake:
 
     def _lanes(self, read: list[_Parsed]) -> list[list[_Parsed]]:
         """Split a large batch into lanes that share no match, to decide one as another commits."""
-        count = min(MOST_LANES, len(read) // LANE)
+        count = min(MAX_LANES, len(read) // LANE)
         if count < 2:
             return [read]
         lanes: list[list[_Parsed]] = [[] for _ in range(count)]
@@ -248,7 +248,7 @@ class Intake:
         """Parse messages: the commands in the order in which they entered, and the refused."""
         read: list[_Parsed] = []
         refused: list[_Refused] = []
-        may_defer = len(self.deferred) < MOST_DEFERRED
+        may_defer = len(self.deferred) < MAX_DEFERRED
         for message in messages:
             if message.undecodable:
                 refused.append(_Refused("undecodable", message, None))
@@ -279,5 +279,5 @@ class Intake:
             "epoch": self._epoch,
         }
         if ticket := command.headers.get("ticket"):
-            headers["ticket"] = ticket[:LONGEST_TICKET]
+            headers["ticket"] = ticket[:MAX_TICKET_LENGTH]
         return Message(answer.receipt.agent_id, value, headers)

@@ -45,7 +45,7 @@ class GatewayContext:
         self.ledger = Ledger(
             store,
             identity,
-            most_open=settings.max_open_matches,
+            max_open=settings.max_open_matches,
             kept_rejections=settings.kept_rejections,
         )
         buffer_bytes = settings.max_buffer_mb * 2**20

@@ -16,7 +16,7 @@ from fliplog.protocol.notes import FaultReport, Note, read_note
 from fliplog.rules import Mark, NotationError, Square, parse_square
 
 WAIT_SECONDS = 25
-LONGEST_LIST = 20
+MAX_LISTED = 20
 TURNS_REMEMBERED = 10_000
 _ILLEGAL = ("off_board", "occupied", "no_flips")
 
@@ -64,11 +64,11 @@ class Tools:
             for seek in await self._session.open_seeks()
             if seek.agent_id != me and seek.opponent in (None, me) and seek.clock == self._clock
         ]
-        for seek in seeks[:LONGEST_LIST]:
+        for seek in seeks[:MAX_LISTED]:
             terms = json_line({"opponent": seek.agent_id, "size": seek.size})
             lines.append(f"{seek.agent_id} seeks a match. To join, call start_match with {terms}.")
         turns = await self._session.turns(0)
-        for turn in turns[:LONGEST_LIST]:
+        for turn in turns[:MAX_LISTED]:
             lines.append(f"It is your turn in match {turn.match_id}. Call view_match.")
         if not seeks and not turns:
             lines.append("No one seeks a match with you, and no match waits for your move.")

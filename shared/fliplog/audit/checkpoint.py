@@ -25,7 +25,7 @@ from fliplog.runtime.settings import Settings
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
 
-LARGEST_FILE = 1 << 20
+MAX_FILE_BYTES = 1 << 20
 
 _Word = Annotated[str, msgspec.Meta(pattern=r"^[!-~]{1,128}$")]
 _KEY_FILE = "checkpoint.key"
@@ -64,7 +64,7 @@ async def take(store: Store, log: Identity, key: Ed25519PrivateKey) -> Checkpoin
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
-    return read_saved(path, Checkpoint, "a checkpoint", LARGEST_FILE)
+    return read_saved(path, Checkpoint, "a checkpoint", MAX_FILE_BYTES)
 
 
 def authenticate(

@@ -12,8 +12,8 @@ from fliplog.audit.verify import Progress, no_progress
 from fliplog.errors import UsageError
 from fliplog.protocol.envelope import UnreadableEventError
 
-LONGEST_LINE = 1 << 20
-MOST_INTERLEAVED = 10_000
+MAX_LINE_LENGTH = 1 << 20
+MAX_INTERLEAVED = 10_000
 
 
 def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) -> Report:
@@ -33,7 +33,7 @@ def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) 
                 referees[stream_id] = Referee(stream_id)
             referees.move_to_end(stream_id)
             referees[stream_id].follow(event, body)
-            if len(referees) > MOST_INTERLEAVED:
+            if len(referees) > MAX_INTERLEAVED:
                 referees.popitem(last=False)[1].finish(report)
     for referee in referees.values():
         referee.finish(report)
@@ -46,10 +46,10 @@ def _lines(path: Path, progress: Progress) -> Iterator[tuple[int, bytes]]:
     try:
         size, unreported = path.stat().st_size, 0
         with path.open("rb") as file:
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
-                if len(line) == LONGEST_LINE:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
+                if len(line) == MAX_LINE_LENGTH:
                     raise UsageError(f"Line {number} of {path} has over 1 MiB, so it is no event.")
-                if (unreported := unreported + len(line)) > LONGEST_LINE:
+                if (unreported := unreported + len(line)) > MAX_LINE_LENGTH:
                     progress("Games", unreported, size)
                     unreported = 0
                 if body := line.removeprefix(BOM_UTF8).strip():

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from fliplog.domain.json_struct import JsonStruct
 
-MOST_FAULTS = 1000
+MAX_FAULTS = 1000
 
 Check = Literal[
     "position",
@@ -51,7 +51,7 @@ class Signer(JsonStruct, frozen=True):
 
 
 class Report(Struct, rename="camel"):
-    """An audit's result. It lists the first `MOST_FAULTS` faults, and counts them all."""
+    """An audit's result. It lists the first `MAX_FAULTS` faults, and counts them all."""
 
     ok: bool = True
     events: int = 0
@@ -70,10 +70,10 @@ class Report(Struct, rename="camel"):
         self.matches += part.matches
         self.in_play += part.in_play
         self.fault_count += part.fault_count
-        self.faults = (self.faults + part.faults)[:MOST_FAULTS]
+        self.faults = (self.faults + part.faults)[:MAX_FAULTS]
 
     def add(self, fault: Fault) -> None:
         self.ok = False
         self.fault_count += 1
-        if len(self.faults) < MOST_FAULTS:
+        if len(self.faults) < MAX_FAULTS:
             self.faults.append(fault)

@@ -25,7 +25,7 @@ from fliplog.store.queries.receipts import ReceiptKey
 
 LARGE = 200_000
 EVENTS_A_RANGE = 50_000
-MOST_WORKERS = 4
+MAX_WORKERS = 4
 
 _Bounds = tuple[str | None, str | None]
 Progress = Callable[[str, int, int], None]
@@ -170,7 +170,7 @@ async def _check_ranges(store: Store, log: Identity, url: str | None) -> AsyncIt
         async for bounds in _ranges(store):
             yield await _check_range(store, log, bounds)
         return
-    count = min(os.cpu_count() or 1, MOST_WORKERS)
+    count = min(os.cpu_count() or 1, MAX_WORKERS)
     under_way: deque[asyncio.Future[Report]] = deque()
     workers = process_pool(count)
     try:

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.client.errors import ClientError
 
-LARGEST_FILE = 16 * 1024
+MAX_FILE_BYTES = 16 * 1024
 
 
 def read_key(path: str | os.PathLike[str]) -> Ed25519PrivateKey:
@@ -18,7 +18,7 @@ def read_key(path: str | os.PathLike[str]) -> Ed25519PrivateKey:
         raise ClientError("FLIPLOG_SIGNING_KEY must name the key's file, not hold the key itself.")
     try:
         with open(os.path.expanduser(path), "rb") as file:
-            key = serialization.load_pem_private_key(file.read(LARGEST_FILE), None)
+            key = serialization.load_pem_private_key(file.read(MAX_FILE_BYTES), None)
     except OSError as error:
         raise ClientError(f"Cannot read the signing key {path}: {error.strerror}.") from None
     except (ValueError, TypeError, UnsupportedAlgorithm):

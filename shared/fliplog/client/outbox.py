@@ -10,7 +10,7 @@ from fliplog.client.transport import log, new_key
 from fliplog.protocol.messages import encode
 from fliplog.protocol.notes import FaultReport, Note, note_body
 
-MOST_WAITING_BYTES = 64 * 1024 * 1024
+MAX_WAITING_BYTES = 64 * 1024 * 1024
 FLUSH_SECONDS = 3
 """On leaving, how long one note may take before it and the rest are given up."""
 
@@ -42,7 +42,7 @@ class Outbox:
             return
         body = note_body(turn_number, note, fault)
         size = len(encode(body))
-        if self._bytes + size > MOST_WAITING_BYTES:
+        if self._bytes + size > MAX_WAITING_BYTES:
             self._warn("A note was not kept: too many are waiting to be sent.")
             return
         self._waiting.append(Outgoing(match_id, body, size))

@@ -25,10 +25,10 @@ from fliplog.domain.match.view import View
 from fliplog.protocol.messages import Receipt, Turn, encode
 from fliplog.protocol.notes import FaultReport, Note
 
-LONGEST_WAIT = 60
-LONGEST_POLL = 25
+MAX_WAIT_SECONDS = 60
+MAX_POLL_SECONDS = 25
 """A longer wait is several requests, since proxies cut one that is silent for 30 or 60 s."""
-MOST_ACTIONS_AT_ONCE = 16
+MAX_ACTIONS_AT_ONCE = 16
 WITHDRAWAL_SECONDS = 2
 _T = TypeVar("_T")
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -85,7 +85,7 @@ class Session(AbstractAsyncContextManager["Session"]):
         self._place = str(self._http.base_url.copy_with(userinfo=b"")).rstrip("/")
         self._tracker = TurnTracker()
         self._unchecked: set[str] = set()
-        self._acting = asyncio.Semaphore(MOST_ACTIONS_AT_ONCE)
+        self._acting = asyncio.Semaphore(MAX_ACTIONS_AT_ONCE)
         self._outbox = Outbox(self._post_note)
         self._use_socket, self._silence = use_socket, silence
         self._socket: Socket | None = None
@@ -170,7 +170,7 @@ class Session(AbstractAsyncContextManager["Session"]):
             try:
                 seek = decode(await self.request("POST", "/v1/seeks", terms, key), SeekReport)
                 while seek.status == "open":
-                    seek = await self.wait_for_seek(seek.seek_id, LONGEST_WAIT)
+                    seek = await self.wait_for_seek(seek.seek_id, MAX_WAIT_SECONDS)
             except asyncio.CancelledError:
                 with suppress(ClientError, TimeoutError):
                     async with asyncio.timeout(WITHDRAWAL_SECONDS):
@@ -318,10 +318,10 @@ class Session(AbstractAsyncContextManager["Session"]):
 
 def _polls(wait: float) -> list[float]:
     """The seconds of each of the long polls that make up a wait."""
-    left, polls = min(wait, LONGEST_WAIT), list[float]()
-    while left > LONGEST_POLL:
-        polls.append(LONGEST_POLL)
-        left -= LONGEST_POLL
+    left, polls = min(wait, MAX_WAIT_SECONDS), list[float]()
+    while left > MAX_POLL_SECONDS:
+        polls.append(MAX_POLL_SECONDS)
+        left -= MAX_POLL_SECONDS
     return [*polls, left]
 
 

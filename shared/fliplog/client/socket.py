@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from fliplog.client.transport import Action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
-from fliplog.protocol.commands import LARGEST_COMMAND, is_id
+from fliplog.protocol.commands import MAX_COMMAND_BYTES, is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
 
 TICK_SECONDS = 1.0
@@ -93,7 +93,7 @@ class Socket:
         )
         # What is large or odd goes by HTTP, whose limits and errors are the released ones.
         is_plain = is_id(match_id) and abs(turn_number or 0) < 2**63
-        if not self.is_open or not is_plain or len(frame) > LARGEST_COMMAND // 2:
+        if not self.is_open or not is_plain or len(frame) > MAX_COMMAND_BYTES // 2:
             return None
         answer: asyncio.Future[Receipt | None] = asyncio.get_running_loop().create_future()
         self._answers[key] = answer

@@ -24,7 +24,7 @@ Action = Move | Resign | dict[str, Any]
 ClockTerms = Clock | Mapping[str, int] | None
 
 ENDINGS_REMEMBERED = 100_000
-LONGEST_PAUSE = 1.0
+MAX_PAUSE_SECONDS = 1.0
 """Short, since a player's clock runs again as soon as the server is back."""
 
 log = logging.getLogger("fliplog.client")
@@ -131,8 +131,8 @@ class Retries:
                 "Check the address, and that the server is running (`fliplog serve`).",
                 "unreachable",
             )
-        if self._loud and self._patience is None and lasted > LONGEST_PAUSE and not self._told:
+        if self._loud and self._patience is None and lasted > MAX_PAUSE_SECONDS and not self._told:
             log.warning("Cannot reach %s (%s); trying until it is back.", self._place, why)
             self._told = True
         await asyncio.sleep(max(retry_after, self._pause * random.uniform(0.5, 1)))
-        self._pause = min(LONGEST_PAUSE, 2 * self._pause)
+        self._pause = min(MAX_PAUSE_SECONDS, 2 * self._pause)

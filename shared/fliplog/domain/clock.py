@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from fliplog.domain.json_struct import JsonStruct
 
-LONGEST_MS = 30 * 24 * 60 * 60 * 1000
+MAX_CLOCK_MS = 30 * 24 * 60 * 60 * 1000
 
-Duration = Annotated[int, Meta(ge=1, le=LONGEST_MS)]
+Duration = Annotated[int, Meta(ge=1, le=MAX_CLOCK_MS)]
 
 
 class Clock(JsonStruct, frozen=True, omit_defaults=True):
@@ -16,13 +16,17 @@ class Clock(JsonStruct, frozen=True, omit_defaults=True):
 
     per_move_ms: Duration | None = None
     initial_ms: Duration | None = None
-    increment_ms: Annotated[int, Meta(ge=0, le=LONGEST_MS)] = 0
+    increment_ms: Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)] = 0
 
     def __post_init__(self) -> None:
         if self.initial_ms is None and (self.per_move_ms is None or self.increment_ms):
             raise ValueError("a clock has perMoveMs, or initialMs with incrementMs, or all three")
         limits = [ms for ms in (self.per_move_ms, self.initial_ms) if ms is not None]
-        if min(limits) < 1 or self.increment_ms < 0 or max(*limits, self.increment_ms) > LONGEST_MS:
+        if (
+            min(limits) < 1
+            or self.increment_ms < 0
+            or max(*limits, self.increment_ms) > MAX_CLOCK_MS
+        ):
             raise ValueError("a clock's times run from 1 ms to 30 days")
 
     def allowance(self, bank_ms: int) -> int:

@@ -36,7 +36,7 @@ Code = Literal[
     "internal",
 ]
 
-LONGEST_REASON = 500
+MAX_REASON_LENGTH = 500
 
 
 class Rejection(Struct, frozen=True, gc=False):
@@ -65,6 +65,6 @@ def refuse(code: Code, message: str, *events: Event) -> Decision:
 
 def refuse_bad_reason(reason: str) -> Decision | None:
     """Reject an operator's reason that is not one short line."""
-    if reason.strip() and reason.isprintable() and len(reason) <= LONGEST_REASON:
+    if reason.strip() and reason.isprintable() and len(reason) <= MAX_REASON_LENGTH:
         return None
-    return refuse("malformed", f"Give a reason: one line of 1 to {LONGEST_REASON} characters.")
+    return refuse("malformed", f"Give a reason: one line of 1 to {MAX_REASON_LENGTH} characters.")

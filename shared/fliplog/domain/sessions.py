@@ -9,7 +9,7 @@ from msgspec import Struct
 from fliplog.domain import instants
 from fliplog.domain.events import SignedOut
 
-MOST_REMEMBERED = 100
+MAX_REMEMBERED = 100
 
 
 class Sessions(Struct, frozen=True, gc=False):
@@ -29,6 +29,6 @@ def sessions_stream(agent_id: str) -> str:
 def evolve(sessions: Sessions, event: SignedOut) -> Sessions:
     """Add an ended session. Forgetting the oldest ends every older one, so none comes back."""
     ended = tuple(sorted({*sessions.ended, instants.from_text(event.expires_at)}))
-    if len(ended) > MOST_REMEMBERED:
+    if len(ended) > MAX_REMEMBERED:
         return Sessions(ended[1:], max(ended[0], sessions.ended_until))
     return Sessions(ended, sessions.ended_until)

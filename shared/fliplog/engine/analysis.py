@@ -17,7 +17,7 @@ from fliplog.rules.squares import MARKS
 Unit = Literal["discs", "points"]
 Engine = Literal["master", "classic"]
 
-MOST_POINTS = 9999
+MAX_POINTS = 9999
 """What a won game is worth in `classic`'s points."""
 
 _EXACT_EMPTIES = {4: 16, ENGINE_SIZE: 20}
@@ -141,7 +141,7 @@ def _in_points(board: Board, mark: Mark, played: Square) -> tuple[float, Square,
     def worth(square: Square) -> float:
         move = tables.bits([square])
         score = minimax.score_move(*board.sides(mark), move, depth, -UNBOUNDED, UNBOUNDED)
-        return max(-MOST_POINTS, min(MOST_POINTS, score))
+        return max(-MAX_POINTS, min(MAX_POINTS, score))
 
     best = search_best(board, mark, board.legal_moves(mark), evaluate, max_depth=depth).square
     return worth(played), best, worth(best)

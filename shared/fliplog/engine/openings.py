@@ -12,7 +12,7 @@ from fliplog.rules import Board, Mark, Square, transcript
 from fliplog.seeds import derived_seed, shuffled
 
 SHIPPED = Path(__file__).with_name("openings.txt")
-COUNT, PLIES, DEPTH, MOST_LEAD = 1000, 8, 14, 2
+COUNT, PLIES, DEPTH, MAX_LEAD = 1000, 8, 14, 2
 _TRIES = 5000
 
 
@@ -57,7 +57,7 @@ def _balanced() -> Iterator[str]:
     engine = load()
     for line, board, mark in _varied(ENGINE_SIZE, PLIES, Random(1).choice, 1_000_000):
         sides = board.sides(mark)
-        if all(abs(engine.assess(*sides, depth).score) <= MOST_LEAD for depth in (4, DEPTH)):
+        if all(abs(engine.assess(*sides, depth).score) <= MAX_LEAD for depth in (4, DEPTH)):
             yield line
 
 

@@ -23,7 +23,7 @@ _MAX_REMEMBERED = 100_000
 _LEAP_TO_THE_END = 6
 # With so few squares left, a proven result is worth searching on for the best margin.
 _EXACT_MARGIN_EMPTIES = 12
-_LEAST_GROWTH = 2.5
+_MIN_GROWTH = 2.5
 
 
 class OutOfTimeError(Exception):
@@ -140,7 +140,7 @@ def search_best(
     own, opposing = board.sides(mark)
     empties = board.size**2 - (own | opposing).bit_count()
     last_depth = min(empties, max_depth or empties)
-    growth = max(_LEAST_GROWTH, sqrt(len(candidates)))
+    growth = max(_MIN_GROWTH, sqrt(len(candidates)))
     ranked, depth, finished = list(candidates), 1, 0
 
     while True:

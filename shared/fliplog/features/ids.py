@@ -13,14 +13,14 @@ from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
 from fliplog.store.queries import log
 
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 async def find_match_id(store: Store, prefix: str) -> str:
     """Find the one match whose id begins with `prefix`. Raises UsageError."""
     prefix, ids = prefix.strip().lower(), []
     if prefix.isascii() and prefix.isalnum():
-        ids = await store.read(log.stream_ids, prefix, "MatchCreated", _MOST_NAMED)
+        ids = await store.read(log.stream_ids, prefix, "MatchCreated", _MAX_NAMED)
         if not ids:
             await _explain_if_lost(store, prefix)
     if not ids:
@@ -56,7 +56,7 @@ async def find_tournament_id(store: Store, prefix: str | None, prefer: str | Non
         )
     if len(ids) > 1 and prefix:
         raise UsageError(
-            f"Several tournaments' ids begin so, such as {', '.join(ids[:_MOST_NAMED])}."
+            f"Several tournaments' ids begin so, such as {', '.join(ids[:_MAX_NAMED])}."
         )
     newest_first = await store.read(tournaments.list_tournaments, None)
     ranked = sorted(newest_first, key=lambda row: row.status != prefer)
@@ -81,7 +81,7 @@ async def entrant_id(store: Store, tournament_id: str, typed: str) -> str:
     """The agent id that a hand-in's name or a student's id stands for; any other text as it is."""
     found = programs.find_entry(await store.read(programs.entries, tournament_id), typed)
     if len(found) > 1:
-        some = ", ".join(f"{each.agent_id} ({each.label})" for each in found[:_MOST_NAMED])
+        some = ", ".join(f"{each.agent_id} ({each.label})" for each in found[:_MAX_NAMED])
         raise UsageError(f"Several entrants go by {typed!r}. Give one of these ids: {some}.")
     return found[0].agent_id if found else typed
 

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-LARGEST_NOTED = 8 * 1024 * 1024
+MAX_BYTES_WITH_NOTE = 8 * 1024 * 1024
 """The most bytes that a body or a message may have with its note."""
 NOTE_KEY = b'"note"'
 
-_MOST_MEMBERS = 1000
-_MOST_BRACKET_RUNS = 50_000
+_MAX_MEMBERS = 1000
+_MAX_BRACKET_RUNS = 50_000
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
 _KEY = re.compile(rb"\s*+(" + _STRING + rb")\s*+:\s*+", re.DOTALL)
@@ -48,7 +48,7 @@ def split_action(action: bytes) -> tuple[bytes, bytes | None]:
 
 def split_command(command: bytes) -> tuple[bytes, bytes | None]:
     """The same for a whole command, whose `action` has the note."""
-    if NOTE_KEY in command and len(command) <= LARGEST_NOTED:
+    if NOTE_KEY in command and len(command) <= MAX_BYTES_WITH_NOTE:
         with suppress(ValueError):
             if actions := [each for each in _members(command, 0) if each.key == b'"action"']:
                 return _split(command, actions[-1].value)
@@ -77,8 +77,8 @@ def _split(sent: bytes, start: int) -> tuple[bytes, bytes | None]:
 
 def _members(sent: bytes, start: int) -> Iterator[_Member]:
     """The members of the object at an offset. Raises ValueError if there is no such object."""
-    at, runs = _expect(_OPENING, sent, start).end(), iter(range(_MOST_BRACKET_RUNS))
-    for _ in range(_MOST_MEMBERS):
+    at, runs = _expect(_OPENING, sent, start).end(), iter(range(_MAX_BRACKET_RUNS))
+    for _ in range(_MAX_MEMBERS):
         key = _expect(_KEY, sent, at)
         end = _end_of_value(sent, key.end(), runs)
         yield _Member(key[1], at, key.end(), end)
@@ -94,7 +94,7 @@ def _end_of_value(sent: bytes, at: int, runs: Iterator[int] | None = None) -> in
     if not sent.startswith((b"{", b"["), at):
         return _expect(_SCALAR, sent, at).end()
     depth = 0
-    for _ in runs or range(_MOST_BRACKET_RUNS):
+    for _ in runs or range(_MAX_BRACKET_RUNS):
         found = _expect(_NEXT_BRACKETS, sent, at)
         depth += len(found[1]) if found[1] else -len(found[2])
         at = found.end()

@@ -25,14 +25,14 @@ FaultKind = Literal[
 ]
 FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
 
-LONGEST_TEXT = 256 * 1024
+MAX_TEXT_LENGTH = 256 * 1024
 """In bytes of UTF-8, as are the other lengths of text."""
-LONGEST_DETAIL = 8 * 1024
-LONGEST_LINE = 1024
-MOST_LINES = 50
-MOST_NUMBERS = 32
-LONGEST_NAME = 64
-LARGEST_NUMBER = 1e18
+MAX_DETAIL_LENGTH = 8 * 1024
+MAX_LINE_LENGTH = 1024
+MAX_LINES = 50
+MAX_NUMBERS = 32
+MAX_NAME_LENGTH = 64
+MAX_NUMBER = 1e18
 """Far from where a sum of many would overflow."""
 CUT = "\n[cut: the rest was too long to keep]"
 
@@ -92,7 +92,7 @@ def read_note(value: object) -> Note | None:
         value = {"text": value}
     if not isinstance(value, Mapping):
         return None
-    text, numbers = _text(value.get("text"), LONGEST_TEXT), _numbers(value.get("numbers"))
+    text, numbers = _text(value.get("text"), MAX_TEXT_LENGTH), _numbers(value.get("numbers"))
     return Note(text or "", numbers, value.get("public") is True) if text or numbers else None
 
 
@@ -103,13 +103,13 @@ def read_fault_report(value: object) -> FaultReport | None:
     if not isinstance(value, Mapping) or value.get("kind") not in FAULT_KINDS:
         return None
     lines = value.get("lastLines")
-    last = lines[-MOST_LINES:] if isinstance(lines, list | tuple) else ()
+    last = lines[-MAX_LINES:] if isinstance(lines, list | tuple) else ()
     return FaultReport(
         kind=value["kind"],
         fatal=value.get("fatal") is True,
-        said=_text(value.get("said"), LONGEST_DETAIL),
-        message=_text(value.get("message"), LONGEST_DETAIL),
-        last_lines=tuple(_text(line, LONGEST_LINE) or "" for line in last),
+        said=_text(value.get("said"), MAX_DETAIL_LENGTH),
+        message=_text(value.get("message"), MAX_DETAIL_LENGTH),
+        last_lines=tuple(_text(line, MAX_LINE_LENGTH) or "" for line in last),
     )
 
 
@@ -138,9 +138,9 @@ def _numbers(value: object) -> dict[str, int | float]:
         return {}
     usable = (
         (without_tokens(name), int(number) if isinstance(number, Integral) else float(number))
-        for name, number in islice(value.items(), 8 * MOST_NUMBERS)
-        if isinstance(name, str) and 0 < len(name) <= LONGEST_NAME and name.isprintable()
+        for name, number in islice(value.items(), 8 * MAX_NUMBERS)
+        if isinstance(name, str) and 0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()
         if isinstance(number, Real) and not isinstance(number, bool)
-        if -LARGEST_NUMBER <= number <= LARGEST_NUMBER  # type: ignore[operator]
+        if -MAX_NUMBER <= number <= MAX_NUMBER  # type: ignore[operator]
     )
-    return dict(islice(usable, MOST_NUMBERS))
+    return dict(islice(usable, MAX_NUMBERS))

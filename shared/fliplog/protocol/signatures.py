@@ -104,7 +104,7 @@ def _keyed(token: str, purpose: Purpose) -> tuple["hashlib._Hash", "hashlib._Has
     return hashlib.sha256(inner + f"fliplog.{purpose}\n".encode()), hashlib.sha256(outer)
 
 
-LONGEST_TICKET = 128
+MAX_TICKET_LENGTH = 128
 TURNS_TICKET = "turns"
 """Stands for the signature in the ticket by which a projector says when it sent some turns."""
 

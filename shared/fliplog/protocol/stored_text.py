@@ -25,7 +25,7 @@ from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import without_tokens
 from fliplog.rules import parse_transcript, transcript
 
-LONGEST_WHOLE = 1024
+MAX_UNCUT_LENGTH = 1024
 """In bytes. A signed move with the longest ids has about half as many."""
 _START_BYTES = 256
 _SIGNATURE = re.compile("[0-9A-Za-z]{0,128}")
@@ -39,11 +39,11 @@ def stored_text(sent: str, command: Command, has_events: bool) -> str:
     """
     sent = without_tokens(sent)
     size = len(sent) if sent.isascii() else len(sent.encode())
-    if size <= LONGEST_WHOLE:
+    if size <= MAX_UNCUT_LENGTH:
         return sent
     kept = encode(replace(command, action=_unpadded(command.action, has_events)))
     is_stand_in = isinstance(command.action, Malformed | Failed)
-    if not has_events and (is_stand_in or len(kept) > LONGEST_WHOLE):
+    if not has_events and (is_stand_in or len(kept) > MAX_UNCUT_LENGTH):
         kept = encode({"start": sent.encode()[:_START_BYTES].decode(errors="ignore")})
     elif len(kept) >= size:
         return sent

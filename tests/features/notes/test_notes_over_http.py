@@ -10,8 +10,8 @@ from fliplog.features.matches.export import FORMATS
 from fliplog.features.notes import writer as note_writer
 from fliplog.features.notes.reading import OPERATOR, read_notes
 from fliplog.features.notes.writer import erase_notes
-from fliplog.protocol.note_json import LARGEST_NOTED
-from fliplog.protocol.notes import CUT, FAULT_KINDS, LONGEST_TEXT
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE
+from fliplog.protocol.notes import CUT, FAULT_KINDS, MAX_TEXT_LENGTH
 from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog
@@ -40,7 +40,7 @@ async def fault(http, match):
 
 @both_stores
 async def test_a_note_in_an_action_is_kept_once_and_apart_from_the_move(arena):
-    match, text = await arena.match(), PRIVATE.ljust(LONGEST_TEXT, "\n")
+    match, text = await arena.match(), PRIVATE.ljust(MAX_TEXT_LENGTH, "\n")
     async with gateway(arena) as http:
         tried = await http.act("alice", match, move(0, 0) | {"note": "a corner!"})
         assert (problem(tried), tried.headers["fliplog-note"]) == ((422, "no_flips"), "stored")
@@ -61,7 +61,7 @@ async def test_a_note_in_an_action_is_kept_once_and_apart_from_the_move(arena):
 async def test_no_oversized_or_unusable_note_costs_the_move(arena):
     token = arena.tokens["alice"]
     cases = [
-        (json.dumps("é" * 1_000_000), "cut", "é" * ((LONGEST_TEXT - len(CUT)) // 2) + CUT),
+        (json.dumps("é" * 1_000_000), "cut", "é" * ((MAX_TEXT_LENGTH - len(CUT)) // 2) + CUT),
         (
             '{"text": "x", "numbers": {"a": NaN, "b": 1e999, "c": ' + "9" * 5000 + "}}",
             "stored",
@@ -108,7 +108,7 @@ async def test_the_notes_that_wait_are_bounded_for_each_agent_and_for_all(arena)
 async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monkeypatch):
     match = await arena.match()
     await arena.add("carol")
-    monkeypatch.setattr(note_writer, "MOST_PER_TURN", 2)
+    monkeypatch.setattr(note_writer, "MAX_PER_TURN", 2)
     monkeypatch.setattr(note_writer, "AFTER_THE_END_MS", -60_000)
     async with gateway(arena, "projector") as http:
         for agent, match_id, body, expected in [
@@ -118,7 +118,7 @@ async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monke
             ("alice", match, {"turn": 10**30}, (404, "unknown_turn")),
             ("alice", match, {"turn": True}, (422, "malformed")),
             ("alice", match, {"text": "", "fault": {"kind": []}}, (422, "malformed")),
-            ("alice", match, {"text": "x" * LARGEST_NOTED}, (413, "too_large")),
+            ("alice", match, {"text": "x" * MAX_BYTES_WITH_NOTE}, (413, "too_large")),
         ]:
             assert (
                 problem(await send(http, agent, match_id, **{"text": PRIVATE} | body)) == expected

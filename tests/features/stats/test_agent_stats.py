@@ -9,7 +9,7 @@ import pytest
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, AnnulMatch, StartGame
 from fliplog.features.notes.reading import NOBODY, OPERATOR
-from fliplog.features.stats.figures import MOST_NUMBER_NAMES, Tally
+from fliplog.features.stats.figures import MAX_NUMBER_NAMES, Tally
 from fliplog.features.stats.reading import read_stats
 from fliplog.gateway import reports
 from fliplog.projections.follow import catch_up
@@ -141,10 +141,10 @@ async def test_the_gateway_counts_only_the_newest_matches_and_says_so(arena, mon
 
 def test_an_agent_cannot_grow_its_figures_without_bound_by_naming_numbers():
     tally = Tally("alice")
-    for name in [*range(2 * MOST_NUMBER_NAMES), 0]:
+    for name in [*range(2 * MAX_NUMBER_NAMES), 0]:
         tally.add_numbers({str(name): 1})
     numbers = tally.stats(None, complete=True).numbers
-    assert (len(numbers), numbers["0"].sum) == (MOST_NUMBER_NAMES, 2)
+    assert (len(numbers), numbers["0"].sum) == (MAX_NUMBER_NAMES, 2)
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fliplog.protocol.notes import FAULT_KINDS, LONGEST_TEXT, FaultReport
+from fliplog.protocol.notes import FAULT_KINDS, MAX_TEXT_LENGTH, FaultReport
 from tests.gateway.web.test_pages import browser, sign_in
 from tests.support.arena import RESIGN, both_stores
 from tests.support.noted_match import note, noted_match, play
@@ -64,13 +64,13 @@ async def test_notes_and_faults_stay_text(arena):
 async def test_the_longest_notes_on_every_move_leave_the_page_small(arena):
     await play(arena, match_id := await arena.match(), 60)
     for turn in range(60):
-        await note(arena, match_id, "alice", turn, "x" * LONGEST_TEXT)
+        await note(arena, match_id, "alice", turn, "x" * MAX_TEXT_LENGTH)
     async with arena.running() as url, browser(url) as client:
         await sign_in(client, arena.tokens["alice"])
         page = (await client.get(f"/matches/{match_id}?at=7")).text
         assert len(page) < 120_000 and "<details>" in page
         whole = await client.get(re.search(r'href="([^"]+)">Read all of it', page)[1])
-    assert "x" * LONGEST_TEXT in whole.text and len(whole.text) < 2 * LONGEST_TEXT
+    assert "x" * MAX_TEXT_LENGTH in whole.text and len(whole.text) < 2 * MAX_TEXT_LENGTH
 
 
 @pytest.mark.slow

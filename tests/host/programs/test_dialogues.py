@@ -10,7 +10,7 @@ from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.history import History
 from fliplog.host.programs.seat import Entrant, Seat
 from fliplog.host.programs.supervisors import Program
-from fliplog.protocol.notes import CUT, LONGEST_TEXT, Note
+from fliplog.protocol.notes import CUT, MAX_TEXT_LENGTH, Note
 from fliplog.rules import Board, Square, parse_transcript
 from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, python, replying, shell
 from tests.support.arena import until
@@ -179,7 +179,7 @@ async def test_a_chatty_program_never_blocks_and_its_note_is_cut(seated, tmp_pat
     seat = seated(shell(f"read view; {chat}; echo '{D3}'; {chat}; touch {tmp_path}/done; read v"))
     await seat.choose(view_of(START))
     [note] = seat.take_notes()
-    assert note.text.endswith(CUT) and len(note.text) == LONGEST_TEXT
+    assert note.text.endswith(CUT) and len(note.text) == MAX_TEXT_LENGTH
     await until((tmp_path / "done").exists)
     assert seat.take_notes() == []
 
@@ -191,7 +191,7 @@ async def test_a_chatty_program_never_blocks_and_its_note_is_cut(seated, tmp_pat
         ("{'text': 'why', 'public': True}", [Note("why", public=True), Note("aside")]),
         ("{'text': '\\ud800', 'numbers': {'eval': float('nan')}}", [Note("\ufffd\naside")]),
         ("[7]", [Note("aside")]),
-        ("'x' * 2_000_000", [Note("x" * (LONGEST_TEXT - len(CUT)) + CUT)]),
+        ("'x' * 2_000_000", [Note("x" * (MAX_TEXT_LENGTH - len(CUT)) + CUT)]),
     ],
     ids=["merged", "public", "mended", "unusable", "oversized"],
 )

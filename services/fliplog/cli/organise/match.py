@@ -13,7 +13,7 @@ from fliplog.cli.running import on_database, operator, read_match
 from fliplog.display import terminal
 from fliplog.display.board import draw, outcome
 from fliplog.display.terminal import json_line, note, print_json, print_table, printable
-from fliplog.domain.clock import LONGEST_MS
+from fliplog.domain.clock import MAX_CLOCK_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
@@ -40,7 +40,7 @@ def create(
     size: options.SizeOption = 8,
     opening: Annotated[str, typer.Option(help="Moves to start from, such as f5d6c3.")] = "",
     per_move_ms: Annotated[
-        int | None, typer.Option(min=1, max=LONGEST_MS, help="Ten minutes, if there is no clock.")
+        int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Ten minutes, if there is no clock.")
     ] = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,

@@ -28,7 +28,7 @@ from fliplog.records.reading.entrants import ProtocolName
 from fliplog.runtime.process import until_signalled
 from fliplog.runtime.settings import load_settings
 
-MOST_FAILURES_IN_A_ROW = 3
+MAX_FAILURES_IN_A_ROW = 3
 
 
 def connect(
@@ -123,5 +123,5 @@ class _Tally:
     def result(self, final: Turn[View]) -> None:
         print(printable(str(result_of(final))), flush=True)
         self._in_a_row = self._in_a_row + 1 if final.match_id in self.failed else 0
-        if self._seeking and self._in_a_row == MOST_FAILURES_IN_A_ROW:
+        if self._seeking and self._in_a_row == MAX_FAILURES_IN_A_ROW:
             raise UsageError(f"The program failed in {self._in_a_row} matches in a row.")

@@ -16,10 +16,10 @@ from fliplog.rules import SIZES, Board, Mark, NotationError, Square, other, pars
 from fliplog.rules.notation import diagram
 from fliplog.rules.squares import COLOURS, MARKS
 
-LONGEST_LINE = 4096
+MAX_LINE_LENGTH = 4096
 _MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]{0,9})?")
-_MOST_REMEMBERED = 2 * SIZES[-1] ** 2
+_MAX_REMEMBERED = 2 * SIZES[-1] ** 2
 
 
 def gtp(
@@ -73,11 +73,11 @@ class GtpEngine:
 
     def replies(self, source: BinaryIO) -> Iterator[str]:
         """Answer each line of a stream, until it ends or says quit."""
-        while not self._has_quit and (line := source.readline(LONGEST_LINE + 1)):
-            if len(line) > LONGEST_LINE:
+        while not self._has_quit and (line := source.readline(MAX_LINE_LENGTH + 1)):
+            if len(line) > MAX_LINE_LENGTH:
                 while line and not line.endswith(b"\n"):
-                    line = source.readline(LONGEST_LINE)
-                yield f"? the line is longer than {LONGEST_LINE} bytes"
+                    line = source.readline(MAX_LINE_LENGTH)
+                yield f"? the line is longer than {MAX_LINE_LENGTH} bytes"
             elif reply := self.answer(line.decode("utf-8-sig", "replace")):
                 yield reply
 
@@ -138,7 +138,7 @@ class GtpEngine:
             raise _RefusedError(f"illegal move: it is {COLOURS[self._turn]}'s turn")
 
     def _advance(self, mark: Mark, square: Square | None) -> None:
-        self._earlier = [*self._earlier[-_MOST_REMEMBERED:], (self._board, self._turn)]
+        self._earlier = [*self._earlier[-_MAX_REMEMBERED:], (self._board, self._turn)]
         self._board = self._board.play(mark, square) if square else self._board
         self._turn = other(mark)
 

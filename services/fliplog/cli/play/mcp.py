@@ -8,7 +8,7 @@ import typer
 
 from fliplog.cli import options
 from fliplog.display.terminal import note
-from fliplog.domain.clock import DEFAULT_CLOCK, LONGEST_MS
+from fliplog.domain.clock import DEFAULT_CLOCK, MAX_CLOCK_MS
 from fliplog.errors import UsageError
 from fliplog.runtime import logs
 from fliplog.runtime.settings import load_settings
@@ -19,7 +19,7 @@ def mcp(
         bool, typer.Option("--hide-legal-moves", help="Never tell the model its legal moves.")
     ] = False,
     per_move_ms: Annotated[
-        int | None, typer.Option(min=1, max=LONGEST_MS, help="Ten minutes, if there is no clock.")
+        int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Ten minutes, if there is no clock.")
     ] = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,

@@ -17,7 +17,7 @@ from fliplog.records.reading.lines import read_lines
 from fliplog.records.reading.positions import Position, Unreadable, read_positions
 from fliplog.rules.squares import COLOURS
 
-MOST_BAD_LINES = 100
+MAX_BAD_LINES = 100
 
 
 def solve(
@@ -33,7 +33,7 @@ def solve(
         if isinstance(found, Unreadable):
             note(f"{name}: {found.place}: {printable(found.problem)}")
             bad += 1
-            if bad == MOST_BAD_LINES:
+            if bad == MAX_BAD_LINES:
                 raise UsageError(f"{name} has {bad} bad lines so far; the rest is not read.")
         else:
             print(_answer(found, as_json), flush=True)

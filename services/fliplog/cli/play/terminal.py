@@ -49,7 +49,7 @@ A disc must trap a straight line of opposing discs against one of yours, and the
 A player with no legal move is skipped. When neither can move, more discs wins.
 You have ten minutes for each move."""
 
-LONGEST_LINE = 200
+MAX_LINE_LENGTH = 200
 _STDIN = 0
 _ROW_AND_COL = re.compile(r"(-?\d{1,3})[ \t,]+(-?\d{1,3})", re.ASCII)
 _LEAVING = ("resign", "quit", "exit", "q")
@@ -201,7 +201,7 @@ class LeavingError(Exception):
 class Keyboard:
     """A reader of standard input by lines, which does not block the event loop; None at its end.
 
-    A cancelled call loses no line. A line is cut off at LONGEST_LINE bytes.
+    A cancelled call loses no line. A line is cut off at MAX_LINE_LENGTH bytes.
     """
 
     def __init__(self) -> None:
@@ -240,7 +240,7 @@ def _typed() -> Iterator[str | None]:
             if byte == b"\n":
                 yield line.decode("utf-8-sig", "replace").strip()
                 line.clear()
-            elif len(line) < LONGEST_LINE:
+            elif len(line) < MAX_LINE_LENGTH:
                 line += byte
     if line:
         yield line.decode("utf-8-sig", "replace").strip()

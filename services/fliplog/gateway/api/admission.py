@@ -9,7 +9,7 @@ from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json, refuse_any
 from fliplog.gateway.http.parameters import KEY_PATTERN, DeclaredQuery
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
-from fliplog.protocol.note_json import LARGEST_NOTED, split_action
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE, split_action
 
 SECURITY_SCHEMES = {"token": {"type": "http", "scheme": "bearer"}}
 _IDEMPOTENCY_KEY = {
@@ -68,7 +68,7 @@ class ActionToken(CommandToken):
 
 AgentRequest = Annotated[RequestContext, TokenRequired()]
 AgentCommand = Annotated[RequestContext, CommandToken()]
-AgentAction = Annotated[RequestContext, ActionToken(max_body=LARGEST_NOTED)]
+AgentAction = Annotated[RequestContext, ActionToken(max_body=MAX_BYTES_WITH_NOTE)]
 OperatorCommand = Annotated[RequestContext, CommandToken(operator=True)]
 
 

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from fliplog.domain.commands import CreateMatch
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.match.create import MOST_ILLEGAL_MOVES
+from fliplog.domain.match.create import MAX_ILLEGAL_MOVES
 from fliplog.engine.analysis import Analysis
 from fliplog.features.matches.export import FORMATS, Format, export, format_named
 from fliplog.features.matches.queries import IMPORTED, MatchFilter
@@ -36,7 +36,7 @@ from fliplog.gateway.live.watchers import Watcher
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.protocol.commands import AgentIdInput, ClockInput, InputModel, SizeInput
 from fliplog.protocol.envelope import read_event
-from fliplog.seeds import LARGEST_SEED
+from fliplog.seeds import MAX_SEED
 
 router = ApiRouter("/v1", "Matches")
 
@@ -53,8 +53,8 @@ class NewMatch(InputModel):
     size: SizeInput | None = None
     opening: str | None = None
     clock: ClockInput | None = None
-    max_illegal_moves: Annotated[int, Field(ge=1, le=MOST_ILLEGAL_MOVES)] | None = None
-    seed: Annotated[int, Field(ge=0, le=LARGEST_SEED)] | None = None
+    max_illegal_moves: Annotated[int, Field(ge=1, le=MAX_ILLEGAL_MOVES)] | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
     unrated: bool | None = None
 
 

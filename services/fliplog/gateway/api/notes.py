@@ -9,12 +9,12 @@ from pydantic import PlainValidator
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.features.notes.reading import MatchNotes, ShownNote
-from fliplog.features.notes.writer import MOST_PER_TURN, NoteStatus, from_body
+from fliplog.features.notes.writer import MAX_PER_TURN, NoteStatus, from_body
 from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.api.responses import ApiRouter, json_list, model_of
 from fliplog.gateway.http.problems import ProblemError, unknown_field
 from fliplog.gateway.request import RequestContext
-from fliplog.protocol.note_json import LARGEST_NOTED, parse_leniently
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE, parse_leniently
 from fliplog.protocol.notes import FAULT_KINDS, FaultReport, NoteBody
 from fliplog.runtime.clock import now
 
@@ -34,7 +34,7 @@ _PROBLEMS: dict[NoteStatus, tuple[str, str]] = {
     "not_a_player": ("not_a_player", "You have no seat in this match."),
     "unknown_turn": ("unknown_turn", "The match has had no such turn; check the turnNumber."),
     "match_over": ("match_over", "The match ended over an hour ago, and takes no more notes."),
-    "too_many": ("too_many_notes", f"A turn takes at most {MOST_PER_TURN} notes from an agent."),
+    "too_many": ("too_many_notes", f"A turn takes at most {MAX_PER_TURN} notes from an agent."),
     "overloaded": ("overloaded", "Too many notes wait to be stored; send it again soon."),
     "unavailable": ("unavailable", "The note may not be stored; send it again with the same key."),
 }
@@ -47,7 +47,7 @@ class _NoteToken(CommandToken):
         return body
 
 
-_NoteRequest = Annotated[RequestContext, _NoteToken(max_body=LARGEST_NOTED, sampled=False)]
+_NoteRequest = Annotated[RequestContext, _NoteToken(max_body=MAX_BYTES_WITH_NOTE, sampled=False)]
 _NoteJson = Annotated[
     bytes, Body(), PlainValidator(bytes, json_schema_input_type=model_of(NoteBody))
 ]

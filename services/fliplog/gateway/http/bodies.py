@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
 from fliplog.gateway.http.problems import ProblemError, quoted, unknown_field
-from fliplog.protocol.commands import DEEPEST_NESTING, UnreadableError, json_text
+from fliplog.protocol.commands import MAX_NESTING, UnreadableError, json_text
 
 MAX_BODY_BYTES = 15 * 1024
 """Leaves room for the rest of a command within the queue's 16 KiB."""
@@ -24,7 +24,7 @@ _UNREADABLE = {
     "empty": "The body is empty; send a JSON object.",
     "not_utf8": "The body is not UTF-8.",
     "nul": "The body holds a NUL; send JSON in UTF-8.",
-    "too_deep": f"The body nests deeper than {DEEPEST_NESTING - 1} levels.",
+    "too_deep": f"The body nests deeper than {MAX_NESTING - 1} levels.",
 }
 
 
@@ -87,7 +87,7 @@ class BodyReader:
 def checked_json(body: bytes, max_bytes: int) -> bytes:
     """The body without a byte order mark, if it is one JSON value that is safe to store."""
     try:
-        content = json_text(body, max_bytes, DEEPEST_NESTING - 1).encode()
+        content = json_text(body, max_bytes, MAX_NESTING - 1).encode()
         msgspec.json.decode(content, type=msgspec.Raw)
     except UnreadableError as error:
         raise ProblemError("malformed", _UNREADABLE[error.reason]) from None

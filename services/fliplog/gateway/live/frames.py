@@ -11,8 +11,8 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.commands import OutgoingCommand
 from fliplog.protocol.commands import (
-    DEEPEST_NESTING,
-    LARGEST_COMMAND,
+    MAX_COMMAND_BYTES,
+    MAX_NESTING,
     UnreadableError,
     is_id,
     json_text,
@@ -22,10 +22,10 @@ from fliplog.protocol.note_json import split_command
 
 _UNREADABLE = {
     "empty": "The frame is empty; send a command as a JSON object.",
-    "too_large": f"Apart from its note, a command may have at most {LARGEST_COMMAND} bytes.",
+    "too_large": f"Apart from its note, a command may have at most {MAX_COMMAND_BYTES} bytes.",
     "not_utf8": "The frame is not UTF-8.",
     "nul": "The frame holds a NUL; send JSON in UTF-8.",
-    "too_deep": f"The frame nests deeper than {DEEPEST_NESTING} levels.",
+    "too_deep": f"The frame nests deeper than {MAX_NESTING} levels.",
 }
 
 
@@ -67,7 +67,7 @@ def read_frame(frame: bytes, agent_id: str, token: str) -> OutgoingCommand:
     if sent.agent_id is not None and sent.agent_id != agent_id:
         raise ProblemError("forbidden", f"This socket is {agent_id}'s; leave out agentId.")
     value = encode(replace(sent, agent_id=agent_id))
-    if len(value) > LARGEST_COMMAND:
+    if len(value) > MAX_COMMAND_BYTES:
         raise ProblemError("too_large", _UNREADABLE["too_large"])
     match_id = sent.match_id if is_id(sent.match_id) else None
     turn_number = sent.turn_number if type(sent.turn_number) is int else None

@@ -31,7 +31,7 @@ from fliplog.gateway.live.peer import (
 )
 from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.queries import Queries
-from fliplog.protocol.commands import LARGEST_COMMAND
+from fliplog.protocol.commands import MAX_COMMAND_BYTES
 from fliplog.protocol.messages import Turn, encode
 from fliplog.runtime.clock import now
 from fliplog.runtime.http.socket_connection import MAY_HOLD
@@ -128,13 +128,13 @@ class Sockets:
     def _take(self, peer: Peer, frame: bytes) -> bool:
         """Send a frame's command, or refuse it. False if its agent is beyond its allowance."""
         received_at = now()
-        if len(frame) > LARGEST_COMMAND and not self._may_parse(peer, frame):
+        if len(frame) > MAX_COMMAND_BYTES and not self._may_parse(peer, frame):
             return False
         try:
             self.limits.charge(peer.agent_id)
             command = read_frame(frame, peer.agent_id, peer.token)
             note_bytes = len(command.note or b"")
-            if note_bytes > LARGEST_COMMAND and not peer.reservation.has_room(note_bytes):
+            if note_bytes > MAX_COMMAND_BYTES and not peer.reservation.has_room(note_bytes):
                 raise self.limits.buffers_full()
             self.commands.submit(command, received_at, partial(_answer, peer, note_bytes))
             peer.reservation.add(note_bytes)
@@ -152,7 +152,7 @@ class Sockets:
         command_id, match_id = ids_in(frame)
         peer.send(Frame("problem", encode(replace(error.problem, command_id=command_id))))
         kind = RefusalKind("gateway", error.problem.code, peer.agent_id)
-        self.refusals.add(kind, now(), frame[:LARGEST_COMMAND], match_id)
+        self.refusals.add(kind, now(), frame[:MAX_COMMAND_BYTES], match_id)
 
     async def _fill_gaps(self, peer: Peer) -> tuple[int, str]:
         """After each gap in the subscription, send the turns that it may have lost."""

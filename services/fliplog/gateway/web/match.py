@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 
 from fliplog.domain import events
 from fliplog.domain.commands import AbortMatch, AnnulMatch, Move, Resign
-from fliplog.domain.decision import LONGEST_REASON
+from fliplog.domain.decision import MAX_REASON_LENGTH
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
-from fliplog.engine.analysis import MOST_POINTS, Analysis, Review
+from fliplog.engine.analysis import MAX_POINTS, Analysis, Review
 from fliplog.features.ids import find_match_id
 from fliplog.features.matches.replay import Frame
 from fliplog.features.matches.report import explain_ending
@@ -129,7 +129,7 @@ async def match_page(
             request.store, match_id, final, played[-1].events, request.reader
         ),
         operating=request.reader.operator,
-        max_reason=LONGEST_REASON,
+        max_reason=MAX_REASON_LENGTH,
         analysis=analysis,
         graph=_evaluation_graph(analysis) if analysis else [],
         own_evals=_own_evaluations(analysis, final, summaries) if analysis else {},
@@ -335,7 +335,7 @@ def _scales(analysis: Analysis) -> dict[str, float]:
     """For each unit, the lead that is drawn at the graph's edge."""
     edge = {"discs": 16.0, "points": 500.0}
     for review in analysis.moves:
-        if abs(review.score) < MOST_POINTS:
+        if abs(review.score) < MAX_POINTS:
             edge[review.unit] = max(edge[review.unit], abs(review.score))
     return edge
 

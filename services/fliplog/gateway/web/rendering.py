@@ -14,7 +14,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from fliplog.domain.clock import Clock
-from fliplog.engine.analysis import MOST_POINTS
+from fliplog.engine.analysis import MAX_POINTS
 from fliplog.errors import UsageError
 from fliplog.features.matches.queries import IMPORTED
 from fliplog.features.stats.figures import figure
@@ -154,7 +154,7 @@ def _templates() -> jinja2.Environment:
         "COLOURS": COLOURS,
         "FORMATS": FORMATS,
         "IMPORTED": IMPORTED,
-        "MOST_POINTS": MOST_POINTS,
+        "MAX_POINTS": MAX_POINTS,
     }
     templates.filters |= {
         "fraction": fraction,

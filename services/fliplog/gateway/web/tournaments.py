@@ -7,7 +7,7 @@ from fastapi import Form, Query, Response
 from pydantic import BaseModel
 
 from fliplog.domain.events import GameEnded
-from fliplog.domain.tournament.create import MOST_ENTRANTS, MOST_GAMES
+from fliplog.domain.tournament.create import MAX_ENTRANTS, MAX_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
 from fliplog.features.ids import find_tournament_id
@@ -93,8 +93,8 @@ async def tournament(
     tournament_id: str,
     of: Text = "",
     against: Text = "",
-    after: Annotated[int | None, Query(ge=0, le=MOST_GAMES)] = None,
-    row: Annotated[int, Query(ge=1, le=MOST_ENTRANTS)] = 1,
+    after: Annotated[int | None, Query(ge=0, le=MAX_GAMES)] = None,
+    row: Annotated[int, Query(ge=1, le=MAX_ENTRANTS)] = 1,
     before: Annotated[int | None, Query(ge=2, le=MAX_VERSION)] = None,
 ) -> Response:
     try:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from fliplog.domain.tournament.create import MOST_ENTRANTS
+from fliplog.domain.tournament.create import MAX_ENTRANTS
 from fliplog.errors import UsageError
 from fliplog.features.tournaments.programs import CommandLine, Entry, Setup, Source
 from fliplog.host.entries.commands import own_files
@@ -72,9 +72,9 @@ def _read_entrants_file(file: Path, size: int, say: Say) -> list[Candidate | str
 def _read_submissions(path: Path, taken: Sequence[str], say: Say) -> list[Candidate]:
     """A class's hand-ins. Raises UsageError if their names clash, also with one that is `taken`."""
     handins, listed = find_handins(path), {name.lower() for name in taken}
-    if len(handins) > MOST_ENTRANTS:
+    if len(handins) > MAX_ENTRANTS:
         raise UsageError(
-            f"There are {len(handins):,} hand-ins; a tournament has at most {MOST_ENTRANTS:,}."
+            f"There are {len(handins):,} hand-ins; a tournament has at most {MAX_ENTRANTS:,}."
         )
     clashes = {each.problem: None for each in handins if each.clash and each.problem}
     for each in (each for each in handins if each.name.lower() in listed):
@@ -95,7 +95,7 @@ def read_paths(typed: Sequence[str], taken: Sequence[str]) -> list[Candidate]:
     for path, name in zip(paths, names, strict=True):
         if counts[name.lower()] > 1:
             name = _longer_name(path, paths)
-        numbered = (f"{name[:60]}-{number}" for number in range(2, MOST_ENTRANTS))
+        numbered = (f"{name[:60]}-{number}" for number in range(2, MAX_ENTRANTS))
         name = next(each for each in (name, *numbered) if each.lower() not in used)
         used.add(name.lower())
         found.append(read_path(path, Path.cwd()).but(name=name))

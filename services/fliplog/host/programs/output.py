@@ -3,7 +3,7 @@
 from collections import deque
 
 from fliplog.host.programs.errors import printable
-from fliplog.protocol.notes import LONGEST_TEXT
+from fliplog.protocol.notes import MAX_TEXT_LENGTH
 
 MAX_LINES = 16
 _MAX_LINE_BYTES = 400
@@ -41,7 +41,7 @@ class Remarks:
 
     def begin_turn(self) -> None:
         """Make room for another note. The byte too many lets a note say that it was cut."""
-        self.room = LONGEST_TEXT + 1
+        self.room = MAX_TEXT_LENGTH + 1
 
     def add(self, chunk: bytes) -> None:
         self._text += chunk[: self.room]

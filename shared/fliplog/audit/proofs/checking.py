@@ -8,7 +8,7 @@ from fliplog.audit.proofs.format import Proof, ProvenStream, decode_path, needed
 from fliplog.audit.proofs.players import KnownKeys, key_faults, player_of
 from fliplog.audit.proofs.report import Annulment, ProofReport, ProvenHead, ProvenMatch
 from fliplog.audit.referee import Referee
-from fliplog.audit.report import MOST_FAULTS, Fault, Report
+from fliplog.audit.report import MAX_FAULTS, Fault, Report
 from fliplog.audit.signatures import Authorship, SignatureError, check_actions, key_history
 from fliplog.audit.streams import try_read
 from fliplog.audit.tournaments import replay_tournament
@@ -45,7 +45,7 @@ class _RefusedError(Exception):
     """Ends a check, since nothing after these faults can be judged."""
 
     def __init__(self, *faults: Fault) -> None:
-        self.faults = list(faults[:MOST_FAULTS])
+        self.faults = list(faults[:MAX_FAULTS])
 
 
 def check_proof(

@@ -15,10 +15,10 @@ from fliplog.domain.match.decide import consequences, ending, place_disc
 from fliplog.domain.match.state import Match, begin, evolve
 from fliplog.rules import SIZES, Mark, NotationError, parse_transcript
 from fliplog.rules.squares import COLOURS
-from fliplog.seeds import LARGEST_SEED
+from fliplog.seeds import MAX_SEED
 
-MOST_ILLEGAL_MOVES = 100
-LONGEST_NAME = 256
+MAX_ILLEGAL_MOVES = 100
+MAX_NAME_LENGTH = 256
 
 
 def create_match(
@@ -64,10 +64,10 @@ def create_match(
 
 def range_fault(max_illegal_moves: int | None, seed: int | None) -> str | None:
     """Say which of these terms of a match or a tournament is out of range; None if neither."""
-    if max_illegal_moves is not None and not 1 <= max_illegal_moves <= MOST_ILLEGAL_MOVES:
-        return f"maxIllegalMoves runs from 1 to {MOST_ILLEGAL_MOVES}."
-    if seed is not None and not 0 <= seed <= LARGEST_SEED:
-        return f"A seed runs from 0 to {LARGEST_SEED}."
+    if max_illegal_moves is not None and not 1 <= max_illegal_moves <= MAX_ILLEGAL_MOVES:
+        return f"maxIllegalMoves runs from 1 to {MAX_ILLEGAL_MOVES}."
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        return f"A seed runs from 0 to {MAX_SEED}."
     return None
 
 
@@ -85,8 +85,8 @@ def import_match(game: ImportMatch) -> Decision:
         return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
     if not _fits(start, game.size):
         return refuse("malformed", f"the set-up position is not {game.size} by {game.size}.")
-    if any("\0" in name or len(name) > LONGEST_NAME for name in (game.black, game.white)):
-        return refuse("malformed", f"a name has a NUL, or over {LONGEST_NAME} characters.")
+    if any("\0" in name or len(name) > MAX_NAME_LENGTH for name in (game.black, game.white)):
+        return refuse("malformed", f"a name has a NUL, or over {MAX_NAME_LENGTH} characters.")
     seats: dict[Mark, Seat] = {"B": Seat(name=game.black), "W": Seat(name=game.white)}
     created = MatchCreated(game.size, seats, start, None, Origin("import", game.details))
     played = _play_out(created, game.moves, opening=False)

@@ -14,13 +14,13 @@ from fliplog.domain.match.create import opening_fault, range_fault
 from fliplog.domain.tournament.schedule import count_games, players
 from fliplog.rules import SIZES, parse_transcript
 
-MOST_ENTRANTS, MOST_GAMES, MOST_AT_ONCE = 1000, 100_000, 1000
+MAX_ENTRANTS, MAX_GAMES, MAX_AT_ONCE = 1000, 100_000, 1000
 MAX_BOTS_TO_BEAT = 20
-LONGEST_NAME = 100
-LONGEST_OPENINGS = 100_000
+MAX_NAME_LENGTH = 100
+MAX_OPENINGS_LENGTH = 100_000
 """Characters in all."""
 TOURNAMENT_CLOCK = Clock(per_move_ms=1000)
-MOST_COMPARED = 2000
+MAX_COMPARED = 2000
 
 
 class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
@@ -49,7 +49,7 @@ def terms_of(
 ) -> TournamentCreated:
     """Fill in the defaults. `pick` gives up to so many openings; `terms_fault` checks the rest."""
     comparing, openings = options.format == "compare", options.openings
-    usual = MOST_COMPARED if comparing else 2
+    usual = MAX_COMPARED if comparing else 2
     if openings is None and options.size in SIZES:
         openings = tuple(pick(max(1, (options.games or usual) // 2)))
     games = (2 * len(openings or ()) or usual) if options.games is None else options.games
@@ -102,8 +102,8 @@ def terms_fault(terms: TournamentCreated) -> str | None:
     count, test = len(terms.entrants), terms.test
     if terms.qualifying_only and not terms.qualify:
         return "A tournament with no main stage must have a qualifying one."
-    if not (1 if terms.qualifying_only else 2) <= count <= MOST_ENTRANTS:
-        return f"A tournament has 2 to {MOST_ENTRANTS:,} entrants, not {count:,}."
+    if not (1 if terms.qualifying_only else 2) <= count <= MAX_ENTRANTS:
+        return f"A tournament has 2 to {MAX_ENTRANTS:,} entrants, not {count:,}."
     name, times = Counter(each.lower() for each in terms.entrants).most_common(1)[0]
     if times > 1:
         return f"{name[:64]!r} is entered {times} times. Ids ignore case."
@@ -114,24 +114,24 @@ def terms_fault(terms: TournamentCreated) -> str | None:
         return f"Name at most {MAX_BOTS_TO_BEAT} bots to beat, each once."
     if not set(terms.hosted) <= set(players(terms)):
         return "Only an entrant or a bot to beat can be hosted."
-    if not terms.name.isprintable() or len(terms.name) > LONGEST_NAME:
-        return f"A tournament's name is one line of at most {LONGEST_NAME} characters."
+    if not terms.name.isprintable() or len(terms.name) > MAX_NAME_LENGTH:
+        return f"A tournament's name is one line of at most {MAX_NAME_LENGTH} characters."
     if terms.games < 2 or terms.games % 2:
         return "The number of games for each pairing must be even, so that both colours are played."
-    if (games := count_games(terms)) > MOST_GAMES:
-        return f"That makes {games:,} games; a tournament has at most {MOST_GAMES:,}."
+    if (games := count_games(terms)) > MAX_GAMES:
+        return f"That makes {games:,} games; a tournament has at most {MAX_GAMES:,}."
     if terms.size not in SIZES:
         return "The size must be an even number from 4 to 26."
-    if not 1 <= terms.concurrency <= MOST_AT_ONCE:
-        return f"From 1 to {MOST_AT_ONCE:,} games may be played at once."
+    if not 1 <= terms.concurrency <= MAX_AT_ONCE:
+        return f"From 1 to {MAX_AT_ONCE:,} games may be played at once."
     if (terms.format == "compare") != bool(test) or (test and (count > 2 or terms.qualify)):
         return "A comparison, and nothing else, has a test. It has two entrants and no qualifying."
     if test and not (1 <= test.margin_elo <= 800 and 1 <= test.error_percent <= 25):
         return "The margin runs from 1 to 800 Elo, and the error rate from 1% to 25%."
     if problem := range_fault(terms.max_illegal_moves, terms.seed):
         return problem
-    if sum(len(opening) + 1 for opening in terms.openings) > LONGEST_OPENINGS:
-        return f"The openings have over {LONGEST_OPENINGS:,} characters in all."
+    if sum(len(opening) + 1 for opening in terms.openings) > MAX_OPENINGS_LENGTH:
+        return f"The openings have over {MAX_OPENINGS_LENGTH:,} characters in all."
     for number, opening in enumerate(terms.openings, 1):
         if problem := opening_fault(terms.size, opening):
             return f"Opening {number}: {problem}"

@@ -27,7 +27,7 @@ from fliplog.domain.events import (
 )
 from fliplog.domain.match.create import create_match
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament
+from fliplog.domain.tournament.state import MAX_NO_SHOWS, Tournament
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 
@@ -84,7 +84,7 @@ def start_game(
 
 def is_out(state: Tournament, agent: Agent) -> bool:
     """Whether an entrant's games are forfeited unplayed."""
-    return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MOST_NO_SHOWS
+    return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MAX_NO_SHOWS
 
 
 def record_game(state: Tournament, game: int, match_id: str, match: Match) -> Decision:

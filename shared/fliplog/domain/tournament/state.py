@@ -21,7 +21,7 @@ AmendingEvent = (
     | events.TournamentFinalized
 )
 
-MOST_NO_SHOWS = 3
+MAX_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
 _PAGE = 256
 
@@ -99,7 +99,7 @@ class Tournament(Struct, frozen=True):
 
     def silent(self) -> list[str]:
         """The entrants who have failed to answer so often that they are out."""
-        return [player for player, count in self.no_shows.items() if count >= MOST_NO_SHOWS]
+        return [player for player, count in self.no_shows.items() if count >= MAX_NO_SHOWS]
 
     def qualified(self, entrant: str) -> bool | None:
         """Whether an entrant beat each qualifying bot on points; None until all games are in.
@@ -169,7 +169,7 @@ class Tournament(Struct, frozen=True):
             return None
         tally = self.pair_tally()
         spoilt = sum(1 for _ in self._pairs()) - sum(tally)
-        is_farce = spoilt > sum(tally) and spoilt >= min(MOST_NO_SHOWS, self.terms.games // 2)
+        is_farce = spoilt > sum(tally) and spoilt >= min(MAX_NO_SHOWS, self.terms.games // 2)
         if is_farce or self.silent() or self.disqualified:
             return "noContest"
         return sequential_test.verdict(tally, test)

@@ -16,7 +16,7 @@ from fliplog.engine.master.patterns import (
     DISC,
     EMPTIES,
     LANES,
-    MOST_MOVES,
+    MAX_MOVES,
     OPPOSING_MOVES,
     OWN_MOVES,
     STAGES,
@@ -92,7 +92,7 @@ def _sum_rows(_typing: Any, traits: Any, chosen: Any) -> Any:
 @inlined
 def tallies(ours: int, theirs: int, empties: int) -> tuple[int, int, int]:
     """The entries for both sides' numbers of moves, and for the empty squares."""
-    most = MOST_MOVES - 1
+    most = MAX_MOVES - 1
     return OWN_MOVES + min(ours, most), OPPOSING_MOVES + min(theirs, most), EMPTIES + empties
 
 

@@ -27,7 +27,7 @@ TERMS = 3
 """A stage weighs each trait's sum, that sum where it is above zero, and the latter squared."""
 DISC = 64
 """Evaluations count in this fraction of a disc."""
-MOST_MOVES = 40
+MAX_MOVES = 40
 
 Squares = tuple[int, ...]
 
@@ -54,7 +54,7 @@ _PLACED = [
 ]
 
 OWN_MOVES: int = _STARTS[-1]
-OPPOSING_MOVES, EMPTIES = OWN_MOVES + MOST_MOVES, OWN_MOVES + 2 * MOST_MOVES
+OPPOSING_MOVES, EMPTIES = OWN_MOVES + MAX_MOVES, OWN_MOVES + 2 * MAX_MOVES
 ENTRIES = EMPTIES + 65
 """After the shapes' entries comes one for each number of moves, and of empty squares."""
 STARTS = tuple(start for start, _ in _PLACED)

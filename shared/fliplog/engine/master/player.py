@@ -11,7 +11,7 @@ from fliplog.engine.master.bits import signed
 from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
 from fliplog.engine.master.patterns import DISC
-from fliplog.engine.master.state import MOST_TABLE_BITS, clear_table, new_search
+from fliplog.engine.master.state import MAX_TABLE_BITS, clear_table, new_search
 from fliplog.engine.master.table import NO_MOVE
 from fliplog.engine.master.weights import Weights
 from fliplog.rules import Board
@@ -63,7 +63,7 @@ class Master:
 
     def solve(self, own: int, opposing: int) -> SearchResult:
         if 64 - (own | opposing).bit_count() > 22:
-            self._search.table_shift = 64 - MOST_TABLE_BITS
+            self._search.table_shift = 64 - MAX_TABLE_BITS
         return self._run(own, opposing, lambda _: False)
 
     def forget(self) -> None:

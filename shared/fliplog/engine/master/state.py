@@ -11,19 +11,19 @@ from fliplog.engine.master.weights import Weights
 Search = Any
 """A record of `LAYOUT`."""
 
-MOST_TABLE_BITS = 21
-MOST_PLIES = 160
+MAX_TABLE_BITS = 21
+MAX_PLIES = 160
 BUCKET = 8
 """Words in a bucket of the table, which is one cache line."""
 
 LAYOUT = np.dtype(
     [
-        ("table", np.int64, (BUCKET << MOST_TABLE_BITS,)),
+        ("table", np.int64, (BUCKET << MAX_TABLE_BITS,)),
         ("digits", np.uint16, (8 * 256 * patterns.LANES,)),
         ("stages", np.float32, (patterns.STAGES * patterns.TERMS * patterns.WIDTH,)),
         ("traits", np.int8, (patterns.ENTRIES * patterns.WIDTH,)),
-        ("candidates", np.int64, (MOST_PLIES, 2 * patterns.MOST_MOVES)),
-        ("best", np.int64, (MOST_PLIES,)),
+        ("candidates", np.int64, (MAX_PLIES, 2 * patterns.MAX_MOVES)),
+        ("best", np.int64, (MAX_PLIES,)),
         ("table_shift", np.int64),
         ("age", np.int64),
         ("nodes", np.int64),

@@ -5,7 +5,7 @@ from collections import Counter, deque
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.features.command_history.queries import RefusalKind, Sample, record_refusals
-from fliplog.protocol.commands import LARGEST_COMMAND
+from fliplog.protocol.commands import MAX_COMMAND_BYTES
 from fliplog.protocol.note_json import NOTE_KEY
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store
@@ -22,7 +22,7 @@ _CLAIM = re.compile(rf'"agentId"\s*:\s*"({AGENT_ID.pattern})"'.encode())
 
 def claimed_name(sent: bytes | None) -> str | None:
     """The `agentId` that a message gives, even if it is no JSON."""
-    found = _CLAIM.search(sent or b"", 0, LARGEST_COMMAND)
+    found = _CLAIM.search(sent or b"", 0, MAX_COMMAND_BYTES)
     return found[1].decode() if found else None
 
 

@@ -38,7 +38,7 @@ GAMES_A_BATCH_BESIDE_PLAY = 3
 """A turn waits for the projector to finish the batch in hand."""
 PLAY_MS = 10_000
 """There is play while an open turn is no older than this."""
-MOST_PROBLEMS = 1000
+MAX_PROBLEMS = 1000
 
 
 class Problem(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Problem(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """An import's counts so far, with its first `MOST_PROBLEMS` problems and warnings."""
+    """An import's counts so far, with its first `MAX_PROBLEMS` problems and warnings."""
 
     imported: int = 0
     duplicates: int = 0
@@ -227,7 +227,7 @@ class Importer:
 
     def _reject(self, file: Source | Path, place: str | None, problem: str) -> None:
         self.tally.rejected += 1
-        if len(self.tally.problems) < MOST_PROBLEMS:
+        if len(self.tally.problems) < MAX_PROBLEMS:
             self.tally.problems.append(Problem(str(file), place, problem))
 
     def _give_up(self, file: Source, problem: str) -> None:
@@ -236,7 +236,7 @@ class Importer:
         self.tally.problems.append(Problem(str(file), None, problem))
 
     def _warn(self, file: Source | Path, place: str | None, warning: str) -> None:
-        if len(self.tally.warnings) < MOST_PROBLEMS:
+        if len(self.tally.warnings) < MAX_PROBLEMS:
             self.tally.warnings.append(Problem(str(file), place, warning))
 
 

@@ -31,7 +31,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
 
 PAGE = 250
-LONGEST_TERM = 300
+MAX_TERM_LENGTH = 300
 _DAY_MS = 24 * 60 * 60 * 1000
 _Word = TypeVar("_Word", bound=str)
 
@@ -100,8 +100,8 @@ class MatchPage(JsonStruct, frozen=True):
 
 async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
     """Turn typed terms into a filter. Raises UsageError, which names the term at fault."""
-    if any(term and ("\0" in term or len(term) > LONGEST_TERM) for term in astuple(terms)):
-        raise UsageError(f"A filter has a NUL, or over {LONGEST_TERM} characters.")
+    if any(term and ("\0" in term or len(term) > MAX_TERM_LENGTH) for term in astuple(terms)):
+        raise UsageError(f"A filter has a NUL, or over {MAX_TERM_LENGTH} characters.")
     result: Outcome | None = _one_of("result", terms.result, get_args(Outcome))
     origin: Source | None = _one_of("origin", terms.origin, get_args(Source))
     if result in ("win", "loss") and not terms.agent:

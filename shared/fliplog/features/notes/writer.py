@@ -23,7 +23,7 @@ from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
 
-MOST_PER_TURN = 64
+MAX_PER_TURN = 64
 AFTER_THE_END_MS = 60 * 60 * 1000
 MAX_WAITING_BYTES = 64 * 2**20
 """Of all agents together, beside a gateway's buffers. One agent may have a quarter."""
@@ -207,7 +207,7 @@ def _add(
 
     rows = [if_in_time(row) if isinstance(row, NoteRow) else row for row in rows]
     usable = [row for row in rows if isinstance(row, NoteRow)]
-    outcomes = iter(notes.add(connection, usable, quota, MOST_PER_TURN))
+    outcomes = iter(notes.add(connection, usable, quota, MAX_PER_TURN))
 
     def status(row: NoteRow) -> NoteStatus:
         added = next(outcomes)

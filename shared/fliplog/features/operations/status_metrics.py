@@ -19,7 +19,7 @@ from fliplog.queue.contract import Queue
 
 REST_FACTOR = 100
 """The totals read whole tables, so they are kept this many times as long as they took to read."""
-LONGEST_REST_SECONDS = 60
+MAX_REST_SECONDS = 60
 
 
 class ArenaMetrics:
@@ -49,7 +49,7 @@ class ArenaMetrics:
             return
         found = await or_cause(self._database.store.read(_read_totals), "The database")
         self._totals, seconds = ([], PATIENCE) if isinstance(found, str) else found
-        self._stale_at = monotonic() + min(LONGEST_REST_SECONDS, REST_FACTOR * seconds)
+        self._stale_at = monotonic() + min(MAX_REST_SECONDS, REST_FACTOR * seconds)
 
 
 def _of_the_services(status: Status) -> list[Metric]:

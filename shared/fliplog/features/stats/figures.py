@@ -9,7 +9,7 @@ from fliplog.protocol.notes import FAULT_KINDS, FaultKind
 from fliplog.records.writing.game import Game
 from fliplog.rules import Mark, other
 
-MOST_NUMBER_NAMES = 100
+MAX_NUMBER_NAMES = 100
 """An agent chooses its numbers' names. Only this many are summed: the first that are met."""
 
 
@@ -137,7 +137,7 @@ class Tally:
 
     def add_numbers(self, numbers: Mapping[str, int | float]) -> None:
         for name, number in numbers.items():
-            if name in self._numbers or len(self._numbers) < MOST_NUMBER_NAMES:
+            if name in self._numbers or len(self._numbers) < MAX_NUMBER_NAMES:
                 count, total = self._numbers.get(name, (0, 0))
                 self._numbers[name] = count + 1, total + number
 

@@ -16,7 +16,7 @@ _ANNULLED = select(matches.c.match_id).where(matches.c.annulled, matches.c.origi
 _ENDED = select(matches.c.match_id, matches.c.ended_at).where(
     matches.c.match_id.in_(bindparam("ids", expanding=True))
 )
-_MOST_PARAMETERS = 10_000
+_MAX_PARAMETERS = 10_000
 
 
 class TournamentSummary(JsonStruct, frozen=True):
@@ -82,8 +82,8 @@ def annulled(connection: Connection) -> set[str]:
 def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
     """The time at which each of these matches ended, if it has."""
     ended: dict[str, int] = {}
-    for first in range(0, len(match_ids), _MOST_PARAMETERS):
-        rows = connection.execute(_ENDED, {"ids": match_ids[first : first + _MOST_PARAMETERS]})
+    for first in range(0, len(match_ids), _MAX_PARAMETERS):
+        rows = connection.execute(_ENDED, {"ids": match_ids[first : first + _MAX_PARAMETERS]})
         ended |= {match_id: at for match_id, at in rows if at}
     return ended
 

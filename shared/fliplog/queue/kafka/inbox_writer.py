@@ -27,7 +27,7 @@ from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.logs import RateLimitedLog
 from fliplog.runtime.stalls import Stalls
 
-MOST_WAITING = 5000
+MAX_WAITING = 5000
 """The messages that may wait for one inbox. Beyond that, the oldest is dropped."""
 OUTAGE_SECONDS = 300.0
 """How long a message waits for an inbox that is unavailable."""
@@ -120,7 +120,7 @@ class InboxWriter:
                 partition = TopicPartition(self._broker.inbox(agent_id), 0)
                 inbox = self._inboxes[agent_id] = _Inbox(partition)
             inbox.waiting.append(_Copy(message, header, delivery, at))
-            if len(inbox.waiting) > MOST_WAITING:
+            if len(inbox.waiting) > MAX_WAITING:
                 inbox.waiting.popleft().delivery.pending -= 1
                 _drops.info(topic=inbox.partition.topic, count=1, cause="too many wait")
         if self._task is None or self._task.done():

@@ -14,7 +14,7 @@ from fliplog.queue.kafka.layout import ensure_topics
 from fliplog.queue.kafka.markers import is_marker
 
 GROUP_OF: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
-_MOST_INSPECTED = 200
+_MAX_INSPECTED = 200
 _LEAVING_SECONDS = 8
 """Longer than the broker takes to notice that a member of a group was killed."""
 _TO_THE_END = RecordsToDelete(before_offset=-1)
@@ -50,7 +50,7 @@ async def backlog(broker: Broker) -> dict[str, int]:
 
 async def _count_markers(consumer: AIOKafkaConsumer, unread: dict[TopicPartition, range]) -> int:
     """Count the markers near the start of what is unread. A reader that is behind writes few."""
-    spans = {partition: span[:_MOST_INSPECTED] for partition, span in unread.items() if span}
+    spans = {partition: span[:_MAX_INSPECTED] for partition, span in unread.items() if span}
     if not spans:
         return 0
     consumer.assign(list(spans))

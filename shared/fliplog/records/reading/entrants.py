@@ -20,10 +20,10 @@ from fliplog.rules import transcript
 
 ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
 
-LARGEST_FILE = 2_000_000
+MAX_FILE_BYTES = 2_000_000
 PROTOCOLS: dict[str, ProtocolName] = {name: name for name in get_args(ProtocolName)}
-_MOST_PROBLEMS = 20
-_MOST_TITLE_ROWS = 20
+_MAX_PROBLEMS = 20
+_MAX_TITLE_ROWS = 20
 _NAME_HEADINGS = "agentid agent entrant name id bot team student player"
 _HEADINGS_OR_NAMES = ("agent", "bot", "team", "student", "player")
 # A row without a header may begin "david", so these need another known heading beside them.
@@ -65,7 +65,7 @@ class EntrantRow(NamedTuple):
 
 def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
     """Read a CSV file of entrants. Raises RecordError, with a line for each line at fault."""
-    header, rows = _table(read_text_lines(path, warn, LARGEST_FILE))
+    header, rows = _table(read_text_lines(path, warn, MAX_FILE_BYTES))
     columns = _columns(header, rows, warn) if header else _WITHOUT_HEADER
     width = len(header or columns)
     entries, problems, lines_of = [], [], dict[str, int]()
@@ -80,14 +80,14 @@ def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
         except ValueError as error:
             problems.append(f"line {number}: {error}.")
     if problems or not entries:
-        raise RecordError("\n".join(problems[:_MOST_PROBLEMS]) or "has no entrants.")
+        raise RecordError("\n".join(problems[:_MAX_PROBLEMS]) or "has no entrants.")
     return entries
 
 
 def read_openings(path: Path, size: int, most: int, warn: Warn = ignore) -> list[str]:
     """Read the first `most` transcripts. Raises RecordError at a line that is no opening."""
     openings: list[str] = []
-    for number, line in read_text_lines(path, warn, LARGEST_FILE):
+    for number, line in read_text_lines(path, warn, MAX_FILE_BYTES):
         if _SPREADSHEET_ERROR.match(line):
             raise RecordError(f"line {number}: {quoted(line.strip())} is a spreadsheet's error.")
         text = line.partition("#")[0].strip("\"',; \t\r\n")
@@ -113,7 +113,7 @@ def _table(lines: Sequence[Line]) -> tuple[list[str], list[Row]]:
     headers = [
         (known, -place, delimiter)
         for delimiter, rows in readings.items()
-        for place, row in enumerate(rows[:_MOST_TITLE_ROWS])
+        for place, row in enumerate(rows[:_MAX_TITLE_ROWS])
         if (known := _known_headings(row.cells))
     ]
     if headers:

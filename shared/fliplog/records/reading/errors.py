@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from fliplog.records.record import Parsed, Record
 
-LONGEST_LINE = 1_000_000
-LONGEST_GAME = 200_000
+MAX_LINE_LENGTH = 1_000_000
+MAX_GAME_LENGTH = 200_000
 MAX_BAD_IN_A_ROW = 1000
 """A file is given up after so many bad games, or lines that are no game, with no good one."""
-GAME_TOO_LONG = f"the game is longer than {LONGEST_GAME:,} characters."
+GAME_TOO_LONG = f"the game is longer than {MAX_GAME_LENGTH:,} characters."
 
 Warn = Callable[[str | None, str], None]
 """A callback that is told a place in a file, if any, and what was guessed or left unread there."""

@@ -26,7 +26,7 @@ from fliplog.records.record import Parsed, Record
 from fliplog.rules import SIZES
 from fliplog.rules.squares import MARKS, Square
 
-MOST_OPEN_MATCHES = 20_000
+MAX_OPEN_MATCHES = 20_000
 _STREAM_ID = re.compile(r'"streamId"\s*:\s*"([^"]*)"')
 _PLIES = {
     (row, col, mark): Ply(Square(row, col), mark)
@@ -101,7 +101,7 @@ def annulments(lines: Iterable[Line]) -> dict[str, str | None]:
 def games(lines: Iterable[Line], annulled: Mapping[str, str | None]) -> Iterator[Parsed]:
     """Each match as it ends, and last those that the file leaves unfinished."""
     playing: dict[str, _Match] = {}
-    closed: LRU[str, None] = LRU(MOST_OPEN_MATCHES)
+    closed: LRU[str, None] = LRU(MAX_OPEN_MATCHES)
     last_unreadable = 0
     for number, text in lines:
         try:
@@ -116,8 +116,8 @@ def games(lines: Iterable[Line], annulled: Mapping[str, str | None]) -> Iterator
         if match_id in closed or isinstance(data, MatchAnnulled | MatchLost):
             continue
         if match_id not in playing and isinstance(data, MatchCreated):
-            if len(playing) >= MOST_OPEN_MATCHES:
-                raise RecordError(f"over {MOST_OPEN_MATCHES:,} matches are open at line {number}.")
+            if len(playing) >= MAX_OPEN_MATCHES:
+                raise RecordError(f"over {MAX_OPEN_MATCHES:,} matches are open at line {number}.")
             played = {"gameId": match_id, "date": event.at[:10]}
             details = data.origin.details if data.origin.kind == "import" else played
             playing[match_id] = _Match(_place(match_id, number), data, details)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import isqrt
 
 from fliplog.domain.events import Start
-from fliplog.domain.match.create import LONGEST_NAME
+from fliplog.domain.match.create import MAX_NAME_LENGTH
 from fliplog.records.reading import variants
 from fliplog.records.reading.dates import is_slashed, iso_date
 from fliplog.records.reading.endings import MARKS, Ending, reason_and_winner
@@ -16,7 +16,7 @@ from fliplog.records.record import ANNULLED, Record
 from fliplog.rules import SIZES, Board, Mark
 from fliplog.rules.notation import diagram
 
-LONGEST_DETAIL = 1000
+MAX_DETAIL_LENGTH = 1000
 
 _CELLS = {**dict.fromkeys("BX*", "B"), **dict.fromkeys("WO", "W"), **dict.fromkeys(".-", ".")}
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[x\u00d7:]\s*\1)?")
@@ -38,8 +38,8 @@ def assemble(
 ) -> Record:
     """Build a record, dropping details that stand for "unknown". An unknown player is `?`."""
     size, start = board
-    if max(len(black), len(white)) > LONGEST_NAME:
-        raise GameError(f"a name is longer than {LONGEST_NAME} characters.")
+    if max(len(black), len(white)) > MAX_NAME_LENGTH:
+        raise GameError(f"a name is longer than {MAX_NAME_LENGTH} characters.")
     check_decoded(black, white, *details.values())
     moves = placements(plies, size, start)
     if ending.unread and play_through(moves, size, start) == (len(moves), False):
@@ -79,8 +79,8 @@ def _known(details: Mapping[str, str]) -> dict[str, str]:
     if variants.is_plain_othello(read.get("variant", "")):
         read.pop("variant", None)
     for key, text in read.items():
-        if len(text) > LONGEST_DETAIL:
-            raise GameError(f"the {key} is longer than {LONGEST_DETAIL:,} characters.")
+        if len(text) > MAX_DETAIL_LENGTH:
+            raise GameError(f"the {key} is longer than {MAX_DETAIL_LENGTH:,} characters.")
     return {
         key: text.replace("\0", "")
         for key, text in read.items()

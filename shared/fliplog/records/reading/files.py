@@ -19,9 +19,11 @@ from typing import Any
 from fliplog.records.reading.errors import RecordError, Warn
 from fliplog.records.reading.lines import Line, read_lines
 
-MOST_UNPACKED = 512 << 20
+MAX_UNPACKED_BYTES = 512 << 20
 
-_TOO_LARGE = f"unpacks to over {MOST_UNPACKED >> 20} MiB; unpack it yourself, and give the result."
+_TOO_LARGE = (
+    f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB; unpack it yourself, and give the result."
+)
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -119,14 +121,14 @@ def _members(path: Path, archive: zipfile.ZipFile) -> list[Source]:
     if not files:
         raise RecordError("is an empty archive.")
     # zipfile gives no more of a member than its stated size.
-    if sum(entry.file_size for entry in files) > MOST_UNPACKED:
+    if sum(entry.file_size for entry in files) > MAX_UNPACKED_BYTES:
         raise RecordError(_TOO_LARGE)
     return [Source(path, entry.filename, partial(archive.open, entry)) for entry in files]
 
 
 def _checked(unpacked: Any) -> BufferedReader:
     while unpacked.read(1 << 20):
-        if unpacked.tell() > MOST_UNPACKED:
+        if unpacked.tell() > MAX_UNPACKED_BYTES:
             raise RecordError(_TOO_LARGE)
     unpacked.seek(0)
     return BufferedReader(unpacked)

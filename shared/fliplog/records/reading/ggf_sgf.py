@@ -10,7 +10,7 @@ from fliplog.records.reading import fields, variants
 from fliplog.records.reading.endings import MARKS, read_ending
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
-    LONGEST_GAME,
+    MAX_GAME_LENGTH,
     GameError,
     RecordError,
     Warn,
@@ -299,7 +299,7 @@ class _Scanner:
         while self.depth and at < len(text):
             end = self._in_value(text, at) if self._value is not None else self._between(text, at)
             self._length += end - at
-            if self._length > LONGEST_GAME:
+            if self._length > MAX_GAME_LENGTH:
                 self.tree.fault = GAME_TOO_LONG
             at = end
         return at

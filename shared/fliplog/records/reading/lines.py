@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_LINE, RecordError, Warn, quoted
+from fliplog.records.reading.errors import MAX_LINE_LENGTH, RecordError, Warn, quoted
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # With any more candidates, short files of Western names are misread.
@@ -40,8 +40,10 @@ def read_lines(
     with TextIOWrapper(file, encoding, "surrogateescape", newline="") as decoded:
         try:
             for number, text in enumerate(_texts(decoded), 1):
-                if len(text) > LONGEST_LINE:
-                    raise RecordError(f"line {number} is longer than {LONGEST_LINE:,} characters.")
+                if len(text) > MAX_LINE_LENGTH:
+                    raise RecordError(
+                        f"line {number} is longer than {MAX_LINE_LENGTH:,} characters."
+                    )
                 # Files that were joined have several byte order marks, and DOS ends one with ^Z.
                 yield Line(number, text.lstrip("\ufeff").rstrip("\x1a"))
         except UnicodeError as error:
@@ -97,11 +99,11 @@ def _sample(file: BufferedReader) -> bytes:
     for text in _texts(lines):
         if not text.isascii() or "\0" in text:
             sample += text
-        if len(sample) > _SAMPLE_BYTES or len(text) > LONGEST_LINE:
+        if len(sample) > _SAMPLE_BYTES or len(text) > MAX_LINE_LENGTH:
             break
     lines.detach().seek(0)
     return sample.encode("latin-1")
 
 
 def _texts(file: TextIOWrapper) -> Iterator[str]:
-    return iter(lambda: file.readline(LONGEST_LINE + 1), "")
+    return iter(lambda: file.readline(MAX_LINE_LENGTH + 1), "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from fliplog.domain.events import Start
-from fliplog.records.reading.errors import GAME_TOO_LONG, LONGEST_GAME, GameError, quoted
+from fliplog.records.reading.errors import GAME_TOO_LONG, MAX_GAME_LENGTH, GameError, quoted
 from fliplog.records.record import first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS
@@ -47,7 +47,7 @@ def read_plies(written: str) -> list[Ply]:
 
     A text without a square is a game only if it is empty or `-`.
     """
-    if len(written) > LONGEST_GAME:
+    if len(written) > MAX_GAME_LENGTH:
         raise GameError(GAME_TOO_LONG)
     text = normalize("NFKC", written).strip()
     if text[:1] + text[-1:] in ("[]", "()", "{}"):  # A list, as Python or Postgres prints it.

@@ -8,7 +8,7 @@ from itertools import takewhile
 from fliplog.records.reading import endings, fields, variants
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
-    LONGEST_GAME,
+    MAX_GAME_LENGTH,
     GameError,
     Warn,
     check_run_of_junk,
@@ -30,7 +30,7 @@ _ESCAPE = re.compile(r'\\(["\\])')
 _PIECE = re.compile(r"\{[^}]*+\}?|;[^\n{]*+|\$[0-9]*+|[()]|[^{;$()]++")
 _RESULT = re.compile(r"(?:(?<![\w/-])(?:[0-9]{1,3}-[0-9]{1,3}|1/2-1/2)|\*)$")
 _COMMENTS = re.compile(r"(?:\{[^}]*+\}\s*+)++")
-_MOST_REMARKS, _LONGEST_REMARK = 100, 1000
+_MAX_REMARKS, _MAX_REMARK_LENGTH = 100, 1000
 _BLACK = ("black", "blackplayer", "blackname", "playerblack", "blackplayername", "pb")
 _WHITE = ("white", "whiteplayer", "whitename", "playerwhite", "whiteplayername", "pw")
 _MOVES = ("moves", "transcript", "movelist", "movetext", "gamemoves")
@@ -123,8 +123,8 @@ def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
             after_blank = True
             continue
         if text[0] in "%#":
-            if game and not in_moves and len(game.remarks) < _MOST_REMARKS:
-                game.remarks.append(text[:_LONGEST_REMARK])
+            if game and not in_moves and len(game.remarks) < _MAX_REMARKS:
+                game.remarks.append(text[:_MAX_REMARK_LENGTH])
             continue
         tags, moves = _tags(text)
         is_broken = not in_comment and (begins(moves) or is_bad_tag(moves))
@@ -138,7 +138,7 @@ def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
                 continue
             game, in_moves, in_comment, junk = _Game(number), False, False, 0
         game.length += len(raw)
-        if game.length > LONGEST_GAME:
+        if game.length > MAX_GAME_LENGTH:
             game.fault, in_moves = GAME_TOO_LONG, in_moves or not tags
             continue
         game.add_tags(tags, number)

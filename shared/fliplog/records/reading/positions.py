@@ -25,7 +25,7 @@ _MOVER_APART = re.compile(r"\S\S\s++\S$")
 _MATCH_TITLE = re.compile(r"Match \S+, created .*|Game [0-9]+ of tournament \S+")
 _MATCH_PLAYERS = re.compile(r"Black: (.{1,300}) \([0-9]+\) +White: (.{1,300}) \([0-9]+\)")
 _MATCH_TURN = re.compile(r"Turn [0-9]+: (.*) to move\.")
-_MOST_DIAGRAM_LINES = 2 * max(SIZES) + 1
+_MAX_DIAGRAM_LINES = 2 * max(SIZES) + 1
 
 
 class Position(NamedTuple):
@@ -135,7 +135,7 @@ class _BoardReader:
         self, number: int, row: diagrams.Row | None, mover: str
     ) -> Iterator[Position | Unreadable]:
         if row and not (row.may_be_rule and self._cells() and not self._fits(row)):
-            too_many = len(self._rows) > _MOST_DIAGRAM_LINES
+            too_many = len(self._rows) > _MAX_DIAGRAM_LINES
             if self._cells() or too_many or len(row.cells) > max(SIZES):
                 yield from self.abandon()
             if not self._rows:

@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from fliplog.records.reading.errors import LONGEST_GAME, RecordError, quoted
+from fliplog.records.reading.errors import MAX_GAME_LENGTH, RecordError, quoted
 from fliplog.records.reading.lines import Line
 
 DELIMITERS = ",;\t|"
-LONGEST_HEADER = 10_000
-_LONGEST_HEADING = 100
-_MOST_LISTED = 12
+MAX_HEADER_LENGTH = 10_000
+_MAX_HEADING_LENGTH = 100
+_MAX_LISTED = 12
 _MARKDOWN_RULE = re.compile(r"\s*(:?-{3,}:?|:-+:?|-+:)\s*")
 
 Headings = Mapping[str, str]
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 def heading_key(heading: str) -> str:
     """Reduce a heading to its letters and digits, in lower case."""
-    plain = unicodedata.normalize("NFKC", heading.strip()[:_LONGEST_HEADING]).casefold()
+    plain = unicodedata.normalize("NFKC", heading.strip()[:_MAX_HEADING_LENGTH]).casefold()
     return "".join(filter(str.isalnum, plain))
 
 
@@ -57,12 +57,12 @@ def column_name(header: Sequence[str], at: int) -> str:
 
 
 def list_headings(header: Sequence[str]) -> str:
-    return ", ".join([quoted(cell.strip()) for cell in header if cell.strip()][:_MOST_LISTED])
+    return ", ".join([quoted(cell.strip()) for cell in header if cell.strip()][:_MAX_LISTED])
 
 
 def split_line(text: str, delimiter: str) -> list[str]:
     """The cells at the start of one line, for telling what kind of line it is."""
-    start = text[:LONGEST_HEADER].rstrip("\r\n")
+    start = text[:MAX_HEADER_LENGTH].rstrip("\r\n")
     return next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
 
 
@@ -82,7 +82,7 @@ def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Ite
         for line in lines:
             taken.append(line)
             length += len(line.text)
-            if length > LONGEST_GAME and len(taken) > 1:
+            if length > MAX_GAME_LENGTH and len(taken) > 1:
                 raise not_closed()
             yield line.text
         ran_out = True

@@ -139,7 +139,7 @@ def _check_unused(
 
 def _header(text: str) -> tuple[str, list[str]] | None:
     """The delimiter and the headings, if the line is the header of a table of games."""
-    if len(text.strip()) > sheets.LONGEST_HEADER:
+    if len(text.strip()) > sheets.MAX_HEADER_LENGTH:
         return None
     for delimiter in sorted(sheets.DELIMITERS, key=text.count, reverse=True):
         header = sheets.split_line(text, delimiter)

@@ -31,7 +31,7 @@ _MOVES_KEYS = {"moves", "movelist", "gamemoves", "transcript", "kifu", "coups", 
 _GAME_KEYS = {"game", "record", "gamerecord", "sequence"}
 _NOT_KEPT = ("black", "white", "result", "winner", "reason", "pairing")
 _ANNULLED = re.compile(r" # annulled$")
-_MOST_WRAPPED = 4000
+_MAX_WRAPPED = 4000
 
 
 def begins(text: str) -> bool:
@@ -185,7 +185,7 @@ def _doubt(detail: Detail) -> str | None:
 def _continues(game: str, text: str) -> bool:
     """Whether the line's number is that of the game's next move, and not of the next game."""
     numbered = _NUMBERED.match(text)
-    if not numbered or len(game) > _MOST_WRAPPED:
+    if not numbered or len(game) > _MAX_WRAPPED:
         return False
     try:
         played, following = read_plies(game), read_plies(_SCORE.sub("", text))

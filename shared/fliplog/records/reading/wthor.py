@@ -20,7 +20,7 @@ from fliplog.rules import Square
 _HEADER = struct.Struct("<4xIHHBB2x")
 _GAME = struct.Struct("<HHHBx60s")
 _EXTENSION = re.compile(r"(.*)(\.jou|\.trn|\.wtb)(?:\.gz|\.bz2|\.xz)?", re.IGNORECASE)
-_MOST_NAMES = 1 << 16
+_MAX_NAMES = 1 << 16
 _SQUARES = {10 * row + col + 11: Square(row, col) for row in range(8) for col in range(8)}
 
 
@@ -116,7 +116,7 @@ class _Names:
 def _read_names(source: Source, width: int, encoding: str) -> list[str]:
     try:
         with source.open() as file:
-            table = file.read(_HEADER.size + width * _MOST_NAMES)
+            table = file.read(_HEADER.size + width * _MAX_NAMES)
     except RecordError as error:
         raise RecordError(f"needs the names in {source}, which {error}") from None
     cells = (table[at : at + width] for at in range(_HEADER.size, len(table), width))

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.errors import UsageError
 from fliplog.protocol.messages import encode
-from fliplog.protocol.note_json import LARGEST_NOTED
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE
 from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.batcher import Batcher
 from fliplog.runtime.http.connections import (
@@ -84,7 +84,7 @@ class HttpServer:
             access_log=False,
             lifespan="off",
             ws=SocketConnection,
-            ws_max_size=LARGEST_NOTED,
+            ws_max_size=MAX_BYTES_WITH_NOTE,
             ws_per_message_deflate=False,
             ws_ping_interval=PING_SECONDS,
             # An agent that is thinking may answer no ping. TCP finds out a peer that is gone.

@@ -19,7 +19,7 @@ from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, de
 PROBE_SECONDS = 1.0
 # How many probes must find the server waiting for us, as we wait for it, before the connection
 # counts as silent. A server that is writing may only be sending much over a slow link.
-_MOST_SIGHTINGS = {"ClientRead": 3, "ClientWrite": 30}
+_MAX_SIGHTINGS = {"ClientRead": 3, "ClientWrite": 30}
 # SQLSTATE classes by which a live server turns a probe away: login, too many connections.
 _TURNED_AWAY = ("28", "53")
 
@@ -108,7 +108,7 @@ class Watchdog:
             self._sightings[sighting] += 1
             if waits_for == "SyncRep":
                 self.obstacle = "a commit waits for a synchronous standby"
-            elif since and self._sightings[sighting] == _MOST_SIGHTINGS.get(waits_for):
+            elif since and self._sightings[sighting] == _MAX_SIGHTINGS.get(waits_for):
                 silent.append(session)
         if silent:
             # Whatever forgot these has probably forgotten the pools' idle connections too.

@@ -10,7 +10,7 @@ _OPEN_SEEKS = select(seeks.c.seek_id).where(seeks.c.status == "open")
 _BEHIND = select(cursors.c.partition, cursors.c.projected, heads.c.position).join(
     heads, (heads.c.partition == cursors.c.partition) & (heads.c.position > cursors.c.projected)
 )
-MOST_UNPROJECTED = 2000
+MAX_UNPROJECTED = 2000
 """How much of a partition's unprojected end is read, so that no backlog can slow a command."""
 
 
@@ -43,7 +43,7 @@ def unprojected(
     opened, closed = {}, set()
     query = select(events.c.stream_id, events.c.type, events.c.body)
     for partition, projected, head in connection.execute(_BEHIND).all():
-        past = events.c.position > max(projected, head - MOST_UNPROJECTED)
+        past = events.c.position > max(projected, head - MAX_UNPROJECTED)
         wanted = events.c.partition == partition, past, events.c.type.in_([*opening, *closing])
         for stream_id, kind, body in connection.execute(query.where(*wanted)):
             if kind in opening:

@@ -9,7 +9,7 @@ from fliplog.domain.events import Event
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.store.tables import events
 
-_MOST_PARAMETERS = 10_000
+_MAX_PARAMETERS = 10_000
 
 
 def events_of_types(
@@ -18,8 +18,8 @@ def events_of_types(
     """Some streams' events of these types, each stream's in order. Damaged ones are left out."""
     query = select(events.c.body).where(events.c.type.in_([each.__name__ for each in types]))
     found = []
-    for first in range(0, len(stream_ids), _MOST_PARAMETERS):
-        some = query.where(events.c.stream_id.in_(stream_ids[first : first + _MOST_PARAMETERS]))
+    for first in range(0, len(stream_ids), _MAX_PARAMETERS):
+        some = query.where(events.c.stream_id.in_(stream_ids[first : first + _MAX_PARAMETERS]))
         for body in connection.scalars(some.order_by(events.c.version)).all():
             with suppress(UnreadableEventError):
                 found.append(read_event(body))

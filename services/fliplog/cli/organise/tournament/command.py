@@ -21,9 +21,9 @@ from fliplog.cli.organise.tournament.sources import (
 from fliplog.cli.organise.tournament.tables import print_tournament
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
-from fliplog.domain.clock import LONGEST_MS
+from fliplog.domain.clock import MAX_CLOCK_MS
 from fliplog.domain.events import Format, SequentialTest
-from fliplog.domain.tournament.create import MOST_AT_ONCE, MOST_GAMES, TournamentOptions
+from fliplog.domain.tournament.create import MAX_AT_ONCE, MAX_GAMES, TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.ids import (
@@ -54,7 +54,7 @@ def _check_games(games: int | None) -> int | None:
 
 
 def _games(meaning: str) -> object:
-    return typer.Option(min=2, max=MOST_GAMES, callback=_check_games, metavar="N", help=meaning)
+    return typer.Option(min=2, max=MAX_GAMES, callback=_check_games, metavar="N", help=meaning)
 
 
 Which = Annotated[
@@ -66,10 +66,10 @@ Openings = Annotated[
     str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
 ]
 PerMoveMs = Annotated[
-    int | None, typer.Option(min=1, max=LONGEST_MS, help="1000, if there is no other clock.")
+    int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="1000, if there is no other clock.")
 ]
 Concurrency = Annotated[
-    int | None, typer.Option(min=1, max=MOST_AT_ONCE, help="Games at once; one a core by default.")
+    int | None, typer.Option(min=1, max=MAX_AT_ONCE, help="Games at once; one a core by default.")
 ]
 Name = Annotated[str, typer.Option(help="A title, with an address for its latest run.")]
 

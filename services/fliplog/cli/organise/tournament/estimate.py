@@ -9,7 +9,7 @@ ARENA_MS, HOST_MS = 5, 0.2
 THINKING_MS = 100
 """The guess for a player whose speed is unknown, unless its clock allows less."""
 INSTANT_BOTS = ("random", "greedy", "positional")
-FEWEST_GAMES = 2
+MIN_GAMES = 2
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -44,6 +44,6 @@ class Pace:
         if self._first is None or played < self._first[0]:
             self._first = played, now_seconds
         games, seconds = played - self._first[0], now_seconds - self._first[1]
-        if games < FEWEST_GAMES or played >= planned:
+        if games < MIN_GAMES or played >= planned:
             return None
         return 1000 * seconds / games * (planned - played)

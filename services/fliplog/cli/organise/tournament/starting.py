@@ -21,7 +21,7 @@ from fliplog.cli.organise.tournament.tables import plan, print_tournament
 from fliplog.cli.running import on_database, on_scratch_database, operator
 from fliplog.display.terminal import printable
 from fliplog.domain.events import TournamentCreated
-from fliplog.domain.tournament.create import MOST_COMPARED, TournamentOptions
+from fliplog.domain.tournament.create import MAX_COMPARED, TournamentOptions
 from fliplog.domain.tournament.schedule import count_games, remote_players
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
@@ -122,7 +122,7 @@ def _checked(
         return options
     if openings.lower() == "none":
         return replace(options, openings=())
-    path, pairs = Path(openings), (options.games or MOST_COMPARED) // 2
+    path, pairs = Path(openings), (options.games or MAX_COMPARED) // 2
     with naming_file(path, say) as warn:
         return replace(options, openings=tuple(read_openings(path, options.size, pairs, warn)))
 

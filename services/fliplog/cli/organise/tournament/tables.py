@@ -30,7 +30,7 @@ from fliplog.features.tournaments.standings.table import Standing
 
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
 _DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
-WIDEST_CROSS_TABLE = 24
+MAX_CROSS_TABLE_ENTRANTS = 24
 GAMES_SHOWN = 3
 
 
@@ -77,7 +77,7 @@ def print_tournament(
     out.print(heading, style="bold")
     print("\n".join(lines))
     ring = [row for row in shown.standings if row.qualified]
-    if 2 < len(ring) <= WIDEST_CROSS_TABLE:
+    if 2 < len(ring) <= MAX_CROSS_TABLE_ENTRANTS:
         print()
         print_table(
             ("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring, renamed)
@@ -158,7 +158,7 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
     if shown.comparison:
         yield verdict_sentence(shown)
         return
-    if len(shown.standings) > WIDEST_CROSS_TABLE:
+    if len(shown.standings) > MAX_CROSS_TABLE_ENTRANTS:
         yield "The cross-table is in --csv, and on the web page."
     if any(row.rating is not None for row in shown.standings):
         yield "Ratings are from the field's mean. Where intervals overlap, the order may be luck."

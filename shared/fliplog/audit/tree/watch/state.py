@@ -13,7 +13,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
 from fliplog.runtime.output_files import replacing
 
-LARGEST_FILE = 1 << 20
+MAX_FILE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def load(path: Path) -> Kept | None:
         if not path.is_file():
             raise UsageError(f"{path} is not a regular file.")
         with path.open("rb") as file:
-            saved = file.read(LARGEST_FILE)
+            saved = file.read(MAX_FILE_BYTES)
         return _decode(saved) if saved else None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None

@@ -20,12 +20,12 @@ from fliplog.features.operations.restore import queries as survivors
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.store.contract import Store
 
-MOST_LOST = 1_000_000
+MAX_LOST = 1_000_000
 """Streams and changes. Memory grows with these, and not with the length of the feed."""
 
 _STREAM_ID = re.compile(r"[a-z]{1,16}:[\w.-]{1,64}|[a-z0-9]{1,64}", re.ASCII)
 _LAST_VERSION = 2**31 - 1
-_LONGEST_WORD = 64
+_MAX_WORD_LENGTH = 64
 _CHANGES = (
     *get_args(events.AgentEvent),
     events.InvitationIssued,
@@ -74,9 +74,9 @@ class Comparison:
             if kept != text and _read(kept) != event:
                 self._note(event)
                 self.epochs.update([epoch] if epoch else [])
-        if len(self._latest) + len(self.changes) > MOST_LOST:
+        if len(self._latest) + len(self.changes) > MAX_LOST:
             raise UsageError(
-                f"The log lacks events of over {MOST_LOST:,} streams of the feed. "
+                f"The log lacks events of over {MAX_LOST:,} streams of the feed. "
                 "Is it this log's feed? Nothing was logged."
             )
 
@@ -149,4 +149,4 @@ def _is_plain(result: LostResult) -> bool:
 
 
 def _is_word(text: str) -> bool:
-    return len(text) <= _LONGEST_WORD and text.isprintable()
+    return len(text) <= _MAX_WORD_LENGTH and text.isprintable()

@@ -7,7 +7,7 @@ import msgspec
 
 from fliplog.errors import UsageError
 
-LONGEST_LINE = 64 * 1024 * 1024
+MAX_LINE_LENGTH = 64 * 1024 * 1024
 
 
 class _Entry(msgspec.Struct):
@@ -25,8 +25,8 @@ def event_texts(path: Path) -> Iterator[bytes]:
     """Yield each event's text. A line that is none comes as it is. Raises UsageError."""
     try:
         with path.open("rb") as file:
-            while line := file.readline(LONGEST_LINE):
-                if len(line) == LONGEST_LINE:
+            while line := file.readline(MAX_LINE_LENGTH):
+                if len(line) == MAX_LINE_LENGTH:
                     raise UsageError(f"{path} has a line of over 64 MiB, which is no event.")
                 if line.strip():
                     yield from _unwrapped(line.strip())

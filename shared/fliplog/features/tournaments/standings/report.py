@@ -6,7 +6,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.events import Format, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.schedule import bots_to_beat
-from fliplog.domain.tournament.state import MOST_NO_SHOWS, Tournament, TournamentStatus
+from fliplog.domain.tournament.state import MAX_NO_SHOWS, Tournament, TournamentStatus
 from fliplog.features.tournaments.standings.awaited import AwaitedPlayer
 from fliplog.features.tournaments.standings.comparison import (
     Comparison,
@@ -157,7 +157,7 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
     out = sorted(state.silent())
     if out and not state.terms.test:
         yield (
-            f"Did not answer in {MOST_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
+            f"Did not answer in {MAX_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
             f"{', '.join(out)}."
         )
     yield from cautions(state.terms)

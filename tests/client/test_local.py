@@ -116,7 +116,7 @@ def test_what_is_not_a_view_is_refused_with_its_cause():
 
 
 def test_the_python_page_lists_all_of_board():
-    page = (Path(__file__).parents[2] / "docs/players/python.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/python.md").read_text()
     section = page.split("\n## Board\n")[1].split("\n## ")[0]
     first_cells = "".join(re.findall(r"^\|([^|]*)", section, re.MULTILINE))
     listed = set(re.findall(r"`(?:Board\.)?(\w+)", first_cells))

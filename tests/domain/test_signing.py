@@ -1,4 +1,4 @@
-"""Which keys are taken, and the worked example of docs/players/signing.md."""
+"""Which keys are taken, and the worked example of docs/reference/signing.md."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from fliplog.domain.signing import action_text, is_signed, is_strong_key
 from fliplog.rules import Board
 from tests.support.own_keys import public
 
-PAGE = (Path(__file__).parents[2] / "docs" / "players" / "signing.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "signing.md").read_text()
 EXAMPLE = PAGE.partition("## Worked example")[2]
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", EXAMPLE, re.DOTALL))
 ACTION = json.loads(BLOCKS["json"])

@@ -10,7 +10,7 @@ from tests.support.servers import require
 
 pytestmark = pytest.mark.slow
 
-DOC = Path(__file__).parents[2] / "docs/players/kafka.md"
+DOC = Path(__file__).parents[2] / "docs/reference/kafka.md"
 
 
 async def test_the_documented_kcat_lines_make_a_move_and_read_its_receipt(arena, cluster):

@@ -17,7 +17,7 @@ BEFORE_A_SKIP = "d3c3b3b2f5a3a1"
 
 async def test_a_whole_game_with_the_documented_curl_lines(arena):
     require("curl")
-    page = (Path(__file__).parents[2] / "docs/players/http.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/http.md").read_text()
     script = re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1]
     async with arena.running() as url:
         env = {"FLIPLOG_URL": url, "FLIPLOG_TOKEN": arena.tokens["alice"], "PATH": "/usr/bin:/bin"}

@@ -1,4 +1,4 @@
-"""Agents' own keys: registering them, and signing actions as docs/players/signing.md says."""
+"""Agents' own keys: registering them, and signing actions as docs/reference/signing.md says."""
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 

@@ -32,7 +32,7 @@ PRIVATE = "my-private-plan"
 
 def sealed(token, note):
     """A note as the recipe in the manual seals it."""
-    page = (Path(__file__).parents[3] / "docs/players/notes.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/reference/notes.md").read_text()
     recipe = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], recipe)
     return recipe["sealed"](token, note)

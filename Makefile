@@ -13,13 +13,14 @@ INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 # The tests start many processes, each of which would otherwise compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: bench bench-host bench-speed bench-neighbours demo test test-unit test-slow test-long lint chaos stack pins
+.PHONY: bench bench-host bench-speed bench-neighbours demo test test-unit test-slow test-long test-chaos lint chaos stack pins
 .NOTPARALLEL:
 
 demo: $(VENV)/.run
 	@$(BIN)/fliplog demo
 
-# Every test is in one of `test`, `test-slow` and `test-long`. `test-unit` is a part of `test`.
+# Every test is in one of `test`, `test-slow`, `test-long` and `test-chaos`.
+# `test-unit` is a part of `test`.
 test: $(VENV)/.dev
 	$(PYTEST) -m 'not (slow or long)' $(ARGS)
 
@@ -31,7 +32,11 @@ test-slow: $(VENV)/.dev
 	$(PYTEST) --no-loadscope-reorder -m slow $(ARGS)
 
 test-long: $(VENV)/.dev
-	$(PYTEST) -m long $(ARGS)
+	$(PYTEST) -m long --ignore tests/chaos $(ARGS)
+
+# One at a time: these check the clocks, which stand still on an overloaded machine.
+test-chaos: $(VENV)/.dev
+	$(PYTEST) --numprocesses 0 -m long tests/chaos $(ARGS)
 
 # One that falls short does not keep the others from running. ARGS are for the first.
 bench:

@@ -10,7 +10,7 @@ from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note, print_json, printable
 from fliplog.features.database import Database
-from fliplog.features.imports.importing import Importer, Problem, Tally
+from fliplog.features.imports.importing import Importer, ImportProblem, ImportReport
 from fliplog.records.reading.dates import DateOrder
 
 
@@ -39,16 +39,16 @@ def import_games(
 ) -> None:
     """Import WTHOR, GGF, PGN, SGF, CSV, transcripts or exported events. Adds only new games."""
 
-    async def run(database: Database) -> Tally:
+    async def run(database: Database) -> ImportReport:
         importer = Importer(database.ledger, operator(), dry_run, encoding, date_order)
         return await _load(importer, files)
 
     tally = on_database(run)
     for each in tally.warnings:
-        note(f"Warning: {_line(each)}")
+        note(f"Warning: {_message(each)}")
     for each in tally.problems:
-        note(_line(each))
-    if untold := tally.rejected - len(tally.problems):
+        note(_message(each))
+    if unlisted := tally.rejected - len(tally.problems):
         note(f"...and {untold} more.")
     if as_json:
         print_json(tally)
@@ -58,7 +58,7 @@ def import_games(
         raise typer.Exit(1)
 
 
-async def _load(importer: Importer, files: list[Path]) -> Tally:
+async def _load(importer: Importer, files: list[Path]) -> ImportReport:
     with console(stderr=True).status("") as status:
 
         def show(path: Path) -> None:
@@ -68,9 +68,9 @@ async def _load(importer: Importer, files: list[Path]) -> Tally:
     return importer.tally
 
 
-def _line(each: Problem) -> str:
+def _message(each: ImportProblem) -> str:
     return printable(": ".join(filter(None, (each.file, each.place, each.problem))))
 
 
-def _counts(tally: Tally) -> str:
+def _counts(tally: ImportReport) -> str:
     return f"{tally.imported} imported, {tally.duplicates} duplicates, {tally.rejected} rejected"

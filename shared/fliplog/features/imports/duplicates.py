@@ -7,7 +7,12 @@ from contextlib import suppress
 from lru import LRU
 
 from fliplog.domain.events import MatchCreated
-from fliplog.features.imports.fingerprints import LINE_LETTERS, Lookalikes, MatchIds, is_export_of
+from fliplog.features.imports.fingerprints import (
+    MOVES_PREFIX_LENGTH,
+    MatchIds,
+    NearDuplicateIndex,
+    is_export_of,
+)
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import UnreadableEventError, read_event
 from fliplog.records.reading.errors import RecordError
@@ -16,23 +21,23 @@ from fliplog.records.writing.game import game_of
 from fliplog.store.contract import Store
 from fliplog.store.queries import log
 
-LINES_KEPT = 512
-"""A line that a file keeps repeating is read once, and not again with each batch."""
+MAX_CACHED_GROUPS = 512
+"""Games whose moves a file keeps repeating are read once, and not again with each batch."""
 _MAY_BE_A_MATCH_ID = re.compile(r"[\w.-]+", re.ASCII)
 
 
-class _Line:
+class _SameMoves:
     """The first events of the stored games that have the same moves, by match id."""
 
     def __init__(self) -> None:
         self.bodies: dict[str, str] = {}
-        self.lookalikes: Lookalikes | None = None
+        self.index: NearDuplicateIndex | None = None
 
 
 class FileDuplicates:
     """Gives one file's games their match ids, and finds those that the log has.
 
-    A stored game stands for one record of the file at most, and first for its exact twin.
+    A stored game stands for one record of the file at most, and first for its exact duplicate.
     `read_again` gives the file's records from the start. It is called once at most, when a record
     first resembles a stored game inexactly.
     """
@@ -40,37 +45,38 @@ class FileDuplicates:
     def __init__(self, store: Store, read_again: Callable[[], Iterable[Record]]) -> None:
         self._store, self._read_again = store, read_again
         self._ids = MatchIds()
-        self._lines: LRU[str, _Line] = LRU(LINES_KEPT)
+        self._groups: LRU[str, _SameMoves] = LRU(MAX_CACHED_GROUPS)
         self._taken: set[str] = set()
-        self._upgraded: str | None = None
 
     def match_id(self, record: Record) -> str:
         """The id for the file's next record. Call it once for each, in order."""
         return self._ids.next(record)
 
     async def already_stored(self, games: Sequence[tuple[str, Record]]) -> dict[str, str | None]:
-        """Those of these games that the log had before this file, each with its stored import's id.
+        """Find which of these games the log had before this file.
 
-        That is None for a game that is this arena's own match.
+        Each maps to the id of its earlier import, or to None if it was played in this arena.
         """
-        lines = await self._read_lines({match_id[:LINE_LETTERS] for match_id, _ in games})
+        groups = await self._read_groups({match_id[:MOVES_PREFIX_LENGTH] for match_id, _ in games})
         found: dict[str, str | None]
-        found = {id_: id_ for id_, _ in games if id_ in lines[id_[:LINE_LETTERS]].bodies}
+        found = {id_: id_ for id_, _ in games if id_ in groups[id_[:MOVES_PREFIX_LENGTH]].bodies}
         found |= dict.fromkeys(await self._exported_here([g for g in games if g[0] not in found]))
         for match_id, record in games:
-            line = lines[match_id[:LINE_LETTERS]]
-            may_repeat = line.bodies and match_id not in found
-            if may_repeat and (alike := await self._take_lookalike(record, line)):
+            group = groups[match_id[:MOVES_PREFIX_LENGTH]]
+            may_repeat = group.bodies and match_id not in found
+            if may_repeat and (alike := await self._take_near_duplicate(record, group)):
                 found[match_id] = alike
         return found
 
-    async def _read_lines(self, wanted: set[str]) -> dict[str, _Line]:
-        kept = {key: self._lines[key] for key in wanted if key in self._lines}
-        fresh = {key: _Line() for key in wanted - kept.keys()}
+    async def _read_groups(self, wanted: set[str]) -> dict[str, _SameMoves]:
+        kept = {key: self._groups[key] for key in wanted if key in self._groups}
+        fresh = {key: _SameMoves() for key in wanted - kept.keys()}
         if fresh:
-            for match_id, body in (await self._store.read(log.beginning_with, fresh)).items():
-                fresh[match_id[:LINE_LETTERS]].bodies[match_id] = body
-            self._lines.update(fresh)
+            for match_id, body in (
+                await self._store.read(log.first_bodies_by_prefix, fresh)
+            ).items():
+                fresh[match_id[:MOVES_PREFIX_LENGTH]].bodies[match_id] = body
+            self._groups.update(fresh)
         return kept | fresh
 
     async def _exported_here(self, games: Sequence[tuple[str, Record]]) -> set[str]:
@@ -88,30 +94,28 @@ class FileDuplicates:
                     found.add(match_id)
         return found
 
-    async def _take_lookalike(self, record: Record, line: _Line) -> str | None:
-        if line.lookalikes is None:
-            if self._upgraded is None:
-                self._upgraded = await self._store.read(log.upgraded_from_1_0)
-            line.lookalikes = _index(line.bodies, self._upgraded)
-        best = line.lookalikes.best_for(record, self._taken)
+    async def _take_near_duplicate(self, record: Record, group: _SameMoves) -> str | None:
+        if group.index is None:
+            group.index = _index(group.bodies)
+        best = group.index.best_for(record, self._taken)
         if best and not self._taken:
-            self._reserve_exact_twins()
-            best = line.lookalikes.best_for(record, self._taken)
+            self._reserve_exact_duplicates()
+            best = group.index.best_for(record, self._taken)
         if best:
             self._taken.add(best)
         return best
 
-    def _reserve_exact_twins(self) -> None:
+    def _reserve_exact_duplicates(self) -> None:
         ids = MatchIds()
         with suppress(RecordError):  # The import reports it, when it gets that far.
             self._taken.update(ids.next(record) for record in self._read_again())
 
 
-def _index(bodies: Mapping[str, str], upgraded: str) -> Lookalikes:
-    lookalikes = Lookalikes()
+def _index(bodies: Mapping[str, str]) -> NearDuplicateIndex:
+    index = NearDuplicateIndex()
     for match_id, body in sorted(bodies.items()):
         with suppress(UnreadableEventError):
             event = read_event(body)
             if isinstance(event.data, MatchCreated) and event.data.origin.kind == "import":
-                lookalikes.add(match_id, event.data, by_release_1_0=event.at <= upgraded)
-    return lookalikes
+                index.add(match_id, event.data)
+    return index

@@ -32,16 +32,16 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.queries import log, turns
 
-GAMES_A_BATCH = 50
+BATCH_SIZE = 50
 """Small enough that live matches never wait long for a partition's head."""
-GAMES_A_BATCH_BESIDE_PLAY = 3
+BATCH_SIZE_DURING_PLAY = 3
 """A turn waits for the projector to finish the batch in hand."""
 PLAY_MS = 10_000
-"""There is play while an open turn is no older than this."""
+"""Matches count as being played while an open turn is no older than this."""
 MAX_PROBLEMS = 1000
 
 
-class Problem(Struct, frozen=True):
+class ImportProblem(Struct, frozen=True):
     """Why a game, or a whole file, was not imported; or a warning about one that was."""
 
     file: str
@@ -49,17 +49,17 @@ class Problem(Struct, frozen=True):
     problem: str
 
 
-class Tally(Struct):
+class ImportReport(Struct):
     """An import's counts so far, with its first `MAX_PROBLEMS` problems and warnings."""
 
     imported: int = 0
     duplicates: int = 0
     rejected: int = 0
-    problems: list[Problem] = []
-    warnings: list[Problem] = []
+    problems: list[ImportProblem] = []
+    warnings: list[ImportProblem] = []
 
 
-class _Game(Struct, frozen=True):
+class _IdentifiedGame(Struct, frozen=True):
     match_id: str
     place: str
     record: Record
@@ -78,9 +78,9 @@ class Importer:
     ) -> None:
         self._ledger, self._actor, self._dry_run, self._encoding = ledger, actor, dry_run, encoding
         self._date_order = date_order
-        self._rehearsed: set[str] = set()
-        self._pace = Throttle(ActivityTracker())
-        self.tally = Tally()
+        self._dry_run_ids: set[str] = set()
+        self._throttle = Throttle(ActivityTracker())
+        self.tally = ImportReport()
 
     async def load_all(self, paths: Sequence[Path], on_batch: Callable[[Path], object]) -> None:
         """Import files, and folders of them, and project the new matches along the way."""
@@ -99,7 +99,7 @@ class Importer:
 
         An archive's members that hold no games, such as a README, get only a warning.
         """
-        gameless: list[tuple[Source, NoGamesError]] = []
+        without_games: list[tuple[Source, NoGamesError]] = []
         try:
             with sources_in(path) as sources:
                 for source in sources:
@@ -107,16 +107,16 @@ class Importer:
                         async for _ in self._load(source):
                             yield
                     except NoGamesError as error:
-                        gameless.append((source, error))
+                        without_games.append((source, error))
                     except RecordError as error:
-                        self._give_up(source, str(error))
+                        self._reject_rest(source, str(error))
         except RecordError as error:
             self._reject(path, None, str(error))
             return
-        if len(gameless) == len(sources):
-            first, cause = gameless.pop(0)
+        if len(without_games) == len(sources):
+            first, cause = without_games.pop(0)
             self._reject(first, None, str(cause))
-        for source, cause in gameless:
+        for source, cause in without_games:
             self._warn(source, None, str(cause))
 
     def _files(self, paths: Sequence[Path]) -> Iterator[Path]:
@@ -126,46 +126,54 @@ class Importer:
                 self._warn(folder, None, "is a subfolder, and is not read unless you name it.")
 
     async def _load(self, source: Source) -> AsyncIterator[None]:
-        """Import a file a batch at a time. Beside play it rests between batches."""
+        """Import a file a batch at a time. It is throttled while matches are being played."""
         duplicates = FileDuplicates(self._ledger.store, partial(self._records, source))
         found_all, bad_in_a_row = self._games(source, duplicates), 0
         while batch := await self._next_batch(found_all):
-            self._pace.begin()
-            games = [each for each in batch if isinstance(each, _Game)]
+            self._throttle.begin()
+            games = [each for each in batch if isinstance(each, _IdentifiedGame)]
             faults = await self._add(source, games, duplicates)
             for each in batch:
-                fault = faults.get(each.match_id) if isinstance(each, _Game) else each.problem
+                fault = (
+                    faults.get(each.match_id) if isinstance(each, _IdentifiedGame) else each.problem
+                )
                 if fault and each.place:
                     self._reject(source, each.place, fault)
                 elif fault:
-                    self._give_up(source, fault)
+                    self._reject_rest(source, fault)
                 bad_in_a_row = bad_in_a_row + 1 if fault else 0
             yield
-            self._pace.end()
-            await self._pace.rest()
+            self._throttle.end()
+            await self._throttle.rest()
             if bad_in_a_row >= MAX_BAD_IN_A_ROW:
                 raise RecordError(
                     f"has {bad_in_a_row:,} bad games in a row, up to {batch[-1].place}, "
                     "so the rest is not read."
                 )
 
-    async def _next_batch(self, games: Iterator[_Game | Problem]) -> list[_Game | Problem]:
-        play, read = self._pace.activity, self._ledger.store.read
+    async def _next_batch(
+        self, games: Iterator[_IdentifiedGame | ImportProblem]
+    ) -> list[_IdentifiedGame | ImportProblem]:
+        play, read = self._throttle.activity, self._ledger.store.read
         if not self._dry_run and await read(turns.any_offered_since, now() - PLAY_MS):
             play.notice()
-        return list(islice(games, GAMES_A_BATCH_BESIDE_PLAY if play.is_on else GAMES_A_BATCH))
+        return list(islice(games, BATCH_SIZE_DURING_PLAY if play.is_on else BATCH_SIZE))
 
-    def _games(self, source: Source, duplicates: FileDuplicates) -> Iterator[_Game | Problem]:
+    def _games(
+        self, source: Source, duplicates: FileDuplicates
+    ) -> Iterator[_IdentifiedGame | ImportProblem]:
         try:
-            for found in _with_a_game(self._read(source, partial(self._warn, source))):
+            for found in _merged_if_all_bad(self._read(source, partial(self._warn, source))):
                 if found.record:
-                    yield _Game(duplicates.match_id(found.record), found.place, found.record)
+                    yield _IdentifiedGame(
+                        duplicates.match_id(found.record), found.place, found.record
+                    )
                 else:
-                    yield Problem(str(source), found.place, found.problem or "")
+                    yield ImportProblem(str(source), found.place, found.problem or "")
         except NoGamesError:
             raise
         except RecordError as error:  # The games before it, in this batch, still count.
-            yield Problem(str(source), None, str(error))
+            yield ImportProblem(str(source), None, str(error))
 
     def _records(self, source: Source) -> Iterator[Record]:
         with suppress(RecordError):
@@ -175,14 +183,16 @@ class Importer:
         return read_source(source, warn, self._encoding, self._date_order)
 
     async def _add(
-        self, source: Source, games: Sequence[_Game], duplicates: FileDuplicates
+        self, source: Source, games: Sequence[_IdentifiedGame], duplicates: FileDuplicates
     ) -> dict[str, str]:
         """Store and count the new games, and give the fault of each bad one, by its id."""
         stored = await duplicates.already_stored([(g.match_id, g.record) for g in games])
-        new = [g for g in games if g.match_id not in stored and g.match_id not in self._rehearsed]
+        new = [g for g in games if g.match_id not in stored and g.match_id not in self._dry_run_ids]
         self.tally.duplicates += len(games) - len(new)
         await self._annul_stored(source, games, stored)
-        faults = {g.match_id: _ambiguous(g.record) for g in new if g.record.slashed_date}
+        faults = {
+            g.match_id: _ambiguous_date_message(g.record) for g in new if g.record.slashed_date
+        }
         new = [game for game in new if game.match_id not in faults]
         for game, (code, message) in zip(new, await self._submit(new), strict=True):
             if code is None:
@@ -193,12 +203,14 @@ class Importer:
                 faults[game.match_id] = message or code
         return faults
 
-    async def _submit(self, games: Sequence[_Game]) -> list[tuple[str | None, str | None]]:
+    async def _submit(
+        self, games: Sequence[_IdentifiedGame]
+    ) -> list[tuple[str | None, str | None]]:
         """Import each game, with any annulment, and give its rejection's code and message."""
         actions = [_action(game) for game in games]
         if self._dry_run:
             rejections = [import_match(action).rejection for action in actions]
-            self._rehearsed.update(
+            self._dry_run_ids.update(
                 a.match_id for a, r in zip(actions, rejections, strict=True) if not r
             )
             return [(r.code, r.message) if r else (None, None) for r in rejections]
@@ -208,7 +220,7 @@ class Importer:
         return [(o.receipt.code, o.receipt.message) for o in outcomes if type(o) is Answered]
 
     async def _annul_stored(
-        self, source: Source, games: Sequence[_Game], stored: Mapping[str, str | None]
+        self, source: Source, games: Sequence[_IdentifiedGame], stored: Mapping[str, str | None]
     ) -> None:
         """Annul the earlier imports of games that their arena has annulled since."""
         annulled = {id_: g for g in games if g.record.annulled and (id_ := stored.get(g.match_id))}
@@ -228,19 +240,19 @@ class Importer:
     def _reject(self, file: Source | Path, place: str | None, problem: str) -> None:
         self.tally.rejected += 1
         if len(self.tally.problems) < MAX_PROBLEMS:
-            self.tally.problems.append(Problem(str(file), place, problem))
+            self.tally.problems.append(ImportProblem(str(file), place, problem))
 
-    def _give_up(self, file: Source, problem: str) -> None:
-        """Reject the rest of a file. That is told however many problems came before it."""
+    def _reject_rest(self, file: Source, problem: str) -> None:
+        """Reject the rest of a file. This is reported even beyond `MAX_PROBLEMS`."""
         self.tally.rejected += 1
-        self.tally.problems.append(Problem(str(file), None, problem))
+        self.tally.problems.append(ImportProblem(str(file), None, problem))
 
     def _warn(self, file: Source | Path, place: str | None, warning: str) -> None:
         if len(self.tally.warnings) < MAX_PROBLEMS:
-            self.tally.warnings.append(Problem(str(file), place, warning))
+            self.tally.warnings.append(ImportProblem(str(file), place, warning))
 
 
-def _with_a_game(found_all: Iterator[Parsed]) -> Iterator[Parsed]:
+def _merged_if_all_bad(found_all: Iterator[Parsed]) -> Iterator[Parsed]:
     """Pass on a file's games and problems; but if it has only problems, make them one."""
     problems: list[Parsed] = []
     try:
@@ -249,16 +261,16 @@ def _with_a_game(found_all: Iterator[Parsed]) -> Iterator[Parsed]:
                 break
             problems.append(found)
         else:
-            yield from _as_one(problems)
+            yield from _merged(problems)
             return
     except RecordError:
-        yield from _as_one(problems)
+        yield from _merged(problems)
         raise
     yield from (*problems, found)
     yield from found_all
 
 
-def _as_one(problems: Sequence[Parsed]) -> Sequence[Parsed]:
+def _merged(problems: Sequence[Parsed]) -> Sequence[Parsed]:
     if len(problems) < 2:
         return problems
     first, more = problems[0], len(problems) - 1
@@ -267,14 +279,14 @@ def _as_one(problems: Sequence[Parsed]) -> Sequence[Parsed]:
     return [Parsed(first.place, problem=f"{first.problem} {others}")]
 
 
-def _ambiguous(record: Record) -> str:
+def _ambiguous_date_message(record: Record) -> str:
     return (
         f"the date {quoted(record.slashed_date)} is ambiguous, and the file's other dates do not "
         "settle it. Add --date-order dmy (day first) or --date-order mdy (month first)."
     )
 
 
-def _action(game: _Game) -> ImportMatch:
+def _action(game: _IdentifiedGame) -> ImportMatch:
     record = game.record
     return ImportMatch(
         match_id=game.match_id,

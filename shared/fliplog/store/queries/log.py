@@ -1,4 +1,4 @@
-"""Finding streams in the log by the beginning of their ids and their age, and parts of them."""
+"""Queries on the event log: streams by id prefix, their last events, and ranges of versions."""
 
 import json
 from collections.abc import Collection
@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, text
 
-from fliplog.store.tables import events, meta
+from fliplog.store.tables import events
 
 _FIRST = "stream_id >= p.value AND stream_id < p.value || '~' AND version = 1"
-_ON_POSTGRES = text(
+_FIRST_ON_POSTGRES = text(
     "SELECT e.* FROM json_array_elements_text(CAST(:prefixes AS json)) AS p (value), "
     f"LATERAL (SELECT stream_id, body FROM events WHERE {_FIRST} OFFSET 0) AS e"
 )
-_ON_SQLITE = text(
+_FIRST_ON_SQLITE = text(
     f"SELECT stream_id, body FROM json_each(:prefixes) AS p CROSS JOIN events WHERE {_FIRST}"
 )
 
@@ -23,28 +23,28 @@ _LAST_ON_POSTGRES = text(
 )
 _LAST_ON_SQLITE = text(f"SELECT s.value, ({_LAST}) FROM json_each(:ids) AS s")
 
-_STRETCHES_ON_POSTGRES = text("""
-SELECT e.* FROM json_array_elements(CAST(:stretches AS json)) AS s (value), LATERAL (
+_RANGES_ON_POSTGRES = text("""
+SELECT e.* FROM json_array_elements(CAST(:ranges AS json)) AS s (value), LATERAL (
     SELECT stream_id, version, body FROM events WHERE stream_id = s.value ->> 0
     AND version BETWEEN CAST(s.value ->> 1 AS integer) AND CAST(s.value ->> 2 AS integer) OFFSET 0
 ) AS e""")
-_STRETCHES_ON_SQLITE = text("""
-SELECT stream_id, version, body FROM json_each(:stretches) AS s CROSS JOIN events
+_RANGES_ON_SQLITE = text("""
+SELECT stream_id, version, body FROM json_each(:ranges) AS s CROSS JOIN events
 WHERE stream_id = json_extract(s.value, '$[0]')
 AND version BETWEEN json_extract(s.value, '$[1]') AND json_extract(s.value, '$[2]')""")
 
 
 class Stretch(NamedTuple):
-    """A stream's events from one version to another, both included."""
+    """A range of one stream's versions, with both ends included."""
 
     stream_id: str
     first: int
     last: int
 
 
-def beginning_with(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
-    """The first event of each stream whose id has one of these beginnings."""
-    query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
+def first_bodies_by_prefix(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
+    """The first event of each stream whose id has one of these prefixes."""
+    query = _FIRST_ON_POSTGRES if connection.dialect.name == "postgresql" else _FIRST_ON_SQLITE
     return dict(connection.execute(query, {"prefixes": json.dumps(list(prefixes))}).all())
 
 
@@ -69,12 +69,12 @@ def last_bodies(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     return {stream_id: body for stream_id, body in found if body is not None}
 
 
-def bodies_of(connection: Connection, stretches: Collection[Stretch]) -> dict[str, list[str]]:
-    """The stored events in these stretches, in order, by stream id."""
+def bodies_of(connection: Connection, ranges: Collection[Stretch]) -> dict[str, list[str]]:
+    """The stored events in these ranges, in order, by stream id."""
     on_postgres = connection.dialect.name == "postgresql"
-    query = _STRETCHES_ON_POSTGRES if on_postgres else _STRETCHES_ON_SQLITE
-    found = connection.execute(query, {"stretches": json.dumps(list(stretches))})
-    bodies: dict[str, list[str]] = {stretch.stream_id: [] for stretch in stretches}
+    query = _RANGES_ON_POSTGRES if on_postgres else _RANGES_ON_SQLITE
+    found = connection.execute(query, {"ranges": json.dumps(list(ranges))})
+    bodies: dict[str, list[str]] = {each.stream_id: [] for each in ranges}
     for stream_id, _, body in sorted(map(tuple, found)):
         bodies[stream_id].append(body)
     return bodies
@@ -90,8 +90,3 @@ def stream_ids(
         *within, events.c.version == 1, events.c.type == first_type
     )
     return list(connection.scalars(firsts.order_by(events.c.stream_id).limit(limit)))
-
-
-def upgraded_from_1_0(connection: Connection) -> str:
-    """When release 1.0 stopped writing this log, as an event's `at`; empty if it never wrote."""
-    return connection.scalar(select(meta.c.value).filter_by(name="upgraded_from_1_0")) or ""

@@ -1,4 +1,4 @@
-"""Seeded chance that is the same on every machine and Python version, as `random`'s need not be."""
+"""Seeded randomness that, unlike `random`'s, is the same on every machine and Python version."""
 
 import hashlib
 from collections.abc import Iterable

@@ -13,18 +13,19 @@ from tests.support.arena import until
 START = ["....", ".WB.", ".BW.", "...."]
 
 
-async def test_a_failure_is_remembered_only_for_a_while_and_a_result_for_good(monkeypatch):
-    monkeypatch.setattr(analyst, "FAILURE_SECONDS", 0)
+async def test_a_failure_is_remembered_only_for_a_while_and_a_result_for_good():
     queue, life = MemoryQueue(1), Lifetime()
     life.mark_starting("analysis")
-    async with queue.subscribe("analysis", None) as heard, asyncio.timeout(120):
-        working = asyncio.create_task(analyst.Analyst(queue, lambda: "token").run(life))
+    async with queue.subscribe("analysis", None) as subscription, asyncio.timeout(120):
+        working = asyncio.create_task(
+            analyst.Analyst(queue, lambda: "token", failure_cache_seconds=0).run(life)
+        )
 
         async def ask(moves):
             question = Message("m", *analyses.sealed("token", Question("m", START, moves)))
             await queue.publish("analysis", [question])
             while True:
-                for message in await heard.take(10, wait=1):
+                for message in await subscription.take(10, wait=1):
                     if answer := analyses.answer("token", message.value, message.headers):
                         return bytes(answer.analysis)
 

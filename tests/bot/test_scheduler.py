@@ -1,7 +1,6 @@
 import pytest
 from msgspec.structs import replace
 
-from fliplog.bot import scheduler as scheduling
 from fliplog.bot.scheduler import TurnScheduler, think_ms
 from fliplog.domain import instants
 from fliplog.domain.events import MatchCreated, Origin, Seat
@@ -59,17 +58,16 @@ async def test_the_nearest_deadline_is_served_first_and_a_queue_shortens_thinkin
     for match, hours in (("far", 3), ("near", 1), ("between", 2)):
         scheduler.queue(scheduler.admit(turn(match, left_ms=hours * HOUR), "1"))
     served = [await scheduler.next() for _ in range(3)]
-    assert [task.turn.match_id for task, _ in served] == ["near", "between", "far"]
+    assert [pending.turn.match_id for pending, _ in served] == ["near", "between", "far"]
     assert served[0][1] < served[1][1] < served[2][1] == 1000
 
 
 class Simulation:
     """Opponents who reply at once, and one thinker that takes all its time, on a clock of ours."""
 
-    def __init__(self, monkeypatch):
-        self.scheduler, self.at = TurnScheduler(1), 0
+    def __init__(self):
+        self.scheduler, self.at = TurnScheduler(1, clock=lambda: self.at), 0
         self.unanswered, self.waits, self._games = {}, {}, {}
-        monkeypatch.setattr(scheduling, "now", lambda: self.at)
 
     def offer(self, match, opponent, clock_ms, number=1):
         moves = [Placement(opponent, "W", 0, 0, [])] if opponent else []
@@ -83,11 +81,11 @@ class Simulation:
     async def run(self, ms, least_ms=2):
         ends = self.at + ms
         while self.at < ends:
-            task, thought = await self.scheduler.next()
+            pending, thought = await self.scheduler.next()
             self.at += thought + least_ms
-            match = task.turn.match_id
+            match = pending.turn.match_id
             self.waits.setdefault(match, []).append(self.at - self.unanswered[match])
-            self.offer(match, *self._games[match], task.turn.view.turn_number + 2)
+            self.offer(match, *self._games[match], pending.turn.view.turn_number + 2)
 
     def longest_wait(self, match):
         return max([*self.waits.get(match, ()), self.at - self.unanswered[match]])
@@ -98,8 +96,8 @@ class Simulation:
     [(["hog"] * 30, "bob"), ([""] * 30, ""), ([f"hog{n}" for n in range(30)], "bob")],
     ids=["one agent", "before anyone is named", "thirty agents"],
 )
-async def test_thirty_short_clocks_starve_no_one_and_are_all_met(monkeypatch, crowd, player):
-    games = Simulation(monkeypatch)
+async def test_thirty_short_clocks_starve_no_one_and_are_all_met(crowd, player):
+    games = Simulation()
     for number, opponent in enumerate(crowd):
         games.offer(f"m{number}", opponent, 10_000)
     games.offer("patient", player, 600_000)
@@ -109,10 +107,8 @@ async def test_thirty_short_clocks_starve_no_one_and_are_all_met(monkeypatch, cr
 
 
 @pytest.mark.parametrize(("clock_ms", "within_ms"), [(600_000, 5000), (1000, 1000)])
-async def test_one_agent_that_overloads_the_bots_delays_only_itself(
-    monkeypatch, clock_ms, within_ms
-):
-    games = Simulation(monkeypatch)
+async def test_one_agent_that_overloads_the_bots_delays_only_itself(clock_ms, within_ms):
+    games = Simulation()
     for number in range(300):
         games.offer(f"m{number}", "hog", 30_000)
     games.offer("other", "bob", clock_ms)

@@ -1,7 +1,10 @@
+from itertools import count
+
 import pytest
 
 from fliplog.engine.bots import BOTS, choose_move, warm_up
 from fliplog.engine.master.loading import load
+from fliplog.engine.master.weights import read_weights
 from fliplog.rules import SIZES, Board
 from fliplog.rules.bitboard import grid
 from tests.engine.games import play_out, random_position, share_of_points
@@ -64,17 +67,21 @@ def test_master_beats_positional_on_the_usual_board():
     assert share_of_points(master, positional, size=8, pairs=3) == 1
 
 
-def test_master_looks_at_its_moves_even_with_no_time_at_all(monkeypatch):
-    monkeypatch.setattr("fliplog.engine.master.player._FIRST_PASS_SECONDS", 60)
+def test_master_looks_at_its_moves_even_with_no_time_at_all():
+    load()
+    from fliplog.engine.master.player import Master
+
+    master = Master(read_weights(), first_pass_seconds=60)
     for seed in range(20):
         board, mark = random_position(8, 40, seed)
-        assert load().choose(*board.sides(mark), think_ms=0).depth >= 1
+        assert master.choose(*board.sides(mark), think_ms=0).depth >= 1
 
 
-def test_a_forced_move_is_played_without_a_search(monkeypatch):
-    monkeypatch.delattr("fliplog.engine.bots.search_best")
-    board = Board.from_rows(["BW..", "....", "....", "...."])
-    assert choose_move("classic", board, "B") == (0, 2)
+@pytest.mark.timeout(60)
+def test_a_forced_move_is_played_at_once_however_much_time_there_is():
+    positions = (random_position(8, 40, seed) for seed in count())
+    board, mark = next(each for each in positions if len(each[0].legal_moves(each[1])) == 1)
+    assert (choose_move("classic", board, mark, AMPLE_MS),) == board.legal_moves(mark)
 
 
 def test_warming_up_builds_the_tables_of_every_size():

@@ -119,17 +119,16 @@ def test_the_weights_are_small_and_survive_their_file(tmp_path):
 
 
 @pytest.mark.slow
-def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypatch):
+def test_training_learns_and_is_the_same_on_any_number_of_cores(master):
     from fliplog.engine.master.training import course, fitting, spread
 
-    monkeypatch.setattr(course, "COURSE", (course.Phase(2, 1000, 1, 8, 1.0, 2, 1.0),))
-    monkeypatch.setattr(course, "HELD_OUT", course.Phase(1, 200, 1, 8, 1.0, 0, 0))
-    monkeypatch.setattr(spread, "measure", lambda *_: spread.UNKNOWN)
+    phases = (course.Phase(2, 1000, 1, 8, 1.0, 2, 1.0),)
+    held_out = course.Phase(1, 200, 1, 8, 1.0, 0, 0)
     kept = []
-    errors = [course.train(7, 1, cores, print, kept.append) for cores in (1, 2)]
+    errors = [course.train(7, 1, cores, print, kept.append, phases, held_out) for cores in (1, 2)]
     assert errors[0] == errors[1]
     assert all(map(np.array_equal, *kept))
-    games = course.selfplay.play(kept[0], 200, course.HELD_OUT, (9,))
+    games = course.selfplay.play(kept[0], 200, held_out, (9,))
     blank = fitting.Learner(7).weights(spread.UNKNOWN)
     assert course.errors(games, kept[0])[6] < 0.7 * course.errors(games, blank)[6]
 
@@ -138,7 +137,8 @@ def test_training_learns_and_is_the_same_on_any_number_of_cores(master, monkeypa
 def test_a_second_process_compiles_nothing_and_nothing_is_written_to_the_package(master):
     script = (
         "from fliplog.engine.master import loading; assert loading.is_cached(); loading.load();"
-        "from fliplog.engine.master.endgame import prove; assert not prove.stats.cache_misses"
+        "from fliplog.engine.master.endgame import solve_null_window as search;"
+        "assert not search.stats.cache_misses"
     )
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
     assert not list(SHIPPED.parent.rglob("*.nb[ic]"))

@@ -24,11 +24,9 @@ def lead_after(board, mark, square):
 
 
 @pytest.fixture
-def clock(monkeypatch):
+def clock():
     """A clock that gains one second each time it is read, so that time is a count of work."""
-    ticks = count()
-    monkeypatch.setattr("fliplog.engine.search.perf_counter", ticks.__next__)
-    return ticks
+    return count().__next__
 
 
 def test_the_smallest_board_is_solved_as_a_loss_by_eight_for_black():
@@ -57,15 +55,15 @@ def test_a_wipe_out_is_taken_with_no_deeper_search():
 @pytest.mark.parametrize("deadline", [0, 3, 100, 2000])
 def test_no_work_is_done_past_the_deadline(clock, size, deadline):
     board, mark = random_position(size, size * size // 2, seed=1)
-    assert classic(board, mark, deadline=deadline).square in board.legal_moves(mark)
-    assert next(clock) <= deadline + 3
+    assert classic(board, mark, deadline=deadline, clock=clock).square in board.legal_moves(mark)
+    assert clock() <= deadline + 3
 
 
 def test_an_iteration_that_cannot_finish_is_not_started(clock):
     board, mark = random_position(26, 300, seed=1)
     deadline = 3 * len(board.legal_moves(mark))
-    assert classic(board, mark, deadline=deadline).depth == 1
-    assert next(clock) < deadline / 2
+    assert classic(board, mark, deadline=deadline, clock=clock).depth == 1
+    assert clock() < deadline / 2
 
 
 @pytest.mark.slow

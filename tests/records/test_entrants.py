@@ -37,7 +37,7 @@ def test_a_roster_is_read_by_its_column_of_agent_ids(saved, text):
         "name\nbot\nteam\ncy\n",
         "ada,late\nstudent,ok\ncy,ok\n",
         "bot,lab,./a\nada,lab,program\ncy,gtp,agent\n",
-        'name,remark\nada,"late,\nbut here, now"\nbot,\ncy,\n',
+        'name,remark\nada,"late\nbut here now"\nbot,\ncy,\n',
     ],
 )
 def test_an_entrant_that_is_named_like_a_heading_is_entered(saved, text):
@@ -67,6 +67,7 @@ def test_passing_over_the_name_column_gets_a_warning(saved):
         (HEADER + "ada,lab,#REF!\n", "the command is #REF!"),
         (HEADER + 'ada,lab,"./a\nbo,lab,./b\n', "line 2 is not closed"),
         ('name,remark\nada,"late\nbo,ok\ncy,13"\ndi,ok\n', "quotation mark on line 2"),
+        (HEADER + 'ada,lab,"./my bot" --fast\n', "line 2: the row is not CSV"),
         ("bot\nada\n", "line 1: bot may be a heading or an entrant"),
         ("ada,lab,./a\n" + HEADER + "zed,lab,./z\n", "line 1: ada looks like an entrant"),
     ],
@@ -86,6 +87,14 @@ def test_a_sheet_that_cannot_mean_what_it_says_is_refused(saved, text, cause):
 )
 def test_what_a_command_quotes_or_escapes_is_kept(saved, command, words):
     assert read_entrants(saved(f"{HEADER}ada,lab,{command}\n"))[0].command == words
+
+
+def test_only_a_command_needs_to_be_unicode(tmp_path):
+    (path := tmp_path / "sheet").write_text("Student,login\nSøren,sk\n", "cp1252")
+    assert read_entrants(path) == [EntrantRow("sk")]
+    path.write_text(f"{HEADER}sk,lab,./søren\n", "cp1252")
+    with pytest.raises(RecordError, match="save the file as UTF-8"):
+        read_entrants(path)
 
 
 def test_openings_are_spelled_as_the_moves_of_games_are(saved):

@@ -13,7 +13,7 @@ import zipfile
 import pytest
 
 from fliplog.features.imports.importing import Importer
-from fliplog.records.reading import RecordError, files, read_records
+from fliplog.records.reading import RecordError, read_records
 from fliplog.rules import transcript
 from tests.records.test_reading import wthor
 from tests.support.command_line import fliplog
@@ -56,7 +56,7 @@ async def load(arena, *paths):
     return importer.tally
 
 
-@pytest.mark.parametrize("name", ["José Núñez", "Ibáñez", "Añaños", "Søren", "O\u2019Brien", "Žak"])
+@pytest.mark.parametrize("name", ["José Gómez", "Lévy", "Müller", "François", "O\u2019Brien"])
 def test_western_names_are_read_in_a_short_file_and_the_guess_is_named(tmp_path, name):
     games, [warning] = read(saved(tmp_path, table(name).encode("cp1252")))
     assert (games, "Windows-1252" in warning) == ([(name, "Bob")], True)
@@ -64,16 +64,40 @@ def test_western_names_are_read_in_a_short_file_and_the_guess_is_named(tmp_path,
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("name", "encoding"),
     [
-        table("Иван", "Ольга").encode("cp1251"),
-        table("Γιώργος").encode("cp1253"),
-        table("Zoé").encode() + table("René").encode("cp1252"),
+        ("Dvořák", "cp1250"),
+        ("Łukasz Wałęsa", "cp1250"),
+        ("Černý", "cp1250"),
+        ("Søren", "cp1252"),
+        ("Ibáñez", "cp1252"),
+        ("Y\u0131lmaz", "cp1254"),
+        ("Иван", "cp1251"),
+        ("Γιώργος", "cp1253"),
+        ("Lévy", "mac-roman"),
+        ("王小明", "gbk"),
+        ("김민수", "euc-kr"),
     ],
 )
-def test_a_guess_that_would_garble_names_is_refused(tmp_path, content):
-    with pytest.raises(RecordError, match="Save it as UTF-8"):
-        next(read_records(saved(tmp_path, content)))
+def test_a_name_that_a_guess_could_garble_is_refused_until_its_encoding_is_given(
+    tmp_path, name, encoding
+):
+    path = saved(tmp_path, table(name).encode(encoding))
+    [found] = read_records(path)
+    assert "--encoding" in found.problem
+    assert read(path, encoding) == ([(name, "Bob")], [])
+
+
+def test_joined_files_of_two_encodings_garble_no_name(tmp_path):
+    content = table("Zoé").encode() + table("René").encode("cp1252")
+    found = list(read_records(saved(tmp_path, content)))
+    assert [each.record.black for each in found if each.record] in (["Zoé"], ["René"])
+    assert sum("--encoding" in (each.problem or "") for each in found) == 1
+
+
+def test_letters_that_cannot_be_guessed_do_no_harm_where_nothing_is_read(tmp_path):
+    content = f"black,white,comment,moves\nAnn,Bob,très bien,{GAME}\n".encode("cp1252")
+    assert read(saved(tmp_path, content))[0] == [("Ann", "Bob")]
 
 
 def test_shift_jis_is_guessed_and_named(tmp_path):
@@ -83,10 +107,10 @@ def test_shift_jis_is_guessed_and_named(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r"])
-def test_a_first_accent_may_come_late(tmp_path, encoding, newline):
+def test_a_first_accent_that_comes_late_is_read_or_refused(tmp_path, encoding, newline):
     lines = ["black,white,moves,notes", *[f"Ann,Bob,f5,{'x' * 2000}"] * 300, "Zoé,Bob,f5,"]
-    games, _ = read(saved(tmp_path, newline.join(lines).encode(encoding)))
-    assert games[-1] == ("Zoé", "Bob")
+    *_, last = read_records(saved(tmp_path, newline.join(lines).encode(encoding)))
+    assert "--encoding" in last.problem if encoding == "cp1252" else last.record.black == "Zoé"
 
 
 @pytest.mark.parametrize(
@@ -127,11 +151,15 @@ def test_a_packed_file_reads_like_the_plain_one_and_a_damaged_one_gives_no_game(
         next(read_records(saved(tmp_path, packed[:-10])))
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lambda c: zipped({"a": c[:600], "b": c[600:]})])
-def test_what_unpacks_past_the_limit_is_refused_before_any_game(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(RecordError, match="unpacks to over"):
-        next(read_records(saved(tmp_path, pack(b"f5d6\n" * 201))))
+def test_what_unpacks_past_the_limit_is_refused_before_any_game(tmp_path):
+    mebibyte = b"f5d6c3\r\n" * (1 << 17)
+    with zipfile.ZipFile(tmp_path / "zip", "w") as archive:
+        for name in "ab":  # A zip states its members' sizes, and no more is read than that.
+            archive.writestr(name, "f5d6\n")
+            archive.getinfo(name).file_size = 257 << 20
+    for path in (tmp_path / "zip", saved(tmp_path, gzip.compress(mebibyte) * 513)):
+        with pytest.raises(RecordError, match="unpacks to over 512 MiB"):
+            next(read_records(path))
 
 
 def test_other_archives_and_workbooks_are_named(tmp_path):

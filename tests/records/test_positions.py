@@ -1,7 +1,7 @@
 import pytest
 
+from fliplog.records.positions import Position, read_positions
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.positions import Position, read_positions
 from fliplog.rules.notation import diagram
 
 ROWS = ["--------"] * 3 + ["---OX---", "---XXX--"] + ["--------"] * 3

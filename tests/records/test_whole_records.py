@@ -153,6 +153,15 @@ async def test_a_game_that_was_stored_with_only_its_year_is_found_again(arena, s
     assert (tally.duplicates, tally.rejected) == (1, 0)
 
 
+async def test_a_date_that_is_not_read_in_full_gets_a_warning_and_still_finds_its_game(
+    arena, saved
+):
+    await load(arena, saved("date,moves\n2019-05-03,e6\n"))
+    tally = await load(arena, saved("date,moves\n3-5 May 2019,e6\n2019,e6\n"))
+    assert (tally.duplicates, tally.imported) == (1, 1)
+    assert "'3-5 May 2019' is not read in full" in tally.warnings[0].problem
+
+
 @pytest.mark.parametrize("name", ["events", "csv", "pgn", "ggf", "sgf", "transcript"])
 async def test_an_annulled_game_has_no_plain_result_and_imports_as_annulled(
     arena, saved, tmp_path, name

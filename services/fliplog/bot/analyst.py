@@ -20,20 +20,29 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together, wait_for_event
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import process_pool
 
-MAX_WAITING = 8
-REMEMBERED = 200
+MAX_WAITING_ANALYSES = 8
+MAX_CACHED_ANALYSES = 200
 IDLE_SECONDS = 120
-FAILURE_SECONDS = 5
-"""How long a failure is remembered: until its askers have asked again. Then it may be retried."""
+FAILURE_CACHE_SECONDS = 5
+"""How long a failure is cached: long enough for gateways to ask again and hear of it."""
 
 
 class Analyst:
-    """The answerer of analysis questions, while `token` gives one. Askers repeat until answered."""
+    """Answers gateways' requests for analyses, which they repeat until they are answered.
 
-    def __init__(self, queue: Queue, token: Callable[[], str | None]) -> None:
+    It works only while `token` returns one, so that one worker of several does this job.
+    """
+
+    def __init__(
+        self,
+        queue: Queue,
+        token: Callable[[], str | None],
+        failure_cache_seconds: float = FAILURE_CACHE_SECONDS,
+    ) -> None:
         self._queue, self._token = queue, token
+        self._failure_cache_seconds = failure_cache_seconds
         self._waiting: dict[str, Question] = {}
-        self._answers: LRU[str, tuple[Answer, float]] = LRU(REMEMBERED)
+        self._answers: LRU[str, tuple[Answer, float]] = LRU(MAX_CACHED_ANALYSES)
         self._asked = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
@@ -43,22 +52,22 @@ class Analyst:
         )
 
     async def _listen(self, life: Lifetime) -> None:
-        async with self._queue.subscribe("analysis", None) as heard:
+        async with self._queue.subscribe("analysis", None) as subscription:
             life.mark_ready("analysis")
             while life.running:
-                for message in await heard.take(100, wait=TICK):
+                for message in await subscription.take(100, wait=TICK):
                     token = self._token()
                     if token and (
                         asked := analyses.question(token, message.value, message.headers)
                     ):
                         await self._admit(asked)
-                heard.done()
+                subscription.done()
 
     async def _admit(self, question: Question) -> None:
         known, good_until = self._answers.get(question.match_id, (None, 0.0))
         if known and time.monotonic() < good_until:
             await self._send(known)
-        elif len(self._waiting) < MAX_WAITING:
+        elif len(self._waiting) < MAX_WAITING_ANALYSES:
             self._waiting.setdefault(question.match_id, question)
             self._asked.set()
 
@@ -72,7 +81,9 @@ class Analyst:
                     await self._finish(life, Answer(question.match_id, Raw(found)), math.inf)
             except Exception as error:
                 log.error("cannot analyse a match", matchId=question.match_id, cause=repr(error))
-                await self._finish(life, Answer(question.match_id, Raw(b"null")), FAILURE_SECONDS)
+                await self._finish(
+                    life, Answer(question.match_id, Raw(b"null")), self._failure_cache_seconds
+                )
             finally:
                 # It ends with us, and a search that is under way must not keep us from ending.
                 for child in process._processes.values():

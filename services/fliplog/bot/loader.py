@@ -1,11 +1,11 @@
-"""Getting `master`'s engine into the thinkers, once a turn needs it and not before."""
+"""Loading `master`'s engine into the search processes, when a turn first needs it."""
 
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from fliplog.bot.scheduler import Task, TurnScheduler
+from fliplog.bot.scheduler import PendingTurn, TurnScheduler
 from fliplog.engine import bots
 from fliplog.engine.master import loading
 from fliplog.runtime.clock import now
@@ -24,21 +24,21 @@ class EngineLoader:
 
     def __init__(self, scheduler: TurnScheduler, thinkers: Sequence[Thinker]) -> None:
         self._scheduler, self._thinkers = scheduler, thinkers
-        self._held: dict[str, Task] = {}
+        self._held: dict[str, PendingTurn] = {}
         self._needed = asyncio.Event()
         self._since = 0
         self._failed = False
 
-    def holds_back(self, task: Task) -> bool:
-        """Hold back a task that needs the engine, until that is in. True if it is held."""
-        turn = task.turn
+    def holds_back(self, pending: PendingTurn) -> bool:
+        """Hold back a turn that needs the engine until that is loaded. True if it is held."""
+        turn = pending.turn
         lacking = not self._failed and not all(each.has_engine for each in self._thinkers)
         if not (lacking and bots.needs_engine(turn.agent_id, turn.view.size)):
             return False
         if not self._needed.is_set():
             self._since = now()
             self._needed.set()
-        task.taken, self._held[turn.match_id] = False, task
+        pending.taken, self._held[turn.match_id] = False, pending
         return True
 
     async def run(self, report_outage: ReportOutage) -> None:
@@ -54,8 +54,8 @@ class EngineLoader:
             self._needed.clear()
             await report_outage(since)
             held, self._held = self._held, {}
-            for task in filter(self._scheduler.is_wanted, held.values()):
-                self._scheduler.queue(task)
+            for pending in filter(self._scheduler.is_wanted, held.values()):
+                self._scheduler.queue(pending)
 
     async def _load(self) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lru import LRU
@@ -12,12 +13,12 @@ from fliplog.rules import Square
 from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import thinking_budget
 
-PATIENCE_MS = 1000
-REMEMBERED = 20_000
+OVERDUE_AFTER_MS = 1000
+MAX_TRACKED_MATCHES = 20_000
 
 
 @dataclass
-class Task:
+class PendingTurn:
     """The latest turn of one match. A repeated offer only moves its deadline.
 
     `deadline` is by this process's own clock. It sets the time to think: a late move still counts.
@@ -35,70 +36,75 @@ class Task:
 
 
 class TurnScheduler:
-    """A queue of turns for the thinkers, nearest deadline first.
+    """A queue of turns for the search processes (thinkers), nearest deadline first.
 
-    Short clocks alone would then be served. So every other place goes to a turn that is overdue,
-    having waited a second or a quarter of its time, and the opponents take those places in turn.
+    That order alone would starve long clocks. So every second pick is an overdue turn, one that has
+    waited a second or a quarter of its time, and those picks rotate among the opponents.
     """
 
-    def __init__(self, thinkers: int) -> None:
-        self._thinkers = thinkers
-        self._latest: OrderedDict[str, Task] = OrderedDict()
-        self._waiting: dict[str, Task] = {}
-        self._filled = asyncio.Event()
-        self._places = 0
-        self._last_place: LRU[str, int] = LRU(REMEMBERED)
+    def __init__(self, thinkers: int, clock: Callable[[], int] = now) -> None:
+        self._thinkers, self._now = thinkers, clock
+        self._latest: OrderedDict[str, PendingTurn] = OrderedDict()
+        self._waiting: dict[str, PendingTurn] = {}
+        self._has_waiting = asyncio.Event()
+        self._served_count = 0
+        self._last_served: LRU[str, int] = LRU(MAX_TRACKED_MATCHES)
 
-    def admit(self, turn: Turn[View], epoch: str) -> Task | None:
-        """The task for a genuine turn; None if that is final or superseded."""
-        deadline = now() + (turn.left_ms or 0)
-        task = self._latest.get(turn.match_id)
-        known = task.turn.view.turn_number if task and task.epoch == epoch else -1
+    def admit(self, turn: Turn[View], epoch: str) -> PendingTurn | None:
+        """Track a verified turn. Returns None if its match has ended or has a later turn."""
+        deadline = self._now() + (turn.left_ms or 0)
+        pending = self._latest.get(turn.match_id)
+        known = pending.turn.view.turn_number if pending and pending.epoch == epoch else -1
         if turn.view.turn_number < known:
             return None
-        if task and turn.view.turn_number == known and not turn.result:
-            task.deadline = max(task.deadline, deadline)
+        if pending and turn.view.turn_number == known and not turn.result:
+            pending.deadline = max(pending.deadline, deadline)
         else:
-            opponent = _opponent(turn.view) or (task.opponent if task else "")
-            overdue_at = now() + min(PATIENCE_MS, (deadline - now()) // 4)
-            task = self._latest[turn.match_id] = Task(turn, epoch, deadline, opponent, overdue_at)
+            opponent = _opponent(turn.view) or (pending.opponent if pending else "")
+            overdue_at = self._now() + min(OVERDUE_AFTER_MS, (deadline - self._now()) // 4)
+            pending = self._latest[turn.match_id] = PendingTurn(
+                turn, epoch, deadline, opponent, overdue_at
+            )
             self._latest.move_to_end(turn.match_id)
             self._waiting.pop(turn.match_id, None)
-            if len(self._latest) > REMEMBERED:
+            if len(self._latest) > MAX_TRACKED_MATCHES:
                 self._waiting.pop(self._latest.popitem(last=False)[0], None)
-        return task if self.is_wanted(task) else None
+        return pending if self.is_wanted(pending) else None
 
-    def is_wanted(self, task: Task) -> bool:
-        turn = task.turn
-        return self._latest.get(turn.match_id) is task and not turn.result
+    def is_wanted(self, pending: PendingTurn) -> bool:
+        turn = pending.turn
+        return self._latest.get(turn.match_id) is pending and not turn.result
 
-    def queue(self, task: Task) -> None:
-        if not task.taken:
-            self._waiting[task.turn.match_id] = task
-            self._filled.set()
+    def queue(self, pending: PendingTurn) -> None:
+        if not pending.taken:
+            self._waiting[pending.turn.match_id] = pending
+            self._has_waiting.set()
 
-    async def next(self) -> tuple[Task, int]:
+    async def next(self) -> tuple[PendingTurn, int]:
         """The turn to think about, and the milliseconds that it may have."""
         while True:
             while not self._waiting:
-                self._filled.clear()
-                await self._filled.wait()
-            task = self._choose()
-            del self._waiting[task.turn.match_id]
-            if self.is_wanted(task):
-                task.taken = True
-                self._places += 1
-                self._last_place[task.opponent] = self._places
+                self._has_waiting.clear()
+                await self._has_waiting.wait()
+            pending = self._choose()
+            del self._waiting[pending.turn.match_id]
+            if self.is_wanted(pending):
+                pending.taken = True
+                self._served_count += 1
+                self._last_served[pending.opponent] = self._served_count
                 rounds = 1 + len(self._waiting) / self._thinkers
-                return task, think_ms(task.turn, task.deadline - now(), rounds)
+                return pending, think_ms(pending.turn, pending.deadline - self._now(), rounds)
 
-    def _choose(self) -> Task:
-        at, waiting, last_place = now(), self._waiting.values(), self._last_place
-        if self._places % 2 and (overdue := [task for task in waiting if task.overdue_at < at]):
+    def _choose(self) -> PendingTurn:
+        at, waiting, last_served = self._now(), self._waiting.values(), self._last_served
+        if self._served_count % 2 and (
+            overdue := [pending for pending in waiting if pending.overdue_at < at]
+        ):
             return min(
-                overdue, key=lambda task: (last_place.get(task.opponent, 0), task.overdue_at)
+                overdue,
+                key=lambda pending: (last_served.get(pending.opponent, 0), pending.overdue_at),
             )
-        return min(waiting, key=lambda task: task.deadline)
+        return min(waiting, key=lambda pending: pending.deadline)
 
 
 def _opponent(view: View) -> str:

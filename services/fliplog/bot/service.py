@@ -6,7 +6,7 @@ from functools import partial
 
 from fliplog.bot.analyst import Analyst
 from fliplog.bot.loader import EngineLoader
-from fliplog.bot.scheduler import Task, TurnScheduler
+from fliplog.bot.scheduler import PendingTurn, TurnScheduler
 from fliplog.domain.commands import Command, Move
 from fliplog.engine.bots import QUICK_BOTS, choose_move
 from fliplog.protocol import signatures
@@ -20,7 +20,7 @@ from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.thinkers import Thinker
 from fliplog.seeds import derived_seed
 
-BATCH = 500
+BATCH_SIZE = 500
 
 TokenSource = Callable[[], Awaitable[Mapping[str, str]]]
 
@@ -29,14 +29,14 @@ class BotWorker:
     """The house bots' service. `tokens` gives their tokens, and is asked if a signature fails."""
 
     def __init__(self, queue: Queue, tokens: TokenSource, thinkers: int) -> None:
-        self._queue, self._ask_tokens = queue, tokens
+        self._queue, self._fetch_tokens = queue, tokens
         self._tokens: Mapping[str, str] = {}
-        self._asked_at = 0
+        self._tokens_fetched_at = 0
         self._scheduler = TurnScheduler(thinkers)
         self._thinkers = [Thinker() for _ in range(thinkers)]
         self._loader = EngineLoader(self._scheduler, self._thinkers)
-        self._thinking_on: dict[str, tuple[Task, Message]] = {}
-        self._warm = asyncio.Event()
+        self._thinking_on: dict[str, tuple[PendingTurn, Message]] = {}
+        self._thinkers_ready = asyncio.Event()
         self._turns: Subscription | None = None
 
     async def run(self, life: Lifetime) -> None:
@@ -58,103 +58,109 @@ class BotWorker:
             await self._refresh_tokens()
             self._turns = turns
             life.mark_ready("turns")
-            beating = life.repeat("bot heartbeat", partial(self._beat, turns), every=TICK)
-            await together(self._work(turns, life), life.until_stopped(beating))
+            heartbeats = life.repeat(
+                "bot heartbeat", partial(self._send_heartbeat, turns), every=TICK
+            )
+            await together(self._work(turns, life), life.until_stopped(heartbeats))
 
     async def _work(self, turns: Subscription, life: Lifetime) -> None:
         while life.running:
-            answered = await self._triage(await turns.take(BATCH, wait=TICK))
+            answered = await self._admit_turns(await turns.take(BATCH_SIZE, wait=TICK))
             await life.retry_while_unavailable("moving", partial(self._send, answered))
             turns.done(keeping=self._unanswered())
 
-    async def _triage(self, messages: Sequence[Message]) -> list[Task]:
+    async def _admit_turns(self, messages: Sequence[Message]) -> list[PendingTurn]:
         """Queue the turns that need thought, and give those whose move is known at once."""
         admitted = []
         for message in messages:
             if message.headers.get("agent") not in self._tokens:
                 continue
-            if not self._is_genuine(message):
+            if not self._has_valid_signature(message):
                 await self._refresh_tokens()
-            if self._is_genuine(message):
+            if self._has_valid_signature(message):
                 with isolated("turn failed", matchId=message.key):
                     turn = decode_turn(message.value or b"")
-                    if task := self._scheduler.admit(turn, message.headers.get("epoch", "")):
-                        admitted.append((task, message))
-        wanted = [(task, message) for task, message in admitted if self._scheduler.is_wanted(task)]
-        for task, message in wanted:
-            bot, view = task.turn.agent_id, task.turn.view
-            if task.square is None and bot in QUICK_BOTS:
-                with isolated("turn failed", matchId=task.turn.match_id):
+                    if pending := self._scheduler.admit(turn, message.headers.get("epoch", "")):
+                        admitted.append((pending, message))
+        wanted = [
+            (pending, message)
+            for pending, message in admitted
+            if self._scheduler.is_wanted(pending)
+        ]
+        for pending, message in wanted:
+            bot, view = pending.turn.agent_id, pending.turn.view
+            if pending.square is None and bot in QUICK_BOTS:
+                with isolated("turn failed", matchId=pending.turn.match_id):
                     board = Board.from_rows(view.board)
-                    seed, repeatable = self._seeding(task)
-                    task.square = choose_move(
+                    seed, repeatable = self._seed_for(pending)
+                    pending.square = choose_move(
                         bot, board, view.your_mark, seed=seed, repeatable=repeatable
                     )
-            elif task.square is None:
-                if task.taken or not self._loader.holds_back(task):
-                    self._scheduler.queue(task)
-                self._thinking_on[task.turn.match_id] = task, message
-        return [task for task, _ in wanted if task.square]
+            elif pending.square is None:
+                if pending.taken or not self._loader.holds_back(pending):
+                    self._scheduler.queue(pending)
+                self._thinking_on[pending.turn.match_id] = pending, message
+        return [pending for pending, _ in wanted if pending.square]
 
     def _unanswered(self) -> list[Message]:
         """The turns that another worker must read again if we stop: a handover is no outage."""
         self._thinking_on = {
-            match_id: (task, message)
-            for match_id, (task, message) in self._thinking_on.items()
-            if not task.sent and self._scheduler.is_wanted(task)
+            match_id: (pending, message)
+            for match_id, (pending, message) in self._thinking_on.items()
+            if not pending.sent and self._scheduler.is_wanted(pending)
         }
         return [message for _, message in self._thinking_on.values()]
 
     async def _think(self, life: Lifetime) -> None:
         await together(*(thinker.start() for thinker in self._thinkers))
-        self._warm.set()
+        self._thinkers_ready.set()
         life.mark_ready("thinkers")
-        await together(*(self._keep_busy(life, thinker) for thinker in self._thinkers))
+        await together(*(self._run_thinker(life, thinker) for thinker in self._thinkers))
 
-    async def _keep_busy(self, life: Lifetime, thinker: Thinker) -> None:
+    async def _run_thinker(self, life: Lifetime, thinker: Thinker) -> None:
         while True:
-            task, think_ms = await self._scheduler.next()
-            if self._loader.holds_back(task):
+            pending, think_ms = await self._scheduler.next()
+            if self._loader.holds_back(pending):
                 continue
-            bot, view = task.turn.agent_id, task.turn.view
-            with isolated("turn failed", matchId=task.turn.match_id):
+            bot, view = pending.turn.agent_id, pending.turn.view
+            with isolated("turn failed", matchId=pending.turn.match_id):
                 board = Board.from_rows(view.board)
-                task.square = await thinker.choose(
-                    bot, board, view.your_mark, think_ms, *self._seeding(task)
+                pending.square = await thinker.choose(
+                    bot, board, view.your_mark, think_ms, *self._seed_for(pending)
                 )
-            if task.square is None:
-                task.taken = False  # The next offer of the turn tries again.
-            elif self._scheduler.is_wanted(task):
-                await life.retry_while_unavailable("moving", partial(self._send, [task]))
-                task.sent = True
+            if pending.square is None:
+                pending.taken = False  # The next offer of the turn tries again.
+            elif self._scheduler.is_wanted(pending):
+                await life.retry_while_unavailable("moving", partial(self._send, [pending]))
+                pending.sent = True
 
-    async def _send(self, tasks: Sequence[Task]) -> None:
+    async def _send(self, answered: Sequence[PendingTurn]) -> None:
         """Publish moves. A turn has one commandId, so answering it twice changes nothing."""
         messages = []
-        for task in tasks:
-            assert task.square
-            bot, match_id = task.turn.agent_id, task.turn.match_id
-            number = task.turn.view.turn_number
+        for pending in answered:
+            assert pending.square
+            bot, match_id = pending.turn.agent_id, pending.turn.match_id
+            number = pending.turn.view.turn_number
             value = encode(
-                Command(f"{match_id}:{number}", bot, match_id, number, Move(*task.square))
+                Command(f"{match_id}:{number}", bot, match_id, number, Move(*pending.square))
             )
             signature = signatures.sign(self._tokens[bot], "command", value)
             messages.append(Message(match_id, value, {"signature": signature}))
         if messages:
             await self._queue.publish("commands", messages)
 
-    async def _beat(self, turns: Subscription) -> None:
-        """Say which partitions we serve. While none does, the house bots' clocks stand still."""
-        await self._warm.wait()
-        await self._announce(Presence(list(await turns.caught_up())))
-        await self._refresh_tokens(age_ms=5000)
+    async def _send_heartbeat(self, turns: Subscription) -> None:
+        """Publish the partitions that we serve. House bots' clocks stop on an unserved one."""
+        await self._thinkers_ready.wait()
+        await self._publish_presence(Presence(list(await turns.caught_up())))
+        await self._refresh_tokens(max_age_ms=5000)
 
     async def _report_outage(self, life: Lifetime, since: int) -> None:
         await life.retry_while_unavailable(
-            "excusing", lambda: self._announce(Presence([], now() - since))
+            "excusing", lambda: self._publish_presence(Presence([], now() - since))
         )
 
-    async def _announce(self, presence: Presence) -> None:
+    async def _publish_presence(self, presence: Presence) -> None:
         value = encode(presence)
         bot, token = next(iter(self._tokens.items()))
         headers = {"signature": signatures.sign(token, "presence", value)}
@@ -164,20 +170,20 @@ class BotWorker:
         """`master`'s token, if this worker has the first partition and so answers analyses."""
         return self._tokens.get(ANALYST) if self._turns and 0 in self._turns.partitions else None
 
-    def _is_genuine(self, message: Message) -> bool:
+    def _has_valid_signature(self, message: Message) -> bool:
         token, signature = self._tokens[message.headers["agent"]], message.headers.get("signature")
         return signatures.verify(token, "turn", message.value or b"", signature or "")
 
-    async def _refresh_tokens(self, age_ms: int = 1000) -> None:
-        if now() - self._asked_at > age_ms:
-            self._tokens, self._asked_at = await self._ask_tokens(), now()
+    async def _refresh_tokens(self, max_age_ms: int = 1000) -> None:
+        if now() - self._tokens_fetched_at > max_age_ms:
+            self._tokens, self._tokens_fetched_at = await self._fetch_tokens(), now()
 
-    def _seeding(self, task: Task) -> tuple[int, bool]:
+    def _seed_for(self, pending: PendingTurn) -> tuple[int, bool]:
         """The seed of a move, and whether it is the match's own, so that the move must repeat.
 
         Any other comes from the bot's token: no player can work it out, yet all workers agree.
         """
-        turn = task.turn
+        turn = pending.turn
         if turn.seed is not None:
             return turn.seed, True
         token = self._tokens[turn.agent_id]

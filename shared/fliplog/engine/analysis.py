@@ -24,12 +24,12 @@ _EXACT_EMPTIES = {4: 16, ENGINE_SIZE: 20}
 _OTHER_EXACT_EMPTIES = 11
 _DEPTHS = {6: 5, ENGINE_SIZE: 12, 10: 3, 12: 2, 14: 2, 16: 2}
 # A position that costs this much is searched no deeper. Nodes, unlike time, repeat exactly.
-_ENOUGH_NODES = 60_000
+_MAX_NODES = 60_000
 # An estimate nearer to zero than this says that the game is open.
-_OPEN: dict[Unit, float] = {"discs": 3, "points": 150}
+_UNDECIDED_MARGIN: dict[Unit, float] = {"discs": 3, "points": 150}
 
 
-Placement = tuple[Board, Mark, Square]
+PlayedMove = tuple[Board, Mark, Square]
 """A move: the board before it, the mover and the square."""
 
 
@@ -68,7 +68,7 @@ class Analysis(Struct, frozen=True, rename="camel"):
 
 
 def analyze(
-    size: int, placements: Sequence[Placement], imposed: int = 0, early_loser: Mark | None = None
+    size: int, placements: Sequence[PlayedMove], imposed: int = 0, early_loser: Mark | None = None
 ) -> Analysis:
     """Review a game's moves. The same game gives the same analysis, as no search reads a clock.
 
@@ -94,7 +94,7 @@ def analyze(
     )
 
 
-def _review(turn_number: int, placement: Placement, opening: bool) -> Review:
+def _review(turn_number: int, placement: PlayedMove, opening: bool) -> Review:
     board, mark, square = placement
     exact = count_empties(board) <= _EXACT_EMPTIES.get(board.size, _OTHER_EXACT_EMPTIES)
     in_discs = exact or board.size == ENGINE_SIZE
@@ -121,7 +121,7 @@ def _estimated(board: Board, mark: Mark, played: Square) -> tuple[float, Square,
     engine = load()
     for depth in range(4, _depth(board.size) + 1, 2):
         found = engine.assess(*board.sides(mark), depth)
-        if found.nodes > _ENOUGH_NODES:
+        if found.nodes > _MAX_NODES:
             break
 
     # Both moves get the same search, or a difference in depth would show as discs lost.
@@ -155,10 +155,10 @@ def _turning_point(backwards: Sequence[Review]) -> int | None:
     """
     loser = next((m for m in MARKS if backwards and _leaves_losing(backwards[0], m)), None)
     if loser is None:
-        return next((each.turn_number for each in backwards if _turns(each)), None)
+        return next((each.turn_number for each in backwards if _is_turning_point(each)), None)
     since_ahead = takewhile(lambda review: not _leaves_losing(review, other(loser)), backwards)
     own = [each for each in since_ahead if each.mark == loser]
-    if turned := next(filter(_turns, own), None):
+    if turned := next(filter(_is_turning_point, own), None):
         return turned.turn_number
     slips = [each for each in own if each.lost and not each.exact]
     return max(slips, key=lambda slip: slip.lost).turn_number if slips else None
@@ -167,22 +167,24 @@ def _turning_point(backwards: Sequence[Review]) -> int | None:
 def _losing_move(backwards: Sequence[Review], loser: Mark) -> int | None:
     """Find the loser's own move that turned the game, after which it stayed lost."""
     lost_since = takewhile(lambda review: _leaves_losing(review, loser), backwards)
-    turned = (each.turn_number for each in lost_since if each.mark == loser and _turns(each))
+    turned = (
+        each.turn_number for each in lost_since if each.mark == loser and _is_turning_point(each)
+    )
     return next(turned, None)
 
 
 def _leaves_losing(review: Review, mark: Mark) -> bool:
-    return _prospect(review, review.score if review.mark == mark else -review.score) < 0
+    return _expected_result(review, review.score if review.mark == mark else -review.score) < 0
 
 
-def _turns(review: Review) -> bool:
+def _is_turning_point(review: Review) -> bool:
     """Whether the move gave up a win, or an open or drawn game."""
-    return _prospect(review, review.score) < _prospect(review, review.best_score)
+    return _expected_result(review, review.score) < _expected_result(review, review.best_score)
 
 
-def _prospect(review: Review, score: float) -> int:
+def _expected_result(review: Review, score: float) -> int:
     """What a score of this review promises: 1 a win, -1 a loss, and 0 an open or drawn game."""
-    margin = 0 if review.exact else _OPEN[review.unit]
+    margin = 0 if review.exact else _UNDECIDED_MARGIN[review.unit]
     return 1 if score > margin else -1 if score < -margin else 0
 
 

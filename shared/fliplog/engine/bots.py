@@ -23,8 +23,8 @@ POSITIONAL_DEPTH = 2
 COMPILING = "Compiling master's engine. This takes about 20 seconds, once for this machine."
 
 # About as far as plain Python gets in its share of a second.
-_PLAYED_OUT_EMPTIES = {size: 13 if size == 6 else 11 for size in SIZES}
-_PLAYING_OUT_SHARE = 0.6
+_SOLVE_FROM_EMPTIES = {size: 13 if size == 6 else 11 for size in SIZES}
+_SOLVING_TIME_SHARE = 0.6
 
 
 def choose_move(
@@ -109,10 +109,12 @@ def _perfect_move(board: Board, mark: Mark, moves: list[Square], deadline: float
     if board.size == SIZES[0]:
         # The first four moves mirror each other, and would be the slowest to solve.
         return moves[0] if board == Board.start(board.size) else play_out(board, mark).square
-    if count_empties(board) <= _PLAYED_OUT_EMPTIES[board.size]:
+    if count_empties(board) <= _SOLVE_FROM_EMPTIES[board.size]:
         started = perf_counter()
         with suppress(OutOfTimeError):
-            return play_out(board, mark, started + _PLAYING_OUT_SHARE * (deadline - started)).square
+            return play_out(
+                board, mark, started + _SOLVING_TIME_SHARE * (deadline - started)
+            ).square
     return None
 
 

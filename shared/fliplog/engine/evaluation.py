@@ -56,7 +56,7 @@ def classic_sum(size: int) -> Evaluation:
     moves, full = tables.moves, tables.full
     not_left = full ^ tables.bits((row, 0) for row in range(size))
     not_right = not_left >> 1
-    corners = _corner_worth(size)
+    corners = _corner_evaluation(size)
     late = size * size // 5
     edges = tables.bits(at for at in tables.squares if {0, size - 1} & set(at))
     # On a large board nobody runs out of moves, and whoever holds the edges takes the middle.
@@ -94,7 +94,7 @@ def _shortfall(discs: int, opposing_discs: int) -> float:
     return max(0.0, _SAFE_SHARE - discs / (discs + opposing_discs))
 
 
-def _corner_worth(size: int) -> Evaluation:
+def _corner_evaluation(size: int) -> Evaluation:
     """Evaluate corners: a held one anchors edge discs, and an open one taints its neighbours."""
     bits, last = grid(size).bits, size - 1
     corners = [

@@ -1,6 +1,6 @@
 """Search in plain Python, for any size: alpha-beta minimax under iterative deepening."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf, sqrt
 from time import perf_counter
 
@@ -17,7 +17,7 @@ UNBOUNDED = 2 * WON
 # Nearer the leaves, sorting the moves costs more than the cut-offs that it brings.
 _SORT_FROM_DEPTH = 3
 _SORT_FROM_EMPTIES = 5
-_MAX_REMEMBERED = 100_000
+_MAX_CACHED_MOVES = 100_000
 # Playing an ending out needs no evaluation and has few moves to try, so going this much further
 # to reach the end costs about as much as one more ordinary iteration.
 _LEAP_TO_THE_END = 6
@@ -33,7 +33,14 @@ class OutOfTimeError(Exception):
 class Minimax:
     """Fixed-depth alpha-beta searches for one move. Each tries earlier ones' best moves first."""
 
-    def __init__(self, tables: Grid, evaluate: Evaluation, deadline: float = inf) -> None:
+    def __init__(
+        self,
+        tables: Grid,
+        evaluate: Evaluation,
+        deadline: float = inf,
+        clock: Callable[[], float] = perf_counter,
+    ) -> None:
+        self._clock = clock
         self._tables = tables
         self._evaluate = evaluate
         self._deadline = deadline
@@ -48,7 +55,7 @@ class Minimax:
         Exact between `alpha` and `beta`, a bound outside them. Raises OutOfTimeError within one
         position's work of the deadline.
         """
-        if perf_counter() > self._deadline:
+        if self._clock() > self._deadline:
             raise OutOfTimeError
         flipped = self._tables.flips(own, opposing, move.bit_length() - 1)
         return -self._score(opposing ^ flipped, own | flipped | move, depth - 1, -beta, -alpha)
@@ -77,7 +84,7 @@ class Minimax:
                     break
                 alpha = max(alpha, score)
         # It stops growing when full: evicting would cost time at every node.
-        if len(self._best_moves) < _MAX_REMEMBERED:
+        if len(self._best_moves) < _MAX_CACHED_MOVES:
             self._best_moves[position] = best_move
         return best
 
@@ -95,7 +102,7 @@ class Minimax:
             yield from sorted(rest, key=lambda move: self._replies(own, opposing, move))
 
     def _replies(self, own: int, opposing: int, move: int) -> int:
-        if perf_counter() > self._deadline:
+        if self._clock() > self._deadline:
             raise OutOfTimeError
         flipped = self._tables.flips(own, opposing, move.bit_length() - 1)
         return self._tables.moves(opposing ^ flipped, own | flipped | move).bit_count()
@@ -130,13 +137,14 @@ def search_best(
     *,
     max_depth: int | None = None,
     deadline: float = inf,
+    clock: Callable[[], float] = perf_counter,
 ) -> Choice:
     """Find the best of the legal `candidates` by iterative deepening. Their order breaks ties.
 
-    `deadline` is a reading of `time.perf_counter`. Without one the choice is deterministic.
+    `deadline` is a reading of `clock`. Without one the choice is deterministic.
     """
     tables = grid(board.size)
-    minimax = Minimax(tables, evaluate, deadline)
+    minimax = Minimax(tables, evaluate, deadline, clock)
     own, opposing = board.sides(mark)
     empties = board.size**2 - (own | opposing).bit_count()
     last_depth = min(empties, max_depth or empties)
@@ -144,7 +152,7 @@ def search_best(
     ranked, depth, finished = list(candidates), 1, 0
 
     while True:
-        started, best = perf_counter(), -UNBOUNDED
+        started, best = clock(), -UNBOUNDED
         try:
             for square in tuple(ranked):
                 move = tables.bits([square])
@@ -159,7 +167,7 @@ def search_best(
         if depth == empties:
             return Choice(ranked[0], depth, _lead_in_discs(best))
 
-        now, finished, proven = perf_counter(), depth, abs(best) > WON
+        now, finished, proven = clock(), depth, abs(best) > WON
         if (
             depth == last_depth
             or (proven and empties > _EXACT_MARGIN_EMPTIES)

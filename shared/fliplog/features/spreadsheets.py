@@ -15,34 +15,42 @@ from fliplog.records.writing.tables import csv_line
 
 
 def standings_csv(
-    summary: TournamentReport, more: Mapping[str, Mapping[str, object]] | None = None
+    summary: TournamentReport, extra_columns: Mapping[str, Mapping[str, object]] | None = None
 ) -> str:
     """A row for every entrant. After its own figures come its qualifying points and cross-table.
 
-    `more` has further columns, by agent id. An id that is no entrant's gets a row with only those.
+    `extra_columns` has further cells by agent id. An id that is no entrant's gets only those.
     The last columns tell of struck matches and disqualifications, if there are any.
     """
-    more = dict(more or {})
-    added = list(dict.fromkeys(key for cells in more.values() for key in cells))
+    extra_columns = dict(extra_columns or {})
+    added = list(dict.fromkeys(key for cells in extra_columns.values() for key in cells))
     for heading, column in _history_columns(summary):
         added.append(heading)
         for name, cell in column.items():
-            more[name] = {**more.get(name, {}), heading: cell}
-    apart = ("against", "qualifying", "disqualified")
-    plain = [f.encode_name for f in fields(Standing) if f.name not in apart]
+            extra_columns[name] = {**extra_columns.get(name, {}), heading: cell}
+    nested = ("against", "qualifying", "disqualified")
+    plain = [f.encode_name for f in fields(Standing) if f.name not in nested]
     bots = summary.qualify_against
-    ring = [row.agent_id for row in summary.standings if row.qualified]
+    main_stage = [row.agent_id for row in summary.standings if row.qualified]
 
     def cells(row: Standing) -> list[object]:
         own = to_builtins(row)
-        return [*map(own.get, plain), *map(row.qualifying.get, bots), *map(row.against.get, ring)]
+        return [
+            *map(own.get, plain),
+            *map(row.qualifying.get, bots),
+            *map(row.against.get, main_stage),
+        ]
 
-    header = [*plain, *(f"qualifying:{bot}" for bot in bots), *(f"vs:{name}" for name in ring)]
+    header = [
+        *plain,
+        *(f"qualifying:{bot}" for bot in bots),
+        *(f"vs:{name}" for name in main_stage),
+    ]
     rows = {row.agent_id: cells(row) for row in summary.standings}
-    for name in more:
+    for name in extra_columns:
         rows.setdefault(name, [{"agentId": name, "qualified": False}.get(key) for key in header])
-    whole = ([*row, *map(more.get(name, {}).get, added)] for name, row in rows.items())
-    return _csv([*header, *added], *whole)
+    full_rows = ([*row, *map(extra_columns.get(name, {}).get, added)] for name, row in rows.items())
+    return _csv([*header, *added], *full_rows)
 
 
 def _history_columns(summary: TournamentReport) -> Iterator[tuple[str, Mapping[str, object]]]:

@@ -9,7 +9,7 @@ _DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if d
 
 
 class Grid:
-    """The tables of one board size. Get one from `grid(size)`."""
+    """Precomputed masks and rays for one board size. Get one from `grid(size)`."""
 
     def __init__(self, size: int) -> None:
         if size not in SIZES:

@@ -1,4 +1,4 @@
-"""An immutable board, and what a player may do on it."""
+"""An immutable board and its legal moves."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial

@@ -1,4 +1,4 @@
-"""Text as the match list stores and searches it: folded names, details, and a search's words.
+"""Normalising names, details and search words, so that a search ignores case and accents.
 
 What is stored is compared in an audit, so a change to it needs a migration.
 """

@@ -73,14 +73,20 @@ def test_a_finished_game_is_scored_and_can_be_taken_back():
     assert [session.answer("undo") for _ in range(10)] == ["= "] * 9 + ["? cannot undo"]
 
 
-def test_the_controllers_clock_shortens_thinking(monkeypatch):
+def test_the_controllers_clock_shortens_thinking():
     given = []
-    monkeypatch.setattr("fliplog.engine.bots.choose_move", lambda *args: given.append(args[3]))
     session = GtpEngine("classic", 1000, print)
     for command in ("time_settings 16 0 0", "time_left b 2 10", "time_settings 0 1 0"):
         session.answer(command)
-        session.answer("reg_genmove b")
+        given.append(session.think_ms("B"))
     assert given == [500, 200, 1000]
+
+
+@pytest.mark.timeout(60)
+def test_a_move_is_made_within_the_controllers_clock():
+    session = GtpEngine("classic", 3_600_000, print)
+    session.answer("time_left b 1 10")
+    assert session.answer("genmove b") in ("= d3", "= c4", "= f5", "= e6")
 
 
 def test_a_dialogue_has_ids_and_comments_and_another_bot_needs_no_engine():

@@ -13,9 +13,11 @@ from fliplog.domain.events import Start
 from fliplog.features.matches import export as exporting
 from fliplog.features.matches import search as match_search
 from fliplog.features.matches.queries import MatchFilter
+from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.records.reading import read_records
 from fliplog.rules import Board, other, transcript
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores
 from tests.support.command_line import fliplog, on_terminal
 
@@ -91,10 +93,12 @@ async def test_export_then_import_gives_the_same_games_in_every_format(arena, ga
 
 
 @both_stores
-async def test_every_match_is_exported_once_as_its_stored_bytes(arena, games, monkeypatch):
-    monkeypatch.setattr(match_search, "PAGE", 5)
-    monkeypatch.setattr(exporting, "MATCHES_A_READ", 2)
-    stored = [body for game in games for _, body in await arena.store.streams({game.match_id: 1})]
+async def test_every_match_is_exported_once_as_its_stored_bytes(arena, games):
+    more = [ImportMatch(f"c{n:019}", "Cy", "Di", "f5") for n in range(match_search.PAGE_SIZE)]
+    await arena.ledger.execute([trusted("@cli:op", game, now()) for game in more])
+    await catch_up(arena.store)
+    ids = [game.match_id for game in (*reversed(more), *games)]
+    stored = [body for each in ids for _, body in await arena.store.streams({each: 1})]
     assert await exported(arena, "events") == "\n".join(stored) + "\n"
     assert (await exported(arena, "csv")).count("matchId") == 1
 

@@ -12,8 +12,7 @@ from tests.support.command_line import fliplog
 
 
 @both_stores
-async def test_each_filter_finds_exactly_its_matches(arena, monkeypatch):
-    monkeypatch.setattr(match_search, "PAGE", 2)
+async def test_each_filter_finds_exactly_its_matches(arena):
     won, lost = await arena.match(), await arena.match("bob", "alice")
     going, aborted, namesake, drawn = await arena.match(), await arena.match(), "a" * 20, "b" * 20
     await arena.send("bob", won, RESIGN)
@@ -29,7 +28,9 @@ async def test_each_filter_finds_exactly_its_matches(arena, monkeypatch):
     async def found(**terms):
         wanted = await match_filter(arena.ledger, SearchTerms(**terms))
         return [
-            match async for page in match_search.pages(arena.store, wanted, None) for match in page
+            match
+            async for page in match_search.pages(arena.store, wanted, None, page_size=2)
+            for match in page
         ]
 
     everything, played = await found(), [won, lost, going, aborted]

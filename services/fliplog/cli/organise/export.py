@@ -61,12 +61,12 @@ def export(
             await catch_up(database.store)  # For the names of their tournaments.
         chosen = ids or await current_filter(database.ledger, terms)
         pieces = exporting.export(database.store, form, chosen, at, limit, reader=OPERATOR)
-        await _deliver(pieces, output, has_notes=form is exporting.FORMATS["moves-csv"])
+        await _write_export(pieces, output, has_notes=form is exporting.FORMATS["moves-csv"])
 
     on_database(run)
 
 
-async def _deliver(pieces: AsyncIterator[str], output: Path | None, has_notes: bool) -> None:
+async def _write_export(pieces: AsyncIterator[str], output: Path | None, has_notes: bool) -> None:
     try:
         with _open(output, private=has_notes) as out:
             async for piece in pieces:

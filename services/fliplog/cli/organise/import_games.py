@@ -11,7 +11,7 @@ from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note, print_json, printable
 from fliplog.features.database import Database
 from fliplog.features.imports.importing import Importer, ImportProblem, ImportReport
-from fliplog.records.reading.dates import DateOrder
+from fliplog.records.reading.fields.dates import DateOrder
 
 
 def _encoding(name: str) -> str:
@@ -49,7 +49,7 @@ def import_games(
     for each in tally.problems:
         note(_message(each))
     if unlisted := tally.rejected - len(tally.problems):
-        note(f"...and {untold} more.")
+        note(f"...and {unlisted} more.")
     if as_json:
         print_json(tally)
     else:

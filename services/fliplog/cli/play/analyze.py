@@ -44,16 +44,16 @@ def _row(review: Review, turning_point: int | None) -> tuple[object, ...]:
         review.turn_number,
         review.mark,
         review.move,
-        _figure(review, review.score),
+        _score_text(review, review.score),
         review.best_move,
-        _figure(review, review.best_score),
-        _figure(review, review.lost).removeprefix("+") if review.lost > 0 else "",
+        _score_text(review, review.best_score),
+        _score_text(review, review.lost).removeprefix("+") if review.lost > 0 else "",
         "exact" if review.exact else "estimate" if review.unit == "discs" else "points",
         "opening" if review.opening else remark,
     )
 
 
-def _figure(review: Review, value: float) -> str:
+def _score_text(review: Review, value: float) -> str:
     return f"{value:+.1f}" if review.unit == "discs" and not review.exact else f"{value:+.0f}"
 
 
@@ -66,8 +66,8 @@ def _summary(found: Analysis, final: Match, loser: Mark | None) -> Iterator[str]
         turn = found.moves[found.turning_point - 1]
         yield (
             f"The turning point is turn {turn.turn_number}: {names[turn.mark]} played {turn.move}"
-            f" for {_figure(turn, turn.score)} {turn.unit},"
-            f" where {turn.best_move} gave {_figure(turn, turn.best_score)}."
+            f" for {_score_text(turn, turn.score)} {turn.unit},"
+            f" where {turn.best_move} gave {_score_text(turn, turn.best_score)}."
         )
     elif loser and not found.loser_was_losing:
         yield f"There is no turning point: {names[loser]} was not losing on the board."

@@ -19,13 +19,13 @@ from fliplog.rules.squares import COLOURS, MARKS
 MAX_LINE_LENGTH = 4096
 _MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.[0-9]{0,9})?")
-_MAX_REMEMBERED = 2 * SIZES[-1] ** 2
+_MAX_UNDO_STEPS = 2 * SIZES[-1] ** 2
 
 
 def gtp(
     bot: Annotated[str, typer.Option(metavar="NAME", help="The house bot to play.")] = "master",
     think_ms: Annotated[
-        int, typer.Option(min=1, max=3_600_000, metavar="N", help="The most time for a move.")
+        int, typer.Option(min=1, max=3_600_000, metavar="N", help="The time limit for a move.")
     ] = 1000,
 ) -> None:
     """Speak the Go Text Protocol on stdin and stdout, so that any program can use a house bot."""
@@ -47,7 +47,7 @@ class GtpEngine:
         self._bot, self._think_ms, self._say = bot, think_ms, say
         self._board = Board.start()
         self._turn: Mark = "B"
-        self._earlier: list[tuple[Board, Mark]] = []
+        self._history: list[tuple[Board, Mark]] = []
         self._allowed_ms: dict[Mark, float] = {}
         self._commands: dict[str, Callable[..., str | None]] = {
             "protocol_version": lambda: "2",
@@ -97,6 +97,10 @@ class GtpEngine:
         except _RefusedError as refusal:
             return f"?{number} {refusal}"
 
+    def think_ms(self, mark: Mark) -> int:
+        """The time for a move of this side, which the controller's clock may shorten."""
+        return int(min(self._think_ms, self._allowed_ms.get(mark, self._think_ms)))
+
     def _quit(self) -> None:
         self._has_quit = True
 
@@ -106,7 +110,7 @@ class GtpEngine:
         self._begin(int(_number(size)))
 
     def _begin(self, size: int) -> None:
-        self._board, self._turn, self._earlier = Board.start(size), "B", []
+        self._board, self._turn, self._history = Board.start(size), "B", []
         # Now, since the controller starts its clock with the first genmove.
         bots.prepare(self._bot, size, self._say)
 
@@ -130,22 +134,21 @@ class GtpEngine:
         if not self._board.can_move(mark):
             return None
         bots.prepare(self._bot, self._board.size, self._say)
-        think_ms = min(self._think_ms, self._allowed_ms.get(mark, self._think_ms))
-        return bots.choose_move(self._bot, self._board, mark, int(think_ms))
+        return bots.choose_move(self._bot, self._board, mark, self.think_ms(mark))
 
     def _check_turn(self, mark: Mark) -> None:
         if mark != self._turn and self._board.can_move(self._turn):
             raise _RefusedError(f"illegal move: it is {COLOURS[self._turn]}'s turn")
 
     def _advance(self, mark: Mark, square: Square | None) -> None:
-        self._earlier = [*self._earlier[-_MAX_REMEMBERED:], (self._board, self._turn)]
+        self._history = [*self._history[-_MAX_UNDO_STEPS:], (self._board, self._turn)]
         self._board = self._board.play(mark, square) if square else self._board
         self._turn = other(mark)
 
     def _undo(self) -> None:
-        if not self._earlier:
+        if not self._history:
             raise _RefusedError("cannot undo")
-        self._board, self._turn = self._earlier.pop()
+        self._board, self._turn = self._history.pop()
 
     def _time_settings(self, main_time: str, byo_yomi_time: str, byo_yomi_stones: str) -> None:
         main, extra, stones = map(_number, (main_time, byo_yomi_time, byo_yomi_stones))

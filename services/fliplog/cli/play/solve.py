@@ -11,10 +11,10 @@ from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import json_line, note, printable
 from fliplog.engine import bots, endgame
 from fliplog.errors import UsageError
+from fliplog.records.positions import Position, Unreadable, read_positions
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.errors import ignore
 from fliplog.records.reading.lines import read_lines
-from fliplog.records.reading.positions import Position, Unreadable, read_positions
 from fliplog.rules.squares import COLOURS
 
 MAX_BAD_LINES = 100

@@ -104,7 +104,7 @@ def beside(bits: Lanes) -> Lanes:
 
 
 @on_words
-def _firmer(discs: Lanes, stable: Lanes, empty: Lanes) -> Lanes:
+def _more_stable(discs: Lanes, stable: Lanes, empty: Lanes) -> Lanes:
     """The discs that on every axis are in a full line, or next to the edge or a stable disc."""
     onward = backward = empty.spread(4)
     for distance in (1, 2, 4):
@@ -119,9 +119,9 @@ def _firmer(discs: Lanes, stable: Lanes, empty: Lanes) -> Lanes:
 @inlined
 def stable(discs: int, empty: int) -> int:
     """Some of the discs that can never be flipped."""
-    found, more = 0, _firmer(discs, 0, empty)
+    found, more = 0, _more_stable(discs, 0, empty)
     while more != found:
-        found, more = more, _firmer(discs, more, empty)
+        found, more = more, _more_stable(discs, more, empty)
     return found
 
 

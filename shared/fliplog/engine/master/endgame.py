@@ -17,17 +17,22 @@ from fliplog.engine.master.bits import (
     stable,
 )
 from fliplog.engine.master.compiling import compiled, inlined
-from fliplog.engine.master.evaluation import SURE, evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, look_ahead, one_ply
+from fliplog.engine.master.evaluation import MAX_SCORE, evaluate
+from fliplog.engine.master.midgame import UNBOUNDED, one_ply, search_to_depth
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search
 
 # With this few empty squares, a table or careful ordering would cost more than it saves.
-FEW = 6
+FEW_EMPTIES = 6
 _QUADRANTS = (0x0F0F0F0F, 0xF0F0F0F0, 0x0F0F0F0F << 32, -(0x0F0F0F10 << 32))
-_NOTHING = -65
+_NO_SCORE = -65
 # The numbers of empty squares from which each technique pays for itself.
-_TABLE, _EVALUATION, _LOOKING_AHEAD, _PROBCUT = 9, 11, 15, 11
+_TABLE_FROM_EMPTIES, _EVALUATE_FROM_EMPTIES, _SEARCH_ORDER_FROM_EMPTIES, _PROBCUT_FROM_EMPTIES = (
+    9,
+    11,
+    15,
+    11,
+)
 
 
 @inlined
@@ -53,16 +58,16 @@ def _last_one(own: int, square: int, alpha: int) -> int:
     flipped = flips(own, opposing, square)
     if flipped:
         return lead + 1 + 2 * count(flipped)
-    at_most = lead + 1 if lead > 0 else lead - 1
-    if at_most <= alpha:
-        return at_most
+    upper_bound = lead + 1 if lead > 0 else lead - 1
+    if upper_bound <= alpha:
+        return upper_bound
     flipped = flips(opposing, own, square)
-    return lead - 1 - 2 * count(flipped) if flipped else at_most
+    return lead - 1 - 2 * count(flipped) if flipped else upper_bound
 
 
 @inlined
 def _either_of_two(own: int, opposing: int, one: int, two: int, alpha: int) -> int:
-    best = _NOTHING
+    best = _NO_SCORE
     flipped = flips(own, opposing, one)
     if flipped:
         best = -_last_one(opposing ^ flipped, two, -alpha - 1)
@@ -79,7 +84,7 @@ def _last_two(own: int, opposing: int, empty: int, alpha: int) -> int:
     one, two, sign = first(empty), first(rest(empty)), 1
     for _ in range(2):
         best = _either_of_two(own, opposing, one, two, alpha)
-        if best != _NOTHING:
+        if best != _NO_SCORE:
             return sign * best
         own, opposing, alpha, sign = opposing, own, -alpha - 1, -1
     return final_score(own, opposing)
@@ -90,7 +95,7 @@ def _last_three(own: int, opposing: int, alpha: int) -> int:
     empty, sign = ~(own | opposing), 1
     odd = odd_regions(empty)
     for _ in range(2):
-        legal, best = moves(own, opposing), _NOTHING
+        legal, best = moves(own, opposing), _NO_SCORE
         while legal:
             likely = legal & odd or legal
             disc = likely & -likely
@@ -100,25 +105,25 @@ def _last_three(own: int, opposing: int, alpha: int) -> int:
             if score > alpha:
                 return sign * score
             best = max(best, score)
-        if best != _NOTHING:
+        if best != _NO_SCORE:
             return sign * best
         own, opposing, alpha, sign = opposing, own, -alpha - 1, -1
     return final_score(own, opposing)
 
 
 @compiled(int64(SEARCH, int64, int64, int64, int64))
-def finish(search: Search, own: int, opposing: int, alpha: int, empties: int) -> int:
-    """Search the last `FEW` empty squares or fewer. Odd regions come first, and in them corners."""
+def solve_last_few(search: Search, own: int, opposing: int, alpha: int, empties: int) -> int:
+    """Solve with at most `FEW_EMPTIES` left. Odd regions come first, and in them corners."""
     search.nodes += 1
-    most = stability_bound(own, opposing, alpha, empties)
-    if most <= alpha:
-        return most
+    upper_bound = stability_bound(own, opposing, alpha, empties)
+    if upper_bound <= alpha:
+        return upper_bound
     legal = moves(own, opposing)
     if not legal:
         if moves(opposing, own):
-            return -finish(search, opposing, own, -alpha - 1, empties)
+            return -solve_last_few(search, opposing, own, -alpha - 1, empties)
         return final_score(own, opposing)
-    odd, best = odd_regions(~(own | opposing)), _NOTHING
+    odd, best = odd_regions(~(own | opposing)), _NO_SCORE
     while legal:
         likely = legal & odd or legal
         likely = likely & CORNERS or likely
@@ -129,7 +134,7 @@ def finish(search: Search, own: int, opposing: int, alpha: int, empties: int) ->
         if empties == 4:
             score = -_last_three(theirs, ours, -alpha - 1)
         else:
-            score = -finish(search, theirs, ours, -alpha - 1, empties - 1)
+            score = -solve_last_few(search, theirs, ours, -alpha - 1, empties - 1)
         if score > alpha:
             return score
         best = max(best, score)
@@ -147,15 +152,15 @@ def _fastest_first(
 ) -> int:
     """Search without the table, trying first the move that leaves the opponent fewest replies."""
     search.nodes += 1
-    most = stability_bound(own, opposing, alpha, empties)
-    if most <= alpha:
-        return most
+    upper_bound = stability_bound(own, opposing, alpha, empties)
+    if upper_bound <= alpha:
+        return upper_bound
     legal = moves(own, opposing)
     if not legal:
         if moves(opposing, own):
             return -_fastest_first(search, opposing, own, -alpha - 1, empties, ply + 1)
         return final_score(own, opposing)
-    odd, left, best = odd_regions(~(own | opposing)), 0, _NOTHING
+    odd, left, best = odd_regions(~(own | opposing)), 0, _NO_SCORE
     while legal:
         square = first(legal)
         legal = rest(legal)
@@ -167,8 +172,8 @@ def _fastest_first(
         square, flipped = ordering.take(search, ply, left)
         left -= 1
         theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
-        if empties - 1 <= FEW:
-            best = max(best, -finish(search, theirs, ours, -alpha - 1, empties - 1))
+        if empties - 1 <= FEW_EMPTIES:
+            best = max(best, -solve_last_few(search, theirs, ours, -alpha - 1, empties - 1))
         else:
             best = max(
                 best, -_fastest_first(search, theirs, ours, -alpha - 1, empties - 1, ply + 1)
@@ -180,71 +185,77 @@ def _fastest_first(
 def _probcut(search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int) -> int:
     """1 if a shallow search puts the score well above `alpha`, -1 if well below, else 0."""
     near = probcut.before_end(empties)
-    margin, guess = search.end_margins[search.caution, empties], evaluate(search, own, opposing)
+    margin, guess = (
+        search.end_margins[search.probcut_level, empties],
+        evaluate(search, own, opposing),
+    )
     high, low = DISC * (alpha + 1) + margin, DISC * alpha - margin
-    if guess >= DISC * alpha and high < SURE:
-        return int(look_ahead(search, own, opposing, high - 1, high, near, ply) >= high)
-    if guess < DISC * alpha and low > -SURE:
-        return -int(look_ahead(search, own, opposing, low, low + 1, near, ply) <= low)
+    if guess >= DISC * alpha and high < MAX_SCORE:
+        return int(search_to_depth(search, own, opposing, high - 1, high, near, ply) >= high)
+    if guess < DISC * alpha and low > -MAX_SCORE:
+        return -int(search_to_depth(search, own, opposing, low, low + 1, near, ply) <= low)
     return 0
 
 
 @inlined
 def _is_refuted(search: Search, own: int, opposing: int, alpha: int) -> bool:
     """Whether the table knows already that the score is not above `alpha`."""
-    note = table.look_up(search, own, opposing)
+    record = table.look_up(search, own, opposing)
     return (
-        table.suffices(note, table.SOLVED, search.caution) and table.upper_of(note) <= DISC * alpha
+        table.is_deep_enough(record, table.SOLVED, search.probcut_level)
+        and table.upper_of(record) <= DISC * alpha
     )
 
 
 @inlined
 def _estimate(search: Search, theirs: int, ours: int, empties: int, ply: int) -> int:
     """Estimate a move's score for ordering. The more there is to solve, the deeper it looks."""
-    if empties < _LOOKING_AHEAD:
+    if empties < _SEARCH_ORDER_FROM_EMPTIES:
         return -evaluate(search, theirs, ours)
-    if empties < _LOOKING_AHEAD + 3:
+    if empties < _SEARCH_ORDER_FROM_EMPTIES + 3:
         return -one_ply(search, theirs, ours, UNBOUNDED)
-    caution, search.caution = search.caution, 0
-    depth = (empties - _LOOKING_AHEAD + 2) // 2
-    worth = -look_ahead(search, theirs, ours, -UNBOUNDED, UNBOUNDED, depth, ply + 1)
-    search.caution = caution
+    probcut_level, search.probcut_level = search.probcut_level, 0
+    depth = (empties - _SEARCH_ORDER_FROM_EMPTIES + 2) // 2
+    worth = -search_to_depth(search, theirs, ours, -UNBOUNDED, UNBOUNDED, depth, ply + 1)
+    search.probcut_level = probcut_level
     return worth
 
 
 @compiled(int64(SEARCH, int64, int64, int64, int64, int64))
-def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int) -> int:
+def solve_null_window(
+    search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int
+) -> int:
     """Whether the score in discs is above `alpha`: a lower bound if so, and else an upper one.
 
     Meaningless once `search.stop` is set. At ply 0, a move that is above is left in `best[0]`.
     """
-    if ply and empties <= FEW:
-        return finish(search, own, opposing, alpha, empties)
-    if ply and empties < _TABLE:
+    if ply and empties <= FEW_EMPTIES:
+        return solve_last_few(search, own, opposing, alpha, empties)
+    if ply and empties < _TABLE_FROM_EMPTIES:
         return _fastest_first(search, own, opposing, alpha, empties, ply)
     search.nodes += 1
-    most = stability_bound(own, opposing, alpha, empties)
-    if ply and most <= alpha:
-        return most
+    upper_bound = stability_bound(own, opposing, alpha, empties)
+    if ply and upper_bound <= alpha:
+        return upper_bound
     legal = moves(own, opposing)
     if not legal:
         if moves(opposing, own):
-            return -prove(search, opposing, own, -alpha - 1, empties, ply + 1)
+            return -solve_null_window(search, opposing, own, -alpha - 1, empties, ply + 1)
         return final_score(own, opposing)
 
-    note = table.look_up(search, own, opposing)
-    if ply and table.suffices(note, table.SOLVED, search.caution):
-        if table.lower_of(note) > DISC * alpha:
-            return table.lower_of(note) // DISC
-        if table.upper_of(note) <= DISC * alpha:
-            return table.upper_of(note) // DISC
-    if ply and search.caution != probcut.EXACT and empties >= _PROBCUT:
+    record = table.look_up(search, own, opposing)
+    if ply and table.is_deep_enough(record, table.SOLVED, search.probcut_level):
+        if table.lower_of(record) > DISC * alpha:
+            return table.lower_of(record) // DISC
+        if table.upper_of(record) <= DISC * alpha:
+            return table.upper_of(record) // DISC
+    if ply and search.probcut_level != probcut.EXACT and empties >= _PROBCUT_FROM_EMPTIES:
         side = _probcut(search, own, opposing, alpha, empties, ply)
         if side:
             return alpha + 1 if side > 0 else alpha
 
-    best, best_move, left = _NOTHING, table.NO_MOVE, 0
-    remembered = table.move_of(note)
+    best, best_move, left = _NO_SCORE, table.NO_MOVE, 0
+    remembered = table.move_of(record)
     while (legal or left) and best <= alpha:
         if remembered != table.NO_MOVE:
             square, flipped = remembered, flips(own, opposing, remembered)
@@ -258,7 +269,7 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
                 theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
                 table.prefetch_bucket(search, theirs, ours)
                 key = 24 * _order_key(theirs, ours, square, odd)
-                if empties >= _EVALUATION and not only:
+                if empties >= _EVALUATE_FROM_EMPTIES and not only:
                     key += _estimate(search, theirs, ours, empties, ply)
                     key += ordering.FIRST * _is_refuted(search, theirs, ours, -alpha - 1)
                 ordering.add(search, ply, left, key, square, flipped)
@@ -266,7 +277,7 @@ def prove(search: Search, own: int, opposing: int, alpha: int, empties: int, ply
             square, flipped = ordering.take(search, ply, left)
             left -= 1
         theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
-        score = -prove(search, theirs, ours, -alpha - 1, empties - 1, ply + 1)
+        score = -solve_null_window(search, theirs, ours, -alpha - 1, empties - 1, ply + 1)
         if search.stop:
             return 0
         if score > best:
@@ -289,7 +300,7 @@ def mtdf(search: Search, own: int, opposing: int, guess: int) -> int:
     score = max(-64, min(64, guess + (guess & 1)))
     while lower < upper and not search.stop:
         alpha = score + 1 if score == lower else score - 1
-        score = prove(search, own, opposing, alpha, empties, 0)
+        score = solve_null_window(search, own, opposing, alpha, empties, 0)
         if score > alpha:
             lower = score = min(upper, score + (score & 1))
         else:

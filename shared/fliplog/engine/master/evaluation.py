@@ -1,5 +1,6 @@
 """The pattern evaluation: the patterns' traits are summed, and the game's stage weighs the sums.
 
+A trait is a learnt feature: each arrangement of a pattern has a vector of them, an embedding.
 All stages share the traits, so a pattern that is rare at one is learnt from the others.
 """
 
@@ -27,7 +28,7 @@ from fliplog.engine.master.patterns import (
 from fliplog.engine.master.state import SEARCH, Search
 from fliplog.engine.master.vectors import WORD, Vector, array_data, reader, total, where_positive
 
-SURE = 64 * DISC
+MAX_SCORE = 64 * DISC
 """The score of a wipe-out. No estimate reaches it."""
 _NUMBERS = ir.VectorType(ir.IntType(16), LANES)
 _ROW, _SUMS = ir.VectorType(ir.IntType(8), WIDTH), ir.VectorType(ir.IntType(16), WIDTH)
@@ -35,7 +36,7 @@ row = reader(WIDTH)
 
 
 def _entries(builder: Any, digits: Any, own: Any, opposing: Any) -> list[Any]:
-    """Every placing's entry. All the numbers are summed at once, a row of the board at a time."""
+    """Every instance's entry. All the numbers are summed at once, a row of the board at a time."""
     rows = builder.bitcast(digits, ir.ArrayType(ir.IntType(16), LANES).as_pointer())
     sums = []
     for discs in (own, opposing):
@@ -64,7 +65,7 @@ def _entries(builder: Any, digits: Any, own: Any, opposing: Any) -> list[Any]:
 
 @intrinsic
 def entries(_typing: Any, digits: Any, own: Any, opposing: Any) -> Any:
-    """The entry of each placing."""
+    """The entry of each instance."""
     returns = types.UniTuple(int64, len(STARTS))
 
     def generate(context: Any, builder: Any, _signature: Any, values: Sequence[Any]) -> Any:
@@ -90,10 +91,10 @@ def _sum_rows(_typing: Any, traits: Any, chosen: Any) -> Any:
 
 
 @inlined
-def tallies(ours: int, theirs: int, empties: int) -> tuple[int, int, int]:
+def count_entries(ours: int, theirs: int, empties: int) -> tuple[int, int, int]:
     """The entries for both sides' numbers of moves, and for the empty squares."""
-    most = MAX_MOVES - 1
-    return OWN_MOVES + min(ours, most), OPPOSING_MOVES + min(theirs, most), EMPTIES + empties
+    cap = MAX_MOVES - 1
+    return OWN_MOVES + min(ours, cap), OPPOSING_MOVES + min(theirs, cap), EMPTIES + empties
 
 
 @inlined
@@ -121,6 +122,6 @@ def evaluate(search: Search, own: int, opposing: int) -> int:
             return DISC * final_score(own, opposing)
         own, opposing, ours, theirs, sign = opposing, own, theirs, ours, -1
     empties = 64 - count(own | opposing)
-    chosen = entries(search.digits, own, opposing) + tallies(ours, theirs, empties)
+    chosen = entries(search.digits, own, opposing) + count_entries(ours, theirs, empties)
     worth = weigh(search.stages, stage_of(empties), _sum_rows(search.traits, chosen))
-    return sign * max(1 - SURE, min(SURE - 1, int(worth)))
+    return sign * max(1 - MAX_SCORE, min(MAX_SCORE - 1, int(worth)))

@@ -5,11 +5,11 @@ from numba import int64
 from fliplog.engine.master import ordering, probcut, table
 from fliplog.engine.master.bits import CORNERS, count, final_score, first, flips, moves, rest
 from fliplog.engine.master.compiling import compiled
-from fliplog.engine.master.evaluation import SURE, evaluate
+from fliplog.engine.master.evaluation import MAX_SCORE, evaluate
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search
 
-UNBOUNDED = SURE + 1
+UNBOUNDED = MAX_SCORE + 1
 _NEXT_TO_CORNERS = 0x42C300000000C342
 
 
@@ -34,7 +34,7 @@ def one_ply(search: Search, own: int, opposing: int, beta: int) -> int:
 
 
 @compiled(int64(SEARCH, int64, int64, int64, int64, int64, int64))
-def look_ahead(
+def search_to_depth(
     search: Search, own: int, opposing: int, alpha: int, beta: int, depth: int, ply: int
 ) -> int:
     """Fail-soft search, void once `search.stop` is set. Ply 0 leaves its move in `best[0]`."""
@@ -44,34 +44,38 @@ def look_ahead(
     legal = moves(own, opposing)
     if not legal:
         if moves(opposing, own):
-            return -look_ahead(search, opposing, own, -beta, -alpha, depth, ply + 1)
+            return -search_to_depth(search, opposing, own, -beta, -alpha, depth, ply + 1)
         return DISC * final_score(own, opposing)
 
-    note, narrow = table.look_up(search, own, opposing), beta == alpha + 1 and ply > 0
-    if narrow and table.suffices(note, depth, search.caution):
-        if table.lower_of(note) >= beta:
-            return table.lower_of(note)
-        if table.upper_of(note) <= alpha:
-            return table.upper_of(note)
+    record, narrow = table.look_up(search, own, opposing), beta == alpha + 1 and ply > 0
+    if narrow and table.is_deep_enough(record, depth, search.probcut_level):
+        if table.lower_of(record) >= beta:
+            return table.lower_of(record)
+        if table.upper_of(record) <= alpha:
+            return table.upper_of(record)
 
-    if narrow and search.caution != probcut.EXACT:
+    if narrow and search.probcut_level != probcut.EXACT:
         empties, near = 64 - count(own | opposing), probcut.shallow(depth)
-        margin = search.margins[search.caution, empties, depth]
+        margin = search.margins[search.probcut_level, empties, depth]
         guess = evaluate(search, own, opposing)
         # A shallow search is tried only on the side where the bare evaluation gives it a chance.
         slack = search.margins[0, empties, 0] >> 1
         high, low = beta + margin, alpha - margin
-        if guess + slack >= beta and high < SURE:
-            seen = look_ahead(search, own, opposing, high - 1, high, near, ply) if near else guess
+        if guess + slack >= beta and high < MAX_SCORE:
+            seen = (
+                search_to_depth(search, own, opposing, high - 1, high, near, ply) if near else guess
+            )
             if seen >= high:
                 return beta
-        if guess - slack <= alpha and low > -SURE:
-            seen = look_ahead(search, own, opposing, low, low + 1, near, ply) if near else guess
+        if guess - slack <= alpha and low > -MAX_SCORE:
+            seen = (
+                search_to_depth(search, own, opposing, low, low + 1, near, ply) if near else guess
+            )
             if seen <= low:
                 return alpha
 
     best, best_move, floor = -UNBOUNDED, table.NO_MOVE, alpha
-    remembered, left = table.move_of(note), 0
+    remembered, left = table.move_of(record), 0
     while legal or left:
         # The remembered move often settles it, so the others are ranked only after it has failed.
         if remembered != table.NO_MOVE:
@@ -87,7 +91,7 @@ def look_ahead(
                     table.prefetch_bucket(search, theirs, ours)
                 if depth >= (9 if narrow else 6):
                     peek, wide = int64(2 if depth >= 12 else 1), int64(UNBOUNDED)
-                    worth = -look_ahead(search, theirs, ours, -wide, wide, peek, ply + 1)
+                    worth = -search_to_depth(search, theirs, ours, -wide, wide, peek, ply + 1)
                 else:
                     worth = -evaluate(search, theirs, ours)
                 key = worth - 4 * ordering.mobility(theirs, ours)
@@ -97,11 +101,11 @@ def look_ahead(
             left -= 1
 
         theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
-        eldest, score = best == -UNBOUNDED, best
-        if not eldest:
-            score = -look_ahead(search, theirs, ours, -floor - 1, -floor, depth - 1, ply + 1)
-        if eldest or floor < score < beta:
-            score = -look_ahead(search, theirs, ours, -beta, -floor, depth - 1, ply + 1)
+        is_first_move, score = best == -UNBOUNDED, best
+        if not is_first_move:
+            score = -search_to_depth(search, theirs, ours, -floor - 1, -floor, depth - 1, ply + 1)
+        if is_first_move or floor < score < beta:
+            score = -search_to_depth(search, theirs, ours, -beta, -floor, depth - 1, ply + 1)
         if search.stop:
             return 0
         if score > best:

@@ -1,4 +1,4 @@
-"""What the evaluation looks at: lines and corners, each read as a number in base three."""
+"""The evaluation's patterns: lines and corners, each read as a number in base three."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ SHAPES = (
     "d1 e2 f3 g4 h5",
 )
 LANES = 48
-"""The 46 placings of the shapes, rounded up to fill whole vectors."""
+"""The 46 instances of the shapes, turned and mirrored, rounded up to fill whole vectors."""
 WIDTH = 32
 """Each entry of a pattern stands for this many traits of the position, which the trainer finds."""
 STAGES = 26
@@ -32,7 +32,7 @@ MAX_MOVES = 40
 Squares = tuple[int, ...]
 
 
-def _images(shape: str) -> list[Squares]:
+def _symmetries(shape: str) -> list[Squares]:
     """A shape under each of the board's eight symmetries."""
     cells = [(int(name[1]) - 1, ord(name[0]) - ord("a")) for name in shape.split()]
     return [
@@ -43,29 +43,29 @@ def _images(shape: str) -> list[Squares]:
     ]
 
 
-def _placings(shape: str) -> list[Squares]:
-    return list({frozenset(image): image for image in reversed(_images(shape))}.values())
+def _instances(shape: str) -> list[Squares]:
+    return list({frozenset(image): image for image in reversed(_symmetries(shape))}.values())
 
 
 _SIZES = [3 ** len(shape.split()) for shape in SHAPES]
 _STARTS = np.cumsum([0, *_SIZES]).tolist()
-_PLACED = [
-    (start, each) for start, s in zip(_STARTS, SHAPES, strict=False) for each in _placings(s)
+_INSTANCES = [
+    (start, each) for start, s in zip(_STARTS, SHAPES, strict=False) for each in _instances(s)
 ]
 
 OWN_MOVES: int = _STARTS[-1]
 OPPOSING_MOVES, EMPTIES = OWN_MOVES + MAX_MOVES, OWN_MOVES + 2 * MAX_MOVES
 ENTRIES = EMPTIES + 65
 """After the shapes' entries comes one for each number of moves, and of empty squares."""
-STARTS = tuple(start for start, _ in _PLACED)
-"""For each placing, where its shape's entries begin."""
+STARTS = tuple(start for start, _ in _INSTANCES)
+"""For each instance, where its shape's entries begin."""
 
 
 @cache
 def row_digits() -> NDArray[np.uint16]:
-    """For each row and each byte of discs in it: what they add to every placing's number."""
+    """For each row and each byte of discs in it: what they add to every instance's number."""
     of_square = np.zeros((64, LANES), np.int64)
-    for lane, (_, squares) in enumerate(_PLACED):
+    for lane, (_, squares) in enumerate(_INSTANCES):
         of_square[list(squares), lane] = 3 ** np.arange(len(squares))
     discs = np.arange(256)[:, None] >> np.arange(8) & 1
     return np.stack([discs @ of_square[8 * r : 8 * r + 8] for r in range(8)]).astype(np.uint16)
@@ -76,7 +76,7 @@ def shared_rows() -> NDArray[np.int32]:
     """For each entry, its row of traits. An entry and its mirror image share one."""
     least = []
     for start, size, shape in zip(_STARTS, _SIZES, SHAPES, strict=False):
-        own, *others = _images(shape)
+        own, *others = _symmetries(shape)
         numbers = lowest = np.arange(size)
         for mirrored in (image for image in others if set(image) == set(own)):
             digits = (numbers // 3**n % 3 * 3 ** own.index(at) for n, at in enumerate(mirrored))

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from fliplog.engine.master.compiling import inlined
 from fliplog.engine.master.patterns import DISC
 
-CAUTIONS = (1.0, 1.5, 2.2, 0.0)
+DEVIATIONS_BY_LEVEL = (1.0, 1.5, 2.2, 0.0)
 """At each level, how many standard deviations are far enough. The last level cuts nothing."""
-EXACT = len(CAUTIONS) - 1
+EXACT = len(DEVIATIONS_BY_LEVEL) - 1
 TERMS = 7
 
 
@@ -50,5 +50,7 @@ def end_margins(spread: NDArray[np.float64]) -> NDArray[np.int16]:
 
 def _scaled(logarithms: NDArray[np.float64]) -> NDArray[np.int16]:
     discs = np.exp(logarithms).clip(0, 30)
-    scaled: NDArray[np.int16] = np.multiply.outer(CAUTIONS, DISC * discs).astype(np.int16)
+    scaled: NDArray[np.int16] = np.multiply.outer(DEVIATIONS_BY_LEVEL, DISC * discs).astype(
+        np.int16
+    )
     return scaled

@@ -1,4 +1,4 @@
-"""All that a search reads and writes, as one record, so that compiled code passes one pointer."""
+"""A search's state, as one numpy record, so that compiled code passes one pointer."""
 
 from typing import Any
 
@@ -28,9 +28,9 @@ LAYOUT = np.dtype(
         ("age", np.int64),
         ("nodes", np.int64),
         ("stop", np.int64),
-        ("caution", np.int64),
-        ("margins", np.int16, (len(probcut.CAUTIONS), 65, 65)),
-        ("end_margins", np.int16, (len(probcut.CAUTIONS), 65)),
+        ("probcut_level", np.int64),
+        ("margins", np.int16, (len(probcut.DEVIATIONS_BY_LEVEL), 65, 65)),
+        ("end_margins", np.int16, (len(probcut.DEVIATIONS_BY_LEVEL), 65)),
     ],
     align=True,
 )
@@ -42,7 +42,7 @@ def new_search(weights: Weights, table_bits: int = 19) -> Search:
     raw = np.zeros(LAYOUT.itemsize + 64, np.uint8)
     start = -raw.ctypes.data % 64
     search = raw[start : start + LAYOUT.itemsize].view(LAYOUT).view(np.recarray)[0]
-    search.table_shift, search.caution = 64 - table_bits, probcut.EXACT
+    search.table_shift, search.probcut_level = 64 - table_bits, probcut.EXACT
     search.digits[:] = patterns.row_digits().ravel()
     search.traits[:] = weights.traits[patterns.shared_rows()].ravel()
     search.stages[:] = weights.stages.ravel()

@@ -1,14 +1,14 @@
 """The transposition table. It keeps whole positions, so that a hit is never another position's.
 
-A bucket has two entries of four words: the two bitboards, a note of bounds, best move and effort,
-and the entry's worth. A new position takes the place of the older, or else the shallower.
+A bucket has two entries of four words: the two bitboards, a packed record of bounds, best move
+and depth, and the entry's priority. A new position replaces the older, or else the shallower.
 """
 
 from numba import uint64
 
 from fliplog.engine.master.bits import count, shift_right
 from fliplog.engine.master.compiling import inlined
-from fliplog.engine.master.evaluation import SURE
+from fliplog.engine.master.evaluation import MAX_SCORE
 from fliplog.engine.master.state import BUCKET, Search
 from fliplog.engine.master.vectors import prefetch
 
@@ -35,34 +35,34 @@ def prefetch_bucket(search: Search, own: int, opposing: int) -> None:
 
 @inlined
 def look_up(search: Search, own: int, opposing: int) -> int:
-    """The note on a position; 0 if there is none."""
+    """The packed record of a position; 0 if there is none."""
     table, at = search.table, _bucket(search, own, opposing)
     for entry in (at, at + _ENTRY):
         if _holds(search, entry, own, opposing):
-            note: int = table[uint64(entry + 2)]
-            return note
+            record: int = table[uint64(entry + 2)]
+            return record
     return 0
 
 
 @inlined
-def lower_of(note: int) -> int:
-    return (note & 0xFFFF) - SURE
+def lower_of(record: int) -> int:
+    return (record & 0xFFFF) - MAX_SCORE
 
 
 @inlined
-def upper_of(note: int) -> int:
-    return (note >> 16 & 0xFFFF) - SURE
+def upper_of(record: int) -> int:
+    return (record >> 16 & 0xFFFF) - MAX_SCORE
 
 
 @inlined
-def move_of(note: int) -> int:
-    return note >> 32 & 0xFF if note else NO_MOVE
+def move_of(record: int) -> int:
+    return record >> 32 & 0xFF if record else NO_MOVE
 
 
 @inlined
-def suffices(note: int, depth: int, caution: int) -> bool:
-    """Whether the note's search was as deep and as careful."""
-    return note >> 44 & 63 >= depth and note >> 40 & 15 >= caution
+def is_deep_enough(record: int, depth: int, probcut_level: int) -> bool:
+    """Whether the record's search was as deep and as careful."""
+    return record >> 44 & 63 >= depth and record >> 40 & 15 >= probcut_level
 
 
 @inlined
@@ -76,10 +76,10 @@ def store(
     score: int,
     move: int,
 ) -> None:
-    """Note the score of a search within the window from `alpha` to `beta`."""
+    """Store the score of a search within the window from `alpha` to `beta`."""
     table, at = search.table, _bucket(search, own, opposing)
-    lower, upper = score if score > alpha else -SURE, score if score < beta else SURE
-    effort = depth << 4 | search.caution
+    lower, upper = score if score > alpha else -MAX_SCORE, score if score < beta else MAX_SCORE
+    effort = depth << 4 | search.probcut_level
     if _holds(search, at + _ENTRY, own, opposing):
         at += _ENTRY
     if _holds(search, at, own, opposing):
@@ -93,7 +93,9 @@ def store(
     elif table[uint64(at + _ENTRY + 3)] < table[uint64(at + 3)]:
         at += _ENTRY
     table[uint64(at)], table[uint64(at + 1)] = own, opposing
-    table[uint64(at + 2)] = (lower + SURE) | (upper + SURE) << 16 | move << 32 | effort << 40
+    table[uint64(at + 2)] = (
+        (lower + MAX_SCORE) | (upper + MAX_SCORE) << 16 | move << 32 | effort << 40
+    )
     table[uint64(at + 3)] = search.age << 8 | min(depth, 64 - count(own | opposing))
 
 
@@ -104,5 +106,5 @@ def _holds(search: Search, entry: int, own: int, opposing: int) -> bool:
 
 
 @inlined
-def _effort_of(note: int) -> int:
-    return note >> 40
+def _effort_of(record: int) -> int:
+    return record >> 40

@@ -89,6 +89,9 @@ class _Identity(NamedTuple):
         *words, round_, game_id = map(_normalized, identity)
         return _Identity(*words, *(_WHOLE_NUMBER.sub(r"\1", n) for n in (round_, game_id)))
 
+    def with_year_only(self) -> "_Identity":
+        return self._replace(date=self.date[:4])
+
 
 class _Stored(NamedTuple):
     match_id: str
@@ -100,14 +103,15 @@ class NearDuplicateIndex:
 
     def __init__(self) -> None:
         self._by_identity: dict[_Identity, list[_Stored]] = defaultdict(list)
+        self._by_year: dict[_Identity, list[_Stored]] = defaultdict(list)
         self._wthor: list[_Stored] = []
 
     def add(self, match_id: str, created: MatchCreated) -> None:
         black, white = (created.seats[mark].name or "" for mark in ("B", "W"))
         stored = _Stored(match_id, created)
-        self._by_identity[_identity(black, white, created.origin.details).normalized()].append(
-            stored
-        )
+        identity = _identity(black, white, created.origin.details).normalized()
+        self._by_identity[identity].append(stored)
+        self._by_year[identity.with_year_only()].append(stored)
         if created.origin.details.get("format") == "wthor":
             self._wthor.append(stored)
 
@@ -116,12 +120,16 @@ class NearDuplicateIndex:
 
         Games in `taken` are passed over, and may be forgotten: the set must only grow.
         """
-        identity = _identity(record.black, record.white, record.details)
-        # The stored game may have only the year.
-        for date in (identity.date, identity.date[:4]):
-            for stored in _not_taken(
-                self._by_identity.get(identity._replace(date=date).normalized(), []), taken
-            ):
+        identity = _identity(record.black, record.white, record.details).normalized()
+        # Either of the two may have only the year: the stored game, or a date not read in full.
+        is_partly_read = "dateAsWritten" in record.details and not record.slashed_date
+        groups = (
+            self._by_identity.get(identity, []),
+            self._by_identity.get(identity.with_year_only(), []),
+            self._by_year.get(identity, []) if is_partly_read else [],
+        )
+        for games in groups:
+            for stored in _not_taken(games, taken):
                 return stored.match_id
         if record.details.get("format") != "wthor":
             return None

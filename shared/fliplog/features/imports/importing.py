@@ -16,7 +16,6 @@ from fliplog.features.imports.duplicates import FileDuplicates
 from fliplog.ledger.execute import Answered, Incoming, Ledger, trusted
 from fliplog.projections.follow import catch_up
 from fliplog.records.reading import read_source
-from fliplog.records.reading.dates import DateOrder
 from fliplog.records.reading.errors import (
     MAX_BAD_IN_A_ROW,
     NoGamesError,
@@ -25,7 +24,8 @@ from fliplog.records.reading.errors import (
     ignore,
     quoted,
 )
-from fliplog.records.reading.files import Source, files_at, sources_in
+from fliplog.records.reading.fields.dates import DateOrder
+from fliplog.records.reading.files import InputFile, files_at, sources_in
 from fliplog.records.record import ANNULLED, Parsed, Record
 from fliplog.rules import transcript
 from fliplog.runtime.clock import now
@@ -59,7 +59,9 @@ class ImportReport(Struct):
     warnings: list[ImportProblem] = []
 
 
-class _IdentifiedGame(Struct, frozen=True):
+class _FileGame(Struct, frozen=True):
+    """A game of the file, with the id that its match would get."""
+
     match_id: str
     place: str
     record: Record
@@ -99,7 +101,7 @@ class Importer:
 
         An archive's members that hold no games, such as a README, get only a warning.
         """
-        without_games: list[tuple[Source, NoGamesError]] = []
+        without_games: list[tuple[InputFile, NoGamesError]] = []
         try:
             with sources_in(path) as sources:
                 for source in sources:
@@ -125,18 +127,16 @@ class Importer:
             for folder in sorted(path.glob("[!.]*/")) if path.is_dir() else ():
                 self._warn(folder, None, "is a subfolder, and is not read unless you name it.")
 
-    async def _load(self, source: Source) -> AsyncIterator[None]:
+    async def _load(self, source: InputFile) -> AsyncIterator[None]:
         """Import a file a batch at a time. It is throttled while matches are being played."""
         duplicates = FileDuplicates(self._ledger.store, partial(self._records, source))
         found_all, bad_in_a_row = self._games(source, duplicates), 0
         while batch := await self._next_batch(found_all):
             self._throttle.begin()
-            games = [each for each in batch if isinstance(each, _IdentifiedGame)]
+            games = [each for each in batch if isinstance(each, _FileGame)]
             faults = await self._add(source, games, duplicates)
             for each in batch:
-                fault = (
-                    faults.get(each.match_id) if isinstance(each, _IdentifiedGame) else each.problem
-                )
+                fault = faults.get(each.match_id) if isinstance(each, _FileGame) else each.problem
                 if fault and each.place:
                     self._reject(source, each.place, fault)
                 elif fault:
@@ -152,22 +152,20 @@ class Importer:
                 )
 
     async def _next_batch(
-        self, games: Iterator[_IdentifiedGame | ImportProblem]
-    ) -> list[_IdentifiedGame | ImportProblem]:
+        self, games: Iterator[_FileGame | ImportProblem]
+    ) -> list[_FileGame | ImportProblem]:
         play, read = self._throttle.activity, self._ledger.store.read
         if not self._dry_run and await read(turns.any_offered_since, now() - PLAY_MS):
             play.notice()
         return list(islice(games, BATCH_SIZE_DURING_PLAY if play.is_on else BATCH_SIZE))
 
     def _games(
-        self, source: Source, duplicates: FileDuplicates
-    ) -> Iterator[_IdentifiedGame | ImportProblem]:
+        self, source: InputFile, duplicates: FileDuplicates
+    ) -> Iterator[_FileGame | ImportProblem]:
         try:
             for found in _merged_if_all_bad(self._read(source, partial(self._warn, source))):
                 if found.record:
-                    yield _IdentifiedGame(
-                        duplicates.match_id(found.record), found.place, found.record
-                    )
+                    yield _FileGame(duplicates.match_id(found.record), found.place, found.record)
                 else:
                     yield ImportProblem(str(source), found.place, found.problem or "")
         except NoGamesError:
@@ -175,15 +173,15 @@ class Importer:
         except RecordError as error:  # The games before it, in this batch, still count.
             yield ImportProblem(str(source), None, str(error))
 
-    def _records(self, source: Source) -> Iterator[Record]:
+    def _records(self, source: InputFile) -> Iterator[Record]:
         with suppress(RecordError):
             yield from (found.record for found in self._read(source, ignore) if found.record)
 
-    def _read(self, source: Source, warn: Warn) -> Iterator[Parsed]:
+    def _read(self, source: InputFile, warn: Warn) -> Iterator[Parsed]:
         return read_source(source, warn, self._encoding, self._date_order)
 
     async def _add(
-        self, source: Source, games: Sequence[_IdentifiedGame], duplicates: FileDuplicates
+        self, source: InputFile, games: Sequence[_FileGame], duplicates: FileDuplicates
     ) -> dict[str, str]:
         """Store and count the new games, and give the fault of each bad one, by its id."""
         stored = await duplicates.already_stored([(g.match_id, g.record) for g in games])
@@ -203,9 +201,7 @@ class Importer:
                 faults[game.match_id] = message or code
         return faults
 
-    async def _submit(
-        self, games: Sequence[_IdentifiedGame]
-    ) -> list[tuple[str | None, str | None]]:
+    async def _submit(self, games: Sequence[_FileGame]) -> list[tuple[str | None, str | None]]:
         """Import each game, with any annulment, and give its rejection's code and message."""
         actions = [_action(game) for game in games]
         if self._dry_run:
@@ -220,7 +216,7 @@ class Importer:
         return [(o.receipt.code, o.receipt.message) for o in outcomes if type(o) is Answered]
 
     async def _annul_stored(
-        self, source: Source, games: Sequence[_IdentifiedGame], stored: Mapping[str, str | None]
+        self, source: InputFile, games: Sequence[_FileGame], stored: Mapping[str, str | None]
     ) -> None:
         """Annul the earlier imports of games that their arena has annulled since."""
         annulled = {id_: g for g in games if g.record.annulled and (id_ := stored.get(g.match_id))}
@@ -237,17 +233,17 @@ class Importer:
         action = AnnulMatch(ANNULLED if refuse_bad_reason(reason) else reason)
         return trusted(self._actor, action, now(), match_id)
 
-    def _reject(self, file: Source | Path, place: str | None, problem: str) -> None:
+    def _reject(self, file: InputFile | Path, place: str | None, problem: str) -> None:
         self.tally.rejected += 1
         if len(self.tally.problems) < MAX_PROBLEMS:
             self.tally.problems.append(ImportProblem(str(file), place, problem))
 
-    def _reject_rest(self, file: Source, problem: str) -> None:
+    def _reject_rest(self, file: InputFile, problem: str) -> None:
         """Reject the rest of a file. This is reported even beyond `MAX_PROBLEMS`."""
         self.tally.rejected += 1
         self.tally.problems.append(ImportProblem(str(file), None, problem))
 
-    def _warn(self, file: Source | Path, place: str | None, warning: str) -> None:
+    def _warn(self, file: InputFile | Path, place: str | None, warning: str) -> None:
         if len(self.tally.warnings) < MAX_PROBLEMS:
             self.tally.warnings.append(ImportProblem(str(file), place, warning))
 
@@ -286,7 +282,7 @@ def _ambiguous_date_message(record: Record) -> str:
     )
 
 
-def _action(game: _IdentifiedGame) -> ImportMatch:
+def _action(game: _FileGame) -> ImportMatch:
     record = game.record
     return ImportMatch(
         match_id=game.match_id,

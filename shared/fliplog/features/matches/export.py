@@ -74,12 +74,12 @@ async def export(
     Moves come with the notes that the `reader` may see.
     """
     if form.suffix == "svg":
-        yield await _picture(store, chosen, at)
+        yield await _svg(store, chosen, at)
         return
     if at is not None:
         raise UsageError("Only svg shows one moment of a match; leave out `at`.")
     heading = form.heading
-    async for page in _ids(store, chosen, limit):
+    async for page in _id_pages(store, chosen, limit):
         for first in range(0, len(page), MATCHES_A_READ):
             ids = page[first : first + MATCHES_A_READ]
             if form is _MOVES:
@@ -88,12 +88,12 @@ async def export(
                     heading = ""
             else:
                 # No variable keeps the matches, since the reader may take its time.
-                yield heading + await _matches(store, form, ids, collect)
+                yield heading + await _write_matches(store, form, ids, collect)
                 heading = ""
     yield heading
 
 
-async def _matches(store: Store, form: Format, ids: list[str], collect: Collect) -> str:
+async def _write_matches(store: Store, form: Format, ids: list[str], collect: Collect) -> str:
     if form.write is None:
         bodies = await read_bodies(store, dict.fromkeys(ids, 1))
         return "".join(f"{body}\n" for each in ids for body in bodies.get(each, []))
@@ -114,13 +114,15 @@ async def _moves(
     for has_notes, run in groupby(ids, noted.__contains__):
         if has_notes:
             for match_id in run:
-                async for text in _noted_moves(store, match_id, reader, collect):
+                async for text in _moves_with_notes(store, match_id, reader, collect):
                     yield text
         else:
-            yield await _plain_moves(store, list(run), reader, collect)
+            yield await _moves_without_notes(store, list(run), reader, collect)
 
 
-async def _plain_moves(store: Store, ids: list[str], reader: Reader, collect: Collect) -> str:
+async def _moves_without_notes(
+    store: Store, ids: list[str], reader: Reader, collect: Collect
+) -> str:
     rejected, lines = await store.read(failed_tries.of_matches, ids), []
     for game in await _games(store, ids, collect):
         tries = (each for each in rejected if each.match_id == game.match_id)
@@ -128,7 +130,7 @@ async def _plain_moves(store: Store, ids: list[str], reader: Reader, collect: Co
     return "".join(lines)
 
 
-async def _noted_moves(
+async def _moves_with_notes(
     store: Store, match_id: str, reader: Reader, collect: Collect
 ) -> AsyncIterator[str]:
     bodies = (await read_bodies(store, {match_id: 1})).get(match_id, [])
@@ -142,7 +144,7 @@ async def _noted_moves(
     yield "".join(await collect(rows.rows()))
 
 
-async def _ids(
+async def _id_pages(
     store: Store, chosen: Sequence[str] | MatchFilter, limit: int | None
 ) -> AsyncIterator[list[str]]:
     if isinstance(chosen, MatchFilter):
@@ -164,7 +166,7 @@ async def _with_tournaments(store: Store, games: Sequence[Game]) -> Sequence[Gam
     ]
 
 
-async def _picture(store: Store, chosen: Sequence[str] | MatchFilter, at: int | None) -> str:
+async def _svg(store: Store, chosen: Sequence[str] | MatchFilter, at: int | None) -> str:
     if isinstance(chosen, MatchFilter) or len(chosen) != 1:
         raise UsageError("An svg shows one board; name exactly one match.")
     game = stored_game(chosen[0], (await read_bodies(store, {chosen[0]: 1})).get(chosen[0], []))

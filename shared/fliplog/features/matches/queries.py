@@ -15,8 +15,8 @@ from fliplog.store.tables import agents, matches, tournaments
 PageCursor = tuple[int, str]
 """The `place` of a page's last match: a creation time and a match id."""
 
-Outcome = Literal["black", "white", "draw", "in-play", "win", "loss"]
-Source = Literal["played", "imported"]
+ResultFilter = Literal["black", "white", "draw", "in-play", "win", "loss"]
+OriginFilter = Literal["played", "imported"]
 
 IMPORTED = "imported:"
 
@@ -36,16 +36,16 @@ class MatchFilter:
     """Which matches to list. `since` and `until` bound the time of creation, and are included."""
 
     agent: str | None = None
-    result: Outcome | None = None
+    result: ResultFilter | None = None
     reason: Reason | None = None
     since: int | None = None
     until: int | None = None
-    origin: Source | None = None
+    origin: OriginFilter | None = None
     search: str = ""
     tournament: str | None = None
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
-        """The SQL conditions, except the agent's, which `newest` adds a seat at a time."""
+        """The SQL conditions, except the agent's, which `newest_matches` adds for each seat."""
         if self.result:
             yield _has_result(self.result, self.agent)
         if self.reason:
@@ -58,12 +58,12 @@ class MatchFilter:
             imported = matches.c.origin == "import"
             yield imported if self.origin == "imported" else ~imported
         if self.search:
-            yield _mentions(self.search)
+            yield _matches_search(self.search)
         if self.tournament:
             yield matches.c.tournament_id == self.tournament
 
 
-def _has_result(result: Outcome, agent: str | None) -> ColumnElement[bool]:
+def _has_result(result: ResultFilter, agent: str | None) -> ColumnElement[bool]:
     winner, reason = matches.c.winner_mark, matches.c.reason
     black_won, white_won = winner == "B", winner == "W"
     as_black, as_white = matches.c.black == agent, matches.c.white == agent
@@ -77,7 +77,7 @@ def _has_result(result: Outcome, agent: str | None) -> ColumnElement[bool]:
     }[result]
 
 
-def _mentions(text: str) -> ColumnElement[bool]:
+def _matches_search(text: str) -> ColumnElement[bool]:
     """The id begins with the text, or each of the text's words is somewhere in the two names."""
     seats = func.replace(matches.c.black + " " + matches.c.white, IMPORTED, "")
     if words := search_words(text):
@@ -94,7 +94,7 @@ def list_agents(connection: Connection) -> list[AgentRow]:
     return list(map(AgentRow._make, connection.execute(select(agents).order_by(agents.c.agent_id))))
 
 
-def newest(
+def newest_matches(
     connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
 ) -> list[Row[Any]]:
     """A page of matches, without boards or views. A late page costs no more than the first."""

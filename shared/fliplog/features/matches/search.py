@@ -1,4 +1,4 @@
-"""Finding matches by what a user typed, on the command line or in a URL."""
+"""Searching and listing matches, by filters from the command line or a URL."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -20,17 +20,17 @@ from fliplog.features.ids import find_tournament_id
 from fliplog.features.matches.queries import (
     IMPORTED,
     MatchFilter,
-    Outcome,
+    OriginFilter,
     PageCursor,
-    Source,
-    newest,
+    ResultFilter,
+    newest_matches,
 )
 from fliplog.features.paging import decode_cursor, next_cursor, read_page, read_pages
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
 
-PAGE = 250
+PAGE_SIZE = 250
 MAX_TERM_LENGTH = 300
 _DAY_MS = 24 * 60 * 60 * 1000
 _Word = TypeVar("_Word", bound=str)
@@ -102,17 +102,20 @@ async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
     """Turn typed terms into a filter. Raises UsageError, which names the term at fault."""
     if any(term and ("\0" in term or len(term) > MAX_TERM_LENGTH) for term in astuple(terms)):
         raise UsageError(f"A filter has a NUL, or over {MAX_TERM_LENGTH} characters.")
-    result: Outcome | None = _one_of("result", terms.result, get_args(Outcome))
-    origin: Source | None = _one_of("origin", terms.origin, get_args(Source))
+    result: ResultFilter | None = _parse_choice("result", terms.result, get_args(ResultFilter))
+    origin: OriginFilter | None = _parse_choice("origin", terms.origin, get_args(OriginFilter))
     if result in ("win", "loss") and not terms.agent:
         raise UsageError(f"The result {result} needs an agent; or ask for black or white.")
-    since, until = _instant("since", terms.since), _instant("until", terms.until, _DAY_MS - 1)
+    since, until = (
+        _parse_instant("since", terms.since),
+        _parse_instant("until", terms.until, _DAY_MS - 1),
+    )
     if since is not None and until is not None and since > until:
         raise UsageError("`since` is later than `until`.")
     return MatchFilter(
-        agent=await _player(ledger, terms.agent, origin) if terms.agent else None,
+        agent=await _resolve_player(ledger, terms.agent, origin) if terms.agent else None,
         result=result,
-        reason=_one_of("reason", terms.reason, get_args(Reason)),
+        reason=_parse_choice("reason", terms.reason, get_args(Reason)),
         since=since,
         until=until,
         origin=origin,
@@ -148,7 +151,7 @@ def list_matches(
         ListedMatch(
             **asdict(summary(row)), tournament_name=row.tournament_name, walkover=_is_walkover(row)
         )
-        for row in newest(connection, wanted, limit, after)
+        for row in newest_matches(connection, wanted, limit, after)
     ]
 
 
@@ -180,9 +183,11 @@ def summary(row: Any) -> MatchSummary:
     )
 
 
-def pages(store: Store, wanted: MatchFilter, limit: int | None) -> AsyncIterator[list[ListedMatch]]:
+def pages(
+    store: Store, wanted: MatchFilter, limit: int | None, page_size: int = PAGE_SIZE
+) -> AsyncIterator[list[ListedMatch]]:
     """Yield the matches a page at a time, newest first."""
-    return read_pages(store, list_matches, wanted, PAGE, limit)
+    return read_pages(store, list_matches, wanted, page_size, limit)
 
 
 async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str | None) -> MatchPage:
@@ -196,7 +201,7 @@ async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> se
     """The ids of those of these matches that are games of a tournament's qualifying stage."""
     # A schedule and a match's origin never change, so cached streams will do.
     candidates = {m.match_id: tournament_stream(m.tournament_id) for m in listed if m.tournament_id}
-    staged = {
+    with_qualifying = {
         stream_id: stream.state
         for stream_id, stream in (await ledger.streams.get(set(candidates.values()))).items()
         if isinstance(stream.state, Tournament) and stream.state.terms.qualify
@@ -204,14 +209,14 @@ async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> se
     found = await ledger.streams.get(
         match.match_id
         for match in listed
-        if (held := staged.get(candidates.get(match.match_id, "")))
-        and {match.black, match.white}.intersection(bots_to_beat(held.terms))
+        if (tournament := with_qualifying.get(candidates.get(match.match_id, "")))
+        and {match.black, match.white}.intersection(bots_to_beat(tournament.terms))
     )
     return {
         match_id
         for match_id, stream in found.items()
         if isinstance(stream.state, Match)
-        and _qualifies_for(staged[candidates[match_id]], stream.state)
+        and _qualifies_for(with_qualifying[candidates[match_id]], stream.state)
     }
 
 
@@ -221,8 +226,8 @@ async def is_qualifying(ledger: Ledger, match: Match) -> bool:
     if origin.kind != "tournament":
         return False
     stream_id = tournament_stream(str(origin.details["tournamentId"]))
-    held = (await ledger.streams.get([stream_id]))[stream_id].state
-    return isinstance(held, Tournament) and _qualifies_for(held, match)
+    tournament = (await ledger.streams.get([stream_id]))[stream_id].state
+    return isinstance(tournament, Tournament) and _qualifies_for(tournament, match)
 
 
 def _qualifies_for(tournament: Tournament, match: Match) -> bool:
@@ -230,7 +235,7 @@ def _qualifies_for(tournament: Tournament, match: Match) -> bool:
     return tournament.terms.qualify and game in tournament.schedule.qualifying.games
 
 
-async def _player(ledger: Ledger, name: str, origin: Source | None) -> str:
+async def _resolve_player(ledger: Ledger, name: str, origin: OriginFilter | None) -> str:
     """Resolve a name to an agent, or else to an imported player. The two are never mixed."""
     if name.startswith(IMPORTED):
         return name
@@ -238,7 +243,7 @@ async def _player(ledger: Ledger, name: str, origin: Source | None) -> str:
     return agent.agent_id if agent else IMPORTED + name
 
 
-def _one_of(term: str, typed: str | None, choices: Sequence[_Word]) -> _Word | None:
+def _parse_choice(term: str, typed: str | None, choices: Sequence[_Word]) -> _Word | None:
     if not typed:
         return None
     word = typed.strip().lower().replace(" ", "-").replace("_", "-")
@@ -248,7 +253,7 @@ def _one_of(term: str, typed: str | None, choices: Sequence[_Word]) -> _Word | N
     raise UsageError(f"There is no {term} {typed[:20]!r}; choose from {', '.join(choices)}.")
 
 
-def _instant(term: str, typed: str | None, into_day_ms: int = 0) -> int | None:
+def _parse_instant(term: str, typed: str | None, into_day_ms: int = 0) -> int | None:
     if not typed:
         return None
     with suppress(ValueError):

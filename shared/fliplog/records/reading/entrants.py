@@ -1,26 +1,25 @@
-"""A tournament's two files: its entrants, as a spreadsheet saves them, and its openings."""
+"""Reading a tournament's entrants, as a spreadsheet saves them, and its list of openings."""
 
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
-from fliplog.records.reading import sheets
+from fliplog.records.reading import csv_rows
+from fliplog.records.reading.csv_rows import CsvRow, column, column_name, find_columns, heading_key
 from fliplog.records.reading.errors import GameError, RecordError, Warn, ignore, quoted
-from fliplog.records.reading.files import read_text_lines
-from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import placements, read_plies
-from fliplog.records.reading.sheets import Row, column, column_name, find_columns, heading_key
+from fliplog.records.reading.fields.moves import placements, read_plies
+from fliplog.records.reading.files import read_small_file
+from fliplog.records.reading.lines import Line, is_undecoded
 from fliplog.rules import transcript
 
 ProtocolName = Literal["jsonl", "gtp", "nboard", "lab"]
 
-MAX_FILE_BYTES = 2_000_000
+MAX_FILE_CHARACTERS = 2_000_000
 PROTOCOLS: dict[str, ProtocolName] = {name: name for name in get_args(ProtocolName)}
 _MAX_PROBLEMS = 20
 _MAX_TITLE_ROWS = 20
@@ -65,7 +64,7 @@ class EntrantRow(NamedTuple):
 
 def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
     """Read a CSV file of entrants. Raises RecordError, with a line for each line at fault."""
-    header, rows = _table(read_text_lines(path, warn, MAX_FILE_BYTES))
+    header, rows = _table(read_small_file(path, warn, MAX_FILE_CHARACTERS))
     columns = _columns(header, rows, warn) if header else _WITHOUT_HEADER
     width = len(header or columns)
     entries, problems, lines_of = [], [], dict[str, int]()
@@ -84,15 +83,15 @@ def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
     return entries
 
 
-def read_openings(path: Path, size: int, most: int, warn: Warn = ignore) -> list[str]:
-    """Read the first `most` transcripts. Raises RecordError at a line that is no opening."""
+def read_openings(path: Path, size: int, max_count: int, warn: Warn = ignore) -> list[str]:
+    """Read the first `max_count` transcripts. Raises RecordError at a line that is no opening."""
     openings: list[str] = []
-    for number, line in read_text_lines(path, warn, MAX_FILE_BYTES):
+    for number, line in read_small_file(path, warn, MAX_FILE_CHARACTERS):
         if _SPREADSHEET_ERROR.match(line):
             raise RecordError(f"line {number}: {quoted(line.strip())} is a spreadsheet's error.")
         text = line.partition("#")[0].strip("\"',; \t\r\n")
         is_heading = not openings and heading_key(text) in _OPENING_HEADINGS
-        if text and not is_heading and len(openings) < most:
+        if text and not is_heading and len(openings) < max_count:
             try:
                 openings.append(transcript(placements(read_plies(text), size, None)))
             except GameError as error:
@@ -104,29 +103,33 @@ def read_openings(path: Path, size: int, most: int, warn: Warn = ignore) -> list
     return openings
 
 
-def _table(lines: Sequence[Line]) -> tuple[list[str], list[Row]]:
+def _table(lines: Sequence[Line]) -> tuple[list[str], list[CsvRow]]:
     """The header, which is empty if there is none, and the rows of entrants."""
-    readings: dict[str, list[Row]] = {delimiter: [] for delimiter in sheets.DELIMITERS}
-    for delimiter, rows in readings.items():
-        with suppress(RecordError):  # Quotes need only make sense with the right delimiter.
-            rows.extend(_rows(lines, delimiter))
-    headers = [
-        (known, -place, delimiter)
-        for delimiter, rows in readings.items()
-        for place, row in enumerate(rows[:_MAX_TITLE_ROWS])
-        if (known := _known_headings(row.cells))
-    ]
-    if headers:
-        _, above, delimiter = max(headers, key=lambda found: found[:2])
-        rows = list(_rows(lines, delimiter))
-        header, *below = rows[-above:]
-        if _is_header(header, rows[:-above]):
+    # Titles and comments may have any punctuation, so a header or an entrant sets the delimiter.
+    telling = max(lines, key=_likeness_to_table, default=Line(0, ""))
+    rows = list(_rows(lines, csv_rows.delimiter_of(telling.text)))
+    known = [_known_headings(row.cells) for row in rows[:_MAX_TITLE_ROWS]]
+    if any(known):
+        at = known.index(max(known))
+        header, *below = rows[at:]
+        if _is_header(header, rows[:at]):
             return header.cells, [row for row in below if row.cells != header.cells]
-    delimiter = max(readings, key=lambda d: sum(_names_a_protocol(r.cells) for r in readings[d]))
-    return [], list(_rows(lines, delimiter))
+    return [], rows
 
 
-def _is_header(row: Row, above: Sequence[Row]) -> bool:
+def _likeness_to_table(line: Line) -> tuple[int, bool]:
+    """How many headings a line has, and whether it names a protocol."""
+    cells = [cell.strip() for cell in csv_rows.split_line(line.text)]
+    if not cells or _is_comment(cells[0]):
+        return -1, False
+    return _known_headings(cells), _names_a_protocol(cells)
+
+
+def _is_comment(first_cell: str) -> bool:
+    return first_cell.startswith(("#", "```", "sep=")) and not _SPREADSHEET_ERROR.match(first_cell)
+
+
+def _is_header(row: CsvRow, above: Sequence[CsvRow]) -> bool:
     """Whether a row with a heading in it is the header, and not an entrant such as `bot`.
 
     Raises RecordError if it may be either, or if an entrant would be taken for a title.
@@ -149,14 +152,13 @@ def _is_header(row: Row, above: Sequence[Row]) -> bool:
     return True
 
 
-def _rows(lines: Sequence[Line], delimiter: str) -> Iterator[Row]:
+def _rows(lines: Sequence[Line], delimiter: str) -> Iterator[CsvRow]:
     """Yield the rows that are not comments, with no spaces around their cells."""
-    for number, cells, problem in sheets.read_rows(lines, delimiter):
+    for number, cells, problem in csv_rows.read_rows(lines, delimiter):
         if problem:
             raise RecordError(f"line {number}: {problem}")
-        first = cells[0].strip()
-        if _SPREADSHEET_ERROR.match(first) or not first.startswith(("#", "```", "sep=")):
-            yield Row(number, [cell.strip() for cell in cells])
+        if not _is_comment(cells[0].strip()):
+            yield CsvRow(number, [cell.strip() for cell in cells])
 
 
 def _known_headings(row: Sequence[str]) -> int:
@@ -170,9 +172,9 @@ def _known_headings(row: Sequence[str]) -> int:
     return len(found) if len(headings) > 1 and not _names_a_protocol(row) else 0
 
 
-def _columns(header: Sequence[str], rows: Sequence[Row], warn: Warn) -> dict[str, int]:
+def _columns(header: Sequence[str], rows: Sequence[CsvRow], warn: Warn) -> dict[str, int]:
     """Choose each field's column. Raises RecordError if the sheet cannot mean what it says."""
-    found, listed = find_columns(header, _HEADINGS), sheets.list_headings(header)
+    found, listed = find_columns(header, _HEADINGS), csv_rows.list_headings(header)
     if "name" not in found:
         raise RecordError(f"has no column headed `name`; its headings are {listed}.")
     columns = {field: candidates[0] for field, candidates in found.items()}
@@ -210,6 +212,8 @@ def _split_command(text: str) -> list[str]:
     text = text.replace("\xa0", " ")
     if "\0" in text:
         raise ValueError("the command holds a NUL")
+    if is_undecoded(text):
+        raise ValueError("the command is not Unicode; save the file as UTF-8")
     bare = _LITERAL.sub("_", text)
     if "'" in bare or '"' in bare:
         raise ValueError("a quotation mark in the command is not closed")

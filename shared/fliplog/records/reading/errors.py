@@ -26,8 +26,8 @@ class GameError(ValueError):
     """One game cannot be read. Those after it can."""
 
 
-def check_run_of_junk(lines: int, last: int) -> None:
-    """Give up a file, if so many lines up to the `last` have been passed over since a game."""
+def check_skipped_lines(lines: int, last: int) -> None:
+    """Raise RecordError if too many lines, up to line `last`, were skipped since a game."""
     if lines >= MAX_BAD_IN_A_ROW:
         raise RecordError(
             f"has {lines:,} lines without a game, up to line {last}, so the rest is not read."
@@ -35,10 +35,10 @@ def check_run_of_junk(lines: int, last: int) -> None:
 
 
 def ignore(place: str | None, warning: str) -> None:
-    """The `Warn` of a reading whose warnings nobody wants."""
+    """A `Warn` that discards the warning."""
 
 
-def try_game(place: str, read: Callable[[], Record]) -> Parsed:
+def game_or_problem(place: str, read: Callable[[], Record]) -> Parsed:
     try:
         return Parsed(place, read())
     except GameError as error:

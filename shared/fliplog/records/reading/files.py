@@ -20,6 +20,8 @@ from fliplog.records.reading.errors import RecordError, Warn
 from fliplog.records.reading.lines import Line, read_lines
 
 MAX_UNPACKED_BYTES = 512 << 20
+_BUFFER_BYTES = 200_000
+"""A text's encoding is detected from its first buffer."""
 
 _TOO_LARGE = (
     f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB; unpack it yourself, and give the result."
@@ -34,11 +36,11 @@ _WORKBOOK = "is a workbook or a document; save it as CSV."
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 _ARCHIVE = re.compile(rb"(?s)PK\x03\x04|\x1f\x8b|BZh|\xfd7zXZ|7z\xbc\xaf|Rar!|.{257}ustar\W*\0")
 # zipfile raises RuntimeError for a password, or for a method of packing that it lacks.
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_READ_ERRORS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """A file, or a `member` of the zip archive at `path`. It may be opened more than once."""
 
     path: Path
@@ -51,14 +53,14 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[BufferedReader]:
         """Open it, unpacked. What is packed is first read through, to check its size and sum."""
-        with _naming_damage(), ExitStack() as stack:
+        with _as_record_errors(), ExitStack() as stack:
             file = stack.enter_context(self.open_stored())
             head = file.peek(8)
             unpack = next((f for magic, f in _COMPRESSED.items() if head.startswith(magic)), None)
             if self.member:
-                file = _checked(file)
+                file = _size_checked(file)
             elif unpack:
-                file = _checked(stack.enter_context(unpack(file)))
+                file = _size_checked(stack.enter_context(unpack(file)))
             if file.peek().startswith(b"\xd0\xcf\x11\xe0"):
                 raise RecordError(_WORKBOOK)
             if _ARCHIVE.match(file.peek()):
@@ -74,10 +76,10 @@ def files_at(path: Path) -> list[Path]:
 
 
 @contextmanager
-def sources_in(path: Path) -> Iterator[Sequence[Source]]:
+def sources_in(path: Path) -> Iterator[Sequence[InputFile]]:
     """The file itself, or the members of a zip archive. Raises RecordError."""
     with ExitStack() as stack:
-        with _naming_damage():
+        with _as_record_errors():
             stored = stack.enter_context(_rereadable(path))
             with stored.open("rb") as file:
                 is_zip = stored.is_file() and file.read(4) in _ZIP
@@ -85,17 +87,17 @@ def sources_in(path: Path) -> Iterator[Sequence[Source]]:
         yield (
             _members(path, archive)
             if archive
-            else [Source(path, None, partial(open, stored, "rb"))]
+            else [InputFile(path, None, partial(open, stored, "rb", _BUFFER_BYTES))]
         )
 
 
-def read_text_lines(path: Path, warn: Warn, most_characters: int) -> list[Line]:
+def read_small_file(path: Path, warn: Warn, max_characters: int) -> list[Line]:
     """Read all of a small text file. Raises RecordError."""
     found, length = [], 0
     with only_file(path) as file, closing(read_lines(file, warn)) as lines:
         for line in lines:
-            if (length := length + len(line.text)) > most_characters:
-                raise RecordError(f"has over {most_characters:,} characters.")
+            if (length := length + len(line.text)) > max_characters:
+                raise RecordError(f"has over {max_characters:,} characters.")
             found.append(line)
     return found
 
@@ -110,7 +112,7 @@ def only_file(path: Path) -> Iterator[BufferedReader]:
             yield file
 
 
-def _members(path: Path, archive: zipfile.ZipFile) -> list[Source]:
+def _members(path: Path, archive: zipfile.ZipFile) -> list[InputFile]:
     if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
         raise RecordError(_WORKBOOK)
     files = [
@@ -123,15 +125,15 @@ def _members(path: Path, archive: zipfile.ZipFile) -> list[Source]:
     # zipfile gives no more of a member than its stated size.
     if sum(entry.file_size for entry in files) > MAX_UNPACKED_BYTES:
         raise RecordError(_TOO_LARGE)
-    return [Source(path, entry.filename, partial(archive.open, entry)) for entry in files]
+    return [InputFile(path, entry.filename, partial(archive.open, entry)) for entry in files]
 
 
-def _checked(unpacked: Any) -> BufferedReader:
+def _size_checked(unpacked: Any) -> BufferedReader:
     while unpacked.read(1 << 20):
         if unpacked.tell() > MAX_UNPACKED_BYTES:
             raise RecordError(_TOO_LARGE)
     unpacked.seek(0)
-    return BufferedReader(unpacked)
+    return BufferedReader(unpacked, _BUFFER_BYTES)
 
 
 @contextmanager
@@ -147,10 +149,10 @@ def _rereadable(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _naming_damage() -> Iterator[None]:
+def _as_record_errors() -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except _READ_ERRORS as error:
         if isinstance(error, OSError) and error.strerror:
             raise RecordError(f"cannot be read: {error.strerror}.") from None
         raise RecordError(f"cannot be unpacked: {ascii(str(error)[:200])[1:-1]}.") from None

@@ -1,4 +1,4 @@
-"""What the formats need to know of a match, read from its events."""
+"""A match as the export formats need it, read from its events."""
 
 import re
 from collections.abc import Sequence

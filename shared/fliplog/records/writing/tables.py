@@ -1,5 +1,7 @@
 """CSV: a row for each match, or a row for each placement."""
 
+import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -61,20 +63,22 @@ def write_move(game: Game, cells: Iterable[object], noted: NoteCells) -> str:
 
 
 # The apostrophe is guarded too, so that a reader can always take one off.
-_GUARDED = re.compile(r"['\t\r\n]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
+_LIKE_A_FORMULA = re.compile(r"['\t\r\n]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
 # Some spreadsheets split on semicolons or tabs, which would begin a new, unguarded cell.
-_QUOTED = re.compile(r'[",;\t\r\n]')
+# The csv module quotes any cell that has a character of its line terminator.
+_TERMINATOR = ";\t\r\n"
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """One row and its newline. None is empty; text that could be run gets a leading `'`."""
-    return ",".join(map(_cell, cells)) + "\n"
+    """One row and its newline. None is empty, and text that could be a formula gets a `'` first."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator=_TERMINATOR).writerow(map(_cell, cells))
+    return line.getvalue().removesuffix(_TERMINATOR) + "\n"
 
 
-def _cell(value: object) -> str:
+def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
-    text = "" if value is None else str(value)
-    if not isinstance(value, int | float) and _GUARDED.match(text):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text
+    if isinstance(value, str) and _LIKE_A_FORMULA.match(value):
+        return f"'{value}"
+    return value

@@ -19,12 +19,12 @@ def main() -> None:
         parser.error("the seed is 0 or more, and the scale above 0 and at most 100")
     if options.output.suffix != ".npz" or not os.access(options.output.parent, os.W_OK):
         parser.error("the output is an .npz file in a folder that can be written to")
-    tell = partial(print, file=sys.stderr, flush=True)
-    tell("Compiling...")
+    report = partial(print, file=sys.stderr, flush=True)
+    report("Compiling...")
     from fliplog.engine.master.training.course import train
 
-    keep = partial(write_weights, path=options.output)
-    errors = train(options.seed, options.scale, os.cpu_count() or 1, tell, keep)
+    save = partial(write_weights, path=options.output)
+    errors = train(options.seed, options.scale, os.cpu_count() or 1, report, save)
     print("Empty squares, and the root mean squared error in discs on held-out games:")
     for empties, error in errors.items():
         print(f"{empties:>3} {error:6.2f}")

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -16,10 +16,10 @@ from fliplog.engine.master.training.fitting import Learner
 from fliplog.engine.master.training.selfplay import Phase
 from fliplog.engine.master.weights import Weights
 
-_JOBS_A_ROUND = 8
-_DRAWS_A_GAME = 130
+_JOBS_PER_ROUND = 8
+_SAMPLES_PER_GAME = 130
 
-COURSE = (
+PHASES = (
     Phase(6, 4_000, 1, 8, 0.95, 2, 1.0),
     Phase(10, 10_000, 2, 9, 0.85, 3, 1.0),
     Phase(20, 20_000, 3, 10, 0.7, 10, 0.8),
@@ -32,38 +32,46 @@ def train(
     seed: int,
     scale: float,
     cores: int,
-    tell: Callable[[str], None],
-    keep: Callable[[Weights], None],
+    report: Callable[[str], None],
+    save: Callable[[Weights], None],
+    phases: Sequence[Phase] = PHASES,
+    held_out: Phase = HELD_OUT,
 ) -> dict[int, float]:
-    """Train from nothing, pass each phase's weights to `keep`, and return the held-out error.
+    """Train from nothing, pass each phase's weights to `save`, and return the held-out error.
 
     The same seed and scale give the same weights on any number of cores.
     """
     learner, began, pace = Learner(seed), time.monotonic(), 1.0
     weights = learner.weights(spread.UNKNOWN)
-    memory: deque[selfplay.Games] = deque()
+    replay_buffer: deque[selfplay.Games] = deque()
     with ThreadPoolExecutor(cores) as threads:
-        for number, phase in enumerate(COURSE, 1):
-            games = max(1, round(phase.games * scale / _JOBS_A_ROUND))
-            draws = games * _JOBS_A_ROUND * _DRAWS_A_GAME
-            memory = deque(memory, phase.remembered * _JOBS_A_ROUND)
-            for lap, slower in enumerate(np.linspace(pace, phase.pace, phase.rounds + 1)[1:]):
+        for number, phase in enumerate(phases, 1):
+            games = max(1, round(phase.games * scale / _JOBS_PER_ROUND))
+            samples = games * _JOBS_PER_ROUND * _SAMPLES_PER_GAME
+            replay_buffer = deque(replay_buffer, phase.remembered * _JOBS_PER_ROUND)
+            paces = np.linspace(pace, phase.pace, phase.rounds + 1)[1:]
+            for round_number, next_pace in enumerate(paces):
                 # One thread learns from the rounds before while the others play this one.
-                lesson = threads.submit(learner.learn, [*memory], draws, (pace, slower))
+                learning = threads.submit(
+                    learner.learn, [*replay_buffer], samples, (pace, next_pace)
+                )
                 play = partial(selfplay.play, weights, games, phase)
-                memory += threads.map(play, [(seed, number, lap, n) for n in range(_JOBS_A_ROUND)])
-                lesson.result()
-                weights, pace = learner.weights(weights.spread), slower
-            sample, deepest = memory[-1][:30], 4
-            if phase is COURSE[-1]:
-                learner.learn(memory, draws * phase.remembered // 2, (pace, 0))
-                weights, sample, deepest = learner.weights(weights.spread), memory[-1][:120], 8
-            weights = weights._replace(spread=spread.measure(weights, sample, deepest))
-            keep(weights)
-            played = games * _JOBS_A_ROUND * phase.rounds
-            tell(f"Phase {number}: {played:,} games, after {time.monotonic() - began:.0f} s")
-    games = max(10, round(HELD_OUT.games * min(1, scale)))
-    return errors(selfplay.play(weights, games, HELD_OUT, (seed, 0)), weights)
+                replay_buffer += threads.map(
+                    play, [(seed, number, round_number, n) for n in range(_JOBS_PER_ROUND)]
+                )
+                learning.result()
+                weights, pace = learner.weights(weights.spread), next_pace
+            sample, max_depth = replay_buffer[-1][:30], 4
+            if phase is phases[-1]:
+                learner.learn(replay_buffer, samples * phase.remembered // 2, (pace, 0))
+                weights = learner.weights(weights.spread)
+                sample, max_depth = replay_buffer[-1][:120], 8
+            weights = weights._replace(spread=spread.measure(weights, sample, max_depth))
+            save(weights)
+            played = games * _JOBS_PER_ROUND * phase.rounds
+            report(f"Phase {number}: {played:,} games, after {time.monotonic() - began:.0f} s")
+    games = max(10, round(held_out.games * min(1, scale)))
+    return errors(selfplay.play(weights, games, held_out, (seed, 0)), weights)
 
 
 def errors(games: selfplay.Games, weights: Weights) -> dict[int, float]:
@@ -71,6 +79,8 @@ def errors(games: selfplay.Games, weights: Weights) -> dict[int, float]:
     search, found = new_search(weights), {}
     for empties in range(6, 58, 4):
         reached = games[:, empties][games["own"][:, empties] != 0].tolist()
-        misses = [evaluate(search, own, opposing) / DISC - aim for own, opposing, aim in reached]
+        misses = [
+            evaluate(search, own, opposing) / DISC - target for own, opposing, target in reached
+        ]
         found[empties] = float(np.sqrt(np.mean(np.square(misses))))
     return found

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fliplog.engine.master import patterns
 from fliplog.engine.master.bits import count, moves
 from fliplog.engine.master.compiling import compiled
-from fliplog.engine.master.evaluation import entries, row, stage_of, tallies, weigh
+from fliplog.engine.master.evaluation import count_entries, entries, row, stage_of, weigh
 from fliplog.engine.master.patterns import DISC, STAGES, STARTS, TERMS, WIDTH
 from fliplog.engine.master.training.selfplay import POSITION, Games
 from fliplog.engine.master.vectors import prefetch, where_positive, write
@@ -22,16 +22,16 @@ _DIGITS = patterns.row_digits().ravel()
 _ROWS = int(_SHARED.max()) + 1
 _CHOSEN = len(STARTS) + 3
 
-PLIES = (6, 58)
+EMPTIES_RANGE = (6, 58)
 """The numbers of empty squares that are learnt from: no search evaluates with fewer."""
-UNIT = 8
+DISCS_PER_UNIT = 8
 """The learner counts in this many discs, which keeps its numbers near 1."""
-GRAIN = 64
+TRAIT_SCALE = 64
 """A trait is stored as a whole number of these parts, in one byte."""
 TRAIT_RATE, STAGE_RATE = 0.15, 0.001
-COMMON = 30e-6
+COMMON_ROW_SHARE = 30e-6
 """A row that more than this share of positions has moves ever more slowly."""
-_POSITIONS_A_STEP = 5000
+_POSITIONS_PER_STEP = 5000
 
 
 @compiled(void(numba.from_dtype(POSITION)[::1], uint32[::1], uint16[::1], uint32[:, ::1]))
@@ -40,7 +40,7 @@ def _describe(positions: Games, shared: Any, digits: Any, described: Any) -> Non
     for number in range(len(positions)):
         own, opposing = positions[number].own, positions[number].opposing
         empties = 64 - count(own | opposing)
-        more = tallies(count(moves(own, opposing)), count(moves(opposing, own)), empties)
+        more = count_entries(count(moves(own, opposing)), count(moves(opposing, own)), empties)
         for place, entry in enumerate(entries(digits, own, opposing) + more):
             described[number, place] = shared[entry]
         described[number, _CHOSEN] = stage_of(empties)
@@ -61,8 +61,8 @@ def _descend(
         for place in range(1, _CHOSEN):
             sums += row(traits, chosen[place])
         guess = weigh(stages, chosen[_CHOSEN], sums)
-        error = targets[number] / UNIT - guess
-        squares += (UNIT * error) ** 2
+        error = targets[number] / DISCS_PER_UNIT - guess
+        squares += (DISCS_PER_UNIT * error) ** 2
 
         # Outliers are capped, and a game that is as good as decided counts for less.
         pull = pace * max(-1.5, min(1.5, error)) / (1 + (guess / 4) ** 2)
@@ -94,22 +94,28 @@ class Learner:
             return
         census = self._draw(games[-1], min(positions, 200_000))[0][:, :_CHOSEN]
         shares = np.bincount(census.ravel(), minlength=_ROWS) / len(census)
-        rates = (TRAIT_RATE / np.sqrt(1 + shares / COMMON)).astype(np.float32)
-        for pace in np.linspace(*paces, max(1, positions // _POSITIONS_A_STEP)):
-            drawn = self._draw(games[int(self._chance.integers(len(games)))], _POSITIONS_A_STEP)
+        rates = (TRAIT_RATE / np.sqrt(1 + shares / COMMON_ROW_SHARE)).astype(np.float32)
+        for pace in np.linspace(*paces, max(1, positions // _POSITIONS_PER_STEP)):
+            drawn = self._draw(games[int(self._chance.integers(len(games)))], _POSITIONS_PER_STEP)
             _descend(*drawn, self._traits, self._stages, rates, pace)
-        self._traits.clip(-127 / GRAIN, 127 / GRAIN, out=self._traits)
+        self._traits.clip(-127 / TRAIT_SCALE, 127 / TRAIT_SCALE, out=self._traits)
 
     def weights(self, spread: NDArray[np.float64]) -> Weights:
         """Quantise the weights to the form that the search uses."""
-        traits = np.rint(GRAIN * self._traits).astype(np.int8).reshape(-1, WIDTH)
-        scales = UNIT * DISC / np.array([[GRAIN], [GRAIN], [GRAIN**2]], np.float32)
+        traits = np.rint(TRAIT_SCALE * self._traits).astype(np.int8).reshape(-1, WIDTH)
+        scales = (
+            DISCS_PER_UNIT
+            * DISC
+            / np.array([[TRAIT_SCALE], [TRAIT_SCALE], [TRAIT_SCALE**2]], np.float32)
+        )
         stages = self._stages.reshape(STAGES, TERMS, WIDTH) * scales
         return Weights(traits, stages.astype(np.float32), spread)
 
     def _draw(self, games: Games, count: int) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
         """Sample positions and targets. Records are moved as plain bytes, which is far quicker."""
-        places = self._chance.integers((0, PLIES[0]), (len(games), PLIES[1]), (count, 2))
+        places = self._chance.integers(
+            (0, EMPTIES_RANGE[0]), (len(games), EMPTIES_RANGE[1]), (count, 2)
+        )
         raw = games.view(f"V{POSITION.itemsize}").ravel().take(places @ (games.shape[1], 1))
         positions = raw[raw.view(POSITION)["own"] != 0].view(POSITION)
         described = np.empty((len(positions), _CHOSEN + 1), np.uint32)

@@ -12,7 +12,7 @@ from fliplog.engine.master.bits import count, first, flips, moves, rest, signed
 from fliplog.engine.master.compiling import compiled, inlined
 from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
+from fliplog.engine.master.midgame import UNBOUNDED, search_to_depth
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search, new_search
 from fliplog.engine.master.weights import Weights
@@ -41,7 +41,7 @@ class Phase(NamedTuple):
 
 
 @inlined
-def _blunders(score: int) -> float:
+def _random_move_chance(score: int) -> float:
     """The chance of a random move. The leader makes more, which keeps games close."""
     return min(0.4, 0.04 + 0.012 * max(0, score / DISC - 6))
 
@@ -54,7 +54,9 @@ def _any_of(legal: int, chance: float) -> int:
 
 
 @inlined
-def _look_back(game: Games, chosen: int, signs: int, solved_from: int, hindsight: float) -> None:
+def _apply_td_lambda(
+    game: Games, chosen: int, signs: int, solved_from: int, hindsight: float
+) -> None:
     """Move each score toward the next position's target: TD(λ), with `hindsight` for λ.
 
     Across a random move only the next position's own correction is carried.
@@ -86,23 +88,23 @@ def _play(
         if not legal:
             break
         if empties <= solved_from:
-            search.caution = probcut.EXACT
+            search.probcut_level = probcut.EXACT
             guess = score if empties < solved_from else evaluate(search, own, opposing)
             score = DISC * mtdf(search, own, opposing, guess // DISC)
         else:
-            search.caution = 0
+            search.probcut_level = 0
             reach = depth if empties <= random_until + 2 else min(depth, 3)
-            score = look_ahead(search, own, opposing, -UNBOUNDED, UNBOUNDED, reach, 0)
+            score = search_to_depth(search, own, opposing, -UNBOUNDED, UNBOUNDED, reach, 0)
         position, square = game[empties], search.best[0]
         position.own, position.opposing, position.target = own, opposing, score / DISC
-        if empties > random_until or dice[empties] < _blunders(score):
+        if empties > random_until or dice[empties] < _random_move_chance(score):
             square = _any_of(legal, dice[61 + empties])
         if square == search.best[0]:
             chosen |= 1 << empties
         signs |= (sign < 0) << empties
         flipped = flips(own, opposing, square)
         own, opposing, sign, score = opposing ^ flipped, own ^ flipped ^ 1 << square, -sign, -score
-    _look_back(game, chosen, signs, solved_from, hindsight)
+    _apply_td_lambda(game, chosen, signs, solved_from, hindsight)
 
 
 def play(weights: Weights, games: int, phase: Phase, seed: tuple[int, ...]) -> Games:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from fliplog.engine.master import probcut
 from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, look_ahead
+from fliplog.engine.master.midgame import UNBOUNDED, search_to_depth
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import clear_table, new_search
 from fliplog.engine.master.training.selfplay import Games
@@ -17,17 +17,19 @@ UNKNOWN = np.log(8) * np.eye(probcut.TERMS)[0]
 _SOLVABLE = range(11, 19)
 
 
-def measure(weights: Weights, games: Games, deepest: int) -> NDArray[np.float64]:
+def measure(weights: Weights, games: Games, max_depth: int) -> NDArray[np.float64]:
     """The coefficients of `probcut.terms`, from searches that cut nothing."""
     search, rows, spreads = new_search(weights, table_bits=14), [], []
     for empties in (*_SOLVABLE, *range(20, 56, 4)):
-        top = min(deepest, empties - 10) if empties not in _SOLVABLE else 5
+        top = min(max_depth, empties - 10) if empties not in _SOLVABLE else 5
         scores = []
         for own, opposing, _ in games[:, empties][games["own"][:, empties] != 0].tolist():
             clear_table(search)
             found = [evaluate(search, own, opposing)]
             for depth in range(1, top + 1):
-                found.append(look_ahead(search, own, opposing, -UNBOUNDED, UNBOUNDED, depth, 0))
+                found.append(
+                    search_to_depth(search, own, opposing, -UNBOUNDED, UNBOUNDED, depth, 0)
+                )
             if empties in _SOLVABLE:
                 found.append(DISC * mtdf(search, own, opposing, found[-1] // DISC))
             scores.append(found)

@@ -1,17 +1,29 @@
 """Plain transcripts: a game on a line, perhaps after its size or its set-up position."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from fliplog.records.reading.details import FIELDS, Detail, Game, Gap, read_details, with_details
-from fliplog.records.reading.endings import black_score, read_ending, read_score
-from fliplog.records.reading.errors import GameError, Warn, check_run_of_junk, quoted, try_game
-from fliplog.records.reading.fields import assemble, read_board
-from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import Ply, may_be_game, read_plies
-from fliplog.records.reading.wrapped import whole_games
+from fliplog.records.reading.errors import (
+    GameError,
+    Warn,
+    check_skipped_lines,
+    game_or_problem,
+    quoted,
+)
+from fliplog.records.reading.fields.assembly import assemble, read_board
+from fliplog.records.reading.fields.endings import black_score, read_ending, read_score
+from fliplog.records.reading.fields.moves import WrittenPly, may_be_game, read_plies
+from fliplog.records.reading.fields.wrapped_moves import reject_wrapped_games
+from fliplog.records.reading.formats.transcripts.details import (
+    FIELDS,
+    Detail,
+    Gap,
+    TranscriptGame,
+    attach_details,
+    read_details,
+)
+from fliplog.records.reading.lines import Line, to_half_width
 from fliplog.records.record import Parsed, Record
 
 _PREFIX = re.compile(
@@ -29,9 +41,9 @@ _RULE = re.compile(r"[-=_*~\u2014\u2500\u2550][-=_*~\u2014\u2500\u2550 ]{2,}+")
 _PLAIN_GAME = re.compile(r"(?:[a-z][1-9])++", re.ASCII | re.IGNORECASE)
 _MOVES_KEYS = {"moves", "movelist", "gamemoves", "transcript", "kifu", "coups", "棋譜"}
 _GAME_KEYS = {"game", "record", "gamerecord", "sequence"}
-_NOT_KEPT = ("black", "white", "result", "winner", "reason", "pairing")
+_NOT_DETAILS = ("black", "white", "result", "winner", "reason", "pairing")
 _ANNULLED = re.compile(r" # annulled$")
-_MAX_WRAPPED = 4000
+_MAX_WRAPPED_LENGTH = 4000
 
 
 def begins(text: str) -> bool:
@@ -50,15 +62,18 @@ def is_detail(text: str) -> bool:
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    found = with_details(_without_headings(unwrapped(lines), warn), warn)
-    return whole_games(
-        (try_game(f"game {count}, line {game.line.number}", partial(_record, game)), game.line.text)
+    found = attach_details(_without_headings(joined_lines(lines), warn), warn)
+    return reject_wrapped_games(
+        (
+            game_or_problem(f"game {count}, line {game.line.number}", partial(_record, game)),
+            game.line.text,
+        )
         for count, game in enumerate(found, 1)
     )
 
 
-def _record(game: Game) -> Record:
-    if names := game.doubted:
+def _record(game: TranscriptGame) -> Record:
+    if names := game.uncertain_names:
         raise GameError(
             f"{quoted(names.value)}, on line {names.number}, may name its players. Write"
             " `Black: Ann` and `White: Bo` next to the moves, with a blank line between games;"
@@ -72,13 +87,11 @@ def read_game(text: str, details: Mapping[str, str]) -> Record:
     prefix, plies, tail = _split(text)
     board = read_board(prefix["size"] or "", prefix["position"] or "")
     kept = {"format": "transcript", **details}
-    black, white, result, winner, why, _ = (kept.pop(name, "") for name in _NOT_KEPT)
+    black, white, result, winner, why, _ = (kept.pop(name, "") for name in _NOT_DETAILS)
     if margin := _LOGISTELLO_TAIL.match(tail):
         kept["score"], tail = str((board[0] ** 2 + int(margin[1])) // 2), margin[1]
     else:
         kept["score"] = black_score(tail or result)
-    if "date" in kept:
-        kept["date"] = _narrow(kept["date"])
     # A score that counts the discs on the board says how the game stands, and not who won it.
     discs = 4 + sum(ply.square is not None for ply in plies)
     stated = [each for each in (tail, result, winner) if sum(read_score(each) or ()) != discs]
@@ -87,11 +100,11 @@ def read_game(text: str, details: Mapping[str, str]) -> Record:
     return assemble(black, white, plies, board, ending._replace(annulled=annulled), kept)
 
 
-def unwrapped(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
+def joined_lines(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
     """Sort lines into details, gaps and the rest, joining the lines of a game that is wrapped."""
     held: Line | None = None
     gap_below = False
-    for item in _sorted(lines):
+    for item in _classified(lines):
         if held and isinstance(item, Gap):
             gap_below = True
             continue
@@ -111,25 +124,25 @@ def unwrapped(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
         yield held
 
 
-def _sorted(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
+def _classified(lines: Iterable[Line]) -> Iterator[Line | Detail | Gap]:
     for number, raw in lines:
         text = raw.strip()
         if _PLAIN_GAME.fullmatch(text):
             yield Line(number, text)
-        elif not text.strip(',;"`\t ') or _RULE.fullmatch(_narrow(text)):
+        elif not text.strip(',;"`\t ') or _RULE.fullmatch(to_half_width(text)):
             yield Gap()
         elif text.startswith("#"):
             continue
         elif (details := read_details(Line(number, text))) and not _is_moves_with_colon(text):
             for detail in details:
-                yield Line(number, _narrow(detail.value)) if _holds_moves(detail) else detail
+                yield Line(number, to_half_width(detail.value)) if _holds_moves(detail) else detail
         else:
-            yield Line(number, _narrow(text))
+            yield Line(number, to_half_width(text))
 
 
 def _is_moves_with_colon(text: str) -> bool:
     """Whether what looks like a key is itself moves or a position, as in `f5d6c3: +4 10`."""
-    key = _narrow(text).partition(":")[0]
+    key = to_half_width(text).partition(":")[0]
     return begins(key) or _has_prefix(key) or (len(key.split()) == 1 and may_be_game(key))
 
 
@@ -145,17 +158,17 @@ def _without_headings(
 ) -> Iterator[Line | Detail | Gap]:
     """Make gaps of the lines that cannot be games, and warn of what is left unread."""
     first_heading: Line | None = None
-    headings = junk = 0
+    headings = skipped = 0
     for item in items:
         is_heading = isinstance(item, Line) and _is_heading(item.text)
         if not isinstance(item, Gap):
-            junk = junk + 1 if is_heading or isinstance(item, Detail) else 0
-            check_run_of_junk(junk, item.number)
+            skipped = skipped + 1 if is_heading or isinstance(item, Detail) else 0
+            check_skipped_lines(skipped, item.number)
         if isinstance(item, Line) and is_heading:
             first_heading, headings = first_heading or item, headings + 1
             yield Gap(is_heading=True)
-        elif isinstance(item, Detail) and (doubt := _doubt(item)):
-            warn(f"line {item.number}", f"{quoted(item.value)} {doubt}, and is not read.")
+        elif isinstance(item, Detail) and (reason := _reason_to_skip(item)):
+            warn(f"line {item.number}", f"{quoted(item.value)} {reason}, and is not read.")
         else:
             yield item
     if first_heading:
@@ -172,8 +185,8 @@ def _is_heading(text: str) -> bool:
     )
 
 
-def _doubt(detail: Detail) -> str | None:
-    """Why a detail cannot be taken, or left out, without a word."""
+def _reason_to_skip(detail: Detail) -> str | None:
+    """Why a detail must be skipped with a warning; None if it needs none."""
     name = FIELDS.get(detail.key)
     if name in ("black", "white") and detail.value.isdecimal() and len(detail.value) <= 2:
         return "looks like a count of discs and not a name"
@@ -185,7 +198,7 @@ def _doubt(detail: Detail) -> str | None:
 def _continues(game: str, text: str) -> bool:
     """Whether the line's number is that of the game's next move, and not of the next game."""
     numbered = _NUMBERED.match(text)
-    if not numbered or len(game) > _MAX_WRAPPED:
+    if not numbered or len(game) > _MAX_WRAPPED_LENGTH:
         return False
     try:
         played, following = read_plies(game), read_plies(_SCORE.sub("", text))
@@ -196,9 +209,9 @@ def _continues(game: str, text: str) -> bool:
     return bool(following) and not restarts and is_next
 
 
-def _split(line: str) -> tuple[re.Match[str], list[Ply], str]:
+def _split(line: str) -> tuple[re.Match[str], list[WrittenPly], str]:
     """A game's size and position, its moves, and the score that follows them."""
-    text = _ANNULLED.sub("", _narrow(line))
+    text = _ANNULLED.sub("", to_half_width(line))
     prefix = _PREFIX.match(text)
     assert prefix, "each part of the prefix is optional"
     rest = text[prefix.end() :]
@@ -221,8 +234,3 @@ def _has_prefix(text: str) -> bool:
     prefix = _PREFIX.match(text)
     assert prefix, "each part of the prefix is optional"
     return bool(prefix["position"] or (prefix["size"] and not text[prefix.end() :].strip("- ")))
-
-
-def _narrow(text: str) -> str:
-    """The text with full-width letters, digits and signs as their ASCII forms."""
-    return unicodedata.normalize("NFKC", text)

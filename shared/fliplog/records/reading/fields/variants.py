@@ -1,16 +1,18 @@
 """Names of games and variants: those that only choose the opening are still Othello."""
 
 import re
-import unicodedata
 
 from fliplog.records.reading.errors import GameError, quoted
+from fliplog.records.reading.lines import to_half_width
 
-_OUR_GAME = frozenset(("", "?", "-", "othello", "reversi", "standard", "normal", "from position"))
+_PLAIN_OTHELLO = frozenset(
+    ("", "?", "-", "othello", "reversi", "standard", "normal", "from position")
+)
 _OTHER_RULES = re.compile(
     r"\banti|revers(?!i\b)|invers|invert|mis[eè]re|octa?gon|octo|hex|\blos(?:e|ing)|suicide|give.?away"
     r"|fewest|\bhole|obstacle|blocked|tor(?:us|oid)|circ(?:le|ular)|rolit|grand\b|chess|\bgo\b"
 )
-_ABOUT_OPENINGS = """
+_OPENING_VOCABULARY = """
     othello reversi standard normal classic regular from position positions with the of s game
     xot random randomised randomized thematic theme themed opening openings start starting
     forced fixed preset drawn balanced book list large small set up setup variation line
@@ -19,7 +21,7 @@ _ABOUT_OPENINGS = """
     inoue shaman ganglion aubrey tanaka tanida tamenori ishii kling bill flat rotating sailboat
     italian maruoka hokuriku tobidashi peasant ralle mimura iago bent central lollipop
 """
-_OPENING_WORDS = frozenset(_ABOUT_OPENINGS.split())
+_OPENING_WORDS = frozenset(_OPENING_VOCABULARY.split())
 _OPENING_PHRASE = re.compile(
     r"\b(?:8 ?[x\u00d7] ?8|\d+[- ]?(?:moves?|ply|plies)|(?:[a-z][1-9]\d?)+"
     r"|opening ?[:=] ?\w+|\w+(?:'s)? opening)\b"
@@ -44,11 +46,11 @@ def check_rules(text: str) -> None:
 
 def is_plain_othello(name: str) -> bool:
     """Whether the name says nothing more than that the game is Othello."""
-    return _lowered(name) in _OUR_GAME
+    return _lowered(name) in _PLAIN_OTHELLO
 
 
 def _lowered(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().lower()
+    return to_half_width(text).strip().lower()
 
 
 def _not_played(name: str) -> GameError:

@@ -5,7 +5,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from fliplog.records.reading.errors import GameError
-from fliplog.records.reading.fields import read_board
+from fliplog.records.reading.fields.assembly import read_board
 from fliplog.records.record import first_position
 from fliplog.rules import Board, Mark
 
@@ -30,7 +30,7 @@ _MOVER = re.compile(
 )
 
 
-class Row(NamedTuple):
+class DiagramRow(NamedTuple):
     """The cells in a line. It is `bare` if the line has nothing else, not even spaces."""
 
     cells: str
@@ -56,15 +56,17 @@ def is_frame(text: str) -> bool:
     return (len(letters) >= 4 and _COLUMNS.startswith(letters)) or bool(_BORDER.fullmatch(text))
 
 
-def read_row(text: str) -> Row | None:
+def read_row(text: str) -> DiagramRow | None:
     """The line's cells without row numbers, bars and spaces, or None if it has other things."""
     cells = _DECORATION.sub("", _ROW_NUMBERS.sub("", text))
     return (
-        Row(cells.upper(), cells == text) if len(cells) >= 4 and _CELLS.fullmatch(cells) else None
+        DiagramRow(cells.upper(), cells == text)
+        if len(cells) >= 4 and _CELLS.fullmatch(cells)
+        else None
     )
 
 
-def without_rules(rows: list[Row]) -> list[str]:
+def without_rules(rows: list[DiagramRow]) -> list[str]:
     """A diagram's rows. A line of dashes is a row only if the others are written in that way."""
     drawn = [row for row in rows if not row.may_be_rule]
     dashed = all(row.bare and "." not in row.cells for row in drawn)

@@ -18,10 +18,10 @@ from fliplog.domain.events import (
 )
 from fliplog.errors import NewerEventError
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
-from fliplog.records.reading.errors import GameError, RecordError, try_game
-from fliplog.records.reading.fields import read_board
+from fliplog.records.reading.errors import GameError, RecordError, game_or_problem
+from fliplog.records.reading.fields.assembly import read_board
+from fliplog.records.reading.fields.moves import WrittenPly, placements
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import Ply, placements
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import SIZES
 from fliplog.rules.squares import MARKS, Square
@@ -29,27 +29,27 @@ from fliplog.rules.squares import MARKS, Square
 MAX_OPEN_MATCHES = 20_000
 _STREAM_ID = re.compile(r'"streamId"\s*:\s*"([^"]*)"')
 _PLIES = {
-    (row, col, mark): Ply(Square(row, col), mark)
+    (row, col, mark): WrittenPly(Square(row, col), mark)
     for row in range(SIZES[-1])
     for col in range(SIZES[-1])
     for mark in MARKS
 }
 
 
-class _Address(msgspec.Struct, rename="camel"):
+class _StreamId(msgspec.Struct, rename="camel"):
     stream_id: str
 
 
-_read_address = msgspec.json.Decoder(_Address).decode
+_read_stream_id = msgspec.json.Decoder(_StreamId).decode
 
 
 @dataclass
-class _Match:
+class _OpenMatch:
     place: str
     created: MatchCreated
     details: dict[str, str]
     version: int = 0
-    plies: list[Ply] = field(default_factory=list)
+    plies: list[WrittenPly] = field(default_factory=list)
     ended: MatchEnded | None = None
     annulled: str | None = None
     last_line: int = 0
@@ -100,7 +100,7 @@ def annulments(lines: Iterable[Line]) -> dict[str, str | None]:
 
 def games(lines: Iterable[Line], annulled: Mapping[str, str | None]) -> Iterator[Parsed]:
     """Each match as it ends, and last those that the file leaves unfinished."""
-    playing: dict[str, _Match] = {}
+    playing: dict[str, _OpenMatch] = {}
     closed: LRU[str, None] = LRU(MAX_OPEN_MATCHES)
     last_unreadable = 0
     for number, text in lines:
@@ -120,7 +120,7 @@ def games(lines: Iterable[Line], annulled: Mapping[str, str | None]) -> Iterator
                 raise RecordError(f"over {MAX_OPEN_MATCHES:,} matches are open at line {number}.")
             played = {"gameId": match_id, "date": event.at[:10]}
             details = data.origin.details if data.origin.kind == "import" else played
-            playing[match_id] = _Match(_place(match_id, number), data, details)
+            playing[match_id] = _OpenMatch(_place(match_id, number), data, details)
         if found := _advance(playing.get(match_id), event, number, annulled):
             yield found
             playing.pop(match_id, None)
@@ -132,11 +132,11 @@ def games(lines: Iterable[Line], annulled: Mapping[str, str | None]) -> Iterator
         elif match_id in annulled:
             yield Parsed(match.place, problem="the match is annulled, but its end is missing.")
         else:
-            yield try_game(match.place, match.record)
+            yield game_or_problem(match.place, match.record)
 
 
 def _advance(
-    match: _Match | None, event: Envelope[Event], line: int, annulled: Mapping[str, str | None]
+    match: _OpenMatch | None, event: Envelope[Event], line: int, annulled: Mapping[str, str | None]
 ) -> Parsed | None:
     """Apply an event to its match, and return the game or its problem once that is known."""
     try:
@@ -148,12 +148,12 @@ def _advance(
             raise GameError("the match's annulment cannot be read.")
     except GameError as error:
         return Parsed(_place(event.stream_id, line), problem=str(error))
-    return try_game(match.place, match.record) if match.ended else None
+    return game_or_problem(match.place, match.record) if match.ended else None
 
 
 def _may_be_of_a_match(text: str) -> bool:
     try:
-        return ":" not in _read_address(text).stream_id
+        return ":" not in _read_stream_id(text).stream_id
     except (ValueError, RecursionError):
         return True
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fliplog.records.reading import pgn
+from fliplog.records.reading.formats import pgn
 from fliplog.records.reading.lines import Line
 from fliplog.rules import transcript
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from fliplog.records.reading import RecordError, tables
+from fliplog.records.reading import RecordError
+from fliplog.records.reading.formats import csv_games
 from fliplog.records.reading.lines import Line
 from fliplog.records.writing.tables import MATCHES_HEADING
 
@@ -12,8 +13,8 @@ PLAIN = f"black,white,date,event,moves\nAnn,Bob,2022,Open,{GAME}\n"
 
 def reading(text, warnings):
     lines = [Line(*numbered) for numbered in enumerate(text.splitlines(keepends=True), 1)]
-    assert tables.begins(lines[0].text.strip())
-    return tables.games(iter(lines), lambda _, warning: warnings.append(warning))
+    assert csv_games.begins(lines[0].text.strip())
+    return csv_games.games(iter(lines), lambda _, warning: warnings.append(warning))
 
 
 def read(text):
@@ -58,7 +59,7 @@ def test_moves_under_an_unknown_heading_are_one_problem_that_names_it(header):
 
 @pytest.mark.parametrize("text", ["Game record", "Spring Open, game", "Black: Ann, White: Bob"])
 def test_a_weak_heading_alone_is_a_title(text):
-    assert not tables.begins(text)
+    assert not csv_games.begins(text)
 
 
 @pytest.mark.parametrize("text", ["Black\tWhite\n1. f5\td6\n2. c3\td3\n", "Date, Game\nf5d6c3d3\n"])
@@ -108,4 +109,4 @@ def test_an_unclosed_quote_ends_the_file_after_the_games_above_it(below):
 
 
 def test_a_quoted_cell_may_run_over_lines():
-    assert read('black,white,moves\nAnn, "B\nob" ,f5\n')[0][0].white == "B\nob"
+    assert read('black,white,moves\nAnn, "B\nob",f5\n')[0][0].white == "B\nob"

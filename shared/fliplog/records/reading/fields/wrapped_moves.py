@@ -1,4 +1,4 @@
-"""Games whose moves run on into what reads as the next game, and would be stored by half."""
+"""Detecting a game whose moves wrap onto the next line, so that half of it is never stored."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from fliplog.records.reading.errors import RecordError
-from fliplog.records.reading.lines import narrow
-from fliplog.records.reading.moves import play_through
+from fliplog.records.reading.fields.moves import count_legal_moves
+from fliplog.records.reading.lines import to_half_width
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Square, parse_square
 
@@ -15,8 +15,8 @@ _SQUARE = re.compile(r"[a-z][1-9][0-9]?+", re.ASCII | re.IGNORECASE)
 _MAX_CHARACTERS = 5000
 
 
-def whole_games(found: Iterable[tuple[Parsed, str]]) -> Iterator[Parsed]:
-    """Pass on the games, each given with the text of its moves; but one in pieces is a problem."""
+def reject_wrapped_games(found: Iterable[tuple[Parsed, str]]) -> Iterator[Parsed]:
+    """Yield the games, but a problem for a wrapped one. Each comes with the text of its moves."""
     held: Parsed | None = None
     so_far: Record | None = None
     try:
@@ -24,7 +24,7 @@ def whole_games(found: Iterable[tuple[Parsed, str]]) -> Iterator[Parsed]:
             if held and so_far and (rest := _continuation(so_far, text, parsed.record)):
                 so_far = replace(so_far, moves=(*so_far.moves, *rest))
                 if held.record:
-                    held = Parsed(held.place, problem=_in_pieces(parsed.place))
+                    held = Parsed(held.place, problem=_wrapped_message(parsed.place))
                 continue
             if held:
                 yield held
@@ -37,7 +37,7 @@ def whole_games(found: Iterable[tuple[Parsed, str]]) -> Iterator[Parsed]:
         yield held
 
 
-def _in_pieces(place: str) -> str:
+def _wrapped_message(place: str) -> str:
     return (
         f"its moves seem to go on at {place.rpartition(', ')[2]}. "
         "If the lines belong together, join them."
@@ -46,13 +46,13 @@ def _in_pieces(place: str) -> str:
 
 def _continuation(game: Record, text: str, as_new: Record | None) -> list[Square]:
     """The text's squares, if they end this game, or fit it better than they fit a new one."""
-    text = narrow(text[:_MAX_CHARACTERS])
+    text = to_half_width(text[:_MAX_CHARACTERS])
     first = _SQUARE.search(text)
     is_full = len(game.moves) >= game.size**2 - 4
     if not first or is_full or parse_square(first[0]) in game.moves:
         return []
     squares = [parse_square(each) for each in _SQUARE.findall(text)]
-    alone, _ = play_through(squares, (as_new or game).size, (as_new or game).start)
-    together, is_over = play_through((*game.moves, *squares), game.size, game.start)
+    alone, _ = count_legal_moves(squares, (as_new or game).size, (as_new or game).start)
+    together, is_over = count_legal_moves((*game.moves, *squares), game.size, game.start)
     added = together - len(game.moves)
     return squares if added > alone or (is_over and added == len(squares)) else []

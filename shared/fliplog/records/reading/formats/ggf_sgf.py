@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fliplog.domain.events import Reason, Start
-from fliplog.records.reading import fields, variants
-from fliplog.records.reading.endings import MARKS, read_ending
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
     MAX_GAME_LENGTH,
     GameError,
     RecordError,
     Warn,
-    check_run_of_junk,
+    check_skipped_lines,
+    game_or_problem,
     quoted,
-    try_game,
 )
-from fliplog.records.reading.lines import Line, narrow
-from fliplog.records.reading.moves import Ply, may_be_game
+from fliplog.records.reading.fields import assembly, variants
+from fliplog.records.reading.fields.endings import MARKS, read_ending
+from fliplog.records.reading.fields.moves import WrittenPly, may_be_game
+from fliplog.records.reading.lines import Line, to_half_width
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Board, Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
@@ -90,7 +90,7 @@ def begins(text: str) -> bool:
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
     for count, tree in enumerate(_trees(lines), 1):
-        yield try_game(f"game {count}, line {tree.line}", partial(_record, tree))
+        yield game_or_problem(f"game {count}, line {tree.line}", partial(_record, tree))
 
 
 def _record(tree: _Tree) -> Record:
@@ -106,13 +106,13 @@ def _record(tree: _Tree) -> Record:
     variants.check_rules(values.get("RU", ""))
     if is_sgf := game.isdigit():
         if game != "2":
-            fields.check_game(_SGF_GAMES.get(game, f"GM[{game}]"))
+            variants.check_game(_SGF_GAMES.get(game, f"GM[{game}]"))
         board = _sgf_board(tree, values)
         side, _, margin = result.partition("+")
         reason = _ENDINGS.get(margin.strip()[:1])
         lead = _number(f"-{margin}" if MARKS.get(side.strip()) == "W" else margin or side)
     else:
-        fields.check_game(game)
+        variants.check_game(game)
         board = _ggf_board(values)
         margin, _, suffix = result.partition(":")
         lead, reason = _number(margin), _ENDINGS.get(suffix.strip()[:1])
@@ -132,7 +132,7 @@ def _record(tree: _Tree) -> Record:
         details["komi"] = f"{komi:g}"
     if lead is not None and ending.reason in (None, "completed"):
         details["score"] = f"{(board[0] ** 2 + lead + komi) / 2:g}"
-    return fields.assemble(black, white, plies, board, ending, details)
+    return assembly.assemble(black, white, plies, board, ending, details)
 
 
 def _number(text: str) -> float | None:
@@ -151,9 +151,9 @@ def _check_is_not_go(tree: _Tree, values: Mapping[str, str]) -> None:
         raise GameError("GM is missing, and the game seems to be Go; Othello in SGF is GM[2].")
 
 
-def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[Ply], Mark | None]:
+def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[WrittenPly], Mark | None]:
     """The moves, and the side that wrote `resign` in place of its last one."""
-    plies: list[Ply] = []
+    plies: list[WrittenPly] = []
     resigner: Mark | None = None
     placed = 0
     for key, value in tree.properties:
@@ -170,18 +170,18 @@ def _plies(tree: _Tree, size: int, is_sgf: bool) -> tuple[list[Ply], Mark | None
             # On a large board `pa` is also SGF's name for p1, and `ps` for p19.
             square = _square(text, "", True) if is_sgf and text in ("pa", "ps") else None
             if square and max(square) < size:
-                plies.append(Ply(square, mark, or_pass=True))
+                plies.append(WrittenPly(square, mark, or_pass=True))
             else:
-                plies.append(Ply(None, mark))
+                plies.append(WrittenPly(None, mark))
         else:
             placed += 1
-            plies.append(Ply(_square(text, f"move {placed}", is_sgf), mark))
+            plies.append(WrittenPly(_square(text, f"move {placed}", is_sgf), mark))
     return plies, resigner
 
 
-def _check_no_move_is_lost(tree: _Tree, plies: list[Ply]) -> None:
+def _check_no_move_is_lost(tree: _Tree, plies: list[WrittenPly]) -> None:
     """Refuse squares outside brackets, and a game whose only moves are where none are read."""
-    outline = narrow("".join(tree.outline))
+    outline = to_half_width("".join(tree.outline))
     if stray := _STRAY_SQUARE.search(outline):
         shown = quoted(outline[stray.start() :].strip())
         raise GameError(f"{shown} looks like moves, but a move is written as B[f5] or W[d6].")
@@ -189,7 +189,7 @@ def _check_no_move_is_lost(tree: _Tree, plies: list[Ply]) -> None:
         return
     if len(_MOVE_KEY.findall(outline)) > sum(key in ("B", "W") for key, _ in tree.properties):
         raise GameError("the game has no moves on its main line, only in side lines.")
-    fields.check_no_moves_in(value for key, value in tree.properties if key not in _NOT_MOVES)
+    assembly.check_no_moves_in(value for key, value in tree.properties if key not in _NOT_MOVES)
 
 
 def _square(text: str, role: str, is_sgf: bool) -> Square:
@@ -204,16 +204,16 @@ def _square(text: str, role: str, is_sgf: bool) -> Square:
 def _ggf_board(values: Mapping[str, str]) -> tuple[int, Start | None]:
     kind = values.get("TY", "").strip().lower()
     if "anti" in kind or ("a" in kind and _GGF_TYPE.fullmatch(kind)):
-        fields.check_game("anti-Othello")
+        variants.check_game("anti-Othello")
     board = _GGF_BOARD.match(values.get("BO") or kind.lstrip("sbw")[:2].rstrip("abkrsw"))
     size, position = board.groups() if board else ("", "")
     if size == "88":
-        fields.check_game("octagon Othello")
-    return fields.read_board(size, position if "BO" in values else "")
+        variants.check_game("octagon Othello")
+    return assembly.read_board(size, position if "BO" in values else "")
 
 
 def _sgf_board(tree: _Tree, values: Mapping[str, str]) -> tuple[int, Start | None]:
-    size = fields.read_size(values.get("SZ", ""))
+    size = assembly.read_size(values.get("SZ", ""))
     board = Board.start(size)
     discs = [(_SET_UP[key], text) for key, text in tree.properties if key in _SET_UP]
     if len(discs) > 2 * size * size:
@@ -228,7 +228,7 @@ def _sgf_board(tree: _Tree, values: Mapping[str, str]) -> tuple[int, Start | Non
             row[left : right + 1] = cell * len(row[left : right + 1])
     opener = next((key for key, _ in tree.properties if key in ("B", "W") and discs), "B")
     first: Mark = MARKS.get(values.get("PL", opener).strip().lower(), "B")
-    return size, fields.set_up(["".join(row) for row in rows], first)
+    return size, assembly.set_up(["".join(row) for row in rows], first)
 
 
 def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
@@ -256,7 +256,7 @@ def _trees(lines: Iterable[Line]) -> Iterator[_Tree]:
 def _pieces(lines: Iterable[Line]) -> Iterator[_Tree | Line]:
     """The games, and the text outside them."""
     scanner: _Scanner | None = None
-    junk = 0
+    skipped = 0
     for number, text in lines:
         if scanner and _NEW_GAME.match(text):
             yield _Tree(scanner.tree.line, fault=_CUT_SHORT)
@@ -266,11 +266,11 @@ def _pieces(lines: Iterable[Line]) -> Iterator[_Tree | Line]:
             if scanner is None:
                 opening = _OPENING.search(text, at)
                 if outside := text[at : opening.start() if opening else None].strip():
-                    check_run_of_junk(junk := junk + 1, number)
+                    check_skipped_lines(skipped := skipped + 1, number)
                     yield Line(number, outside)
                 if not opening:
                     break
-                scanner, at, junk = _Scanner(_Tree(number)), opening.end(), 0
+                scanner, at, skipped = _Scanner(_Tree(number)), opening.end(), 0
             at = scanner.feed(text, at)
             if not scanner.depth:
                 yield scanner.tree
@@ -282,7 +282,7 @@ def _pieces(lines: Iterable[Line]) -> Iterator[_Tree | Line]:
 def _may_be_lost_game(text: str) -> bool:
     if len(text) < 2:  # Nothing, or GGF's count of the games on the line.
         return False
-    return bool(_GAME_KEY.search(narrow(text))) or may_be_game(text)
+    return bool(_GAME_KEY.search(to_half_width(text))) or may_be_game(text)
 
 
 class _Scanner:
@@ -339,7 +339,7 @@ class _Scanner:
             if "\\" in value:
                 value = _ESCAPE.sub(r"\1", value)
             if not value.isascii() and self._key not in _FREE_TEXT:
-                value = narrow(value)
+                value = to_half_width(value)
             self.tree.properties.append((self._key, value))
         self._value = None
         return piece.end() + 1

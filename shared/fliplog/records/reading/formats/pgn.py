@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from fliplog.records.reading import endings, fields, variants
 from fliplog.records.reading.errors import (
     GAME_TOO_LONG,
     MAX_GAME_LENGTH,
     GameError,
     Warn,
-    check_run_of_junk,
+    check_skipped_lines,
+    game_or_problem,
     quoted,
-    try_game,
 )
-from fliplog.records.reading.lines import Line, narrow
-from fliplog.records.reading.moves import Ply, may_be_game, read_plies
-from fliplog.records.reading.wrapped import whole_games
+from fliplog.records.reading.fields import assembly, endings, variants
+from fliplog.records.reading.fields.moves import WrittenPly, may_be_game, read_plies
+from fliplog.records.reading.fields.wrapped_moves import reject_wrapped_games
+from fliplog.records.reading.lines import Line, to_half_width
 from fliplog.records.record import Parsed, Record
 
 _TAG_START = re.compile(r'\[\s*+\w++\s*+["\u201c]')
@@ -42,7 +42,7 @@ _READ = {*_NOT_MOVES, *_RESULTS, *_MOVES, "size", "termination"}
 
 
 @dataclass
-class _Game:
+class _PgnGame:
     line: int
     tags: dict[str, str] = field(default_factory=dict)
     text: list[str] = field(default_factory=list)
@@ -67,11 +67,11 @@ class _Game:
         plies = self._plies(moves[: closing.start()] if closing else moves)
         if not plies and not any(results):
             raise GameError("the game has tags but no moves; a game without any ends in *.")
-        return fields.assemble(
+        return assembly.assemble(
             black,
             white,
             plies,
-            fields.read_board(tags.get("size", ""), tags.get("fen", "")),
+            assembly.read_board(tags.get("size", ""), tags.get("fen", "")),
             ending._replace(annulled="annulled" in tags),
             {"format": "pgn", **details, "variant": variant, "score": score},
         )
@@ -86,14 +86,14 @@ class _Game:
         values = (self.tags.get(name, "") for name in names)
         return next((value for value in values if value not in ("", "?")), "")
 
-    def _plies(self, movetext: str) -> list[Ply]:
+    def _plies(self, movetext: str) -> list[WrittenPly]:
         """The moves below the tags, or else those in a tag such as `Moves`."""
         plies = read_plies(movetext)
-        if not plies and (tagged := narrow(self._first_of(_MOVES)).strip()) != "0":
+        if not plies and (tagged := to_half_width(self._first_of(_MOVES)).strip()) != "0":
             plies = read_plies(_RESULT.sub("", tagged))
         if not plies:
             unknown = (value for name, value in self.tags.items() if name not in _NOT_MOVES)
-            fields.check_no_moves_in([" ".join(self.text), *self.remarks, *unknown])
+            assembly.check_no_moves_in([" ".join(self.text), *self.remarks, *unknown])
         return plies
 
 
@@ -108,15 +108,15 @@ def is_bad_tag(text: str) -> bool:
 
 
 def games(lines: Iterable[Line], warn: Warn) -> Iterator[Parsed]:
-    return whole_games(
-        (try_game(f"game {count}, line {game.line}", game.record), " ".join(game.text))
+    return reject_wrapped_games(
+        (game_or_problem(f"game {count}, line {game.line}", game.record), " ".join(game.text))
         for count, game in enumerate(_split(lines, warn), 1)
     )
 
 
-def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
+def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_PgnGame]:
     """Split lines into games. One ends with its result, or where the next one's tags begin."""
-    game, in_moves, in_comment, after_blank, junk = None, False, False, False, 0
+    game, in_moves, in_comment, after_blank, skipped = None, False, False, False, 0
     for number, raw in lines:
         text = raw.strip()
         if not text:
@@ -134,9 +134,9 @@ def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
         after_blank = False
         if game is None:
             if not tags and not is_broken and not _starts_moves(text, number, warn):
-                check_run_of_junk(junk := junk + 1, number)
+                check_skipped_lines(skipped := skipped + 1, number)
                 continue
-            game, in_moves, in_comment, junk = _Game(number), False, False, 0
+            game, in_moves, in_comment, skipped = _PgnGame(number), False, False, 0
         game.length += len(raw)
         if game.length > MAX_GAME_LENGTH:
             game.fault, in_moves = GAME_TOO_LONG, in_moves or not tags
@@ -158,7 +158,7 @@ def _split(lines: Iterable[Line], warn: Warn) -> Iterator[_Game]:
         yield game
 
 
-def _is_next(game: _Game, tags: Mapping[str, str], after_blank: bool) -> bool:
+def _is_next(game: _PgnGame, tags: Mapping[str, str], after_blank: bool) -> bool:
     """Whether the tags begin another game, although this one has had no moves."""
     repeats = any(name in tags and name in game.tags for name in _ONCE_A_GAME)
     return repeats and (after_blank or not game.tags.keys().isdisjoint((*_RESULTS, *_MOVES)))
@@ -172,7 +172,7 @@ def _has_moves(text: str) -> bool:
 
 def _starts_moves(text: str, number: int, warn: Warn) -> bool:
     """Whether a line between games begins one without tags. Warns of what else it may hold."""
-    plain = narrow(text)
+    plain = to_half_width(text)
     bare = _RESULT.sub("", " ".join(p for p in _PIECE.findall(plain) if p[0] not in "{$"))
     if may_be_game(plain) or may_be_game(bare):
         if not _COMMENTS.fullmatch(plain):
@@ -190,7 +190,7 @@ def _tags(text: str) -> tuple[dict[str, str], str]:
         if found.lastindex:
             tags[found[1].lower().replace("_", "")] = _ESCAPE.sub(r"\1", found[2])
         at = found.end()
-    return tags, narrow(text[at:])
+    return tags, to_half_width(text[at:])
 
 
 def _loose_tag(text: str, at: int) -> re.Match[str] | None:

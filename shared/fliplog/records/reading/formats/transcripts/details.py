@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fliplog.records.reading.errors import RecordError, Warn
+from fliplog.records.reading.fields.moves import may_be_game
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import may_be_game
 
 _SYNONYMS = {
     "black": "black b blackplayer playerblack blackname pb dark noir noirs schwarz 黒 黒番 先手",
@@ -48,17 +48,17 @@ class Gap(NamedTuple):
 
 
 @dataclass
-class Game:
+class TranscriptGame:
     """A game's moves as written, and the details that it has been given, by field.
 
-    `guessed` names its player, but may be meant for the next game. `doubted` is a line with names
-    that may or may not be this game's.
+    `guessed_names` is a line that was taken to name its players, but may be meant for the next
+    game. `uncertain_names` is a line whose names may or may not be this game's, which refuses it.
     """
 
     line: Line
     details: dict[str, Detail] = field(default_factory=dict)
-    guessed: Detail | None = None
-    doubted: Detail | None = None
+    guessed_names: Detail | None = None
+    uncertain_names: Detail | None = None
 
 
 def read_details(line: Line) -> list[Detail]:
@@ -75,24 +75,24 @@ def read_details(line: Line) -> list[Detail]:
     return [Detail(line.number, key, found[2].strip())]
 
 
-def with_details(items: Iterable[Line | Detail | Gap], warn: Warn) -> Iterator[Game]:
+def attach_details(items: Iterable[Line | Detail | Gap], warn: Warn) -> Iterator[TranscriptGame]:
     """Yield each game once the details below it have been read."""
-    sorter = _Sorter(warn)
+    assigner = _DetailAssigner(warn)
     try:
         for item in items:
             if isinstance(item, Detail):
-                sorter.add_detail(item)
+                assigner.add_detail(item)
             elif isinstance(item, Gap):
-                sorter.add_gap(item)
-            elif finished := sorter.add_game(item):
+                assigner.add_gap(item)
+            elif finished := assigner.add_game(item):
                 yield finished
     except RecordError:
-        yield from sorter.finish()
+        yield from assigner.finish()
         raise
-    yield from sorter.finish()
+    yield from assigner.finish()
 
 
-class _Sorter:
+class _DetailAssigner:
     """Gives each group of details to the game before it or to the next one.
 
     A group that touches only one game is that game's. Any other goes to the game before, unless
@@ -101,8 +101,8 @@ class _Sorter:
 
     def __init__(self, warn: Warn) -> None:
         self._warn = warn
-        self._earlier: Game | None = None
-        self._before: Game | None = None
+        self._earlier: TranscriptGame | None = None
+        self._before: TranscriptGame | None = None
         self._group: dict[str, Detail] = {}
         self._for_next: dict[str, Detail] = {}
         self._touches_before = False
@@ -119,17 +119,17 @@ class _Sorter:
         self._place_group(touches_next=False)
         self._touches_before, self._under_heading = False, gap.is_heading
 
-    def add_game(self, line: Line) -> Game | None:
-        """Begin a game, and return the last but one, of which nothing is in doubt any more."""
+    def add_game(self, line: Line) -> TranscriptGame | None:
+        """Begin a game, and return the last but one, whose details can no longer change."""
         self._place_group(touches_next=True)
         self._check_names()
         finished, self._earlier = self._earlier, self._before
-        self._before = Game(line, self._for_next, doubted=self._left_out)
+        self._before = TranscriptGame(line, self._for_next, uncertain_names=self._left_out)
         self._for_next, self._left_out = {}, None
         self._touches_before, self._under_heading = True, False
         return finished
 
-    def finish(self) -> Iterator[Game]:
+    def finish(self) -> Iterator[TranscriptGame]:
         self._place_group(touches_next=False)
         self._check_names()
         self._leave_out(self._for_next)
@@ -157,7 +157,7 @@ class _Sorter:
                 self._keep_for_next(group)
         elif before.details.keys().isdisjoint(group):
             before.details.update(group)
-            before.guessed = _player(group) or before.guessed
+            before.guessed_names = _player(group) or before.guessed_names
         else:
             if next(iter(group)) == "result" and "result" not in before.details:
                 before.details["result"] = group.pop("result")
@@ -170,14 +170,14 @@ class _Sorter:
         self._for_next.update(group)
 
     def _check_names(self) -> None:
-        """Doubt two games if the names between them went to the first, and the second has none."""
+        """Mark two games as uncertain if the first got the names between them, the second none."""
         earlier, game = self._earlier, self._before
         if game and _player(game.details):
-            game.doubted = None
-        elif game and earlier and earlier.guessed:
-            earlier.doubted = game.doubted = earlier.guessed
+            game.uncertain_names = None
+        elif game and earlier and earlier.guessed_names:
+            earlier.uncertain_names = game.uncertain_names = earlier.guessed_names
         elif game:
-            game.doubted = game.details.get("pairing") or game.doubted
+            game.uncertain_names = game.details.get("pairing") or game.uncertain_names
 
     def _leave_out(self, group: dict[str, Detail]) -> None:
         if group:
@@ -202,6 +202,6 @@ def _player(details: dict[str, Detail]) -> Detail | None:
     return details.get("black") or details.get("white")
 
 
-def _is_named_below(game: Game) -> bool:
+def _is_named_below(game: TranscriptGame) -> bool:
     player = _player(game.details)
     return player is not None and player.number > game.line.number

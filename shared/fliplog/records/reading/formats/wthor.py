@@ -10,10 +10,10 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
-from fliplog.records.reading.endings import Ending, leader, reason_and_winner
-from fliplog.records.reading.errors import GameError, RecordError, Warn, try_game
-from fliplog.records.reading.fields import check_decoded
-from fliplog.records.reading.files import Source, files_at, sources_in
+from fliplog.records.reading.errors import GameError, RecordError, Warn, game_or_problem
+from fliplog.records.reading.fields.assembly import check_decoded
+from fliplog.records.reading.fields.endings import Ending, leader, reason_and_winner
+from fliplog.records.reading.files import InputFile, files_at, sources_in
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Square
 
@@ -41,7 +41,7 @@ def begins(head: bytes) -> bool:
 
 
 def games(
-    file: BufferedReader, source: Source, warn: Warn, encoding: str | None = None
+    file: BufferedReader, source: InputFile, warn: Warn, encoding: str | None = None
 ) -> Iterator[Parsed]:
     promised, names, year, size, kind = _HEADER.unpack(file.read(_HEADER.size))
     if names and not promised:
@@ -56,7 +56,7 @@ def games(
     count = 0
     while len(packed := file.read(_GAME.size)) == _GAME.size:
         count += 1
-        yield try_game(f"game {count}", partial(_record, packed, year, players, tournaments))
+        yield game_or_problem(f"game {count}", partial(_record, packed, year, players, tournaments))
     if count < promised:
         problem = f"the file is cut short: it has {count} of the {promised} games in its header."
         yield Parsed(f"game {count + 1}", problem=problem)
@@ -92,7 +92,7 @@ def _record(packed: bytes, year: int, players: "_Names", events: "_Names") -> Re
 class _Names:
     """The names in one of the two files that go with a file of games. It warns of any it lacks."""
 
-    def __init__(self, kind: _NameFile, games: Source, warn: Warn, encoding: str) -> None:
+    def __init__(self, kind: _NameFile, games: InputFile, warn: Warn, encoding: str) -> None:
         self._kind, self._warn, self._names = kind, warn, list[str]()
         self._warned = False
         with ExitStack() as stack:
@@ -113,7 +113,7 @@ class _Names:
         return ""
 
 
-def _read_names(source: Source, width: int, encoding: str) -> list[str]:
+def _read_names(source: InputFile, width: int, encoding: str) -> list[str]:
     try:
         with source.open() as file:
             table = file.read(_HEADER.size + width * _MAX_NAMES)
@@ -123,7 +123,7 @@ def _read_names(source: Source, width: int, encoding: str) -> list[str]:
     return [cell.partition(b"\0")[0].decode(encoding, "surrogateescape").strip() for cell in cells]
 
 
-def _neighbours(games: Source, stack: ExitStack) -> Iterator[Source]:
+def _neighbours(games: InputFile, stack: ExitStack) -> Iterator[InputFile]:
     """The files in its archive, then the others in its folder and in the zip archives there."""
     own = [games.path] if games.member else []
     others = [path for path in files_at(games.path.parent) if path not in own]
@@ -133,7 +133,7 @@ def _neighbours(games: Source, stack: ExitStack) -> Iterator[Source]:
                 yield from stack.enter_context(sources_in(path))
 
 
-def _name_file(games: Source, neighbours: Sequence[Source], suffix: str) -> Source | None:
+def _name_file(games: InputFile, neighbours: Sequence[InputFile], suffix: str) -> InputFile | None:
     """The nearest name file that is named like the games; or `WTHOR`'s; or the only one.
 
     One that is named like other games is theirs, and would give these the wrong names.
@@ -144,29 +144,33 @@ def _name_file(games: Source, neighbours: Sequence[Source], suffix: str) -> Sour
         inner = [pair for pair in packed_with if _folder(pair[0]) == _folder(games)]
         files = inner or packed_with
     own_stem = _file_name(games)
-    files.sort(key=lambda pair: -_shared(pair[1], own_stem))
-    if files and _shared(files[0][1], own_stem):
+    files.sort(key=lambda pair: -_common_prefix_length(pair[1], own_stem))
+    if files and _common_prefix_length(files[0][1], own_stem):
         return files[0][0]
     if usual := [each for each, stem in files if stem == "wthor"]:
         return usual[0]
     others = [stem for _, stem, extension in named if extension == ".wtb"]
-    free = [each for each, stem in files if not any(_shared(stem, other) for other in others)]
+    free = [
+        each
+        for each, stem in files
+        if not any(_common_prefix_length(stem, other) for other in others)
+    ]
     return free[0] if len(free) == 1 else None
 
 
-def _file_name(source: Source) -> str:
+def _file_name(source: InputFile) -> str:
     return PurePath(source.member or source.path).name.lower()
 
 
-def _split_name(source: Source) -> re.Match[str] | None:
+def _split_name(source: InputFile) -> re.Match[str] | None:
     return _EXTENSION.fullmatch(_file_name(source))
 
 
-def _folder(source: Source) -> PurePath:
+def _folder(source: InputFile) -> PurePath:
     return PurePath(source.member or "").parent
 
 
-def _shared(one: str, another: str) -> int:
+def _common_prefix_length(one: str, another: str) -> int:
     """How many letters two names begin with in common, if that is enough to mean anything."""
     length = len(list(takewhile(bool, map(str.__eq__, one, another))))
     return length if length >= 3 else 0

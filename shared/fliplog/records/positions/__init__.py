@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, cast
 
-from fliplog.records.reading import diagrams, transcripts
-from fliplog.records.reading.details import FIELDS, Detail
+from fliplog.records.positions import diagrams
 from fliplog.records.reading.errors import GameError, quoted
+from fliplog.records.reading.fields.moves import may_be_game
+from fliplog.records.reading.formats import transcripts
+from fliplog.records.reading.formats.transcripts.details import FIELDS, Detail
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import may_be_game
 from fliplog.records.record import Record, first_position
 from fliplog.rules import SIZES, Board, IllegalMoveError, Mark, other
 from fliplog.rules.notation import diagram
@@ -52,7 +53,7 @@ def read_positions(lines: Iterable[Line]) -> Iterator[Position | Unreadable]:
         if not is_text:
             yield from cast(Iterator[Position | Unreadable], run)
             continue
-        for item in transcripts.unwrapped(cast(Iterator[Line], run)):
+        for item in transcripts.joined_lines(cast(Iterator[Line], run)):
             if isinstance(item, Line):
                 yield _after_moves(f"line {item.number}", item.text)
             elif isinstance(item, Detail) and item.key not in FIELDS and _may_be_position(item):
@@ -70,15 +71,15 @@ def _boards(lines: Iterable[Line]) -> Iterator[Position | Unreadable | Line]:
     for number, raw in lines:
         text = unicodedata.normalize("NFKC", _COMMENT.split(raw, 1)[0]).strip()
         yield from reader.read(Line(number, text))
-    yield from reader.abandon()
-    yield from reader.abandon_mover()
+    yield from reader.flush_board()
+    yield from reader.flush_mover()
 
 
 class _BoardReader:
     """Collects a board's rows and its mover, which may come in either order."""
 
     def __init__(self) -> None:
-        self._rows: list[diagrams.Row] = []
+        self._rows: list[diagrams.DiagramRow] = []
         self._place = ""
         self._mover: Line | None = None
         self._players: tuple[str, ...] = ()
@@ -86,7 +87,7 @@ class _BoardReader:
     def read(self, line: Line) -> Iterator[Position | Unreadable | Line]:
         number, text = line
         if players := _MATCH_PLAYERS.fullmatch(text):
-            yield from self.abandon()
+            yield from self.flush_board()
             self._players = players.groups()
             return
         if not text and not diagrams.without_rules(self._rows):
@@ -101,20 +102,20 @@ class _BoardReader:
         mover = mover or diagrams.split_mover(after.strip("; "))[1]
         row = diagrams.read_row(drawn)
         if row and _is_whole_position(row, drawn, mover):
-            yield from self.abandon()
+            yield from self.flush_board()
             self._mover = None
             cells, mover = (row.cells, mover) if mover else (row.cells[:-1], row.cells[-1])
             yield _position(f"line {number}", cells, mover, after)
         elif row or (mover and (not drawn or diagrams.is_frame(drawn))):
             yield from self._add(number, row, mover)
         else:
-            yield from self.abandon()
+            yield from self.flush_board()
             if transcripts.begins(text):
-                yield from self.abandon_mover()
+                yield from self.flush_mover()
             yield line
 
-    def abandon(self) -> Iterator[Unreadable]:
-        """Report the board so far, to which nothing more will be added."""
+    def flush_board(self) -> Iterator[Unreadable]:
+        """Report any incomplete board as unreadable, and start afresh."""
         rows, whole = diagrams.without_rules(self._rows), self._cells()
         self._rows = []
         if whole:
@@ -126,28 +127,28 @@ class _BoardReader:
             problem = f"the {len(rows)} rows here do not make a square board."
             yield Unreadable(self._place, problem if len(rows) > 1 else diagrams.NOT_OBF)
 
-    def abandon_mover(self) -> Iterator[Unreadable]:
+    def flush_mover(self) -> Iterator[Unreadable]:
         if self._mover:
             yield Unreadable(f"line {self._mover.number}", "this mover has no board.")
         self._mover = None
 
     def _add(
-        self, number: int, row: diagrams.Row | None, mover: str
+        self, number: int, row: diagrams.DiagramRow | None, mover: str
     ) -> Iterator[Position | Unreadable]:
         if row and not (row.may_be_rule and self._cells() and not self._fits(row)):
             too_many = len(self._rows) > _MAX_DIAGRAM_LINES
             if self._cells() or too_many or len(row.cells) > max(SIZES):
-                yield from self.abandon()
+                yield from self.flush_board()
             if not self._rows:
                 self._place = f"line {number}"
             self._rows.append(row)
         if mover:
             if not row and not self._cells():
                 is_broken = bool(diagrams.without_rules(self._rows))
-                yield from self.abandon()
+                yield from self.flush_board()
                 if is_broken:
                     return
-            yield from self.abandon_mover()
+            yield from self.flush_mover()
             self._mover = Line(number, mover)
         if self._mover and (cells := self._cells()):
             mover, self._mover, self._rows = self._mover.text, None, []
@@ -156,7 +157,7 @@ class _BoardReader:
                 cells = cells.replace("*", ".")
             yield _position(self._place, cells, mover, "")
 
-    def _fits(self, row: diagrams.Row) -> bool:
+    def _fits(self, row: diagrams.DiagramRow) -> bool:
         """Whether a line of dashes would be taken for a row of the diagram so far."""
         return diagrams.without_rules([*self._rows, row]) != diagrams.without_rules(self._rows)
 
@@ -177,7 +178,7 @@ class _BoardReader:
         return diagrams.split_mover(text)
 
 
-def _is_whole_position(row: diagrams.Row, text: str, mover: str) -> bool:
+def _is_whole_position(row: diagrams.DiagramRow, text: str, mover: str) -> bool:
     """Whether the line is meant as all the cells and the mover, and not as part of a diagram."""
     count = len(row.cells)
     if count > max(SIZES):
@@ -197,12 +198,12 @@ def _position(place: str, cells: str, mover: str, after: str) -> Position | Unre
 
 def _after_moves(place: str, text: str) -> Position | Unreadable:
     try:
-        return _end(place, transcripts.read_game(text, {}))
+        return _final_position(place, transcripts.read_game(text, {}))
     except GameError as error:
         return Unreadable(place, str(error))
 
 
-def _end(place: str, record: Record) -> Position | Unreadable:
+def _final_position(place: str, record: Record) -> Position | Unreadable:
     board, mark = first_position(record.size, record.start)
     mover = board.next_to_move(other(mark))
     for number, square in enumerate(record.moves, 1):

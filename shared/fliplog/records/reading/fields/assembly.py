@@ -1,4 +1,4 @@
-"""The fields that all text formats have besides the moves: names, board, ending and date."""
+"""Assembling a record from the fields that all text formats have, and reading its board."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,12 +6,12 @@ from math import isqrt
 
 from fliplog.domain.events import Start
 from fliplog.domain.match.create import MAX_NAME_LENGTH
-from fliplog.records.reading import variants
-from fliplog.records.reading.dates import is_slashed, iso_date
-from fliplog.records.reading.endings import MARKS, Ending, reason_and_winner
 from fliplog.records.reading.errors import GameError, quoted
-from fliplog.records.reading.lines import narrow
-from fliplog.records.reading.moves import Ply, placements, play_through
+from fliplog.records.reading.fields import variants
+from fliplog.records.reading.fields.dates import is_slashed, iso_date, says_more
+from fliplog.records.reading.fields.endings import MARKS, Ending, reason_and_winner
+from fliplog.records.reading.fields.moves import WrittenPly, count_legal_moves, placements
+from fliplog.records.reading.lines import is_undecoded, to_half_width
 from fliplog.records.record import ANNULLED, Record
 from fliplog.rules import SIZES, Board, Mark
 from fliplog.rules.notation import diagram
@@ -20,8 +20,6 @@ MAX_DETAIL_LENGTH = 1000
 
 _CELLS = {**dict.fromkeys("BX*", "B"), **dict.fromkeys("WO", "W"), **dict.fromkeys(".-", ".")}
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[x\u00d7:]\s*\1)?")
-_NUMBER = re.compile("[1-9][0-9]*")
-_UNDECODED = re.compile("[\ud800-\udfff]")
 _SQUARE = r"[a-z][1-9][0-9]?+"
 _MOVES = re.compile(
     rf"^\W*+{_SQUARE}\W*+$|(?<![a-z]){_SQUARE}[^a-z]{{0,12}}{_SQUARE}", re.IGNORECASE
@@ -31,7 +29,7 @@ _MOVES = re.compile(
 def assemble(
     black: str,
     white: str,
-    plies: Sequence[Ply],
+    plies: Sequence[WrittenPly],
     board: tuple[int, Start | None],
     ending: Ending,
     details: Mapping[str, str],
@@ -42,7 +40,7 @@ def assemble(
         raise GameError(f"a name is longer than {MAX_NAME_LENGTH} characters.")
     check_decoded(black, white, *details.values())
     moves = placements(plies, size, start)
-    if ending.unread and play_through(moves, size, start) == (len(moves), False):
+    if ending.unread and count_legal_moves(moves, size, start) == (len(moves), False):
         raise GameError(
             f"the moves stop early, and the result {quoted(ending.unread)} cannot be read;"
             " write 1-0 for Black's win, 0-1, 1/2-1/2, or * for none."
@@ -55,7 +53,7 @@ def assemble(
         size,
         start,
         *reason_and_winner(ending),
-        _known(details),
+        _cleaned_details(details),
         ANNULLED if ending.annulled else None,
         date if is_slashed(date) else "",
     )
@@ -64,17 +62,19 @@ def assemble(
 def check_decoded(*texts: str) -> None:
     """Refuse a game with a field that the file's encoding could not decode."""
     for text in texts:
-        if not text.isascii() and _UNDECODED.search(text):
-            shown = quoted(_UNDECODED.sub("?", text))
-            raise GameError(f"{shown} has bytes that do not fit the encoding; try --encoding.")
+        if is_undecoded(text):
+            shown = quoted(text.encode(errors="replace").decode())
+            raise GameError(
+                f"{shown} cannot be decoded with certainty; try --encoding with the file's own,"
+                " such as cp1252 (Western), cp1250 (Central European) or cp932 (Japanese)."
+            )
 
 
-def _known(details: Mapping[str, str]) -> dict[str, str]:
+def _cleaned_details(details: Mapping[str, str]) -> dict[str, str]:
     written = details.get("date", "")
     date = iso_date(written)
     read = {**details, "date": date}
-    is_whole = date.count("-") == 2
-    if not is_whole and len(_NUMBER.findall(narrow(written))) > len(_NUMBER.findall(date)):
+    if says_more(written, date):
         read["dateAsWritten"] = written
     if variants.is_plain_othello(read.get("variant", "")):
         read.pop("variant", None)
@@ -88,14 +88,9 @@ def _known(details: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def check_game(name: str) -> None:
-    """Refuse a game or variant that Fliplog does not play."""
-    variants.check_game(name)
-
-
 def check_no_moves_in(unread: Iterable[str]) -> None:
     """Refuse a game that seems to have no moves, if a text that was left unread holds some."""
-    for text in map(narrow, unread):
+    for text in map(to_half_width, unread):
         if found := _MOVES.search(text):
             raise GameError(
                 f"the game has no moves, but {quoted(text[found.start() :].strip())} looks like"
@@ -104,7 +99,7 @@ def check_no_moves_in(unread: Iterable[str]) -> None:
 
 
 def read_size(text: str) -> int:
-    found = _SIZE.fullmatch(narrow(text).strip().lower() or "8")
+    found = _SIZE.fullmatch(to_half_width(text).strip().lower() or "8")
     if not found or int(found[1]) not in SIZES:
         raise GameError(f"the size is {quoted(text)}; Fliplog plays even sizes from 4 to 26.")
     return int(found[1])
@@ -112,7 +107,7 @@ def read_size(text: str) -> int:
 
 def read_board(size: str, position: str) -> tuple[int, Start | None]:
     """Read a size and a position (its cells, then the first mover). Either may be empty."""
-    letters = "".join(narrow(position).upper().replace("/", "").split())
+    letters = "".join(to_half_width(position).upper().replace("/", "").split())
     if not letters:
         return read_size(size), None
     cells = "".join(_CELLS.get(letter, "?") for letter in letters)

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from fliplog.domain.events import Reason
 from fliplog.records.reading.errors import GameError, quoted
-from fliplog.records.reading.lines import narrow
+from fliplog.records.reading.lines import to_half_width
 from fliplog.rules import Mark, other
 
-Outcome = Mark | Literal["draw"]
+WinnerOrDraw = Mark | Literal["draw"]
 
 MARKS: dict[str, Mark] = {"b": "B", "black": "B", "w": "W", "white": "W"}
 
@@ -19,16 +19,16 @@ _NO_RESULT = re.compile(r"[*?-]*|0-0|void|unknown|unfinished|none|null|nan|n/?a"
 _DRAW = re.compile(r"1/2\s*-\s*1/2|0\.5\s*-\s*0\.5|=|0|d|drawn?|tied?|jigo|remis|引き?分け?")
 _WINS = re.compile(r"(.+?) (?:wins?|won)\b.*", re.DOTALL)
 _LOSES = re.compile(r"(.+?) ?(?:resign|forfeit|lost\b|loses\b|timed out).*", re.DOTALL)
-_DENIED = r"(?<!\bno )(?<!\bnot )(?<!\bwithout )"
+_NOT_NEGATED = r"(?<!\bno )(?<!\bnot )(?<!\bwithout )"
 _REASONS: dict[Reason, re.Pattern[str]] = {
-    "resignation": re.compile(rf"{_DENIED}\b(?:black|white)?resign"),
+    "resignation": re.compile(rf"{_NOT_NEGATED}\b(?:black|white)?resign"),
     "timeout": re.compile(
         r"(?<!\bin )(?<!\bfull )\b(?:on|over|outof)?time(?:d? ?outs?|up|forfeit|loss|limit|over)?\b"
     ),
-    "agreement": re.compile(rf"{_DENIED}\b(?:mutual|draw)?agree(?:d|s|ment)?\b"),
-    "completed": re.compile(rf"{_DENIED}\bcompleted\b"),
-    "forfeit": re.compile(rf"{_DENIED}\bforfeit"),
-    "aborted": re.compile(rf"{_DENIED}\baborted\b"),
+    "agreement": re.compile(rf"{_NOT_NEGATED}\b(?:mutual|draw)?agree(?:d|s|ment)?\b"),
+    "completed": re.compile(rf"{_NOT_NEGATED}\bcompleted\b"),
+    "forfeit": re.compile(rf"{_NOT_NEGATED}\bforfeit"),
+    "aborted": re.compile(rf"{_NOT_NEGATED}\baborted\b"),
     "unfinished": re.compile(r"\bunfinished\b"),
 }
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
@@ -38,7 +38,7 @@ class Ending(NamedTuple):
     """A game's end as its record states it. `unread` is a result that was not understood."""
 
     reason: Reason | None = None
-    outcome: Outcome | None = None
+    outcome: WinnerOrDraw | None = None
     unread: str = ""
     annulled: bool = False
 
@@ -64,7 +64,7 @@ def read_ending(results: Iterable[str], why: str, black: str, white: str) -> End
 
 
 def _plain(text: str) -> str:
-    return narrow(text[:300]).strip().lower()
+    return to_half_width(text[:300]).strip().lower()
 
 
 def _sides(black: str, white: str) -> dict[str, Mark]:
@@ -75,7 +75,7 @@ def _sides(black: str, white: str) -> dict[str, Mark]:
     }
 
 
-def _outcome(text: str, sides: dict[str, Mark]) -> Outcome | None:
+def _outcome(text: str, sides: dict[str, Mark]) -> WinnerOrDraw | None:
     if score := _SCORE.fullmatch(text):
         return leader(int(score[1]) - int(score[2]))
     if _MARGIN.fullmatch(text):
@@ -93,7 +93,7 @@ def _outcome(text: str, sides: dict[str, Mark]) -> Outcome | None:
 
 def read_reason(text: str) -> Reason | None:
     """Read why a game ended, from our own words or a phrase such as `time forfeit`."""
-    words = _WORD_BREAK.sub(" ", narrow(text)).lower()
+    words = _WORD_BREAK.sub(" ", to_half_width(text)).lower()
     return next((reason for reason, said in _REASONS.items() if said.search(words)), None)
 
 
@@ -108,7 +108,7 @@ def black_score(text: str) -> str:
     return str(score[0]) if (score := read_score(text)) else ""
 
 
-def leader(margin: float) -> Outcome:
+def leader(margin: float) -> WinnerOrDraw:
     """The outcome of a game in which Black is so far ahead."""
     return "B" if margin > 0 else "W" if margin < 0 else "draw"
 

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from fliplog.records.reading import endings, fields, sheets, transcripts
-from fliplog.records.reading.errors import GameError, RecordError, Warn, quoted, try_game
+from fliplog.records.reading import csv_rows
+from fliplog.records.reading.csv_rows import CsvRow, column, column_name, find_columns, heading_key
+from fliplog.records.reading.errors import GameError, RecordError, Warn, game_or_problem, quoted
+from fliplog.records.reading.fields import assembly, endings, variants
+from fliplog.records.reading.fields.moves import may_be_game, read_plies
+from fliplog.records.reading.fields.wrapped_moves import reject_wrapped_games
+from fliplog.records.reading.formats import transcripts
 from fliplog.records.reading.lines import Line
-from fliplog.records.reading.moves import may_be_game, read_plies
-from fliplog.records.reading.sheets import Row, column, column_name, find_columns, heading_key
-from fliplog.records.reading.wrapped import whole_games
 from fliplog.records.record import Parsed, Record
 
 _PLAYER = "(player|user|agent|joueur|spieler)?(full|user|nick)?(name|nom)?"
@@ -54,45 +56,52 @@ _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _DATE = re.compile(r"([0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]|([0-9]{1,2}[-/.]){2}[0-9]{4}).*")
 _NAME = re.compile(r"[^\W\d_]{2,}([ ,.'-]+[^\W\d_]+){0,3}")
 # Our own export has these beside the columns that are read.
-_EXPORTED = ("matchid", "winner", "createdat", "origin", "tournamentid")
+_EXPORT_ONLY_HEADINGS = ("matchid", "winner", "createdat", "origin", "tournamentid")
 _DETAILS = ("date", "event", "site", "round", "gameId")
 _NEEDED = {"players": ("black", "white"), "a date": ("date",), "moves": ()}
-_NOT_THE_DAY = ("year", "createdat")
+_FALLBACK_DATE_HEADINGS = ("year", "createdat")
 _WINNERS = {"1": "1-0", "-1": "0-1", "B": "1-0", "W": "0-1"}
 _ANNULLED = {
     **dict.fromkeys(("true", "1", "yes"), True),
     **dict.fromkeys(("false", "0", "no", ""), False),
 }
 _SAMPLED_ROWS = 20
-_NUMBERS = ("size", "winner", "round", "gameId", "date", "annulled")
-_WHOLE = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
-_GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
+_NUMERIC_FIELDS = ("size", "winner", "round", "gameId", "date", "annulled")
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)(?:[.,]0+(?:[eE]\+0+)?|[eE]\+0+)")
+_FORMULA_GUARD = re.compile(r"'(?=['\s\x00-\x1f=+@\uff1d\uff0b\uff0d\uff20-])")
 
 
 def begins(text: str) -> bool:
-    return _header(text) is not None
+    """Whether the line is the header of a table of games."""
+    if len(text.strip()) > csv_rows.MAX_HEADER_LENGTH:
+        return False
+    header = csv_rows.split_line(text)
+    known = find_columns(header, _HEADINGS).keys()
+    players = any(_PLAYER_HEADING.fullmatch(heading_key(cell)) for cell in header)
+    weak = find_columns(header, _WEAK_HEADINGS)
+    return "moves" in known or known >= {"black", "white"} or bool(weak and (known or players))
 
 
 def games(lines: Iterator[Line], warn: Warn) -> Iterator[Parsed]:
     first = next(lines)
-    delimiter, header = _header(first.text) or (",", [])
+    delimiter, header = csv_rows.delimiter_of(first.text), csv_rows.split_line(first.text)
     if "moves" not in find_columns(header, _HEADINGS):
         # The line may yet be a title, above the real header or above bare moves.
         ahead = list(islice(lines, _SAMPLED_ROWS))
         lines = chain(ahead, lines)
         for at, line in enumerate(ahead):
-            if (found := _header(line.text)) and "moves" in find_columns(found[1], _HEADINGS):
+            if "moves" in find_columns(csv_rows.split_line(line.text), _HEADINGS):
                 return games(islice(lines, at, None), warn)
-        if _are_bare_moves(ahead, header, delimiter):
+        if _are_bare_moves(ahead, header):
             return transcripts.games(lines, warn)
     # In our own export the spaces around a name belong to it.
     exact = "winnerMark" in header and f"{delimiter} " not in first.text
-    rows = sheets.read_rows(lines, delimiter, padded=not exact)
-    return whole_games(_games(header, rows, exact, partial(warn, f"line {first.number}")))
+    rows = csv_rows.read_rows(lines, delimiter, padded=not exact)
+    return reject_wrapped_games(_games(header, rows, exact, partial(warn, f"line {first.number}")))
 
 
 def _games(
-    header: Sequence[str], rows: Iterator[Row], exact: bool, warn: Callable[[str], None]
+    header: Sequence[str], rows: Iterator[CsvRow], exact: bool, warn: Callable[[str], None]
 ) -> Iterator[tuple[Parsed, str]]:
     """Each row's game or problem, and the text of its moves."""
     keys = [heading_key(heading) for heading in header]
@@ -101,7 +110,7 @@ def _games(
     columns = {field: found[0] for field, found in find_columns(header, _HEADINGS).items()}
     columns["moves"] = _moves_column(header, sample)
     dates = find_columns(header, _HEADINGS).get("date", [])
-    if days := [at for at in dates if keys[at] not in _NOT_THE_DAY]:
+    if days := [at for at in dates if keys[at] not in _FALLBACK_DATE_HEADINGS]:
         columns["date"] = days[0]
     _check_unused(header, sample, columns, warn)
     for count, (number, row, problem) in enumerate(rows, 1):
@@ -112,19 +121,19 @@ def _games(
             cells = row if exact else [cell.strip() for cell in row]
             # The rest of a row that was wrapped among its moves begins with them.
             moves = "".join(cells[columns["moves"] :][:1]) or cells[0]
-            yield try_game(place, partial(_record, cells, columns, keys)), moves
+            yield game_or_problem(place, partial(_record, cells, columns, keys)), moves
 
 
 def _check_unused(
     header: Sequence[str],
-    sample: Sequence[Row],
+    sample: Sequence[CsvRow],
     columns: Mapping[str, int],
     warn: Callable[[str], None],
 ) -> None:
     """Refuse the table if its games would lack players or a date that another column holds."""
     kinds: dict[str, list[str]] = {}
     for at, heading in enumerate(header):
-        unused = at not in columns.values() and heading_key(heading) not in _EXPORTED
+        unused = at not in columns.values() and heading_key(heading) not in _EXPORT_ONLY_HEADINGS
         if unused and (kind := _looks_like(heading, column(sample, at), columns)):
             kinds.setdefault(kind, []).append(column_name(header, at))
     for kind, names in kinds.items():
@@ -137,35 +146,21 @@ def _check_unused(
             warn(f"{name} looks like {kind}, but another is read in its place.")
 
 
-def _header(text: str) -> tuple[str, list[str]] | None:
-    """The delimiter and the headings, if the line is the header of a table of games."""
-    if len(text.strip()) > sheets.MAX_HEADER_LENGTH:
-        return None
-    for delimiter in sorted(sheets.DELIMITERS, key=text.count, reverse=True):
-        header = sheets.split_line(text, delimiter)
-        known = find_columns(header, _HEADINGS).keys()
-        players = sum(bool(_PLAYER_HEADING.fullmatch(heading_key(cell))) for cell in header)
-        weak = find_columns(header, _WEAK_HEADINGS)
-        if "moves" in known or known >= {"black", "white"} or (weak and (known or players)):
-            return delimiter, header
-    return None
-
-
-def _are_bare_moves(lines: Sequence[Line], header: Sequence[str], delimiter: str) -> bool:
+def _are_bare_moves(lines: Sequence[Line], header: Sequence[str]) -> bool:
     """Whether the lines are transcripts, or a score sheet with moves under Black and White."""
     text = next((line.text for line in lines if any(map(str.isalnum, line.text))), "")
-    cells = [cell for cell in sheets.split_line(text, delimiter) if cell.strip()]
+    cells = [cell for cell in csv_rows.split_line(text) if cell.strip()]
     if len(cells) == 1:
         return may_be_game(text)
     has_players = "black" in find_columns(header, _HEADINGS)
     return has_players and _count_squares(text) > 0 and max(map(_count_squares, cells)) == 1
 
 
-def _peek(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
+def _peek(rows: Iterator[CsvRow]) -> tuple[list[CsvRow], Iterator[CsvRow]]:
     """The first rows, and all of them. An error among the first is raised in its turn."""
-    sample: list[Row] = []
+    sample: list[CsvRow] = []
 
-    def failing(error: RecordError) -> Iterator[Row]:
+    def failing(error: RecordError) -> Iterator[CsvRow]:
         yield from sample
         raise error
 
@@ -178,7 +173,7 @@ def _peek(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
     return sample, chain(sample, rows)
 
 
-def _moves_column(header: Sequence[str], sample: Sequence[Row]) -> int:
+def _moves_column(header: Sequence[str], sample: Sequence[CsvRow]) -> int:
     """Choose the column of moves by its heading and its cells. Raises RecordError if none is."""
     sure = find_columns(header, _HEADINGS).get("moves", [])
     weak = find_columns(header, _WEAK_HEADINGS).get("moves", [])
@@ -194,7 +189,7 @@ def _moves_column(header: Sequence[str], sample: Sequence[Row]) -> int:
     if holding:
         name = column_name(header, holding[0])
         raise RecordError(f"has its moves in {name}, it seems; head that column `moves`.")
-    raise RecordError(f"has no `moves` column; its headings are {sheets.list_headings(header)}.")
+    raise RecordError(f"has no `moves` column; its headings are {csv_rows.list_headings(header)}.")
 
 
 def _holds_moves(cells: Sequence[str]) -> bool:
@@ -249,10 +244,10 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
         raise GameError(f"the row has {len(row)} cells, but the header has {len(keys)}.")
     cells = dict.fromkeys(_HEADINGS, "")
     cells.update((name, _unguarded(row[at])) for name, at in columns.items() if at < len(row))
-    for name in _NUMBERS:  # A spreadsheet or pandas may have saved 8 as 8.0.
-        if whole := _WHOLE.fullmatch(cells[name]):
+    for name in _NUMERIC_FIELDS:  # A spreadsheet or pandas may have saved 8 as 8.0.
+        if whole := _WHOLE_NUMBER.fullmatch(cells[name]):
             cells[name] = whole[1]
-    fields.check_game(cells["variant"])
+    variants.check_game(cells["variant"])
     black, white, winner = cells["black"], cells["white"], cells["winner"].strip()
     if winner not in (black, white) or (winner and keys[columns["winner"]] == "winnermark"):
         winner = _WINNERS.get(winner.upper(), winner)
@@ -263,11 +258,11 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
     if annulled is None:
         raise GameError(f"`annulled` is {quoted(cells['annulled'])}; write true or false.")
     score = endings.black_score(cells["result"])
-    return fields.assemble(
+    return assembly.assemble(
         black,
         white,
         read_plies(cells["moves"]),
-        fields.read_board(cells["size"], cells["start"]),
+        assembly.read_board(cells["size"], cells["start"]),
         ending._replace(annulled=annulled),
         {"format": "csv", "score": score, **{key: cells[key] for key in _DETAILS}},
     )
@@ -275,4 +270,4 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
 
 def _unguarded(cell: str) -> str:
     """Remove the apostrophe that keeps a spreadsheet from running the cell as a formula."""
-    return cell[1:] if _GUARD.match(cell) else cell
+    return cell[1:] if _FORMULA_GUARD.match(cell) else cell

@@ -1,6 +1,6 @@
 import pytest
 
-from fliplog.records.reading import ggf_sgf
+from fliplog.records.reading.formats import ggf_sgf
 from fliplog.records.reading.lines import Line
 from fliplog.rules import transcript
 

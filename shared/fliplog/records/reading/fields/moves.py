@@ -28,10 +28,10 @@ _LIKE_A_GAME = re.compile(
     r"|(?:(?<![0-9])[0-9]{1,2}[\s,;\[\]()]{1,6}){8}|[1-8]{16}|^(?:[a-h]{2}[\s,;]+){6}",
     re.ASCII | re.IGNORECASE,
 )
-_ENOUGH_TO_TELL = 2000
+_DETECTION_LENGTH = 2000
 
 
-class Ply(NamedTuple):
+class WrittenPly(NamedTuple):
     """A move, or a pass if `square` is None. `mark` is set if the file says whose it is.
 
     With `or_pass` the square is spelled like a pass, and is one where that side has no move.
@@ -42,7 +42,7 @@ class Ply(NamedTuple):
     or_pass: bool = False
 
 
-def read_plies(written: str) -> list[Ply]:
+def read_plies(written: str) -> list[WrittenPly]:
     """Squares and passes in any case or width, with any separators and move numbers between them.
 
     A text without a square is a game only if it is empty or `-`.
@@ -53,12 +53,14 @@ def read_plies(written: str) -> list[Ply]:
     if text[:1] + text[-1:] in ("[]", "()", "{}"):  # A list, as Python or Postgres prints it.
         text = text[1:-1].strip()
     if _ALL_SIGNED.fullmatch(text):
-        return [Ply(parse_square(square), _SIGNS[sign]) for sign, square in _SIGNED.findall(text)]
+        return [
+            WrittenPly(parse_square(square), _SIGNS[sign]) for sign, square in _SIGNED.findall(text)
+        ]
     if _NO_MOVES.fullmatch(text):
         return []
     if _NUMBERS.fullmatch(text) and "--" not in text:
         raise GameError(f"the moves {quoted(text)} are numbers, not squares such as f5.")
-    plies: list[Ply] = []
+    plies: list[WrittenPly] = []
     at = 0
     while at < len(text):
         token = _TOKEN.match(text, at)
@@ -66,7 +68,7 @@ def read_plies(written: str) -> list[Ply]:
             number = 1 + sum(ply.square is not None for ply in plies)
             raise GameError(f"move {number}, {quoted(text[at : at + 8].strip())}, is not a square.")
         if token.lastgroup:
-            plies.append(Ply(parse_square(token[0]) if token["square"] else None))
+            plies.append(WrittenPly(parse_square(token[0]) if token["square"] else None))
         at = token.end()
     if not plies:
         raise GameError(f"the moves {quoted(text)} are not squares such as f5.")
@@ -75,7 +77,7 @@ def read_plies(written: str) -> list[Ply]:
 
 def may_be_game(text: str) -> bool:
     """Whether the text could be a game, good or bad. Only what cannot be one is a title."""
-    if _LIKE_A_GAME.search(normalize("NFKC", text[:_ENOUGH_TO_TELL])):
+    if _LIKE_A_GAME.search(normalize("NFKC", text[:_DETECTION_LENGTH])):
         return True
     try:
         return any(ply.square for ply in read_plies(text))
@@ -83,7 +85,7 @@ def may_be_game(text: str) -> bool:
         return False
 
 
-def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Square, ...]:
+def placements(plies: Sequence[WrittenPly], size: int, start: Start | None) -> tuple[Square, ...]:
     """Check any written passes and colours against the rules, and return the squares alone."""
     passes: set[int] = set()
     if any(ply.mark or not ply.square for ply in plies):
@@ -94,7 +96,9 @@ def placements(plies: Sequence[Ply], size: int, start: Start | None) -> tuple[Sq
     return squares
 
 
-def play_through(squares: Sequence[Square], size: int, start: Start | None) -> tuple[int, bool]:
+def count_legal_moves(
+    squares: Sequence[Square], size: int, start: Start | None
+) -> tuple[int, bool]:
     """How many of the moves are legal before the first that is not, and whether the game ends."""
     board, first = first_position(size, start)
     mover = board.next_to_move(other(first))
@@ -109,7 +113,7 @@ def play_through(squares: Sequence[Square], size: int, start: Start | None) -> t
     return len(squares), mover is None
 
 
-def _check_turns(plies: Sequence[Ply], board: Board, turn: Mark) -> set[int]:
+def _check_turns(plies: Sequence[WrittenPly], board: Board, turn: Mark) -> set[int]:
     """Check whose turn each ply is, and return the indexes of the passes.
 
     It stops at an illegal move, which the referee explains better.

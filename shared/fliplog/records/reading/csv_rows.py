@@ -9,17 +9,17 @@ from typing import NamedTuple
 from fliplog.records.reading.errors import MAX_GAME_LENGTH, RecordError, quoted
 from fliplog.records.reading.lines import Line
 
-DELIMITERS = ",;\t|"
+_DELIMITERS = ",;\t|"
 MAX_HEADER_LENGTH = 10_000
 _MAX_HEADING_LENGTH = 100
-_MAX_LISTED = 12
+_MAX_LISTED_HEADINGS = 12
 _MARKDOWN_RULE = re.compile(r"\s*(:?-{3,}:?|:-+:?|-+:)\s*")
 
 Headings = Mapping[str, str]
 """For each field, patterns for the `heading_key` of its column: best first, split by spaces."""
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     """A row and the number of its first line. One that is not CSV has a `problem` and no cells."""
 
     number: int
@@ -45,7 +45,7 @@ def find_columns(header: Sequence[str], headings: Headings) -> dict[str, list[in
     return found
 
 
-def column(rows: Iterable[Row], at: int) -> list[str]:
+def column(rows: Iterable[CsvRow], at: int) -> list[str]:
     """A column's cells, without the empty ones."""
     return [cell for row in rows if (cell := "".join(row.cells[at : at + 1]).strip())]
 
@@ -57,16 +57,23 @@ def column_name(header: Sequence[str], at: int) -> str:
 
 
 def list_headings(header: Sequence[str]) -> str:
-    return ", ".join([quoted(cell.strip()) for cell in header if cell.strip()][:_MAX_LISTED])
+    return ", ".join(
+        [quoted(cell.strip()) for cell in header if cell.strip()][:_MAX_LISTED_HEADINGS]
+    )
 
 
-def split_line(text: str, delimiter: str) -> list[str]:
+def delimiter_of(text: str) -> str:
+    """The delimiter that a line has most of; a comma if it has none."""
+    return max(_DELIMITERS, key=text.count)
+
+
+def split_line(text: str) -> list[str]:
     """The cells at the start of one line, for telling what kind of line it is."""
     start = text[:MAX_HEADER_LENGTH].rstrip("\r\n")
-    return next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
+    return next(csv.reader([start], delimiter=delimiter_of(start), skipinitialspace=True))
 
 
-def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Iterator[Row]:
+def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Iterator[CsvRow]:
     """Yield the rows, but for blank ones and Markdown's rules. If `padded`, spaces may lead a cell.
 
     Raises RecordError at a quotation mark that swallows the rows below it.
@@ -87,48 +94,30 @@ def read_rows(lines: Iterable[Line], delimiter: str, padded: bool = True) -> Ite
             yield line.text
         ran_out = True
 
-    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded)
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded, strict=True)
     while True:
         taken.clear()
         length = 0
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            if len(taken) > 1:
+            if ran_out or len(taken) > 1:
                 raise not_closed() from None
-            yield Row(taken[0].number, [], f"the row is not CSV: {error}.")
+            yield CsvRow(taken[0].number, [], f"the row is not CSV: {error}.".replace("\t", "tab"))
             continue
         if cells is None:
             return
-        swallowed_cells = ran_out and delimiter in cells[-1]
-        if swallowed_cells or (len(taken) > 1 and not _well_quoted(taken, delimiter, padded)):
-            raise not_closed()
-        if len(taken) > 1 and _holds_rows(cells, taken, delimiter, padded):
+        if len(taken) > 1 and _swallows_rows(cells, delimiter):
             raise RecordError(
                 f"the quotation mark on line {taken[0].number} is closed only on line "
                 f"{taken[-1].number}, and the text between them looks like rows. "
                 "Remove the marks, or the line breaks."
             )
         if not all(_MARKDOWN_RULE.fullmatch(cell) for cell in cells if cell.strip()):
-            yield Row(taken[0].number, cells)
+            yield CsvRow(taken[0].number, cells)
 
 
-def _holds_rows(cells: Sequence[str], lines: Sequence[Line], delimiter: str, padded: bool) -> bool:
-    """Whether a cell of several lines has delimiters as rows have them, and not as prose has."""
-    broken = [cell for cell in cells if "\n" in cell or "\r" in cell]
-    if not padded:  # Our own export, whose names may hold anything, and whose rows are all full.
-        return any(cell.count(delimiter) >= len(cells) - 1 for cell in broken)
-    unquoted = "".join("".join(line.text for line in lines).split('"')[::2])
-    after = "" if f"{delimiter} " in unquoted else r"(?!\s)"
-    return any(re.search(re.escape(delimiter) + after, cell) for cell in broken)
-
-
-def _well_quoted(lines: Sequence[Line], delimiter: str, padded: bool) -> bool:
-    """Whether each quotation mark that opens a cell has a partner at the cell's end."""
-    padding = re.compile(rf'" ++(?=[{delimiter}\r\n]|$)')
-    texts = (padding.sub('"', line.text) for line in lines)
-    try:
-        next(csv.reader(texts, delimiter=delimiter, skipinitialspace=padded, strict=True))
-    except csv.Error:
-        return False
-    return True
+def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether a cell of several lines has a whole row's delimiters, as between stray quotes."""
+    multiline = (cell for cell in cells if "\n" in cell or "\r" in cell)
+    return any(cell.count(delimiter) >= len(cells) - 1 for cell in multiline)

@@ -1,6 +1,7 @@
 import pytest
 
-from fliplog.records.reading import RecordError, transcripts
+from fliplog.records.reading import RecordError
+from fliplog.records.reading.formats import transcripts
 from fliplog.records.reading.lines import Line
 from fliplog.rules import transcript
 

@@ -1,0 +1,111 @@
+"""Dates as people and programs write them, converted to ISO as far as they are certain."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+from typing import Literal
+
+from fliplog.records.reading.lines import to_half_width
+
+DateOrder = Literal["dmy", "mdy"]
+
+_LANGUAGES = ["en", "fr", "de", "es", "it", "nl", "pt"]
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?![\d ])", re.ASCII)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)", re.ASCII)
+_YEAR_LAST = re.compile(r"(?:[a-z]+[.,]? +)*(\d\d?) ?[-./] ?(\d\d?) ?[-./] ?(\d{4})", re.ASCII)
+_EAST_ASIAN = re.compile(r"(\d{4}) *[年년] *(\d\d?) *[月월](?: *(\d\d?)(?![\d:回]))?", re.ASCII)
+_EPOCH = re.compile(r"\d{9,10}", re.ASCII)
+_SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+_LONE_FOUR_DIGITS = re.compile("[0-9]{4}")
+_NUMBER = re.compile("[1-9][0-9]*")
+_WORD = re.compile("[a-z]{3}", re.IGNORECASE)
+# A range of days, or a day and a month in an unknown order, at which dateparser would guess.
+_JOINED_NUMBERS = re.compile(r"\d ?[-./] ?\d")
+
+
+def iso_date(written: str, order: DateOrder | None = None) -> str:
+    """Convert what is certain of a date to ISO, or give "". `01/02/2024` needs an `order`."""
+    text = _plain(written[:200])
+    if _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(text), UTC).date().isoformat()
+    if found := _SERIAL.fullmatch(text):
+        return (_SPREADSHEET_DAY_ZERO + timedelta(int(found[1]))).isoformat()
+    year_first = _YEAR_FIRST.match(text.replace(" ", "t"))
+    if year_first and year_first[2]:
+        return _partial_date(*(int(part or 0) for part in year_first.groups()))
+    if found := _COMPACT.match(text) or _EAST_ASIAN.search(text):
+        return _partial_date(*(int(part or 0) for part in found.groups()))
+    if found := _YEAR_LAST.match(text):
+        first, second, year = map(int, found.groups())
+        order = _order_shown(found) or order
+        if order == "mdy":
+            return _partial_date(year, first, second)
+        is_certain = order or first == second
+        return _partial_date(year, second, first) if is_certain else _partial_date(year, 0, 0)
+    found = year_first or _LONE_YEAR.search(text)
+    return _with_named_month(text) or (_partial_date(int(found[0]), 0, 0) if found else "")
+
+
+def says_more(written: str, iso: str) -> bool:
+    """Whether a date as written has numbers or a month that its ISO form lacks."""
+    text = _plain(written[:200])
+    has_more_numbers = len(_NUMBER.findall(text)) > len(_NUMBER.findall(iso))
+    return (iso.count("-") < 2 and has_more_numbers) or (len(iso) == 4 and bool(_WORD.search(text)))
+
+
+def is_slashed(written: str) -> bool:
+    """Whether the date is like `04/03/2025` or `04-03-2025`, which countries read differently."""
+    found = _YEAR_LAST.match(_plain(written[:200]))
+    return found is not None and not _has_dots(found)
+
+
+def order_shown(written: str) -> DateOrder | None:
+    """The order of day and month, if this date can be read in only one."""
+    found = _YEAR_LAST.match(_plain(written[:200]))
+    return _order_shown(found) if found else None
+
+
+def is_ambiguous(written: str) -> bool:
+    """Whether the date is one day or another, depending on the order of day and month."""
+    return bool(written) and iso_date(written, "dmy") != iso_date(written, "mdy")
+
+
+def _order_shown(found: re.Match[str]) -> DateOrder | None:
+    if int(found[2]) > 12:
+        return "mdy"
+    # Those who write dots put the day first.
+    return "dmy" if int(found[1]) > 12 or _has_dots(found) else None
+
+
+def _has_dots(found: re.Match[str]) -> bool:
+    return "." in found.string[found.start(1) : found.end()]
+
+
+def _plain(text: str) -> str:
+    return to_half_width(text).strip().lower()
+
+
+@lru_cache(maxsize=1024)
+def _with_named_month(text: str) -> str:
+    """The ISO form of a date such as `3 mai 2019` or `May 2019`; empty for any other text."""
+    if not _WORD.search(text) or not _FOUR_DIGITS.search(text) or _JOINED_NUMBERS.search(text):
+        return ""
+    # Imported only now, as it is slow to load and few files need it.
+    from dateparser.date import DateDataParser  # type: ignore[import-untyped]
+
+    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year", "month"]}
+    found = DateDataParser(_LANGUAGES, settings=settings).get_date_data(text)
+    day = found.date_obj
+    if not day or str(day.year) not in text:
+        return ""
+    return _partial_date(day.year, day.month, 0 if found.period == "month" else day.day)
+
+
+def _partial_date(year: int, month: int, day: int) -> str:
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        if not year:
+            return ""
+        return f"{year:04}-{month:02}" if 1 <= month <= 12 else f"{year:04}"

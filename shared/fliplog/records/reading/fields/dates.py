@@ -17,7 +17,8 @@ _EAST_ASIAN = re.compile(r"(\d{4}) *[年년] *(\d\d?) *[月월](?: *(\d\d?)(?![\
 _EPOCH = re.compile(r"\d{9,10}", re.ASCII)
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
-_LONE_FOUR_DIGITS = re.compile("[0-9]{4}")
+_LONE_YEAR = re.compile(r"\b\d{4}\b", re.ASCII)
+_FOUR_DIGITS = re.compile("[0-9]{4}")
 _NUMBER = re.compile("[1-9][0-9]*")
 _WORD = re.compile("[a-z]{3}", re.IGNORECASE)
 # A range of days, or a day and a month in an unknown order, at which dateparser would guess.

@@ -9,7 +9,7 @@ from fliplog.records.reading.lines import to_half_width
 
 DateOrder = Literal["dmy", "mdy"]
 
-_LANGUAGES = ["en", "fr", "de", "es", "it", "nl", "pt"]
+_LANGUAGES = ("en", "fr", "de", "es", "it", "nl", "pt")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?![\d ])", re.ASCII)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(?:[a-z]+[.,]? +)*(\d\d?) ?[-./] ?(\d\d?) ?[-./] ?(\d{4})", re.ASCII)
@@ -18,11 +18,9 @@ _EPOCH = re.compile(r"\d{9,10}", re.ASCII)
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _LONE_YEAR = re.compile(r"\b\d{4}\b", re.ASCII)
-_FOUR_DIGITS = re.compile("[0-9]{4}")
 _NUMBER = re.compile("[1-9][0-9]*")
-_WORD = re.compile("[a-z]{3}", re.IGNORECASE)
-# A range of days, or a day and a month in an unknown order, at which dateparser would guess.
-_JOINED_NUMBERS = re.compile(r"\d ?[-./] ?\d")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_TIME = re.compile(r"\d\d?(?::\d\d){1,2}(?: ?[ap]m\b)?(?: ?[-+]\d\d:?\d\d\b)?")
 
 
 def iso_date(written: str, order: DateOrder | None = None) -> str:
@@ -45,7 +43,8 @@ def iso_date(written: str, order: DateOrder | None = None) -> str:
         is_certain = order or first == second
         return _partial_date(year, second, first) if is_certain else _partial_date(year, 0, 0)
     found = year_first or _LONE_YEAR.search(text)
-    return _with_named_month(text) or (_partial_date(int(found[0]), 0, 0) if found else "")
+    year_only = _partial_date(int(found[0]), 0, 0) if found else ""
+    return _with_named_month(_TIME.sub("", text)) or year_only
 
 
 def says_more(written: str, iso: str) -> bool:
@@ -90,17 +89,21 @@ def _plain(text: str) -> str:
 @lru_cache(maxsize=1024)
 def _with_named_month(text: str) -> str:
     """The ISO form of a date such as `3 mai 2019` or `May 2019`; empty for any other text."""
-    if not _WORD.search(text) or not _FOUR_DIGITS.search(text) or _JOINED_NUMBERS.search(text):
+    numbers = sorted(map(int, _NUMBER.findall(text)))
+    if not _WORD.search(text) or not 1 <= len(numbers) <= 2:
         return ""
     # Imported only now, as it is slow to load and few files need it.
     from dateparser.date import DateDataParser  # type: ignore[import-untyped]
 
     settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year", "month"]}
-    found = DateDataParser(_LANGUAGES, settings=settings).get_date_data(text)
-    day = found.date_obj
-    if not day or str(day.year) not in text:
-        return ""
-    return _partial_date(day.year, day.month, 0 if found.period == "month" else day.day)
+    for language in _LANGUAGES:
+        found = DateDataParser([language], settings=settings).get_date_data(text)
+        if when := found.date_obj:
+            day = 0 if found.period == "month" else when.day
+            # dateparser skips some words, and would then take the day for the month.
+            if numbers == ([day, when.year] if day else [when.year]):
+                return _partial_date(when.year, when.month, day)
+    return ""
 
 
 def _partial_date(year: int, month: int, day: int) -> str:

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fliplog.engine.analysis import analyze
-from fliplog.engine.endgame import count_empties, play_out, solve
+from fliplog.engine.endgame import count_empties, solve, solve_in_python
 from fliplog.rules import Board, other, parse_square, parse_transcript
 from tests.engine.games import random_position
 
@@ -29,7 +29,7 @@ def test_in_an_exact_ending_the_discs_lost_add_up_to_the_result(size, empties):
     found = analyze(size, placements)
     assert all(review.exact and review.lost >= 0 for review in found.moves)
     swing = found.discs_lost[other(mark)] - found.discs_lost[mark]
-    assert solve(board, mark).score + swing == play_out(final, mark).score
+    assert solve(board, mark).score + swing == solve_in_python(final, mark).score
     for (before, mover, _), review in zip(placements, found.moves, strict=True):
         after = before.play(mover, parse_square(review.best_move))
         assert -solve(after, other(mover)).score == review.best_score

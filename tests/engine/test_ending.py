@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from fliplog.engine.bots import choose_move
-from fliplog.engine.endgame import count_empties, play_out, solve
+from fliplog.engine.endgame import count_empties, solve, solve_in_python
 from fliplog.engine.search import OutOfTimeError
 from fliplog.rules import Board, other
 from tests.engine.games import random_position
@@ -36,7 +36,7 @@ def test_a_solution_is_what_trying_everything_gives(size):
 
 def test_playing_out_stops_at_its_deadline():
     with pytest.raises(OutOfTimeError):
-        play_out(Board.start(26), "B", deadline=0)
+        solve_in_python(Board.start(26), "B", deadline=0)
 
 
 @pytest.mark.parametrize("ours", "BW")

@@ -7,7 +7,7 @@ from math import inf
 from random import Random
 from time import perf_counter
 
-from fliplog.engine.endgame import ENGINE_SIZE, count_empties, play_out
+from fliplog.engine.endgame import ENGINE_SIZE, count_empties, solve_in_python
 from fliplog.engine.evaluation import classic_sum, square_weights
 from fliplog.engine.master.loading import is_cached, load
 from fliplog.engine.search import OutOfTimeError, search_best
@@ -108,11 +108,11 @@ def _perfect_move(board: Board, mark: Mark, moves: list[Square], deadline: float
     """Solve the endgame, or return None early enough to leave time for an ordinary search."""
     if board.size == SIZES[0]:
         # The first four moves mirror each other, and would be the slowest to solve.
-        return moves[0] if board == Board.start(board.size) else play_out(board, mark).square
+        return moves[0] if board == Board.start(board.size) else solve_in_python(board, mark).square
     if count_empties(board) <= _SOLVE_FROM_EMPTIES[board.size]:
         started = perf_counter()
         with suppress(OutOfTimeError):
-            return play_out(
+            return solve_in_python(
                 board, mark, started + _SOLVING_TIME_SHARE * (deadline - started)
             ).square
     return None

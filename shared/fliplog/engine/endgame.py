@@ -29,12 +29,12 @@ def count_empties(board: Board) -> int:
 def solve(board: Board, mark: Mark) -> Solution:
     """A best move for `mark`, however long that takes. On 8×8 this loads the compiled engine."""
     if board.size != ENGINE_SIZE:
-        return play_out(board, mark)
+        return solve_in_python(board, mark)
     move, score, *_ = load().solve(*board.sides(mark))
     return Solution(None if move is None else Square(*divmod(move, ENGINE_SIZE)), round(score))
 
 
-def play_out(board: Board, mark: Mark, deadline: float = inf) -> Solution:
+def solve_in_python(board: Board, mark: Mark, deadline: float = inf) -> Solution:
     """Solve by alpha-beta in plain Python. Raises OutOfTimeError past a `perf_counter` reading."""
     tables, area = grid(board.size), board.size**2
     moves, flips = tables.moves, tables.flips

@@ -1,4 +1,4 @@
-"""One game, as every format can hold it."""
+"""A game as it is read from a file, whatever the format."""
 
 from msgspec import Struct
 

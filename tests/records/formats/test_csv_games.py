@@ -5,7 +5,7 @@ import pytest
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.formats import csv_games
 from fliplog.records.reading.lines import Line
-from fliplog.records.writing.tables import MATCHES_HEADING
+from fliplog.records.writing.tables import MATCHES_HEADING, csv_line
 
 GAME = "e6f4e3f6g5d6e7f5c5"
 PLAIN = f"black,white,date,event,moves\nAnn,Bob,2022,Open,{GAME}\n"
@@ -110,3 +110,8 @@ def test_an_unclosed_quote_ends_the_file_after_the_games_above_it(below):
 
 def test_a_quoted_cell_may_run_over_lines():
     assert read('black,white,moves\nAnn, "B\nob",f5\n')[0][0].white == "B\nob"
+
+
+def test_a_written_cell_cannot_split_or_run_in_any_spreadsheet():
+    cells = ["a;=1", "a\t=1", "=1", 'say "x"', -1, None, True]
+    assert csv_line(cells) == '"a;=1","a\t=1",\'=1,"say ""x""",-1,,true\n'

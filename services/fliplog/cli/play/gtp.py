@@ -11,7 +11,7 @@ import typer
 
 from fliplog.display.terminal import note
 from fliplog.engine import bots
-from fliplog.engine.endgame import count_empties, play_out
+from fliplog.engine.endgame import count_empties, solve_in_python
 from fliplog.rules import SIZES, Board, Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
 from fliplog.rules.squares import COLOURS, MARKS
@@ -169,7 +169,7 @@ class GtpEngine:
     def _final_score(self) -> str:
         if self._board.next_to_move("B"):
             raise _RefusedError("cannot score: the game is not over")
-        lead = play_out(self._board, "B").score
+        lead = solve_in_python(self._board, "B").score
         return f"{'B' if lead > 0 else 'W'}+{abs(lead)}" if lead else "0"
 
 

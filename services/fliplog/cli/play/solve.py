@@ -58,7 +58,7 @@ def _read(file: Path, name: str) -> Iterator[Position | Unreadable]:
 def _answer(position: Position, as_json: bool) -> str:
     place, board, mark = position
     if board.next_to_move(mark) is None:
-        score, move = endgame.play_out(board, mark).score, None
+        score, move = endgame.solve_in_python(board, mark).score, None
         words = f"the game is over; {COLOURS[mark]} has"
     else:
         empties = endgame.count_empties(board)

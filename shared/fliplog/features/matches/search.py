@@ -125,7 +125,7 @@ async def match_filter(ledger: Ledger, terms: SearchTerms) -> MatchFilter:
 
 
 async def tournament_named(store: Store, prefix: str | None) -> str | None:
-    """The tournament that a filter gives by id prefix or name; None if blank. Raises UsageError."""
+    """The id of the tournament with this id prefix or name; None if blank. Raises UsageError."""
     return await find_tournament_id(store, prefix) if prefix and prefix.strip() else None
 
 

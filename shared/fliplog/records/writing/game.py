@@ -18,7 +18,7 @@ from fliplog.domain.match.state import begin
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import Board, Mark, transcript
 
-Ply = DiscPlaced | TurnSkipped
+PlyEvent = DiscPlaced | TurnSkipped
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -29,7 +29,7 @@ class Game(Struct, frozen=True):
     match_id: str
     created_at: str
     setup: MatchCreated
-    plies: list[Ply]
+    plies: list[PlyEvent]
     end: MatchEnded | None
     annulled: bool
     tournament_name: str | None = None
@@ -109,13 +109,13 @@ def game_of(events: Sequence[Envelope[Event]]) -> Game:
         match_id=events[0].stream_id,
         created_at=events[0].at,
         setup=setup,
-        plies=[each for each in happened if isinstance(each, Ply)],
+        plies=[each for each in happened if isinstance(each, PlyEvent)],
         end=next((each for each in happened[-2:] if isinstance(each, MatchEnded)), None),
         annulled=isinstance(happened[-1], MatchAnnulled),
     )
 
 
-def square_of(ply: Ply, skip: str = "") -> str:
+def square_of(ply: PlyEvent, skip: str = "") -> str:
     return transcript([(ply.row, ply.col)]) if isinstance(ply, DiscPlaced) else skip
 
 

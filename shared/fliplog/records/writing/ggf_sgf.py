@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from fliplog.domain.events import DiscPlaced, Reason
-from fliplog.records.writing.game import Game, Ply, escaped, square_of
+from fliplog.records.writing.game import Game, PlyEvent, escaped, square_of
 from fliplog.rules import Board, Mark
 from fliplog.rules.bitboard import grid
 from fliplog.rules.notation import diagram
@@ -72,7 +72,7 @@ def _result(game: Game, result: str, no_result: str) -> dict[str, str]:
     return {"RE": no_result, "NU": result} if game.annulled else {"RE": result}
 
 
-def _seconds(ply: Ply) -> str:
+def _seconds(ply: PlyEvent) -> str:
     return f"//{ply.charged_ms / 1000}" if isinstance(ply, DiscPlaced) and ply.charged_ms else ""
 
 

@@ -98,7 +98,7 @@ class TurnScheduler:
     def _choose(self) -> PendingTurn:
         at, waiting, last_served = self._now(), self._waiting.values(), self._last_served
         if self._served_count % 2 and (
-            overdue := [pending for pending in waiting if pending.overdue_at < at]
+            overdue := [each for each in waiting if each.overdue_at < at]
         ):
             return min(
                 overdue,

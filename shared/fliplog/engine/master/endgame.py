@@ -18,7 +18,7 @@ from fliplog.engine.master.bits import (
 )
 from fliplog.engine.master.compiling import compiled, inlined
 from fliplog.engine.master.evaluation import MAX_SCORE, evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, one_ply, search_to_depth
+from fliplog.engine.master.midgame import UNBOUNDED, alpha_beta, one_ply
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search
 
@@ -27,12 +27,10 @@ FEW_EMPTIES = 6
 _QUADRANTS = (0x0F0F0F0F, 0xF0F0F0F0, 0x0F0F0F0F << 32, -(0x0F0F0F10 << 32))
 _NO_SCORE = -65
 # The numbers of empty squares from which each technique pays for itself.
-_TABLE_FROM_EMPTIES, _EVALUATE_FROM_EMPTIES, _SEARCH_ORDER_FROM_EMPTIES, _PROBCUT_FROM_EMPTIES = (
-    9,
-    11,
-    15,
-    11,
-)
+_TABLE_FROM_EMPTIES = 9
+_EVALUATE_FROM_EMPTIES = 11
+_SEARCH_ORDER_FROM_EMPTIES = 15
+_PROBCUT_FROM_EMPTIES = 11
 
 
 @inlined
@@ -185,15 +183,13 @@ def _fastest_first(
 def _probcut(search: Search, own: int, opposing: int, alpha: int, empties: int, ply: int) -> int:
     """1 if a shallow search puts the score well above `alpha`, -1 if well below, else 0."""
     near = probcut.before_end(empties)
-    margin, guess = (
-        search.end_margins[search.probcut_level, empties],
-        evaluate(search, own, opposing),
-    )
+    margin = search.end_margins[search.probcut_level, empties]
+    guess = evaluate(search, own, opposing)
     high, low = DISC * (alpha + 1) + margin, DISC * alpha - margin
     if guess >= DISC * alpha and high < MAX_SCORE:
-        return int(search_to_depth(search, own, opposing, high - 1, high, near, ply) >= high)
+        return int(alpha_beta(search, own, opposing, high - 1, high, near, ply) >= high)
     if guess < DISC * alpha and low > -MAX_SCORE:
-        return -int(search_to_depth(search, own, opposing, low, low + 1, near, ply) <= low)
+        return -int(alpha_beta(search, own, opposing, low, low + 1, near, ply) <= low)
     return 0
 
 
@@ -216,7 +212,7 @@ def _estimate(search: Search, theirs: int, ours: int, empties: int, ply: int) ->
         return -one_ply(search, theirs, ours, UNBOUNDED)
     probcut_level, search.probcut_level = search.probcut_level, 0
     depth = (empties - _SEARCH_ORDER_FROM_EMPTIES + 2) // 2
-    worth = -search_to_depth(search, theirs, ours, -UNBOUNDED, UNBOUNDED, depth, ply + 1)
+    worth = -alpha_beta(search, theirs, ours, -UNBOUNDED, UNBOUNDED, depth, ply + 1)
     search.probcut_level = probcut_level
     return worth
 

@@ -34,7 +34,7 @@ def one_ply(search: Search, own: int, opposing: int, beta: int) -> int:
 
 
 @compiled(int64(SEARCH, int64, int64, int64, int64, int64, int64))
-def search_to_depth(
+def alpha_beta(
     search: Search, own: int, opposing: int, alpha: int, beta: int, depth: int, ply: int
 ) -> int:
     """Fail-soft search, void once `search.stop` is set. Ply 0 leaves its move in `best[0]`."""
@@ -44,7 +44,7 @@ def search_to_depth(
     legal = moves(own, opposing)
     if not legal:
         if moves(opposing, own):
-            return -search_to_depth(search, opposing, own, -beta, -alpha, depth, ply + 1)
+            return -alpha_beta(search, opposing, own, -beta, -alpha, depth, ply + 1)
         return DISC * final_score(own, opposing)
 
     record, narrow = table.look_up(search, own, opposing), beta == alpha + 1 and ply > 0
@@ -62,15 +62,11 @@ def search_to_depth(
         slack = search.margins[0, empties, 0] >> 1
         high, low = beta + margin, alpha - margin
         if guess + slack >= beta and high < MAX_SCORE:
-            seen = (
-                search_to_depth(search, own, opposing, high - 1, high, near, ply) if near else guess
-            )
+            seen = alpha_beta(search, own, opposing, high - 1, high, near, ply) if near else guess
             if seen >= high:
                 return beta
         if guess - slack <= alpha and low > -MAX_SCORE:
-            seen = (
-                search_to_depth(search, own, opposing, low, low + 1, near, ply) if near else guess
-            )
+            seen = alpha_beta(search, own, opposing, low, low + 1, near, ply) if near else guess
             if seen <= low:
                 return alpha
 
@@ -91,7 +87,7 @@ def search_to_depth(
                     table.prefetch_bucket(search, theirs, ours)
                 if depth >= (9 if narrow else 6):
                     peek, wide = int64(2 if depth >= 12 else 1), int64(UNBOUNDED)
-                    worth = -search_to_depth(search, theirs, ours, -wide, wide, peek, ply + 1)
+                    worth = -alpha_beta(search, theirs, ours, -wide, wide, peek, ply + 1)
                 else:
                     worth = -evaluate(search, theirs, ours)
                 key = worth - 4 * ordering.mobility(theirs, ours)
@@ -103,9 +99,9 @@ def search_to_depth(
         theirs, ours = opposing ^ flipped, own ^ flipped ^ 1 << square
         is_first_move, score = best == -UNBOUNDED, best
         if not is_first_move:
-            score = -search_to_depth(search, theirs, ours, -floor - 1, -floor, depth - 1, ply + 1)
+            score = -alpha_beta(search, theirs, ours, -floor - 1, -floor, depth - 1, ply + 1)
         if is_first_move or floor < score < beta:
-            score = -search_to_depth(search, theirs, ours, -beta, -floor, depth - 1, ply + 1)
+            score = -alpha_beta(search, theirs, ours, -beta, -floor, depth - 1, ply + 1)
         if search.stop:
             return 0
         if score > best:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fliplog.engine.master import probcut
 from fliplog.engine.master.bits import signed
 from fliplog.engine.master.endgame import mtdf
-from fliplog.engine.master.midgame import UNBOUNDED, search_to_depth
+from fliplog.engine.master.midgame import UNBOUNDED, alpha_beta
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import MAX_TABLE_BITS, clear_table, new_search
 from fliplog.engine.master.table import NO_MOVE
@@ -130,7 +130,7 @@ class Master:
         alpha, beta = guess - width, guess + width
         while True:
             alpha, beta = max(alpha, -UNBOUNDED), min(beta, UNBOUNDED)
-            score = search_to_depth(self._search, own, opposing, alpha, beta, depth, 0)
+            score = alpha_beta(self._search, own, opposing, alpha, beta, depth, 0)
             if alpha < score < beta or self._search.stop:
                 return score
             width *= 2

@@ -8,13 +8,13 @@ from typing import NamedTuple, cast
 
 from fliplog.records.positions import diagrams
 from fliplog.records.reading.errors import GameError, quoted
-from fliplog.records.reading.fields.moves import may_be_game
+from fliplog.records.reading.fields.moves import may_be_game, replay_moves
 from fliplog.records.reading.formats import transcripts
 from fliplog.records.reading.formats.transcripts.details import FIELDS, Detail
 from fliplog.records.reading.lines import Line
-from fliplog.records.record import Record, first_position
-from fliplog.rules import SIZES, Board, IllegalMoveError, Mark, other
+from fliplog.rules import SIZES, Board, Mark
 from fliplog.rules.notation import diagram
+from fliplog.rules.squares import COLOURS
 
 _COMMENT = re.compile("[#%]")
 _ANSWERS = re.compile(r";|\s(?:[a-z][0-9]{1,2}|pa|ps|pass)\s*:", re.IGNORECASE)
@@ -198,20 +198,13 @@ def _position(place: str, cells: str, mover: str, after: str) -> Position | Unre
 
 def _after_moves(place: str, text: str) -> Position | Unreadable:
     try:
-        return _final_position(place, transcripts.read_game(text, {}))
+        record = transcripts.read_game(text, {})
     except GameError as error:
         return Unreadable(place, str(error))
-
-
-def _final_position(place: str, record: Record) -> Position | Unreadable:
-    board, mark = first_position(record.size, record.start)
-    mover = board.next_to_move(other(mark))
-    for number, square in enumerate(record.moves, 1):
-        if mover is None:
-            return Unreadable(place, f"move {number}, {square}, comes after the end of the game.")
-        try:
-            board = board.play(mover, square)
-        except IllegalMoveError as error:
-            return Unreadable(place, f"move {number} is illegal: {error}.")
-        mover = board.next_to_move(mover)
-    return Position(place, board, mover or "B")
+    played, board, mover = replay_moves(record.moves, record.size, record.start)
+    if played == len(record.moves):
+        return Position(place, board, mover or "B")
+    number, square = played + 1, record.moves[played]
+    if mover is None:
+        return Unreadable(place, f"move {number}, {square}, comes after the end of the game.")
+    return Unreadable(place, f"move {number} is illegal: {COLOURS[mover]} cannot play {square}.")

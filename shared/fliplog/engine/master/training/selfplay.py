@@ -12,7 +12,7 @@ from fliplog.engine.master.bits import count, first, flips, moves, rest, signed
 from fliplog.engine.master.compiling import compiled, inlined
 from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, search_to_depth
+from fliplog.engine.master.midgame import UNBOUNDED, alpha_beta
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import SEARCH, Search, new_search
 from fliplog.engine.master.weights import Weights
@@ -94,7 +94,7 @@ def _play(
         else:
             search.probcut_level = 0
             reach = depth if empties <= random_until + 2 else min(depth, 3)
-            score = search_to_depth(search, own, opposing, -UNBOUNDED, UNBOUNDED, reach, 0)
+            score = alpha_beta(search, own, opposing, -UNBOUNDED, UNBOUNDED, reach, 0)
         position, square = game[empties], search.best[0]
         position.own, position.opposing, position.target = own, opposing, score / DISC
         if empties > random_until or dice[empties] < _random_move_chance(score):

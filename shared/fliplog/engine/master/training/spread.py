@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from fliplog.engine.master import probcut
 from fliplog.engine.master.endgame import mtdf
 from fliplog.engine.master.evaluation import evaluate
-from fliplog.engine.master.midgame import UNBOUNDED, search_to_depth
+from fliplog.engine.master.midgame import UNBOUNDED, alpha_beta
 from fliplog.engine.master.patterns import DISC
 from fliplog.engine.master.state import clear_table, new_search
 from fliplog.engine.master.training.selfplay import Games
@@ -27,9 +27,7 @@ def measure(weights: Weights, games: Games, max_depth: int) -> NDArray[np.float6
             clear_table(search)
             found = [evaluate(search, own, opposing)]
             for depth in range(1, top + 1):
-                found.append(
-                    search_to_depth(search, own, opposing, -UNBOUNDED, UNBOUNDED, depth, 0)
-                )
+                found.append(alpha_beta(search, own, opposing, -UNBOUNDED, UNBOUNDED, depth, 0))
             if empties in _SOLVABLE:
                 found.append(DISC * mtdf(search, own, opposing, found[-1] // DISC))
             scores.append(found)

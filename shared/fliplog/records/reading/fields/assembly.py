@@ -10,10 +10,10 @@ from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.fields import variants
 from fliplog.records.reading.fields.dates import is_slashed, iso_date, says_more
 from fliplog.records.reading.fields.endings import MARKS, Ending, reason_and_winner
-from fliplog.records.reading.fields.moves import WrittenPly, count_legal_moves, placements
+from fliplog.records.reading.fields.moves import WrittenPly, placements, replay_moves
 from fliplog.records.reading.lines import is_undecoded, to_half_width
 from fliplog.records.record import ANNULLED, Record
-from fliplog.rules import SIZES, Board, Mark
+from fliplog.rules import SIZES, Board, Mark, Square
 from fliplog.rules.notation import diagram
 
 MAX_DETAIL_LENGTH = 1000
@@ -40,7 +40,7 @@ def assemble(
         raise GameError(f"a name is longer than {MAX_NAME_LENGTH} characters.")
     check_decoded(black, white, *details.values())
     moves = placements(plies, size, start)
-    if ending.unread and count_legal_moves(moves, size, start) == (len(moves), False):
+    if ending.unread and _stop_early(moves, size, start):
         raise GameError(
             f"the moves stop early, and the result {quoted(ending.unread)} cannot be read;"
             " write 1-0 for Black's win, 0-1, 1/2-1/2, or * for none."
@@ -57,6 +57,11 @@ def assemble(
         ANNULLED if ending.annulled else None,
         date if is_slashed(date) else "",
     )
+
+
+def _stop_early(moves: Sequence[Square], size: int, start: Start | None) -> bool:
+    end = replay_moves(moves, size, start)
+    return end.legal_moves == len(moves) and end.mover is not None
 
 
 def check_decoded(*texts: str) -> None:

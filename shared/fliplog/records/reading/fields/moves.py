@@ -96,21 +96,24 @@ def placements(plies: Sequence[WrittenPly], size: int, start: Start | None) -> t
     return squares
 
 
-def count_legal_moves(
-    squares: Sequence[Square], size: int, start: Start | None
-) -> tuple[int, bool]:
-    """How many of the moves are legal before the first that is not, and whether the game ends."""
+class Replayed(NamedTuple):
+    """A position after the moves before any illegal one. `mover` is None if the game is over."""
+
+    legal_moves: int
+    board: Board
+    mover: Mark | None
+
+
+def replay_moves(squares: Sequence[Square], size: int, start: Start | None) -> Replayed:
+    """Play the moves, up to the first that is illegal."""
     board, first = first_position(size, start)
     mover = board.next_to_move(other(first))
     for count, square in enumerate(squares):
-        if mover is None:
-            return count, True
-        try:
-            board = board.play(mover, square)
-        except IllegalMoveError:
-            return count, False
+        if mover is None or not (flipped := board.flips(mover, square)):
+            return Replayed(count, board, mover)
+        board = board.with_discs(mover, (square, *flipped))
         mover = board.next_to_move(mover)
-    return len(squares), mover is None
+    return Replayed(len(squares), board, mover)
 
 
 def _check_turns(plies: Sequence[WrittenPly], board: Board, turn: Mark) -> set[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from fliplog.records.reading.errors import RecordError
-from fliplog.records.reading.fields.moves import count_legal_moves
+from fliplog.records.reading.fields.moves import replay_moves
 from fliplog.records.reading.lines import to_half_width
 from fliplog.records.record import Parsed, Record
 from fliplog.rules import Square, parse_square
@@ -52,7 +52,7 @@ def _continuation(game: Record, text: str, as_new: Record | None) -> list[Square
     if not first or is_full or parse_square(first[0]) in game.moves:
         return []
     squares = [parse_square(each) for each in _SQUARE.findall(text)]
-    alone, _ = count_legal_moves(squares, (as_new or game).size, (as_new or game).start)
-    together, is_over = count_legal_moves((*game.moves, *squares), game.size, game.start)
+    alone = replay_moves(squares, (as_new or game).size, (as_new or game).start).legal_moves
+    together, _, mover = replay_moves((*game.moves, *squares), game.size, game.start)
     added = together - len(game.moves)
-    return squares if added > alone or (is_over and added == len(squares)) else []
+    return squares if added > alone or (mover is None and added == len(squares)) else []

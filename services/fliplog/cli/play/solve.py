@@ -11,10 +11,10 @@ from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import json_line, note, printable
 from fliplog.engine import bots, endgame
 from fliplog.errors import UsageError
+from fliplog.records.positions import Position, Unreadable, read_positions
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.errors import ignore
 from fliplog.records.reading.lines import read_lines
-from fliplog.records.reading.positions import Position, Unreadable, read_positions
 from fliplog.rules.squares import COLOURS
 
 MAX_BAD_LINES = 100
@@ -58,7 +58,7 @@ def _read(file: Path, name: str) -> Iterator[Position | Unreadable]:
 def _answer(position: Position, as_json: bool) -> str:
     place, board, mark = position
     if board.next_to_move(mark) is None:
-        score, move = endgame.play_out(board, mark).score, None
+        score, move = endgame.solve_in_python(board, mark).score, None
         words = f"the game is over; {COLOURS[mark]} has"
     else:
         empties = endgame.count_empties(board)

@@ -36,34 +36,129 @@ class Settings(BaseSettings):
         extra="ignore",
     )
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("fliplog", False))
-    database_url: SecretStr | None = None
-    kafka: str | None = None
-    kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"
-    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
-    kafka_username: str | None = None
-    kafka_password: SecretStr | None = None
-    kafka_ca_file: Path | None = None
-    kafka_cert_file: Path | None = None
-    kafka_key_file: Path | None = None
-    kafka_replication: int | None = Field(default=None, ge=1, le=32767)
-    topic_prefix: str = Field(default="fliplog", pattern=r"^[A-Za-z0-9._-]{1,200}$")
-    secret: SecretStr | None = None
-    checkpoint_key: SecretStr | None = None
-    url: str = "http://127.0.0.1:8000"
-    token: SecretStr | None = None
-    signing_key: str | None = None
-    rate_limit: int = Field(default=2000, ge=1)
-    kept_rejections: int = Field(default=KEPT_REJECTIONS, ge=1, le=10**9)
-    max_open_matches: int = Field(default=1000, ge=1)
-    max_open_streams: int = Field(default=1000, ge=1)
-    max_buffer_mb: int = Field(default=96, ge=1)
-    note_quota_mb: int = Field(default=NOTE_QUOTA_MB, ge=0)
-    trusted_proxies: str | None = None
-    proxy_hops: int = Field(default=1, ge=1)
-    bot_tokens: SecretStr | None = None
-    bot_thinkers: int | None = Field(default=None, ge=1, le=256)
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    home: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("fliplog", False),
+        description="The folder for `fliplog.db` and `secret`; by default the user's data folder, "
+        "such as `~/.local/share/fliplog`.",
+    )
+    database_url: SecretStr | None = Field(
+        default=None,
+        description="The database, as `postgresql://USER:PASSWORD@HOST/NAME` or as "
+        "`sqlite:///FILE` on a local disk; by default `fliplog.db` in the home "
+        "folder.",
+    )
+    kafka: str | None = Field(
+        default=None, description="Kafka's bootstrap servers; without them the queue is in-process."
+    )
+    kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = Field(
+        default="PLAINTEXT",
+        description="How to connect to Kafka: `PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` or `SASL_SSL`.",
+    )
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = Field(
+        default=None,
+        description="The SASL mechanism: `PLAIN` (the default), `SCRAM-SHA-256` or "
+        "`SCRAM-SHA-512`.",
+    )
+    kafka_username: str | None = Field(default=None, description="The SASL user name.")
+    kafka_password: SecretStr | None = Field(default=None, description="The SASL password.")
+    kafka_ca_file: Path | None = Field(
+        default=None,
+        description="A PEM file of the authorities to trust for Kafka; by default the system's.",
+    )
+    kafka_cert_file: Path | None = Field(
+        default=None, description="A client certificate for Kafka, in PEM."
+    )
+    kafka_key_file: Path | None = Field(
+        default=None,
+        description="The client certificate's unencrypted key, if it has a file of its own.",
+    )
+    kafka_replication: int | None = Field(
+        default=None,
+        ge=1,
+        le=32767,
+        description="The replicas of each topic; by default 3, or all that a smaller cluster has.",
+    )
+    topic_prefix: str = Field(
+        default="fliplog",
+        pattern=r"^[A-Za-z0-9._-]{1,200}$",
+        description="The prefix of each topic's name.",
+    )
+    secret: SecretStr | None = Field(
+        default=None,
+        description="The 32 or more random characters from which all tokens derive; by default "
+        "generated into `secret` in the home folder.",
+    )
+    checkpoint_key: SecretStr | None = Field(
+        default=None,
+        description="The private key that signs checkpoints; by default generated into "
+        "`checkpoint.key` in the home folder.",
+    )
+    url: str = Field(
+        default="http://127.0.0.1:8000", description="Where clients and commands find a gateway."
+    )
+    token: SecretStr | None = Field(
+        default=None, description="The token of the agent that a client or a command plays as."
+    )
+    signing_key: str | None = Field(
+        default=None,
+        description="The file of the private key with which `fliplog.client`, `connect`, `mcp` "
+        "and `play` sign for the agent of `FLIPLOG_TOKEN`.",
+    )
+    rate_limit: int = Field(
+        default=2000, ge=1, description="How many requests one agent may make each second."
+    )
+    kept_rejections: int = Field(
+        default=KEPT_REJECTIONS,
+        ge=1,
+        le=10**9,
+        description="How many of one agent's rejections are stored each hour.",
+    )
+    max_open_matches: int = Field(
+        default=1000, ge=1, description="How many matches and seeks one agent may have open."
+    )
+    max_open_streams: int = Field(
+        default=1000,
+        ge=1,
+        description="How many streams and waiting requests one agent may have open.",
+    )
+    max_buffer_mb: int = Field(
+        default=96,
+        ge=1,
+        description="A gateway's memory for request bodies and unread answers, in MiB.",
+    )
+    note_quota_mb: int = Field(
+        default=NOTE_QUOTA_MB,
+        ge=0,
+        description="Each agent's quota of notes in MiB, which the gateway, the command service "
+        "and `tournament run` all read.",
+    )
+    trusted_proxies: str | None = Field(
+        default=None,
+        description="The addresses and networks whose `X-Forwarded-For` counts, with commas "
+        "between, or `none`; by default uvicorn's `FORWARDED_ALLOW_IPS`, or else "
+        "loopback.",
+    )
+    proxy_hops: int = Field(
+        default=1,
+        ge=1,
+        description="With `FLIPLOG_TRUSTED_PROXIES`, how many addresses at the end of "
+        "`X-Forwarded-For` were written by your proxies.",
+    )
+    bot_tokens: SecretStr | None = Field(
+        default=None,
+        description="House bots' tokens, with commas between, with which `run bot` needs no "
+        "database or secret; by default derived from the secret.",
+    )
+    bot_thinkers: int | None = Field(
+        default=None,
+        ge=1,
+        le=256,
+        description="How many searches a bot worker or a `host` service runs at once; by default "
+        "one for each core, up to 8.",
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        default="info", description="What the services log: `debug`, `info`, `warning` or `error`."
+    )
 
     @field_validator("trusted_proxies")
     @classmethod

@@ -59,13 +59,12 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
 
     An old schema is refused, but SQLite's is upgraded without asking.
     """
-    url = settings.database()
-    store = connect(url, settings.witness_file())
+    store = connect(settings.database(), settings.witness_file())
     try:
         try:
             identity = await store.read(read_identity)
         except OldSchemaError:
-            if not url.lower().startswith("sqlite"):
+            if not settings.sqlite_file():
                 raise
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)

@@ -7,13 +7,14 @@ from sqlalchemy import text
 
 from deploy.stack.process import HOST
 from fliplog.errors import UnavailableError
-from fliplog.store.connection import connect
+from fliplog.store.postgres.store import PostgresStore
+from fliplog.store.witness import Witness
 from tests.support.arena import until
 
 
 @asynccontextmanager
-async def opened(url):
-    store = connect(url)
+async def opened(url, **options):
+    store = PostgresStore(url, Witness(), **options)
     try:
         yield store
     finally:

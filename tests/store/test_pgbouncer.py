@@ -8,7 +8,6 @@ import pytest
 from deploy.stack.process import HOST, Process, free_port
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.postgres import watchdog
 from tests.store.connecting import eventually, opened, relay_to, scalar
 from tests.support.arena import SECRET
 from tests.support.command_line import fliplog
@@ -57,18 +56,19 @@ def test_a_match_is_played_through_session_mode(pooler):
     fliplog("audit", "verify", env=env)
 
 
-async def test_settings_hold_and_a_slow_statement_is_found_behind_the_pooler(pooler, monkeypatch):
-    monkeypatch.setattr(watchdog, "PROBE_SECONDS", 0.05)
-    async with opened(f"{pooler.url}?search_path=mine") as store:
+async def test_settings_hold_and_a_slow_statement_is_found_behind_the_pooler(pooler):
+    async with opened(f"{pooler.url}?search_path=mine", probe_seconds=0.05) as store:
         assert await store.read(scalar, "SHOW search_path") == "mine"
         assert await store.read(scalar, "SHOW lock_timeout") == "5s"
         assert await store.read(scalar, "SELECT 7 FROM pg_sleep(0.5)") == 7
 
 
 @pytest.mark.slow
-async def test_the_lock_is_taken_back_from_a_session_that_the_pooler_keeps(pooler, monkeypatch):
-    monkeypatch.setattr(watchdog, "PROBE_SECONDS", 0.1)
-    async with relay_to(pooler.port) as relay, opened(relay.url(pooler.url)) as store:
+async def test_the_lock_is_taken_back_from_a_session_that_the_pooler_keeps(pooler):
+    async with (
+        relay_to(pooler.port) as relay,
+        opened(relay.url(pooler.url), probe_seconds=0.1) as store,
+    ):
         await store.acquire_lock("alone")
         relay.forget()
         with pytest.raises(UnavailableError, match="gone silent"):

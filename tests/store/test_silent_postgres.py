@@ -1,23 +1,22 @@
 """A server or a connection that goes silent ends every wait; a slow statement is left alone."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from deploy.stack.services import Service
 from fliplog.errors import UnavailableError
 from fliplog.store.contract import DatabaseLockedError
-from fliplog.store.postgres import statements, watchdog
-from tests.store.connecting import eventually, opened, relay_to, scalar
+from fliplog.store.postgres import statements
+from tests.store import connecting
+from tests.store.connecting import eventually, relay_to, scalar
 from tests.support.arena import SECRET, until
 from tests.support.command_line import fliplog
 from tests.support.probing import address, ask
 from tests.support.servers import private_postgres
 
-
-@pytest.fixture(autouse=True)
-def _quick_probes(monkeypatch):
-    monkeypatch.setattr(watchdog, "PROBE_SECONDS", 0.1)
+opened = partial(connecting.opened, probe_seconds=0.1)
 
 
 @pytest.fixture
@@ -42,7 +41,7 @@ async def store(relay, postgres, postgres_url):
 async def use_every_connection(store):
     nap = "SELECT pg_sleep(0.02)"
     await asyncio.gather(
-        *(store.read(scalar, nap) for _ in range(4)), *(store._fetch(nap) for _ in range(6))
+        *(store.read(scalar, nap) for _ in range(4)), *(store.fetch(nap) for _ in range(6))
     )
 
 
@@ -52,7 +51,7 @@ async def test_every_wait_on_a_silent_server_ends_and_the_store_recovers(relay, 
         store.read(scalar, "SELECT 1"),
         store.write(scalar, "SELECT 1"),
         store.acquire_lock("alone"),
-        *(store._fetch("SELECT 1") for _ in range(600)),
+        *(store.fetch("SELECT 1") for _ in range(600)),
     ]
     errors = await asyncio.wait_for(asyncio.gather(*waits, return_exceptions=True), 60)
     assert {type(error) for error in errors} == {UnavailableError}
@@ -66,7 +65,7 @@ async def test_every_wait_on_a_silent_server_ends_and_the_store_recovers(relay, 
 @pytest.mark.parametrize("pool", ["read", "hot"])
 async def test_one_forgotten_connection_is_enough_to_replace_the_pools(relay, store, pool):
     relay.forget()
-    first = store.read(scalar, "SELECT 1") if pool == "read" else store._fetch("SELECT 1")
+    first = store.read(scalar, "SELECT 1") if pool == "read" else store.fetch("SELECT 1")
     with pytest.raises(UnavailableError, match=r"a connection to .* has gone silent"):
         await asyncio.wait_for(first, 60)
     await use_every_connection(store)
@@ -102,7 +101,7 @@ async def test_cancelling_and_closing_do_not_wait_for_a_silent_server(relay, sto
 @pytest.mark.slow
 async def test_a_slow_statement_on_a_live_server_is_left_to_finish(store):
     slow = "SELECT 7 FROM pg_sleep(2)"
-    read, [(hot,)] = await asyncio.gather(store.read(scalar, slow), store._fetch(slow))
+    read, [(hot,)] = await asyncio.gather(store.read(scalar, slow), store.fetch(slow))
     assert (read, hot) == (7, 7)
 
 
@@ -111,7 +110,7 @@ async def test_a_commit_that_waits_for_a_standby_is_reported_and_never_cancelled
     with private_postgres(synchronous_standby_names="absent", fsync="off") as server:
         async with opened(server.url()) as store:
             await store.acquire_lock("alone")
-            commit = asyncio.create_task(store._fetch("CREATE TABLE unreplicated ()"))
+            commit = asyncio.create_task(store.fetch("CREATE TABLE unreplicated ()"))
 
             async def trouble():
                 try:

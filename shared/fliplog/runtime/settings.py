@@ -175,19 +175,20 @@ class Settings(BaseSettings):
         return self.note_quota_mb * 2**20
 
     def database(self) -> str:
+        """The database's URL. For the default one, this makes the home folder."""
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{self._home() / _DATABASE_FILE}"
+        path = str(self._home() / _DATABASE_FILE)
+        return "sqlite:///" + path.replace("%", "%25").replace("?", "%3F")
 
     def sqlite_file(self) -> Path | None:
         """The database's file, if it is SQLite's. Unlike `database`, this makes no home folder."""
         if not self.database_url:
             return self.home.expanduser().absolute() / _DATABASE_FILE
-        scheme, _, path = self.database().partition(":///")
-        return Path(path) if path and scheme.lower().startswith("sqlite") else None
+        return sqlite_path(self.database())
 
     def witness_file(self) -> Path:
-        """Where this machine keeps how far the log has come, so as to notice if it goes back."""
+        """The file in which `RollbackDetector` keeps the log's last known heads."""
         if file := self.sqlite_file():
             return file.with_name(f"{file.name}.witness")
         name = hashlib.sha256(self.database().encode(errors="replace")).hexdigest()[:16]
@@ -227,6 +228,21 @@ class Settings(BaseSettings):
         except OSError as error:
             raise UsageError(f"Cannot use {home}: {error.strerror}. Set FLIPLOG_HOME.") from None
         return home
+
+
+def sqlite_path(url: str) -> Path | None:
+    """The file that a URL of the form `sqlite:///FILE` names. None for any other URL."""
+    # Imported here, since a client reads the settings too and has no use for SQLAlchemy.
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        return None
+    if parsed.get_backend_name().lower() != "sqlite" or parsed.host or "?" in url:
+        return None
+    return Path(parsed.database) if parsed.database and parsed.database != ":memory:" else None
 
 
 def load_settings() -> Settings:

@@ -1,24 +1,24 @@
 """Choosing the store that a database URL names."""
 
+import re
 from pathlib import Path
 
 from fliplog.errors import UsageError
+from fliplog.runtime.settings import sqlite_path
 from fliplog.store.contract import Store
 from fliplog.store.witness import Witness
 
 
 def connect(url: str, witness_file: Path | None = None) -> Store:
     """The store at a URL. Nothing is opened until it is first used."""
-    scheme, _, rest = url.partition("://")
-    family = scheme.partition("+")[0].lower()
-    if family in ("postgres", "postgresql"):
+    if re.match(r"postgres(ql)?(\+[a-z0-9]+)?://", url, re.IGNORECASE):
         from fliplog.store.postgres.store import PostgresStore
 
-        return PostgresStore(f"postgresql://{rest}", Witness(witness_file))
-    if family == "sqlite" and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
+        return PostgresStore(url, Witness(witness_file))
+    if path := sqlite_path(url):
         from fliplog.store.sqlite import SqliteStore
 
-        return SqliteStore(rest[1:], Witness(witness_file))
+        return SqliteStore(str(path), Witness(witness_file))
     raise UsageError(
         "FLIPLOG_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
     )

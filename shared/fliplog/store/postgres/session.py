@@ -12,7 +12,7 @@ import asyncpg
 
 from fliplog.errors import UnavailableError
 from fliplog.store.postgres import statements as sql
-from fliplog.store.postgres.url import Host, PostgresUrl, unusable
+from fliplog.store.postgres.options import ConnectionOptions, Host, bad_url
 
 DRIVER_ERRORS = (
     OSError,
@@ -25,12 +25,14 @@ _REFUSED_SETTING = ("0A", "22", "42", "55P02")
 # After a host has timed out and no other would do, callers fail at once for this many seconds.
 # Otherwise all who queue for a connection would wait out the timeout, one after another.
 _FAIL_FAST_SECONDS = 0.5
+# Keepalives start after 10 s, with 3 tries 5 s apart. macOS has its own name for the first option.
+_KEEPALIVES = {"TCP_KEEPIDLE": 10, "TCP_KEEPALIVE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
 _T = TypeVar("_T")
 
 
 class Session(asyncpg.Connection):  # type: ignore[misc]
-    """A connection, with what the watchdog must know of it.
+    """A connection to Postgres, with the state that the watchdog reads.
 
     The `tag` is the key of an advisory lock that it holds, by which another session finds it. A
     process id would not do, since a pooler hands the same process to the next client.
@@ -57,20 +59,22 @@ class Session(asyncpg.Connection):  # type: ignore[misc]
             self.terminate()
             raise
 
-    def set_socket_options(self, options: list[tuple[int, int, int]]) -> None:
+    def enable_keepalives(self) -> None:
         # asyncpg has neither a setting for keepalives nor a public way to its socket.
         own = self._transport.get_extra_info("socket")
         if own and own.family in (socket.AF_INET, socket.AF_INET6):
-            for option in options:
-                own.setsockopt(*option)
+            own.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name, value in _KEEPALIVES.items():
+                if hasattr(socket, name):
+                    own.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 class Connector:
     """Opens sessions. Each host has its own timeout, and the last that served is tried first."""
 
-    def __init__(self, url: PostgresUrl) -> None:
-        self._url = url
-        self._hosts = list(url.hosts)
+    def __init__(self, options: ConnectionOptions) -> None:
+        self._options = options
+        self._hosts = list(options.hosts)
         self._pooling_checked = False
         self._failure, self._failed_until = "", 0.0
 
@@ -79,10 +83,11 @@ class Connector:
         if time.monotonic() < self._failed_until:
             raise unavailable(self._failure)
         failures: dict[Host, Exception] = {}
-        roles = ("standby", "any") if self._url.role == "prefer-standby" else (self._url.role,)
+        wanted = self._options.role
+        roles = ("standby", "any") if wanted == "prefer-standby" else (wanted,)
         for role, host in [(role, host) for role in roles for host in self._hosts]:
             try:
-                session = await self._in_time(self._open_on(host, role, settings))
+                session = await self._with_timeout(self._open_on(host, role, settings))
             except DRIVER_ERRORS as error:
                 if getattr(error, "sqlstate", None) == "42501":
                     raise
@@ -108,7 +113,7 @@ class Connector:
                 await connection.close()
             return rows
 
-        return await self._in_time(ask())
+        return await self._with_timeout(ask())
 
     def try_last(self, host: Host) -> None:
         self._hosts.sort(key=lambda other: other == host)
@@ -124,7 +129,7 @@ class Connector:
             if process != session.get_server_pid() and not self._pooling_checked:
                 await self._refuse_transaction_pooling(session)
             session.tag = secrets.randbits(63)
-            wanted = {**self._url.settings, **settings}
+            wanted = {**self._options.settings, **settings}
             with _refusing_bad_settings():
                 await _fetch_once(session, sql.SET_UP, session.tag, [*wanted], [*wanted.values()])
             await _fetch_once(session, sql.DURABLE_COMMITS)
@@ -136,7 +141,7 @@ class Connector:
         [(other, *_)] = await self.ask(session.host, sql.SERVER_ROLE)
         [(after, *_)] = await _fetch_once(session, sql.SERVER_ROLE)
         if before != after or before == other:
-            raise unusable(
+            raise bad_url(
                 "it leads to a pooler in transaction mode, where locks and LISTEN do not work. "
                 "Use session mode, or connect to Postgres itself."
             )
@@ -146,10 +151,10 @@ class Connector:
         try:
             with _refusing_bad_settings():
                 session: Session = await asyncpg.connect(
-                    self._url.driver_dsn,
+                    self._options.dsn,
                     host=host.name or None,
                     port=host.port,
-                    server_settings=self._url.startup_settings,
+                    server_settings=self._options.startup_settings,
                     target_session_attrs="any",
                     connection_class=Session,
                     timeout=None,
@@ -158,15 +163,15 @@ class Connector:
             # A refused certificate is a ValueError too, but the server may yet renew it.
             raise
         except ValueError as error:
-            raise unusable(error) from None
+            raise bad_url(error) from None
         session.host = host
         with session.terminated_on_error():
-            session.set_socket_options(self._url.socket_options)
+            session.enable_keepalives()
         return session
 
-    async def _in_time(self, job: Coroutine[None, None, _T]) -> _T:
+    async def _with_timeout(self, job: Coroutine[None, None, _T]) -> _T:
         """Apply the connect timeout, in steps, so that a stall of our own counts for only one."""
-        seconds, loop = self._url.connect_timeout, asyncio.get_running_loop()
+        seconds, loop = self._options.connect_timeout_seconds, asyncio.get_running_loop()
         deadline = asyncio.timeout(None)
         timer: asyncio.Handle
 
@@ -210,5 +215,5 @@ def _refusing_bad_settings() -> Iterator[None]:
         words, state = error.args[0], error.sqlstate or ""
         by_pooler = "unsupported startup parameter" in words
         if by_pooler or (state.startswith(_REFUSED_SETTING) and state != "42501"):
-            raise unusable(f"the server refuses one of its keys: {words}") from None
+            raise bad_url(f"the server refuses one of its keys: {words}") from None
         raise

@@ -17,8 +17,8 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
-from fliplog.store.postgres import url
 from fliplog.store.postgres.continuity import Continuity
+from fliplog.store.postgres.options import connection_options
 from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, describe, unavailable
 from fliplog.store.postgres.watchdog import PROBE_SECONDS, Watchdog
 from fliplog.store.queries.projections import rows_by_table
@@ -47,10 +47,10 @@ _FAILURES = (*DRIVER_ERRORS, DBAPIError, PoolTimeoutError)
 class PostgresStore:
     """A `Store` with one pool for SQLAlchemy's queries and one for the hot statements."""
 
-    def __init__(self, dsn: str, witness: Witness) -> None:
+    def __init__(self, url: str, witness: Witness, probe_seconds: float = PROBE_SECONDS) -> None:
         self.witness = witness
-        self._connector = Connector(url.parse(dsn))
-        self._watchdog = Watchdog(self._connector)
+        self._connector = Connector(connection_options(url))
+        self._watchdog = Watchdog(self._connector, probe_seconds)
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=lambda: self._connect(_SESSION),
@@ -88,7 +88,7 @@ class PostgresStore:
         # Head rows and receipt keys are both taken in order, so two appends cannot deadlock.
         events = sorted(batch.events, key=itemgetter(0))
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
-        [(written,)] = await self._fetch(
+        [(written,)] = await self.fetch(
             sql.APPEND,
             *sql.SEEN.arrays(batch.seen),
             *sql.EVENT.arrays(events),
@@ -100,10 +100,10 @@ class PostgresStore:
         return bool(written)
 
     async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
-        return await self._fetch(sql.STREAMS, list(first_versions), list(first_versions.values()))
+        return await self.fetch(sql.STREAMS, list(first_versions), list(first_versions.values()))
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
-        rows = await self._fetch(sql.LOG, list(after), list(after.values()), limit)
+        rows = await self.fetch(sql.LOG, list(after), list(after.values()), limit)
         events = list(map(LoggedEvent._make, rows))
         self._continuity.read(events)
         return events
@@ -117,7 +117,7 @@ class PostgresStore:
                 found[match_id] = offer
             else:
                 unknown.append(match_id)
-        rows = await self._fetch(sql.OFFERS, unknown) if unknown else []
+        rows = await self.fetch(sql.OFFERS, unknown) if unknown else []
         return found | {match_id: (turn_number, at) for match_id, turn_number, at in rows}
 
     async def project(self, batch: Projection) -> bool:
@@ -128,7 +128,7 @@ class PostgresStore:
         # Cursors are taken in order, so two projectors cannot deadlock.
         values += sql.ADVANCE.arrays(sorted(batch.advances))
         try:
-            await self._fetch(sql.project(*changed), *values)
+            await self.fetch(sql.project(*changed), *values)
         except asyncpg.DivisionByZeroError:
             return False
         if self._alone:
@@ -139,7 +139,7 @@ class PostgresStore:
         return True
 
     async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
-        return len(await self._fetch(sql.RENEW, service, list(partitions), since, at))
+        return len(await self.fetch(sql.RENEW, service, list(partitions), since, at))
 
     async def acquire_lock(self, mode: LockMode) -> bool:
         async with self._locking, self._translating_errors():
@@ -165,7 +165,7 @@ class PostgresStore:
             return True
 
     async def is_locked(self) -> bool:
-        [(is_held,)] = await self._fetch(sql.IS_LOCKED)
+        [(is_held,)] = await self.fetch(sql.IS_LOCKED)
         return bool(is_held)
 
     async def wait_for_append(self, seconds: float) -> None:
@@ -196,7 +196,7 @@ class PostgresStore:
         with suppress(UnavailableError):
             async with self._translating_errors():
                 while True:
-                    await asyncio.sleep(PROBE_SECONDS)
+                    await asyncio.sleep(self._watchdog.probe_seconds)
                     await _ping(session)
         self._watchdog.abandon(session)
         self._appended.set()
@@ -214,10 +214,10 @@ class PostgresStore:
         with suppress(UnavailableError):
             while self._unannounced:
                 self._unannounced = False
-                await self._fetch(sql.NOTIFY)
+                await self.fetch(sql.NOTIFY)
 
-    async def _fetch(self, statement: str, *args: object) -> list[Any]:
-        """Run a hot statement. A connection that fails or is cancelled is never used again."""
+    async def fetch(self, statement: str, *args: object) -> list[Any]:
+        """Run raw SQL in the hot pool. A connection that fails or is cancelled is never reused."""
         async with self._hot_slots:
             session = self._idle.pop() if self._idle else None
             try:

@@ -1,4 +1,4 @@
-"""Ending the waits on connections that have gone silent, and only those.
+"""The watchdog, which drops the connections that have gone silent and leaves slow ones alone.
 
 No statement has a timeout, since a migration or an audit may rightly take long. When one has
 waited for a second, the watchdog asks the server about it over a new connection. It never
@@ -27,7 +27,8 @@ _TURNED_AWAY = ("28", "53")
 class Watchdog:
     """Watches all of a store's sessions, which are on one host."""
 
-    def __init__(self, connector: Connector) -> None:
+    def __init__(self, connector: Connector, probe_seconds: float) -> None:
+        self.probe_seconds = probe_seconds
         self.last_dropped: Session | None = None
         self.obstacle = ""
         """What holds up a statement that is left to wait, if an operator should know of it."""
@@ -73,7 +74,7 @@ class Watchdog:
     async def _run(self) -> None:
         while self._open():
             waits = {session: session.answers for session in self._open() if session.busy}
-            await asyncio.sleep(PROBE_SECONDS)
+            await asyncio.sleep(self.probe_seconds)
             if _still_waiting(waits):
                 await self._probe(waits)
             else:

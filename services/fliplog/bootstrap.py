@@ -15,17 +15,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
 from fliplog.errors import UsageError
 from fliplog.features.accounts.agents import issue_sign_in_pass
-from fliplog.features.clock.keeper import join, keep_time
+from fliplog.features.clock.keeper import adopt_arena_time, keep_time
 from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
-from fliplog.features.operations.recovery import (
-    check_history,
-    examine_log,
-    hold_database,
+from fliplog.features.operations.guards import (
+    check_log_and_lock,
+    check_log_unchanged,
+    detect_rollback,
     take_lock,
 )
 from fliplog.features.operations.setup import register_house_bots, upgrade_database
-from fliplog.features.operations.status import or_cause
+from fliplog.features.operations.status import answer_or_error
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
 from fliplog.protocol.signatures import agent_of, token_of
@@ -47,10 +47,10 @@ if TYPE_CHECKING:
     from fliplog.runtime.http.server import HttpServer
 
 # In starting order: readers come before the projector, which first offers every open turn.
-FOR_MATCHES = ("command", "bot", "gateway", "projector")
-SERVICES = (*FOR_MATCHES, "host", "arena")
+MATCH_SERVICES = ("command", "bot", "gateway", "projector")
+SERVICES = (*MATCH_SERVICES, "host", "arena")
 DRAIN_SECONDS = 10
-STARTING_MS = 10_000
+MAX_STARTUP_WAIT_MS = 10_000
 
 
 @asynccontextmanager
@@ -68,14 +68,14 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
                 raise
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)
-        await join(store, has_peers)
-        await examine_log(store)
+        await adopt_arena_time(store, has_peers)
+        await detect_rollback(store)
         ledger = Ledger(store, identity, max_open=settings.max_open_matches)
         try:
             yield Database(settings, store, identity, ledger)
         finally:
             # So that the next process knows of what this one wrote.
-            await or_cause(examine_log(store), "The database", seconds=1)
+            await answer_or_error(detect_rollback(store), "The database", seconds=1)
     finally:
         await store.close()
 
@@ -104,44 +104,47 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
 
     if set(plan.names) == {"host"}:
         return await _run_host_alone(database, life)
-    _ = database.secret  # A wrong one is refused before anything is locked.
+    database.check_secret()  # Before anything is locked.
     sees_every_event = bool({"command", "projector"} & set(plan.names))
-    retry, hold = life.retry_while_unavailable, partial(hold_database, database, sees_every_event)
-    await retry("lock", hold)
+    retry = life.retry_while_unavailable
+    check = partial(check_log_and_lock, database, sees_every_event)
+    await retry("lock", check)
     if "command" in plan.names:
         await retry("house bots", partial(register_house_bots, database.ledger))
     queue = make_queue(database.settings, database.identity.partitions, life.stalls)
     if plan.http:
         plan.http.probes.collect_gauges = ArenaMetrics(database, queue).read
     try:
-        services = [_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names]
+        services = [
+            _build_service(n, database, queue, plan, life) for n in SERVICES if n in plan.names
+        ]
         name = "the server" if len(plan.names) > 1 else f"the {min(plan.names)} service"
         if set(plan.names) != {"bot"}:  # The bot worker needs no common clock, and writes nothing.
             services.append(keep_time(database.store, life, name, queue.broker_skew_ms))
         if {"command", "projector", "gateway"} & set(plan.names):
             services.append(watch_stalls(database.store, life))
-        await together(*services, _started(life), life.repeat("lock", hold, every=1))
+        await together(*services, _mark_started(life), life.repeat("lock", check, every=1))
     finally:
         await queue.close()
 
 
 async def _run_host_alone(database: Database, life: Lifetime) -> None:
     """Run the one service that needs only the database: no secret, no queue, and so no lock."""
-    check = partial(check_history, database)
+    check = partial(check_log_unchanged, database)
     await life.retry_while_unavailable("history", check)
     checking = life.repeat("history", check, every=1)
     clock = keep_time(database.store, life, "the host service")
-    await together(_host(database, life), _started(life), checking, clock)
+    await together(_build_host(database, life), _mark_started(life), checking, clock)
 
 
-def _host(database: Database, life: Lifetime) -> Awaitable[None]:
+def _build_host(database: Database, life: Lifetime) -> Awaitable[None]:
     from fliplog.host.service import HostService
 
-    limits = database.settings.note_quota, _thinkers(database.settings)
+    limits = database.settings.note_quota, _search_worker_count(database.settings)
     return HostService(database.store, database.identity, *limits).run(life)
 
 
-def _service(
+def _build_service(
     name: str, database: Database, queue: Queue, plan: _Plan, life: Lifetime
 ) -> Awaitable[None]:
     """Build one service, and return its main loop."""
@@ -154,7 +157,7 @@ def _service(
             limits = settings.max_open_matches, settings.note_quota, settings.kept_rejections
             return CommandService(store, queue, identity, secret, life.stalls, *limits).run(life)
         case "bot":
-            return _bot(settings, queue, partial(_house_tokens, database), life)
+            return _build_bot(settings, queue, partial(_house_tokens, database), life)
         case "gateway" if plan.http:
             from fliplog.gateway.context import GatewayContext
             from fliplog.gateway.service import Gateway
@@ -168,7 +171,7 @@ def _service(
 
             return Projector(store, queue, identity, secret).run(life)
         case "host":
-            return _host(database, life)
+            return _build_host(database, life)
         case "arena":
             from fliplog.arena.service import ArenaService
 
@@ -176,15 +179,15 @@ def _service(
     raise ValueError(f"cannot build the service {name}")
 
 
-def _bot(
+def _build_bot(
     settings: Settings, queue: Queue, tokens: "TokenSource", life: Lifetime
 ) -> Awaitable[None]:
     from fliplog.bot.service import BotWorker
 
-    return BotWorker(queue, tokens, _thinkers(settings)).run(life)
+    return BotWorker(queue, tokens, _search_worker_count(settings)).run(life)
 
 
-def _thinkers(settings: Settings) -> int:
+def _search_worker_count(settings: Settings) -> int:
     return settings.bot_thinkers or min(os.cpu_count() or 1, 8)
 
 
@@ -201,13 +204,13 @@ async def _run_bot_without_database(settings: Settings, given: str, life: Lifeti
         raise UsageError("FLIPLOG_BOT_TOKENS holds house bots' tokens, with commas between them.")
     queue = make_queue(settings, None)
     try:
-        bot = _bot(settings, queue, lambda: asyncio.sleep(0, tokens), life)
-        await together(bot, _started(life))
+        bot = _build_bot(settings, queue, lambda: asyncio.sleep(0, tokens), life)
+        await together(bot, _mark_started(life))
     finally:
         await queue.close()
 
 
-async def _started(life: Lifetime) -> None:
+async def _mark_started(life: Lifetime) -> None:
     """Mark the start as done. It runs after each service has said what it waits for."""
     life.mark_ready("start")
 
@@ -230,7 +233,7 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
         where = {"url": http.url} if http else {}
         log.info("starting", services=list(names), **where)
         serving = asyncio.ensure_future(together(work, http.run()) if http else work)
-        await together(_drained(life, serving), _announce(life, opened, names, where))
+        await together(_wait_for_drain(life, serving), _announce_ready(life, opened, names, where))
     log.info("stopped")
 
 
@@ -262,7 +265,7 @@ def _on_signal(life: Lifetime) -> None:
         life.drain()
 
 
-async def _announce(
+async def _announce_ready(
     life: Lifetime,
     opened: asyncio.Future[Database],
     names: Collection[str],
@@ -278,7 +281,7 @@ async def _announce(
     log.info("ready", services=list(names), **where)
 
 
-async def _drained(life: Lifetime, work: asyncio.Future[None]) -> None:
+async def _wait_for_drain(life: Lifetime, work: asyncio.Future[None]) -> None:
     """Wait for the work, which once told to stop has a while to finish the batch in hand."""
     await life.until_stopped(asyncio.wait([work]))
     await asyncio.wait([work], timeout=DRAIN_SECONDS)
@@ -290,7 +293,7 @@ async def _drained(life: Lifetime, work: asyncio.Future[None]) -> None:
 @asynccontextmanager
 async def ensure_services(database: Database, port: int = 0) -> AsyncIterator[str]:
     """Run, until the block ends, what a match needs and no one runs. Gives a gateway's URL."""
-    missing, url = await _missing(database)
+    missing, url = await _missing_services(database)
     if not missing:
         yield url
         return
@@ -320,12 +323,12 @@ async def running(database: Database, names: Collection[str], port: int = 0) -> 
             yield http.url
         finally:
             life.stop()
-            await _drained(life, work)
+            await _wait_for_drain(life, work)
 
 
-async def _missing(database: Database) -> tuple[Collection[str], str]:
+async def _missing_services(database: Database) -> tuple[Collection[str], str]:
     """The services that no one runs, and the URL of a gateway that someone does."""
-    gives_up_at = now() + STARTING_MS
+    gives_up_at = now() + MAX_STARTUP_WAIT_MS
     while True:
         url = await gateway_url(database)
         try:
@@ -338,6 +341,6 @@ async def _missing(database: Database) -> tuple[Collection[str], str]:
                 raise
             await asyncio.sleep(0.2)
     if not database.settings.kafka:
-        return FOR_MATCHES, ""
+        return MATCH_SERVICES, ""
     down = (await database.store.read(read_uptime, now())).down - {"gateway"}
     return down if url else {*down, "gateway"}, url

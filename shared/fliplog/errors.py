@@ -1,4 +1,4 @@
-"""The failures that are no bug of ours."""
+"""The exceptions for expected failures: wrong usage, and outages."""
 
 
 class UsageError(Exception):
@@ -10,7 +10,7 @@ class UnavailableError(Exception):
 
 
 class NewerEventError(UnavailableError):
-    """An event in the log that a newer release wrote. This process must not go past it."""
+    """An event in the log that a newer Fliplog wrote. This process must not go past it."""
 
 
 class RolledBackError(UnavailableError):

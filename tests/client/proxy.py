@@ -1,6 +1,7 @@
 """A loopback proxy that fails as networks do."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager, suppress
 
 
@@ -10,6 +11,8 @@ class Proxy:
     def __init__(self, port):
         self.url, self.losing, self.actions, self.streams = "", 0, [], 0
         self.upgrades, self.sockets = True, 0
+        self.waits = []
+        """The `wait` of each long poll that passed."""
         self._port, self._writers, self._muted = port, set(), set()
         self._to_clients = set()
         self._open = asyncio.Event()
@@ -45,6 +48,7 @@ class Proxy:
                     data = data.replace(b"Upgrade: websocket\r\n", b"")
                 self.sockets += b"Upgrade: websocket" in data
                 self.streams += b"text/event-stream" in data or b"Upgrade: websocket" in data
+                self.waits += map(float, re.findall(rb"[?&]wait=([0-9.]+)", data))
                 if b"/actions" in data:
                     self.actions.append(data.split(b"Idempotency-Key: ")[1].split()[0])
                     doomed, self.losing = self.losing > 0, max(0, self.losing - 1)

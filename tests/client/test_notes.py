@@ -110,13 +110,11 @@ async def test_a_refused_note_is_logged_once_and_holds_up_no_other(server, caplo
     assert [note["text"] for note in notes_of(server, match_id)] == ["kept"]
 
 
-async def test_notes_for_an_absent_server_are_bounded_and_given_up_on_leaving(monkeypatch, caplog):
-    monkeypatch.setattr(outbox, "MAX_WAITING_BYTES", 2500)
-    monkeypatch.setattr(outbox, "FLUSH_SECONDS", 0.05)
-    waiting = outbox.Outbox(lambda note: asyncio.Event().wait())
+async def test_notes_for_an_absent_server_are_bounded_and_given_up_on_leaving(caplog):
+    waiting = outbox.Outbox(lambda note: asyncio.Event().wait(), max_bytes=2500)
     for turn_number in range(5):
         waiting.put("m", turn_number, Note("x" * 1000), None)
-    await waiting.flush()
+    await waiting.flush(seconds=0.05)
     assert "too many are waiting" in caplog.text and "before leaving: 2." in caplog.text
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from deploy.stack.process import free_port
 from fliplog.client import ClientError, run_async
-from fliplog.client import session as sessions
-from fliplog.client.session import Session
+from fliplog.client.session import MAX_POLL_SECONDS, Session
 from tests.client.proxy import proxy_to
 from tests.support.arena import move, until
 
@@ -23,20 +22,17 @@ async def test_a_move_whose_answer_is_lost_is_sent_again_and_applied_once(server
         assert (await session.act(match_id, move(2, 3), 0)).code == "stale_turn"
 
 
-async def test_a_long_wait_is_made_of_polls_that_a_proxy_lets_through(server, monkeypatch):
-    assert sessions.MAX_POLL_SECONDS < 30
-    monkeypatch.setattr(sessions, "MAX_POLL_SECONDS", 0.125)
-    (_, access), (absent, _), waits = server.agent(), server.agent(), []
-
-    async def note(request):
-        waits.append(float(request.url.params["wait"]))
-
-    async with Session(**access) as session:
+async def test_a_long_wait_is_made_of_polls_that_a_proxy_lets_through(server):
+    assert MAX_POLL_SECONDS < 30
+    (_, access), (absent, _) = server.agent(), server.agent()
+    async with (
+        proxy_to(server.port) as proxy,
+        Session(proxy.url, access["token"], max_poll_seconds=0.125) as session,
+    ):
         seek = await session.seek(absent)
-        session._http.event_hooks["request"].append(note)
         assert await session.turns(0.3125) == []
         assert (await session.wait_for_seek(seek.seek_id, 0.3125)).status == "open"
-    assert waits == [0.125, 0.125, 0.0625] * 2
+    assert proxy.waits == [0.125, 0.125, 0.0625] * 2
 
 
 @pytest.mark.parametrize("use_socket", [True, False])

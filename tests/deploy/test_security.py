@@ -281,7 +281,6 @@ async def test_each_way_of_failing_to_log_in_to_kafka_names_its_setting(site, tm
 @pytest.mark.postgres
 @pytest.mark.slow
 async def test_the_client_says_that_its_password_was_refused(site, monkeypatch):
-    monkeypatch.setattr("fliplog.client.connection.FIRST_PATIENCE", 0)
     for name, value in as_variables(login(site, "alice", kafka_password="wrong")).items():
         monkeypatch.setenv(name, value)
     with pytest.raises(ClientError, match="the login was refused"):

@@ -12,7 +12,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import CreateTournament, derived_id
 from fliplog.domain.events import TournamentCreated
 from fliplog.errors import UsageError
-from fliplog.queue.kafka import topics
+from fliplog.queue.kafka.backlog import discard_pending
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.store.queries import identity
@@ -94,7 +94,7 @@ async def test_two_finished_matches_are_never_played_again_under_their_ids(
             lost = await second_game()
             await until(arena._is_published)
             server.stop()
-            # Junk, and a repeat in the form of release 1.0's messages.
+            # Junk, and a repeat that has no headers.
             await arena.post("junk", b"\xff", None, "events")
             ending = (await arena.store.streams({single: 1}))[-1][1]
             await arena.post(single, ending.encode(), None, "events")
@@ -148,12 +148,11 @@ async def check_nothing_is_pending(arena):
             assert {each: await reader.committed(each) for each in every} == ends
 
 
-async def test_a_bot_worker_without_a_database_is_noticed(kafka, topic_prefix, monkeypatch):
-    monkeypatch.setattr(topics, "_LEAVING_SECONDS", 1)
+async def test_a_bot_worker_without_a_database_is_noticed(kafka, topic_prefix):
     broker = Broker(kafka.bootstrap, topic_prefix)
     async with KafkaQueue(broker, 1).subscribe("turns", "bot-worker"):
         with pytest.raises(UsageError, match=r"running in the Kafka group .*bot-worker"):
-            await topics.discard_pending(broker, 1)
+            await discard_pending(broker, 1, wait_seconds=1)
 
 
 async def test_restoring_one_backup_twice_never_repeats_an_epoch(arena, fliplog_home, tmp_path):

@@ -6,7 +6,8 @@ import resource
 import socket
 import subprocess
 import sys
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import ExitStack, suppress
+from time import monotonic
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,8 +16,11 @@ from deploy.stack.services import FLIPLOG, Service
 from fliplog.gateway.http.limits import Limits
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.runtime.http import connections
+from fliplog.runtime.http.server import HttpServer, listen
+from fliplog.runtime.lifetime import Lifetime
+from fliplog.runtime.settings import load_settings
 from tests.support.arena import move, until
-from tests.support.over_http import gateway, over_http
+from tests.support.over_http import over_http
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 HALF_A_FORM = b"POST /signin HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\nt"
@@ -78,29 +82,39 @@ def test_the_soft_limit_is_raised_to_the_hard_one_and_a_quarter_is_kept_back():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "3072 4096\n"
 
 
-@pytest.mark.server
-async def test_a_connection_with_no_whole_request_is_closed_but_a_stream_is_not(arena, monkeypatch):
-    match = await arena.match()
-    async with gateway(arena) as http, AsyncExitStack() as stack:
-        _, events = await stack.enter_async_context(http.stream(f"/v1/matches/{match}/events"))
-        monkeypatch.setattr(connections, "FIRST_REQUEST_SECONDS", 0.2)
-        monkeypatch.setattr(connections, "KEEP_ALIVE_SECONDS", 0.2)
+async def test_a_connection_with_no_whole_request_is_closed_but_a_stream_is_not():
+    life, skipped, may_go_on = Lifetime(), 0, asyncio.Event()
 
-        async def is_closed(answered, unfinished):
-            reader, writer = await asyncio.open_connection("127.0.0.1", http.client.base_url.port)
-            stack.callback(writer.close)
-            if answered:
-                writer.write(answered)
-                await reader.readuntil(b"}}")
+    async def stream(_scope, _receive, send):
+        await send({"type": "http.response.start", "status": 200})
+        await send({"type": "http.response.body", "body": b"first", "more_body": True})
+        await may_go_on.wait()
+        await send({"type": "http.response.body", "body": b"second"})
+
+    with listen("127.0.0.1", 0) as listener, ExitStack() as writers:
+        server = HttpServer(listener, life, load_settings(), True, lambda: monotonic() + skipped)
+        server.app = stream
+        serving = asyncio.create_task(server.run())
+
+        async def connect(request=b"", awaited=b"", unfinished=b""):
+            reader, writer = await asyncio.open_connection(*listener.getsockname())
+            writers.callback(writer.close)
+            writer.write(request)
+            if awaited:
+                await reader.readuntil(awaited)
             writer.write(unfinished)
-            return await asyncio.wait_for(reader.read(), 30) == b""
+            return reader
 
-        cases = (b"", b""), (b"", HEALTH[:20]), (HEALTH, HEALTH[:20])
-        assert all(await asyncio.gather(*(is_closed(*case) for case in cases)))
-        monkeypatch.undo()
-        await arena.send("alice", match, move(2, 3))
-        while (await anext(events))["type"] != "DiscPlaced":
-            pass
+        idlers = [await connect(), await connect(unfinished=HEALTH[:20])]
+        idlers.append(await connect(HEALTH, b"}}", HEALTH[:20]))
+        watcher = await connect(HEALTH.replace(b"healthz", b"stream"), b"first")
+        skipped = connections.KEEP_ALIVE_SECONDS + 1
+        async with asyncio.timeout(10):
+            assert [await idler.read() for idler in idlers] == [b""] * 3
+            may_go_on.set()
+            await watcher.readuntil(b"second")
+        life.stop()
+        await serving
 
 
 @pytest.mark.parametrize(("connections", "buffer_bytes"), [(8, 2**30), (50_000, 6 * 2**14)])

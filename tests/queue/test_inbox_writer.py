@@ -10,19 +10,19 @@ from tests.support.arena import until
 
 
 async def test_a_missing_inbox_holds_up_no_other_and_is_not_made_by_writing_to_it(
-    kafka, topic_prefix, monkeypatch
+    kafka, topic_prefix
 ):
-    monkeypatch.setattr(inbox_writer, "ABSENCE_SECONDS", 3600)
     broker = Broker(kafka.bootstrap, topic_prefix)
     queue = KafkaQueue(broker)
     await ensure_inbox(broker, "alice")
     values = [b"%04d" % number * 500 for number in range(300)]
+    connecting = queue.copy_to_inboxes("receipt", [("alice", Message("k", values[0], {}))])
+    await until(lambda: not connecting.pending)
     stuck = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))])
-    sound = queue.copy_to_inboxes("receipt", [("alice", Message("k", v, {})) for v in values])
+    sound = queue.copy_to_inboxes("receipt", [("alice", Message("k", v, {})) for v in values[1:]])
     await until(lambda: not sound.pending)
     assert stuck.pending == 1
 
-    monkeypatch.setattr(inbox_writer, "ABSENCE_SECONDS", 0)
     await until(lambda: not stuck.pending)
     await queue.close()
     async with AIOKafkaConsumer(
@@ -33,22 +33,21 @@ async def test_a_missing_inbox_holds_up_no_other_and_is_not_made_by_writing_to_i
         records = [await consumer.getone() for _ in values]
     assert [record.value for record in records] == values
     assert dict(records[0].headers) == {"kind": b"receipt"}
-    assert await inbox_writer.denied(broker, [broker.inbox("alice")]) == []
+    assert await inbox_writer.unwritable_topics(broker, [broker.inbox("alice")]) == []
 
 
-async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix, monkeypatch):
-    monkeypatch.setattr(inbox_writer, "MAX_WAITING", 3)
+async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix):
+    limit = inbox_writer.MAX_WAITING_MESSAGES
     queue = KafkaQueue(Broker(kafka.bootstrap, topic_prefix))
     first = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 2)
-    second = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * 3)
-    assert (first.pending, second.pending) == (0, 3)
+    second = queue.copy_to_inboxes("turn", [("gone", Message("m", b"{}", {}))] * limit)
+    assert (first.pending, second.pending) == (0, limit)
     await queue.close()
 
 
 async def test_a_silent_connection_puts_inboxes_behind_until_it_is_replaced(
     kafka, topic_prefix, monkeypatch
 ):
-    monkeypatch.setattr(inbox_writer, "SILENCE_SECONDS", 2)
     broker, transports, connect = (
         Broker(kafka.bootstrap, topic_prefix),
         [],

@@ -6,7 +6,7 @@ from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
-from fliplog.queue.memory import CAPACITY, MemoryQueue
+from fliplog.queue.memory import MAX_MESSAGES, MemoryQueue
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
 
@@ -98,6 +98,6 @@ async def test_what_was_kept_comes_again_and_what_was_done_does_not(queue):
 async def test_a_full_in_process_queue_refuses_commands():
     queue = MemoryQueue(1)
     async with queue.subscribe("commands", "group"):
-        await queue.publish("commands", [Message("k", b"", {})] * CAPACITY)
+        await queue.publish("commands", [Message("k", b"", {})] * MAX_MESSAGES)
         with pytest.raises(UnavailableError, match="full"):
             await queue.publish("commands", [Message("k", b"", {})])

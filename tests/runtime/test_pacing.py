@@ -18,24 +18,23 @@ class FakeTime:
     def work(self, seconds):
         self.at += seconds
 
+    def __call__(self):
+        return self.at
+
+    async def sleep(self, seconds):
+        if seconds:
+            self.rests.append(round(seconds, 6))
+            self.work(seconds)
+
 
 @pytest.fixture
-def clock(monkeypatch):
-    fake = FakeTime()
-
-    async def rest(pace):
-        if owed := pace.owed:
-            fake.rests.append(round(owed, 6))
-            fake.work(owed)
-
-    monkeypatch.setattr(pacing, "perf_counter", lambda: fake.at)
-    monkeypatch.setattr(Throttle, "rest", rest)
-    return fake
+def clock():
+    return FakeTime()
 
 
 @pytest.mark.parametrize(("is_played", "rests"), [(True, [0.012] * 5), (False, [])])
 async def test_each_slice_rests_four_times_its_cost_but_only_beside_play(clock, is_played, rests):
-    gate = Gate(play := ActivityTracker())
+    gate = Gate(play := ActivityTracker(clock), sleep=clock.sleep)
     if is_played:
         play.notice()
     async with gate.enter("reader"):
@@ -44,7 +43,7 @@ async def test_each_slice_rests_four_times_its_cost_but_only_beside_play(clock, 
 
 
 async def test_what_follows_the_block_at_once_is_charged_to_the_next_reader(clock):
-    gate = Gate(play := ActivityTracker())
+    gate = Gate(play := ActivityTracker(clock), sleep=clock.sleep)
     play.notice()
     async with gate.enter("one"):
         clock.work(0.01)
@@ -54,7 +53,7 @@ async def test_what_follows_the_block_at_once_is_charged_to_the_next_reader(cloc
 
 
 def test_short_rests_add_up_a_long_one_is_cut_and_none_is_owed_once_play_is_over(clock):
-    pace = Throttle(ActivityTracker())
+    pace = Throttle(ActivityTracker(clock))
 
     def owed_after(seconds):
         pace.begin()

@@ -8,13 +8,13 @@ from sqlalchemy import text
 from deploy.stack.process import HOST
 from fliplog.errors import UnavailableError
 from fliplog.store.postgres.store import PostgresStore
-from fliplog.store.witness import Witness
+from fliplog.store.rollback_detector import RollbackDetector
 from tests.support.arena import until
 
 
 @asynccontextmanager
 async def opened(url, **options):
-    store = PostgresStore(url, Witness(), **options)
+    store = PostgresStore(url, RollbackDetector(), **options)
     try:
         yield store
     finally:

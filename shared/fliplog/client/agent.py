@@ -7,7 +7,7 @@ from os import PathLike
 
 from fliplog.client.chooser import Chooser
 from fliplog.client.errors import ClientError
-from fliplog.client.runner import ATTEMPTS, play_turns
+from fliplog.client.runner import DEFAULT_ATTEMPTS, play_turns
 from fliplog.client.transport import seek_terms
 from fliplog.client.view import Choose, Result, result_of
 from fliplog.domain.match import view
@@ -30,7 +30,7 @@ def run(
     mark: Mark | None = None,
     at_once: int = 1,
     concurrency: int = 8,
-    attempts: int = ATTEMPTS,
+    attempts: int = DEFAULT_ATTEMPTS,
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
     """Play all the agent's matches with `choose`, until `games` have ended or until Ctrl-C.
@@ -90,7 +90,7 @@ async def run_async(
     mark: Mark | None = None,
     at_once: int = 1,
     concurrency: int = 8,
-    attempts: int = ATTEMPTS,
+    attempts: int = DEFAULT_ATTEMPTS,
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
     """Do what `run` does, in an event loop that is already running. Cancel it to stop it."""

@@ -10,8 +10,8 @@ from fliplog.client.transport import Transport
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import load_settings
 
-FIRST_PATIENCE = 5
-"""A server that was never there is likely a mistake; one that goes away is waited for."""
+FIRST_CONTACT_SECONDS = 5
+"""How long to try a server that has never answered, since its address is likely a mistake."""
 
 
 @asynccontextmanager
@@ -50,10 +50,10 @@ def _transport(
     if not (kafka or url or "url" in settings.model_fields_set):
         kafka = settings.kafka
     if not kafka:
-        return Session(url or settings.url, token, FIRST_PATIENCE, signing_key=signing_key)
+        return Session(url or settings.url, token, FIRST_CONTACT_SECONDS, signing_key=signing_key)
 
     from fliplog.client.kafka import KafkaSession
     from fliplog.queue.kafka.connection import Broker
 
     broker = Broker.from_settings(settings.model_copy(update={"kafka": kafka}))
-    return KafkaSession(broker, token, FIRST_PATIENCE, signing_key)
+    return KafkaSession(broker, token, FIRST_CONTACT_SECONDS, signing_key)

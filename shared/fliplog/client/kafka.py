@@ -10,9 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from fliplog.client.errors import ClientError
-from fliplog.client.outbox import Outbox, Outgoing
-from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
-from fliplog.client.transport import Action, Retries, TurnTracker, log, new_key, owner_of
+from fliplog.client.outbox import Outbox, OutgoingNote
+from fliplog.client.signer import KeyPath, Signer, raise_if_badly_signed
+from fliplog.client.transport import Action, Retries, TurnTracker, agent_of_token, log, new_key
 from fliplog.domain.commands import Move, Seek
 from fliplog.domain.match.view import View
 from fliplog.domain.seek import SEEK_LIFETIME_MS
@@ -46,11 +46,11 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
     def __init__(
         self, broker: Broker, token: str, patience: float | None = 30, signing_key: KeyPath = None
     ) -> None:
-        self.agent_id, self.patience = owner_of(token), patience
+        self.agent_id, self.patience = agent_of_token(token), patience
         self._signer = Signer(self.agent_id, signing_key)
         self._token, self._broker, self._queue = token, broker, KafkaQueue(broker)
-        self._place = f"Kafka at {broker.servers}"
-        self._retries, self._ready = Retries(self._place, patience), asyncio.Event()
+        self._address = f"Kafka at {broker.servers}"
+        self._retries, self._ready = Retries(self._address, patience), asyncio.Event()
         self._tracker = TurnTracker()
         self._turns: asyncio.Queue[Turn[View]] = asyncio.Queue()
         self._receipts: dict[str, asyncio.Future[Receipt]] = {}
@@ -91,17 +91,17 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             sealed = seal(self._token, encode(read_note(action["note"])))
             action = action | {"note": {"sealed": sealed}}
         signed = self._signer.sign(match_id, action, turn_number)
-        return unless_badly_signed(await self._command(signed, match_id, turn_number))
+        return raise_if_badly_signed(await self._command(signed, match_id, turn_number))
 
     def note(
         self, match_id: str, turn_number: int, note: Note | None, fault: FaultReport | None = None
     ) -> None:
         self._outbox.put(match_id, turn_number, note, fault)
 
-    async def _publish_note(self, note: Outgoing) -> None:
+    async def _publish_note(self, note: OutgoingNote) -> None:
         sealed, turn_number = seal(self._token, encode(note.body)), note.body["turnNumber"]
         value = encode(NoteMessage(self.agent_id, note.match_id, note.key, turn_number, sealed))
-        retries = Retries(self._place, self.patience)
+        retries = Retries(self._address, self.patience)
         message = Message(note.match_id, value, {"signature": sign(self._token, "note", value)})
         while True:
             try:
@@ -128,7 +128,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             self._seeks.remove(found)
 
     async def _command(self, action: object, match_id: str | None, number: int | None) -> Receipt:
-        key, retries, sent = new_key(), Retries(self._place, self.patience), 0
+        key, retries, sent = new_key(), Retries(self._address, self.patience), 0
         sender = {"commandId": key, "agentId": self.agent_id}
         value = encode({**sender, "matchId": match_id, "turnNumber": number, "action": action})
         signature = sign(self._token, "command", value)
@@ -152,7 +152,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
         """Read the agent's inbox, or else the shared topics. After a failure, choose again."""
         # A group for this run alone: an earlier run's would bring that run's endings.
         group = f"agent.{self.agent_id}.{new_key()}"
-        self._retries = Retries(self._place, self.patience)
+        self._retries = Retries(self._address, self.patience)
         while True:
             try:
                 async with read_inbox(self._broker, self.agent_id) as inbox:
@@ -185,7 +185,9 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
                     self._take_receipt(message)
                     continue
                 turn = decode_turn(value)
-                if turn.match_id not in latest or _order(turn) >= _order(latest[turn.match_id][0]):
+                if turn.match_id not in latest or _progress_of(turn) >= _progress_of(
+                    latest[turn.match_id][0]
+                ):
                     latest[turn.match_id] = turn, message
         for match_id, (turn, message) in latest.items():
             is_open = not turn.result and turn.view.turn_number >= reached.get(match_id, 0)
@@ -208,7 +210,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
 
     def _connected(self) -> None:
         """From now on, be patient for ever. After an outage, ask what ended meanwhile."""
-        self._retries = Retries(self._place, None, loud=True)
+        self._retries = Retries(self._address, None, warns=True)
         if self._ready.is_set():
             self._probe_open_matches()
         self._ready.set()
@@ -283,5 +285,5 @@ def _topic_of(message: Message) -> _Topic:
     return "turns" if message.headers.get("kind") == "turn" else "receipts"
 
 
-def _order(turn: Turn[View]) -> tuple[bool, int]:
+def _progress_of(turn: Turn[View]) -> tuple[bool, int]:
     return turn.result is not None, turn.view.turn_number

@@ -16,7 +16,7 @@ FLUSH_SECONDS = 3
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class OutgoingNote:
     """A note as the arena takes it. `key` is its id, so that a retry stores nothing twice."""
 
     match_id: str
@@ -28,9 +28,11 @@ class Outgoing:
 class Outbox:
     """Sends notes one at a time, in order. A failure is logged, and is never raised."""
 
-    def __init__(self, send: Callable[[Outgoing], Awaitable[None]]) -> None:
-        self._send = send
-        self._waiting: deque[Outgoing] = deque()
+    def __init__(
+        self, send: Callable[[OutgoingNote], Awaitable[None]], max_bytes: int = MAX_WAITING_BYTES
+    ) -> None:
+        self._send, self._max_bytes = send, max_bytes
+        self._waiting: deque[OutgoingNote] = deque()
         self._bytes = 0
         self._sender: asyncio.Task[None] | None = None
         self._last_warning = ""
@@ -42,15 +44,15 @@ class Outbox:
             return
         body = note_body(turn_number, note, fault)
         size = len(encode(body))
-        if self._bytes + size > MAX_WAITING_BYTES:
+        if self._bytes + size > self._max_bytes:
             self._warn("A note was not kept: too many are waiting to be sent.")
             return
-        self._waiting.append(Outgoing(match_id, body, size))
+        self._waiting.append(OutgoingNote(match_id, body, size))
         self._bytes += size
         if self._sender is None or self._sender.done():
             self._sender = asyncio.create_task(self._send_all())
 
-    async def flush(self) -> None:
+    async def flush(self, seconds: float = FLUSH_SECONDS) -> None:
         """Wait until all are sent, for as long as the arena keeps taking them."""
         if self._sender is None:
             return
@@ -58,7 +60,7 @@ class Outbox:
             before = None
             while not self._sender.done() and before != len(self._waiting):
                 before = len(self._waiting)
-                await asyncio.wait([self._sender], timeout=FLUSH_SECONDS)
+                await asyncio.wait([self._sender], timeout=seconds)
         finally:
             self._sender.cancel()
             await asyncio.wait([self._sender])
@@ -74,7 +76,7 @@ class Outbox:
             self._bytes -= self._waiting.popleft().size
 
     def _warn(self, warning: str) -> None:
-        """Log a warning, unless it repeats the last: a server without notes refuses them all."""
+        """Log a warning, unless it repeats the last: one cause often fails many notes."""
         if warning != self._last_warning:
             log.warning("%s", warning)
         self._last_warning = warning

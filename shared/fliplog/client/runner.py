@@ -15,7 +15,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from fliplog.client.choice import UnreadableError
+from fliplog.client.choice import UnreadableChoiceError
 from fliplog.client.transport import Action, Transport, log
 from fliplog.client.view import Retry
 from fliplog.domain import instants
@@ -37,8 +37,8 @@ class Noted:
 
 Answer = Callable[[Turn[View]], Coroutine[Any, Any, Action | Noted]]
 
-ATTEMPTS = 3
-_OVERTAKEN = ("match_over", "stale_turn", "not_your_turn")
+DEFAULT_ATTEMPTS = 3
+_TURN_IS_GONE = ("match_over", "stale_turn", "not_your_turn")
 
 
 async def play_turns(
@@ -48,7 +48,7 @@ async def play_turns(
     seek: Seek | None = None,
     games: int | None = None,
     at_once: int = 1,
-    attempts: int = ATTEMPTS,
+    attempts: int = DEFAULT_ATTEMPTS,
     on_result: Callable[[Turn[View]], object] = lambda final: None,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended, or for ever, and give their final turns.
@@ -72,7 +72,7 @@ async def play_turns(
     return list(run.finals.values())
 
 
-def _by_our_clock(turn: Turn[View]) -> Turn[View]:
+def _with_local_deadline(turn: Turn[View]) -> Turn[View]:
     """Bring a deadline forward if this machine's clock is behind, and so would overstate it."""
     if turn.deadline is None or turn.left_ms is None:
         return turn
@@ -80,8 +80,8 @@ def _by_our_clock(turn: Turn[View]) -> Turn[View]:
     return replace(turn, deadline=instants.to_text(due))
 
 
-def _in_words(error: Exception) -> str:
-    if isinstance(error, UnreadableError):
+def _describe(error: Exception) -> str:
+    if isinstance(error, UnreadableChoiceError):
         return str(error)
     return "".join(traceback.format_exception_only(error)).strip()
 
@@ -106,9 +106,9 @@ class _Run:
     def spawn(self, job: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(job)
         self.tasks.add(task)
-        task.add_done_callback(self._reap)
+        task.add_done_callback(self._on_task_done)
 
-    def _reap(self, task: asyncio.Task[None]) -> None:
+    def _on_task_done(self, task: asyncio.Task[None]) -> None:
         self.tasks.discard(task)
         if not task.cancelled() and (error := task.exception()) and not self.over.done():
             self.over.set_exception(error)
@@ -119,8 +119,8 @@ class _Run:
                 if pending := self.answers.pop(turn.match_id, None):
                     pending.cancel()
                 if turn.result is None:
-                    turn = self.open[turn.match_id] = _by_our_clock(turn)
-                    self.spawn(self._take(turn))
+                    turn = self.open[turn.match_id] = _with_local_deadline(turn)
+                    self.spawn(self._answer_turn(turn))
                     continue
                 self.open.pop(turn.match_id, None)
                 self.finals[turn.match_id] = turn
@@ -131,7 +131,7 @@ class _Run:
                     self.changed.notify_all()
         self.over.set_result(None)
 
-    async def _take(self, turn: Turn[View]) -> None:
+    async def _answer_turn(self, turn: Turn[View]) -> None:
         """Answer a turn. A newer turn cancels only the thinking: a sent action gets its receipt."""
         where = f"Match {turn.match_id}, turn {turn.view.turn_number}"
         rejection = None
@@ -147,10 +147,10 @@ class _Run:
             except Exception as error:
                 legal = ", ".join(map(str, turn.view.valid_moves))
                 log.exception("%s: no move was chosen. Legal moves: %s.", where, legal)
-                rejection = _in_words(error)
+                rejection = _describe(error)
                 continue
             receipt = await self._send(turn, action)
-            if receipt.status == "accepted" or receipt.code in _OVERTAKEN:
+            if receipt.status == "accepted" or receipt.code in _TURN_IS_GONE:
                 return
             log.warning("%s: the move was rejected (%s). %s", where, receipt.code, receipt.message)
             rejection = receipt.message or receipt.code

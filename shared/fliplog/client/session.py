@@ -1,4 +1,4 @@
-"""The HTTP transport, whose requests outlast lost answers, restarts and rate limits.
+"""The HTTP transport. It retries requests through lost answers, restarts and rate limits.
 
 While turns are streamed, they and the actions go by a WebSocket, where one can be opened.
 """
@@ -13,10 +13,17 @@ import httpx
 import msgspec
 
 from fliplog.client.errors import ClientError
-from fliplog.client.outbox import Outbox, Outgoing
-from fliplog.client.signer import KeyPath, Signer, unless_badly_signed
+from fliplog.client.outbox import Outbox, OutgoingNote
+from fliplog.client.signer import KeyPath, Signer, raise_if_badly_signed
 from fliplog.client.socket import Socket
-from fliplog.client.transport import Action, Retries, TurnTracker, new_key, owner_of, seek_terms
+from fliplog.client.transport import (
+    Action,
+    Retries,
+    TurnTracker,
+    agent_of_token,
+    new_key,
+    seek_terms,
+)
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import Seek, derived_id
 from fliplog.domain.events import SeekPosted
@@ -35,19 +42,19 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class SeekReport(SeekPosted, frozen=True):
-    """A seek. `status` is `open`, `matched`, `cancelled`, `expired`, or a newer server's word."""
+    """A seek. `status` is `open`, `matched`, `cancelled` or `expired`."""
 
     seek_id: str
     status: str
     match_id: str | None
 
 
-class Me(JsonStruct, frozen=True):
-    """The agent's signing key, and what its signatures name. Release 1.0 sends none of these."""
+class KeyStatus(JsonStruct, frozen=True):
+    """The part of `GET /v1/me` that signing needs: the log's id and the agent's public key."""
 
-    log_id: str = ""
-    key: str | None = None
-    key_nonce: int = 0
+    log_id: str
+    key: str | None
+    key_nonce: int
 
 
 class _Seeks(JsonStruct, frozen=True):
@@ -78,16 +85,18 @@ class Session(AbstractAsyncContextManager["Session"]):
         silence: float = 12,
         signing_key: KeyPath = None,
         use_socket: bool = True,
+        max_poll_seconds: float = MAX_POLL_SECONDS,
     ) -> None:
-        self.agent_id, self.patience = owner_of(token), patience
+        self.agent_id, self.patience = agent_of_token(token), patience
         self._signer, self._key_checked = Signer(self.agent_id, signing_key), False
         self._http = _http_client(url, token, silence)
-        self._place = str(self._http.base_url.copy_with(userinfo=b"")).rstrip("/")
+        self._address = str(self._http.base_url.copy_with(userinfo=b"")).rstrip("/")
         self._tracker = TurnTracker()
         self._unchecked: set[str] = set()
         self._acting = asyncio.Semaphore(MAX_ACTIONS_AT_ONCE)
         self._outbox = Outbox(self._post_note)
         self._use_socket, self._silence = use_socket, silence
+        self._max_poll_seconds = max_poll_seconds
         self._socket: Socket | None = None
 
     async def __aexit__(self, *_: object) -> None:
@@ -102,7 +111,7 @@ class Session(AbstractAsyncContextManager["Session"]):
         self, method: str, path: str, body: object = None, key: str | None = None, **query: Any
     ) -> httpx.Response:
         """Send a request until it succeeds. A change has an idempotency key, so it applies once."""
-        http, retries = self._http, Retries(self._place, self.patience)
+        http, retries = self._http, Retries(self._address, self.patience)
         headers = {"Idempotency-Key": key or new_key(), "Content-Type": "application/json"}
         read = (http.timeout.read or 0) + query.get("wait", 0)
         request = http.build_request(
@@ -123,14 +132,14 @@ class Session(AbstractAsyncContextManager["Session"]):
                 return response
             await _back_off_or_raise(response, retries)
 
-    async def me(self) -> Me:
-        return decode(await self.request("GET", "/v1/me"), Me)
+    async def key_status(self) -> KeyStatus:
+        return decode(await self.request("GET", "/v1/me"), KeyStatus)
 
     async def check_key(self) -> None:
         """Raise ClientError unless our key, or our lack of one, is what the server expects."""
         if not self._key_checked:
-            me = await self.me()
-            self._signer.confirm(me.log_id, me.key)
+            status = await self.key_status()
+            self._signer.confirm(status.log_id, status.key)
             self._key_checked = True
 
     async def begin(self) -> list[str]:
@@ -150,7 +159,7 @@ class Session(AbstractAsyncContextManager["Session"]):
     async def wait_for_seek(self, seek_id: str, wait: float = 0) -> SeekReport:
         """The seek as soon as it is no longer open, or else after `wait` seconds."""
         path = _path("seeks", seek_id)
-        for seconds in _polls(wait):
+        for seconds in _polls(wait, self._max_poll_seconds):
             seek = decode(await self.request("GET", path, wait=seconds), SeekReport)
             if seek.status != "open":
                 break
@@ -186,7 +195,7 @@ class Session(AbstractAsyncContextManager["Session"]):
 
     async def turns(self, wait: float = 0, match_id: str | None = None) -> list[Turn[View]]:
         """The open turns; with `match_id`, that match's, or its final turn once it is over."""
-        for seconds in _polls(wait):
+        for seconds in _polls(wait, self._max_poll_seconds):
             response = await self.request("GET", "/v1/turns", wait=seconds, match=match_id)
             if turns := decode(response, _Turns).turns:
                 break
@@ -217,7 +226,7 @@ class Session(AbstractAsyncContextManager["Session"]):
                 )
             # An action for any turn is signed for the present one, which may pass on the way.
             if turn_number is not None or receipt.code != "stale_turn":
-                return unless_badly_signed(receipt)
+                return raise_if_badly_signed(receipt)
 
     async def _post_action(
         self, match_id: str, action: Action, turn_number: int | None, key: str
@@ -240,12 +249,12 @@ class Session(AbstractAsyncContextManager["Session"]):
     ) -> None:
         self._outbox.put(match_id, turn_number, note, fault)
 
-    async def _post_note(self, note: Outgoing) -> None:
+    async def _post_note(self, note: OutgoingNote) -> None:
         await self.request("POST", _path("matches", note.match_id) + "/notes", note.body, note.key)
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         """Each turn and each ending once, also an ending that fell while we were cut off."""
-        retries = Retries(self._place, self.patience, loud=True)
+        retries = Retries(self._address, self.patience, warns=True)
         while True:
             try:
                 async with aclosing(self._listen(retries)) as turns:
@@ -257,7 +266,7 @@ class Session(AbstractAsyncContextManager["Session"]):
                 await retries.failed(error)
 
     async def _listen(self, retries: Retries) -> AsyncGenerator[Turn[View], None]:
-        async with aclosing(self._hear(retries)) as heard:
+        async with aclosing(self._read_connection(retries)) as heard:
             async for turn in heard:
                 retries.succeeded()
                 if turn:
@@ -267,7 +276,7 @@ class Session(AbstractAsyncContextManager["Session"]):
                     for missed in await self._catch_up():
                         yield missed
 
-    async def _hear(self, retries: Retries) -> AsyncGenerator[Turn[View] | None, None]:
+    async def _read_connection(self, retries: Retries) -> AsyncGenerator[Turn[View] | None, None]:
         """The turns of one connection, a socket or else a stream, and None for a sign of life."""
         socket = await Socket.open(self._http, self._silence) if self._use_socket else None
         if socket is None:
@@ -316,12 +325,12 @@ class Session(AbstractAsyncContextManager["Session"]):
         return turns
 
 
-def _polls(wait: float) -> list[float]:
+def _polls(wait: float, max_seconds: float) -> list[float]:
     """The seconds of each of the long polls that make up a wait."""
     left, polls = min(wait, MAX_WAIT_SECONDS), list[float]()
-    while left > MAX_POLL_SECONDS:
-        polls.append(MAX_POLL_SECONDS)
-        left -= MAX_POLL_SECONDS
+    while left > max_seconds:
+        polls.append(max_seconds)
+        left -= max_seconds
     return [*polls, left]
 
 

@@ -13,7 +13,7 @@ from fliplog.domain.match.view import View
 from fliplog.domain.signing import action_text
 from fliplog.protocol.messages import Receipt
 
-POSITIONS_REMEMBERED = 10_000
+MAX_REMEMBERED_VIEWS = 10_000
 
 KeyPath = str | os.PathLike[str] | None
 
@@ -24,10 +24,10 @@ class Signer:
     def __init__(self, agent_id: str, key_path: KeyPath) -> None:
         self.key = read_key(key_path) if key_path else None
         self._agent_id, self._key_path, self._log_id = agent_id, key_path, ""
-        self._views: LRU[str, View] = LRU(POSITIONS_REMEMBERED)
+        self._views: LRU[str, View] = LRU(MAX_REMEMBERED_VIEWS)
 
     def confirm(self, log_id: str, registered: str | None) -> None:
-        """Note the log that signatures name. Raises ClientError unless ours is its key for us."""
+        """Remember the log's id, for signing. Raises ClientError unless our key is `registered`."""
         ours = public_half(self.key) if self.key else None
         if ours == registered:
             self._log_id = log_id
@@ -73,7 +73,7 @@ class Signer:
         return msgspec.structs.replace(act, sig=sig)
 
 
-def unless_badly_signed(receipt: Receipt) -> Receipt:
+def raise_if_badly_signed(receipt: Receipt) -> Receipt:
     """Pass a receipt on, or raise ClientError for `bad_signature`, which no retry would mend."""
     if receipt.code == "bad_signature":
         raise ClientError(receipt.message or receipt.code, receipt.code)

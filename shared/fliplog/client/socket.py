@@ -91,7 +91,7 @@ class Socket:
         frame = encode(
             {"commandId": key, "matchId": match_id, "turnNumber": turn_number, "action": action}
         )
-        # What is large or odd goes by HTTP, whose limits and errors are the released ones.
+        # What is large or odd goes by HTTP, which has higher limits and explains its errors.
         is_plain = is_id(match_id) and abs(turn_number or 0) < 2**63
         if not self.is_open or not is_plain or len(frame) > MAX_COMMAND_BYTES // 2:
             return None

@@ -23,7 +23,7 @@ from fliplog.protocol.signatures import agent_of
 Action = Move | Resign | dict[str, Any]
 ClockTerms = Clock | Mapping[str, int] | None
 
-ENDINGS_REMEMBERED = 100_000
+MAX_REMEMBERED_ENDINGS = 100_000
 MAX_PAUSE_SECONDS = 1.0
 """Short, since a player's clock runs again as soon as the server is back."""
 
@@ -58,7 +58,7 @@ class TurnTracker:
 
     def __init__(self) -> None:
         self.open: dict[str, Turn[View] | None] = {}
-        self.ended: LRU[str, None] = LRU(ENDINGS_REMEMBERED)
+        self.ended: LRU[str, None] = LRU(MAX_REMEMBERED_ENDINGS)
         self._epoch: str | None = None
 
     def set_epoch(self, epoch: str | None) -> None:
@@ -86,7 +86,7 @@ def new_key() -> str:
     return secrets.token_hex(12)
 
 
-def owner_of(token: str) -> str:
+def agent_of_token(token: str) -> str:
     agent_id = agent_of(token)
     if agent_id is None:
         raise ClientError(
@@ -111,15 +111,18 @@ def seek_terms(opponent: str | None, size: int, clock: ClockTerms, mark: str | N
 
 
 class Retries:
-    """Backoff with jitter, for `patience` seconds from the first failure (None: for ever)."""
+    """Backoff with jitter, for `patience` seconds from the first failure (None: for ever).
 
-    def __init__(self, place: str, patience: float | None, loud: bool = False) -> None:
-        self._place, self._patience, self._loud = place, patience, loud
+    One that retries for ever and `warns` logs each outage once.
+    """
+
+    def __init__(self, address: str, patience: float | None, warns: bool = False) -> None:
+        self._address, self._patience, self._warns = address, patience, warns
         self.succeeded()
 
     def succeeded(self) -> None:
         self._since: float | None = None
-        self._pause, self._told = 0.05, False
+        self._pause, self._has_warned = 0.05, False
 
     async def failed(self, cause: object, retry_after: float = 0) -> None:
         """Wait for the next attempt, or raise ClientError if patience has run out."""
@@ -127,12 +130,17 @@ class Retries:
         lasted, why = time.monotonic() - self._since, str(cause) or type(cause).__name__
         if self._patience is not None and lasted + retry_after >= self._patience:
             raise ClientError(
-                f"Cannot reach {self._place} ({why}). "
+                f"Cannot reach {self._address} ({why}). "
                 "Check the address, and that the server is running (`fliplog serve`).",
                 "unreachable",
             )
-        if self._loud and self._patience is None and lasted > MAX_PAUSE_SECONDS and not self._told:
-            log.warning("Cannot reach %s (%s); trying until it is back.", self._place, why)
-            self._told = True
+        if (
+            self._warns
+            and self._patience is None
+            and lasted > MAX_PAUSE_SECONDS
+            and not self._has_warned
+        ):
+            log.warning("Cannot reach %s (%s); trying until it is back.", self._address, why)
+            self._has_warned = True
         await asyncio.sleep(max(retry_after, self._pause * random.uniform(0.5, 1)))
         self._pause = min(MAX_PAUSE_SECONDS, 2 * self._pause)

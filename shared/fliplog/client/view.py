@@ -1,4 +1,4 @@
-"""What `choose` is given, what it may answer, and what a match comes to."""
+"""The types that a `choose` function sees: its view, its answer and a match's result."""
 
 import time
 from collections.abc import Awaitable, Callable, Mapping

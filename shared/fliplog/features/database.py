@@ -23,7 +23,12 @@ class Database:
 
     @property
     def secret(self) -> str:
-        """The server's secret. Raises UsageError unless it is this database's, and strong."""
+        """The server's secret. Raises UsageError as `check_secret` does."""
+        self.check_secret()
+        return self.settings.server_secret()
+
+    def check_secret(self) -> None:
+        """Raise UsageError unless the server's secret is this database's, and is strong."""
         secret = self.settings.server_secret()
         if fingerprint(secret) != self.identity.fingerprint:
             raise UsageError(
@@ -36,7 +41,6 @@ class Database:
                 "FLIPLOG_SECRET or set it to the output of `openssl rand -hex 32`, and run: "
                 "fliplog db replace-secret"
             )
-        return secret
 
     async def read_current(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Bring the projections up to date, and then run a query."""

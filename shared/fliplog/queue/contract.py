@@ -26,7 +26,7 @@ class Message(Struct, gc=False):
 
 
 class Delivery(Struct, gc=False):
-    """Some messages on their way to inboxes. `pending` are neither written nor given up yet."""
+    """The progress of some messages to inboxes. `pending` counts those not written or dropped."""
 
     pending: int = 0
 

@@ -10,7 +10,7 @@ from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFau
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
 
-CAPACITY = 125_000
+MAX_MESSAGES = 125_000
 """Room for a command or a turn from each of the live matches that the services remember."""
 
 
@@ -19,7 +19,7 @@ class MemorySubscription:
 
     def __init__(self, partitions: int) -> None:
         self.partitions: Collection[int] = range(partitions)
-        self.waiting: deque[Message] = deque(maxlen=CAPACITY)
+        self.waiting: deque[Message] = deque(maxlen=MAX_MESSAGES)
         self._filled = asyncio.Event()
         self._put = self._done = 0
 
@@ -58,7 +58,7 @@ class MemoryQueue:
         if topic == "commands":
             if not readers:
                 raise UnavailableError("the command service is not reading yet")
-            if any(len(reader.waiting) + len(messages) > CAPACITY for reader in readers):
+            if any(len(reader.waiting) + len(messages) > MAX_MESSAGES for reader in readers):
                 raise UnavailableError("the queue of commands is full")
             entered = now()
             for message in messages:

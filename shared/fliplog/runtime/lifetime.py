@@ -16,9 +16,10 @@ _T = TypeVar("_T")
 
 
 class Lifetime:
-    """The state that a process's services share. `not_ready` has each waiting task's cause.
+    """Whether a process is ready, draining or stopped. All its services share one.
 
-    `warnings` has, by task too, what is wrong but leaves the process ready.
+    `not_ready` has the cause of each task that waits. `warnings` has, for each task, what is wrong
+    but leaves the process ready.
     """
 
     def __init__(self) -> None:
@@ -26,7 +27,7 @@ class Lifetime:
         self.warnings: dict[str, str] = {}
         self.stalls = Stalls()
         self.draining = False
-        self._held = 0
+        self._stop_delays = 0
         self._stopping = asyncio.Event()
 
     @property
@@ -40,17 +41,17 @@ class Lifetime:
     def drain(self) -> None:
         """Stop as soon as nothing is `delaying_stop`. Until then every service goes on working."""
         self.draining = True
-        if not self._held:
+        if not self._stop_delays:
             self.stop()
 
     @contextmanager
     def delaying_stop(self) -> Iterator[None]:
         """Put off the end of a drain, for a short job that needs the process's other tasks."""
-        self._held += 1
+        self._stop_delays += 1
         try:
             yield
         finally:
-            self._held -= 1
+            self._stop_delays -= 1
             if self.draining:
                 self.drain()
 

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import structlog
@@ -30,12 +31,14 @@ class RateLimitedLog:
     The next line to be written says how many were `omitted`.
     """
 
-    def __init__(self, event: str, per_second: int = 20) -> None:
-        self._event, self._per_second = event, per_second
+    def __init__(
+        self, event: str, per_second: int = 20, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._event, self._per_second, self._clock = event, per_second, clock
         self._second = self._written = self._omitted = 0
 
     def info(self, **fields: object) -> None:
-        if (second := int(time.monotonic())) != self._second:
+        if (second := int(self._clock())) != self._second:
             self._second, self._written = second, 0
         if self._written == self._per_second:
             self._omitted += 1

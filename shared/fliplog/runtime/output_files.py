@@ -1,4 +1,4 @@
-"""Files that a command writes: never one of the arena's, and never half of one."""
+"""Writing a command's output file atomically, and never over a file that the arena needs."""
 
 import os
 import re
@@ -60,7 +60,7 @@ def _is_same_file(one: Path, another: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
-    """A draft that takes the place and mode of `path` once it is whole. A link is not followed.
+    """Open a file that replaces `path`, with its mode, when the block ends. No link is followed.
 
     If `private`, only its owner may read it.
     """

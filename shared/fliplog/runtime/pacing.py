@@ -1,4 +1,4 @@
-"""Throttling of work that can wait: a fifth of the time beside play, and all of it otherwise."""
+"""Throttling of background work: to 20% of the time while matches are being played."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -9,14 +9,16 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 REST_FOR_EACH_SECOND = 4
+"""The seconds of rest that follow each second of throttled work."""
 MAX_REST_SECONDS = 5.0
 """A slice that was slow because the database was away must not stop the work for long."""
 SLICE_SECONDS = 0.002
 MAX_JOBS = 4
 QUIET_SECONDS = 2.0
-"""Play is over this long after its last sign."""
+"""Throttling ends this long after the last sign of a match being played."""
 
 _T = TypeVar("_T")
+Sleep = Callable[[float], Awaitable[None]]
 Collect = Callable[[Iterable[Any]], Awaitable[list[Any]]]
 """A way to make a list of items that are costly to compute: `at_once`, or `Gate.collect`."""
 
@@ -28,48 +30,52 @@ async def at_once(items: Iterable[_T]) -> list[_T]:
 class ActivityTracker:
     """Tracks whether any match is being played, as far as one service has noticed."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = perf_counter) -> None:
+        self.clock = clock
         self._noticed_at = -inf
 
     def notice(self) -> None:
-        self._noticed_at = perf_counter()
+        self._noticed_at = self.clock()
 
     @property
     def is_on(self) -> bool:
-        return perf_counter() - self._noticed_at < QUIET_SECONDS
+        return self.clock() - self._noticed_at < QUIET_SECONDS
 
 
 class Throttle:
     """Throttles background work to 20% of the time while matches are being played."""
 
-    def __init__(self, activity: ActivityTracker) -> None:
-        self.activity = activity
+    def __init__(self, activity: ActivityTracker, sleep: Sleep = asyncio.sleep) -> None:
+        self.activity, self._clock, self._sleep = activity, activity.clock, sleep
         self._began = self._rested_at = 0.0
 
     def begin(self, spent: float = 0) -> None:
         """Begin a slice, on which `spent` seconds have gone already."""
-        self._began = perf_counter() - spent
+        self._began = self._clock() - spent
 
     def end(self) -> None:
+        """End a slice, and work out the rest that must follow it."""
         if self.activity.is_on:
-            at = perf_counter()
-            due = max(self._rested_at, self._began) + (1 + REST_FOR_EACH_SECOND) * self.worked
+            at = self._clock()
+            due = (
+                max(self._rested_at, self._began) + (1 + REST_FOR_EACH_SECOND) * self.worked_seconds
+            )
             self._rested_at = min(due, at + MAX_REST_SECONDS)
 
     @property
-    def worked(self) -> float:
+    def worked_seconds(self) -> float:
         """Seconds since `begin`."""
-        return perf_counter() - self._began
+        return self._clock() - self._began
 
     @property
     def owed(self) -> float:
         """Seconds to rest now. A debt too short for a timer is carried over to the next slice."""
-        left = self._rested_at - perf_counter()
+        left = self._rested_at - self._clock()
         return left if left > SLICE_SECONDS else 0
 
     async def rest(self) -> None:
         """Rest for what is owed, and let other tasks run in any case."""
-        await asyncio.sleep(self.owed)
+        await self._sleep(self.owed)
 
 
 class Gate:
@@ -80,9 +86,11 @@ class Gate:
     and that number bounds the memory of unfinished work.
     """
 
-    def __init__(self, activity: ActivityTracker, max_jobs: int = MAX_JOBS) -> None:
-        self._throttle = Throttle(activity)
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    def __init__(
+        self, activity: ActivityTracker, max_jobs: int = MAX_JOBS, sleep: Sleep = asyncio.sleep
+    ) -> None:
+        self._throttle = Throttle(activity, sleep)
+        self._caller_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._jobs, self._slice = asyncio.Semaphore(max_jobs), asyncio.Lock()
         self._holder: asyncio.Task[Any] | None = None
 
@@ -102,7 +110,9 @@ class Gate:
             return
         async with AsyncExitStack() as held:
             async with asyncio.timeout(seconds):
-                await held.enter_async_context(self._lines.setdefault(caller, asyncio.Lock()))
+                await held.enter_async_context(
+                    self._caller_locks.setdefault(caller, asyncio.Lock())
+                )
                 await held.enter_async_context(self._jobs)
                 await self._begin_slice(spent)
             try:
@@ -125,7 +135,7 @@ class Gate:
         collected = []
         for item in items:
             collected.append(item)
-            if self._throttle.worked > SLICE_SECONDS:
+            if self._throttle.worked_seconds > SLICE_SECONDS:
                 await self.pause()
         return collected
 

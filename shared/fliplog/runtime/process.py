@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from fliplog.runtime.lifetime import together
 
-ENDING = (signal.SIGINT, signal.SIGTERM)
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _T = TypeVar("_T")
 
 
@@ -46,14 +46,14 @@ def _exit_with_parent() -> None:
         os._exit(0)
 
 
-def on_signals(then: Callable[[], object], numbers: Iterable[int] = ENDING) -> None:
+def on_signals(then: Callable[[], object], numbers: Iterable[int] = STOP_SIGNALS) -> None:
     for number in numbers:
         # Windows's event loops take no handlers. There Ctrl-C stays a KeyboardInterrupt.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, then)
 
 
-async def until_signalled(job: Awaitable[object], numbers: Iterable[int] = ENDING) -> None:
+async def until_signalled(job: Awaitable[object], numbers: Iterable[int] = STOP_SIGNALS) -> None:
     """Run a job, which any of these signals cancels without an error."""
     task = asyncio.ensure_future(job)
     on_signals(task.cancel, numbers)

@@ -248,8 +248,8 @@ def sqlite_path(url: str) -> Path | None:
 def load_settings() -> Settings:
     """The settings. Raises UsageError for one that is misspelt, unreadable or out of range."""
     try:
-        _refuse_unknown(list(os.environ), "the environment")
-        _refuse_unknown(_names_in_env_file(), ENV_FILE)
+        _refuse_unknown_variables(list(os.environ), "the environment")
+        _refuse_unknown_variables(_names_in_env_file(), ENV_FILE)
         return Settings()
     except ValidationError as invalid:
         faults = (f"FLIPLOG_{str(e['loc'][0]).upper()}: {e['msg']}" for e in invalid.errors())
@@ -274,7 +274,7 @@ def _names_in_env_file() -> list[str]:
     return [each.key for each in statements if each.key]
 
 
-def _refuse_unknown(names: list[str], place: str) -> None:
+def _refuse_unknown_variables(names: list[str], place: str) -> None:
     """Refuse a variable that is meant for Fliplog and is no setting, and name the nearest one."""
     known = [field.upper() for field in Settings.model_fields]
     # For a Service named fliplog-gateway, Kubernetes sets FLIPLOG_GATEWAY_SERVICE_HOST and more.

@@ -1,4 +1,4 @@
-"""Thinkers: the processes in which the bots search, so that none holds up the event loop."""
+"""Search workers: the processes in which the bots search, so that none holds up the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from fliplog.rules import Board, Mark, Square
 from fliplog.runtime.logs import log
 from fliplog.runtime.process import process_pool
 
-THINK_MS = 1000
+MAX_SEARCH_MS = 1000
 MARGIN_MS = 60
 
 _T = TypeVar("_T")
@@ -19,14 +19,17 @@ _T = TypeVar("_T")
 
 def thinking_budget(left_ms: int, bank_ms: int | None, empty_squares: int) -> float:
     """A house bot's milliseconds for one move: a second at most, and less on a short clock."""
-    budget = min(THINK_MS, 0.8 * left_ms - MARGIN_MS)
+    budget = min(MAX_SEARCH_MS, 0.8 * left_ms - MARGIN_MS)
     if bank_ms is not None:
         budget = min(budget, bank_ms / (empty_squares / 2 + 2) - MARGIN_MS / 2)
     return budget
 
 
 class Thinker:
-    """One process, replaced if it dies. Until it `has_engine`, `classic` moves in its place."""
+    """A process that runs the house bots' searches, and is replaced if it dies.
+
+    Until it `has_engine`, `classic` moves in place of a bot that needs the compiled engine.
+    """
 
     def __init__(self) -> None:
         self._pool = process_pool(1)
@@ -69,6 +72,6 @@ class Thinker:
             return await asyncio.wrap_future(used.submit(job))
         except BrokenProcessPool:
             if used is self._pool:
-                log.warning("a thinker died and is replaced")
+                log.warning("a search worker died and is replaced")
                 self._pool, self.has_engine = process_pool(1), False
             raise

@@ -6,7 +6,7 @@ from pathlib import Path
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import sqlite_path
 from fliplog.store.contract import Store
-from fliplog.store.witness import Witness
+from fliplog.store.rollback_detector import RollbackDetector
 
 
 def connect(url: str, witness_file: Path | None = None) -> Store:
@@ -14,11 +14,11 @@ def connect(url: str, witness_file: Path | None = None) -> Store:
     if re.match(r"postgres(ql)?(\+[a-z0-9]+)?://", url, re.IGNORECASE):
         from fliplog.store.postgres.store import PostgresStore
 
-        return PostgresStore(url, Witness(witness_file))
+        return PostgresStore(url, RollbackDetector(witness_file))
     if path := sqlite_path(url):
         from fliplog.store.sqlite import SqliteStore
 
-        return SqliteStore(str(path), Witness(witness_file))
+        return SqliteStore(str(path), RollbackDetector(witness_file))
     raise UsageError(
         "FLIPLOG_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
     )

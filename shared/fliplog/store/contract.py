@@ -1,13 +1,15 @@
 """The interface that both stores implement."""
 
+import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from fliplog.errors import UsageError
+from fliplog.errors import UnavailableError, UsageError
+from fliplog.store.rollback_detector import RollbackDetector
 from fliplog.store.rows import Append, LoggedEvent, Projection
-from fliplog.store.witness import Witness
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,7 +33,7 @@ class DatabaseLockedError(UsageError):
 class Store(Protocol):
     """The event log and its projections. In an outage any method raises UnavailableError."""
 
-    witness: Witness
+    witness: RollbackDetector
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a query. All its statements see the database as of one moment."""
@@ -70,3 +72,12 @@ class Store(Protocol):
         """Wait until events may have been appended since the last call. For one caller only."""
 
     async def close(self) -> None: ...
+
+
+async def write_on_exit(
+    store: Store, query: Query[P, T], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Make a stopping service's last write. Gives up if the database takes over a second."""
+    with suppress(UnavailableError, TimeoutError):
+        async with asyncio.timeout(1):
+            await store.write(query, *args, **kwargs)

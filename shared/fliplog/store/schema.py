@@ -11,11 +11,11 @@ _MIGRATION_LOCK = 0x666C69706C6F68
 
 
 class OldSchemaError(UsageError):
-    """The schema is missing or older than this release's."""
+    """The schema is missing or older than this code's."""
 
 
 def check(connection: Connection) -> None:
-    """Raise a UsageError that says what to run, unless the schema is this release's."""
+    """Raise a UsageError that says what to run, unless the schema is this code's."""
     found, has_table = None, inspect(connection).has_table
     if has_table("alembic_version"):
         found = connection.scalar(text("SELECT version_num FROM alembic_version"))

@@ -19,10 +19,10 @@ from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.private_files import private_sqlite_file
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
+from fliplog.store.rollback_detector import RollbackDetector
 from fliplog.store.rows import Append, LoggedEvent, Projection
-from fliplog.store.witness import Witness
 
-_READERS = 3
+_READER_THREADS = 3
 """Two for play, and one more since a gateway's costly reads may hold one."""
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
@@ -46,7 +46,7 @@ SELECT json_group_array(json_array(partition, position, hex(log_hash))),
 FROM heads
 """
 _read_log = msgspec.json.Decoder(list[LoggedEvent]).decode
-_ROWS_A_STATEMENT = (256, 32, 4, 1)
+_ROWS_PER_INSERT = (256, 32, 4, 1)
 _RENEW = """
 UPDATE heartbeats SET beat_at = ?4
 WHERE service = ?1 AND partition IN (SELECT value FROM json_each(?2)) AND beat_at BETWEEN ?3 AND ?4
@@ -60,14 +60,14 @@ WHERE match_id IN (SELECT value FROM json_each(?))
 class SqliteStore:
     """A `Store` in one file, with one thread that writes and three that read."""
 
-    def __init__(self, path: str, witness: Witness) -> None:
-        self._path, self.witness = path, witness
+    def __init__(self, path: str, detector: RollbackDetector) -> None:
+        self._path, self.witness = path, detector
         self._schema_version: int | None = None
         self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=_READERS + 1
+            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=_READER_THREADS + 1
         )
         self._writer = ThreadPoolExecutor(1, "sqlite-writer")
-        self._readers = ThreadPoolExecutor(_READERS, "sqlite-reader")
+        self._readers = ThreadPoolExecutor(_READER_THREADS, "sqlite-reader")
         self._lock: sqlite3.Connection | None = None
         self._appended = asyncio.Event()
 
@@ -148,7 +148,7 @@ class SqliteStore:
         if schema_version != self._schema_version:
             self.witness.examine(connection)
             self._schema_version = schema_version
-        self.witness.allow_append()
+        self.witness.check_append()
         return _append(connection, batch, heads)
 
     def _connect(self) -> sqlite3.Connection:
@@ -198,7 +198,7 @@ def _select(connection: Connection, sql: str, each: Sequence[tuple[object, ...]]
 def _insert(db: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
     """Insert rows with statements of a few sizes, which sqlite3 keeps prepared."""
     done = 0
-    for size in _ROWS_A_STATEMENT:
+    for size in _ROWS_PER_INSERT:
         while len(rows) - done >= size:
             marks = ",".join([f"({','.join('?' * len(rows[0]))})"] * size)
             values = list(chain.from_iterable(rows[done : done + size]))

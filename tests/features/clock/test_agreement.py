@@ -7,9 +7,9 @@ from fliplog.features.clock.agreement import (
     FOLLOW_AFTER_MS,
     MAX_DRIFT_MS,
     SLEW_MS,
-    Follower,
-    Look,
-    Reading,
+    ClockFollower,
+    ClockReading,
+    ClockSample,
     resumed_time,
     running_time,
 )
@@ -22,7 +22,7 @@ class World:
     def __init__(self, *guesses):
         self.true, self.skew, self.readings, self.widest_gap = START, 0, {}, 0
         self.clocks = [ArenaClock(lambda: self.true, START + guess) for guess in guesses]
-        self._followers = [Follower() for _ in guesses]
+        self._followers = [ClockFollower() for _ in guesses]
 
     def run(self, seconds, delays=(1, 1)):
         """Each process looks once a second. Gives each one's error at the end."""
@@ -38,8 +38,8 @@ class World:
         self.true += delays[0]
         reference_at = self.true + self.skew
         self.true += delays[1]
-        look = Look(before, reference_at, clock.now())
-        self.readings[number] = Reading(before, reference_at)
+        look = ClockSample(before, reference_at, clock.now())
+        self.readings[number] = ClockReading(before, reference_at)
         clock.shift(self._followers[number].correction(look, others))
         assert clock.now() >= look.after
         times = [each.now() for each in self.clocks]
@@ -98,8 +98,8 @@ def test_an_arena_that_is_ahead_slows_down_until_it_is_right():
 
 
 def test_a_new_process_takes_the_time_of_those_that_run_and_not_the_databases():
-    assert running_time(START - HOUR + 400, [Reading(START, START - HOUR)]) == START + 400
-    assert running_time(START + HOUR, [Reading(START, START)]) is None
+    assert running_time(START - HOUR + 400, [ClockReading(START, START - HOUR)]) == START + 400
+    assert running_time(START + HOUR, [ClockReading(START, START)]) is None
 
 
 def test_after_a_stop_the_time_is_the_databases_unless_that_went_back():

@@ -1,20 +1,27 @@
 """The metrics of matches, credited time and size, which are totals over the database."""
 
+from itertools import count
+
 import pytest
 
 from fliplog.bootstrap import make_queue
 from fliplog.errors import UnavailableError
-from fliplog.features.operations import status_metrics, totals
 from fliplog.features.operations.status_metrics import ArenaMetrics
 from fliplog.projections.follow import catch_up
 from fliplog.store.queries import heartbeats
 from tests.support.arena import RESIGN, both_stores
 
 
+def metrics_of(arena, clock):
+    database = arena.database
+    queue = make_queue(database.settings, database.identity.partitions)
+    return ArenaMetrics(database, queue, clock)
+
+
 @pytest.fixture
 def metrics(arena):
-    database = arena.database
-    return ArenaMetrics(database, make_queue(database.settings, database.identity.partitions))
+    """Metrics whose clock leaps an hour at each reading, so that no totals are kept."""
+    return metrics_of(arena, count(step=3600).__next__)
 
 
 async def read(metrics):
@@ -56,8 +63,7 @@ async def test_overlapping_outages_are_credited_once_to_those_who_need_the_servi
 
 
 @both_stores
-async def test_the_size_grows_with_what_is_stored(arena, metrics, database_url, monkeypatch):
-    monkeypatch.setattr(status_metrics, "REST_FACTOR", 0)
+async def test_the_size_grows_with_what_is_stored(arena, metrics, database_url):
     before = await read(metrics)
     await arena.sql(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) "
@@ -69,24 +75,29 @@ async def test_the_size_grows_with_what_is_stored(arena, metrics, database_url, 
     assert grown == {("fliplog_database_bytes",), *table}
 
 
-async def test_slow_totals_are_read_seldom_and_are_left_out_in_an_outage(
-    arena, metrics, monkeypatch
-):
-    clock, readings = [0.0], []
+async def test_slow_totals_are_read_seldom_and_are_left_out_in_an_outage(arena, monkeypatch):
+    at = 0.0
 
-    def slow_count(connection):
-        readings.append(clock[0])
-        clock[0] += 0.25
-        return {}
+    def clock():
+        """A quarter of a second passes between two readings, so totals are kept for 25 s."""
+        nonlocal at
+        at += 0.25
+        return at
+
+    async def in_play():
+        return (await read(metrics))["fliplog_matches_in_play", "operator"]
 
     async def unavailable(*_):
         raise UnavailableError("The database is away")
 
-    monkeypatch.setattr(status_metrics, "monotonic", lambda: clock[0])
-    monkeypatch.setattr(totals, "match_counts", slow_count)
-    for clock[0] in (0, 25, 26):
-        assert ("fliplog_database_bytes",) in await read(metrics)
-    assert readings == [0, 26]
+    metrics = metrics_of(arena, clock)
+    assert await in_play() == 0
+    await arena.match()
+    await catch_up(arena.store)
+    at += 24
+    assert await in_play() == 0
+    at += 1
+    assert await in_play() == 1
 
     with monkeypatch.context() as outage:
         outage.setattr(arena.store, "read", unavailable)

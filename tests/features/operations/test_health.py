@@ -2,10 +2,10 @@ import asyncio
 import os
 import signal
 from contextlib import contextmanager
-from types import SimpleNamespace
 
 import asyncpg
 import pytest
+from structlog.testing import capture_logs
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
@@ -103,16 +103,16 @@ async def test_metrics_and_logs_tell_what_became_of_each_command(arena, tmp_path
     assert metrics["fliplog_consumer_lag_messages", "command-service"] == 0
 
 
-def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them(monkeypatch):
-    lines, clock = [], SimpleNamespace(monotonic=lambda: 1)
-    monkeypatch.setattr(logs, "time", clock)
-    monkeypatch.setattr(logs, "log", SimpleNamespace(info=lambda _, **line: lines.append(line)))
-    ration = logs.RateLimitedLog("flood", per_second=2)
-    for number in range(5):
-        ration.info(number=number)
-    clock.monotonic = lambda: 2
-    ration.info(number=5)
-    assert lines == [{"number": 0}, {"number": 1}, {"number": 5, "omitted": 3}]
+def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them():
+    flood = logs.RateLimitedLog("flood", per_second=2, clock=iter([1, 1, 1, 1, 1, 2]).__next__)
+    with capture_logs() as lines:
+        for number in range(6):
+            flood.info(number=number)
+    assert [(line["number"], line.get("omitted")) for line in lines] == [
+        (0, None),
+        (1, None),
+        (5, 3),
+    ]
 
 
 @pytest.mark.slow

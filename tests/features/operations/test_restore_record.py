@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import httpx
@@ -18,6 +19,16 @@ from fliplog.protocol.messages import encode
 from fliplog.store.queries import identity
 from tests.support.arena import RESIGN, move
 from tests.support.command_line import fliplog
+
+
+class InterruptedLedger:
+    """A ledger that logs the restore, and is interrupted before it retires any match."""
+
+    def __init__(self, ledger):
+        self.streams, self.submit = ledger.streams, ledger.submit
+
+    async def execute(self, _commands):
+        raise InterruptedError
 
 
 class Backup:
@@ -36,10 +47,14 @@ class Backup:
             file.writelines(f"{body}\n" for (body,) in rows)
         self._copy(self.copy, self.live)
 
-    async def record(self):
+    async def record(self, interrupt=False, **options):
         async with open_database(self.arena.database.settings) as database:
+            if interrupt:
+                database = replace(database, ledger=InterruptedLedger(database.ledger))
             no_queue = partial(asyncio.sleep, 0)
-            report = await record.record_restore(database, "@cli:test", no_queue, None, [self.feed])
+            report = await record.record_restore(
+                database, "@cli:test", no_queue, None, [self.feed], **options
+            )
             for name in ("alice", "bob"):
                 self.arena.tokens[name] = await database.token(name)
         return json.loads(encode(report))
@@ -124,15 +139,10 @@ async def test_commands_and_routes_say_what_became_of_an_id(arena, backup, story
 
 
 async def test_an_interrupted_run_is_made_good_and_a_repeat_retires_nothing_twice(
-    arena, backup, story, monkeypatch
+    arena, backup, story
 ):
-    async def interrupted(*_):
-        raise InterruptedError
-
-    with monkeypatch.context() as patch:
-        patch.setattr(record, "_execute_all", interrupted)
-        with pytest.raises(InterruptedError):
-            await backup.record()
+    with pytest.raises(InterruptedError):
+        await backup.record(interrupt=True)
     assert (await arena.store.read(identity.read)).epoch == arena.database.identity.epoch
     assert fates(await backup.record()) == fates(await backup.record()) != {}
     assert [event["type"] for event in await arena.events(story[1])] == ["MatchLost"]
@@ -160,9 +170,8 @@ async def test_repeats_junk_and_every_form_of_line_give_the_same_losses(arena, b
     assert (report["restored"]["lost"], report["unreadable"]) == (plain, len(junk))
 
 
-async def test_the_event_is_bounded_and_the_list_is_whole(arena, backup, story, monkeypatch):
-    monkeypatch.setattr(record, "LISTED", 1)
-    whole = (await backup.record())["restored"]["lost"]
+async def test_the_event_is_bounded_and_the_list_is_whole(arena, backup, story):
+    whole = (await backup.record(max_listed=1))["restored"]["lost"]
     kept = (await arena.events("log:restores"))[0]["data"]["lost"]
     assert (len(kept["matches"]), len(kept["changes"])) == (1, 1)
     assert kept["unlisted"] == len(whole["matches"]) + len(whole["changes"]) - 2

@@ -88,7 +88,7 @@ async def test_a_running_tournament_needs_an_arena_only_while_it_has_no_host(are
 async def test_lag_and_a_wrong_clock_are_problems(arena):
     await arena.sql("UPDATE heads SET position = position + 20000 WHERE partition = 0")
     await beating(arena)
-    await arena.store.write(clocks.exchange, clocks.Process("p", "the gateway", -2000, 900))
+    await arena.store.write(clocks.exchange, clocks.ProcessClock("p", "the gateway", -2000, 900))
 
     async def flood():
         return {"command-service": 50_000, "bot-worker": 3}
@@ -99,8 +99,7 @@ async def test_lag_and_a_wrong_clock_are_problems(arena):
     assert "the gateway is 2.0 s behind" in found.problems[-1].message
 
 
-async def test_a_broker_that_hangs_does_not_hang_the_status(arena, monkeypatch):
-    monkeypatch.setattr(status, "PATIENCE", 0.5)
-    found = await status.survey(arena.store, asyncio.Event().wait, on_kafka=True)
+async def test_a_broker_that_hangs_does_not_hang_the_status(arena):
+    found = await status.survey(arena.store, asyncio.Event().wait, on_kafka=True, seconds=0.5)
     assert "kafka_unavailable" in [problem.code for problem in found.problems]
     assert found.consumer_lag is None

@@ -11,10 +11,7 @@ from fliplog.runtime.settings import load_settings
 from tests.support.over_http import problem
 
 
-async def test_a_late_request_gets_a_503_and_a_begun_answer_is_cut_with_no_traceback(
-    monkeypatch, caplog
-):
-    monkeypatch.setattr(http_server, "_CLOSING_SECONDS", 0.01)
+async def test_a_late_request_gets_a_503_and_a_begun_answer_is_cut_with_no_traceback(caplog):
     life, arrived = Lifetime(), asyncio.Barrier(3)
 
     async def never_finish(scope, _receive, send):
@@ -27,7 +24,7 @@ async def test_a_late_request_gets_a_503_and_a_begun_answer_is_cut_with_no_trace
     with http_server.listen("127.0.0.1", 0) as listener:
         server = http_server.HttpServer(listener, life, load_settings(), awaits_app=True)
         server.app = never_finish
-        serving = asyncio.create_task(server.run())
+        serving = asyncio.create_task(server.run(closing_seconds=0.01))
         async with httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as client:
             waiting, begun = (asyncio.create_task(client.get(p)) for p in ("/waiting", "/begun"))
             await arrived.wait()

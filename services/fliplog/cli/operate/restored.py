@@ -13,11 +13,11 @@ from fliplog.domain.events import Losses
 from fliplog.domain.restore import describe
 from fliplog.features.accounts import inbox_queries as inboxes
 from fliplog.features.database import Database
-from fliplog.features.operations.recovery import confirm_nothing_lost
+from fliplog.features.operations.guards import confirm_nothing_lost
 from fliplog.features.operations.restore.record import RestoreReport, record_restore
+from fliplog.queue.kafka.backlog import discard_pending
 from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.history import published_events
-from fliplog.queue.kafka.topics import discard_pending
 
 _UNDONE = """\
 Every token and invitation is withdrawn, since the backup may hold some that were revoked.

@@ -9,7 +9,7 @@ from fliplog.bootstrap import make_queue, open_database
 from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import print_json, print_table, printable
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.features.operations.status import Problem, Status, no_database, survey
+from fliplog.features.operations.status import Problem, Status, database_unavailable, survey
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
@@ -17,7 +17,7 @@ from fliplog.runtime.settings import load_settings
 
 def status(json: JsonFlag = False) -> None:
     """Show how the services are doing, and what to do if something is wrong (then exit 1)."""
-    found = run_loop(_survey())
+    found = run_loop(_read_status())
     if json:
         print_json(found)
     else:
@@ -26,7 +26,7 @@ def status(json: JsonFlag = False) -> None:
         raise typer.Exit(1)
 
 
-async def _survey() -> Status:
+async def _read_status() -> Status:
     settings = load_settings()
     logs.configure("error")
     queue = make_queue(settings, None)
@@ -35,7 +35,7 @@ async def _survey() -> Status:
             check_topics = partial(queue.check_topics, database.identity.partitions)
             return await survey(database.store, queue.backlog, bool(settings.kafka), check_topics)
     except UnavailableError as error:
-        return Status(False, [no_database(str(error))])
+        return Status(False, [database_unavailable(str(error))])
     except UsageError as error:
         return Status(False, [Problem("database_unusable", "Cannot use the database", str(error))])
 

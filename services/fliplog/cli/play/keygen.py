@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from fliplog.client.connection import FIRST_PATIENCE
+from fliplog.client.connection import FIRST_CONTACT_SECONDS
 from fliplog.client.errors import ClientError
 from fliplog.client.key_file import create_key, public_half, read_key
 from fliplog.client.session import Session
@@ -35,7 +35,7 @@ def keygen(
         check_output(path, settings.model_copy(update={"signing_key": None}))
 
     async def run() -> str:
-        async with Session(settings.url, token, FIRST_PATIENCE) as session:
+        async with Session(settings.url, token, FIRST_CONTACT_SECONDS) as session:
             return await _register(session, path, settings.signing_key)
 
     print(asyncio.run(run()))
@@ -44,21 +44,19 @@ def keygen(
 async def _register(session: Session, file: Path, old_file: str | None) -> str:
     """Register the key in a file, which is made first if need be. Returns its public half."""
     name, key = session.agent_id, read_key(file) if os.path.lexists(file) else None
-    me = await session.me()
-    if not me.log_id:
-        raise UsageError("This server's release has no signing keys.")
-    if key and public_half(key) == me.key:
+    status = await session.key_status()
+    if key and public_half(key) == status.key:
         note(printable(f"The key in {file} is already registered for {name}."))
         return public_half(key)
-    old = Signer(name, old_file if me.key else None)
-    old.confirm(me.log_id, me.key)
+    old = Signer(name, old_file if status.key else None)
+    old.confirm(status.log_id, status.key)
 
     body = {"key": public_half(key or create_key(file))}
-    if old.key and me.key:
-        text = key_text(me.log_id, name, me.key, body["key"], me.key_nonce)
+    if old.key and status.key:
+        text = key_text(status.log_id, name, status.key, body["key"], status.key_nonce)
         body["sig"] = old.key.sign(text).hex()
     try:
-        await session.request("PUT", "/v1/me/key", body)
+        await session.request("PUT", "/v1/status/key", body)
     except ClientError as error:
         # The server may have the key although its answer was lost.
         raise UsageError(f"{error} Keep {file}, and run this again to register it.") from None

@@ -9,12 +9,12 @@ Whoever jumps sees a stall, and so no player pays for it.
 from collections.abc import Collection
 from typing import NamedTuple
 
-FRESH_MS = 3000
+MAX_READING_AGE_MS = 3000
 """A reading that is older than this by the database's clock may date from before a step."""
 MAX_DRIFT_MS = 1000
 """The database's clock is followed while it leads by no more than this."""
 MAX_GAIN_MS = 50
-"""The most that a process gains on it at one reading, and so on those yet to take theirs."""
+"""The furthest that a process jumps toward it at one reading, and so ahead of the others."""
 FOLLOW_AFTER_MS = 5 * 60 * 1000
 """A larger lead is followed once it has lasted this long."""
 SLEW_MS = 5
@@ -22,20 +22,20 @@ SLEW_MS = 5
 _STEP_MS = 50
 
 
-class Reading(NamedTuple):
+class ClockReading(NamedTuple):
     """Arena time was at least `arena_at` when the database's clock said `reference_at`."""
 
     arena_at: int
     reference_at: int
 
     def is_fresh(self, reference_at: int) -> bool:
-        return 0 <= reference_at - self.reference_at <= FRESH_MS
+        return 0 <= reference_at - self.reference_at <= MAX_READING_AGE_MS
 
     def carried_to(self, reference_at: int) -> int:
         return self.arena_at + reference_at - self.reference_at
 
 
-class Look(NamedTuple):
+class ClockSample(NamedTuple):
     """What the database's clock said, at some moment between two times of our own."""
 
     before: int
@@ -43,7 +43,7 @@ class Look(NamedTuple):
     after: int
 
 
-def running_time(reference_at: int, readings: Collection[Reading]) -> int | None:
+def running_time(reference_at: int, readings: Collection[ClockReading]) -> int | None:
     """Arena time by the processes that run. None if no reading shows that one does."""
     fresh = (each.carried_to(reference_at) for each in readings if each.is_fresh(reference_at))
     return max(fresh, default=None)
@@ -51,31 +51,31 @@ def running_time(reference_at: int, readings: Collection[Reading]) -> int | None
 
 def resumed_time(reference_at: int, last_seen_at: int) -> int:
     """Arena time after every process has stopped: the database's, unless that would go back."""
-    return reference_at if reference_at >= last_seen_at else last_seen_at + FRESH_MS
+    return reference_at if reference_at >= last_seen_at else last_seen_at + MAX_READING_AGE_MS
 
 
-class Follower:
-    """One process's part in the agreement, for a look about every second."""
+class ClockFollower:
+    """Works out how one process must correct its clock, from a sample about every second."""
 
     def __init__(self) -> None:
         self._max_lead: int | None = None
         self._stepped_at = 0
         self._behind: tuple[int, int] | None = None
 
-    def correction(self, look: Look, readings: Collection[Reading]) -> int:
+    def correction(self, sample: ClockSample, readings: Collection[ClockReading]) -> int:
         """The milliseconds by which the caller must shift its clock."""
-        min_lead, max_lead = look.reference_at - look.after, look.reference_at - look.before
+        min_lead, max_lead = sample.reference_at - sample.after, sample.reference_at - sample.before
         if self._max_lead is not None and min_lead > self._max_lead + _STEP_MS:
-            self._stepped_at = look.reference_at
+            self._stepped_at = sample.reference_at
         since_step = [each for each in readings if each.reference_at >= self._stepped_at]
-        if self._stepped_at > look.reference_at:
+        if self._stepped_at > sample.reference_at:
             self._stepped_at = 0
         others = max(
-            [running_time(look.reference_at, since_step) or 0, *(r.arena_at for r in readings)]
+            [running_time(sample.reference_at, since_step) or 0, *(r.arena_at for r in readings)]
         )
-        wanted = self._toward_reference(look.after, min_lead, max_lead)
+        wanted = self._toward_reference(sample.after, min_lead, max_lead)
         # While we slow down, so do the others, whose readings date from before they did.
-        shift = max(wanted, others - look.after + 2 * min(0, wanted))
+        shift = max(wanted, others - sample.after + 2 * min(0, wanted))
         self._max_lead = max_lead - shift
         return shift
 

@@ -1,18 +1,15 @@
 """Storing a service's heartbeats and its process's stalls."""
 
-import asyncio
 import socket
 import zlib
 from collections.abc import Collection
-from contextlib import suppress
 
 from fliplog.domain.match.timing import ANY_GATEWAY, GAP_MS, GATEWAY_LOST_MS, Service
-from fliplog.errors import UnavailableError
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime, together
 from fliplog.runtime.metrics import STALLED_SECONDS
 from fliplog.runtime.stalls import Stalls
-from fliplog.store.contract import Store
+from fliplog.store.contract import Store, write_on_exit
 from fliplog.store.queries import heartbeats
 
 _REST_SECONDS = 0.1
@@ -65,9 +62,7 @@ class GatewayHeartbeat:
 
     async def leave(self) -> None:
         """Give up our row, so that players are credited only the time to find another gateway."""
-        with suppress(UnavailableError, TimeoutError):
-            async with asyncio.timeout(1):
-                await self._store.write(heartbeats.remove_gateway, self._slot, now())
+        await write_on_exit(self._store, heartbeats.remove_gateway, self._slot, now())
 
 
 async def record_heartbeat(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, text, update
 
-from fliplog.features.clock.agreement import FRESH_MS, Look, Reading
+from fliplog.features.clock.agreement import MAX_READING_AGE_MS, ClockReading, ClockSample
 from fliplog.runtime.clock import now
 from fliplog.store import tables
 from fliplog.store.tables import clocks
@@ -18,7 +18,7 @@ _READINGS = select(clocks.c.process_id, clocks.c.arena_at, clocks.c.reference_at
 _KEPT_MS = 60 * 60 * 1000
 
 
-class Process(NamedTuple):
+class ProcessClock(NamedTuple):
     """A process, and how far its machine's clock and its broker's are ahead of arena time."""
 
     process_id: str
@@ -27,18 +27,22 @@ class Process(NamedTuple):
     broker_skew_ms: int | None
 
 
-def look(connection: Connection, but_for: str = "") -> tuple[Look, list[Reading]]:
+def sample_clock(
+    connection: Connection, excluding: str = ""
+) -> tuple[ClockSample, list[ClockReading]]:
     """Read every other process's reading, and then the database's clock."""
     rows = connection.execute(_READINGS).all()
     before = now()
     reference_at: int = connection.scalar(_REFERENCE[connection.dialect.name])
-    found = Look(before, reference_at, now())
-    return found, [Reading(*times) for process_id, *times in rows if process_id != but_for]
+    found = ClockSample(before, reference_at, now())
+    return found, [ClockReading(*times) for process_id, *times in rows if process_id != excluding]
 
 
-def exchange(connection: Connection, process: Process) -> tuple[Look, list[Reading]]:
-    """Look, and store the process's own reading."""
-    found, readings = look(connection, process.process_id)
+def exchange(
+    connection: Connection, process: ProcessClock
+) -> tuple[ClockSample, list[ClockReading]]:
+    """Sample the database's clock, and store this process's own reading."""
+    found, readings = sample_clock(connection, process.process_id)
     upsert(connection, clocks, [(*process, found.before, found.reference_at)])
     if any(each.arena_at < found.before - _KEPT_MS for each in readings):
         connection.execute(delete(clocks).where(clocks.c.arena_at < found.before - _KEPT_MS))
@@ -55,7 +59,9 @@ def skews(connection: Connection, at: int) -> dict[str, int]:
     """How far each clock that a running process sees is ahead of arena time, by its name."""
     found = {}
     latest_last = (
-        select(clocks).where(clocks.c.arena_at > at - FRESH_MS).order_by(clocks.c.arena_at)
+        select(clocks)
+        .where(clocks.c.arena_at > at - MAX_READING_AGE_MS)
+        .order_by(clocks.c.arena_at)
     )
     for row in connection.execute(latest_last):
         found[row.name] = row.skew_ms
@@ -68,7 +74,7 @@ def skews(connection: Connection, at: int) -> dict[str, int]:
 
 def reset(connection: Connection) -> int:
     """Make the database's clock the arena's, and give how far arena time went back."""
-    at = look(connection)[0].reference_at
+    at = sample_clock(connection)[0].reference_at
     ahead_ms = last_seen_at(connection) - at
     for table in (clocks, tables.allowances, tables.instances, tables.presence, tables.stalls):
         connection.execute(delete(table))

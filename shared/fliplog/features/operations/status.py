@@ -3,14 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from sqlalchemy import Connection
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
-from fliplog.errors import RolledBackError, UnavailableError
+from fliplog.errors import UnavailableError
 from fliplog.features.accounts import inbox_queries as inboxes
 from fliplog.features.clock.queries import skews
 from fliplog.features.command_history.queries import latest_codes, refusal_counts
@@ -18,26 +17,26 @@ from fliplog.features.tournaments import queries as tournaments
 from fliplog.projections import left_out
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.clock import now
-from fliplog.store.contract import Store
-from fliplog.store.queries import identity, instances, projections, tree
+from fliplog.store.contract import Store, write_on_exit
+from fliplog.store.queries import instances, projections, tree
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
 from fliplog.store.queries.turns import count_open
 
 SERVICES = ("command", "projector", "bot", "gateway", "arena", "host")
-PATIENCE = 4.0
-FAR_BEHIND = 10_000
+MAX_WAIT_SECONDS = 4.0
+MAX_BACKLOG = 10_000
 """The backlog, in events or messages, that counts as a problem."""
 LATEST_COMMANDS = 1000
 MAX_SKEW_MS = 1000
 
 Backlog = Callable[[], Awaitable[Mapping[str, int]]]
 TopicCheck = Callable[..., Awaitable[Sequence[TopicFault]]]
-"""A queue's `check_topics`, which still takes `inboxes`."""
+"""A queue's `check_topics`, with all its arguments bound but `inboxes`."""
 State = Literal["up", "down", "unknown", "unused"]
 _T = TypeVar("_T")
 
-_WITHOUT = {
+_EFFECT_OF_ABSENCE = {
     "command": "no move is decided, and the clocks stand still",
     "projector": "no turn is offered, and the clocks stand still",
     "bot": "the house bots do not move",
@@ -55,7 +54,7 @@ class Problem(JsonStruct, frozen=True):
     advice: str
 
 
-class Service(JsonStruct, frozen=True):
+class ServiceStatus(JsonStruct, frozen=True):
     """One service's state, over all its processes."""
 
     name: str
@@ -63,7 +62,7 @@ class Service(JsonStruct, frozen=True):
     heartbeat_age_ms: int | None
 
 
-class Refused(JsonStruct, frozen=True):
+class RefusalCount(JsonStruct, frozen=True):
     """How many messages were refused for one reason since the log began."""
 
     source: str
@@ -80,7 +79,7 @@ class Figures(JsonStruct, frozen=True):
     open_turns: int
     oldest_turn_ms: int
     latest_commands: dict[str, int]
-    refusals: list[Refused]
+    refusals: list[RefusalCount]
     tree_leaves: int
     tree_lag: int
     left_out_streams: int
@@ -91,12 +90,12 @@ class Status(JsonStruct, frozen=True):
 
     ok: bool
     problems: list[Problem]
-    services: Sequence[Service] = ()
+    services: Sequence[ServiceStatus] = ()
     figures: Figures | None = None
     consumer_lag: dict[str, int] | None = None
 
 
-class _Vitals(NamedTuple):
+class _Snapshot(NamedTuple):
     """One snapshot of the database. `unattended` are running tournaments that no command hosts.
 
     `has_hosted_games` says whether one of those has a match in play that waits for a host.
@@ -107,7 +106,6 @@ class _Vitals(NamedTuple):
     unattended: set[str]
     has_hosted_games: bool
     figures: Figures
-    rollback: RolledBackError | None
     skews_ms: dict[str, int]
     a_left_out_stream: str | None
 
@@ -116,24 +114,34 @@ async def _no_faults(inboxes: Sequence[str] = ()) -> Sequence[TopicFault]:
     return ()
 
 
-async def _topic_faults(store: Store, check_topics: TopicCheck) -> Sequence[TopicFault]:
+async def _topic_faults(
+    store: Store, check_topics: TopicCheck, seconds: float
+) -> Sequence[TopicFault]:
     """Check the topics, and the inboxes too unless the database is slow to name them."""
-    owners = await or_cause(store.read(inboxes.owners), "The database", PATIENCE / 2)
+    owners = await answer_or_error(store.read(inboxes.owners), "The database", seconds / 2)
     return await check_topics(inboxes=() if isinstance(owners, str) else owners)
 
 
 async def survey(
-    store: Store, backlog: Backlog, on_kafka: bool, check_topics: TopicCheck = _no_faults
+    store: Store,
+    backlog: Backlog,
+    on_kafka: bool,
+    check_topics: TopicCheck = _no_faults,
+    seconds: float = MAX_WAIT_SECONDS,
 ) -> Status:
-    """Find the status within `PATIENCE` seconds. An outage is reported, not raised."""
-    seen, lag, faults = await asyncio.gather(
-        or_cause(store.read(_read_vitals), "The database"),
-        or_cause(backlog(), "Kafka"),
-        or_cause(_topic_faults(store, check_topics) if on_kafka else _no_faults(), "Kafka"),
+    """Find the status within `seconds`. An outage is reported, not raised."""
+    snapshot, lag, faults = await asyncio.gather(
+        answer_or_error(store.read(_read_snapshot), "The database", seconds),
+        answer_or_error(backlog(), "Kafka", seconds),
+        answer_or_error(
+            _topic_faults(store, check_topics, seconds) if on_kafka else _no_faults(),
+            "Kafka",
+            seconds,
+        ),
     )
     problems, services, figures = [], [], None
-    if isinstance(seen, str):
-        problems.append(no_database(seen))
+    if isinstance(snapshot, str):
+        problems.append(database_unavailable(snapshot))
     if isinstance(lag, str):
         advice = "Check the broker and the FLIPLOG_KAFKA settings. Services reconnect unaided."
         problems.append(Problem("kafka_unavailable", lag, advice))
@@ -142,34 +150,37 @@ async def survey(
     else:
         problems += [Problem("topic_misconfigured", each.message, each.advice) for each in faults]
     waiting = None if isinstance(lag, str) else dict(lag)
-    if not isinstance(seen, str):
-        services = [_service(name, seen, on_kafka) for name in SERVICES]
-        figures = seen.figures
-        if rollback := seen.rollback or store.witness.objection:
+    if not isinstance(snapshot, str):
+        services = [_service_status(name, snapshot, on_kafka) for name in SERVICES]
+        figures = snapshot.figures
+        if rollback := store.witness.objection:
             problems.append(Problem("log_rolled_back", rollback.cause, rollback.ADVICE))
         if on_kafka or any(service.state == "up" for service in services):
-            problems += _absences(services, on_kafka)
+            problems += _stopped_services(services, on_kafka)
         else:
-            problems.append(await _silent_server(store))
-        problems += [*_delays(seen, waiting or {}), *_skews(seen)]
+            problems.append(await _no_server_problem(store))
+        problems += [*_backlog_problems(snapshot, waiting or {}), *_clock_problems(snapshot)]
     return Status(not problems, problems, services, figures, waiting)
 
 
 async def leave(store: Store, instance: Instance) -> None:
-    """Withdraw an instance that is stopping. Gives up if the database takes over a second."""
-    with suppress(UnavailableError, TimeoutError):
-        async with asyncio.timeout(1):
-            await store.write(instances.withdraw, instance)
+    """Remove a stopping process from the running instances."""
+    await write_on_exit(store, instances.withdraw, instance)
 
 
-def no_database(cause: str) -> Problem:
+def database_unavailable(cause: str) -> Problem:
     advice = "Check the database and FLIPLOG_DATABASE_URL. Services reconnect unaided."
     return Problem("database_unavailable", cause, advice)
 
 
-async def or_cause(question: Awaitable[_T], whom: str, seconds: float | None = None) -> _T | str:
-    """The answer, or why there is none. A cancelled question may hang, so it is not awaited."""
-    asked, seconds = asyncio.ensure_future(question), seconds or PATIENCE
+async def answer_or_error(
+    question: Awaitable[_T], whom: str, seconds: float = MAX_WAIT_SECONDS
+) -> _T | str:
+    """Await an answer, or say in words why `whom` gave none within `seconds`.
+
+    A cancelled call may hang, so its end is not awaited.
+    """
+    asked = asyncio.ensure_future(question)
     try:
         return await asyncio.wait_for(asyncio.shield(asked), seconds)
     except UnavailableError as error:
@@ -180,7 +191,7 @@ async def or_cause(question: Awaitable[_T], whom: str, seconds: float | None = N
         asked.cancel()
 
 
-def _read_vitals(connection: Connection) -> _Vitals:
+def _read_snapshot(connection: Connection) -> _Snapshot:
     at, progress = now(), projections.progress(connection).values()
     open_turns, oldest = count_open(connection)
     left_out_streams, a_left_out_stream = left_out.summary(connection)
@@ -189,7 +200,7 @@ def _read_vitals(connection: Connection) -> _Vitals:
     for kind, count in refusal_counts(connection).items():
         refused[kind.source, kind.reason] += count
     unattended = set(tournaments.running(connection)) - instances.hosts(connection, at)
-    return _Vitals(
+    return _Snapshot(
         silences(connection, at),
         {name for name in SERVICES if _is_announced(connection, name, at)},
         unattended,
@@ -201,12 +212,11 @@ def _read_vitals(connection: Connection) -> _Vitals:
             open_turns=open_turns,
             oldest_turn_ms=max(0, at - (oldest or at)),
             latest_commands=dict(codes.most_common()),
-            refusals=[Refused(*kind, count) for kind, count in sorted(refused.items())],
+            refusals=[RefusalCount(*kind, count) for kind, count in sorted(refused.items())],
             tree_leaves=tree.size(connection),
             tree_lag=sum(at.appended - at.taken for at in tree.progress(connection).values()),
             left_out_streams=left_out_streams,
         ),
-        identity.find_rollback(connection),
         skews(connection, at),
         a_left_out_stream,
     )
@@ -218,27 +228,33 @@ def _is_announced(connection: Connection, service: str, at: int) -> bool:
     return bool(instances.alive(connection, service, at))
 
 
-def _service(name: str, seen: _Vitals, on_kafka: bool) -> Service:
-    age = seen.silent_ms.get(name)
+def _service_status(name: str, snapshot: _Snapshot, on_kafka: bool) -> ServiceStatus:
+    age = snapshot.silent_ms.get(name)
     state: State = "up" if age is not None and age <= SILENT_MS else "down"
     if name == "gateway":
         expected = not on_kafka or (age is not None and age < GATEWAY_RETIRED_MS)
-        state = "up" if name in seen.announced else "down" if expected else "unused"
+        state = "up" if name in snapshot.announced else "down" if expected else "unused"
     elif name == "arena":
-        state = "up" if name in seen.announced else "down" if seen.unattended else "unused"
+        state = "up" if name in snapshot.announced else "down" if snapshot.unattended else "unused"
     elif name == "host":
-        state = "up" if name in seen.announced else "down" if seen.has_hosted_games else "unused"
-    elif "projector" not in seen.announced and (name == "projector" or not on_kafka):
+        state = (
+            "up"
+            if name in snapshot.announced
+            else "down"
+            if snapshot.has_hosted_games
+            else "unused"
+        )
+    elif "projector" not in snapshot.announced and (name == "projector" or not on_kafka):
         # A projector says when it leaves. Without Kafka, the others leave with it.
         state = "down"
-    elif name == "bot" and state == "down" and seen.silent_ms["command"] > SILENT_MS:
+    elif name == "bot" and state == "down" and snapshot.silent_ms["command"] > SILENT_MS:
         # It is the command service that records the bot worker's heartbeat.
         state = "unknown"
-    return Service(name, state, None if age is None else max(0, age))
+    return ServiceStatus(name, state, None if age is None else max(0, age))
 
 
-async def _silent_server(store: Store) -> Problem:
-    if await or_cause(store.is_locked(), "The database", seconds=1) is not True:
+async def _no_server_problem(store: Store) -> Problem:
+    if await answer_or_error(store.is_locked(), "The database", seconds=1) is not True:
         return Problem("server_down", "No server is running on this database", "Run: fliplog serve")
     return Problem(
         "server_unavailable",
@@ -247,43 +263,43 @@ async def _silent_server(store: Store) -> Problem:
     )
 
 
-def _absences(services: list[Service], on_kafka: bool) -> Iterator[Problem]:
+def _stopped_services(services: list[ServiceStatus], on_kafka: bool) -> Iterator[Problem]:
     for name in (service.name for service in services if service.state == "down"):
         start = f"Run: fliplog run {name}. If it is running, ask" if on_kafka else "Ask"
         yield Problem(
             f"{name}_down",
-            f"The {name} service is stopped or behind: {_WITHOUT[name]}",
+            f"The {name} service is stopped or behind: {_EFFECT_OF_ABSENCE[name]}",
             f"{start} its /readyz or its log what it waits for.",
         )
 
 
-def _delays(seen: _Vitals, waiting: Mapping[str, int]) -> Iterator[Problem]:
-    if seen.figures.feed_lag > FAR_BEHIND:
+def _backlog_problems(snapshot: _Snapshot, waiting: Mapping[str, int]) -> Iterator[Problem]:
+    if snapshot.figures.feed_lag > MAX_BACKLOG:
         yield Problem(
             "projector_behind",
-            f"The projector has {seen.figures.projector_lag:,} events to project "
-            f"and {seen.figures.feed_lag:,} to publish",
+            f"The projector has {snapshot.figures.projector_lag:,} events to project "
+            f"and {snapshot.figures.feed_lag:,} to publish",
             "That passes after an import or an outage. If it grows, run more projectors.",
         )
-    if count := seen.figures.left_out_streams:
+    if count := snapshot.figures.left_out_streams:
         yield Problem(
             "streams_left_out",
             f"The projector left out {count:,} of the log's streams, such as "
-            f"{seen.a_left_out_stream}, so lists, ratings or turns are missing",
+            f"{snapshot.a_left_out_stream}, so lists, ratings or turns are missing",
             "Its log has each cause. Run: fliplog rebuild",
         )
     for group, count in waiting.items():
-        if count > FAR_BEHIND:
+        if count > MAX_BACKLOG:
             advice = "If that grows, run more of it, up to one for each partition."
             yield Problem("consumer_behind", f"{count:,} messages wait for the {group}", advice)
 
 
-def _skews(seen: _Vitals) -> Iterator[Problem]:
+def _clock_problems(snapshot: _Snapshot) -> Iterator[Problem]:
     advice = (
         "Players are not charged for it. Synchronise the clock, as with NTP. "
         "If it is the arena's time that is ahead, see: fliplog db reset-clock --help"
     )
-    for name, ms in sorted(seen.skews_ms.items()):
+    for name, ms in sorted(snapshot.skews_ms.items()):
         if abs(ms) > MAX_SKEW_MS:
             side = "ahead of" if ms > 0 else "behind"
             message = f"The clock of {name} is {abs(ms) / 1000:,.1f} s {side} the arena's time"

@@ -1,7 +1,7 @@
 """The arena's status as Prometheus metrics. What could not be learnt is left out, never zero."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from time import monotonic
@@ -14,24 +14,32 @@ from fliplog.domain.events import OriginKind, Reason
 from fliplog.domain.match.timing import Credit, Service, Span, merged
 from fliplog.features.database import Database
 from fliplog.features.operations import totals
-from fliplog.features.operations.status import PATIENCE, Figures, Status, or_cause, survey
+from fliplog.features.operations.status import (
+    MAX_WAIT_SECONDS,
+    Figures,
+    Status,
+    answer_or_error,
+    survey,
+)
 from fliplog.queue.contract import Queue
 
-REST_FACTOR = 100
+CACHE_FACTOR = 100
 """The totals read whole tables, so they are kept this many times as long as they took to read."""
-MAX_REST_SECONDS = 60
+MAX_CACHE_SECONDS = 60
 
 
 class ArenaMetrics:
     """The metrics that describe the whole arena, as one process reads them for its scrapes."""
 
-    def __init__(self, database: Database, queue: Queue) -> None:
-        self._database, self._queue = database, queue
+    def __init__(
+        self, database: Database, queue: Queue, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._database, self._queue, self._clock = database, queue, clock
         self._totals: list[Metric] = []
         self._stale_at = 0.0
 
     async def read(self) -> list[Metric]:
-        """Read them within the status's patience, in an outage too."""
+        """Read the metrics within a few seconds, in an outage too."""
         database, queue = self._database, self._queue
         check_topics = partial(queue.check_topics, database.identity.partitions)
         status, _ = await asyncio.gather(
@@ -41,18 +49,20 @@ class ArenaMetrics:
         if status.figures is None:
             # Totals that were slow because of the outage are due as soon as it is over.
             self._totals, self._stale_at = [], 0.0
-            return _of_the_services(status)
-        return [*_of_the_services(status), *_of_the_database(status.figures), *self._totals]
+            return _service_metrics(status)
+        return [*_service_metrics(status), *_database_metrics(status.figures), *self._totals]
 
     async def _refresh_totals(self) -> None:
-        if monotonic() < self._stale_at:
+        if self._clock() < self._stale_at:
             return
-        found = await or_cause(self._database.store.read(_read_totals), "The database")
-        self._totals, seconds = ([], PATIENCE) if isinstance(found, str) else found
-        self._stale_at = monotonic() + min(MAX_REST_SECONDS, REST_FACTOR * seconds)
+        found = await answer_or_error(
+            self._database.store.read(_read_totals, self._clock), "The database"
+        )
+        self._totals, seconds = ([], MAX_WAIT_SECONDS) if isinstance(found, str) else found
+        self._stale_at = self._clock() + min(MAX_CACHE_SECONDS, CACHE_FACTOR * seconds)
 
 
-def _of_the_services(status: Status) -> list[Metric]:
+def _service_metrics(status: Status) -> list[Metric]:
     problems = {problem.code: 1 for problem in status.problems}
     up = {each.name: each.state == "up" for each in status.services if each.state != "unused"}
     ages = {
@@ -62,14 +72,20 @@ def _of_the_services(status: Status) -> list[Metric]:
     }
     lag = status.consumer_lag or {}
     return [
-        _by("code", "fliplog_problem", "Each problem that `fliplog status` reports.", problems),
-        _by("service", "fliplog_service_up", "1 while a service covers every partition.", up),
-        _by("service", "fliplog_heartbeat_age_seconds", "Since it last covered them all.", ages),
-        _by("group", "fliplog_consumer_lag_messages", "Messages that wait for a service.", lag),
+        _gauge_by(
+            "code", "fliplog_problem", "Each problem that `fliplog status` reports.", problems
+        ),
+        _gauge_by("service", "fliplog_service_up", "1 while a service covers every partition.", up),
+        _gauge_by(
+            "service", "fliplog_heartbeat_age_seconds", "Since it last covered them all.", ages
+        ),
+        _gauge_by(
+            "group", "fliplog_consumer_lag_messages", "Messages that wait for a service.", lag
+        ),
     ]
 
 
-def _of_the_database(figures: Figures) -> Iterator[Metric]:
+def _database_metrics(figures: Figures) -> Iterator[Metric]:
     yield CounterMetricFamily("fliplog_events", "Events in the log.", figures.events)
     for name, meaning, value in (
         ("projector_lag_events", "Events that are not yet projected.", figures.projector_lag),
@@ -88,20 +104,20 @@ def _of_the_database(figures: Figures) -> Iterator[Metric]:
     yield refusals
 
 
-def _read_totals(connection: Connection) -> tuple[list[Metric], float]:
+def _read_totals(connection: Connection, clock: Callable[[], float]) -> tuple[list[Metric], float]:
     """The totals, and the seconds that they took once there was a connection."""
-    began = monotonic()
+    began = clock()
     size, tables = totals.database_bytes(connection), totals.table_bytes(connection)
     metrics = [
-        *_of_the_matches(totals.match_counts(connection)),
-        *_of_the_outages(connection),
+        *_match_metrics(totals.match_counts(connection)),
+        *_outage_metrics(connection),
         GaugeMetricFamily("fliplog_database_bytes", "The size of the database.", size),
-        _by("table", "fliplog_table_bytes", "A table's size, with its indexes.", tables),
+        _gauge_by("table", "fliplog_table_bytes", "A table's size, with its indexes.", tables),
     ]
-    return metrics, monotonic() - began
+    return metrics, clock() - began
 
 
-def _of_the_matches(counted: Mapping[tuple[str, str | None], int]) -> Iterator[Metric]:
+def _match_metrics(counted: Mapping[tuple[str, str | None], int]) -> Iterator[Metric]:
     # Every series begins at zero: `increase` would miss the first match of one that began at 1.
     kinds = product(get_args(OriginKind), (None, *get_args(Reason)))
     in_play = {}
@@ -113,11 +129,11 @@ def _of_the_matches(counted: Mapping[tuple[str, str | None], int]) -> Iterator[M
             in_play[origin] = count
         else:
             ended.add_metric([origin, reason], count)
-    yield _by("origin", "fliplog_matches_in_play", "Matches that are not over.", in_play)
+    yield _gauge_by("origin", "fliplog_matches_in_play", "Matches that are not over.", in_play)
     yield ended
 
 
-def _of_the_outages(connection: Connection) -> Iterator[Metric]:
+def _outage_metrics(connection: Connection) -> Iterator[Metric]:
     outages = totals.all_outages(connection)
     absent = CounterMetricFamily(
         "fliplog_outage_seconds", "A service's outages that are over.", labels=["service"]
@@ -139,7 +155,7 @@ def _seconds(spans: Iterable[Span]) -> float:
     return sum(ended - began for began, ended in spans) / 1000
 
 
-def _by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Metric:
+def _gauge_by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Metric:
     family = GaugeMetricFamily(name, meaning, labels=[label])
     for key, value in values.items():
         family.add_metric([key], value)

@@ -12,11 +12,11 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaConnectionError, KafkaError
 
 from fliplog.errors import UnavailableError, UsageError
-from fliplog.queue.kafka.security import security_of, why_not_connected
+from fliplog.queue.kafka.security import security_options, why_not_connected
 from fliplog.runtime.settings import Settings
 
-TIMEOUT = 10.0
-INBOX = "inbox."
+TIMEOUT_SECONDS = 10.0
+INBOX_PREFIX = "inbox."
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
 
 
@@ -34,26 +34,26 @@ class Broker:
         servers = settings.kafka or ""
         if not all(_ADDRESS.fullmatch(server.strip()) for server in servers.split(",")):
             raise UsageError("FLIPLOG_KAFKA must be HOST:PORT, or several with commas between.")
-        servers, security = servers.replace(" ", ""), security_of(settings)
+        servers, security = servers.replace(" ", ""), security_options(settings)
         return cls(servers, settings.topic_prefix, security, settings.kafka_replication)
 
     def name(self, topic_or_group: str) -> str:
         return f"{self.prefix}.{topic_or_group}"
 
     def inbox(self, agent_id: str) -> str:
-        return self.name(INBOX + agent_id)
+        return self.name(INBOX_PREFIX + agent_id)
 
     def options(self) -> dict[str, Any]:
         """The arguments that every aiokafka client takes."""
         return {
             "bootstrap_servers": self.servers,
             "client_id": "fliplog",
-            "request_timeout_ms": int(TIMEOUT * 1000),
+            "request_timeout_ms": int(TIMEOUT_SECONDS * 1000),
             **self.security,
         }
 
     @asynccontextmanager
-    async def reaching(self, seconds: float | None = TIMEOUT) -> AsyncIterator[None]:
+    async def deadline(self, seconds: float | None = TIMEOUT_SECONDS) -> AsyncIterator[None]:
         """Put a deadline on a call, and report any failure as UnavailableError."""
         try:
             async with asyncio.timeout(seconds):
@@ -66,11 +66,11 @@ class Broker:
             raise UnavailableError(f"Kafka at {self.servers} is unavailable ({words})") from cause
 
     @asynccontextmanager
-    async def admin(self, seconds: float = TIMEOUT) -> AsyncIterator[AIOKafkaAdminClient]:
-        """An admin client, for a block that is under `reaching`."""
+    async def admin(self, seconds: float = TIMEOUT_SECONDS) -> AsyncIterator[AIOKafkaAdminClient]:
+        """An admin client, for a block that is under `deadline`."""
         admin = AIOKafkaAdminClient(**self.options())
         try:
-            async with self.reaching(seconds):
+            async with self.deadline(seconds):
                 await admin.start()
                 yield admin
         finally:
@@ -81,7 +81,7 @@ class Broker:
         """A client for single requests. It knows every topic that we may see, and has none made."""
         client = AIOKafkaClient(**self.options())
         try:
-            async with self.reaching():
+            async with self.deadline():
                 await client.bootstrap()
                 if not await client.force_metadata_update():
                     raise KafkaConnectionError("no broker lists the topics")
@@ -97,7 +97,7 @@ async def close_with_timeout(closing: Awaitable[None]) -> None:
     """
     task = asyncio.ensure_future(closing)
     task.add_done_callback(ignore_outcome)
-    asyncio.get_running_loop().call_later(6 * TIMEOUT, task.cancel)
+    asyncio.get_running_loop().call_later(6 * TIMEOUT_SECONDS, task.cancel)
     await asyncio.wait([task], timeout=2)
 
 

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
-from fliplog.queue.kafka.salvage import Salvager
+from fliplog.queue.kafka.salvage import BatchSalvager
 
-PAGE = 2000
+PAGE_SIZE = 2000
 
 
 async def published_events(broker: Broker) -> AsyncIterator[list[tuple[bytes, str | None]]]:
@@ -15,13 +15,13 @@ async def published_events(broker: Broker) -> AsyncIterator[list[tuple[bytes, st
 
     A batch that cannot be decoded is one message, whose value is no event.
     """
-    reader = Salvager(broker)
+    reader = BatchSalvager(broker)
     try:
         for partition, offsets in (await _retained(broker)).items():
             offset = offsets.start
             while offset < offsets.stop:
-                async with broker.reaching():
-                    records = await reader.read(partition, offset, PAGE)
+                async with broker.deadline():
+                    records = await reader.read(partition, offset, PAGE_SIZE)
                 # A transaction's marker takes an offset, and is no record.
                 offset = records[-1].offset + 1 if records else offset + 1
                 yield [(each.value or b"", _epoch(dict(each.headers))) for each in records]

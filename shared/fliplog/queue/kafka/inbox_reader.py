@@ -42,7 +42,7 @@ class InboxReader:
     async def take(self) -> list[Message]:
         """The next messages, waiting at most a second for the first."""
         wanted = [(self._inbox.topic, [(0, self._position, _FETCH_BYTES)])]
-        async with self._broker.reaching():
+        async with self._broker.deadline():
             request = FetchRequest(_WAIT_MS, 1, _FETCH_BYTES, _READ_UNCOMMITTED, wanted)
             answer = await self._client.send(self._leader(), request)
             [(_, [(_, code, *_, batches)])] = answer.topics
@@ -57,7 +57,7 @@ class InboxReader:
 
     async def _offset(self, at: int) -> int:
         """The offset of the first message at or after a time, or -1 if there is none."""
-        async with self._broker.reaching():
+        async with self._broker.deadline():
             wanted = [(self._inbox.topic, [(0, at)])]
             request = OffsetRequest(_NO_REPLICA, _READ_UNCOMMITTED, wanted)
             answer = await self._client.send(self._leader(), request)

@@ -27,13 +27,13 @@ from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.logs import RateLimitedLog
 from fliplog.runtime.stalls import Stalls
 
-MAX_WAITING = 5000
+MAX_WAITING_MESSAGES = 5000
 """The messages that may wait for one inbox. Beyond that, the oldest is dropped."""
-OUTAGE_SECONDS = 300.0
+MAX_OUTAGE_SECONDS = 300.0
 """How long a message waits for an inbox that is unavailable."""
-ABSENCE_SECONDS = 2.0
+MAX_MISSING_SECONDS = 2.0
 """How long it waits for one that is missing or denied: a new topic takes a moment to be known."""
-SILENCE_SECONDS = 5.0
+REQUEST_TIMEOUT_SECONDS = 5.0
 """How long a request waits for its answer, before every connection is made anew."""
 _RETRY_SECONDS = 0.5
 _LATE_SECONDS = GRACE_MS / 1000
@@ -89,12 +89,12 @@ class _Inbox:
         self.sending, self.absent = [], False
 
     def fail(self, cause: str) -> None:
-        """Try again later, but for the messages that have waited too long."""
+        """Schedule a retry, and drop the messages that have waited too long."""
         at, dropped = time.monotonic(), 0
         self.waiting.extendleft(reversed(self.sending))
         self.sending, self.retry_at = [], at + _RETRY_SECONDS
         self.absent = cause in _ABSENT
-        oldest = at - (ABSENCE_SECONDS if self.absent else OUTAGE_SECONDS)
+        oldest = at - (MAX_MISSING_SECONDS if self.absent else MAX_OUTAGE_SECONDS)
         while self.waiting and self.waiting[0].since < oldest:
             self.waiting.popleft().delivery.pending -= 1
             dropped += 1
@@ -120,7 +120,7 @@ class InboxWriter:
                 partition = TopicPartition(self._broker.inbox(agent_id), 0)
                 inbox = self._inboxes[agent_id] = _Inbox(partition)
             inbox.waiting.append(_Copy(message, header, delivery, at))
-            if len(inbox.waiting) > MAX_WAITING:
+            if len(inbox.waiting) > MAX_WAITING_MESSAGES:
                 inbox.waiting.popleft().delivery.pending -= 1
                 _drops.info(topic=inbox.partition.topic, count=1, cause="too many wait")
         if self._task is None or self._task.done():
@@ -192,7 +192,7 @@ class InboxWriter:
     async def _send(self, client: AIOKafkaClient, leader: int, inboxes: list[_Inbox]) -> None:
         batches = [(each.partition.topic, [(0, each.next_batch())]) for each in inboxes]
         try:
-            async with self._broker.reaching(SILENCE_SECONDS):
+            async with self._broker.deadline(REQUEST_TIMEOUT_SECONDS):
                 request = ProduceRequest(None, _ALL_REPLICAS, _REPLICATION_MS, batches)
                 answer = await client.send(leader, request)
             failures = {t: for_code(code).__name__ for t, [(_, code, *_)] in answer.topics if code}
@@ -216,16 +216,16 @@ class InboxWriter:
             self._start(_METADATA, self._read_leaders(client))
 
     async def _read_leaders(self, client: AIOKafkaClient) -> None:
-        async with self._broker.reaching(SILENCE_SECONDS):
+        async with self._broker.deadline(REQUEST_TIMEOUT_SECONDS):
             await client.force_metadata_update()
 
 
-async def denied(broker: Broker, topics: Collection[str]) -> list[str]:
+async def unwritable_topics(broker: Broker, topics: Collection[str]) -> list[str]:
     """The topics that we may not write to. This writes nothing.
 
     It names a partition that no topic has: a broker checks the right before the partition.
     """
-    async with broker.client() as client, broker.reaching():
+    async with broker.client() as client, broker.deadline():
         nowhere = [(topic, [(2**31 - 1, b"")]) for topic in topics]
         request = ProduceRequest(None, _ALL_REPLICAS, _REPLICATION_MS, nowhere)
         answer = await client.send(client.get_random_node(), request)

@@ -1,4 +1,4 @@
-"""What our topics must be like: creating them so, and finding and mending what is otherwise."""
+"""The topics' partitions, replicas and settings: creating, checking and mending them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -20,31 +20,31 @@ from aiokafka.errors import (
 
 from fliplog.errors import UsageError
 from fliplog.queue.contract import Topic, TopicFault
-from fliplog.queue.kafka.connection import INBOX, Broker
-from fliplog.queue.kafka.inbox_writer import denied
+from fliplog.queue.kafka.connection import INBOX_PREFIX, Broker
+from fliplog.queue.kafka.inbox_writer import unwritable_topics
 
 SAFE_REPLICATION = 3
 _HOUR_MS = 60 * 60 * 1000
 _INTERNAL: tuple[Topic, ...] = ("presence", "analysis")
 # The services keep a heartbeat for each of these topics' partitions.
-_CLOCKED: tuple[Topic, ...] = ("commands", "turns")
-_BRIEFLY = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
+_WITH_HEARTBEATS: tuple[Topic, ...] = ("commands", "turns")
+_SHORT_RETENTION = {"retention.ms": str(_HOUR_MS), "segment.ms": str(_HOUR_MS)}
 _RETENTION: dict[str, dict[str, str]] = {
     "turns": {"retention.ms": str(24 * _HOUR_MS)},
     "notes": {"retention.ms": str(24 * _HOUR_MS), "segment.ms": str(24 * _HOUR_MS)},
-    **dict.fromkeys(_INTERNAL, _BRIEFLY),
+    **dict.fromkeys(_INTERNAL, _SHORT_RETENTION),
 }
 # The broker unpacks what a sender compressed, so its limit on size holds for what we must read.
 _UNCOMPRESSED = {"compression.type": "uncompressed"}
 # The broker refuses a sender's stamp that is far ahead of its own clock, but not its own.
-_STAMPED = {"message.timestamp.type": "LogAppendTime"}
+_BROKER_TIMESTAMPS = {"message.timestamp.type": "LogAppendTime"}
 _SET_ON_THE_TOPIC = 1
 """Kafka's `ConfigSource` of a setting that is no default."""
 _SETTING_REFUSED = (PolicyViolationError, InvalidConfigurationError)
 
 
-class _Found(NamedTuple):
-    """A topic as the broker describes it. `own` are the `settings` that are no defaults."""
+class _TopicDescription(NamedTuple):
+    """A topic as the broker describes it. `own` are the `settings` set on the topic."""
 
     topic: str
     name: str
@@ -55,7 +55,7 @@ class _Found(NamedTuple):
     why_no_settings: str | None
 
 
-class _Fault(NamedTuple):
+class _UnnamedFault(NamedTuple):
     """A `TopicFault` that names no topic yet, so that topics can share it."""
 
     what: str
@@ -63,10 +63,10 @@ class _Fault(NamedTuple):
     stops_clocks: bool = False
 
 
-_LEADERLESS = _Fault(
+_LEADERLESS = _UnnamedFault(
     "no leader, so its agent gets nothing there", "Start the brokers that hold it."
 )
-_UNWRITABLE = _Fault(
+_UNWRITABLE = _UnnamedFault(
     "writing is denied, so its agent gets nothing there", "Grant the services Write on it."
 )
 
@@ -82,7 +82,7 @@ async def ensure_topics(broker: Broker, partitions: int) -> None:
 async def ensure_inbox(broker: Broker, agent_id: str) -> None:
     """Create an agent's inbox, unless it exists. Raises UsageError if the broker refuses."""
     async with broker.admin() as admin:
-        failures = await _create(admin, broker, [INBOX + agent_id], partitions=1)
+        failures = await _create(admin, broker, [INBOX_PREFIX + agent_id], partitions=1)
     for error in failures.values():
         raise UsageError(f"Kafka will not make the inbox ({error}).")
 
@@ -94,8 +94,8 @@ async def check_topics(
 
     With `mend`, only what could not be put right.
     """
-    topics = [*get_args(Topic), *(INBOX + agent_id for agent_id in inboxes)]
-    topics_with: dict[_Fault, list[str]] = defaultdict(list)
+    topics = [*get_args(Topic), *(INBOX_PREFIX + agent_id for agent_id in inboxes)]
+    topics_with: dict[_UnnamedFault, list[str]] = defaultdict(list)
     async with broker.admin() as admin:
         described = {each["topic"]: each["partitions"] for each in await admin.describe_topics()}
         present = [topic for topic in topics if described.get(broker.name(topic))]
@@ -104,13 +104,13 @@ async def check_topics(
             for name, error in (await _create(admin, broker, missing, partitions)).items():
                 what = f"missing, and making it failed ({type(error).__name__})"
                 advice = "Play goes on without it. Make it, or grant the services Create on it."
-                topics_with[_Fault(what, advice)].append(name)
+                topics_with[_UnnamedFault(what, advice)].append(name)
         else:
             for topic in missing:
                 advice = "Run: fliplog db upgrade."
                 if not _is_inbox(topic):
                     advice += " A running command service makes topics too."
-                unseen = _Fault("missing, or hidden by an ACL", advice)
+                unseen = _UnnamedFault("missing, or hidden by an ACL", advice)
                 topics_with[unseen].append(broker.name(topic))
         brokers = len((await admin.describe_cluster())["brokers"])
         for found in await _describe(admin, broker, present, described):
@@ -125,7 +125,7 @@ async def check_topics(
         for name in names:
             if any(each["leader"] == -1 for each in described[name]):
                 topics_with[_LEADERLESS].append(name)
-        for name in await denied(broker, names):
+        for name in await unwritable_topics(broker, names):
             topics_with[_UNWRITABLE].append(name)
     return [
         TopicFault(f"{', '.join(names)}: {fault.what}", fault.advice, fault.stops_clocks)
@@ -134,7 +134,7 @@ async def check_topics(
 
 
 def _is_inbox(topic: str) -> bool:
-    return topic.startswith(INBOX)
+    return topic.startswith(INBOX_PREFIX)
 
 
 def _is_optional(topic: str) -> bool:
@@ -142,15 +142,15 @@ def _is_optional(topic: str) -> bool:
     return topic == "notes" or _is_inbox(topic)
 
 
-def _partitions(topic: str, of_the_log: int) -> int:
-    return 1 if topic in _INTERNAL or _is_inbox(topic) else of_the_log
+def _partitions(topic: str, log_partitions: int) -> int:
+    return 1 if topic in _INTERNAL or _is_inbox(topic) else log_partitions
 
 
 def _required(topic: str, replicas: int) -> dict[str, str]:
     required: dict[str, str] = {}
     if topic == "commands":
         # The clocks rest on this: a command's time is the broker's, never its sender's.
-        required |= _STAMPED
+        required |= _BROKER_TIMESTAMPS
     if replicas >= SAFE_REPLICATION:
         required["min.insync.replicas"] = "2"
     return required
@@ -159,7 +159,12 @@ def _required(topic: str, replicas: int) -> dict[str, str]:
 def _preferences(topic: str) -> list[dict[str, str]]:
     """The settings that we can do without, from all to none, since managed Kafka refuses some."""
     retention = _RETENTION.get("turns" if _is_inbox(topic) else topic, {})
-    return [retention | _STAMPED | _UNCOMPRESSED, retention | _STAMPED, retention, {}]
+    return [
+        retention | _BROKER_TIMESTAMPS | _UNCOMPRESSED,
+        retention | _BROKER_TIMESTAMPS,
+        retention,
+        {},
+    ]
 
 
 def _errors(outcomes: list[tuple[Any, ...]]) -> Iterator[tuple[str, BrokerResponseError]]:
@@ -215,7 +220,7 @@ async def _create(
 
 async def _describe(
     admin: AIOKafkaAdminClient, broker: Broker, topics: list[str], partitions: dict[str, Any]
-) -> list[_Found]:
+) -> list[_TopicDescription]:
     by_name, found = {broker.name(topic): topic for topic in topics}, []
     asked = [ConfigResource(ConfigResourceType.TOPIC, name) for name in by_name]
     for answer in await admin.describe_configs(asked):
@@ -224,7 +229,7 @@ async def _describe(
             if code == UnknownTopicOrPartitionError.errno:
                 continue
             found.append(
-                _Found(
+                _TopicDescription(
                     by_name[name],
                     name,
                     partitions=len(partitions[name]),
@@ -238,17 +243,20 @@ async def _describe(
 
 
 async def _check_partitions(
-    admin: AIOKafkaAdminClient, found: _Found, wanted: int, mend: bool
-) -> _Fault | None:
-    what, clocked = f"{found.partitions} of {wanted} partitions", found.topic in _CLOCKED
-    if found.partitions > wanted and clocked:
-        return _Fault(
+    admin: AIOKafkaAdminClient, found: _TopicDescription, wanted: int, mend: bool
+) -> _UnnamedFault | None:
+    what, has_heartbeats = (
+        f"{found.partitions} of {wanted} partitions",
+        found.topic in _WITH_HEARTBEATS,
+    )
+    if found.partitions > wanted and has_heartbeats:
+        return _UnnamedFault(
             f"{found.partitions} partitions, where the log has {wanted}",
             "Play goes on, but the clocks would stop if the topic were made again with fewer.",
         )
     if found.partitions >= wanted:
         return None
-    if clocked:
+    if has_heartbeats:
         what += ", so the clocks stand still"
     if mend:
         try:
@@ -259,12 +267,14 @@ async def _check_partitions(
             what += f", and adding more failed ({type(error).__name__})"
         else:
             return None
-    return _Fault(what, _how_to_mend("Alter"), stops_clocks=clocked)
+    return _UnnamedFault(what, _how_to_mend("Alter"), stops_clocks=has_heartbeats)
 
 
-async def _check_settings(admin: AIOKafkaAdminClient, found: _Found, mend: bool) -> _Fault | None:
+async def _check_settings(
+    admin: AIOKafkaAdminClient, found: _TopicDescription, mend: bool
+) -> _UnnamedFault | None:
     if found.why_no_settings:
-        return _Fault(
+        return _UnnamedFault(
             f"the settings cannot be read ({found.why_no_settings})",
             "Grant DescribeConfigs on the topics, so that they can be checked.",
         )
@@ -280,7 +290,7 @@ async def _check_settings(admin: AIOKafkaAdminClient, found: _Found, mend: bool)
         if failure is None:
             return None
         what += f", and changing that failed ({failure.__name__})"
-    return _Fault(what, _how_to_mend("AlterConfigs")) if wrong else None
+    return _UnnamedFault(what, _how_to_mend("AlterConfigs")) if wrong else None
 
 
 def _satisfies(value: str, required: str) -> bool:
@@ -288,7 +298,7 @@ def _satisfies(value: str, required: str) -> bool:
 
 
 async def _alter(
-    admin: AIOKafkaAdminClient, found: _Found, changes: dict[str, str]
+    admin: AIOKafkaAdminClient, found: _TopicDescription, changes: dict[str, str]
 ) -> type[BrokerResponseError] | None:
     """Change some settings, or return why not. The request replaces all, so it repeats the rest."""
     failure = None
@@ -303,11 +313,13 @@ async def _alter(
     return failure
 
 
-def _check_replicas(found: _Found, setting: int | None, brokers: int) -> _Fault | None:
+def _check_replicas(
+    found: _TopicDescription, setting: int | None, brokers: int
+) -> _UnnamedFault | None:
     wanted = setting or min(SAFE_REPLICATION, brokers)
     if found.replicas >= wanted:
         return None
-    return _Fault(
+    return _UnnamedFault(
         f"{found.replicas} of {wanted} replicas",
         "Add replicas with kafka-reassign-partitions, "
         f"or accept this with FLIPLOG_KAFKA_REPLICATION={found.replicas}.",

@@ -30,9 +30,9 @@ class BrokerClock:
 
     def note_marker(self, partition: int, sent_at: int, stamp: int, read_at: int) -> None:
         """Take the skew from the quickest marker since the broker's clock last stepped."""
-        least, most = stamp - read_at, stamp - sent_at
-        known = self._skews_ms.get(partition, most) + _DRIFT_MS
-        self._skews_ms[partition] = known if least <= known <= most else most
+        min_skew, max_skew = stamp - read_at, stamp - sent_at
+        known = self._skews_ms.get(partition, max_skew) + _DRIFT_MS
+        self._skews_ms[partition] = known if min_skew <= known <= max_skew else max_skew
         self._last_stamps[partition] = stamp
 
     def keep_only(self, partitions: Collection[int]) -> None:

@@ -12,12 +12,12 @@ from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError
 from fliplog.errors import UnavailableError
 from fliplog.protocol.partitions import partition_of
 from fliplog.queue.contract import Delivery, InboxKind, Message, Topic, TopicFault
+from fliplog.queue.kafka.backlog import backlog
 from fliplog.queue.kafka.connection import Broker, close_with_timeout, ignore_outcome
 from fliplog.queue.kafka.inbox_writer import InboxWriter
 from fliplog.queue.kafka.layout import check_topics, ensure_topics
 from fliplog.queue.kafka.markers import BrokerClock
 from fliplog.queue.kafka.subscription import CommandSubscription, KafkaSubscription
-from fliplog.queue.kafka.topics import backlog
 from fliplog.runtime.clock import now
 from fliplog.runtime.stalls import Stalls
 
@@ -104,7 +104,7 @@ class KafkaQueue:
     async def _producing(self) -> AsyncIterator[AIOKafkaProducer]:
         producer = self._producer or await self._connect()
         try:
-            async with self._broker.reaching():
+            async with self._broker.deadline():
                 yield producer
         except UnavailableError:
             # A producer that has failed once may stay broken, so the next call makes another.
@@ -120,7 +120,7 @@ class KafkaQueue:
                     **self._broker.options(), acks="all", max_batch_size=512 * 1024
                 )
                 try:
-                    async with self._broker.reaching():
+                    async with self._broker.deadline():
                         await producer.start()
                 except BaseException:
                     await close_with_timeout(producer.stop())

@@ -20,11 +20,11 @@ _READ_UNCOMMITTED = 0
 
 
 class Undecodable(ConsumerRecord):  # type: ignore[misc]
-    """What stands for the rest of a bad batch, at its last offset. The value says what is wrong."""
+    """A placeholder for the rest of a bad batch, at its last offset. Its value is the cause."""
 
 
-class Salvager:
-    """A slow reader with a connection of its own, which it opens on first use."""
+class BatchSalvager:
+    """A slow reader that decodes one batch at a time. It connects on first use."""
 
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
@@ -67,22 +67,22 @@ def decode(fetched: bytes, source: TopicPartition, position: int) -> Iterator[Co
             end = max(end, batch.next_offset)
             for record in () if batch.is_control_batch else batch:
                 if record.offset >= position:
-                    yield _whole(source, record)
+                    yield _consumer_record(source, record)
         except UnicodeDecodeError as error:
             # The broker accepts a header name that is not UTF-8. It is refused as a value would be.
-            yield _stand_in(ConsumerRecord, source, end - 1, bytes(error.object))
+            yield _placeholder(ConsumerRecord, source, end - 1, bytes(error.object))
         except Exception as error:  # Each codec has exceptions of its own.
-            yield _stand_in(Undecodable, source, end - 1, repr(error).encode())
+            yield _placeholder(Undecodable, source, end - 1, repr(error).encode())
         position = end
 
 
-def _whole(source: TopicPartition, record: Any) -> ConsumerRecord:
+def _consumer_record(source: TopicPartition, record: Any) -> ConsumerRecord:
     stamp = record.timestamp, record.timestamp_type
     content = record.key, record.value
     return ConsumerRecord(*source, record.offset, *stamp, *content, None, -1, -1, record.headers)
 
 
-def _stand_in(
+def _placeholder(
     kind: type[ConsumerRecord], source: TopicPartition, offset: int, value: bytes
 ) -> ConsumerRecord:
     return kind(*source, offset, 0, 0, None, value, None, -1, len(value), ())

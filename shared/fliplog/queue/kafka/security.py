@@ -13,7 +13,7 @@ _FOR_SASL = ("kafka_sasl_mechanism", "kafka_username", "kafka_password")
 _FOR_TLS = ("kafka_ca_file", "kafka_cert_file", "kafka_key_file")
 
 
-def security_of(settings: Settings) -> dict[str, Any]:
+def security_options(settings: Settings) -> dict[str, Any]:
     """A client's security arguments. A setting that the protocol would ignore is refused."""
     protocol = settings.kafka_security_protocol
     tls, sasl = protocol.endswith("SSL"), protocol.startswith("SASL")

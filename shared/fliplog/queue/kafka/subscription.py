@@ -18,7 +18,7 @@ from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Message
 from fliplog.queue.kafka.connection import Broker, close_with_timeout
 from fliplog.queue.kafka.markers import BrokerClock, is_marker, new_marker
-from fliplog.queue.kafka.salvage import Salvager, Undecodable
+from fliplog.queue.kafka.salvage import BatchSalvager, Undecodable
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import wait_for_event
 
@@ -42,7 +42,7 @@ class KafkaSubscription:
             heartbeat_interval_ms=1000,
             metadata_max_age_ms=5000,
         )
-        self._salvager = Salvager(broker)
+        self._salvager = BatchSalvager(broker)
         self._first_pending: dict[int, int] = {}
         self._taken: dict[int, int] = {}
         self._uncommitted: dict[int, int] = {}
@@ -52,7 +52,7 @@ class KafkaSubscription:
     async def start(self) -> None:
         consumer = self._consumer
         # Joining may have to outwait the session of a member that was killed.
-        async with self._broker.reaching(30):
+        async with self._broker.deadline(30):
             consumer.subscribe([self._topic])
             await consumer.start()
             self._check_topic()
@@ -79,7 +79,7 @@ class KafkaSubscription:
     async def take(self, limit: int, wait: float) -> list[Message]:
         if self._committer and self._committer.done():
             self._committer.result()
-        async with self._broker.reaching(wait + 30):
+        async with self._broker.deadline(wait + 30):
             fetched = await self._fetch(limit, wait)
         return [
             message
@@ -97,7 +97,7 @@ class KafkaSubscription:
 
     async def caught_up(self) -> Collection[int]:
         consumer = self._consumer
-        async with self._broker.reaching():
+        async with self._broker.deadline():
             ends = await consumer.end_offsets(list(consumer.assignment()))
             reached = []
             for assigned, end in ends.items():
@@ -159,7 +159,7 @@ class KafkaSubscription:
     async def _commit(self) -> None:
         ours, pending, self._uncommitted = self.partitions, self._uncommitted, {}
         offsets = {TopicPartition(self._topic, p): at for p, at in pending.items() if p in ours}
-        async with self._broker.reaching():
+        async with self._broker.deadline():
             self._check_topic()
             if offsets and self._group:
                 with suppress(CommitFailedError, IllegalStateError):
@@ -200,7 +200,7 @@ class CommandSubscription(KafkaSubscription):
         _, offsets = self._read_back[marker.key.encode()] = now(), {}
         try:
             await self._write(marker, marked)
-            async with self._broker.reaching():
+            async with self._broker.deadline():
                 while True:
                     # A partition that goes to another member meanwhile is no failure.
                     marked.intersection_update(self.partitions)

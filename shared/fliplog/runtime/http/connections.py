@@ -5,8 +5,8 @@ uvicorn has no public way to set these, so `pyproject.toml` bounds its version o
 
 import asyncio
 import sys
-import time
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
@@ -18,7 +18,7 @@ from fliplog.runtime.http.problems import problem
 from fliplog.runtime.http.socket_connection import SOCKET_PATH, SocketConnection
 from fliplog.runtime.logs import log
 
-WANTED_FILES = (65_536, 10_240)
+WANTED_FILE_LIMITS = (65_536, 10_240)
 """Soft limits to try. macOS may refuse the first, whatever its hard limit."""
 FIRST_REQUEST_SECONDS = 15
 KEEP_ALIVE_SECONDS = 75
@@ -38,14 +38,14 @@ _DISCARD_REST_SECONDS = 0.002
 def raise_file_limit() -> int:
     """Raise the soft limit on open files as far as we may and need, and return it."""
     if sys.platform == "win32":
-        return WANTED_FILES[0]
+        return WANTED_FILE_LIMITS[0]
     import resource
 
     soft, hard = (
         sys.maxsize if limit == resource.RLIM_INFINITY else limit
         for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
     )
-    for wanted in WANTED_FILES:
+    for wanted in WANTED_FILE_LIMITS:
         if soft < (raised := min(wanted, hard)):
             with suppress(ValueError, OSError):
                 _, unchanged = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -61,36 +61,36 @@ def connection_limit() -> int:
 
 
 class Connections:
-    """A server's connections. One is idle while it is the client that has to send or to read."""
+    """A server's open connections. One is idle while it waits for its client to send or read."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, max_open: int, clock: Callable[[], float]) -> None:
+        self._max_open, self._clock = max_open, clock
         self._open: set[Connection] = set()
         self._idle_since: OrderedDict[Connection, float] = OrderedDict()
-        self._shed = 0
+        self._dropped_count = 0
 
     def add(self, connection: "Connection") -> None:
         """Hold a new connection. At the limit the longest idle goes: itself, if no other is."""
         self._open.add(connection)
-        self.mark(connection, idle=True)
-        if len(self._open) > self._most:
+        self.set_idle(connection, idle=True)
+        if len(self._open) > self._max_open:
             oldest = next(iter(self._idle_since))
             self.remove(oldest)
             oldest.transport.abort()
-            self._shed += 1
+            self._dropped_count += 1
 
     def remove(self, connection: "Connection") -> None:
         self._open.discard(connection)
         self._idle_since.pop(connection, None)
 
-    def mark(self, connection: "Connection", idle: bool) -> None:
+    def set_idle(self, connection: "Connection", idle: bool) -> None:
         self._idle_since.pop(connection, None)
         if idle and connection in self._open:
-            self._idle_since[connection] = time.monotonic()
+            self._idle_since[connection] = self._clock()
 
     def close_overdue(self) -> None:
         """Close those whose request is overdue. uvicorn's own timer ends at the first byte."""
-        at = time.monotonic()
+        at = self._clock()
         for connection, since in list(self._idle_since.items()):
             if connection.cycle is None:
                 overdue = at - since > FIRST_REQUEST_SECONDS
@@ -98,9 +98,13 @@ class Connections:
                 overdue = at - since > KEEP_ALIVE_SECONDS and connection.cycle.response_complete
             if overdue:
                 connection.transport.close()
-        if self._shed:
-            log.warning("shed idle connections; raise ulimit -n", shed=self._shed, most=self._most)
-            self._shed = 0
+        if self._dropped_count:
+            log.warning(
+                "shed idle connections; raise ulimit -n",
+                shed=self._dropped_count,
+                limit=self._max_open,
+            )
+            self._dropped_count = 0
 
 
 class JoiningTransport:
@@ -139,9 +143,9 @@ class Connection(HttpToolsProtocol):
     It also tells `Connections` whenever it becomes idle or busy.
     """
 
-    def __init__(self, held: Connections, **arguments: Any) -> None:
+    def __init__(self, connections: Connections, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._held = held
+        self._connections = connections
         self._header_bytes = 0
         self._declines_upgrade = False
         self._discarding: asyncio.TimerHandle | None = None
@@ -150,10 +154,10 @@ class Connection(HttpToolsProtocol):
         super().connection_made(transport)
         # So a write waits until the last has left this process, and the app can count what has not.
         transport.set_write_buffer_limits(0)
-        self._held.add(self)
+        self._connections.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._held.remove(self)
+        self._connections.remove(self)
         if self._discarding:
             self._discarding.cancel()
         super().connection_lost(exc)
@@ -192,19 +196,19 @@ class Connection(HttpToolsProtocol):
         self._header_bytes = 0
         if not self._declines_upgrade:
             super().on_message_complete()
-            self._mark()
+            self._report_idleness()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
-        self._mark()
+        self._report_idleness()
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._mark()
+        self._report_idleness()
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        self._mark()
+        self._report_idleness()
 
     def _should_upgrade(self) -> bool:
         """Upgrade on the socket's path alone. Elsewhere the request is answered as plain HTTP."""
@@ -213,9 +217,9 @@ class Connection(HttpToolsProtocol):
     def handle_websocket_upgrade(self) -> None:
         """Hand over to a socket, which holds this one's place and is never idle."""
         super().handle_websocket_upgrade()
-        self._held.mark(self, idle=False)
+        self._connections.set_idle(self, idle=False)
         successor = cast(SocketConnection, self.transport.get_protocol())
-        successor.on_lost = partial(self._held.remove, self)
+        successor.on_lost = partial(self._connections.remove, self)
 
     def _parse(self, data: memoryview) -> None:
         """Feed the parser a piece at a time, so that it never holds more than the limits allow."""
@@ -282,7 +286,7 @@ class Connection(HttpToolsProtocol):
         if not self.transport.is_closing():
             self.flow.resume_reading()
 
-    def _mark(self) -> None:
+    def _report_idleness(self) -> None:
         cycle = self.cycle
         answering = cycle and not cycle.more_body and not cycle.response_complete
-        self._held.mark(self, idle=not answering or self.flow.write_paused)
+        self._connections.set_idle(self, idle=not answering or self.flow.write_paused)

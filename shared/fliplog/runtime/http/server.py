@@ -34,10 +34,10 @@ from fliplog.runtime.metrics import REGISTRY
 from fliplog.runtime.settings import Settings
 
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
-_CLOSING_SECONDS = 6
-_MAX_KERNEL_UNSENT = 32 * 1024
-"""In bytes. By default Linux takes megabytes for each client that does not read."""
-_FRESH_SECONDS = 1.0
+CLOSING_SECONDS = 6
+_MAX_KERNEL_UNSENT_BYTES = 32 * 1024
+"""By default Linux takes megabytes for each client that does not read."""
+_GAUGE_CACHE_SECONDS = 1.0
 """Anyone may scrape, so the database and the broker are asked no more often than this."""
 
 
@@ -50,7 +50,9 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform != "win32":
         with suppress(OSError):
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MAX_KERNEL_UNSENT)
+            listener.setsockopt(
+                socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MAX_KERNEL_UNSENT_BYTES
+            )
     return listener
 
 
@@ -58,7 +60,12 @@ class HttpServer:
     """A server that answers the probes, and passes all else to `app`, which a gateway sets."""
 
     def __init__(
-        self, listener: socket.socket, life: Lifetime, settings: Settings, awaits_app: bool
+        self,
+        listener: socket.socket,
+        life: Lifetime,
+        settings: Settings,
+        awaits_app: bool,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         host, port, *_ = listener.getsockname()
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -71,10 +78,10 @@ class HttpServer:
         )
         self.socket_app: ASGIApp = self.app
         self._listener, self._life, self._settings = listener, life, settings
-        self._connections = Connections(connection_limit())
+        self._connections = Connections(connection_limit(), clock)
 
-    async def run(self) -> None:
-        """Serve until the process has stopped and the open requests are answered."""
+    async def run(self, closing_seconds: int = CLOSING_SECONDS) -> None:
+        """Serve until the process stops, and then give open requests `closing_seconds` to end."""
         config = uvicorn.Config(
             behind_proxies(self, self._settings),
             http=partial(Connection, self._connections),  # type: ignore[arg-type]
@@ -92,7 +99,7 @@ class HttpServer:
             server_header=False,
             headers=[("X-Content-Type-Options", "nosniff")],
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=_CLOSING_SECONDS,
+            timeout_graceful_shutdown=closing_seconds,
         )
         await _Server(config, self._life, self._connections).serve([self._listener])
 
@@ -125,7 +132,7 @@ class Probes:
     def __init__(self, life: Lifetime) -> None:
         self.collect_gauges: Callable[[], Awaitable[Sequence[Metric]]] | None = None
         self._life = life
-        self._surveyed: Batcher[None, Sequence[Metric]] = Batcher(self._recent_survey)
+        self._gauges: Batcher[None, Sequence[Metric]] = Batcher(self._cached_gauges)
         self._last: Sequence[Metric] = ()
         self._stale_at = 0.0
 
@@ -139,17 +146,17 @@ class Probes:
         headers = {"Cache-Control": "no-store"}
         if scope["path"] == "/metrics":
             ready = GaugeMetricFamily("fliplog_ready", "1 while /readyz says so.", not causes)
-            body = generate_latest(_Scrape([ready, *await self._surveyed(None)]))
+            body = generate_latest(_Scrape([ready, *await self._gauges(None)]))
             return Response(body, 200, headers, "text/plain; version=0.0.4; charset=utf-8")
         # A restart would mend no outage, so a process that can answer is healthy.
         status = 503 if causes and scope["path"] == "/readyz" else 200
         body = encode({"ready": not causes, "troubles": self._life.warnings | causes})
         return Response(body, status, headers, "application/json")
 
-    async def _recent_survey(self, _askers: list[None]) -> Sequence[Metric]:
+    async def _cached_gauges(self, _askers: list[None]) -> Sequence[Metric]:
         if self.collect_gauges and time.monotonic() >= self._stale_at:
             self._last = await self.collect_gauges()
-            self._stale_at = time.monotonic() + _FRESH_SECONDS
+            self._stale_at = time.monotonic() + _GAUGE_CACHE_SECONDS
         return self._last
 
 

@@ -13,8 +13,8 @@ PING_SECONDS = 20.0
 LINGER_SECONDS = 10.0
 MAX_FRAGMENTS = 4096
 MAY_HOLD = "may_hold"
-"""The key in a scope's `state` of a function that is told how many bytes of an unfinished message
-are held. The connection is cut unless it returns True."""
+"""The key, in a scope's `state`, of the function that budgets an unfinished message. It is given
+the bytes that are buffered, and the connection is cut unless it returns True."""
 _UNCOUNTED_BYTES = 32 * 1024
 
 

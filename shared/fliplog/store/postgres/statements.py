@@ -15,7 +15,7 @@ _SEPARATOR = "\x1f"
 _encode = msgspec.json.Encoder().encode
 
 
-class Arrays:
+class ColumnArrays:
     """Encodes rows of these SQL types as one array for each column, for `unnest`.
 
     The driver asks of every element whether it is a nested array, which costs more than Postgres
@@ -65,14 +65,16 @@ def _texts(column: Sequence[Any]) -> tuple[str | None, Sequence[str | None]]:
 
 
 @cache
-def columns_of(table: Table) -> Arrays:
+def columns_of(table: Table) -> ColumnArrays:
     dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
-    return Arrays(*(column.type.compile(dialect).split()[0].lower() for column in table.columns))
+    return ColumnArrays(
+        *(column.type.compile(dialect).split()[0].lower() for column in table.columns)
+    )
 
 
-SEEN = Arrays("text", "int", "text")
-EVENT = Arrays("smallint", "text", "int", "text", "text", "bytea")
-ADVANCE = Arrays("smallint", "bigint", "bigint", "bigint")
+SEEN = ColumnArrays("text", "int", "text")
+EVENT = ColumnArrays("smallint", "text", "int", "text", "text", "bytea")
+ADVANCE = ColumnArrays("smallint", "bigint", "bigint", "bigint")
 RECEIPT = columns_of(tables.receipts)
 
 CHANNEL = "fliplog_appended"

@@ -17,13 +17,13 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
-from fliplog.store.postgres.continuity import Continuity
+from fliplog.store.postgres.failover_check import FailoverCheck
 from fliplog.store.postgres.options import connection_options
 from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, describe, unavailable
 from fliplog.store.postgres.watchdog import PROBE_SECONDS, Watchdog
 from fliplog.store.queries.projections import rows_by_table
+from fliplog.store.rollback_detector import RollbackDetector
 from fliplog.store.rows import Append, LoggedEvent, Projection
-from fliplog.store.witness import Witness
 
 # A frozen or vanished writer must not hold a head row for ever.
 _SESSION = {
@@ -47,8 +47,10 @@ _FAILURES = (*DRIVER_ERRORS, DBAPIError, PoolTimeoutError)
 class PostgresStore:
     """A `Store` with one pool for SQLAlchemy's queries and one for the hot statements."""
 
-    def __init__(self, url: str, witness: Witness, probe_seconds: float = PROBE_SECONDS) -> None:
-        self.witness = witness
+    def __init__(
+        self, url: str, detector: RollbackDetector, probe_seconds: float = PROBE_SECONDS
+    ) -> None:
+        self.witness = detector
         self._connector = Connector(connection_options(url))
         self._watchdog = Watchdog(self._connector, probe_seconds)
         self._engine = create_async_engine(
@@ -68,12 +70,12 @@ class PostgresStore:
         self._lock_holder: Session | None = None
         self._locking = asyncio.Lock()
         self._listener: asyncio.Task[None] | None = None
-        self._alone = False
-        self._continuity = Continuity()
-        self._offered: LRU[str, tuple[int, int]] = LRU(125_000)
+        self._is_only_server = False
+        self._failover_check = FailoverCheck()
+        self._offer_cache: LRU[str, tuple[int, int]] = LRU(125_000)
         self._appended = asyncio.Event()
-        self._unannounced = False
-        self._announcer: asyncio.Task[None] | None = None
+        self._needs_notify = False
+        self._notifier: asyncio.Task[None] | None = None
 
     async def read(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         async with self._translating_errors(), self._snapshots.connect() as connection:
@@ -84,7 +86,7 @@ class PostgresStore:
             return await connection.run_sync(query, *args, **kwargs)
 
     async def append(self, batch: Append) -> bool:
-        self.witness.allow_append()
+        self.witness.check_append()
         # Head rows and receipt keys are both taken in order, so two appends cannot deadlock.
         events = sorted(batch.events, key=itemgetter(0))
         receipts = sorted(batch.receipts, key=itemgetter(0, 1))
@@ -95,8 +97,8 @@ class PostgresStore:
             *sql.RECEIPT.arrays(receipts),
         )
         if written and events:
-            self._continuity.appended(events[0])
-            self._announce()
+            self._failover_check.appended(events[0])
+            self._notify_soon()
         return bool(written)
 
     async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
@@ -105,14 +107,14 @@ class PostgresStore:
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         rows = await self.fetch(sql.LOG, list(after), list(after.values()), limit)
         events = list(map(LoggedEvent._make, rows))
-        self._continuity.read(events)
+        self._failover_check.read(events)
         return events
 
     async def offers(self, turn_numbers: Mapping[str, int]) -> dict[str, tuple[int, int]]:
         """Read offers, from memory if this process stored them: a first offer never changes."""
         found, unknown = {}, []
         for match_id, turn_number in turn_numbers.items():
-            offer = self._offered.get(match_id)
+            offer = self._offer_cache.get(match_id)
             if offer and offer[0] == turn_number:
                 found[match_id] = offer
             else:
@@ -131,11 +133,11 @@ class PostgresStore:
             await self.fetch(sql.project(*changed), *values)
         except asyncpg.DivisionByZeroError:
             return False
-        if self._alone:
+        if self._is_only_server:
             for turn in batch.opened:
-                self._offered[turn.match_id] = turn.turn_number, turn.offered_at
+                self._offer_cache[turn.match_id] = turn.turn_number, turn.offered_at
             for match_id in batch.closed:
-                self._offered.pop(match_id, None)
+                self._offer_cache.pop(match_id, None)
         return True
 
     async def renew(self, service: str, partitions: Collection[int], since: int, at: int) -> int:
@@ -146,12 +148,12 @@ class PostgresStore:
             old = self._lock_holder
             if old and not old.is_closed():
                 await _ping(old)
-                if self._watchdog.obstacle:
-                    raise unavailable(self._watchdog.obstacle)
+                if self._watchdog.blocked_by:
+                    raise unavailable(self._watchdog.blocked_by)
                 return False
             if old:
                 self._watchdog.abandon(old)
-                self._offered.clear()
+                self._offer_cache.clear()
             session = await self._connect(_SESSION)
             with session.terminated_on_error():
                 lingering = await self._watchdog.end_abandoned(session)
@@ -161,7 +163,7 @@ class PostgresStore:
                     raise DatabaseLockedError(mode)
             session.pooled = False
             session.answered()
-            self._lock_holder, self._alone = session, mode == "alone"
+            self._lock_holder, self._is_only_server = session, mode == "alone"
             return True
 
     async def is_locked(self) -> bool:
@@ -182,9 +184,9 @@ class PostgresStore:
         self._appended.clear()
 
     async def close(self) -> None:
-        if self._announcer:
-            await asyncio.wait([self._announcer], timeout=1)
-        for task in (self._announcer, self._listener):
+        if self._notifier:
+            await asyncio.wait([self._notifier], timeout=1)
+        for task in (self._notifier, self._listener):
             if task:
                 task.cancel()
         await self._watchdog.close()
@@ -201,19 +203,19 @@ class PostgresStore:
         self._watchdog.abandon(session)
         self._appended.set()
 
-    def _announce(self) -> None:
+    def _notify_soon(self) -> None:
         """NOTIFY after the commit, not in it, where it would hold a cluster-wide lock."""
         # A turn of the loop later, so that the receipts go out before the projector sets to work.
         asyncio.get_running_loop().call_soon(self._appended.set)
-        if not self._alone:
-            self._unannounced = True
-            if self._announcer is None or self._announcer.done():
-                self._announcer = asyncio.create_task(self._notify())
+        if not self._is_only_server:
+            self._needs_notify = True
+            if self._notifier is None or self._notifier.done():
+                self._notifier = asyncio.create_task(self._notify())
 
     async def _notify(self) -> None:
         with suppress(UnavailableError):
-            while self._unannounced:
-                self._unannounced = False
+            while self._needs_notify:
+                self._needs_notify = False
                 await self.fetch(sql.NOTIFY)
 
     async def fetch(self, statement: str, *args: object) -> list[Any]:
@@ -242,7 +244,7 @@ class PostgresStore:
         self._watchdog.watch(connection)
         with connection.terminated_on_error():
             await self._watchdog.end_abandoned(connection)
-            await self._continuity.check(connection)
+            await self._failover_check.check(connection)
         return connection
 
     @asynccontextmanager

@@ -19,9 +19,9 @@ from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, de
 PROBE_SECONDS = 1.0
 # How many probes must find the server waiting for us, as we wait for it, before the connection
 # counts as silent. A server that is writing may only be sending much over a slow link.
-_MAX_SIGHTINGS = {"ClientRead": 3, "ClientWrite": 30}
+_MAX_WAITING_PROBES = {"ClientRead": 3, "ClientWrite": 30}
 # SQLSTATE classes by which a live server turns a probe away: login, too many connections.
-_TURNED_AWAY = ("28", "53")
+_REFUSED_BY_LIVE_SERVER = ("28", "53")
 
 
 class Watchdog:
@@ -30,12 +30,12 @@ class Watchdog:
     def __init__(self, connector: Connector, probe_seconds: float) -> None:
         self.probe_seconds = probe_seconds
         self.last_dropped: Session | None = None
-        self.obstacle = ""
+        self.blocked_by = ""
         """What holds up a statement that is left to wait, if an operator should know of it."""
         self._connector = connector
         self._sessions: list[Session] = []
         self._abandoned: set[int] = set()
-        self._sightings: Counter[tuple[object, ...]] = Counter()
+        self._waiting_probes: Counter[tuple[object, ...]] = Counter()
         self._task: asyncio.Task[None] | None = None
 
     def watch(self, session: Session) -> None:
@@ -78,8 +78,8 @@ class Watchdog:
             if _still_waiting(waits):
                 await self._probe(waits)
             else:
-                self.obstacle = ""
-                self._sightings.clear()
+                self.blocked_by = ""
+                self._waiting_probes.clear()
 
     async def _probe(self, waits: dict[Session, int]) -> None:
         stalled = _still_waiting(waits)
@@ -88,28 +88,30 @@ class Watchdog:
         try:
             rows = await self._connector.ask(host, sql.ACTIVITY, tags)
         except (*DRIVER_ERRORS, UsageError) as error:
-            alive = (getattr(error, "sqlstate", None) or "").startswith(_TURNED_AWAY) or any(
-                session.answers > before for session, before in answers.items()
-            )
+            alive = (getattr(error, "sqlstate", None) or "").startswith(
+                _REFUSED_BY_LIVE_SERVER
+            ) or any(session.answers > before for session, before in answers.items())
             if alive:
-                self.obstacle = f"a statement waits, and a new connection fails: {describe(error)}"
+                self.blocked_by = (
+                    f"a statement waits, and a new connection fails: {describe(error)}"
+                )
             elif _still_waiting(waits):
                 self._connector.try_last(host)
                 on_host = [session for session in self._open() if session.host == host]
                 self._drop(on_host, f"{host} has gone silent: {describe(error)}")
             return
         activity = {tag: (waits_for, since) for tag, waits_for, since in rows}
-        self.obstacle, silent = "", []
+        self.blocked_by, silent = "", []
         for session in _still_waiting(waits):
             if session.tag not in activity:
                 silent.append(session)
                 continue
             waits_for, since = activity[session.tag]
-            sighting = session.tag, session.answers, waits_for, since
-            self._sightings[sighting] += 1
+            wait = session.tag, session.answers, waits_for, since
+            self._waiting_probes[wait] += 1
             if waits_for == "SyncRep":
-                self.obstacle = "a commit waits for a synchronous standby"
-            elif since and self._sightings[sighting] == _MAX_SIGHTINGS.get(waits_for):
+                self.blocked_by = "a commit waits for a synchronous standby"
+            elif since and self._waiting_probes[wait] == _MAX_WAITING_PROBES.get(waits_for):
                 silent.append(session)
         if silent:
             # Whatever forgot these has probably forgotten the pools' idle connections too.

@@ -84,7 +84,7 @@ def beat(
 
 
 def resume(connection: Connection, service: Service, partitions: Collection[int], at: int) -> None:
-    """Beat after a break. If a turn is open, the shortest gap is an outage."""
+    """Store the first heartbeat after a break. If a turn is open, any gap is an outage."""
     is_turn_open = connection.scalar(select(exists().select_from(turns)))
     beat(connection, service, partitions, at, 0 if is_turn_open else GAP_MS)
 

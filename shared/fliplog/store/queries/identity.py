@@ -123,8 +123,8 @@ def rollback_in(meta: Mapping[str, str]) -> RolledBackError | None:
     return RolledBackError(lost) if lost else None
 
 
-def has_had(connection: Connection, fingerprint: str) -> bool:
-    """Whether this fingerprint is the current one or a retired one."""
+def has_had_fingerprint(connection: Connection, fingerprint: str) -> bool:
+    """Whether a secret's fingerprint is the current one or a retired one."""
     return connection.execute(select(tables.meta).filter_by(value=fingerprint)).first() is not None
 
 

@@ -1,4 +1,4 @@
-"""The running processes. Each announces itself again and again, and is gone once silent."""
+"""The `instances` table of running processes. One that stops renewing its row counts as gone."""
 
 from typing import NamedTuple
 

@@ -35,7 +35,7 @@ _OF_MATCHES = select(turns).where(turns.c.match_id.in_(bindparam("ids", expandin
 def waiting(
     connection: Connection, partitions: Collection[int], offered_before: int, after_id: str
 ) -> list[TurnRow]:
-    """A page of open turns."""
+    """A page of these partitions' open turns that were offered before a time, by match id."""
     query = select(turns).where(
         turns.c.partition.in_(partitions),
         turns.c.offered_at < offered_before,

@@ -1,7 +1,7 @@
 """Comparing the feed with a restored log, to find what the log lacks.
 
-An event is judged by its stream, its version and its content, and never by a position: the
-messages of release 1.0 have none, and positions are used again after a restore.
+An event is judged by its stream, its version and its content, and never by its position, since
+positions are used again after a restore and a kept feed need not have them.
 """
 
 import re
@@ -21,12 +21,12 @@ from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.store.contract import Store
 
 MAX_LOST = 1_000_000
-"""Streams and changes. Memory grows with these, and not with the length of the feed."""
+"""The most lost streams and changes to hold in memory, however long the feed is."""
 
 _STREAM_ID = re.compile(r"[a-z]{1,16}:[\w.-]{1,64}|[a-z0-9]{1,64}", re.ASCII)
-_LAST_VERSION = 2**31 - 1
-_MAX_WORD_LENGTH = 64
-_CHANGES = (
+_MAX_VERSION = 2**31 - 1
+_MAX_TEXT_LENGTH = 64
+_LISTED_CHANGES = (
     *get_args(events.AgentEvent),
     events.InvitationIssued,
     events.MatchAnnulled,
@@ -39,7 +39,7 @@ _CHANGES = (
 )
 
 
-class Comparison:
+class FeedComparison:
     """What a log lacks of the messages compared so far. They may repeat, and need not be events.
 
     Messages of the `settled` epochs are passed over: an earlier restore dealt with those.
@@ -72,7 +72,7 @@ class Comparison:
             kept = stored.get((event.stream_id, event.version), "").encode()
             # A kept file may have been through a tool that spaces its JSON otherwise.
             if kept != text and _read(kept) != event:
-                self._note(event)
+                self._add_lost_event(event)
                 self.epochs.update([epoch] if epoch else [])
         if len(self._latest) + len(self.changes) > MAX_LOST:
             raise UsageError(
@@ -80,33 +80,33 @@ class Comparison:
                 "Is it this log's feed? Nothing was logged."
             )
 
-    def _note(self, event: Envelope[Event]) -> None:
+    def _add_lost_event(self, event: Envelope[Event]) -> None:
         stream_id, data = event.stream_id, event.data
         # A repeat is no further on in its stream, and no later, than what has been counted.
         version, at = self._latest.get(stream_id, (0, ""))
         if event.version > version or event.at > at:
             self.counts[event.type] += 1
             self._latest[stream_id] = max(event.version, version), max(event.at, at)
-        if isinstance(data, _CHANGES):
+        if isinstance(data, _LISTED_CHANGES):
             self.changes[event.version, LostChange(stream_id, event.type, event.at)] = None
         if isinstance(data, events.GameEnded) and data.match_id:
             # The tournament's partition may have been published further than the match's.
             winner = {"B": data.black, "W": data.white, None: None}[data.winner_mark]
             shown = LostResult(winner, data.winner_mark, data.reason, data.piece_counts, event.at)
-            self._note_match(data.match_id, shown)
+            self._add_lost_match(data.match_id, shown)
         elif isinstance(data, events.MatchEvent | events.MatchLost):
-            self._note_match(stream_id, _result_of(event))
+            self._add_lost_match(stream_id, _result_of(event))
             if _is_of_an_import(event):
                 self.imported.add(stream_id)
             if isinstance(data, events.MatchAnnulled) and (result := self.matches.get(stream_id)):
                 self.matches[stream_id] = replace(result, annulled=True)
 
-    def _note_match(self, match_id: str, result: LostResult | None) -> None:
+    def _add_lost_match(self, match_id: str, result: LostResult | None) -> None:
         """Keep the earliest result: it is the one that the id stands for."""
         if not (match_id.isalnum() and _STREAM_ID.fullmatch(match_id)):
             return
         known = self.matches.setdefault(match_id, None)
-        if result and _is_plain(result) and (known is None or result.ended_at < known.ended_at):
+        if result and _is_printable(result) and (known is None or result.ended_at < known.ended_at):
             self.matches[match_id] = result
 
 
@@ -114,8 +114,8 @@ def _read(text: bytes) -> Envelope[Event] | None:
     """The event in a message, if it is one that a log could hold."""
     with suppress(UnreadableEventError, NewerEventError):
         event = read_event(text)
-        is_placed = _STREAM_ID.fullmatch(event.stream_id) and 1 <= event.version <= _LAST_VERSION
-        if is_placed and _is_word(event.at):
+        is_placed = _STREAM_ID.fullmatch(event.stream_id) and 1 <= event.version <= _MAX_VERSION
+        if is_placed and _is_short_text(event.at):
             return event
     return None
 
@@ -143,10 +143,10 @@ def _is_of_an_import(event: Envelope[Event]) -> bool:
     return False
 
 
-def _is_plain(result: LostResult) -> bool:
+def _is_printable(result: LostResult) -> bool:
     """Whether a result is fit to be logged and printed."""
-    return all(map(_is_word, (result.winner or "", result.reason, result.ended_at)))
+    return all(map(_is_short_text, (result.winner or "", result.reason, result.ended_at)))
 
 
-def _is_word(text: str) -> bool:
-    return len(text) <= _MAX_WORD_LENGTH and text.isprintable()
+def _is_short_text(text: str) -> bool:
+    return len(text) <= _MAX_TEXT_LENGTH and text.isprintable()

@@ -7,7 +7,7 @@ import msgspec
 
 from fliplog.errors import UsageError
 
-MAX_LINE_LENGTH = 64 * 1024 * 1024
+MAX_LINE_BYTES = 64 * 1024 * 1024
 
 
 class _Entry(msgspec.Struct):
@@ -22,11 +22,11 @@ class _Line(msgspec.Struct):
 
 
 def event_texts(path: Path) -> Iterator[bytes]:
-    """Yield each event's text. A line that is none comes as it is. Raises UsageError."""
+    """Yield each event's text. Any other line is yielded as it is. Raises UsageError."""
     try:
         with path.open("rb") as file:
-            while line := file.readline(MAX_LINE_LENGTH):
-                if len(line) == MAX_LINE_LENGTH:
+            while line := file.readline(MAX_LINE_BYTES):
+                if len(line) == MAX_LINE_BYTES:
                     raise UsageError(f"{path} has a line of over 64 MiB, which is no event.")
                 if line.strip():
                     yield from _unwrapped(line.strip())

@@ -18,9 +18,9 @@ from fliplog.errors import UsageError
 from fliplog.features.accounts import invitations
 from fliplog.features.database import Database
 from fliplog.features.matches.queries import list_agents
-from fliplog.features.operations.recovery import exclude_services
+from fliplog.features.operations.guards import exclude_services
 from fliplog.features.operations.restore import queries as survivors
-from fliplog.features.operations.restore.comparison import Comparison
+from fliplog.features.operations.restore.comparison import FeedComparison
 from fliplog.features.operations.restore.feed_file import event_texts
 from fliplog.ledger.execute import Answered, Incoming, trusted
 from fliplog.ledger.streams import read_bodies
@@ -28,11 +28,11 @@ from fliplog.protocol.envelope import read_event
 from fliplog.runtime.clock import now
 from fliplog.store.queries import identity, projections
 
-LISTED = 100
-"""Of the matches, the changes and the epochs: how many `LogRestored` has room for."""
-PAGE = 500
+MAX_LISTED = 100
+"""How many matches, changes and epochs a `LogRestored` event lists, of each."""
+PAGE_SIZE = 500
 
-Topic = AsyncIterable[Sequence[tuple[bytes, str | None]]]
+FeedPages = AsyncIterable[Sequence[tuple[bytes, str | None]]]
 
 
 class RestoreReport(JsonStruct, frozen=True):
@@ -51,8 +51,9 @@ async def record_restore(
     database: Database,
     actor: str,
     discard_pending: Callable[[], Awaitable[None]],
-    topic: Topic | None,
+    topic: FeedPages | None,
     files: Sequence[Path],
+    max_listed: int = MAX_LISTED,
 ) -> RestoreReport:
     """Find what was lost, log it, withdraw every token, and start a new epoch. Raises UsageError.
 
@@ -61,9 +62,9 @@ async def record_restore(
     """
     await exclude_services(database)
     await _refuse_a_new_log(database)
-    database.store.witness.overrule()
+    database.store.witness.allow_restore_appends()
     store, feeds = database.store, list[Literal["topic", "file"]]()
-    comparison = Comparison(store, await _settled_epochs(database))
+    comparison = FeedComparison(store, await _settled_epochs(database))
     if files:
         feeds.append("file")
     for path in files:
@@ -74,9 +75,9 @@ async def record_restore(
         async for page in topic:
             await comparison.compare(page)
 
-    matches, due = await _fates(database, comparison)
+    matches, to_retire = await _lost_matches(database, comparison)
     changes = sorted((change for _, change in comparison.changes), key=lambda change: change.at)
-    counts, epochs = dict(sorted(comparison.counts.items())), sorted(comparison.epochs)[:LISTED]
+    counts, epochs = dict(sorted(comparison.counts.items())), sorted(comparison.epochs)[:max_listed]
     progress = await store.read(projections.progress)
     restored = LogRestored(
         # Random, since a count would repeat the epochs of the history that was lost.
@@ -86,8 +87,10 @@ async def record_restore(
         feeds=tuple(feeds),
         lost=Losses(counts, tuple(epochs), tuple(matches), tuple(changes), unlisted=0),
     )
-    await database.ledger.submit(actor, RecordRestore(_bounded(restored)))
-    retiring = [trusted(actor, RetireMatch(loss.result), now(), loss.match_id) for loss in due]
+    await database.ledger.submit(actor, RecordRestore(_truncated(restored, max_listed)))
+    retiring = [
+        trusted(actor, RetireMatch(loss.result), now(), loss.match_id) for loss in to_retire
+    ]
     await _execute_all(database, retiring)
     in_doubt = [] if comparison.read else await _abort_unfinished(database, actor)
     await _withdraw_credentials(database, actor)
@@ -115,9 +118,9 @@ async def _settled_epochs(database: Database) -> set[str]:
     return {epoch for each in earlier if each.epoch in begun for epoch in each.lost.epochs}
 
 
-async def _compare_file(comparison: Comparison, path: Path) -> None:
+async def _compare_file(comparison: FeedComparison, path: Path) -> None:
     texts, before = event_texts(path), comparison.read
-    while page := [(text, None) for text in islice(texts, PAGE)]:
+    while page := [(text, None) for text in islice(texts, PAGE_SIZE)]:
         await comparison.compare(page)
     if comparison.read == before:
         raise UsageError(
@@ -126,26 +129,26 @@ async def _compare_file(comparison: Comparison, path: Path) -> None:
         )
 
 
-async def _fates(
-    database: Database, comparison: Comparison
+async def _lost_matches(
+    database: Database, comparison: FeedComparison
 ) -> tuple[list[MatchLoss], list[MatchLoss]]:
     """The matches that were lost or lost their endings, and those of them not yet retired.
 
     An imported game is left out: its id follows from the game, and it may be imported again.
     """
     ids = sorted(comparison.matches.keys() - comparison.imported)
-    losses, due = [], []
-    for first in range(0, len(ids), PAGE):
-        streams = await database.ledger.streams.fresh(ids[first : first + PAGE])
+    losses, to_retire = [], []
+    for first in range(0, len(ids), PAGE_SIZE):
+        streams = await database.ledger.streams.fresh(ids[first : first + PAGE_SIZE])
         for match_id, stream in streams.items():
             shown, state = comparison.matches[match_id], stream.state
             if isinstance(state, LostMatch):
                 losses.append(MatchLoss(match_id, "lost", shown or state.result))
             elif not (stream.version or stream.damage):
-                due.append(MatchLoss(match_id, "lost", shown))
+                to_retire.append(MatchLoss(match_id, "lost", shown))
             elif shown and isinstance(state, Match):
                 if (ended := state.result) is None:
-                    due.append(MatchLoss(match_id, "aborted", shown))
+                    to_retire.append(MatchLoss(match_id, "aborted", shown))
                 elif ended.reason == "aborted":
                     losses.append(MatchLoss(match_id, "aborted", shown))
                 elif (ended.winner_mark, ended.reason, ended.piece_counts) != (
@@ -154,7 +157,7 @@ async def _fates(
                     shown.piece_counts,
                 ):
                     losses.append(MatchLoss(match_id, "replayed", shown))
-    return sorted(losses + due, key=lambda loss: (not loss.result, loss.match_id)), due
+    return sorted(losses + to_retire, key=lambda loss: (not loss.result, loss.match_id)), to_retire
 
 
 async def _abort_unfinished(database: Database, actor: str) -> list[str]:
@@ -173,8 +176,8 @@ async def _withdraw_credentials(database: Database, actor: str) -> None:
 
 
 async def _execute_all(database: Database, commands: Sequence[Incoming]) -> None:
-    for first in range(0, len(commands), PAGE):
-        for outcome in await database.ledger.execute(commands[first : first + PAGE]):
+    for first in range(0, len(commands), PAGE_SIZE):
+        for outcome in await database.ledger.execute(commands[first : first + PAGE_SIZE]):
             if isinstance(outcome, Answered) and (receipt := outcome.receipt).code:
                 subject = f"The match {receipt.match_id}" if receipt.match_id else "A token"
                 raise UsageError(
@@ -183,9 +186,9 @@ async def _execute_all(database: Database, commands: Sequence[Incoming]) -> None
                 )
 
 
-def _bounded(restored: LogRestored) -> LogRestored:
+def _truncated(restored: LogRestored, max_listed: int) -> LogRestored:
     lost = restored.lost
-    matches, changes = lost.matches[:LISTED], lost.changes[:LISTED]
+    matches, changes = lost.matches[:max_listed], lost.changes[:max_listed]
     unlisted = len(lost.matches) + len(lost.changes) - len(matches) - len(changes)
     lost = replace(lost, matches=matches, changes=changes, unlisted=unlisted)
     return replace(restored, lost=lost)

@@ -1,7 +1,8 @@
-"""Noticing that the log went back, as after a failover to a replica that was behind.
+"""The check that a new connection's server has the latest events that this process saw.
 
-A failover breaks every connection. So each new one is checked, before its first use, for the
-latest events that this process wrote or read.
+`RollbackDetector` looks only once a second, so a failover to a replica that was behind could take
+an append before it looks. But a failover breaks every connection, so checking each new one before
+its first use closes that gap.
 """
 
 from collections import deque
@@ -26,7 +27,7 @@ WHERE NOT EXISTS (
 _NOTE = "INSERT INTO meta VALUES ($1, $2) ON CONFLICT DO NOTHING"
 
 
-class Continuity:
+class FailoverCheck:
     """The latest events that a process knows to be committed."""
 
     def __init__(self) -> None:

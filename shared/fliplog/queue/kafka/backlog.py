@@ -1,4 +1,4 @@
-"""Administering our topics: measuring their backlog, and emptying them."""
+"""The messages that wait on our topics: counting them, and discarding them."""
 
 import asyncio
 from contextlib import suppress
@@ -9,13 +9,13 @@ from aiokafka.errors import GroupCoordinatorNotAvailableError
 
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.contract import Topic
-from fliplog.queue.kafka.connection import INBOX, Broker, close_with_timeout
+from fliplog.queue.kafka.connection import INBOX_PREFIX, Broker, close_with_timeout
 from fliplog.queue.kafka.layout import ensure_topics
 from fliplog.queue.kafka.markers import is_marker
 
-GROUP_OF: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
+CONSUMER_GROUPS: dict[Topic, str] = {"commands": "command-service", "turns": "bot-worker"}
 _MAX_INSPECTED = 200
-_LEAVING_SECONDS = 8
+MAX_LEAVING_SECONDS = 8
 """Longer than the broker takes to notice that a member of a group was killed."""
 _TO_THE_END = RecordsToDelete(before_offset=-1)
 
@@ -27,7 +27,7 @@ async def backlog(broker: Broker) -> dict[str, int]:
         async with broker.admin() as admin:
             await consumer.start()
             sizes = {t["topic"]: len(t["partitions"]) for t in await admin.describe_topics()}
-            for topic, group in GROUP_OF.items():
+            for topic, group in CONSUMER_GROUPS.items():
                 if (name := broker.name(topic)) not in sizes:
                     raise UnavailableError(f"The topic {name} is missing, or hidden by an ACL")
                 partitions, done = [TopicPartition(name, n) for n in range(sizes[name])], {}
@@ -68,32 +68,36 @@ async def _count_markers(consumer: AIOKafkaConsumer, unread: dict[TopicPartition
     return count
 
 
-async def discard_pending(broker: Broker, partitions: int) -> list[str]:
+async def discard_pending(
+    broker: Broker, partitions: int, wait_seconds: int = MAX_LEAVING_SECONDS
+) -> list[str]:
     """Empty the commands and turns topics and every inbox, and place the services at the end.
 
-    Returns the inboxes' topics. Safe to repeat.
+    Returns the inboxes' topics. Safe to repeat. Services have `wait_seconds` to leave their groups.
 
     An old turn is as harmful as an old command: a house bot would answer it.
     Moving the offsets alone would not last: once they expire, reading starts from the beginning.
     """
     await ensure_topics(broker, partitions)
     async with broker.admin(60) as admin:
-        for group in GROUP_OF.values():
-            await _check_no_members(admin, broker.name(group))
-        for topic, group in GROUP_OF.items():
+        for group in CONSUMER_GROUPS.values():
+            await _check_no_members(admin, broker.name(group), wait_seconds)
+        for topic, group in CONSUMER_GROUPS.items():
             [found] = await admin.describe_topics([broker.name(topic)])
             every = [TopicPartition(found["topic"], p["partition"]) for p in found["partitions"]]
             ends = await admin.delete_records(dict.fromkeys(every, _TO_THE_END))
             await _commit(broker, broker.name(group), ends)
         # By their names, since the restored log may be older than some of them.
-        inboxes = sorted(t for t in await admin.list_topics() if t.startswith(broker.name(INBOX)))
+        inboxes = sorted(
+            t for t in await admin.list_topics() if t.startswith(broker.name(INBOX_PREFIX))
+        )
         await admin.delete_records({TopicPartition(name, 0): _TO_THE_END for name in inboxes})
     return inboxes
 
 
-async def _check_no_members(admin: AIOKafkaAdminClient, group: str) -> None:
+async def _check_no_members(admin: AIOKafkaAdminClient, group: str, wait_seconds: int) -> None:
     """Refuse running services, which may hold no lock on the restored database."""
-    for _ in range(2 * _LEAVING_SECONDS):
+    for _ in range(2 * wait_seconds):
         [answer] = await admin.describe_consumer_groups([group])
         if not any(described["members"] for described in answer.to_object()["groups"]):
             return

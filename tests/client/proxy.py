@@ -13,6 +13,8 @@ class Proxy:
         self.upgrades, self.sockets = True, 0
         self.waits = []
         """The `wait` of each long poll that passed."""
+        self.before_action = None
+        """An async function, called with the bytes of each action before they pass."""
         self._port, self._writers, self._muted = port, set(), set()
         self._to_clients = set()
         self._open = asyncio.Event()
@@ -52,6 +54,8 @@ class Proxy:
                 if b"/actions" in data:
                     self.actions.append(data.split(b"Idempotency-Key: ")[1].split()[0])
                     doomed, self.losing = self.losing > 0, max(0, self.losing - 1)
+                    if self.before_action:
+                        await self.before_action(data)
                 if to_server not in self._muted:
                     to_server.write(data)
             to_server.close()

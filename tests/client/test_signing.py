@@ -1,6 +1,7 @@
 """Agents that have their own key: `agent keygen`, and each client that signs."""
 
 import asyncio
+import re
 import sys
 
 import pytest
@@ -12,6 +13,7 @@ from fliplog.client.key_file import create_key, public_half, read_key
 from fliplog.client.session import Session
 from fliplog.domain.commands import SetSigningKey
 from fliplog.mcp.tools import Tools
+from tests.client.proxy import proxy_to
 from tests.support.arena import move
 from tests.support.cluster import private_cluster
 from tests.support.command_line import fliplog
@@ -92,14 +94,17 @@ async def test_a_key_that_cannot_work_is_refused_before_any_seek(server, keyed, 
 async def test_a_resignation_that_goes_stale_is_signed_again(server, keyed):
     (name, access, file), (black, theirs) = keyed, server.agent()
     match_id, posted = server.match(black, name, size=8), []
-    async with Session(**access, signing_key=file) as session, Session(**theirs) as opponent:
+    async with (
+        proxy_to(server.port) as proxy,
+        Session(proxy.url, access["token"], signing_key=file) as session,
+        Session(**theirs) as opponent,
+    ):
 
         async def overtake(request):
-            if request.method == "POST":
-                posted.append(request.url.params["turnNumber"])
-                await opponent.act(match_id, move(2, 3), 0)
+            posted.append(re.search(r"turnNumber=(\d+)", request.decode())[1])
+            await opponent.act(match_id, move(2, 3), 0)
 
-        session._http.event_hooks["request"].append(overtake)
+        proxy.before_action = overtake
         assert (await session.act(match_id, {"type": "resign"}, None)).status == "accepted"
         assert posted == ["0", "1"]
         assert (await session.act("nosuchmatch", move(0, 0), 0)).code == "unknown_match"

@@ -11,7 +11,7 @@ import pytest
 
 from fliplog.client import run_async
 from fliplog.client.session import Session
-from fliplog.client.socket import Socket, _proxy_for
+from fliplog.client.socket import Socket, proxy_for
 from tests.client.proxy import proxy_to
 from tests.support.arena import move, until
 
@@ -82,7 +82,7 @@ def test_the_socket_takes_the_proxy_that_plain_http_takes(monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "any.test:2")
     monkeypatch.setenv("NO_PROXY", "near.test")
     urls = "https://arena.test", "http://arena.test", "https://near.test:8443"
-    found = [_proxy_for(httpx.URL(url)) for url in urls]
+    found = [proxy_for(httpx.URL(url)) for url in urls]
     assert found == ["http://secure.test:1", "http://any.test:2", None]
 
 

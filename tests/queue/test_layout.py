@@ -8,7 +8,6 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource
 from aiokafka.errors import PolicyViolationError
 
-from fliplog.command import topic_check
 from fliplog.errors import UnavailableError
 from fliplog.queue.contract import Topic, TopicFault
 from fliplog.queue.kafka.connection import Broker
@@ -105,6 +104,7 @@ async def test_a_set_replication_is_never_lowered_to_fit_the_cluster(broker):
     assert fault.message.endswith("1 of 3 replicas")
 
 
+@pytest.mark.slow
 async def test_readyz_shows_every_fault_and_fails_only_if_the_clocks_stop(arena, monkeypatch):
     faults = [TopicFault("Few replicas", "Add some.", stops_clocks=False)]
 
@@ -116,7 +116,6 @@ async def test_readyz_shows_every_fault_and_fails_only_if_the_clocks_stop(arena,
         return (answer.status_code, answer.json()["troubles"]) == (status, troubles)
 
     monkeypatch.setattr(MemoryQueue, "check_topics", check_topics)
-    monkeypatch.setattr(topic_check, "EVERY_SECONDS", 0.01)
     async with arena.running("command") as url:
         assert await readyz_gives(200, {"topics": "Few replicas. Add some."})
         faults[:] = [TopicFault("Few partitions", "Add some.", stops_clocks=True)]

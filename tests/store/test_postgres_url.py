@@ -72,7 +72,7 @@ async def test_no_key_of_libpq_is_dropped_in_silence(postgres, key):
         ("sslmode=verify-ca&sslrootcert=missing.pem", "sslrootcert=missing.pem cannot be loaded"),
         (f"sslcert={__file__}", "sslcert=.* cannot be loaded"),
         (f"sslcert={__file__}&sslkey=missing.key", "sslkey=missing.key cannot be loaded"),
-        ("sslmode=require&sslcrl=list.pem", "sslcrl would be unused"),
+        ("sslmode=prefer&sslcrl=list.pem", "sslcrl would be unused"),
         ("requiressl=1", "requiressl is not supported"),
         ("ssl=true&sslmode=allow", "ssl is not supported"),
         ("connect_timeout=0", "connect_timeout must be a whole number from 1"),

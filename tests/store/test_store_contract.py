@@ -242,7 +242,7 @@ async def test_one_of_several_racing_projectors_wins_each_step(arena):
 )
 async def test_a_connection_is_reused_only_after_success(arena, statement, error):
     async def backend():
-        [(pid,)] = await arena.store._fetch("SELECT pg_backend_pid()")
+        [(pid,)] = await arena.store.fetch("SELECT pg_backend_pid()")
         return pid
 
     seen = set()
@@ -252,7 +252,7 @@ async def test_a_connection_is_reused_only_after_success(arena, statement, error
         seen.add(pid)
         with pytest.raises(error):
             await asyncio.wait_for(
-                arena.store._fetch(statement), 0.05 if error is TimeoutError else 30
+                arena.store.fetch(statement), 0.05 if error is TimeoutError else 30
             )
 
 

@@ -9,7 +9,7 @@ from fliplog.protocol.notes import Note, read_note
 from fliplog.rules import parse_square
 
 
-class UnreadableChoiceError(ValueError):
+class UnreadableError(ValueError):
     """Raised for an answer that is neither a square nor a resignation. `said` is that answer."""
 
     def __init__(self, said: str) -> None:
@@ -25,13 +25,13 @@ def note_of(choice: object) -> Note | None:
 
 
 def action_of(choice: Any) -> Move | Resign:
-    """The action in an answer. Raises UnreadableChoiceError unless there is exactly one."""
+    """The action in an answer. Raises UnreadableError unless there is exactly one."""
     try:
         return _action(choice)
     except (KeyError, TypeError, ValueError):
         if isinstance(choice, Mapping):
             choice = {key: value for key, value in choice.items() if key != "note"}
-        raise UnreadableChoiceError(repr(choice)) from None
+        raise UnreadableError(repr(choice)) from None
 
 
 def _action(choice: Any) -> Move | Resign:

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Awaitable
 from concurrent.futures import Future
 
-from fliplog.client.choice import UnreadableChoiceError, action_of, note_of
+from fliplog.client.choice import UnreadableError, action_of, note_of
 from fliplog.client.runner import Noted
 from fliplog.client.transport import Transport
 from fliplog.client.view import Choice, Choose, View, view_of
@@ -48,7 +48,7 @@ class Chooser:
         note = note_of(choice)
         try:
             return Noted(action_of(choice), note)
-        except UnreadableChoiceError as error:
+        except UnreadableError as error:
             unreadable = FaultReport("unreadable", fatal, error.said, str(error))
             self._transport.note(seen.match_id, seen.turn_number, note, unreadable)
             raise

@@ -15,7 +15,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from fliplog.client.choice import UnreadableChoiceError
+from fliplog.client.choice import UnreadableError
 from fliplog.client.transport import Action, Transport, log
 from fliplog.client.view import Retry
 from fliplog.domain import instants
@@ -81,7 +81,7 @@ def _with_local_deadline(turn: Turn[View]) -> Turn[View]:
 
 
 def _describe(error: Exception) -> str:
-    if isinstance(error, UnreadableChoiceError):
+    if isinstance(error, UnreadableError):
         return str(error)
     return "".join(traceback.format_exception_only(error)).strip()
 

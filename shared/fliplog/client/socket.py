@@ -66,7 +66,7 @@ class Socket:
                 str(url),
                 additional_headers={"Authorization": http.headers["authorization"]},
                 ssl=httpx.create_ssl_context(trust_env=http.trust_env) if secure else None,
-                proxy=_proxy_for(base) if http.trust_env else None,
+                proxy=proxy_for(base) if http.trust_env else None,
                 compression=None,
                 open_timeout=http.timeout.connect,
                 ping_interval=silence / 2,
@@ -131,7 +131,7 @@ class Socket:
                 answer.set_result(None)
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
+def proxy_for(url: httpx.URL) -> str | None:
     """The proxy that httpx would take from the environment. websockets would choose another."""
     proxies = urllib.request.getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import asyncpg
 import pytest
-from structlog.testing import capture_logs
+import structlog
 
 from deploy.stack.process import free_port
 from deploy.stack.services import Service
@@ -104,8 +104,9 @@ async def test_metrics_and_logs_tell_what_became_of_each_command(arena, tmp_path
 
 
 def test_a_flood_of_lines_is_cut_short_and_the_next_one_counts_them():
+    structlog.reset_defaults()  # An earlier test may have raised the level.
     flood = logs.RateLimitedLog("flood", per_second=2, clock=iter([1, 1, 1, 1, 1, 2]).__next__)
-    with capture_logs() as lines:
+    with structlog.testing.capture_logs() as lines:
         for number in range(6):
             flood.info(number=number)
     assert [(line["number"], line.get("omitted")) for line in lines] == [

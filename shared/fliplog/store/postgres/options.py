@@ -36,6 +36,7 @@ _UNSUPPORTED_KEYS: dict[str, tuple[str, ...]] = {
     "min_protocol_version": ("3.0",),
     "sslcertmode": ("allow",),
     "sslsni": ("1",),
+    "tcp_user_timeout": ("0",),
     **dict.fromkeys(("gssdelegation", "replication", "requiressl", "sslcompression"), ("0",)),
     **dict.fromkeys(("hostaddr", "require_auth", "requirepeer", "sslcrldir", "sslkeylogfile"), ()),
     **dict.fromkeys(("oauth_client_secret", "scram_client_key", "scram_server_key", "ssl"), ()),

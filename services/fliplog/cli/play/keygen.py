@@ -56,7 +56,7 @@ async def _register(session: Session, file: Path, old_file: str | None) -> str:
         text = key_text(status.log_id, name, status.key, body["key"], status.key_nonce)
         body["sig"] = old.key.sign(text).hex()
     try:
-        await session.request("PUT", "/v1/status/key", body)
+        await session.request("PUT", "/v1/me/key", body)
     except ClientError as error:
         # The server may have the key although its answer was lost.
         raise UsageError(f"{error} Keep {file}, and run this again to register it.") from None

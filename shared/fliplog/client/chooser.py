@@ -1,4 +1,4 @@
-"""A `choose` function in all of an agent's matches: give `answer` and `finish` to `play_turns`."""
+"""The adapter between a user's `choose` function and `play_turns`."""
 
 import asyncio
 import inspect

@@ -9,8 +9,8 @@ from fliplog.audit.checkpoint import signing_key
 from fliplog.audit.proofs.checking import check_proof
 from fliplog.audit.proofs.format import Proof, encode_path
 from fliplog.audit.proofs.making import prove
-from fliplog.audit.tree import merkle, signed_note
-from fliplog.audit.tree.leaves import leaf_bytes
+from fliplog.audit.tree import merkle, tree_head
+from fliplog.audit.tree.tiles import leaf_bytes
 from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
 from tests.audit.tampering import play
 from tests.support.tournaments import create
@@ -59,8 +59,8 @@ class Prover:
         for index, stream in enumerate(streams):
             stream["path"] = encode_path(merkle.inclusion_path(index, len(hashes), subtree))
         origin = proof["checkpoint"].split("\n")[0]
-        head = signed_note.TreeHead(origin, len(hashes), merkle.root_of(hashes))
-        return proof | {"checkpoint": signed_note.sign(head, self.key), "streams": streams}
+        head = tree_head.TreeHead(origin, len(hashes), merkle.root_of(hashes))
+        return proof | {"checkpoint": tree_head.sign(head, self.key), "streams": streams}
 
 
 async def prover_of(arena):

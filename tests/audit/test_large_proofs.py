@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fliplog.audit.bounded_json import SizeLimits, decode_bounded
-from fliplog.audit.proofs.contents import EVENTS_A_SLICE
+from fliplog.audit.proofs.contents import EVENTS_PER_SLICE
 from fliplog.audit.proofs.format import Proof, read_proof
 from fliplog.audit.proofs.making import prove
 from fliplog.audit.saved import read_saved
@@ -85,19 +85,19 @@ async def test_a_proof_is_made_in_slices_and_stays_sound_while_the_log_grows(are
     await wait_for_tree(arena.store, None)
 
     @asynccontextmanager
-    async def in_turn():
+    async def throttled():
         slices.append(None)
         yield
 
-    stream = await prove(arena.store, arena.database.identity, prover.key, subject, None, in_turn)
+    stream = await prove(arena.store, arena.database.identity, prover.key, subject, None, throttled)
     chunks = [await anext(stream)]
     last_match = (await arena.state(subject)).sheet.at(120).match_id
     await arena.order(AnnulMatch("After the proof began"), last_match)
     await wait_for_tree(arena.store, None)
     chunks += [chunk async for chunk in stream]
 
-    assert max(chunk.count(b"prevHash") for chunk in chunks) == EVENTS_A_SLICE
-    assert len(slices) > len(await arena.events(subject)) / EVENTS_A_SLICE > 1
+    assert max(chunk.count(b"prevHash") for chunk in chunks) == EVENTS_PER_SLICE
+    assert len(slices) > len(await arena.events(subject)) / EVENTS_PER_SLICE > 1
     report = prover.check(json.loads(b"".join(chunks)))
     assert report.ok and [match.annulment for match in report.matches] == [None] * 120
 

@@ -1,15 +1,17 @@
 """Proofs over HTTP and on the command line, and what the other audits say that they cover."""
 
+import asyncio
 import json
 
 import pytest
 
-from fliplog.audit.checkpoint import take
-from fliplog.audit.proofs import making
+from fliplog.audit.log_checkpoint import take_log_checkpoint
 from fliplog.audit.proofs.format import MAX_PROOF_BYTES, read_proof
 from fliplog.domain.commands import AnnulMatch
 from fliplog.errors import UsageError
-from fliplog.gateway.api import proofs
+from fliplog.runtime.clock import now
+from fliplog.store.queries import instances
+from fliplog.store.queries.instances import Instance
 from tests.audit.proving import played_tournament, prover_of
 from tests.audit.tampering import audit, finished_match
 from tests.support.arena import both_stores
@@ -41,17 +43,16 @@ async def test_anyone_gets_a_proof_over_http_once_there_is_a_result(arena):
 
 
 @pytest.mark.server
-async def test_a_request_waits_for_the_tree_outside_the_gate_and_then_gives_up(arena, monkeypatch):
+async def test_a_request_waits_for_the_tree_outside_the_gate_and_then_gives_up(arena):
     match_id, others = await finished_match(arena), []
     await arena.order(AnnulMatch("A bad cable"), match_id)
-
-    async def in_vain(store, seconds):
-        others.append(((await http.get("/v1/tournaments")).status_code, seconds))
-
-    monkeypatch.setattr(making, "wait_for_tree", in_vain)
+    await arena.store.write(instances.announce, Instance("projector", "busy", now() + 60_000))
     async with gateway(arena) as http:
-        assert problem(await http.get(f"/v1/matches/{match_id}/proof")) == (503, "unavailable")
-    assert others == [(200, proofs.BRIEFLY)]
+        proving = asyncio.create_task(http.get(f"/v1/matches/{match_id}/proof"))
+        while not (await asyncio.wait([proving], timeout=0.1))[0]:
+            others.append((await http.get("/v1/tournaments")).status_code)
+    assert problem(proving.result()) == (503, "unavailable")
+    assert set(others) == {200} and len(others) > 3, "the same caller's reads went on meanwhile"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -110,7 +111,7 @@ def test_an_audit_without_a_database_says_so_and_creates_nothing(tmp_path, comma
 
 async def test_a_checkpoint_does_not_cover_what_came_after_it(arena):
     prover, early = await prover_of(arena), await finished_match(arena)
-    kept = await take(arena.store, arena.database.identity, prover.key)
+    kept = await take_log_checkpoint(arena.store, arena.database.identity, prover.key)
     assert (await audit(arena, stream_id=early, checkpoint=kept)).ok
     await arena.order(AnnulMatch("A bad cable"), early)
     for subject in (early, await finished_match(arena), await played_tournament(arena)):

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from fliplog.audit.export import verify_file
+from fliplog.audit.event_file import verify_file
 from fliplog.audit.keyring import Keyring
 from fliplog.audit.report import FaultError, Report
-from fliplog.audit.signatures import OVERLAP_MS, check_signatures
-from fliplog.domain import dispatch, instants
+from fliplog.audit.signatures import OVERLAP_MS, check_actions, key_history
+from fliplog.domain import instants, signing
 from fliplog.domain.commands import ResetSigningKey, SetSigningKey
 from fliplog.protocol.envelope import read_event
 from tests.audit.tampering import found, rewrite
@@ -30,14 +30,15 @@ async def read(arena, stream_id):
 
 
 async def authors(arena, events):
-    agents = {id_: await read(arena, id_) for id_ in ("agent:alice", "agent:bob")}
-    return check_signatures(arena.database.identity.log_id, events, agents)
+    log_id, agents = arena.database.identity.log_id, ("agent:alice", "agent:bob")
+    histories = {id_: key_history(log_id, await read(arena, id_)) for id_ in agents}
+    return check_actions(log_id, events, histories)
 
 
 @pytest.fixture
 def lax_server(monkeypatch):
     """A server that was changed to take any signature, or none. The audit is not changed."""
-    monkeypatch.setattr(dispatch.signing, "is_signed", lambda *_: True)
+    monkeypatch.setattr(signing, "is_signed", lambda *_: True)
 
 
 @both_stores

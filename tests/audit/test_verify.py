@@ -1,28 +1,38 @@
 import asyncio
 import json
+from functools import partial
 
 import pytest
 
-from fliplog.audit import queries as audit_queries
-from fliplog.audit.export import verify_file
+from fliplog.audit.event_file import verify_file
+from fliplog.audit.verify import BatchSizes
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import AbortMatch, AnnulMatch, ImportMatch, RotateKey, TimeOut
+from fliplog.domain.commands import (
+    AbortMatch,
+    AnnulMatch,
+    ImportMatch,
+    IssueInvitation,
+    RotateKey,
+    SignOut,
+    TimeOut,
+    UseInvitation,
+)
 from fliplog.domain.events import Start
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
 from fliplog.runtime.clock import now
-from tests.audit.tampering import audit, drop_guard, finished_match, found, play, rewrite
+from tests.audit import tampering
+from tests.audit.tampering import drop_guard, finished_match, play, rewrite
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog, on_terminal
 
 DAY = 24 * 60 * 60 * 1000
 
-
-@pytest.fixture(autouse=True)
-def _small_pages(monkeypatch):
-    monkeypatch.setattr(audit_queries, "PAGE", 7)
+SMALL_PAGES = BatchSizes(page=7)
+audit = partial(tampering.audit, sizes=SMALL_PAGES)
+found = partial(tampering.found, sizes=SMALL_PAGES)
 
 
 async def export(arena, path):
@@ -142,6 +152,51 @@ async def test_forgeries_with_recomputed_hashes_are_caught_by_the_referee(arena)
         fault = (await audit(arena)).faults[0]
         assert (fault.check, fault.stream_id, fault.version) == (check, match_id, version)
         assert words in fault.cause
+
+
+@pytest.mark.parametrize(
+    ("stream_id", "change"),
+    [
+        ("agent:carol", {"role": "operator"}),
+        ("sessions:alice", {"expiresAt": "2031-01-01T00:00:00.000Z"}),
+        ("invitation:i", {"agentId": "mallory"}),
+    ],
+)
+async def test_an_event_outside_a_match_must_be_what_its_command_gives(arena, stream_id, change):
+    await arena.order(IssueInvitation("i", 1, 1))
+    await arena.order(UseInvitation("i", "carol"))
+    await arena.ledger.submit("alice", SignOut("2030-01-01T00:00:00.000Z"))
+    assert await found(arena) == []
+
+    def forge(events):
+        events[-1]["data"] |= change
+        return events
+
+    await rewrite(arena, stream_id, forge)
+    assert await found(arena) == [("receipt", stream_id, len(await arena.events(stream_id)))]
+
+
+async def test_an_event_cannot_borrow_the_receipt_of_the_one_before_it(arena):
+    await arena.order(RotateKey("bob"))
+
+    def forge(events):
+        return [events[0], events[0] | {"type": "AgentRevoked", "data": {}}]
+
+    await rewrite(arena, "agent:bob", forge)
+    assert ("referee", "agent:bob", 2) in await found(arena)
+
+
+async def test_a_match_with_a_house_bot_must_have_the_terms_of_its_seek(arena):
+    seek = {"type": "seek", "opponent": "greedy", "mark": "W"}
+    match_id = (await arena.send("alice", None, seek)).match_id
+    assert await found(arena) == []
+
+    def forge(events):
+        events[0]["data"]["clock"] = {"perMoveMs": 5}
+        return events
+
+    await rewrite(arena, match_id, forge)
+    assert await found(arena) == [("receipt", match_id, 1)]
 
 
 @both_stores

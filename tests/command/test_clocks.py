@@ -28,10 +28,10 @@ SECOND = Clock(per_move_ms=1000)
 
 
 @pytest.fixture
-def time(monkeypatch):
+def time(arena):
     """The ledger's present, which stands still."""
     present = now()
-    monkeypatch.setattr("fliplog.ledger.execute.now", lambda: present)
+    arena.ledger = arena.another_ledger(clock=lambda: present)
     return present
 
 

@@ -4,8 +4,10 @@ import pytest
 
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.aggregates import evolve
 from fliplog.domain.commands import Action, Command, CreateMatch, ImportMatch, Seek
 from fliplog.domain.events import AgentRevoked, DiscPlaced
+from fliplog.domain.handlers.contract import Context
 
 AGENTS = {
     agent_stream(name): Agent(name, role, "salt")
@@ -17,11 +19,11 @@ def decided(states, sender, action, at_limit=False):
     """A command's decision, given only the streams that the table says it reads."""
     command = Command("one id", sender, None, None, action)
     read = {stream_id: states.get(stream_id) for stream_id in dispatch.streams_read(command)}
-    decision = dispatch.decide(dispatch.Context(command, read, at_limit=at_limit))
+    decision = dispatch.decide(Context(command, read, at_limit=at_limit))
     after = dict(states)
     own = [(dispatch.subject(command), event) for event in decision.events]
     for stream_id, event in (*own, *decision.elsewhere):
-        after[stream_id] = dispatch.evolve(read[stream_id], event)
+        after[stream_id] = evolve(read[stream_id], event)
         read[stream_id] = after[stream_id]
     return decision.rejection and decision.rejection.code, after
 
@@ -58,4 +60,4 @@ def test_the_limit_on_open_matches_binds_players_alone(sender, code):
 )
 def test_an_event_cannot_follow_in_a_stream_of_another_kind(state, event):
     with pytest.raises(ValueError, match="cannot happen"):
-        dispatch.evolve(state, event)
+        evolve(state, event)

@@ -7,9 +7,9 @@ from fliplog.arena.director import Director
 from fliplog.bot import service as bot_service
 from fliplog.command import service as command_service
 from fliplog.command.matchmaker import Matchmaker
-from fliplog.domain import dispatch
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, RegisterAgent
+from fliplog.domain.handlers import matches as handlers
 from fliplog.features.command_history import queries as command_history
 from fliplog.host.tournament import TournamentHost
 from fliplog.ledger.execute import trusted
@@ -47,7 +47,7 @@ async def test_a_command_that_raises_is_rejected_for_good_and_its_batch_commits(
     batch = [arena.entry("alice", match, move(2, 3)) for match in matches]
     batch += [arena.entry("bob", match, move(2, 2)) for match in matches]
     with monkeypatch.context() as patch, capture_logs() as logs:
-        break_for(patch, dispatch, "decide_action", lambda _, sent, __: sent == batch[2].command)
+        break_for(patch, handlers, "decide_action", lambda _, sent, __: sent == batch[2].command)
         receipts = [each.receipt for each in await arena.ledger.execute(batch)]
     codes = [None, None, "internal", None, None, None, None, "not_your_turn", None, None]
     assert [receipt.code for receipt in receipts] == codes
@@ -68,7 +68,7 @@ async def test_a_command_that_only_the_database_refuses_fails_alone(arena):
 async def test_our_own_command_may_succeed_under_its_id_once_the_bug_is_gone(arena, monkeypatch):
     batch = [trusted("@clock", AbortMatch(), now(), await arena.match(), None, "a fixed id")]
     with monkeypatch.context() as patch:
-        break_for(patch, dispatch, "decide_action", lambda *_: True)
+        break_for(patch, handlers, "decide_action", lambda *_: True)
         assert (await arena.ledger.execute(batch))[0].receipt.code == "internal"
     assert (await arena.ledger.execute(batch))[0].receipt.status == "accepted"
 

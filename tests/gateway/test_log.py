@@ -2,7 +2,7 @@
 
 import pytest
 
-from fliplog.audit.tree import merkle, signed_note, tiles
+from fliplog.audit.tree import merkle, tiles, tree_head
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.store.queries import identity
 from tests.audit.tree.planting import entries, leaf_keys, register_many
@@ -22,9 +22,9 @@ async def test_anyone_gets_a_signed_checkpoint_that_has_the_match_that_just_ende
         released_key = (await http.get("/v1/checkpoint/key")).json()["key"]
     assert answer.headers["content-type"] == "text/plain; charset=utf-8"
     assert answer.headers["cache-control"] == "no-store"
-    assert signed_note.read_key(key.text).hex() == released_key
+    assert tree_head.read_key(key.text).hex() == released_key
     head, log = (
-        signed_note.open_note(answer.text, bytes.fromhex(released_key)),
+        tree_head.read_signed_head(answer.text, bytes.fromhex(released_key)),
         arena.database.identity,
     )
     assert head.origin == key.text.partition("+")[0] == f"fliplog/{log.log_id}/{log.epoch}"

@@ -5,6 +5,7 @@ import pytest
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.domain import seek
 from fliplog.domain.commands import RevokeAgent
+from fliplog.runtime.clock import now
 from tests.support.arena import both_stores, move
 from tests.support.over_http import gateway, problem
 
@@ -46,10 +47,10 @@ async def test_racing_matchmakers_use_each_seek_once(arena):
 
 
 @pytest.mark.parametrize("fate", ["lapsed", "revoked"])
-async def test_a_lapsed_or_revoked_seeker_is_not_seated(arena, monkeypatch, fate):
-    with monkeypatch.context() as patch:
-        patch.setattr(seek, "SEEK_LIFETIME_MS", 0 if fate == "lapsed" else seek.SEEK_LIFETIME_MS)
-        await arena.send("alice", None, {"type": "seek"})
+async def test_a_lapsed_or_revoked_seeker_is_not_seated(arena, fate):
+    posted_at = now() - (seek.SEEK_LIFETIME_MS if fate == "lapsed" else 0)
+    earlier = arena.another_ledger(clock=lambda: posted_at)
+    await earlier.execute([arena.entry("alice", None, {"type": "seek"})])
     if fate == "revoked":
         await arena.order(RevokeAgent("alice"))
     await arena.send("bob", None, {"type": "seek"})

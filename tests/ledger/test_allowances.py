@@ -15,7 +15,8 @@ from fliplog.domain.commands import (
     SignOut,
     derived_id,
 )
-from fliplog.domain.dispatch import HANDLERS, no_player
+from fliplog.domain.dispatch import HANDLERS
+from fliplog.domain.handlers.contract import no_player
 from fliplog.ledger.allowance import ALLOWANCES, DAY_MS, HOUR_MS, Allowance
 from fliplog.ledger.execute import Ledger
 from tests.support.arena import SECRET, both_stores, until
@@ -28,7 +29,9 @@ SIGN_OUT = SignOut("2030-01-01T00:00:00.000Z")
 
 def new_writer(arena, size):
     """Go on with a ledger that remembers nothing, as another gateway's or after a restart."""
-    small = {kind: Allowance(size, 365 * DAY_MS, "No more.") for kind in ALLOWANCES}
+    small = {
+        kind: each._replace(size=size, period_ms=365 * DAY_MS) for kind, each in ALLOWANCES.items()
+    }
     arena.ledger = Ledger(arena.store, arena.database.identity, SECRET, allowances=small)
 
 
@@ -47,7 +50,7 @@ async def example(arena, kind, keys):
 def test_every_action_that_a_player_may_send_has_a_bound(kind):
     handler = HANDLERS[kind]
     assert handler.bound in (*ALLOWANCES, "withinOpened", "neverAccepted")
-    assert (handler.bound == "openings") == handler.opens
+    assert (handler.bound == "openings") == handler.counts_as_open
 
 
 @both_stores

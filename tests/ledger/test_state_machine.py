@@ -13,7 +13,7 @@ import pytest
 
 from fliplog.audit.verify import verify
 from fliplog.command.matchmaker import Matchmaker
-from fliplog.command.service import LANE, Intake
+from fliplog.command.service import MIN_COMMANDS_PER_LANE, Intake
 from fliplog.domain import commands as c
 from fliplog.domain.agent import HOST
 from fliplog.domain.clock import Clock
@@ -50,8 +50,8 @@ class Machine:
 
     async def step(self):
         await self._look()
-        queued = [self._queued() for _ in range(3 * LANE)]
-        orders = [self._order(self.pick(self._actions())) for _ in range(LANE)]
+        queued = [self._queued() for _ in range(3 * MIN_COMMANDS_PER_LANE)]
+        orders = [self._order(self.pick(self._actions())) for _ in range(MIN_COMMANDS_PER_LANE)]
         orders = [*self._hosts_orders(), *orders]
         _, outcomes = await asyncio.gather(
             self.intake.handle(queued), self.operators.execute(orders)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from fliplog.domain.match.view import views
 from fliplog.features.matches.replay import replay
 from fliplog.ledger.streams import StreamCache
-from fliplog.projections import follow
 from fliplog.projections.follow import LogFollower, OvertakenError, catch_up
 from fliplog.projector.service import Projector
 from fliplog.protocol.messages import encode
@@ -89,12 +88,11 @@ async def test_random_games_replay_to_the_projected_state(arena):
     await asyncio.to_thread(any_game)
 
 
-async def test_a_page_never_ends_between_a_resignation_and_its_result(arena, monkeypatch):
+async def test_a_page_never_ends_between_a_resignation_and_its_result(arena):
     matches = [await arena.match() for _ in range(40)]
     await arena.ledger.execute([arena.entry("bob", match, RESIGN) for match in matches])
-    monkeypatch.setattr(follow, "PAGE", 3)
     start = dict.fromkeys(range(8), 0)
-    follower = LogFollower(arena.store, start)
+    follower = LogFollower(arena.store, start, page_size=3)
     while (await follower.step(start)).events:
         assert not await arena.sql("SELECT * FROM matches WHERE version = 2")
     assert await arena.sql("SELECT count(*) FROM matches WHERE reason IS NOT NULL") == [(40,)]

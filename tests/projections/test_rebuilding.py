@@ -6,7 +6,7 @@ import pytest
 from fliplog.domain.commands import AbortMatch, Seek
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
-from fliplog.projections.rebuild_queries import Span
+from fliplog.projections.rebuild_queries import StreamSpan
 from fliplog.store.queries import projections
 from tests.support.arena import both_stores, move, until
 from tests.support.command_line import PROGRAM, fliplog
@@ -14,8 +14,8 @@ from tests.support.command_line import PROGRAM, fliplog
 TABLES = [table.name for table in projections.TABLE_OF.values()]
 
 
-async def rebuilt(arena):
-    return [tally async for tally in rebuild(arena.store)][-1]
+async def rebuilt(arena, **options):
+    return [tally async for tally in rebuild(arena.store, **options)][-1]
 
 
 async def snapshot(arena):
@@ -34,8 +34,7 @@ async def some_history(arena):
 
 
 @both_stores
-async def test_edited_missing_and_stray_rows_are_mended_and_clocks_run_on(arena, monkeypatch):
-    monkeypatch.setattr("fliplog.projections.rebuild.SPAN_EVENTS", 2)
+async def test_edited_missing_and_stray_rows_are_mended_and_clocks_run_on(arena):
     over, (edited, lost, _) = await some_history(arena)
     before = await snapshot(arena)
     for statement in (
@@ -49,7 +48,7 @@ async def test_edited_missing_and_stray_rows_are_mended_and_clocks_run_on(arena,
         "INSERT INTO turns VALUES ('~', 0, 'alice', 2, 1, 1, NULL)",
     ):
         await arena.sql(statement)
-    tally = await rebuilt(arena)
+    tally = await rebuilt(arena, span_events=2)
     assert (tally.mended, tally.removed, tally.damaged) == (4, 4, 0)
     assert await snapshot(arena) == before
 
@@ -72,7 +71,7 @@ async def test_a_row_neither_goes_back_nor_runs_ahead_of_the_projector(arena, mo
     write, expected = arena.store.write, {}
 
     async def with_moves_between_reading_and_writing(query, *args):
-        if args and isinstance(args[0], Span):
+        if args and isinstance(args[0], StreamSpan):
             await arena.send("alice", projected, move(3, 2))
             await arena.match()
             await catch_up(arena.store)

@@ -8,12 +8,11 @@ from fliplog.features.imports import importing as import_games
 from fliplog.features.imports.importing import Importer
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, catch_up
-from fliplog.projector import publisher as publishing
-from fliplog.projector.publisher import Publisher
+from fliplog.projector.publisher import EVENTS_PER_PAGE_DURING_PLAY, Publisher
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import pacing
 from fliplog.runtime.clock import now
-from fliplog.runtime.pacing import Throttle
+from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.queries import projections, seeks
 from tests.support.arena import SECRET, move
 
@@ -27,23 +26,34 @@ def games(tmp_path):
     return path
 
 
-@pytest.fixture(autouse=True)
-def _play_goes_on(monkeypatch):
-    monkeypatch.setattr(pacing, "QUIET_SECONDS", 3600)
-    monkeypatch.setattr(import_games, "PLAY_MS", 3_600_000)
+class EndlessPlay(ActivityTracker):
+    is_on = True
+
+
+class RestAfterEachSlice(Throttle):
+    owed = 0
+
+    def end(self):
+        self.owed = 3600
 
 
 async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_small_pages(
-    arena, games, monkeypatch
+    arena, games
 ):
-    monkeypatch.setattr(publishing, "PAGE_BESIDE_PLAY", 10)
+    games.write_text(games.read_text() * 3)
+    throttle = RestAfterEachSlice(EndlessPlay())
     await Importer(arena.ledger, "@cli:op").load_all([games], lambda _: None)
     match = await arena.match()
     await catch_up(arena.store)
     progress, queue = await arena.store.read(projections.progress), MemoryQueue(1)
     follower = LogFollower(arena.store, {p: at.projected for p, at in progress.items()})
     publisher = Publisher(
-        arena.store, queue, SECRET, arena.database.identity, dict.fromkeys(progress, 0)
+        arena.store,
+        queue,
+        SECRET,
+        arena.database.identity,
+        dict.fromkeys(progress, 0),
+        throttle=throttle,
     )
     await arena.send("alice", match, move(2, 3))
     async with queue.subscribe("events", None) as feed, queue.subscribe("turns", None) as turns:
@@ -51,18 +61,17 @@ async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_smal
         await publisher.announce(await follower.step(publisher.published), uptime)
         assert (len(turns.waiting), len(feed.waiting)) == (1, 0)
 
-        monkeypatch.setattr(pacing, "REST_FOR_EACH_SECOND", 10**9)
-        monkeypatch.setattr(pacing, "MAX_REST_SECONDS", 3600)
         assert await publisher.catch_up(follower.projected) > 0
         sent = await feed.take(1000, 0)
-        assert 0 < len(sent) <= 10
+        assert 0 < len(sent) <= EVENTS_PER_PAGE_DURING_PLAY
         assert await publisher.catch_up(follower.projected) > 0
         assert not feed.waiting
 
-        monkeypatch.setattr(Throttle, "owed", 0)
+        throttle.owed = 0
         while await publisher.catch_up(follower.projected) is not None:
-            assert 0 < len(feed.waiting) <= 10
+            assert 0 < len(feed.waiting) <= EVENTS_PER_PAGE_DURING_PLAY
             sent += await feed.take(1000, 0)
+            throttle.owed = 0
     logged = await arena.sql("SELECT body FROM events")
     assert sorted(message.value.decode() for message in sent) == sorted(b for (b,) in logged)
 
@@ -71,6 +80,8 @@ async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_smal
 async def test_an_import_beside_play_goes_a_few_games_at_a_time_and_leaves_few_unprojected(
     arena, games, monkeypatch, is_played, batches
 ):
+    monkeypatch.setattr(pacing, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(import_games, "PLAY_MS", 3_600_000)
     if is_played:
         await arena.match()
         await catch_up(arena.store)

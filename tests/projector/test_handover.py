@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from fliplog.domain.match.decide import place_disc
 from fliplog.domain.match.state import evolve
 from fliplog.domain.match.view import view_for
-from fliplog.ledger.handover import hand_over
+from fliplog.ledger.handover import hand_over, receive_from
 from fliplog.ledger.streams import RecentStreams
-from fliplog.projections import follow
 from fliplog.projections.follow import LogFollower
 from fliplog.projections.rows import movers_view
 from fliplog.protocol.messages import encode
@@ -28,12 +27,17 @@ async def following(arena):
     return follower, match
 
 
-async def test_what_this_process_decided_is_not_folded_again(arena, monkeypatch):
+async def test_what_this_process_decided_is_handed_over_and_not_folded_again(arena):
     follower, match = await following(arena)
     await arena.send("alice", match, move(2, 3))
-    monkeypatch.delattr(follow, "fold")
+    [event] = await arena.store.log(follower.projected, 10)
+    handed = receive_from(arena.store).take(event)
+    assert handed == await arena.another_ledger().streams.latest(match)
+    # No folding would give this board, so a view that shows it came from the handover.
+    marked = replace(handed, state=replace(handed.state, board=Board.start()))
+    hand_over(arena.store, {match: marked})
     [(turn, view)] = (await follower.step(START)).offers
-    assert (turn.agent_id, json.loads(view)["pieceCounts"]) == ("bob", {"B": 4, "W": 1})
+    assert (turn.agent_id, json.loads(view)["pieceCounts"]) == ("bob", {"B": 2, "W": 2})
 
 
 async def test_a_handed_over_state_that_the_log_does_not_have_is_ignored(arena):

@@ -114,18 +114,16 @@ UPCASTERS = {
         (3, {"reasons": ["Why"], "byAppeal": False}),
     ],
 )
-def test_each_older_schema_of_a_type_is_upcast_step_by_step(monkeypatch, schema, data):
-    monkeypatch.setattr(
-        envelope, "READERS", envelope.readers([Annulled, PlayerResigned], UPCASTERS)
-    )
+def test_each_older_schema_of_a_type_is_upcast_step_by_step(schema, data):
+    readers = envelope.make_readers([Annulled, PlayerResigned], UPCASTERS)
     stored = envelope.Envelope("m", 2, "MatchAnnulled", schema, "", "op", "c", data, None)
-    assert envelope.read_event(encode(stored)).data == Annulled(["Why"], False)
+    assert envelope.read_event(encode(stored), readers).data == Annulled(["Why"], False)
     unchanged = replace(stored, type="PlayerResigned", schema=1, data={"mark": "B"})
-    assert envelope.read_event(encode(unchanged)).data == PlayerResigned("B")
+    assert envelope.read_event(encode(unchanged), readers).data == PlayerResigned("B")
     with pytest.raises(NewerEventError):
-        envelope.read_event(encode(replace(unchanged, schema=2)))
+        envelope.read_event(encode(replace(unchanged, schema=2)), readers)
 
 
 def test_a_raised_schema_without_its_upcaster_is_found_at_once():
     with pytest.raises(KeyError, match="MatchAnnulled"):
-        envelope.readers([Annulled], {})
+        envelope.make_readers([Annulled], {})

@@ -48,8 +48,8 @@ class Arena:
         self.tokens = {}
         self._ids = itertools.count(1)
 
-    def another_ledger(self):
-        return Ledger(self.store, self.database.identity, SECRET)
+    def another_ledger(self, **options):
+        return Ledger(self.store, self.database.identity, SECRET, **options)
 
     async def order(self, action, match_id=None):
         """An operator's command, by a ledger of its own as from the command line."""

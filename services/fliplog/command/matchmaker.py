@@ -11,7 +11,7 @@ from fliplog.runtime.clock import now
 
 
 class Matchmaker:
-    """The pairer of seeks. Several may run, since a pairing is one transaction."""
+    """Pairs the open seeks. Several may run, since a pairing is one transaction."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -24,12 +24,12 @@ class Matchmaker:
             {agent_stream(s.terms.agent_id) for s in seeks.values()}
         )
         actions: list[ExpireSeek | PairSeeks] = []
-        standing = {}
+        waiting = {}
         for seek_id, seek in seeks.items():
             agent = agents[agent_stream(seek.terms.agent_id)].state
             if seek.lapsed(at) or not isinstance(agent, Agent) or agent.revoked:
                 actions.append(ExpireSeek(seek_id))
             else:
-                standing[seek_id] = seek.terms
-        actions += pairs(standing)
+                waiting[seek_id] = seek.terms
+        actions += pairs(waiting)
         await ledger.execute([trusted("@lobby", action, at) for action in actions])

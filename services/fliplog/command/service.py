@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.metrics import record_commands
-from fliplog.command.note_intake import KEPT, NoteIntake
+from fliplog.command.note_consumer import NOT_REFUSED_STATUSES, NoteConsumer
 from fliplog.command.timekeeper import Timekeeper
 from fliplog.command.topic_check import watch_topics
 from fliplog.command.watermark import Watermark
@@ -36,8 +36,8 @@ from fliplog.runtime.stalls import Stalls
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity
 
-BATCH = 1000
-DEFERRED_SECONDS = 0.1
+MAX_BATCH_MESSAGES = 1000
+DEFERRED_RETRY_SECONDS = 0.1
 """How soon a deferred move is tried again."""
 
 
@@ -62,7 +62,9 @@ class CommandService:
         self._matchmaker = Matchmaker(ledger)
         self._notes = NoteWriter(ledger, note_quota)
         self._intake = Intake(ledger, queue, identity.epoch, secret, self._matchmaker, self._notes)
-        self._note_intake = NoteIntake(ledger, queue, secret, self._notes, self._intake.refusals)
+        self._note_consumer = NoteConsumer(
+            ledger, queue, secret, self._notes, self._intake.refusals
+        )
         self._timekeeper = Timekeeper(ledger, queue, secret)
 
     async def run(self, life: Lifetime) -> None:
@@ -77,7 +79,7 @@ class CommandService:
             life.until_stopped(self._intake.presence.run(life)),
             self._timekeeper.run(life),
             watch_topics(self._queue, self._partitions, life),
-            self._note_intake.run(life),
+            self._note_consumer.run(life),
         )
         await self._notes.flush()
 
@@ -91,8 +93,8 @@ class CommandService:
 
     async def _work(self, commands: Subscription, life: Lifetime) -> None:
         while life.running:
-            wait = DEFERRED_SECONDS if self._intake.deferred else TICK
-            messages = await commands.take(BATCH, wait)
+            wait = DEFERRED_RETRY_SECONDS if self._intake.deferred else TICK
+            messages = await commands.take(MAX_BATCH_MESSAGES, wait)
             if messages or self._intake.deferred:
                 # The same batch again is safe, and no later one may overtake it.
                 handle = partial(self._handle, messages, life.stalls)
@@ -109,7 +111,8 @@ class CommandService:
 
 
 MAX_DEFERRED = 1000
-LANE, MAX_LANES = 60, 4
+MIN_COMMANDS_PER_LANE = 60
+MAX_LANES = 4
 
 _Parsed = tuple[Incoming, Message, bytes | None]
 """A command, the message that it came in, and the note that its action had."""
@@ -156,7 +159,7 @@ class Intake:
         A note that has been dropped meanwhile is recorded as a refusal, since no receipt tells.
         """
         for message, command, status in self.storing:
-            if status.done() and status.result() not in KEPT:
+            if status.done() and status.result() not in NOT_REFUSED_STATUSES:
                 kind = RefusalKind("queue", f"note_{status.result()}", command.agent_id)
                 self.refusals.add(kind, message.at, None, command.match_id)
         self.storing = [each for each in self.storing if not each[2].done()]
@@ -168,11 +171,11 @@ class Intake:
         lanes = [self._answer(lane, deferred, refused) for lane in self._lanes(read)]
         await (lanes[0] if len(lanes) == 1 else together(*lanes))
         if refused:
-            await self._sample(refused)
+            await self._record_refusals(refused)
         self.deferred = [message for _, message, _ in deferred]
         self.deferred_since = min((each.entered_at for each, _, _ in deferred), default=None)
 
-    async def _sample(self, refused: list[_Refused]) -> None:
+    async def _record_refusals(self, refused: list[_Refused]) -> None:
         """Record refusals, each under the registered agent that it names, if there is one."""
         names = {each.name for each in refused if each.name}
         streams = await self._ledger.streams.get(set(map(agent_stream, names)))
@@ -187,7 +190,7 @@ class Intake:
 
     def _lanes(self, read: list[_Parsed]) -> list[list[_Parsed]]:
         """Split a large batch into lanes that share no match, to decide one as another commits."""
-        count = min(MAX_LANES, len(read) // LANE)
+        count = min(MAX_LANES, len(read) // MIN_COMMANDS_PER_LANE)
         if count < 2:
             return [read]
         lanes: list[list[_Parsed]] = [[] for _ in range(count)]

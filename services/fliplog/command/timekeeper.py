@@ -15,9 +15,9 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.store.queries import heartbeats
 
-MAX_AT_ONCE = 1000
+MAX_TIME_OUTS_PER_BATCH = 1000
 TIDY_SECONDS = 10
-KEY_AGE_MS = 5000
+MAX_TOKEN_AGE_MS = 5000
 
 
 class Timekeeper:
@@ -25,7 +25,7 @@ class Timekeeper:
 
     def __init__(self, ledger: Ledger, queue: Queue, secret: str) -> None:
         self._ledger, self._store, self._queue, self._secret = ledger, ledger.store, queue, secret
-        self._keys_read_at = 0
+        self._tokens_read_at = 0
 
     async def run(self, life: Lifetime) -> None:
         await together(
@@ -58,7 +58,7 @@ class Timekeeper:
                     turn.turn_number,
                     command_id=f"{turn.match_id}:{turn.turn_number}",
                 )
-                for turn in lost[:MAX_AT_ONCE]
+                for turn in lost[:MAX_TIME_OUTS_PER_BATCH]
             ]
         )
         record_timeouts(outcomes)
@@ -75,9 +75,9 @@ class Timekeeper:
 
     async def _record_presence(self, messages: list[Message]) -> None:
         bots = {agent_stream(m.key): m for m in messages if m.key in HOUSE_BOTS}
-        is_stale, cache = now() - self._keys_read_at > KEY_AGE_MS, self._ledger.streams
+        is_stale, cache = now() - self._tokens_read_at > MAX_TOKEN_AGE_MS, self._ledger.streams
         streams = await (cache.fresh(bots) if is_stale else cache.get(bots))
-        self._keys_read_at = now() if is_stale else self._keys_read_at
+        self._tokens_read_at = now() if is_stale else self._tokens_read_at
         for message in messages:
             stream = streams.get(agent_stream(message.key))
             bot = stream.state if stream else None

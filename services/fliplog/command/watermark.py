@@ -13,7 +13,7 @@ from fliplog.runtime.lifetime import TICK
 from fliplog.runtime.stalls import Stalls
 from fliplog.store.contract import Store
 
-_PROOFS_REMEMBERED = 20
+_CATCH_UPS_REMEMBERED = 20
 
 
 class Watermark:
@@ -26,24 +26,24 @@ class Watermark:
         self.seconds = TICK if isinstance(queue, MemoryQueue) else TICK / 2
         self._queue, self._commands, self._stalls = queue, commands, stalls
         self._heartbeat = Heartbeat(store, "command", stalls)
-        self._proof_ms: deque[int] = deque(maxlen=_PROOFS_REMEMBERED)
-        self._proven_at = now()
+        self._catch_up_ms: deque[int] = deque(maxlen=_CATCH_UPS_REMEMBERED)
+        self._caught_up_at = now()
 
     async def advance(self, deferred_since: Callable[[], int | None]) -> None:
-        """Prove and store it. It stops at a deferred move, which no time-out may overtake."""
+        """Catch up with the queue, and store the watermark. It never passes a deferred move."""
         at = now()
         try:
             partitions = await self._commands.caught_up()
         except UnavailableError:
             self._stalls.note_failure()
             raise
-        self._note_proof(at)
+        self._note_catch_up(at)
         if partitions and not self._queue.inboxes_are_behind():
             await self._heartbeat.beat(partitions, min(at, deferred_since() or at))
 
-    def _note_proof(self, began: int) -> None:
-        """A proof that is slower than usual shows a stall, at some time since the one before."""
-        before, self._proven_at = self._proven_at, now()
-        self._proof_ms.append(self._proven_at - began)
-        if self._proof_ms[-1] > min(self._proof_ms) + SLOW_MS:
-            self._stalls.add(before, self._proven_at)
+    def _note_catch_up(self, began: int) -> None:
+        """A catch-up that is slower than usual shows a stall, at some time since the last one."""
+        before, self._caught_up_at = self._caught_up_at, now()
+        self._catch_up_ms.append(self._caught_up_at - began)
+        if self._catch_up_ms[-1] > min(self._catch_up_ms) + SLOW_MS:
+            self._stalls.add(before, self._caught_up_at)

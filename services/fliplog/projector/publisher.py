@@ -10,7 +10,7 @@ from fliplog.domain.events import InboxOpened, MatchCreated
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Uptime
 from fliplog.ledger.streams import StreamCache
-from fliplog.projections.follow import PAGE, LogFollower, Step
+from fliplog.projections.follow import EVENTS_PER_PAGE, LogFollower, Step
 from fliplog.projections.rows import final_turns, open_turn
 from fliplog.protocol import signatures
 from fliplog.protocol.envelope import read_event
@@ -25,9 +25,9 @@ from fliplog.store.queries.identity import Identity
 from fliplog.store.rows import LoggedEvent, TurnRow
 
 REOFFER_MS = 10_000
-PAGE_BESIDE_PLAY = 100
+EVENTS_PER_PAGE_DURING_PLAY = 100
 # Being behind is an outage too. Without a rest, each sweep of many turns would cause the next.
-_REST_FOR_EACH_TURN_MS = 1
+_REST_MS_PER_TURN = 1
 # By then every projector has read the agent again, and copies its turns.
 _INBOX_KNOWN_MS = 1000
 _AGENT_CHANGES = ("KeyRotated", "SigningKeySet", "SigningKeyReset", "InboxOpened")
@@ -37,6 +37,7 @@ class Publisher:
     """The publisher for some partitions. Its cursors move only once the broker acknowledges.
 
     It repeats turns from what the `follower` of those partitions remembers, or else from the log.
+    The `throttle` paces the feed's backlog.
     """
 
     def __init__(
@@ -47,18 +48,19 @@ class Publisher:
         log: Identity,
         published: Mapping[int, int],
         follower: LogFollower | None = None,
+        throttle: Throttle | None = None,
     ) -> None:
         self._store, self._queue, self._secret, self._log = store, queue, secret, log
         self.published = dict(published)
         self._follower = follower or LogFollower(store, {})
         self._agents = StreamCache(store)
-        self._checked: set[str] = set()
-        self._pace = Throttle(ActivityTracker())
+        self._fresh_agents: set[str] = set()
+        self._throttle = throttle or Throttle(ActivityTracker())
         self._projected_before: Mapping[int, int] = {}
-        self._recovery_told = -1
+        self._last_recovery = -1
         self._swept_at = self._rested_at = 0
         self._new_inboxes: dict[str, int] = {}
-        self._endings_on_their_way: deque[tuple[Delivery, dict[int, int]]] = deque()
+        self._undelivered_endings: deque[tuple[Delivery, dict[int, int]]] = deque()
 
     @property
     def delivered(self) -> dict[int, int]:
@@ -66,7 +68,7 @@ class Publisher:
 
         No one waits for an inbox. So after a crash, it is from here that the turn is sent again.
         """
-        waiting = self._endings_on_their_way
+        waiting = self._undelivered_endings
         while waiting and not waiting[0][0].pending:
             waiting.popleft()
         return waiting[0][1] if waiting else self.published
@@ -77,32 +79,34 @@ class Publisher:
             self.expire_tokens()
             await self._offer_to(self._note_new_inboxes(step.events), uptime)
         if step.offers:
-            self._pace.activity.notice()
+            self._throttle.activity.notice()
         outgoing = _open_turns(step.offers, step.seeds, uptime)
         await self._publish_turns(outgoing + _final_turns(step.endings))
         firsts = {event.partition: event.position for event in reversed(step.events)}
         level = {p for p, first in firsts.items() if first == self.published[p] + 1}
-        await self._feed([event for event in step.events if event.partition in level])
+        await self._publish_events([event for event in step.events if event.partition in level])
 
     async def catch_up(self, projected: Mapping[int, int]) -> float | None:
-        """Publish a page of what was projected but never announced, unless play is owed a rest.
+        """Publish a page of what was projected but never announced, unless it must rest for play.
 
         Returns the seconds until the next page is due, or None if the feed was not behind.
         """
         lags = {p: projected[p] - at for p, at in self.published.items() if at < projected[p]}
         if not lags:
             return None
-        if not self._pace.owed:
+        if not self._throttle.owed:
             # The nearest first: once a partition is level, its live events go out as they happen.
             partition = min(lags, key=lags.__getitem__)
             # A page also covers the partition's growth, so that the feed gains on any rate of play.
             grown = projected[partition] - (self._projected_before or projected)[partition]
-            size = min(PAGE, PAGE_BESIDE_PLAY + grown) if self._pace.activity.is_on else PAGE
+            size = EVENTS_PER_PAGE
+            if self._throttle.activity.is_on:
+                size = min(size, EVENTS_PER_PAGE_DURING_PLAY + grown)
             self._projected_before = dict(projected)
-            self._pace.begin()
+            self._throttle.begin()
             await self._publish_page(partition, min(size, lags[partition]))
-            self._pace.end()
-        return self._pace.owed
+            self._throttle.end()
+        return self._throttle.owed
 
     async def _publish_page(self, partition: int, size: int) -> None:
         page = await self._store.log({partition: self.published[partition]}, size)
@@ -113,7 +117,7 @@ class Publisher:
             id_: each.state for id_, each in streams.items() if isinstance(each.state, Match)
         }
         await self._publish_turns(_final_turns(endings))
-        await self._feed(page)
+        await self._publish_events(page)
 
     async def offer_again(self, uptime: Uptime) -> None:
         """Repeat open turns: at the first call, after each outage, and every ten seconds.
@@ -125,8 +129,8 @@ class Publisher:
         await self._offer_to(known, uptime)
         for agent_id in known:
             del self._new_inboxes[agent_id]
-        if uptime.last_recovery > self._recovery_told and began >= self._rested_at:
-            self._recovery_told, before = uptime.last_recovery, began + 1
+        if uptime.last_recovery > self._last_recovery and began >= self._rested_at:
+            self._last_recovery, before = uptime.last_recovery, began + 1
         elif began - self._swept_at >= REOFFER_MS:
             # The answer to a turn offered past the watermark may be waiting in the queue.
             before = min(began, uptime.consumed_to) - REOFFER_MS // 2
@@ -137,13 +141,13 @@ class Publisher:
             await self._repeat(page, uptime)
             after_id, count = page[-1].match_id, count + len(page)
         self._swept_at = now()
-        self._rested_at = self._swept_at + _REST_FOR_EACH_TURN_MS * count
+        self._rested_at = self._swept_at + _REST_MS_PER_TURN * count
 
     def _note_new_inboxes(self, events: Sequence[LoggedEvent]) -> list[str]:
         """The agents whose inbox these events open. `offer_again` will repeat their open turns."""
         opened = (read_event(event.body).data for event in events if event.type == "InboxOpened")
         agent_ids = [each.agent_id for each in opened if isinstance(each, InboxOpened)]
-        self._checked.difference_update(map(agent_stream, agent_ids))
+        self._fresh_agents.difference_update(map(agent_stream, agent_ids))
         self._new_inboxes |= dict.fromkeys(agent_ids, now())
         return agent_ids
 
@@ -175,13 +179,13 @@ class Publisher:
 
     def expire_tokens(self) -> None:
         """Read each agent again before its next turn: any partition may hold its rotation."""
-        self._checked.clear()
+        self._fresh_agents.clear()
 
     async def _publish_turns(self, outgoing: Sequence[Turn[Raw]]) -> None:
         wanted = {agent_stream(turn.agent_id) for turn in outgoing}
-        if unchecked := wanted - self._checked:
+        if unchecked := wanted - self._fresh_agents:
             await self._agents.fresh(unchecked)
-            self._checked |= unchecked
+            self._fresh_agents |= unchecked
         streams = await self._agents.get(wanted)
         credentials = {
             agent.agent_id: (signatures.token_of(self._secret, agent), agent.key, agent.inbox)
@@ -211,10 +215,10 @@ class Publisher:
         if copies:
             delivery = self._queue.copy_to_inboxes("turn", copies)
             if ends_a_match:
-                self._endings_on_their_way.append((delivery, dict(self.published)))
+                self._undelivered_endings.append((delivery, dict(self.published)))
         await self._queue.publish("turns", messages)
 
-    async def _feed(self, events: Sequence[LoggedEvent]) -> None:
+    async def _publish_events(self, events: Sequence[LoggedEvent]) -> None:
         messages = []
         for event in events:
             place = {"partition": str(event.partition), "position": str(event.position)}

@@ -13,8 +13,8 @@ from fliplog.features.clock.heartbeat import Heartbeat
 from fliplog.features.operations.status import leave
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, OvertakenError
-from fliplog.projector.grower import keep_growing
 from fliplog.projector.publisher import Publisher
+from fliplog.projector.tree_growth import keep_growing
 from fliplog.queue.contract import Queue
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import TICK, Lifetime, together
@@ -33,7 +33,7 @@ class Projector:
     def __init__(self, store: Store, queue: Queue, identity: Identity, secret: str) -> None:
         self._store, self._queue, self._identity, self._secret = store, queue, identity, secret
         self._id = secrets.token_hex(6)
-        self._play = ActivityTracker()
+        self._activity = ActivityTracker()
         self._new_events = asyncio.Event()
 
     async def run(self, life: Lifetime) -> None:
@@ -41,7 +41,7 @@ class Projector:
         try:
             await together(
                 life.repeat("projecting", partial(self._follow_until_outdated, life)),
-                keep_growing(self._store, self._play, self._new_events, life),
+                keep_growing(self._store, self._activity, self._new_events, life),
             )
         finally:
             await leave(self._store, self._instance())
@@ -74,7 +74,7 @@ class Projector:
             except OvertakenError:
                 return await life.pause(TICK / 5)
             if step.offers:
-                self._play.notice()
+                self._activity.notice()
             await publisher.announce(step, uptime)
             if step.offers:
                 life.stalls.waited_since(step.offers[0][0].offered_at)

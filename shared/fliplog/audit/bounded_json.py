@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 
 MAX_DEPTH = 8
 MAX_STRING_CHARACTERS = 4 << 20
-MIN_CHARACTERS_A_VALUE = 32
+MIN_CHARACTERS_PER_VALUE = 32
 """On average. A proof's shortest strings are hashes of 44 characters, and most are far longer."""
 _UNCOUNTED_VALUES = 100_000
 _SLOT_BYTES = 16
@@ -116,7 +116,7 @@ class _Decoder:
     def _count(self, value: object) -> None:
         self._values += 1
         self._memory += sys.getsizeof(value) + _SLOT_BYTES
-        if (self._values - _UNCOUNTED_VALUES) * MIN_CHARACTERS_A_VALUE > self._passed + self._at:
+        if (self._values - _UNCOUNTED_VALUES) * MIN_CHARACTERS_PER_VALUE > self._passed + self._at:
             raise self.fault("it has too many tiny values")
         if self._memory > self._limits.max_memory:
             raise self.fault(f"its values take over {self._limits.max_memory >> 20} MiB of memory")

@@ -5,13 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
 
-from fliplog.store import tables
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
-from fliplog.store.upsert import upsert
-
-PAGE = 4000
-_KEY_NAME = "checkpoint_public_key"
 
 
 class PartitionHead(NamedTuple):
@@ -23,7 +18,7 @@ class PartitionHead(NamedTuple):
     projected: int
 
 
-class Page(NamedTuple):
+class StreamPage(NamedTuple):
     """Whole streams with ids in a range, and all that other tables hold for that range.
 
     An event is its stream id, version, type, partition, position and body.
@@ -46,20 +41,24 @@ def partition_heads(connection: Connection) -> dict[int, PartitionHead]:
     return {partition: PartitionHead(*rest) for partition, *rest in found}
 
 
-def links(connection: Connection, partition: int, after: int, to: int) -> Sequence[Any]:
+def chain_links(
+    connection: Connection, partition: int, after: int, to: int, limit: int
+) -> Sequence[Any]:
     """The position, stream id, version, body and log hash of a partition's next events."""
     query = f"""
         SELECT position, stream_id, version, {_body(connection)}, {_bytes(connection, "log_hash")}
         FROM events WHERE partition = :partition AND position > :after AND position <= :to
-        ORDER BY position LIMIT {PAGE}"""
+        ORDER BY position LIMIT {limit:d}"""
     return connection.execute(text(query), {"partition": partition, "after": after, "to": to}).all()
 
 
-def streams_after(connection: Connection, after: str | None, until: str | None = None) -> Page:
-    """Read whole streams, about `PAGE` events in all, with ids past `after` and up to `until`."""
+def streams_after(
+    connection: Connection, after: str | None, until: str | None, size: int
+) -> StreamPage:
+    """Read whole streams, about `size` events in all, with ids past `after` and up to `until`."""
     lower = "{id} >= :after" if after is None else "{id} > :after"
     bounds = {"after": after or ""}
-    last = min(filter(None, (boundary(connection, after, PAGE), until)), default=None)
+    last = min(filter(None, (boundary(connection, after, size), until)), default=None)
     if last is None:
         return _page(connection, lower, bounds)
     return _page(connection, lower + " AND {id} <= :last", bounds | {"last": last})
@@ -72,17 +71,17 @@ def boundary(connection: Connection, after: str | None, events: int) -> str | No
     return found
 
 
-def one_stream(connection: Connection, stream_id: str) -> Page:
+def one_stream(connection: Connection, stream_id: str) -> StreamPage:
     return _page(connection, "{id} = :last", {"last": stream_id})
 
 
 def matchless_receipts(
-    connection: Connection, after: ReceiptKey
+    connection: Connection, after: ReceiptKey, size: int
 ) -> tuple[list[ReceiptRow], ReceiptKey | None]:
     """Read a page of the accepted receipts that name no match, and the key where it ends."""
     where, bounds = "(agent_id, command_id) > (:a, :c)", {"a": after[0], "c": after[1]}
     query = f"SELECT agent_id, command_id FROM receipts WHERE {where} ORDER BY 1, 2"
-    last = connection.execute(text(f"{query} LIMIT 1 OFFSET {PAGE}"), bounds).first()
+    last = connection.execute(text(f"{query} LIMIT 1 OFFSET {size:d}"), bounds).first()
     if last:
         where += " AND (agent_id, command_id) <= (:y, :z)"
         bounds |= {"y": last[0], "z": last[1]}
@@ -91,26 +90,13 @@ def matchless_receipts(
     return found, (last[0], last[1]) if last else None
 
 
-def public_key(connection: Connection) -> str | None:
-    """The key that signs this log's checkpoints; None before the first checkpoint."""
-    query = text("SELECT value FROM meta WHERE name = :n")
-    key: str | None = connection.scalar(query, {"n": _KEY_NAME})
-    return key
-
-
-def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
-    """Store the key, and return the one in force: unless `replacing`, an earlier one stays."""
-    upsert(connection, tables.meta, [(_KEY_NAME, key)], replacing)
-    return public_key(connection)
-
-
-def _page(connection: Connection, within: str, bounds: dict[str, str]) -> Page:
+def _page(connection: Connection, within: str, bounds: dict[str, str]) -> StreamPage:
     def select(query: str, column: str, rest: str = "") -> Sequence[Any]:
         statement = f"SELECT {query} WHERE {within.format(id=column)} {rest}"
         return connection.execute(text(statement), bounds).all()
 
     events = f"stream_id, version, type, partition, position, {_body(connection)} FROM events"
-    return Page(
+    return StreamPage(
         select(events, "stream_id", "ORDER BY stream_id, version"),
         select("* FROM receipts", "match_id", "AND code IS NULL"),
         {row[0]: MatchRow._make(row) for row in select("* FROM matches", "match_id")},

@@ -1,33 +1,13 @@
 """Following one stream from its first event, and stopping at the first that cannot be right."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from fliplog.audit import commands
+from fliplog.audit import commands, creation, inference
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.domain import agent, instants, invitation
-from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.commands import (
-    AgentAction,
-    Command,
-    IssueInvitation,
-    RecordRestore,
-    RegisterAgent,
-    RetireMatch,
-    UseInvitation,
-    WithdrawInvitation,
-    unsigned,
-)
-from fliplog.domain.dispatch import subject
-from fliplog.domain.events import (
-    AgentEvent,
-    Event,
-    InvitationEvent,
-    LogRestored,
-    MatchCreated,
-    MatchEnded,
-    MatchLost,
-)
-from fliplog.domain.invitation import Invitation
+from fliplog.domain import dispatch, instants
+from fliplog.domain.commands import Command, unsigned
+from fliplog.domain.events import Event, MatchCreated, MatchEnded, SeekEvent, TournamentEvent
+from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.decide import consequences
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import DAMAGE, EMPTY, advance
@@ -35,9 +15,18 @@ from fliplog.protocol.envelope import Envelope, body_hash
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
+_READS_OTHER_STREAMS = SeekEvent | TournamentEvent
+"""Events that their own stream is not enough to decide. Here they only need a receipt, and
+`audit/tournaments.py` decides a tournament's again."""
+
 
 class Referee:
-    """Replays one stream. Without `receipts`, as for a file, it judges by the events alone."""
+    """Replays one stream, and has `dispatch.decide` decide each of its commands again.
+
+    Without `receipts`, as for a file, only a match's commands can be inferred and decided.
+    `_due` are the events that the command in hand has yet to add. `_creation` are the events so far
+    of a command that creates a match, which are checked against its receipt once all are there.
+    """
 
     def __init__(
         self, stream_id: str, receipts: Mapping[ReceiptKey, ReceiptRow] | None = None
@@ -45,7 +34,7 @@ class Referee:
         self.stream_id, self.stream, self._receipts = stream_id, EMPTY, receipts
         self.fault: Fault | None = None
         self._command: ReceiptKey = ("", "")
-        self._due: tuple[Event, ...] = ()
+        self._due: Sequence[Event] = ()
         self._creation: list[Event] = []
 
     def follow(self, event: Envelope[Event], body: bytes) -> None:
@@ -101,27 +90,32 @@ class Referee:
                 self._end_command()
             self._command = key
             if isinstance(match, Match):
-                self._judge_action(match, event)
+                self._judge_in_match(match, event)
             elif self._receipts is not None:
-                self._judge_other(event)
+                self._judge_outside_match(event)
         elif self._due:
             if data != self._due[0]:
                 raise commands.mismatch(data, self._due[0])
             self._due = self._due[1:]
         elif self._creation and isinstance(match, Match):
-            decision = commands.decide_in_creation(match, data)
+            decision = creation.decide_next(match, data)
             if decision.rejection or decision.events[0] != data:
                 raise commands.fault_of(data, decision)
             self._due = decision.events[1:]
-        elif isinstance(match, Match):
+        elif isinstance(match, Match) or (
+            self._receipts is not None and not isinstance(data, _READS_OTHER_STREAMS)
+        ):
             raise FaultError("referee", f"its command does not lead to {commands.describe(data)}")
         if self._creation:
             self._creation.append(data)
 
-    def _judge_action(self, match: Match, event: Envelope[Event]) -> None:
+    def _judge_in_match(self, match: Match, event: Envelope[Event]) -> None:
         data, receipt = event.data, self._receipts.get(self._command) if self._receipts else None
         asked = commands.command_of(receipt) if receipt else None
-        action, decision = commands.decide_in_play(match, event, asked.action if asked else None)
+        action = inference.match_action(match, event, asked.action if asked else None)
+        command = Command(event.command_id, event.actor, self.stream_id, None, action)
+        states, timing = {self.stream_id: match}, inference.turn_timing(match, data)
+        decision = dispatch.decide(Context(command, states, timing, trusts_sender=True))
         if not decision.events or decision.events[0] != data:
             raise commands.fault_of(data, decision)
         self._due = decision.events[1:]
@@ -139,56 +133,32 @@ class Referee:
         if deadline and receipt.entered_at <= instants.from_text(deadline):
             raise FaultError("receipt", "its command entered before the deadline had passed")
 
-    def _judge_other(self, event: Envelope[Event]) -> None:
-        """Check that an event outside a match was accepted, and decide it again if we can."""
-        receipt, data, state = self._receipt(None), event.data, self.stream.state
-        if isinstance(data, AgentEvent) and isinstance(state, Agent | None):
-            action = commands.command_of(receipt).action
-            if isinstance(action, UseInvitation):
-                action = RegisterAgent(action.agent_id)
-            if not (
-                isinstance(action, AgentAction)
-                and agent_stream(action.agent_id) == self.stream_id
-                and agent.decide(state, action, getattr(data, "salt", "")).events == (data,)
-            ):
-                raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
-        if isinstance(data, InvitationEvent):
-            self._judge_invitation(event, commands.command_of(receipt))
-        if isinstance(data, LogRestored | MatchLost):
-            self._judge_restore(data, commands.command_of(receipt))
-
-    def _judge_invitation(self, event: Envelope[Event], command: Command) -> None:
-        action, state, at = command.action, self.stream.state, instants.from_text(event.at)
-        due: tuple[Event, ...] = ()
-        if isinstance(action, IssueInvitation):
-            due = invitation.issue(action, at).events
-        elif isinstance(action, UseInvitation) and isinstance(state, Invitation):
-            due = invitation.use(state, action, None, "", at).events
-        elif isinstance(action, WithdrawInvitation) and isinstance(state, Invitation):
-            due = invitation.withdraw(state, at).events
-        if subject(command) != self.stream_id or due != (event.data,):
-            raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
-
-    def _judge_restore(self, data: LogRestored | MatchLost, command: Command) -> None:
-        due = RecordRestore(data) if isinstance(data, LogRestored) else RetireMatch(data.result)
-        if subject(command) != self.stream_id or not commands.alike(command.action, due):
+    def _judge_outside_match(self, event: Envelope[Event]) -> None:
+        """Check the first event of a command that is not in a match against its receipt."""
+        receipt = self._receipt(None)
+        if isinstance(event.data, MatchCreated | _READS_OTHER_STREAMS):
+            return
+        command = commands.command_of(receipt)
+        due = commands.events_due(command, event, self.stream.state)
+        if not (due and commands.alike(due[0], event.data)):
             raise FaultError("receipt", f"{commands.describe(command.action)} does not lead to it")
+        self._due = due[1:]
 
     def _end_command(self) -> None:
         if self.fault:
             return
         if self._due:
             raise FaultError("referee", f"{commands.describe(self._due[0])} is missing")
-        creation, self._creation = self._creation, []
-        if not creation:
+        events, self._creation = self._creation, []
+        if not events:
             return
-        created = creation[0]
+        created = events[0]
         assert isinstance(created, MatchCreated)
         if created.origin.kind == "import" and not self.stream.ended:
             raise FaultError("referee", "the imported game's MatchEnded is missing")
         if self._receipts is None:
             return
-        if not commands.creates(commands.command_of(self._receipt(None)), self.stream_id, creation):
+        if not creation.asks_for(commands.command_of(self._receipt(None)), self.stream_id, events):
             self.stop(FaultError("receipt", "the creating command asked for another match"), 1)
 
     def _receipt(self, code: str | None) -> ReceiptRow:

@@ -43,7 +43,7 @@ class FaultError(Exception):
 
 
 class Signer(JsonStruct, frozen=True):
-    """Who signed a checkpoint and when, and on whose word that key is the right one."""
+    """Who signed a log checkpoint and when, and who says that this key is the right one."""
 
     key: str
     at: str

@@ -1,4 +1,4 @@
-"""Reading a checkpoint or a proof, however a shell or an editor saved it."""
+"""Reading a log checkpoint or a proof, however a shell or an editor saved it."""
 
 import json
 from io import SEEK_END, TextIOWrapper
@@ -12,14 +12,14 @@ from fliplog.errors import UsageError
 from fliplog.records.reading.errors import RecordError
 from fliplog.records.reading.files import only_file
 
-MAX_MEMORY = 768 << 20
+MAX_MEMORY_BYTES = 768 << 20
 """For a file's values. Those of the largest proof take a little more than the file does."""
 
 _T = TypeVar("_T")
 
 
 def read_saved(
-    path: Path, kind: type[_T], name: str, max_bytes: int, max_memory: int = MAX_MEMORY
+    path: Path, kind: type[_T], name: str, max_bytes: int, max_memory: int = MAX_MEMORY_BYTES
 ) -> _T:
     """Decode a file of JSON as a `kind`, which a UsageError calls by `name`."""
     try:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from fliplog.audit.report import FaultError
 from fliplog.domain import instants
 from fliplog.domain.agent import agent_stream, is_system
+from fliplog.domain.aggregates import State, evolve
 from fliplog.domain.commands import Move, Resign
-from fliplog.domain.dispatch import State, evolve
 from fliplog.domain.events import (
     AgentRegistered,
     DiscPlaced,
@@ -52,7 +52,7 @@ class Reset(JsonStruct, frozen=True):
 
 
 class Authorship(JsonStruct, frozen=True):
-    """Whose word one player's actions in a match rest on.
+    """Who signed one player's actions in a match.
 
     `keys` are those that signed them; `key` is the last of these, or else the one in force at the
     match's end. The `unsigned` are only the operator's word. So are the `repeated`: illegal moves
@@ -78,21 +78,6 @@ class KeyPeriod(Struct, frozen=True):
 
 
 NO_KEY = (KeyPeriod(None, -math.inf),)
-
-
-def check_signatures(
-    log_id: str, match_events: Events, agents: Mapping[str, Events]
-) -> list[Authorship]:
-    """Check a refereed match against its players' streams, by stream id. Raises FaultError.
-
-    The answer has Black and then White; nobody for an imported game.
-    """
-    histories = {}
-    for stream_id in player_streams(match_events):
-        if not agents.get(stream_id):
-            raise SignatureError(match_events[0], f"the events of {stream_id} are missing")
-        histories[stream_id] = key_history(log_id, agents[stream_id])
-    return check_actions(log_id, match_events, histories)
 
 
 def player_streams(match_events: Events) -> list[str]:
@@ -129,7 +114,10 @@ def is_keyless(match_events: Events, histories: Collection[Sequence[KeyPeriod]])
 def check_actions(
     log_id: str, match_events: Events, histories: Mapping[str, Sequence[KeyPeriod]]
 ) -> list[Authorship]:
-    """Check each action of a refereed match against its players' `key_history`, by stream id."""
+    """Check each action of a refereed match against its players' `key_history`, by stream id.
+
+    The answer has Black and then White; nobody for an imported game. Raises SignatureError.
+    """
     seated = _players(match_events)
     if not seated:
         return []

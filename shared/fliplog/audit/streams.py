@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from fliplog.audit.keyring import Keyring
-from fliplog.audit.queries import Page
+from fliplog.audit.queries import StreamPage
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.tournaments import check_tournament
@@ -28,7 +28,7 @@ EventOrError = Envelope[Event] | UnreadableEventError
 
 
 async def check_page(
-    store: Store, page: Page, partitions: int, keyring: Keyring, report: Report
+    store: Store, page: StreamPage, partitions: int, keyring: Keyring, report: Report
 ) -> None:
     read = [(row, try_read(row[-1])) for row in page.events]
     used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
@@ -72,7 +72,7 @@ def try_read(body: bytes | str) -> EventOrError:
 def _check_stream(
     events: Sequence[tuple[Any, EventOrError]],
     by_command: Mapping[ReceiptKey, ReceiptRow],
-    home: int,
+    due_partition: int,
     projected: int,
     row: MatchRow | None,
     report: Report,
@@ -85,8 +85,8 @@ def _check_stream(
         elif stream_id != event.stream_id or version != event.version or kind != event.type:
             cause = f"its body says {event.type}, version {event.version} of {event.stream_id}"
             referee.stop(FaultError("column", cause), version)
-        elif partition != home:
-            cause = f"it is in partition {partition}, and belongs in {home}"
+        elif partition != due_partition:
+            cause = f"it is in partition {partition}, and belongs in {due_partition}"
             referee.stop(FaultError("column", cause), version)
         elif position <= reached:
             referee.stop(FaultError("position", f"position {position} is out of order"), version)
@@ -101,7 +101,7 @@ def _check_stream(
             at_row = referee.stream
     referee.finish(report)
     if not referee.fault and (row or isinstance(referee.stream.state, Match)):
-        cause_of_row = _row_fault(row, at_row, home, due)
+        cause_of_row = _row_fault(row, at_row, due_partition, due)
         if cause_of_row:
             report.add(Fault("projection", cause_of_row, referee.stream_id, row_version or due))
     return referee

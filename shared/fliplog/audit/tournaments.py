@@ -5,45 +5,32 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from fliplog.audit import commands
+from fliplog.audit.inference import tournament_action
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import dispatch
 from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.aggregates import State, States, evolve
 from fliplog.domain.commands import (
-    Action,
-    CancelTournament,
     Command,
-    CreateTournament,
-    DisqualifyEntrant,
-    FinalizeTournament,
-    FinishTournament,
-    RecordGame,
-    RerunEntrant,
-    SetPrograms,
-    StartGame,
-    TournamentAction,
 )
 from fliplog.domain.events import (
-    EntrantDisqualified,
-    EntrantReset,
     Event,
     GameEnded,
     GameStarted,
     GameVoided,
-    ProgramsSet,
     TournamentCreated,
-    TournamentEnded,
-    TournamentFinalized,
 )
+from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import players
-from fliplog.domain.tournament.state import Tournament, points, tournament_stream
+from fliplog.domain.tournament.state import Tournament, points
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.store.contract import Store
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
-EVENTS_A_READ = 200
+EVENTS_PER_READ = 200
 
 Bodies = Mapping[str, Sequence[str]]
 
@@ -60,9 +47,9 @@ async def check_tournament(
     seated = dict.fromkeys(map(agent_stream, players(terms)), 1)
     known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, seated)).items()}
     agents = {id_: agent for id_, agent in known.items() if isinstance(agent, Agent)}
-    state: dispatch.State | None = None
-    for first in range(0, len(events), EVENTS_A_READ):
-        some = events[first : first + EVENTS_A_READ]
+    state: State | None = None
+    for first in range(0, len(events), EVENTS_PER_READ):
+        some = events[first : first + EVENTS_PER_READ]
         named = {match_id for event in some if (match_id := getattr(event.data, "match_id", None))}
         matches = await read_bodies(store, dict.fromkeys(named, 1))
         for event in some:
@@ -79,10 +66,10 @@ def replay_tournament(
     events: Sequence[Envelope[Event]], agents: Mapping[str, Agent], matches: Bodies, report: Report
 ) -> Tournament | None:
     """Check a stream whose chain is sound without receipts. Gives its state, or None on a fault."""
-    state: dispatch.State | None = None
+    state: State | None = None
     for event in events:
         try:
-            command = Command(event.command_id, event.actor, None, None, _action_behind(event))
+            command = Command(event.command_id, event.actor, None, None, tournament_action(event))
             state = _follow(state, event, command, agents, matches)
         except (FaultError, *DAMAGE) as error:
             report.add(Fault("referee", str(error), event.stream_id, event.version))
@@ -90,49 +77,22 @@ def replay_tournament(
     return state if isinstance(state, Tournament) else None
 
 
-def _action_behind(event: Envelope[Event]) -> Action:
-    tournament_id = event.stream_id.removeprefix(tournament_stream(""))
-    match data := event.data:
-        case TournamentCreated():
-            return CreateTournament(data)
-        case GameStarted():
-            return StartGame(tournament_id, data.game, data.black, data.white, data.hosted)
-        case GameEnded(match_id=None):
-            unplayable = bool(data.idle)
-            return StartGame(tournament_id, data.game, data.black, data.white, (), unplayable)
-        case GameEnded(match_id=str(match_id)) | GameVoided(match_id=match_id):
-            return RecordGame(tournament_id, data.game, match_id)
-        case ProgramsSet():
-            return SetPrograms(tournament_id, data.digests, data.without_openings)
-        case EntrantReset():
-            return RerunEntrant(tournament_id, data.agent_id)
-        case EntrantDisqualified():
-            return DisqualifyEntrant(tournament_id, data.agent_id, data.reason)
-        case TournamentFinalized():
-            return FinalizeTournament(tournament_id, data.reason)
-        case TournamentEnded(reason="cancelled"):
-            return CancelTournament(tournament_id)
-        case TournamentEnded():
-            return FinishTournament(tournament_id)
-    raise FaultError("referee", f"no command leads to {commands.describe(data)} here")
-
-
 def _follow(
-    state: dispatch.State | None,
+    state: State | None,
     event: Envelope[Event],
     command: Command,
     agents: Mapping[str, Agent],
     matches: Bodies,
-) -> dispatch.State:
+) -> State:
     """Decide a command again, and apply its event if that is what the rules give."""
     if dispatch.subject(command) != event.stream_id:
         raise FaultError("receipt", "its command was sent for another tournament")
-    states = {event.stream_id: state, **_as_they_were(event.data, agents, matches)}
+    states = {event.stream_id: state, **_states_at_the_time(event.data, agents, matches)}
     _judge(event.data, command, states, matches)
-    return dispatch.evolve(state, event.data)
+    return evolve(state, event.data)
 
 
-def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> dispatch.States:
+def _states_at_the_time(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> States:
     """The states that an event was decided on, without later revocations and annulments."""
     if isinstance(data, GameEnded | GameVoided) and data.match_id:
         match = fold(matches.get(data.match_id, ())).state
@@ -154,11 +114,8 @@ def _as_they_were(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> 
     return {}
 
 
-def _judge(data: Event, command: Command, states: dispatch.States, matches: Bodies) -> None:
-    action = command.action
-    if not isinstance(action, TournamentAction | CreateTournament):
-        raise FaultError("receipt", f"{commands.describe(action)} does not lead to it")
-    decision = dispatch.HANDLERS[type(action)].decide(action, dispatch.Context(command, states))
+def _judge(data: Event, command: Command, states: States, matches: Bodies) -> None:
+    decision = dispatch.decide(Context(command, states, trusts_sender=True))
     if decision.rejection or not commands.alike(decision.events[0], data):
         raise commands.fault_of(data, decision)
     if isinstance(data, GameStarted):

@@ -1,14 +1,18 @@
 """The agent aggregate: who exists, in which role, and with which token and key."""
 
+import json
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fliplog.domain import signing
 from fliplog.domain.commands import (
     AGENT_ID,
     AgentAction,
     OpenInbox,
     RegisterAgent,
     ResetSigningKey,
+    RevokeAgent,
     RotateKey,
     SetSigningKey,
     ShowToken,
@@ -25,7 +29,6 @@ from fliplog.domain.events import (
     SigningKeySet,
     TokenShown,
 )
-from fliplog.domain.signing import is_strong_key
 
 HOUSE_BOTS = ("random", "greedy", "positional", "classic", "master")
 HOST = "@host"
@@ -95,6 +98,7 @@ def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
         if agent.key is None:
             return refuse("malformed", f"{agent.agent_id} has no signing key to reset.")
         return refuse_bad_reason(action.reason) or accept(SigningKeyReset(action.reason))
+    assert isinstance(action, RevokeAgent), "every action on an agent has a branch here"
     if agent.role == "house":
         return refuse("forbidden", f"{agent.agent_id} is a house bot, and those always exist.")
     return accept(AgentRevoked())
@@ -122,10 +126,23 @@ def refuse_bad_id(name: str) -> Rejection | None:
     )
 
 
+def refuse_bad_signature(signer: Agent, text: bytes, sig: str | None) -> Decision | None:
+    """Reject a command unless `sig` is the signature of this text by the agent's key."""
+    if signer.key and signing.is_signed(signer.key, text, sig):
+        return None
+    fault = "this has no `sig`" if sig is None else "`sig` is not that key's signature of this"
+    return refuse(
+        "bad_signature",
+        f"{signer.agent_id} has the signing key {signer.key}, and {fault}. Set "
+        "FLIPLOG_SIGNING_KEY to the private key's file, or send as `sig` the hex Ed25519 "
+        f"signature of {json.dumps(text.decode())}. An operator can reset a lost key.",
+    )
+
+
 def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
     if agent.role == "house":
         return refuse("forbidden", f"{agent.agent_id} is a house bot, and those do not sign.")
-    if not is_strong_key(action.key):
+    if not signing.is_strong_key(action.key):
         return refuse(
             "malformed",
             "key: give the public half of an Ed25519 key as 64 hex digits. "

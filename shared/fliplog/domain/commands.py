@@ -56,7 +56,7 @@ class HostedResign(JsonStruct, frozen=True, tag="hostedResign"):
 
 
 class HostedTimeOut(JsonStruct, frozen=True, tag="hostedTimeOut"):
-    """The host's word that a seat ran out of time, though `creditedMs` were not counted."""
+    """The host's report that a seat ran out of time, though `creditedMs` were not counted."""
 
     offered_at: int
     credited_ms: int
@@ -211,7 +211,7 @@ class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
 
 
 class SetPrograms(JsonStruct, frozen=True, tag="setPrograms", omit_defaults=True):
-    """A host's word on which programs it runs: a digest for each of these entrants."""
+    """A host's report of which programs it runs: a digest for each of these entrants."""
 
     tournament_id: str
     digests: dict[str, str]
@@ -284,13 +284,12 @@ TournamentAction = (
     | DisqualifyEntrant
     | FinalizeTournament
 )
+InvitationAction = IssueInvitation | UseInvitation | WithdrawInvitation
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament
 Action = (
     MatchAction
     | AgentAction
-    | IssueInvitation
-    | UseInvitation
-    | WithdrawInvitation
+    | InvitationAction
     | SignOut
     | SeekAction
     | TournamentAction
@@ -317,6 +316,11 @@ def unsigned(action: Action) -> Action:
 
 
 def derived_id(*parts: str) -> str:
-    """Derive an id that is always the same for these parts, so that a retry makes no twin."""
+    """Derive an id that is always the same for these parts, so that a retry creates nothing."""
     digest = hashlib.sha256("\n".join(parts).encode()).digest()
     return b32encode(digest[:10]).decode().lower()
+
+
+def new_id(command: Command) -> str:
+    """The id of the match, seek or tournament that a command creates."""
+    return derived_id(command.agent_id, command.command_id)

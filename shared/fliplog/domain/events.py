@@ -171,7 +171,7 @@ class SigningKeyReset(Versioned, frozen=True):
 
 
 class InvitationIssued(Versioned, frozen=True):
-    """An operator's leave for `uses` agents to register themselves, before `expiresAt`."""
+    """An operator's permission for `uses` agents to register themselves, before `expiresAt`."""
 
     uses: int
     expires_at: str
@@ -317,7 +317,7 @@ class MatchLost(Versioned, frozen=True):
 class MatchLoss(JsonStruct, frozen=True):
     """A match that a restore lost, or whose ending it lost, and what became of its id.
 
-    It is `replayed` if the log already has another result, as release 1.0 allowed.
+    It is `replayed` if the log already has another result for it.
     """
 
     match_id: str

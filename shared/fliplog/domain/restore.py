@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fliplog.domain.events import LogRestored, LostResult
+from fliplog.domain.events import LogRestored, LostResult, MatchLost
 from fliplog.rules.squares import COLOURS
 
 RESTORES_STREAM = "log:restores"
@@ -26,6 +26,10 @@ class LostMatch(Struct, frozen=True, gc=False):
             "The match was lost when a backup was restored, and its id is never used again. "
             f"The feed had shown {shown}."
         )
+
+
+def begin_lost_match(event: MatchLost) -> LostMatch:
+    return LostMatch(event.result)
 
 
 def evolve(state: Restores | None, event: LogRestored) -> Restores:

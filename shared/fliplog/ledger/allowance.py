@@ -8,22 +8,32 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from lru import LRU
+from sqlalchemy import Connection, delete, func, select, text, update
 
-from fliplog.domain.commands import Command, Malformed, Move, Resign
+from fliplog.domain.aggregates import State
+from fliplog.domain.commands import Command
 from fliplog.domain.decision import Decision, Rejection, refuse
-from fliplog.domain.dispatch import State
+from fliplog.domain.dispatch import HANDLERS
 from fliplog.domain.events import MatchCreated
-from fliplog.domain.match.state import Match
-from fliplog.ledger import allowance_queries as allowances
-from fliplog.ledger.allowance_queries import AllowanceKey, Usage
 from fliplog.runtime.settings import KEPT_REJECTIONS
 from fliplog.store.contract import Store
+from fliplog.store.tables import allowances, matches
 
 HOUR_MS = 3_600_000
 DAY_MS = 24 * HOUR_MS
-EVENTS_A_PLAYED_MATCH = 20
+EVENTS_EARNED_PER_MATCH = 20
 """What a match in which both players moved earns back. A seek of a house bot costs 3."""
 _MAX_REMEMBERED = 100_000
+
+AllowanceKey = tuple[str, str]
+"""An agent's id, and a kind of allowance."""
+
+
+class Usage(NamedTuple):
+    """When an allowance will be full again, and when play was last credited to it."""
+
+    full_at: float = 0
+    credited_at: int = 0
 
 
 class Allowance(NamedTuple):
@@ -32,6 +42,7 @@ class Allowance(NamedTuple):
     size: int
     period_ms: int
     advice: str = ""
+    is_earned_by_play: bool = False
 
     def refill_ms(self, amount: float) -> float:
         return amount * self.period_ms / self.size
@@ -55,6 +66,7 @@ ALLOWANCES: Mapping[str, Allowance] = {
         10_000,
         HOUR_MS,
         "Too many of your seeks and matches came to no play. Play those that you have, or wait.",
+        is_earned_by_play=True,
     ),
 }
 """By kind. Each but `rejections` is the `bound` of a row of `HANDLERS`, and counts events."""
@@ -74,23 +86,24 @@ class Allowances:
         """Read these allowances. No one can foresee a rejection, so those are learnt by `spend`."""
         if not keys:
             return
-        found = await self._store.read(allowances.usage_of, {agent_id for agent_id, _ in keys})
+        found = await self._store.read(_usage_of, {agent_id for agent_id, _ in keys})
         for key in keys:
             usage = found.get(key, Usage())
-            earned_ms = await self._credit_play(key, usage, at) if key[1] == "openings" else 0
+            is_earned = self.kinds[key[1]].is_earned_by_play
+            earned_ms = await self._credit_play(key, usage, at) if is_earned else 0
             self._full_at[key] = usage.full_at - earned_ms
 
     async def spend(self, amounts: Mapping[AllowanceKey, int], at: int) -> None:
         if amounts:
             times = {key: self.kinds[key[1]].refill_ms(amount) for key, amount in amounts.items()}
-            self._full_at.update(await self._store.write(allowances.spend, times, at))
+            self._full_at.update(await self._store.write(_spend, times, at))
 
     async def refill(self, agent_ids: Collection[str]) -> None:
         if agent_ids:
-            await self._store.write(allowances.refill, agent_ids)
+            await self._store.write(_refill, agent_ids)
 
     async def _credit_play(self, key: AllowanceKey, usage: Usage, at: int) -> float:
-        """Credit an agent's recent matches, and give by how many milliseconds.
+        """Credit an agent's recent matches. Returns how much sooner its allowance is full, in ms.
 
         It waits until half is used and a quarter is earned, so that play itself writes nothing
         here, and so that few matches are passed over for having only just begun.
@@ -99,12 +112,12 @@ class Allowances:
         if allowance.left(usage.full_at, at) > allowance.size / 2:
             return 0
         since = max(usage.credited_at, at - allowance.period_ms)
-        played, walkovers = await self._store.read(allowances.count_play, key[0], since)
+        played, walkovers = await self._store.read(_count_play, key[0], since)
         # A win without play gives only its seek back, so an opponent that resigns wastes nothing.
-        earned = played * EVENTS_A_PLAYED_MATCH + walkovers
+        earned = played * EVENTS_EARNED_PER_MATCH + walkovers
         if earned < allowance.size / 4:
             return 0
-        await self._store.write(allowances.credit, key, usage, allowance.refill_ms(earned), at)
+        await self._store.write(_credit, key, usage, allowance.refill_ms(earned), at)
         return allowance.refill_ms(earned)
 
 
@@ -121,7 +134,7 @@ def unstored_rejection(command: Command, rejection: Rejection, subject: State | 
     A copy of it will be decided afresh. So it keeps its code only if no copy can ever be applied;
     otherwise it is told that it has no final answer yet.
     """
-    if _can_never_apply(command, rejection, subject):
+    if HANDLERS[type(command.action)].rejection_is_final(command, rejection, subject):
         return Decision(rejection=rejection)
     return refuse(
         "rate_limited",
@@ -130,16 +143,47 @@ def unstored_rejection(command: Command, rejection: Rejection, subject: State | 
     )
 
 
-def _can_never_apply(command: Command, rejection: Rejection, subject: State | None) -> bool:
-    if isinstance(command.action, Malformed):
-        return True
-    if not (isinstance(command.action, Move | Resign) and isinstance(subject, Match)):
-        return False
-    if rejection.code in ("not_a_player", "match_over", "off_board"):
-        return True
-    # A turn's board and player never change, and a turn that has passed never comes again.
-    is_of_a_known_turn = (
-        command.turn_number is not None and command.turn_number <= subject.turn_number
-    )
-    by_position = rejection.code in ("stale_turn", "not_your_turn", "occupied", "no_flips")
-    return is_of_a_known_turn and by_position
+_SPEND = text("""
+INSERT INTO allowances (agent_id, kind, full_at, credited_at) VALUES (:agent_id, :kind, :full_at, 0)
+ON CONFLICT (agent_id, kind) DO UPDATE SET full_at = CASE
+    WHEN allowances.full_at > :at THEN allowances.full_at + :ms ELSE excluded.full_at END
+RETURNING full_at""")
+
+
+def _usage_of(connection: Connection, agent_ids: Collection[str]) -> dict[AllowanceKey, Usage]:
+    rows = connection.execute(select(allowances).where(allowances.c.agent_id.in_(agent_ids)))
+    return {(agent_id, kind): Usage(*usage) for agent_id, kind, *usage in rows}
+
+
+def _spend(
+    connection: Connection, refill_ms: Mapping[AllowanceKey, float], at: int
+) -> dict[AllowanceKey, float]:
+    """Put off the time at which each of these allowances is full, and give those times."""
+    full_at = {}
+    # In one order, so that two writers cannot each wait for the other's row.
+    for (agent_id, kind), ms in sorted(refill_ms.items()):
+        values = {"agent_id": agent_id, "kind": kind, "full_at": at + ms, "at": float(at), "ms": ms}
+        full_at[agent_id, kind] = connection.execute(_SPEND, values).scalar_one()
+    return full_at
+
+
+def _credit(connection: Connection, key: AllowanceKey, seen: Usage, ms: float, at: int) -> None:
+    """Credit an allowance for play, unless another writer has done so since it was `seen`."""
+    row = update(allowances).filter_by(agent_id=key[0], kind=key[1], credited_at=seen.credited_at)
+    connection.execute(row.values(full_at=allowances.c.full_at - ms, credited_at=at))
+
+
+def _refill(connection: Connection, agent_ids: Collection[str]) -> None:
+    connection.execute(delete(allowances).where(allowances.c.agent_id.in_(agent_ids)))
+
+
+def _count_play(connection: Connection, agent_id: str, since: int) -> tuple[int, int]:
+    """Of an agent's matches made since a time: those in which both moved, and other wins."""
+    played = walkovers = 0
+    for mark, seat in (("B", matches.c.black), ("W", matches.c.white)):
+        is_walkover = ~matches.c.both_moved & (matches.c.winner_mark == mark)
+        counts = select(func.count().filter(matches.c.both_moved), func.count().filter(is_walkover))
+        found = connection.execute(counts.where(seat == agent_id, matches.c.created_at > since))
+        both_moved, won = found.one()
+        played, walkovers = played + both_moved, walkovers + won
+    return played, walkovers

@@ -6,12 +6,14 @@ import secrets
 from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
+from fliplog.domain.aggregates import State
 from fliplog.domain.commands import Action, Command
-from fliplog.domain.dispatch import State, streams_read
+from fliplog.domain.dispatch import streams_read
 from fliplog.domain.match.state import Match
 from fliplog.errors import UnavailableError
-from fliplog.ledger.execute import ATTEMPTS, Answered, Incoming, Ledger, UnitOfWork
+from fliplog.ledger.execute import MAX_ATTEMPTS, Ledger
 from fliplog.ledger.streams import EMPTY, Stream
+from fliplog.ledger.unit_of_work import Answered, Incoming, UnitOfWork
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.runtime.clock import now
 
@@ -31,6 +33,7 @@ class Pipeline:
     kept only if the match is just as it was, so that no move answers another position than its own.
     A rejection leaves no receipt.
 
+    A stream is *held* while its state is kept here between commits.
     `before_commit` stores whatever must not be missing once the commands so far are in the log.
     """
 
@@ -42,8 +45,8 @@ class Pipeline:
         self._streams: dict[str, Stream] = {}
         self._held: set[str] = set()
         self._submitted: list[_Submitted] = []
-        self._open: UnitOfWork | None = None
-        self._sealed: tuple[UnitOfWork, int] | None = None
+        self._filling: UnitOfWork | None = None
+        self._committing: tuple[UnitOfWork, int] | None = None
         self._lock = asyncio.Lock()
 
     @property
@@ -76,7 +79,7 @@ class Pipeline:
     async def commit(self) -> None:
         """Commit all that was submitted. After an UnavailableError it is safe to call again."""
         async with self._lock:
-            if self._sealed:
+            if self._committing:
                 await self._commit_batch()
             await self._commit_batch()
 
@@ -84,17 +87,17 @@ class Pipeline:
         """Commit, and take in what others have added to these streams. True if there was any."""
         await self.commit()
         async with self._lock:
-            if self._sealed:
+            if self._committing:
                 return False
             read = await self._ledger.streams.fresh(stream_ids)
-            committed = self._streams | (self._open.streams if self._open else {})
+            committed = self._streams | (self._filling.streams if self._filling else {})
             if all(committed.get(id_, EMPTY).last_hash == read[id_].last_hash for id_ in read):
                 return False
             await self._decide_again(stream_ids)
             return True
 
     def _decide(self, incoming: Incoming) -> Receipt:
-        work = self._open = self._open or self._ledger.begin_work()
+        work = self._filling = self._filling or self._ledger.begin_work()
         read, streams = streams_read(incoming.command), self._streams
         for stream_id in read:
             if stream_id not in work.streams:
@@ -110,18 +113,18 @@ class Pipeline:
         return outcome.receipt
 
     async def _commit_batch(self) -> None:
-        for _ in range(ATTEMPTS):
-            if not self._sealed:
-                if not (self._open and self._submitted):
-                    self._open = None
+        for _ in range(MAX_ATTEMPTS):
+            if not self._committing:
+                if not (self._filling and self._submitted):
+                    self._filling = None
                     return
-                self._sealed, self._open = (self._open, len(self._submitted)), None
-            work, count = self._sealed
+                self._committing, self._filling = (self._filling, len(self._submitted)), None
+            work, count = self._committing
             await self._before_commit()
             if await self._ledger.append(work):
-                self._sealed = None
+                self._committing = None
                 del self._submitted[:count]
-                needed = self._held.union(self._open.streams if self._open else ())
+                needed = self._held.union(self._filling.streams if self._filling else ())
                 self._streams = {id_: each for id_, each in self._streams.items() if id_ in needed}
                 return
             await self._decide_again(())
@@ -137,11 +140,16 @@ class Pipeline:
         while missing := self._streams_in_work().union(also).difference(read):
             read |= await self._ledger.streams.fresh(missing)
         self._streams |= read
-        submitted, self._submitted, self._open, self._sealed = self._submitted, [], None, None
+        submitted, self._submitted, self._filling, self._committing = (
+            self._submitted,
+            [],
+            None,
+            None,
+        )
         for incoming, match in submitted:
             if not isinstance(match, Match) or match == self.state(incoming.command.match_id or ""):
                 self._decide(incoming)
 
     def _streams_in_work(self) -> set[str]:
-        works = self._sealed and self._sealed[0], self._open
+        works = self._committing and self._committing[0], self._filling
         return {stream_id for work in works if work for stream_id in work.streams}

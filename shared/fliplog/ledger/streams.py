@@ -7,7 +7,7 @@ from lru import LRU
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliplog.domain.dispatch import State, evolve
+from fliplog.domain.aggregates import State, evolve
 from fliplog.domain.events import Event, MatchEnded
 from fliplog.domain.match.state import Match
 from fliplog.protocol.envelope import Envelope, body_hash, read_event
@@ -69,12 +69,13 @@ def fold(bodies: Iterable[str], stream: Stream = EMPTY) -> Stream:
 
 
 CAPACITY = 25_000
+"""How many streams a cache remembers, unless it is told otherwise."""
 LIVE_MATCHES = 125_000
 """How many live matches are remembered by the services that every move passes through."""
 
 
 class RecentStreams:
-    """A bounded memory of streams. Live matches have their own room, which they leave as they end.
+    """A bounded memory of streams. Live matches have an LRU of their own, until they end.
 
     So memory grows with the matches in play, and nothing else can push one of them out.
     """

@@ -24,7 +24,7 @@ from fliplog.store.contract import Store
 from fliplog.store.queries import instances, projections
 from fliplog.store.rows import Advance, LoggedEvent, MatchRow, OtherRow, Projection, TurnRow
 
-PAGE = 1000
+EVENTS_PER_PAGE = 1000
 """Events read from one partition at a time. No command puts as many in one stream."""
 
 _Run = list[LoggedEvent]
@@ -52,8 +52,10 @@ class Step(Struct):
 class LogFollower:
     """The writer of the projections, for some partitions. After any error, make a new one."""
 
-    def __init__(self, store: Store, projected: Mapping[int, int]) -> None:
-        self._store, self.projected = store, dict(projected)
+    def __init__(
+        self, store: Store, projected: Mapping[int, int], page_size: int = EVENTS_PER_PAGE
+    ) -> None:
+        self._store, self.projected, self._page_size = store, dict(projected), page_size
         self._streams = RecentStreams(CAPACITY, LIVE_MATCHES)
         self._handover = receive_from(store)
 
@@ -62,7 +64,9 @@ class LogFollower:
 
         A stream that is damaged, or on which our own code raises, is left out and noted as such.
         """
-        step = _whole_commands(await self._store.log(self.projected, PAGE))
+        step = _whole_commands(
+            await self._store.log(self.projected, self._page_size), self._page_size
+        )
         if runs := [list(run) for _, run in groupby(step.events, attrgetter("stream_id"))]:
             project, leave_out = partial(self._project, published), partial(self._skip, published)
             for part in await run_isolating(runs, project, leave_out):
@@ -73,7 +77,9 @@ class LogFollower:
 
     async def with_views(self, turns: Sequence[TurnRow]) -> list[tuple[TurnRow, bytes]]:
         """Give stored turns their views. One that the log shows to be answered is left out."""
-        known = {turn.match_id: _at(turn, self._streams.get(turn.match_id)) for turn in turns}
+        known = {
+            turn.match_id: _match_at_turn(turn, self._streams.get(turn.match_id)) for turn in turns
+        }
         bodies = await read_bodies(self._store, {id_: 1 for id_, at in known.items() if not at})
         offers = []
         for turn in turns:
@@ -81,7 +87,7 @@ class LogFollower:
             with isolated("turn left out", streamId=turn.match_id), suppress(NewerEventError):
                 if not (match := known[turn.match_id]):
                     stream = fold(bodies.get(turn.match_id, []))
-                    if (match := _at(turn, stream)) and turn.partition in self.projected:
+                    if (match := _match_at_turn(turn, stream)) and turn.partition in self.projected:
                         self._streams.put(turn.match_id, stream)
                     await asyncio.sleep(0)
                 if match:
@@ -96,7 +102,7 @@ class LogFollower:
         part, after = Step([], more=False), {}
         matches: list[MatchRow] = []
         others: list[OtherRow] = []
-        with_the_host: list[str] = []
+        hosted_to_move: list[str] = []
         for stream_id, events in by_stream.items():
             was = before[stream_id]
             stream = was if was.damage else self._after(was, events)
@@ -110,7 +116,7 @@ class LogFollower:
                 if state.to_move is None and not was.ended:
                     part.endings[stream_id] = state
                 elif state.to_move and state.is_hosted(state.to_move):
-                    with_the_host.append(stream_id)
+                    hosted_to_move.append(stream_id)
                 elif state.to_move and turn_before != state.turn_number:
                     view = movers_view(state, row.board)
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
@@ -120,7 +126,7 @@ class LogFollower:
                 others += rows
             after[stream_id] = stream
         advances, opened = self._advances(runs, published), [turn for turn, _ in part.offers]
-        closed = [*part.endings, *with_the_host]
+        closed = [*part.endings, *hosted_to_move]
         await self._save(Projection(advances, matches, opened, closed, others))
         for stream_id, stream in after.items():
             if stream.ended:
@@ -163,7 +169,7 @@ class LogFollower:
 
 
 class StandIn:
-    """What keeps the projections up to date for a command, whether or not a projector runs."""
+    """Keeps the projections up to date for a CLI command, whether or not a projector runs."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -198,7 +204,7 @@ async def catch_up(store: Store) -> None:
     await StandIn(store).catch_up()
 
 
-def _at(turn: TurnRow, stream: Stream | None) -> Match | None:
+def _match_at_turn(turn: TurnRow, stream: Stream | None) -> Match | None:
     """A stream's match, if this is its open turn."""
     match = stream.state if stream else None
     if isinstance(match, Match) and match.to_move and match.turn_number == turn.turn_number:
@@ -206,14 +212,15 @@ def _at(turn: TurnRow, stream: Stream | None) -> Match | None:
     return None
 
 
-def _whole_commands(events: Sequence[LoggedEvent]) -> Step:
+def _whole_commands(events: Sequence[LoggedEvent], page_size: int) -> Step:
     """Cut each full page before its last stream: it may end between a disc and its skip."""
     step = Step([], more=False)
     for _, group in groupby(events, attrgetter("partition")):
         page = list(group)
-        if len(page) == PAGE:
+        if len(page) == page_size:
             step.more, last = True, page[-1].stream_id
-            cut = next((n for n in range(PAGE, 0, -1) if page[n - 1].stream_id != last), PAGE)
+            ends = (n for n in range(page_size, 0, -1) if page[n - 1].stream_id != last)
+            cut = next(ends, page_size)
             del page[cut:]
         step.events += page
     return step

@@ -18,16 +18,16 @@ from fliplog.ledger.streams import EMPTY, Stream, fold
 from fliplog.projections import left_out
 from fliplog.projections import rebuild_queries as queries
 from fliplog.projections.follow import catch_up
-from fliplog.projections.rebuild_queries import AnyRow, History, Span, key_of
+from fliplog.projections.rebuild_queries import AnyRow, History, StreamSpan, key_of
 from fliplog.projections.rows import match_row, other_rows, turn_row
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import heartbeats, projections
 from fliplog.store.rows import MatchRow, TurnRow
 
-SPAN_EVENTS = 4000
-PAGE = 500
-DAMAGE_KEPT = 100
+EVENTS_PER_SPAN = 4000
+ROWS_PER_PAGE = 500
+MAX_DAMAGE_LISTED = 100
 
 
 class _UnclaimedRows:
@@ -83,7 +83,7 @@ class _Folded(NamedTuple):
     rows: list[AnyRow]
 
 
-async def rebuild(store: Store) -> AsyncIterator[Tally]:
+async def rebuild(store: Store, span_events: int = EVENTS_PER_SPAN) -> AsyncIterator[Tally]:
     """Rebuild, and yield the tally after each transaction. A damaged stream's rows stay."""
     await store.write(queries.restore_cursors)
     await catch_up(store)
@@ -91,14 +91,14 @@ async def rebuild(store: Store) -> AsyncIterator[Tally]:
     with closing(_UnclaimedRows()) as unclaimed:
         await _list_other_rows(store, unclaimed)
         while True:
-            span, projected, history = await store.read(queries.next_span, after, SPAN_EVENTS)
+            span, projected, history = await store.read(queries.next_span, after, span_events)
             folded, mended, removed = await store.write(_mend, span, projected, _fold(history, {}))
             unclaimed.claim(row for each in folded.values() for row in each.rows)
             _count(tally, folded, mended, removed)
             yield tally
             if (after := span.last) is None:
                 break
-        for strays in unclaimed.pages(PAGE):
+        for strays in unclaimed.pages(ROWS_PER_PAGE):
             tally.removed += await store.write(_remove_unchanged, list(projected), strays)
             yield tally
 
@@ -107,7 +107,7 @@ async def _list_other_rows(store: Store, unclaimed: _UnclaimedRows) -> None:
     """List the rows whose keys are no stream ids: a stray shows only once all are read."""
     for kind in projections.TABLE_OF.keys() - {MatchRow, TurnRow}:
         last = None
-        while page := await store.read(queries.page_of, kind, last, PAGE):
+        while page := await store.read(queries.page_of, kind, last, ROWS_PER_PAGE):
             unclaimed.add(page)
             last = page[-1]
 
@@ -130,7 +130,10 @@ def _rows(stream_id: str, partition: int, stream: Stream) -> list[AnyRow]:
 
 
 def _mend(
-    connection: Connection, span: Span, read_at: Mapping[int, int], read: Mapping[str, _Folded]
+    connection: Connection,
+    span: StreamSpan,
+    read_at: Mapping[int, int],
+    read: Mapping[str, _Folded],
 ) -> tuple[dict[str, _Folded], int, int]:
     """Correct a span's rows. Only events projected since `read_at` are folded under the lock."""
     projected = projections.lock_cursors(connection, list(read_at))
@@ -188,4 +191,4 @@ def _count(tally: Tally, folded: Mapping[str, _Folded], mended: int, removed: in
     tally.mended += mended
     tally.removed += removed
     tally.damaged += len(damage)
-    tally.damage += damage[: DAMAGE_KEPT - len(tally.damage)]
+    tally.damage += damage[: MAX_DAMAGE_LISTED - len(tally.damage)]

@@ -18,7 +18,7 @@ _EVENTS = select(events.c.stream_id, events.c.partition, events.c.position, even
 )
 
 
-class Span(NamedTuple):
+class StreamSpan(NamedTuple):
     """A range of stream ids: past `after`, up to and including `last`. None is an open end."""
 
     after: str | None
@@ -43,17 +43,22 @@ def restore_cursors(connection: Connection) -> None:
 
 def next_span(
     connection: Connection, after: str | None, size: int
-) -> tuple[Span, dict[int, int], History]:
+) -> tuple[StreamSpan, dict[int, int], History]:
     """Read the next span of about `size` events, the cursors, and its events up to them."""
-    ids = select(events.c.stream_id).where(Span(after, None).holds(events.c.stream_id))
-    span = Span(after, connection.scalar(ids.order_by(events.c.stream_id).offset(size).limit(1)))
+    ids = select(events.c.stream_id).where(StreamSpan(after, None).holds(events.c.stream_id))
+    span = StreamSpan(
+        after, connection.scalar(ids.order_by(events.c.stream_id).offset(size).limit(1))
+    )
     projected = {p: at.projected for p, at in projections.progress(connection).items()}
     found = connection.execute(_EVENTS.where(span.holds(events.c.stream_id))).all()
     return span, projected, _history(found, projected)
 
 
 def projected_since(
-    connection: Connection, span: Span, before: Mapping[int, int], projected: Mapping[int, int]
+    connection: Connection,
+    span: StreamSpan,
+    before: Mapping[int, int],
+    projected: Mapping[int, int],
 ) -> History:
     """The span's events that the projector has passed between two readings of its cursors."""
     passed = [
@@ -80,7 +85,7 @@ def key_of(row: AnyRow) -> AnyRow:
     return tuple(value for value, column in zip(row, columns, strict=True) if column.primary_key)
 
 
-def rows_in(connection: Connection, kind: type[Any], span: Span) -> list[Any]:
+def rows_in(connection: Connection, kind: type[Any], span: StreamSpan) -> list[Any]:
     """The span's rows of one kind, whose key must be a match's id."""
     table = TABLE_OF[kind]
     query = select(table).where(span.holds(table.c.match_id))

@@ -33,18 +33,20 @@ class Answer(JsonStruct, frozen=True):
     analysis: Raw
 
 
-def sealed(token: str, said: Question | Answer) -> tuple[bytes, dict[str, str]]:
+def sealed(token: str, message: Question | Answer) -> tuple[bytes, dict[str, str]]:
     """Encode and sign a message: its value and its headers."""
-    value = encode(said)
-    purpose: signatures.Purpose = "question" if isinstance(said, Question) else "answer"
+    value = encode(message)
+    purpose: signatures.Purpose = "question" if isinstance(message, Question) else "answer"
     return value, {"signature": signatures.sign(token, purpose, value)}
 
 
 def question(token: str, value: bytes | None, headers: Mapping[str, str]) -> Question | None:
+    """Decode a question; None unless this token signed it."""
     genuine = signatures.verify(token, "question", value or b"", headers.get("signature", ""))
     return msgspec.json.decode(value, type=Question) if value and genuine else None
 
 
 def answer(token: str, value: bytes | None, headers: Mapping[str, str]) -> Answer | None:
+    """Decode an answer; None unless this token signed it."""
     genuine = signatures.verify(token, "answer", value or b"", headers.get("signature", ""))
     return msgspec.json.decode(value, type=Answer) if value and genuine else None

@@ -35,7 +35,7 @@ class UnreadableEventError(ValueError):
     """Stored bytes that are no event of any release: damage."""
 
 
-def readers(
+def make_readers(
     types: Iterable[type[Event]], upcasters: Mapping[tuple[str, int], Upcaster]
 ) -> _Readers:
     """Make a reader for every schema version of each type. All give the type's current class."""
@@ -56,18 +56,18 @@ def _upcast(kind: type[Event], steps: Iterable[Upcaster], stored: msgspec.Raw) -
     return msgspec.convert(data, kind)
 
 
-READERS = readers(EVENT_TYPES.values(), UPCASTERS)
+READERS = make_readers(EVENT_TYPES.values(), UPCASTERS)
 _read_envelope = msgspec.json.Decoder(Envelope[msgspec.Raw]).decode
 
 
-def read_event(body: str | bytes) -> Envelope[Event]:
+def read_event(body: str | bytes, readers: _Readers = READERS) -> Envelope[Event]:
     """Decode a stored event, upcasting it if it is of an older schema.
 
     Raises NewerEventError for a type or schema from a newer release, or UnreadableEventError.
     """
     try:
         envelope: Envelope[Any] = _read_envelope(body)
-        if read := READERS.get((envelope.type, envelope.schema)):
+        if read := readers.get((envelope.type, envelope.schema)):
             return msgspec.structs.replace(envelope, data=read(envelope.data))
     except (ValueError, KeyError, RecursionError) as error:
         raise UnreadableEventError(f"not an event: {error}") from None

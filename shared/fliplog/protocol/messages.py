@@ -27,7 +27,7 @@ class Receipt(JsonStruct, frozen=True):
 
 
 class Turn(JsonStruct, Generic[_View], frozen=True, omit_defaults=True):
-    """An offer to move; or, with `result` set and no deadline, word that the match is over.
+    """An offer to move; or, with `result` set and no deadline, the news that the match is over.
 
     `bankMs` is the player's time for the rest of the game, where the clock has such a bank.
     `seed` is the match's, and only a house bot is sent it.

@@ -121,16 +121,16 @@ def note_body(turn_number: int, note: Note | None, fault: FaultReport | None) ->
     return body
 
 
-def _text(value: object, longest: int) -> str | None:
-    """Text that both stores can hold, without tokens, and cut to `longest` bytes."""
+def _text(value: object, max_bytes: int) -> str | None:
+    """Text that both stores can hold, without tokens, and cut to `max_bytes` bytes."""
     if not isinstance(value, str):
         return None
     # Twice the limit, so that a token which straddles the cut is still recognised.
-    text = without_tokens(_UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value[: 2 * longest]))
+    text = without_tokens(_UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value[: 2 * max_bytes]))
     encoded = text.encode()
-    if len(encoded) <= longest and len(value) <= 2 * longest:
+    if len(encoded) <= max_bytes and len(value) <= 2 * max_bytes:
         return text
-    return encoded[: longest - len(CUT)].decode(errors="ignore") + CUT
+    return encoded[: max_bytes - len(CUT)].decode(errors="ignore") + CUT
 
 
 def _numbers(value: object) -> dict[str, int | float]:

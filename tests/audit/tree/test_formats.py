@@ -3,17 +3,17 @@
 import pytest
 
 from fliplog.audit.tree import merkle
-from fliplog.audit.tree.leaves import leaf_bytes
-from fliplog.audit.tree.signed_note import NoteError, TreeHead, open_note, read_key, sign
 from fliplog.audit.tree.tiles import (
     Tile,
     bundle,
     checked_subtrees,
+    leaf_bytes,
     parse_path,
     read_bundle,
     subtrees,
     tiles_for,
 )
+from fliplog.audit.tree.tree_head import TreeHead, TreeHeadError, read_key, read_signed_head, sign
 from tests.audit.tree.trees import KEY, ORIGIN, OTHER_KEY, Tree, hashes, public
 
 
@@ -76,25 +76,25 @@ def test_an_entry_bundle_gives_each_leaf_after_its_length():
 
 def test_a_note_with_any_character_changed_or_dropped_is_refused():
     tree = Tree(hashes(3))
-    assert open_note(tree.note, public(KEY)) == tree.head
+    assert read_signed_head(tree.note, public(KEY)) == tree.head
     for at, char in enumerate(tree.note):
         for other in {"", "\n", "\r", " ", "=", "\ud800", chr(ord(char) ^ 1)} - {char}:
-            with pytest.raises(NoteError):
-                open_note(tree.note[:at] + other + tree.note[at + 1 :], public(KEY))
+            with pytest.raises(TreeHeadError):
+                read_signed_head(tree.note[:at] + other + tree.note[at + 1 :], public(KEY))
 
 
 def test_a_witnesss_signature_is_ignored_and_does_not_stand_for_the_logs():
     head = TreeHead(ORIGIN, 1, bytes(32))
     witnessed = sign(head, OTHER_KEY)
     both = witnessed + sign(head, KEY).rpartition("\n\n")[2]
-    assert open_note(both, public(KEY)) == head
-    with pytest.raises(NoteError, match="no signature by this key"):
-        open_note(witnessed, public(KEY))
+    assert read_signed_head(both, public(KEY)) == head
+    with pytest.raises(TreeHeadError, match="no signature by this key"):
+        read_signed_head(witnessed, public(KEY))
 
 
 def test_a_key_is_read_from_hex_or_from_a_verifier_key():
     key = Tree(()).key
     assert read_key(f"{key}\n") == read_key(public(KEY).hex().upper()) == public(KEY)
     for wrong in ("", "ab" * 31, f"x{key}", key[:-4]):
-        with pytest.raises(NoteError, match="key"):
+        with pytest.raises(TreeHeadError, match="key"):
             read_key(wrong)

@@ -13,8 +13,8 @@ import pytest
 
 from fliplog.audit.checkpoint import signing_key
 from fliplog.audit.tree import growth, reading
-from fliplog.audit.tree.signed_note import open_note, read_key, sign
 from fliplog.audit.tree.tiles import WIDTH, Tile, read_bundle, tiles_for
+from fliplog.audit.tree.tree_head import read_key, read_signed_head, sign
 from fliplog.store.queries import tree
 from tests.support.over_http import gateway
 from tests.support.servers import require
@@ -49,8 +49,7 @@ def pad(connection, size):
     """Grow the stored tree with leaves of no event, since so many matches would take minutes."""
     before = tree.size(connection)
     rows = [tree.LeafRow(n, f"m{n}", 1, sha256(b"%d" % n).digest()) for n in range(before, size)]
-    tree.add_leaves(connection, rows)
-    growth._store_hashes(connection, before, size)
+    growth.append_leaves(connection, rows)
 
 
 async def fetch(http, path):
@@ -79,11 +78,10 @@ async def claim_of(arena, http, size, earlier):
     }
 
 
-async def test_go_verifies_notes_inclusion_and_consistency_across_tiles(
-    arena, go_verifies, monkeypatch
-):
+async def test_go_verifies_notes_inclusion_and_consistency_across_tiles(arena, go_verifies):
     # The arena's agents would be the first leaves, and there could be no tree of one.
-    monkeypatch.setattr(growth, "_target", lambda connection: {})
+    heads = dict(await arena.sql("SELECT partition, position FROM heads"))
+    await arena.store.write(tree.move_cursors, heads)
     checkpoints = []
     async with gateway(arena) as http:
         for size in SIZES:
@@ -103,7 +101,7 @@ async def test_go_accepts_a_real_tree_and_refuses_each_tampered_part(arena, go_v
     assert leaf["text"].startswith("agent:")
     assert (await go_verifies(claim)).startswith("size 513")
 
-    forked = replace(open_note(earlier, read_key(claim["key"])), root=bytes(32))
+    forked = replace(read_signed_head(earlier, read_key(claim["key"])), root=bytes(32))
     key = await signing_key(arena.store, arena.database.settings)
     for part, change in [
         ("note", {"checkpoint": claim["checkpoint"].replace("\n513\n", "\n514\n")}),

@@ -10,14 +10,14 @@ import pytest
 from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
-from fliplog.audit.tree import growth, merkle, reading
+from fliplog.audit.tree import merkle, reading
 from fliplog.audit.tree.growth import grow, wait_for_tree
 from fliplog.audit.verify import verify
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import AnnulMatch, RotateKey
 from fliplog.errors import NewerEventError
 from fliplog.projections.rebuild import rebuild
-from fliplog.projector import grower
+from fliplog.projector import tree_growth
 from fliplog.projector.service import Projector
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
@@ -71,25 +71,24 @@ async def test_outcomes_and_agents_are_leaves_and_moves_are_not(arena):
 
 @both_stores
 @pytest.mark.parametrize("step", [1, 4000])
-async def test_a_tournament_has_leaves_from_its_end_on(arena, monkeypatch, step):
-    monkeypatch.setattr(growth, "STEP", step)
+async def test_a_tournament_has_leaves_from_its_end_on(arena, step):
     story = ["TournamentCreated", "GameStarted", "GameEnded", "TournamentEnded"]
     await append_raw(arena, "tournament:over", [*story, "GameVoided", "GameStarted"])
     await append_raw(arena, "tournament:running", story[:3])
-    await wait_for_tree(arena.store, None)
+    while await grow(arena.store, step):
+        pass
     assert [key for key in await leaf_keys(arena) if key[0].startswith("tournament:")] == [
         ("tournament:over", version) for version in (4, 5, 6)
     ]
 
 
 @both_stores
-async def test_racing_growers_make_one_tree_with_each_stream_in_order(
-    arena, database_url, monkeypatch
-):
+async def test_racing_growers_make_one_tree_with_each_stream_in_order(arena, database_url):
     async def growing(store):
         while not writing.done():
-            await grow(store)
-        await wait_for_tree(store, None)
+            await grow(store, max_events=24)
+        while await grow(store, max_events=24):
+            pass
         await store.close()
 
     async def write():
@@ -97,7 +96,6 @@ async def test_racing_growers_make_one_tree_with_each_stream_in_order(
             await register_many(arena, 50, f"r{round_}")
             await arena.order(RotateKey("bob"))
 
-    monkeypatch.setattr(growth, "STEP", 24)
     writing = asyncio.ensure_future(write())
     await asyncio.gather(writing, *(growing(connect(database_url)) for _ in range(3)))
     assert sorted(await entries(arena)) == sorted(await due_leaves(arena))
@@ -206,13 +204,12 @@ async def test_status_shows_the_trees_size_and_lag(arena):
     assert (figures["treeLeaves"], figures["treeLag"]) == (len(await entries(arena)), 1)
 
 
-async def test_trouble_with_the_tree_is_a_warning_and_projection_goes_on(arena, monkeypatch):
-    monkeypatch.setattr(grower, "RETRY_SECONDS", 0.02)
+async def test_trouble_with_the_tree_is_a_warning_and_projection_goes_on(arena):
     await arena.sql("ALTER TABLE tree_leaves RENAME TO away")
     life, identity = Lifetime(), arena.database.identity
     projector = Projector(arena.store, MemoryQueue(identity.partitions), identity, SECRET)
     running = asyncio.ensure_future(projector.run(life))
-    await until(lambda: "tree_leaves" in life.warnings.get(grower.TASK, ""))
+    await until(lambda: "tree_leaves" in life.warnings.get(tree_growth.TASK, ""))
     await arena.match()
     await until(lambda: arena.sql("SELECT * FROM turns"))
     assert not life.not_ready

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.audit.tree.signed_note import open_note, origin_of, read_key
-from fliplog.audit.tree.watch import remote
-from fliplog.audit.tree.watch.check import Loss, check_log
+from fliplog.audit.tree.tree_head import origin_of, read_key, read_signed_head
+from fliplog.audit.tree.watch.check import LostLeaves, check_log
 from fliplog.errors import UsageError
 from tests.audit.tree.trees import KEY, OTHER_KEY, Tree, hashes, public
 
@@ -70,19 +69,19 @@ async def test_a_conflict_is_named_and_both_checkpoints_are_kept(state, status, 
     evidence = json.loads(Path(found.evidence).read_text())
     for side, signer in (("kept", honest), ("served", tree)):
         note = evidence[side]
-        assert open_note(note["checkpoint"], read_key(note["key"])) == signer.head
+        assert read_signed_head(note["checkpoint"], read_key(note["key"])) == signer.head
 
 
 @pytest.mark.parametrize(
     ("size", "cut", "added", "loss"),
     [
-        (1, 0, 0, Loss(1, 1)),
-        (5, 0, 9, Loss(5, 5)),
-        (256, 255, 1, Loss(1, 1)),
-        (1025, 769, 500, Loss(256, 256)),
-        (1025, 300, 900, Loss(514, 769)),
-        (1025, 300, 1, Loss(724, 769)),
-        (65_537, 65_500, 99, Loss(37, 37)),
+        (1, 0, 0, LostLeaves(1, 1)),
+        (5, 0, 9, LostLeaves(5, 5)),
+        (256, 255, 1, LostLeaves(1, 1)),
+        (1025, 769, 500, LostLeaves(256, 256)),
+        (1025, 300, 900, LostLeaves(514, 769)),
+        (1025, 300, 1, LostLeaves(724, 769)),
+        (65_537, 65_500, 99, LostLeaves(37, 37)),
     ],
 )
 async def test_a_restores_loss_is_counted_even_if_the_tree_grew_since(
@@ -139,15 +138,15 @@ async def test_a_fork_cannot_hide_behind_the_honest_trees_tiles(state):
     assert (await check(tree, state)).status == "bad_tiles"
 
 
-async def test_an_answer_that_never_ends_is_given_up(state, monkeypatch):
+async def test_an_answer_that_never_ends_is_given_up(state):
     async def stalled():
         yield b"f"
         await asyncio.Event().wait()
 
-    monkeypatch.setattr(remote, "SECONDS_PER_ANSWER", 0.01)
     tree = Tree(hashes(1))
     tree.answers["checkpoint"] = stalled()
-    assert (await check(tree, state)).status == "unreachable"
+    async with tree.served(timeout_seconds=0.01) as log:
+        assert (await check_log(log, state)).status == "unreachable"
 
 
 async def test_a_given_key_outranks_the_servers_and_the_kept_one(state):

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from fliplog import bootstrap
-from fliplog.audit.tree.signed_note import open_note, read_key
+from fliplog.audit.tree.tree_head import read_key, read_signed_head
 from fliplog.cli.operate.audit import watch
 from fliplog.runtime.settings import load_settings
 from fliplog.store.queries import identity
@@ -62,12 +62,13 @@ async def test_a_server_that_rewrites_a_result_and_signs_again_is_caught(arena, 
 
     assert (found["status"], state.read_text(), home.exists()) == ("forked", before, False)
     evidence, key = json.loads(Path(found["evidence"]).read_text()), read_key(found["key"])
-    kept, served = (open_note(evidence[side]["checkpoint"], key) for side in ("kept", "served"))
+    kept, served = (
+        read_signed_head(evidence[side]["checkpoint"], key) for side in ("kept", "served")
+    )
     assert (served.origin, served.size) == (kept.origin, kept.size + 1)
 
 
-async def test_a_watcher_reports_each_change_once(arena, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(watch, "SECONDS_BETWEEN_CHECKS", 0.01)
+async def test_a_watcher_reports_each_change_once(arena, tmp_path, capsys):
     state, lines = tmp_path / "state.json", []
 
     def printed(words):
@@ -75,7 +76,9 @@ async def test_a_watcher_reports_each_change_once(arena, tmp_path, capsys, monke
         return any(words in line for line in lines)
 
     async with arena.running("gateway") as url:
-        following = asyncio.create_task(watch.follow(httpx.URL(url), state, None, False, False))
+        following = asyncio.create_task(
+            watch.follow(httpx.URL(url), state, None, False, False, 0.01)
+        )
         await until(lambda: printed("Watching fliplog/"))
         await resigned_match(arena)
         await until(lambda: printed("1 new"))
@@ -105,12 +108,11 @@ async def test_a_new_epoch_is_followed_unless_it_lost_a_result(arena, tmp_path):
     assert f"lost 1 of its {followed.size} leaves" in found.message
 
 
-async def test_a_server_that_is_down_is_reported_and_waited_for(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(watch, "SECONDS_BETWEEN_CHECKS", 0.01)
+async def test_a_server_that_is_down_is_reported_and_waited_for(tmp_path, capsys):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         arguments = httpx.URL(f"http://127.0.0.1:{closed.getsockname()[1]}"), tmp_path / "s", None
-        following = asyncio.create_task(watch.follow(*arguments, False, False))
+        following = asyncio.create_task(watch.follow(*arguments, False, False, 0.01))
         await until(lambda: "Cannot reach the log" in capsys.readouterr().err)
         assert (await watch.follow(*arguments, True, False)).status == "unreachable"
         assert following.cancel()

@@ -7,8 +7,8 @@ import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.audit.tree.merkle import leaf_hash, root_of
-from fliplog.audit.tree.signed_note import TreeHead, origin_of, sign, verifier_key
 from fliplog.audit.tree.tiles import WIDTH, parse_path
+from fliplog.audit.tree.tree_head import TreeHead, origin_of, sign, verifier_key
 from fliplog.audit.tree.watch.remote import RemoteLog
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
@@ -50,10 +50,10 @@ class Tree:
         return httpx.Response(200, content=_chunks(found) if isinstance(found, bytes) else found)
 
     @asynccontextmanager
-    async def served(self):
+    async def served(self, **options):
         transport = httpx.MockTransport(self.answer)
         async with httpx.AsyncClient(base_url="http://127.0.0.1", transport=transport) as client:
-            yield RemoteLog(client)
+            yield RemoteLog(client, **options)
 
 
 async def _chunks(data):

@@ -16,9 +16,8 @@ from fliplog.domain.commands import (
 )
 from fliplog.domain.events import Role
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.features.accounts import agent_queries as agents
 from fliplog.features.accounts import invitations
-from fliplog.features.accounts.agents import rotate_token, tokens_issued
+from fliplog.features.accounts.agents import agents_after, rotate_token, tokens_issued
 from fliplog.features.accounts.invitations import OpenInvitation
 from fliplog.features.matches.search import tournament_named
 from fliplog.features.paging import decode_cursor, encode_cursor
@@ -149,7 +148,7 @@ async def list_agents(
     """For operators: the agents, by id. The list may trail the log by a moment."""
     request.require_operator()
     [last_id] = decode_cursor(after, tuple[str]) or [""]
-    rows = await request.store.read(agents.page, limit + 1, last_id)
+    rows = await request.store.read(agents_after, limit + 1, last_id)
     listed = [
         ListedAgent(row.agent_id, row.role, row.revoked, instants.to_text(row.registered_at))
         for row in rows[:limit]

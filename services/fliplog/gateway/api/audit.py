@@ -1,10 +1,10 @@
-"""Routes for auditing: checkpoints, and verifying a match."""
+"""Routes for auditing: log checkpoints, and verifying a match."""
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fastapi import Response
 
-from fliplog.audit import checkpoint
-from fliplog.audit import queries as audit
+from fliplog.audit.checkpoint import public_half, signing_key, stored_public_key
+from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct
@@ -20,7 +20,7 @@ from fliplog.runtime.logs import log
 router = ApiRouter("/v1", "Audit")
 
 
-class CheckpointKey(JsonStruct, frozen=True):
+class LogKey(JsonStruct, frozen=True):
     """A log's public key."""
 
     log_id: str
@@ -29,20 +29,22 @@ class CheckpointKey(JsonStruct, frozen=True):
 
 
 @router.get("/checkpoint")
-async def current_checkpoint(request: RequestContext) -> checkpoint.Checkpoint | Response:
-    """The log's heads, signed. Keep it, to prove later that history has not changed."""
+async def current_checkpoint(request: RequestContext) -> LogCheckpoint | Response:
+    """A log checkpoint: the log's heads, signed. Keep it, to prove later that nothing changed."""
     gateway = request.gateway
-    signed = await checkpoint.take(gateway.store, gateway.identity, await signing_key(gateway))
+    signed = await take_log_checkpoint(
+        gateway.store, gateway.identity, await private_log_key(gateway)
+    )
     return json_response(signed, headers=NO_STORE)
 
 
 @router.get("/checkpoint/key")
-async def checkpoint_key(request: RequestContext) -> CheckpointKey:
-    """The public key that signs this log's checkpoints, in hex."""
+async def checkpoint_key(request: RequestContext) -> LogKey:
+    """The public key that signs this log's checkpoints and tree heads, in hex."""
     gateway = request.gateway
-    stored = await gateway.store.read(audit.public_key)
-    key = stored or checkpoint.public_half(await signing_key(gateway))
-    return CheckpointKey(gateway.identity.log_id, "Ed25519", key)
+    stored = await gateway.store.read(stored_public_key)
+    key = stored or public_half(await private_log_key(gateway))
+    return LogKey(gateway.identity.log_id, "Ed25519", key)
 
 
 @router.get("/matches/{match_id}/verification")
@@ -57,14 +59,12 @@ async def verification(match_id: str, request: AgentRequest) -> Report:
     return report
 
 
-async def signing_key(gateway: GatewayContext) -> Ed25519PrivateKey:
+async def private_log_key(gateway: GatewayContext) -> Ed25519PrivateKey:
     """The log's private key. A gateway on Kafka makes none: it may have no lasting home."""
     try:
-        return await checkpoint.signing_key(
-            gateway.store, gateway.settings, not gateway.settings.kafka
-        )
+        return await signing_key(gateway.store, gateway.settings, not gateway.settings.kafka)
     except UsageError as error:
-        log.error("cannot sign checkpoints", cause=str(error))
+        log.error("cannot sign with the log's key", cause=str(error))
         raise ProblemError(
             "unavailable",
             "This gateway lacks the log's key. Set its FLIPLOG_CHECKPOINT_KEY, "

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
-from fliplog.audit.tree import reading, signed_note, tiles
-from fliplog.audit.tree.growth import BRIEFLY, wait_for_tree
-from fliplog.gateway.api.audit import checkpoint_key, signing_key
+from fliplog.audit.tree import reading, tiles, tree_head
+from fliplog.audit.tree.growth import REQUEST_WAIT_SECONDS, wait_for_tree
+from fliplog.gateway.api.audit import checkpoint_key, private_log_key
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
@@ -21,22 +21,22 @@ _BINARY: dict[int | str, Any] = {200: {"content": {_BYTES: {"schema": {"type": "
 @router.get("/checkpoint", response_class=PlainTextResponse)
 @ungated
 async def tree_checkpoint(request: RequestContext) -> Response:
-    """The results tree's size and root, in a signed note. It waits briefly for recent results."""
+    """The signed tree head: the results tree's size and root. It waits briefly for new results."""
     gateway = request.gateway
-    key = await signing_key(gateway)
+    key = await private_log_key(gateway)
     with gateway.limits.stream(request.caller):
-        await wait_for_tree(gateway.store, BRIEFLY)
+        await wait_for_tree(gateway.store, REQUEST_WAIT_SECONDS)
     async with gateway.reads.admitted(request.caller):
         head = await gateway.store.read(reading.head)
-    return PlainTextResponse(signed_note.sign(head, key), headers=NO_STORE)
+    return PlainTextResponse(tree_head.sign(head, key), headers=NO_STORE)
 
 
 @router.get("/key", response_class=PlainTextResponse)
 async def tree_key(request: RequestContext) -> Response:
-    """The verifier key of the tree's checkpoints. Its name changes with the epoch."""
+    """The verifier key of the signed tree heads. Its name changes with the epoch."""
     log, public = request.gateway.identity, await checkpoint_key(request)
-    origin = signed_note.origin_of(log.log_id, log.epoch)
-    text = signed_note.verifier_key(origin, bytes.fromhex(public.key))
+    origin = tree_head.origin_of(log.log_id, log.epoch)
+    text = tree_head.verifier_key(origin, bytes.fromhex(public.key))
     return PlainTextResponse(text + "\n", headers=NO_STORE)
 
 

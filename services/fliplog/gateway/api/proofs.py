@@ -6,9 +6,9 @@ from fastapi import Response
 
 from fliplog.audit.proofs.format import Proof
 from fliplog.audit.proofs.making import InPlayError, prove
-from fliplog.audit.tree.growth import BRIEFLY
+from fliplog.audit.tree.growth import REQUEST_WAIT_SECONDS
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.gateway.api.audit import signing_key
+from fliplog.gateway.api.audit import private_log_key
 from fliplog.gateway.api.responses import NO_STORE, ApiRouter, attachment, download
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
@@ -38,11 +38,11 @@ async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof
 async def _proof(request: RequestContext, subject: str, name: str, in_play: str) -> Response:
     """Stream a proof. All its work is done in the gate; only its wait for the tree is not."""
     gateway, reads = request.gateway, request.gateway.reads
-    key, in_turn = await signing_key(gateway), partial(reads.admitted, request.caller)
-    seconds = 0 if request.is_head else BRIEFLY
+    key, throttled = await private_log_key(gateway), partial(reads.admitted, request.caller)
+    seconds = 0 if request.is_head else REQUEST_WAIT_SECONDS
     try:
         with gateway.limits.stream(request.caller):
-            pieces = await prove(gateway.store, gateway.identity, key, subject, seconds, in_turn)
+            pieces = await prove(gateway.store, gateway.identity, key, subject, seconds, throttled)
     except InPlayError as error:
         raise ProblemError(in_play, str(error)) from None
     headers = NO_STORE | attachment(f"{name}-proof.json")

@@ -13,9 +13,9 @@ from fliplog.audit.signatures import Authorship, SignatureError, check_actions, 
 from fliplog.audit.streams import try_read
 from fliplog.audit.tournaments import replay_tournament
 from fliplog.audit.tree import merkle
-from fliplog.audit.tree.leaves import leaf_bytes
-from fliplog.audit.tree.signed_note import NoteError, TreeHead, log_id_of, open_note
-from fliplog.audit.verify import Progress, no_progress
+from fliplog.audit.tree.tiles import leaf_bytes
+from fliplog.audit.tree.tree_head import TreeHead, TreeHeadError, log_id_of, read_signed_head
+from fliplog.audit.verify import OnProgress, no_progress
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchEnded, TournamentCreated
 from fliplog.domain.match.state import Match
@@ -30,7 +30,7 @@ _Events = Sequence[Envelope[Event]]
 _State = TypeVar("_State", Match, Agent)
 _TOURNAMENTS = tournament_stream("")
 
-MAX_STREAM_MEMORY = 512 << 20
+MAX_STREAM_MEMORY_BYTES = 512 << 20
 """What one stream's events may take once they are decoded, by a cautious estimate."""
 
 
@@ -53,12 +53,12 @@ def check_proof(
     public_key: bytes,
     expected: Subject | None = None,
     known: KnownKeys | None = None,
-    progress: Progress = no_progress,
+    progress: OnProgress = no_progress,
 ) -> ProofReport:
     """Check a proof, and report what it shows; or else only the first thing that is wrong."""
     try:
         return _check(proof, public_key, expected, known or {}, progress)
-    except NoteError as error:
+    except TreeHeadError as error:
         faults = [Fault("checkpoint", str(error))]
     except SignatureError as error:
         faults = [Fault(error.check, str(error), error.stream_id, error.version)]
@@ -68,13 +68,17 @@ def check_proof(
 
 
 def _check(
-    proof: Proof, public_key: bytes, expected: Subject | None, known: KnownKeys, progress: Progress
+    proof: Proof,
+    public_key: bytes,
+    expected: Subject | None,
+    known: KnownKeys,
+    progress: OnProgress,
 ) -> ProofReport:
-    head, subject = open_note(proof.checkpoint, public_key), proof.streams[0]
-    log_id, subject_events = log_id_of(head.origin), _included(subject, head)
+    head, subject = read_signed_head(proof.checkpoint, public_key), proof.streams[0]
+    log_id, subject_events = log_id_of(head.origin), _read_included(subject, head)
     is_tournament = isinstance(subject_events[0].data, TournamentCreated)
     if not is_tournament:
-        _refereed(subject, subject_events, Match)
+        _referee(subject, subject_events, Match)
     _check_subject(subject.stream_id, is_tournament, expected)
     agent_streams, match_ids = needed_streams([event.data for event in subject_events])
     needed = [subject.stream_id, *agent_streams, *match_ids]
@@ -84,8 +88,8 @@ def _check(
 
     agents, histories = {}, {}
     for stream_id in agent_streams:
-        events = _included(streams[stream_id], head)
-        agents[stream_id] = _refereed(streams[stream_id], events, Agent)
+        events = _read_included(streams[stream_id], head)
+        agents[stream_id] = _referee(streams[stream_id], events, Agent)
         if agent_stream(agents[stream_id].agent_id) != stream_id:
             raise _RefusedError(Fault("referee", "it registers another agent", stream_id, 1))
         histories[stream_id] = key_history(log_id, events)
@@ -94,8 +98,8 @@ def _check(
     digests = {}
     games = match_ids if is_tournament else [subject.stream_id]
     for match_id in games:
-        events = _included(streams[match_id], head)
-        matches.append(_result_of(events, _refereed(streams[match_id], events, Match)))
+        events = _read_included(streams[match_id], head)
+        matches.append(_result_of(events, _referee(streams[match_id], events, Match)))
         endings[match_id] = events[-1]
         digests[match_id] = move_digest(matches[-1].size, (event.data for event in events))
         if not histories.keys() >= set(needed_streams([events[0].data])[0]):
@@ -116,12 +120,15 @@ def _check(
     return ProofReport(True, [], signed, matches, tournament, players)
 
 
-def _included(stream: ProvenStream, head: TreeHead) -> _Events:
+def _read_included(stream: ProvenStream, head: TreeHead) -> _Events:
     """Read a stream, whose events must form one chain up to a leaf of the signed tree."""
     stream_id, events, digest = stream.stream_id, [], b""
     # A character takes four bytes at most, and each value of the JSON about eighty besides.
-    if sum(4 * len(text) + 80 * text.count(",") for text in stream.events) > MAX_STREAM_MEMORY:
-        cause = f"its events could take over {MAX_STREAM_MEMORY >> 20} MiB of memory"
+    if (
+        sum(4 * len(text) + 80 * text.count(",") for text in stream.events)
+        > MAX_STREAM_MEMORY_BYTES
+    ):
+        cause = f"its events could take over {MAX_STREAM_MEMORY_BYTES >> 20} MiB of memory"
         raise _RefusedError(Fault("proof", cause, stream_id[:200]))
     for version, text in enumerate(stream.events, 1):
         event = try_read(body := text.encode())
@@ -169,7 +176,7 @@ def _layout_faults(found: Sequence[str], needed: Sequence[str]) -> Iterator[Faul
         yield Fault("proof", f"it is out of order: {due} belongs in its place", here)
 
 
-def _refereed(stream: ProvenStream, events: _Events, kind: type[_State]) -> _State:
+def _referee(stream: ProvenStream, events: _Events, kind: type[_State]) -> _State:
     referee, report = Referee(stream.stream_id), Report()
     for event, text in zip(events, stream.events, strict=True):
         referee.follow(event, text.encode())

@@ -27,11 +27,11 @@ from fliplog.store.contract import Store
 from fliplog.store.queries import log, tree
 from fliplog.store.queries.log import Stretch
 
-EVENTS_A_SLICE = 200
+EVENTS_PER_SLICE = 200
 MAX_MISDATING_MS = 24 * 60 * 60 * 1000
 """How much too late a process with a wrong clock may have dated a change to an agent."""
 
-InTurn = Callable[[], AbstractAsyncContextManager[None]]
+Throttled = Callable[[], AbstractAsyncContextManager[None]]
 """Gives the context in which one slice of work runs, so that a caller can pace the slices."""
 
 
@@ -39,29 +39,29 @@ class InPlayError(UsageError):
     """A match or a tournament that has no result to prove yet."""
 
 
-class Leaf(NamedTuple):
+class LastEvent(NamedTuple):
     """The last event that a proof has of a stream."""
 
     stream_id: str
     version: int
 
 
-class Contents(NamedTuple):
+class ProofContents(NamedTuple):
     """A proof's subject and agents. A tournament's matches are named by the subject's events."""
 
-    subject: Leaf
-    agents: list[Leaf]
+    subject: LastEvent
+    agents: list[LastEvent]
     is_tournament: bool
     is_in_tree: bool
 
 
-async def find_contents(store: Store, subject_id: str, in_turn: InTurn) -> Contents:
+async def find_contents(store: Store, subject_id: str, throttled: Throttled) -> ProofContents:
     """Read through a subject, a slice at a time. Raises InPlayError, or UsageError for damage."""
-    async with in_turn():
-        subject = await _last_leaf(store, subject_id)
+    async with throttled():
+        subject = await _last_event(store, subject_id)
     stream, agent_streams, in_play, ended_at, is_in_tree = EMPTY, list[str](), None, "", True
     for stretch in stretches_of(subject):
-        async with in_turn():
+        async with throttled():
             bodies = (await store.read(log.bodies_of, [stretch]))[subject_id]
             with _naming_damage(subject_id):
                 events = list(map(read_event, bodies))
@@ -86,16 +86,16 @@ async def find_contents(store: Store, subject_id: str, in_turn: InTurn) -> Conte
 
     # A match's annulment may come long after the end of its play.
     ended = instants.from_text(stream.ended or ended_at)
-    agents = [await _agent_until(store, each, ended, in_turn) for each in agent_streams]
-    async with in_turn():
+    agents = [await _agent_until(store, each, ended, throttled) for each in agent_streams]
+    async with throttled():
         is_in_tree &= await _are_leaves(store, [subject, *agents])
-    return Contents(subject, agents, isinstance(state, Tournament), is_in_tree)
+    return ProofContents(subject, agents, isinstance(state, Tournament), is_in_tree)
 
 
-def stretches_of(leaf: Leaf) -> Iterator[Stretch]:
+def stretches_of(leaf: LastEvent) -> Iterator[Stretch]:
     """A stream's events up to a leaf, a slice's worth at a time."""
-    for first in range(1, leaf.version + 1, EVENTS_A_SLICE):
-        yield Stretch(leaf.stream_id, first, min(leaf.version, first + EVENTS_A_SLICE - 1))
+    for first in range(1, leaf.version + 1, EVENTS_PER_SLICE):
+        yield Stretch(leaf.stream_id, first, min(leaf.version, first + EVENTS_PER_SLICE - 1))
 
 
 def started_matches(events: Iterable[Envelope[Event]]) -> list[str]:
@@ -115,19 +115,19 @@ def _advance_without_games(
     return stream
 
 
-async def _agent_until(store: Store, stream_id: str, ended: int, in_turn: InTurn) -> Leaf:
+async def _agent_until(store: Store, stream_id: str, ended: int, throttled: Throttled) -> LastEvent:
     """The last of an agent's events that can bear on play that ended at this time.
 
     The first new key, reset and revocation soon afterwards count too: another process dated them,
     so they may in truth have come before the end.
     """
-    async with in_turn():
-        whole = await _last_leaf(store, stream_id)
+    async with throttled():
+        whole = await _last_event(store, stream_id)
     if whole.version == 1:
         return whole
     version, awaited = 1, {SigningKeySet, SigningKeyReset, AgentRevoked}
     for stretch in stretches_of(whole):
-        async with in_turn():
+        async with throttled():
             bodies = (await store.read(log.bodies_of, [stretch]))[stream_id]
             with _naming_damage(stream_id):
                 for event in map(read_event, bodies):
@@ -137,12 +137,12 @@ async def _agent_until(store: Store, stream_id: str, ended: int, in_turn: InTurn
                     elif later_by <= MAX_MISDATING_MS and type(event.data) in awaited:
                         version = event.version
                         awaited -= {type(event.data)}
-    return Leaf(stream_id, version)
+    return LastEvent(stream_id, version)
 
 
-async def _last_leaf(store: Store, stream_id: str) -> Leaf:
+async def _last_event(store: Store, stream_id: str) -> LastEvent:
     [last] = await _last_events(store, [stream_id])
-    return Leaf(stream_id, last.version)
+    return LastEvent(stream_id, last.version)
 
 
 async def _last_events(store: Store, stream_ids: Sequence[str]) -> list[Envelope[Event]]:

@@ -29,7 +29,7 @@ class ProvenStream(JsonStruct, frozen=True, forbid_unknown_fields=True):
 
 
 class Proof(JsonStruct, frozen=True, forbid_unknown_fields=True):
-    """A signed checkpoint of the results tree, and streams in that tree: first the subject's."""
+    """A signed tree head, as `checkpoint`, and streams in that tree: first the subject's."""
 
     format: Literal["fliplog-proof-1"]
     checkpoint: str
@@ -48,9 +48,9 @@ def needed_streams(subject: Sequence[Event]) -> tuple[list[str], list[str]]:
     return list(agents), [data.match_id for data in subject if isinstance(data, GameStarted)]
 
 
-def opening(checkpoint: str) -> bytes:
+def opening(signed_head: str) -> bytes:
     """A proof's text before its first stream. All of it is ASCII, which no shell can spoil."""
-    text = f'{{"format":"fliplog-proof-1","checkpoint":{json.dumps(checkpoint)},"streams":[\n'
+    text = f'{{"format":"fliplog-proof-1","checkpoint":{json.dumps(signed_head)},"streams":[\n'
     return text.encode()
 
 

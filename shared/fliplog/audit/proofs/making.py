@@ -1,4 +1,4 @@
-"""Making the proof of a match or a tournament as a stream, in memory that does not grow with it."""
+"""Making the proof of a match or a tournament, chunk by chunk, in a fixed amount of memory."""
 
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import nullcontext
@@ -7,16 +7,16 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.audit.proofs import format
 from fliplog.audit.proofs.contents import (
-    EVENTS_A_SLICE,
-    Contents,
+    EVENTS_PER_SLICE,
     InPlayError,
-    InTurn,
-    Leaf,
+    LastEvent,
+    ProofContents,
+    Throttled,
     find_contents,
     started_matches,
     stretches_of,
 )
-from fliplog.audit.tree import signed_note
+from fliplog.audit.tree import tree_head
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.audit.tree.reading import PathFinder, inclusion
 from fliplog.errors import UnavailableError
@@ -28,7 +28,7 @@ from fliplog.store.queries.log import Stretch
 
 __all__ = ["InPlayError", "prove"]
 
-STREAMS_A_SLICE = 20
+STREAMS_PER_SLICE = 20
 
 
 async def prove(
@@ -37,7 +37,7 @@ async def prove(
     key: Ed25519PrivateKey,
     subject: str,
     seconds: float | None,
-    in_turn: InTurn = nullcontext,
+    throttled: Throttled = nullcontext,
 ) -> AsyncGenerator[bytes]:
     """The proof of an existing match's or tournament's stream, as chunks of bytes.
 
@@ -46,27 +46,27 @@ async def prove(
 
     - Awaiting this call checks that there is a proof, so every refusal comes before the first
       chunk: InPlayError, UnavailableError, or UsageError for a damaged log. Each slice of this
-      runs within `in_turn()`. The wait for the results tree, of `seconds` at most, does not.
-    - Each step of the generator is one slice, and does not use `in_turn`. Nothing is made ahead,
+      runs within `throttled()`. The wait for the results tree, of `seconds` at most, does not.
+    - Each step of the generator is one slice, and does not use `throttled`. Nothing is made ahead,
       so a generator that is never started, as for a HEAD, or that is left unread, costs nothing.
     """
-    contents = await find_contents(store, subject, in_turn)
+    contents = await find_contents(store, subject, throttled)
     if not contents.is_in_tree:
         await wait_for_tree(store, seconds)
-        contents = await find_contents(store, subject, in_turn)
+        contents = await find_contents(store, subject, throttled)
     if not contents.is_in_tree:
         raise UnavailableError("The results tree does not hold that result yet; ask again soon.")
-    async with in_turn():
+    async with throttled():
         size, root, _ = await inclusion(store, ())
-    head = signed_note.TreeHead(signed_note.origin_of(identity.log_id, identity.epoch), size, root)
-    return _chunks(store, signed_note.sign(head, key), contents, size)
+    head = tree_head.TreeHead(tree_head.origin_of(identity.log_id, identity.epoch), size, root)
+    return _chunks(store, tree_head.sign(head, key), contents, size)
 
 
 async def _chunks(
-    store: Store, checkpoint: str, contents: Contents, size: int
+    store: Store, signed_head: str, contents: ProofContents, size: int
 ) -> AsyncGenerator[bytes]:
     """The proof's text, with every path in the tree as it was at this `size`."""
-    yield format.opening(checkpoint)
+    yield format.opening(signed_head)
     finder = PathFinder(size)
     async for leaves in _leaves(store, contents, size):
         paths = await store.read(finder.paths, leaves)
@@ -82,26 +82,28 @@ async def _chunks(
     yield format.CLOSING
 
 
-async def _leaves(store: Store, contents: Contents, size: int) -> AsyncGenerator[list[Leaf]]:
+async def _leaves(
+    store: Store, contents: ProofContents, size: int
+) -> AsyncGenerator[list[LastEvent]]:
     """The last event of each stream, in the proof's order, a few at a time."""
     subject, known = contents.subject, [contents.subject, *contents.agents]
-    for first in range(0, len(known), STREAMS_A_SLICE):
-        yield known[first : first + STREAMS_A_SLICE]
+    for first in range(0, len(known), STREAMS_PER_SLICE):
+        yield known[first : first + STREAMS_PER_SLICE]
     for stretch in stretches_of(subject) if contents.is_tournament else ():
         bodies = (await store.read(log.bodies_of, [stretch]))[subject.stream_id]
         matches = started_matches(map(read_event, bodies))
-        for first in range(0, len(matches), STREAMS_A_SLICE):
-            some = matches[first : first + STREAMS_A_SLICE]
+        for first in range(0, len(matches), STREAMS_PER_SLICE):
+            some = matches[first : first + STREAMS_PER_SLICE]
             versions = await store.read(tree.last_versions, some, size)
-            yield [Leaf(match_id, versions[match_id]) for match_id in some]
+            yield [LastEvent(match_id, versions[match_id]) for match_id in some]
 
 
-def _slices(leaves: Sequence[Leaf]) -> Iterator[list[Stretch]]:
+def _slices(leaves: Sequence[LastEvent]) -> Iterator[list[Stretch]]:
     """These streams' events in order, as lists of stretches that each make one slice."""
     stretches, count = list[Stretch](), 0
     for stretch in (each for leaf in leaves for each in stretches_of(leaf)):
         length = stretch.last - stretch.first + 1
-        if count + length > EVENTS_A_SLICE:
+        if count + length > EVENTS_PER_SLICE:
             yield stretches
             stretches, count = [], 0
         stretches.append(stretch)

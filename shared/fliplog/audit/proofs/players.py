@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from fliplog.audit.proofs.report import Authority, Player
+from fliplog.audit.proofs.report import Authority, ProvenPlayer
 from fliplog.audit.report import Fault
 from fliplog.audit.signatures import Authorship, KeyPeriod
 from fliplog.domain.agent import agent_stream
@@ -14,7 +14,7 @@ KnownKeys = Mapping[str, Collection[str]]
 
 def player_of(
     agent_id: str, parts: Sequence[Authorship], history: Sequence[KeyPeriod], known: KnownKeys
-) -> Player:
+) -> ProvenPlayer:
     """Sum up an agent's part in each match. An operator could have set any key after a reset."""
     given = known.get(agent_stream(agent_id))
     before_resets = takewhile(lambda period: not period.reset, history)
@@ -30,10 +30,10 @@ def player_of(
     else:
         authority = "ownKey" if signed else "noActions"
     resets = tuple(period.reset for period in history if period.reset)
-    return Player(agent_id, authority, signed, unsigned, keys, bool(given), resets)
+    return ProvenPlayer(agent_id, authority, signed, unsigned, keys, bool(given), resets)
 
 
-def key_faults(players: Sequence[Player], known: KnownKeys) -> Iterator[Fault]:
+def key_faults(players: Sequence[ProvenPlayer], known: KnownKeys) -> Iterator[Fault]:
     """Yield a fault for each known agent that is absent, or has an action not by a known key."""
     by_stream = {agent_stream(player.agent_id): player for player in players}
     for stream_id, keys in known.items():

@@ -54,8 +54,8 @@ class ProvenMatch(JsonStruct, frozen=True):
     annulment: Annulment | None
 
 
-class Player(JsonStruct, frozen=True):
-    """Whose word an agent's actions in a proof rest on: `authority` is the weakest among them.
+class ProvenPlayer(JsonStruct, frozen=True):
+    """A player in a proof, and who vouches for its actions. `authority` is the weakest of those.
 
     `unsigned` includes repeats of a signed illegal move, which anyone could have copied.
     `key_given` says that the reader named the agent's keys, and so vouches for them.
@@ -78,5 +78,5 @@ class ProofReport(Struct, rename="camel"):
     checkpoint: ProvenHead | None = None
     matches: list[ProvenMatch] = []
     tournament: TournamentReport | None = None
-    players: list[Player] = []
+    players: list[ProvenPlayer] = []
     not_proven: tuple[str, ...] = NOT_PROVEN

@@ -6,9 +6,8 @@ from lru import LRU
 from sqlalchemy import Connection
 
 from fliplog.audit.tree import merkle, tiles
-from fliplog.audit.tree.leaves import leaf_bytes
-from fliplog.audit.tree.signed_note import TreeHead, origin_of
-from fliplog.audit.tree.tiles import HEIGHT, WIDTH, Tile
+from fliplog.audit.tree.tiles import HEIGHT, WIDTH, Tile, leaf_bytes
+from fliplog.audit.tree.tree_head import TreeHead, origin_of
 from fliplog.errors import UsageError
 from fliplog.store.contract import Store
 from fliplog.store.queries import identity, tree

@@ -9,12 +9,12 @@ from sqlalchemy import Connection
 from fliplog.errors import NewerEventError
 from fliplog.protocol.envelope import EVENT_TYPES, UnreadableEventError, body_hash, read_event
 from fliplog.store.queries import tree
-from fliplog.store.queries.tree import Candidate, Sieve
+from fliplog.store.queries.tree import Candidate, CandidateFilter
 
 LEAF_TYPES = frozenset({"MatchEnded", "MatchAnnulled", "MatchLost", "TournamentEnded"})
 LEAF_STREAMS = ("agent:", "log:")
 _TOURNAMENTS = "tournament:"
-_SIEVE = Sieve(LEAF_TYPES, (*LEAF_STREAMS, _TOURNAMENTS), EVENT_TYPES)
+_CANDIDATES = CandidateFilter(LEAF_TYPES, (*LEAF_STREAMS, _TOURNAMENTS), EVENT_TYPES)
 
 
 class Selection(NamedTuple):
@@ -33,7 +33,7 @@ def select_leaves(connection: Connection, stretches: Mapping[int, tuple[int, int
     """Find each partition's leaves after one position, where the tree stands, up to another."""
     reached = {partition: end for partition, (_, end) in stretches.items()}
     chosen, ended, newer = [], set(), None
-    for event in tree.candidates(connection, stretches, _SIEVE):
+    for event in tree.candidates(connection, stretches, _CANDIDATES):
         if event.position > reached[event.partition]:
             continue
         if event.type not in EVENT_TYPES and (error := _from_newer_release(connection, event)):

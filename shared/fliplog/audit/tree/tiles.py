@@ -119,6 +119,11 @@ def split_hashes(data: bytes) -> list[bytes]:
     return [data[at : at + HASH_SIZE] for at in range(0, len(data), HASH_SIZE)]
 
 
+def leaf_bytes(stream_id: str, version: int, digest: bytes) -> bytes:
+    """The leaf of an event. `digest` is its bytes' SHA-256, which covers all events before it."""
+    return f"{stream_id} {version} {digest.hex()}\n".encode()
+
+
 def bundle(leaves: Iterable[bytes]) -> bytes:
     """An entry bundle: each leaf after its length in two bytes, big-endian."""
     return b"".join(len(leaf).to_bytes(2) + leaf for leaf in leaves)

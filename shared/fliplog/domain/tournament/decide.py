@@ -83,7 +83,7 @@ def start_game(
 
 
 def is_out(state: Tournament, agent: Agent) -> bool:
-    """Whether an entrant's games are forfeited unplayed."""
+    """Whether an entrant's games are forfeited unplayed: it is revoked, or never shows up."""
     return agent.revoked or state.no_shows.get(agent.agent_id, 0) >= MAX_NO_SHOWS
 
 

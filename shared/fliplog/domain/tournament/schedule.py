@@ -64,16 +64,16 @@ class Stage:
 
 
 class Schedule:
-    """All of a tournament's games: the `qualifying` stage, and then the main one, the `ring`."""
+    """All of a tournament's games: the qualifying stage, and then the main stage."""
 
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps = terms.entrants, terms.games // 2
         trials = [(each, bot) for bot in bots_to_beat(terms) for each in entrants if each != bot]
         challenges = ((entrants[0], other) for other in entrants[1:])
-        ring = _rounds(entrants) if terms.format == "roundRobin" else challenges
+        pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials, laps, 1)
         self.ring = Stage(
-            [] if terms.qualifying_only else list(ring), laps, self.qualifying.games.stop
+            [] if terms.qualifying_only else list(pairs), laps, self.qualifying.games.stop
         )
         self.total = self.ring.games.stop - 1
         self._openings = terms.openings or ("",)
@@ -91,6 +91,7 @@ class Schedule:
         return (lap, "B", black) if bot_is_black else (lap, "W", white)
 
     def of(self, players: Sequence[str]) -> int:
+        """The set of games in which any of them plays."""
         return self.qualifying.of(players) | self.ring.of(players)
 
     def own_games(self, entrant: str) -> int:

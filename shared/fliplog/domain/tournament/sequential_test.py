@@ -17,7 +17,7 @@ MAX_LEAD = 3000
 _SHARES = (0, 0.25, 0.5, 0.75, 1)
 _USUAL_VARIANCE = 0.125
 # The best stake is not known, so the wealth is split: each part, and its factor on the usual stake.
-_PURSES = ((0.6, 1), (0.25, 2), (0.15, 5))
+_WEALTH_PARTS = ((0.6, 1), (0.25, 2), (0.15, 5))
 
 
 def evidence(tally: Sequence[int], test: SequentialTest) -> tuple[float, float]:
@@ -58,21 +58,21 @@ def _evidence_above(lead: int, tally: Sequence[int], test: SequentialTest) -> fl
     Below 0 a pair can lose less of its stake, so the stake rises until it risks as much as at 0.
     """
     expected = _expected_share(lead)
-    boldness = max(1, 0.5 / expected)
-    return _evidence(tally, [share - expected for share in _SHARES], boldness, test)
+    stake_factor = max(1, 0.5 / expected)
+    return _evidence(tally, [share - expected for share in _SHARES], stake_factor, test)
 
 
 def _evidence_below(lead: int, tally: Sequence[int], test: SequentialTest) -> float:
     """The evidence that the true lead is less than this one. The stake rises past the margin."""
     expected = _expected_share(lead)
-    boldness = max(1, (1 - _expected_share(test.margin_elo)) / (1 - expected))
-    return _evidence(tally, [expected - share for share in _SHARES], boldness, test)
+    stake_factor = max(1, (1 - _expected_share(test.margin_elo)) / (1 - expected))
+    return _evidence(tally, [expected - share for share in _SHARES], stake_factor, test)
 
 
 def _evidence(
-    tally: Sequence[int], gains: Sequence[float], boldness: float, test: SequentialTest
+    tally: Sequence[int], gains: Sequence[float], stake_factor: float, test: SequentialTest
 ) -> float:
-    stake = boldness * (_expected_share(test.margin_elo) - 0.5) / _USUAL_VARIANCE
+    stake = stake_factor * (_expected_share(test.margin_elo) - 0.5) / _USUAL_VARIANCE
     return _log_wealth(tally, gains, stake) / log(100 / test.error_percent)
 
 
@@ -81,10 +81,10 @@ def _expected_share(lead: int) -> float:
 
 
 def _log_wealth(tally: Sequence[int], gains: Sequence[float], usual_stake: float) -> float:
-    purses = []
-    for part, factor in _PURSES:
+    logs = []
+    for part, factor in _WEALTH_PARTS:
         stake = min(factor * usual_stake, 0.9 / -min(gains))
         growth = (n * log(1 + stake * gain) for n, gain in zip(tally, gains, strict=True))
-        purses.append(log(part) + sum(growth))
-    top = max(purses)
-    return top + log(sum(exp(purse - top) for purse in purses))
+        logs.append(log(part) + sum(growth))
+    top = max(logs)
+    return top + log(sum(exp(each - top) for each in logs))

@@ -23,20 +23,20 @@ AmendingEvent = (
 
 MAX_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
-_PAGE = 256
+_RESULTS_PER_PAGE = 256
 
 
 class ResultSheet(Struct, frozen=True):
-    """The results by game number, in pages so that writing one copies little."""
+    """The results by game number, in pages so that with_result one copies little."""
 
     pages: tuple[tuple[events.GameEnded | None, ...], ...]
 
     def at(self, game: int) -> events.GameEnded | None:
-        page, line = divmod(game, _PAGE)
+        page, line = divmod(game, _RESULTS_PER_PAGE)
         return self.pages[page][line] if 0 <= page < len(self.pages) else None
 
-    def writing(self, game: int, result: events.GameEnded | None) -> "ResultSheet":
-        (page, line), pages = divmod(game, _PAGE), list(self.pages)
+    def with_result(self, game: int, result: events.GameEnded | None) -> "ResultSheet":
+        (page, line), pages = divmod(game, _RESULTS_PER_PAGE), list(self.pages)
         pages[page] = (*pages[page][:line], result, *pages[page][line + 1 :])
         return ResultSheet(tuple(pages))
 
@@ -168,9 +168,11 @@ class Tournament(Struct, frozen=True):
         if not (test := self.terms.test):
             return None
         tally = self.pair_tally()
-        spoilt = sum(1 for _ in self._pairs()) - sum(tally)
-        is_farce = spoilt > sum(tally) and spoilt >= min(MAX_NO_SHOWS, self.terms.games // 2)
-        if is_farce or self.silent() or self.disqualified:
+        walkovers = sum(1 for _ in self._pairs()) - sum(tally)
+        is_mostly_walkovers = walkovers > sum(tally) and walkovers >= min(
+            MAX_NO_SHOWS, self.terms.games // 2
+        )
+        if is_mostly_walkovers or self.silent() or self.disqualified:
             return "noContest"
         return sequential_test.verdict(tally, test)
 
@@ -205,7 +207,7 @@ def seats(result: events.GameEnded) -> dict[Mark, str]:
 
 def begin(terms: events.TournamentCreated) -> Tournament:
     schedule = Schedule(terms)
-    blank = ResultSheet(((None,) * _PAGE,) * (schedule.total // _PAGE + 1))
+    blank = ResultSheet(((None,) * _RESULTS_PER_PAGE,) * (schedule.total // _RESULTS_PER_PAGE + 1))
     return Tournament(terms, schedule, (1 << schedule.total + 1) - 2, blank, {}, {})
 
 
@@ -272,7 +274,7 @@ def _without_games_of(state: Tournament, reset: events.EntrantReset) -> Tourname
     struck = [StruckMatch(game, id_, None) for game, id_ in state.live.items() if games >> game & 1]
     for result in state.sheet.results():
         if games >> result.game & 1:
-            sheet = sheet.writing(result.game, None)
+            sheet = sheet.with_result(result.game, None)
             if result.match_id:
                 struck.append(StruckMatch(result.game, result.match_id, result))
     return replace(
@@ -301,5 +303,5 @@ def _with_result(
                 no_shows[player] = no_shows.get(player, 0) + 1
     live = state.live.copy()
     live.pop(game, None)
-    sheet = state.sheet.writing(game, result)
+    sheet = state.sheet.with_result(game, result)
     return replace(state, unplayed=unplayed, sheet=sheet, live=live, no_shows=no_shows)

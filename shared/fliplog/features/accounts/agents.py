@@ -1,16 +1,18 @@
-"""Use cases on agents: their tokens, their inboxes, and a local user's own agent and its link."""
+"""Agents: listing them, their tokens and inboxes, and a local user's own agent and sign-in link."""
 
 import itertools
+import json
 import re
 from collections.abc import Callable
 from typing import NamedTuple
+
+from sqlalchemy import Connection, select
 
 from fliplog.domain import instants
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream, evolve
 from fliplog.domain.commands import OpenInbox, RegisterAgent, RotateKey, ShowToken
 from fliplog.domain.events import AgentRegistered, AgentRevoked, KeyRotated
 from fliplog.errors import UsageError
-from fliplog.features.accounts import inbox_queries as inboxes
 from fliplog.features.database import Database
 from fliplog.ledger.execute import Ledger, RejectedError
 from fliplog.protocol import passes
@@ -18,6 +20,8 @@ from fliplog.protocol.envelope import read_event
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries.typed_events import events_of_types
+from fliplog.store.rows import AgentRow
+from fliplog.store.tables import agents, events
 
 LINK_HOURS = 12
 
@@ -71,7 +75,7 @@ async def open_inbox(database: Database, agent_id: str, actor: str = "@operator"
     name = agent.agent_id
     if agent.revoked:
         raise UsageError(f"The agent {name} was revoked, and gets no turns.")
-    for other in await database.store.read(inboxes.owners):
+    for other in await database.store.read(inbox_owners):
         if other != name and other.replace(".", "_") == name.replace(".", "_"):
             raise UsageError(
                 f"{other} has an inbox, and Kafka allows no two topics whose names differ only in "
@@ -83,9 +87,22 @@ async def open_inbox(database: Database, agent_id: str, actor: str = "@operator"
     return broker.inbox(name)
 
 
+def inbox_owners(connection: Connection) -> list[str]:
+    """The ids of the agents that have an inbox and are not revoked, from the log itself."""
+    query = select(events.c.stream_id, events.c.type, events.c.body).where(
+        events.c.stream_id >= "agent:",
+        events.c.stream_id < "agent:~",
+        events.c.type.in_(("InboxOpened", "AgentRevoked")),
+    )
+    rows = connection.execute(query).all()
+    revoked = {stream_id for stream_id, kind, _ in rows if kind == "AgentRevoked"}
+    opened = (json.loads(body) for stream_id, _, body in rows if stream_id not in revoked)
+    return sorted(event["data"]["agentId"] for event in opened)
+
+
 async def own_agent(ledger: Ledger, user: str, say: Callable[[str], object]) -> Agent:
     """Find this user's agent, and register it on first use."""
-    while isinstance(found := (await _find_own(ledger, user)).agent, str):
+    while isinstance(found := (await _find_users_agent(ledger, user)).agent, str):
         if await _register(ledger, user, found):
             say(f"Registered the agent {found} for you.")
     return found
@@ -93,7 +110,7 @@ async def own_agent(ledger: Ledger, user: str, say: Callable[[str], object]) -> 
 
 async def issue_sign_in_pass(database: Database, user: str) -> str:
     """Make the pass of a link that signs in as this user's agent. The log records it as shown."""
-    own = await _find_own(database.ledger, user)
+    own = await _find_users_agent(database.ledger, user)
     if isinstance(own.agent, Agent):
         await database.ledger.submit(_actor(user), ShowToken(own.agent.agent_id))
     key = own.link_key(database.secret, database.identity.epoch)
@@ -104,7 +121,7 @@ async def redeem_sign_in_pass(ledger: Ledger, secret: str, epoch: str, text: str
     """The agent that a link signs in as, registered on first use; None if the link has ended."""
     user = passes.claimed(text)
     while True:
-        own = await _find_own(ledger, user)
+        own = await _find_users_agent(ledger, user)
         if not passes.holds(own.link_key(secret, epoch), "link", text, now()):
             return None
         if isinstance(own.agent, Agent):
@@ -112,7 +129,7 @@ async def redeem_sign_in_pass(ledger: Ledger, secret: str, epoch: str, text: str
         await _register(ledger, user, own.agent)
 
 
-class _Own(NamedTuple):
+class _UsersAgent(NamedTuple):
     """A user's `agent`, or else the name that it is to have.
 
     `ended_tokens` counts the rotations and revocations of all the agents that the user has had.
@@ -126,20 +143,20 @@ class _Own(NamedTuple):
         return f"{secret}\n{epoch}\n{self.ended_tokens}"
 
 
-async def _find_own(ledger: Ledger, user: str) -> _Own:
-    """The actor that registered an agent tells it from a namesake, even one that the user added."""
+async def _find_users_agent(ledger: Ledger, user: str) -> _UsersAgent:
+    """Find a user's own agent, which is known by the actor that registered it."""
     stem = re.sub(r"[^A-Za-z0-9_-]", "_", user).strip("_-")[:56] or "player"
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     names = itertools.chain([] if stem.lower() in HOUSE_BOTS else [stem], numbered)
     kinds, ended_tokens = (AgentRegistered, KeyRotated, AgentRevoked), 0
-    # The agent is read first, so its token is never newer than the count that admits to it.
+    # The agent is read first, so an old link never signs in with a newer token.
     while agent := await ledger.agent(name := next(names)):
         first, *changes = await ledger.store.read(events_of_types, [agent_stream(name)], kinds)
         if first.actor == _actor(user):
             ended_tokens += len(changes)
             if not agent.revoked:
-                return _Own(agent, ended_tokens)
-    return _Own(name, ended_tokens)
+                return _UsersAgent(agent, ended_tokens)
+    return _UsersAgent(name, ended_tokens)
 
 
 async def _register(ledger: Ledger, user: str, name: str) -> bool:
@@ -155,3 +172,9 @@ async def _register(ledger: Ledger, user: str, name: str) -> bool:
 
 def _actor(user: str) -> str:
     return f"@play:{user}"
+
+
+def agents_after(connection: Connection, limit: int, after: str) -> list[AgentRow]:
+    """The next agents past this id, in the order of their ids' bytes."""
+    query = select(agents).where(agents.c.agent_id > after).order_by(agents.c.agent_id)
+    return list(map(AgentRow._make, connection.execute(query.limit(limit))))

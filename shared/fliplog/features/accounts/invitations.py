@@ -1,11 +1,15 @@
-"""Use cases on invitations: issuing, listing and withdrawing them, and joining by a code.
+"""Invitations: issuing, listing and withdrawing them, and joining by a code.
 
 An invitation ends with the token that issued it, as a session does. Otherwise whoever had stolen
 an operator's token would keep a way in after its rotation.
+
+Invitations are read from the log and have no projection, so that a withdrawal shows at once.
 """
 
 import secrets
 from collections.abc import AsyncIterator, Sequence
+
+from sqlalchemy import Connection, select
 
 from fliplog.domain.agent import Agent, agent_stream, is_system, refuse_bad_id
 from fliplog.domain.commands import IssueInvitation, UseInvitation, WithdrawInvitation
@@ -14,7 +18,6 @@ from fliplog.domain.invitation import UNKNOWN, Invitation, invitation_stream
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
 from fliplog.features.accounts.agents import tokens_issued
-from fliplog.features.accounts.invitation_queries import ids_after
 from fliplog.ledger.execute import Ledger, RejectedError, trusted
 from fliplog.protocol import signatures
 from fliplog.protocol.envelope import Envelope
@@ -22,10 +25,11 @@ from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import log
 from fliplog.store.queries.typed_events import events_of_types
+from fliplog.store.tables import events
 
 ACTOR = "@join"
 SHORT_ID_LENGTH = 12
-_READ_AT_ONCE = 200
+_IDS_PER_READ = 200
 _ISSUER_GONE = "That invitation ended with the token of the operator who made it. Ask for another."
 
 
@@ -102,10 +106,10 @@ async def join(ledger: Ledger, code: str, agent_id: str) -> Agent:
     repeat the request would get the token. Raises NotJoinedError.
     """
     invitation_id = signatures.invitation_id(code.strip())
-    issued = await _issues(ledger.store, [invitation_id])
+    issued = await _issued_events(ledger.store, [invitation_id])
     if not issued:
         raise NotJoinedError("bad_invitation", UNKNOWN)
-    if not await _by_current_tokens(ledger.store, issued):
+    if not await _with_valid_issuer(ledger.store, issued):
         raise NotJoinedError("bad_invitation", _ISSUER_GONE)
     if refusal := refuse_bad_id(agent_id):
         raise NotJoinedError(refusal.code, refusal.message)
@@ -118,8 +122,8 @@ async def join(ledger: Ledger, code: str, agent_id: str) -> Agent:
 
 async def _open_pages(ledger: Ledger, after: str) -> AsyncIterator[list[OpenInvitation]]:
     store = ledger.store
-    while ids := await store.read(ids_after, after, _READ_AT_ONCE):
-        issued = await _by_current_tokens(store, await _issues(store, ids))
+    while ids := await store.read(_ids_after, after, _IDS_PER_READ):
+        issued = await _with_valid_issuer(store, await _issued_events(store, ids))
         streams = await ledger.streams.fresh([event.stream_id for event in issued])
         yield [
             OpenInvitation(
@@ -138,13 +142,25 @@ async def _open_pages(ledger: Ledger, after: str) -> AsyncIterator[list[OpenInvi
         after = ids[-1]
 
 
-async def _issues(store: Store, ids: Sequence[str]) -> list[Envelope[Event]]:
+def _ids_after(connection: Connection, after: str, limit: int) -> list[str]:
+    """The ids of the next invitations past this id, in the order of their bytes."""
+    stream_id = events.c.stream_id
+    query = select(stream_id).where(
+        stream_id > invitation_stream(after),
+        stream_id < invitation_stream("~"),
+        events.c.version == 1,
+    )
+    found = connection.scalars(query.order_by(stream_id).limit(limit))
+    return [_id_of(each) for each in found]
+
+
+async def _issued_events(store: Store, ids: Sequence[str]) -> list[Envelope[Event]]:
     """The `InvitationIssued` of each of these invitations that exists."""
     streams = [invitation_stream(each) for each in ids]
     return await store.read(events_of_types, streams, [InvitationIssued])
 
 
-async def _by_current_tokens(store: Store, issued: list[Envelope[Event]]) -> list[Envelope[Event]]:
+async def _with_valid_issuer(store: Store, issued: list[Envelope[Event]]) -> list[Envelope[Event]]:
     """Those whose operator is not revoked, and has had no new token since it issued them."""
     issuers = list({agent_stream(event.actor) for event in issued if not is_system(event.actor)})
     changes = await store.read(events_of_types, issuers, [KeyRotated, AgentRevoked])

@@ -1,9 +1,12 @@
 """Open seeks and matches: in the projections, and in the part of the log not yet projected."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
+from fliplog.domain.events import MatchCreated, SeekPosted
+from fliplog.protocol.envelope import read_event
 from fliplog.store.tables import cursors, events, heads, matches, seeks
 
 _OPEN_SEEKS = select(seeks.c.seek_id).where(seeks.c.status == "open")
@@ -27,7 +30,21 @@ def open_seeks_of(connection: Connection, agent_id: str, limit: int) -> list[str
     return list(connection.scalars(query.limit(limit)))
 
 
-def open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
+def count_open(connection: Connection, agent_ids: Collection[str]) -> Counter[str | None]:
+    """Count agents' open matches and seeks, with those that the projector has yet to reach."""
+    counts = Counter[str | None](_open_seats(connection, agent_ids))
+    opening, closing = ["MatchCreated", "SeekPosted"], ["MatchEnded", "SeekClosed"]
+    bodies, closed = unprojected(connection, opening, closing)
+    for stream_id, body in bodies.items():
+        opened = None if stream_id in closed else read_event(body).data
+        if isinstance(opened, MatchCreated):
+            counts.update(seat.agent_id for seat in opened.seats.values())
+        elif isinstance(opened, SeekPosted):
+            counts[opened.agent_id] += 1
+    return counts
+
+
+def _open_seats(connection: Connection, agent_ids: Collection[str]) -> list[str]:
     """Each of these agents, once for every match in play and open seek that is projected."""
     in_play, seats = matches.c.reason.is_(None), (matches.c.black, matches.c.white)
     queries = [select(seat).where(in_play, seat.in_(agent_ids)) for seat in seats]

@@ -18,14 +18,14 @@ class LeafRow(NamedTuple):
     digest: bytes
 
 
-class Progress(NamedTuple):
+class TreeCursor(NamedTuple):
     """How far the tree has taken in a partition, and how far the partition goes."""
 
     taken: int
     appended: int
 
 
-class Sieve(NamedTuple):
+class CandidateFilter(NamedTuple):
     """Which events `candidates` finds: by type, by their stream's prefix, or as unknown."""
 
     types: Collection[str]
@@ -44,11 +44,11 @@ class Candidate(NamedTuple):
     follows_leaf: bool
 
 
-def progress(connection: Connection) -> dict[int, Progress]:
+def progress(connection: Connection) -> dict[int, TreeCursor]:
     query = select(heads.c.partition, tree_cursors.c.position, heads.c.position).join(
         tree_cursors, tree_cursors.c.partition == heads.c.partition
     )
-    return {partition: Progress(*rest) for partition, *rest in connection.execute(query)}
+    return {partition: TreeCursor(*rest) for partition, *rest in connection.execute(query)}
 
 
 def size(connection: Connection) -> int:
@@ -69,20 +69,20 @@ def lock(connection: Connection) -> None:
 
 
 def candidates(
-    connection: Connection, stretches: Mapping[int, tuple[int, int]], sieve: Sieve
+    connection: Connection, stretches: Mapping[int, tuple[int, int]], wanted: CandidateFilter
 ) -> list[Candidate]:
-    """Sift each partition's events, after one position and up to another, in the log's order."""
+    """The wanted events of each partition, after one position and up to another, in order."""
     tests = [
-        f"e.type IN {_words(sieve.types)}",
-        f"e.type NOT IN {_words(sieve.known_types)}",
-        *(f"substr(e.stream_id, 1, {len(prefix)}) = '{prefix}'" for prefix in sieve.prefixes),
+        f"e.type IN {_sql_list(wanted.types)}",
+        f"e.type NOT IN {_sql_list(wanted.known_types)}",
+        *(f"substr(e.stream_id, 1, {len(prefix)}) = '{prefix}'" for prefix in wanted.prefixes),
     ]
     columns = """e.partition, e.position, e.stream_id, e.version, e.type, (
         SELECT 1 FROM tree_leaves WHERE stream_id = e.stream_id AND version = e.version - 1
     ) IS NOT NULL"""
     where = (
-        f"e.partition = {_item(connection, 0)} AND e.position > {_item(connection, 1)} "
-        f"AND e.position <= {_item(connection, 2)} AND ({' OR '.join(tests)})"
+        f"e.partition = {_key_number(connection, 0)} AND e.position > {_key_number(connection, 1)} "
+        f"AND e.position <= {_key_number(connection, 2)} AND ({' OR '.join(tests)})"
     )
     keys = [(partition, *stretch) for partition, stretch in stretches.items()]
     return sorted(map(Candidate._make, _for_each(connection, keys, columns, "events", where)))
@@ -91,7 +91,9 @@ def candidates(
 def bodies(connection: Connection, events: Sequence[Candidate]) -> dict[tuple[int, int], bytes]:
     """These events' stored bytes, by partition and position."""
     body = "CAST(e.body AS BLOB)" if _on_sqlite(connection) else "convert_to(e.body, 'UTF8')"
-    where = f"e.partition = {_item(connection, 0)} AND e.position = {_item(connection, 1)}"
+    where = (
+        f"e.partition = {_key_number(connection, 0)} AND e.position = {_key_number(connection, 1)}"
+    )
     keys = [(event.partition, event.position) for event in events]
     rows = _for_each(connection, keys, f"e.partition, e.position, {body}", "events", where)
     return {(partition, position): stored for partition, position, stored in rows}
@@ -100,7 +102,7 @@ def bodies(connection: Connection, events: Sequence[Candidate]) -> dict[tuple[in
 def find_leaves(connection: Connection, keys: Sequence[tuple[str, int]]) -> list[LeafRow]:
     """The leaves of these versions of these streams, as far as the tree has them."""
     stream_id = "json_extract(k.value, '$[0]')" if _on_sqlite(connection) else "k.value ->> 0"
-    where = f"e.stream_id = {stream_id} AND e.version = {_item(connection, 1)}"
+    where = f"e.stream_id = {stream_id} AND e.version = {_key_number(connection, 1)}"
     rows = _for_each(connection, keys, _leaf_columns(connection), "tree_leaves", where)
     return list(map(LeafRow._make, rows))
 
@@ -171,14 +173,14 @@ def _for_each(
     return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
 
 
-def _item(connection: Connection, index: int) -> str:
+def _key_number(connection: Connection, index: int) -> str:
     """A whole number in the key `k` of `_for_each`."""
     if _on_sqlite(connection):
         return f"json_extract(k.value, '$[{index}]')"
     return f"CAST(k.value ->> {index} AS bigint)"
 
 
-def _words(names: Collection[str]) -> str:
+def _sql_list(names: Collection[str]) -> str:
     """An SQL list of names from our own code."""
     return "(" + ", ".join(f"'{name}'" for name in sorted(names)) + ")"
 

@@ -1,11 +1,11 @@
-"""`fliplog audit checkpoint`: the log's heads, signed."""
+"""`fliplog audit checkpoint`: printing a log checkpoint."""
 
 from typing import Annotated
 
 import typer
 
-from fliplog.audit import checkpoint
-from fliplog.audit import queries as audit
+from fliplog.audit.checkpoint import public_half, signing_key, stored_public_key
+from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json
 from fliplog.features.database import Database
@@ -17,16 +17,16 @@ def take_checkpoint(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="It is JSON either way.")] = False,
 ) -> None:
-    """Print the log's heads, signed. Keep them where the database's owner cannot reach."""
+    """Print a log checkpoint, which signs the log's heads. Keep it away from the database."""
 
-    async def taken(database: Database) -> checkpoint.Checkpoint:
-        before = await database.store.read(audit.public_key)
-        key = await checkpoint.signing_key(database.store, database.settings, replacing=new_key)
-        if new_key and checkpoint.public_half(key) == before:
+    async def taken(database: Database) -> LogCheckpoint:
+        before = await database.store.read(stored_public_key)
+        key = await signing_key(database.store, database.settings, replacing=new_key)
+        if new_key and public_half(key) == before:
             note(
                 "Warning: the key has not changed. "
                 "First set a new FLIPLOG_CHECKPOINT_KEY, or remove checkpoint.key."
             )
-        return await checkpoint.take(database.store, database.identity, key)
+        return await take_log_checkpoint(database.store, database.identity, key)
 
     print_json(on_database(taken))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fliplog.audit.proofs.report import Player, ProofReport, ProvenMatch
+from fliplog.audit.proofs.report import ProofReport, ProvenMatch, ProvenPlayer
 from fliplog.cli.organise.tournament.tables import print_tournament
 from fliplog.display.board import outcome
 from fliplog.display.terminal import printable
@@ -18,7 +18,7 @@ def print_proven(report: ProofReport) -> None:
         lines = [f"The standings are worked out again from all {len(report.matches):,} matches."]
     else:
         lines = list(_match_lines(report.matches[0]))
-    lines += [line for match in report.matches for line in _struck_out(match)]
+    lines += [line for match in report.matches for line in _annulment_and_loss_lines(match)]
     lines += ["", *(line for player in report.players for line in _player_lines(player))]
     if not report.players:
         lines.append("An imported game has no agents: all of it is the operator's word.")
@@ -36,7 +36,7 @@ def _match_lines(match: ProvenMatch) -> Iterator[str]:
         yield f"It began with an opening of {match.opening_moves} moves, which no player signed."
 
 
-def _struck_out(match: ProvenMatch) -> Iterator[str]:
+def _annulment_and_loss_lines(match: ProvenMatch) -> Iterator[str]:
     if lost := match.lost_result:
         winner = lost.winner or "nobody"
         yield f"A restore lost the ending of {match.match_id}: {lost.reason}, won by {winner}."
@@ -45,7 +45,7 @@ def _struck_out(match: ProvenMatch) -> Iterator[str]:
         yield f"Match {match.match_id} is annulled, {when}: {struck.reason}"
 
 
-def _player_lines(player: Player) -> Iterator[str]:
+def _player_lines(player: ProvenPlayer) -> Iterator[str]:
     total, keys = player.signed + player.unsigned, ", ".join(player.keys)
     signed = f"every action ({total:,}) is signed by"
     source = "as you gave it" if player.key_given else "as the log has it"

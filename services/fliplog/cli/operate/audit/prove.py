@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fliplog.audit import checkpoint
+from fliplog.audit.checkpoint import public_half, signing_key
 from fliplog.audit.proofs import making
 from fliplog.audit.proofs.format import MAX_PROOF_BYTES
 from fliplog.cli.running import on_database
@@ -35,15 +35,12 @@ def prove(
         else:
             subject = tournament_stream(await find_tournament_id(store, tournament))
         # On Kafka the gateways share one key, which must not be made here by accident.
-        key = await checkpoint.signing_key(store, database.settings, not database.settings.kafka)
+        key = await signing_key(store, database.settings, not database.settings.kafka)
         async for piece in await making.prove(store, database.identity, key, subject, None):
             size += sys.stdout.write(piece.decode())
         if size > MAX_PROOF_BYTES:
             limit = MAX_PROOF_BYTES >> 20
             note(f"Warning: audit verify reads no proof over {limit} MiB, as this is.")
-        note(
-            "Check it with: fliplog audit verify --proof FILE "
-            f"--public-key {checkpoint.public_half(key)}"
-        )
+        note(f"Check it with: fliplog audit verify --proof FILE --public-key {public_half(key)}")
 
     on_database(printed, may_create=False)

@@ -8,14 +8,15 @@ from typing import Annotated
 import rich.progress
 import typer
 
-from fliplog.audit import checkpoint
-from fliplog.audit.export import verify_file
+from fliplog.audit.checkpoint import hex_key
+from fliplog.audit.event_file import verify_file
+from fliplog.audit.log_checkpoint import read_log_checkpoint
 from fliplog.audit.proofs.checking import Subject, check_proof
 from fliplog.audit.proofs.format import read_proof
 from fliplog.audit.proofs.players import KnownKeys
 from fliplog.audit.report import Fault, Report
-from fliplog.audit.tree.signed_note import NoteError, read_key
-from fliplog.audit.verify import Progress
+from fliplog.audit.tree.tree_head import TreeHeadError, read_key
+from fliplog.audit.verify import OnProgress
 from fliplog.audit.verify import verify as verify_log
 from fliplog.cli.operate.audit.proof_text import print_proven
 from fliplog.cli.options import JsonFlag
@@ -53,7 +54,9 @@ def verify(
     ] = None,
     kept: Annotated[
         Path | None,
-        typer.Option("--checkpoint", metavar="FILE", help="Prove that the log extends this."),
+        typer.Option(
+            "--checkpoint", metavar="FILE", help="A log checkpoint that the log must extend."
+        ),
     ] = None,
     proof: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A result's proof, and no database.")
@@ -80,14 +83,15 @@ def verify(
         raise typer.BadParameter("--agent-key goes with --proof")
     if file and kept:
         raise UsageError(
-            "A checkpoint covers a whole log, so it needs the database, not --file. "
+            "A log checkpoint covers a whole log, so it needs the database, not --file. "
             f"To check a result without the database, ask for its proof: {_PROOFS}"
         )
     if public_key is not None and not kept:
         raise UsageError(
-            "--public-key names a checkpoint's signer; add --checkpoint FILE or --proof FILE."
+            "--public-key names who signed a log checkpoint or a proof; add "
+            " --checkpoint FILE or --proof FILE."
         )
-    signed = checkpoint.read_checkpoint(kept) if kept else None
+    signed = read_log_checkpoint(kept) if kept else None
     key = None if public_key is None else _log_key(public_key).hex()
 
     async def audited(database: Database) -> Report:
@@ -157,7 +161,7 @@ def _subject(match: str | None, tournament: str | None) -> Subject | None:
 def _log_key(text: str) -> bytes:
     try:
         return read_key(text)
-    except NoteError as error:
+    except TreeHeadError as error:
         raise UsageError(f"--public-key is no key: {error}.") from None
 
 
@@ -167,13 +171,13 @@ def _known_keys(options: Iterable[str]) -> KnownKeys:
         name, _, key = option.partition("=")
         if not AGENT_ID.fullmatch(name):
             raise UsageError("--agent-key takes NAME=HEX, where NAME is an agent's id.")
-        in_hex = checkpoint.hex_key(key, "What follows NAME= in --agent-key")
+        in_hex = hex_key(key, "What follows NAME= in --agent-key")
         known.setdefault(agent_stream(name), set()).add(in_hex)
     return known
 
 
 @contextmanager
-def _progress_bars() -> Iterator[Progress]:
+def _progress_bars() -> Iterator[OnProgress]:
     """Show a bar for each stage of an audit, on a terminal only."""
     out = terminal.console(stderr=True)
     stages: dict[str, rich.progress.TaskID] = {}
@@ -193,13 +197,13 @@ def _print_report(report: Report) -> None:
     if untold := report.fault_count - len(report.faults):
         print(f"...and {untold:,} more.")
     if signer := report.checkpoint:
-        signed = f"The checkpoint of {signer.at} was signed by {signer.key}"
+        signed = f"The log checkpoint of {signer.at} was signed by {signer.key}"
         print(f"{printable(signed)}, {_WHOSE[signer.expected_by]}.")
     verdict = "No faults" if report.ok else _counted(report.fault_count, "fault", "faults")
     events = _counted(report.events, "event", "events")
     matches = _counted(report.matches, "match", "matches")
     playing = f" ({report.in_play:,} in play)" if report.in_play else ""
-    extends = " The log extends the checkpoint." if signer and report.ok else ""
+    extends = " The log extends that log checkpoint." if signer and report.ok else ""
     print(f"{verdict} in {events} and {matches}{playing}.{extends}")
 
 

@@ -8,7 +8,7 @@ import httpx
 import msgspec
 import typer
 
-from fliplog.audit.tree.signed_note import NoteError, read_key
+from fliplog.audit.tree.tree_head import TreeHeadError, read_key
 from fliplog.audit.tree.watch.check import UNDECIDED, Finding, check_log
 from fliplog.audit.tree.watch.remote import RemoteLog
 from fliplog.client.session import LOOPBACK
@@ -23,7 +23,7 @@ SECONDS_BETWEEN_CHECKS = 5.0
 def watch(
     url: Annotated[str, typer.Argument(metavar="URL", help="The arena's address.")],
     state: Annotated[
-        Path, typer.Option(metavar="FILE", help="Keeps the key and the last good checkpoint.")
+        Path, typer.Option(metavar="FILE", help="Keeps the key and the last good tree head.")
     ],
     once: Annotated[bool, typer.Option("--once", help="Check once, and exit.")] = False,
     public_key: Annotated[
@@ -31,14 +31,14 @@ def watch(
         typer.Option(metavar="KEY", help="The log's key. Without it, the first seen is trusted."),
     ] = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print a line of JSON a finding.")
+        bool, typer.Option("--json", help="Print each finding as a line of JSON.")
     ] = False,
 ) -> None:
-    """Check that each new checkpoint of a log extends the last. Exits 1 on a fork."""
+    """Check that each new signed tree head of a log extends the last. Exits 1 on a fork."""
     address = _read_address(url)
     try:
         key = None if public_key is None else read_key(public_key)
-    except NoteError as error:
+    except TreeHeadError as error:
         raise typer.BadParameter(str(error), param_hint="--public-key") from None
     check_output(state, load_settings())
     if not run_loop(follow(address, state, key, once, as_json)).ok:
@@ -46,7 +46,12 @@ def watch(
 
 
 async def follow(
-    address: httpx.URL, state: Path, key: bytes | None, once: bool, as_json: bool
+    address: httpx.URL,
+    state: Path,
+    key: bytes | None,
+    once: bool,
+    as_json: bool,
+    pause_seconds: float = SECONDS_BETWEEN_CHECKS,
 ) -> Finding:
     """Check until there is a conflict, and print what is news. Gives the last finding."""
     use_proxy = address.host not in LOOPBACK
@@ -60,7 +65,7 @@ async def follow(
             if once or not (finding.ok or finding.status in UNDECIDED):
                 return finding
             last = finding
-            await asyncio.sleep(SECONDS_BETWEEN_CHECKS)
+            await asyncio.sleep(pause_seconds)
 
 
 def _read_address(url: str) -> httpx.URL:

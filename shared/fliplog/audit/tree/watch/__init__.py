@@ -1,1 +1,1 @@
-"""Watching a log from outside: does each checkpoint extend the one that was kept?"""
+"""Watching a log from outside: does each signed tree head extend the one that was kept?"""

@@ -1,4 +1,4 @@
-"""A log's checkpoint, key and tiles, fetched from a server that is not trusted."""
+"""A log's signed tree head, key and tiles, fetched from a server that is not trusted."""
 
 import asyncio
 from collections.abc import Iterable
@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import httpx
 
 from fliplog.audit.tree.merkle import HASH_SIZE
-from fliplog.audit.tree.signed_note import MAX_NOTE_LENGTH, NoteError, TreeHead
 from fliplog.audit.tree.tiles import Tile, checked_subtrees, tiles_for
+from fliplog.audit.tree.tree_head import MAX_SIGNED_HEAD_LENGTH, TreeHead, TreeHeadError
 
-SECONDS_PER_ANSWER = 30.0
+TIMEOUT_SECONDS = 30.0
 MAX_KEY_LENGTH = 1024
 
 
@@ -24,11 +24,11 @@ class BadTilesError(Exception):
 class RemoteLog:
     """A log at an HTTP client's base URL. Every answer is limited in size and in time."""
 
-    def __init__(self, client: httpx.AsyncClient) -> None:
-        self._client = client
+    def __init__(self, client: httpx.AsyncClient, timeout_seconds: float = TIMEOUT_SECONDS) -> None:
+        self._client, self._timeout_seconds = client, timeout_seconds
 
-    async def checkpoint(self) -> str:
-        return await self._text("checkpoint", MAX_NOTE_LENGTH)
+    async def signed_head(self) -> str:
+        return await self._text("checkpoint", MAX_SIGNED_HEAD_LENGTH)
 
     async def key(self) -> str:
         return await self._text("key", MAX_KEY_LENGTH)
@@ -49,7 +49,7 @@ class RemoteLog:
         try:
             return (await self._get(name, limit)).decode()
         except ValueError as error:
-            raise NoteError(str(error)) from None
+            raise TreeHeadError(str(error)) from None
 
     async def _get(self, name: str, limit: int) -> bytes:
         """One resource. Raises ValueError if it is refused, or longer than `limit` bytes."""
@@ -59,7 +59,7 @@ class RemoteLog:
         body = bytearray()
         try:
             async with (
-                asyncio.timeout(SECONDS_PER_ANSWER),
+                asyncio.timeout(self._timeout_seconds),
                 self._client.stream("GET", path, headers=headers) as response,
             ):
                 status = f"{path} was answered with HTTP {response.status_code}"
@@ -72,7 +72,7 @@ class RemoteLog:
                     if len(body) > limit:
                         raise ValueError(f"{path} is longer than {limit} bytes")
         except TimeoutError:
-            raise UnreachableError(f"{path} took over {SECONDS_PER_ANSWER:g} seconds") from None
+            raise UnreachableError(f"{path} took over {self._timeout_seconds:g} seconds") from None
         except httpx.RequestError as error:
             raise UnreachableError(str(error) or type(error).__name__) from None
         return bytes(body)

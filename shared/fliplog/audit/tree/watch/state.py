@@ -1,4 +1,4 @@
-"""What a watcher keeps on disk: the last good checkpoint, and the evidence of a conflict."""
+"""What a watcher keeps on disk: the last good tree head, and the evidence of a conflict."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from fliplog.audit.tree.signed_note import TreeHead, open_note, read_key, verifier_key
 from fliplog.audit.tree.tiles import WIDTH, Tile, checked_subtrees, tiles_for
+from fliplog.audit.tree.tree_head import TreeHead, read_key, read_signed_head, verifier_key
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
 from fliplog.runtime.output_files import replacing
@@ -17,8 +17,8 @@ MAX_FILE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Signed:
-    """A checkpoint's text, the key that signed it, and what it says."""
+class SignedHead:
+    """A signed tree head's text, the key that signed it, and what it says."""
 
     text: str
     key: bytes
@@ -30,19 +30,19 @@ class Signed:
 
 
 @dataclass(frozen=True)
-class Kept:
-    """The last good checkpoint, with the tiles of its `newest_leaves`."""
+class WatchState:
+    """The last good tree head, with the tiles of its `newest_leaves`."""
 
-    checkpoint: Signed
+    signed: SignedHead
     tiles: dict[Tile, bytes]
 
 
-class _Note(JsonStruct, frozen=True):
+class _SavedHead(JsonStruct, frozen=True):
     key: str
     checkpoint: str
 
 
-class _StateFile(_Note, frozen=True):
+class _StateFile(_SavedHead, frozen=True):
     format: Literal["fliplog-watch-1"]
     tiles: dict[str, bytes]
 
@@ -50,8 +50,8 @@ class _StateFile(_Note, frozen=True):
 class _ConflictFile(JsonStruct, frozen=True):
     format: Literal["fliplog-conflict-1"]
     cause: str
-    kept: _Note
-    served: _Note
+    kept: _SavedHead
+    served: _SavedHead
 
 
 def newest_leaves(size: int) -> list[int]:
@@ -59,7 +59,7 @@ def newest_leaves(size: int) -> list[int]:
     return [index for index in (size - 1, size - 1 - WIDTH) if index >= 0]
 
 
-def load(path: Path) -> Kept | None:
+def load(path: Path) -> WatchState | None:
     """Read and check a state file. None if it is missing or empty."""
     try:
         if not path.exists():
@@ -75,29 +75,29 @@ def load(path: Path) -> Kept | None:
         raise UsageError(f"{path} is not a state file of `audit watch`: {error}.") from None
 
 
-def save(path: Path, kept: Kept) -> None:
-    signed = kept.checkpoint
+def save(path: Path, kept: WatchState) -> None:
+    signed = kept.signed
     tiles = {tile.path: data for tile, data in sorted(kept.tiles.items())}
     _write(path, _StateFile(signed.verifier_key, signed.text, "fliplog-watch-1", tiles))
 
 
-def save_conflict(state: Path, cause: str, kept: Signed, served: Signed) -> Path:
-    """Write both checkpoints beside the state file, under a name that no other pair has."""
+def save_conflict(state: Path, cause: str, kept: SignedHead, served: SignedHead) -> Path:
+    """Write both tree heads beside the state file, under a name that no other pair has."""
     name = sha256((kept.text + served.text).encode()).hexdigest()[:16]
     path = state.with_name(f"{state.name}.conflict-{name}")
-    notes = (_Note(signed.verifier_key, signed.text) for signed in (kept, served))
-    _write(path, _ConflictFile("fliplog-conflict-1", cause, *notes))
+    saved = (_SavedHead(signed.verifier_key, signed.text) for signed in (kept, served))
+    _write(path, _ConflictFile("fliplog-conflict-1", cause, *saved))
     return path
 
 
-def _decode(saved: bytes) -> Kept:
+def _decode(saved: bytes) -> WatchState:
     state = msgspec.json.decode(saved, type=_StateFile)
     key = read_key(state.key)
-    head = open_note(state.checkpoint, key)
+    head = read_signed_head(state.checkpoint, key)
     wanted = tiles_for(head.size, newest_leaves(head.size))
     tiles = {tile: state.tiles.get(tile.path, b"") for tile in wanted}
     checked_subtrees(tiles, head.size, head.root)
-    return Kept(Signed(state.checkpoint, key, head), tiles)
+    return WatchState(SignedHead(state.checkpoint, key, head), tiles)
 
 
 def _write(path: Path, value: JsonStruct) -> None:

@@ -16,12 +16,12 @@ from fliplog.queue.contract import Message, Queue
 from fliplog.runtime.lifetime import Lifetime, first_completed
 from fliplog.runtime.logs import log
 
-BATCH = 32
+MAX_BATCH_MESSAGES = 32
 RETRY_SECONDS = 10
-KEPT = ("stored", "cut", "duplicate", "over_quota")
+NOT_REFUSED_STATUSES = ("stored", "cut", "duplicate", "over_quota")
 
 
-class NoteIntake:
+class NoteConsumer:
     """Authenticates and unseals queued notes, and acknowledges them once they are stored."""
 
     def __init__(
@@ -50,7 +50,7 @@ class NoteIntake:
         async with self._queue.subscribe("notes", "note-reader") as subscription:
             life.warnings.pop("notes", None)
             while True:
-                if messages := await subscription.take(BATCH, wait=5):
+                if messages := await subscription.take(MAX_BATCH_MESSAGES, wait=5):
                     await self._handle(messages)
                     subscription.done()
 
@@ -64,7 +64,7 @@ class NoteIntake:
             status = outcome if isinstance(outcome, str) else await asyncio.shield(outcome)
             if status == "unavailable":
                 raise UnavailableError("the database does not take them")
-            if status not in KEPT:
+            if status not in NOT_REFUSED_STATUSES:
                 name = claimed_name(message.value)
                 agent = await self._ledger.agent(name) if name else None
                 registered = agent.agent_id if agent else None

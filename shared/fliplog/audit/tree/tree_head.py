@@ -1,4 +1,8 @@
-"""A tree's head as a signed note (c2sp.org/tlog-checkpoint and c2sp.org/signed-note)."""
+"""Signed tree heads: the results tree's size and root, under the log's key.
+
+The format is c2sp.org/tlog-checkpoint, in a c2sp.org/signed-note. So routes and files call one a
+`checkpoint`, though it is no log checkpoint.
+"""
 
 import re
 from base64 import b64decode, b64encode
@@ -10,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from fliplog.audit.tree.merkle import EMPTY_ROOT, HASH_SIZE
 
-MAX_NOTE_LENGTH = 128 * 1024
+MAX_SIGNED_HEAD_LENGTH = 128 * 1024
 """Room for the 16 signatures that a verifier must accept, at 5 kB each."""
 
 _ED25519 = b"\x01"
@@ -22,13 +26,13 @@ _SIGNATURE_LINE = re.compile(r"— ([^\s+]+) (\S+)")
 _NOT_TEXT = re.compile(r"[\x00-\x09\x0b-\x1f\ud800-\udfff]")
 
 
-class NoteError(ValueError):
-    """A note or a key is malformed, or the note is not signed by the key."""
+class TreeHeadError(ValueError):
+    """A signed tree head or a key is malformed, or the head is not signed by the key."""
 
 
 @dataclass(frozen=True)
 class TreeHead:
-    """What a checkpoint says: whose tree it is, how many leaves it has, and its root."""
+    """A tree at one moment: whose it is, how many leaves it has, and its root."""
 
     origin: str
     size: int
@@ -43,26 +47,26 @@ def origin_of(log_id: str, epoch: str) -> str:
 def log_id_of(origin: str) -> str:
     found = _ORIGIN.fullmatch(origin)
     if found is None:
-        raise NoteError("the checkpoint's origin is not of the form fliplog/LOG/EPOCH")
+        raise TreeHeadError("the tree head's origin is not of the form fliplog/LOG/EPOCH")
     return found[1]
 
 
 def sign(head: TreeHead, private_key: Ed25519PrivateKey) -> str:
-    """The signed note of a head. The key's name is the origin."""
+    """The text of a signed tree head. The key's name is the origin."""
     body = f"{head.origin}\n{head.size}\n{_encode(head.root)}\n"
     key_id = _key_id(head.origin, private_key.public_key().public_bytes_raw())
     return f"{body}\n— {head.origin} {_encode(key_id + private_key.sign(body.encode()))}\n"
 
 
-def open_note(text: str, public_key: bytes) -> TreeHead:
-    """The head in a note that this key signed. Others' signatures, a witness's say, are ignored."""
-    if len(text) > MAX_NOTE_LENGTH:
-        raise NoteError(f"the checkpoint is longer than {MAX_NOTE_LENGTH} characters")
+def read_signed_head(text: str, public_key: bytes) -> TreeHead:
+    """Read a tree head that this key signed. Witnesses' and other signatures are ignored."""
+    if len(text) > MAX_SIGNED_HEAD_LENGTH:
+        raise TreeHeadError(f"the tree head is longer than {MAX_SIGNED_HEAD_LENGTH} characters")
     if _NOT_TEXT.search(text):
-        raise NoteError("the checkpoint has a control character, or is not UTF-8")
+        raise TreeHeadError("the tree head has a control character, or is not UTF-8")
     body, blank, signatures = text.rpartition("\n\n")
     if not blank or not signatures.endswith("\n"):
-        raise NoteError("the checkpoint is not a signed note: text, a blank line and signatures")
+        raise TreeHeadError("the tree head is not a signed note: text, a blank line and signatures")
     head = _read_head(body)
     key_id = _key_id(head.origin, public_key)
     ours = [
@@ -71,12 +75,12 @@ def open_note(text: str, public_key: bytes) -> TreeHead:
         if name == head.origin and signature.startswith(key_id)
     ]
     if not ours:
-        raise NoteError("the checkpoint has no signature by this key")
+        raise TreeHeadError("the tree head has no signature by this key")
     for signature in ours:
         try:
             Ed25519PublicKey.from_public_bytes(public_key).verify(signature, f"{body}\n".encode())
         except InvalidSignature:
-            raise NoteError("the checkpoint's signature is wrong") from None
+            raise TreeHeadError("the tree head's signature is wrong") from None
     return head
 
 
@@ -92,37 +96,37 @@ def read_key(text: str) -> bytes:
         return bytes.fromhex(text)
     found = re.fullmatch(r"([!-*,-~]+)\+([0-9a-f]{8})\+(\S+)", text)
     if found is None:
-        raise NoteError("a public key is 64 hex digits, or a verifier key: NAME+ID+KEY")
+        raise TreeHeadError("a public key is 64 hex digits, or a verifier key: NAME+ID+KEY")
     typed = _decode(found[3], "the verifier key")
     public_key = typed[1:]
     if not typed.startswith(_ED25519) or len(public_key) != _KEY_SIZE:
-        raise NoteError("the verifier key is not an Ed25519 key")
+        raise TreeHeadError("the verifier key is not an Ed25519 key")
     if _key_id(found[1], public_key).hex() != found[2]:
-        raise NoteError("the verifier key's id does not match its name and key")
+        raise TreeHeadError("the verifier key's id does not match its name and key")
     return public_key
 
 
 def _read_head(body: str) -> TreeHead:
     lines = body.split("\n")
     if len(lines) < 3 or not all(lines):
-        raise NoteError("the checkpoint must have an origin, a size and a root, each on a line")
+        raise TreeHeadError("the tree head must have an origin, a size and a root, each on a line")
     origin, size, encoded_root = lines[:3]
     log_id_of(origin)
     if not _SIZE.fullmatch(size):
-        raise NoteError("the checkpoint's size is not a number of leaves")
-    root = _decode(encoded_root, "the checkpoint's root")
+        raise TreeHeadError("the tree head's size is not a number of leaves")
+    root = _decode(encoded_root, "the tree head's root")
     if len(root) != HASH_SIZE:
-        raise NoteError(f"the checkpoint's root has {len(root)} bytes, not {HASH_SIZE}")
+        raise TreeHeadError(f"the tree head's root has {len(root)} bytes, not {HASH_SIZE}")
     if size == "0" and root != EMPTY_ROOT:
-        raise NoteError("the checkpoint has no leaves, but not the empty tree's root")
+        raise TreeHeadError("the tree head has no leaves, but not the empty tree's root")
     return TreeHead(origin, int(size), root)
 
 
 def _read_signature(line: str) -> tuple[str, bytes]:
     found = _SIGNATURE_LINE.fullmatch(line)
     if found is None:
-        raise NoteError("a signature line of the checkpoint is malformed")
-    return found[1], _decode(found[2], "a signature of the checkpoint")
+        raise TreeHeadError("a signature line of the tree head is malformed")
+    return found[1], _decode(found[2], "a signature of the tree head")
 
 
 def _key_id(name: str, public_key: bytes) -> bytes:
@@ -138,7 +142,7 @@ def _decode(text: str, what: str) -> bytes:
     try:
         data = b64decode(text, validate=True)
     except ValueError:
-        raise NoteError(f"{what} is not base64") from None
+        raise TreeHeadError(f"{what} is not base64") from None
     if _encode(data) != text:
-        raise NoteError(f"{what} is not canonical base64")
+        raise TreeHeadError(f"{what} is not canonical base64")
     return data

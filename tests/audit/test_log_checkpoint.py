@@ -2,7 +2,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import replace
 
-from fliplog.audit.checkpoint import signing_key, take
+from fliplog.audit.checkpoint import signing_key
+from fliplog.audit.log_checkpoint import take_log_checkpoint
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import Settings
 from tests.audit.tampering import audit, finished_match, found, rewrite
@@ -13,7 +14,7 @@ from tests.support.over_http import gateway, problem
 
 async def checkpoint_of(arena, **identity):
     key = await signing_key(arena.store, arena.database.settings)
-    return await take(arena.store, arena.database.identity._replace(**identity), key)
+    return await take_log_checkpoint(arena.store, arena.database.identity._replace(**identity), key)
 
 
 @both_stores

@@ -12,14 +12,11 @@ from fliplog.audit.tree.selection import Selection, select_leaves
 from fliplog.audit.tree.tiles import HEIGHT, WIDTH, Tile, width_in
 from fliplog.store.contract import Store
 from fliplog.store.queries import tree
-from fliplog.store.queries.tree import LeafRow, Progress
-
-STRETCH = 10_000
-"""Events of one partition that are sifted in one read."""
+from fliplog.store.queries.tree import LeafRow, TreeCursor
 
 
 async def check_tree(
-    store: Store, partitions: int, report: Report
+    store: Store, partitions: int, page_size: int, report: Report
 ) -> AsyncIterator[tuple[int, int]]:
     """Add the tree's faults to a report. Yields how many more events are done, and of how many.
 
@@ -38,7 +35,9 @@ async def check_tree(
             report.add(Fault("tree", cause, partition=partition, position=at.appended + 1))
         after = 0
         while after < min(at):
-            due, stored = await store.read(_sift, partition, after, min(after + STRETCH, *at))
+            due, stored = await store.read(
+                _due_and_stored_leaves, partition, after, min(after + page_size, *at)
+            )
             for number in _check_stretch(due, stored, report):
                 called_for[number // WIDTH] |= 1 << number % WIDTH
             # The check of its stream names an event of a newer release. We go on after it.
@@ -49,11 +48,11 @@ async def check_tree(
         await _check_hashes(store, size, hash_counts, report)
 
 
-def _extent(connection: Connection) -> tuple[dict[int, Progress], int, dict[int, int]]:
+def _extent(connection: Connection) -> tuple[dict[int, TreeCursor], int, dict[int, int]]:
     return tree.progress(connection), tree.size(connection), tree.hash_counts(connection)
 
 
-def _sift(
+def _due_and_stored_leaves(
     connection: Connection, partition: int, after: int, to: int
 ) -> tuple[Selection, list[LeafRow]]:
     """The leaves that a stretch of the log calls for, and those that the tree has for them."""

@@ -1,7 +1,7 @@
 """The audit of the whole log checks the results tree against it."""
 
-from fliplog.audit import tree_check as results_tree
 from fliplog.audit.tree.growth import grow
+from fliplog.audit.verify import BatchSizes
 from tests.audit.tampering import audit, drop_guard, finished_match, rewrite
 from tests.audit.tree.planting import register_many
 from tests.support.arena import both_stores
@@ -37,17 +37,16 @@ async def grown(arena):
 
 
 @both_stores
-async def test_each_tampering_with_the_tree_is_named(arena, monkeypatch):
-    monkeypatch.setattr(results_tree, "STRETCH", 20)
-    match = await grown(arena)
+async def test_each_tampering_with_the_tree_is_named(arena):
+    match, sizes = await grown(arena), BatchSizes(tree=20)
     await finished_match(arena)
-    assert (await audit(arena)).faults == [], "a tree that is behind is not at fault"
+    assert (await audit(arena, sizes=sizes)).faults == [], "a tree that is behind is not at fault"
     await drop_guard(arena, TABLES[:2])
     for table in TABLES:
         await arena.sql(f"CREATE TABLE honest_{table} AS SELECT * FROM {table}")
     for statement, causes in TAMPERINGS.items():
         await arena.sql(statement.replace("MATCH", match))
-        faults = (await audit(arena)).faults
+        faults = (await audit(arena, sizes=sizes)).faults
         assert [fault.check for fault in faults] == ["tree"] * len(causes), statement
         for fault, cause in zip(faults, causes, strict=True):
             assert cause in fault.cause, statement

@@ -1,4 +1,4 @@
-"""The projector's task of growing the results tree, apart from projection and behind play."""
+"""The projector's task of growing the results tree, throttled while matches are being played."""
 
 import asyncio
 
@@ -16,16 +16,16 @@ IDLE_SECONDS = 3.0
 
 
 async def keep_growing(
-    store: Store, play: ActivityTracker, new_events: asyncio.Event, life: Lifetime
+    store: Store, activity: ActivityTracker, new_events: asyncio.Event, life: Lifetime
 ) -> None:
     """Grow the tree until the process stops. Trouble is a warning, since play needs no tree.
 
     The projector sets `new_events` when it has seen some, so that an idle log is seldom read.
     """
-    pace = Throttle(play)
+    throttle = Throttle(activity)
     while life.running:
         new_events.clear()
-        pace.begin()
+        throttle.begin()
         try:
             more = await grow(store)
         except Exception as error:
@@ -35,9 +35,9 @@ async def keep_growing(
             life.warnings[TASK] = str(error)
             await life.pause(RETRY_SECONDS)
             continue
-        pace.end()
+        throttle.end()
         if life.warnings.pop(TASK, None) is not None:
             log.info("recovered", task=TASK)
-        await life.pause(pace.owed if more else max(pace.owed, EVERY_SECONDS))
+        await life.pause(throttle.owed if more else max(throttle.owed, EVERY_SECONDS))
         if not more:
             await life.until_stopped(wait_for_event(new_events, IDLE_SECONDS))

@@ -8,15 +8,15 @@ from pathlib import Path
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.streams import try_read
-from fliplog.audit.verify import Progress, no_progress
+from fliplog.audit.verify import OnProgress, no_progress
 from fliplog.errors import UsageError
 from fliplog.protocol.envelope import UnreadableEventError
 
 MAX_LINE_LENGTH = 1 << 20
-MAX_INTERLEAVED = 10_000
+MAX_INTERLEAVED_STREAMS = 10_000
 
 
-def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) -> Report:
+def verify_file(path: Path, prefix: str = "", progress: OnProgress = no_progress) -> Report:
     """Verify the hash chain and the game of each stream whose id begins with `prefix`."""
     report = Report()
     # No plain cache: a referee that is evicted must finish its report.
@@ -33,7 +33,7 @@ def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) 
                 referees[stream_id] = Referee(stream_id)
             referees.move_to_end(stream_id)
             referees[stream_id].follow(event, body)
-            if len(referees) > MAX_INTERLEAVED:
+            if len(referees) > MAX_INTERLEAVED_STREAMS:
                 referees.popitem(last=False)[1].finish(report)
     for referee in referees.values():
         referee.finish(report)
@@ -42,7 +42,7 @@ def verify_file(path: Path, prefix: str = "", progress: Progress = no_progress) 
     return report
 
 
-def _lines(path: Path, progress: Progress) -> Iterator[tuple[int, bytes]]:
+def _lines(path: Path, progress: OnProgress) -> Iterator[tuple[int, bytes]]:
     try:
         size, unreported = path.stat().st_size, 0
         with path.open("rb") as file:

@@ -15,7 +15,7 @@ from fliplog.protocol.envelope import Envelope, body_hash
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import ReceiptRow
 
-_READS_OTHER_STREAMS = SeekEvent | TournamentEvent
+_NEEDS_OTHER_STREAMS = SeekEvent | TournamentEvent
 """Events that their own stream is not enough to decide. Here they only need a receipt, and
 `audit/tournaments.py` decides a tournament's again."""
 
@@ -103,7 +103,7 @@ class Referee:
                 raise commands.fault_of(data, decision)
             self._due = decision.events[1:]
         elif isinstance(match, Match) or (
-            self._receipts is not None and not isinstance(data, _READS_OTHER_STREAMS)
+            self._receipts is not None and not isinstance(data, _NEEDS_OTHER_STREAMS)
         ):
             raise FaultError("referee", f"its command does not lead to {commands.describe(data)}")
         if self._creation:
@@ -136,7 +136,7 @@ class Referee:
     def _judge_outside_match(self, event: Envelope[Event]) -> None:
         """Check the first event of a command that is not in a match against its receipt."""
         receipt = self._receipt(None)
-        if isinstance(event.data, MatchCreated | _READS_OTHER_STREAMS):
+        if isinstance(event.data, MatchCreated | _NEEDS_OTHER_STREAMS):
             return
         command = commands.command_of(receipt)
         due = commands.events_due(command, event, self.stream.state)

@@ -109,7 +109,7 @@ async def verify(
 def _check_covered(
     page: audit.StreamPage, signed: Mapping[int, CheckpointHead], report: Report
 ) -> None:
-    """Check that a log checkpoint, if there is one, was taken after the last event of one stream."""
+    """Check that any log checkpoint was taken after the last event of one stream."""
     if not signed:
         return
     for stream_id, version, _, partition, position, _ in page.events:

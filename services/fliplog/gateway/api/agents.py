@@ -50,7 +50,10 @@ class _Invited(JsonStruct, frozen=True):
 
 
 class _OperatorOrInvited(CommandToken):
-    """Admits an operator, or anyone whose small body has an invitation. No refusal samples that."""
+    """Admits an operator, or anyone whose small body has an invitation.
+
+    Such a body is never recorded with a refusal, since it holds the code.
+    """
 
     async def admit(self, request: RequestContext) -> bool:
         if not (request.signed_in and request.signed_in.role == "operator"):
@@ -145,7 +148,10 @@ async def list_agents(
     limit: Limit = 100,
     after: Cursor = None,
 ) -> AgentPage:
-    """For operators: the agents, by id. The list may trail the log by a moment."""
+    """List the agents, by id.
+
+    For operators. The list may trail the log by a moment.
+    """
     request.require_operator()
     [last_id] = decode_cursor(after, tuple[str]) or [""]
     rows = await request.store.read(agents_after, limit + 1, last_id)
@@ -160,7 +166,10 @@ async def list_agents(
 async def list_invitations(
     request: AgentRequest, limit: Limit = 100, after: Cursor = None
 ) -> InvitationPage:
-    """For operators: the invitations by which an agent can still join, by id."""
+    """List the invitations by which an agent can still join.
+
+    For operators.
+    """
     request.require_operator()
     [last_id] = decode_cursor(after, tuple[str]) or [""]
     found = await invitations.list_open(request.gateway.ledger, limit + 1, last_id)
@@ -170,19 +179,28 @@ async def list_invitations(
 
 @router.delete("/invitations/{invitation_id}")
 async def withdraw_invitation(request: OperatorCommand, invitation_id: InvitationId) -> Receipt:
-    """For operators: withdraw an invitation. The agents that have joined by it stay."""
+    """Withdraw an invitation.
+
+    For operators. The agents that have joined by it stay.
+    """
     return await request.execute(WithdrawInvitation(invitation_id))
 
 
 @router.post("/agents/{agent_id}/rotate")
 async def rotate_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Credentials | Response:
-    """For operators: give an agent a new token, and get it. The old one stops working."""
+    """Give an agent a new token.
+
+    For operators. The old one stops working.
+    """
     return await _rotate(request, agent_id)
 
 
 @router.post("/agents/{agent_id}/revoke")
 async def revoke_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Receipt:
-    """For operators: stop an agent for good. Its matches stay, and its id is never reused."""
+    """Revoke an agent for good.
+
+    For operators. Its matches stay, and its id is never reused.
+    """
     receipt = await request.execute(RevokeAgent(agent_id))
     await request.gateway.authenticator.refresh(agent_id)
     return receipt
@@ -192,7 +210,10 @@ async def revoke_agent(request: OperatorCommand, agent_id: AgentIdInput) -> Rece
 async def get_stats(
     request: RequestContext, agent_id: str, tournament: TournamentPrefix = None
 ) -> AgentStats:
-    """An agent's figures over its newest matches. Private notes count for it and for operators."""
+    """Get an agent's figures over its newest matches.
+
+    Private notes count for the agent itself and for operators.
+    """
     found = await request.queries.agent(agent_id)
     with usage_errors_as_malformed():
         within = await tournament_named(request.store, tournament)
@@ -202,19 +223,25 @@ async def get_stats(
 @router.get("/me")
 @ungated
 async def me(request: AgentRequest) -> Me:
-    """Whose token this is."""
+    """Get the agent that your token belongs to."""
     return await _me(request)
 
 
 @router.post("/me/rotate")
 async def rotate_own(request: AgentCommand) -> Credentials | Response:
-    """Get a new token. The old one stops working, also for a repeat of this request."""
+    """Replace your token with a new one.
+
+    The old one stops working, also for a repeat of this request.
+    """
     return await _rotate(request, request.agent.agent_id)
 
 
 @router.put("/me/key")
 async def set_key(request: AgentCommand, new: JsonBody[NewKey]) -> Me:
-    """Set or replace your signing key. From then on, each move and resignation needs a `sig`."""
+    """Set or replace your signing key.
+
+    From then on, each move and resignation needs a `sig`.
+    """
     before, key = await _me(request), new.key.lower()
     if key == before.key:
         return before
@@ -226,7 +253,10 @@ async def set_key(request: AgentCommand, new: JsonBody[NewKey]) -> Me:
 async def reset_key(
     request: OperatorCommand, agent_id: AgentIdInput, body: JsonBody[KeyReset]
 ) -> Receipt:
-    """For operators: clear an agent's lost signing key. Proofs of its matches show the reset."""
+    """Clear an agent's lost signing key.
+
+    For operators. Proofs of its matches show the reset.
+    """
     return await request.execute(ResetSigningKey(agent_id, body.reason))
 
 

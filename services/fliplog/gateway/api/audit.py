@@ -30,7 +30,10 @@ class LogKey(JsonStruct, frozen=True):
 
 @router.get("/checkpoint")
 async def current_checkpoint(request: RequestContext) -> LogCheckpoint | Response:
-    """A log checkpoint: the log's heads, signed. Keep it, to prove later that nothing changed."""
+    """Get a log checkpoint: every partition's head, signed.
+
+    Keep it, to prove later that history has not changed.
+    """
     gateway = request.gateway
     signed = await take_log_checkpoint(
         gateway.store, gateway.identity, await private_log_key(gateway)
@@ -40,7 +43,7 @@ async def current_checkpoint(request: RequestContext) -> LogCheckpoint | Respons
 
 @router.get("/checkpoint/key")
 async def checkpoint_key(request: RequestContext) -> LogKey:
-    """The public key that signs this log's checkpoints and tree heads, in hex."""
+    """Get the public key that signs log checkpoints and tree heads, in hex."""
     gateway = request.gateway
     stored = await gateway.store.read(stored_public_key)
     key = stored or public_half(await private_log_key(gateway))
@@ -49,7 +52,10 @@ async def checkpoint_key(request: RequestContext) -> LogKey:
 
 @router.get("/matches/{match_id}/verification")
 async def verification(match_id: str, request: AgentRequest) -> Report:
-    """For operators: referee a match again, and check its receipts and board."""
+    """Verify a match again from the log.
+
+    For operators. It is refereed, and its receipts and board are checked.
+    """
     request.require_operator()
     gateway = request.gateway
     is_match = is_id(match_id) and ":" not in match_id

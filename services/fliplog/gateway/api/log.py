@@ -21,7 +21,10 @@ _BINARY: dict[int | str, Any] = {200: {"content": {_BYTES: {"schema": {"type": "
 @router.get("/checkpoint", response_class=PlainTextResponse)
 @ungated
 async def tree_checkpoint(request: RequestContext) -> Response:
-    """The signed tree head: the results tree's size and root. It waits briefly for new results."""
+    """Get the signed tree head: the results tree's size and root.
+
+    It waits briefly for recent results.
+    """
     gateway = request.gateway
     key = await private_log_key(gateway)
     with gateway.limits.stream(request.caller):
@@ -33,7 +36,10 @@ async def tree_checkpoint(request: RequestContext) -> Response:
 
 @router.get("/key", response_class=PlainTextResponse)
 async def tree_key(request: RequestContext) -> Response:
-    """The verifier key of the signed tree heads. Its name changes with the epoch."""
+    """Get the verifier key of the signed tree heads.
+
+    Its name changes with the epoch.
+    """
     log, public = request.gateway.identity, await checkpoint_key(request)
     origin = tree_head.origin_of(log.log_id, log.epoch)
     text = tree_head.verifier_key(origin, bytes.fromhex(public.key))
@@ -42,7 +48,7 @@ async def tree_key(request: RequestContext) -> Response:
 
 @router.get("/tile/{path:path}", response_class=Response, responses=_BINARY)
 async def tree_tile(path: str, request: RequestContext) -> Response:
-    """A tile of hashes, such as `0/000.p/5`, or a bundle of leaves, such as `entries/000`."""
+    """Get a tile of hashes, such as `0/000.p/5`, or a bundle of leaves, such as `entries/000`."""
     try:
         tile, entries = tiles.parse_path(f"tile/{path}")
     except ValueError as error:

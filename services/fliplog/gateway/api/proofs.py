@@ -19,7 +19,7 @@ router = ApiRouter("/v1", "Audit")
 @router.get("/matches/{match_id}/proof")
 @ungated
 async def match_proof(request: RequestContext, match_id: str) -> Proof | Response:
-    """The proof of a finished match, for `fliplog audit verify --proof`."""
+    """Get the proof of a finished match, for `fliplog audit verify --proof`."""
     async with request.gateway.reads.admitted(request.caller):
         await request.queries.seats(match_id)
     return await _proof(request, match_id, f"fliplog-{match_id}", "match_in_play")
@@ -28,7 +28,7 @@ async def match_proof(request: RequestContext, match_id: str) -> Proof | Respons
 @router.get("/tournaments/{tournament_id}/proof")
 @ungated
 async def tournament_proof(request: RequestContext, tournament_id: str) -> Proof | Response:
-    """The proof of a tournament that is over, with all its matches."""
+    """Get the proof of a tournament that is over, with all its matches."""
     async with request.gateway.reads.admitted(request.caller):
         await request.reports.require_tournament(tournament_id)
     stream, name = tournament_stream(tournament_id), f"fliplog-tournament-{tournament_id}"

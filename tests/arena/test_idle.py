@@ -1,10 +1,8 @@
 """What tournaments cost the arena while their games go on."""
 
 import asyncio
-from unittest.mock import Mock
 
-from fliplog.arena import service
-from fliplog.arena.service import ArenaService
+from fliplog.arena.service import STEP_SECONDS, ArenaService
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
@@ -25,29 +23,34 @@ class Paced(Lifetime):
         await asyncio.sleep(0)
 
 
-async def test_idle_tournaments_share_a_few_queries_and_a_busy_one_is_stepped_quickly(
-    arena, monkeypatch
-):
+class CountingStore:
+    """A store that counts its queries, which are the load that a database would see."""
+
+    def __init__(self, store):
+        self.store, self.queries = store, 0
+
+    def __getattr__(self, name):
+        self.queries += name in ("read", "streams")
+        return getattr(self.store, name)
+
+
+async def test_idle_tournaments_share_a_few_queries_and_a_busy_one_is_stepped_quickly(arena):
     ids = [await create(arena, "alice", "bob", games=2, concurrency=1) for _ in range(20)]
     await catch_up(arena.store)
     life = Paced()
-    monkeypatch.setattr(service, "now", lambda: life.at)
-    for name in ("read", "streams"):
-        monkeypatch.setattr(arena.store, name, Mock(wraps=getattr(arena.store, name)))
-
-    def queries():
-        return arena.store.read.call_count + arena.store.streams.call_count
+    store = CountingStore(arena.store)
+    service = ArenaService(store, arena.database.identity, clock=lambda: life.at)
 
     async def after(seconds):
         then = life.at + 1000 * seconds
         await until(lambda: life.at > then)
 
-    running = asyncio.create_task(ArenaService(arena.store, arena.database.identity).run(life))
+    running = asyncio.create_task(service.run(life))
     try:
         await after(15)
-        since, before = life.at, queries()
+        since, before = life.at, store.queries
         await after(5)
-        assert 0 < (queries() - before) / ((life.at - since) / 1000) < 10
+        assert 0 < (store.queries - before) / ((life.at - since) / 1000) < 10
 
         tournament = await arena.state(f"tournament:{ids[0]}")
         life.pauses.clear()
@@ -59,7 +62,7 @@ async def test_idle_tournaments_share_a_few_queries_and_a_busy_one_is_stepped_qu
 
         await until(next_game_is_on)
         await after(1)
-        assert life.pauses.count(service.STEP_SECONDS) >= 30
+        assert life.pauses.count(STEP_SECONDS) >= 30
     finally:
         life.stop()
         await running

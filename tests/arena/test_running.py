@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from fliplog.arena.service import ArenaService, Survey
+from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
 from fliplog.domain import dispatch
 from fliplog.domain.agent import HOST
@@ -25,9 +25,11 @@ from fliplog.domain.commands import (
 from fliplog.domain.events import SequentialTest
 from fliplog.features.leaderboard.queries import Selection
 from fliplog.features.leaderboard.reading import read_leaderboard
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.projections.follow import catch_up
+from fliplog.runtime.clock import now
 from fliplog.runtime.lifetime import Lifetime
+from fliplog.store.queries.instances import SILENT_MS
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import over_http, problem
 from tests.support.tournaments import create, events, finished, hold_a_tournament, report
@@ -42,8 +44,10 @@ async def faults(arena, stream_id=None):
 @both_stores
 async def test_a_round_robin_keeps_its_limit_and_two_arenas_play_no_game_twice(arena):
     tournament_id, life = await create(arena, *BOTS, games=6), Lifetime()
-    rival = ArenaService(arena.store, arena.database.identity)
-    rival._check_in = lambda connection: Survey([tournament_id], set(), set())  # It too leads.
+    # With its clock ahead, the rival takes the other arena for dead, and so it leads too.
+    rival = ArenaService(
+        arena.store, arena.database.identity, tournament_id, clock=lambda: now() + 10 * SILENT_MS
+    )
     async with arena.running(), asyncio.TaskGroup() as tasks:
         tasks.create_task(rival.run(life))
         shown = await finished(arena, tournament_id)
@@ -57,11 +61,11 @@ async def test_a_round_robin_keeps_its_limit_and_two_arenas_play_no_game_twice(a
     assert await faults(arena) == []
 
 
-async def test_only_those_who_beat_both_gatekeepers_enter_the_ring(arena):
+async def test_only_those_who_beat_both_gatekeepers_enter_the_main_stage(arena):
     await arena.add("carol")
     tournament_id = await create(arena, "alice", "bob", "carol", qualify=True, concurrency=20)
     order = arena.order
-    state = await tournaments.find(arena.ledger, tournament_id)
+    state = await find_tournament(arena.ledger, tournament_id)
     arena.tokens |= {bot: await arena.database.token(bot) for bot in BOTS}
     for game in state.schedule.qualifying.games:
         black, white, _ = state.schedule.fixture(game)

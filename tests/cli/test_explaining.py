@@ -5,8 +5,9 @@ import pytest
 
 from fliplog.cli.operate.audit import commands
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import AnnulMatch
+from fliplog.domain.commands import AnnulMatch, RegisterAgent
 from fliplog.features.command_history.queries import HistoryFilter
+from fliplog.ledger.execute import trusted
 from tests.support.arena import both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
@@ -34,8 +35,7 @@ async def test_match_show_explains_a_time_out_and_an_annulment(arena):
 
 
 @both_stores
-async def test_commands_are_filtered_and_paged_without_loss(arena, monkeypatch, capsys):
-    monkeypatch.setattr(commands, "PAGE", 2)
+async def test_commands_are_filtered_and_paged_without_loss(arena, capsys):
     match = await arena.match()
     for at, agent in ((1000, "alice"), (1000, "bob"), (1000, "alice"), (2000, "alice")):
         await arena.send(agent, match, move(0, 0), at=at)
@@ -50,6 +50,13 @@ async def test_commands_are_filtered_and_paged_without_loss(arena, monkeypatch, 
     assert await listed(code="not_your_turn") == ["c2"]
     assert await listed(since=2000, until=3000) == ["c4"]
     assert len(await listed(agent="@cli:test", status="accepted")) == 3
+
+    # More than a page, all at one instant.
+    many = [trusted("@cli:bulk", RegisterAgent("alice"), 5000) for _ in range(commands.PAGE + 2)]
+    await arena.ledger.execute(many)
+    ids = await listed(agent="@cli:bulk")
+    assert len(set(ids)) == len(ids) == len(many)
+    assert await listed(commands.PAGE + 1, agent="@cli:bulk") == ids[:-1]
 
 
 async def test_commands_stay_text_in_a_spreadsheet_and_bad_options_are_named(arena):

@@ -8,8 +8,9 @@ import choix
 import numpy as np
 import pytest
 
-from fliplog.features.leaderboard.ranking import Record, percent, rank
+from fliplog.features.leaderboard.ranking import percent, rank
 from fliplog.features.ratings import ELO, PRIOR_ELO, Posterior, fit
+from fliplog.records.record import Record
 
 
 def expected(lead):

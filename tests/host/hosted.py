@@ -5,7 +5,7 @@ from contextlib import closing
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fliplog.audit.verify import verify
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
 from tests.audit.proving import Prover
@@ -36,7 +36,7 @@ async def play(arena, programs, *others, **wishes):
 
 
 async def results(arena, tournament_id):
-    assert (await tournaments.find(arena.ledger, tournament_id)).ended
+    assert (await find_tournament(arena.ledger, tournament_id)).ended
     return sorted(await events(arena, tournament_id, "GameEnded"), key=lambda each: each["game"])
 
 

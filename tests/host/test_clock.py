@@ -8,7 +8,7 @@ import time
 import pytest
 
 from fliplog.domain.clock import Clock
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from tests.host.clocked import build_paced, busy_loops

@@ -9,9 +9,9 @@ from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import AbortMatch, Move, SetPrograms
 from fliplog.features.notes.reading import OPERATOR, read_fault, read_notes
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.host.programs.errors import HostingError, ProgramError
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from tests.host.hosted import assert_provable, enter, host, loser, play, results
@@ -43,7 +43,7 @@ def held_up(gate, turn=4):
 
 async def live_match(arena, tournament_id, turn=4):
     async def reached():
-        for match_id in (await tournaments.find(arena.ledger, tournament_id)).live.values():
+        for match_id in (await find_tournament(arena.ledger, tournament_id)).live.values():
             if (await arena.state(match_id)).turn_number >= turn:
                 return match_id
         return None
@@ -164,7 +164,7 @@ async def test_a_game_without_its_host_waits_while_a_remote_agent_still_loses_on
     hosting = asyncio.create_task(host(arena, tournament_id, programs))
 
     async def both_in_play():
-        live = (await tournaments.find(arena.ledger, tournament_id)).live
+        live = (await find_tournament(arena.ledger, tournament_id)).live
         return len(live) == 2 and live
 
     live = await until(both_in_play)

@@ -29,7 +29,7 @@ def _launcher():
     return Launcher(_LAUNCHERS_VARIABLES)
 
 
-class Run(NamedTuple):
+class CommandOutput(NamedTuple):
     """What a command wrote to its standard output and error."""
 
     out: str
@@ -56,7 +56,7 @@ def fliplog(*args, exits=0, env=None, stdin=""):
         )
     assert exits in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     assert "Traceback" not in done.stderr, done.stderr
-    return Run(done.stdout.removesuffix("\n"), done.stderr)
+    return CommandOutput(done.stdout.removesuffix("\n"), done.stderr)
 
 
 def on_terminal(*args):

@@ -19,7 +19,8 @@ from fliplog.domain.commands import (
 from fliplog.domain.tournament.create import TournamentOptions, terms_of
 from fliplog.domain.tournament.schedule import lowest
 from fliplog.engine.openings import choose_openings
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.reading import read_report
 from tests.support.arena import RESIGN, move, until
 
 PATIENT = Clock(per_move_ms=60_000)
@@ -36,7 +37,7 @@ async def create(arena, *entrants, **wishes):
 
 
 async def report(arena, tournament_id):
-    return await tournaments.read_report(arena.ledger, tournament_id)
+    return await read_report(arena.ledger, tournament_id)
 
 
 async def finished(arena, tournament_id):
@@ -90,7 +91,7 @@ async def play_game(arena, tournament_id, game, loser=None):
 
     That is by default the player whose name sorts last. Gives the match's id.
     """
-    state = await tournaments.find(arena.ledger, tournament_id)
+    state = await find_tournament(arena.ledger, tournament_id)
     players = state.schedule.fixture(game)[:2]
     match_id = (await arena.order(StartGame(tournament_id, game, *players))).match_id
     for _ in players:
@@ -105,7 +106,7 @@ async def play_game(arena, tournament_id, game, loser=None):
 async def play_out(arena, tournament_id):
     """Play every game that is due, and complete the tournament. Gives the matches' ids."""
     played = []
-    while due := (await tournaments.find(arena.ledger, tournament_id)).due():
+    while due := (await find_tournament(arena.ledger, tournament_id)).due():
         played.append(await play_game(arena, tournament_id, lowest(due)))
     await arena.order(FinishTournament(tournament_id))
     return played

@@ -1,7 +1,7 @@
-"""The arena's loop: survey the tournaments every second, and keep their boards busy."""
+"""The arena's loop: find the running tournaments every second, and advance each."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from fliplog.arena.director import Director
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.features.operations.status import leave
-from fliplog.features.tournaments import queries as tournament_queries
+from fliplog.features.tournaments import queries
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated
@@ -20,9 +20,9 @@ from fliplog.store.queries import instances
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 
-LOOK_SECONDS = 1.0
+SURVEY_SECONDS = 1.0
 STEP_SECONDS = 0.025
-QUIET_SHARE = 0.02
+IDLE_PAUSE_SHARE = 0.02
 """The pause between steps, as a share of the time since anything last happened."""
 
 
@@ -35,26 +35,36 @@ class Survey(NamedTuple):
 
 
 class ArenaService:
-    """The service that runs tournaments. Of several, one leads; two at once only waste commands.
+    """The service that runs tournaments. One instance leads, though two at once do no harm.
 
-    One that is `only` for a single tournament stands in while no arena for all is running.
+    An instance that is `only` for one tournament acts while no general arena service is running.
     """
 
-    def __init__(self, store: Store, identity: Identity, only: str | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        identity: Identity,
+        only: str | None = None,
+        clock: Callable[[], int] = now,
+    ) -> None:
+        self._clock = clock
         self._store, self._ledger, self._only = store, Ledger(store, identity), only
         self._director, self._id = Director(self._ledger), secrets.token_hex(6)
         self._voided: set[str] = set()
-        self._changed_at = now()
+        self._changed_at = self._clock()
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("tournaments")
         try:
             await life.repeat("tournaments", partial(self._serve, life))
         finally:
-            await leave(self._store, Instance("arena", self._id, now()))
+            await leave(self._store, Instance("arena", self._id, self._clock()))
 
     async def _serve(self, life: Lifetime) -> None:
-        survey, until = await self._store.write(self._check_in), now() + 1000 * LOOK_SECONDS
+        survey, until = (
+            await self._store.write(self._check_in),
+            self._clock() + 1000 * SURVEY_SECONDS,
+        )
         life.mark_ready("tournaments")
         for match_id in survey.annulled - self._voided:
             with isolated("tournament failed", matchId=match_id):
@@ -62,14 +72,14 @@ class ArenaService:
             self._voided.add(match_id)
         states = await self._read(survey.running)
         changed = set(states)  # A host may have come or gone, so each gets one step at least.
-        while life.running and until > now():
+        while life.running and until > self._clock():
             changed = await self._step(states, changed, survey.hosts)
             if changed:
-                self._changed_at = now()
-            left = (until - now()) / 1000
-            if changed or _watched(states, survey.hosts):
-                quiet = (now() - self._changed_at) / 1000
-                left = max(STEP_SECONDS, min(left, QUIET_SHARE * quiet))
+                self._changed_at = self._clock()
+            left = (until - self._clock()) / 1000
+            if changed or _matches_to_record(states, survey.hosts):
+                quiet = (self._clock() - self._changed_at) / 1000
+                left = max(STEP_SECONDS, min(left, IDLE_PAUSE_SHARE * quiet))
             await life.pause(left)
 
     async def _read(self, ids: Collection[str]) -> dict[str, Tournament]:
@@ -85,8 +95,8 @@ class ArenaService:
 
         One query finds the ended matches of them all, so an idle tournament costs none of its own.
         """
-        live = _watched(states, hosts)
-        over = await self._store.read(tournament_queries.ended_among, live) if live else {}
+        live = _matches_to_record(states, hosts)
+        over = await self._store.read(queries.ended_among, live) if live else {}
         changing = set()
         for id_, before in list(states.items()):
             ended = [each for each in before.live.values() if each in over]
@@ -102,11 +112,11 @@ class ArenaService:
         return changing
 
     def _check_in(self, connection: Connection) -> Survey:
-        me = Instance("arena", self._id, now())
+        me = Instance("arena", self._id, self._clock())
         if not self._only:
             instances.announce(connection, me)
-        running = [self._only] if self._only else tournament_queries.running(connection)
-        annulled = tournament_queries.annulled(connection)
+        running = [self._only] if self._only else queries.running(connection)
+        annulled = queries.annulled(connection)
         idle = not running and annulled <= self._voided
         if idle or instances.alive(connection, "arena", me.seen_at)[:1] not in ([], [me]):
             return Survey([], set(), set())
@@ -114,7 +124,7 @@ class ArenaService:
         return Survey(running, annulled, set(running) if "" in hosts else hosts)
 
 
-def _watched(states: Mapping[str, Tournament], hosts: Collection[str]) -> list[str]:
+def _matches_to_record(states: Mapping[str, Tournament], hosts: Collection[str]) -> list[str]:
     """The matches whose ends are ours to record. A host records its own."""
     return [
         match_id

@@ -15,11 +15,11 @@ from fliplog.errors import UnavailableError, UsageError
 COMMANDS = {
     "demo": ("play.demo:demo", "Play a match between two house bots, then replay it."),
     "serve": ("operate.serve:serve", "Run every service in one process."),
-    "run": ("operate.serve:run", "Run one service, on Kafka."),
+    "run": ("operate.serve:run", "Run one service of a cluster."),
     "status": ("operate.status:status", "Show how the services are doing."),
     "leaderboard": ("organise.leaderboard:leaderboard", "Rate every agent by all its games."),
-    "replay": ("play.replay:replay", "Replay a match from its log."),
-    "rebuild": ("operate.rebuild:rebuild", "Make every projection again from the log."),
+    "replay": ("play.replay:replay_match", "Replay a match from its log."),
+    "rebuild": ("operate.rebuild:rebuild", "Rebuild every projection from the log."),
     "import": ("organise.import_games:import_games", "Import games that were played elsewhere."),
     "export": (
         "organise.export:export",
@@ -31,12 +31,12 @@ COMMANDS = {
     "connect": ("play.connect:connect", "Let an existing program play as an agent."),
     "play": ("play.terminal:play", "Play a match yourself, in the terminal."),
     "mcp": ("play.mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
-    "db": ("operate.db:app", "Look after the database."),
-    "agent": ("organise.agent:app", "Add agents, and look after their tokens."),
-    "match": ("organise.match:app", "Make, find and end matches."),
+    "db": ("operate.db:app", "Upgrade the database, and recover after a restore or a lost secret."),
+    "agent": ("organise.agent:app", "Register agents, and manage their tokens and keys."),
+    "match": ("organise.match:app", "Create, find and end matches."),
     "notes": ("operate.notes:app", "Erase agents' old notes."),
     "tournament": ("organise.tournament.command:app", "Run tournaments, and compare two agents."),
-    "audit": ("operate.audit.group:app", "Prove the history."),
+    "audit": ("operate.audit.group:app", "Verify the log, prove results, and list who sent what."),
 }
 """For each command, its function or group in this package, and its line in `fliplog --help`."""
 
@@ -65,6 +65,8 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="A Reversi arena whose every result can be replayed and proven. "
         "Start with: fliplog demo",
+        epilog="Results go to standard output, and progress, logs and errors to standard error. "
+        "The exit code is 0 for success, 1 for a failure and 2 for wrong usage.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -16,19 +16,47 @@ def _check_size(size: int) -> int:
     return size
 
 
-SizeOption = Annotated[int, typer.Option(callback=_check_size, help="Even, from 4 to 26.")]
+SizeOption = Annotated[
+    int, typer.Option(callback=_check_size, help="The board's size: an even number from 4 to 26.")
+]
 Seed = Annotated[
     int | None,
-    typer.Option(min=0, max=MAX_SEED, metavar="N", help="The same seed repeats what is random."),
+    typer.Option(
+        min=0,
+        max=MAX_SEED,
+        metavar="N",
+        help="A seed, which makes the house bots' moves and any choice of openings repeatable.",
+    ),
 ]
 MaxIllegalMoves = Annotated[
-    int | None, typer.Option(min=1, max=MAX_ILLEGAL_MOVES, help="This many forfeit a match.")
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_ILLEGAL_MOVES,
+        help="The number of illegal moves that forfeits a match. There is no limit by default.",
+    ),
+]
+PerMoveMs = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_CLOCK_MS,
+        help="The time for each move, in milliseconds. With no clock given, it is ten minutes.",
+    ),
 ]
 InitialMs = Annotated[
-    int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Each player's time for the game.")
+    int | None,
+    typer.Option(
+        min=1, max=MAX_CLOCK_MS, help="Each player's time for the whole match, in milliseconds."
+    ),
 ]
 IncrementMs = Annotated[
-    int, typer.Option(min=0, max=MAX_CLOCK_MS, help="Added to that after each move.")
+    int,
+    typer.Option(
+        min=0,
+        max=MAX_CLOCK_MS,
+        help="The milliseconds added to a player's --initial-ms after each move.",
+    ),
 ]
 
 
@@ -42,22 +70,41 @@ def _filter(metavar: str, meaning: str) -> Any:
     return typer.Option(metavar=metavar, help=meaning, rich_help_panel="Filters")
 
 
-Agent = Annotated[str | None, _filter("NAME", "An agent, or an imported player.")]
+Agent = Annotated[str | None, _filter("NAME", "Only the matches of this agent or imported player.")]
 Result = Annotated[
-    str | None, _filter("WORD", "black, white, draw or in-play; with --agent, win or loss.")
+    str | None,
+    _filter(
+        "WORD", "Only this result: black, white, draw or in-play; or with --agent, win or loss."
+    ),
 ]
 Reason = Annotated[
     str | None,
-    _filter("WORD", "completed, resignation, timeout, forfeit, aborted, agreement or unfinished."),
+    _filter(
+        "WORD",
+        (
+            "Only this ending: completed, resignation, timeout, forfeit, aborted, "
+            "agreement or unfinished."
+        ),
+    ),
 ]
-Since = Annotated[str | None, _filter("DATE", "Created or imported on this UTC day or later.")]
-Until = Annotated[str | None, _filter("DATE", "Created or imported on this UTC day or earlier.")]
-Origin = Annotated[str | None, _filter("WORD", "played or imported.")]
+Since = Annotated[
+    str | None, _filter("DATE", "Only matches created or imported on this UTC day or later.")
+]
+Until = Annotated[
+    str | None, _filter("DATE", "Only matches created or imported on this UTC day or earlier.")
+]
+Origin = Annotated[str | None, _filter("WORD", "Only matches of this origin: played or imported.")]
 Search = Annotated[
-    str | None, _filter("TEXT", "The beginning of an id, or words of the players' names.")
+    str | None,
+    _filter(
+        "TEXT", "Only matches whose id begins with this, or whose players' names have these words."
+    ),
 ]
-Tournament = Annotated[str | None, _filter("ID", "A tournament's id, or the beginning of it.")]
-Limit = Annotated[int | None, typer.Option(min=1, help="At most this many, the newest.")]
+Tournament = Annotated[
+    str | None,
+    _filter("ID", "Only the matches of this tournament, given by its id or the beginning of it."),
+]
+Limit = Annotated[int | None, typer.Option(min=1, help="Only this many matches, the newest.")]
 
 
 Style = Literal["table", "json", "csv"]

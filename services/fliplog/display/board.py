@@ -12,7 +12,7 @@ from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 
 PLAIN_LEGEND = "[ ] last move   ( ) flipped"
-_INK: dict[Mark | None, str] = {"B": "color(16)", "W": "color(231)", None: "color(114)"}
+_DISC_COLOURS: dict[Mark | None, str] = {"B": "color(16)", "W": "color(231)", None: "color(114)"}
 _ENDINGS = {
     "resignation": " by resignation",
     "timeout": " on time",
@@ -57,7 +57,7 @@ def _plain(mark: Mark | None, placed: bool, flipped: bool, hint: bool) -> tuple[
 
 
 def _coloured(mark: Mark | None, placed: bool, flipped: bool, hint: bool) -> tuple[str, str]:
-    felt = "color(172)" if placed else "color(70)" if flipped else "color(28)"
+    background = "color(172)" if placed else "color(70)" if flipped else "color(28)"
     if hint:
-        return " * ", f"bold color(226) on {felt}"
-    return f" {'●' if mark else '·'} ", f"{_INK[mark]} on {felt}"
+        return " * ", f"bold color(226) on {background}"
+    return f" {'●' if mark else '·'} ", f"{_DISC_COLOURS[mark]} on {background}"

@@ -6,11 +6,11 @@ from fliplog.display.terminal import shortened
 from fliplog.features.notes.reading import ShownNote
 from fliplog.protocol.notes import FaultReport
 
-FOLDED_LINES = 4
+MAX_FOLDED_LINES = 4
 _DROPPED = {"over_quota": "was not kept: the agent was over its quota", "erased": "was erased"}
 
 
-def tell_note(note: ShownNote, folded: bool = False) -> Iterator[str]:
+def note_lines(note: ShownNote, folded: bool = False) -> Iterator[str]:
     """A note with its fault, if it has one. A `folded` one keeps to a few short lines."""
     if fault := note.fault:
         kind = fault.kind if fault.fatal else f"{fault.kind} (forgiven)"
@@ -19,9 +19,9 @@ def tell_note(note: ShownNote, folded: bool = False) -> Iterator[str]:
         yield f"Note of {note.agent_id} on turn {note.turn_number}:"
     lines = list(note_details(note))
     if folded:
-        yield from map(shortened, lines[:FOLDED_LINES])
-        if len(lines) > FOLDED_LINES:
-            yield f"  ...and {len(lines) - FOLDED_LINES} more lines, which --at prints."
+        yield from map(shortened, lines[:MAX_FOLDED_LINES])
+        if len(lines) > MAX_FOLDED_LINES:
+            yield f"  ...and {len(lines) - MAX_FOLDED_LINES} more lines, which --at prints."
     else:
         yield from lines
 

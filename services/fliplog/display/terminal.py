@@ -1,4 +1,4 @@
-"""Writing results: as JSON, as tables, and never as a user's escape codes."""
+"""Printing results as JSON or tables, with any control characters in users' text escaped."""
 
 import json
 import sys
@@ -8,11 +8,11 @@ import msgspec
 from rich.cells import cell_len
 from rich.console import Console
 
-SENT_WIDTH = 200
+MAX_SHOWN_LENGTH = 200
 
 
-def shortened(sent: str) -> str:
-    return sent if len(sent) <= SENT_WIDTH else sent[:SENT_WIDTH] + "..."
+def shortened(text: str) -> str:
+    return text if len(text) <= MAX_SHOWN_LENGTH else text[:MAX_SHOWN_LENGTH] + "..."
 
 
 def printable(text: str) -> str:

@@ -1,1 +1,1 @@
-"""The host: it builds the programs that a tournament starts, and referees their games."""
+"""The host: it runs the players on this machine, and referees a tournament's games between them."""

@@ -1,4 +1,4 @@
-"""Hosting a tournament from one command: its host, a stand-in arena, and any services it needs."""
+"""Hosting one tournament inside a command, together with the services that it needs."""
 
 import asyncio
 import os
@@ -11,7 +11,8 @@ from functools import partial
 from fliplog.features.clock.keeper import keep_time
 from fliplog.features.database import Database
 from fliplog.features.operations.status import leave
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.programs.incidents import Incident
@@ -23,16 +24,17 @@ from fliplog.runtime.lifetime import TICK, Lifetime, first_completed
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
 
-DESERTED_SECONDS = 5
+NO_PROJECTOR_SECONDS = 5
 
 Services = Callable[[], AbstractAsyncContextManager[object]]
 """Runs, for a block, whatever remote agents need and no one else runs."""
 
 
 class Hosting:
-    """One command's hosting of a tournament. `show` is given its progress, and `report` each fault.
+    """The jobs that a command runs to play a tournament to its end.
 
-    `arena` runs an arena service for this tournament alone. Only remote agents need `services`.
+    `arena` runs an arena service for this tournament alone, and only remote agents need `services`.
+    `show` is called with the standings as they change, and `report` with each fault.
     """
 
     def __init__(
@@ -76,7 +78,7 @@ class Hosting:
             while True:
                 await TournamentHost(self._ledger, self._id, *given).run()
                 await self._retry(self._projections.catch_up)
-                _, state = await self._retry(partial(tournaments.standing, self._ledger, self._id))
+                _, state = await self._retry(partial(load_tournament, self._ledger, self._id))
                 if state.ended:
                     return
                 await asyncio.sleep(TICK)  # A game was annulled, and the arena is about to void it.
@@ -84,18 +86,18 @@ class Hosting:
     async def _show_progress(self) -> None:
         while True:
             began = time.monotonic()
-            self._show(await self._retry(partial(tournaments.read_report, self._ledger, self._id)))
+            self._show(await self._retry(partial(read_report, self._ledger, self._id)))
             # A large tournament's standings must not take the time that its players need.
             await asyncio.sleep(max(TICK, min(3, 30 * (time.monotonic() - began))))
             if not self._services:
                 await self._retry(self._projections.catch_up)
 
     async def _keep_serving(self, services: Services) -> None:
-        """See that remote agents have their services, also if a server that ran them has gone."""
+        """Keep the services that remote agents need running, and start them again if they stop."""
         while True:
             async with services():
                 served_at = time.monotonic()
-                while time.monotonic() < served_at + DESERTED_SECONDS:
+                while time.monotonic() < served_at + NO_PROJECTOR_SECONDS:
                     await asyncio.sleep(TICK)
                     if await self._retry(
                         lambda: self._store.read(instances.alive, "projector", now())

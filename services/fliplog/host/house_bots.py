@@ -1,4 +1,4 @@
-"""The house bots, as the host calls them: directly, with no turn, token or queue between."""
+"""The house bots, which the host calls directly and not through the queue."""
 
 import asyncio
 import time
@@ -11,27 +11,27 @@ from fliplog.rules import Mark, Square
 from fliplog.runtime.lifetime import together
 from fliplog.runtime.thinkers import Thinker, thinking_budget
 
-REST_SECONDS = 0.001
+YIELD_SECONDS = 0.001
 
 
 class HouseBots:
-    """The house bots of one host. Those that search do so in `thinkers` processes.
+    """The house bots of one host. Those that search run in a pool of `thinkers` processes.
 
-    Quick moves are made in the event loop. It rests after `work_seconds` of them, since the
-    database's threads, and any other service of the process, would otherwise never get to run.
+    Quick bots move in the event loop, which sleeps briefly after each `work_seconds` of their
+    moves. Otherwise the database's threads, and any other service in the process, would never run.
     """
 
     def __init__(
         self, thinkers: int, say: Callable[[str], None], work_seconds: float = 0.01
     ) -> None:
         self._count, self._say, self._work_seconds = thinkers, say, work_seconds
-        self._rested_at = 0.0
+        self._yielded_at = 0.0
         self._thinkers: list[Thinker] = []
         self._free: asyncio.Queue[Thinker] = asyncio.Queue()
         self._preparing = asyncio.Lock()
 
     async def prepare(self, bot: str, size: int) -> None:
-        """Get all that a bot needs ready, so that none of it is on the clock."""
+        """Start the processes and load the engine that a bot needs, before its clock runs."""
         if bot in bots.QUICK_BOTS:
             return
         async with self._preparing:
@@ -48,12 +48,12 @@ class HouseBots:
                 await together(*(thinker.load_engine() for thinker in lacking))
 
     async def choose(self, match: Match, mark: Mark) -> tuple[Square, int]:
-        """A bot's move, and the milliseconds to charge. They never pass its allowance."""
+        """A bot's move, and the milliseconds to charge for it, which never exceed its allowance."""
         bot, board, seed = match.players[mark], match.board, match.seed
         if bot in bots.QUICK_BOTS:
-            if time.monotonic() - self._rested_at > self._work_seconds:
-                await asyncio.sleep(REST_SECONDS)
-                self._rested_at = time.monotonic()
+            if time.monotonic() - self._yielded_at > self._work_seconds:
+                await asyncio.sleep(YIELD_SECONDS)
+                self._yielded_at = time.monotonic()
             return bots.choose_move(bot, board, mark, seed=seed, repeatable=seed is not None), 0
         bank_ms, discs = match.bank_ms(mark), board.count("B") + board.count("W")
         think_ms = max(1, int(thinking_budget(match.allowance_ms, bank_ms, board.size**2 - discs)))

@@ -1,4 +1,4 @@
-"""The notes and faults of hosted programs, on their way to the store."""
+"""Buffering the notes and faults of hosted programs until they are stored."""
 
 from fliplog.features.notes.writer import SentNote, store_notes
 from fliplog.protocol.notes import FaultReport, Note
@@ -7,10 +7,7 @@ from fliplog.store.contract import Store
 
 
 class NoteBuffer:
-    """Notes that wait for `flush`, which comes before the commit of the moves that they explain.
-
-    `size` is about the bytes that wait.
-    """
+    """Notes that are not stored yet, of about `size` bytes. Flush before committing their moves."""
 
     def __init__(self, store: Store, quota: int) -> None:
         self._store, self._quota = store, quota

@@ -16,7 +16,7 @@ from fliplog.host.house_bots import HouseBots
 from fliplog.host.notes import NoteBuffer
 from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.history import History, from_events
-from fliplog.host.programs.incidents import Incident, Outcome, Tries, notes_to_store
+from fliplog.host.programs.incidents import Incident, Outcome, TurnAttempts, notes_to_store
 from fliplog.host.programs.seat import Seat
 from fliplog.ledger.pipeline import Pipeline
 from fliplog.protocol.messages import Turn
@@ -25,31 +25,32 @@ from fliplog.runtime.clock import now, wall_time
 
 
 @dataclass(frozen=True)
-class Hall:
+class RefereeContext:
     """What the referees of one tournament share.
 
-    `thinking` lets one player a core think. `await_agent` returns once a match differs from the
-    given state, and `read_events` gives a match's stored events. `report` is told of each fault.
+    A player holds one of the `cores` while it thinks. `await_agent` returns once a match differs
+    from the given state, `read_events` gives a match's stored events, and `report` is called with
+    each fault.
     """
 
     pipeline: Pipeline
     notes: NoteBuffer
     house_bots: HouseBots
-    thinking: asyncio.Semaphore
+    cores: asyncio.Semaphore
     await_agent: Callable[[str, Match], Awaitable[None]]
     read_events: Callable[[str], Awaitable[list[str]]]
     report: Callable[[Incident], None]
 
 
-class Referee:
-    """The referee of one match. `seats` has its programs; any other hosted seat is a house bot's.
+class MatchReferee:
+    """The referee of one match. `seats` are its programs; any other hosted seat is a house bot.
 
     It never waits for a commit. So the pipeline may take moves back, when someone else has changed
     the match meanwhile, and the referee then plays on from the position that the log has.
     """
 
-    def __init__(self, hall: Hall, match_id: str, seats: Mapping[Mark, Seat]) -> None:
-        self._hall, self._pipeline = hall, hall.pipeline
+    def __init__(self, context: RefereeContext, match_id: str, seats: Mapping[Mark, Seat]) -> None:
+        self._context, self._pipeline = context, context.pipeline
         self._match_id, self._seats = match_id, seats
         self._histories: dict[Mark, History] = {}
         self._next_turn: dict[Mark, int] = {}
@@ -57,19 +58,19 @@ class Referee:
     def resign(self, mark: Mark, fault: ProgramError) -> None:
         """Resign for a program that cannot play, before its opponent can fail too."""
         if match := self._in_play():
-            self._keep_notes(match, mark, itertools.count(), (fault, "resigned"))
+            self._buffer_notes(match, mark, itertools.count(), (fault, "resigned"))
             self._pipeline.submit(HostedResign(mark), self._match_id)
 
     async def play(self) -> None:
         """Play until the match is over. Raises HostingError."""
         while (match := self._in_play()) and (mark := match.to_move):
             if not match.is_hosted(mark):
-                await self._hall.await_agent(self._match_id, match)
-            elif self._has_lost_its_place(match, mark):
+                await self._context.await_agent(self._match_id, match)
+            elif self._cannot_resume(match, mark):
                 reason = "It was interrupted, and a lab program cannot take up a game"
                 self._pipeline.submit(AbortMatch(reason), self._match_id)
             else:
-                async with self._hall.thinking:
+                async with self._context.cores:
                     ask = self._ask_program if mark in self._seats else self._ask_house_bot
                     await ask(match, mark)
 
@@ -81,24 +82,24 @@ class Referee:
         current = self._pipeline.state(self._match_id)
         return current is match or current == match
 
-    def _has_lost_its_place(self, match: Match, mark: Mark) -> bool:
-        """Whether a lab program would have to be told its own moves, which cannot be done."""
+    def _cannot_resume(self, match: Match, mark: Mark) -> bool:
+        """Whether a lab program joins mid-game. Its protocol cannot tell it its earlier moves."""
         if not (seat := self._seats.get(mark)):
             return False
         if match.turn_number < self._next_turn.get(mark, 0):
-            seat.stop()  # It believes in a move that the match does not have.
+            seat.stop()  # One of its moves was taken back.
             del self._next_turn[mark]
-        is_new_to_it = mark not in self._next_turn and mark in match.movers
-        return is_new_to_it and seat.entrant.protocol == "lab"
+        joins_mid_game = mark not in self._next_turn and mark in match.movers
+        return joins_mid_game and seat.entrant.protocol == "lab"
 
     async def _ask_house_bot(self, match: Match, mark: Mark) -> None:
-        square, charged_ms = await self._hall.house_bots.choose(match, mark)
+        square, charged_ms = await self._context.house_bots.choose(match, mark)
         if self._is_current(match):
             self._pipeline.submit(HostedMove(*square, charged_ms), self._match_id)
 
     async def _ask_program(self, match: Match, mark: Mark) -> None:
-        """Put one turn to a program, again after any fault that is forgiven."""
-        seat, tries, numbers = self._seats[mark], Tries(), itertools.count()
+        """Ask a program for one turn's move, and ask again after each fault that is forgiven."""
+        seat, tries, numbers = self._seats[mark], TurnAttempts(), itertools.count()
         offered_at, allowed_ms, charged_ms = now(), match.allowance_ms, 0
         self._next_turn[mark] = match.turn_number + 1
         while True:
@@ -114,7 +115,7 @@ class Referee:
             if not self._is_current(match):
                 return
             if error is None:
-                self._keep_notes(match, mark, numbers)
+                self._buffer_notes(match, mark, numbers)
                 action = HostedMove(*square, charged_ms) if square else HostedResign(mark)
                 self._pipeline.submit(action, self._match_id)
                 if square and isinstance(position, History):
@@ -123,27 +124,27 @@ class Referee:
             if charged_ms > allowed_ms:
                 if error.kind == "too_slow":
                     error = ProgramError(error.kind, f"ran out of time: it {error}")
-                self._keep_notes(match, mark, numbers, (error, "lost"))
+                self._buffer_notes(match, mark, numbers, (error, "lost"))
                 credited_ms = max(0, now() - offered_at - charged_ms)
                 began = now() - credited_ms - charged_ms
                 self._pipeline.submit(HostedTimeOut(began, credited_ms), self._match_id)
                 return
             outcome = tries.judge(seat, error, match.setup.max_illegal_moves)
             if outcome == "rejected" and error.square:
-                self._keep_notes(match, mark, numbers)
+                self._buffer_notes(match, mark, numbers)
                 self._pipeline.submit(HostedMove(*error.square, charged_ms), self._match_id)
                 if not (later := self._in_play()):
-                    self._hall.report(self._incident(match, mark, tries.forfeit(), "lost"))
+                    self._context.report(self._incident(match, mark, tries.forfeit(), "lost"))
                     return
                 match = later
                 continue
-            self._keep_notes(match, mark, numbers, (error, outcome))
+            self._buffer_notes(match, mark, numbers, (error, outcome))
             if outcome == "resigned":
                 self._pipeline.submit(HostedResign(mark), self._match_id)
                 return
 
     async def _position(self, match: Match, mark: Mark, left_ms: int) -> View | History:
-        """The turn in the form that a seat's protocol takes."""
+        """The position as the seat's protocol needs it: a view for jsonl, and else a history."""
         view, entrant = view_for(match, mark), self._seats[mark].entrant
         if entrant.protocol != "jsonl":
             known = self._histories.get(mark) or History.starting(match.board.start(view.size))
@@ -155,10 +156,10 @@ class Referee:
         return view_of(Turn(self._match_id, view.you, view, deadline, None, bank_ms))
 
     async def _read_history(self, turn_number: int) -> History:
-        bodies = await self._hall.read_events(self._match_id)
+        bodies = await self._context.read_events(self._match_id)
         return from_events([msgspec.json.decode(body) for body in bodies], turn_number)
 
-    def _keep_notes(
+    def _buffer_notes(
         self,
         match: Match,
         mark: Mark,
@@ -168,9 +169,9 @@ class Referee:
         incident = self._incident(match, mark, *fault) if fault else None
         where = match.players[mark], self._match_id, match.turn_number
         for note, report in notes_to_store(self._seats[mark], incident):
-            self._hall.notes.add(where, next(numbers), note, report)
+            self._context.notes.add(where, next(numbers), note, report)
         if incident:
-            self._hall.report(incident)
+            self._context.report(incident)
 
     def _incident(
         self, match: Match, mark: Mark, error: ProgramError, outcome: Outcome

@@ -1,4 +1,4 @@
-"""The folder of `--reports`. A report replaces an earlier report, and nothing else."""
+"""Writing reports into the folder of `--reports`. They overwrite nothing but earlier reports."""
 
 import os
 import tempfile
@@ -8,14 +8,14 @@ from pathlib import Path
 
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
-from fliplog.features.tournaments.programs import Setup
-from fliplog.host.reports import TITLE
+from fliplog.host.entries.stored import Setup
+from fliplog.host.reports.text import TITLE
 from fliplog.runtime.output_files import check_output, replacing
 from fliplog.runtime.settings import load_settings
 
 
 def check_apart(folder: Path, setup: Setup) -> None:
-    """Refuse the arena's files, and a folder whose reports the next run would give to programs."""
+    """Refuse a folder that has the arena's files, or that the next run would show to programs."""
     check_output(folder, load_settings())
     inputs = {setup.submissions: "holds the hand-ins"} | dict.fromkeys(setup.link, "is linked")
     for path, role in inputs.items():

@@ -1,4 +1,4 @@
-"""The `host` service: it hosts the tournaments that no command hosts, and so has no programs."""
+"""The `host` service, which plays the house bots' games of tournaments that no command hosts."""
 
 import asyncio
 import secrets
@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.features.operations.status import leave
-from fliplog.features.tournaments import queries as tournaments
+from fliplog.features.tournaments import queries
 from fliplog.features.tournaments.pairing import games_of_house_bots
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.tournament import TournamentHost
@@ -23,27 +23,27 @@ from fliplog.store.queries import instances
 from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.instances import Instance
 
-LOOK_SECONDS = 1.0
-WORK_SECONDS = 0.0002
-"""Quick bots' work between two rests. It leaves most of a server's process to remote players."""
+SURVEY_SECONDS = 1.0
+MAX_WORK_SECONDS = 0.0002
+"""How long quick bots move before they yield, which leaves most of a process to remote players."""
 
 
 class HostService:
-    """The service that plays the games between house bots. Several share the tournaments.
+    """The service that plays the games between house bots. Instances divide the tournaments.
 
-    If two take one for a moment, the ledger keeps the moves of only one.
+    If two briefly take the same tournament, the ledger keeps the moves of only one.
     """
 
     def __init__(self, store: Store, identity: Identity, note_quota: int, thinkers: int) -> None:
         self._store, self._ledger, self._note_quota = store, Ledger(store, identity), note_quota
         self._id, self._thinkers = secrets.token_hex(6), thinkers
-        self._house_bots = HouseBots(thinkers, log.warning, WORK_SECONDS)
+        self._house_bots = HouseBots(thinkers, log.warning, MAX_WORK_SECONDS)
         self._hosting: dict[str, asyncio.Task[None]] = {}
 
     async def run(self, life: Lifetime) -> None:
         life.mark_starting("hosting")
         try:
-            await life.repeat("hosting", self._survey, every=LOOK_SECONDS)
+            await life.repeat("hosting", self._rebalance, every=SURVEY_SECONDS)
         finally:
             for task in self._hosting.values():
                 task.cancel()
@@ -51,7 +51,8 @@ class HostService:
             self._house_bots.close()
             await leave(self._store, Instance("host", self._id, now()))
 
-    async def _survey(self) -> None:
+    async def _rebalance(self) -> None:
+        """Start hosting our share of the tournaments, and stop hosting any others."""
         ours = await self._store.write(self._check_in)
         streams = await self._ledger.streams.fresh([tournament_stream(each) for each in ours])
         wanted = {each for each in ours if _has_work(streams[tournament_stream(each)].state)}
@@ -76,7 +77,7 @@ class HostService:
         peers, taken = [each for each in hosts if not each.address], {h.address for h in hosts}
         return [
             tournament_id
-            for tournament_id in tournaments.running(connection)
+            for tournament_id in queries.running(connection)
             if tournament_id not in taken
             and peers[zlib.crc32(tournament_id.encode()) % len(peers)] == me
         ]

@@ -14,21 +14,21 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError
-from fliplog.features.tournaments import reading as tournaments
 from fliplog.features.tournaments.pairing import (
     forfeiting_players,
     games_of_house_bots,
     is_played_out,
     next_games,
 )
-from fliplog.features.tournaments.waiting import held_back, missed_replay
+from fliplog.features.tournaments.voiding import abort_matches
+from fliplog.features.tournaments.waiting import held_back_games, missed_game_reason
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.notes import NoteBuffer
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.seat import Entrant, Seat
 from fliplog.host.programs.supervisors import SupervisorPool
-from fliplog.host.referee import Hall, Referee
+from fliplog.host.referee import MatchReferee, RefereeContext
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.pipeline import Pipeline
 from fliplog.ledger.streams import read_bodies
@@ -38,15 +38,15 @@ from fliplog.runtime.lifetime import Lifetime, first_completed, wait_for_event
 
 START_SECONDS = 20.0
 """A program's own time for starting, unless the clock allows more for the first move."""
-MAX_OVERRUNS = 2
-"""After passing that limit this often in a row, a program is hardly waited for."""
+MAX_SLOW_STARTS = 2
+"""After missing that limit this many times in a row, a program gets only a brief wait."""
 MAX_GAMES_AT_ONCE = 64
 MAX_UNCOMMITTED, MAX_UNSTORED_BYTES = 5000, 32 << 20
 """Past either, as in an outage of the database, no further game is started."""
 COMMIT_SECONDS = 0.05
 REFRESH_SECONDS = 0.25
 
-_OVERRUN_SECONDS = 0.1
+_SLOW_STARTER_SECONDS = 0.1
 _FIRST_POLL_SECONDS, _POLL_SHARE = 0.005, 0.05
 
 
@@ -72,14 +72,18 @@ class TournamentHost:
         self._max_games, self._start_seconds = max_games, start_seconds
         self._notes = NoteBuffer(ledger.store, note_quota)
         self._pipeline = Pipeline(ledger, HOST, self._notes.flush)
-        self._pool, self._overruns = SupervisorPool(), Counter[str]()
+        self._pool, self._slow_starts = SupervisorPool(), Counter[str]()
         self._games: dict[int, asyncio.Task[None]] = {}
-        self._news, self._hurry, self._refreshed = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._wake_scheduler, self._commit_now, self._refreshed = (
+            asyncio.Event(),
+            asyncio.Event(),
+            asyncio.Event(),
+        )
         self._awaited_since: dict[str, float] = {}
         self._life = Lifetime()
         cores = asyncio.Semaphore(os.cpu_count() or 1)
         calls = self._await_agent, self._read_events, report
-        self._hall = Hall(self._pipeline, self._notes, house_bots, cores, *calls)
+        self._context = RefereeContext(self._pipeline, self._notes, house_bots, cores, *calls)
 
     async def run(self) -> None:
         """Play until the log says that the tournament is over, or until cancelled.
@@ -91,9 +95,9 @@ class TournamentHost:
             await retry(lambda: pipeline.load([tournament_stream(self._id)]))
             await retry(lambda: pipeline.load([*map(agent_stream, players(self._state.terms))]))
             while not self._state.ended:
-                await first_completed(retry(self._direct), retry(self._keep_committing))
+                await first_completed(retry(self._schedule_games), retry(self._keep_committing))
                 await retry(pipeline.commit)
-            await tournaments.abort(self._ledger, HOST, self._state.live.values())
+            await abort_matches(self._ledger, HOST, self._state.live.values())
         finally:
             for task in self._games.values():
                 task.cancel()
@@ -108,52 +112,52 @@ class TournamentHost:
         assert isinstance(state, Tournament), "a host is given only a tournament that can be read"
         return state
 
-    async def _direct(self) -> None:
+    async def _schedule_games(self) -> None:
         while not self._state.ended:
-            self._news.clear()
+            self._wake_scheduler.clear()
             for game in [game for game, task in self._games.items() if task.done()]:
                 if not (task := self._games.pop(game)).cancelled():
                     task.result()
-            await self._tend_live_games()
+            await self._record_or_resume_games()
             if is_played_out(self._state):
                 self._pipeline.submit(FinishTournament(self._id))
                 return
             await self._start_games()
-            await wait_for_event(self._news, REFRESH_SECONDS)
+            await wait_for_event(self._wake_scheduler, REFRESH_SECONDS)
 
-    async def _tend_live_games(self) -> None:
-        """Record the hosted games that have ended, and take up any that a host left in play."""
+    async def _record_or_resume_games(self) -> None:
+        """Record the hosted games that have ended, and resume any that another host left."""
         hosted = self._state.hosted_matches()
         await self._pipeline.load(hosted.values())
         for game, match_id in hosted.items():
             if not isinstance(match := self._pipeline.state(match_id), Match):
                 continue
             if match.result:
-                if reason := missed_replay(self._state, game, match):
+                if reason := missed_game_reason(self._state, game, match):
                     self._pipeline.submit(AnnulMatch(reason), match_id)
                 self._pipeline.submit(RecordGame(self._id, game, match_id))
                 self._pipeline.release(match_id)
                 if task := self._games.get(game):
                     task.cancel()  # Someone else ended it, perhaps while a program thinks.
-            elif game not in self._games and self._playable() >> game & 1:
-                self._begin(game, match_id)
+            elif game not in self._games and self._playable_games() >> game & 1:
+                self._launch(game, match_id)
 
     async def _start_games(self) -> None:
         if self._pipeline.uncommitted > MAX_UNCOMMITTED or self._notes.size > MAX_UNSTORED_BYTES:
             return
         state = self._state
-        among = self._playable() & ~await held_back(self._ledger, state)
-        out = await forfeiting_players(self._ledger, state)
-        for game in next_games(state, out, among, self._games):
+        among = self._playable_games() & ~await held_back_games(self._ledger, state)
+        forfeiting = await forfeiting_players(self._ledger, state)
+        for game in next_games(state, forfeiting, among, self._games):
             seated = state.schedule.fixture(game)[:2]
-            if not set(seated).isdisjoint(out):
+            if not set(seated).isdisjoint(forfeiting):
                 self._pipeline.submit(StartGame(self._id, game, *seated, self._hosted_marks(game)))
-                self._news.set()
+                self._wake_scheduler.set()
             elif len(self._games) < self._max_games:
-                self._begin(game, None)
+                self._launch(game, None)
 
-    def _playable(self) -> int:
-        """The set of games that have a hosted seat, and no program that we lack."""
+    def _playable_games(self) -> int:
+        """The games that have a hosted seat and need no program that we lack, as a bit set."""
         state = self._state
         lacking = [name for name in state.terms.hosted if name not in self._programs]
         ours = state.schedule.of(list(self._programs)) | games_of_house_bots(state)
@@ -163,12 +167,12 @@ class TournamentHost:
         seated = zip(MARKS, self._state.schedule.fixture(game), strict=False)
         return tuple(mark for mark, name in seated if name in self._programs or name in HOUSE_BOTS)
 
-    def _begin(self, game: int, match_id: str | None) -> None:
+    def _launch(self, game: int, match_id: str | None) -> None:
         self._games[game] = task = asyncio.create_task(self._play(game, match_id))
-        task.add_done_callback(lambda _: self._news.set())
+        task.add_done_callback(lambda _: self._wake_scheduler.set())
 
     async def _play(self, game: int, match_id: str | None) -> None:
-        """Start a game's programs, and only then its match, unless it has one. Play that out."""
+        """Start a game's programs, then create its match unless it has one, and referee it."""
         black, white, _ = self._state.schedule.fixture(game)
         names: dict[Mark, str] = {"B": black, "W": white}
         with ExitStack() as stack:
@@ -181,7 +185,7 @@ class TournamentHost:
             faults = {}
             for mark, name in names.items():
                 if name in HOUSE_BOTS:
-                    await self._hall.house_bots.prepare(name, self._state.terms.size)
+                    await self._context.house_bots.prepare(name, self._state.terms.size)
                 elif mark in seats and (fault := await self._prepare(name, seats[mark])):
                     faults[mark] = fault
             if match_id is None:
@@ -190,23 +194,26 @@ class TournamentHost:
                     start = StartGame(self._id, game, black, white, unplayable=True)
                 receipt = self._pipeline.submit(start)
                 if receipt.code:
-                    await asyncio.sleep(REFRESH_SECONDS)  # The arena has taken the last board.
+                    await asyncio.sleep(REFRESH_SECONDS)  # The arena has filled the concurrency.
                 if not (match_id := receipt.match_id):
                     return
                 self._pipeline.hold(match_id)
-            referee = Referee(self._hall, match_id, seats)
+            referee = MatchReferee(self._context, match_id, seats)
             for mark, fault in faults.items():
                 referee.resign(mark, fault)
             await referee.play()
 
     async def _prepare(self, name: str, seat: Seat) -> ProgramError | None:
+        """Wait until a program is ready. Returns its fault if it cannot play."""
         terms = self._state.terms
         seconds = max(
             self._start_seconds, terms.clock.allowance(terms.clock.initial_ms or 0) / 1000
         )
-        is_hopeless = self._overruns[name] >= MAX_OVERRUNS
-        fault = await seat.prepare(terms.size, _OVERRUN_SECONDS if is_hopeless else seconds)
-        self._overruns[name] = self._overruns[name] + 1 if seat.not_ready else 0
+        is_slow_starter = self._slow_starts[name] >= MAX_SLOW_STARTS
+        fault = await seat.prepare(
+            terms.size, _SLOW_STARTER_SECONDS if is_slow_starter else seconds
+        )
+        self._slow_starts[name] = self._slow_starts[name] + 1 if seat.not_ready else 0
         return fault
 
     async def _keep_committing(self) -> None:
@@ -217,21 +224,22 @@ class TournamentHost:
             if self._awaited_since:
                 waited = time.monotonic() - max(self._awaited_since.values())
                 pause = min(pause, max(_FIRST_POLL_SECONDS, _POLL_SHARE * waited))
-            await wait_for_event(self._hurry, pause)
-            self._hurry.clear()
+            await wait_for_event(self._commit_now, pause)
+            self._commit_now.clear()
             await self._pipeline.commit()
-            self._news.set()  # There may be room for more games now.
+            self._wake_scheduler.set()  # There may be room for more games now.
             if self._awaited_since or time.monotonic() - refreshed_at > REFRESH_SECONDS:
                 hosted = self._state.hosted_matches().values()
                 if await self._pipeline.refresh([tournament_stream(self._id), *hosted]):
-                    self._news.set()
+                    self._wake_scheduler.set()
                 refreshed_at = time.monotonic()
                 self._refreshed.set()
                 self._refreshed.clear()
 
     async def _await_agent(self, match_id: str, match: Match) -> None:
+        """Wait until a match has changed, as it does when its remote player moves."""
         self._awaited_since[match_id] = time.monotonic()
-        self._hurry.set()
+        self._commit_now.set()
         try:
             while self._pipeline.state(match_id) == match:
                 await self._refreshed.wait()

@@ -1,4 +1,4 @@
-"""Serving the tools on stdio, each with a deadline, and with every failure put into words."""
+"""The MCP server on stdio. It gives each tool a deadline, and turns its errors into messages."""
 
 import asyncio
 import functools
@@ -40,7 +40,7 @@ async def serve(
         acting = (tools.start_match, tools.cancel_seeks, tools.make_move, tools.resign)
         for tool in (*reading, *acting):
             server.add_tool(
-                _bounded(tool),
+                _with_deadline(tool),
                 description=inspect.getdoc(tool),
                 annotations=ToolAnnotations(
                     read_only_hint=tool in reading, destructive_hint=tool == tools.resign
@@ -51,7 +51,7 @@ async def serve(
             await server.run_stdio_async()
         finally:
             with suppress(ToolError):
-                await _bounded(tools.cancel_seeks, LEAVING_SECONDS)()
+                await _with_deadline(tools.cancel_seeks, LEAVING_SECONDS)()
 
 
 async def _check_key_if_reachable(session: Session) -> None:
@@ -64,8 +64,8 @@ async def _check_key_if_reachable(session: Session) -> None:
             raise
 
 
-def _bounded(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
-    """Give a tool a deadline, since a client gives up in a minute, and word its errors."""
+def _with_deadline(tool: _Tool, seconds: float = WAIT_SECONDS + SPARE_SECONDS) -> _Tool:
+    """Give a tool a deadline, since a client gives up in a minute, and explain its errors."""
 
     @functools.wraps(tool)
     async def bounded(**arguments: object) -> str:

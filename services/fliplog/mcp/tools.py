@@ -17,7 +17,7 @@ from fliplog.rules import Mark, NotationError, Square, parse_square
 
 WAIT_SECONDS = 25
 MAX_LISTED = 20
-TURNS_REMEMBERED = 10_000
+MAX_REMEMBERED_TURNS = 10_000
 _ILLEGAL = ("off_board", "occupied", "no_flips")
 
 MatchId = Annotated[
@@ -27,7 +27,7 @@ Wait = Annotated[int, Field(ge=0, le=WAIT_SECONDS, description="The longest time
 
 # The SDK does not check these: an unreadable move is to be counted, and a note never fails a move.
 SquareName = Annotated[str | None, SkipValidation, Field(description="A legal move, such as d3.")]
-Line = Annotated[int | None, SkipValidation, Field(description="From 0, in place of `square`.")]
+RowOrCol = Annotated[int | None, SkipValidation, Field(description="From 0, in place of `square`.")]
 Reasoning = Annotated[
     str, SkipValidation, Field(description="Why you chose this move. It is kept beside the move.")
 ]
@@ -48,7 +48,7 @@ class Tools:
         self, session: Session, clock: Clock = DEFAULT_CLOCK, hide_legal_moves: bool = False
     ) -> None:
         self._session, self._clock, self._hide_legal_moves = session, clock, hide_legal_moves
-        self._answered: LRU[tuple[str, int], None] = LRU(TURNS_REMEMBERED)
+        self._answered: LRU[tuple[str, int], None] = LRU(MAX_REMEMBERED_TURNS)
         self._seeks: dict[tuple[str | None, int, Mark | None], SeekReport] = {}
 
     async def read_rules(self) -> str:
@@ -142,8 +142,8 @@ class Tools:
             int, Field(ge=0, description="The turn_number shown with the board that you answer.")
         ],
         square: SquareName = None,
-        row: Line = None,
-        col: Line = None,
+        row: RowOrCol = None,
+        col: RowOrCol = None,
         wait_seconds: Wait = WAIT_SECONDS,
         reasoning: Reasoning = "",
         numbers: Numbers = None,
@@ -165,7 +165,7 @@ class Tools:
             raise await self._rejection(match_id, "malformed", f"{error}.") from None
         move = {"type": "move", "row": chosen.row, "col": chosen.col}
         receipt = await self._session.act(match_id, move, turn_number)
-        self._keep(match_id, turn_number, note, receipt.code)
+        self._send_note(match_id, turn_number, note, receipt.code)
         if receipt.code:
             raise await self._rejection(match_id, receipt.code, receipt.message)
         return f"You played {chosen}.\n{await self._show(match_id, wait_seconds)}"
@@ -177,7 +177,9 @@ class Tools:
             raise await self._rejection(match_id, receipt.code, receipt.message)
         return await self._show(match_id, 0)
 
-    def _keep(self, match_id: str, turn_number: int, note: Note | None, code: str | None) -> None:
+    def _send_note(
+        self, match_id: str, turn_number: int, note: Note | None, code: str | None
+    ) -> None:
         """Keep the note of each try, but not again for a call repeated after its move was made."""
         if code in _ILLEGAL:
             self._session.note(match_id, turn_number, note)

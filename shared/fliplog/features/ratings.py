@@ -74,7 +74,7 @@ class Posterior:
         return Lead(elo, _Z * deviation, erfc(-elo / (deviation * sqrt(2))) / 2)
 
     def _fit_group(self, number: int, names: list[str], won: _Numbers, anchor: str | None) -> None:
-        strength, covariance = _peak(won)
+        strength, covariance = _most_likely_strengths(won)
         zero = np.eye(len(names))[names.index(anchor)] if anchor in names else 1 / len(names)
         relative = np.eye(len(names)) - zero
         margins = _Z * np.sqrt(((relative @ covariance) * relative).sum(axis=1))
@@ -91,7 +91,7 @@ def fit(scores: Scores, anchor: str | None = None) -> dict[str, Rating]:
     return Posterior(scores, anchor).ratings
 
 
-def _peak(won: _Numbers) -> tuple[_Numbers, _Numbers]:
+def _most_likely_strengths(won: _Numbers) -> tuple[_Numbers, _Numbers]:
     """The likeliest strengths and their covariance, by Newton's method with short steps."""
     played, prior = won + won.T, (ELO / PRIOR_ELO) ** 2
     strength = np.zeros(len(won))
@@ -101,9 +101,9 @@ def _peak(won: _Numbers) -> tuple[_Numbers, _Numbers]:
         weights = played * chance * chance.T
         curvature = np.diag(weights.sum(axis=1) + prior) - weights
         step = np.linalg.solve(curvature, slope)
-        if (longest := np.abs(step).max()) < 1e-7:
+        if (step_size := np.abs(step).max()) < 1e-7:
             break
-        strength += step / max(1, longest)
+        strength += step / max(1, step_size)
     return strength, np.linalg.inv(curvature).astype(np.float64)
 
 

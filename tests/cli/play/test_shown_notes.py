@@ -2,7 +2,7 @@
 
 import pytest
 
-from fliplog.display.note_text import tell_note
+from fliplog.display.note_text import note_lines
 from fliplog.features.notes.reading import ShownNote
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.envelope import read_event
@@ -41,7 +41,7 @@ def test_a_replays_lines_with_notes_are_still_events(match_id):
 
 
 def test_stepping_folds_a_long_note():
-    lines = list(tell_note(ShownNote("bob", 1, ("x" * 999 + "\n") * 50, {}, None), folded=True))
+    lines = list(note_lines(ShownNote("bob", 1, ("x" * 999 + "\n") * 50, {}, None), folded=True))
     assert len(lines) == 6 and max(map(len, lines)) < 210 and "46 more lines" in lines[-1]
 
 

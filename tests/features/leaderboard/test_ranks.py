@@ -4,7 +4,7 @@ import pytest
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import CreateMatch, DisqualifyEntrant, RecordGame, StartGame
-from fliplog.features.leaderboard.ranking import Record, rank
+from fliplog.features.leaderboard.ranking import HeadToHead, rank
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
@@ -71,14 +71,14 @@ async def test_a_players_wins_wait_for_the_games_that_it_has_parked(arena, clock
     await win(arena, "alice", "greedy", clock=clock)
     await win(arena, "bob", "alice")
     assert (await records(arena))["alice"] == (1, 1)
-    parked = await arena.ledger.submit("alice", CreateMatch("alice", "greedy", clock=clock))
-    await play_two_moves(arena, parked.match_id)
+    slow = await arena.ledger.submit("alice", CreateMatch("alice", "greedy", clock=clock))
+    await play_two_moves(arena, slow.match_id)
     await win(arena, "alice", "bob")
     assert await records(arena) == {"alice": (0, 1), "bob": (1, 0)}
     async with gateway(arena) as http:
         assert "alice (2)" in (await http.get("/leaderboard")).text
         assert "2 of its wins will be rated" in (await http.get("/agents/alice")).text
-    await arena.send("alice", parked.match_id, RESIGN)
+    await arena.send("alice", slow.match_id, RESIGN)
     assert (await records(arena))["alice"] == (2, 2)
 
 
@@ -117,7 +117,7 @@ def test_accounts_that_lose_on_purpose_move_no_ranked_rating():
     assert len(ranks(*honest)) == 4
     ranking = rank([*honest, *thrown])
     first, *_, last = ranking.board.agents
-    met = ranking.matchup(first, last, Record(0, 0, 0))
+    met = ranking.matchup(first, last, HeadToHead(0, 0, 0))
     assert met.low < met.lead < met.high
 
 

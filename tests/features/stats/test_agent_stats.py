@@ -11,7 +11,7 @@ from fliplog.domain.commands import AbortMatch, AnnulMatch, StartGame
 from fliplog.features.notes.reading import NOBODY, OPERATOR
 from fliplog.features.stats.figures import MAX_NUMBER_NAMES, Tally
 from fliplog.features.stats.reading import read_stats
-from fliplog.gateway import reports
+from fliplog.gateway.reports import STATS_MATCHES
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog, on_terminal
@@ -128,15 +128,16 @@ async def test_private_numbers_reach_only_their_agent_and_operators(arena):
     assert row["asBlack.losses"] == "1"
 
 
-async def test_the_gateway_counts_only_the_newest_matches_and_says_so(arena, monkeypatch):
-    monkeypatch.setattr(reports, "STATS_MATCHES", 2)
+async def test_the_gateway_counts_only_the_newest_matches_and_says_so(arena):
+    for _ in range(STATS_MATCHES - 2):
+        await arena.send("bob", await arena.match(), RESIGN)
     async with gateway(arena) as http:
-        for expected in [(1, True), (2, True), (2, False)]:
+        for expected in [(STATS_MATCHES - 1, True), (STATS_MATCHES, True), (STATS_MATCHES, False)]:
             await arena.send("bob", await arena.match(), RESIGN)
             await catch_up(arena.store)
             found = (await http.get("/v1/agents/alice/stats")).json()
             assert (found["matches"], found["complete"]) == expected
-    assert (await figures(arena))["matches"] == 3
+    assert (await figures(arena))["matches"] == STATS_MATCHES + 1
 
 
 def test_an_agent_cannot_grow_its_figures_without_bound_by_naming_numbers():

@@ -13,7 +13,7 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.domain.events import DiscPlaced, SequentialTest
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.move_digests import read_move_digests
 from fliplog.features.tournaments.standings.repeats import move_digest
 from fliplog.features.tournaments.standings.report import verdict_sentence
@@ -39,7 +39,7 @@ def last_move(moves):
 
 async def play(arena, tournament_id, game, alice, bob, loser, plies):
     """Play a game in which each picks its moves, and the `loser` resigns: Black, if None."""
-    state = await tournaments.find(arena.ledger, tournament_id)
+    state = await find_tournament(arena.ledger, tournament_id)
     black, white, _ = state.schedule.fixture(game)
     match_id = (await arena.order(StartGame(tournament_id, game, black, white))).match_id
     for _ in range(plies):
@@ -58,7 +58,7 @@ async def compare(arena, alice, bob, loser, games=40, plies=2, openings=(), test
     tournament_id = await create(arena, "alice", "bob", **wishes)
     for game in range(1, games + 1):
         await play(arena, tournament_id, game, alice, bob, loser, plies)
-        if (await tournaments.find(arena.ledger, tournament_id)).verdict():
+        if (await find_tournament(arena.ledger, tournament_id)).verdict():
             break
     await arena.order(FinishTournament(tournament_id))
     return await report(arena, tournament_id)

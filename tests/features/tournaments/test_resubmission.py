@@ -18,15 +18,15 @@ from fliplog.domain.events import EntrantReset, GameEnded
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, lowest
 from fliplog.domain.tournament.state import begin, evolve
 from fliplog.errors import UsageError
-from fliplog.features.ids import current_tournament_id
 from fliplog.features.leaderboard.queries import Selection, rated
 from fliplog.features.leaderboard.rule import RATING_RULE
 from fliplog.features.matches.report import account
 from fliplog.features.matches.search import tournament_named
-from fliplog.features.tournaments import queries as tournament_queries
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments.reruns import record_programs, rerun
+from fliplog.features.tournaments import queries, rulings
+from fliplog.features.tournaments.ids import current_tournament_id
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.host.programs.digest import command_digest
+from fliplog.host.resuming import record_programs, rerun
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from fliplog.store.queries import instances
@@ -42,7 +42,7 @@ async def play_out(arena, cup, *weakest_first):
     """Play every game that is due, each lost by the weaker player. Returns the matches' ids."""
     arena.tokens |= {bot: await arena.database.token(bot) for bot in QUALIFYING_BOTS}
     played = []
-    while due := (state := await tournaments.find(arena.ledger, cup)).due():
+    while due := (state := await find_tournament(arena.ledger, cup)).due():
         game = lowest(due)
         players = state.schedule.fixture(game)[:2]
         played.append((await arena.order(StartGame(cup, game, *players))).match_id)
@@ -54,20 +54,20 @@ async def play_out(arena, cup, *weakest_first):
 
 async def annulled(arena):
     await catch_up(arena.store)
-    return await arena.store.read(tournament_queries.annulled)
+    return await arena.store.read(queries.annulled)
 
 
-async def ring(arena, cup):
+async def qualified(arena, cup):
     return {row.agent_id for row in (await report(arena, cup)).standings if row.qualified}
 
 
 @both_stores
-async def test_a_rerun_takes_an_entrant_into_the_ring_and_out_and_stays_provable(arena):
+async def test_a_rerun_takes_an_entrant_into_the_main_stage_and_out_and_stays_provable(arena):
     await arena.add("carol")
     cup = await create(arena, "alice", "bob", "carol", qualify=True, hosted=["carol"])
     await record_programs(arena.ledger, "@test", cup, {"carol": OLD})
     await play_out(arena, cup, "carol", *QUALIFYING_BOTS, "bob", "alice")
-    assert await ring(arena, cup) == {"alice", "bob"}
+    assert await qualified(arena, cup) == {"alice", "bob"}
 
     await rerun(arena.ledger, "@test", cup, "CAROL")
     await record_programs(arena.ledger, "@test", cup, {"carol": NEW})
@@ -76,13 +76,13 @@ async def test_a_rerun_takes_an_entrant_into_the_ring_and_out_and_stays_provable
     assert len(struck) == 4
     assert reasons == {"The games of carol were struck out, to be played again"}
     second = await play_out(arena, cup, *QUALIFYING_BOTS, "bob", "alice", "carol")
-    assert (len(second), await ring(arena, cup)) == (8, {"alice", "bob", "carol"})
+    assert (len(second), await qualified(arena, cup)) == (8, {"alice", "bob", "carol"})
 
     await rerun(arena.ledger, "@test", cup, "carol")
     assert len(await play_out(arena, cup, "carol", *QUALIFYING_BOTS, "bob", "alice")) == 4
     assert await annulled(arena) == struck | set(second)
     shown = await report(arena, cup)
-    assert (shown.played, shown.planned, await ring(arena, cup)) == (14, 14, {"alice", "bob"})
+    assert (shown.played, shown.planned, await qualified(arena, cup)) == (14, 14, {"alice", "bob"})
     assert [(each.digest, each.games) for each in shown.programs] == [(NEW, 4)]
     walkovers_too = RATING_RULE._replace(both_must_move=False)
     counted = await arena.store.read(rated, walkovers_too, Selection(None), now())
@@ -101,11 +101,11 @@ async def test_a_rerun_that_stops_after_its_event_still_annuls_every_match(arena
     await arena.order(RecordGame(cup, 1, over))
     await arena.order(RerunEntrant(cup, "bob"))
     if then == "resume":
-        state = await tournaments.find(arena.ledger, cup)
+        state = await find_tournament(arena.ledger, cup)
         state = await Director(arena.ledger).advance(cup, state, False, ())
         assert (state.live, state.due()) == ({}, state.schedule.of(["bob"]))
     else:
-        await tournaments.cancel(arena.ledger, "@test", cup)
+        await rulings.cancel(arena.ledger, "@test", cup)
     assert await annulled(arena) == {over, live}
     assert (await verify(arena.store, arena.database.identity)).faults == []
 

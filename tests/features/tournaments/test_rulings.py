@@ -19,13 +19,14 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.features.spreadsheets import standings_csv
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments import reruns as resubmission
 from fliplog.features.tournaments import rulings
-from fliplog.features.tournaments.programs import Entry, Setup
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.reading import list_page
 from fliplog.host.entries.entering import Lineup
-from fliplog.host.entries.finding import Candidate
-from fliplog.host.reports import read_reports, report_text
+from fliplog.host.entries.finding import LoadedEntry
+from fliplog.host.entries.stored import Entry, Setup
+from fliplog.host.reports.text import read_reports, report_text
+from fliplog.host.resuming import rerun
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up
 from tests.audit.proving import prover_of
@@ -81,9 +82,9 @@ async def test_an_annulment_and_its_replay_are_told_with_the_reason(arena, capsy
     rows = csv.DictReader(standings_csv(shown).splitlines())
     assert [(row["struckOut"], row["replayed"]) for row in rows] == [("2", "2")] * 2
 
-    await resubmission.rerun(arena.ledger, "@test", cup, "bob")
-    rerun = (await report(arena, cup)).history[-1]
-    assert (rerun.kind, rerun.agent_id, len(rerun.games)) == ("rerun", "bob", 2)
+    await rerun(arena.ledger, "@test", cup, "bob")
+    change = (await report(arena, cup)).history[-1]
+    assert (change.kind, change.agent_id, len(change.games)) == ("rerun", "bob", 2)
 
 
 async def test_a_disqualified_entrants_games_count_for_no_one(arena):
@@ -100,7 +101,7 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
     assert [row["disqualified"] for row in rows] == ["", "", "'=Copied"]
 
     entries = [Entry(name, "submissions", f"{name}.py", "", name) for name in ("alice", "bob")]
-    lineup = Lineup(Setup(), {}, [*map(Candidate, entries)])
+    lineup = Lineup(Setup(), {}, [*map(LoadedEntry, entries)])
     students = await read_reports(arena.database, shown, lineup)
     hers, his = (report_text(student, shown, checking=False) for student in students)
     assert "Disqualified: =Copied" in hers
@@ -118,7 +119,7 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
     assert await refusal(rulings.disqualify(arena.ledger, "bob", cup, "carol", "No")) == "forbidden"
     assert await refusal(arena.order(RerunEntrant(cup, "alice"))) == "game_not_due"
 
-    state = await tournaments.find(arena.ledger, cup)
+    state = await find_tournament(arena.ledger, cup)
     hers = next(result for result in state.sheet.results() if result.black == "alice")
     await arena.order(AnnulMatch("Off the leaderboard too"), hers.match_id)
     await catch_up(arena.store)
@@ -128,7 +129,7 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
 
 async def test_a_tournament_goes_on_without_the_entrant_that_held_it_up(arena):
     cup = await create(arena, "alice", "greedy", "random", games=4)
-    state = await tournaments.find(arena.ledger, cup)
+    state = await find_tournament(arena.ledger, cup)
     hers = [n for n in state.schedule.ring.games if "alice" in state.schedule.fixture(n)]
     starts = [StartGame(cup, n, *state.schedule.fixture(n)[:2]) for n in hers]
     match_id = (await arena.order(starts[0])).match_id
@@ -155,7 +156,7 @@ async def test_disqualifying_ends_a_comparison_and_an_entrants_qualifying(arena)
 
     cup = await create(arena, "alice", "greedy", "bob", qualify=True)
     await rulings.disqualify(arena.ledger, "@test", cup, "greedy", "Not a student")
-    state = await tournaments.find(arena.ledger, cup)
+    state = await find_tournament(arena.ledger, cup)
     due = {frozenset(state.schedule.fixture(n)[:2]) for n in range(1, 99) if state.due() >> n & 1}
     bots = ("greedy", "positional")
     assert due == {frozenset((name, bot)) for name in ("alice", "bob") for bot in bots}
@@ -243,7 +244,7 @@ async def test_the_list_of_tournaments_goes_on_past_those_of_one_instant(arena):
     await arena.sql("UPDATE tournaments SET created_at = 1000")
     seen, after = [], None
     for _ in range(3):
-        found, after = await tournaments.list_page(arena.store, 2, after)
+        found, after = await list_page(arena.store, 2, after)
         seen += [each.tournament_id for each in found]
     assert (seen, after) == (sorted(made), None)
 

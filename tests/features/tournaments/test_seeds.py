@@ -12,7 +12,7 @@ from fliplog.engine.bots import choose_move
 from fliplog.engine.openings import choose_openings
 from fliplog.features.leaderboard.reading import read_leaderboard
 from fliplog.features.matches.replay import placements, replay
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.creating import create_tournament, draft_tournament
 from fliplog.ledger.uptime import read_uptime
 from fliplog.projections.follow import LogFollower, catch_up
 from fliplog.projector.publisher import Publisher
@@ -49,8 +49,8 @@ def self_play(bot, seed, think_ms=1000):
 async def games_of(arena, command_id, **options):
     """Play a tournament of the three bots, and give its seed and each game's moves in order."""
     wanted = TournamentOptions(BOTS, games=4, size=4, clock=PATIENT, **options)
-    draft = tournaments.draft_tournament(wanted, "@cli:test", command_id)
-    await tournaments.create_tournament(arena.ledger, draft)
+    draft = draft_tournament(wanted, "@cli:test", command_id)
+    await create_tournament(arena.ledger, draft)
     shown = await finished(arena, draft.tournament_id)
     ended = sorted(await events(arena, draft.tournament_id, "GameEnded"), key=lambda e: e["game"])
     played = [placements(await replay(arena.store, each["matchId"])) for each in ended]
@@ -199,8 +199,8 @@ async def test_an_unseeded_bots_moves_do_not_follow_from_what_a_player_knows(are
 
 async def drawn(arena, *entrants, hosted=(), **options):
     wanted = TournamentOptions(entrants, concurrency=9, **options)
-    draft = tournaments.draft_tournament(wanted, "@cli:test", "key", hosted)
-    await tournaments.create_tournament(arena.ledger, draft)
+    draft = draft_tournament(wanted, "@cli:test", "key", hosted)
+    await create_tournament(arena.ledger, draft)
     return draft.tournament_id
 
 

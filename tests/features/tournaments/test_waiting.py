@@ -23,10 +23,10 @@ from fliplog.domain.match.state import evolve
 from fliplog.domain.tournament import state as tournament
 from fliplog.features.presence.queries import SILENT_MS, read_presence, record_presence
 from fliplog.features.presence.recorder import PresenceRecorder
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments import reruns as resubmission
 from fliplog.features.tournaments import rulings
-from fliplog.features.tournaments.waiting import held_back, missed_replay
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.waiting import held_back_games, missed_game_reason
+from fliplog.host.resuming import rerun
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until
@@ -40,12 +40,12 @@ async def see(arena, *agent_ids, channel="socket"):
 
 async def advance(arena, cup):
     """One step of the arena service. Gives the games in play."""
-    state = await tournaments.find(arena.ledger, cup)
+    state = await find_tournament(arena.ledger, cup)
     return list((await Director(arena.ledger).advance(cup, state, False, ())).live)
 
 
 async def held(arena, cup, at=None):
-    games = await held_back(arena.ledger, await tournaments.find(arena.ledger, cup), at)
+    games = await held_back_games(arena.ledger, await find_tournament(arena.ledger, cup), at)
     return [game for game in range(games.bit_length()) if games >> game & 1]
 
 
@@ -66,7 +66,7 @@ async def with_a_replay(arena, *entrants, **wishes):
 
 
 async def start(arena, cup, game):
-    state = await tournaments.find(arena.ledger, cup)
+    state = await find_tournament(arena.ledger, cup)
     return (await arena.order(StartGame(cup, game, *state.schedule.fixture(game)[:2]))).match_id
 
 
@@ -84,7 +84,7 @@ async def if_lost_on_time(arena, cup, game, moves=0):
         await arena.send(match.players[match.to_move], match_id, move(*square))
         match = await arena.state(match_id)
     match = evolve(match, ending(match, "timeout", "W" if match.to_move == "B" else "B"))
-    return missed_replay(await tournaments.find(arena.ledger, cup), game, match)
+    return missed_game_reason(await find_tournament(arena.ledger, cup), game, match)
 
 
 @both_stores
@@ -108,7 +108,7 @@ async def test_an_aborted_game_waits_and_leaves_its_board_to_a_first_play(arena)
 async def test_a_rerun_waits_in_all_its_games_and_only_for_remote_players(arena):
     await arena.add("program")
     cup = await create(arena, "alice", "bob", "greedy", "program", hosted=["program"])
-    await resubmission.rerun(arena.ledger, "@cli:test", cup, "program")
+    await rerun(arena.ledger, "@cli:test", cup, "program")
     assert await awaited(arena, cup) == {"alice": 2, "bob": 2}
     assert len(await held(arena, cup)) == 4
 
@@ -126,7 +126,7 @@ async def test_a_reopened_comparison_does_not_play_on_with_no_one_there(arena):
     state = tournament.evolve(state, TournamentEnded("completed", "better"))
     state = tournament.without_annulled(state, {"m1"})
     assert state.due().bit_count() > 1
-    assert await held_back(arena.ledger, state) == state.due()
+    assert await held_back_games(arena.ledger, state) == state.due()
 
 
 async def test_a_revoked_player_is_not_waited_for(arena):
@@ -142,7 +142,7 @@ async def test_a_revoked_player_is_not_waited_for(arena):
 async def test_an_operator_can_end_the_wait(arena, ruling):
     cup = await with_a_replay(arena)
     if ruling == "cancel":
-        await tournaments.cancel(arena.ledger, "@cli:test", cup)
+        await rulings.cancel(arena.ledger, "@cli:test", cup)
     else:
         await rulings.disqualify(arena.ledger, "@cli:test", cup, "bob", "Gone for good")
         await advance(arena, cup)
@@ -186,8 +186,8 @@ async def test_a_first_play_counts_whoever_never_moved(arena):
 async def test_a_replay_that_is_resigned_at_once_counts(arena):
     cup = await with_a_replay(arena)
     await arena.send("alice", match_id := await start(arena, cup, 1), RESIGN)
-    state = await tournaments.find(arena.ledger, cup)
-    assert missed_replay(state, 1, await arena.state(match_id)) is None
+    state = await find_tournament(arena.ledger, cup)
+    assert missed_game_reason(state, 1, await arena.state(match_id)) is None
 
 
 async def test_a_player_on_kafka_is_tried_though_it_shows_no_connection(arena):
@@ -215,7 +215,7 @@ async def test_the_pause_between_tries_grows(arena):
         for _ in range(2):
             match_id = await start(arena, cup, 1)
             await until(lambda id_=match_id: arena.result(id_))
-            state = await tournaments.find(arena.ledger, cup)
+            state = await find_tournament(arena.ledger, cup)
             await Director(arena.ledger).advance(cup, state, False, [match_id])
             [waiting] = (await report(arena, cup)).waiting
             next_try = instants.from_text(waiting.next_try_at)
@@ -230,10 +230,10 @@ async def test_the_pause_between_tries_grows(arena):
 
 
 async def test_a_tournament_with_no_such_game_reads_nothing():
-    assert await held_back(None, tournament.begin(terms("alice", "bob", qualify=True))) == 0
+    assert await held_back_games(None, tournament.begin(terms("alice", "bob", qualify=True))) == 0
     programs = tournament.begin(terms("alice", "greedy", hosted=["alice"]))
     rerun = tournament.evolve(programs, EntrantReset("alice"))
-    assert await held_back(None, rerun) == 0
+    assert await held_back_games(None, rerun) == 0
 
 
 async def test_a_recorder_writes_only_while_someone_is_there(arena):

@@ -12,7 +12,7 @@ from textwrap import indent
 import pytest
 
 from fliplog.errors import UsageError
-from fliplog.host.programs.sandbox import check_sandbox
+from fliplog.host.programs.sandbox.bubblewrap import check_sandbox
 from tests.support.command_line import PROGRAM, fliplog
 
 SMALL = ("--size", 4, "--per-move-ms", 30_000)

@@ -36,6 +36,14 @@ def test_marking_draws_its_seed_and_a_check_keeps_0(tmp_path):
     assert fliplog(*run, "--check", "--json", exits=None).json()["seed"] == 0
 
 
+def test_the_suggested_check_names_the_file_of_openings_and_the_number_of_games(tmp_path):
+    write(tmp_path, {"handins/ada.py": FIRST, "week3.txt": "b1\na2\n"})
+    run = "tournament", "run", "--submissions", tmp_path / "handins", "random", *TRUSTED
+    said = fliplog(*run, "--qualify", "--games", 2, "--openings", tmp_path / "week3.txt").err
+    [hint] = [line for line in said.splitlines() if "--check" in line]
+    assert "--games 2 " in hint and hint.endswith("--openings week3.txt")
+
+
 @needs_gcc
 async def test_a_lab_program_turns_off_openings_only_in_its_own_games(arena, tmp_path):
     write(tmp_path, {"lab.c": LAB, "ada.c": C_FIRST, "bo.c": C_FIRST})

@@ -2,7 +2,7 @@ import pytest
 
 from fliplog.errors import UsageError
 from fliplog.host.handins import BuildOptions, build, find_handins
-from fliplog.host.programs.sandbox import Sandbox, check_sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox, check_sandbox
 from tests.host.handins.samples import write
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from fliplog.errors import UsageError
 from fliplog.host.handins import BuildOptions, HandIn, build, pack, read_handin, read_linked, unpack
-from fliplog.host.handins.languages.workshop import MAX_LOG_LINES
+from fliplog.host.handins.languages.workspace import MAX_LOG_LINES
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.seat import Seat
 from tests.host.handins.samples import (

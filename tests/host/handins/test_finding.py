@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UsageError
-from fliplog.features.tournaments.programs import Student
+from fliplog.host.entries.stored import Student
 from fliplog.host.handins import find_handins, has_program, read_handin
 from fliplog.host.handins.files import MAX_BYTES, MAX_FILES
 from fliplog.host.handins.names import name_of

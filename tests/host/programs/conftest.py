@@ -22,7 +22,7 @@ def play(arena, url):
             [final] = await play_program(
                 session,
                 entrant,
-                thinking=asyncio.Semaphore(cores),
+                cores=asyncio.Semaphore(cores),
                 on_incident=incidents.append,
                 on_result=lambda final: None,
                 games=1,

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.process import Process, run_to_end
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 from fliplog.host.programs.supervisors import Program
 
 PROBES = {

@@ -9,7 +9,7 @@ import pytest
 
 from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
-from fliplog.host.programs.player import Player
+from fliplog.host.programs.player import ProgramPlayer
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from tests.host.programs.scripted import EXAMPLES, compiled, gone, lab_game, replying, shell
@@ -126,7 +126,7 @@ async def test_processes_are_bounded_by_stopping_the_one_idle_for_longest(arena,
             return turns if len(turns := await session.turns()) == 3 else None
 
         turns = await until(all_three)
-        with closing(Player(entrant, session, print, asyncio.Semaphore(1), 2)) as player:
+        with closing(ProgramPlayer(entrant, session, print, asyncio.Semaphore(1), 2)) as player:
             for turn in turns:
                 await player.answer(turn)
             pids = (tmp_path / "pids").read_text().split()

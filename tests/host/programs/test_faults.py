@@ -14,7 +14,7 @@ from fliplog.client.session import Session
 from fliplog.domain.clock import Clock
 from fliplog.domain.match.state import Result
 from fliplog.host.programs.errors import ProgramError
-from fliplog.host.programs.player import Player
+from fliplog.host.programs.player import ProgramPlayer
 from tests.host.programs.scripted import python, shell
 from tests.support.command_line import PROGRAM, fliplog
 
@@ -116,7 +116,9 @@ async def test_a_program_whose_move_came_late_is_told_how_long_it_took(arena, ur
     incidents = []
     async with Session(url, arena.tokens["alice"]) as session:
         [turn] = await session.turns(wait=30)
-        with closing(Player(fumbler(), session, incidents.append, asyncio.Semaphore(1))) as player:
+        with closing(
+            ProgramPlayer(fumbler(), session, incidents.append, asyncio.Semaphore(1))
+        ) as player:
             await player.answer(turn)
             player.finish(replace(turn, result=Result("bob", "W", "timeout", {"B": 2, "W": 2})))
     assert [(i.error.kind, i.fatal) for i in incidents] == [("too_slow", True)]

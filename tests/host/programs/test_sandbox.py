@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 
 from fliplog.errors import UsageError
-from fliplog.host.programs import sandbox
 from fliplog.host.programs.activity import descendants
 from fliplog.host.programs.errors import ProgramError
-from fliplog.host.programs.process import MAX_LOG, Process, run_to_end
-from fliplog.host.programs.sandbox import NOBODY, Sandbox, check_sandbox
+from fliplog.host.programs.process import MAX_LOG_BYTES, Process, run_to_end
+from fliplog.host.programs.sandbox import bubblewrap
+from fliplog.host.programs.sandbox.bubblewrap import NOBODY, Sandbox, check_sandbox
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from tests.host.programs import sandbox_probes
@@ -182,7 +182,7 @@ async def test_no_process_outlives_the_host_even_in_a_session_of_its_own(ending,
     script = f"""import asyncio, re
 from fliplog.host.programs.process import Process
 from fliplog.host.programs.supervisors import Program
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 async def main():
     command = ['sh', '-c', 'setsid sleep 60 & echo ready; exec sleep 60']
     process = Process(Program(command, sandbox={box}))
@@ -207,7 +207,7 @@ async def test_a_build_is_bounded_in_output_and_time(box):
     flood = Program(["sh", "-c", "yes | head -c 1M; exit 3"], sandbox=box)
     status, output = await run_to_end(flood, 30)
     assert status == 3
-    assert output[MAX_LOG:] == "\n[The rest of the output is left out.]\n"
+    assert output[MAX_LOG_BYTES:] == "\n[The rest of the output is left out.]\n"
     status, output = await run_to_end(Program(["sleep", "60"], sandbox=box), 0.1)
     assert status != 0
     assert "did not finish within 0.1 seconds" in output
@@ -266,7 +266,7 @@ def test_a_refused_sandbox_is_explained(tmp_path, monkeypatch, said, mark, advic
     (tmp_path / "bwrap").chmod(0o755)
     (tmp_path / mark).write_text("1\n")
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.defpath}")
-    monkeypatch.setattr(sandbox, "_APPARMOR_SWITCH", tmp_path / "apparmor")
-    monkeypatch.setattr(sandbox, "_CONTAINER_MARKS", [tmp_path / "docker"])
+    monkeypatch.setattr(bubblewrap, "_APPARMOR_SWITCH", tmp_path / "apparmor")
+    monkeypatch.setattr(bubblewrap, "_CONTAINER_MARKER_FILES", [tmp_path / "docker"])
     with pytest.raises(UsageError, match=f"{said}.*{advice}"):
         check_sandbox()

@@ -24,7 +24,7 @@ from fliplog.features.accounts import invitations
 from fliplog.features.accounts.agents import open_inbox
 from fliplog.features.accounts.invitations import SHORT_ID_LENGTH
 from fliplog.features.database import Database
-from fliplog.features.matches import queries as matches
+from fliplog.features.matches import queries
 from fliplog.protocol.signatures import invitation_id
 
 app = typer.Typer()
@@ -35,9 +35,19 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The agent's id.")]
 @app.command()
 def add(
     name: Name,
-    operator: Annotated[bool, typer.Option("--operator", help="It may run the arena.")] = False,
+    operator: Annotated[
+        bool,
+        typer.Option(
+            "--operator", help="Make it an operator, who may run tournaments and rule on matches."
+        ),
+    ] = False,
 ) -> None:
-    """Register an agent, and print its token."""
+    """Register an agent, and print its token.
+
+    A name has up to 64 ASCII letters, digits, dots, underscores and hyphens, and begins with a
+    letter or a digit. Names are unique ignoring case, and are never reused. Those that begin with
+    "house." are reserved.
+    """
     register = RegisterAgent(name, "operator" if operator else "player")
     print(on_database(lambda database: _token_after(database, register)))
 
@@ -45,10 +55,14 @@ def add(
 @app.command()
 def invite(
     uses: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MAX_USES, help="How many agents may join by it.")
+        int,
+        typer.Option(
+            metavar="N", min=1, max=MAX_USES, help="How many agents may join with the code."
+        ),
     ] = 1,
     days: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MAX_DAYS, help="How long it lasts.")
+        int,
+        typer.Option(metavar="N", min=1, max=MAX_DAYS, help="For how many days the code is valid."),
     ] = DEFAULT_DAYS,
 ) -> None:
     """Print a code with which players register themselves. It cannot be shown again."""
@@ -82,7 +96,8 @@ def list_invitations(as_json: JsonFlag = False) -> None:
 @app.command()
 def uninvite(
     invitation: Annotated[
-        str, typer.Argument(metavar="ID", help="The invitation's id, its beginning, or the code.")
+        str,
+        typer.Argument(metavar="ID", help="The invitation's id, the beginning of it, or the code."),
     ],
 ) -> None:
     """Withdraw an invitation. The agents that have joined by it stay."""
@@ -109,14 +124,15 @@ def rotate(name: Name) -> None:
 
 @app.command()
 def revoke(name: Name) -> None:
-    """Stop an agent for good. Its matches stay in the log, and its id is never reused."""
+    """Disable an agent permanently. Its matches stay in the log, and its id is never reused."""
     on_database(lambda database: database.ledger.submit(operator(), RevokeAgent(name)))
     note(f"Revoked {name}.")
 
 
 @app.command()
 def reset_key(
-    name: Name, reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is public.")]
+    name: Name,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="The reason, which is public.")],
 ) -> None:
     """Clear an agent's lost signing key. Proofs of its matches show the reset."""
     on_database(lambda database: database.ledger.submit(operator(), ResetSigningKey(name, reason)))
@@ -125,7 +141,10 @@ def reset_key(
 
 @app.command()
 def inbox(name: Name) -> None:
-    """Make a Kafka topic for one agent's turns and receipts, and print its name."""
+    """Make a Kafka topic for one agent's turns and receipts, and print its name.
+
+    It is safe to repeat this.
+    """
     print(on_database(lambda database: open_inbox(database, name, operator())))
 
 
@@ -135,8 +154,8 @@ app.command()(stats)
 
 @app.command("list")
 def list_agents(as_json: JsonFlag = False) -> None:
-    """List the agents."""
-    agents = on_database(lambda database: database.read_current(matches.list_agents))
+    """List the agents, including the house bots."""
+    agents = on_database(lambda database: database.read_current(queries.list_agents))
     rows = [(a.agent_id, a.role, a.revoked, instants.to_text(a.registered_at)) for a in agents]
     if as_json:
         keys = ("agentId", "role", "revoked", "registeredAt")

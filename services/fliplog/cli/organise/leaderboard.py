@@ -20,7 +20,10 @@ HEADINGS = ("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L")
 
 def leaderboard(
     size: Annotated[
-        str, typer.Option(metavar="N|all", help="The board, or all boards together.")
+        str,
+        typer.Option(
+            metavar="N|all", help="The board size to rate, or all for every size together."
+        ),
     ] = DEFAULT_SIZE,
     since: Annotated[
         str | None, typer.Option(metavar="DATE", help="Only games begun on this UTC day or later.")
@@ -31,12 +34,16 @@ def leaderboard(
     ] = None,
     pair: Annotated[
         tuple[str, str] | None,
-        typer.Option("--compare", metavar="A B", help="Give the chance that A is better than B."),
+        typer.Option(
+            "--compare",
+            metavar="A B",
+            help="Give the chance that agent A is better than agent B. It has no CSV form.",
+        ),
     ] = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Rate every agent on one board, with the chance that each is better than the next."""
+    """Rate every agent on one board size, with the chance that each is better than the next."""
 
     async def shown(database: Database) -> None:
         games = await select_games(database.ledger, size, since, until)

@@ -1,19 +1,18 @@
 """`fliplog match`: making, finding and ending matches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
 
 from fliplog.cli import options
 from fliplog.cli.options import JsonFlag, MatchArgument
-from fliplog.cli.organise.match_faults import Faults, read_faults, tell_faults
 from fliplog.cli.organise.tournament.hints import mention_replay
 from fliplog.cli.running import on_database, operator, read_match
 from fliplog.display import terminal
 from fliplog.display.board import draw, outcome
+from fliplog.display.note_text import note_details
 from fliplog.display.terminal import json_line, note, print_json, print_table, printable
-from fliplog.domain.clock import MAX_CLOCK_MS
 from fliplog.domain.commands import AbortMatch, Action, AnnulMatch, CreateMatch
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
@@ -25,6 +24,9 @@ from fliplog.features.ids import find_match_id
 from fliplog.features.matches.branching import branch
 from fliplog.features.matches.report import MatchAccount, Timeout, account
 from fliplog.features.matches.search import ListedMatch, SearchTerms, current_filter, pages
+from fliplog.features.notes.reading import MatchFault
+from fliplog.features.stats.match_faults import MatchFaults, read_faults
+from fliplog.rules import Square
 from fliplog.store.contract import Store
 
 app = typer.Typer()
@@ -35,28 +37,36 @@ _HEADINGS = ("MATCH", "DATE", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT", "EVEN
 @app.command()
 def create(
     context: typer.Context,
-    black: Annotated[str, typer.Argument(help="The agent that moves first.")],
-    white: str,
+    black: Annotated[str, typer.Argument(help="The agent that plays Black, and moves first.")],
+    white: Annotated[str, typer.Argument(help="The agent that plays White.")],
     size: options.SizeOption = 8,
-    opening: Annotated[str, typer.Option(help="Moves to start from, such as f5d6c3.")] = "",
-    per_move_ms: Annotated[
-        int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Ten minutes, if there is no clock.")
-    ] = None,
+    opening: Annotated[str, typer.Option(help="The moves to start from, such as f5d6c3.")] = "",
+    per_move_ms: options.PerMoveMs = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
     max_illegal_moves: options.MaxIllegalMoves = None,
     seed: options.Seed = None,
     source: Annotated[
-        str | None, typer.Option("--from", metavar="MATCH", help="Start from a turn of this match.")
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="MATCH",
+            help="Start from a turn of this match, given by --at. The new match is unrated.",
+        ),
     ] = None,
     at: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="That turn: after this many moves.")
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="The turn of --from to start at: the one after this many moves.",
+        ),
     ] = None,
     unrated: Annotated[
-        bool, typer.Option("--unrated", help="Keep it off the leaderboard.")
+        bool, typer.Option("--unrated", help="Keep the match off the leaderboard.")
     ] = False,
 ) -> None:
-    """Seat two agents, and print the match's id."""
+    """Start a match between two different agents, and print its id."""
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
     if (source is None) != (at is None):
         raise typer.BadParameter("--from MATCH and --at N go together")
@@ -114,9 +124,9 @@ def list_matches(
 
 @app.command()
 def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
-    """Show a match as it stands."""
+    """Show a match as it stands, and explain any fault, time-out or annulment."""
 
-    async def read(store: Store, match_id: str) -> tuple[Match, MatchAccount, Faults]:
+    async def read(store: Store, match_id: str) -> tuple[Match, MatchAccount, MatchFaults]:
         state, shown = await account(store, match_id)
         return state, shown, await read_faults(store, match_id, state)
 
@@ -138,14 +148,14 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
         out.print(outcome(state.result, shown.black, shown.white))
     else:
         out.print(f"Turn {state.turn_number}: {shown.current_player} to move.")
-    for line in (*tell_faults(shown.fault, legal, faults), *_explanation(shown)):
+    for line in (*_fault_lines(shown.fault, legal, faults), *_explanation(shown)):
         print(printable(line))
 
 
 @app.command()
 def abort(
     match: MatchArgument,
-    reason: Annotated[str | None, typer.Option(help="Why, for the log.")] = None,
+    reason: Annotated[str | None, typer.Option(help="The reason, which the log keeps.")] = None,
 ) -> None:
     """End a match in play, with no winner."""
     on_database(lambda database: _end(database, match, AbortMatch(reason), "Aborted"))
@@ -154,7 +164,9 @@ def abort(
 @app.command()
 def annul(
     match: MatchArgument,
-    reason: Annotated[str, typer.Option(help="Why, for the log.")] = "No reason given",
+    reason: Annotated[
+        str, typer.Option(help="The reason, which the log keeps.")
+    ] = "No reason given",
 ) -> None:
     """Take a result out of the standings. It stays in the log; a tournament plays it again."""
     on_database(lambda database: _end(database, match, AnnulMatch(reason), "Annulled"))
@@ -227,3 +239,19 @@ def _timeout(lost: Timeout, match_id: str) -> Iterator[str]:
         yield f"  No command from {lost.agent_id} for that turn is on record."
     if lost.is_cut:
         yield f"  For the rest, run: fliplog audit commands --match {match_id} [--refused]"
+
+
+def _fault_lines(
+    fault: MatchFault | None, legal: Sequence[Square], faults: MatchFaults
+) -> Iterator[str]:
+    """The lines about faults below a board. Agents' text in them is not escaped yet."""
+    if fault:
+        yield f"Fault of {fault.agent_id} on turn {fault.turn_number}: {fault.kind}"
+        if legal:
+            yield f"  In the position above, it could play (*): {', '.join(map(str, legal))}"
+        if faults.fatal:
+            yield from note_details(faults.fatal)
+    for player, counts in faults.forgiven.items():
+        if counts:
+            counted = ", ".join(f"{count} {kind}" for kind, count in sorted(counts.items()))
+            yield f"Forgiven faults of {player}: {counted}."

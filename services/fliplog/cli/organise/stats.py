@@ -10,28 +10,29 @@ from rich.progress import MofNCompleteColumn, Progress
 from fliplog.cli import options
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import console, note, print_json, print_table
-from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.matches.queries import list_agents
 from fliplog.features.matches.replay import replay
-from fliplog.features.matches.search import tournament_named
-from fliplog.features.notes.reading import OPERATOR
 from fliplog.features.spreadsheets import agent_stats_csv
 from fliplog.features.stats.figures import AgentStats, BadAnswers, Results, figure
-from fliplog.features.stats.reading import Counted, read_stats
-from fliplog.features.tournaments.reading import standing
-from fliplog.projections.follow import catch_up
+from fliplog.features.stats.reading import CountedStats, read_many_stats
 from fliplog.store.contract import Store
 
 
 def stats(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="With none, every agent that has a match."),
+        typer.Argument(
+            metavar="[NAME]...",
+            help="The agents to show. By default, every agent that has a match.",
+        ),
     ] = None,
     tournament: options.Tournament = None,
     analyze: Annotated[
-        bool, typer.Option("--analyze", help="Add discs lost and blunders. Seconds for each match.")
+        bool,
+        typer.Option(
+            "--analyze",
+            help="Add the discs lost and the blunders. This takes seconds for each match.",
+        ),
     ] = False,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
@@ -40,7 +41,7 @@ def stats(
     style = options.style_of(as_json, as_csv)
 
     async def read(database: Database) -> list[AgentStats]:
-        counted = await _count(database, names or [], tournament)
+        counted = await read_many_stats(database, names or [], tournament)
         return await _analyzed(database.store, counted) if analyze else [c.stats for c in counted]
 
     found = on_database(read)
@@ -54,45 +55,17 @@ def stats(
         note("No agent has a match yet.")
 
 
-async def _count(database: Database, names: Sequence[str], prefix: str | None) -> list[Counted]:
-    store = database.store
-    await catch_up(store)
-    tournament_id = await tournament_named(store, prefix)
-    if names:
-        agent_ids = list(dict.fromkeys([await _agent_id(database, name) for name in names]))
-    elif tournament_id:
-        agent_ids = list((await standing(database.ledger, tournament_id))[1].terms.entrants)
-    else:
-        agent_ids = [agent.agent_id for agent in await store.read(list_agents)]
-    counted = [await read_stats(store, each, OPERATOR, tournament_id) for each in agent_ids]
-    if names or tournament_id:
-        return counted
-    return [each for each in counted if each.match_ids or any(astuple(each.stats.left_out))]
-
-
-async def _agent_id(database: Database, name: str) -> str:
-    agent = await database.ledger.agent(name) if name.isprintable() else None
-    if agent is None:
-        raise UsageError(f"There is no agent {name[:64]!r}. See: fliplog agent list")
-    return agent.agent_id
-
-
-async def _analyzed(store: Store, counted: Sequence[Counted]) -> list[AgentStats]:
+async def _analyzed(store: Store, counted: Sequence[CountedStats]) -> list[AgentStats]:
     """Add each agent's quality of play. A match between two of them is analysed once."""
     # The engine is slow to load, and the other commands of `agent` do without it.
-    from fliplog.engine import bots
     from fliplog.features.stats.move_quality import MoveJudge
 
-    judge, out, prepared = MoveJudge(), console(stderr=True), set()
+    judge, out = MoveJudge(note), console(stderr=True)
     match_ids = dict.fromkeys(match_id for each in counted for match_id in each.match_ids)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
         for match_id in bar.track(match_ids, description="Analysing"):
-            frames = await replay(store, match_id)
-            if (size := frames[0].match.board.size) not in prepared:
-                bots.prepare("master", size, note)
-                prepared.add(size)
-            judge.add(frames)
+            judge.add(await replay(store, match_id))
     return [replace(each.stats, analysis=judge.quality(each.stats.agent_id)) for each in counted]
 
 

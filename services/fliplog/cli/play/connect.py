@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,11 +15,10 @@ from fliplog.client.view import result_of
 from fliplog.display.terminal import note, printable
 from fliplog.domain.match.view import View
 from fliplog.errors import UsageError
+from fliplog.host.entries.commands import sandboxed_in_current_folder
 from fliplog.host.programs.dialogues import DEFAULT_DEPTH
 from fliplog.host.programs.incidents import Incident
 from fliplog.host.programs.player import play_program
-from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_folder, check_sandbox
-from fliplog.host.programs.sandbox_files import find_executable, is_system_file
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 from fliplog.protocol.messages import Turn
@@ -32,34 +30,56 @@ MAX_FAILURES_IN_A_ROW = 3
 
 
 def connect(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program.")],
-    protocol: Annotated[ProtocolName, typer.Option(help="What the program speaks.")],
-    opponent: Annotated[str | None, typer.Option(help="Seek this agent or house bot.")] = None,
+    command: Annotated[
+        list[str],
+        typer.Argument(metavar="-- COMMAND...", help="The command that starts the program."),
+    ],
+    protocol: Annotated[ProtocolName, typer.Option(help="The protocol that the program speaks.")],
+    opponent: Annotated[
+        str | None, typer.Option(help="Seek a match with this agent or house bot.")
+    ] = None,
     seek: Annotated[bool, typer.Option("--seek", help="Seek a match with anyone.")] = False,
     games: Annotated[
-        int | None, typer.Option(min=1, help="Stop after this many; 1 by default when seeking.")
+        int | None,
+        typer.Option(min=1, help="Stop after this many matches. When seeking, the default is 1."),
     ] = None,
     size: SizeOption = 8,
-    url: Annotated[str | None, typer.Option(help="The server; FLIPLOG_URL by default.")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="The server's address. FLIPLOG_URL by default.")
+    ] = None,
     depth: Annotated[
-        int | None, typer.Option(min=1, max=60, help="An NBoard engine's depth; 8 by default.")
+        int | None,
+        typer.Option(min=1, max=60, help="The search depth of an NBoard engine. 8 by default."),
     ] = None,
     max_think_ms: Annotated[
-        int, typer.Option(min=1, max=86_400_000, help="Resign if a move takes longer.")
+        int,
+        typer.Option(
+            min=1, max=86_400_000, help="Resign if a move takes more than this many milliseconds."
+        ),
     ] = 60_000,
     attempts: Annotated[
         int | None,
-        typer.Option(min=1, max=100, help="The answers that a jsonl program may give in a turn."),
+        typer.Option(min=1, max=100, help="How many answers a jsonl program may give in one turn."),
     ] = None,
     sandbox: Annotated[
-        bool, typer.Option("--sandbox", help="No network, and only this folder, read-only.")
+        bool,
+        typer.Option(
+            "--sandbox",
+            help="Run the program with no network, and with only the current folder, read-only.",
+        ),
     ] = False,
     memory_mb: Annotated[
         int | None,
-        typer.Option(min=16, max=1 << 24, help="The sandbox's memory limit; 1024 by default."),
+        typer.Option(
+            min=16, max=1 << 24, help="The sandbox's memory limit, in MB. 1024 by default."
+        ),
     ] = None,
 ) -> None:
-    """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN."""
+    """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN.
+
+    Without --opponent or --seek, it waits for matches that others create. It exits with 1 if the
+    program failed in any match.
+    """
     if protocol == "nboard" and size != 8:
         raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")
     if protocol != "nboard" and depth:
@@ -71,10 +91,10 @@ def connect(
     if not shutil.which(name := command[0]):
         hint = f" Did you mean ./{name}?" if shutil.which(f"./{name}") else ""
         raise UsageError(f"Cannot run {name}: it is not found, or not executable.{hint}")
-    program = _sandboxed(command, memory_mb) if sandbox else Program(command)
+    program = sandboxed_in_current_folder(command, memory_mb) if sandbox else Program(command)
     entrant = Entrant(program, protocol, depth or DEFAULT_DEPTH, max_think_ms, attempts)
     terms = seek_terms(opponent, size, None, None) if seek or opponent else None
-    tally = _Tally(seeking=terms is not None)
+    failures = _FailureCounter(seeking=terms is not None)
 
     async def play() -> None:
         async with connection.connect(url or load_settings().url) as session:
@@ -83,32 +103,19 @@ def connect(
             await play_program(
                 session,
                 entrant,
-                thinking=asyncio.Semaphore(os.cpu_count() or 1),
-                on_incident=tally.incident,
-                on_result=tally.result,
+                cores=asyncio.Semaphore(os.cpu_count() or 1),
+                on_incident=failures.incident,
+                on_result=failures.result,
                 seek=terms,
                 games=games or (1 if terms else None),
             )
 
     asyncio.run(until_signalled(play()))
-    if tally.failed:
+    if failures.failed:
         raise typer.Exit(1)
 
 
-def _sandboxed(command: list[str], memory_mb: int | None) -> Program:
-    """The command as our PATH finds it, in a sandbox that shows the current folder."""
-    check_sandbox()
-    check_folder(folder := Path.cwd())
-    executable = find_executable(command[0], folder) or Path(command[0])
-    if not (is_system_file(executable) or executable.is_relative_to(folder)):
-        raise UsageError(
-            f"The sandbox would not show {executable}. Run connect from the program's folder."
-        )
-    sandbox = Sandbox(memory_mb or DEFAULT_MEMORY_MB)
-    return Program([str(executable), *command[1:]], cwd=folder, sandbox=sandbox)
-
-
-class _Tally:
+class _FailureCounter:
     """A count of failed matches, which stops a broken program from seeking loss after loss."""
 
     def __init__(self, seeking: bool) -> None:

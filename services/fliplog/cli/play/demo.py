@@ -9,7 +9,7 @@ import time
 from rich.live import Live
 
 from fliplog.bootstrap import ensure_services
-from fliplog.cli.play.replay import picture, print_frames
+from fliplog.cli.play.replay import print_frames, render_frame
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note
 from fliplog.domain.clock import Clock
@@ -19,22 +19,25 @@ from fliplog.features.matches.replay import Frame, replay
 
 # Short enough that `classic` hurries, and the whole match takes a few seconds.
 PER_MOVE_MS = 400
-SECONDS_A_FRAME = 0.05
+FRAME_SECONDS = 0.05
 
 
 def demo() -> None:
-    """Play a match between two house bots through all the services, then replay it."""
+    """Play a match between two house bots through all the services, then replay it.
+
+    It uses the services that are running, or else starts its own.
+    """
     frames, out = on_database(_play), console()
     match_id = frames[0].events[0].stream_id
     note(f"Replaying its {sum(len(frame.events) for frame in frames)} events from the log.\n")
     if out.is_terminal:
         with Live(console=out, auto_refresh=False) as screen:
             for frame in frames:
-                screen.update(picture(frame, None, out), refresh=True)
-                time.sleep(SECONDS_A_FRAME)
+                screen.update(render_frame(frame, None, out), refresh=True)
+                time.sleep(FRAME_SECONDS)
     else:
         print_frames([frames[1], frames[len(frames) // 2], frames[-1]], None, as_json=False)
-    program = _how_to_call(sys.argv[0])
+    program = _program_name(sys.argv[0])
     steps = {
         f"replay {match_id[:8]}": "look at every move",
         "serve": "run the arena",
@@ -56,7 +59,7 @@ async def _play(database: Database) -> list[Frame]:
     return await replay(database.store, match_id)
 
 
-def _how_to_call(program: str) -> str:
+def _program_name(program: str) -> str:
     """`fliplog` if that is on the PATH, and else the way that we were called, as by `make demo`."""
     if shutil.which("fliplog") or os.path.basename(program) != "fliplog":
         return "fliplog"

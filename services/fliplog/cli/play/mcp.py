@@ -8,7 +8,7 @@ import typer
 
 from fliplog.cli import options
 from fliplog.display.terminal import note
-from fliplog.domain.clock import DEFAULT_CLOCK, MAX_CLOCK_MS
+from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.errors import UsageError
 from fliplog.runtime import logs
 from fliplog.runtime.settings import load_settings
@@ -18,13 +18,14 @@ def mcp(
     hide_legal_moves: Annotated[
         bool, typer.Option("--hide-legal-moves", help="Never tell the model its legal moves.")
     ] = False,
-    per_move_ms: Annotated[
-        int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="Ten minutes, if there is no clock.")
-    ] = None,
+    per_move_ms: options.PerMoveMs = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
 ) -> None:
-    """Let an LLM play as the agent of FLIPLOG_TOKEN: an MCP server on stdin and stdout."""
+    """Let a language model play, through an MCP server on standard input and output.
+
+    It plays as the agent of FLIPLOG_TOKEN, on the server at FLIPLOG_URL.
+    """
     clock = options.clock_of(per_move_ms, initial_ms, increment_ms) or DEFAULT_CLOCK
     try:
         from fliplog.mcp.server import serve

@@ -18,26 +18,25 @@ from rich.text import Text
 from fliplog.cli.options import JsonFlag, MatchArgument
 from fliplog.cli.running import read_match
 from fliplog.display.board import PLAIN_LEGEND, draw, outcome
-from fliplog.display.note_text import tell_note
+from fliplog.display.note_text import note_lines
 from fliplog.display.terminal import console, print_json, printable, shortened
 from fliplog.domain import events
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.errors import UsageError
-from fliplog.features.command_history import queries as command_history
+from fliplog.features.command_history import queries
 from fliplog.features.command_history.queries import Tries
-from fliplog.features.matches.replay import Frame
-from fliplog.features.matches.replay import replay as read_frames
+from fliplog.features.matches.replay import Frame, replay
 from fliplog.features.notes.by_move import by_frame, by_turn
 from fliplog.features.notes.reading import OPERATOR, ShownNote, read_notes
 from fliplog.rules import Mark, Square
 from fliplog.rules.squares import COLOURS
 from fliplog.store.contract import Store
 
-TRIES_SHOWN = 10
+MAX_TRIES_SHOWN = 10
 _ENDED_WITHOUT_ACTION = ("timeout", "forfeit", "aborted")
-USUAL_SPEED = 2.0
+DEFAULT_MOVES_PER_SECOND = 2.0
 _KEY_HELP = "Left/Right step   Home/End   Space play or pause   q quit"
 _STDIN = 0
 _KEY = re.compile(rb"\x1b(?:\[[0-9;]*|O)[@-~]|.", re.DOTALL)
@@ -60,11 +59,18 @@ def _check_speed(speed: float | None) -> float | None:
     return speed
 
 
-def replay(
+def replay_match(
     match: MatchArgument,
-    at: Annotated[int | None, typer.Option(min=0, help="Only this turn number.")] = None,
+    at: Annotated[
+        int | None, typer.Option(min=0, help="Show only the turn with this number.")
+    ] = None,
     viewer: Annotated[
-        str | None, typer.Option("--as", metavar="AGENT", help="As this player saw it.")
+        str | None,
+        typer.Option(
+            "--as",
+            metavar="AGENT",
+            help="Show the match as this player saw it, with its legal moves.",
+        ),
     ] = None,
     speed: Annotated[
         float | None,
@@ -72,15 +78,16 @@ def replay(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Replay a match from its log; on a terminal, step with the arrow keys.
+    """Replay a match from its log. On a terminal, step through it with the arrow keys.
 
-    With --json: a view, or else an event, on each line, with `notes` where there are any.
+    In piped output, square brackets mark the last move and round ones a flipped disc. With --json
+    it prints one event on each line, or with --as one view, together with any notes.
     """
 
     async def read(store: Store, match_id: str) -> tuple[list[Frame], Tries, list[ShownNote]]:
-        frames = await read_frames(store, match_id)
+        frames = await replay(store, match_id)
         players = list(frames[0].match.players.values())
-        tries = await store.read(command_history.tries, match_id, players, TRIES_SHOWN)
+        tries = await store.read(queries.tries, match_id, players, MAX_TRIES_SHOWN)
         return frames, tries, await read_notes(store, match_id, OPERATOR, frames[-1].match)
 
     frames, tries, notes = read_match(match, read)
@@ -90,17 +97,19 @@ def replay(
     mark = _seat_of(viewer, frames[0].match) if viewer else None
     if mark:
         notes = [note for note in notes if note.agent_id == frames[0].match.players[mark]]
-    beside = _by_view(notes) if mark and as_json else by_frame(notes, last)
+    notes_by_turn = _by_view(notes) if mark and as_json else by_frame(notes, last)
 
-    def picture_at(turn: int) -> Text:
-        return picture(frames[turn], mark, out, tries, beside.get(turn, ()), folded=True)
+    def render_turn(turn: int) -> Text:
+        return render_frame(
+            frames[turn], mark, out, tries, notes_by_turn.get(turn, ()), folded=True
+        )
 
-    watched = sys.stdout.isatty() and not out.is_dumb_terminal and not as_json and at is None
-    if watched and (speed or _has_keys()):
-        _step_through(picture_at, last, speed, out)
+    is_interactive = sys.stdout.isatty() and not out.is_dumb_terminal and not as_json and at is None
+    if is_interactive and (speed or _has_keyboard()):
+        _step_through(render_turn, last, speed, out)
     else:
         shown = frames if at is None else frames[at : at + 1]
-        print_frames(shown, mark, as_json, tries, beside)
+        print_frames(shown, mark, as_json, tries, notes_by_turn)
 
 
 def _by_view(notes: Sequence[ShownNote]) -> dict[int, list[ShownNote]]:
@@ -124,29 +133,29 @@ def print_frames(
     mark: Mark | None,
     as_json: bool,
     tries: Tries | None = None,
-    beside: Mapping[int, Sequence[ShownNote]] | None = None,
+    notes_by_turn: Mapping[int, Sequence[ShownNote]] | None = None,
 ) -> None:
     out = console()
     for frame in frames:
-        notes = (beside or {}).get(frame.match.turn_number, ())
+        notes = (notes_by_turn or {}).get(frame.match.turn_number, ())
         if not as_json:
-            out.print(picture(frame, mark, out, tries, notes), end="\n\n")
+            out.print(render_frame(frame, mark, out, tries, notes), end="\n\n")
         elif mark:
-            _print_noted(views(frame.match)[mark], notes)
+            _print_with_notes(views(frame.match)[mark], notes)
         else:
             action, *consequences = frame.events
-            _print_noted(action, notes)
+            _print_with_notes(action, notes)
             for event in consequences:
                 print_json(event)
     if not (as_json or out.color_system):
         print(PLAIN_LEGEND + ("   * legal" if mark else ""))
 
 
-def _print_noted(line: object, notes: Sequence[ShownNote]) -> None:
+def _print_with_notes(line: object, notes: Sequence[ShownNote]) -> None:
     print_json({**to_builtins(line), "notes": notes} if notes else line)
 
 
-def picture(
+def render_frame(
     frame: Frame,
     mark: Mark | None,
     out: Console,
@@ -159,19 +168,22 @@ def picture(
     view, counts = views(match)[mark or "B"], match.piece_counts
     heading = f"Turn {match.turn_number}   Black {counts['B']}   White {counts['W']}"
     board = draw(view, out, view.valid_moves if mark else ())
-    lines = [*_story(frame, tries or {}), *(line for n in notes for line in tell_note(n, folded))]
+    lines = [
+        *_event_lines(frame, tries or {}),
+        *(line for n in notes for line in note_lines(n, folded)),
+    ]
     told = Text("\n".join(map(printable, lines)))
     return Text("\n").join([Text(heading, "bold"), board, told])
 
 
-def _story(frame: Frame, tries: Tries) -> Iterator[str]:
+def _event_lines(frame: Frame, tries: Tries) -> Iterator[str]:
     """Tell a turn's events. Rejected tries come before the move or the ending that followed."""
     match = frame.match
     yield from _rejected(tries, match.turn_number - 1)
     for event in (envelope.data for envelope in frame.events):
         if isinstance(event, events.MatchEnded) and event.reason in _ENDED_WITHOUT_ACTION:
             yield from _rejected(tries, match.turn_number)
-        yield _tell(event, match)
+        yield _describe(event, match)
         if isinstance(event, events.MatchEnded) and event.lost_result:
             yield why_aborted(event.lost_result)
         if isinstance(event, events.DiscPlaced) and match.setup.clock and not event.opening:
@@ -186,7 +198,7 @@ def _rejected(tries: Tries, turn_number: int) -> Iterator[str]:
         yield f"...and {count - len(first)} more rejected tries."
 
 
-def _tell(event: events.Event, match: Match) -> str:
+def _describe(event: events.Event, match: Match) -> str:
     def who(mark: Mark) -> str:
         return f"{match.players[mark]} ({COLOURS[mark]})"
 
@@ -209,12 +221,12 @@ def _tell(event: events.Event, match: Match) -> str:
     return type(event).__name__
 
 
-def _has_keys() -> bool:
+def _has_keyboard() -> bool:
     return sys.platform != "win32" and os.isatty(_STDIN)
 
 
 def _step_through(
-    picture_at: Callable[[int], Text], last: int, speed: float | None, out: Console
+    render_turn: Callable[[int], Text], last: int, speed: float | None, out: Console
 ) -> None:
     """Show one turn at a time. With a `speed`, play to the end unless a key takes over."""
     turn = 0
@@ -222,8 +234,8 @@ def _step_through(
     with suppress(KeyboardInterrupt), _keys_unbuffered(), out.screen() as screen:
         while not (unattended and turn == last):
             footer = Text(f"\n{turn}/{last}   {_KEY_HELP}", "dim")
-            screen.update(Text("\n").join([picture_at(turn), footer]))
-            keys = _pressed(1 / (speed or USUAL_SPEED) if playing else None)
+            screen.update(Text("\n").join([render_turn(turn), footer]))
+            keys = _read_keys(1 / (speed or DEFAULT_MOVES_PER_SECOND) if playing else None)
             unattended = unattended and not keys
             for key in takewhile(lambda key: key != "quit", keys or ["tick"]):
                 match key:
@@ -239,12 +251,12 @@ def _step_through(
                         turn, playing = 0 if key == "first" else last, False
             if "quit" in keys:
                 break
-    out.print(picture_at(turn))
+    out.print(render_turn(turn))
 
 
-def _pressed(seconds: float | None) -> list[str]:
+def _read_keys(seconds: float | None) -> list[str]:
     """Wait for the next keys; none if the time runs out first."""
-    if not _has_keys():
+    if not _has_keyboard():
         time.sleep(seconds or 0)
         return []
     if not select.select([_STDIN], [], [], seconds)[0]:
@@ -257,7 +269,7 @@ def _pressed(seconds: float | None) -> list[str]:
 
 @contextmanager
 def _keys_unbuffered() -> Iterator[None]:
-    if not _has_keys():
+    if not _has_keyboard():
         yield
         return
     import termios

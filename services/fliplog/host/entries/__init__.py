@@ -1,1 +1,1 @@
-"""From an organiser's files to programs that can play, each with an agent id of its own."""
+"""Entries: finding, building and storing a tournament's programs, each with its own agent id."""

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from fliplog.errors import UsageError
-from fliplog.features.tournaments.programs import Setup, Source
 from fliplog.host.entries.commands import entrant_of, why_not_runnable
-from fliplog.host.entries.finding import Candidate, Say
+from fliplog.host.entries.finding import LoadedEntry, Say
+from fliplog.host.entries.stored import Setup, Source
 from fliplog.host.handins import BuildOptions, HandIn, build
 from fliplog.host.programs.errors import HostingError, ProgramError
-from fliplog.host.programs.sandbox import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
+from fliplog.host.programs.sandbox.bubblewrap import DEFAULT_MEMORY_MB, Sandbox, check_sandbox
 from fliplog.host.programs.seat import Seat
 from fliplog.runtime.lifetime import together
 
@@ -25,10 +25,11 @@ class Builder:
     def __init__(self, setup: Setup, linked: Mapping[Path, bytes], work: Path, say: Say) -> None:
         self._setup, self._linked, self._work, self._say = setup, linked, work, say
 
-    async def build_all(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Build one hand-in a core at a time, and tell of each as it is done.
+    async def build_all(self, candidates: Sequence[LoadedEntry]) -> list[LoadedEntry]:
+        """Build the hand-ins, one on each core at a time, and report each as it is done.
 
-        One that fails has its `failure`. Raises UsageError for what the organiser must mend.
+        An entry that cannot play gets a `failure`. Raises UsageError for what the organiser must
+        fix.
         """
         self._check_sandbox({each.entry.source for each in candidates})
         cores, built = asyncio.Semaphore(os.cpu_count() or 1), list(candidates)
@@ -53,8 +54,8 @@ class Builder:
             raise UsageError(f"A build {error}.") from None
         return built
 
-    async def tried_out(self, candidate: Candidate, size: int) -> Candidate:
-        """A command has no build to show that it is broken, so start it once and see."""
+    async def trial_run(self, candidate: LoadedEntry, size: int) -> LoadedEntry:
+        """Start a command's program once to see whether it is broken, as it has no build."""
         if not (candidate.entry.command and candidate.entrant) or candidate.entry.failure:
             return candidate
         seat = Seat(candidate.entrant)
@@ -63,9 +64,9 @@ class Builder:
         except HostingError as error:
             raise UsageError(f"A program {error}.") from None
         log = "\n".join(seat.transcript())
-        return candidate.but(failure=str(fault), log=log) if fault else candidate
+        return candidate.with_entry(failure=str(fault), log=log) if fault else candidate
 
-    async def _build(self, candidate: Candidate) -> Candidate:
+    async def _build(self, candidate: LoadedEntry) -> LoadedEntry:
         entry, sandbox = candidate.entry, self._sandbox(candidate.entry.source)
         if entry.command:
             entrant = entrant_of(entry.command, sandbox, self._setup.link)
@@ -78,9 +79,11 @@ class Builder:
             options = BuildOptions(sandbox, self._linked, self._setup.cflags)
             built = await build(handin, self._work, options)
             entrant, outcome = built.entrant, "ok" if built.ok else "failed"
-            candidate = candidate.but(build=outcome, kind=built.kind, log=built.log)
+            candidate = candidate.with_entry(build=outcome, kind=built.kind, log=built.log)
         failure = str(entrant.fault) if entrant.fault else None
-        return replace(candidate.but(digest=entrant.digest, failure=failure), entrant=entrant)
+        return replace(
+            candidate.with_entry(digest=entrant.digest, failure=failure), entrant=entrant
+        )
 
     def _sandbox(self, source: Source) -> Sandbox | None:
         setup = self._setup

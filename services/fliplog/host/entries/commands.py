@@ -6,11 +6,19 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from fliplog.features.tournaments.programs import CommandLine
+from fliplog.errors import UsageError
+from fliplog.host.entries.stored import CommandLine
 from fliplog.host.programs.dialogues import DEFAULT_DEPTH
 from fliplog.host.programs.digest import command_digest
-from fliplog.host.programs.sandbox import SANDBOX_PATH, Sandbox, may_show
-from fliplog.host.programs.sandbox_files import find_executable, is_system_file
+from fliplog.host.programs.sandbox.bubblewrap import (
+    DEFAULT_MEMORY_MB,
+    SANDBOX_PATH,
+    Sandbox,
+    check_folder,
+    check_sandbox,
+    may_show,
+)
+from fliplog.host.programs.sandbox.mounts import find_executable, is_system_file
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 
@@ -22,15 +30,17 @@ _MODULE_SUFFIXES = ("", ".py", ".class")
 def own_files(commands: Sequence[Sequence[str]], folder: Path) -> list[tuple[str, ...]]:
     """For each of the commands that run in one folder, the files that a sandbox shows it.
 
-    They are those that it names, each with as much of the folders around it as holds nothing that
-    only another command names.
+    A command sees the files that it names. It also sees the folders around them, up to the first
+    that holds a file which only another command names.
     """
     named = [set(_named_paths(command, folder)) for command in commands]
     everyones, shown = set[Path]().union(*named), []
     for paths in named:
         others = everyones - paths
         closed = {above for path in others for above in (path, *path.parents)}
-        own = {_widest(path, folder, closed) for path in paths - closed if may_show(path)}
+        own = {
+            _widest_own_folder(path, folder, closed) for path in paths - closed if may_show(path)
+        }
         shown.append(tuple(sorted(map(str, own))))
     return shown
 
@@ -46,8 +56,8 @@ def _named_paths(command: Sequence[str], folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _widest(path: Path, folder: Path, closed: set[Path]) -> Path:
-    """The largest folder around a path that is its program's alone, or else the path."""
+def _widest_own_folder(path: Path, folder: Path, closed: set[Path]) -> Path:
+    """The largest folder around a path that only its program uses, or else the path itself."""
     around: Iterable[Path] = [path.parent] if path.is_file() else []
     if path.parent != folder and path.is_relative_to(folder):
         around = (each for each in path.parents if folder in each.parents)
@@ -59,7 +69,7 @@ def _widest(path: Path, folder: Path, closed: set[Path]) -> Path:
 
 
 def entrant_of(command: CommandLine, sandbox: Sandbox | None, linked: Sequence[str]) -> Entrant:
-    """A command's program. In a sandbox it also sees the `linked` files, where they lie."""
+    """The program that a command line starts. In a sandbox it also sees the `linked` files."""
     words, cwd = list(command.words), Path(command.cwd)
     if sandbox:
         own = [Path(each) for each in command.own if os.path.exists(each)]
@@ -89,3 +99,16 @@ def why_not_runnable(command: CommandLine) -> str | None:
     if os.path.isfile(folder / name):
         return f"{name} is not executable. Compile it, or name its interpreter first"
     return f"{name} is not found"
+
+
+def sandboxed_in_current_folder(command: list[str], memory_mb: int | None) -> Program:
+    """A command as our PATH finds it, in a sandbox that shows the current folder."""
+    check_sandbox()
+    check_folder(folder := Path.cwd())
+    executable = find_executable(command[0], folder) or Path(command[0])
+    if not (is_system_file(executable) or executable.is_relative_to(folder)):
+        raise UsageError(
+            f"The sandbox would not show {executable}. Run connect from the program's folder."
+        )
+    sandbox = Sandbox(memory_mb or DEFAULT_MEMORY_MB)
+    return Program([str(executable), *command[1:]], cwd=folder, sandbox=sandbox)

@@ -1,27 +1,24 @@
-"""Entering programs into a new tournament, and storing all that their builds depend on."""
+"""Gathering the players of a new tournament: named agents, an entrants file, hand-ins and paths."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
-from fliplog.features.tournaments import programs
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments.programs import Entry, Setup, Stored
-from fliplog.features.tournaments.reading import TournamentDraft
-from fliplog.features.tournaments.reruns import record_programs
 from fliplog.host.entries.building import Builder
 from fliplog.host.entries.finding import (
-    Candidate,
+    LoadedEntry,
     Say,
     is_path,
     read_listed,
     read_paths,
 )
 from fliplog.host.entries.ids import with_ids
+from fliplog.host.entries.stored import Entry, Setup, StoredPrograms, save_programs
 from fliplog.host.handins import pack, read_linked
 from fliplog.host.programs.seat import Entrant
 from fliplog.ledger.execute import Ledger
@@ -29,14 +26,15 @@ from fliplog.ledger.execute import Ledger
 
 @dataclass
 class Lineup:
-    """A tournament's programs, and the hand-ins that came too late to be among them.
+    """A tournament's programs, with the options and the teacher's files that they are built with.
 
-    `changed` has the ids of those whose files now differ from what played.
+    `late` are the hand-ins that came after the tournament began. `changed` has the ids of the
+    programs whose files now differ from those that played.
     """
 
     setup: Setup
     linked: Mapping[Path, bytes]
-    candidates: list[Candidate]
+    candidates: list[LoadedEntry]
     late: list[Entry] = field(default_factory=list)
     changed: set[str] = field(default_factory=set)
 
@@ -46,31 +44,27 @@ class Lineup:
 
     @property
     def programs(self) -> dict[str, Entrant]:
-        """What plays, by agent id."""
+        """The built programs, by agent id."""
         return {each.entry.agent_id: each.entrant for each in self.candidates if each.entrant}
 
     @property
     def without_openings(self) -> list[str]:
-        """The ids of the programs whose dialogue cannot take an opening."""
+        """The ids of the programs whose protocol cannot start from an opening."""
         return [id_ for id_, each in self.programs.items() if each.protocol == "lab"]
 
     async def store(self, ledger: Ledger, tournament_id: str) -> None:
         handins = (each for each in self.candidates if not each.entry.command)
         sources = {each.entry.agent_id: pack(each.contents) for each in handins}
-        stored = Stored(self.setup, pack(self.linked), self.entries, sources)
-        await ledger.store.write(programs.save, tournament_id, stored)
-
-    async def record(self, ledger: Ledger, tournament_id: str, say: Say) -> None:
-        """Put into the log which programs play from now on, and tell of each that has changed."""
-        digests = {agent_id: each.digest for agent_id, each in self.programs.items()}
-        actor, plain = tournaments.ACTOR, self.without_openings
-        for change in await record_programs(ledger, actor, tournament_id, digests, plain):
-            say(programs.with_labels(change, self.entries))
+        stored = StoredPrograms(self.setup, pack(self.linked), self.entries, sources)
+        await ledger.store.write(save_programs, tournament_id, stored)
 
 
 @dataclass(frozen=True)
-class Field:
-    """The players of a new tournament, by agent id. The `listed` are registered if they are new."""
+class Roster:
+    """The entrants of a new tournament and the bots that they must beat to qualify, by agent id.
+
+    The `listed` ids come from files, and are registered if they are new.
+    """
 
     lineup: Lineup
     entrants: tuple[str, ...]
@@ -78,27 +72,22 @@ class Field:
     listed: frozenset[str]
 
 
-async def gather_field(
-    ledger: Ledger,
-    named: Sequence[str],
-    to_beat: Sequence[str],
-    setup: Setup,
-    size: int,
-    work: Path,
-    say: Say,
-    only_named: bool = False,
-) -> Field:
+async def gather_roster(
+    ledger: Ledger, options: TournamentOptions, setup: Setup, work: Path, say: Say
+) -> Roster:
     """Read and build the programs, and give them ids. Nothing is stored.
 
-    The `named` entrants and the bots `to_beat` are agents, programs' names or paths. The named come
-    first, and then, unless `only_named`, the rest of the entrants file and the hand-ins.
+    The options name entrants and bots to beat by agent id, by a program's name or by path. Those
+    entrants come first. Except in a comparison, the rest of the entrants file and the hand-ins
+    follow.
     """
-    listed = read_listed(setup, size, say)
-    if only_named:
+    named, to_beat = options.entrants, options.qualify_against
+    listed = read_listed(setup, options.size, say)
+    if options.format == "compare":
         listed = [each for each in listed if _name(each).lower() in map(str.lower, named)]
     paths = [each for each in (*named, *(b for b in to_beat if b not in named)) if is_path(each)]
     found = read_paths(paths, [*map(_name, listed)])
-    found += [each for each in listed if isinstance(each, Candidate)]
+    found += [each for each in listed if isinstance(each, LoadedEntry)]
     setup = replace(setup, hidden=(*setup.hidden, *map(os.path.abspath, paths)))
     has_builds = any(not each.entry.command for each in found)
     linked = read_linked([*map(Path, setup.link)]) if has_builds else {}
@@ -122,10 +111,10 @@ async def gather_field(
     bots = tuple(by_path.get(each) or meant.get(each.lower(), each) for each in to_beat)
     rest = (listed_ids.get(_name(each), _name(each)) for each in listed)
     entrants = *first, *(each for each in rest if each not in first and each not in bots)
-    return Field(lineup, entrants, bots, frozenset([*lineup.programs, *remote]))
+    return Roster(lineup, entrants, bots, frozenset([*lineup.programs, *remote]))
 
 
-def _name(listed: Candidate | str) -> str:
+def _name(listed: LoadedEntry | str) -> str:
     return listed if isinstance(listed, str) else listed.entry.name
 
 
@@ -137,21 +126,6 @@ def refuse_failures(entries: Iterable[Entry], consequence: str, say: Say) -> Non
                 say(f"  {line}")
             failure = entry.failure.rstrip("?")
             raise UsageError(f"{entry.name} ({entry.file}) {failure}. {consequence}")
-
-
-async def create(ledger: Ledger, draft: TournamentDraft, entered: Field, say: Say) -> None:
-    """Store a tournament with its programs, and register the new agents."""
-    lineup = entered.lineup
-    await tournaments.check_players(ledger, draft, entered.listed)
-    # Of two versions by one student, only the first has the alias that lasts.
-    firsts = {each.key: each for each in reversed(lineup.entries)}
-    new = [each for each in firsts.values() if not await ledger.agent(each.agent_id)]
-    await ledger.store.write(programs.claim_ids, new)
-    await tournaments.register_players(ledger, draft)
-    if lineup.candidates:
-        await lineup.store(ledger, draft.tournament_id)
-    await tournaments.create_tournament(ledger, draft)
-    await lineup.record(ledger, draft.tournament_id, say)
 
 
 async def _refuse_signers(ledger: Ledger, hosted: Iterable[str]) -> None:

@@ -6,15 +6,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import derived_id
-from fliplog.features.tournaments import programs
-from fliplog.features.tournaments.programs import Entry
-from fliplog.host.entries.finding import Candidate
+from fliplog.host.entries.finding import LoadedEntry
+from fliplog.host.entries.stored import Entry, id_of_key, key_of_id
 from fliplog.ledger.execute import Ledger
 
 
 async def with_ids(
-    ledger: Ledger, candidates: Sequence[Candidate], remote: Collection[str]
-) -> list[Candidate]:
+    ledger: Ledger, candidates: Sequence[LoadedEntry], remote: Collection[str]
+) -> list[LoadedEntry]:
     """Give each program its id, storing nothing. `remote` are the tournament's other players.
 
     An entrants file states its ids. A student from a course system gets an alias, since the log is
@@ -31,19 +30,19 @@ async def with_ids(
         else:
             agent_id = await _free_id(ledger, entry, used | (names - {entry.name.lower()}))
         used.add(agent_id.lower())
-        found.append(candidate.but(agent_id=agent_id))
+        found.append(candidate.with_entry(agent_id=agent_id))
     return found
 
 
 async def _free_id(ledger: Ledger, entry: Entry, used: Collection[str]) -> str:
-    earlier = await ledger.store.read(programs.id_of_key, entry.key)
+    earlier = await ledger.store.read(id_of_key, entry.key)
     for wanted in itertools.chain([earlier] if earlier else [], _choices(entry)):
         if wanted.lower() in used:
             continue
         # The agent is read first: another command claims an id before it registers the agent.
         agent = await ledger.agent(wanted)
         agent_id = agent.agent_id if agent else wanted
-        owner = await ledger.store.read(programs.key_of_id, agent_id)
+        owner = await ledger.store.read(key_of_id, agent_id)
         is_unused = agent is None and owner is None
         if is_unused or (owner == entry.key and not (agent and (agent.revoked or agent.key))):
             return agent_id
@@ -51,6 +50,7 @@ async def _free_id(ledger: Ledger, entry: Entry, used: Collection[str]) -> str:
 
 
 def _choices(entry: Entry) -> Iterator[str]:
+    """The ids to try, without end: random aliases for a student, and else numbered names."""
     while entry.author:
         yield f"student-{derived_id(secrets.token_hex())[:6]}"
     name = entry.name

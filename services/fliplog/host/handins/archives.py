@@ -1,4 +1,4 @@
-"""Zips: a course system's, a student's, and ours for storing a hand-in. All are read in memory."""
+"""Reading a course system's or a student's zip in memory, and packing a hand-in to store it."""
 
 import io
 import os
@@ -14,16 +14,16 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from fliplog.host.handins.files import Files, Member, Upload, is_leftover, read_files
+from fliplog.host.handins.files import Files, Member, Upload, is_junk, read_files
 from fliplog.host.handins.handin import HandInError
-from fliplog.host.handins.names import export_of
+from fliplog.host.handins.names import parse_exported_name
 from fliplog.host.handins.sources import is_source
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 
 MAX_NESTED_ZIPS = 3
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DAMAGE = (
+_ZIP_ERRORS = (
     BadZipFile,
     zlib.error,
     EOFError,
@@ -60,8 +60,8 @@ def open_zip(file: Path | io.BytesIO, name: str) -> ZipFile:
     """Open a zip that is known as `name`. Raises HandInError if it is none."""
     try:
         return ZipFile(file)
-    except _DAMAGE:
-        raise HandInError(f"{printable(name)} is damaged, or is not a zip") from None
+    except _ZIP_ERRORS:
+        raise HandInError(f"{excerpt(name)} is damaged, or is not a zip") from None
 
 
 def uploads_in(archive: ZipFile) -> list[Upload]:
@@ -103,7 +103,7 @@ def _with_zips_opened(contents: Mapping[Path, bytes]) -> Iterator[Member]:
 
 
 def _members(archive: ZipFile) -> list[Member]:
-    """A zip's files, without leftovers, and without the folders that wrap them all."""
+    """A zip's files, without junk, and without the folders that enclose them all."""
     members = []
     for info in archive.infolist():
         name = _name_of(info)
@@ -112,9 +112,9 @@ def _members(archive: ZipFile) -> list[Member]:
             continue
         if ".." in parts or stat.S_ISLNK(info.external_attr >> 16):
             members.append(Member(Path(*parts)))
-        elif not any(map(is_leftover, parts)):
+        elif not any(map(is_junk, parts)):
             members.append(Member(Path(*parts), partial(_read, archive, info)))
-    wrapper = _wrapper([member.path for member in members if member.read])
+    wrapper = _common_folder([member.path for member in members if member.read])
     return [
         replace(member, path=member.path.relative_to(wrapper))
         if member.path.parent.is_relative_to(wrapper)
@@ -132,15 +132,15 @@ def _name_of(info: ZipInfo) -> str:
     return re.sub(r"^[A-Za-z]:/", "", name.replace("\\", "/"))
 
 
-def _wrapper(paths: Sequence[Path]) -> Path:
-    """The folder that holds all these paths. One that names a student is more than a wrapper."""
+def _common_folder(paths: Sequence[Path]) -> Path:
+    """The folder that encloses all these paths, short of any that is named after a student."""
     shared = Path(os.path.commonpath([path.parent for path in paths] or [Path()])).parts
-    named = (depth for depth, name in enumerate(shared) if export_of(name))
+    named = (depth for depth, name in enumerate(shared) if parse_exported_name(name))
     return Path(*shared[: next(named, None)])
 
 
 def _read(archive: ZipFile, info: ZipInfo, size: int) -> bytes:
-    name = printable(_name_of(info))
+    name = excerpt(_name_of(info))
     if info.flag_bits & _ENCRYPTED:
         raise HandInError(f"{name} is encrypted: zip it again without a password")
     # Of the other methods, zipfile puts no bound on what a few bytes expand to.
@@ -149,5 +149,5 @@ def _read(archive: ZipFile, info: ZipInfo, size: int) -> bytes:
     try:
         with archive.open(info) as file:
             return file.read(size)
-    except _DAMAGE:
+    except _ZIP_ERRORS:
         raise HandInError(f"{name} is damaged in its zip: zip it again") from None

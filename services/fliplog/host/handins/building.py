@@ -1,4 +1,4 @@
-"""Building a hand-in in a private folder, into an entrant that plays or one that says why not."""
+"""Building one hand-in in a private folder."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -9,10 +9,10 @@ from fliplog.errors import UsageError
 from fliplog.host.handins.files import members_of, read_files, upload_at
 from fliplog.host.handins.handin import HandIn, HandInError
 from fliplog.host.handins.languages import c, java, python
-from fliplog.host.handins.languages.workshop import BuildError, Workshop
-from fliplog.host.handins.sources import Kind, Plan, as_utf8, plan_of
-from fliplog.host.programs.errors import ProgramError, printable
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.handins.languages.workspace import BuildError, Workspace
+from fliplog.host.handins.sources import BuildPlan, Kind, as_utf8, plan_of
+from fliplog.host.programs.errors import ProgramError, excerpt
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 
@@ -35,7 +35,7 @@ class BuildOptions:
 
 @dataclass(frozen=True)
 class Built:
-    """A build's outcome. Its `log` is safe to print. Unless `ok`, the entrant resigns each game."""
+    """The outcome of a build. `log` is safe to print. Unless it is `ok`, the program forfeits."""
 
     entrant: Entrant
     kind: Kind
@@ -69,7 +69,7 @@ async def build(handin: HandIn, work: Path, options: BuildOptions) -> Built:
     """
     kind: Kind = "unknown"
     remarks = [
-        f"Left out {printable(str(path))}: not a plain file, or replaced by a later upload."
+        f"Left out {excerpt(str(path))}: not a plain file, or replaced by a later upload."
         for path in handin.left_out
     ]
     try:
@@ -78,11 +78,11 @@ async def build(handin: HandIn, work: Path, options: BuildOptions) -> Built:
         own = _own_files(handin.contents, options.linked)
         plan = plan_of(own)
         kind = plan.kind
-        shop = Workshop(
+        workspace = Workspace(
             _new_folder(work), own, options.linked, options.sandbox, options.max_seconds
         )
-        shop.write({**own, **options.linked})
-        entrant, said = await _build_planned(plan, shop, options)
+        workspace.write({**own, **options.linked})
+        entrant, said = await _build_planned(plan, workspace, options)
     except HandInError as error:
         why, said = str(error).rstrip("."), error.log if isinstance(error, BuildError) else ""
         log = "\n".join([*remarks, *([] if why in said else [f"{why}."]), said]).strip()
@@ -92,14 +92,16 @@ async def build(handin: HandIn, work: Path, options: BuildOptions) -> Built:
     return Built(replace(entrant, digest=handin.digest), kind, "\n".join([*remarks, said]).strip())
 
 
-async def _build_planned(plan: Plan, shop: Workshop, options: BuildOptions) -> tuple[Entrant, str]:
+async def _build_planned(
+    plan: BuildPlan, workspace: Workspace, options: BuildOptions
+) -> tuple[Entrant, str]:
     match plan.language:
         case "C" | "C++":
-            return await c.build(plan, shop, options.cflags)
+            return await c.build(plan, workspace, options.cflags)
         case "Java":
-            return await java.build(plan, shop)
+            return await java.build(plan, workspace)
         case "Python":
-            return await python.build(plan, shop)
+            return await python.build(plan, workspace)
 
 
 def _new_folder(work: Path) -> Path:

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from fliplog.host.handins.handin import HandInError
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 
 MAX_BYTES = 10 << 20
 MAX_FILES = 500
 """Folders and links count too."""
 MAX_DEPTH = 16
 
-_LEFTOVER = re.compile(
+_JUNK_NAME = re.compile(
     r"\..*|__MACOSX|__pycache__|venv|Thumbs\.db|desktop\.ini|Icon\r"
     r"|.*~|#.*#|~\$.*|.*\.(?:sw[op]|bak|orig|pyc|dSYM)|.*:Zone\.Identifier",
     re.IGNORECASE | re.DOTALL,
@@ -50,9 +50,9 @@ class Files:
     left_out: list[Path] = field(default_factory=list)
 
 
-def is_leftover(name: str) -> bool:
+def is_junk(name: str) -> bool:
     """Whether a file is hidden, or was left by an editor, an archiver or Python."""
-    return bool(_LEFTOVER.fullmatch(name))
+    return bool(_JUNK_NAME.fullmatch(name))
 
 
 def upload_at(path: Path) -> Upload:
@@ -98,7 +98,7 @@ def _walk(top: Path) -> Iterator[Member]:
                 yield Member(relative)
             elif path.is_dir():
                 yield Member(relative, is_folder=True)
-                inside = (child for child in path.iterdir() if not is_leftover(child.name))
+                inside = (child for child in path.iterdir() if not is_junk(child.name))
                 waiting += sorted(inside, reverse=True)
             else:
                 yield Member(relative, partial(_read, path))
@@ -115,4 +115,4 @@ def _read(path: Path, size: int) -> bytes:
 
 
 def _unreadable(path: Path, error: OSError) -> HandInError:
-    return HandInError(f"{printable(path.name)} cannot be read: {error.strerror}")
+    return HandInError(f"{excerpt(path.name)} cannot be read: {error.strerror}")

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from fliplog.errors import UsageError
 from fliplog.host.handins.archives import is_zip, open_zip, uploads_in
-from fliplog.host.handins.files import Upload, is_leftover, upload_at
+from fliplog.host.handins.files import Upload, is_junk, upload_at
 from fliplog.host.handins.gathering import gather
 from fliplog.host.handins.handin import HandIn, HandInError
-from fliplog.host.handins.names import export_of, tagged, with_id
+from fliplog.host.handins.names import parse_exported_name, with_hash, with_id
 from fliplog.host.handins.sources import USUAL_ENTRIES, has_program, is_header, plan_of
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 
 MAX_CLASS_BYTES = 512 << 20
-MAX_DRIVERS = 2
+MAX_TEST_DRIVERS = 2
 """The test drivers and earlier parts that a zip can have and still be plainly one student's."""
 
 
@@ -27,11 +27,11 @@ def find_handins(path: Path, max_bytes: int = MAX_CLASS_BYTES) -> list[HandIn]:
     """
     try:
         if path.is_dir():
-            inside = sorted(each for each in path.iterdir() if not is_leftover(each.name))
+            inside = sorted(each for each in path.iterdir() if not is_junk(each.name))
             handins = _read_class(map(upload_at, inside), max_bytes)
             if len(inside) == 1 and _is_export(handins[0]):
                 return find_handins(inside[0], max_bytes)
-        elif is_zip(path) and path.is_file() and not export_of(path.name):
+        elif is_zip(path) and path.is_file() and not parse_exported_name(path.name):
             handins = _read_zip(path, max_bytes)
         else:
             handins = [read_handin(path)]
@@ -39,8 +39,8 @@ def find_handins(path: Path, max_bytes: int = MAX_CLASS_BYTES) -> list[HandIn]:
         raise UsageError(f"Cannot read the hand-ins in {path}: {error.strerror}.") from None
     if not handins:
         raise UsageError(f"There are no hand-ins in {path}.")
-    handins = [each for alike in _by_name(handins) for each in _namesakes_apart(alike)]
-    return [each for alike in _by_name(handins) for each in _clashes_marked(alike)]
+    handins = [each for alike in _by_name(handins) for each in _with_student_ids(alike)]
+    return [each for alike in _by_name(handins) for each in _with_clashes_marked(alike)]
 
 
 def read_handin(path: Path) -> HandIn:
@@ -78,7 +78,9 @@ def _read_zip(path: Path, max_bytes: int) -> list[HandIn]:
 
 def _is_export(handin: HandIn) -> bool:
     """Whether a zip or folder that was read as one student's is a course system's download."""
-    return not handin.student and any(export_of(path.parts[0]) for path in handin.contents)
+    return not handin.student and any(
+        parse_exported_name(path.parts[0]) for path in handin.contents
+    )
 
 
 def _is_class(parts: Sequence[HandIn], path: Path) -> bool:
@@ -88,17 +90,17 @@ def _is_class(parts: Sequence[HandIn], path: Path) -> bool:
     programs = [part for part in parts if has_program(part)]
     if len(programs) < 2 or any(part.name.lower() in USUAL_ENTRIES for part in programs):
         return False
-    movers = [part for part in programs if not _is_lab(part)]
-    if len(movers) == 1 and len(programs) - 1 <= MAX_DRIVERS:
+    harnessed = [part for part in programs if not _is_lab(part)]
+    if len(harnessed) == 1 and len(programs) - 1 <= MAX_TEST_DRIVERS:
         return False
     headers = [part for part in parts if is_header(Path(part.file))]
     if headers:
         why = f"they share {headers[0].file}"
-    elif len(movers) == 1:
-        why = f"all but {movers[0].file} could be its test drivers"
+    elif len(harnessed) == 1:
+        why = f"all but {harnessed[0].file} could be its test drivers"
     else:
         return True
-    listed = printable(", ".join(part.file for part in programs), 200)
+    listed = excerpt(", ".join(part.file for part in programs), 200)
     raise UsageError(
         f"It is not clear whether {path} is a class's or one student's: it has several programs"
         f" ({listed}), but {why}. If it is a class's, unzip it and give the folder. If it is one"
@@ -120,7 +122,7 @@ def _by_name(handins: Iterable[HandIn]) -> list[list[HandIn]]:
     return [alike for _, alike in sorted(groups.items())]
 
 
-def _namesakes_apart(alike: list[HandIn]) -> list[HandIn]:
+def _with_student_ids(alike: list[HandIn]) -> list[HandIn]:
     """Hand-ins of one name, with their ids added if a course system says that they differ."""
     ids = [each.student.id for each in alike if each.student]
     if len(alike) == 1 or len(set(ids)) < len(alike):
@@ -129,7 +131,8 @@ def _namesakes_apart(alike: list[HandIn]) -> list[HandIn]:
     return [replace(each, name=with_id(each.name, student_id)) for each, student_id in pairs]
 
 
-def _clashes_marked(alike: list[HandIn]) -> list[HandIn]:
+def _with_clashes_marked(alike: list[HandIn]) -> list[HandIn]:
+    """Hand-ins of one name, each with a `problem` that says so if there are several."""
     if len(alike) == 1:
         return alike
     problem = (
@@ -137,6 +140,6 @@ def _clashes_marked(alike: list[HandIn]) -> list[HandIn]:
         f" {alike[0].name}: rename or remove one, or put one student's files in a folder"
     )
     return [
-        replace(each, name=tagged(each.name, each.file), problem=problem, clash=True)
+        replace(each, name=with_hash(each.name, each.file), problem=problem, clash=True)
         for each in alike
     ]

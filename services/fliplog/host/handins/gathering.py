@@ -1,4 +1,4 @@
-"""Gathering one student's uploads into one hand-in, each file under the student's name for it."""
+"""Combining each student's uploads into one hand-in, with the file names that the student chose."""
 
 import os
 import re
@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from fliplog.features.tournaments.programs import Student
+from fliplog.host.entries.stored import Student
 from fliplog.host.handins.archives import unzipped
-from fliplog.host.handins.files import Files, Upload, is_leftover, members_of, read_files
+from fliplog.host.handins.files import Files, Upload, is_junk, members_of, read_files
 from fliplog.host.handins.handin import HandIn, HandInError
-from fliplog.host.handins.names import Export, exports_of, name_for, name_of
-from fliplog.host.programs.errors import printable
+from fliplog.host.handins.names import ExportedName, name_for, name_of, parse_exported_names
+from fliplog.host.programs.errors import excerpt
 
 # Canvas adds one of these to a name that the student has uploaded before.
 _CANVAS_COPY = re.compile(r"(?<=.)-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
@@ -21,8 +21,8 @@ _BLACKBOARD_STUDENT = re.compile(r"\ufeff?Name: (?P<name>.{1,200}) \((?P<id>[^()
 
 
 def gather(uploads: Sequence[Upload]) -> Iterator[HandIn]:
-    """Read a class's uploads, by student. One that no course system named stands alone."""
-    exports = exports_of([upload.name for upload in uploads])
+    """Read a class's uploads, grouped by student. One with no course system's name is a hand-in."""
+    exports = parse_exported_names([upload.name for upload in uploads])
     groups: dict[tuple[str, ...], list[Upload]] = defaultdict(list)
     for upload in uploads:
         export = exports.get(upload.name)
@@ -32,12 +32,12 @@ def gather(uploads: Sequence[Upload]) -> Iterator[HandIn]:
         yield _handin(own, {each: exports[each.name] for each in own if each.name in exports})
 
 
-def _handin(uploads: Sequence[Upload], exports: Mapping[Upload, Export]) -> HandIn:
+def _handin(uploads: Sequence[Upload], exports: Mapping[Upload, ExportedName]) -> HandIn:
     """Read one student's uploads. What stops them from being read is the hand-in's `problem`."""
     first, student = uploads[0], _student(exports)
-    places = _places(exports) if exports else {first: first.name}
+    places = _upload_names(exports) if exports else {first: first.name}
     name = name_for(exports[first].who) if exports else name_of(first.name, first.is_folder)
-    file = ", ".join(printable(upload.name, 255) for upload in places)
+    file = ", ".join(excerpt(upload.name, 255) for upload in places)
     try:
         files = _read(places)
         if student and student.system == "canvas" and not first.is_folder:
@@ -63,8 +63,8 @@ def _read(places: Mapping[Upload, str]) -> Files:
     )
 
 
-def _places(exports: Mapping[Upload, Export]) -> dict[Upload, str]:
-    """The uploads that count, with the student's name for each. Of one name, the last counts."""
+def _upload_names(exports: Mapping[Upload, ExportedName]) -> dict[Upload, str]:
+    """The uploads that count, with their original names. A later upload replaces a namesake."""
     uploads = sorted(exports, key=lambda upload: exports[upload].order)
     uploads = [each for each in uploads if not exports[each].is_cover_sheet] or uploads[-1:]
     last = exports[uploads[-1]]
@@ -73,20 +73,20 @@ def _places(exports: Mapping[Upload, Export]) -> dict[Upload, str]:
     by_name = {}
     for upload in uploads:
         own = "cover-sheet.txt" if exports[upload].is_cover_sheet else exports[upload].file
-        by_name[own if own and not is_leftover(own) else upload.name] = upload
+        by_name[own if own and not is_junk(own) else upload.name] = upload
     return {upload: name for name, upload in by_name.items()}
 
 
-def _student(exports: Mapping[Upload, Export]) -> Student | None:
+def _student(exports: Mapping[Upload, ExportedName]) -> Student | None:
     """Whose uploads these are. Blackboard has the real name only in its cover sheet."""
     for upload, export in exports.items():
         if export.system == "blackboard" and export.is_cover_sheet:
             with suppress(HandInError):
                 sheet = b"".join(_read({upload: upload.name}).contents.values())
                 if found := _BLACKBOARD_STUDENT.match(sheet.decode(errors="replace")):
-                    return Student(export.system, printable(found["name"]), printable(found["id"]))
+                    return Student(export.system, excerpt(found["name"]), excerpt(found["id"]))
     first = next(iter(exports.values()), None)
-    return Student(first.system, printable(first.who), printable(first.id)) if first else None
+    return Student(first.system, excerpt(first.who), excerpt(first.id)) if first else None
 
 
 def _without_copy_numbers(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:

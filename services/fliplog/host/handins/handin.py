@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fliplog.features.tournaments.programs import Student
+from fliplog.host.entries.stored import Student
 
 
 class HandInError(Exception):
@@ -17,10 +17,10 @@ class HandInError(Exception):
 class HandIn:
     """One student's files, unpacked, by their paths in a build.
 
-    `name` is a valid agent id and file name, unique in its class whatever the case. `file` is what
-    the teacher knows it as, safe to print. One with a `problem` fails its build with those words.
-    If that is a `clash` of names, which is the teacher's to mend, its `name` has a tag that keeps
-    it apart. Links, special files and files that a later upload replaced are `left_out`.
+    `name` is a valid agent id and file name, and unique in its class, ignoring case. `file` is the
+    name that the teacher sees, and is safe to print. `problem` is a reason to fail the build.
+    `clash` is true if that reason is a name shared with another hand-in, and `name` then ends in a
+    hash. `left_out` are links, special files, and files that a later upload replaced.
     """
 
     name: str

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from fliplog.host.handins.handin import HandIn, HandInError
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 
 Kind = Literal["makeMove", "lab", "choose", "Strategy", "unknown"]
 Language = Literal["C", "C++", "Java", "Python"]
@@ -38,18 +38,17 @@ _IMPORTED_PLAYER = re.compile(rb"^from \S++ import .{0,200}\b(?:choose|Strategy)
 
 
 @dataclass(frozen=True)
-class Plan:
+class BuildPlan:
     """What to build: the files to compile, or the one Python file to import.
 
-    In C and C++, `movers` are the files that define the course's makeMove, and `mains` those that
-    have a `main`.
+    In C and C++, `make_move_files` define the course's makeMove, and `main_files` define `main`.
     """
 
     kind: Kind
     language: Language
     sources: tuple[Path, ...]
-    movers: tuple[Path, ...] = ()
-    mains: tuple[Path, ...] = ()
+    make_move_files: tuple[Path, ...] = ()
+    main_files: tuple[Path, ...] = ()
 
 
 def is_source(path: Path) -> bool:
@@ -75,8 +74,8 @@ def code_of(text: bytes) -> bytes:
 
 
 def listed(paths: Iterable[Path]) -> str:
-    """Paths in a message."""
-    return printable(", ".join(map(str, paths)), 300)
+    """Paths joined with commas, for a message."""
+    return excerpt(", ".join(map(str, paths)), 300)
 
 
 def has_program(handin: HandIn) -> bool:
@@ -84,31 +83,32 @@ def has_program(handin: HandIn) -> bool:
     files = _sources(handin.contents)
     c_plan = _c_plan(files)
     return bool(
-        (c_plan and (c_plan.movers or c_plan.mains))
-        or _has_java_mover(files)
+        (c_plan and (c_plan.make_move_files or c_plan.main_files))
+        or _has_java_make_move(files)
         or any(
-            _plays(text) or _IMPORTED_PLAYER.search(text) for text in _ending(files, ".py").values()
+            _has_python_player(text) or _IMPORTED_PLAYER.search(text)
+            for text in _with_suffix(files, ".py").values()
         )
     )
 
 
-def plan_of(contents: Mapping[Path, bytes]) -> Plan:
+def plan_of(contents: Mapping[Path, bytes]) -> BuildPlan:
     """How to build these files. Raises HandInError if they are no program of a known kind."""
     files = _sources(contents)
-    c_plan, java, python = _c_plan(files), _java_sources(files), _ending(files, ".py")
-    if c_plan and c_plan.movers:
+    c_plan, java, python = _c_plan(files), _java_sources(files), _with_suffix(files, ".py")
+    if c_plan and c_plan.make_move_files:
         return c_plan
-    if entries := [path for path, text in python.items() if _plays(text)]:
+    if entries := [path for path, text in python.items() if _has_python_player(text)]:
         return _python_plan(entries, python)
-    if _has_java_mover(files):
-        return Plan("makeMove", "Java", java)
+    if _has_java_make_move(files):
+        return BuildPlan("makeMove", "Java", java)
     # With no sign of how it plays, its build will find what it has or say what it lacks.
     if c_plan:
         return c_plan
     if python:
         return _python_plan(list(python), python)
     if java:
-        return Plan("makeMove", "Java", java)
+        return BuildPlan("makeMove", "Java", java)
     if not contents:
         raise HandInError("It has no files")
     raise HandInError(
@@ -118,16 +118,16 @@ def plan_of(contents: Mapping[Path, bytes]) -> Plan:
 
 
 def _sources(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
-    found = _ending(contents, *_SOURCES, *_HEADERS)
+    found = _with_suffix(contents, *_SOURCES, *_HEADERS)
     return {path: as_utf8(path, data) for path, data in sorted(found.items())}
 
 
-def _ending(files: Mapping[Path, bytes], *suffixes: str) -> dict[Path, bytes]:
+def _with_suffix(files: Mapping[Path, bytes], *suffixes: str) -> dict[Path, bytes]:
     return {path: text for path, text in files.items() if path.suffix.lower() in suffixes}
 
 
-def _c_plan(files: Mapping[Path, bytes]) -> Plan | None:
-    texts = _ending(files, ".c", *CPP_SUFFIXES, *_HEADERS)
+def _c_plan(files: Mapping[Path, bytes]) -> BuildPlan | None:
+    texts = _with_suffix(files, ".c", *CPP_SUFFIXES, *_HEADERS)
     included = {
         Path(name.decode(errors="replace")).name
         for text in texts.values()
@@ -137,13 +137,13 @@ def _c_plan(files: Mapping[Path, bytes]) -> Plan | None:
     if not units:
         return None
     code = {path: code_of(text) for path, text in texts.items()}
-    mains = tuple(path for path in code if _MAIN.search(code[path]))
-    movers = tuple(path for path in code if _defines_make_move(code[path]))
+    main_files = tuple(path for path in code if _MAIN.search(code[path]))
+    make_move_files = tuple(path for path in code if _defines_make_move(code[path]))
     is_cpp = any(path.suffix.lower() in CPP_SUFFIXES for path in units)
-    if is_cpp and any(path.suffix.lower() == ".c" for path in movers or mains):
-        return _c_plan(_ending(files, ".c", *_HEADERS))  # C has no use for the C++ beside it.
-    kind: Kind = "lab" if mains and not movers else "makeMove"
-    return Plan(kind, "C++" if is_cpp else "C", units, movers, mains)
+    if is_cpp and any(path.suffix.lower() == ".c" for path in make_move_files or main_files):
+        return _c_plan(_with_suffix(files, ".c", *_HEADERS))  # C has no use for the C++ beside it.
+    kind: Kind = "lab" if main_files and not make_move_files else "makeMove"
+    return BuildPlan(kind, "C++" if is_cpp else "C", units, make_move_files, main_files)
 
 
 def _defines_make_move(code: bytes) -> bool:
@@ -185,16 +185,16 @@ def _java_sources(files: Mapping[Path, bytes]) -> tuple[Path, ...]:
     """The Java files, but for the unit tests and the module that an IDE adds."""
     return tuple(
         path
-        for path, text in _ending(files, ".java").items()
+        for path, text in _with_suffix(files, ".java").items()
         if path.name != "module-info.java" and not _JAVA_TEST.search(text)
     )
 
 
-def _has_java_mover(files: Mapping[Path, bytes]) -> bool:
+def _has_java_make_move(files: Mapping[Path, bytes]) -> bool:
     return any(_JAVA_MAKE_MOVE.search(code_of(files[path])) for path in _java_sources(files))
 
 
-def _plays(python: bytes) -> bool:
+def _has_python_player(python: bytes) -> bool:
     return bool(_STRATEGY.search(python)) or _has_choose(python)
 
 
@@ -202,14 +202,14 @@ def _has_choose(python: bytes) -> bool:
     return bool(_CHOOSE.search(python) or (_RUN.search(python) and b"fliplog" in python))
 
 
-def _python_plan(candidates: list[Path], python: Mapping[Path, bytes]) -> Plan:
+def _python_plan(candidates: list[Path], python: Mapping[Path, bytes]) -> BuildPlan:
     usual = [path for name in USUAL_ENTRIES for path in candidates if path.stem.lower() == name]
     if len(candidates) > 1 and not usual:
         raise HandInError(
             f"It is not clear which of {listed(candidates)} plays: call that one main.py"
         )
     entry = (usual or candidates)[0]
-    return Plan(_python_kind(python[entry], python.values()), "Python", (entry,))
+    return BuildPlan(_python_kind(python[entry], python.values()), "Python", (entry,))
 
 
 def _python_kind(entry: bytes, everything: Iterable[bytes]) -> Kind:

@@ -1,1 +1,1 @@
-"""Programs that speak jsonl for a student's function. They run in the student's process."""
+"""Harnesses: programs that wrap a student's function, and speak jsonl to the host for it."""

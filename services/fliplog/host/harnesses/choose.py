@@ -1,4 +1,4 @@
-"""Plays a `choose` written for the client library."""
+"""The harness for a `choose` function that was written for the client library."""
 
 import json
 import sys

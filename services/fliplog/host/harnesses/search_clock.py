@@ -1,6 +1,6 @@
-"""A search's own time: the wall's, less what it has spent waiting for a core.
+"""Clocks for a search that leave out the time for which it waited for a core.
 
-Linux counts that wait in /proc/PID/schedstat. Elsewhere, a search's own time is the wall's.
+Linux counts that wait in /proc/PID/schedstat. Elsewhere, these are wall clocks.
 """
 
 import os
@@ -15,8 +15,8 @@ _WALL_CLOCKS = ("time", "monotonic", "perf_counter")
 _CPU_CLOCKS = ("process_time", "thread_time")
 
 
-class Scheduling:
-    """What the scheduler says of one process. Close it after use."""
+class SchedulerStats:
+    """A reader of the Linux scheduler's statistics for one process. Close it after use."""
 
     def __init__(self, pid: int) -> None:
         self._pid, self._file = pid, -1
@@ -42,27 +42,28 @@ class Scheduling:
         return False
 
 
-class Stopwatch:
-    """The own time of another process, which has just started. It never reads too much."""
+class SearchStopwatch:
+    """A stopwatch for a search's new process, which leaves out its waits for a core."""
 
-    def __init__(self, scheduling: Scheduling, started: float) -> None:
-        self._scheduling, self._started = scheduling, started
-        self._looked, self._ran, self._seconds = started, 0.0, 0.0
+    def __init__(self, scheduler: SchedulerStats, started: float) -> None:
+        self._scheduler, self._started = scheduler, started
+        self._sampled_at, self._ran, self._seconds = started, 0.0, 0.0
 
     def read(self) -> float:
-        now, uncertain = monotonic(), self._scheduling.may_be_waiting()
-        ran, waited = self._scheduling.times()
+        """A lower bound on the seconds that the search has had."""
+        now, uncertain = monotonic(), self._scheduler.may_be_waiting()
+        ran, waited = self._scheduler.times()
         if not uncertain:
             self._seconds = now - self._started - waited
         elif ran > self._ran:
             # It has run since the last look, so a wait that was then under way is counted by now.
-            self._seconds = max(self._seconds, self._looked - self._started - waited, ran)
-        self._looked, self._ran = now, ran
+            self._seconds = max(self._seconds, self._sampled_at - self._started - waited, ran)
+        self._sampled_at, self._ran = now, ran
         return self._seconds
 
     def estimate(self) -> float:
-        """Its own time if it is not waiting just now, and otherwise more."""
-        return monotonic() - self._started - self._scheduling.times()[1]
+        """An upper bound on those seconds, which is exact unless it now waits for a core."""
+        return monotonic() - self._started - self._scheduler.times()[1]
 
 
 class SearchClock:
@@ -73,10 +74,10 @@ class SearchClock:
     """
 
     def __init__(self) -> None:
-        self._scheduling: Scheduling | None = None
+        self._scheduler: SchedulerStats | None = None
         self._origins: dict[Callable[[], float], float] = {}
         self._rate = 1.0
-        self._started = self._looked = self._waited = self._own = 0.0
+        self._started = self._sampled_at = self._waited = self._own = 0.0
 
     def install(self) -> None:
         """Replace the functions of `time`, before a student's file imports them by name."""
@@ -88,17 +89,17 @@ class SearchClock:
         vars(time)["sleep"] = self._sleep
 
     def start(self, rate: float, started: float) -> None:
-        """In a search's new process: until now, the clocks were the real ones."""
-        self._scheduling, self._rate, self._started = Scheduling(os.getpid()), rate, started
+        """Switch from the real clocks to these. Call it in the search's new process."""
+        self._scheduler, self._rate, self._started = SchedulerStats(os.getpid()), rate, started
 
     def _wall(self, real: Callable[[], float]) -> float:
-        if not self._scheduling:
+        if not self._scheduler:
             return real()
         if real not in self._origins:
             self._origins[real] = real() - (monotonic() - self._started)
         now = monotonic()
-        if now - self._looked > _REFRESH_SECONDS:
-            self._looked, self._waited = now, self._scheduling.times()[1] or self._waited
+        if now - self._sampled_at > _REFRESH_SECONDS:
+            self._sampled_at, self._waited = now, self._scheduler.times()[1] or self._waited
         self._own = max(self._own, now - self._started - self._waited)
         return self._origins[real] + self._own * self._rate
 

@@ -1,4 +1,4 @@
-"""Plays a `Strategy` written for TJHSST's Othello server: an anytime search, stopped on time."""
+"""The harness for a `Strategy` written for TJHSST's Othello server, which is stopped on time."""
 
 import ctypes
 import inspect
@@ -21,7 +21,7 @@ from multiprocessing.sharedctypes import synchronized
 from time import monotonic, time
 from typing import Any
 
-from fliplog.host.harnesses.search_clock import Scheduling, SearchClock, Stopwatch
+from fliplog.host.harnesses.search_clock import SchedulerStats, SearchClock, SearchStopwatch
 
 UNTIMED_SECONDS = 5.0
 """The search's time in a match with no clock."""
@@ -51,7 +51,7 @@ def search_seconds(view: dict[str, Any], delay: float = 0.0) -> float:
 
 
 class StrategyPlayer:
-    """Calls `best_strategy` in a child process for each move, as that server does.
+    """A player that calls `best_strategy` in a child process for each move, as that server does.
 
     Its older programs know Black as `@` and always use the bordered board. Nothing in their class
     says so, so they are told by their `source`: it has the string "@" and not the string "x".
@@ -68,7 +68,7 @@ class StrategyPlayer:
 
     def answers(self, views: Iterable[dict[str, Any]]) -> Iterator[str]:
         """The line that answers each view: `best_move` once the search has ended or is stopped."""
-        with closing(Scheduling(os.getpid())) as harness:
+        with closing(SchedulerStats(os.getpid())) as harness:
             waited = harness.times()[1]
             for view in views:
                 seconds = search_seconds(view, delay=harness.times()[1] - waited)
@@ -98,8 +98,8 @@ class StrategyPlayer:
         search = _FORK.Process(target=run)
         search.start()
         assert search.pid
-        with closing(Scheduling(search.pid)) as scheduling:
-            stopwatch = Stopwatch(scheduling, started)
+        with closing(SchedulerStats(search.pid)) as scheduler:
+            stopwatch = SearchStopwatch(scheduler, started)
             _wait(search, stopwatch, until=seconds)
             running.value = 0
             if search.is_alive():
@@ -148,7 +148,7 @@ def _with_lock(shared: ctypes.c_int) -> Any:
     return synchronized(shared, lock, _FORK)
 
 
-def _wait(search: BaseProcess, stopwatch: Stopwatch, until: float) -> None:
+def _wait(search: BaseProcess, stopwatch: SearchStopwatch, until: float) -> None:
     """Wait until the search has ended, or its own time has reached `until`."""
     while search.is_alive() and stopwatch.read() < until:
         search.join(max(_POLL_SECONDS, until - stopwatch.estimate()))

@@ -1,4 +1,4 @@
-"""What a program's processes are doing, as Linux's /proc tells it. Elsewhere it tells nothing."""
+"""Reading from /proc what a program's processes are doing. Without Linux, nothing is found."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _STATE, _CHILDREN_TIMES, _THREADS = 0, slice(13, 15), 17
 
 
 class ProcessInfo(NamedTuple):
-    """A process: its threads' states by folder, its live children, and the time of ended ones."""
+    """A process: its threads' states by folder, its children, and reaped children's CPU time."""
 
     pid: int
     states: dict[str, bytes]
@@ -28,7 +28,7 @@ class ProcessInfo(NamedTuple):
     collected_seconds: float
 
 
-def family(pid: int) -> Iterator[ProcessInfo]:
+def process_tree(pid: int) -> Iterator[ProcessInfo]:
     """A process, and then its descendants."""
     due = [pid]
     while due:
@@ -39,7 +39,7 @@ def family(pid: int) -> Iterator[ProcessInfo]:
 
 
 def descendants(pid: int) -> list[ProcessInfo]:
-    return list(family(pid))[1:]
+    return list(process_tree(pid))[1:]
 
 
 def processor_seconds(pid: int) -> float:
@@ -50,15 +50,17 @@ def processor_seconds(pid: int) -> float:
         return 0.0
 
 
-def below_launchers(pid: int) -> int:
-    """The first process in a line of descent that is not bubblewrap."""
+def first_pid_below_bwrap(pid: int) -> int:
+    """The first process in a tree that is not bubblewrap."""
     with suppress(OSError):
-        return next((p.pid for p in family(pid) if _read(f"/proc/{p.pid}/comm") != b"bwrap\n"), pid)
+        return next(
+            (p.pid for p in process_tree(pid) if _read(f"/proc/{p.pid}/comm") != b"bwrap\n"), pid
+        )
     return pid
 
 
 def readiness(processes: list[ProcessInfo]) -> Readiness:
-    """Whether a program is `reading` its input, or at least has nothing to do but wait for it."""
+    """Whether a program is `reading` its input, is `resting` in some other wait, or is `busy`."""
     found: Readiness = "resting"
     for process in processes:
         with suppress(OSError):

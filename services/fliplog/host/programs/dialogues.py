@@ -7,15 +7,15 @@ from typing import Annotated
 import msgspec
 
 from fliplog.domain.match.view import View
-from fliplog.host.programs.errors import ProgramError, printable
-from fliplog.host.programs.history import History, Move
+from fliplog.host.programs.errors import ProgramError, excerpt
+from fliplog.host.programs.history import History, Placement
 from fliplog.host.programs.process import Process
 from fliplog.protocol.notes import Note, read_note
 from fliplog.rules import Mark, NotationError, Square, other, parse_square
 from fliplog.rules.notation import diagram
 
 DEFAULT_DEPTH = 8
-MAX_JSON_OUTPUT = 8 << 20
+MAX_JSON_OUTPUT_BYTES = 8 << 20
 """Room for a note far past its own limit, which is then cut and costs no move."""
 
 _JSON_LINE = re.compile(rb"^[ \t\r]*+(\S[^\n]*+)\n", re.MULTILINE)
@@ -59,11 +59,11 @@ def _split_note(line: str) -> tuple[str, Note | None]:
 
 
 class JsonLines:
-    """JSON lines: a view in, an action out. `note` is that of the latest answer, good or bad."""
+    """The jsonl protocol: a view in, an action out. `said` and `note` are of the latest answer."""
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        process.max_output = MAX_JSON_OUTPUT
+        process.max_output_bytes = MAX_JSON_OUTPUT_BYTES
         self._asked_twice = False
         self.said = ""
         self.note: Note | None = None
@@ -82,7 +82,7 @@ class JsonLines:
         if self._asked_twice:
             # A bad answer may have had more lines, which would put it out of step for good.
             self._process.discard_output()
-        self._process.tell(msgspec.json.encode(question))
+        self._process.send_line(msgspec.json.encode(question))
         line = (await self._process.expect(_JSON_LINE))[1].strip().removeprefix(b"\xef\xbb\xbf")
         self.said, self.note = _split_note(line.decode(errors="replace"))
         try:
@@ -90,7 +90,7 @@ class JsonLines:
         except (msgspec.DecodeError, RecursionError) as error:
             raise ProgramError(
                 "unreadable",
-                f"answered `{printable(self.said)}` ({printable(str(error))});"
+                f"answered `{excerpt(self.said)}` ({excerpt(str(error))});"
                 ' an answer is {"type":"move","row":2,"col":3} or {"type":"resign"},'
                 " and all else belongs on standard error",
                 self.said,
@@ -107,39 +107,39 @@ class Gtp:
     def __init__(self, process: Process) -> None:
         self._process = process
         self._size = 0
-        self._told: list[Move] = []
+        self._sent_moves: list[Placement] = []
 
     async def choose(self, history: History) -> Square | None:
         """The engine's square, legal or not; None if it resigns."""
         if history.is_set_up:
             raise ProgramError("not_started", "speaks GTP, which cannot take a set-up position")
         size, mark, moves = history.board.size, history.to_move, list(history.moves)
-        if size != self._size or moves[: len(self._told)] != self._told:
+        if size != self._size or moves[: len(self._sent_moves)] != self._sent_moves:
             await self.greet(size)
-        for move in moves[len(self._told) :]:
+        for move in moves[len(self._sent_moves) :]:
             await self._ask(f"play {_GTP_COLOURS[move.mark]} {move.square}")
-            self._told.append(move)
+            self._sent_moves.append(move)
         answer = await self._ask(f"genmove {_GTP_COLOURS[mark]}")
         if answer.lower() == "resign":
             return None
         square = _read_square(answer)
-        self._told.append(Move(mark, square))
+        self._sent_moves.append(Placement(mark, square))
         return square
 
     async def greet(self, size: int) -> None:
         """Set up an empty board."""
         await self._ask(f"boardsize {size}")
         await self._ask("clear_board")
-        self._size, self._told = size, []
+        self._size, self._sent_moves = size, []
 
     async def _ask(self, command: str) -> str:
-        self._process.tell(command.encode())
+        self._process.send_line(command.encode())
         reply = await self._process.expect(_GTP_REPLY)
         text = reply[2].decode(errors="replace").strip()
         if reply[1] == b"?":
             raise ProgramError(
                 "unreadable" if self._size else "not_started",
-                f"refused `{command}`: {printable(text)}",
+                f"refused `{command}`: {excerpt(text)}",
                 text,
             )
         return text
@@ -152,7 +152,7 @@ def _read_square(answer: str) -> Square:
     try:
         return parse_square(answer)
     except NotationError:
-        what = f"answered `{printable(answer)}`, which is not a square such as d3"
+        what = f"answered `{excerpt(answer)}`, which is not a square such as d3"
         raise ProgramError("unreadable", what, answer) from None
 
 
@@ -162,24 +162,24 @@ class NBoard:
     def __init__(self, process: Process, depth: int = DEFAULT_DEPTH) -> None:
         self._process = process
         self._pings = 0
-        process.tell(b"nboard 2")
-        process.tell(b"set depth %d" % depth)
+        process.send_line(b"nboard 2")
+        process.send_line(b"set depth %d" % depth)
 
     async def choose(self, history: History) -> Square:
         """The engine's square, legal or not."""
         if history.board.size != 8:
             raise ProgramError("not_started", "speaks NBoard, which is for size 8 only")
-        self._process.tell(f"set game {_ggf(history)}".encode())
+        self._process.send_line(f"set game {_ggf(history)}".encode())
         # All that comes before the pong is about an earlier position.
         await self.ping()
-        self._process.tell(b"go")
+        self._process.send_line(b"go")
         answer = await self._process.expect(_NBOARD_ANSWER)
         return _read_square(answer[1].decode(errors="replace"))
 
     async def ping(self) -> None:
         """Wait until the engine has dealt with all that it was told."""
         self._pings += 1
-        self._process.tell(b"ping %d" % self._pings)
+        self._process.send_line(b"ping %d" % self._pings)
         await self._process.expect(re.compile(rb"^pong %d\s" % self._pings, re.MULTILINE))
 
 
@@ -198,7 +198,7 @@ def _ggf(history: History) -> str:
 
 
 class Lab:
-    """One text game of the first-year lab, in which we type the part of the human.
+    """The protocol of a first-year lab's text game, in which the host types the human's moves.
 
     The process is on a terminal: on a pipe, C would hold its output back. We type ahead of the
     prompts, since not every C library shows one that has no newline.
@@ -222,8 +222,8 @@ class Lab:
                 " examples/c/main.c and use the jsonl protocol",
             )
         if not self._begun:
-            self._process.tell(b"%d" % history.board.size)
-            self._process.tell(history.to_move.encode())
+            self._process.send_line(b"%d" % history.board.size)
+            self._process.send_line(history.to_move.encode())
             self._begun = True
         for move in history.moves[self._seen :]:
             await self._catch_up(move, history.to_move)
@@ -232,9 +232,9 @@ class Lab:
         self._seen = len(history.moves) + 1
         return square
 
-    async def _catch_up(self, move: Move, its_mark: Mark) -> None:
+    async def _catch_up(self, move: Placement, its_mark: Mark) -> None:
         if move.mark != its_mark:
-            self._process.tell(_letters(move.square).encode())
+            self._process.send_line(_letters(move.square).encode())
             self._typed_ahead += 1
         elif (square := await self._its_move()) != move.square:
             raise ProgramError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from fliplog.display.terminal import printable
 from fliplog.protocol.notes import FaultKind
 from fliplog.rules import Square
 
@@ -29,7 +30,7 @@ class ProgramError(Exception):
         self.said, self.square = said, square
 
     @property
-    def is_death(self) -> bool:
+    def is_crash(self) -> bool:
         return self.kind in ("crashed", "out_of_memory")
 
 
@@ -40,20 +41,21 @@ class HostingError(ProgramError):
         super().__init__("not_started", what)
 
 
-def printable(text: str, most: int = 160) -> str:
-    """Cut a program's output short, and spell out each control character."""
-    cut = text if len(text) <= most else f"{text[:most]}…"
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in cut)
+def excerpt(text: str, max_length: int = 160) -> str:
+    """The beginning of a program's text, with each control character spelled out."""
+    return printable(text if len(text) <= max_length else f"{text[:max_length]}…")
 
 
-def death(how: str, status: int, last_words: Iterable[str], ever_spoke: bool) -> ProgramError:
-    """Name a program's death by its exit status and the last lines of its standard error."""
-    for line in last_words:
+def classify_exit(
+    how: str, status: int, stderr_lines: Iterable[str], has_printed: bool
+) -> ProgramError:
+    """The fault of a program that exited, judged by its status and its standard error."""
+    for line in stderr_lines:
         if _NO_MEMORY.search(line):
             return ProgramError("out_of_memory", f"ran out of memory and {how}", line)
-        if _NO_SCRIPT.search(line) and not ever_spoke:
-            return ProgramError("not_started", f"could not be started: {printable(line)}", line)
-    if status in _SHELL_CANNOT_RUN and not ever_spoke:
+        if _NO_SCRIPT.search(line) and not has_printed:
+            return ProgramError("not_started", f"could not be started: {excerpt(line)}", line)
+    if status in _SHELL_CANNOT_RUN and not has_printed:
         why = f"status {status} means that a command or a library is missing or cannot be run"
         return ProgramError("not_started", f"could not be started: {why}")
     return ProgramError("crashed", how)

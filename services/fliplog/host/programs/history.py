@@ -12,7 +12,7 @@ from fliplog.records.record import first_position
 from fliplog.rules import Board, IllegalMoveError, Mark, Square, other
 
 
-class Move(NamedTuple):
+class Placement(NamedTuple):
     """A disc that was placed: whose, and where."""
 
     mark: Mark
@@ -27,7 +27,7 @@ class History:
     first: Mark
     board: Board
     to_move: Mark
-    moves: Sequence[Move] = ()
+    moves: Sequence[Placement] = ()
     opening: int = 0
 
     @classmethod
@@ -44,7 +44,7 @@ class History:
         """Add moves, each by whoever is to move. Raises IllegalMoveError."""
         board, mark, moves = self.board, self.to_move, list(self.moves)
         for square in squares:
-            moves.append(Move(mark, square))
+            moves.append(Placement(mark, square))
             board = board.play(mark, square)
             mark = board.next_to_move(mark) or mark
         return replace(self, board=board, to_move=mark, moves=tuple(moves))

@@ -1,4 +1,4 @@
-"""What comes of a program's fault: whether it may try again, and what its owner is told."""
+"""Deciding whether a program may try again after a fault, and reporting the fault to its owner."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -49,8 +49,8 @@ class Incident:
         return "\n  ".join([*lines, *self.transcript])
 
 
-class Tries:
-    """A program's failed tries at one turn. `rejected` is its last bad answer.
+class TurnAttempts:
+    """A program's failed attempts at one turn. `rejected` is its last bad answer.
 
     A crash is forgiven once, and a jsonl program's bad answer as often as its entrant or the match
     allows. Any other fault resigns the match.
@@ -58,11 +58,12 @@ class Tries:
 
     def __init__(self) -> None:
         self.rejected: ProgramError | None = None
-        self._deaths = self._bad_answers = self._illegal_moves = 0
+        self._crashes = self._bad_answers = self._illegal_moves = 0
 
     def judge(self, seat: Seat, error: ProgramError, max_illegal_moves: int | None) -> Outcome:
-        if error.is_death and not self._deaths:
-            self._deaths += 1
+        """Count a fault, and decide what comes of it."""
+        if error.is_crash and not self._crashes:
+            self._crashes += 1
             return "restarted"
         self._bad_answers += seat.can_retry
         attempts = seat.entrant.attempts

@@ -1,8 +1,8 @@
-"""What is kept of a dialogue with a program: its last lines, and its standard error as a note."""
+"""What is kept of a program's output: a transcript's last lines, and standard error for a note."""
 
 from collections import deque
 
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 from fliplog.protocol.notes import MAX_TEXT_LENGTH
 
 MAX_LINES = 16
@@ -27,20 +27,20 @@ class Transcript:
         """The lines, safe to print."""
         rest = [(sign, text) for sign, text in self._unfinished.items() if text.strip()]
         return [
-            f"{sign} {printable(line.decode(errors='replace').rstrip())}"
+            f"{sign} {excerpt(line.decode(errors='replace').rstrip())}"
             for sign, line in (*self._lines, *rest)
         ]
 
 
-class Remarks:
-    """A program's standard error, as far as the turn's note has `room` for it."""
+class StderrCapture:
+    """A program's standard error in one turn. `room` is the bytes that its note can still take."""
 
     def __init__(self) -> None:
         self._text = bytearray()
         self.begin_turn()
 
     def begin_turn(self) -> None:
-        """Make room for another note. The byte too many lets a note say that it was cut."""
+        """Start another note. One extra byte is kept, so that the note can say that it was cut."""
         self.room = MAX_TEXT_LENGTH + 1
 
     def add(self, chunk: bytes) -> None:

@@ -1,4 +1,4 @@
-"""A connected program in all its agent's matches: give `answer` and `finish` to `play_turns`."""
+"""Playing a local program as a remote agent, in all its matches, for `fliplog connect`."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from fliplog.domain.events import MatchCreated
 from fliplog.domain.match.view import View
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.history import History, from_events
-from fliplog.host.programs.incidents import Incident, Outcome, Tries, notes_to_store
+from fliplog.host.programs.incidents import Incident, Outcome, TurnAttempts, notes_to_store
 from fliplog.host.programs.seat import Entrant, Seat
 from fliplog.protocol.messages import Turn
 from fliplog.rules import Square
@@ -26,30 +26,31 @@ _NOTABLE_WAIT_MS = 20
 
 
 @dataclass
-class _Question:
-    """One turn as it is put to a program. Times are those of `time.monotonic`."""
+class _OpenTurn:
+    """A turn that a program is being asked to answer. Times are those of `time.monotonic`."""
 
     turn: Turn[View]
     received_at: float
     asked_at: float | None = None
     answered_at: float | None = None
     resigned: bool = False
-    tries: Tries = field(default_factory=Tries)
+    tries: TurnAttempts = field(default_factory=TurnAttempts)
 
 
 @dataclass
-class _Game:
+class _LiveMatch:
     seat: Seat
-    question: _Question
+    question: _OpenTurn
     history: History | None = None
     busy: bool = False
 
 
-class Player:
-    """Plays a program's matches, each in its own process. Players may share a `thinking` limit.
+class ProgramPlayer:
+    """The player of a program's matches, with one process for each match.
 
-    Past `max_processes`, the one idle for longest is stopped, and started again on its next turn.
-    Each fault is stored, and given to `report`.
+    A process holds one of the `cores` while it thinks. Beyond `max_processes`, the one that has
+    been idle longest is stopped, and started again on its next turn. Each fault is stored as a
+    note, and given to `report`.
     """
 
     def __init__(
@@ -57,22 +58,22 @@ class Player:
         entrant: Entrant,
         session: Session,
         report: Callable[[Incident], object],
-        thinking: asyncio.Semaphore,
+        cores: asyncio.Semaphore,
         max_processes: int = MAX_PROCESSES,
     ) -> None:
         self._entrant, self._session, self._report = entrant, session, report
-        self._thinking, self._max_processes = thinking, max_processes
-        self._games: dict[str, _Game] = {}
+        self._cores, self._max_processes = cores, max_processes
+        self._games: dict[str, _LiveMatch] = {}
 
     async def answer(self, turn: Turn[View]) -> Noted:
-        question = _Question(turn, time.monotonic())
+        question = _OpenTurn(turn, time.monotonic())
         if game := self._games.pop(turn.match_id, None):
             if turn.view.turn_number <= game.question.turn.view.turn_number:
-                game.seat.stop()  # It believes in a move that the match does not have.
+                game.seat.stop()  # One of its moves never reached the match.
             self._send_notes(game)  # What it wrote after its answer is about that answer.
             game.question = question
         else:
-            game = _Game(Seat(self._entrant), question)
+            game = _LiveMatch(Seat(self._entrant), question)
         self._games[turn.match_id] = game
         if fault := self._entrant.fault:
             return self._resign(game, fault)
@@ -84,7 +85,7 @@ class Player:
                 square = await self._choose(game, position)
                 break
             except ProgramError as error:
-                if not await self._forgive(game, error):
+                if not await self._may_retry(game, error):
                     return self._resign(game, error)
         if square and game.history:
             game.history = game.history.then(square)
@@ -101,7 +102,7 @@ class Player:
         on_our_turn = final.view.turn_number == question.turn.view.turn_number
         lost = result and on_our_turn and not question.resigned
         reason = result.reason if result and lost else None
-        late = ProgramError("too_slow", _lateness(game)) if reason == "timeout" else None
+        late = ProgramError("too_slow", _explain_timeout(game)) if reason == "timeout" else None
         game.seat.stop()
         if late:
             self._store(game, late, "lost")
@@ -113,17 +114,17 @@ class Player:
         while self._games:
             self._games.popitem()[1].seat.stop()
 
-    async def _history(self, game: _Game, turn: Turn[View]) -> History:
+    async def _history(self, game: _LiveMatch, turn: Turn[View]) -> History:
         known = game.history and game.history.up_to(turn.view)
         game.history = known or from_events(
             await self._session.events(turn.match_id), turn.view.turn_number
         )
         return game.history
 
-    async def _choose(self, game: _Game, position: View | History) -> Square | None:
+    async def _choose(self, game: _LiveMatch, position: View | History) -> Square | None:
         question = game.question
-        async with self._thinking:
-            self._make_room(game)
+        async with self._cores:
+            self._stop_idle_programs(game)
             game.busy, question.answered_at = True, None
             question.asked_at = question.asked_at or time.monotonic()
             try:
@@ -131,7 +132,7 @@ class Player:
             finally:
                 game.busy, question.answered_at = False, time.monotonic()
 
-    async def _forgive(self, game: _Game, error: ProgramError) -> bool:
+    async def _may_retry(self, game: _LiveMatch, error: ProgramError) -> bool:
         """Whether the program may try again. If so, the failed try is counted here, once."""
         turn = game.question.turn
         limit = await self._max_illegal_moves(turn.match_id) if game.seat.can_retry else None
@@ -152,23 +153,23 @@ class Player:
         created = (await self._session.events(match_id))[0]["data"]
         return msgspec.convert(created, MatchCreated).max_illegal_moves
 
-    def _resign(self, game: _Game, error: ProgramError) -> Noted:
+    def _resign(self, game: _LiveMatch, error: ProgramError) -> Noted:
         game.seat.stop()
         game.question.resigned = True
         self._store(game, error, "resigned")
         return Noted(Resign(), None)
 
-    def _store(self, game: _Game, error: ProgramError, outcome: Outcome) -> None:
+    def _store(self, game: _LiveMatch, error: ProgramError, outcome: Outcome) -> None:
         incident = _incident(game, error, outcome)
         self._send_notes(game, incident)
         self._report(incident)
 
-    def _send_notes(self, game: _Game, incident: Incident | None = None) -> None:
+    def _send_notes(self, game: _LiveMatch, incident: Incident | None = None) -> None:
         turn = game.question.turn
         for note, fault in notes_to_store(game.seat, incident):
             self._session.note(turn.match_id, turn.view.turn_number, note, fault)
 
-    def _make_room(self, newcomer: _Game) -> None:
+    def _stop_idle_programs(self, newcomer: _LiveMatch) -> None:
         if newcomer.seat.running:
             return
         running = [game for game in self._games.values() if game.seat.running]
@@ -177,12 +178,12 @@ class Player:
             game.seat.stop()
 
 
-def _incident(game: _Game, error: ProgramError, outcome: Outcome) -> Incident:
+def _incident(game: _LiveMatch, error: ProgramError, outcome: Outcome) -> Incident:
     turn, lines = game.question.turn, game.seat.transcript()
     return Incident(turn.match_id, turn.agent_id, turn.view.turn_number, error, lines, outcome)
 
 
-def _lateness(game: _Game) -> str:
+def _explain_timeout(game: _LiveMatch) -> str:
     """How a program spent the turn on which its time ran out."""
     question, now = game.question, time.monotonic()
     waited = _ms((question.asked_at or now) - question.received_at)
@@ -204,7 +205,7 @@ async def play_program(
     session: Session,
     entrant: Entrant,
     *,
-    thinking: asyncio.Semaphore,
+    cores: asyncio.Semaphore,
     on_incident: Callable[[Incident], object],
     on_result: Callable[[Turn[View]], object],
     seek: Seek | None = None,
@@ -216,5 +217,5 @@ async def play_program(
         player.finish(final)
         on_result(final)
 
-    with closing(Player(entrant, session, on_incident, thinking)) as player:
+    with closing(ProgramPlayer(entrant, session, on_incident, cores)) as player:
         return await play_turns(session, player.answer, seek=seek, games=games, on_result=finish)

@@ -1,4 +1,4 @@
-"""A program's process as its dialogue sees it: text in, text out, and the ways it can fail."""
+"""Talking to a program's process: sending lines, waiting for output, and explaining failures."""
 
 import asyncio
 import os
@@ -12,44 +12,44 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from fliplog.host.programs.activity import ProcessInfo, activity, readiness
-from fliplog.host.programs.errors import HostingError, ProgramError, death
-from fliplog.host.programs.output import Remarks, Transcript
-from fliplog.host.programs.run import OutOfTimeError, Run
+from fliplog.host.programs.errors import HostingError, ProgramError, classify_exit
+from fliplog.host.programs.output import StderrCapture, Transcript
+from fliplog.host.programs.run import ProgramRun, TimeLimitError
 from fliplog.host.programs.supervisors import Program, SupervisorPool
 
-MAX_OUTPUT = 1 << 20
-"""Bytes that a program may print between two things that we say to it."""
+MAX_OUTPUT_BYTES = 1 << 20
+"""Bytes that a program may print between two lines that we send it."""
 
-MAX_LOG = 64 << 10
+MAX_LOG_BYTES = 64 << 10
 """Bytes of output that `run_to_end` keeps."""
 
-_LONG_LINE = 4096
-_CHUNK = 64 << 10
-_FIRST_LOOK_SECONDS, _LOOK_SECONDS = 0.001, 0.01
+_LONG_LINE_BYTES = 4096
+_CHUNK_BYTES = 64 << 10
+_FIRST_POLL_SECONDS, _POLL_SECONDS = 0.001, 0.01
 _FLOOD_PAUSE_SECONDS = 0.01
-_LOOKS_FOR_DEATH = 100
+_MAX_POLLS_FOR_EXIT = 100
 
 
 class Process:
-    """A program's `run`, and our ends of its three streams.
+    """A running program, with the host's ends of its standard input, output and error.
 
-    Output is read only while an answer is awaited, so an idle program cannot keep us busy.
-    Standard error is read all the time, so that a program that ponders aloud does not block.
+    Output is read only while an answer is awaited, so an idle program cannot keep us busy. Standard
+    error is read all the time, so that a program that ponders aloud does not block.
     """
 
     def __init__(
         self, program: Program, on_terminal: bool = False, pool: SupervisorPool | None = None
     ) -> None:
-        self.max_output = MAX_OUTPUT
-        self.remarks, self.transcript = Remarks(), Transcript()
+        self.max_output_bytes = MAX_OUTPUT_BYTES
+        self.captured_stderr, self.transcript = StderrCapture(), Transcript()
         self._loop, self._terminal = asyncio.get_running_loop(), ""
-        self._heard = self._unsent = b""
-        self._since_told, self._ever_spoke, self._is_listening = 0, False, False
+        self._unparsed = self._unsent = b""
+        self._bytes_since_sent, self._has_printed, self._is_listening = 0, False, False
         self._pause: asyncio.TimerHandle | None = None
         try:
             with ExitStack() as undo, ExitStack() as theirs:
                 streams = self._open_streams(on_terminal, undo, theirs)
-                self.run = Run(program, streams, self._awaits_us, pool)
+                self.run = ProgramRun(program, streams, self._is_blocked_by_host, pool)
                 self._undo = undo.pop_all()
         except OSError as error:
             raise HostingError(f"could not be started: {error.strerror}") from None
@@ -84,12 +84,12 @@ class Process:
         self.run.stop()
         self._undo.close()
 
-    def tell(self, line: bytes) -> None:
-        """Queue a line. It is written while we wait for the answer."""
+    def send_line(self, line: bytes) -> None:
+        """Queue a line for the program's input. It is written while `expect` waits."""
         line += b"\n"
         self.transcript.add(">", line)
         self._unsent += line
-        self._since_told = 0
+        self._bytes_since_sent = 0
 
     async def expect(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
         """Wait for output that matches, skipping all else. A pattern never spans two lines.
@@ -97,11 +97,11 @@ class Process:
         Raises ProgramError, or OutOfTimeError if the run's clock runs out.
         """
         while not (found := self._search(pattern)):
-            self._heard = self._heard[self._heard.rfind(b"\n") + 1 :]
+            self._unparsed = self._unparsed[self._unparsed.rfind(b"\n") + 1 :]
             if self._output not in self._open:
                 raise await self._exit_cause()
             # The status comes first: all that it wrote before it died is then there to be read.
-            if self._has_died():
+            if self._has_exited():
                 if not self._read_output():
                     raise await self._exit_cause()
                 continue
@@ -110,41 +110,41 @@ class Process:
                 self._is_listening = True
                 self._loop.add_reader(self._output, self._on_output)
             # Nothing wakes us when there is room to write, or when a launcher's child has gone.
-            must_look = self._unsent or self.run.outcome is not None
-            await (self.run.pause(_FIRST_LOOK_SECONDS) if must_look else self.run.wait())
+            must_poll = self._unsent or self.run.outcome is not None
+            await (self.run.pause(_FIRST_POLL_SECONDS) if must_poll else self.run.wait())
             self._read_output()
-        self._heard = self._heard[found.end() :]
+        self._unparsed = self._unparsed[found.end() :]
         return found
 
     async def until_ready(self) -> None:
-        """Wait until it has nothing to do but read its input, or has ended. As for `expect`."""
-        pause, busy_at = _FIRST_LOOK_SECONDS, time.monotonic()
+        """Wait until the program only waits for input, or has ended. Raises as `expect` does."""
+        pause, busy_at = _FIRST_POLL_SECONDS, time.monotonic()
         while True:
             await self.run.pause(pause)
-            if self._has_died() or (seen := readiness(self.run.processes())) == "reading":
+            if self._has_exited() or (seen := readiness(self.run.processes())) == "reading":
                 return
-            # A rest must last, as one look at several processes may catch each at rest.
+            # It must stay idle, as one poll of several processes may catch each while it waits.
             if seen == "busy":
                 busy_at = time.monotonic()
-            elif time.monotonic() - busy_at > 2 * _LOOK_SECONDS:
+            elif time.monotonic() - busy_at > 2 * _POLL_SECONDS:
                 return
-            pause = min(1.5 * pause, _LOOK_SECONDS)
+            pause = min(1.5 * pause, _POLL_SECONDS)
 
     async def check_alive(self) -> None:
-        """Raise the ProgramError of its death, if it has ended."""
-        if self._has_died() or not self._living():
+        """Raise a ProgramError with the cause if the program has ended."""
+        if self._has_exited() or not self._live_processes():
             raise await self._exit_cause()
 
     def discard_output(self) -> None:
         """Drop what it has printed and we have not used."""
         self._read_output()
-        self._heard = b""
+        self._unparsed = b""
 
     def read_errors(self) -> None:
-        """Add to the `remarks` what has come on its standard error."""
+        """Read what has arrived on standard error, for the transcript and the turn's note."""
         if chunk := self._read(self._errors):
             self.transcript.add("!", chunk)
-            self.remarks.add(chunk)
+            self.captured_stderr.add(chunk)
 
     def has_unread_input(self) -> bool:
         """Whether a line that we typed on its terminal still waits there."""
@@ -160,7 +160,7 @@ class Process:
             os.close(terminal)
 
     def why_silent(self) -> str:
-        """What the evidence says of a program that has not answered, in brackets; or nothing."""
+        """A hint, in brackets, at why the program has not answered; empty if there is none."""
         if self.run.outcome is not None:
             return " (it has exited, and a process that it started holds its output)"
         doing = activity(self.run.processes())
@@ -168,26 +168,26 @@ class Process:
             return " (it was still computing)"
         if doing != "reading" or self._terminal:
             return ""
-        if self._heard.strip():
+        if self._unparsed.strip():
             return " (it was waiting for input, and its last line has no newline)"
         return " (it was waiting for input: does it flush its output?)"
 
     def _search(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
         # A long line is searched once, when it is complete, and not again for each of its parts.
-        if len(self._heard) > _LONG_LINE and b"\n" not in self._heard:
+        if len(self._unparsed) > _LONG_LINE_BYTES and b"\n" not in self._unparsed:
             return None
-        return pattern.search(self._heard)
+        return pattern.search(self._unparsed)
 
-    def _has_died(self) -> bool:
-        """Whether it has exited, unless as a launcher does: in success, handing on its input."""
+    def _has_exited(self) -> bool:
+        """Whether it has exited. A launcher that succeeded and left a child reading has not."""
         if self.run.outcome == 0 and self._open:
             return not self._terminal and bool(_poll(self._input) & select.POLLERR)
         return self.run.outcome is not None
 
-    def _living(self) -> list[ProcessInfo]:
+    def _live_processes(self) -> list[ProcessInfo]:
         return [each for each in self.run.processes() if b"Z" not in each.states.values()]
 
-    def _awaits_us(self) -> bool:
+    def _is_blocked_by_host(self) -> bool:
         return self._is_listening and bool(_poll(self._output) & select.POLLIN)
 
     def _on_output(self) -> None:
@@ -203,7 +203,7 @@ class Process:
 
     def _on_errors(self) -> None:
         self.read_errors()
-        if not (self.remarks.room or self.run.is_awaited) and self._errors in self._open:
+        if not (self.captured_stderr.room or self.run.is_awaited) and self._errors in self._open:
             # A flood between turns must not take the time that other programs need.
             self._loop.remove_reader(self._errors)
             self._pause = self._loop.call_later(_FLOOD_PAUSE_SECONDS, self._listen_to_errors)
@@ -221,7 +221,7 @@ class Process:
         if fd not in self._open:
             return b""
         try:
-            chunk = os.read(fd, _CHUNK)
+            chunk = os.read(fd, _CHUNK_BYTES)
         except BlockingIOError:
             return b""
         except OSError:
@@ -235,23 +235,23 @@ class Process:
         """Read what there is, and say whether there was any."""
         if chunk := self._read(self._output):
             self.transcript.add("<", chunk)
-            self._ever_spoke = True
-            self._heard += chunk
-            self._since_told += len(chunk)
-            if self._since_told > self.max_output:
-                what = f"printed more than {self.max_output >> 20} MiB without answering"
+            self._has_printed = True
+            self._unparsed += chunk
+            self._bytes_since_sent += len(chunk)
+            if self._bytes_since_sent > self.max_output_bytes:
+                what = f"printed more than {self.max_output_bytes >> 20} MiB without answering"
                 raise ProgramError("unreadable", what)
         return bool(chunk)
 
     async def _exit_cause(self) -> ProgramError:
-        looks = 0
+        polls = 0
         while (status := self.run.outcome) is None:
-            # Only a look that finds it alive and at rest counts, as the machine may be busy.
-            alive = self._living()
-            looks += bool(alive) and activity(alive) != "computing"
-            if looks == _LOOKS_FOR_DEATH:
+            # Only a poll that finds it alive and idle counts, as the machine may be busy.
+            alive = self._live_processes()
+            polls += bool(alive) and activity(alive) != "computing"
+            if polls == _MAX_POLLS_FOR_EXIT:
                 return ProgramError("crashed", "closed its output without answering")
-            await self.run.pause(_LOOK_SECONDS)
+            await self.run.pause(_POLL_SECONDS)
         self.read_errors()
         if isinstance(status, ProgramError):
             return status
@@ -260,9 +260,9 @@ class Process:
             how = f"crashed: {signal.strsignal(-status)}"
         lines = self.transcript.lines()
         asked = max((n for n, line in enumerate(lines) if line.startswith(">")), default=0)
-        since = asked if self._ever_spoke else 0
-        last_words = [line[2:] for line in lines[since:] if line.startswith("!")]
-        return death(how, status, reversed(last_words), self._ever_spoke)
+        since = asked if self._has_printed else 0
+        stderr_lines = [line[2:] for line in lines[since:] if line.startswith("!")]
+        return classify_exit(how, status, reversed(stderr_lines), self._has_printed)
 
 
 async def run_to_end(
@@ -280,30 +280,30 @@ async def run_to_end(
                 reading, writing = os.pipe()
                 _close_later(undo, reading, theirs, writing)
                 streams = theirs.enter_context(open(os.devnull)).fileno(), writing, writing
-                run = Run(program, streams, lambda: False, writable=writable)
+                run = ProgramRun(program, streams, lambda: False, writable=writable)
             undo.callback(run.stop)
             await run.start_clock(seconds)
             outcome = await _collect(run, reading, output)
-    except OutOfTimeError:
+    except TimeLimitError:
         outcome = ProgramError("too_slow", f"did not finish within {seconds:g} seconds")
     except HostingError:
         raise
     except ProgramError as error:
         outcome = error
-    text = output[:MAX_LOG].decode(errors="replace")
-    if len(output) > MAX_LOG:
+    text = output[:MAX_LOG_BYTES].decode(errors="replace")
+    if len(output) > MAX_LOG_BYTES:
         text += "\n[The rest of the output is left out.]\n"
     if isinstance(outcome, ProgramError):
         return 1, f"{text.rstrip()}\nThe command {outcome}.\n".lstrip()
     return outcome, text
 
 
-async def _collect(run: Run, pipe: int, output: bytearray) -> int | ProgramError:
+async def _collect(run: ProgramRun, pipe: int, output: bytearray) -> int | ProgramError:
     """Read a run's output until it ends, keeping one byte more than a log has room for."""
     while True:
         outcome = run.outcome
         with suppress(BlockingIOError):
-            output += os.read(pipe, _CHUNK)[: MAX_LOG + 1 - len(output)]
+            output += os.read(pipe, _CHUNK_BYTES)[: MAX_LOG_BYTES + 1 - len(output)]
         if outcome is not None:
             return outcome
         await run.pause(_FLOOD_PAUSE_SECONDS)

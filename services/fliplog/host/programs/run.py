@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from fliplog.host.programs.activity import ProcessInfo, descendants
-from fliplog.host.programs.errors import HostingError, ProgramError, printable
-from fliplog.host.programs.stopwatch import QUICK_SECONDS, Stopwatch
+from fliplog.host.programs.errors import HostingError, ProgramError, excerpt
+from fliplog.host.programs.stopwatch import QUICK_SECONDS, ProgramStopwatch
 from fliplog.host.programs.supervisor_main import MAX_PROCESSES, MAX_THREADS, RESUME, SUSPEND
 from fliplog.host.programs.supervisors import Program, Supervisor, SupervisorPool
 
@@ -17,38 +17,42 @@ _TICK_SECONDS, _MAX_TICK_SECONDS = 0.005, 0.02
 _SUPERVISOR_SECONDS = 60
 
 
-class OutOfTimeError(Exception):
+class TimeLimitError(Exception):
     """A program has used more than the time that its clock was started with."""
 
 
-class Run:
-    """A started program, which ends with all that it started at `stop` or when we die.
+class ProgramRun:
+    """One run of a program. It is killed with all its children at `stop`, or when the host dies.
 
-    `outcome` is its exit status, or the fault that ended it. `awaits_us` says whether the program
-    is held up by our own reading or writing, which costs it no time. A run from a `pool` is
-    hosted: it is suspended, within milliseconds, whenever its clock stands still.
+    `outcome` is its exit status, or the fault that ended it. `is_blocked_by_host` says whether the
+    program waits for the host to read or write, which costs it no time. With a `pool`, the program
+    is suspended within milliseconds whenever its clock is stopped.
     """
 
     def __init__(
         self,
         program: Program,
         streams: Sequence[int],
-        awaits_us: Callable[[], bool],
+        is_blocked_by_host: Callable[[], bool],
         pool: SupervisorPool | None = None,
         writable: Path | None = None,
     ) -> None:
         self.outcome: int | ProgramError | None = None
-        self._program, self._awaits_us, self._is_hosted = program, awaits_us, pool is not None
+        self._program, self._is_blocked_by_host, self._is_hosted = (
+            program,
+            is_blocked_by_host,
+            pool is not None,
+        )
         self._loop = asyncio.get_running_loop()
         self._waiter: asyncio.Future[None] | None = None
         self._tick: asyncio.TimerHandle | None = None
-        self._stopwatch: Stopwatch | None = None
+        self._stopwatch: ProgramStopwatch | None = None
         self._limit: float | None = None
         self._is_running, self._is_suspended, self._changed_at = False, False, 0.0
         try:
             with ExitStack() as undo:
                 self._supervisor = pool.take(program) if pool else Supervisor(program, writable)
-                undo.callback(pool.give_back if pool else Supervisor.close, self._supervisor)
+                undo.callback(pool.release if pool else Supervisor.close, self._supervisor)
                 self._socket = undo.enter_context(self._supervisor.start(streams))
                 self._loop.add_reader(self._socket.fileno(), self._on_report)
                 undo.callback(self._loop.remove_reader, self._socket.fileno())
@@ -69,19 +73,19 @@ class Run:
         return descendants(self._supervisor.pid) if self._stopwatch else []
 
     async def start_clock(self, limit: float) -> None:
-        """Let the program run, for `limit` seconds of its own. Raises ProgramError if it cannot."""
+        """Let the program run for `limit` seconds of its own time. Raises ProgramError."""
         if self._is_suspended:
             self._is_suspended = self._is_running = False
-            self._order(RESUME)
+            self._send_order(RESUME)
         if not self._is_running:
             await self._until_running()
-        self._stopwatch = self._stopwatch or Stopwatch(self._supervisor.pid)
+        self._stopwatch = self._stopwatch or ProgramStopwatch(self._supervisor.pid)
         self._stopwatch.start()
         self._limit, self._changed_at = limit, time.monotonic()
         self._tick = self._tick or self._loop.call_later(_TICK_SECONDS, self._on_tick)
 
     def stop_clock(self) -> float:
-        """The program's own seconds since `start_clock`."""
+        """Stop the clock, and return the seconds to charge since `start_clock`."""
         if self._limit is None or self._stopwatch is None:
             return 0.0
         seconds, began = self._stopwatch.stop(), self._changed_at
@@ -103,10 +107,10 @@ class Run:
         finally:
             self._waiter = None
         if self._is_out_of_time():
-            raise OutOfTimeError
+            raise TimeLimitError
 
     async def pause(self, seconds: float) -> None:
-        """As `wait`, for so long at most."""
+        """Like `wait`, but return after `seconds` at the latest."""
         timer = self._loop.call_later(seconds, self.wake)
         try:
             await self.wait()
@@ -122,7 +126,7 @@ class Run:
         return limit is not None and stopwatch is not None and stopwatch.seconds > limit
 
     async def _until_running(self) -> None:
-        # Pauses are counted, so that the time for which we stand still is not the supervisor's.
+        # Counting pauses, and not seconds, keeps a stall of ours from blaming the supervisor.
         for _ in range(_SUPERVISOR_SECONDS):
             if self._is_running:
                 return
@@ -137,7 +141,7 @@ class Run:
             self._suspend()
             return
         if self._limit is not None and self._stopwatch and passed > QUICK_SECONDS:
-            self._stopwatch.look(self._awaits_us)
+            self._stopwatch.sample(self._is_blocked_by_host)
             if self._is_out_of_time():
                 self.wake()
         pause = min(_MAX_TICK_SECONDS, max(_TICK_SECONDS, passed / 20))
@@ -152,9 +156,9 @@ class Run:
         self._stop_ticking()  # A tick that came amid the resumption would suspend it again.
         if self._is_hosted and self._is_running and not self._is_suspended:
             self._is_suspended = True
-            self._order(SUSPEND)
+            self._send_order(SUSPEND)
 
-    def _order(self, order: bytes) -> None:
+    def _send_order(self, order: bytes) -> None:
         try:
             self._socket.send(order)
         except OSError:
@@ -169,7 +173,7 @@ class Run:
             reports = []
         if not reports:
             self._loop.remove_reader(self._socket.fileno())
-            self._note_supervisor_gone()
+            self._on_supervisor_gone()
         for report in reports:
             if report == "running":
                 self._is_running = True
@@ -177,7 +181,7 @@ class Run:
                 self.outcome = _outcome(report, self._program)
         self.wake()
 
-    def _note_supervisor_gone(self) -> None:
+    def _on_supervisor_gone(self) -> None:
         if self._stopwatch or self._is_running:
             self._is_running = True
             if self.outcome is None:
@@ -193,7 +197,7 @@ def _outcome(report: str, program: Program) -> int | ProgramError:
         return int(number)
     if word == "errno":
         where = " in the sandbox" if program.sandbox else ""
-        cause = f"{printable(str(program.command[0]))}: {os.strerror(int(number))}{where}"
+        cause = f"{excerpt(str(program.command[0]))}: {os.strerror(int(number))}{where}"
         return ProgramError("not_started", f"could not be started: {cause}")
     if word == "memory" and program.sandbox:
         what = f"used more than its limit of {program.sandbox.memory_mb} MB of memory"

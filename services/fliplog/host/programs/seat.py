@@ -8,7 +8,7 @@ from fliplog.host.programs.dialogues import DEFAULT_DEPTH, Gtp, JsonLines, Lab, 
 from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.history import History
 from fliplog.host.programs.process import Process
-from fliplog.host.programs.run import OutOfTimeError
+from fliplog.host.programs.run import TimeLimitError
 from fliplog.host.programs.supervisors import Program, SupervisorPool
 from fliplog.protocol.notes import Note, read_note
 from fliplog.records.reading.entrants import ProtocolName
@@ -21,14 +21,15 @@ Dialogue = JsonLines | Gtp | NBoard | Lab
 
 @dataclass(frozen=True)
 class Entrant:
-    """A program, and how to talk to it. `depth` is NBoard's.
+    """A program that is ready to play, and how to talk to it.
 
-    `max_think_ms` limits a move wherever the asker names no other limit.
-    `attempts` is the answers that a jsonl program may give in a turn; None leaves it to the match.
-    A program with a `fault`, such as a failed build, is never run: that resigns each of its games.
-    A tournament's host records the `digest`, a SHA-256 in hex, with each game that it plays.
-    One that `announces_ready` prints `{"ready": true}` as its first line, once it has started.
-    A jsonl program that is `told_clock` finds `matchId`, `deadline` and `bankMs` in each view.
+    `depth` is the search depth for NBoard. `max_think_ms` limits a move when the caller gives no
+    limit. `attempts` is how many answers a jsonl program may give in a turn; None leaves that to
+    the match. `digest` is a SHA-256 in hex, which the host records with each game.
+
+    A program with a `fault`, such as a failed build, is never run, and resigns each game. One that
+    `announces_ready` prints `{"ready":true}` as its first line. A jsonl program that is
+    `told_clock` finds `matchId`, `deadline` and `bankMs` in each view.
     """
 
     program: Program
@@ -43,10 +44,10 @@ class Entrant:
 
 
 class Seat:
-    """A program in one match, with no server. After `stop`, `choose` starts it again.
+    """A program's seat in one match, which starts its process as needed and asks it for moves.
 
-    `spent_ms` is the program's own time in the latest `choose`. With a `pool` the seat is hosted,
-    and its program runs only while it is asked.
+    `spent_ms` is the time to charge for the latest `choose`. After `stop`, `choose` starts the
+    program again. With a `pool`, the program runs only while it is being asked.
     """
 
     def __init__(self, entrant: Entrant, pool: SupervisorPool | None = None) -> None:
@@ -62,20 +63,20 @@ class Seat:
     def start(self) -> None:
         """Start the program now, so that it gets ready while another is being waited for."""
         if not self.entrant.fault:
-            self._running()
+            self._ensure_started()
 
     async def prepare(self, size: int, seconds: float) -> ProgramError | None:
-        """Wait until the program is ready. Gives the fault if it cannot play at all.
+        """Wait until the program is ready. Returns the fault if it cannot play at all.
 
-        After a crash, `choose` starts it again. A program that was only watched may be ready in a
-        way that we cannot see, so it is still asked, and is `not_ready` until it answers.
+        After a crash, `choose` starts it again. A program whose protocol has no greeting may be
+        ready without our seeing it, so it is still asked, and is `not_ready` until it answers.
         """
         if self.entrant.fault:
             return self.entrant.fault
-        process, dialogue = self._running()
+        process, dialogue = self._ensure_started()
         try:
             await self._until_ready(size, seconds)
-        except OutOfTimeError:
+        except TimeLimitError:
             what = f"was not ready within {seconds:g} s of being started"
             self.not_ready = ProgramError("not_started", what)
             if self.entrant.announces_ready or isinstance(dialogue, Gtp | NBoard):
@@ -85,7 +86,7 @@ class Seat:
             raise
         except ProgramError as error:
             self.stop()
-            return None if error.is_death else error
+            return None if error.is_crash else error
         process.run.stop_clock()
         return None
 
@@ -93,8 +94,8 @@ class Seat:
         """Start the program and stop it again. Gives the fault if it fails as it starts."""
         try:
             await self._until_ready(size, seconds)
-            await self._running()[0].check_alive()
-        except OutOfTimeError:
+            await self._ensure_started()[0].check_alive()
+        except TimeLimitError:
             return None
         except HostingError:
             raise
@@ -121,11 +122,11 @@ class Seat:
         """
         limit = self.entrant.max_think_ms if limit_ms is None else limit_ms
         self.can_retry, self.spent_ms = False, 0
-        process, dialogue = self._running()
+        process, dialogue = self._ensure_started()
         try:
             await process.run.start_clock(limit / 1000)
             square = await self._ask(process, dialogue, position, rejected)
-        except OutOfTimeError:
+        except TimeLimitError:
             what = f"gave no answer within its limit of {limit} ms{self.why_silent()}"
             self.spent_ms = limit + 1
             self.stop()
@@ -149,17 +150,17 @@ class Seat:
 
         They stay apart if the note is public, since standard error never is.
         """
-        note, self._note, remarks = self._note, None, ""
+        note, self._note, stderr = self._note, None, ""
         if self._process:
             self._process.read_errors()
-            remarks = self._process.remarks.take().rstrip()
-        if not remarks:
+            stderr = self._process.captured_stderr.take().rstrip()
+        if not stderr:
             return [note] if note else []
         if note and not note.public:
-            text = f"{note.text}\n{remarks}" if note.text else remarks
+            text = f"{note.text}\n{stderr}" if note.text else stderr
             notes = [read_note({"text": text, "numbers": note.numbers})]
         else:
-            notes = [note, read_note(remarks)]
+            notes = [note, read_note(stderr)]
         return [note for note in notes if note]
 
     def transcript(self) -> list[str]:
@@ -175,10 +176,10 @@ class Seat:
             self._process.stop()
 
     async def _until_ready(self, size: int, seconds: float) -> None:
-        process, dialogue = self._running()
+        process, dialogue = self._ensure_started()
         await process.run.start_clock(seconds)
         if self.entrant.announces_ready:
-            await self._hear_ready(process)
+            await self._expect_ready(process)
         elif isinstance(dialogue, Gtp):
             await dialogue.greet(size)
         elif isinstance(dialogue, NBoard):
@@ -194,8 +195,8 @@ class Seat:
         rejected: ProgramError | None,
     ) -> Square | None:
         if self.entrant.announces_ready and not self._announced:
-            await self._hear_ready(process)
-        process.remarks.begin_turn()
+            await self._expect_ready(process)
+        process.captured_stderr.begin_turn()
         if isinstance(dialogue, JsonLines) and isinstance(position, View):
             return await self._ask_json(dialogue, position, rejected)
         if isinstance(dialogue, JsonLines) or isinstance(position, View):
@@ -203,7 +204,7 @@ class Seat:
         square = await dialogue.choose(position)
         return square and _check_legal(position.board, position.to_move, square, str(square))
 
-    async def _hear_ready(self, process: Process) -> None:
+    async def _expect_ready(self, process: Process) -> None:
         await process.expect(_READY)
         self._announced = True
 
@@ -221,7 +222,7 @@ class Seat:
         finally:
             self._note = lines.note
 
-    def _running(self) -> tuple[Process, Dialogue]:
+    def _ensure_started(self) -> tuple[Process, Dialogue]:
         """The program's process and dialogue, started if need be."""
         if self._process and self._dialogue:
             return self._process, self._dialogue

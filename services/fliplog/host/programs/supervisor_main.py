@@ -54,7 +54,7 @@ _FORBIDDEN_CALLS = {
 }
 
 
-class Run:
+class SupervisedProgram:
     """One run of the program, from its start until the host closes the run's socket."""
 
     def __init__(self, host: int, memory: int) -> None:
@@ -91,7 +91,7 @@ class Run:
                 self._signal(signal.SIGSTOP if orders.endswith(SUSPEND) else signal.SIGCONT)
                 if orders.endswith(RESUME):
                     self._report("running")
-            if self._memory and (limit := _limit_passed(self._memory)):
+            if self._memory and (limit := _exceeded_limit(self._memory)):
                 return self._report(limit)
             if child_ended in ready:
                 os.read(child_ended, 4096)
@@ -149,7 +149,7 @@ def main() -> None:
             for fd in descriptors:
                 os.set_inheritable(fd, False)
             *streams, run_socket = descriptors
-            run = Run(run_socket, memory)
+            run = SupervisedProgram(run_socket, memory)
             try:
                 run.start(command, streams)
                 with suppress(ConnectionError):
@@ -178,14 +178,14 @@ def _restrict() -> None:
     # The program has our user id. It must not trace us, and process 1 gets no unhandled signal.
     _prctl(_PR_SET_DUMPABLE, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    for kind, most in (
+    for kind, wanted in (
         (resource.RLIMIT_NPROC, MAX_THREADS + 16),  # A little over, so that we see it passed.
         (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
         (resource.RLIMIT_FSIZE, SCRATCH_BYTES),
         (resource.RLIMIT_CORE, 0),
     ):
         hard = resource.getrlimit(kind)[1]
-        limit = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(kind, (limit, limit))
     os.umask(0o022)
     if (machine := os.uname().machine) in _AUDIT_ARCH:
@@ -222,7 +222,7 @@ def _scratch_in_use() -> int:
     return sum(each.f_files - each.f_ffree for each in map(os.statvfs, SCRATCH_FOLDERS))
 
 
-def _limit_passed(memory: int) -> str | None:
+def _exceeded_limit(memory: int) -> str | None:
     processes = [name for name in os.listdir("/proc") if name.isdigit() and name != "1"]
     threads = [_threads(process) for process in processes]
     if len(processes) > MAX_PROCESSES or sum(map(len, threads)) > MAX_THREADS:

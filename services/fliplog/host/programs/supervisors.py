@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 
 from fliplog.host.programs import supervisor_main
-from fliplog.host.programs.activity import below_launchers
-from fliplog.host.programs.sandbox import NOBODY, Sandbox, sandboxed_command
-from fliplog.host.programs.sandbox_files import PYTHON
+from fliplog.host.programs.activity import first_pid_below_bwrap
+from fliplog.host.programs.sandbox.bubblewrap import NOBODY, Sandbox, sandboxed_command
+from fliplog.host.programs.sandbox.mounts import PYTHON
 
-MAX_IDLE = 64
+MAX_IDLE_SUPERVISORS = 64
 _STOP_SECONDS = 5
 
 
@@ -39,9 +39,10 @@ class Program:
 
 
 class Supervisor:
-    """A supervisor's process, in the program's sandbox if it has one. Making one may raise OSError.
+    """The host's handle on a supervisor process, which is in the program's sandbox if it has one.
 
-    It ends with all that it runs at `close`, or when we die, however we die.
+    It ends with all that it runs at `close`, or when the host dies in any way. Starting one may
+    raise OSError.
     """
 
     def __init__(self, program: Program, writable: Path | None = None) -> None:
@@ -79,7 +80,9 @@ class Supervisor:
     @cached_property
     def pid(self) -> int:
         """The process whose descendants are the program. Ask only once a run has started."""
-        return below_launchers(self._process.pid) if self.program.sandbox else self._process.pid
+        return (
+            first_pid_below_bwrap(self._process.pid) if self.program.sandbox else self._process.pid
+        )
 
     def start(self, streams: Sequence[int]) -> socket.socket:
         """Start a run on these three streams. It lasts until the returned socket is closed."""
@@ -93,20 +96,20 @@ class Supervisor:
         return ours
 
     def take_if_free(self) -> bool:
-        """Whether it has cleared up after its last run. It says so only once."""
+        """Whether it has cleaned up after its last run. This is true only once for each run."""
         try:
             self.has_ended = not self._socket.recv(1)
         except BlockingIOError:
             return False
         return not self.has_ended
 
-    def dismiss(self) -> None:
+    def request_exit(self) -> None:
         """Tell it to end, which it does once any run's socket is closed too."""
         self._socket.close()
 
     def close(self) -> None:
         """End it, and wait until its processes have gone."""
-        self.dismiss()
+        self.request_exit()
         try:
             self._process.wait(_STOP_SECONDS)
         except subprocess.TimeoutExpired:
@@ -116,9 +119,9 @@ class Supervisor:
 
 
 class SupervisorPool:
-    """Supervisors that wait for their program's next game, as a sandbox is slow to start."""
+    """Idle supervisors, kept for their program's next game because a sandbox is slow to start."""
 
-    def __init__(self, max_idle: int = MAX_IDLE) -> None:
+    def __init__(self, max_idle: int = MAX_IDLE_SUPERVISORS) -> None:
         self._max_idle = max_idle
         self._idle: list[Supervisor] = []
 
@@ -132,13 +135,13 @@ class SupervisorPool:
                 supervisor.close()
         return Supervisor(program)
 
-    def give_back(self, supervisor: Supervisor) -> None:
+    def release(self, supervisor: Supervisor) -> None:
         self._idle.append(supervisor)
         if len(self._idle) > self._max_idle:
             self._idle.pop(0).close()
 
     def close(self) -> None:
         for supervisor in self._idle:
-            supervisor.dismiss()
+            supervisor.request_exit()
         while self._idle:
             self._idle.pop().close()

@@ -20,11 +20,11 @@ class Selection(NamedTuple):
     until: int | None = None
 
 
-class AlikeGames(NamedTuple):
-    """A number of games with the same players and result.
+class GameCount(NamedTuple):
+    """A count of the games that have the same players and result.
 
-    Those that are `waiting` do not count yet, since their winner has parked another game. Games
-    that were played out to the same position are only one of the `different` ones.
+    Games that are `waiting` do not count yet, since their winner is stalling in another game.
+    `different` counts games that were played out to the same position only once.
     """
 
     black: str
@@ -38,7 +38,7 @@ class AlikeGames(NamedTuple):
 
 def rated(
     connection: Connection, rule: RatingRule, games: Selection, at: int, agent: str | None = None
-) -> list[AlikeGames]:
+) -> list[GameCount]:
     """Count the finished matches that `rule` rates at an instant: all, or one agent's."""
     m = matches.c
     winner = case((m.winner_mark == "B", m.black), (m.winner_mark == "W", m.white))
@@ -54,27 +54,27 @@ def rated(
         wanted.append(m.created_at >= games.since)
     if games.until is not None:
         wanted.append(m.created_at <= games.until)
-    if barred := _disqualified(connection, wanted):
+    if disqualified := _disqualified(connection, wanted):
         entry = func.coalesce(m.tournament_id, "") + " "
-        wanted += [(entry + player).not_in(barred) for player in (m.black, m.white)]
-    parked = _parked(rule, games.size, at)
-    is_waiting = and_(m.tournament_id.is_(None), parked.c.since.is_not(None))
+        wanted += [(entry + player).not_in(disqualified) for player in (m.black, m.white)]
+    slow = _agents_with_slow_games(rule, games.size, at)
+    is_waiting = and_(m.tournament_id.is_(None), slow.c.since.is_not(None))
     each = (
         select(
             m.black,
             m.white,
             m.winner_mark,
             m.tournament_id.is_not(None).label("in_tournament"),
-            and_(is_waiting, m.created_at >= parked.c.since).label("waiting"),
+            and_(is_waiting, m.created_at >= slow.c.since).label("waiting"),
             case((m.reason == "completed", m.board), else_=m.match_id).label("ending"),
         )
-        .outerjoin_from(matches, parked, parked.c.agent_id == winner)
+        .outerjoin_from(matches, slow, slow.c.agent_id == winner)
         .where(*wanted)
         .subquery()
     )
     *alike, ending = each.c
     counted = select(*alike, func.count(), func.count(ending.distinct())).group_by(*alike)
-    return list(map(AlikeGames._make, connection.execute(counted)))
+    return list(map(GameCount._make, connection.execute(counted)))
 
 
 def _is_ratable(rule: RatingRule, size: int | None) -> ColumnElement[bool]:
@@ -87,10 +87,10 @@ def _is_ratable(rule: RatingRule, size: int | None) -> ColumnElement[bool]:
     )
 
 
-def _parked(rule: RatingRule, size: int | None, at: int) -> Subquery:
-    """The agents that have parked a game, each with the instant `since` which its wins wait.
+def _agents_with_slow_games(rule: RatingRule, size: int | None, at: int) -> Subquery:
+    """The agents that are stalling in a game, each with the instant `since` which its wins wait.
 
-    A tournament's games are no player's to choose, so they are never parked and never wait.
+    A player does not choose its tournament games, so those neither stall nor wait.
     """
     m, turn = matches.c, turns.c
     is_slow = (turn.allowance_ms > rule.max_move_ms) | (m.created_at < at - rule.max_game_ms)

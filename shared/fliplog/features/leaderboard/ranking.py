@@ -15,7 +15,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.features.ratings import Posterior, Rating, Scores
 
 ANCHOR, ANCHOR_ELO = "greedy", 1000
-SETTLED_GAMES, SETTLED_MARGIN = 20, 200
+MIN_SETTLED_GAMES, MAX_SETTLED_MARGIN = 20, 200
 MIN_OPPONENTS, MIN_GAMES = 3, 6
 """What establishes an agent."""
 MAX_RATED = 2000
@@ -86,7 +86,7 @@ class Leaderboard(JsonStruct, frozen=True):
         return self.anchor
 
 
-class Record(JsonStruct, frozen=True):
+class HeadToHead(JsonStruct, frozen=True):
     """One agent's rated games against another."""
 
     wins: int
@@ -107,7 +107,7 @@ class Matchup(JsonStruct, frozen=True):
     lead: int | None
     low: int | None
     high: int | None
-    record: Record
+    record: HeadToHead
 
     def sentences(self) -> list[str]:
         """The comparison in words, the answer first."""
@@ -138,7 +138,7 @@ class Ranking(NamedTuple):
     everyone: Posterior
     waiting: Mapping[str, int]
 
-    def matchup(self, a: Leader, b: Leader, record: Record) -> Matchup:
+    def matchup(self, a: Leader, b: Leader, record: HeadToHead) -> Matchup:
         lead = (self.ranked if a.rank and b.rank else self.everyone).lead(a.agent_id, b.agent_id)
         if lead is None:
             return Matchup(a, b, None, None, None, None, record)
@@ -179,12 +179,12 @@ def rank(
     for black, white, winner, count in repeats:
         scores[black, white] -= _BLACKS_POINTS[winner] * count
         scores[white, black] -= (1 - _BLACKS_POINTS[winner]) * count
-    established = _established(_meetings(outcomes), _meetings(in_tournaments))
-    by_claim = sorted(
+    established = _established_agents(_meetings(outcomes), _meetings(in_tournaments))
+    by_priority = sorted(
         records,
         key=lambda name: (name != ANCHOR, name not in established, -records[name].total(), name),
     )
-    kept = set(by_claim[:MAX_RATED])
+    kept = set(by_priority[:MAX_RATED])
     everyone = Posterior(_among(scores, kept), ANCHOR)
     is_same = established >= kept
     trusted = everyone if is_same else Posterior(_among(scores, kept & established), ANCHOR)
@@ -197,7 +197,7 @@ def rank(
         order = _best_first(ratings)
         for place, (name, below) in enumerate(zip_longest(order, order[1:]), 1):
             (elo, margin, group), record = ratings[name], records[name]
-            is_settled = record.total() >= SETTLED_GAMES and margin <= SETTLED_MARGIN
+            is_settled = record.total() >= MIN_SETTLED_GAMES and margin <= MAX_SETTLED_MARGIN
             is_sure = name in ranked and name not in unanchored and name not in waiting
             lead = posterior.lead(name, below) if below else None
             leaders.append(
@@ -230,8 +230,8 @@ def _meetings(outcomes: Iterable[Outcome]) -> _Meetings:
     return met
 
 
-def _established(met: _Meetings, in_tournaments: _Meetings) -> set[str]:
-    """The house bots and the tournaments' regulars, and whoever has played enough of the set."""
+def _established_agents(met: _Meetings, in_tournaments: _Meetings) -> set[str]:
+    """The house bots, those with enough tournament games, and all who played enough of these."""
     found = {*HOUSE_BOTS, *(name for name, games in in_tournaments.items() if _is_enough(games))}
     counting: dict[str, Counter[str]] = defaultdict(Counter)
     pending = list(found)
@@ -281,9 +281,9 @@ def _notes(agents: int, unranked: int, unanchored: int, waiting: Mapping[str, in
     if unranked:
         notes.append(HOW_TO_BE_RANKED)
     if waiting:
-        most = sorted(waiting, key=lambda name: (-waiting[name], name))
-        named = ", ".join(f"{name} ({waiting[name]:,})" for name in most[:MAX_NAMED])
-        more = f" and {len(most) - MAX_NAMED:,} more" if len(most) > MAX_NAMED else ""
+        by_wins = sorted(waiting, key=lambda name: (-waiting[name], name))
+        named = ", ".join(f"{name} ({waiting[name]:,})" for name in by_wins[:MAX_NAMED])
+        more = f" and {len(by_wins) - MAX_NAMED:,} more" if len(by_wins) > MAX_NAMED else ""
         notes.append(f"Some wins wait for their winner's slow games to end: {named}{more}.")
     if agents > MAX_RATED:
         notes.append(f"Only {MAX_RATED:,} agents are rated: the established, then the busiest.")

@@ -5,7 +5,14 @@ from collections import Counter, defaultdict
 
 from fliplog.errors import UsageError
 from fliplog.features.leaderboard.queries import Selection, rated
-from fliplog.features.leaderboard.ranking import Leader, Leaderboard, Matchup, Ranking, Record, rank
+from fliplog.features.leaderboard.ranking import (
+    HeadToHead,
+    Leader,
+    Leaderboard,
+    Matchup,
+    Ranking,
+    rank,
+)
 from fliplog.features.leaderboard.rule import RATING_RULE
 from fliplog.features.matches.search import SearchTerms, match_filter
 from fliplog.ledger.execute import Ledger
@@ -46,7 +53,7 @@ async def read_leaderboard(store: Store, games: Selection = DEFAULT_GAMES) -> Le
     return (await read_ranking(store, games)).board
 
 
-async def read_records(store: Store, games: Selection, agent_id: str) -> dict[str, Record]:
+async def read_records(store: Store, games: Selection, agent_id: str) -> dict[str, HeadToHead]:
     """An agent's rated games against each opponent."""
     won: dict[str, Counter[str | None]] = defaultdict(Counter)
     for each in await store.read(rated, RATING_RULE, games, now(), agent_id):
@@ -54,7 +61,7 @@ async def read_records(store: Store, games: Selection, agent_id: str) -> dict[st
             opponent = each.white if each.black == agent_id else each.black
             winner = {"B": each.black, "W": each.white}.get(each.winner_mark or "")
             won[opponent][winner] += each.games
-    return {name: Record(by[agent_id], by[None], by[name]) for name, by in won.items()}
+    return {name: HeadToHead(by[agent_id], by[None], by[name]) for name, by in won.items()}
 
 
 async def compare(store: Store, ranking: Ranking, games: Selection, a: str, b: str) -> Matchup:
@@ -63,7 +70,7 @@ async def compare(store: Store, ranking: Ranking, games: Selection, a: str, b: s
     if first == second:
         raise UsageError(f"Name two different agents, not {first.agent_id} twice.")
     records = await read_records(store, games, first.agent_id)
-    return ranking.matchup(first, second, records.get(second.agent_id, Record(0, 0, 0)))
+    return ranking.matchup(first, second, records.get(second.agent_id, HeadToHead(0, 0, 0)))
 
 
 def _leader(ranking: Ranking, games: Selection, typed: str) -> Leader:

@@ -21,9 +21,9 @@ class RatingRule(NamedTuple):
     # picked the clock, and could pick one too short to keep.
     excused_agents: tuple[str, ...] = HOUSE_BOTS
     excused_origins: tuple[str, ...] = ("challenge", "seek")
-    # A player could finish the games that it wins, and park the others. A game is parked while it
-    # waits for a move that may take longer than this, or has gone on for longer than that. The
-    # mover's wins then wait too, from one move's time before that game began.
+    # A player could finish the games that it wins, and stall in the others. It is stalling while
+    # its move may take longer than `max_move_ms`, or the game is older than `max_game_ms`. Its wins
+    # then do not count yet, from one move's time before that game began.
     max_move_ms: int = DEFAULT_CLOCK.allowance(0)
     max_game_ms: int = 30 * 60 * 1000
 

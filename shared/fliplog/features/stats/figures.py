@@ -1,4 +1,4 @@
-"""An agent's figures, and the tally that adds them up a match at a time."""
+"""An agent's statistics, and the tally that adds them up a match at a time."""
 
 from collections import Counter
 from collections.abc import Mapping

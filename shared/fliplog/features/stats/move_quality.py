@@ -1,8 +1,9 @@
 """Judging agents' moves with the engine, over many matches."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from fliplog.engine import bots
 from fliplog.engine.analysis import analyze
 from fliplog.features.matches.replay import Frame, imposed_moves, placements
 from fliplog.features.stats.figures import MoveQuality
@@ -12,14 +13,18 @@ BLUNDER_DISCS = 8
 
 
 class MoveJudge:
-    """The discs that each agent's chosen moves lost, in the matches that it has been shown."""
+    """A tally of the discs that each agent's moves lost, over the matches that are added to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say, self._prepared_sizes = say, set[int]()
         self._lost: dict[str, list[float]] = defaultdict(list)
 
     def add(self, frames: Sequence[Frame]) -> None:
         """Analyse a finished match, for both its players."""
         final = frames[-1].match
+        if final.board.size not in self._prepared_sizes:
+            bots.prepare("master", final.board.size, self._say)
+            self._prepared_sizes.add(final.board.size)
         for review in analyze(final.board.size, placements(frames), imposed_moves(frames)).moves:
             if review.unit == "discs" and not review.opening:
                 self._lost[final.players[review.mark]].append(review.lost)

@@ -1,30 +1,34 @@
-"""Reading an agent's figures from the log, the receipts and the notes, a few matches at a time."""
+"""Reading agents' statistics from the log, the receipts and the notes, a few matches at a time."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import astuple
 
+from fliplog.features.database import Database
 from fliplog.features.matches.export import MATCHES_A_READ, stored_game
-from fliplog.features.matches.queries import MatchFilter
-from fliplog.features.matches.search import MatchSummary, pages
+from fliplog.features.matches.queries import MatchFilter, list_agents
+from fliplog.features.matches.search import MatchSummary, pages, tournament_named
 from fliplog.features.notes.failed_tries import KIND_OF_CODE
-from fliplog.features.notes.reading import Reader, ending_kind
+from fliplog.features.notes.reading import OPERATOR, Reader, ending_kind
 from fliplog.features.stats import queries
 from fliplog.features.stats.figures import AgentStats, Tally
 from fliplog.features.stats.queries import NoteFacts
+from fliplog.features.tournaments.loading import load_tournament
 from fliplog.ledger.streams import read_bodies
+from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import FaultKind
 from fliplog.records.writing.game import Game
 from fliplog.rules import other
 from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
 
-NOTES_A_READ = 500
+MAX_NOTES_PER_READ = 500
 
 
-class Counted(NamedTuple):
-    """An agent's figures, and the matches that they are of."""
+class CountedStats(NamedTuple):
+    """An agent's statistics, and the ids of the matches that they count."""
 
     stats: AgentStats
     match_ids: list[str]
@@ -37,11 +41,11 @@ async def read_stats(
     tournament_id: str | None = None,
     limit: int | None = None,
     collect: Collect = at_once,
-) -> Counted:
+) -> CountedStats:
     """Count an agent's matches: all, or the newest `limit`. Raises UsageError for a damaged one."""
     tally = Tally(agent_id)
     wanted = MatchFilter(agent_id, tournament=tournament_id)
-    standing: list[str] = []
+    counted_ids: list[str] = []
     listed = 0
     # One more than the limit shows whether there are older ones.
     async for page in pages(store, wanted, limit + 1 if limit else None):
@@ -49,13 +53,38 @@ async def read_stats(
             if why := _why_left_out(match):
                 tally.left_out[why] += 1
             else:
-                standing.append(match.match_id)
+                counted_ids.append(match.match_id)
                 if match.walkover:
                     tally.walkover_ids.add(match.match_id)
         listed += len(page)
-    for first in range(0, len(standing), MATCHES_A_READ):
-        await _add_matches(store, tally, standing[first : first + MATCHES_A_READ], reader, collect)
-    return Counted(tally.stats(tournament_id, not limit or listed <= limit), standing)
+    for first in range(0, len(counted_ids), MATCHES_A_READ):
+        await _add_matches(
+            store, tally, counted_ids[first : first + MATCHES_A_READ], reader, collect
+        )
+    return CountedStats(tally.stats(tournament_id, not limit or listed <= limit), counted_ids)
+
+
+async def read_many_stats(
+    database: Database, names: Sequence[str], tournament: str | None
+) -> list[CountedStats]:
+    """The named agents' statistics, as an operator sees them. Raises UsageError.
+
+    With no names, they are those of the tournament's entrants, or of every agent with a match.
+    """
+    store = database.store
+    await catch_up(store)
+    tournament_id = await tournament_named(store, tournament)
+    if names:
+        agent_ids = list(dict.fromkeys([(await database.agent(name)).agent_id for name in names]))
+    elif tournament_id:
+        _, state = await load_tournament(database.ledger, tournament_id)
+        agent_ids = list(state.terms.entrants)
+    else:
+        agent_ids = [agent.agent_id for agent in await store.read(list_agents)]
+    counted = [await read_stats(store, each, OPERATOR, tournament_id) for each in agent_ids]
+    if names or tournament_id:
+        return counted
+    return [each for each in counted if each.match_ids or any(astuple(each.stats.left_out))]
 
 
 def _why_left_out(match: MatchSummary) -> str | None:
@@ -78,7 +107,9 @@ async def _add_matches(
     last_turns = {game.match_id: len(game.placements) for game in games}
     fatal: list[NoteFacts] = []
     after = None
-    while notes := await store.read(queries.note_facts, agent_id, match_ids, after, NOTES_A_READ):
+    while notes := await store.read(
+        queries.note_facts, agent_id, match_ids, after, MAX_NOTES_PER_READ
+    ):
         await collect(_add_notes(tally, notes, owned))
         fatal += [n for n in notes if n.fatal and n.turn_number == last_turns[n.match_id]]
         after = notes[-1]

@@ -1,1 +1,1 @@
-"""What the arena, the host and the command line share in running a tournament."""
+"""Tournaments: creating them, choosing their next games, reading standings, and rulings."""

@@ -11,21 +11,21 @@ from fliplog.features.tournaments.standings.repeats import MoveDigests, move_dig
 from fliplog.store.contract import Store
 from fliplog.store.queries.typed_events import events_of_types
 
-MAX_REMEMBERED = 100_000
+MAX_CACHED_DIGESTS = 100_000
 """Digests kept for each store: enough for the largest comparison."""
-MAX_MATCHES_A_READ = 20
+MAX_MATCHES_PER_READ = 20
 
 # A report is made several times a second, and a finished match's moves never change.
-_remembered: "WeakKeyDictionary[Store, LRU[str, bytes]]" = WeakKeyDictionary()
+_cache: "WeakKeyDictionary[Store, LRU[str, bytes]]" = WeakKeyDictionary()
 
 
 async def read_move_digests(store: Store, size: int, match_ids: Sequence[str]) -> MoveDigests:
     """The digests of finished matches on a board of this size. Each is read from the log once."""
-    known = _remembered.setdefault(store, LRU(MAX_REMEMBERED))
+    known = _cache.setdefault(store, LRU(MAX_CACHED_DIGESTS))
     digests = {match_id: known[match_id] for match_id in match_ids if match_id in known}
     unread = [match_id for match_id in match_ids if match_id not in digests]
-    for first in range(0, len(unread), MAX_MATCHES_A_READ):
-        some = unread[first : first + MAX_MATCHES_A_READ]
+    for first in range(0, len(unread), MAX_MATCHES_PER_READ):
+        some = unread[first : first + MAX_MATCHES_PER_READ]
         moves: dict[str, list[Event]] = defaultdict(list)
         for event in await store.read(events_of_types, some, [DiscPlaced]):
             moves[event.stream_id].append(event.data)

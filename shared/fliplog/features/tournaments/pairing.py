@@ -1,4 +1,7 @@
-"""Which of a tournament's games to start next."""
+"""Choosing which of a tournament's games to start next.
+
+A set of games is an int, in which bit N stands for game number N.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -27,22 +30,22 @@ def games_of_house_bots(state: Tournament) -> int:
 
 
 async def forfeiting_players(ledger: Ledger, state: Tournament) -> list[str]:
-    """The players who forfeit, as last seen: starting a game finds any new revocation."""
+    """The players whose games are forfeited unplayed. A revocation may not be seen yet."""
     streams = await ledger.streams.get(map(agent_stream, players(state.terms)))
     agents = (each.state for each in streams.values() if isinstance(each.state, Agent))
     return [agent.agent_id for agent in agents if is_out(state, agent)]
 
 
 def next_games(
-    state: Tournament, out: Collection[str], among: int, starting: Collection[int] = ()
+    state: Tournament, forfeiting: Collection[str], among: int, starting: Collection[int] = ()
 ) -> Iterator[int]:
-    """The games to start from `among` a set. Those of the `out` come first, to be forfeited.
+    """The games to start now, from `among` a set. Those of `forfeiting` players come first.
 
     Games that are `starting` count as in play. An entrant that has just failed to turn up is tried
     again only when nothing else is left.
     """
     schedule, due = state.schedule, state.due() & among & ~sum(1 << game for game in starting)
-    forfeited = due & schedule.of(list(out))
+    forfeited = due & schedule.of(list(forfeiting))
     due &= ~forfeited
     for _ in range(min(forfeited.bit_count(), MAX_FORFEITS_AT_ONCE)):
         yield lowest(forfeited)
@@ -53,7 +56,9 @@ def next_games(
     in_play = {*state.live, *starting}
     playing = Counter(player for game in in_play for player in schedule.fixture(game)[:2])
     for _ in range(state.terms.concurrency - len(in_play)):
-        due &= ~schedule.of([each for each, n in playing.items() if n >= share(state, each)])
+        due &= ~schedule.of(
+            [each for each, n in playing.items() if n >= _max_games_at_once(state, each)]
+        )
         if not due:
             return
         yield (game := lowest(due))
@@ -61,8 +66,8 @@ def next_games(
         playing.update(schedule.fixture(game)[:2])
 
 
-def share(state: Tournament, player: str) -> int:
-    """How many games a player may have at once: the fewest that keep every board busy."""
+def _max_games_at_once(state: Tournament, player: str) -> int:
+    """How many games a player may have at once: the fewest that reach the `concurrency`."""
     terms = state.terms
     in_every_game = terms.format != "roundRobin" and player == terms.entrants[0]
     if in_every_game or player in (*HOUSE_BOTS, *terms.qualify_against):

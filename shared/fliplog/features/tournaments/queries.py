@@ -31,7 +31,7 @@ class TournamentSummary(JsonStruct, frozen=True):
 
     @property
     def place(self) -> tuple[int, str]:
-        """Where it stands in the list, for the next page to begin after."""
+        """Its sort key in the list, after which the next page begins."""
         return instants.from_text(self.created_at), self.tournament_id
 
 
@@ -57,12 +57,14 @@ def latest_named(connection: Connection, name: str) -> str | None:
 
 
 def names(connection: Connection, tournament_ids: Collection[str]) -> dict[str, str]:
+    """The names of these tournaments, by id."""
     t = tournaments.c
     query = select(t.tournament_id, t.name).where(t.tournament_id.in_(tournament_ids))
     return {row.tournament_id: row.name for row in connection.execute(query)}
 
 
 def running(connection: Connection) -> list[str]:
+    """The ids of the tournaments that are not over."""
     return list(connection.scalars(_RUNNING))
 
 
@@ -88,8 +90,8 @@ def ended_among(connection: Connection, match_ids: list[str]) -> dict[str, int]:
     return ended
 
 
-def events_of(connection: Connection, tournament_id: str, after: int, most: int) -> list[str]:
+def events_of(connection: Connection, tournament_id: str, after: int, limit: int) -> list[str]:
     """A tournament's stored events past a version."""
     ours = select(events.c.body).where(events.c.stream_id == tournament_stream(tournament_id))
     later = ours.where(events.c.version > after).order_by(events.c.version)
-    return list(connection.scalars(later.limit(most)))
+    return list(connection.scalars(later.limit(limit)))

@@ -1,8 +1,8 @@
-"""The games that wait for their remote players, so that no one's absence decides them.
+"""Holding games back until their remote players are connected, so that no absence decides them.
 
-They are the replays, and the qualifying games of a bot to beat. Such a game starts once its players
-are connected. That can be wrong, and on Kafka it cannot be known, so a match that an awaited player
-misses is annulled, and is tried again after a pause.
+This applies to replayed games, and to the qualifying games of a bot to beat. A player may only seem
+to be connected, and on Kafka we cannot know. So a match that such a player misses is annulled, and
+tried again after a pause. Sets of games are bit sets, as in `pairing.py`.
 """
 
 from collections import defaultdict
@@ -34,7 +34,7 @@ class _Wait(NamedTuple):
     until: int | None
 
 
-async def held_back(ledger: Ledger, state: Tournament, at: int | None = None) -> int:
+async def held_back_games(ledger: Ledger, state: Tournament, at: int | None = None) -> int:
     """The set of games that may not start now, or `at` an instant.
 
     It reads nothing unless a game that is due has an awaited player.
@@ -53,7 +53,7 @@ async def awaited_players(ledger: Ledger, state: Tournament) -> tuple[AwaitedPla
     )
 
 
-def missed_replay(state: Tournament, game: int, match: Match) -> str | None:
+def missed_game_reason(state: Tournament, game: int, match: Match) -> str | None:
     """The reason to annul a game's ended match instead of recording it, if there is one."""
     player = _absentee(match)
     if not player or match.annulled or not state.would_replay(game):
@@ -64,7 +64,7 @@ def missed_replay(state: Tournament, game: int, match: Match) -> str | None:
 
 
 def awaited_games(state: Tournament) -> dict[str, int]:
-    """For each remote player, the set of games that need it there, played or not."""
+    """For each remote player, the set of games that wait for it, whether played yet or not."""
     terms, schedule = state.terms, state.schedule
     if not state.replays and not terms.qualify_against:
         return {}

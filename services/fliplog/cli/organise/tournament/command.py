@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.organise.tournament.hints import mention_if_waiting
-from fliplog.cli.organise.tournament.sources import (
+from fliplog.cli.organise.tournament.program_options import (
     Cflags,
     Entrants,
     Link,
@@ -26,25 +26,25 @@ from fliplog.domain.events import Format, SequentialTest
 from fliplog.domain.tournament.create import MAX_AT_ONCE, MAX_GAMES, TournamentOptions
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.ids import (
+from fliplog.features.tournaments import queries, rulings
+from fliplog.features.tournaments.ids import (
     current_tournament_id,
-    entrant_id,
-    named_or_given_id,
+    explicit_tournament_id,
     named_tournament_id,
 )
-from fliplog.features.notes.writer import erase_notes
-from fliplog.features.tournaments import programs, rulings
-from fliplog.features.tournaments import queries as tournament_queries
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.standings.report import FORMATS
+from fliplog.host.entries.stored import entrant_id, read_entries_if_allowed
+from fliplog.host.erasing import erase_programs
 from fliplog.ledger.execute import RejectedError
-from fliplog.projections.follow import catch_up
-from fliplog.runtime.clock import now
 
 app = typer.Typer()
 
-_PLAYER = "An agent or a house bot; or, with a slash, a hand-in or an executable that speaks jsonl."
-_ENTRANT = "The entrant's id, or a hand-in's name or student id."
+_PLAYER = (
+    "An agent or a house bot; or, if it has a slash, the path of a source file or "
+    "of an executable that speaks jsonl."
+)
+_ENTRANT = "The entrant's agent id, or a hand-in's name or student id."
 
 
 def _check_games(games: int | None) -> int | None:
@@ -57,21 +57,48 @@ def _games(meaning: str) -> object:
     return typer.Option(min=2, max=MAX_GAMES, callback=_check_games, metavar="N", help=meaning)
 
 
-Which = Annotated[
+OptionalTournament = Annotated[
     str | None,
-    typer.Argument(metavar="[ID]", help="Or its beginning, or a name; the latest by default."),
+    typer.Argument(
+        metavar="[ID]",
+        help="The tournament's id, the beginning of it, or its name. The latest by default.",
+    ),
 ]
-Named = Annotated[str, typer.Argument(metavar="ID", help="Or its beginning, or a name.")]
+NamedTournament = Annotated[
+    str, typer.Argument(metavar="ID", help="The tournament's id, the beginning of it, or its name.")
+]
 Openings = Annotated[
-    str | None, typer.Option(metavar="FILE|none", help="A transcript a line; ours by default.")
+    str | None,
+    typer.Option(
+        metavar="FILE|none",
+        help=(
+            "A file with one opening on each line, such as f5d6c3; or none, to play from "
+            "the start. Built-in openings are used by default."
+        ),
+    ),
 ]
 PerMoveMs = Annotated[
-    int | None, typer.Option(min=1, max=MAX_CLOCK_MS, help="1000, if there is no other clock.")
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_CLOCK_MS,
+        help="The time for each move, in milliseconds. With no clock given, it is 1000.",
+    ),
 ]
 Concurrency = Annotated[
-    int | None, typer.Option(min=1, max=MAX_AT_ONCE, help="Games at once; one a core by default.")
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_AT_ONCE,
+        help="How many games are played at once. One for each core by default.",
+    ),
 ]
-Name = Annotated[str, typer.Option(help="A title, with an address for its latest run.")]
+Name = Annotated[
+    str,
+    typer.Option(
+        help="A name for the tournament, by which commands and a web page find its latest run."
+    ),
+]
 
 
 @app.command()
@@ -87,20 +114,44 @@ def run(
     link: Link = None,
     cflags: Cflags = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Play only the qualifying games, and keep nothing.")
+        bool,
+        typer.Option(
+            "--check",
+            help=(
+                "Play only the programs' qualifying games, keep nothing, and exit with 1 "
+                "unless all pass."
+            ),
+        ),
     ] = False,
     games: Annotated[
-        int | None, _games("For each pairing: 2, or 2 for each of --openings.")
+        int | None,
+        _games(
+            "The even number of games for each pairing. By default 2, or 2 for each line "
+            "of --openings."
+        ),
     ] = None,
     gauntlet: Annotated[
-        bool, typer.Option("--gauntlet", help="The first meets each other.")
+        bool,
+        typer.Option(
+            "--gauntlet", help="Play only the games of the first entrant against each other one."
+        ),
     ] = False,
     qualify: Annotated[
-        bool, typer.Option("--qualify", help="Entrants must first beat greedy and positional.")
+        bool,
+        typer.Option(
+            "--qualify",
+            help="Admit only entrants that beat greedy and positional to the main stage.",
+        ),
     ] = False,
     qualify_against: Annotated[
         list[str] | None,
-        typer.Option(metavar="AGENT|PATH", help="A bot to beat instead. May be repeated."),
+        typer.Option(
+            metavar="AGENT|PATH",
+            help=(
+                "A bot that entrants must beat to qualify, in place of greedy and positional. "
+                "May be repeated."
+            ),
+        ),
     ] = None,
     per_move_ms: PerMoveMs = None,
     initial_ms: options.InitialMs = None,
@@ -114,7 +165,11 @@ def run(
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Play a round robin, and print its standings."""
+    """Play a round robin, and print its standings.
+
+    Its entrants are those that you name, then those of --entrants, then the hand-ins of
+    --submissions. Ctrl-C interrupts it, and `tournament resume` continues it.
+    """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.starting import check_entrants, start_tournament
 
@@ -132,18 +187,32 @@ def run(
 
 @app.command()
 def compare(
-    new: Annotated[str, typer.Argument(metavar="A", help="The one that may be better.")],
+    new: Annotated[
+        str,
+        typer.Argument(
+            metavar="A", help="The player that may be better, given in the same way as B."
+        ),
+    ],
     old: Annotated[str, typer.Argument(metavar="B", help=_PLAYER)],
     entrants: Entrants = None,
     sandbox: SandboxFlag = None,
     memory_mb: MemoryMb = None,
     link: Link = None,
     cflags: Cflags = None,
-    margin: Annotated[int, typer.Option(min=1, max=800, help="The Elo gain that matters.")] = 50,
+    margin: Annotated[
+        int,
+        typer.Option(
+            min=1, max=800, help="The smallest lead, in Elo, that the test should detect."
+        ),
+    ] = 50,
     error_percent: Annotated[
-        int, typer.Option(min=1, max=25, help="The most chance of either wrong verdict.")
+        int,
+        typer.Option(min=1, max=25, help="The highest chance of each wrong verdict, in percent."),
     ] = 5,
-    games: Annotated[int | None, _games("At most: 2000, or 2 for each of --openings.")] = None,
+    games: Annotated[
+        int | None,
+        _games("The most games to play. By default 2000, or 2 for each line of --openings."),
+    ] = None,
     per_move_ms: PerMoveMs = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
@@ -155,7 +224,7 @@ def compare(
     max_illegal_moves: options.MaxIllegalMoves = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Is A better than B? Play pairs of games until a sequential test knows."""
+    """Find out whether A is better than B, by playing pairs of games until a test decides."""
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.starting import start_tournament
 
@@ -171,7 +240,7 @@ def compare(
 
 @app.command()
 def resume(
-    which: Which = None,
+    which: OptionalTournament = None,
     entrants: Entrants = None,
     submissions: Submissions = None,
     reports: Reports = None,
@@ -182,7 +251,11 @@ def resume(
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Go on with a tournament that was interrupted, or that has an annulled game."""
+    """Continue a tournament that was interrupted, or that has an annulled game.
+
+    It uses the stored programs and options, unless you give others. For a tournament that is over,
+    --reports writes the reports again.
+    """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.resuming import resume_tournament
 
@@ -192,7 +265,7 @@ def resume(
 
 @app.command()
 def rerun(
-    which: Named,
+    which: NamedTournament,
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
     entrants: Entrants = None,
     submissions: Submissions = None,
@@ -204,7 +277,11 @@ def rerun(
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """Annul one entrant's games, qualifying too, and play them again."""
+    """Annul one entrant's games, including its qualifying games, and play them again.
+
+    The entrant's program is read again from where it came. All else is as stored, unless you give
+    other options.
+    """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.resuming import rerun_entrant
 
@@ -214,7 +291,7 @@ def rerun(
 
 @app.command()
 def show(
-    which: Which = None,
+    which: OptionalTournament = None,
     name: Annotated[str | None, typer.Option(help="Show the latest run with this name.")] = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
@@ -228,10 +305,8 @@ def show(
             tournament_id = await current_tournament_id(database.store, which)
         else:
             tournament_id = await named_tournament_id(database.store, name)
-        entries = await database.store.read(programs.entries, tournament_id)
-        print_tournament(
-            await tournaments.read_report(database.ledger, tournament_id), style, entries
-        )
+        entries = await database.store.read(read_entries_if_allowed, tournament_id)
+        print_tournament(await read_report(database.ledger, tournament_id), style, entries)
         await mention_if_waiting(database, tournament_id)
 
     style = style_of(as_json, as_csv)
@@ -241,7 +316,7 @@ def show(
 @app.command("list")
 def list_tournaments(as_json: JsonFlag = False) -> None:
     """List tournaments, newest first."""
-    found = on_database(lambda db: db.read_current(tournament_queries.list_tournaments, None))
+    found = on_database(lambda db: db.read_current(queries.list_tournaments, None))
     if as_json:
         print_json(found)
     elif found:
@@ -255,13 +330,13 @@ def list_tournaments(as_json: JsonFlag = False) -> None:
 
 
 @app.command()
-def cancel(which: Which = None) -> None:
+def cancel(which: OptionalTournament = None) -> None:
     """End a tournament. Its results so far stand, and its games in play are aborted."""
 
     async def cancelled(database: Database) -> None:
         tournament_id = await current_tournament_id(database.store, which, "running")
         try:
-            await tournaments.cancel(database.ledger, operator(), tournament_id)
+            await rulings.cancel(database.ledger, operator(), tournament_id)
         except RejectedError as error:
             raise UsageError(f"{tournament_id}: {error}") from None
         note(f"Cancelled {tournament_id}.")
@@ -271,14 +346,14 @@ def cancel(which: Which = None) -> None:
 
 @app.command()
 def disqualify(
-    which: Named,
+    which: NamedTournament,
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
-    reason: Annotated[str, typer.Option(help="Why, for the log and the standings.")],
+    reason: Annotated[str, typer.Option(help="The reason, which the log and the standings show.")],
 ) -> None:
-    """Take an entrant out for good. Its games count for no one, and it plays no more."""
+    """Remove an entrant permanently. Its games count for no one, and it plays no more."""
 
     async def ruled(database: Database) -> None:
-        tournament_id = await named_or_given_id(database.store, which)
+        tournament_id = await explicit_tournament_id(database.store, which)
         entrant = await entrant_id(database.store, tournament_id, agent)
         try:
             await rulings.disqualify(database.ledger, operator(), tournament_id, entrant, reason)
@@ -291,15 +366,15 @@ def disqualify(
 
 @app.command()
 def finalize(
-    which: Named,
+    which: NamedTournament,
     reason: Annotated[
-        str, typer.Option(help="Why, for the log and the standings.")
+        str, typer.Option(help="The reason, which the log and the standings show.")
     ] = rulings.NO_REASON,
 ) -> None:
-    """Make the standings of a tournament that is over final: nothing changes them any more."""
+    """Make a finished tournament's standings final, so that nothing can change them."""
 
     async def ruled(database: Database) -> None:
-        tournament_id = await named_or_given_id(database.store, which)
+        tournament_id = await explicit_tournament_id(database.store, which)
         try:
             await rulings.finalize(database.ledger, operator(), tournament_id, reason)
         except RejectedError as error:
@@ -311,21 +386,12 @@ def finalize(
 
 
 @app.command()
-def erase(which: Named) -> None:
-    """Erase the sources and students' names of a final tournament. Its results stay."""
+def erase(which: NamedTournament) -> None:
+    """Erase a final tournament's sources, students' names and programs' notes. Results stay."""
 
     async def erased(database: Database) -> None:
-        tournament_id = await named_or_given_id(database.store, which)
-        if not (await tournaments.standing(database.ledger, tournament_id))[1].final:
-            raise UsageError(
-                "Without its sources, a game could not be played again. So make the standings "
-                f"final first: fliplog tournament finalize {tournament_id[:8]}"
-            )
-        # What a program and its compiler printed quotes its source and its files' names.
-        await catch_up(database.store)
-        for entry in await database.store.read(programs.entries, tournament_id):
-            await erase_notes(database.store, now(), entry.agent_id, tournament_id)
-        count = await database.store.write(programs.erase, tournament_id)
+        tournament_id = await explicit_tournament_id(database.store, which)
+        count = await erase_programs(database.ledger, tournament_id)
         note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
 
     on_database(erased)

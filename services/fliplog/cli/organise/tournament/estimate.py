@@ -1,15 +1,15 @@
-"""How long a tournament is likely to take: a guess from its terms, and then from its pace."""
+"""Estimating how long a tournament takes: first from its terms, and then from its pace."""
 
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import Schedule, remote_players
 
-ARENA_MS, HOST_MS = 5, 0.2
+REMOTE_MOVE_MS, HOSTED_MOVE_MS = 5, 0.2
 """What the arena itself spends on a move: in a game with a remote agent, and in any other."""
 THINKING_MS = 100
 """The guess for a player whose speed is unknown, unless its clock allows less."""
 INSTANT_BOTS = ("random", "greedy", "positional")
-MIN_GAMES = 2
+MIN_GAMES_FOR_PACE = 2
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -19,13 +19,13 @@ def likely_ms(terms: TournamentCreated) -> int:
     thinkers = [each for each in terms.entrants if each.lower() not in INSTANT_BOTS]
     thinking_seats = sum(schedule.of([each]).bit_count() for each in thinkers)
     remote = schedule.of(remote_players(terms)).bit_count()
-    per_move = remote * ARENA_MS + (schedule.total - remote) * HOST_MS
+    per_move = remote * REMOTE_MOVE_MS + (schedule.total - remote) * HOSTED_MOVE_MS
     per_move += thinking_seats * THINKING_MS / 2
     boards = min(terms.concurrency, schedule.total)
     return min(longest_ms(terms), int((terms.size**2 - 4) * per_move / boards))
 
 
-def in_words(ms: float) -> str:
+def duration_text(ms: float) -> str:
     """A duration, rounded up in the largest unit of which it has two."""
     seconds = max(1, int(-(-ms // 1000)))
     unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), _UNITS[-1])
@@ -44,6 +44,6 @@ class Pace:
         if self._first is None or played < self._first[0]:
             self._first = played, now_seconds
         games, seconds = played - self._first[0], now_seconds - self._first[1]
-        if games < MIN_GAMES or played >= planned:
+        if games < MIN_GAMES_FOR_PACE or played >= planned:
             return None
         return 1000 * seconds / games * (planned - played)

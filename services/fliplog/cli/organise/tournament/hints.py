@@ -11,24 +11,29 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
 from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments.programs import Setup
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.reading import needs_resuming
+from fliplog.host.entries.stored import Setup
 
 
 def resume_command(tournament_id: str) -> str:
     return f"fliplog tournament resume {tournament_id[:8]}"
 
 
-def check_command(terms: TournamentCreated, to_beat: Sequence[str], setup: Setup) -> str:
-    """The `--check` that has a tournament's terms, but not its seed. It names no default."""
+def check_command(
+    terms: TournamentCreated, to_beat: Sequence[str], openings: str | None, setup: Setup
+) -> str:
+    """The `--check` command with a tournament's terms. It leaves out the seed and any default."""
     own_clock = terms.clock != TOURNAMENT_CLOCK
+    openings_file = Path(openings).name if openings and terms.openings else None
+    default_games = None if openings_file else 2  # With a file, its length sets the default.
     given = [
-        ("--games", terms.games if terms.games != 2 else None),
+        ("--games", terms.games if terms.games != default_games else None),
         ("--size", terms.size if terms.size != 8 else None),
         ("--per-move-ms", terms.clock.per_move_ms if own_clock else None),
         ("--initial-ms", terms.clock.initial_ms),
         ("--increment-ms", terms.clock.increment_ms or None),
-        ("--openings", None if terms.openings else "none"),
+        ("--openings", openings_file if terms.openings else "none"),
         ("--max-illegal-moves", terms.max_illegal_moves),
         ("--memory-mb", setup.memory_mb),
         ("--cflags", None if setup.cflags is None else shlex.join(setup.cflags)),
@@ -46,9 +51,10 @@ async def latest_url(database: Database, name: str) -> str:
 
 
 async def mention_if_waiting(database: Database, tournament_id: str) -> None:
-    _, state = await tournaments.standing(database.ledger, tournament_id)
-    if not state.ended:
-        await _mention(database, tournament_id, bool(state.terms.hosted))
+    """Say how to resume a tournament, if it is unfinished and nothing is running it."""
+    if await needs_resuming(database.ledger, tournament_id):
+        command = resume_command(tournament_id)
+        note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")
 
 
 async def mention_replay(database: Database, match_id: str) -> None:
@@ -56,15 +62,9 @@ async def mention_replay(database: Database, match_id: str) -> None:
     match = (await database.ledger.streams.latest(match_id)).state
     if isinstance(match, Match) and match.setup.origin.kind == "tournament":
         tournament_id = match.setup.origin.details["tournamentId"]
-        state = await tournaments.find(database.ledger, tournament_id)
+        state = await find_tournament(database.ledger, tournament_id)
         if state and state.final:
             note("Its tournament is final, so the standings there do not change.")
         elif state and state.would_replay(int(match.setup.origin.details["game"])):
             note("Its tournament plays the game again, and waits until both players are there.")
-            await _mention(database, tournament_id, bool(state.terms.hosted))
-
-
-async def _mention(database: Database, tournament_id: str, has_programs: bool) -> None:
-    if await tournaments.is_waiting(database.store, tournament_id, has_programs):
-        command = resume_command(tournament_id)
-        note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")
+            await mention_if_waiting(database, tournament_id)

@@ -22,22 +22,23 @@ from fliplog.domain.tournament.schedule import remote_players
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments.programs import Entry
+from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.host import report_files
 from fliplog.host.entries.entering import Lineup
+from fliplog.host.entries.stored import Entry
 from fliplog.host.hosting import Hosting
 from fliplog.host.programs.errors import HostingError
 from fliplog.host.programs.incidents import Incident
-from fliplog.host.reports import EntryReport, marks, read_reports, report_text
+from fliplog.host.reports.text import EntryReport, marks, read_reports, report_text
 from fliplog.runtime.process import until_signalled
 
 _T = TypeVar("_T")
 
 
 class Output(NamedTuple):
-    """How the standings are printed, and the folder for each program's report."""
+    """Where results go: the style of the standings, and the folder for each program's report."""
 
     style: Style
     reports: Path | None = None
@@ -105,12 +106,12 @@ async def play(
     database: Database, tournament_id: str, lineup: Lineup, may_be_watched: bool = False
 ) -> TournamentReport:
     """Host a tournament until it is over, or until Ctrl-C."""
-    _, state = await tournaments.standing(database.ledger, tournament_id)
+    _, state = await load_tournament(database.ledger, tournament_id)
     if not state.ended:
         has_remote = bool(remote_players(state.terms))
         if may_be_watched and not has_remote:
             _say_where_to_watch(await gateway_url(database), tournament_id)
-        failures = _Failures(lineup.entries)
+        failures = _FailureLog(lineup.entries)
         with live_progress(lineup.entries) as show:
             hosting = Hosting(
                 database,
@@ -126,8 +127,8 @@ async def play(
                 await until_signalled(hosting.run())
             except HostingError as error:
                 raise UnavailableError(f"A program {error}, which costs it nothing") from None
-        failures.sum_up()
-    return await tournaments.read_report(database.ledger, tournament_id)
+        failures.print_summary()
+    return await read_report(database.ledger, tournament_id)
 
 
 @asynccontextmanager
@@ -145,7 +146,7 @@ def _say_where_to_watch(url: str, tournament_id: str) -> None:
     say(f"Watch at {url}{page}" if url else f"To watch, run `fliplog serve` and open {page}")
 
 
-class _Failures:
+class _FailureLog:
     """The games that programs lost by a fault. Only each one's first is shown in full."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
@@ -160,7 +161,7 @@ class _Failures:
             if self._first.setdefault(name, incident) is incident:
                 note(f"{name}: {incident}")
 
-    def sum_up(self) -> None:
+    def print_summary(self) -> None:
         for name, first in sorted(self._first.items()):
             count = self._counts[name]
             games = "1 game. In" if count == 1 else f"{count:,} games. In the first,"

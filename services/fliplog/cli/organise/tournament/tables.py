@@ -11,13 +11,12 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from fliplog.cli.options import Style
-from fliplog.cli.organise.tournament.estimate import Pace, in_words, likely_ms
+from fliplog.cli.organise.tournament.estimate import Pace, duration_text, likely_ms
 from fliplog.display.terminal import aligned, console, note, print_json, print_table, printable
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
 from fliplog.features.spreadsheets import standings_csv
-from fliplog.features.tournaments.programs import Entry, with_labels
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import history_lines
 from fliplog.features.tournaments.standings.report import (
@@ -27,20 +26,22 @@ from fliplog.features.tournaments.standings.report import (
     verdict_sentence,
 )
 from fliplog.features.tournaments.standings.table import Standing
+from fliplog.host.entries.stored import Entry, with_labels
 
 HEADINGS = ("#", "ENTRANT", "POINTS", "GAMES", "W-D-L", "FORFEITS", "DISCS", "ELO", "95%")
-_DISPENSABLE = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
+_OPTIONAL_COLUMNS = ("GAMES", "FORFEITS", "W-D-L", "95%", "DISCS")
 MAX_CROSS_TABLE_ENTRANTS = 24
-GAMES_SHOWN = 3
+MAX_LIVE_GAMES_SHOWN = 3
 
 
-def plan(terms: TournamentCreated) -> str:
+def plan_summary(terms: TournamentCreated) -> str:
+    """A new tournament's size and likely duration, in a line."""
     at_most = "at most " if terms.qualify or terms.test else ""
     return (
         f"{len(terms.entrants):,} entrants, {at_most}{count_games(terms):,} games, "
-        f"{terms.concurrency} at a time. Likely time: about {in_words(likely_ms(terms))}"
+        f"{terms.concurrency} at a time. Likely time: about {duration_text(likely_ms(terms))}"
         f"{', or less with a verdict' if terms.test else ''}. "
-        f"They take at most about {in_words(longest_ms(terms))}."
+        f"They take at most about {duration_text(longest_ms(terms))}."
     )
 
 
@@ -76,11 +77,12 @@ def print_tournament(
     heading, *lines = standing_lines(shown, renamed, out.width if out.is_terminal else None)
     out.print(heading, style="bold")
     print("\n".join(lines))
-    ring = [row for row in shown.standings if row.qualified]
-    if 2 < len(ring) <= MAX_CROSS_TABLE_ENTRANTS:
+    qualified = [row for row in shown.standings if row.qualified]
+    if 2 < len(qualified) <= MAX_CROSS_TABLE_ENTRANTS:
         print()
         print_table(
-            ("", "AGAINST", *map(str, range(1, len(ring) + 1))), _cross_table(ring, renamed)
+            ("", "AGAINST", *map(str, range(1, len(qualified) + 1))),
+            _cross_table(qualified, renamed),
         )
     print("\n".join(["", *(with_labels(line, entries) for line in _remarks(shown)), *notes]))
     if changes:
@@ -108,8 +110,8 @@ def standing_lines(
     ]
     # A comparison states its own lead, with an interval that allows for its stopping early.
     headings = HEADINGS[:-2] if shown.comparison else HEADINGS
-    for dropped in range(len(_DISPENSABLE) + 1):
-        kept = [heading for heading in headings if heading not in _DISPENSABLE[:dropped]]
+    for dropped in range(len(_OPTIONAL_COLUMNS) + 1):
+        kept = [heading for heading in headings if heading not in _OPTIONAL_COLUMNS[:dropped]]
         lines = aligned(kept, ([cells[heading] for heading in kept] for cells in table))
         if width is None or max(map(len, lines)) <= width:
             break
@@ -136,10 +138,10 @@ def _cells(row: Standing) -> Sequence[object]:
 
 
 def _cross_table(
-    ring: Sequence[Standing], renamed: Mapping[str, Entry]
+    qualified: Sequence[Standing], renamed: Mapping[str, Entry]
 ) -> Iterator[Sequence[object]]:
-    for number, row in enumerate(ring, 1):
-        taken = (row.against.get(other.agent_id) for other in ring)
+    for number, row in enumerate(qualified, 1):
+        taken = (row.against.get(other.agent_id) for other in qualified)
         name = renamed[row.agent_id].name if row.agent_id in renamed else row.agent_id
         yield number, name, *("." if each is None else fraction(each) for each in taken)
 
@@ -169,34 +171,34 @@ def _remarks(shown: TournamentReport) -> Iterator[str]:
 @contextmanager
 def live_progress(entries: Sequence[Entry]) -> Iterator[Callable[[TournamentReport], None]]:
     """Give a function that shows progress: a live table on a terminal, or else a few lines."""
-    out, tenths_told, pace = console(stderr=True), 0, Pace()
+    out, tenths_shown, pace = console(stderr=True), 0, Pace()
     renamed = _renamed(entries)
     live = Live(console=out, auto_refresh=False, transient=True)
 
     def show(shown: TournamentReport) -> None:
-        nonlocal tenths_told
+        nonlocal tenths_shown
         of = "of at most" if shown.comparison else "of"
         count = f"{shown.played:,} {of} {shown.planned:,} games"
         left_ms, left = pace.left_ms(shown.played, shown.planned, time.monotonic()), ""
         if left_ms is not None and shown.status == "running":
-            left = f" {'Up to' if shown.comparison else 'About'} {in_words(left_ms)} left."
+            left = f" {'Up to' if shown.comparison else 'About'} {duration_text(left_ms)} left."
         if out.is_terminal:
-            live.update(_picture(shown, renamed, f"{count}.{left}", out), refresh=True)
-        elif (tenths := 10 * shown.played // max(1, shown.planned)) > tenths_told:
-            tenths_told = tenths
+            live.update(_live_table(shown, renamed, f"{count}.{left}", out), refresh=True)
+        elif (tenths := 10 * shown.played // max(1, shown.planned)) > tenths_shown:
+            tenths_shown = tenths
             note(f"{count} played.{left}")
 
     with live if out.is_terminal else nullcontext():
         yield show
 
 
-def _picture(
+def _live_table(
     shown: TournamentReport, renamed: Mapping[str, Entry], count: str, out: Console
 ) -> Group:
     heading, *lines = standing_lines(shown, renamed, out.width, max(2, out.height - 10))
     if more := len(shown.standings) - len(lines):
         lines.append(f"and {more:,} more")
-    games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:GAMES_SHOWN])
+    games = ", ".join(f"{game.black} – {game.white}" for game in shown.live[:MAX_LIVE_GAMES_SHOWN])
     if shown.comparison:
         lines += ["", verdict_sentence(shown)]
     lines += ["", f"{count} In play: {games or 'none'}"]

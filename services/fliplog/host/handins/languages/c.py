@@ -1,4 +1,4 @@
-"""Building C and C++: as the student's plain `gcc` or `g++` does, or else in other ways."""
+"""Building C and C++: first with a plain `gcc` or `g++`, and then with fallback flags."""
 
 import asyncio
 import re
@@ -10,16 +10,16 @@ from functools import cache
 from pathlib import Path
 
 from fliplog.errors import UsageError
-from fliplog.host.handins.languages.workshop import (
+from fliplog.host.handins.languages.workspace import (
     HARNESSES,
     BuildError,
-    Step,
-    Workshop,
+    StepResult,
+    Workspace,
     find_compiler,
 )
 from fliplog.host.handins.sources import (
     CPP_SUFFIXES,
-    Plan,
+    BuildPlan,
     code_of,
     is_course_signature,
     is_header,
@@ -27,7 +27,7 @@ from fliplog.host.handins.sources import (
     listed,
     make_move_signatures,
 )
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 from fliplog.host.programs.seat import Entrant
 
 SIGNATURE = "int makeMove(const char board[][26], int n, char turn, int *row, int *col)"
@@ -58,47 +58,68 @@ class _Attempt:
     flags: tuple[str, ...]
 
 
-async def build(plan: Plan, shop: Workshop, cflags: Sequence[str] | None) -> tuple[Entrant, str]:
-    """A hand-in's entrant and log. Raises BuildError with the words of the plainest attempt."""
+async def build(
+    plan: BuildPlan, workspace: Workspace, cflags: Sequence[str] | None
+) -> tuple[Entrant, str]:
+    """Build a hand-in, and give its log. Raises BuildError with the first attempt's error."""
     names = _COMPILERS[plan.language]
     compiler = find_compiler(plan.language, names, names[0])
     flags = ["-fdiagnostics-color=never", *(_DEFAULT_FLAGS if cflags is None else cflags)]
-    texts = {path: text for path, text in shop.own.items() if is_source(path) or is_header(path)}
+    texts = {
+        path: text for path, text in workspace.own.items() if is_source(path) or is_header(path)
+    }
     code = b"\n".join(map(code_of, texts.values()))
     signatures = make_move_signatures(code)
     harnessed = plan.kind == "makeMove"
     if harnessed:
-        await _add_harness(plan, shop, compiler, code)
+        await _add_harness(plan, workspace, compiler, code)
 
     failures = []
     for attempt in _attempts(plan, code, may_optimise=cflags is None):
         # Libraries among the flags must follow the files that need them.
-        command = [compiler, *_inputs(plan, shop, attempt.sources), *flags, *attempt.flags, "-lm"]
-        step = await shop.run(shop.program([*command, "-o", _EXECUTABLE]))
+        command = [
+            compiler,
+            *_inputs(plan, workspace, attempt.sources),
+            *flags,
+            *attempt.flags,
+            "-lm",
+        ]
+        step = await workspace.run(workspace.program([*command, "-o", _EXECUTABLE]))
         if step.status == 0:
             break
         failures.append(step)
     else:
-        shop.write({Path(_TRIAL + ".c"): b"int main(void) { return 0; }\n"})
-        await shop.check_compiler(shop.program([compiler, _TRIAL + ".c", *flags, "-o", _TRIAL]))
+        workspace.write({Path(_TRIAL + ".c"): b"int main(void) { return 0; }\n"})
+        await workspace.check_compiler(
+            workspace.program([compiler, _TRIAL + ".c", *flags, "-o", _TRIAL])
+        )
         raise BuildError(_explain(plan, signatures, failures[0]), failures[0].log)
 
     # A linker takes any function of that name, whatever its parameters.
-    if harnessed and not plan.movers and signatures and not _may_fit(signatures):
+    if (
+        harnessed
+        and not plan.make_move_files
+        and signatures
+        and not _may_be_course_signature(signatures)
+    ):
         raise BuildError(_lacks_make_move(signatures), step.log)
-    program = shop.program([_EXECUTABLE])
+    program = workspace.program([_EXECUTABLE])
     entrant = Entrant(program, "jsonl" if harnessed else "lab", announces_ready=harnessed)
     return entrant, "\n".join([*_remarks(plan, attempt), step.log])
 
 
-async def _add_harness(plan: Plan, shop: Workshop, compiler: str, code: bytes) -> None:
+async def _add_harness(plan: BuildPlan, workspace: Workspace, compiler: str, code: bytes) -> None:
     """Write the harness, and a way to call a makeMove that it could not link with by name."""
-    by_name = not plan.movers or (plan.language == "C" and not _PRIVATE_MAKE_MOVE.search(code))
+    by_name = not plan.make_move_files or (
+        plan.language == "C" and not _PRIVATE_MAKE_MOVE.search(code)
+    )
     if not by_name:
         call = b'\n\n#line 1 "call_make_move.h"\n' + (HARNESSES / "call_make_move.h").read_bytes()
-        shop.write({path: shop.own[path] + call for path in plan.movers})
+        workspace.write({path: workspace.own[path] + call for path in plan.make_move_files})
     function = "makeMove" if by_name else "fliplog_make_move"
-    shop.write({Path(_HARNESS): await asyncio.to_thread(_compiled_harness, compiler, function)})
+    workspace.write(
+        {Path(_HARNESS): await asyncio.to_thread(_compiled_harness, compiler, function)}
+    )
 
 
 @cache
@@ -117,7 +138,7 @@ def _compiled_harness(compiler: str, function: str) -> bytes:
         return target.read_bytes()
 
 
-def _attempts(plan: Plan, code: bytes, may_optimise: bool) -> Iterator[_Attempt]:
+def _attempts(plan: BuildPlan, code: bytes, may_optimise: bool) -> Iterator[_Attempt]:
     """The ways to build a hand-in, the plainest first."""
     # A course's tester defines such a macro to hide the student's main.
     guards = tuple(sorted({f"-D{name.decode()}" for name in _GUARD.findall(code)}))
@@ -125,24 +146,26 @@ def _attempts(plan: Plan, code: bytes, may_optimise: bool) -> Iterator[_Attempt]
     if may_optimise and plan.language == "C":
         flags.append((*flags[-1], *_LAST_RESORT))
     # Students hand in test drivers and earlier parts, each with a main of its own.
-    others = set(plan.mains) - set(plan.movers) if plan.movers else set()
+    others = set(plan.main_files) - set(plan.make_move_files) if plan.make_move_files else set()
     rest = tuple(path for path in plan.sources if path not in others)
     for added in dict.fromkeys(flags):
         for sources in dict.fromkeys([plan.sources, rest or plan.sources]):
             yield _Attempt(sources, added)
 
 
-def _inputs(plan: Plan, shop: Workshop, sources: Sequence[Path]) -> list[str]:
+def _inputs(plan: BuildPlan, workspace: Workspace, sources: Sequence[Path]) -> list[str]:
     """The compiler's arguments that name folders of headers, and files."""
     arguments = []
-    for folder in dict.fromkeys([Path(), *(path.parent for path in (*shop.linked, *shop.own))]):
+    for folder in dict.fromkeys(
+        [Path(), *(path.parent for path in (*workspace.linked, *workspace.own))]
+    ):
         # Not -I, by which a student's own time.h would hide the system's.
         arguments += ["-iquote", f"./{folder}", "-idirafter", f"./{folder}"]
     # g++ takes a .c file for C++, which suits a hand-in unless that declares it as C.
-    everything = (*shop.own.values(), *shop.linked.values())
+    everything = (*workspace.own.values(), *workspace.linked.values())
     dot_c = "c" if plan.language == "C" or any(map(_CALLS_C.search, everything)) else "c++"
     languages = {".c": dot_c, **dict.fromkeys(CPP_SUFFIXES, "c++")}
-    linkable = [path for path in shop.linked if path.suffix in _LINKABLE]
+    linkable = [path for path in workspace.linked if path.suffix in _LINKABLE]
     if plan.language == "C":
         linkable = [path for path in linkable if path.suffix not in CPP_SUFFIXES]
     for path in (*sources, *linkable):
@@ -153,29 +176,30 @@ def _inputs(plan: Plan, shop: Workshop, sources: Sequence[Path]) -> list[str]:
     return arguments
 
 
-def _remarks(plan: Plan, attempt: _Attempt) -> Iterator[str]:
+def _remarks(plan: BuildPlan, attempt: _Attempt) -> Iterator[str]:
     if others := [path for path in plan.sources if path not in attempt.sources]:
         yield f"Built without {listed(others)}, as another program."
     if attempt.flags:
         yield f"Built with {' '.join(attempt.flags)}, as it does not build without."
 
 
-def _may_fit(signatures: Sequence[bytes]) -> bool:
+def _may_be_course_signature(signatures: Sequence[bytes]) -> bool:
     """Whether a signature could be the course's, with a typedef for the pointers."""
     spelled_out = (_TYPEDEF_OUTPUTS.sub(b", int *row, int *col", each) for each in signatures)
     return any(map(is_course_signature, spelled_out))
 
 
-def _explain(plan: Plan, signatures: Sequence[bytes], step: Step) -> str:
+def _explain(plan: BuildPlan, signatures: Sequence[bytes], step: StepResult) -> str:
     """Why a build failed: the compiler's first error, or plain words for the linker's."""
     lines = step.log.splitlines()
-    first = next(filter(_ERROR.search, lines), step.last_words)
+    first = next(filter(_ERROR.search, lines), step.last_line)
     if plan.kind == "makeMove" and _NOT_CALLED.search(first):
         return _lacks_make_move(signatures)
-    if "multiple definition" in first and len(plan.movers) > 1:
-        return f"Each of {listed(plan.movers)} has a makeMove: hand in only the one that plays"
-    if "multiple definition" in first and plan.kind == "lab" and len(plan.mains) > 1:
-        return f"Each of {listed(plan.mains)} has a main: hand in only the one that plays"
+    if "multiple definition" in first and len(plan.make_move_files) > 1:
+        files = listed(plan.make_move_files)
+        return f"Each of {files} has a makeMove: hand in only the one that plays"
+    if "multiple definition" in first and plan.kind == "lab" and len(plan.main_files) > 1:
+        return f"Each of {listed(plan.main_files)} has a main: hand in only the one that plays"
     return first
 
 
@@ -185,5 +209,5 @@ def _lacks_make_move(signatures: Sequence[bytes]) -> str:
             "It has neither makeMove nor main, so there is nothing to play."
             f" Define {SIGNATURE}, spelled just so"
         )
-    found = printable(" ".join(signatures[0].decode(errors="replace").split()))
+    found = excerpt(" ".join(signatures[0].decode(errors="replace").split()))
     return f"Its makeMove({found}) cannot be called. It must be a plain function, {SIGNATURE}"

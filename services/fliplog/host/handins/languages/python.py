@@ -8,9 +8,9 @@ from pathlib import Path
 
 import fliplog
 from fliplog.host import harnesses
-from fliplog.host.handins.languages.workshop import BuildError, Workshop
-from fliplog.host.handins.sources import Plan
-from fliplog.host.programs.sandbox_files import PACKAGES, PYTHON
+from fliplog.host.handins.languages.workspace import BuildError, Workspace
+from fliplog.host.handins.sources import BuildPlan
+from fliplog.host.programs.sandbox.mounts import PACKAGES, PYTHON
 from fliplog.host.programs.seat import Entrant
 
 MAX_UNCOMPILED_BYTES = 4096
@@ -19,13 +19,15 @@ MAX_UNCOMPILED_BYTES = 4096
 _IMPORTED_BY_HARNESS = ("host/harnesses", "client", "domain", "protocol", "rules")
 
 
-async def build(plan: Plan, shop: Workshop) -> tuple[Entrant, str]:
+async def build(plan: BuildPlan, workspace: Workspace) -> tuple[Entrant, str]:
     """A hand-in's entrant and log. An error in its syntax or its imports raises BuildError."""
     await asyncio.to_thread(_compile_harness)
-    files = {**shop.own, **shop.linked}
+    files = {**workspace.own, **workspace.linked}
     if sum(len(files[path]) for path in files if path.suffix == ".py") > MAX_UNCOMPILED_BYTES:
         # What fails here matters only if it is imported, and then the next step says so.
-        await shop.run(shop.program([str(PYTHON), "-BIS", "-m", "compileall", "-qq", "."]))
+        await workspace.run(
+            workspace.program([str(PYTHON), "-BIS", "-m", "compileall", "-qq", "."])
+        )
 
     packages = [Path(each) for each in fliplog.__path__]
     libraries = [*(str(each.parent) for each in packages), str(PACKAGES), *site.getsitepackages()]
@@ -34,10 +36,10 @@ async def build(plan: Plan, shop: Workshop) -> tuple[Entrant, str]:
     shared = [each for each in packages if not each.is_relative_to(PACKAGES)]
     harness = [str(PYTHON), "-BPsu", "-m", f"{harnesses.__name__}.python", plan.kind]
     harness.append(f"./{plan.sources[0]}")
-    step = await shop.run(shop.program([*harness, "check"], env, shared), writes=False)
+    step = await workspace.run(workspace.program([*harness, "check"], env, shared), writes=False)
     if step.status:
-        raise BuildError(step.last_words, step.log)
-    program = shop.program([*harness, "play"], env, shared)
+        raise BuildError(step.last_line, step.log)
+    program = workspace.program([*harness, "play"], env, shared)
     return Entrant(program, "jsonl", announces_ready=True, told_clock=True), step.log
 
 

@@ -1,1 +1,1 @@
-"""Points, ratings and tables, computed from results with no I/O. Internal."""
+"""Points, ratings and tables, computed from results with no I/O."""

@@ -76,7 +76,9 @@ def history(
                 changes.append(_change("disqualified", next(ruled, None), reason, entrant, []))
             case events.TournamentFinalized(reason):
                 changes.append(_change("finalized", next(ruled, None), reason, None, []))
-    return changes + sorted(_too_late(state, endings), key=lambda change: change.at or "")
+    return changes + sorted(
+        _annulled_after_final(state, endings), key=lambda change: change.at or ""
+    )
 
 
 def headline(change: Change) -> str:
@@ -133,7 +135,9 @@ def _ending(last: Envelope[Event] | None, games: list[StruckGame]) -> Change:
     return _change("aborted", last, reason, None, games)
 
 
-def _too_late(state: Tournament, endings: Mapping[str, Envelope[Event]]) -> Iterator[Change]:
+def _annulled_after_final(
+    state: Tournament, endings: Mapping[str, Envelope[Event]]
+) -> Iterator[Change]:
     for result in state.sheet.results() if endings else ():
         last = endings.get(result.match_id or "")
         if last and isinstance(last.data, events.MatchAnnulled):

@@ -5,7 +5,7 @@ from collections import Counter
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import Tournament, seats
 
-SHORT_DIGEST = 12
+SHORT_DIGEST_LENGTH = 12
 
 
 class ProgramVersion(JsonStruct, frozen=True):

@@ -48,15 +48,15 @@ def move_digest(size: int, events: Iterable[Event]) -> bytes:
 
 
 def possible_repeats(state: Tournament) -> list[str]:
-    """The matches that only their moves can tell from another: they began and ended alike."""
-    outlines = {
-        result.match_id: _outline(state, result)
+    """The matches that have the same opening and result as another, and so may repeat it."""
+    summaries = {
+        result.match_id: _opening_and_result(state, result)
         for pair in state.tested_pairs()
         for result in pair
         if result.match_id
     }
-    counts = Counter(outlines.values())
-    return [match_id for match_id, outline in outlines.items() if counts[outline] > 1]
+    counts = Counter(summaries.values())
+    return [match_id for match_id, summary in summaries.items() if counts[summary] > 1]
 
 
 def find_repeats(state: Tournament, digests: MoveDigests) -> Repeats:
@@ -64,7 +64,9 @@ def find_repeats(state: Tournament, digests: MoveDigests) -> Repeats:
     pairs, repeated, mirrored = state.tested_pairs(), [], []
     seen: set[tuple[str, Hashable]] = set()
     for pair in pairs:
-        one, other = ((_outline(state, each), digests.get(each.match_id or "")) for each in pair)
+        one, other = (
+            (_opening_and_result(state, each), digests.get(each.match_id or "")) for each in pair
+        )
         games = {(pair[0].black, one), (pair[1].black, other)}
         if games & seen:
             repeated.append(pair)
@@ -77,7 +79,7 @@ def find_repeats(state: Tournament, digests: MoveDigests) -> Repeats:
     )
 
 
-def _outline(state: Tournament, result: GameEnded) -> Hashable:
+def _opening_and_result(state: Tournament, result: GameEnded) -> Hashable:
     """What a tournament's own events tell of a game: its opening and its ending."""
     opening, discs = state.opening(result.game), result.piece_counts
     return opening, result.winner_mark, result.reason, discs["B"], discs["W"]

@@ -68,13 +68,14 @@ def report(
     history: Sequence[Change],
     digests: MoveDigests,
 ) -> TournamentReport:
+    """Compute a tournament's report from its state."""
     repeats = find_repeats(state, digests)
     terms, schedule, rows = state.terms, state.schedule, standings(state, repeats.repeated_games)
     failed = [row.agent_id for row in rows if row.qualified is False]
     live = (
         {} if state.ended else {n: id_ for n, id_ in state.live.items() if not state.is_barred(n)}
     )
-    trials = (n for n in schedule.qualifying.games if not state.is_barred(n))
+    qualifying_games = (n for n in schedule.qualifying.games if not state.is_barred(n))
     programs = program_versions(state)
     return TournamentReport(
         tournament_id=tournament_id,
@@ -90,7 +91,7 @@ def report(
         concurrency=terms.concurrency,
         seed=terms.seed,
         max_illegal_moves=terms.max_illegal_moves,
-        played=len(counted(state)) + sum(bool(state.sheet.at(n)) for n in trials),
+        played=len(counted(state)) + sum(bool(state.sheet.at(n)) for n in qualifying_games),
         planned=schedule.total - (schedule.ring.of(failed) | state.barred).bit_count(),
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
@@ -120,7 +121,7 @@ def verdict_sentence(summary: TournamentReport) -> str:
     return "\n".join([verdict, lead_line(test, first), *repeat_lines(test, first, second)])
 
 
-def cautions(terms: TournamentCreated) -> Iterator[str]:
+def terms_warnings(terms: TournamentCreated) -> Iterator[str]:
     """Yield the warnings that follow from a tournament's terms alone.
 
     A comparison needs none, since its result tells of the games that really repeat.
@@ -147,11 +148,16 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
     absent = never_moved(state)
     if absent:
         yield f"Never made a move, so scored nothing: {', '.join(sorted(absent))}."
-    ring = [row for row in rows if row.qualified]
+    qualified = [row for row in rows if row.qualified]
     has_both_stages = state.terms.qualify and not state.terms.qualifying_only
-    if has_both_stages and state.status == "completed" and len(ring) < 2 and not state.disqualified:
-        yield "Fewer than two qualified, so there was no ring."
-    unrated = [row.agent_id for row in ring if not row.group and row.agent_id not in absent]
+    if (
+        has_both_stages
+        and state.status == "completed"
+        and len(qualified) < 2
+        and not state.disqualified
+    ):
+        yield "Fewer than two qualified, so there was no main stage."
+    unrated = [row.agent_id for row in qualified if not row.group and row.agent_id not in absent]
     if unrated and groups and state.ended:
         yield f"Not connected to the others by any played game, so unrated: {', '.join(unrated)}."
     out = sorted(state.silent())
@@ -160,4 +166,4 @@ def _notes(state: Tournament, rows: Sequence[Standing]) -> Iterator[str]:
             f"Did not answer in {MAX_NO_SHOWS} games in a row, and forfeited the rest unplayed: "
             f"{', '.join(out)}."
         )
-    yield from cautions(state.terms)
+    yield from terms_warnings(state.terms)

@@ -11,7 +11,7 @@ from fliplog.domain.tournament.state import Tournament, contested, points, seats
 from fliplog.features.ratings import Rating, fit
 from fliplog.rules import Mark, other
 
-_ENDS = (0, -1, 1)
+_RATING_LOW_HIGH = (0, -1, 1)
 
 
 class Standing(JsonStruct, frozen=True):
@@ -57,15 +57,15 @@ def scored(state: Tournament) -> Iterator[GameEnded]:
     """Yield every result, taking away any win by an entrant who never moved."""
     absent = never_moved(state)
     for result in state.sheet.results():
-        is_hollow = result.winner_mark and seats(result)[result.winner_mark] in absent
-        yield replace(result, winner_mark=None) if is_hollow else result
+        won_without_moving = result.winner_mark and seats(result)[result.winner_mark] in absent
+        yield replace(result, winner_mark=None) if won_without_moving else result
 
 
 def counted(state: Tournament) -> list[GameEnded]:
-    """The ring's results between those who stand qualified."""
-    inside = set(filter(state.qualified, state.terms.entrants))
-    ring = (each for each in scored(state) if each.game in state.schedule.ring.games)
-    return [each for each in ring if each.black in inside and each.white in inside]
+    """The results of the main stage between entrants who are qualified."""
+    qualified = set(filter(state.qualified, state.terms.entrants))
+    main_stage = (each for each in scored(state) if each.game in state.schedule.ring.games)
+    return [each for each in main_stage if each.black in qualified and each.white in qualified]
 
 
 def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]:
@@ -85,14 +85,16 @@ def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]
     rows = [_row(state, name, games[name], ratings.get(name)) for name in state.terms.entrants]
 
     # In a gauntlet the others play fewer games than the first, so shares are what compares.
-    def merit(row: Standing) -> tuple[bool, float, float]:
+    def score_key(row: Standing) -> tuple[bool, float, float]:
         per = 1 if state.terms.format == "roundRobin" else max(1, row.games)
         return not row.qualified, -row.points / per, (row.discs_against - row.discs_for) / per
 
-    rows.sort(key=lambda row: (merit(row), -sum(row.qualifying.values()), row.agent_id.lower()))
+    rows.sort(key=lambda row: (score_key(row), -sum(row.qualifying.values()), row.agent_id.lower()))
     rows.sort(key=lambda row: row.disqualified is not None)
-    first_with = {merit(row): place for place, row in reversed(list(enumerate(rows, 1)))}
-    return [replace(row, rank=first_with[merit(row)] if row.qualified else None) for row in rows]
+    first_with = {score_key(row): place for place, row in reversed(list(enumerate(rows, 1)))}
+    return [
+        replace(row, rank=first_with[score_key(row)] if row.qualified else None) for row in rows
+    ]
 
 
 def _row(
@@ -103,7 +105,9 @@ def _row(
         against[result.white if mark == "B" else result.black] += points(result, name)
     tally = Counter(points(result, name) for result, _ in games)
     lost = [result for result, _ in games if not points(result, name)]
-    elo, low, high = (round(rating.elo + n * rating.margin) if rating else None for n in _ENDS)
+    elo, low, high = (
+        round(rating.elo + n * rating.margin) if rating else None for n in _RATING_LOW_HIGH
+    )
     return Standing(
         rank=None,
         agent_id=name,

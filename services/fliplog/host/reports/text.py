@@ -1,4 +1,4 @@
-"""What a class is told: a report for each student, a check's verdict, and the CSV's marks."""
+"""The text of each student's report and of a check's verdict, and the CSV's marking columns."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,13 +14,13 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.match.view import views
 from fliplog.domain.tournament.state import points
 from fliplog.features.database import Database
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments.programs import Entry
+from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.standings.history import history_lines
 from fliplog.features.tournaments.standings.report import TournamentReport, fraction
 from fliplog.features.tournaments.standings.table import Standing
-from fliplog.host.entrant_records import EntrantRecord, Fault, read_records
 from fliplog.host.entries.entering import Lineup
+from fliplog.host.entries.stored import Entry
+from fliplog.host.reports.records import EntrantFault, EntrantRecord, read_records
 from fliplog.protocol.notes import FAULT_KINDS, FaultKind
 from fliplog.rules import Mark, other
 
@@ -32,9 +32,10 @@ _PLAIN = Console(color_system=None)
 
 @dataclass(frozen=True)
 class EntryReport:
-    """All that is known of one entry. One that came too late to be entered has no `standing`.
+    """The facts for one program's report. A hand-in that came too late has no `standing`.
 
-    `digest` is that of the program that played last. The hand-in `has_changed` if it is another.
+    `digest` is that of the program that played last. `has_changed` is true if the hand-in now
+    differs from it.
     """
 
     entry: Entry
@@ -53,7 +54,10 @@ class EntryReport:
 
     def fault_counts(self) -> Counter[FaultKind]:
         """Its faults by kind, with one for each game in which neither program could start."""
-        counts, games = self.record.fault_counts(), (*self.record.qualifying, *self.record.ring)
+        counts, games = (
+            self.record.fault_counts(),
+            (*self.record.qualifying, *self.record.main_stage),
+        )
         kind: FaultKind = "build_failed" if self.entry.build == "failed" else "not_started"
         return counts + Counter(kind for game in games if game.idle and not game.match_id)
 
@@ -61,8 +65,8 @@ class EntryReport:
 async def read_reports(
     database: Database, shown: TournamentReport, lineup: Lineup
 ) -> list[EntryReport]:
-    """A report for each program, but for a bot to beat that is no entrant."""
-    _, state = await tournaments.standing(database.ledger, shown.tournament_id)
+    """A report for each entrant's program, and for each hand-in that came too late."""
+    _, state = await load_tournament(database.ledger, shown.tournament_id)
     rows = {row.agent_id: row for row in shown.standings}
     entries = [entry for entry in lineup.entries if entry.agent_id in rows]
     records = await read_records(database.store, state, [entry.agent_id for entry in entries])
@@ -76,7 +80,7 @@ async def read_reports(
 
 
 def marks(reports: Iterable[EntryReport]) -> dict[str, dict[str, object]]:
-    """The columns that the standings' CSV gains for marking, by agent id."""
+    """The marking columns that are added to the standings' CSV, by agent id."""
     found: dict[str, dict[str, object]] = {}
     for report in reports:
         # A late hand-in has no id, and its name may be another entrant's id.
@@ -109,8 +113,8 @@ def report_text(report: EntryReport, shown: TournamentReport, checking: bool) ->
     if shown.qualify:
         games = _games(report.agent_id, record.qualifying)
         lines += _section("Qualifying", [_qualifying(report, shown), "", *games])
-    if record.ring:
-        games = _games(report.agent_id, record.ring)
+    if record.main_stage:
+        games = _games(report.agent_id, record.main_stage)
         lines += _section("Results", [_results(report, shown), "", *games])
     if changes := list(history_lines(shown.history, report.agent_id)):
         lines += _section("History", changes)
@@ -122,7 +126,7 @@ def report_text(report: EntryReport, shown: TournamentReport, checking: bool) ->
 
 
 def verdict_text(report: EntryReport, shown: TournamentReport) -> str:
-    """Whether an entry passes the check, and why not: its build, or its first fault of a kind."""
+    """A check's verdict on one program, with its build's log or its first fault of each kind."""
     entry, record = report.entry, report.record
     lines = [f"{entry.name}: {'PASS' if report.passed else 'FAIL'}"]
     if entry.build == "failed":
@@ -222,7 +226,7 @@ def _slowest(record: EntrantRecord) -> str:
     return where + late if record.fault_counts()["too_slow"] else where
 
 
-def _faults(report: EntryReport, told: Iterable[Fault]) -> Iterator[str]:
+def _faults(report: EntryReport, told: Iterable[EntrantFault]) -> Iterator[str]:
     counts = sorted(report.fault_counts().items())
     yield f"In all: {', '.join(f'{n} {kind}' for kind, n in counts)}." if counts else "None."
     # A failed build is the same in every game, and has a section of its own.

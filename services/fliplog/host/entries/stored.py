@@ -9,23 +9,27 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
 from fliplog.records.reading.entrants import ProtocolName
+from fliplog.store.contract import Store
 from fliplog.store.tables import program_ids, program_setups, programs
 from fliplog.store.upsert import upsert
 
 Source = Literal["submissions", "entrants", "path"]
 System = Literal["canvas", "moodle", "blackboard"]
 _T = TypeVar("_T")
+_MAX_NAMED = 4
 _ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?")
 
 
 class Setup(JsonStruct, frozen=True):
-    """Where a tournament's programs come from, and how they are built and confined.
+    """The options that say where a tournament's programs come from, and how they are built and run.
 
-    Paths are absolute. `hidden` are further ones that no sandbox may show, such as the reports'.
+    Paths are absolute. `hidden` are further paths that no sandbox may show, such as the reports'
+    folder.
     """
 
     entrants: str | None = None
@@ -37,7 +41,7 @@ class Setup(JsonStruct, frozen=True):
     hidden: tuple[str, ...] = ()
 
     def is_sandboxed(self, source: Source) -> bool:
-        """By default, other people's programs are, and those that the user names are not."""
+        """Whether programs from this source are sandboxed. By default, only a path is not."""
         return source != "path" if self.sandbox is None else self.sandbox
 
 
@@ -60,11 +64,11 @@ class Student(JsonStruct, frozen=True):
 
 
 class Entry(JsonStruct, frozen=True):
-    """A program in a tournament: a hand-in, or else a `command`.
+    """The stored description of one program in a tournament: a hand-in, or else a `command`.
 
-    The organiser knows it by `name` and `file`, and the log by `agent_id`. A rerun reads it again
-    from its `place`: its own path, its class's or its entrants file's. `build`, `kind` and `log`
-    tell of a hand-in's build, and `failure` says why a program cannot play.
+    The organiser knows it by `name` and `file`, and the log by `agent_id`. `place` is the path from
+    which a rerun reads it again: its own, its class's folder or its entrants file. `build`, `kind`
+    and `log` describe a hand-in's build, and `failure` says why a program cannot play.
     """
 
     name: str
@@ -83,7 +87,7 @@ class Entry(JsonStruct, frozen=True):
 
     @property
     def key(self) -> str:
-        """What tells whose program this is, also when it is handed in again."""
+        """The identity of the program's author, which stays the same when it is handed in again."""
         author = self.author
         return f"{author.system}:{author.id.lower()}" if author else f"name:{self.name.lower()}"
 
@@ -97,7 +101,7 @@ class Entry(JsonStruct, frozen=True):
 
     @property
     def name_columns(self) -> dict[str, object]:
-        """Who it is, as keys of JSON or headings of CSV."""
+        """The author's name and student id, as keys of JSON or columns of CSV."""
         return {"name": self.real_name, "studentId": self.author.id if self.author else None}
 
     @property
@@ -105,7 +109,7 @@ class Entry(JsonStruct, frozen=True):
         return f"{self.author.name}, {self.author.id}" if self.author else self.name
 
 
-class Stored(NamedTuple):
+class StoredPrograms(NamedTuple):
     """All that a tournament's builds depend on. `linked` and each of the `sources` is a zip."""
 
     setup: Setup
@@ -114,7 +118,7 @@ class Stored(NamedTuple):
     sources: Mapping[str, bytes]
 
 
-def save(connection: Connection, tournament_id: str, stored: Stored) -> None:
+def save_programs(connection: Connection, tournament_id: str, stored: StoredPrograms) -> None:
     upsert(connection, program_setups, [(tournament_id, _text(stored.setup), stored.linked)])
     rows = [
         (tournament_id, entry.agent_id, _text(entry), stored.sources.get(entry.agent_id))
@@ -123,24 +127,43 @@ def save(connection: Connection, tournament_id: str, stored: Stored) -> None:
     upsert(connection, programs, rows)
 
 
-def load(connection: Connection, tournament_id: str) -> Stored | None:
+def load_programs(connection: Connection, tournament_id: str) -> StoredPrograms | None:
     ours = select(program_setups.c.options, program_setups.c.linked)
     if not (row := connection.execute(ours.filter_by(tournament_id=tournament_id)).first()):
         return None
     zips = select(programs.c.agent_id, programs.c.sources).filter_by(tournament_id=tournament_id)
     sources = {agent_id: data for agent_id, data in connection.execute(zips) if data is not None}
-    return Stored(
-        _read(row.options, Setup), row.linked, entries(connection, tournament_id), sources
+    return StoredPrograms(
+        _read(row.options, Setup), row.linked, read_entries(connection, tournament_id), sources
     )
 
 
-def entries(connection: Connection, tournament_id: str) -> list[Entry]:
+def read_entries(connection: Connection, tournament_id: str) -> list[Entry]:
     ours = select(programs.c.details).filter_by(tournament_id=tournament_id)
     return [_read(text, Entry) for text in connection.scalars(ours.order_by(programs.c.agent_id))]
 
 
+def read_entries_if_allowed(connection: Connection, tournament_id: str) -> list[Entry]:
+    """A tournament's entries, or none under a database role that may not read students' names."""
+    is_postgres = connection.dialect.name == "postgresql"
+    if is_postgres and not connection.scalar(
+        select(func.has_table_privilege("programs", "SELECT"))
+    ):
+        return []
+    return read_entries(connection, tournament_id)
+
+
+async def entrant_id(store: Store, tournament_id: str, typed: str) -> str:
+    """The agent id that a hand-in's name or a student's id stands for; any other text as it is."""
+    found = find_entry(await store.read(read_entries, tournament_id), typed)
+    if len(found) > 1:
+        some = ", ".join(f"{each.agent_id} ({each.label})" for each in found[:_MAX_NAMED])
+        raise UsageError(f"Several entrants go by {typed!r}. Give one of these ids: {some}.")
+    return found[0].agent_id if found else typed
+
+
 def find_entry(among: Iterable[Entry], typed: str) -> list[Entry]:
-    """The entries that an id stands for, or else a name or a student's id. Case is ignored."""
+    """The entries with this agent id, or else with this name or student id. Case is ignored."""
     wanted, listed = typed.casefold(), list(among)
     return [each for each in listed if each.agent_id.casefold() == wanted] or [
         each
@@ -151,17 +174,17 @@ def find_entry(among: Iterable[Entry], typed: str) -> list[Entry]:
 
 
 def with_labels(text: str, among: Iterable[Entry]) -> str:
-    """A text for the organiser, with who it is after each id that does not say so itself."""
+    """The text with the author's real name after each agent id that is an alias."""
     labels = {each.agent_id: each.label for each in among if each.is_renamed}
     return _ID.sub(lambda id_: f"{id_[0]} ({labels[id_[0]]})" if id_[0] in labels else id_[0], text)
 
 
-def erase(connection: Connection, tournament_id: str) -> int:
+def delete_programs(connection: Connection, tournament_id: str) -> int:
     """Erase all that is stored of a tournament's programs, and count them.
 
     A student's alias is forgotten with the last tournament that knows their name.
     """
-    erased = entries(connection, tournament_id)
+    erased = read_entries(connection, tournament_id)
     for table in (programs, program_setups):
         connection.execute(delete(table).filter_by(tournament_id=tournament_id))
     aliases = program_ids.c.agent_id.in_([each.agent_id for each in erased if each.author])
@@ -179,7 +202,7 @@ def key_of_id(connection: Connection, agent_id: str) -> str | None:
 
 
 def claim_ids(connection: Connection, claimants: Iterable[Entry]) -> None:
-    """Note that these entries' agent ids are programs', for them to get again another time."""
+    """Reserve these agent ids for the entries' authors, who get them again another time."""
     upsert(connection, program_ids, sorted((each.key, each.agent_id) for each in claimants))
 
 

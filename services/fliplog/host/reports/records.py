@@ -17,7 +17,7 @@ from fliplog.protocol.notes import FaultKind
 from fliplog.store.contract import Store
 
 
-class Fault(NamedTuple):
+class EntrantFault(NamedTuple):
     """One fault, with the `position` in which it happened. It is `fatal` if it lost the game."""
 
     match_id: str
@@ -40,8 +40,8 @@ class EntrantRecord:
     """One entrant's part in a tournament. It holds nothing that another entrant's program wrote."""
 
     qualifying: list[GameEnded] = field(default_factory=list)
-    ring: list[GameEnded] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    main_stage: list[GameEnded] = field(default_factory=list)
+    faults: list[EntrantFault] = field(default_factory=list)
     slowest: TimedMove | None = None
 
     def fault_counts(self) -> Counter[FaultKind]:
@@ -58,8 +58,8 @@ async def read_records(
         frames = await replay(store, result.match_id) if ours and result.match_id else []
         for mark, name in ours.items():
             record = records[name.lower()]
-            in_ring = result.game in state.schedule.ring.games
-            (record.ring if in_ring else record.qualifying).append(result)
+            in_main_stage = result.game in state.schedule.ring.games
+            (record.main_stage if in_main_stage else record.qualifying).append(result)
             if not (result.match_id and frames):
                 continue
             record.faults += await _faults(store, result.match_id, frames, name)
@@ -76,7 +76,9 @@ def _timed_moves(match_id: str, frames: Sequence[Frame], mark: str) -> Iterator[
             yield TimedMove(placed.charged_ms, match_id, before.match.turn_number)
 
 
-async def _faults(store: Store, match_id: str, frames: Sequence[Frame], name: str) -> list[Fault]:
+async def _faults(
+    store: Store, match_id: str, frames: Sequence[Frame], name: str
+) -> list[EntrantFault]:
     """An entrant's faults in one match: those reported for it, and those that the arena saw."""
 
     def position(turn_number: int) -> Match:
@@ -85,16 +87,18 @@ async def _faults(store: Store, match_id: str, frames: Sequence[Frame], name: st
     match, found = frames[-1].match, []
     for note in await read_notes(store, match_id, OPERATOR, match):
         if note.agent_id == name and (fault := note.fault):
-            found.append(Fault(match_id, fault.kind, fault.fatal, position(note.turn_number), note))
+            found.append(
+                EntrantFault(match_id, fault.kind, fault.fatal, position(note.turn_number), note)
+            )
     rejected = [
-        Fault(match_id, each.kind, False, position(each.turn_number))
+        EntrantFault(match_id, each.kind, False, position(each.turn_number))
         for each in await store.read(failed_tries.of_matches, [match_id])
         if each.agent_id == name and each.turn_number is not None
         for _ in range(each.tries)
     ]
     ending = await read_fault(store, match_id, match)
     if ending and ending.agent_id == name and not any(fault.fatal for fault in found):
-        last = Fault(match_id, ending.kind, True, position(ending.turn_number))
+        last = EntrantFault(match_id, ending.kind, True, position(ending.turn_number))
         if (as_a_try := last._replace(fatal=False)) in rejected:
             rejected.remove(as_a_try)
         found.append(last)

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from fliplog.errors import UsageError
 from fliplog.host.programs import supervisor_main
-from fliplog.host.programs.errors import printable
-from fliplog.host.programs.sandbox_files import PYTHON, Mount, arrange, private_paths
+from fliplog.host.programs.errors import excerpt
+from fliplog.host.programs.sandbox.mounts import PYTHON, Mount, arrange_mounts, private_paths
 from fliplog.host.programs.supervisor_main import SCRATCH_BYTES, SCRATCH_FOLDERS
 
 DEFAULT_MEMORY_MB = 1024
@@ -34,7 +34,7 @@ _ENVIRONMENT = {
     "LANG": "C.UTF-8",
 }
 _APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-_CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_CONTAINER_MARKER_FILES = (Path("/.dockerenv"), Path("/run/.containerenv"))
 _CHECK_SECONDS = 30
 
 
@@ -63,7 +63,7 @@ def sandboxed_command(
     needs is released by `undo`, which must outlast its process.
     """
     users = _users_mounts([*own, *shared], writable)
-    mounts, launcher = arrange(users, sandbox.hidden), list[str]()
+    mounts, launcher = arrange_mounts(users, sandbox.hidden), list[str]()
     if os.geteuid() == 0:
         launcher, mounts = _as_nobody(mounts, users, own, undo)
     folder = os.path.abspath(cwd or "/tmp")
@@ -104,12 +104,12 @@ def check_sandbox() -> None:
             said = str(error)
         except subprocess.TimeoutExpired:
             said = f"it did not start within {_CHECK_SECONDS} seconds"
-    cause = printable(said.splitlines()[-1], 300)
+    cause = excerpt(said.splitlines()[-1], 300)
     raise UsageError(f"The sandbox cannot start here ({cause}). {_advice(said)}")
 
 
 def may_show(folder: Path) -> bool:
-    """Whether a folder may be a program's own: it is none that a sandbox is there to hide."""
+    """Whether a sandbox may show a folder. It never shows /, /tmp, the home or the arena's data."""
     return folder.resolve() not in (Path("/"), Path("/tmp"), *private_paths())
 
 
@@ -126,7 +126,7 @@ def _advice(said: str) -> str:
         return "Install bubblewrap 0.8 or newer."
     if "execvp" in said and os.geteuid() == 0:
         return "Under root it runs as the user nobody, who must be able to run bwrap and Python."
-    if any(mark.exists() for mark in _CONTAINER_MARKS):
+    if any(mark.exists() for mark in _CONTAINER_MARKER_FILES):
         return (
             "Docker's default profile forbids the namespaces that it needs. Run outside the "
             "container, or as an ordinary user in one started with --security-opt "
@@ -181,11 +181,11 @@ def _file_options(mounts: Sequence[Mount], cwd: str) -> list[str]:
 def _as_nobody(
     mounts: Sequence[Mount], users: Sequence[Mount], own: Sequence[Path], undo: ExitStack
 ) -> tuple[list[str], list[Mount]]:
-    """A command that drops from root to nobody, and the mounts as nobody then reaches them.
+    """A command that drops from root to the user `nobody`, and the mounts as that user sees them.
 
-    Root, even with no capabilities, is spared RLIMIT_NPROC and owns the files of /dev. But nobody
-    cannot pass through a folder such as /root, so an outer bubblewrap first puts each source
-    under a /tmp of its own. Any of the `users` files that nobody could not read are copied.
+    Root, even with no capabilities, is exempt from RLIMIT_NPROC and owns the files of /dev. The
+    user `nobody` cannot pass through a folder such as /root, so an outer bubblewrap first puts each
+    source under a /tmp of its own. Any of the `users` files that it could not read are copied.
     """
     launcher, moved = [_find("bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/tmp"], []
     for number, mount in enumerate(mounts):
@@ -193,7 +193,7 @@ def _as_nobody(
             moved.append(mount)
             continue
         if mount.option == "--bind":
-            _give(source, NOBODY, NOBODY, undo)
+            _chown_tree(source, NOBODY, NOBODY, undo)
         elif mount in users:
             # A shared folder may be all of Python's libraries: too many to look at for each run.
             paths = _tree(source) if source in map(Path.resolve, own) else [source]
@@ -218,11 +218,11 @@ def _is_public(path: Path) -> bool:
     return (mode >> 6) & 0o5 == mode & 0o5
 
 
-def _give(top: Path, user: int, group: int, undo: ExitStack | None = None) -> None:
+def _chown_tree(top: Path, user: int, group: int, undo: ExitStack | None = None) -> None:
     """Change a tree's owner, until `undo` changes it back."""
     if undo:
         before = top.stat()
-        undo.callback(_give, top, before.st_uid, before.st_gid)
+        undo.callback(_chown_tree, top, before.st_uid, before.st_gid)
     for path in _tree(top):
         os.lchown(path, user, group)
 
@@ -233,5 +233,5 @@ def _copy_for_nobody(source: Path, undo: ExitStack) -> Path:
         shutil.copytree(source, copy, symlinks=True)
     else:
         shutil.copy(source, copy)
-    _give(copy, NOBODY, NOBODY)
+    _chown_tree(copy, NOBODY, NOBODY)
     return copy

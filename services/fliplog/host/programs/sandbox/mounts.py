@@ -64,7 +64,7 @@ def _system_paths() -> list[Path]:
 
 
 def find_executable(name: str, cwd: Path) -> Path | None:
-    """The file that a command's first word stands for. Our Python gets the name that is shown."""
+    """The file that a command's first word names. Our Python gets the path that sandboxes show."""
     if not (found := shutil.which(cwd / name if "/" in name else name)):
         return None
     path = Path(os.path.abspath(found))
@@ -72,16 +72,16 @@ def find_executable(name: str, cwd: Path) -> Path | None:
     return Path(sys.executable) if is_ours else path
 
 
-def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:
-    """The system's mounts and the program's `own`, with covers over what is private; in order."""
+def arrange_mounts(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:
+    """All of a sandbox's mounts in order: the system's, its `own`, and those that hide files."""
     system = system_mounts()
     private = [*private_paths(), *(path.resolve() for path in hidden)]
     # A folder such as /usr/src/class is the user's although it lies among the system's.
     nearby = [Path.cwd(), *(mount.path.parent for mount in own[:1])]
-    if ((checkout := Path(__file__).resolve().parents[4]) / "pyproject.toml").exists():
+    if ((checkout := Path(__file__).resolve().parents[5]) / "pyproject.toml").exists():
         nearby.append(checkout)
     needed = {Path("/usr", name) for name in _NEVER_HIDDEN}
-    covers = _covers(system, {*private, *nearby} - needed) + _covers(own, private)
+    covers = _hiding_mounts(system, {*private, *nearby} - needed) + _hiding_mounts(own, private)
     mounts: list[Mount] = []
     for mount in sorted([*covers, *system, *own], key=lambda mount: len(mount.path.parts)):
         above = [each for each in mounts if mount.path.is_relative_to(each.path)]
@@ -91,8 +91,8 @@ def arrange(own: Sequence[Mount], hidden: Iterable[Path]) -> list[Mount]:
     return mounts
 
 
-def _covers(mounts: Iterable[Mount], private: Iterable[Path]) -> list[Mount]:
-    """An empty folder or a dead file over each private path that the mounts would show."""
+def _hiding_mounts(mounts: Iterable[Mount], private: Iterable[Path]) -> list[Mount]:
+    """An empty folder or /dev/null over each private path that the mounts would show."""
     covers = []
     for mount in mounts:
         shown = [path for path in private if mount.source in path.parents]

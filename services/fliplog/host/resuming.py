@@ -1,24 +1,46 @@
-"""Playing an entrant's games again, and keeping its program's digest with its games."""
+"""Resuming a hosted tournament, playing one entrant's games again, and logging who plays them."""
 
 import asyncio
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 
-from fliplog.domain.commands import AbortMatch, AnnulMatch, RerunEntrant, SetPrograms
+from fliplog.domain.commands import RerunEntrant, SetPrograms
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import digests_of, rerun_entrant
-from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UsageError
-from fliplog.features.tournaments import queries as tournament_queries
-from fliplog.features.tournaments.standings.programs import SHORT_DIGEST, program_versions
-from fliplog.ledger.execute import Ledger, RejectedError
+from fliplog.features.tournaments.loading import load_as_logged
+from fliplog.features.tournaments.rulings import ARENA_ACTOR
+from fliplog.features.tournaments.standings.programs import SHORT_DIGEST_LENGTH, program_versions
+from fliplog.features.tournaments.voiding import annul_match, annul_superseded
+from fliplog.host.entries.entering import Lineup
+from fliplog.host.entries.finding import Say
+from fliplog.host.entries.stored import with_labels
+from fliplog.ledger.execute import Ledger
 from fliplog.runtime.clock import now
 from fliplog.store.queries import instances
 
 
+async def take_over(ledger: Ledger, tournament_id: str, lineup: Lineup, say: Say) -> None:
+    """Make these the programs that play the rest of a tournament. Raises UsageError."""
+    if lineup.candidates:
+        await wait_until_unhosted(ledger, tournament_id)
+        await lineup.store(ledger, tournament_id)
+        await record_lineup(ledger, tournament_id, lineup, say)
+
+
+async def resubmit(
+    ledger: Ledger, actor: str, tournament_id: str, entrant: str, lineup: Lineup
+) -> int:
+    """Store an entrant's new program, and `rerun` its games."""
+    if lineup.candidates:
+        # Stored first, so that after an interruption it is the replacement that plays.
+        await lineup.store(ledger, tournament_id)
+    return await rerun(ledger, actor, tournament_id, entrant)
+
+
 async def check_rerun(ledger: Ledger, tournament_id: str, name: str) -> str:
-    """The entrant's id as it was registered. Raises UsageError if it cannot be rerun now."""
-    state = await _read(ledger, tournament_id)
+    """Check that an entrant can be rerun now, and return its registered id. Raises UsageError."""
+    _, state = await load_as_logged(ledger, tournament_id)
     if rejection := rerun_entrant(state, name).rejection:
         raise UsageError(f"{rejection.message} See: fliplog tournament show {tournament_id[:8]}")
     agent = await ledger.agent(name)
@@ -29,27 +51,26 @@ async def check_rerun(ledger: Ledger, tournament_id: str, name: str) -> str:
 
 
 async def rerun(ledger: Ledger, actor: str, tournament_id: str, name: str) -> int:
-    """Strike out an entrant's games, to be played again. Returns how many had a match.
+    """Annul an entrant's games, to be played again. Returns how many had a match.
 
-    One event strikes them all. If we stop after it, the arena service annuls the matches.
+    One event voids them all. If we stop after it, the arena service annuls the matches.
     """
     entrant = await check_rerun(ledger, tournament_id, name)
-    before = await _read(ledger, tournament_id)
+    _, before = await load_as_logged(ledger, tournament_id)
     await ledger.submit(actor, RerunEntrant(tournament_id, entrant))
-    state = await _read(ledger, tournament_id)
+    _, state = await load_as_logged(ledger, tournament_id)
     await annul_superseded(ledger, actor, state)
     return len(state.superseded) - len(before.superseded)
 
 
-async def annul_superseded(ledger: Ledger, actor: str, state: Tournament) -> None:
-    """Annul the matches that a rerun struck out, and that the leaderboard still counts."""
-    if not state.superseded:
-        return
-    annulled = await ledger.store.read(tournament_queries.annulled)
-    for match_id, agent_id in state.superseded.items():
-        if match_id not in annulled:
-            reason = f"The games of {agent_id} were struck out, to be played again"
-            await annul(ledger, actor, match_id, reason)
+async def record_lineup(ledger: Ledger, tournament_id: str, lineup: Lineup, say: Say) -> None:
+    """Record in the log which programs play from now on, and report each that has changed."""
+    digests = {agent_id: each.digest for agent_id, each in lineup.programs.items()}
+    changes = await record_programs(
+        ledger, ARENA_ACTOR, tournament_id, digests, lineup.without_openings
+    )
+    for change in changes:
+        say(with_labels(change, lineup.entries))
 
 
 async def record_programs(
@@ -63,7 +84,7 @@ async def record_programs(
 
     A game that an earlier program left in play is annulled, so that no game has two authors.
     """
-    state = await _read(ledger, tournament_id)
+    _, state = await load_as_logged(ledger, tournament_id)
     if state.status == "cancelled":
         return []
     changed = {
@@ -79,20 +100,20 @@ async def record_programs(
     if changed:
         plain = tuple(name for name in changed if name in without_openings)
         await ledger.submit(actor, SetPrograms(tournament_id, changed, plain))
-        state = await _read(ledger, tournament_id)
+        _, state = await load_as_logged(ledger, tournament_id)
     for match_id, stream in (await ledger.streams.fresh(list(state.live.values()))).items():
         if isinstance(match := stream.state, Match) and not match.result:
             for mark, digest in digests_of(match).items():
                 if digest != state.digests.get(player := match.players[mark]):
                     reason = f"The program of {player} changed during the game"
-                    await annul(ledger, actor, match_id, reason)
+                    await annul_match(ledger, actor, match_id, reason)
     return lines
 
 
 async def wait_until_unhosted(ledger: Ledger, tournament_id: str) -> None:
-    """Wait until a host that was killed no longer counts. Raises UsageError if one is alive.
+    """Wait for a killed host's registration to expire. Raises UsageError if a host is alive.
 
-    It would go on playing its own copies of the programs, under our digests.
+    A live host would go on playing its own copies of the programs, under the new digests.
     """
     began = now()
     while tournament_id in await ledger.store.read(instances.hosts, now()):
@@ -110,26 +131,8 @@ def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:
         if (before := state.digests.get(name)) and before != digest:
             line = (
                 f"The program of {name} has changed, "
-                f"from {before[:SHORT_DIGEST]} to {digest[:SHORT_DIGEST]}."
+                f"from {before[:SHORT_DIGEST_LENGTH]} to {digest[:SHORT_DIGEST_LENGTH]}."
             )
             if any(v.agent_id == name and v.digest != digest and v.games for v in versions):
                 line += " Its results so far stand, unless you rerun it; the new one plays on."
             yield line
-
-
-async def annul(ledger: Ledger, actor: str, match_id: str, reason: str) -> None:
-    """Annul a match, ending it first if it is in play. Another process may get there first."""
-    if not (await ledger.streams.latest(match_id)).ended:
-        with suppress(RejectedError):
-            await ledger.submit(actor, AbortMatch(), match_id)
-    match = (await ledger.streams.latest(match_id)).state
-    if isinstance(match, Match) and not match.annulled:
-        with suppress(RejectedError):
-            await ledger.submit(actor, AnnulMatch(reason), match_id)
-
-
-async def _read(ledger: Ledger, tournament_id: str) -> Tournament:
-    stream = await ledger.streams.latest(tournament_stream(tournament_id))
-    if not isinstance(stream.state, Tournament):
-        raise UsageError(f"The log of tournament {tournament_id} is damaged at {stream.damage}.")
-    return stream.state

@@ -9,9 +9,9 @@ from pathlib import Path
 from fliplog.errors import UsageError
 from fliplog.host import harnesses
 from fliplog.host.handins.handin import HandInError
-from fliplog.host.programs.errors import printable
+from fliplog.host.programs.errors import excerpt
 from fliplog.host.programs.process import run_to_end
-from fliplog.host.programs.sandbox import Sandbox
+from fliplog.host.programs.sandbox.bubblewrap import Sandbox
 from fliplog.host.programs.supervisors import Program
 
 MAX_LOG_LINES = 60
@@ -30,19 +30,19 @@ class BuildError(HandInError):
 
 
 @dataclass(frozen=True)
-class Step:
-    """How a command ended. Its `log` is safe to print."""
+class StepResult:
+    """The exit status and output of one step of a build. The `log` is safe to print."""
 
     status: int
     log: str
 
     @property
-    def last_words(self) -> str:
+    def last_line(self) -> str:
         return self.log.rpartition("\n")[2] or f"It ended with status {self.status}"
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Workspace:
     """A build's `folder`, with the student's `own` files and the teacher's `linked` ones.
 
     What a build adds there has a hidden name, which no file of a hand-in has.
@@ -63,7 +63,7 @@ class Workshop:
             except OSError as error:
                 if error.errno not in _BAD_NAME:
                     raise
-                why = f"{printable(str(path))} cannot be unpacked: {error.strerror}"
+                why = f"{excerpt(str(path))} cannot be unpacked: {error.strerror}"
                 raise HandInError(why) from None
 
     def program(
@@ -75,16 +75,16 @@ class Workshop:
         """A command that runs in the folder."""
         return Program(command, {**_ENVIRONMENT, **(env or {})}, self.folder, self.sandbox, shared)
 
-    async def run(self, program: Program, writes: bool = True) -> Step:
+    async def run(self, program: Program, writes: bool = True) -> StepResult:
         """Run a step. Unless it `writes`, a sandbox shows it the folder read-only, as in play."""
         status, output = await run_to_end(
             program, self.max_seconds, self.folder if writes else None
         )
-        lines = [printable(line.expandtabs(), 400) for line in output.strip().splitlines()]
+        lines = [excerpt(line.expandtabs(), 400) for line in output.strip().splitlines()]
         if len(lines) > MAX_LOG_LINES:
             half = MAX_LOG_LINES // 2
             lines[half:-half] = [f"[{len(lines) - 2 * half} lines left out]"]
-        return Step(status, "\n".join(lines))
+        return StepResult(status, "\n".join(lines))
 
     async def check_compiler(self, program: Program) -> None:
         """Compile code of our own. Raises UsageError if that fails, which is no student's fault."""

@@ -8,35 +8,59 @@ from typing import Annotated
 
 import typer
 
-from fliplog.features.tournaments.programs import Setup
+from fliplog.host.entries.stored import Setup
 
 Entrants = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="CSV with name, protocol and command.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="A CSV file of entrants, with the columns name, protocol and command."
+    ),
 ]
 Submissions = Annotated[
     Path | None,
-    typer.Option(metavar="FOLDER|ZIP", help="A class's hand-ins, or just one."),
+    typer.Option(
+        metavar="FOLDER|ZIP", help="A folder or zip of a class's hand-ins, or a single hand-in."
+    ),
 ]
 SandboxFlag = Annotated[
     bool | None,
     typer.Option(
         "--sandbox/--no-sandbox",
-        help="By default, on for --submissions and --entrants, and off for a path.",
+        help=(
+            "Whether programs run in a sandbox. By default they do for --submissions and "
+            "--entrants, and do not for a path."
+        ),
     ),
 ]
 MemoryMb = Annotated[
     int | None,
-    typer.Option(min=32, max=1 << 20, metavar="N", help="For a program in the sandbox: 1024."),
+    typer.Option(
+        min=32,
+        max=1 << 20,
+        metavar="N",
+        help="The memory limit of a sandboxed program, in MB. 1024 by default.",
+    ),
 ]
 Link = Annotated[
     list[Path] | None,
-    typer.Option(metavar="FILE", help="A file of yours for every program. May be repeated."),
+    typer.Option(
+        metavar="FILE",
+        help=(
+            "A file or folder of yours that every program is built or run with. May be repeated."
+        ),
+    ),
 ]
 Cflags = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Replaces the default flags for C and C++.")
+    str | None,
+    typer.Option(
+        metavar="TEXT", help="The compiler flags for C and C++, in place of the default ones."
+    ),
 ]
 Reports = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write NAME.txt here for each program.")
+    Path | None,
+    typer.Option(
+        metavar="FOLDER", help="A folder in which to write a report, NAME.txt, for each program."
+    ),
 ]
 
 
@@ -68,7 +92,7 @@ def setup_of(
     )
 
 
-def refuse_idle_options(setup: Setup, has_paths: bool) -> None:
+def refuse_unused_options(setup: Setup, has_paths: bool) -> None:
     """Refuse an option that would have no effect on a new tournament."""
     others = bool(setup.entrants or setup.submissions)
     if setup.cflags is not None and not (setup.submissions or has_paths):

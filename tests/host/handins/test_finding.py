@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.errors import UsageError
-from fliplog.host.entries.stored import Student
 from fliplog.host.handins import find_handins, has_program, read_handin
 from fliplog.host.handins.files import MAX_BYTES, MAX_FILES
+from fliplog.host.handins.handin import Student
 from fliplog.host.handins.names import name_of
 from tests.host.handins.samples import BARE, CHOOSE, JAVA, MAIN, strategy, write
 

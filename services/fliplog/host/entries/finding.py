@@ -22,7 +22,6 @@ from fliplog.host.programs.errors import excerpt
 from fliplog.host.programs.seat import Entrant
 from fliplog.records.reading import RecordError
 from fliplog.records.reading.entrants import read_entrants
-from fliplog.store.queries.tree import Candidate
 
 Say = Callable[[str], None]
 
@@ -38,7 +37,7 @@ class LoadedEntry:
     left_out: tuple[Path, ...] = ()
     entrant: Entrant | None = None
 
-    def with_entry(self, **changes: object) -> "Candidate":
+    def with_entry(self, **changes: object) -> "LoadedEntry":
         """A copy whose entry has these changes."""
         return replace(self, entry=msgspec.structs.replace(self.entry, **changes))
 

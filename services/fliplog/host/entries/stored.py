@@ -13,13 +13,13 @@ from sqlalchemy import Connection, delete, func, select
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.host.handins.handin import Student
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.store.contract import Store
 from fliplog.store.tables import program_ids, program_setups, programs
 from fliplog.store.upsert import upsert
 
 Source = Literal["submissions", "entrants", "path"]
-System = Literal["canvas", "moodle", "blackboard"]
 _T = TypeVar("_T")
 _MAX_NAMED = 4
 _ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?")
@@ -53,14 +53,6 @@ class CommandLine(JsonStruct, frozen=True):
     own: tuple[str, ...]
     protocol: ProtocolName = "jsonl"
     depth: int | None = None
-
-
-class Student(JsonStruct, frozen=True):
-    """A student, as a course system's export names them. `name` is safe to print."""
-
-    system: System
-    name: str
-    id: str
 
 
 class Entry(JsonStruct, frozen=True):

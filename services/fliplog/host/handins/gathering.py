@@ -8,10 +8,9 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from fliplog.host.entries.stored import Student
 from fliplog.host.handins.archives import unzipped
 from fliplog.host.handins.files import Files, Upload, is_junk, members_of, read_files
-from fliplog.host.handins.handin import HandIn, HandInError
+from fliplog.host.handins.handin import HandIn, HandInError, Student
 from fliplog.host.handins.names import ExportedName, name_for, name_of, parse_exported_names
 from fliplog.host.programs.errors import excerpt
 

@@ -5,8 +5,19 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from fliplog.host.entries.stored import Student
+from fliplog.domain.json_struct import JsonStruct
+
+CourseSystem = Literal["canvas", "moodle", "blackboard"]
+
+
+class Student(JsonStruct, frozen=True):
+    """A student, as a course system's export names them. `name` is safe to print."""
+
+    system: CourseSystem
+    name: str
+    id: str
 
 
 class HandInError(Exception):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from fliplog.domain.commands import AGENT_ID
-from fliplog.host.entries.stored import System
+from fliplog.host.handins.handin import CourseSystem
 
 MAX_NAME_LENGTH = 64
 
@@ -18,7 +18,7 @@ _CANVAS = (
     r"(?P<owner>(?P<id>\d{%(digits)d,}|anon_[A-Za-z0-9]{5}))"
     r"_(?:(?P<text>(?:text|link)\.html$)|(?P<order>\d{%(digits)d,})_(?=.))(?P<file>.*)"
 )
-_NAME_PATTERNS: list[tuple[System, str]] = [
+_NAME_PATTERNS: list[tuple[CourseSystem, str]] = [
     (
         "moodle",
         r"(?P<owner>(?P<who>.+?)_(?P<id>\d+))_assignsubmission_"
@@ -36,7 +36,7 @@ _NAME_PATTERNS: list[tuple[System, str]] = [
     ),
     ("canvas", _CANVAS % {"digits": 3}),
 ]
-_SHORT_CANVAS_IDS: list[tuple[System, str]] = [("canvas", _CANVAS % {"digits": 1})]
+_SHORT_CANVAS_IDS: list[tuple[CourseSystem, str]] = [("canvas", _CANVAS % {"digits": 1})]
 _SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.[A-Za-z0-9+]{1,8}$")
 _TAG_LENGTH = 8
 
@@ -50,7 +50,7 @@ class ExportedName:
     text that a course system exports beside a student's files.
     """
 
-    system: System
+    system: CourseSystem
     who: str
     id: str
     owner: str
@@ -60,7 +60,7 @@ class ExportedName:
 
 
 def parse_exported_name(
-    name: str, patterns: Sequence[tuple[System, str]] = _NAME_PATTERNS
+    name: str, patterns: Sequence[tuple[CourseSystem, str]] = _NAME_PATTERNS
 ) -> ExportedName | None:
     """Parse a name that a course system made. Returns None for any other."""
     for system, form in patterns:

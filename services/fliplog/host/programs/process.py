@@ -94,7 +94,7 @@ class Process:
     async def expect(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
         """Wait for output that matches, skipping all else. A pattern never spans two lines.
 
-        Raises ProgramError, or OutOfTimeError if the run's clock runs out.
+        Raises ProgramError, or TimeLimitError if the run's clock runs out.
         """
         while not (found := self._search(pattern)):
             self._unparsed = self._unparsed[self._unparsed.rfind(b"\n") + 1 :]

@@ -99,7 +99,7 @@ class ProgramRun:
         return self._waiter is not None
 
     async def wait(self) -> None:
-        """Wait for `wake`, or for the program's end. Raises OutOfTimeError."""
+        """Wait for `wake`, or for the program's end. Raises TimeLimitError."""
         self._waiter = self._loop.create_future()
         try:
             if not self._is_out_of_time():

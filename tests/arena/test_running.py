@@ -24,7 +24,6 @@ from fliplog.domain.commands import (
 )
 from fliplog.domain.events import SequentialTest
 from fliplog.features.leaderboard.queries import Selection
-from fliplog.features.leaderboard.reading import read_leaderboard
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
@@ -32,7 +31,14 @@ from fliplog.runtime.lifetime import Lifetime
 from fliplog.store.queries.instances import SILENT_MS
 from tests.support.arena import RESIGN, both_stores, until
 from tests.support.over_http import over_http, problem
-from tests.support.tournaments import create, events, finished, hold_a_tournament, report
+from tests.support.tournaments import (
+    create,
+    events,
+    finished,
+    hold_a_tournament,
+    read_leaderboard,
+    report,
+)
 
 BOTS = ("random", "greedy", "positional")
 

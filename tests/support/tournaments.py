@@ -19,6 +19,7 @@ from fliplog.domain.commands import (
 from fliplog.domain.tournament.create import TournamentOptions, terms_of
 from fliplog.domain.tournament.schedule import lowest
 from fliplog.engine.openings import choose_openings
+from fliplog.features.leaderboard.reading import DEFAULT_GAMES, read_ranking
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.reading import read_report
 from tests.support.arena import RESIGN, move, until
@@ -38,6 +39,10 @@ async def create(arena, *entrants, **wishes):
 
 async def report(arena, tournament_id):
     return await read_report(arena.ledger, tournament_id)
+
+
+async def read_leaderboard(store, games=DEFAULT_GAMES):
+    return (await read_ranking(store, games)).board
 
 
 async def finished(arena, tournament_id):

@@ -9,12 +9,12 @@ from sqlalchemy import text
 
 from fliplog.domain import instants
 from fliplog.domain.commands import ImportMatch
-from fliplog.features.leaderboard.reading import read_leaderboard
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
 from tests.support.migrations import migrate
 from tests.support.over_http import gateway
+from tests.support.tournaments import read_leaderboard
 
 FIRST_MOVES = (4, 5), (5, 3), (2, 2), (2, 3)
 """f5 d6 c3 d3."""

@@ -10,7 +10,6 @@ from fliplog.domain.commands import FinishTournament, RecordGame, SetPrograms, S
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.engine.bots import choose_move
 from fliplog.engine.openings import choose_openings
-from fliplog.features.leaderboard.reading import read_leaderboard
 from fliplog.features.matches.replay import placements, replay
 from fliplog.features.tournaments.creating import create_tournament, draft_tournament
 from fliplog.ledger.uptime import read_uptime
@@ -24,7 +23,7 @@ from tests.audit.proving import prover_of
 from tests.support.arena import RESIGN, SECRET, both_stores, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import gateway, problem
-from tests.support.tournaments import PATIENT, create, events, finished
+from tests.support.tournaments import PATIENT, create, events, finished, read_leaderboard
 
 BOTS = ("random", "greedy", "positional")
 GOLDEN_GAMES = {

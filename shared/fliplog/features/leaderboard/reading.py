@@ -8,7 +8,6 @@ from fliplog.features.leaderboard.queries import Selection, rated
 from fliplog.features.leaderboard.ranking import (
     HeadToHead,
     Leader,
-    Leaderboard,
     Matchup,
     Ranking,
     rank,
@@ -47,10 +46,6 @@ async def read_ranking(store: Store, games: Selection = DEFAULT_GAMES) -> Rankin
         if again := each.games - each.different:
             repeats.append((each.black, each.white, each.winner_mark, again))
     return await asyncio.to_thread(rank, outcomes, pairings, repeats, waiting, games.size)
-
-
-async def read_leaderboard(store: Store, games: Selection = DEFAULT_GAMES) -> Leaderboard:
-    return (await read_ranking(store, games)).board
 
 
 async def read_records(store: Store, games: Selection, agent_id: str) -> dict[str, HeadToHead]:

@@ -44,9 +44,9 @@ def add(
 ) -> None:
     """Register an agent, and print its token.
 
-    A name has up to 64 ASCII letters, digits, dots, underscores and hyphens, and begins with a
-    letter or a digit. Names are unique ignoring case, and are never reused. Those that begin with
-    "house." are reserved.
+    A name has up to 64 ASCII letters, digits, dots, underscores and hyphens, and
+    begins with a letter or a digit. Names are unique ignoring case, and are never
+    reused. Those that begin with "house." are reserved.
     """
     register = RegisterAgent(name, "operator" if operator else "player")
     print(on_database(lambda database: _token_after(database, register)))

@@ -77,8 +77,8 @@ def connect(
 ) -> None:
     """Let an existing program play as the agent whose token is in FLIPLOG_TOKEN.
 
-    Without --opponent or --seek, it waits for matches that others create. It exits with 1 if the
-    program failed in any match.
+    Without --opponent or --seek, it waits for matches that others create. It
+    exits with 1 if the program failed in any match.
     """
     if protocol == "nboard" and size != 8:
         raise typer.BadParameter("NBoard is for size 8 only", param_hint="--size")

@@ -80,8 +80,9 @@ def replay_match(
 ) -> None:
     """Replay a match from its log. On a terminal, step through it with the arrow keys.
 
-    In piped output, square brackets mark the last move and round ones a flipped disc. With --json
-    it prints one event on each line, or with --as one view, together with any notes.
+    In piped output, square brackets mark the last move and round ones a flipped
+    disc. With --json it prints one event on each line, or with --as one view,
+    together with any notes.
     """
 
     async def read(store: Store, match_id: str) -> tuple[list[Frame], Tries, list[ShownNote]]:

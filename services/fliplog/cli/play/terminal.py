@@ -41,11 +41,13 @@ def play(
 ) -> None:
     """Play a match yourself, in the terminal.
 
-    Type a square as d3, or as 2 3 (row and column, from 0). You have ten minutes for each move.
-    Typing resign or quit, Ctrl-D, Ctrl-C and closing the terminal all resign the match.
+    Type a square as d3, or as 2 3 (row and column, from 0). You have ten minutes
+    for each move. Typing resign or quit, Ctrl-D, Ctrl-C and closing the terminal
+    all resign the match.
 
-    With FLIPLOG_TOKEN, you play as that agent at FLIPLOG_URL. Otherwise this uses the database,
-    starts its own services if none are running, and registers an agent with your user name.
+    With FLIPLOG_TOKEN, you play as that agent at FLIPLOG_URL. Otherwise this uses
+    the database, starts its own services if none are running, and registers an
+    agent with your user name.
     """
     if mark is not None and mark.lower() not in _MARKS:
         raise typer.BadParameter("write B for Black or W for White", param_hint="--mark")

@@ -167,8 +167,9 @@ def run(
 ) -> None:
     """Play a round robin, and print its standings.
 
-    Its entrants are those that you name, then those of --entrants, then the hand-ins of
-    --submissions. Ctrl-C interrupts it, and `tournament resume` continues it.
+    Its entrants are those that you name, then those of --entrants, then the
+    hand-ins of --submissions. Ctrl-C interrupts it, and `tournament resume`
+    continues it.
     """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.starting import check_entrants, start_tournament
@@ -253,8 +254,8 @@ def resume(
 ) -> None:
     """Continue a tournament that was interrupted, or that has an annulled game.
 
-    It uses the stored programs and options, unless you give others. For a tournament that is over,
-    --reports writes the reports again.
+    It uses the stored programs and options, unless you give others. For a
+    tournament that is over, --reports writes the reports again.
     """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.resuming import resume_tournament
@@ -279,8 +280,8 @@ def rerun(
 ) -> None:
     """Annul one entrant's games, including its qualifying games, and play them again.
 
-    The entrant's program is read again from where it came. All else is as stored, unless you give
-    other options.
+    The entrant's program is read again from where it came. All else is as stored,
+    unless you give other options.
     """
     from fliplog.cli.organise.tournament.playing import Output
     from fliplog.cli.organise.tournament.resuming import rerun_entrant

@@ -5,8 +5,19 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from fliplog.features.tournaments.programs import Student
+from fliplog.domain.json_struct import JsonStruct
+
+CourseSystem = Literal["canvas", "moodle", "blackboard"]
+
+
+class Student(JsonStruct, frozen=True):
+    """A student, as a course system's export names them. `name` is safe to print."""
+
+    system: CourseSystem
+    name: str
+    id: str
 
 
 class HandInError(Exception):
@@ -17,10 +28,10 @@ class HandInError(Exception):
 class HandIn:
     """One student's files, unpacked, by their paths in a build.
 
-    `name` is a valid agent id and file name, unique in its class whatever the case. `file` is what
-    the teacher knows it as, safe to print. One with a `problem` fails its build with those words.
-    If that is a `clash` of names, which is the teacher's to mend, its `name` has a tag that keeps
-    it apart. Links, special files and files that a later upload replaced are `left_out`.
+    `name` is a valid agent id and file name, and unique in its class, ignoring case. `file` is the
+    name that the teacher sees, and is safe to print. `problem` is a reason to fail the build.
+    `clash` is true if that reason is a name shared with another hand-in, and `name` then ends in a
+    hash. `left_out` are links, special files, and files that a later upload replaced.
     """
 
     name: str

@@ -5,7 +5,7 @@ import csv
 import json
 import re
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from html import unescape
 from math import inf
 
@@ -13,15 +13,15 @@ import pytest
 
 from fliplog.domain.commands import CreateMatch, StartGame
 from fliplog.features.notes.by_move import MAX_TRY_BYTES
-from fliplog.gateway import streams
 from fliplog.gateway.http.buffers import BufferBudget
 from fliplog.gateway.http.cache import AnswerCache
 from fliplog.gateway.http.limits import RateLimiter
-from fliplog.gateway.queries import TURNS_A_SLICE
+from fliplog.gateway.queries import TURNS_PER_SLICE
+from fliplog.gateway.reading.throttled_streams import EVENTS_PER_SLICE
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import MAX_TEXT_LENGTH, FaultReport
 from tests.support.arena import RESIGN, both_stores, move, until
-from tests.support.gateway_parts import execute_all, gateway_and_context, record_calls
+from tests.support.gateway_parts import execute_all, record_calls, tuned_gateway
 from tests.support.noted_match import note, play
 from tests.support.over_http import gateway, problem
 from tests.support.tournaments import create
@@ -69,17 +69,17 @@ async def test_the_cache_is_bounded_by_bytes_and_keeps_only_what_was_costly():
 
 
 @pytest.mark.server
-async def test_replays_of_a_players_own_match_are_throttled_and_its_play_is_not(arena, monkeypatch):
+async def test_replays_of_a_players_own_match_are_throttled_and_its_play_is_not(arena):
     match = await arena.match()
     await play(arena, match, 2)
     path = f"/v1/matches/{match}"
-    async with gateway_and_context(arena, monkeypatch, "projector") as (http, context):
-        async with context.players_reads.gate.enter("another player"):
-            arrivals = record_calls(monkeypatch, context.players_reads.gate, "enter")
+    async with tuned_gateway(arena, projector=True) as http:
+        throttled = http.context.live_match_reads
+        async with throttled.gate.enter("another player"):
             costly = [f"{path}/view?at=1", f"{path}/events", f"{path}/notes"]
             headers = http.headers("alice")
             reads = [asyncio.create_task(http.client.get(url, headers=headers)) for url in costly]
-            await until(lambda: len(arrivals) == len(costly) or any(r.done() for r in reads))
+            await until(lambda: throttled.waiting == len(costly) or any(r.done() for r in reads))
             assert await http.turns("alice", match=match, wait=30)
             assert (await http.get(path, "alice")).is_success
             view = (await http.get(f"{path}/view", "alice")).json()
@@ -112,19 +112,19 @@ async def test_listed_turns_and_large_bodies_count_as_their_agents_work(arena, m
         assert await http.turns("alice", match=first.match_id)
         assert borrowed == []
         assert len(await http.turns("alice")) == 60
-        assert [call[1:] for call in borrowed] == [("alice", TURNS_A_SLICE)] * 2 + [("alice", 10)]
+        assert [call[1:] for call in borrowed] == [("alice", TURNS_PER_SLICE)] * 2 + [("alice", 10)]
         await http.act("bob", first.match_id, RESIGN | {"note": "x" * 409_600})
         assert borrowed[-1][1:] == ("bob", pytest.approx(100, abs=1))
 
 
 @pytest.mark.server
-async def test_a_body_beyond_its_callers_share_is_refused_and_leaves_nothing(arena, monkeypatch):
+async def test_a_body_beyond_its_callers_share_is_refused_and_leaves_nothing(arena):
     arena.database.settings.max_buffer_mb, match = 1, await arena.match()
-    async with gateway_and_context(arena, monkeypatch) as (http, context):
+    async with tuned_gateway(arena) as http:
         refused = await http.act("bob", match, RESIGN | {"note": "x" * 400_000})
         assert problem(refused) == (429, "rate_limited")
         assert (await http.act("bob", match, RESIGN | {"note": "x" * 200_000})).is_success
-        await until(lambda: context.limits.buffers.used == 0)
+        await until(lambda: http.context.limits.buffers.used == 0)
 
 
 @pytest.mark.server
@@ -162,19 +162,19 @@ async def test_many_long_notes_are_read_whole_but_never_at_once(arena):
 @pytest.mark.server
 @pytest.mark.parametrize("path", ["/tournaments/{}", "/v1/tournaments/{}", "/?tournament={}"])
 async def test_a_cold_tournament_is_folded_in_slices_whichever_route_asks(arena, monkeypatch, path):
-    games = 2 * streams.EVENTS_A_SLICE + 20
+    games = 2 * EVENTS_PER_SLICE + 20
     tournament_id = await create(arena, "alice", "bob", games=games, concurrency=games)
     schedule = (await arena.state(f"tournament:{tournament_id}")).schedule
     starts = [StartGame(tournament_id, n, *schedule.fixture(n)[:2]) for n in range(1, games + 1)]
     await execute_all(arena, starts)
     await catch_up(arena.store)
-    async with gateway_and_context(arena, monkeypatch) as (http, context):
-        pauses = record_calls(monkeypatch, context.reads.gate, "pause")
+    async with tuned_gateway(arena) as http:
+        pauses = record_calls(monkeypatch, http.context.reads.gate, "pause")
         reads = record_calls(monkeypatch, arena.store, "streams")
         assert (await http.client.get(path.format(tournament_id))).status_code == 200
         shown = (await http.get(f"/v1/tournaments/{tournament_id}")).json()
     firsts = [wanted.get(f"tournament:{tournament_id}") for (wanted,) in reads]
-    assert min(first for first in firsts if first is not None) == 2 * streams.EVENTS_A_SLICE
+    assert min(first for first in firsts if first is not None) == 2 * EVENTS_PER_SLICE
     assert pauses and len(shown["live"]) == games
 
 
@@ -190,7 +190,7 @@ async def test_a_cold_tournament_is_folded_in_slices_whichever_route_asks(arena,
     ids=["socket", "event stream", "long poll", "download"],
 )
 async def test_an_agent_that_never_reads_loses_its_own_connections_and_others_play_on(
-    arena, monkeypatch, path, headers
+    arena, path, headers
 ):
     arena.database.settings.max_buffer_mb = 3
     await arena.add("hog")
@@ -200,9 +200,9 @@ async def test_an_agent_that_never_reads_loses_its_own_connections_and_others_pl
     match, address = await arena.match(), path.format(noted=noted.match_id)
     sent = f"GET {address} HTTP/1.1\r\nHost: a\r\n{headers}"
     sent += f"Authorization: Bearer {arena.tokens['hog']}\r\n\r\n"
-    async with gateway_and_context(arena, monkeypatch, "projector") as (http, context):
+    async with tuned_gateway(arena, projector=True) as http:
         await until(lambda: arena.sql("SELECT count(*) FROM turns HAVING count(*) = 101"))
-        budget, loop = context.limits.buffers, asyncio.get_running_loop()
+        budget, loop = http.context.limits.buffers, asyncio.get_running_loop()
         with ExitStack() as crowd:
 
             async def connect():
@@ -215,12 +215,17 @@ async def test_an_agent_that_never_reads_loses_its_own_connections_and_others_pl
                 with suppress(ConnectionError):
                     return (await loop.sock_recv(client, 12))[-3:]
 
+            # One stalled byte each, older than any connection's, shows who is evicted.
+            evicted = []
+            first = budget.reserve("hog", lambda: evicted.append("hog"))
+            bystander = budget.reserve("bob", lambda: evicted.append("bob"))
+            for stalled in (first, bystander):
+                crowd.enter_context(closing(stalled)).add(1)
             assert await connect() in (b"101", b"200")
             await until(lambda: budget.used_by("hog") > 100_000)
-            evictions = record_calls(monkeypatch, budget, "_evict")
             statuses = [await connect() for _ in range(12)]
-            await until(lambda: evictions or b"429" in statuses)
-            assert {caller for (caller,) in evictions} <= {"hog"}
+            await until(lambda: evicted or b"429" in statuses)
+            assert "bob" not in evicted
             assert budget.used_by("hog") <= 2**20
             assert (await http.act("alice", match, move(2, 3))).is_success
             assert await http.turns("bob", match=match, wait=30)

@@ -14,15 +14,17 @@ from fastapi import Response
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.domain.commands import CreateMatch, Move, RegisterAgent, Resign, Seek
 from fliplog.features.leaderboard.ranking import MAX_RATED
-from fliplog.gateway import api, service, web
+from fliplog.gateway import api, web
+from fliplog.gateway import app as application
 from fliplog.gateway.api import events
-from fliplog.gateway.api.seeks import SEEKS_A_PIECE
+from fliplog.gateway.api.seeks import SEEKS_PER_PIECE
 from fliplog.gateway.request import RequestContext
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import MAX_TEXT_LENGTH
 from tests.support.arena import until
-from tests.support.gateway_parts import execute_all, gateway_and_context
+from tests.support.gateway_parts import execute_all
 from tests.support.noted_match import note
+from tests.support.over_http import gateway
 from tests.support.tournaments import create, play_out
 
 STEP = 55
@@ -75,7 +77,7 @@ def planted(monkeypatch):
 @pytest.fixture
 def piece_sizes(monkeypatch):
     """The sizes of the pieces that routes hand over, before the gateway slices them to send."""
-    sizes, with_stamps = [], service.with_stamps
+    sizes, with_headers_and_timing = [], application.with_headers_and_timing
 
     def measured(app, identity):
         async def serve(scope, receive, send):
@@ -85,9 +87,9 @@ def piece_sizes(monkeypatch):
 
             await app(scope, receive, measure)
 
-        return with_stamps(serve, identity)
+        return with_headers_and_timing(serve, identity)
 
-    monkeypatch.setattr(service, "with_stamps", measured)
+    monkeypatch.setattr(application, "with_headers_and_timing", measured)
     return sizes
 
 
@@ -103,7 +105,7 @@ async def grow(arena, http, noted, step):
         await create(arena, "op", name)
         await http.act("op", noted, {"type": "dance"})
         await http.act("op", noted, b"")
-    await execute_all(arena, [Seek(None, 4, None, "B")] * SEEKS_A_PIECE, names[0])
+    await execute_all(arena, [Seek(None, 4, None, "B")] * SEEKS_PER_PIECE, names[0])
     await execute_all(arena, [Seek(None, 6, None, "B")] * STEP, "op")
     for _ in range(2):
         await note(arena, noted, "op", 0, "x" * MAX_TEXT_LENGTH, public=True)
@@ -158,13 +160,13 @@ async def walk(arena, http, names, piece_sizes):
 
 
 @pytest.mark.server
-async def test_no_routes_answer_grows_with_the_arena(arena, monkeypatch, planted, piece_sizes):
+async def test_no_routes_answer_grows_with_the_arena(arena, planted, piece_sizes):
     await arena.add("op", "operator")
     tournament_id = await create(arena, "op", "bob", name="Weekly")
     noted, _ = await play_out(arena, tournament_id)
     names = {"match_id": noted, "tournament_id": tournament_id, "agent_id": "op"}
     names |= {"name": "page.css", "version": "any", "invitation_id": "none", "path": "0/000.p/1"}
-    async with gateway_and_context(arena, monkeypatch, "projector") as (http, _):
+    async with gateway(arena, "projector") as http:
         names["seek_id"] = (await http.post("/v1/seeks", "alice", {"size": 10})).json()["seekId"]
         await grow(arena, http, noted, 0)
         small = await walk(arena, http, names, piece_sizes)

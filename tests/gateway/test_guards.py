@@ -7,9 +7,9 @@ import pytest
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
 from fliplog.features.command_history import queries as command_history
-from fliplog.gateway.http import authentication
-from fliplog.gateway.live import commands
+from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, move, on_postgres, until
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.over_http import gateway, problem
 
 
@@ -65,9 +65,7 @@ async def test_an_operator_registers_agents_and_seats_them(arena):
 
 
 @pytest.mark.server
-async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(arena, monkeypatch):
-    instant = [authentication.now()]
-    monkeypatch.setattr(authentication, "now", lambda: instant[0])
+async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(arena):
     async with gateway(arena) as http:
         await http.get("/v1/me", "alice")
         await arena.order(RotateKey("alice"))
@@ -75,7 +73,8 @@ async def test_a_changed_key_is_noticed_within_a_second_and_a_new_one_at_once(ar
         async with http.stream("/v1/turns", "alice") as (response, turns):
             assert response.status_code == 200
             await arena.order(RevokeAgent("alice"))
-            instant[0] += 999
+            revoked_at = now()
+            await until(lambda: now() > revoked_at + 900)
             assert problem(await http.get("/v1/me", "alice")) == (401, "unauthenticated")
             assert [turn async for turn in turns] == []
 
@@ -140,10 +139,9 @@ async def test_the_api_browser_and_unknown_paths_count_toward_the_rate_limit(are
 
 
 @pytest.mark.server
-async def test_an_overloaded_gateway_answers_503(arena, monkeypatch):
-    monkeypatch.setattr(commands, "MAX_IN_FLIGHT", 2)
+async def test_an_overloaded_gateway_answers_503(arena):
     match = await arena.match()
-    async with gateway(arena) as http:
+    async with tuned_gateway(arena, max_in_flight=2) as http:
         answers = await asyncio.gather(*(http.act("bob", match, move(0, 0)) for _ in range(30)))
     assert set(map(problem, answers)) == {(409, "not_your_turn"), (503, "overloaded")}
 

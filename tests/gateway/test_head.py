@@ -19,8 +19,9 @@ from fliplog.gateway.api import (
     tournaments,
 )
 from fliplog.gateway.web import leaderboard as leaderboard_pages
-from fliplog.gateway.web import lists, lobby, match, operator, rendering
+from fliplog.gateway.web import lists, lobby, operator, rendering
 from fliplog.gateway.web import tournaments as tournament_pages
+from fliplog.gateway.web.match import page as match
 from tests.support.arena import RESIGN, until
 from tests.support.over_http import gateway
 from tests.support.tournaments import hold_a_tournament

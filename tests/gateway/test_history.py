@@ -10,13 +10,14 @@ from fliplog.command.matchmaker import Matchmaker
 from fliplog.command.service import Intake
 from fliplog.domain.commands import AbortMatch
 from fliplog.features.command_history.refusals import CLAIMS_KEPT
-from fliplog.gateway.web import history as history_pages
+from fliplog.gateway.tuning import PageSizes
 from fliplog.queue.contract import Message
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime.clock import now
 from tests.gateway.web.test_pages import browser, sign_in
 from tests.support.arena import SECRET, both_stores, move, until
 from tests.support.command_line import fliplog
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.over_http import gateway, problem
 
 pytestmark = pytest.mark.server
@@ -116,14 +117,13 @@ async def test_rejections_that_are_not_kept_are_sampled(arena):
 
 
 @both_stores
-async def test_the_pages_list_both_kinds_and_lead_to_the_rest(arena, monkeypatch):
-    monkeypatch.setattr(history_pages, "LISTED", 2)
-    monkeypatch.setattr(history_pages, "LOOKED_THROUGH", 3)
+async def test_the_pages_list_both_kinds_and_lead_to_the_rest(arena):
     match = await arena.match()
     for number in range(9):
         await arena.send("bob" if number % 4 else "alice", match, move(0, 0), at=1000 + number // 2)
     await from_the_queue(arena, *[b'{"agentId": "bob", <i>'] * 5)
-    async with arena.running("gateway") as url, browser(url) as client:
+    short = {"page_sizes": PageSizes(command_history=2), "max_commands_searched": 3}
+    async with tuned_gateway(arena, **short) as http, browser(http.url) as client:
 
         async def rows(path, section):
             found = []

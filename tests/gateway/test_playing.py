@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.gateway.live import commands
 from fliplog.rules import Board, parse_transcript
 from tests.support.arena import RESIGN, both_stores, move, on_postgres, until
+from tests.support.gateway_parts import FaultyQueue, tuned_gateway
 from tests.support.over_http import gateway, over_http, problem
 from tests.support.servers import require
 
@@ -130,14 +130,13 @@ async def test_the_stream_of_turns_brings_open_new_and_final_ones(arena):
 
 
 @pytest.mark.server
-async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena, monkeypatch):
-    match = await arena.match()
-    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0.1)
-    monkeypatch.setattr(commands.CommandSender, "put", lambda self, message: None)
-    async with gateway(arena) as http:
+async def test_an_unknown_outcome_is_a_503_whose_key_is_safe_to_retry(arena):
+    match, queue = await arena.match(), FaultyQueue(arena, losing=["receipts"])
+    async with tuned_gateway(arena, queue=queue, receipt_seconds=0.1) as http:
         unknown = await http.act("alice", match, move(2, 3))
         assert (problem(unknown), unknown.headers["retry-after"]) == ((503, "outcome_unknown"), "1")
-        monkeypatch.setattr(commands, "RECEIPT_SECONDS", 30)
+        await until(lambda: queue.lost)
+    async with gateway(arena) as http:
         assert (await http.act("alice", match, move(2, 3), unknown.json()["commandId"])).is_success
     assert len(await arena.events(match)) == 2
 

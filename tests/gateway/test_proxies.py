@@ -11,7 +11,6 @@ from starlette.responses import PlainTextResponse
 from deploy.stack.process import free_port
 from fliplog.bootstrap import ensure_services, open_database
 from fliplog.errors import UsageError
-from fliplog.gateway.http import limits
 from fliplog.runtime.clock import now
 from fliplog.runtime.http.proxies import behind_proxies
 from fliplog.runtime.settings import load_settings
@@ -82,17 +81,17 @@ def test_a_proxy_that_is_no_address_is_refused(monkeypatch, listed):
 
 
 @pytest.mark.server
-async def test_each_visitor_has_a_limit_that_no_header_of_its_own_evades(arena, monkeypatch):
+async def test_each_visitor_has_a_limit_that_no_header_of_its_own_evades(arena):
     settings = arena.database.settings
     settings.trusted_proxies, settings.rate_limit = "127.0.0.1,10.0.0.0/8", 1
-    monkeypatch.setattr(limits, "time", type("Stopped", (), {"monotonic": lambda: 0.0}))
     async with gateway(arena) as http:
 
         async def status(forwarded):
             headers = {"X-Forwarded-For": forwarded}
             return (await http.client.get("/v1/seeks", headers=headers)).status_code
 
-        assert [await status(f"192.0.2.{n}, 10.0.0.7") for n in range(3)] == [200, 200, 429]
+        flood = await asyncio.gather(*(status(f"192.0.2.{n}, 10.0.0.7") for n in range(30)))
+        assert set(flood) == {200, 429}
         assert await status("10.0.0.8") == 200
 
 

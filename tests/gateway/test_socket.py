@@ -8,22 +8,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from fliplog.domain.commands import RevokeAgent, RotateKey
-from fliplog.gateway import service
 from fliplog.gateway.http import limits
-from fliplog.gateway.live import commands, peer
+from fliplog.gateway.live.connection import AgentConnection
 from fliplog.queue.contract import Message
 from tests.support.arena import RESIGN, move, until
+from tests.support.gateway_parts import FaultyQueue, tuned_gateway
 from tests.support.over_http import gateway, problem
-
-
-@pytest.fixture(autouse=True)
-def contexts(monkeypatch):
-    """The contexts of the gateways that run, whose sweeps come quickly."""
-    monkeypatch.setattr("fliplog.gateway.live.socket.TOKEN_CHECK_SECONDS", 0.05)
-    monkeypatch.setattr(commands, "TICK", 0.05)
-    seen, make_app = [], service.make_app
-    monkeypatch.setattr(service, "make_app", lambda each: seen.append(each) or make_app(each))
-    return seen
 
 
 class Socket:
@@ -147,11 +137,12 @@ async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena):
         assert found["code"] == "rate_limited" and found["commandId"].startswith("c")
 
 
-async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena, monkeypatch):
-    monkeypatch.setattr(commands, "MAX_IN_FLIGHT_PER_AGENT", 1)
-    monkeypatch.setattr(commands, "RECEIPT_SECONDS", 0.5)
-    monkeypatch.setattr(commands.CommandSender, "put", lambda self, message: None)
-    async with gateway(arena) as http, socket(http, "alice") as alice:
+async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena):
+    queue = FaultyQueue(arena, losing=["receipts"])
+    async with (
+        tuned_gateway(arena, queue=queue, max_in_flight_per_agent=1, receipt_seconds=0.3) as http,
+        socket(http, "alice") as alice,
+    ):
         await alice.send("a", "none", RESIGN)
         await alice.send("b", "none", RESIGN)
         found = [await alice.next("problem") for _ in range(2)]
@@ -161,29 +152,26 @@ async def test_commands_in_flight_are_bounded_and_never_left_unanswered(arena, m
         }
 
 
-async def test_a_stopping_gateway_first_finds_a_missed_receipt(arena, monkeypatch, contexts):
-    match = await arena.match()
-    monkeypatch.setattr(commands, "LOOK_UP_SECONDS", 0.3)
-    monkeypatch.setattr(
-        commands.CommandSender, "put", lambda self, message: contexts[0].life.drain()
-    )
-    async with gateway(arena) as http, socket(http, "alice") as alice:
+async def test_a_stopping_gateway_first_finds_a_missed_receipt(arena):
+    match, queue = await arena.match(), FaultyQueue(arena, losing=["receipts"])
+    async with tuned_gateway(arena, queue=queue) as http, socket(http, "alice") as alice:
         await alice.send("a", match, RESIGN)
+        await until(lambda: queue.lost)
+        http.context.life.drain()
         assert (await alice.next("receipt"))["result"]["winner"] == "bob"
         assert await alice.closed() == (1012, "")
 
 
-async def test_a_gap_in_the_subscription_loses_no_turn_or_ending(arena, monkeypatch, contexts):
-    ending = await arena.match()
-    monkeypatch.setattr(peer.Peer, "put", lambda self, message: None)
-    async with gateway(arena, "projector") as http:
+async def test_a_gap_in_the_subscription_loses_no_turn_or_ending(arena):
+    ending, queue = await arena.match(), FaultyQueue(arena, losing=["turns"])
+    async with tuned_gateway(arena, projector=True, queue=queue) as http:
         await until(lambda: http.turns("alice"))
         async with socket(http, "alice") as alice:
             assert (await alice.next("turn"))["matchId"] == ending
             await http.act("bob", ending, RESIGN)
             begun = await arena.match()
             await until(lambda: http.turns("alice"))
-            contexts[0].subscriptions._interrupt("turns")
+            queue.break_subscription("turns")
             turns = [await alice.next("turn") for _ in range(2)]
             assert {each["matchId"]: bool(each["result"]) for each in turns} == {
                 begun: False,
@@ -211,6 +199,6 @@ async def test_an_unfinished_frame_counts_toward_the_agents_buffers(arena):
 
 
 async def test_a_turn_with_a_wrong_signature_is_not_passed_on():
-    alice = peer.Peer("alice", "token", limits.Limits(1, 1, 8, 2**20))
+    alice = AgentConnection("alice", "token", limits.Limits(1, 1, 8, 2**20))
     alice.put(Message("m", b'{"matchId": "m"}', {"agent": "alice", "signature": "v1=0"}))
     assert alice.next_frame() is None

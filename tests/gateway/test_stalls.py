@@ -18,13 +18,15 @@ def turns(secret, sent_at):
 async def test_a_late_turn_is_a_stall_but_a_forged_or_copied_ticket_is_not():
     stalls, sent_at = Stalls(), now() - 500
     lag, late = TurnLag(SECRET, stalls), turns(SECRET, sent_at)
-    lag.note([*turns("a guess", sent_at), *turns(SECRET, sent_at - 60_000), Message("m", b"", {})])
+    lag.record(
+        [*turns("a guess", sent_at), *turns(SECRET, sent_at - 60_000), Message("m", b"", {})]
+    )
     assert stalls.recent() == ()
-    lag.note(late)
+    lag.record(late)
     [stall] = stalls.recent()
     assert stall[0] == sent_at
     await until(lambda: now() > stall[1])
-    lag.note(late)
+    lag.record(late)
     assert stalls.recent() == (stall,)
 
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from fliplog.gateway.http import bodies
 from tests.support.arena import until
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.over_http import gateway, problem
 
 pytestmark = pytest.mark.server
@@ -75,9 +75,8 @@ async def test_a_malformed_action_gets_a_receipt_and_another_body_a_noted_refusa
     assert action.decode() in sent
 
 
-async def test_a_body_that_never_ends_is_refused_in_time(arena, monkeypatch):
-    monkeypatch.setattr(bodies, "BODY_SECONDS", 0.05)
-    async with gateway(arena) as http:
+async def test_a_body_that_never_ends_is_refused_in_time(arena):
+    async with tuned_gateway(arena, body_seconds=0.05) as http:
         url = http.client.base_url
         reader, writer = await asyncio.open_connection(url.host, url.port)
         head = f"Host: x\r\nAuthorization: Bearer {arena.tokens['bob']}\r\nContent-Length: 2"
@@ -95,3 +94,11 @@ async def test_the_description_has_the_token_the_problem_and_all_that_it_refers_
     assert paths[SEEKS]["post"]["security"] == [{"token": []}]
     assert "security" not in paths[SEEKS]["get"]
     assert list(paths[SEEKS]["post"]["responses"]["4XX"]["content"]) == ["application/problem+json"]
+
+
+async def test_each_routes_description_begins_with_a_sentence_on_one_line(arena):
+    async with gateway(arena) as http:
+        paths = (await http.get("/openapi.json")).json()["paths"]
+    for path, methods in paths.items():
+        for method, route in methods.items():
+            assert route["description"].splitlines()[0].endswith("."), (method, path)

@@ -8,10 +8,10 @@ import pytest
 
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import RotateKey
-from fliplog.gateway import log_pages as whole_log
 from fliplog.runtime.settings import Settings
 from tests.support.arena import SECRET, Arena, both_stores
 from tests.support.command_line import fliplog
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.over_http import gateway, problem
 
 STORED = "SELECT partition, position, body FROM events ORDER BY 1, 2"
@@ -60,16 +60,13 @@ async def test_a_busy_partition_starves_no_other_even_in_pages_of_one(arena):
 
 
 @both_stores
-@pytest.mark.parametrize("most", [10, 1000])
-async def test_a_page_is_bounded_in_bytes_but_never_stuck_on_a_large_event(
-    arena, monkeypatch, most
-):
-    monkeypatch.setattr(whole_log, "PAGE_BYTES", most)
+@pytest.mark.parametrize("max_bytes", [10, 1000])
+async def test_a_page_is_bounded_in_bytes_but_never_stuck_on_a_large_event(arena, max_bytes):
     for _ in range(6):
         await arena.match()
-    async with gateway(arena) as http:
+    async with tuned_gateway(arena, log_page_bytes=max_bytes) as http:
         pages, _ = await read_on(http)
-    assert all(len(page) == 1 or sum(len(e[2]) for e in page) <= most for page in pages)
+    assert all(len(page) == 1 or sum(len(e[2]) for e in page) <= max_bytes for page in pages)
     assert in_log_order(pages) == list(map(tuple, await arena.sql(STORED)))
 
 

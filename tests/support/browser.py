@@ -15,7 +15,7 @@ from deploy.stack.services import Service
 from tests.support.command_line import fliplog
 
 PHONE = {"width": 360, "height": 740}
-MAX_NAME_LENGTH = "w" * 64
+LONG_NAME = "w" * 64
 _PATIENCE_MS = 60_000
 
 

@@ -1,4 +1,4 @@
-"""What the routes and pages of one gateway share."""
+"""The components that all routes and pages of one gateway share."""
 
 from functools import partial
 
@@ -16,8 +16,9 @@ from fliplog.gateway.live.subscriptions import Subscriptions
 from fliplog.gateway.live.turn_lag import TurnLag
 from fliplog.gateway.live.watchers import Watchers
 from fliplog.gateway.queries import Queries
+from fliplog.gateway.reading.throttled_streams import ThrottledStreamCache
 from fliplog.gateway.reports import Reports
-from fliplog.gateway.streams import SlicedStreams
+from fliplog.gateway.tuning import DEFAULT_TUNING, Tuning
 from fliplog.ledger.execute import Ledger
 from fliplog.queue.contract import Queue
 from fliplog.runtime.http.connections import connection_limit
@@ -39,9 +40,10 @@ class GatewayContext:
         secret: str,
         settings: Settings,
         life: Lifetime,
+        tuning: Tuning = DEFAULT_TUNING,
     ) -> None:
         self.store, self.identity, self.secret = store, identity, secret
-        self.settings, self.life = settings, life
+        self.settings, self.tuning, self.life = settings, tuning, life
         self.ledger = Ledger(
             store,
             identity,
@@ -50,19 +52,26 @@ class GatewayContext:
         )
         buffer_bytes = settings.max_buffer_mb * 2**20
         self.limits = Limits(
-            settings.rate_limit, settings.max_open_streams, connection_limit(), buffer_bytes
+            settings.rate_limit,
+            settings.max_open_streams,
+            connection_limit(),
+            buffer_bytes,
+            tuning.body_seconds,
         )
         self.activity = activity = ActivityTracker()
         cache = AnswerCache(buffer_bytes // 3)
-        self.reads, self.players_reads = CostlyReads(activity, cache), CostlyReads(activity, cache)
-        self.ledger.streams = SlicedStreams(store, self.reads.gate)
+        self.reads, self.live_match_reads = (
+            CostlyReads(activity, cache),
+            CostlyReads(activity, cache),
+        )
+        self.ledger.streams = ThrottledStreamCache(store, self.reads.gate)
         self.queries = Queries(self.ledger, life.stalls, self.limits.work_rate)
         self.reports = Reports(self.ledger, cache)
         self.authenticator = Authenticator(secret, self.queries.stream)
         self.subscriptions = Subscriptions(queue, activity, TurnLag(secret, life.stalls))
-        self.watchers = Watchers(store, self.subscriptions, activity)
+        self.watchers = Watchers(store, self.subscriptions, activity, tuning.poll_seconds)
         self.notes = NoteWriter(self.ledger, settings.note_quota)
-        self.commands = CommandSender(store, queue, self.notes, activity, secret, life)
+        self.commands = CommandSender(store, queue, self.notes, activity, secret, life, tuning)
         self.analyses = Analyses(
             queue, self.subscriptions, self.queries, self.reads, cache, secret, life
         )

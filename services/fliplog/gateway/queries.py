@@ -1,4 +1,4 @@
-"""The gateway's reads of matches, agents and open turns."""
+"""Reading the current state of matches, agents, seeks and open turns."""
 
 import asyncio
 from collections import defaultdict
@@ -16,7 +16,7 @@ from fliplog.domain.restore import LostMatch
 from fliplog.features.matches.replay import Frame, frames_of
 from fliplog.gateway.http.limits import MAX_WAIT_SECONDS, MIN_WORK_RATE, RateLimiter
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.streams import TOURNAMENT_PREFIX
+from fliplog.gateway.reading.throttled_streams import TOURNAMENT_PREFIX
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.streams import CAPACITY, EMPTY, Stream, fold, read_bodies, steps
 from fliplog.projections.rows import final_turns, open_turn
@@ -30,13 +30,13 @@ from fliplog.store.contract import P, Query, T
 from fliplog.store.queries import turns
 from fliplog.store.rows import TurnRow
 
-TURNS_A_SLICE = 25
+TURNS_PER_SLICE = 25
 
 
 class Queries:
-    """Reads from the log. Requests that ask together share a round trip.
+    """A reader of current state, from the log. Concurrent requests share a round trip.
 
-    Play waits for all but a stream's `events`, so a slow or failed read is among the `stalls`.
+    Play waits for every read but `events`, so a slow or failed one is recorded in `stalls`.
     An agent's turns are listed for one request at a time, at `listing_rate` turns a second.
     """
 
@@ -58,7 +58,7 @@ class Queries:
         return (await self._streams([stream_id]))[stream_id]
 
     async def match(self, match_id: str) -> tuple[Stream, Match]:
-        """The match with every accepted action in it, whatever the projector has come to."""
+        """A match's stream and state, even if the projector is behind. Raises a 404."""
         stream = await self.stream(match_id)
         return stream, _as_match(stream)
 
@@ -103,8 +103,8 @@ class Queries:
             raise ProblemError("overloaded", advice) from None
         try:
             rows, found = (await self._turns_of_agents(agent_id)).get(agent_id, []), []
-            for first in range(0, len(rows), TURNS_A_SLICE):
-                some = rows[first : first + TURNS_A_SLICE]
+            for first in range(0, len(rows), TURNS_PER_SLICE):
+                some = rows[first : first + TURNS_PER_SLICE]
                 await self._listing.wait(agent_id, len(some))
                 found += await self._unanswered(some)
             return found
@@ -114,8 +114,8 @@ class Queries:
     async def final_turns(self, agent_id: str, match_ids: Sequence[str]) -> list[Turn[Raw]]:
         """An agent's final turns in those of these matches that are over."""
         found = []
-        for first in range(0, len(match_ids), TURNS_A_SLICE):
-            some = match_ids[first : first + TURNS_A_SLICE]
+        for first in range(0, len(match_ids), TURNS_PER_SLICE):
+            some = match_ids[first : first + TURNS_PER_SLICE]
             await self._listing.wait(agent_id, len(some))
             streams = await self._streams(some)
             for match_id in some:

@@ -1,4 +1,4 @@
-"""The costly results that anyone may ask for: standings, rankings and agents' figures."""
+"""The costly reports that anyone may ask for: standings, rankings and agents' figures."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ STATS_MATCHES = 200
 
 
 class Reports:
-    """Computes reports through the gateway's cache. Call it within a gate."""
+    """The reports, each computed through the gateway's cache. Call them within a gate."""
 
     def __init__(self, ledger: Ledger, cache: AnswerCache) -> None:
         self._ledger, self._store, self._cache = ledger, ledger.store, cache

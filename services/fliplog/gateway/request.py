@@ -17,7 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
-from fliplog.features.notes.reading import NOBODY, Reader
+from fliplog.features.notes.reading import Reader
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.authentication import token_required
 from fliplog.gateway.http.bodies import BodyReader
@@ -25,6 +25,7 @@ from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.parameters import KEY_PATTERN, random_key
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.commands import Decided, OutgoingCommand
+from fliplog.gateway.tuning import PageSizes
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.runtime.pacing import Gate
 
@@ -60,19 +61,22 @@ class RequestContext(Request):
 
     @property
     def caller(self) -> str:
-        """Whose budget the request counts against: its agent's, or else its address's."""
+        """The name whose budget the request counts against: its agent's, or else its address's."""
         return self.reservation.caller
 
     @property
     def reader(self) -> Reader:
         """The caller, as a reader of notes."""
-        agent = self.signed_in
-        return Reader(agent.agent_id, agent.role == "operator") if agent else NOBODY
+        return Reader.of(self.signed_in)
 
     @property
     def gate(self) -> Gate:
-        """The gate that a costly read is in."""
+        """The gate that throttles this request, if it is a costly read."""
         return self.reads.gate
+
+    @property
+    def page_sizes(self) -> PageSizes:
+        return self.gateway.tuning.page_sizes
 
     @property
     def is_head(self) -> bool:
@@ -108,7 +112,7 @@ class RequestContext(Request):
     async def run_throttled(self, read: Callable[[], Awaitable[Response]]) -> Response:
         """Answer a costly read. Those of a player's own live match have a gate to themselves."""
         if await self.is_playing():
-            self.reads = self.gateway.players_reads
+            self.reads = self.gateway.live_match_reads
         question = (
             self.method,
             self.is_head,
@@ -122,7 +126,7 @@ class RequestContext(Request):
         return self.content
 
     async def stream(self) -> AsyncGenerator[bytes]:
-        """What Starlette parses a form from."""
+        """The admitted body, from which Starlette parses a form."""
         yield self.content
 
     def command_id(self) -> str:
@@ -168,7 +172,7 @@ class RequestContext(Request):
 
 
 def ungated(endpoint: _T) -> _T:
-    """Mark a GET route that does not wait at a gate.
+    """Mark a GET route that is not throttled as a costly read.
 
     Its work must not grow with the arena, or it must throttle the part that does.
     """

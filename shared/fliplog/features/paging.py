@@ -12,8 +12,10 @@ from typing import Any, Generic, Protocol, TypeVar
 import msgspec
 
 from fliplog.errors import UsageError
-from fliplog.features.command_history.queries import PageCursor
 from fliplog.store.contract import Query, Store
+
+PageCursor = tuple[Any, ...]
+"""The `place` of a page's last row."""
 
 
 class BadCursorError(UsageError):

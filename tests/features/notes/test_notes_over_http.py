@@ -15,15 +15,17 @@ from fliplog.protocol.notes import CUT, FAULT_KINDS, MAX_TEXT_LENGTH
 from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog
-from tests.support.over_http import gateway, problem
+from tests.support.gateway_parts import tuned_gateway
+from tests.support.noted_match import note as store_note
+from tests.support.over_http import problem
 
 D3, C3 = move(2, 3), move(2, 2)
 PRIVATE = "my-private-plan"
 
 
-@pytest.fixture(autouse=True)
-def _answers_wait_for_their_notes(monkeypatch):
-    monkeypatch.setattr("fliplog.gateway.api.play.NOTE_SECONDS", 30)
+def gateway(arena, projector=False):
+    """A gateway whose answers wait for their notes, however busy the machine is."""
+    return tuned_gateway(arena, projector, note_seconds=30)
 
 
 async def send(http, agent, match, key=None, turn=0, **body):
@@ -105,12 +107,10 @@ async def test_the_notes_that_wait_are_bounded_for_each_agent_and_for_all(arena)
     await writer.flush()
 
 
-async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monkeypatch):
+async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena):
     match = await arena.match()
     await arena.add("carol")
-    monkeypatch.setattr(note_writer, "MAX_PER_TURN", 2)
-    monkeypatch.setattr(note_writer, "AFTER_THE_END_MS", -60_000)
-    async with gateway(arena, "projector") as http:
+    async with gateway(arena, projector=True) as http:
         for agent, match_id, body, expected in [
             (None, match, {}, (401, "unauthenticated")),
             ("carol", match, {}, (403, "not_a_player")),
@@ -123,12 +123,16 @@ async def test_a_note_that_cannot_be_kept_is_refused_with_its_cause(arena, monke
             assert (
                 problem(await send(http, agent, match_id, **{"text": PRIVATE} | body)) == expected
             )
+        for _ in range(note_writer.MAX_PER_TURN - 2):
+            await store_note(arena, match, "alice", 0, "x")
         sent = [await send(http, "alice", match, key, text="x") for key in "aabc"]
         assert [each.json()["status"] for each in sent] == ["stored", "duplicate", "stored", 409]
         fatal = await send(http, "alice", match, fault={"kind": "crashed", "fatal": True})
         assert fatal.json() == {"status": "stored"}
         await http.act("alice", match, RESIGN)
         await until(lambda: arena.sql("SELECT 1 FROM matches WHERE ended_at > 0"))
+        assert (await send(http, "bob", match, text="x")).is_success
+        await arena.sql(f"UPDATE matches SET ended_at = ended_at - {note_writer.MAX_MS_AFTER_END}")
         assert problem(await send(http, "bob", match, text="x")) == (409, "match_over")
 
 
@@ -155,7 +159,7 @@ async def test_the_quota_and_erasing_drop_text_but_keep_numbers_and_kinds(arena)
 @pytest.mark.slow
 async def test_rebuild_and_audit_leave_notes_alone_and_an_operator_erases_them(arena):
     match = await arena.match()
-    async with gateway(arena, "projector") as http:
+    async with gateway(arena, projector=True) as http:
         await http.act("alice", match, D3 | {"note": "four"})
     fliplog("rebuild")
     fliplog("audit", "verify")
@@ -191,7 +195,7 @@ async def test_others_see_public_notes_and_kinds_of_fault_only_after_the_match(a
 
 async def test_no_route_or_page_gives_an_opponent_a_private_note(arena):
     match = await arena.match()
-    async with gateway(arena, "projector") as http:
+    async with gateway(arena, projector=True) as http:
         await http.act("alice", match, move(0, 0) | {"note": PRIVATE})
         await http.act("alice", match, {"type": "pass", "note": PRIVATE})
         await http.act("alice", match, f'{{"note": "{PRIVATE}" oops'.encode())
@@ -252,7 +256,7 @@ async def test_a_fault_that_an_agent_recovered_from_does_not_name_a_later_resign
 async def test_a_forfeit_and_a_time_out_are_faults_without_any_report(arena):
     forfeited = await arena.match(max_illegal_moves=1)
     late = await arena.match(clock=Clock(100, None, 0))
-    async with gateway(arena, "projector") as http:
+    async with gateway(arena, projector=True) as http:
         await http.act("alice", forfeited, move(0, 0))
         assert (await fault(http, forfeited))["kind"] == "illegal_move"
         named = await until(lambda: fault(http, late))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen, visitor
+from tests.support.browser import LONG_NAME, PHONE, off_screen, visitor
 
 pytestmark = pytest.mark.slow
 
@@ -25,12 +25,12 @@ def test_a_person_is_invited_joins_changes_the_token_and_signs_out(chromium, sit
         phone.get_by_label("name").fill("boss")
         press(phone, "Join")
         expect(phone.get_by_role("alert")).to_contain_text("is taken")
-        phone.get_by_label("name").fill(MAX_NAME_LENGTH)
+        phone.get_by_label("name").fill(LONG_NAME)
         phone.get_by_role("button", name="Join").dblclick()
         first = phone.locator("#token").inner_text()
         assert off_screen(phone) == []
 
-        phone.get_by_role("link", name=MAX_NAME_LENGTH).click()
+        phone.get_by_role("link", name=LONG_NAME).click()
         phone.get_by_role("link", name="Change your token").click()
         phone.get_by_label("Your current token").fill(first)
         press(phone, "Make a new token")

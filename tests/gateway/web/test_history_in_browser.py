@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen
+from tests.support.browser import LONG_NAME, PHONE, off_screen
 
 pytestmark = pytest.mark.slow
 
@@ -13,9 +13,9 @@ pytestmark = pytest.mark.slow
 def tokens(site):
     """An operator's and a bot's. The bot sent three unreadable moves, and one with a bad token."""
     boss = site.fliplog("agent", "add", "boss", "--operator").out
-    bot = site.post("/v1/agents", boss, agentId=MAX_NAME_LENGTH)["token"]
-    match = site.post("/v1/matches", boss, black=MAX_NAME_LENGTH, white="boss")["matchId"]
-    for token in (bot, bot, bot, f"flp.{MAX_NAME_LENGTH}.{'0' * 40}"):
+    bot = site.post("/v1/agents", boss, agentId=LONG_NAME)["token"]
+    match = site.post("/v1/matches", boss, black=LONG_NAME, white="boss")["matchId"]
+    for token in (bot, bot, bot, f"flp.{LONG_NAME}.{'0' * 40}"):
         assert send(site, token, match, "<b>d3</b>" + "x" * 300) in (401, 422)
     return {"boss": boss, "bot": bot}
 
@@ -28,7 +28,7 @@ def send(site, token, match, body):
 def test_an_operator_finds_a_bots_refusals_and_is_told_of_a_slip_in_the_filter(site, tokens, page):
     page.set_viewport_size(PHONE)
     site.sign_in(page, tokens["boss"])
-    page.goto(f"/agents/{MAX_NAME_LENGTH}")
+    page.goto(f"/agents/{LONG_NAME}")
     page.get_by_role("link", name="Commands and refusals").click()
     rows = page.locator("#refusals li")
     expect(rows.filter(has_text="malformed")).to_have_count(3)
@@ -51,7 +51,7 @@ def test_an_agent_reaches_its_own_commands_and_the_refusals_in_its_name(site, to
     assert send(site, tokens["bot"], "n" * 16, '{"type": "resign"}') == 404
     page.set_viewport_size(PHONE)
     site.sign_in(page, tokens["bot"])
-    page.goto(f"/agents/{MAX_NAME_LENGTH}")
+    page.goto(f"/agents/{LONG_NAME}")
     page.get_by_role("link", name="Your commands").click()
     expect(page.locator("#commands li")).to_contain_text("unknown_match")
     expect(page.locator("#refusals li")).to_have_count(4)

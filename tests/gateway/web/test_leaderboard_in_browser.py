@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.arena import RESIGN, move
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen
+from tests.support.browser import LONG_NAME, PHONE, off_screen
 
 pytestmark = pytest.mark.slow
 
@@ -18,9 +18,9 @@ FIRST_MOVES = {8: ((4, 5), (5, 3)), 6: ((3, 4), (4, 2))}
 def games(site):
     """The longest name leads its rival 3-1, having lost on 6x6. Cat wins with no disc placed."""
     boss = site.fliplog("agent", "add", "boss", "--operator").out
-    names = (MAX_NAME_LENGTH, RIVAL, "cat")
+    names = (LONG_NAME, RIVAL, "cat")
     tokens = {name: site.post("/v1/agents", boss, agentId=name)["token"] for name in names}
-    played = [(MAX_NAME_LENGTH, RIVAL, 8)] * 3 + [(RIVAL, MAX_NAME_LENGTH, 6), ("cat", RIVAL, 8)]
+    played = [(LONG_NAME, RIVAL, 8)] * 3 + [(RIVAL, LONG_NAME, 6), ("cat", RIVAL, 8)]
     for winner, loser, size in played:
         match = site.post("/v1/matches", boss, black=winner, white=loser, size=size)["matchId"]
         first, second = FIRST_MOVES[size]
@@ -34,14 +34,14 @@ def test_a_visitor_on_a_phone_reads_the_chances_and_chooses_the_games(page):
     page.set_viewport_size(PHONE)
     page.goto("/leaderboard")
     rows = page.locator("tbody tr")
-    expect(rows).to_contain_text([MAX_NAME_LENGTH, RIVAL])
+    expect(rows).to_contain_text([LONG_NAME, RIVAL])
     expect(rows).to_have_count(2)
     expect(rows.first.get_by_role("link", name=re.compile(r"^\d\d%$"))).to_be_visible()
     assert "3–0–0" in rows.first.inner_text() and not off_screen(page)
 
     page.get_by_role("combobox", name="Board").select_option("6")
     page.get_by_role("button", name="Show").click()
-    expect(rows).to_contain_text([RIVAL, MAX_NAME_LENGTH])
+    expect(rows).to_contain_text([RIVAL, LONG_NAME])
     page.get_by_role("link", name="Last 7 days").click()
     expect(page.locator("main")).to_contain_text("Fitted to 1 game on 6×6 from")
     page.get_by_label("From").fill("2001-01-01")
@@ -49,7 +49,7 @@ def test_a_visitor_on_a_phone_reads_the_chances_and_chooses_the_games(page):
     page.get_by_role("button", name="Show").click()
     expect(page.locator("main")).to_contain_text("No rated game fits this period and board")
     page.get_by_role("link", name="Show all games").click()
-    expect(rows).to_contain_text([MAX_NAME_LENGTH, RIVAL])
+    expect(rows).to_contain_text([LONG_NAME, RIVAL])
     assert "3–0–1" in rows.first.inner_text()
 
 
@@ -57,7 +57,7 @@ def test_a_visitor_compares_two_and_can_mend_a_mistyped_name(page):
     page.set_viewport_size(PHONE)
     page.goto("/leaderboard?size=8")
     link = page.get_by_role("link", name=re.compile(r"^\d\d%$"))
-    answer = f"{MAX_NAME_LENGTH} is better than {RIVAL} is {link.inner_text()}."
+    answer = f"{LONG_NAME} is better than {RIVAL} is {link.inner_text()}."
     link.click()
     expect(page.locator(".matchup")).to_contain_text(answer)
     expect(page.locator(".matchup")).to_contain_text("won 3, drew 0 and lost 0")
@@ -69,6 +69,6 @@ def test_a_visitor_compares_two_and_can_mend_a_mistyped_name(page):
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("alert")).to_contain_text("There is no agent 'xxx")
     assert not off_screen(page)
-    page.get_by_label("Against").fill(MAX_NAME_LENGTH)
+    page.get_by_label("Against").fill(LONG_NAME)
     page.get_by_role("button", name="Compare").click()
     expect(page.locator(".matchup")).to_contain_text("won 0, drew 0 and lost 3")

@@ -5,9 +5,10 @@ import re
 from contextlib import asynccontextmanager
 
 from fliplog.domain.commands import ExpireSeek, StartGame, derived_id
-from fliplog.gateway.web import lists, lobby
+from fliplog.gateway.tuning import PageSizes
 from tests.gateway.web.test_pages import browser, sign_in
 from tests.support.arena import RESIGN, both_stores, move, until
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.tournaments import create
 
 
@@ -134,10 +135,8 @@ async def test_a_refused_seek_comes_back_in_its_form_and_a_problem_leads_back(ar
     assert await count(arena, "SeekPosted") == 0
 
 
-async def test_a_list_that_is_cut_leads_to_the_rest(arena, monkeypatch):
-    for module, name in (lists, "LIVE"), (lists, "ALL_LIVE"), (lists, "OPPONENTS"):
-        monkeypatch.setattr(module, name, 2)
-    monkeypatch.setattr(lobby, "LISTED", 2)
+async def test_a_list_that_is_cut_leads_to_the_rest(arena):
+    sizes = PageSizes(live_preview=2, live=2, opponents=2, lobby=2)
     rivals, live, offers, mine = ["r1", "r2", "r3"], [], [], []
     for rival in rivals:
         await arena.add(rival)
@@ -147,7 +146,10 @@ async def test_a_list_that_is_cut_leads_to_the_rest(arena, monkeypatch):
         live.append(await arena.match("alice", rival))
         offers.append(await seek(arena, rival, opponent="alice", size=6))
         mine.append(await seek(arena, "alice", opponent=rival))
-    async with arena.running() as url, person(arena, url, "alice") as alice:
+    async with (
+        tuned_gateway(arena, projector=True, page_sizes=sizes) as http,
+        person(arena, http.url, "alice") as alice,
+    ):
 
         async def walk(path, label, wanted):
             """How many of `wanted` each page has, if the pages have them all."""

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen, visitor
+from tests.support.browser import LONG_NAME, PHONE, off_screen, visitor
 
 pytestmark = pytest.mark.slow
 
@@ -17,7 +17,7 @@ MATCH_PAGE = re.compile(r"/matches/\w+$")
 @pytest.fixture(scope="module")
 def tokens(site):
     boss = site.fliplog("agent", "add", "boss", "--operator").out
-    names = ("ann", "ben", "cat", MAX_NAME_LENGTH)
+    names = ("ann", "ben", "cat", LONG_NAME)
     return {"boss": boss} | {n: site.post("/v1/agents", boss, agentId=n)["token"] for n in names}
 
 
@@ -60,12 +60,12 @@ def test_two_people_who_seek_each_other_meet_wherever_they_are(chromium, site, p
 
 def test_lists_and_notices_fit_a_phone_with_the_longest_name(site, page, tokens):
     page.set_viewport_size(PHONE)
-    mine, cat = tokens[MAX_NAME_LENGTH], tokens["cat"]
+    mine, cat = tokens[LONG_NAME], tokens["cat"]
     site.sign_in(page, mine)
     start(page, "cat")
     expect(page.get_by_text("Waiting for cat")).to_be_visible()
     page.goto("/agents/cat")
-    match_id = site.post("/v1/seeks", cat, opponent=MAX_NAME_LENGTH)["matchId"]
+    match_id = site.post("/v1/seeks", cat, opponent=LONG_NAME)["matchId"]
     for token, action in (
         (mine, {"type": "move", "row": 2, "col": 3}),
         (cat, {"type": "move", "row": 2, "col": 2}),
@@ -75,7 +75,7 @@ def test_lists_and_notices_fit_a_phone_with_the_longest_name(site, page, tokens)
     site.post("/v1/seeks", mine, opponent="random", size=26)
     site.post("/v1/seeks", cat, size=10, mark="W")
     site.fliplog("leaderboard")  # It waits for the projector.
-    for path in ("/", "/play", "/agents/cat", f"/agents/{MAX_NAME_LENGTH}", f"/?q={'z' * 300}"):
+    for path in ("/", "/play", "/agents/cat", f"/agents/{LONG_NAME}", f"/?q={'z' * 300}"):
         page.goto(path)
         assert not off_screen(page), path
         for button in ("Sign out", "Dismiss"):

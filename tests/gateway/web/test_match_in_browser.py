@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen
+from tests.support.browser import LONG_NAME, PHONE, off_screen
 
 pytestmark = pytest.mark.slow
 
@@ -14,12 +14,12 @@ REASON = "x" * 300 + " <b>and so on</b>"
 @pytest.fixture(scope="module")
 def tokens(site):
     boss = site.fliplog("agent", "add", "boss", "--operator").out
-    names = (MAX_NAME_LENGTH, RIVAL)
+    names = (LONG_NAME, RIVAL)
     return {"boss": boss} | {n: site.post("/v1/agents", boss, agentId=n)["token"] for n in names}
 
 
 def create(site, tokens, **terms):
-    made = site.post("/v1/matches", tokens["boss"], black=MAX_NAME_LENGTH, white=RIVAL, **terms)
+    made = site.post("/v1/matches", tokens["boss"], black=LONG_NAME, white=RIVAL, **terms)
     return f"/matches/{made['matchId']}"
 
 

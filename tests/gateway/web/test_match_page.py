@@ -7,13 +7,13 @@ import pytest
 from fliplog.audit.verify import verify
 from fliplog.domain import instants
 from fliplog.domain.clock import Clock
-from fliplog.domain.commands import ImportMatch
+from fliplog.domain.commands import ImportMatch, StartGame
 from fliplog.runtime.clock import now
 from fliplog.store.queries import heartbeats
 from tests.gateway.web.test_pages import browser, shows, sign_in
 from tests.support.arena import RESIGN, both_stores, move, until
 from tests.support.command_line import fliplog
-from tests.support.tournaments import hold_a_tournament
+from tests.support.tournaments import create, hold_a_tournament, play_game
 
 WITH_A_SKIP = "d3c3b3b2f5a3a1c1"
 
@@ -166,3 +166,16 @@ async def test_every_download_has_a_safe_name_of_its_own(arena):
     )
     assert all(cup in names[path] for path in paths[:2])
     assert f'"fliplog-alice-bob-{ended}.pgn"' in names[f"/v1/export?match={ended}&format=pgn"]
+
+
+async def test_a_walkover_is_not_shown_as_a_win(arena):
+    cup = await create(arena, "alice", "bob")
+    walkover = (await arena.order(StartGame(cup, 1, "alice", "bob"))).match_id
+    played, casual = await play_game(arena, cup, 2, loser="alice"), await arena.match()
+    for match_id in (walkover, casual):
+        await arena.send("alice", match_id, RESIGN)
+    async with arena.running("gateway") as url, browser(url) as client:
+        for match_id in (walkover, played, casual):
+            page = (await client.get(f"/matches/{match_id}")).text
+            assert (">walkover<" in page) == (match_id == walkover)
+            assert ("wins by resignation" in page) == (match_id != walkover)

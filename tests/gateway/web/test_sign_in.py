@@ -15,9 +15,9 @@ from tests.gateway.web.test_pages import browser
 from tests.support.arena import SECRET
 
 
-async def signs_in(url, owners_pass):
+async def signs_in(url, link_pass):
     async with browser(url) as client:
-        page = await client.get("/signin", params={"pass": owners_pass})
+        page = await client.get("/signin", params={"pass": link_pass})
         assert page.status_code == (200 if client.cookies else 401)
         return bool(client.cookies)
 

@@ -4,14 +4,14 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import MAX_NAME_LENGTH, PHONE, off_screen
+from tests.support.browser import LONG_NAME, PHONE, off_screen
 
 pytestmark = pytest.mark.slow
 
 
 def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
     token = site.fliplog("agent", "add", "judge", "--operator").out
-    site.post("/v1/agents", token, agentId=(absent := MAX_NAME_LENGTH))
+    site.post("/v1/agents", token, agentId=(absent := LONG_NAME))
     terms = {"size": 4, "name": "W" * 100, "concurrency": 12, "clock": {"perMoveMs": 600_000}}
     entrants = ["greedy", "random", "positional", absent]
     made = site.post("/v1/tournaments", token, entrants=entrants, **terms)

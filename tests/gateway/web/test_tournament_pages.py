@@ -5,9 +5,10 @@ import re
 
 from fliplog.domain.commands import AnnulMatch, RecordGame
 from fliplog.features.tournaments import reading as tournaments
-from fliplog.gateway.web import tournaments as pages
+from fliplog.gateway.tuning import PageSizes
 from fliplog.projections.follow import catch_up
 from tests.gateway.web.test_pages import browser, sign_in
+from tests.support.gateway_parts import tuned_gateway
 from tests.support.tournaments import create, play_game, play_out, report
 
 
@@ -22,9 +23,8 @@ async def walk(client, path, label, pattern):
     return found
 
 
-async def test_every_cut_list_leads_to_its_rest(arena, monkeypatch):
-    for size in ("LISTED", "GAMES", "CHANGES"):
-        monkeypatch.setattr(pages, size, 2)
+async def test_every_cut_list_leads_to_its_rest(arena):
+    sizes = PageSizes(tournaments=2, tournament_games=2, tournament_changes=2)
     *_, cup = made = [await create(arena, "alice", "bob", games=4) for _ in range(3)]
     played = await play_out(arena, cup)
     for game, match_id in enumerate(played[:3], 1):
@@ -32,7 +32,7 @@ async def test_every_cut_list_leads_to_its_rest(arena, monkeypatch):
         await arena.order(RecordGame(cup, game, match_id))
     await play_out(arena, cup)
     await catch_up(arena.store)
-    async with arena.running("gateway") as url, browser(url) as client:
+    async with tuned_gateway(arena, page_sizes=sizes) as http, browser(http.url) as client:
         listed = await walk(client, "/tournaments", "Older tournaments", r'data-key="(\w+)"')
         assert (len(listed), sorted(listed[0] + listed[1])) == (2, sorted(made))
         short = f"/tournaments/{cup[:8]}"

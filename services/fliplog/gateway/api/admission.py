@@ -1,11 +1,11 @@
-"""What the API's routes ask of their callers, and the route class that enforces it."""
+"""The API's requirements of its callers, and the route class that enforces them."""
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, get_args
 
 from fliplog.gateway.http.authentication import bearer_token
-from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json, refuse_any_field
+from fliplog.gateway.http.bodies import MAX_BODY_BYTES, checked_json, require_empty_body
 from fliplog.gateway.http.parameters import KEY_PATTERN, DeclaredQuery
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
@@ -22,7 +22,7 @@ _IDEMPOTENCY_KEY = {
 
 
 class TokenRequired:
-    """What a route asks of its caller, as an annotation of its `request`. `ApiRoute` enforces it.
+    """A route's requirement of a token, as an annotation of its `request`. `ApiRoute` enforces it.
 
     It is no FastAPI dependency, since solving one at every move costs as much as admitting it.
     """
@@ -33,30 +33,30 @@ class TokenRequired:
         self.operator, self.max_body, self.sampled = operator, max_body, sampled
 
     async def admit(self, request: RequestContext) -> bool:
-        """Refuse a caller that may not use the route. Returns whether that took its body too."""
+        """Refuse a caller that may not use the route. Returns whether this has read the body."""
         request.require_agent()
         if self.operator:
             request.require_operator()
         return False
 
     def content(self, request: RequestContext, body: bytes) -> bytes:
-        """What the route is given of a body. Raises a problem if that is not fit to validate."""
+        """The part of a body that the route validates. Raises a problem if it is not safe JSON."""
         return checked_json(body, self.max_body)
 
     def described(self) -> dict[str, list[Any]]:
-        """What it adds to its route's OpenAPI description."""
+        """The additions to its route's OpenAPI description."""
         return {"security": [{"token": []}]}
 
 
 class CommandToken(TokenRequired):
-    """The same for a route that makes a command, and so takes an `Idempotency-Key`."""
+    """The requirement of a route that makes a command, and so takes an `Idempotency-Key`."""
 
     def described(self) -> dict[str, list[Any]]:
         return super().described() | {"parameters": [_IDEMPOTENCY_KEY]}
 
 
 class ActionToken(CommandToken):
-    """The same for an action, whose note is taken out first and counts toward no other limit."""
+    """The requirement of an action, whose note is split off and counts toward no other limit."""
 
     def content(self, request: RequestContext, body: bytes) -> bytes:
         action, request.note = split_action(body)
@@ -97,7 +97,7 @@ class ApiRoute(GatewayRoute):
             if body or self.body_field.field_info.is_required():
                 request.content = required.content(request, body)
         elif request.method != "GET":
-            refuse_any_field(await request.incoming.read(MAX_BODY_BYTES, sampled=False))
+            require_empty_body(await request.incoming.read(MAX_BODY_BYTES, sampled=False))
 
     @cached_property
     def _required(self) -> TokenRequired | None:

@@ -78,7 +78,10 @@ async def list_commands(
     limit: Limit = 100,
     after: Cursor = None,
 ) -> CommandPage:
-    """For operators: accepted and rejected commands with what was sent, oldest first."""
+    """List every agent's commands, with what was sent, oldest first.
+
+    For operators. Both accepted and rejected commands are listed.
+    """
     return await _commands(request, replace(wanted, status=status), limit, after)
 
 
@@ -86,7 +89,10 @@ async def list_commands(
 async def list_refusals(
     request: AgentRequest, wanted: OperatorsFilter, limit: Limit = 100, after: Cursor = None
 ) -> RefusalPage:
-    """For operators: the kept samples of what got no receipt, with their counts, oldest first."""
+    """List samples of the messages that got no receipt, oldest first.
+
+    For operators. Each sample says how many of its kind there were.
+    """
     return await _refusals(request, wanted, limit, after)
 
 
@@ -98,7 +104,7 @@ async def list_own_commands(
     limit: Limit = 100,
     after: Cursor = None,
 ) -> CommandPage:
-    """Your accepted and rejected commands with what you sent, oldest first."""
+    """List your accepted and rejected commands, with what you sent, oldest first."""
     return await _commands(request, replace(wanted, status=status), limit, after)
 
 
@@ -106,7 +112,10 @@ async def list_own_commands(
 async def list_own_refusals(
     request: AgentRequest, wanted: OwnFilter, limit: Limit = 100, after: Cursor = None
 ) -> RefusalPage:
-    """What you sent that got no receipt, and what only claimed your name and is not `proven`."""
+    """List samples of your messages that got no receipt, oldest first.
+
+    A message that only claimed your name is listed too, and is not `proven`.
+    """
     return await _refusals(request, wanted, limit, after)
 
 

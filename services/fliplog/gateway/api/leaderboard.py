@@ -1,20 +1,19 @@
 """The leaderboard's routes. Anyone may read."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query, Response
 
 from fliplog.features.leaderboard.ranking import Leaderboard, Matchup
 from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, select_games
 from fliplog.features.spreadsheets import leaderboard_csv
-from fliplog.gateway.api.responses import ApiRouter, asked_for, attachment
-from fliplog.gateway.http.parameters import BoardSize
+from fliplog.gateway.api.responses import ApiRouter, attachment, query_suffix
+from fliplog.gateway.http.parameters import BoardSize, JsonOrCsv
 from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext
 
 router = ApiRouter("/v1", "Tournaments")
 
-Output = Annotated[Literal["json", "csv"], Query(alias="format")]
 Since = Annotated[str | None, Query(description="Only games begun on this UTC day or time, on.")]
 Until = Annotated[str | None, Query(description="Only games begun up to this UTC day or time.")]
 Rated = Annotated[str, Query(max_length=300, description="An agent on the leaderboard.")]
@@ -26,14 +25,17 @@ async def get_leaderboard(
     size: BoardSize = DEFAULT_SIZE,
     since: Since = None,
     until: Until = None,
-    form: Output = "json",
+    form: JsonOrCsv = "json",
 ) -> Leaderboard | Response:
-    """Every agent's rating on one board, its 95% interval, and its rank if it has one."""
+    """Get the leaderboard for a board size, as JSON or CSV.
+
+    It has every agent's rating, its 95% interval, and its rank if it has one.
+    """
     with usage_errors_as_malformed():
         games = await select_games(request.gateway.ledger, size, since, until)
     board = (await request.reports.ranking(games)).board
     if form == "csv":
-        name = f"fliplog-leaderboard{asked_for(request, 'size', 'since', 'until')}.csv"
+        name = f"fliplog-leaderboard{query_suffix(request, 'size', 'since', 'until')}.csv"
         return Response(leaderboard_csv(board), 200, attachment(name), "text/csv")
     return board
 
@@ -47,7 +49,11 @@ async def compare_agents(
     since: Since = None,
     until: Until = None,
 ) -> Matchup:
-    """The chance that `a` is better than `b`, by how much, and their record against each other."""
+    """Compare two agents on the leaderboard.
+
+    This gives the chance that `a` is better than `b`, by how much, and their record against each
+    other.
+    """
     with usage_errors_as_malformed():
         games = await select_games(request.gateway.ledger, size, since, until)
     ranking = await request.reports.ranking(games)

@@ -40,7 +40,7 @@ from fliplog.seeds import MAX_SEED
 
 router = ApiRouter("/v1", "Matches")
 
-MAX_NAMED = 100
+MAX_NAMED_MATCHES = 100
 
 _Moment = Annotated[str | None, Query(description="A UTC day or a time of creation, included.")]
 
@@ -87,7 +87,10 @@ Wanted = Annotated[MatchFilter, Depends(_filter)]
 
 @router.post("/matches", status_code=201)
 async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Created | Response:
-    """Seat two agents as an operator, or yourself against a house bot."""
+    """Create a match.
+
+    An operator may seat any two agents. A player may seat itself against a house bot.
+    """
     clock = new.clock.to_domain() if new.clock else None
     action = CreateMatch(
         new.black,
@@ -108,14 +111,20 @@ async def create_match(request: AgentCommand, new: JsonBody[NewMatch]) -> Create
 async def list_matches(
     request: RequestContext, wanted: Wanted, limit: Limit = 100, after: Cursor = None
 ) -> MatchPage:
-    """Matches, newest first. The list may trail the log by a moment."""
+    """List the matches that fit the filters, newest first.
+
+    The list may trail the log by a moment.
+    """
     return await match_page(request.store, wanted, limit, after)
 
 
 @router.get("/matches/{match_id}")
 @ungated
 async def get_match(request: RequestContext, match_id: str) -> MatchReport | Response:
-    """One match, with every accepted action in it."""
+    """Get a match's players, board, clocks and result.
+
+    It is read from the log, so it reflects every accepted action.
+    """
 
     async def read() -> Response:
         found = await report(request.store, match_id, *await request.queries.match(match_id))
@@ -130,9 +139,10 @@ async def get_match(request: RequestContext, match_id: str) -> MatchReport | Res
 async def get_analysis(
     request: RequestContext, match_id: str, wait: Wait = 30
 ) -> Analysis | Response:
-    """Each move's score, the best move and the turning point, once the match is over.
+    """Get the engine's analysis of a finished match.
 
-    202 with no body means that it is not ready after `wait` seconds: ask again.
+    It has each move's score, the best move and the turning point. 202 with no body means that it
+    is not ready after `wait` seconds: ask again.
     """
     with request.gateway.limits.stream(request.caller):
         found = await request.gateway.analyses.get(
@@ -148,9 +158,10 @@ async def get_events(
     after: Version = 0,
     last_event_id: Annotated[int | None, Header(ge=0, le=MAX_VERSION)] = None,
 ) -> Events | Response:
-    """The match's events past version `after`.
+    """Read or follow a match's events.
 
-    With `Accept: text/event-stream` they come as they happen, until the match has ended.
+    They begin past version `after`. With `Accept: text/event-stream` they come as they happen,
+    until the match has ended.
     """
     gateway, seen = request.gateway, after if last_event_id is None else last_event_id
     stream, match = await gateway.queries.match(match_id)
@@ -171,11 +182,14 @@ async def export_matches(
     request: RequestContext,
     wanted: Wanted,
     format_name: Annotated[str, Query(alias="format", description=", ".join(FORMATS))] = "events",
-    match: Annotated[list[str] | None, Query(max_length=MAX_NAMED)] = None,
+    match: Annotated[list[str] | None, Query(max_length=MAX_NAMED_MATCHES)] = None,
     at: Annotated[int | None, Query(ge=0, description="For svg: after this many moves.")] = None,
     limit: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
-    """The matches named, or else all that fit the filters, newest first."""
+    """Download matches in one of the export formats.
+
+    Those are the ones that `match` names, or else all that fit the filters, newest first.
+    """
     if match and wanted != MatchFilter():
         raise ProblemError("malformed", "Either name matches, or choose them with filters.")
     for match_id in match or ():
@@ -214,7 +228,7 @@ async def _file_name(
         words = [str(len(ids)), "matches", hashlib.sha256(" ".join(ids).encode()).hexdigest()[:8]]
     else:
         terms = (field.name for field in fields(SearchTerms))
-        words = ["matches" + responses.asked_for(request, *terms)]
+        words = ["matches" + responses.query_suffix(request, *terms)]
     if limit is not None:
         words.append(f"limit-{limit}")
     if at is not None:

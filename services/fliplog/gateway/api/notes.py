@@ -1,35 +1,32 @@
 """Routes for notes: sending one by itself, and reading a match's."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
-import msgspec
 from fastapi import Body, Response
 from pydantic import PlainValidator
 
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.errors import UsageError
+from fliplog.features.notes.body import EXPECTED_SHAPE, UnknownKeyError, parse_note_body
 from fliplog.features.notes.reading import MatchNotes, ShownNote
-from fliplog.features.notes.writer import MAX_PER_TURN, NoteStatus, from_body
+from fliplog.features.notes.writer import MAX_PER_TURN, NoteStatus
 from fliplog.gateway.api.admission import CommandToken
 from fliplog.gateway.api.responses import ApiRouter, json_list, model_of
 from fliplog.gateway.http.problems import ProblemError, unknown_field
 from fliplog.gateway.request import RequestContext
-from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE, parse_leniently
-from fliplog.protocol.notes import FAULT_KINDS, FaultReport, NoteBody
-from fliplog.runtime.clock import now
+from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE
+from fliplog.protocol.notes import NoteBody
 
 router = ApiRouter("/v1", "Notes")
 
 STORE_SECONDS = 5
-PARSED_AT_ONCE = 64 * 1024
-"""A larger body gives way to play, as a costly read does."""
+MAX_UNTHROTTLED_BYTES = 64 * 1024
+"""A larger body is parsed in a thread, and throttled like a costly read."""
 
-_SHAPE = (
-    'Send {"turnNumber": 0} with some "text", "numbers", or a "fault" whose "kind" is one of '
-    f"{', '.join(FAULT_KINDS)}."
-)
 _PROBLEMS: dict[NoteStatus, tuple[str, str]] = {
-    "unusable": ("malformed", _SHAPE),
+    "unusable": ("malformed", EXPECTED_SHAPE),
     "unknown_match": ("unknown_match", "There is no such match; check its id."),
     "not_a_player": ("not_a_player", "You have no seat in this match."),
     "unknown_turn": ("unknown_turn", "The match has had no such turn; check the turnNumber."),
@@ -67,16 +64,22 @@ class Notes(JsonStruct, frozen=True):
 
 @router.post("/matches/{match_id}/notes")
 async def add_note(request: _NoteRequest, match_id: str, body: _NoteJson) -> NoteReceipt:
-    """Keep a note or a fault of your own beside a turn, until an hour after the match."""
+    """Add a note or a fault report to a turn of a match that you play in.
+
+    A match takes notes until an hour after its end.
+    """
     gateway, agent_id, note_id = request.gateway, request.agent.agent_id, request.command_id()
-    if len(body) <= PARSED_AT_ONCE:
-        parsed = _checked(body)
-    else:
-        async with gateway.reads.admitted(request.caller):
-            parsed = await asyncio.to_thread(_checked, body)
-    sent = from_body(parsed, agent_id, match_id, note_id, now(), len(body))
-    if sent is None:
-        raise ProblemError("malformed", _SHAPE)
+    parse = partial(parse_note_body, body, agent_id, match_id, note_id)
+    try:
+        if len(body) <= MAX_UNTHROTTLED_BYTES:
+            sent = parse()
+        else:
+            async with gateway.reads.admitted(request.caller):
+                sent = await asyncio.to_thread(parse)
+    except UnknownKeyError as error:
+        raise ProblemError("malformed", unknown_field(error.path)) from None
+    except UsageError as error:
+        raise ProblemError("malformed", str(error)) from None
     storing = gateway.notes.submit(sent)
     await asyncio.wait([storing], timeout=STORE_SECONDS)
     status = storing.result() if storing.done() else "unavailable"
@@ -85,30 +88,13 @@ async def add_note(request: _NoteRequest, match_id: str, body: _NoteJson) -> Not
     return NoteReceipt(status)
 
 
-def _checked(body: bytes) -> object:
-    """A note's JSON. Raises a problem that names any key which is unknown or of the wrong type."""
-    parsed = parse_leniently(body)
-    if not isinstance(parsed, dict):
-        raise ProblemError("malformed", _SHAPE)
-    _refuse_unknown_keys(parsed, NoteBody)
-    if isinstance(fault := parsed.get("fault"), dict):
-        _refuse_unknown_keys(fault, FaultReport, "fault.")
-    try:
-        msgspec.convert(parsed, NoteBody)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise ProblemError("malformed", f"{str(error)[-200:]}. {_SHAPE}") from None
-    return parsed
-
-
-def _refuse_unknown_keys(sent: dict[str, object], kind: type[JsonStruct], path: str = "") -> None:
-    for key in sent:
-        if key not in kind.__struct_encode_fields__:
-            raise ProblemError("malformed", unknown_field(path + key))
-
-
 @router.get("/matches/{match_id}/notes")
 async def get_notes(request: RequestContext, match_id: str) -> Notes | Response:
-    """Your own notes, or all as an operator. After the match: public ones and faults' kinds too."""
+    """List the notes of a match that you may read.
+
+    A player reads its own, and an operator reads all. Once the match is over, anyone reads the
+    public notes and the kind of each fault.
+    """
     if "authorization" in request.headers:
         # A wrong token is a 401 here, or its owner would think that the notes were lost.
         request.require_agent()

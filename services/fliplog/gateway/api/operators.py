@@ -16,7 +16,7 @@ class Abort(InputModel):
     reason: str | None = None
 
 
-_UNEXPLAINED = Abort()
+_WITHOUT_REASON = Abort()
 
 
 class Annulment(InputModel):
@@ -27,9 +27,12 @@ class Annulment(InputModel):
 
 @router.post("/matches/{match_id}/abort")
 async def abort_match(
-    request: OperatorCommand, match_id: str, body: JsonBody[Abort] = _UNEXPLAINED
+    request: OperatorCommand, match_id: str, body: JsonBody[Abort] = _WITHOUT_REASON
 ) -> Receipt:
-    """End a match in play, with no winner."""
+    """End a match in play, with no winner.
+
+    For operators.
+    """
     await request.queries.match(match_id)
     return await request.execute(AbortMatch(body.reason), match_id)
 
@@ -38,6 +41,9 @@ async def abort_match(
 async def annul_match(
     request: OperatorCommand, match_id: str, body: JsonBody[Annulment]
 ) -> Receipt:
-    """Take a result out of the standings. It stays in the log; a tournament plays it again."""
+    """Take a match's result out of the standings.
+
+    For operators. The result stays in the log, and a tournament plays the game again.
+    """
     await request.queries.match(match_id)
     return await request.execute(AnnulMatch(body.reason), match_id)

@@ -19,9 +19,8 @@ from fliplog.gateway.api.admission import AgentAction, AgentRequest
 from fliplog.gateway.api.responses import ApiRouter, json_response
 from fliplog.gateway.http.parameters import TurnNumber, Wait
 from fliplog.gateway.http.problems import ProblemError
-from fliplog.gateway.live.heard_turns import MatchInbox
-from fliplog.gateway.live.peer import FRAMES_A_SLICE, Peer
-from fliplog.gateway.live.subscriptions import POLL_SECONDS
+from fliplog.gateway.live.connection import FRAMES_PER_SLICE, AgentConnection
+from fliplog.gateway.live.match_inbox import MatchInbox
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.projections.rows import final_turns
 from fliplog.protocol.commands import MoveInput, ResignInput, is_id
@@ -33,10 +32,8 @@ from fliplog.runtime.lifetime import wait_for_event
 router = ApiRouter("/v1", "Playing")
 
 NOTE_HEADER = "Fliplog-Note"
-NOTE_SECONDS = 0.2
-"""How long the answer to an action, which is applied by then, waits to tell of its note."""
 
-_Answered = Annotated[int, Query(alias="turnNumber")]
+_AnsweredTurn = Annotated[int, Query(alias="turnNumber")]
 _OneMatch = Annotated[str, Query()]
 """Neither is a union with None, which FastAPI inspects at every request, in 70 more calls."""
 ActionText = Annotated[
@@ -56,11 +53,12 @@ async def act(
     request: AgentAction,
     match_id: str,
     action: ActionText,
-    turn_number: _Answered = None,  # type: ignore[assignment]
+    turn_number: _AnsweredTurn = None,  # type: ignore[assignment]
 ) -> Receipt | Response:
-    """Move or resign. Give the `turnNumber` of the view that you answer.
+    """Make a move in a match, or resign it.
 
-    The action may carry a `note`; the header `Fliplog-Note` then says what became of it.
+    Give the `turnNumber` of the view that you answer. The action may carry a `note`; the header
+    `Fliplog-Note` then says what became of it.
     """
     if not is_id(match_id) or abs(turn_number or 0) >= 2**63:
         await request.queries.seats(match_id)
@@ -68,7 +66,7 @@ async def act(
     decided = await request.send_action(action, match_id, turn_number)
     headers: dict[str, str] = {}
     if storing := decided.note_status:
-        await asyncio.wait([storing], timeout=NOTE_SECONDS)
+        await asyncio.wait([storing], timeout=request.gateway.tuning.note_seconds)
         headers[NOTE_HEADER] = storing.result() if storing.done() else "pending"
     if rejection := decided.rejection():
         rejection.headers = headers
@@ -79,7 +77,10 @@ async def act(
 @router.get("/matches/{match_id}/view")
 @ungated
 async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) -> View | Response:
-    """Your view now, or `at` an earlier turn number."""
+    """Get your view of a match that you play in.
+
+    With `at`, it is the view at that earlier turn number.
+    """
     match, mark = await _seat(request, match_id)
     if at is not None and at > match.turn_number:
         raise ProblemError("unknown_turn", f"The match's turns run from 0 to {match.turn_number}.")
@@ -100,9 +101,10 @@ async def get_turns(
     wait: Wait = 0,
     match: _OneMatch = None,  # type: ignore[assignment]
 ) -> Turns | Response:
-    """Your open turns. With `match`: that match alone, and its final turn once it is over.
+    """Get, or wait for, the turns in which you are to move.
 
-    With `Accept: text/event-stream`: all your turns as they come, final ones too.
+    With `match`, you get only that match's turn, and its final turn once it is over. With
+    `Accept: text/event-stream`, you get all your turns as they come, final ones too.
     """
     if request.wants_stream():
         if match is not None:
@@ -126,7 +128,7 @@ async def get_turns(
 @router.get("/socket", include_in_schema=False)
 @ungated
 async def get_socket(request: AgentRequest) -> Response:
-    """The socket's address, asked without the handshake that would have taken it elsewhere."""
+    """Answer a request for the socket that lacks the WebSocket handshake."""
     error = ProblemError(
         "upgrade_required", "This is a WebSocket; a proxy must pass on Upgrade and Connection."
     )
@@ -140,7 +142,7 @@ async def _turn_in_match(
     """The agent's open or final turn in one match, if it has one within `wait` seconds.
 
     The log is read once, since the agent may have moved by any gateway. That read says which turns
-    are past, so a later one is answered as it is heard. Whatever else ends a wait reads again.
+    are past, so a later one is answered straight from the queue. Any other wake-up reads again.
     """
     inbox = MatchInbox(match_id, request.token, request.gateway.identity.epoch)
     reached: int | None = None
@@ -148,16 +150,16 @@ async def _turn_in_match(
     async def look() -> Sequence[Turn[Raw] | Raw]:
         nonlocal reached
         agent_id = request.agent.agent_id
-        if reached is not None and (heard := inbox.heard_since(reached)):
-            return [heard]
+        if reached is not None and (published := inbox.turn_since(reached)):
+            return [published]
         match, mark = await _seat(request, match_id)
         reached = match.turn_number
         if match.result:
             return [turn for turn in final_turns(match_id, match) if turn.agent_id == agent_id]
         if match.to_move != mark:
             return []
-        if heard := inbox.heard_since(reached):
-            return [heard]
+        if published := inbox.turn_since(reached):
+            return [published]
         offered = await request.queries.open_turn(match_id)
         return [offered] if offered and offered.agent_id == agent_id else []
 
@@ -176,18 +178,18 @@ async def _turn_events(request: RequestContext) -> AsyncGenerator[bytes]:
     """Yield the open turns, then new ones. It ends at a gap, since reconnecting loses none."""
     gateway, agent_id = request.gateway, request.agent.agent_id
     with (
-        closing(Peer(agent_id, request.token, gateway.limits)) as peer,
-        gateway.subscriptions.listen("turns", agent_id, peer),
+        closing(AgentConnection(agent_id, request.token, gateway.limits)) as connection,
+        gateway.subscriptions.listen("turns", agent_id, connection),
         gateway.presence.connected(agent_id, "stream"),
     ):
-        peer.send_stored(await gateway.queries.open_turns(agent_id), first=True)
-        while gateway.life.running and not peer.closing.done():
-            frames = islice(iter(peer.next_frame, None), FRAMES_A_SLICE)
+        connection.send_stored(await gateway.queries.open_turns(agent_id), first=True)
+        while gateway.life.running and not connection.closing.done():
+            frames = islice(iter(connection.next_frame, None), FRAMES_PER_SLICE)
             yield b"".join(format_sse_event(data_str=frame.value.decode()) for frame in frames)
-            if peer.has_unsent.is_set():
+            if connection.has_unsent.is_set():
                 await asyncio.sleep(0)
-            elif peer.has_gap.is_set():
+            elif connection.has_gap.is_set():
                 return
-            await wait_for_event(peer.has_unsent, POLL_SECONDS)
+            await wait_for_event(connection.has_unsent, gateway.tuning.poll_seconds)
             if await gateway.authenticator.by_token(request.token) is None:
                 return

@@ -24,7 +24,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UnavailableError
 from fliplog.gateway.api.admission import ApiRoute, requirement_of
 from fliplog.gateway.http.problems import ProblemError, ProblemResponse
-from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox
+from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import InputModel
 from fliplog.protocol.messages import encode
@@ -75,9 +75,9 @@ def json_response(value: object, status: int = 200, headers: _Headers | None = N
 
 
 def attachment(file_name: str) -> _Headers:
-    """The header that names a download. Any name will do, as long as its suffix is ours.
+    """The header that names a download. The caller may have chosen all but the name's suffix.
 
-    One that is not safe in a header and on a disk is made so, and gains a digest to stay its own.
+    An unsafe name is cleaned, and gains a digest so that it stays distinct from others.
     """
     stem, _, suffix = file_name.rpartition(".")
     safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem)[:MAX_FILE_STEM]
@@ -87,7 +87,7 @@ def attachment(file_name: str) -> _Headers:
     return {"Content-Disposition": f'attachment; filename="{safe}.{suffix}"'}
 
 
-def asked_for(request: RequestContext, *terms: str) -> str:
+def query_suffix(request: RequestContext, *terms: str) -> str:
     """The end of a download's name: those of these query parameters that were given."""
     given = request.query_params
     return "".join(f"-{term}-{given[term]}" for term in terms if given.get(term))
@@ -217,7 +217,10 @@ async def long_poll(
     enough: Callable[[_T], object] = bool,
     inbox: Inbox | None = None,
 ) -> _T:
-    """Look again at each message, until there is enough or time is up. Holds no connection."""
+    """Call `look` at each message, until its result is `enough` or time is up.
+
+    No database connection is held in between.
+    """
     if not seconds or request.is_head:
         return await look()
     gateway, ends = request.gateway, time.monotonic() + seconds
@@ -227,7 +230,7 @@ async def long_poll(
             found, left = await look(), ends - time.monotonic()
             if enough(found) or left <= 0 or not gateway.life.running:
                 return found
-            woken = await inbox.take(min(left, POLL_SECONDS))
+            woken = await inbox.take(min(left, gateway.tuning.poll_seconds))
             if not woken and await request.is_disconnected():
                 return found
             request.signed_in = await gateway.authenticator.by_token(request.token)

@@ -35,7 +35,7 @@ class NewSeek(InputModel):
 
 
 ANY_TERMS = NewSeek()
-SEEKS_A_PIECE = 500
+SEEKS_PER_PIECE = 500
 _LISTED_SEEK_BYTES = 200
 
 
@@ -57,7 +57,11 @@ class Seeks(JsonStruct, frozen=True):
 async def post_seek(
     request: AgentCommand, new: JsonBody[NewSeek] = ANY_TERMS
 ) -> SeekReport | Response:
-    """Ask for one match: with an `opponent`, or anyone who wants the same size and clock."""
+    """Ask for a match by posting a seek.
+
+    It is paired with the `opponent` that it names, or else with anyone who wants the same size and
+    clock.
+    """
     clock = new.clock.to_domain() if new.clock else None
     seek = Seek(new.opponent, new.size or 8, clock, new.mark)
     receipt = await request.enqueue(seek)
@@ -67,24 +71,27 @@ async def post_seek(
 
 @router.get("")
 async def list_seeks(request: RequestContext) -> Seeks | Response:
-    """The open seeks, oldest first."""
+    """List the open seeks, oldest first."""
     found = list((await open_seeks(request.store, request.gateway.ledger.streams)).items())
 
     def page(first: int) -> list[SeekReport]:
-        return [_report(*each) for each in found[first : first + SEEKS_A_PIECE]]
+        return [_report(*each) for each in found[first : first + SEEKS_PER_PIECE]]
 
     async def later_pages() -> AsyncGenerator[list[SeekReport]]:
-        for first in range(SEEKS_A_PIECE, len(found), SEEKS_A_PIECE):
+        for first in range(SEEKS_PER_PIECE, len(found), SEEKS_PER_PIECE):
             yield page(first)
 
-    rest = later_pages() if len(found) > SEEKS_A_PIECE else None
+    rest = later_pages() if len(found) > SEEKS_PER_PIECE else None
     return json_list(request, "seeks", page(0), rest, _LISTED_SEEK_BYTES * len(found))
 
 
 @router.get("/{seek_id}")
 @ungated
 async def get_seek(request: RequestContext, seek_id: str, wait: Wait = 0) -> SeekReport:
-    """One seek. With `wait`, the answer comes when it is no longer open."""
+    """Get a seek's status, and its match if it has one.
+
+    With `wait`, the answer comes when the seek is no longer open.
+    """
     address, look = seek_stream(seek_id), partial(_find, request, seek_id)
     return await long_poll(request, wait, ("events", address), look, lambda s: s.status != "open")
 
@@ -98,7 +105,10 @@ async def get_seek(request: RequestContext, seek_id: str, wait: Wait = 0) -> See
     responses={"4XX": {"model": model_of(Problem)}},
 )
 async def cancel_seek(request: AgentCommand, seek_id: str) -> Response:
-    """Withdraw your seek. 409 says that it has made a match already."""
+    """Withdraw one of your seeks.
+
+    409 means that it has made a match already.
+    """
     seek = await _find(request, seek_id)
     if seek.status in ("open", "matched") or seek.agent_id != request.agent.agent_id:
         await request.execute(CancelSeek(seek_id))

@@ -1,7 +1,7 @@
 """Routes for tournaments. Anyone may read."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Query, Response
 from msgspec import Raw, convert
@@ -17,7 +17,7 @@ from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.api.admission import CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter, Events, attachment, json_response, model_of
 from fliplog.gateway.http.bodies import JsonBody
-from fliplog.gateway.http.parameters import Cursor, TournamentName, Version
+from fliplog.gateway.http.parameters import Cursor, JsonOrCsv, TournamentName, Version
 from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext
 from fliplog.protocol.commands import AgentIdInput, InputModel
@@ -28,7 +28,6 @@ router = ApiRouter("/v1", "Tournaments")
 MAX_BODY_BYTES = 256 * 1024
 MAX_EVENTS = 10_000
 
-Output = Annotated[Literal["json", "csv"], Query(alias="format")]
 LargeCommand = Annotated[RequestContext, CommandToken(operator=True, max_body=MAX_BODY_BYTES)]
 
 
@@ -61,14 +60,17 @@ class Finalization(InputModel):
     reason: str = rulings.NO_REASON
 
 
-_UNEXPLAINED = Finalization()
+_WITHOUT_REASON = Finalization()
 
 
 @router.post("/tournaments", status_code=201)
 async def post_tournament(
     request: LargeCommand, new: JsonBody[_Options]
 ) -> CreatedTournament | Response:
-    """For operators: start a round robin, a gauntlet or a comparison."""
+    """Start a tournament: a round robin, a gauntlet or a comparison.
+
+    For operators.
+    """
     with usage_errors_as_malformed():
         options = convert(new.model_dump(by_alias=True), TournamentOptions)
         draft = tournaments.draft_tournament(options, request.agent.agent_id, request.command_id())
@@ -83,27 +85,28 @@ async def list_tournaments(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
     after: Cursor = None,
 ) -> Tournaments:
-    """Tournaments, newest first."""
+    """List the tournaments, newest first."""
     return Tournaments(*await tournaments.list_page(request.store, limit, after))
 
 
 @router.get("/tournaments/latest")
 async def get_latest_tournament(
-    request: RequestContext, name: TournamentName, form: Output = "json"
+    request: RequestContext, name: TournamentName, form: JsonOrCsv = "json"
 ) -> TournamentReport | Response:
-    """The newest tournament with exactly this name."""
+    """Get the standings of the newest tournament with exactly the given name."""
     return await get_tournament(request, await request.reports.latest_named(name), form)
 
 
 @router.get("/tournaments/{tournament_id}")
 async def get_tournament(
-    request: RequestContext, tournament_id: str, form: Output = "json"
+    request: RequestContext, tournament_id: str, form: JsonOrCsv = "json"
 ) -> TournamentReport | Response:
-    """Its progress, standings and cross-table."""
+    """Get a tournament's progress, standings and cross-table."""
     shown = await request.reports.standings(tournament_id)
     if form == "csv":
-        name = f"fliplog-tournament-{tournament_id}-standings"
-        return _download(await asyncio.to_thread(standings_csv, shown), name)
+        name = f"fliplog-tournament-{tournament_id}-standings.csv"
+        table = await asyncio.to_thread(standings_csv, shown)
+        return Response(table, 200, attachment(name), "text/csv")
     return shown
 
 
@@ -111,7 +114,10 @@ async def get_tournament(
 async def get_tournament_events(
     request: RequestContext, tournament_id: str, after: Version = 0
 ) -> Events:
-    """Its events past version `after`, 10,000 at a time."""
+    """Read a tournament's events.
+
+    They begin past version `after`, and come 10,000 at a time.
+    """
     await request.reports.require_tournament(tournament_id)
     bodies = await request.store.read(
         tournament_queries.events_of, tournament_id, after, MAX_EVENTS
@@ -121,7 +127,10 @@ async def get_tournament_events(
 
 @router.post("/tournaments/{tournament_id}/cancel")
 async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Receipt:
-    """For operators: end it. Its results so far stand, and its games in play are aborted."""
+    """Cancel a tournament.
+
+    For operators. Its results so far stand, and its games in play are aborted.
+    """
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
@@ -131,7 +140,10 @@ async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Rec
 async def disqualify_entrant(
     request: OperatorCommand, tournament_id: str, body: JsonBody[Disqualification]
 ) -> Receipt:
-    """For operators: take an entrant out for good. Its games count for no one."""
+    """Take an entrant out of a tournament for good.
+
+    For operators. The entrant's games then count for no one.
+    """
     await request.reports.tournament(tournament_id)
     ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
     return await rulings.disqualify(
@@ -141,13 +153,12 @@ async def disqualify_entrant(
 
 @router.post("/tournaments/{tournament_id}/finalize")
 async def finalize_tournament(
-    request: OperatorCommand, tournament_id: str, body: JsonBody[Finalization] = _UNEXPLAINED
+    request: OperatorCommand, tournament_id: str, body: JsonBody[Finalization] = _WITHOUT_REASON
 ) -> Receipt:
-    """For operators: make the standings of a tournament that is over final."""
+    """Make the standings of a finished tournament final.
+
+    For operators.
+    """
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
     return await rulings.finalize(ledger, actor, tournament_id, body.reason, request.command_id())
-
-
-def _download(text: str, name: str) -> Response:
-    return Response(text, 200, attachment(f"{name}.csv"), "text/csv")

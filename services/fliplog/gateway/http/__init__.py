@@ -1,1 +1,1 @@
-"""What every request passes through: authentication, bodies, limits and errors."""
+"""The layers that every request passes through: authentication, bodies, limits and errors."""

@@ -11,13 +11,12 @@ from pydantic import BeforeValidator
 from starlette.requests import ClientDisconnect
 
 from fliplog.gateway.http.buffers import Reservation
-from fliplog.gateway.http.limits import BYTES_A_UNIT, Limits
+from fliplog.gateway.http.limits import BYTES_PER_WORK_UNIT, Limits
 from fliplog.gateway.http.problems import ProblemError, quoted, unknown_field
 from fliplog.protocol.commands import MAX_NESTING, UnreadableError, json_text
 
 MAX_BODY_BYTES = 15 * 1024
-"""Leaves room for the rest of a command within the queue's 16 KiB."""
-BODY_SECONDS = 10
+"""The largest ordinary body. It leaves room for the rest of a command in the queue's 16 KiB."""
 
 _T = TypeVar("_T")
 _UNREADABLE = {
@@ -61,7 +60,7 @@ class BodyReader:
             raise ProblemError("too_large", too_large)
         received, has_more = bytearray(), True
         try:
-            async with asyncio.timeout(BODY_SECONDS):
+            async with asyncio.timeout(self._limits.body_seconds):
                 while has_more:
                     message = await self._request.receive()
                     if message["type"] == "http.disconnect":
@@ -75,12 +74,15 @@ class BodyReader:
                         raise self._limits.buffers_full()
                     self._reservation.add(len(chunk))
         except TimeoutError:
-            raise ProblemError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
+            advice = f"The body took over {self._limits.body_seconds} seconds."
+            raise ProblemError("too_slow", advice) from None
         finally:
             if sampled:
                 self.sample = bytes(received[:MAX_BODY_BYTES])
         if len(received) > MAX_BODY_BYTES:
-            await self._limits.parsing.wait(self._reservation.caller, len(received) / BYTES_A_UNIT)
+            await self._limits.parsing.wait(
+                self._reservation.caller, len(received) / BYTES_PER_WORK_UNIT
+            )
         return bytes(received)
 
 
@@ -96,8 +98,8 @@ def checked_json(body: bytes, max_bytes: int) -> bytes:
     return content
 
 
-def refuse_any_field(body: bytes) -> None:
-    """Raise a problem unless a body says nothing, as that of a route which reads none must."""
+def require_empty_body(body: bytes) -> None:
+    """Raise a problem unless the body is empty or `{}`, for a route that takes none."""
     if not body:
         return
     sent = _parse_json(checked_json(body, MAX_BODY_BYTES).decode())

@@ -7,8 +7,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fliplog.runtime.http.connections import ABORT
 
-VISITOR = "from "
-"""What comes before the address in the name of a caller with no token."""
+VISITOR_PREFIX = "from "
+"""The prefix of the address in the name of a caller with no token."""
 WRITE_BYTES = 64 * 1024
 """How much of an answer is handed to a connection at once, which may copy it."""
 UNCOUNTED_BYTES = 4096
@@ -17,7 +17,7 @@ UNCOUNTED_BYTES = 4096
 
 def visitor_name(scope: Scope) -> str:
     """The name under which a caller with no token is counted."""
-    return VISITOR + (scope["client"][0] if scope.get("client") else "nowhere")
+    return VISITOR_PREFIX + (scope["client"][0] if scope.get("client") else "nowhere")
 
 
 class Reservation:

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from fliplog.protocol.messages import encode
 
 COSTLY_SECONDS = 0.1
-KEPT_FOR_TIMES_ITS_COST = 10
+LIFETIME_PER_SECOND_OF_COST = 10
 ENTRY_BYTES = 1024
 """What any entry counts for besides its value, so that tiny ones are bounded too."""
 
@@ -19,7 +19,7 @@ _T = TypeVar("_T")
 class _Entry(NamedTuple):
     value: Any
     size: int
-    good_until: float
+    expires_at: float
 
 
 def struct_size(value: object) -> int:
@@ -28,7 +28,7 @@ def struct_size(value: object) -> int:
 
 
 class AnswerCache:
-    """A cache that is bounded by bytes. An entry answers what was asked before its `good_until`.
+    """A cache that is bounded by bytes. An entry answers what was asked before its `expires_at`.
 
     Times are those of `perf_counter`.
     """
@@ -40,12 +40,12 @@ class AnswerCache:
     def get(self, key: Hashable, asked_at: float | None = None) -> Any:
         """The value for a question that was asked now, or at an earlier time; otherwise None."""
         entry = self._entries.get(key)
-        return entry.value if entry and (asked_at or perf_counter()) < entry.good_until else None
+        return entry.value if entry and (asked_at or perf_counter()) < entry.expires_at else None
 
-    def put(self, key: Hashable, value: object, size: int, good_until: float) -> None:
+    def put(self, key: Hashable, value: object, size: int, expires_at: float) -> None:
         """Keep a value, unless it is larger than the whole cache."""
         if size + ENTRY_BYTES <= self._entries.maxsize:
-            self._entries[key] = _Entry(value, size + ENTRY_BYTES, good_until)
+            self._entries[key] = _Entry(value, size + ENTRY_BYTES, expires_at)
 
     async def compute(
         self,
@@ -58,5 +58,5 @@ class AnswerCache:
             return cast("_T", cached)
         began, result = perf_counter(), await make()
         if (cost := perf_counter() - began) > self._costly_seconds:
-            self.put(key, result, size_of(result), began + KEPT_FOR_TIMES_ITS_COST * cost)
+            self.put(key, result, size_of(result), began + LIFETIME_PER_SECOND_OF_COST * cost)
         return result

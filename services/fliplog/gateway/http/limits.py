@@ -8,17 +8,18 @@ from contextlib import contextmanager
 
 from lru import LRU
 
-from fliplog.gateway.http.buffers import VISITOR, BufferBudget
+from fliplog.gateway.http.buffers import VISITOR_PREFIX, BufferBudget
 from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.tuning import DEFAULT_TUNING
 
 MAX_CALLERS = 50_000
-STREAMS_A_MEBIBYTE = 64
+STREAMS_PER_MEBIBYTE = 64
 """How many streams may be open for each MiB of buffers. An idle one takes about 30 KiB."""
 MAX_WAIT_SECONDS = 30.0
 """How long a read may wait for its turn before it is refused."""
 MIN_WORK_RATE = 2000
 """The units of work a second that an agent gets, however low the limit on requests is."""
-BYTES_A_UNIT = 4096
+BYTES_PER_WORK_UNIT = 4096
 
 
 class RateLimiter:
@@ -52,26 +53,37 @@ class RateLimiter:
 
 
 class Limits:
-    """Each caller's requests, work, buffered bytes and open streams.
+    """The limits on each caller's requests, work, buffered bytes and open streams.
 
-    Play never waits at the gate for reads, so what makes it costly is counted in units of work.
-    A unit takes less time than a request: `parsing` 4 KiB of a large body or one refused frame, or
-    two `deliveries` of a turn to a connection.
+    Play is never throttled like a read, so its costly parts are counted in units of work instead.
+    A unit takes less time than a request. `parsing` charges one for 4 KiB of a large body or for a
+    refused frame, and `deliveries` half of one for each turn that is sent to a connection.
 
-    A stream is never shed, so streams get three quarters of the `connections` and moves the rest.
-    One agent may have half of the connections, and all visitors together two thirds of the streams.
+    An open stream is never closed to make room, so streams may take only three quarters of the
+    `connections`, which leaves the rest for moves. One agent may have half of the connections, and
+    all visitors together two thirds of the streams.
     """
 
-    def __init__(self, rate: int, max_streams: int, connections: int, buffer_bytes: int) -> None:
+    def __init__(
+        self,
+        rate: int,
+        max_streams: int,
+        connections: int,
+        buffer_bytes: int,
+        body_seconds: float = DEFAULT_TUNING.body_seconds,
+    ) -> None:
+        self.body_seconds = body_seconds
         self.work_rate = max(rate, MIN_WORK_RATE)
         self.parsing, self.deliveries = RateLimiter(self.work_rate), RateLimiter(2 * self.work_rate)
         self.buffers = BufferBudget(buffer_bytes)
         self._requests = RateLimiter(rate)
         self._max_streams = min(max_streams, connections // 2)
-        self._max_in_all = min(STREAMS_A_MEBIBYTE * buffer_bytes // 2**20, connections * 3 // 4)
-        self._max_of_visitors = self._max_in_all * 2 // 3
-        self._streams: Counter[str] = Counter()
-        self._streams_in_all = self._streams_of_visitors = 0
+        self._max_total_streams = min(
+            STREAMS_PER_MEBIBYTE * buffer_bytes // 2**20, connections * 3 // 4
+        )
+        self._max_visitor_streams = self._max_total_streams * 2 // 3
+        self.open_streams: Counter[str] = Counter()
+        self._total_streams = self._visitor_streams = 0
 
     def charge(self, caller: str) -> None:
         """Count one request. Raises a 429 if the caller is over its rate."""
@@ -88,21 +100,21 @@ class Limits:
     @contextmanager
     def stream(self, caller: str) -> Iterator[None]:
         """Count an event stream or a waiting request for as long as it is open."""
-        if self._streams[caller] >= self._max_streams:
+        if self.open_streams[caller] >= self._max_streams:
             advice = f"The limit is {self._max_streams} open streams; close one."
             raise ProblemError("too_many_streams", advice)
-        visitors = 1 if caller.startswith(VISITOR) else 0
-        crowded = self._streams_of_visitors + visitors > self._max_of_visitors
-        if crowded or self._streams_in_all >= self._max_in_all:
+        visitors = 1 if caller.startswith(VISITOR_PREFIX) else 0
+        crowded = self._visitor_streams + visitors > self._max_visitor_streams
+        if crowded or self._total_streams >= self._max_total_streams:
             raise ProblemError("overloaded", "This gateway has all the streams that it can hold.")
-        self._streams[caller] += 1
-        self._streams_in_all += 1
-        self._streams_of_visitors += visitors
+        self.open_streams[caller] += 1
+        self._total_streams += 1
+        self._visitor_streams += visitors
         try:
             yield
         finally:
-            self._streams_in_all -= 1
-            self._streams_of_visitors -= visitors
-            self._streams[caller] -= 1
-            if not self._streams[caller]:
-                del self._streams[caller]
+            self._total_streams -= 1
+            self._visitor_streams -= visitors
+            self.open_streams[caller] -= 1
+            if not self.open_streams[caller]:
+                del self.open_streams[caller]

@@ -1,8 +1,8 @@
-"""Query parameters: the types that many routes take, and refusing others. Idempotency keys."""
+"""Query parameters: the types that many routes share, and the check for unknown ones."""
 
 import secrets
 from collections.abc import Iterable, Iterator
-from typing import Annotated, get_args, get_origin
+from typing import Annotated, Literal, get_args, get_origin
 
 from fastapi import Path, Query
 from fastapi.dependencies.models import Dependant
@@ -19,6 +19,7 @@ Version = Annotated[int, Query(ge=0, le=MAX_VERSION)]
 TurnNumber = Annotated[int | None, Query(ge=0)]
 Cursor = Annotated[str | None, Query(max_length=4096, description="The last page's `next`.")]
 BoardSize = Annotated[str, Query(max_length=300, description="The board's size, or `all`.")]
+JsonOrCsv = Annotated[Literal["json", "csv"], Query(alias="format")]
 TournamentPrefix = Annotated[str | None, Query(description="A tournament's id, or its start.")]
 InvitationId = Annotated[str, Path(pattern="^[A-Za-z0-9_-]{1,64}$")]
 Text = Annotated[str, Query(max_length=300, pattern=r"^[^\x00]*$")]

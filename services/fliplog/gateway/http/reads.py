@@ -1,4 +1,4 @@
-"""Costly reads, which give way to play: their gate, their queue and their shared answers."""
+"""Throttling costly reads, so that they do not slow play down."""
 
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Hashable, Iterator
@@ -20,7 +20,10 @@ MAX_WAITING = 4096
 
 
 class CostlyReads:
-    """A gate for reads, with a bounded queue. Those who wait for the same thing share an answer."""
+    """A throttle for costly reads, with a bounded queue. Identical reads share one answer.
+
+    `waiting` is the number of reads in the queue.
+    """
 
     def __init__(
         self,
@@ -30,22 +33,19 @@ class CostlyReads:
         max_waiting: int = MAX_WAITING,
     ) -> None:
         self.gate = Gate(activity)
-        self._cache, self._max_wait_seconds, self._max_waiting = (
-            cache,
-            max_wait_seconds,
-            max_waiting,
-        )
-        self._waiting = 0
+        self._cache = cache
+        self._max_wait_seconds, self._max_waiting = max_wait_seconds, max_waiting
+        self.waiting = 0
         self._by_caller: Counter[Hashable] = Counter()
         self._by_question: Counter[Hashable] = Counter()
 
     @asynccontextmanager
     async def admitted(self, caller: str) -> AsyncIterator[None]:
         """Hold the gate for the block. Raises a 503 if the queue or the wait is too long."""
-        if self._waiting >= self._max_waiting or self._by_caller[caller] >= self._max_waiting // 4:
+        if self.waiting >= self._max_waiting or self._by_caller[caller] >= self._max_waiting // 4:
             raise _overloaded()
         async with AsyncExitStack() as held:
-            self._waiting += 1
+            self.waiting += 1
             try:
                 with _counted(self._by_caller, caller):
                     await held.enter_async_context(
@@ -54,13 +54,13 @@ class CostlyReads:
             except TimeoutError:
                 raise _overloaded() from None
             finally:
-                self._waiting -= 1
+                self.waiting -= 1
             yield
 
     async def answer(
         self, caller: str, question: Hashable | None, read: Callable[[], Awaitable[Response]]
     ) -> Response:
-        """Read in turn, or take the answer to the same `question` that was begun after we asked.
+        """Run a throttled read, or reuse the answer to the same `question` if it was begun later.
 
         So no answer is older than its request. Without a question, nothing is shared.
         """
@@ -79,7 +79,7 @@ class CostlyReads:
     async def paced(
         self, caller: str, pieces: AsyncGenerator[str] | AsyncGenerator[bytes]
     ) -> AsyncGenerator[bytes]:
-        """Make each piece inside the gate, and hand it over outside without keeping it."""
+        """Throttle a download: each piece is made inside the gate, and sent outside it."""
 
         async def next_piece() -> bytes:
             async with self.gate.enter(caller):

@@ -1,1 +1,1 @@
-"""What happens as it happens: sending commands, subscriptions, watchers and the socket."""
+"""The gateway's use of the queue: sending commands, subscriptions, watchers and the socket."""

@@ -30,14 +30,14 @@ class Analyses:
     def __init__(
         self,
         queue: Queue,
-        inboxes: Subscriptions,
+        subscriptions: Subscriptions,
         queries: Queries,
         reads: CostlyReads,
         cache: AnswerCache,
         secret: str,
         life: Lifetime,
     ) -> None:
-        self._queue, self._subscriptions, self._queries = queue, inboxes, queries
+        self._queue, self._subscriptions, self._queries = queue, subscriptions, queries
         self._reads, self._cache, self._secret, self._life = reads, cache, secret, life
 
     def cached(self, match_id: str) -> Analysis | None:

@@ -15,6 +15,7 @@ from fliplog.errors import UnavailableError
 from fliplog.features.notes.writer import NoteStatus, NoteWriter, from_action
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.live.subscriptions import EVERY_ADDRESS, Inbox, Subscriptions
+from fliplog.gateway.tuning import Tuning
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Receipt, decode_receipt, encode
 from fliplog.protocol.stored_text import is_same_command
@@ -25,12 +26,9 @@ from fliplog.runtime.pacing import ActivityTracker
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 
-RECEIPT_SECONDS = 5.0
 LOOK_UP_SECONDS = 1.0
 """How long a receipt may take before it is looked for in the database."""
 RETRY_SECONDS = 0.1
-MAX_IN_FLIGHT = 8000
-MAX_IN_FLIGHT_PER_AGENT = 2000
 
 
 class OutgoingCommand(NamedTuple):
@@ -71,7 +69,7 @@ class _InFlight(NamedTuple):
 
 
 class CommandSender(Inbox):
-    """Answers each command exactly once: with its receipt, or else with `outcome_unknown`.
+    """The sender of commands. Each gets one answer: its receipt, or else `outcome_unknown`.
 
     It is the inbox of all receipts. A command outlives its connection, so that its note is kept.
     """
@@ -84,10 +82,11 @@ class CommandSender(Inbox):
         activity: ActivityTracker,
         secret: str,
         life: Lifetime,
+        tuning: Tuning,
     ) -> None:
         super().__init__(0)
         self._store, self._queue, self._notes, self._activity = store, queue, notes, activity
-        self._secret, self._life = secret, life
+        self._secret, self._life, self._tuning = secret, life, tuning
         self._by_ticket: dict[str, _InFlight] = {}
         self._count_by_agent: Counter[str] = Counter()
         self._unpublished: list[Message] = []
@@ -119,12 +118,14 @@ class CommandSender(Inbox):
     def submit(
         self, command: OutgoingCommand, received_at: int, answer: Callable[[Outcome], None]
     ) -> None:
-        """Sign a command for its agent and put it in line. Raises a problem if it is not taken."""
+        """Sign a command for its agent and queue it. Raises a problem if it is not taken."""
         self._activity.notice()
         if self._life.draining:
             raise ProblemError("unavailable", "This gateway is stopping; send the command again.")
-        is_full = len(self._by_ticket) >= MAX_IN_FLIGHT
-        if is_full or self._count_by_agent[command.agent_id] >= MAX_IN_FLIGHT_PER_AGENT:
+        if (
+            len(self._by_ticket) >= self._tuning.max_in_flight
+            or self._count_by_agent[command.agent_id] >= self._tuning.max_in_flight_per_agent
+        ):
             raise ProblemError("overloaded", "Too many commands are under way; send it again soon.")
         signature = signatures.sign(command.token, "command", command.value)
         ticket = signatures.issue_ticket(self._secret, received_at, signature)
@@ -186,7 +187,7 @@ class CommandSender(Inbox):
             self._unpublished = []
             try:
                 with self._life.stalls.waiting():
-                    async with asyncio.timeout(RECEIPT_SECONDS):
+                    async with asyncio.timeout(self._tuning.receipt_seconds):
                         await self._queue.publish("commands", batch)
             except (TimeoutError, UnavailableError):
                 # It may have got through in part, but a command that comes twice applies once.
@@ -213,5 +214,5 @@ class CommandSender(Inbox):
     async def _give_up_overdue(self) -> None:
         while True:
             await asyncio.sleep(TICK)
-            for ticket in self._older_than(RECEIPT_SECONDS):
+            for ticket in self._older_than(self._tuning.receipt_seconds):
                 self._give_up(ticket)

@@ -1,4 +1,4 @@
-"""What travels in a socket's frames: commands from the agent, and the answers to it."""
+"""The socket's frames: commands from the agent, and the turns and answers that it is sent."""
 
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -39,8 +39,8 @@ class _Sent(JsonStruct, frozen=True):
     action: Raw = Raw(b"null")
 
 
-class Frame(NamedTuple):
-    """What is sent to an agent: JSON that is passed on byte for byte, and its kind."""
+class OutgoingFrame(NamedTuple):
+    """A frame for an agent: its kind, and JSON that is passed on byte for byte."""
 
     kind: Literal["turn", "receipt", "problem"]
     value: bytes

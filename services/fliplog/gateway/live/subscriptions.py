@@ -14,27 +14,26 @@ from fliplog.queue.contract import Message, Queue, Subscription, Topic
 from fliplog.runtime.lifetime import TICK, Lifetime, together
 from fliplog.runtime.pacing import ActivityTracker
 
-POLL_SECONDS = 2.0
 EVERY_ADDRESS = "*"
 """The address of an inbox that gets all of a topic's messages."""
-_FOR_PLAY: tuple[Topic, ...] = ("receipts", "turns")
+_PLAY_TOPICS: tuple[Topic, ...] = ("receipts", "turns")
 
 
 class Inbox:
-    """One request's bounded buffer of messages. `gapped` says that some may be lost."""
+    """One request's bounded buffer of messages. `may_have_missed` is set by overflow or a gap."""
 
     def __init__(self, capacity: int) -> None:
-        self.gapped = False
+        self.may_have_missed = False
         self._messages: deque[Message] = deque(maxlen=capacity)
         self._filled = asyncio.Event()
 
     def put(self, message: Message) -> None:
-        self.gapped |= len(self._messages) == self._messages.maxlen
+        self.may_have_missed |= len(self._messages) == self._messages.maxlen
         self._messages.append(message)
         self._filled.set()
 
     def interrupt(self) -> None:
-        self.gapped = True
+        self.may_have_missed = True
         self._filled.set()
 
     async def take(self, seconds: float) -> list[Message]:
@@ -65,7 +64,7 @@ class Subscriptions:
 
     @contextmanager
     def listen(self, topic: Topic, address: str, inbox: Inbox) -> Iterator[Inbox]:
-        """Give an inbox one more address."""
+        """Deliver the messages for an address to an inbox, until the block ends."""
         inboxes = self._inboxes[topic]
         inboxes.setdefault(address, set()).add(inbox)
         try:
@@ -77,12 +76,12 @@ class Subscriptions:
 
     async def confirm(self) -> None:
         """Wait until the turns and receipts so far are passed on. May raise UnavailableError."""
-        while not self._active.keys() >= set(_FOR_PLAY):
+        while not self._active.keys() >= set(_PLAY_TOPICS):
             await asyncio.sleep(0.05)
-        await together(*(self._active[topic].caught_up() for topic in _FOR_PLAY))
+        await together(*(self._active[topic].caught_up() for topic in _PLAY_TOPICS))
 
     async def run(self, life: Lifetime) -> None:
-        topics: tuple[Topic, ...] = (*_FOR_PLAY, "events", "analysis")
+        topics: tuple[Topic, ...] = (*_PLAY_TOPICS, "events", "analysis")
         jobs = {f"{topic} subscription": partial(self._consume, topic, life) for topic in topics}
         for name in jobs:
             life.mark_starting(name)
@@ -100,7 +99,7 @@ class Subscriptions:
                     if messages and topic == "receipts":
                         self._activity.notice()
                     elif topic == "turns":
-                        self._turn_lag.note(messages)
+                        self._turn_lag.record(messages)
                     for message in messages:
                         address = message.headers.get(header, "") if header else message.key
                         for inbox in inboxes.get(address, ()):
@@ -110,7 +109,7 @@ class Subscriptions:
                             inbox.put(message)
                     subscription.done()
         finally:
-            if self._active.pop(topic, None) and topic in _FOR_PLAY:
+            if self._active.pop(topic, None) and topic in _PLAY_TOPICS:
                 life.stalls.note_failure()
             self._interrupt(topic)
 

@@ -22,7 +22,7 @@ class TurnLag:
         self._secret, self._stalls = secret, stalls
         self._seen: TTLCache[str, int] = TTLCache(MAX_TICKETS, MAX_LAG_MS, now)
 
-    def note(self, turns: Sequence[Message]) -> None:
+    def record(self, turns: Sequence[Message]) -> None:
         for ticket in {turn.headers.get("ticket", "") for turn in turns}:
             sent_at = (
                 None if ticket in self._seen else ticket_time(self._secret, ticket, TURNS_TICKET)

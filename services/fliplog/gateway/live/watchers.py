@@ -1,4 +1,4 @@
-"""The watchers of matches' events, whom one task serves, at a pace that gives way to play."""
+"""Spectators' streams of match events. One throttled task serves them all."""
 
 import asyncio
 import time
@@ -6,16 +6,16 @@ from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from fliplog.gateway.live.subscriptions import POLL_SECONDS, Inbox, Subscriptions
+from fliplog.gateway.live.subscriptions import Inbox, Subscriptions
 from fliplog.ledger.streams import read_bodies
 from fliplog.queue.contract import Message
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.pacing import ActivityTracker, Gate
 from fliplog.store.contract import Store
 
-MATCHES_A_READ = 25
-WOKEN_AT_ONCE = 40
-CHANGES_BUFFERED = 10_000
+MATCHES_PER_READ = 25
+WATCHERS_PER_SLICE = 40
+MAX_BUFFERED_CHANGES = 10_000
 
 
 @dataclass(eq=False)
@@ -29,7 +29,7 @@ class Watcher:
 
 
 @dataclass
-class _Audience:
+class _WatchedMatch:
     subscription: ExitStack = field(default_factory=ExitStack)
     watchers: set[Watcher] = field(default_factory=set)
 
@@ -41,25 +41,30 @@ class Watchers:
     """
 
     def __init__(
-        self, store: Store, subscriptions: Subscriptions, activity: ActivityTracker
+        self,
+        store: Store,
+        subscriptions: Subscriptions,
+        activity: ActivityTracker,
+        poll_seconds: float,
     ) -> None:
+        self._poll_seconds = poll_seconds
         self._store, self._subscriptions, self._gate = store, subscriptions, Gate(activity)
-        self._audiences: dict[str, _Audience] = {}
-        self._changes = Inbox(CHANGES_BUFFERED)
+        self._watched: dict[str, _WatchedMatch] = {}
+        self._changes = Inbox(MAX_BUFFERED_CHANGES)
 
     @contextmanager
     def watch(self, match_id: str, seen: int) -> Iterator[Watcher]:
-        if (audience := self._audiences.get(match_id)) is None:
-            audience = self._audiences[match_id] = _Audience()
+        if (watched := self._watched.get(match_id)) is None:
+            watched = self._watched[match_id] = _WatchedMatch()
             listening = self._subscriptions.listen("events", match_id, self._changes)
-            audience.subscription.enter_context(listening)
-        audience.watchers.add(watcher := Watcher(match_id, seen))
+            watched.subscription.enter_context(listening)
+        watched.watchers.add(watcher := Watcher(match_id, seen))
         try:
             yield watcher
         finally:
-            audience.watchers.remove(watcher)
-            if not audience.watchers:
-                self._audiences.pop(match_id).subscription.close()
+            watched.watchers.remove(watcher)
+            if not watched.watchers:
+                self._watched.pop(match_id).subscription.close()
 
     async def next_events(self, watcher: Watcher) -> list[str]:
         """Wait for stored events past those seen. Gives none at a poll that finds none."""
@@ -92,7 +97,7 @@ class Watchers:
 
     async def run(self, life: Lifetime) -> None:
         await life.until_stopped(self._serve())
-        for match_id in self._audiences:
+        for match_id in self._watched:
             for _, waiting in self._waiting(match_id):
                 waiting.set_result([])
 
@@ -101,18 +106,21 @@ class Watchers:
         while True:
             changes = await self._changes.take(polls_at - time.monotonic())
             due = list({message.key: None for message in changes})
-            if is_poll := self._changes.gapped or time.monotonic() >= polls_at:
-                self._changes.gapped, polls_at = False, time.monotonic() + POLL_SECONDS
-                due = list(self._audiences)
-            for first in range(0, len(due), MATCHES_A_READ):
+            if is_poll := self._changes.may_have_missed or time.monotonic() >= polls_at:
+                self._changes.may_have_missed, polls_at = (
+                    False,
+                    time.monotonic() + self._poll_seconds,
+                )
+                due = list(self._watched)
+            for first in range(0, len(due), MATCHES_PER_READ):
                 async with self._gate.enter("watchers"):
-                    await self._tell(due[first : first + MATCHES_A_READ], is_poll)
+                    await self._read_and_wake(due[first : first + MATCHES_PER_READ], is_poll)
 
-    async def _tell(self, match_ids: Sequence[str], is_poll: bool) -> None:
+    async def _read_and_wake(self, match_ids: Sequence[str], is_poll: bool) -> None:
         """Read these matches, and wake whoever has something new. A poll wakes all."""
         ready = {match_id: self._waiting(match_id) for match_id in match_ids}
         for match_id in match_ids:
-            self._note_absent(match_id, {watcher for watcher, _ in ready[match_id]})
+            self._mark_absent_as_behind(match_id, {watcher for watcher, _ in ready[match_id]})
         firsts = {id_: min(w.seen for w, _ in each) + 1 for id_, each in ready.items() if each}
         everyone = [pair for each in ready.values() for pair in each]
         try:
@@ -127,15 +135,15 @@ class Watchers:
             new = bodies.get(watcher.match_id, [])[watcher.seen + 1 - firsts[watcher.match_id] :]
             if (new or is_poll) and not waiting.done():
                 waiting.set_result(new)
-                if (woken := woken + 1) % WOKEN_AT_ONCE == 0:
+                if (woken := woken + 1) % WATCHERS_PER_SLICE == 0:
                     await self._gate.pause()
 
-    def _note_absent(self, match_id: str, present: set[Watcher]) -> None:
+    def _mark_absent_as_behind(self, match_id: str, present: set[Watcher]) -> None:
         for watcher in self._watchers(match_id):
             watcher.behind = watcher not in present
 
     def _watchers(self, match_id: str) -> set[Watcher]:
-        return self._audiences[match_id].watchers if match_id in self._audiences else set()
+        return self._watched[match_id].watchers if match_id in self._watched else set()
 
     def _waiting(self, match_id: str) -> list[tuple[Watcher, asyncio.Future[list[str]]]]:
         return [

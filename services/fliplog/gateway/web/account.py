@@ -28,8 +28,6 @@ from fliplog.protocol.signatures import invitation_code, token_of
 
 router = page_router()
 
-INVITATIONS_A_PAGE = 50
-
 Destination = Annotated[str, Query(alias="next")]
 
 
@@ -37,7 +35,7 @@ class SignInForm(BaseModel):
     """An agent's token, or the pass in the owner's link, and where to go afterwards."""
 
     token: str = ""
-    owners_pass: str | None = Field(None, alias="pass")
+    link_pass: str | None = Field(None, alias="pass")
     next: str = ""
 
 
@@ -82,8 +80,9 @@ async def invite_page(request: RequestContext, after: Cursor = None) -> Response
         return sign_in_first(request)
     request.require_operator()
     [last_id] = decode_cursor(after, tuple[str]) or [""]
-    found = await invitations.list_open(request.gateway.ledger, INVITATIONS_A_PAGE + 1, last_id)
-    shown = found[:INVITATIONS_A_PAGE]
+    size = request.page_sizes.invitations
+    found = await invitations.list_open(request.gateway.ledger, size + 1, last_id)
+    shown = found[:size]
     return page(
         request,
         "invite",
@@ -119,7 +118,7 @@ async def withdraw(request: RequestContext, invitation_id: InvitationId) -> Resp
 @ungated
 async def sign_in_page(
     request: RequestContext,
-    owners_pass: Annotated[str, Query(alias="pass", max_length=1000)] = "",
+    link_pass: Annotated[str, Query(alias="pass", max_length=1000)] = "",
     destination: Destination = "",
 ) -> Response:
     """The sign-in page. A link from another site needs a click, or it would pick who we are.
@@ -127,15 +126,15 @@ async def sign_in_page(
     So does one that may have come over https, since the form's `Origin` then tells.
     """
     needs_click = is_cross_site(request) or may_hide_https(request)
-    if owners_pass and not needs_click and not request.is_head:
-        return await _admit_owner(request, owners_pass, destination)
-    return _sign_in_form(request, destination, owners_pass=owners_pass)
+    if link_pass and not needs_click and not request.is_head:
+        return await _sign_in_by_link(request, link_pass, destination)
+    return _sign_in_form(request, destination, link_pass=link_pass)
 
 
 @router.post("/signin")
 async def sign_in(request: RequestContext, form: Annotated[SignInForm, Form()]) -> Response:
-    if form.owners_pass:
-        return await _admit_owner(request, form.owners_pass, form.next)
+    if form.link_pass:
+        return await _sign_in_by_link(request, form.link_pass, form.next)
     agent = await request.gateway.authenticator.by_token(form.token.strip())
     if agent is None:
         return _sign_in_form(request, form.next, "That is no agent's current token.")
@@ -176,16 +175,16 @@ def _show_token(request: RequestContext, agent: Agent, heading: str) -> Response
 
 
 def _sign_in_form(
-    request: RequestContext, destination: str, error: str | None = None, owners_pass: str = ""
+    request: RequestContext, destination: str, error: str | None = None, link_pass: str = ""
 ) -> Response:
-    values = {"owners_pass": owners_pass, "next": local_address(destination), "error": error}
+    values = {"link_pass": link_pass, "next": local_address(destination), "error": error}
     return page(request, "signin", 401 if error else 200, **values)
 
 
-async def _admit_owner(request: RequestContext, owners_pass: str, destination: str) -> Response:
+async def _sign_in_by_link(request: RequestContext, link_pass: str, destination: str) -> Response:
     gateway = request.gateway
     epoch = gateway.identity.epoch
-    agent = await redeem_sign_in_pass(gateway.ledger, gateway.secret, epoch, owners_pass)
+    agent = await redeem_sign_in_pass(gateway.ledger, gateway.secret, epoch, link_pass)
     if agent is None:
         error = "That link has lapsed. Start the server again for a new one, or use a token."
         return _sign_in_form(request, destination, error)

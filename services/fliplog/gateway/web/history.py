@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from fliplog.errors import UsageError
 from fliplog.features.command_history import queries as history
 from fliplog.features.command_history.filter import unknown_names
-from fliplog.features.command_history.queries import HistoryFilter, PageCursor, Refusal, SentCommand
+from fliplog.features.command_history.queries import HistoryFilter, Refusal, SentCommand
 from fliplog.features.ids import find_match_id
-from fliplog.features.paging import decode_cursor, next_cursor, read_page
+from fliplog.features.paging import PageCursor, decode_cursor, next_cursor, read_page
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import link, page, sign_in_first
@@ -18,11 +18,8 @@ from fliplog.gateway.web.routing import page_router
 
 router = page_router()
 
-LOOKED_THROUGH = 100_000
-LISTED = 25
 
-
-class Asked(NamedTuple):
+class HistoryParameters(NamedTuple):
     """A page's query: the filter as it was typed, and where each of the two lists begins."""
 
     agent: str
@@ -33,24 +30,26 @@ class Asked(NamedTuple):
     refused_before: str | None
 
 
-async def _asked(
+async def _parameters(
     agent: Text = "",
     match: Text = "",
     code: Text = "",
     show: Literal["rejected", "all"] = "rejected",
     before: Cursor = None,
     refused_before: Cursor = None,
-) -> Asked:
-    return Asked(agent.strip(), match.strip(), code.strip(), show, before, refused_before)
+) -> HistoryParameters:
+    return HistoryParameters(
+        agent.strip(), match.strip(), code.strip(), show, before, refused_before
+    )
 
 
-HistoryQuery = Annotated[Asked, Depends(_asked)]
+HistoryQuery = Annotated[HistoryParameters, Depends(_parameters)]
 
 
 class History(NamedTuple):
     """Both lists, newest first, each with the address of its next page."""
 
-    asked: Asked
+    asked: HistoryParameters
     own: bool
     warnings: list[str]
     commands: list[SentCommand]
@@ -58,7 +57,7 @@ class History(NamedTuple):
     refusals: list[Refusal]
     older_refusals: str | None
     newest: str | None
-    looked_through: int = LOOKED_THROUGH
+    max_searched: int
 
 
 @router.get("/me/commands")
@@ -69,8 +68,11 @@ async def own_commands(request: RequestContext, asked: HistoryQuery) -> Response
     return page(request, "own_commands", history=found)
 
 
-async def read_history(request: RequestContext, asked: Asked, own: bool = False) -> History:
-    store = request.store
+async def read_history(
+    request: RequestContext, asked: HistoryParameters, own: bool = False
+) -> History:
+    store, size = request.store, request.page_sizes.command_history
+    max_searched = request.gateway.tuning.max_commands_searched
     agent = request.agent.agent_id if own else asked.agent or None
     wanted = HistoryFilter(None, agent, asked.code or None, own=own)
     warnings = await unknown_names(request.gateway.ledger, wanted)
@@ -84,12 +86,12 @@ async def read_history(request: RequestContext, asked: Asked, own: bool = False)
     commands, last_command = await store.read(
         history.latest_commands,
         replace(wanted, status="rejected" if asked.show == "rejected" else None),
-        LISTED,
+        size,
         decode_cursor(asked.before, history.CommandPlace),
-        LOOKED_THROUGH,
+        max_searched,
     )
     before = decode_cursor(asked.refused_before, history.RefusalPlace)
-    refusals, last_refusal = await read_page(store, history.latest_refused, wanted, LISTED, before)
+    refusals, last_refusal = await read_page(store, history.latest_refusals, wanted, size, before)
 
     def address(**changed: str | None) -> str:
         return link(request.url.path, **asked._asdict() | changed)
@@ -107,4 +109,5 @@ async def read_history(request: RequestContext, asked: Asked, own: bool = False)
         refusals,
         older("refused_before", last_refusal, "refusals"),
         address(before=None, refused_before=None) if is_paged else None,
+        max_searched,
     )

@@ -58,7 +58,7 @@ async def compare_agents(
 
 
 def _controls(size: str, since: str, until: str) -> dict[str, Any]:
-    """What the controls show: the terms as they were typed, and the choices."""
+    """The values of the page's controls: the terms as they were typed, and the choices."""
     periods = {"All time": ""}
     for days in RECENT_DAYS:
         first_day, _, _ = instants.to_text(now() - (days - 1) * _DAY_MS).partition("T")

@@ -25,8 +25,6 @@ from fliplog.gateway.web.routing import page_router
 
 router = page_router()
 
-PAGE, LIVE, ALL_LIVE, OPPONENTS = 25, 8, 24, 30
-
 
 @router.get("/")
 async def matches(
@@ -37,16 +35,16 @@ async def matches(
     live: bool = False,
 ) -> Response:
     """The newest matches in play, above all matches. With `live`, only those in play."""
-    store = request.store
+    store, sizes = request.store, request.page_sizes
     with usage_errors_as_malformed():
         within = await tournament_named(store, tournament)
     wanted = MatchFilter(search=q.strip(), tournament=within)
     in_play, recent = MatchPage([], None), MatchPage([], None)
     if live or not after:
-        size = ALL_LIVE if live else LIVE
+        size = sizes.live if live else sizes.live_preview
         in_play = await match_page(store, replace(wanted, result="in-play"), size, after)
     if not live:
-        recent = await match_page(store, wanted, PAGE, after)
+        recent = await match_page(store, wanted, sizes.matches, after)
     return page(
         request,
         "matches",
@@ -77,7 +75,9 @@ async def agent(
     board, records = ranking.board, await read_records(request.store, games, name)
     rows = [(opponent, astuple(record)) for opponent, record in records.items()]
     most_played = sorted(rows, key=lambda row: (-sum(row[1]), row[0]))
-    recent = await match_page(request.store, MatchFilter(agent=name), PAGE, after)
+    recent = await match_page(
+        request.store, MatchFilter(agent=name), request.page_sizes.matches, after
+    )
     return page(
         request,
         "agent",
@@ -90,7 +90,7 @@ async def agent(
         how_to_be_ranked=HOW_TO_BE_RANKED,
         stats=None if after else await request.reports.stats(name, request.reader, request.gate),
         stats_limit=STATS_MATCHES,
-        opponents=Slice.of(most_played, opponents, OPPONENTS),
+        opponents=Slice.of(most_played, opponents, request.page_sizes.opponents),
         recent=recent,
         qualifying=await qualifying_games(request.gateway.ledger, recent.matches),
     )

@@ -19,14 +19,13 @@ from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web import notices
 from fliplog.gateway.web.rendering import Offset, link, page, redirect, sign_in_first
 from fliplog.gateway.web.routing import page_router
-from fliplog.gateway.web.session import way_back
+from fliplog.gateway.web.session import return_address
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import AgentIdInput, SizeInput
 from fliplog.rules import SIZES, Mark, other
 
 router = page_router()
 
-LISTED = 20
 _DESCRIPTIONS = (
     "Any legal move",
     "Flips all it can",
@@ -153,7 +152,7 @@ async def notices_alone(request: RequestContext) -> Response:
 
 @router.post("/notices")
 async def dismiss_notice(request: RequestContext, form: Annotated[DismissForm, Form()]) -> Response:
-    response = redirect(way_back(request) or "/")
+    response = redirect(return_address(request) or "/")
     notices.forget(response, form.dismiss)
     return response
 
@@ -165,12 +164,13 @@ async def _lists(
     seeks = [(id_, s.terms) for id_, s in (await open_seeks(ledger.store, ledger.streams)).items()]
     own = [(id_, terms) for id_, terms in seeks if terms.agent_id == me]
     others = [(id_, t) for id_, t in seeks if t.agent_id != me and t.opponent in (None, me)]
-    live = await match_page(request.store, MatchFilter(me, "in-play"), LISTED, after)
+    size = request.page_sizes.lobby
+    live = await match_page(request.store, MatchFilter(me, "in-play"), size, after)
     return {
         "bots": BOTS,
         "sizes": SIZES,
-        "mine": Slice.of(own, mine, LISTED),
-        "offers": Slice.of(others, offers, LISTED),
+        "mine": Slice.of(own, mine, size),
+        "offers": Slice.of(others, offers, size),
         "live": live,
         "qualifying": await qualifying_games(ledger, live.matches),
     }
@@ -207,6 +207,6 @@ async def _accept(request: RequestContext, offer_id: str) -> str:
     await _post(
         request, Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
     )
-    async with request.gateway.players_reads.admitted(request.caller):
+    async with request.gateway.live_match_reads.admitted(request.caller):
         await withdraw_answered(request.gateway.ledger, answer_id)
     return answer_id

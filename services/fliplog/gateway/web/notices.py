@@ -1,7 +1,7 @@
 """Notices: telling a signed-in agent, on any page, that its seek was accepted or has expired.
 
 The browser holds a cookie for each seek that it waits for, until the match has been opened or the
-notice dismissed. So the server stores nothing, and no tab can overwrite what another has noted.
+notice dismissed. So the server stores nothing, and no tab can overwrite another's cookies.
 """
 
 import re
@@ -33,7 +33,7 @@ class Notice:
 
 @dataclass
 class Notices:
-    """What a page says of its visitor's seeks, and which the browser is to watch or forget."""
+    """The notices that a page shows, and the seeks that the browser is to watch or forget."""
 
     shown: list[Notice] = field(default_factory=list)
     is_waiting: bool = False

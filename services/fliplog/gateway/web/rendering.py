@@ -23,7 +23,7 @@ from fliplog.gateway.http.parameters import random_key
 from fliplog.gateway.http.problems import Problem, ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext, ungated
 from fliplog.gateway.web.notices import notices_of
-from fliplog.gateway.web.session import form_key, local_address, way_back
+from fliplog.gateway.web.session import form_key, local_address, return_address
 from fliplog.rules.squares import COLOURS
 from fliplog.store.contract import Store
 
@@ -63,7 +63,7 @@ def _render(request: RequestContext, template: str, values: dict[str, Any]) -> I
         key=form_key(request),
         path=request.url.path,
         notices=notices_of(request),
-        sign_in=link("/signin", next=way_back(request)),
+        sign_in=link("/signin", next=return_address(request)),
     )
 
 
@@ -89,13 +89,13 @@ def redirect_short_link(request: RequestContext, path: str) -> Response:
 
 def sign_in_first(request: RequestContext) -> Response:
     """A redirect to the sign-in page, which then leads back here."""
-    return redirect(link("/signin", next=way_back(request)))
+    return redirect(link("/signin", next=return_address(request)))
 
 
 async def complete_id(
     request: RequestContext, find: Callable[[Store, str], Awaitable[str]], typed: str
 ) -> str | None:
-    """The one longer id that begins as typed, if any: where a short link leads."""
+    """The whole id that a short link's prefix stands for, if exactly one longer id has it."""
     if typed.strip():
         with suppress(UsageError):
             if (whole := await find(request.store, typed)) != typed:

@@ -25,7 +25,7 @@ SESSION_SECONDS = 7 * 24 * 60 * 60
 MAX_FORM_BYTES = 8192
 """Holds the longest reason in any script, at up to twelve bytes a character."""
 MAX_FORM_FIELDS = 32
-_ENTRANCES = ("/signin", "/join")
+_SESSIONLESS_FORMS = ("/signin", "/join")
 """The pages whose forms need no session."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
@@ -53,7 +53,7 @@ class PageRoute(GatewayRoute):
             if not re.fullmatch(KEY_PATTERN, command_id):
                 raise ProblemError("malformed", "commandId is 1 to 128 printable ASCII characters.")
             request.idempotency_key = command_id
-        if self.path in _ENTRANCES or (self.path == "/signout" and not request.signed_in):
+        if self.path in _SESSIONLESS_FORMS or (self.path == "/signout" and not request.signed_in):
             return
         if not request.signed_in:
             raise ProblemError("unauthenticated", "Sign in first.")
@@ -94,15 +94,15 @@ def local_address(address: str) -> str:
     return address if _LOCAL_ADDRESS.fullmatch(address) else ""
 
 
-def way_back(request: Request) -> str:
-    """Where to return after signing in: this page, or the one that sent this form."""
+def return_address(request: Request) -> str:
+    """The address to return to after signing in: this page, or the one that sent this form."""
     path, query = quote(request.scope["path"]), request.scope["query_string"].decode("latin-1")
     if request.method != "GET":
         try:
             _, _, path, query, _ = urlsplit(request.headers.get("referer", ""))
         except ValueError:
             return ""
-    if path in _ENTRANCES or (path, query) == ("/", ""):
+    if path in _SESSIONLESS_FORMS or (path, query) == ("/", ""):
         return ""
     return local_address(f"{path}?{query}" if query else path)
 

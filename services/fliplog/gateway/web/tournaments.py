@@ -33,12 +33,11 @@ from fliplog.protocol.commands import AgentIdInput
 
 router = page_router()
 
-LISTED, GAMES, CHANGES = 50, 100, 20
-CELLS = 2500
+MAX_CROSS_TABLE_CELLS = 2500
 """A larger cross-table is shown a band of rows at a time."""
 
 
-class Selection(NamedTuple):
+class ShownParts(NamedTuple):
     """The parts of a tournament's long lists that a page shows.
 
     They are the games `of` an entrant `after` a game's number, the cross-table from a `row`, and
@@ -76,7 +75,9 @@ class FinalizeForm(BaseModel):
 
 @router.get("/tournaments")
 async def list_tournaments(request: RequestContext, after: Cursor = None) -> Response:
-    found, following = await tournaments.list_page(request.store, LISTED, after)
+    found, following = await tournaments.list_page(
+        request.store, request.page_sizes.tournaments, after
+    )
     return page(request, "tournaments", tournaments=found, after=after, following=following)
 
 
@@ -84,7 +85,7 @@ async def list_tournaments(request: RequestContext, after: Cursor = None) -> Res
 async def latest_tournament(request: RequestContext, name: TournamentName) -> Response:
     """A name's newest run, in place, so that a page left open moves on to the next."""
     shown = await request.reports.standings(await request.reports.latest_named(name))
-    return await _tournament_page(request, shown, Selection(), by_name=True)
+    return await _tournament_page(request, shown, ShownParts(), by_name=True)
 
 
 @router.get("/tournaments/{tournament_id}")
@@ -103,7 +104,7 @@ async def tournament(
         if whole := await complete_id(request, find_tournament_id, tournament_id):
             return redirect_short_link(request, f"/tournaments/{whole}")
         raise
-    return await _tournament_page(request, shown, Selection(of, against, after, row, before))
+    return await _tournament_page(request, shown, ShownParts(of, against, after, row, before))
 
 
 @router.post("/tournaments/{tournament_id}/cancel")
@@ -142,21 +143,22 @@ async def finalize(
 
 
 async def _tournament_page(
-    request: RequestContext, shown: TournamentReport, wanted: Selection, by_name: bool = False
+    request: RequestContext, shown: TournamentReport, wanted: ShownParts, by_name: bool = False
 ) -> Response:
     qualified = [row for row in shown.standings if row.qualified]
-    band = CELLS // max(1, len(qualified))
-    wide = len(qualified) > band
+    band_rows = MAX_CROSS_TABLE_CELLS // max(1, len(qualified))
+    wide = len(qualified) > band_rows
     games: list[ListedGame] = []
-    strangers: list[str] = []
+    unknown_entrants: list[str] = []
     if wanted.of:
         _, state = await tournaments.standing(request.gateway.ledger, shown.tournament_id)
         names = {name.lower(): name for name in players(state.terms)}
         typed = wanted.of, wanted.against
-        strangers = [name for name in typed if name and name.lower() not in names]
+        unknown_entrants = [name for name in typed if name and name.lower() not in names]
         of, against = (names.get(name.lower(), name) for name in typed)
         wanted = wanted._replace(of=of, against=against)
         games = await asyncio.to_thread(_games, state, wanted)
+    sizes = request.page_sizes
     changes = list(enumerate(shown.history, 1))[: wanted.before and wanted.before - 1]
     return await long_page(
         request,
@@ -164,29 +166,29 @@ async def _tournament_page(
         shown=shown,
         by_name=by_name,
         wanted=wanted,
-        ring=qualified,
-        crossed=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
-        band=band,
+        main_stage=qualified,
+        has_cross_table=len(qualified) > 2 and (shown.format == "roundRobin" or not wide),
+        band_rows=band_rows,
         wide=wide,
         scale=Scale.over(qualified),
         answer=verdict_sentence(shown) if shown.comparison else None,
         waiting=list(waiting_lines(shown.waiting)),
-        strangers=strangers,
-        games=games[:GAMES],
-        games_left=len(games[GAMES:]),
-        changes=changes[::-1][:CHANGES],
+        unknown_entrants=unknown_entrants,
+        games=games[: sizes.tournament_games],
+        games_left=len(games[sizes.tournament_games :]),
+        changes=changes[::-1][: sizes.tournament_changes],
         headline=headline,
         fates=FATES,
     )
 
 
-def _games(state: Tournament, wanted: Selection) -> list[ListedGame]:
+def _games(state: Tournament, wanted: ShownParts) -> list[ListedGame]:
     paired, games = {wanted.of, wanted.against} - {""}, []
-    inside = set(filter(state.qualified, state.terms.entrants))
+    in_main_stage = set(filter(state.qualified, state.terms.entrants))
     for result in scored(state):
         seated = {result.black, result.white}
         if result.game > (wanted.after or 0) and paired <= seated:
             qualifying = result.game in state.schedule.qualifying.games
-            counts = not state.is_barred(result.game) and (qualifying or seated <= inside)
+            counts = not state.is_barred(result.game) and (qualifying or seated <= in_main_stage)
             games.append(ListedGame(result, points(result, wanted.of), qualifying, counts))
     return games

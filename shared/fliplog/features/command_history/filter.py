@@ -1,4 +1,4 @@
-"""Checking a filter of the command history, so that a typing slip is not read as "no trouble"."""
+"""Warnings about a mistyped filter, so that its empty list is not read as "no trouble"."""
 
 from difflib import get_close_matches
 from typing import get_args
@@ -14,7 +14,7 @@ from fliplog.protocol.signatures import without_tokens
 
 
 async def unknown_names(ledger: Ledger, wanted: HistoryFilter) -> list[str]:
-    """A sentence for the filter's agent, match and code, where there is no such thing."""
+    """A warning for each of the filter's agent, match and code that does not exist."""
     agent, match_id, code, found = wanted.agent, wanted.match_id, wanted.code, []
     if agent is not None and not is_system(agent):
         is_name = AGENT_ID.fullmatch(agent)

@@ -1,4 +1,4 @@
-"""The command history: receipts, and samples of the messages that got none."""
+"""The SQL of the command history: receipts, and samples of the messages that got none."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -8,18 +8,17 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, or_
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.features.paging import PageCursor
 from fliplog.store.tables import agents, receipts, refusals
 from fliplog.store.upsert import insert_new
 
 _REFUSALS_LOCK = 0x726566757365
-_CLAIMED = "?"
-"""What stands before an unproven name in the column `agent_id`. No agent id can begin so."""
+_CLAIMED_PREFIX = "?"
+"""The prefix of an unproven name in the column `agent_id`. No agent id can begin so."""
 _LOCAL_ACTORS = ("@cli:", "@play:", "@operator")
-"""How the actors begin under which people with the database act."""
+"""The prefixes of the actors that stand for people with direct access to the database."""
 
 Status = Literal["accepted", "rejected"]
-PageCursor = tuple[Any, ...]
-"""The `place` of a page's last row."""
 CommandPlace = tuple[int, str, str]
 RefusalPlace = tuple[int, str, str, str, int]
 _Query = Select[*tuple[Any, ...]]
@@ -87,12 +86,12 @@ class Refusal(JsonStruct, frozen=True):
     @property
     def place(self) -> RefusalPlace:
         at = instants.from_text(self.refused_at)
-        named = _CLAIMED + self.claimed_agent_id if self.claimed_agent_id else self.agent_id
+        named = _CLAIMED_PREFIX + self.claimed_agent_id if self.claimed_agent_id else self.agent_id
         return at, self.source, self.code, named or "", self.number
 
 
 class RefusalKind(NamedTuple):
-    """What refusals are counted by. Only registered agents are named, which bounds them."""
+    """The key by which refusals are counted. It names only registered agents, so keys are few."""
 
     source: str
     reason: str
@@ -101,11 +100,11 @@ class RefusalKind(NamedTuple):
     @classmethod
     def claiming(cls, source: str, reason: str, registered_id: str | None) -> "RefusalKind":
         """The kind of a message whose sender is not proven, and that may give an agent's name."""
-        return cls(source, reason, _CLAIMED + registered_id if registered_id else "")
+        return cls(source, reason, _CLAIMED_PREFIX + registered_id if registered_id else "")
 
     @property
     def is_claim(self) -> bool:
-        return self.agent_id.startswith(_CLAIMED)
+        return self.agent_id.startswith(_CLAIMED_PREFIX)
 
 
 class Sample(NamedTuple):
@@ -127,11 +126,15 @@ def commands(
 
 
 def latest_commands(
-    connection: Connection, wanted: HistoryFilter, limit: int, before: PageCursor | None, among: int
+    connection: Connection,
+    wanted: HistoryFilter,
+    limit: int,
+    before: PageCursor | None,
+    max_searched: int,
 ) -> tuple[list[SentCommand], PageCursor | None]:
     """A page of commands, newest first, and the `before` of the next page if any.
 
-    Unless an index narrows the search, a page looks through only `among` commands.
+    Unless an index narrows the search, a page looks through only `max_searched` commands.
     """
     r, since = receipts.c, None
     query = select(receipts).where(*_command_conditions(wanted))
@@ -139,7 +142,7 @@ def latest_commands(
         times = select(r.entered_at).order_by(r.entered_at.desc())
         if before:
             times = times.where(r.entered_at < before[0])
-        since = connection.scalar(times.offset(among).limit(1))
+        since = connection.scalar(times.offset(max_searched).limit(1))
         query = query.where(r.entered_at >= (since or 0))
     page = _page_back(query, (r.entered_at, r.agent_id, r.command_id), limit + 1, before)
     rows = list(map(_command, connection.execute(page)))
@@ -162,10 +165,10 @@ def refused(
     return list(map(_refusal, connection.execute(page)))
 
 
-def latest_refused(
+def latest_refusals(
     connection: Connection, wanted: HistoryFilter, limit: int, before: PageCursor | None = None
 ) -> list[Refusal]:
-    """The same, newest first."""
+    """A page of the stored samples of refusals, newest first."""
     page = _page_back(_refusals(wanted), _REFUSAL_ORDER, limit, before)
     return list(map(_refusal, connection.execute(page)))
 
@@ -199,8 +202,8 @@ def record_refusals(
         connection.execute(delete(refusals).where(*of_kind, too_old))
 
 
-def tries(connection: Connection, match_id: str, players: list[str], most: int) -> Tries:
-    """The players' rejected commands in a match, at most `most` for each turn."""
+def tries(connection: Connection, match_id: str, players: list[str], limit: int) -> Tries:
+    """The players' rejected commands in a match, at most `limit` for each turn."""
     r = receipts.c
     ids = [player.lower() for player in players]
     rank = func.row_number().over(partition_by=r.turn_number, order_by=(r.entered_at, r.command_id))
@@ -210,7 +213,7 @@ def tries(connection: Connection, match_id: str, players: list[str], most: int) 
         .where(r.match_id == match_id, r.code.is_not(None), func.lower(r.agent_id).in_(ids))
         .subquery()
     )
-    first = select(ranked).where(ranked.c.rank <= most).order_by(ranked.c.rank)
+    first = select(ranked).where(ranked.c.rank <= limit).order_by(ranked.c.rank)
     found: Tries = {}
     for row in connection.execute(first):
         found.setdefault(row.turn_number, ([], row.total))[0].append(_command(row))
@@ -218,14 +221,14 @@ def tries(connection: Connection, match_id: str, players: list[str], most: int) 
 
 
 def _refusals(wanted: HistoryFilter) -> _Query:
-    r, kin = refusals.c, refusals.alias().c
-    count = select(func.max(kin.number)).where(
-        kin.source == r.source, kin.reason == r.reason, kin.agent_id == r.agent_id
+    r, same_kind = refusals.c, refusals.alias().c
+    count = select(func.max(same_kind.number)).where(
+        same_kind.source == r.source, same_kind.reason == r.reason, same_kind.agent_id == r.agent_id
     )
     query = select(refusals, count.scalar_subquery())
     if wanted.agent is not None:
         name = wanted.agent.lower()
-        query = query.where(func.lower(r.agent_id).in_([name, _CLAIMED + name]))
+        query = query.where(func.lower(r.agent_id).in_([name, _CLAIMED_PREFIX + name]))
     return query.where(*_conditions(wanted, r.refused_at, r.reason, r))
 
 
@@ -279,7 +282,7 @@ def _page_back(
 
 def _refusal(row: Row[*tuple[Any, ...]]) -> Refusal:
     source, code, named, number, at, match_id, sent, count = row
-    claimed = named.removeprefix(_CLAIMED) if named.startswith(_CLAIMED) else None
+    claimed = named.removeprefix(_CLAIMED_PREFIX) if named.startswith(_CLAIMED_PREFIX) else None
     sender = None if claimed else named or None
     when = instants.to_text(at)
     return Refusal(when, source, code, sender, match_id, number, count, sent, claimed, bool(sender))

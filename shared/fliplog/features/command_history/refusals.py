@@ -13,7 +13,7 @@ from fliplog.store.contract import Store
 SAMPLE_BYTES = 256
 SAMPLES_KEPT = 100
 CLAIMS_KEPT = 20
-"""Fewer, since anyone can claim any agent's name."""
+"""The samples kept of an unproven sender: fewer, since anyone can claim any agent's name."""
 OVER_ALLOWANCE = "too_many_rejections"
 """The reason under which a rejection is sampled when its receipt is not stored."""
 

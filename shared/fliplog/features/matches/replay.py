@@ -21,13 +21,11 @@ class Frame(Struct):
     events: list[Envelope[Event]]
 
 
-def frames(bodies: Iterable[str]) -> list[Frame]:
-    """One frame for each turn number, from 0; none if the stream is no match."""
-    return frames_of(steps(bodies))
-
-
 def frames_of(replayed: Iterable[tuple[Envelope[Event], Stream]]) -> list[Frame]:
-    """`frames`, from each event with the stream after it."""
+    """One frame for each turn number, from 0; none if the stream is no match.
+
+    `replayed` has each event with the stream after it.
+    """
     found: list[Frame] = []
     for event, stream in replayed:
         if not isinstance(stream.state, Match):
@@ -40,9 +38,10 @@ def frames_of(replayed: Iterable[tuple[Envelope[Event], Stream]]) -> list[Frame]
 
 
 async def replay(store: Store, match_id: str) -> list[Frame]:
+    """A match's frames, from the log. Raises UsageError if its events are damaged."""
     bodies = await read_bodies(store, {match_id: 1})
     try:
-        return frames(bodies.get(match_id, []))
+        return frames_of(steps(bodies.get(match_id, [])))
     except DAMAGE as error:
         raise UsageError(f"The log of {match_id} is damaged: {error}.") from None
 
@@ -63,7 +62,7 @@ def imposed_moves(frames: Sequence[Frame]) -> int:
 
 
 def early_loser(frames: Sequence[Frame]) -> Mark | None:
-    """Who lost without playing the game out: on time, by resignation or by forfeit."""
+    """The mark that lost before the game was played out: on time, by resignation or by forfeit."""
     result = frames[-1].match.result
     if result and result.winner_mark and result.reason != "completed":
         return other(result.winner_mark)

@@ -1,6 +1,6 @@
-"""One match as `match show` and the gateway report it, from the log."""
+"""One match's report, and the explanation of its ending, for `match show` and the gateway."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -14,14 +14,14 @@ from fliplog.errors import UsageError
 from fliplog.features.command_history import queries as command_history
 from fliplog.features.command_history.queries import HistoryFilter, Refusal, SentCommand
 from fliplog.features.matches.search import MatchSummary, summary
-from fliplog.features.notes.reading import OPERATOR, MatchFault, Reader, read_fault
+from fliplog.features.notes.reading import MatchFault, read_fault
 from fliplog.ledger.streams import Stream, fold, read_bodies
 from fliplog.projections.rows import match_row
 from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.rules import Mark, other
 from fliplog.store.contract import Store
 
-LISTED = 50
+MAX_TRIES = 50
 
 
 class MatchReport(MatchSummary, frozen=True):
@@ -100,7 +100,7 @@ class Timeout(JsonStruct, frozen=True):
     @property
     def is_cut(self) -> bool:
         """Whether there may be more tries than are listed."""
-        return LISTED in (len(self.commands), len(self.refusals))
+        return MAX_TRIES in (len(self.commands), len(self.refusals))
 
     def _refused(self, refusal: Refusal) -> Try:
         fate = f"refused by the {refusal.source} as {refusal.code}"
@@ -130,11 +130,14 @@ class MatchAccount(MatchReport, frozen=True):
 
 
 async def account(store: Store, match_id: str) -> tuple[Match, MatchAccount]:
+    """Read a match and its explained report from the log. Raises UsageError if it is damaged."""
     bodies = (await read_bodies(store, {match_id: 1})).get(match_id, [])
     stream = fold(bodies)
     if not isinstance(match := stream.state, Match):
         raise UsageError(f"The log of {match_id} is damaged at {stream.damage}.")
-    ending = await explain_ending(store, match_id, match, map(read_event, bodies), OPERATOR)
+    ending = await explain_ending(
+        store, match_id, match, map(read_event, bodies), match.players.values()
+    )
     return match, MatchAccount(
         **asdict(await report(store, match_id, stream, match)),
         details=match.setup.origin.details,
@@ -151,29 +154,36 @@ class Ending(NamedTuple):
 
 
 async def explain_ending(
-    store: Store, match_id: str, match: Match, events: Iterable[Envelope[Event]], reader: Reader
+    store: Store,
+    match_id: str,
+    match: Match,
+    events: Iterable[Envelope[Event]],
+    shown_for: Collection[str],
 ) -> Ending:
-    """Explain an ending from the match's last events. A time-out is for the loser and operators."""
+    """Explain an ending from the match's last events.
+
+    A time-out quotes what the loser sent, so it is explained only if the loser is in `shown_for`.
+    """
     timeout = annulment = abort = None
     for event in events:
         match event.data:
             case MatchEnded(abort_reason=str(reason)):
                 abort = Ruling(reason, event.actor, event.at)
             case MatchEnded() as ended:
-                timeout = await _timeout(store, match_id, match, ended, reader)
+                timeout = await _timeout(store, match_id, match, ended, shown_for)
             case MatchAnnulled(reason):
                 annulment = Ruling(reason, event.actor, event.at)
     return Ending(timeout, annulment, abort)
 
 
 async def _timeout(
-    store: Store, match_id: str, match: Match, ended: MatchEnded, reader: Reader
+    store: Store, match_id: str, match: Match, ended: MatchEnded, shown_for: Collection[str]
 ) -> Timeout | None:
     """Explain a time-out. None for any other ending, and for an import, which has no times."""
     if not (ended.offered_at and ended.deadline and ended.winner_mark):
         return None
     loser, due = match.players[other(ended.winner_mark)], instants.from_text(ended.deadline)
-    if loser not in reader.owns(match.setup, over=True):
+    if loser not in shown_for:
         return None
     theirs = HistoryFilter(match_id, loser)
     in_turn = replace(theirs, status="rejected", turn_number=match.turn_number)
@@ -186,7 +196,7 @@ async def _timeout(
         credited_ms=ended.credited_ms or 0,
         commands=[
             RejectedCommand(**asdict(sent), late_ms=instants.from_text(sent.entered_at) - due)
-            for sent in await store.read(command_history.commands, in_turn, LISTED)
+            for sent in await store.read(command_history.commands, in_turn, MAX_TRIES)
         ],
-        refusals=await store.read(command_history.refused, since_offer, LISTED),
+        refusals=await store.read(command_history.refused, since_offer, MAX_TRIES),
     )

@@ -35,10 +35,10 @@ async def open_seeks(
 
 
 async def withdraw_answered(ledger: Ledger, answer_id: str) -> None:
-    """Withdraw the seeks that an agent had open, for an opponent or anyone, as it accepted one.
+    """Withdraw an agent's older seeks, for this opponent or anyone, once it accepts an offer.
 
-    `answer_id` is the seek by which it accepted. It has the game that it asked for, and a seek
-    left over would start a second.
+    `answer_id` is the seek by which it accepted. The agent now has the game that it asked for, and
+    a seek left over would start a second.
     """
     answer = await find_seek(ledger.streams.latest, answer_id)
     if answer is None:

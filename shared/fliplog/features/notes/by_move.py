@@ -15,12 +15,12 @@ from fliplog.records.writing.game import Game
 from fliplog.records.writing.tables import NoteCells, move_cells, write_move
 
 MAX_TRY_BYTES = 512 * 1024
-"""Of the text and details of one turn's failed tries in an export, which share one cell."""
+"""The most text and details that an export gives for one turn's failed tries, in one cell."""
 
-_Noted = TypeVar("_Noted", ShownNote, TurnSummary)
+_NoteLike = TypeVar("_NoteLike", ShownNote, TurnSummary)
 
 
-def by_frame(notes: Iterable[_Noted], last: int) -> dict[int, list[_Noted]]:
+def by_frame(notes: Iterable[_NoteLike], last: int) -> dict[int, list[_NoteLike]]:
     """Notes by the turn number of the frame that shows them.
 
     An answer to view N makes frame N + 1. A turn that no move ended stays with the `last` frame.
@@ -29,6 +29,20 @@ def by_frame(notes: Iterable[_Noted], last: int) -> dict[int, list[_Noted]]:
     for note in notes:
         grouped[min(note.turn_number + 1, last)].append(note)
     return dict(grouped)
+
+
+def turns_of_frame(frame: int, last: int) -> tuple[int, ...]:
+    """The turn numbers whose notes a frame shows: the inverse of `by_frame`."""
+    return (frame - 1, frame) if frame == last else (frame - 1,)
+
+
+def evaluations(summaries: Iterable[TurnSummary]) -> dict[tuple[str, int], float]:
+    """The `eval` that each move's note gave, by its agent and the turn number that it answered."""
+    return {
+        (each.agent_id, each.turn_number): each.evaluation
+        for each in summaries
+        if each.evaluation is not None and not each.ends_in_fault
+    }
 
 
 def by_turn(notes: Iterable[ShownNote]) -> dict[tuple[str, int], list[ShownNote]]:

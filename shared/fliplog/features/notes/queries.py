@@ -1,4 +1,4 @@
-"""Storing, reading and erasing notes."""
+"""The SQL for storing, reading and erasing notes."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -188,7 +188,7 @@ def _if_readable(wanted: NoteFilter, column: ColumnElement[Any]) -> ColumnElemen
 
 
 def noted(connection: Connection, match_ids: Collection[str]) -> set[str]:
-    """Those of these matches that have any row."""
+    """The ids of those matches that have any note."""
     found = select(notes.c.match_id).where(notes.c.match_id.in_(match_ids)).distinct()
     return set(connection.scalars(found))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from fliplog.domain.agent import Agent
 from fliplog.domain.events import MatchCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match
@@ -20,7 +21,7 @@ from fliplog.store.contract import Store
 
 PAGE_NOTES = 100
 PAGE_BYTES = 256 * 1024
-"""Of the text and details in a page of several notes. Escaping can make them six times as long."""
+"""The most text and details in a page of several notes. Escaping can make that six times more."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Reader:
 
     agent_id: str | None = None
     operator: bool = False
+
+    @classmethod
+    def of(cls, agent: Agent | None) -> "Reader":
+        """A signed-in agent as a reader, or else an anonymous visitor."""
+        return cls(agent.agent_id, agent.role == "operator") if agent else cls()
 
     def owns(self, setup: MatchCreated, over: bool) -> set[str]:
         """Those of a match's agents whose private notes this reader may see.

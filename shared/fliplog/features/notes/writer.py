@@ -24,15 +24,16 @@ from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
 
 MAX_PER_TURN = 64
-AFTER_THE_END_MS = 60 * 60 * 1000
+MAX_MS_AFTER_END = 60 * 60 * 1000
+"""How long after its end a match still takes notes."""
 MAX_WAITING_BYTES = 64 * 2**20
-"""Of all agents together, beside a gateway's buffers. One agent may have a quarter."""
+"""The most bytes of notes that may wait to be stored. One agent may have a quarter of them."""
 BATCH_BYTES = 128 * 1024
 FLUSH_SECONDS = 5
-_OVERHEAD = 4096
+_OVERHEAD_BYTES = 4096
 """What any note counts for, besides its bytes, in a batch and while it waits."""
-_ATTEMPTS = 20
-_ERASED_AT_ONCE = 100
+_MAX_ATTEMPTS = 20
+_ERASE_BATCH = 100
 
 NoteStatus = Literal[
     "stored",
@@ -64,7 +65,10 @@ class SentNote(Struct, frozen=True):
 
 
 def from_action(note: bytes, receipt: Receipt, answered: int | None, at: int) -> SentNote:
-    """An action's note, for the turn that it `answered`, or else the one that its receipt shows."""
+    """The note that came inside an action.
+
+    It belongs to the turn that the action `answered`, or else to the one that its receipt shows.
+    """
     current = receipt.turn_number or 0
     if answered is None or not 0 <= answered <= current:
         answered = current - 1 if receipt.status == "accepted" else current
@@ -82,15 +86,15 @@ def from_body(
     return SentNote(agent_id, match_id, turn_number, f"note:{note_id}", at, size, note, fault)
 
 
-class _Waiting(NamedTuple):
-    """A note in line, and the status that its sender may be waiting for."""
+class _QueuedNote(NamedTuple):
+    """A queued note, and the status that its sender may be waiting for."""
 
     sent: SentNote
     status: asyncio.Future[NoteStatus]
 
     @property
     def weight(self) -> int:
-        return self.sent.size + _OVERHEAD
+        return self.sent.size + _OVERHEAD_BYTES
 
 
 class NoteWriter:
@@ -101,19 +105,19 @@ class NoteWriter:
     """
 
     def __init__(self, ledger: Ledger, quota: int, max_waiting: int = MAX_WAITING_BYTES) -> None:
-        self._ledger, self._quota, self._max_waiting = ledger, quota, max_waiting
-        self._lines: dict[str, deque[_Waiting]] = {}
+        self._ledger, self._quota, self._max_waiting_bytes = ledger, quota, max_waiting
+        self._queues: dict[str, deque[_QueuedNote]] = {}
         self._weights: Counter[str] = Counter()
         self._task: asyncio.Task[None] | None = None
 
     def submit(self, sent: SentNote) -> asyncio.Future[NoteStatus]:
-        """Put a note in line, without waiting. The future never raises; do not cancel it."""
-        waiting = _Waiting(sent, asyncio.get_running_loop().create_future())
+        """Queue a note, without waiting. The future never raises; do not cancel it."""
+        waiting = _QueuedNote(sent, asyncio.get_running_loop().create_future())
         own, in_all = self._weights[sent.agent_id], self._weights.total()
-        if own > self._max_waiting / 4 or in_all > self._max_waiting:
+        if own > self._max_waiting_bytes / 4 or in_all > self._max_waiting_bytes:
             waiting.status.set_result("overloaded")
             return waiting.status
-        self._lines.setdefault(sent.agent_id, deque()).append(waiting)
+        self._queues.setdefault(sent.agent_id, deque()).append(waiting)
         self._weights[sent.agent_id] += waiting.weight
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._work())
@@ -126,21 +130,21 @@ class NoteWriter:
                 await asyncio.wait_for(self._task, FLUSH_SECONDS)
 
     async def _work(self) -> None:
-        while self._lines:
-            agent_id = next(iter(self._lines))
-            line, batch, weight = self._lines.pop(agent_id), [], 0
-            while line and weight < BATCH_BYTES:
-                batch.append(line.popleft())
+        while self._queues:
+            agent_id = next(iter(self._queues))
+            queue, batch, weight = self._queues.pop(agent_id), [], 0
+            while queue and weight < BATCH_BYTES:
+                batch.append(queue.popleft())
                 weight += batch[-1].weight
-            if line:
-                self._lines[agent_id] = line
-            statuses = await self._store_patiently([each.sent for each in batch])
+            if queue:
+                self._queues[agent_id] = queue
+            statuses = await self._store_with_retries([each.sent for each in batch])
             self._weights -= Counter({agent_id: weight})
             for each, status in zip(batch, statuses, strict=True):
                 each.status.set_result(status)
 
-    async def _store_patiently(self, batch: list[SentNote]) -> list[NoteStatus]:
-        for _ in range(_ATTEMPTS):
+    async def _store_with_retries(self, batch: list[SentNote]) -> list[NoteStatus]:
+        for _ in range(_MAX_ATTEMPTS):
             try:
                 return await self._store(batch)
             except UnavailableError:
@@ -156,12 +160,14 @@ class NoteWriter:
         streams = await self._ledger.streams.fresh(match_ids) if match_ids else {}
         states = {match_id: stream.state for match_id, stream in streams.items()}
         rows = await asyncio.to_thread(
-            lambda: [_refusal(sent, states.get(sent.match_id)) or _row(sent) for sent in batch]
+            lambda: [
+                _reason_to_refuse(sent, states.get(sent.match_id)) or _row(sent) for sent in batch
+            ]
         )
         return await self._ledger.store.write(_add, rows, self._quota)
 
 
-def _refusal(sent: SentNote, match: object) -> NoteStatus | None:
+def _reason_to_refuse(sent: SentNote, match: object) -> NoteStatus | None:
     if not isinstance(match, Match):
         return "unknown_match"
     if match.own_mark(sent.agent_id) is None:
@@ -203,7 +209,7 @@ def _add(
 
     def if_in_time(row: NoteRow) -> NoteRow | NoteStatus:
         ended_at = ends[row.match_id]
-        return "match_over" if ended_at and row.noted_at > ended_at + AFTER_THE_END_MS else row
+        return "match_over" if ended_at and row.noted_at > ended_at + MAX_MS_AFTER_END else row
 
     rows = [if_in_time(row) if isinstance(row, NoteRow) else row for row in rows]
     usable = [row for row in rows if isinstance(row, NoteRow)]
@@ -234,8 +240,6 @@ async def erase_notes(
     """Erase the text and fault details of older notes, in steps short enough for play to go on."""
     count = freed = 0
     for writer in [agent_id] if agent_id else await store.read(notes.writers):
-        while sizes := await store.write(
-            notes.erase, writer, before, _ERASED_AT_ONCE, tournament_id
-        ):
+        while sizes := await store.write(notes.erase, writer, before, _ERASE_BATCH, tournament_id):
             count, freed = count + len(sizes), freed + sum(sizes)
     return Erased(count, freed)

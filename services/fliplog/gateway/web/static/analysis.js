@@ -3,7 +3,7 @@
 import { pause, request } from "./server.js";
 import { main, onShown, refresh } from "./view.js";
 
-const PATIENCE_SECONDS = 60;
+const GIVE_UP_SECONDS = 60;
 // Short, since the tabs share a few connections.
 const MAX_WAIT_SECONDS = 2;
 
@@ -18,7 +18,7 @@ async function ask() {
 }
 
 async function waitForAnalysis() {
-  const ends = Date.now() + 1000 * PATIENCE_SECONDS;
+  const ends = Date.now() + 1000 * GIVE_UP_SECONDS;
   for (let tries = 1; main.dataset.analysis && !document.hidden; tries++) {
     if (Date.now() > ends) return "late";
     const wait = Math.min(tries / 2, MAX_WAIT_SECONDS);

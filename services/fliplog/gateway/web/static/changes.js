@@ -33,7 +33,7 @@ function connect() {
   source.onmessage = ({ data }) => {
     versions = JSON.parse(data);
     after(SILENCE_SECONDS, reconnect);
-    tell();
+    notifyListeners();
   };
   after(SILENCE_SECONDS, reconnect);
 }
@@ -48,7 +48,7 @@ function disconnect() {
 function reconnect() {
   disconnect();
   after(1, connect);
-  tell();
+  notifyListeners();
 }
 
 function after(seconds, action) {
@@ -56,6 +56,6 @@ function after(seconds, action) {
   timer = setTimeout(action, 1000 * seconds);
 }
 
-function tell() {
+function notifyListeners() {
   for (const [listener, matchId] of matches) listener(versions[matchId] ?? null);
 }

@@ -16,20 +16,20 @@ function shown() {
   return { matchId, version: Number(version) };
 }
 
-function hear(version) {
+function onVersion(version) {
   if (!followed) return;
   latest = version ?? 0;
-  expectWord();
+  resetWatchdog();
   if (version === null || version > shown().version) refresh();
 }
 
-// A browser that is short of memory ends a worker without a word.
-function expectWord() {
+// A browser that is short of memory ends a worker without raising any event.
+function resetWatchdog() {
   clearTimeout(watchdog);
-  if (followed && worker) watchdog = setTimeout(startAgain, 1000 * SILENCE_SECONDS);
+  if (followed && worker) watchdog = setTimeout(restartWorker, 1000 * SILENCE_SECONDS);
 }
 
-function startAgain() {
+function restartWorker() {
   subscribe(null);
   worker = null;
   update();
@@ -37,10 +37,10 @@ function startAgain() {
 
 function startWorker() {
   const started = new SharedWorker(new URL("changes_worker.js", import.meta.url), { type: "module" });
-  started.port.onmessage = ({ data }) => hear(data);
+  started.port.onmessage = ({ data }) => onVersion(data);
   started.onerror = () => {
     canShare = false;
-    startAgain();
+    restartWorker();
   };
   return started;
 }
@@ -50,8 +50,8 @@ function subscribe(matchId) {
   [followed, latest] = [matchId, 0];
   if (matchId && canShare) worker ??= startWorker();
   if (worker) worker.port.postMessage(matchId);
-  else follow(hear, matchId);
-  expectWord();
+  else follow(onVersion, matchId);
+  resetWatchdog();
 }
 
 // With no shared worker, as on some phones, only a tab that is on show holds a connection.

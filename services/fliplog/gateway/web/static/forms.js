@@ -35,8 +35,8 @@ async function deliver(url, body) {
   for (let tries = 1, limited = 0; ; tries++) {
     const answer = await request(url, { method: "POST", body });
     const status = answer?.response.status;
-    const mayPass = status === 429 && ++limited < TRIES_WHEN_LIMITED;
-    if (answer && !mayPass && !OUTCOME_UNKNOWN.includes(status)) {
+    const isWorthRetrying = status === 429 && ++limited < TRIES_WHEN_LIMITED;
+    if (answer && !isWorthRetrying && !OUTCOME_UNKNOWN.includes(status)) {
       unconfirmed.hidden = true;
       return answer;
     }
@@ -46,7 +46,7 @@ async function deliver(url, body) {
 }
 
 function finish(form, answer) {
-  if (!answer.page.getElementById("main")) answer.page = refusalByAnother(answer.response);
+  if (!answer.page.getElementById("main")) answer.page = foreignAnswerPage(answer.response);
   const inPlace = form.matches("[data-in-place]");
   const wasOnBoard = inPlace && !document.activeElement.matches("a, input, textarea, select");
   showAnswer(answer, inPlace);
@@ -58,7 +58,7 @@ function finish(form, answer) {
 }
 
 // A page for an answer that is none of ours, such as a proxy's.
-function refusalByAnother({ status }) {
+function foreignAnswerPage({ status }) {
   const text = `The form got an answer with status ${status} that is not this site's. Load the page again to see what came of it.`;
   const html = `<title>No answer</title><main id="main"><p class="notice warn" role="alert">${text}</p></main>`;
   return new DOMParser().parseFromString(html, "text/html");

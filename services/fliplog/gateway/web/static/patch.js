@@ -2,7 +2,7 @@
 // So the focus, typed text, open rows and scroll positions remain with what they belong to.
 
 // These say what the visitor has done, which the server does not know.
-const VISITORS_OWN = ["open", "aria-busy"];
+const CLIENT_SIDE_ATTRIBUTES = ["open", "aria-busy"];
 const LANDMARKS = "[id], [data-key], [name]:not([type=hidden])";
 
 export function patch(old, fresh) {
@@ -11,7 +11,7 @@ export function patch(old, fresh) {
   patchChildren(old, fresh);
 }
 
-// The same, keeping nothing of what was there.
+// Makes an element like its new rendering, and keeps nothing of what was there.
 export function replace(old, fresh) {
   patchAttributes(old, fresh);
   old.replaceChildren(...fresh.childNodes);
@@ -19,10 +19,10 @@ export function replace(old, fresh) {
 
 function patchAttributes(old, fresh) {
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && !VISITORS_OWN.includes(name)) old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !CLIENT_SIDE_ATTRIBUTES.includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value && !VISITORS_OWN.includes(name)) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && !CLIENT_SIDE_ATTRIBUTES.includes(name)) old.setAttribute(name, value);
   }
 }
 
@@ -50,7 +50,7 @@ function patchChildren(old, fresh) {
   for (const child of [...old.childNodes]) if (!kept.has(child)) child.remove();
 }
 
-// What an element is. One is never patched into another whose identity differs.
+// An element's identity. One is never patched into another whose identity differs.
 function identity(element) {
   const key = element.getAttribute("data-key") ?? element.getAttribute("id");
   const isChoice = element.matches("button, option, [type=radio], [type=checkbox]");

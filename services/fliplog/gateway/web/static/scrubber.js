@@ -1,7 +1,7 @@
 // Stepping through a match. The slider holds the move that was last asked for, which may be
 // ahead of the page, so steps count from it and none is lost.
 
-import { go, isGoing, main, onShown } from "./view.js";
+import { go, isNavigating, main, onShown } from "./view.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -56,7 +56,7 @@ function followInList() {
 
 onShown(() => {
   followInList();
-  if (isGoing()) return;
+  if (isNavigating()) return;
   hasStepped = false;
   const slider = findSlider();
   if (slider) slider.value = slider.defaultValue;

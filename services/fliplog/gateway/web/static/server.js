@@ -1,4 +1,4 @@
-// Requests to the server, each with a deadline, and the page's word on whether it answers.
+// Requests to the server, each with a deadline, and the notice that shows while it is unreachable.
 
 const DEADLINE_SECONDS = 15;
 

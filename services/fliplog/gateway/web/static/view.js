@@ -19,7 +19,7 @@ export function onShown(listener) {
 }
 
 // Whether the visitor has asked for an address that is not on show yet.
-export const isGoing = () => destination !== null;
+export const isNavigating = () => destination !== null;
 
 export function go(url) {
   destination = url;
@@ -42,7 +42,7 @@ async function loadWhileDue() {
       await pause(1);
       isDue = true;
     } else if (before !== answersShown) {
-      isDue = isGoing(); // A form's answer came meanwhile, and may be the newer.
+      isDue = isNavigating(); // A form's answer came meanwhile, and may be the newer.
     } else if (leadsElsewhere(answer.response)) {
       leave(answer.response.url);
     } else {

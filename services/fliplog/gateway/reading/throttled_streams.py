@@ -9,12 +9,12 @@ from fliplog.runtime.pacing import Gate
 from fliplog.store.contract import Store
 
 TOURNAMENT_PREFIX = tournament_stream("")
-EVENTS_A_SLICE = 250
-STREAMS_A_SLICE = 100
+EVENTS_PER_SLICE = 250
+STREAMS_PER_SLICE = 100
 _CALLER = "@streams"
 
 
-class SlicedStreams(StreamCache):
+class ThrottledStreamCache(StreamCache):
     """A stream cache that never blocks the event loop for long, whoever asks it.
 
     A tournament's stream may have 200,000 events. Each slice of it is folded into the cache, so
@@ -28,12 +28,12 @@ class SlicedStreams(StreamCache):
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         wanted = list(stream_ids)
         missing = [each for each in wanted if not self._streams.get(each)]
-        if len(missing) <= STREAMS_A_SLICE:
+        if len(missing) <= STREAMS_PER_SLICE:
             return await super().get(wanted)
         found: dict[str, Stream] = {}
-        for first in range(0, len(wanted), STREAMS_A_SLICE):
+        for first in range(0, len(wanted), STREAMS_PER_SLICE):
             async with self._gate.enter(_CALLER):
-                found |= await super().get(wanted[first : first + STREAMS_A_SLICE])
+                found |= await super().get(wanted[first : first + STREAMS_PER_SLICE])
         return found
 
     async def fresh(self, stream_ids: Collection[str]) -> dict[str, Stream]:
@@ -53,8 +53,8 @@ class SlicedStreams(StreamCache):
         """Fold a whole slice into the cache. False if there is less, or if it does not follow."""
         known = self._streams.get(stream_id) or EMPTY
         tournament_id = stream_id.removeprefix(TOURNAMENT_PREFIX)
-        bodies = await self._store.read(events_of, tournament_id, known.version, EVENTS_A_SLICE)
-        if len(bodies) < EVENTS_A_SLICE:
+        bodies = await self._store.read(events_of, tournament_id, known.version, EVENTS_PER_SLICE)
+        if len(bodies) < EVENTS_PER_SLICE:
             return False
         stream = fold(bodies, known)
         if stream.version > (self._streams.get(stream_id) or EMPTY).version:

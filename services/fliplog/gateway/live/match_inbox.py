@@ -1,4 +1,4 @@
-"""The turns that a request hears while it waits for one match."""
+"""The inbox of a request that waits for its turn in one match."""
 
 import msgspec
 
@@ -13,7 +13,7 @@ class _View(JsonStruct, frozen=True):
 
 
 class _Turn(JsonStruct, frozen=True):
-    """As much of a turn as says whether it is the one awaited."""
+    """The fields of a turn that say whether it is the awaited one."""
 
     match_id: str
     view: _View
@@ -36,7 +36,7 @@ class MatchInbox(Inbox):
             self._latest = message
             super().put(message)
 
-    def heard_since(self, turn_number: int) -> msgspec.Raw | None:
+    def turn_since(self, turn_number: int) -> msgspec.Raw | None:
         """The latest turn as it was published, if it is ours and no older than a turn number.
 
         Give the number that the log had at some time during the request. The turn was then still

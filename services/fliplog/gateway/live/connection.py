@@ -1,4 +1,4 @@
-"""The agent at the far end of a socket or a stream of turns, and what waits to be sent to it."""
+"""An agent's socket or stream of turns, and the frames that wait to be sent on it."""
 
 import asyncio
 import sys
@@ -10,7 +10,7 @@ import msgspec
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.gateway.http.limits import Limits
-from fliplog.gateway.live.frames import Frame
+from fliplog.gateway.live.frames import OutgoingFrame
 from fliplog.gateway.live.subscriptions import Inbox
 from fliplog.protocol import signatures
 from fliplog.protocol.messages import Turn, encode
@@ -19,21 +19,21 @@ from fliplog.queue.contract import Message
 POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
 MAX_DEBT_SECONDS = 1.0
 """A connection cannot wait for its allowance of work, so it is closed this far beyond it."""
-FRAMES_A_SLICE = 64
-_FRAME_OVERHEAD = 100
+FRAMES_PER_SLICE = 64
+_FRAME_OVERHEAD_BYTES = 100
 
 
-class _Outcome(JsonStruct, frozen=True):
-    """As much of a turn as says whether it is the final one."""
+class _TurnResult(JsonStruct, frozen=True):
+    """The fields of a turn that say whether it is the final one."""
 
     match_id: str
     result: object = None
 
 
-_read_outcome = msgspec.json.Decoder(_Outcome).decode
+_read_result = msgspec.json.Decoder(_TurnResult).decode
 
 
-class Peer(Inbox):
+class AgentConnection(Inbox):
     """One connection's state, and the inbox of its agent's turns. Close it when it ends.
 
     `matches` are those of which it has been sent a turn, but not the final one. Unsent frames
@@ -49,7 +49,7 @@ class Peer(Inbox):
         too_slow = partial(self.close, TRY_AGAIN_LATER, "too_slow")
         self.reservation = limits.buffers.reserve(agent_id, too_slow)
         self._deliveries = limits.deliveries
-        self._unsent: deque[Frame] = deque()
+        self._unsent: deque[OutgoingFrame] = deque()
 
     def put(self, message: Message) -> None:
         if self.closing.done():
@@ -59,34 +59,34 @@ class Peer(Inbox):
             return
         value = message.value or b""
         if signatures.verify(self.token, "turn", value, message.headers.get("signature", "")):
-            outcome = _read_outcome(value)
+            outcome = _read_result(value)
             self._track(outcome.match_id, outcome.result is None)
-            self.send(Frame("turn", value))
+            self.send(OutgoingFrame("turn", value))
 
     def interrupt(self) -> None:
         self.has_gap.set()
         self.has_unsent.set()
 
-    def send(self, frame: Frame) -> None:
-        """Put a frame in line, without waiting."""
+    def send(self, frame: OutgoingFrame) -> None:
+        """Queue a frame, without waiting."""
         if not self.closing.done():
             self._unsent.append(frame)
             self.has_unsent.set()
-            self.reservation.add(len(frame.value) + _FRAME_OVERHEAD)
+            self.reservation.add(len(frame.value) + _FRAME_OVERHEAD_BYTES)
 
     def send_stored(self, turns: Iterable[Turn[msgspec.Raw]], first: bool = False) -> None:
-        """Put turns from the database in line: at its end, or `first`, before those heard."""
-        heard = len(self._unsent)
+        """Queue turns that were read from the database: last, or `first`, before all that wait."""
+        already_queued = len(self._unsent)
         for turn in turns:
             self._track(turn.match_id, turn.result is None)
-            self.send(Frame("turn", encode(turn)))
+            self.send(OutgoingFrame("turn", encode(turn)))
         if first:
-            self._unsent.rotate(-heard)
+            self._unsent.rotate(-already_queued)
 
-    def next_frame(self) -> Frame | None:
+    def next_frame(self) -> OutgoingFrame | None:
         frame = self._unsent.popleft() if self._unsent else None
         if frame:
-            self.reservation.release(len(frame.value) + _FRAME_OVERHEAD)
+            self.reservation.release(len(frame.value) + _FRAME_OVERHEAD_BYTES)
         if not self._unsent:
             self.has_unsent.clear()
         return frame
@@ -98,8 +98,8 @@ class Peer(Inbox):
         if not self.closing.done():
             self.closing.set_result((code, reason))
 
-    def _track(self, match_id: str, goes_on: bool) -> None:
-        if goes_on:
+    def _track(self, match_id: str, is_in_play: bool) -> None:
+        if is_in_play:
             self.matches.add(sys.intern(match_id))  # An agent's connections share the string.
         else:
             self.matches.discard(match_id)

@@ -1,4 +1,4 @@
-"""What is added to every response: the log's id and epoch, and its metric."""
+"""The headers of every response, which name the log and its epoch, and the timing of requests."""
 
 import time
 from collections.abc import Awaitable
@@ -23,23 +23,26 @@ def identity_headers(identity: Identity) -> list[tuple[bytes, bytes]]:
     ]
 
 
-def with_stamps(app: ASGIApp, identity: Identity) -> ASGIApp:
-    """Time each request, and add the common headers to its response. No caller adds a series."""
-    stamps, series_of = identity_headers(identity), cache(HTTP_SECONDS.labels)
+def with_headers_and_timing(app: ASGIApp, identity: Identity) -> ASGIApp:
+    """Time each request, and add the common headers to its response.
+
+    The metric's labels come from a fixed set, so that no caller can add a series.
+    """
+    common, series_of = identity_headers(identity), cache(HTTP_SECONDS.labels)
 
     def serve(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         began = time.perf_counter()
 
-        def send_stamped(message: Message) -> Awaitable[None]:
+        def send_with_headers(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 scope[HAS_BEGUN] = True
-                message["headers"] = [*message.get("headers", ()), *stamps]
+                message["headers"] = [*message.get("headers", ()), *common]
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 route = getattr(scope.get("route"), "path", "other")
                 series = series_of("HEAD" if "head" in scope else method, route, message["status"])
                 series.observe(time.perf_counter() - began)
             return send(message)
 
-        return app(scope, receive, send_stamped)
+        return app(scope, receive, send_with_headers)
 
     return serve

@@ -1,4 +1,4 @@
-"""A match's page: its board, events and evaluation graph, and what players and operators do."""
+"""A match's page: its board and its events, and what players and operators do."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,18 +14,19 @@ from fliplog.domain.decision import MAX_REASON_LENGTH
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
-from fliplog.engine.analysis import MAX_POINTS, Analysis, Review
+from fliplog.engine.analysis import Analysis
 from fliplog.features.ids import find_match_id
 from fliplog.features.matches.replay import Frame
 from fliplog.features.matches.report import explain_ending
-from fliplog.features.matches.search import is_qualifying
-from fliplog.features.notes.by_move import by_frame
-from fliplog.features.notes.reading import MatchNotes, TurnSummary, read_fault
+from fliplog.features.matches.search import _is_walkover, is_qualifying
+from fliplog.features.notes.by_move import by_frame, evaluations
+from fliplog.features.notes.reading import MatchNotes, read_fault
 from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
-from fliplog.gateway.web.match_clocks import read_clocks
-from fliplog.gateway.web.match_notes import BESIDE_A_MOVE, IN_THE_PANEL, notes_of_frame
+from fliplog.gateway.web.match.clocks import read_clocks
+from fliplog.gateway.web.match.graph import plot_engine_scores, plot_own_scores
+from fliplog.gateway.web.match.notes import EXCERPT_LENGTH, PANEL_LENGTH, notes_of_frame
 from fliplog.gateway.web.rendering import (
     complete_id,
     duration,
@@ -34,6 +35,7 @@ from fliplog.gateway.web.rendering import (
     redirect_short_link,
 )
 from fliplog.gateway.web.routing import page_router
+from fliplog.projections.rows import match_row
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, Square, other, parse_square
 from fliplog.rules.squares import COLOURS
@@ -43,9 +45,7 @@ router = page_router("/matches/{match_id}")
 ANALYSIS_SECONDS = 45
 DOWNLOADS = {"ggf": "GGF", "pgn": "PGN", "sgf": "SGF", "transcript": "Transcript"}
 DOWNLOADS |= {"moves-csv": "CSV", "events": "Events"}
-MISTAKE = {"discs": 6, "points": 300}
-"""A move that loses this much is marked."""
-_OVERTAKEN = ("stale_turn", "not_your_turn", "match_over", "command_id_reused")
+_STALE_PAGE_CODES = ("stale_turn", "not_your_turn", "match_over", "command_id_reused")
 _CANNOT_SIGN = (
     "Your agent has its own signing key, and this page cannot sign with it. Play from a client "
     "with FLIPLOG_SIGNING_KEY set to the key's file, or ask an operator to reset the key."
@@ -74,7 +74,7 @@ class ReasonForm(BaseModel):
     reason: str
 
 
-_Reasoned = Annotated[ReasonForm, Form()]
+_ReasonBody = Annotated[ReasonForm, Form()]
 
 
 @router.get("")
@@ -85,7 +85,7 @@ async def match_page(
     seen_by: Annotated[Literal["B", "W"] | None, Query(alias="as")] = None,
 ) -> Response:
     try:
-        await request.queries.match(match_id)
+        stream, current = await request.queries.match(match_id)
     except ProblemError:
         if whole := await complete_id(request, find_match_id, match_id):
             return redirect_short_link(request, f"/matches/{whole}")
@@ -99,7 +99,7 @@ async def match_page(
     analysis = request.gateway.analyses.cached(match_id)
     writer = final.players[seen_by] if seen_by else None
     notes = MatchNotes(request.store, match_id, final, request.reader, writer)
-    summaries = await notes.summaries(BESIDE_A_MOVE, request.gate.collect)
+    summaries = await notes.summaries(EXCERPT_LENGTH, request.gate.collect)
     panel, more_notes = (
         await notes_of_frame(notes, match_id, final, turn) if summaries else ([], None)
     )
@@ -122,22 +122,27 @@ async def match_page(
         cells=_cells(shown, seat if playing else seen_by, better),
         better=better,
         qualifying=await is_qualifying(request.gateway.ledger, final),
-        skip=_skip(played[turn]),
-        lines=_lines(played),
+        walkover=_is_walkover(match_row(match_id, 0, stream, current)),
+        skip=_skip_caption(played[turn]),
+        lines=_event_lines(played),
         clocks=await read_clocks(request, match_id, played, turn),
         ending=await explain_ending(
-            request.store, match_id, final, played[-1].events, request.reader
+            request.store,
+            match_id,
+            final,
+            played[-1].events,
+            request.reader.owns(final.setup, over=True),
         ),
         operating=request.reader.operator,
         max_reason=MAX_REASON_LENGTH,
         analysis=analysis,
-        graph=_evaluation_graph(analysis) if analysis else [],
-        own_evals=_own_evaluations(analysis, final, summaries) if analysis else {},
+        graph=plot_engine_scores(analysis) if analysis else [],
+        own_evals=plot_own_scores(analysis, final, evaluations(summaries)) if analysis else {},
         fault=await read_fault(request.store, match_id, final),
         summaries=by_frame(summaries, last),
         notes=panel,
         more_notes=more_notes,
-        panel_length=IN_THE_PANEL,
+        panel_length=PANEL_LENGTH,
         downloads=DOWNLOADS,
     )
 
@@ -169,7 +174,7 @@ async def act(
         if error.problem.code == "bad_signature":
             raise ProblemError("bad_signature", _CANNOT_SIGN) from None
         # A second click, or a page that was behind: the match as it is now says it all.
-        if error.problem.code not in _OVERTAKEN:
+        if error.problem.code not in _STALE_PAGE_CODES:
             raise
     return redirect(f"/matches/{match_id}")
 
@@ -182,13 +187,13 @@ _FOR_OPERATORS = [Depends(_require_operator), Depends(_require_match)]
 
 
 @router.post("/abort", dependencies=_FOR_OPERATORS)
-async def abort(request: RequestContext, match_id: str, form: _Reasoned) -> Response:
+async def abort(request: RequestContext, match_id: str, form: _ReasonBody) -> Response:
     await request.execute(AbortMatch(form.reason), match_id)
     return redirect(f"/matches/{match_id}")
 
 
 @router.post("/annul", dependencies=_FOR_OPERATORS)
-async def annul(request: RequestContext, match_id: str, form: _Reasoned) -> Response:
+async def annul(request: RequestContext, match_id: str, form: _ReasonBody) -> Response:
     await request.execute(AnnulMatch(form.reason), match_id)
     return redirect(f"/matches/{match_id}")
 
@@ -202,7 +207,7 @@ class Cell(NamedTuple):
     is_legal: bool
 
 
-class Line(NamedTuple):
+class EventLine(NamedTuple):
     """An event in the list. The first of a turn is its `action`."""
 
     version: int
@@ -213,7 +218,7 @@ class Line(NamedTuple):
     detail: str
 
 
-def _skip(frame: Frame) -> str:
+def _skip_caption(frame: Frame) -> str:
     """Say who is skipped here, or was just before: a fast opponent has moved again by then."""
     for event in frame.events:
         if isinstance(event.data, events.TurnSkipped):
@@ -228,7 +233,7 @@ def _skip(frame: Frame) -> str:
 
 
 def _better_move(analysis: Analysis | None, turn: int) -> Square | None:
-    """Where the last disc of this position would have done better, if anywhere."""
+    """The square where the last move would have scored better, if there is one."""
     if analysis and (reviews := analysis.moves[:turn]) and reviews[-1].lost > 0:
         return parse_square(reviews[-1].best_move)
     return None
@@ -258,15 +263,21 @@ def _cells(match: Match, seen_by: Mark | None, better: Square | None) -> list[li
     ]
 
 
-def _lines(played: Sequence[Frame]) -> list[Line]:
+def _event_lines(played: Sequence[Frame]) -> list[EventLine]:
     return [
-        Line(event.version, turn, not place, getattr(event.data, "mark", None), *_words(event.data))
+        EventLine(
+            event.version,
+            turn,
+            not place,
+            getattr(event.data, "mark", None),
+            *_describe(event.data),
+        )
         for turn, frame in enumerate(played)
         for place, event in enumerate(frame.events)
     ]
 
 
-def _words(event: events.Event) -> tuple[str, str]:
+def _describe(event: events.Event) -> tuple[str, str]:
     match event:
         case events.MatchCreated():
             return "Match created", ""
@@ -288,59 +299,3 @@ def _words(event: events.Event) -> tuple[str, str]:
         case events.MatchAnnulled(reason):
             return "Annulled", reason
     return type(event).__name__, ""
-
-
-class Point(NamedTuple):
-    """A move on the evaluation graph, at `x` and `y` percent. `lead` is Black's."""
-
-    x: float
-    y: float
-    lead: float
-    review: Review
-    is_mistake: bool
-
-
-def _evaluation_graph(analysis: Analysis) -> list[Point]:
-    """Plot the engine's scores, as Black's lead."""
-    leads = [review.score if review.mark == "B" else 0 - review.score for review in analysis.moves]
-    edge, points = _scales(analysis), []
-    for review, lead in zip(analysis.moves, leads, strict=True):
-        marked = review.lost >= MISTAKE[review.unit] or review.turn_number == analysis.turning_point
-        x = 100 * review.turn_number / len(leads)
-        points.append(Point(round(x, 2), _y(lead, edge[review.unit]), lead, review, marked))
-    return points
-
-
-def _own_evaluations(
-    analysis: Analysis, match: Match, summaries: Sequence[TurnSummary]
-) -> dict[Mark, list[tuple[float, float]]]:
-    """Plot each player's `eval`, its own lead in discs, on the engine's scale."""
-    edge = _scales(analysis)["discs"]
-    evaluations = {
-        (each.agent_id, each.turn_number): each.evaluation
-        for each in summaries
-        if not each.ends_in_fault
-    }
-    lines: dict[Mark, list[tuple[float, float]]] = {}
-    for review in analysis.moves:
-        own = evaluations.get((match.players[review.mark], review.turn_number - 1))
-        if own is not None:
-            x = round(100 * review.turn_number / len(analysis.moves), 2)
-            lead = own if review.mark == "B" else -own
-            lines.setdefault(review.mark, []).append((x, _y(lead, edge)))
-    return lines
-
-
-def _scales(analysis: Analysis) -> dict[str, float]:
-    """For each unit, the lead that is drawn at the graph's edge."""
-    edge = {"discs": 16.0, "points": 500.0}
-    for review in analysis.moves:
-        if abs(review.score) < MAX_POINTS:
-            edge[review.unit] = max(edge[review.unit], abs(review.score))
-    return edge
-
-
-def _y(lead: float, edge: float) -> float:
-    """Black's lead goes upward, up to `edge`, on a root scale that keeps a close game readable."""
-    height: float = 45 * min(1, abs(lead) / edge) ** 0.7
-    return round(50 - height if lead > 0 else 50 + height, 2)

@@ -1,27 +1,27 @@
 """Reading the whole log from its beginning, a page at a time, by an opaque cursor."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection, LargeBinary, cast, false, func, or_, select
 
 from fliplog.domain.events import LogRestored
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.restore import RESTORES_STREAM
 from fliplog.errors import UsageError
 from fliplog.features.paging import BadCursorError, decode_cursor, encode_cursor
-from fliplog.gateway import log_page_queries as whole_log
-from fliplog.gateway.log_page_queries import Place, Runs
 from fliplog.protocol.envelope import read_event
 from fliplog.store.queries import identity
+from fliplog.store.tables import events, heads
 
-PAGE_BYTES = 1 << 20
-"""The most that a page's bodies add up to, unless its only event is larger."""
-
+Place = tuple[int, int]
+"""An event's partition and position."""
+Ranges = Mapping[int, tuple[int, int]]
+"""For some partitions, a first and a last position."""
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 
@@ -41,7 +41,7 @@ class LogPage(JsonStruct, frozen=True, omit_defaults=True):
     cuts: list[int] | None = None
 
 
-class PastTheCutError(UsageError):
+class LostEventsError(UsageError):
     """A cursor that has read events which a restore took away. `next` resumes within the cuts."""
 
     def __init__(self, cuts: list[int], next: str) -> None:
@@ -53,7 +53,7 @@ class PastTheCutError(UsageError):
 
 
 class _Cursor(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """How far a reader has come, and in which history of which log."""
+    """A reader's position in each partition, with the log and the epoch that they belong to."""
 
     log_id: str
     epoch: str
@@ -63,11 +63,14 @@ class _Cursor(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_field
     """A hash of the partitions' running hashes at `positions`, and so of all that was read."""
 
 
-def read_page(connection: Connection, after: str | None, limit: int) -> LogPage:
-    """Read the events past a cursor. Raises BadCursorError or PastTheCutError."""
-    log, heads = identity.find(connection), whole_log.head_positions(connection)
+def read_page(connection: Connection, after: str | None, limit: int, max_bytes: int) -> LogPage:
+    """Read the events past a cursor. Raises BadCursorError or LostEventsError.
+
+    The page's bodies add up to at most `max_bytes`, unless its only event is larger.
+    """
+    log, ends = identity.find(connection), _head_positions(connection)
     assert log
-    start = _Cursor(log.log_id, log.epoch, 0, [0] * len(heads))
+    start = _Cursor(log.log_id, log.epoch, 0, [0] * len(ends))
     cursor, cuts = start, None
     if after:
         cursor = _decode(after, start)
@@ -75,44 +78,44 @@ def read_page(connection: Connection, after: str | None, limit: int) -> LogPage:
             cuts = _cuts_after(connection, cursor)
             kept = list(map(min, cursor.positions, cuts))
             if kept != cursor.positions:
-                raise PastTheCutError(cuts, _encode(connection, replace(start, positions=kept)))
+                raise LostEventsError(cuts, _encode(connection, replace(start, positions=kept)))
         if cursor.digest != _digest(connection, cursor.positions):
             raise BadCursorError(
                 "The log does not have the events that this cursor has read. Either the cursor "
                 "was altered, or the log went back and its operator has yet to run `db restored`."
             )
 
-    places = list(islice(_in_rotation(cursor, heads), limit))
-    sizes = whole_log.sizes(connection, _runs(places))
-    fitting = sum(total <= PAGE_BYTES for total in accumulate(sizes[place] for place in places))
+    places = list(islice(_unread_round_robin(cursor, ends), limit))
+    sizes = _body_sizes(connection, _ranges(places))
+    fitting = sum(total <= max_bytes for total in accumulate(sizes[place] for place in places))
     places = places[: max(fitting, 1)]
-    bodies, reached = whole_log.bodies(connection, _runs(places)), dict(places)
+    bodies, reached = _bodies(connection, _ranges(places)), dict(places)
     following = replace(
         start,
-        first_partition=(places[-1][0] + 1) % len(heads) if places else cursor.first_partition,
+        first_partition=(places[-1][0] + 1) % len(ends) if places else cursor.first_partition,
         positions=[reached.get(p, position) for p, position in enumerate(cursor.positions)],
     )
-    events = [PlacedEvent(*place, bodies[place]) for place in places]
-    return LogPage(events, _encode(connection, following), cuts)
+    placed = [PlacedEvent(*place, bodies[place]) for place in places]
+    return LogPage(placed, _encode(connection, following), cuts)
 
 
-def _in_rotation(cursor: _Cursor, heads: Sequence[int]) -> Iterator[Place]:
+def _unread_round_robin(cursor: _Cursor, ends: Sequence[int]) -> Iterator[Place]:
     """The unread places, one from each partition in turn, so that none waits for a busy one."""
-    count, step = len(heads), 1
+    count, step = len(ends), 1
     waiting = [(cursor.first_partition + offset) % count for offset in range(count)]
-    while waiting := [p for p in waiting if cursor.positions[p] + step <= heads[p]]:
+    while waiting := [p for p in waiting if cursor.positions[p] + step <= ends[p]]:
         yield from ((p, cursor.positions[p] + step) for p in waiting)
         step += 1
 
 
-def _runs(places: Sequence[Place]) -> Runs:
+def _ranges(places: Sequence[Place]) -> Ranges:
     firsts = dict(reversed(places))
     return {partition: (firsts[partition], last) for partition, last in dict(places).items()}
 
 
 def _cuts_after(connection: Connection, cursor: _Cursor) -> list[int]:
     """The cuts of the restore that ended a cursor's epoch; zeros if that whole epoch is lost."""
-    for body in whole_log.stream_bodies(connection, RESTORES_STREAM):
+    for body in _stream_bodies(connection, RESTORES_STREAM):
         restore = read_event(body).data
         if isinstance(restore, LogRestored) and restore.previous_epoch == cursor.epoch:
             return list(restore.cuts)
@@ -120,15 +123,15 @@ def _cuts_after(connection: Connection, cursor: _Cursor) -> list[int]:
 
 
 def _digest(connection: Connection, positions: Sequence[int]) -> str:
-    runs = {p: (position, position) for p, position in enumerate(positions) if position}
-    hashes = whole_log.log_hashes(connection, runs)
-    joined = b"".join(hashes.get((p, run[0]), b"missing") for p, run in runs.items())
+    ranges = {p: (position, position) for p, position in enumerate(positions) if position}
+    hashes = _log_hashes(connection, ranges)
+    joined = b"".join(hashes.get((p, positions[p]), b"missing") for p in ranges)
     return hashlib.sha256(joined).hexdigest()[:32]
 
 
 def _encode(connection: Connection, cursor: _Cursor) -> str:
-    sealed = replace(cursor, digest=_digest(connection, cursor.positions))
-    return encode_cursor(sealed)
+    with_digest = replace(cursor, digest=_digest(connection, cursor.positions))
+    return encode_cursor(with_digest)
 
 
 def _decode(text: str, start: _Cursor) -> _Cursor:
@@ -136,3 +139,35 @@ def _decode(text: str, start: _Cursor) -> _Cursor:
     if cursor.log_id != start.log_id or len(cursor.positions) != len(start.positions):
         raise BadCursorError("That cursor is another log's. Leave `after` out to start again.")
     return cursor
+
+
+def _head_positions(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(heads.c.position).order_by(heads.c.partition)))
+
+
+def _log_hashes(connection: Connection, ranges: Ranges) -> dict[Place, bytes]:
+    return _column(connection, events.c.log_hash, ranges)
+
+
+def _body_sizes(connection: Connection, ranges: Ranges) -> dict[Place, int]:
+    """The length of each event's body, in bytes."""
+    if connection.dialect.name == "sqlite":
+        return _column(connection, func.length(cast(events.c.body, LargeBinary)), ranges)
+    return _column(connection, func.octet_length(events.c.body), ranges)
+
+
+def _bodies(connection: Connection, ranges: Ranges) -> dict[Place, str]:
+    return _column(connection, events.c.body, ranges)
+
+
+def _stream_bodies(connection: Connection, stream_id: str) -> list[str]:
+    query = select(events.c.body).filter_by(stream_id=stream_id).order_by(events.c.version)
+    return list(connection.scalars(query))
+
+
+def _column(connection: Connection, column: ColumnElement[Any], ranges: Ranges) -> dict[Place, Any]:
+    within = (
+        (events.c.partition == p) & events.c.position.between(*ends) for p, ends in ranges.items()
+    )
+    query = select(events.c.partition, events.c.position, column).where(or_(false(), *within))
+    return {(row[0], row[1]): row[2] for row in connection.execute(query)}

@@ -16,7 +16,7 @@ from fliplog.store.contract import Store
 from fliplog.store.queries.heartbeats import outages_between
 
 
-class Reading(NamedTuple):
+class ClockReading(NamedTuple):
     """One figure of a player's clock: the time left for a `move`, or for the whole `game`."""
 
     kind: Literal["move", "game"]
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 async def read_clocks(
     request: RequestContext, match_id: str, played: Sequence[Frame], turn: int
-) -> dict[Mark, list[Reading]]:
+) -> dict[Mark, list[ClockReading]]:
     """Each player's clock at a turn: as it began or, for the last, as it stands or stopped."""
     match, is_last = played[turn].match, turn == len(played) - 1
     clock = match.setup.clock
@@ -38,20 +38,20 @@ async def read_clocks(
     elif is_last and match.result and match.result.reason != "completed":
         mover, spent_ms = await _unfinished_turn(request.store, clock, played)
 
-    def readings(mark: Mark) -> list[Reading]:
+    def readings(mark: Mark) -> list[ClockReading]:
         spent, running = spent_ms if mark == mover else 0, mark == match.to_move == mover
         found = []
         if clock.per_move_ms:
-            found.append(Reading("move", clock.per_move_ms - spent, running))
+            found.append(ClockReading("move", clock.per_move_ms - spent, running))
         if clock.initial_ms:
-            found.append(Reading("game", match.banks_ms[mark] - spent, running))
+            found.append(ClockReading("game", match.banks_ms[mark] - spent, running))
         return found
 
     return {mark: readings(mark) for mark in MARKS}
 
 
 async def _spent_so_far(request: RequestContext, match_id: str, match: Match) -> int:
-    """What the open turn has cost its player: nothing until it has been offered."""
+    """The milliseconds that the open turn has cost its player: none until it is offered."""
     turn = await request.queries.open_turn(match_id)
     if not (turn and turn.deadline):
         return 0
@@ -62,7 +62,7 @@ async def _spent_so_far(request: RequestContext, match_id: str, match: Match) ->
 async def _unfinished_turn(
     store: Store, clock: Clock, played: Sequence[Frame]
 ) -> tuple[Mark | None, int]:
-    """Whose turn was open when the match ended, and what it had cost.
+    """The mark whose turn was open when the match ended, and the milliseconds that it had used.
 
     The log has a turn's offer only for a time-out. Any other turn is timed from the move before.
     """

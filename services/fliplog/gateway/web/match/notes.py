@@ -6,6 +6,7 @@ A page is never cached, and only the pages of anonymous visitors are shared betw
 from fastapi import Response
 
 from fliplog.domain.match.state import Match
+from fliplog.features.notes.by_move import turns_of_frame
 from fliplog.features.notes.queries import NotePlace
 from fliplog.features.notes.reading import MatchNotes, ShownNote
 from fliplog.features.paging import decode_cursor, encode_cursor
@@ -16,9 +17,9 @@ from fliplog.gateway.web.routing import page_router
 
 router = page_router("/matches/{match_id}")
 
-BESIDE_A_MOVE = 100
+EXCERPT_LENGTH = 100
 """How many characters of a turn's last note are shown in the list of events."""
-IN_THE_PANEL = 24_000
+PANEL_LENGTH = 24_000
 """How many characters the notes of the move on show share."""
 
 
@@ -39,7 +40,7 @@ async def notes_of_frame(
     notes: MatchNotes, match_id: str, match: Match, turn: int, after: str | None = None
 ) -> tuple[list[ShownNote], str | None]:
     """A page of the notes that belong to a turn's frame, and the address of the next page."""
-    turns = (turn - 1, turn) if turn == match.turn_number else (turn - 1,)
+    turns = turns_of_frame(turn, match.turn_number)
     shown, place = await notes.page(decode_cursor(after, NotePlace), turns)
     address = f"/matches/{match_id}/notes"
     return shown, link(address, at=turn, after=encode_cursor(place)) if place else None

@@ -1,0 +1,175 @@
+"""The gateway's ASGI application: its routes, the layers around them, and its answers to errors."""
+
+from contextlib import AsyncExitStack
+
+from fastapi import FastAPI, Request, Response
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from fliplog.features.command_history.queries import RefusalKind
+from fliplog.features.command_history.refusals import OVER_ALLOWANCE
+from fliplog.gateway.api import (
+    agents,
+    audit,
+    description,
+    events,
+    history,
+    leaderboard,
+    log,
+    matches,
+    notes,
+    operators,
+    play,
+    proofs,
+    seeks,
+    tournaments,
+)
+from fliplog.gateway.context import GatewayContext
+from fliplog.gateway.http.buffers import visitor_name, with_buffer_budget
+from fliplog.gateway.http.common_headers import HAS_BEGUN, with_headers_and_timing
+from fliplog.gateway.http.head import with_head
+from fliplog.gateway.http.limits import Limits
+from fliplog.gateway.http.problems import EXPECTED_FAILURES, as_problem
+from fliplog.gateway.request import RequestContext
+from fliplog.gateway.web import (
+    account,
+    changes,
+    lists,
+    lobby,
+    new_tournament,
+    operator,
+    rendering,
+)
+from fliplog.gateway.web import history as history_pages
+from fliplog.gateway.web import leaderboard as leaderboard_pages
+from fliplog.gateway.web import tournaments as tournament_pages
+from fliplog.gateway.web.match import notes as match_notes
+from fliplog.gateway.web.match import page as match_page
+from fliplog.ledger.execute import RejectedError
+from fliplog.protocol.commands import is_id
+from fliplog.runtime.clock import now
+
+# Routes are tried in order, so the busiest come first.
+_API = (
+    play,
+    description,
+    matches,
+    notes,
+    seeks,
+    tournaments,
+    leaderboard,
+    agents,
+    events,
+    audit,
+    log,
+    proofs,
+    operators,
+    history,
+)
+_PAGES = (
+    account,
+    lists,
+    changes,
+    leaderboard_pages,
+    new_tournament,  # Before the route that would take `new` for an id.
+    tournament_pages,
+    match_page,
+    match_notes,
+    lobby,
+    operator,
+    history_pages,
+    rendering,
+)
+_EXIT_STACKS = ("fastapi_middleware_astack", "fastapi_inner_astack", "fastapi_function_astack")
+"""Where FastAPI looks in a scope for what to close after the request."""
+
+
+def make_app(gateway: GatewayContext) -> ASGIApp:
+    """Build the application that serves every HTTP request. The socket has its own."""
+    app = FastAPIOffline(
+        title="Fliplog",
+        version="1",
+        description="A Reversi arena. Ask `/v1/turns` for your turn, and post an action.",
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
+        # Unused, and on by default at a cost to every request.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.gateway = gateway
+    for route in app.routes:
+        if isinstance(route, Route | Mount):
+            route.app = _rate_limited(route.app, gateway.limits)
+    app.router.default = _rate_limited(app.router.default, gateway.limits)
+    # Directly, since an included router costs a second routing. Our description hides FastAPI's.
+    app.routes[:0] = [route for module in (*_API, *_PAGES) for route in module.router.routes]
+    routed = with_headers_and_timing(_without_middleware(app), gateway.identity)
+    return with_head(with_buffer_budget(routed, gateway.limits.buffers))
+
+
+def _without_middleware(app: FastAPI) -> ASGIApp:
+    """The app's router, with errors turned into problem responses.
+
+    This takes the place of FastAPI's five middlewares, which cost a tenth of a move.
+    """
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["app"] = app
+        async with AsyncExitStack() as cleanups:
+            scope.update(dict.fromkeys(_EXIT_STACKS, cleanups))
+            try:
+                await app.router.app(scope, receive, send)
+            except Exception as failure:
+                if HAS_BEGUN in scope:
+                    raise
+                response = await _problem_response(Request(scope, receive), failure)
+                await response(scope, receive, send)
+                if not isinstance(failure, EXPECTED_FAILURES):
+                    raise  # For the server to log.
+
+    return serve
+
+
+def _rate_limited(app: ASGIApp, limits: Limits) -> ASGIApp:
+    """Count the requests that none of our routes admits: for `/docs`, and for unknown paths."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        limits.charge(visitor_name(scope))
+        await app(scope, receive, send)
+
+    return serve
+
+
+async def _problem_response(plain: Request, failure: Exception) -> Response:
+    """Answer a failure with a problem: as a page for a browser, otherwise as JSON."""
+    request = plain.scope.get("request_context") or RequestContext(plain)
+    error = as_problem(failure)
+    # A bot with an old token never gets a turn, so its reads are all that shows of it.
+    has_wrong_token = request.token and error.problem.code == "unauthenticated"
+    if error.problem.receipt is None and (request.method != "GET" or has_wrong_token):
+        await _record_refusal(request, error.problem.code)
+    elif isinstance(failure, RejectedError) and failure.over_allowance:
+        await _record_refusal(request, OVER_ALLOWANCE)
+    wants_html = "text/html" in request.headers.get("accept", "")
+    if wants_html and not request.url.path.startswith("/v1/"):
+        response = rendering.problem_page(request, error.problem)
+    else:
+        response = error.response()
+    if isinstance(failure, HTTPException):
+        response.headers.update(failure.headers or {})
+    if response.headers.get("allow") == "GET":
+        response.headers["allow"] = "GET, HEAD"
+    return response
+
+
+async def _record_refusal(request: RequestContext, code: str) -> None:
+    """Record a refusal. What never reached the queue has no receipt, so this is its only trace."""
+    kind = RefusalKind("gateway", code, request.signed_in.agent_id if request.signed_in else "")
+    if code == "unauthenticated":
+        kind = await request.gateway.authenticator.failed_login(request.token)
+    named = request.path_params.get("match_id", "")
+    request.gateway.refusals.add(
+        kind, now(), request.incoming.sample, named if is_id(named) else None
+    )

@@ -1,0 +1,1 @@
+"""What the routes read: current state, costly reports, and pages of the whole log."""

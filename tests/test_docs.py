@@ -1,9 +1,11 @@
-"""The README, the changelog and docs/: links resolve, no page is orphaned, named paths exist."""
+"""The README, the changelog and docs/: links and paths resolve, no page is orphaned or stale."""
 
 import re
 from pathlib import Path
 
 import pytest
+
+from docs import generate
 
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
@@ -88,6 +90,12 @@ def test_every_page_can_be_reached_from_the_readme():
 @each_page
 def test_every_repository_path_that_a_page_names_exists(page):
     assert missing_paths(page) == []
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_a_generated_page_says_what_the_code_says(name):
+    written = (generate.REFERENCE / name).read_text(encoding="utf-8")
+    assert written == generate.render(name), "Run: python -m docs.generate"
 
 
 def test_the_checks_find_a_broken_link_a_wrong_anchor_an_orphan_and_a_missing_path(tmp_path):

@@ -28,9 +28,9 @@ options that several commands take are explained once, [at the end](#shared-opti
 ROUTES_INTRODUCTION = """# Routes
 
 To try these routes and see their bodies and answers, run `fliplog serve` and open `/docs`. A route
-that is marked *token* needs the header `Authorization: Bearer TOKEN`, and those that manage other
-agents, matches or tournaments need an operator's. [HTTP](http.md) has the errors, the limits and
-the WebSocket at `/v1/socket`."""
+that is marked *token* needs the header `Authorization: Bearer TOKEN`, and one marked *operator*
+needs an operator's token there. [HTTP](http.md) has the errors, the limits and the WebSocket at
+`/v1/socket`."""
 
 SETTINGS_INTRODUCTION = """# Settings
 
@@ -67,7 +67,7 @@ def option_lines(command: Any) -> dict[str, str]:
     lines = {}
     for option in command.params:
         if option.param_type_name == "option" and not option.hidden:
-            has_default = type(option.default) in (int, float, str)
+            has_default = type(option.default) in (int, float, str) and option.default != ""
             default = f" Default: {option.default}." if has_default else ""
             lines[option.opts[0]] = f"`{synopsis(option, command)}`: {option.help or ''}{default}"
     return lines
@@ -92,6 +92,21 @@ def commands_page() -> Iterator[str]:
     yield from (f"- {line}" for line in sorted(shared.values()))
 
 
+def route_line(method: str, path: str, route: dict[str, Any]) -> str:
+    """One route of the OpenAPI description, with its query parameters and who may call it."""
+    query = [each["name"] for each in route.get("parameters", ()) if each["in"] == "query"]
+    address = f"{path}?{'&'.join(query)}" if query else path
+    description = route.get("description", "")
+    if "For operators" in description:
+        caller = " (*operator*)"
+    elif route.get("security") and {} not in route["security"]:
+        caller = " (*token*)"
+    else:
+        caller = ""
+    summary = first_sentence(description).removeprefix("For operators: ")
+    return f"- `{method.upper()} {address}`{caller}: {summary[:1].upper()}{summary[1:]}"
+
+
 def routes_page() -> Iterator[str]:
     names = (module.name for module in pkgutil.walk_packages(api.__path__, f"{api.__name__}."))
     modules = [module for module in map(import_module, names) if hasattr(module, "router")]
@@ -100,12 +115,7 @@ def routes_page() -> Iterator[str]:
     description = get_openapi(title="Fliplog", version="1", routes=routes)
     for path, methods in sorted(description["paths"].items()):
         for method, route in methods.items():
-            query = [each["name"] for each in route.get("parameters", ()) if each["in"] == "query"]
-            address = f"{path}?{'&'.join(query)}" if query else path
-            needs_token = route.get("security") and {} not in route["security"]
-            mark = " (*token*)" if needs_token else ""
-            summary = first_sentence(route.get("description"))
-            sections[route["tags"][0]].append(f"- `{method.upper()} {address}`{mark}: {summary}")
+            sections[route["tags"][0]].append(route_line(method, path, route))
 
     yield ROUTES_INTRODUCTION
     for title, lines in sorted(sections.items()):

@@ -5,7 +5,7 @@ import json
 
 import msgspec
 
-from fliplog.audit.checkpoint import signing_key
+from fliplog.audit.log_key import signing_key
 from fliplog.audit.proofs.checking import check_proof
 from fliplog.audit.proofs.format import Proof, encode_path
 from fliplog.audit.proofs.making import prove

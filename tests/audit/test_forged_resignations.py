@@ -2,7 +2,7 @@
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from fliplog.audit.checkpoint import public_half
+from fliplog.audit.log_key import public_half
 from fliplog.domain.commands import ResetSigningKey, Resign, SetSigningKey
 from fliplog.domain.signing import action_text
 from tests.audit.proving import prover_of

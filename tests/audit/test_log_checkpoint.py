@@ -2,8 +2,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import replace
 
-from fliplog.audit.checkpoint import signing_key
 from fliplog.audit.log_checkpoint import take_log_checkpoint
+from fliplog.audit.log_key import signing_key
 from fliplog.errors import UsageError
 from fliplog.runtime.settings import Settings
 from tests.audit.tampering import audit, finished_match, found, rewrite

@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from itertools import accumulate
 from statistics import median
 
-from fliplog.audit.checkpoint import signing_key
+from fliplog.audit.log_key import signing_key
 from fliplog.audit.proofs.making import prove
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.bootstrap import open_database

@@ -14,7 +14,8 @@ from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
 from fliplog.domain.commands import Command, CreateTournament, Move, derived_id
 from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.reading import read_report
 from fliplog.protocol.messages import decode_turn, encode
 from fliplog.protocol.signatures import sign
 from fliplog.queue.contract import Message
@@ -57,14 +58,14 @@ async def hold(url, entrants, concurrency):
         tournament_id = derived_id(receipt.agent_id, receipt.command_id)
 
         async def watch():
-            while not (await tournaments.find(database.ledger, tournament_id)).ended:
+            while not (await find_tournament(database.ledger, tournament_id)).ended:
                 await asyncio.sleep(1)
             life.stop()
 
         arena = ArenaService(database.store, database.identity)
         await together(answer(agents, life), arena.run(life), watch())
         ended = time.perf_counter()
-        shown = await tournaments.read_report(database.ledger, tournament_id)
+        shown = await read_report(database.ledger, tournament_id)
         rated, late = time.perf_counter(), sum(row.forfeits for row in shown.standings)
         print(f"{shown.played:,} games in {ended - began:.0f} s; {late} lost on time")
         print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

@@ -9,7 +9,7 @@ from typing import TypeVar
 from fliplog.bootstrap import open_database
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id
+from fliplog.features.matches.ids import find_match_id
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop, user_name
 from fliplog.runtime.settings import Settings, load_settings

@@ -9,8 +9,9 @@ from fliplog.features.leaderboard.reading import read_ranking
 from fliplog.features.notes.reading import Reader
 from fliplog.features.stats.figures import AgentStats
 from fliplog.features.stats.reading import read_stats
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.queries import events_of, latest_named
+from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.http.cache import AnswerCache, struct_size
 from fliplog.gateway.http.problems import ProblemError
@@ -29,7 +30,7 @@ class Reports:
         self._ledger, self._store, self._cache = ledger, ledger.store, cache
 
     async def tournament(self, tournament_id: str) -> Tournament:
-        if state := await tournaments.find(self._ledger, tournament_id):
+        if state := await find_tournament(self._ledger, tournament_id):
             return state
         raise _unknown_tournament()
 
@@ -48,7 +49,7 @@ class Reports:
 
     async def standings(self, tournament_id: str) -> TournamentReport:
         state = await self.tournament(tournament_id)
-        read = partial(tournaments.read_report, self._ledger, tournament_id)
+        read = partial(read_report, self._ledger, tournament_id)
         return await self._cache.compute(("standings", tournament_id, len(state.amendments)), read)
 
     async def ranking(self, games: Selection) -> Ranking:

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec.structs import replace
 
 from fliplog.audit import queries as audit
-from fliplog.audit.checkpoint import public_half
+from fliplog.audit.log_key import public_half
 from fliplog.audit.report import Fault, Report, Signer
 from fliplog.audit.saved import read_saved
 from fliplog.domain import instants

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from fliplog.audit import commands
 from fliplog.audit import queries as audit
-from fliplog.audit.checkpoint import stored_public_key
 from fliplog.audit.keyring import Keyring
 from fliplog.audit.log_checkpoint import CheckpointHead, LogCheckpoint, authenticate
+from fliplog.audit.log_key import stored_public_key
 from fliplog.audit.queries import PartitionHead
 from fliplog.audit.report import Check, Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, try_read

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from fliplog.audit.checkpoint import signing_key
+from fliplog.audit.log_key import signing_key
 from fliplog.audit.tree import growth, reading
 from fliplog.audit.tree.tiles import WIDTH, Tile, read_bundle, tiles_for
 from fliplog.audit.tree.tree_head import read_key, read_signed_head, sign

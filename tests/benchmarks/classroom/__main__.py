@@ -26,7 +26,7 @@ def main():
             root, asked.handins - faulty, faulty, 1000, options, asked.loops
         )
     qualified = sum(row["qualified"] == "true" for row in whole.rows.values())
-    print(f"{len(whole.rows)} hand-ins, {faulty} faulty, {qualified} in the ring")
+    print(f"{len(whole.rows)} hand-ins, {faulty} faulty, {qualified} in the main stage")
     print(f"{whole.seconds:.0f} s; {whole.seen} processes seen, {whole.left} left")
     print("\n".join(problems) or "The marks are unaffected, and each fault is named.")
     return bool(problems)

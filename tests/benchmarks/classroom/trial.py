@@ -104,7 +104,7 @@ def try_class(
 
 
 def _compared(row, among_themselves):
-    """The columns that must not change. In a ring with the faulty, totals do."""
+    """The columns that must not change. In a main stage with the faulty, totals do."""
     if among_themselves:
         return [key for key in row if key.startswith("vs:")]
     return [key for key in row if key != "slowestMoveMs"]

@@ -1,5 +1,4 @@
-import statistics
-import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -98,17 +97,22 @@ async def test_a_game_with_other_players_or_details_is_no_duplicate(arena, store
     assert await known(arena, other) == [False]
 
 
-async def test_many_games_with_the_same_moves_slow_only_the_first_batch(arena, tmp_path):
+async def test_many_games_with_the_same_moves_are_fetched_only_for_the_first_batch(arena, tmp_path):
     rows = "".join(f"Ann,Ben,{number},f5d6\n" for number in range(1000))
     (path := tmp_path / "games.csv").write_text(f"black,white,round,moves\n{rows}")
     await load(arena, path)
-    duplicates = FileDuplicates(arena.store, lambda: pytest.fail("The file was read again."))
-    seconds = []
+    fetched = []
+
+    async def read(*query):
+        fetched.extend(rows := await arena.store.read(*query))
+        return rows
+
+    store = SimpleNamespace(read=read)
+    duplicates = FileDuplicates(store, lambda: pytest.fail("The file was read again."))
     for number in range(50):
-        record, began = game(round=f"new {number}"), time.process_time()
+        record = game(round=f"new {number}")
         assert not await duplicates.already_stored([(duplicates.match_id(record), record)])
-        seconds.append(time.process_time() - began)
-    assert statistics.median(seconds) < seconds[0] / 5
+    assert len(fetched) == 1000
 
 
 def test_two_exports_of_one_tournament_bring_its_games_once(tmp_path):

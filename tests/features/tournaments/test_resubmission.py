@@ -112,7 +112,7 @@ async def test_a_rerun_that_stops_after_its_event_still_annuls_every_match(arena
 
 def test_an_entrant_that_was_out_gets_its_forfeits_back_and_its_opponent_stays_out():
     state = begin(terms("alice", "bob", "carol", games=4))
-    for game in state.schedule.ring.games:
+    for game in state.schedule.main.games:
         black, white, _ = state.schedule.fixture(game)
         loser = "B" if black == "alice" or white == "carol" else "W"
         winner, match_id = "W" if loser == "B" else "B", f"m{game}" if game < 12 else None

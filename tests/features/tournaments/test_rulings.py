@@ -130,7 +130,7 @@ async def test_a_disqualified_entrants_games_count_for_no_one(arena):
 async def test_a_tournament_goes_on_without_the_entrant_that_held_it_up(arena):
     cup = await create(arena, "alice", "greedy", "random", games=4)
     state = await find_tournament(arena.ledger, cup)
-    hers = [n for n in state.schedule.ring.games if "alice" in state.schedule.fixture(n)]
+    hers = [n for n in state.schedule.main.games if "alice" in state.schedule.fixture(n)]
     starts = [StartGame(cup, n, *state.schedule.fixture(n)[:2]) for n in hers]
     match_id = (await arena.order(starts[0])).match_id
     await rulings.disqualify(arena.ledger, "@test", cup, "alice", "Absent")

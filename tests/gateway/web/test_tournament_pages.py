@@ -4,7 +4,7 @@ import html
 import re
 
 from fliplog.domain.commands import AnnulMatch, RecordGame
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments.loading import find_tournament
 from fliplog.gateway.tuning import PageSizes
 from fliplog.projections.follow import catch_up
 from tests.gateway.web.test_pages import browser, sign_in
@@ -45,7 +45,7 @@ async def test_every_cut_list_leads_to_its_rest(arena):
 
 async def test_qualifying_games_stand_apart(arena):
     cup = await create(arena, "alice", "bob", qualify=True)
-    schedule = (await tournaments.find(arena.ledger, cup)).schedule
+    schedule = (await find_tournament(arena.ledger, cup)).schedule
     for bot in ("greedy", "positional"):
         arena.tokens[bot] = await arena.database.token(bot)
     for game in schedule.qualifying.games:
@@ -83,7 +83,7 @@ async def test_only_an_operator_starts_and_cancels_and_a_refused_form_comes_back
             assert cause in re.search(r'role="alert">(.*)', refused.text)[1]
         [here] = {(await start(key=key, commandId="once")).url.path for _ in "12"}
         cup = here.removeprefix("/tournaments/")
-        terms = (await tournaments.find(arena.ledger, cup)).terms
+        terms = (await find_tournament(arena.ledger, cup)).terms
         assert (terms.name, terms.entrants) == ("<Cup>", ("alice", "bob", "greedy"))
         assert (terms.size, terms.clock.per_move_ms, terms.qualify) == (6, 100, False)
 
@@ -112,10 +112,10 @@ async def test_only_an_operators_own_form_rules(arena):
         key = await sign_in(client, await arena.add("boss", "operator"))
         assert await statuses(key="stale") == [403, 403]
         assert await statuses(key=key, reason="\0") == [422, 422]
-        assert not (await tournaments.find(arena.ledger, cup)).amendments
+        assert not (await find_tournament(arena.ledger, cup)).amendments
         for path in paths:
             for _ in "12":
                 page = await client.post(path, data=form | {"key": key, "commandId": path})
                 assert (page.status_code, page.url.path) == (200, here)
-        assert len((await tournaments.find(arena.ledger, cup)).amendments) == 2
+        assert len((await find_tournament(arena.ledger, cup)).amendments) == 2
         assert "Rulings" not in page.text

@@ -7,7 +7,7 @@ import typer
 from fliplog.cli.operate.restored import restored
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note
-from fliplog.features.accounts import inbox_queries as inboxes
+from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.operations import recovery
 from fliplog.features.operations.setup import upgrade_database
 from fliplog.queue.kafka.connection import Broker
@@ -36,7 +36,7 @@ def upgrade(
         store = connect(settings.database())
         try:
             log = await upgrade_database(store, lambda: settings.server_secret(True), partitions)
-            owners = await store.read(inboxes.owners)
+            owners = await store.read(inbox_owners)
         finally:
             await store.close()
         note(f"The database has schema {REVISION} and {log.partitions} partitions.")

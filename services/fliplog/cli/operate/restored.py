@@ -11,7 +11,7 @@ from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.events import Losses
 from fliplog.domain.restore import describe
-from fliplog.features.accounts import inbox_queries as inboxes
+from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.database import Database
 from fliplog.features.operations.guards import confirm_nothing_lost
 from fliplog.features.operations.restore.record import RestoreReport, record_restore
@@ -107,7 +107,7 @@ async def _empty_topics(database: Database) -> None:
         note(f"Emptied the topics {broker.name('commands')} and {broker.name('turns')}.")
         if emptied:
             note(f"Emptied the inboxes, {len(emptied)} in all.")
-        known = set(map(broker.inbox, await database.store.read(inboxes.owners)))
+        known = set(map(broker.inbox, await database.store.read(inbox_owners)))
         if unknown := [topic for topic in emptied if topic not in known]:
             note(
                 f"Warning: no active agent has {', '.join(unknown)}, so nothing goes there. "

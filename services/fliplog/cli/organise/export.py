@@ -15,8 +15,8 @@ from fliplog.cli.running import on_database
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id
 from fliplog.features.matches import export as exporting
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.matches.search import SearchTerms, current_filter
 from fliplog.features.notes.reading import OPERATOR
 from fliplog.projections.follow import catch_up

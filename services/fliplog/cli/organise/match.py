@@ -20,8 +20,8 @@ from fliplog.domain.restore import why_aborted
 from fliplog.domain.tournament.decide import DIGEST_KEYS
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id
 from fliplog.features.matches.branching import branch
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.matches.report import MatchAccount, Timeout, account
 from fliplog.features.matches.search import ListedMatch, SearchTerms, current_filter, pages
 from fliplog.features.notes.reading import MatchFault

@@ -3,8 +3,8 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fastapi import Response
 
-from fliplog.audit.checkpoint import public_half, signing_key, stored_public_key
 from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
+from fliplog.audit.log_key import public_half, signing_key, stored_public_key
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct

@@ -9,9 +9,9 @@ from msgspec import Raw, convert
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.features.spreadsheets import standings_csv
+from fliplog.features.tournaments import creating, reading, rulings
 from fliplog.features.tournaments import queries as tournament_queries
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments import rulings
+from fliplog.features.tournaments.creating import draft_tournament
 from fliplog.features.tournaments.queries import TournamentSummary
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.api.admission import CommandToken, OperatorCommand
@@ -73,8 +73,8 @@ async def post_tournament(
     """
     with usage_errors_as_malformed():
         options = convert(new.model_dump(by_alias=True), TournamentOptions)
-        draft = tournaments.draft_tournament(options, request.agent.agent_id, request.command_id())
-    await tournaments.create_tournament(request.gateway.ledger, draft)
+        draft = draft_tournament(options, request.agent.agent_id, request.command_id())
+    await creating.create_tournament(request.gateway.ledger, draft)
     location = {"Location": f"/v1/tournaments/{draft.tournament_id}"}
     return json_response(CreatedTournament(draft.tournament_id), 201, location)
 
@@ -86,7 +86,7 @@ async def list_tournaments(
     after: Cursor = None,
 ) -> Tournaments:
     """List the tournaments, newest first."""
-    return Tournaments(*await tournaments.list_page(request.store, limit, after))
+    return Tournaments(*await reading.list_page(request.store, limit, after))
 
 
 @router.get("/tournaments/latest")
@@ -133,7 +133,7 @@ async def cancel_tournament(request: OperatorCommand, tournament_id: str) -> Rec
     """
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
-    return await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
+    return await rulings.cancel(ledger, actor, tournament_id, request.command_id())
 
 
 @router.post("/tournaments/{tournament_id}/disqualify")

@@ -9,7 +9,7 @@ from fliplog.errors import UsageError
 from fliplog.features.command_history import queries as history
 from fliplog.features.command_history.filter import unknown_names
 from fliplog.features.command_history.queries import HistoryFilter, Refusal, SentCommand
-from fliplog.features.ids import find_match_id
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.paging import PageCursor, decode_cursor, next_cursor, read_page
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.request import RequestContext

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
-from fliplog.features.tournaments import reading as tournaments
+from fliplog.features.tournaments import creating
+from fliplog.features.tournaments.creating import draft_tournament
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.routing import page_router
@@ -59,8 +60,8 @@ async def start_tournament(
     request.require_operator()
     actor, command_id = request.agent.agent_id, request.command_id()
     try:
-        draft = tournaments.draft_tournament(form.options(), actor, command_id)
-        await tournaments.create_tournament(request.gateway.ledger, draft)
+        draft = draft_tournament(form.options(), actor, command_id)
+        await creating.create_tournament(request.gateway.ledger, draft)
     except (UsageError, RejectedError) as refusal:
         return _form_page(request, form, str(refusal))
     return redirect(f"/tournaments/{draft.tournament_id}")

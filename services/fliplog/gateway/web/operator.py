@@ -4,7 +4,7 @@ from fastapi import Response
 
 from fliplog.audit.verify import verify
 from fliplog.errors import UsageError
-from fliplog.features.ids import find_match_id
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.operations import status
 from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext, ungated

@@ -10,9 +10,9 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.create import MAX_ENTRANTS, MAX_GAMES
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, points
-from fliplog.features.ids import find_tournament_id
-from fliplog.features.tournaments import reading as tournaments
-from fliplog.features.tournaments import rulings
+from fliplog.features.tournaments import reading, rulings
+from fliplog.features.tournaments.ids import find_tournament_id
+from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import FATES, headline
 from fliplog.features.tournaments.standings.report import TournamentReport, verdict_sentence
@@ -75,9 +75,7 @@ class FinalizeForm(BaseModel):
 
 @router.get("/tournaments")
 async def list_tournaments(request: RequestContext, after: Cursor = None) -> Response:
-    found, following = await tournaments.list_page(
-        request.store, request.page_sizes.tournaments, after
-    )
+    found, following = await reading.list_page(request.store, request.page_sizes.tournaments, after)
     return page(request, "tournaments", tournaments=found, after=after, following=following)
 
 
@@ -112,7 +110,7 @@ async def cancel(request: RequestContext, tournament_id: str) -> Response:
     request.require_operator()
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
-    await tournaments.cancel(ledger, actor, tournament_id, request.command_id())
+    await rulings.cancel(ledger, actor, tournament_id, request.command_id())
     return redirect(f"/tournaments/{tournament_id}")
 
 
@@ -151,7 +149,7 @@ async def _tournament_page(
     games: list[ListedGame] = []
     unknown_entrants: list[str] = []
     if wanted.of:
-        _, state = await tournaments.standing(request.gateway.ledger, shown.tournament_id)
+        _, state = await load_tournament(request.gateway.ledger, shown.tournament_id)
         names = {name.lower(): name for name in players(state.terms)}
         typed = wanted.of, wanted.against
         unknown_entrants = [name for name in typed if name and name.lower() not in names]

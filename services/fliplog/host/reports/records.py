@@ -58,7 +58,7 @@ async def read_records(
         frames = await replay(store, result.match_id) if ours and result.match_id else []
         for mark, name in ours.items():
             record = records[name.lower()]
-            in_main_stage = result.game in state.schedule.ring.games
+            in_main_stage = result.game in state.schedule.main.games
             (record.main_stage if in_main_stage else record.qualifying).append(result)
             if not (result.match_id and frames):
                 continue

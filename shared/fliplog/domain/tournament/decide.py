@@ -54,7 +54,7 @@ def start_game(
         return _not_due("is between other players")
     if state.is_barred(game):
         return _not_due("has a player who is disqualified")
-    if game in state.schedule.ring.games and not all(map(state.qualified, (black, white))):
+    if game in state.schedule.main.games and not all(map(state.qualified, (black, white))):
         return _not_due("has a player who has not qualified")
     present = [mark for mark, agent in seated.items() if not is_out(state, agent)]
     if len(present) < 2:

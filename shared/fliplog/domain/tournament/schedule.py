@@ -72,19 +72,19 @@ class Schedule:
         challenges = ((entrants[0], other) for other in entrants[1:])
         pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials, laps, 1)
-        self.ring = Stage(
+        self.main = Stage(
             [] if terms.qualifying_only else list(pairs), laps, self.qualifying.games.stop
         )
-        self.total = self.ring.games.stop - 1
+        self.total = self.main.games.stop - 1
         self._openings = terms.openings or ("",)
 
     def fixture(self, game: int) -> Fixture:
-        lap, seats = (self.ring if game in self.ring.games else self.qualifying).place(game)
+        lap, seats = (self.main if game in self.main.games else self.qualifying).place(game)
         return Fixture(*seats, self._openings[lap % len(self._openings)])
 
     def seed_parts(self, game: int) -> tuple[int | str, ...]:
         """What sets a game's seed apart. Every entrant's qualifying games have the same seeds."""
-        if game in self.ring.games:
+        if game in self.main.games:
             return (game,)
         lap, (black, white) = self.qualifying.place(game)
         bot_is_black = (game - self.qualifying.games.start) % 2
@@ -92,7 +92,7 @@ class Schedule:
 
     def of(self, players: Sequence[str]) -> int:
         """The set of games in which any of them plays."""
-        return self.qualifying.of(players) | self.ring.of(players)
+        return self.qualifying.of(players) | self.main.of(players)
 
     def own_games(self, entrant: str) -> int:
         """An entrant's games, less any in which it is only the bot that another must beat."""
@@ -100,7 +100,7 @@ class Schedule:
         trials = (
             game for pair in stage.pairs if pair[0] == entrant for game in stage.between(pair)
         )
-        return self.ring.of([entrant]) | sum(1 << game for game in trials)
+        return self.main.of([entrant]) | sum(1 << game for game in trials)
 
 
 def bots_to_beat(terms: TournamentCreated) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ _RESULTS_PER_PAGE = 256
 
 
 class ResultSheet(Struct, frozen=True):
-    """The results by game number, in pages so that with_result one copies little."""
+    """The results by game number, in pages so that changing one copies little."""
 
     pages: tuple[tuple[events.GameEnded | None, ...], ...]
 
@@ -121,7 +121,7 @@ class Tournament(Struct, frozen=True):
     def due(self) -> int:
         """The set of games that may start."""
         outside = [each for each in self.terms.entrants if not self.qualified(each)]
-        return 0 if self.ended else self.unplayed & ~self.barred & ~self.schedule.ring.of(outside)
+        return 0 if self.ended else self.unplayed & ~self.barred & ~self.schedule.main.of(outside)
 
     def is_barred(self, game: int) -> bool:
         return bool(self.barred >> game & 1)
@@ -178,7 +178,7 @@ class Tournament(Struct, frozen=True):
 
     def _pairs(self) -> Iterator[tuple[events.GameEnded, events.GameEnded]]:
         """Each opening's two results, up to the first gap so that quick games count no sooner."""
-        for game in self.schedule.ring.games[::2]:
+        for game in self.schedule.main.games[::2]:
             one, other = self.sheet.at(game), self.sheet.at(game + 1)
             if not (one and other):
                 return

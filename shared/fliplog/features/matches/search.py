@@ -16,7 +16,6 @@ from fliplog.domain.match.state import Match, Result
 from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UsageError
-from fliplog.features.ids import find_tournament_id
 from fliplog.features.matches.queries import (
     IMPORTED,
     MatchFilter,
@@ -26,6 +25,7 @@ from fliplog.features.matches.queries import (
     newest_matches,
 )
 from fliplog.features.paging import decode_cursor, next_cursor, read_page, read_pages
+from fliplog.features.tournaments.ids import find_tournament_id
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
 from fliplog.store.contract import Store
@@ -149,13 +149,13 @@ def list_matches(
 ) -> list[ListedMatch]:
     return [
         ListedMatch(
-            **asdict(summary(row)), tournament_name=row.tournament_name, walkover=_is_walkover(row)
+            **asdict(summary(row)), tournament_name=row.tournament_name, walkover=is_walkover(row)
         )
         for row in newest_matches(connection, wanted, limit, after)
     ]
 
 
-def _is_walkover(row: Any) -> bool:
+def is_walkover(row: Any) -> bool:
     is_won_early = row.winner_mark is not None and row.reason != "completed"
     return row.origin == "tournament" and is_won_early and not row.both_moved
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
 from fliplog.errors import UnavailableError
-from fliplog.features.accounts import inbox_queries as inboxes
+from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.clock.queries import skews
 from fliplog.features.command_history.queries import latest_codes, refusal_counts
 from fliplog.features.tournaments import queries as tournaments
@@ -118,7 +118,7 @@ async def _topic_faults(
     store: Store, check_topics: TopicCheck, seconds: float
 ) -> Sequence[TopicFault]:
     """Check the topics, and the inboxes too unless the database is slow to name them."""
-    owners = await answer_or_error(store.read(inboxes.owners), "The database", seconds / 2)
+    owners = await answer_or_error(store.read(inbox_owners), "The database", seconds / 2)
     return await check_topics(inboxes=() if isinstance(owners, str) else owners)
 
 

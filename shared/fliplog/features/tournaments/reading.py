@@ -62,11 +62,3 @@ async def needs_resuming(ledger: Ledger, tournament_id: str) -> bool:
     if state.ended or tournament_id in await ledger.store.read(instances.hosts, now()):
         return False
     return bool(state.terms.hosted) or not await ledger.store.read(instances.alive, "arena", now())
-
-
-from fliplog.features.tournaments.creating import create_tournament as create_tournament  # noqa
-from fliplog.features.tournaments.creating import draft_tournament as draft_tournament  # noqa
-from fliplog.features.tournaments.loading import find_tournament  # noqa
-from fliplog.features.tournaments.rulings import cancel as cancel  # noqa
-
-find, standing = find_tournament, load_tournament

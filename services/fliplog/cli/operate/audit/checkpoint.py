@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from fliplog.audit.checkpoint import public_half, signing_key, stored_public_key
 from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
+from fliplog.audit.log_key import public_half, signing_key, stored_public_key
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json
 from fliplog.features.database import Database

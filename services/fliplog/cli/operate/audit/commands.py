@@ -16,7 +16,7 @@ from fliplog.features.command_history import queries as command_history
 from fliplog.features.command_history.filter import unknown_names
 from fliplog.features.command_history.queries import HistoryFilter, Refusal, SentCommand, Status
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.paging import Listing, read_pages
 from fliplog.projections.follow import catch_up
 from fliplog.records.writing.tables import csv_line

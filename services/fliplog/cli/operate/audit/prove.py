@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from fliplog.audit.checkpoint import public_half, signing_key
+from fliplog.audit.log_key import public_half, signing_key
 from fliplog.audit.proofs import making
 from fliplog.audit.proofs.format import MAX_PROOF_BYTES
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id, find_tournament_id
+from fliplog.features.matches.ids import find_match_id
+from fliplog.features.tournaments.ids import find_tournament_id
 
 
 def prove(

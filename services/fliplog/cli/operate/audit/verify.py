@@ -8,9 +8,9 @@ from typing import Annotated
 import rich.progress
 import typer
 
-from fliplog.audit.checkpoint import hex_key
 from fliplog.audit.event_file import verify_file
 from fliplog.audit.log_checkpoint import read_log_checkpoint
+from fliplog.audit.log_key import hex_key
 from fliplog.audit.proofs.checking import Subject, check_proof
 from fliplog.audit.proofs.format import read_proof
 from fliplog.audit.proofs.players import KnownKeys
@@ -28,7 +28,8 @@ from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
-from fliplog.features.ids import find_match_id, find_tournament_id
+from fliplog.features.matches.ids import find_match_id
+from fliplog.features.tournaments.ids import find_tournament_id
 
 _PROOFS = "`fliplog audit prove MATCH` makes one, and `audit verify --proof FILE` checks it."
 _ONLY_CONSISTENT = (

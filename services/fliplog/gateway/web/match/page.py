@@ -15,10 +15,10 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.view import views
 from fliplog.domain.restore import why_aborted
 from fliplog.engine.analysis import Analysis
-from fliplog.features.ids import find_match_id
+from fliplog.features.matches.ids import find_match_id
 from fliplog.features.matches.replay import Frame
 from fliplog.features.matches.report import explain_ending
-from fliplog.features.matches.search import _is_walkover, is_qualifying
+from fliplog.features.matches.search import is_qualifying, is_walkover
 from fliplog.features.notes.by_move import by_frame, evaluations
 from fliplog.features.notes.reading import MatchNotes, read_fault
 from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
@@ -122,7 +122,7 @@ async def match_page(
         cells=_cells(shown, seat if playing else seen_by, better),
         better=better,
         qualifying=await is_qualifying(request.gateway.ledger, final),
-        walkover=_is_walkover(match_row(match_id, 0, stream, current)),
+        walkover=is_walkover(match_row(match_id, 0, stream, current)),
         skip=_skip_caption(played[turn]),
         lines=_event_lines(played),
         clocks=await read_clocks(request, match_id, played, turn),

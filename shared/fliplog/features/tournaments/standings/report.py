@@ -92,7 +92,7 @@ def report(
         seed=terms.seed,
         max_illegal_moves=terms.max_illegal_moves,
         played=len(counted(state)) + sum(bool(state.sheet.at(n)) for n in qualifying_games),
-        planned=schedule.total - (schedule.ring.of(failed) | state.barred).bit_count(),
+        planned=schedule.total - (schedule.main.of(failed) | state.barred).bit_count(),
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
         comparison=comparison(state, repeats),

@@ -64,7 +64,7 @@ def scored(state: Tournament) -> Iterator[GameEnded]:
 def counted(state: Tournament) -> list[GameEnded]:
     """The results of the main stage between entrants who are qualified."""
     qualified = set(filter(state.qualified, state.terms.entrants))
-    main_stage = (each for each in scored(state) if each.game in state.schedule.ring.games)
+    main_stage = (each for each in scored(state) if each.game in state.schedule.main.games)
     return [each for each in main_stage if each.black in qualified and each.white in qualified]
 
 

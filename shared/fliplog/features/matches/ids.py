@@ -30,6 +30,3 @@ async def _explain_if_lost(store: Store, prefix: str) -> None:
     for match_id in await store.read(log.stream_ids, prefix, "MatchLost", 1):
         if isinstance(lost := (await StreamCache(store).latest(match_id)).state, LostMatch):
             raise UsageError(f"{match_id}: {lost.explanation}")
-
-
-from fliplog.features.tournaments.ids import find_tournament_id as find_tournament_id  # noqa

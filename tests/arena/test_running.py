@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from fliplog.arena.service import ArenaService
 from fliplog.audit.verify import verify
-from fliplog.domain import dispatch
 from fliplog.domain.agent import HOST
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import (
@@ -23,6 +22,7 @@ from fliplog.domain.commands import (
     StartGame,
 )
 from fliplog.domain.events import SequentialTest
+from fliplog.domain.tournament import decide
 from fliplog.features.leaderboard.queries import Selection
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.projections.follow import catch_up
@@ -242,7 +242,7 @@ async def test_the_leaderboard_leaves_out_what_was_not_fairly_played(arena):
     [("record", {"winner_mark": "B"}), ("start", {"black": "bob", "white": "alice"})],
 )
 async def test_the_audit_catches_an_arena_that_lies(arena, monkeypatch, function, lie):
-    honest = getattr(dispatch, f"{function}_game")
+    honest = getattr(decide, f"{function}_game")
 
     def lying(*arguments):
         decision = honest(*arguments)
@@ -251,7 +251,7 @@ async def test_the_audit_catches_an_arena_that_lies(arena, monkeypatch, function
         return replace(decision, events=(replace(first, **lie),))
 
     with monkeypatch.context() as patch:
-        patch.setattr(dispatch, f"{function}_game", lying)
+        patch.setattr(decide, f"{function}_game", lying)
         stream_id = f"tournament:{await hold_a_tournament(arena)}"
     for scope in (None, stream_id):
         [fault] = await faults(arena, scope)

@@ -15,7 +15,7 @@ import yaml
 from deploy.stack.process import HOST, Process, free_port
 from deploy.stack.programs import run
 from fliplog.bootstrap import SERVICES
-from fliplog.features.operations.status_metrics import MAX_REST_SECONDS
+from fliplog.features.operations.status_metrics import MAX_CACHE_SECONDS
 from tests.support.arena import RESIGN, move, until
 from tests.support.cluster import private_cluster
 from tests.support.over_http import over_http
@@ -36,7 +36,7 @@ QUERIES = [
     for target in panel["targets"]
 ]
 METRIC = re.compile(r"\b(?:fliplog|process)_\w+")
-PAST_THE_CACHE = MAX_REST_SECONDS + 30
+PAST_THE_CACHE = MAX_CACHE_SECONDS + 30
 
 
 class Prometheus(Process):

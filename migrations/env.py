@@ -17,7 +17,7 @@ def number_revision(_context: object, _revision: object, scripts: list[Any]) -> 
 
 
 def migrate(connection: Connection) -> None:
-    schema.lock(connection)
+    schema.prepare_migration(connection)
     context.configure(
         connection,
         target_metadata=tables.metadata,

@@ -56,7 +56,7 @@ class TerminalDialogue:
         self._out.print("", draw(view, self._out, view.valid_moves), "", sep="\n")
         self.say(narration.score(view))
         if turn.result:
-            self.say(narration.verdict(turn.result, view), "bold")
+            self.say(narration.result_for_player(turn.result, view), "bold")
         else:
             self.say(narration.legal_moves(view))
 

@@ -40,7 +40,7 @@ def legal_moves(view: View) -> str:
     return f"Legal moves: {', '.join(map(str, view.valid_moves))}."
 
 
-def verdict(result: Result, view: View) -> str:
+def result_for_player(result: Result, view: View) -> str:
     """The result as a player is told it, such as `You lose. classic (Black) wins 45-19.`"""
     winner = result.winner or ""
     sentence = outcome(result, winner, winner)

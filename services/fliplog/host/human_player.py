@@ -135,4 +135,4 @@ class _HumanPlayer:
             raise UsageError(receipt.message)
         final = await self._next_turn(seek.match_id)
         assert final.result
-        return narration.verdict(final.result, final.view)
+        return narration.result_for_player(final.result, final.view)

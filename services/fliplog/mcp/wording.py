@@ -43,7 +43,7 @@ def describe(
         narration.score(view),
     ]
     if result:
-        lines.append(f"The match is over. {narration.verdict(result, view)}")
+        lines.append(f"The match is over. {narration.result_for_player(result, view)}")
     elif view.is_your_turn:
         due = f" before {deadline}" if deadline else ""
         if not hide_legal_moves:

@@ -164,7 +164,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
 
     async def _read_inbox(self, inbox: InboxReader) -> None:
         self._resume(await inbox.since(wall_time() - LOOK_BACK_MS))
-        self._connected()
+        self._on_connected()
         while True:
             for message in await inbox.take():
                 self._take(_topic_of(message), message)
@@ -199,7 +199,7 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             self._queue.subscribe("turns", group) as turns,
             self._queue.subscribe("receipts", None) as receipts,
         ):
-            self._connected()
+            self._on_connected()
             await together(self._follow("turns", turns), self._follow("receipts", receipts))
 
     async def _follow(self, topic: _Topic, subscription: Subscription) -> None:
@@ -208,8 +208,8 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
                 self._take(topic, message)
             subscription.done()
 
-    def _connected(self) -> None:
-        """From now on, be patient for ever. After an outage, ask what ended meanwhile."""
+    def _on_connected(self) -> None:
+        """Retry without limit from now on. After an outage, ask what ended meanwhile."""
         self._retries = Retries(self._address, None, warns=True)
         if self._ready.is_set():
             self._probe_open_matches()

@@ -17,7 +17,7 @@ from fliplog.domain.commands import (
     SetSigningKey,
     ShowToken,
 )
-from fliplog.domain.decision import Decision, Rejection, accept, refuse, refuse_bad_reason
+from fliplog.domain.decision import Decision, Rejection, accept, reject, reject_bad_reason
 from fliplog.domain.events import (
     AgentEvent,
     AgentRegistered,
@@ -96,26 +96,26 @@ def decide(agent: Agent | None, action: AgentAction, salt: str) -> Decision:
         return _set_key(agent, action)
     if isinstance(action, ResetSigningKey):
         if agent.key is None:
-            return refuse("malformed", f"{agent.agent_id} has no signing key to reset.")
-        return refuse_bad_reason(action.reason) or accept(SigningKeyReset(action.reason))
+            return reject("malformed", f"{agent.agent_id} has no signing key to reset.")
+        return reject_bad_reason(action.reason) or accept(SigningKeyReset(action.reason))
     assert isinstance(action, RevokeAgent), "every action on an agent has a branch here"
     if agent.role == "house":
-        return refuse("forbidden", f"{agent.agent_id} is a house bot, and those always exist.")
+        return reject("forbidden", f"{agent.agent_id} is a house bot, and those always exist.")
     return accept(AgentRevoked())
 
 
 def unknown_agent(agent_id: str, agent: Agent | None) -> Decision:
     """Reject a command that names an agent who is missing or revoked."""
     if agent:
-        return refuse("unknown_agent", f"The agent {agent.agent_id} was revoked; add a new one.")
-    return refuse(
+        return reject("unknown_agent", f"The agent {agent.agent_id} was revoked; add a new one.")
+    return reject(
         "unknown_agent",
         f"There is no agent {agent_id[:64]!r}. An operator can add it; "
         f"the house bots are {', '.join(HOUSE_BOTS)}.",
     )
 
 
-def refuse_bad_id(name: str) -> Rejection | None:
+def reject_bad_id(name: str) -> Rejection | None:
     """Reject a name that no agent may have."""
     if AGENT_ID.fullmatch(name):
         return None
@@ -126,12 +126,12 @@ def refuse_bad_id(name: str) -> Rejection | None:
     )
 
 
-def refuse_bad_signature(signer: Agent, text: bytes, sig: str | None) -> Decision | None:
+def reject_bad_signature(signer: Agent, text: bytes, sig: str | None) -> Decision | None:
     """Reject a command unless `sig` is the signature of this text by the agent's key."""
     if signer.key and signing.is_signed(signer.key, text, sig):
         return None
     fault = "this has no `sig`" if sig is None else "`sig` is not that key's signature of this"
-    return refuse(
+    return reject(
         "bad_signature",
         f"{signer.agent_id} has the signing key {signer.key}, and {fault}. Set "
         "FLIPLOG_SIGNING_KEY to the private key's file, or send as `sig` the hex Ed25519 "
@@ -141,9 +141,9 @@ def refuse_bad_signature(signer: Agent, text: bytes, sig: str | None) -> Decisio
 
 def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
     if agent.role == "house":
-        return refuse("forbidden", f"{agent.agent_id} is a house bot, and those do not sign.")
+        return reject("forbidden", f"{agent.agent_id} is a house bot, and those do not sign.")
     if not signing.is_strong_key(action.key):
-        return refuse(
+        return reject(
             "malformed",
             "key: give the public half of an Ed25519 key as 64 hex digits. "
             "It must be a point of the curve, and not one of small order.",
@@ -153,13 +153,13 @@ def _set_key(agent: Agent, action: SetSigningKey) -> Decision:
 
 def _register(agent: Agent | None, action: RegisterAgent, salt: str) -> Decision:
     name = action.agent_id
-    if rejection := refuse_bad_id(name):
+    if rejection := reject_bad_id(name):
         return Decision(rejection=rejection)
     if agent:
-        return refuse(
+        return reject(
             "agent_exists",
             f"The id {agent.agent_id} is taken. Ids ignore case and are never reused.",
         )
     if action.role != "house" and (name.lower().startswith("house.") or name.lower() in HOUSE_BOTS):
-        return refuse("forbidden", f"The id {name} is reserved for house bots; pick another.")
+        return reject("forbidden", f"The id {name} is reserved for house bots; pick another.")
     return accept(AgentRegistered(name, action.role, salt))

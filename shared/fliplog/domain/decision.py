@@ -58,13 +58,13 @@ def accept(*events: Event) -> Decision:
     return Decision(events)
 
 
-def refuse(code: Code, message: str, *events: Event) -> Decision:
+def reject(code: Code, message: str, *events: Event) -> Decision:
     """Reject a command. A late or illegal move may still have events."""
     return Decision(events, Rejection(code, message))
 
 
-def refuse_bad_reason(reason: str) -> Decision | None:
+def reject_bad_reason(reason: str) -> Decision | None:
     """Reject an operator's reason that is not one short line."""
     if reason.strip() and reason.isprintable() and len(reason) <= MAX_REASON_LENGTH:
         return None
-    return refuse("malformed", f"Give a reason: one line of 1 to {MAX_REASON_LENGTH} characters.")
+    return reject("malformed", f"Give a reason: one line of 1 to {MAX_REASON_LENGTH} characters.")

@@ -2,7 +2,7 @@
 
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.commands import Command
-from fliplog.domain.decision import Decision, refuse
+from fliplog.domain.decision import Decision, reject
 from fliplog.domain.handlers import accounts, matches, seeks, system, tournaments
 from fliplog.domain.handlers.contract import Context, Handlers
 from fliplog.domain.restore import LostMatch
@@ -11,15 +11,15 @@ HANDLERS: Handlers = (
     matches.HANDLERS | accounts.HANDLERS | seeks.HANDLERS | tournaments.HANDLERS | system.HANDLERS
 )
 
-ID_REUSED = refuse(
+ID_REUSED = reject(
     "command_id_reused", "That commandId was used for another command; use a new one."
 )
-_FORBIDDEN = refuse(
+_FORBIDDEN = reject(
     "forbidden",
     "Only an operator may do that. You may seat yourself against a house bot, "
     "or send a seek to meet another agent.",
 )
-_TOO_MANY = refuse(
+_TOO_MANY = reject(
     "too_many_matches",
     "You have all the open matches and seeks that an agent may have. "
     "Finish or cancel one, and ask again with a new commandId.",
@@ -37,7 +37,7 @@ def decide(context: Context) -> Decision:
     for stream_id in handler.creates(action, command):
         taken = context.states.get(stream_id)
         if isinstance(taken, LostMatch):
-            return refuse("command_id_reused", f"{taken.explanation} Use a new commandId.")
+            return reject("command_id_reused", f"{taken.explanation} Use a new commandId.")
         if taken:
             return ID_REUSED
     if handler.counts_as_open and context.at_limit and not context.sender_is_operator:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from fliplog.domain import agent, instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import IssueInvitation, RegisterAgent, UseInvitation
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, reject
 from fliplog.domain.events import (
     InvitationEvent,
     InvitationIssued,
@@ -55,17 +55,17 @@ def evolve(invitation: Invitation | None, event: InvitationEvent) -> Invitation:
 
 def issue(action: IssueInvitation, now: int) -> Decision:
     if not 1 <= action.uses <= MAX_USES:
-        return refuse("malformed", f"An invitation has 1 to {MAX_USES:,} uses.")
+        return reject("malformed", f"An invitation has 1 to {MAX_USES:,} uses.")
     if not 1 <= action.days <= MAX_DAYS:
-        return refuse("malformed", f"An invitation lasts 1 to {MAX_DAYS} days.")
+        return reject("malformed", f"An invitation lasts 1 to {MAX_DAYS} days.")
     return accept(InvitationIssued(action.uses, instants.to_text(now + action.days * _DAY_MS)))
 
 
 def withdraw(invitation: Invitation | None, now: int) -> Decision:
     if invitation is None:
-        return refuse("unknown_invitation", "There is no such invitation; check its id.")
+        return reject("unknown_invitation", "There is no such invitation; check its id.")
     if reason := invitation.why_closed(now):
-        return refuse("invitation_closed", f"{reason} No one can join by it.")
+        return reject("invitation_closed", f"{reason} No one can join by it.")
     return accept(InvitationWithdrawn())
 
 
@@ -78,9 +78,9 @@ def use(
 ) -> Decision:
     """Count a use and register its player. A registration that is refused costs no use."""
     if invitation is None:
-        return refuse("bad_invitation", UNKNOWN)
+        return reject("bad_invitation", UNKNOWN)
     if reason := invitation.why_closed(now):
-        return refuse("bad_invitation", f"{reason} Ask an operator for another.")
+        return reject("bad_invitation", f"{reason} Ask an operator for another.")
     registration = agent.decide(namesake, RegisterAgent(action.agent_id), salt)
     if registration.rejection:
         return registration

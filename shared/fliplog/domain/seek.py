@@ -12,7 +12,7 @@ from fliplog.domain import instants
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK, Clock
 from fliplog.domain.commands import CancelSeek, PairSeeks, Seek, SeekAction
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, reject
 from fliplog.domain.events import MatchCreated, Origin, Seat, SeekClosed, SeekEvent, SeekPosted
 
 SeekStatus = Literal["open", "matched", "cancelled", "expired"]
@@ -86,7 +86,7 @@ def post(seek: Seek, agent_id: str, opponent: Agent | None, match_id: str, now: 
     if seek.opponent and (opponent is None or opponent.revoked):
         return unknown_agent(seek.opponent, opponent)
     if opponent and opponent.agent_id == agent_id:
-        return refuse("malformed", "You cannot play yourself; name another opponent, or none.")
+        return reject("malformed", "You cannot play yourself; name another opponent, or none.")
     named, clock = opponent.agent_id if opponent else None, seek.clock or DEFAULT_CLOCK
     expires_at = instants.to_text(now + SEEK_LIFETIME_MS)
     posted = SeekPosted(agent_id, named, seek.size, clock, seek.mark, expires_at)
@@ -101,9 +101,9 @@ def close(
 ) -> Decision:
     """Cancel a seek, let it expire, or pair it with a `later` one."""
     if state is None:
-        return refuse("unknown_seek", "There is no such seek; check its id.")
+        return reject("unknown_seek", "There is no such seek; check its id.")
     if state.status != "open":
-        return refuse("seek_closed", f"That seek is {state.status} already.")
+        return reject("seek_closed", f"That seek is {state.status} already.")
     if isinstance(action, PairSeeks):
         return pair(state, later, action.later_seek_id, match_id)
     return accept(SeekClosed("cancelled" if isinstance(action, CancelSeek) else "expired"))
@@ -112,7 +112,7 @@ def close(
 def pair(first: SeekState, later: SeekState | None, later_id: str, match_id: str) -> Decision:
     """Close two seeks that fit, and create their match in the same transaction."""
     if later is None or later.status != "open" or not fit(first.terms, later.terms):
-        return refuse("seek_closed", "These seeks make no match.")
+        return reject("seek_closed", "These seeks make no match.")
     closed, created = SeekClosed("matched", match_id), _match(first.terms, later.terms)
     return Decision((closed,), elsewhere=((seek_stream(later_id), closed), (match_id, created)))
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, delete, func, select, text, update
 
 from fliplog.domain.aggregates import State
 from fliplog.domain.commands import Command
-from fliplog.domain.decision import Decision, Rejection, refuse
+from fliplog.domain.decision import Decision, Rejection, reject
 from fliplog.domain.dispatch import HANDLERS
 from fliplog.domain.events import MatchCreated
 from fliplog.runtime.settings import KEPT_REJECTIONS
@@ -136,7 +136,7 @@ def unstored_rejection(command: Command, rejection: Rejection, subject: State | 
     """
     if HANDLERS[type(command.action)].rejection_is_final(command, rejection, subject):
         return Decision(rejection=rejection)
-    return refuse(
+    return reject(
         "rate_limited",
         "Too many of your commands were rejected, so this answer is not kept, and the same "
         f"commandId will be decided again. For now it is {rejection.code}: {rejection.message}",

@@ -13,7 +13,7 @@ from fliplog.domain.commands import (
     Command,
     Malformed,
 )
-from fliplog.domain.decision import Decision, refuse
+from fliplog.domain.decision import Decision, reject
 from fliplog.domain.events import Event, MatchCreated
 from fliplog.domain.handlers.contract import Context, Handler
 from fliplog.domain.match.state import Match
@@ -189,7 +189,7 @@ class UnitOfWork:
             return None
         if self._try_spend((sender, bound), cost_of(decision)):
             return None
-        return refuse("rate_limited", self.allowances.kinds[bound].advice)
+        return reject("rate_limited", self.allowances.kinds[bound].advice)
 
     def _try_spend(self, key: AllowanceKey, cost: int) -> bool:
         """Note a charge, if anything is left of the allowance. A large one may overdraw it."""
@@ -205,7 +205,7 @@ class UnitOfWork:
         if is_same_command(first.sent, incoming.sent):
             return Answered(receipt_of(first), token, repeated=True)
         if isinstance(command.action, Malformed):
-            decision = refuse("malformed", command.action.problem)
+            decision = reject("malformed", command.action.problem)
         return Answered(self._receipt(command, command.match_id or "", decision), token)
 
     def _timing(self, match_id: str, incoming: Incoming) -> Timing | None:

@@ -38,8 +38,8 @@ def check(connection: Connection) -> None:
         )
 
 
-def lock(connection: Connection) -> None:
-    """Prepare a transaction to migrate: wait for any other that does, and lift the timeouts."""
+def prepare_migration(connection: Connection) -> None:
+    """On Postgres, wait for any other migration and lift the timeouts. It must be in UTF-8."""
     if connection.dialect.name != "postgresql":
         return
     encoding = connection.scalar(text("SHOW server_encoding"))
@@ -52,7 +52,7 @@ def lock(connection: Connection) -> None:
 
 def upgrade(connection: Connection) -> None:
     """Apply the missing migrations. Of several callers, one works and the others wait."""
-    lock(connection)
+    prepare_migration(connection)
     try:
         check(connection)
     except OldSchemaError:

@@ -1,9 +1,9 @@
 """The handlers of the commands on agents, their sessions, and invitations."""
 
 from fliplog.domain import agent, commands, events, invitation, signing
-from fliplog.domain.agent import agent_stream, refuse_bad_signature
+from fliplog.domain.agent import agent_stream, reject_bad_signature
 from fliplog.domain.commands import Command
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, reject
 from fliplog.domain.handlers.contract import Context, Handler, Handlers, anyone
 from fliplog.domain.invitation import Invitation, invitation_stream
 from fliplog.domain.sessions import sessions_stream
@@ -42,12 +42,12 @@ def _set_signing_key(action: commands.SetSigningKey, context: Context) -> Decisi
     if context.trusts_sender:
         return decision
     if owner is None or owner.agent_id != context.command.agent_id:
-        return refuse("forbidden", "Only an agent itself may set its signing key.")
+        return reject("forbidden", "Only an agent itself may set its signing key.")
     if decision.rejection or owner.key is None:
         return decision
     nonce = owner.key_changes
     text = signing.key_text(context.log_id, owner.agent_id, owner.key, action.key, nonce)
-    return refuse_bad_signature(owner, text, action.sig) or decision
+    return reject_bad_signature(owner, text, action.sig) or decision
 
 
 def _sign_out(action: commands.SignOut, context: Context) -> Decision:

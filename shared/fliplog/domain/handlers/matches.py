@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from fliplog.domain import commands, events, signing
-from fliplog.domain.agent import HOST, agent_stream, refuse_bad_signature
+from fliplog.domain.agent import HOST, agent_stream, reject_bad_signature
 from fliplog.domain.aggregates import State
 from fliplog.domain.commands import Command, new_id
-from fliplog.domain.decision import Decision, Rejection, accept, refuse
+from fliplog.domain.decision import Decision, Rejection, accept, reject
 from fliplog.domain.handlers.contract import Context, Handler, Handlers, anyone
 from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action
 from fliplog.domain.match.state import Match
 from fliplog.domain.restore import LostMatch
 
-UNKNOWN_MATCH = refuse("unknown_match", "There is no such match; check the matchId.")
+UNKNOWN_MATCH = reject("unknown_match", "There is no such match; check the matchId.")
 _OUT_OF_TURN = ("not_a_player", "match_over", "stale_turn", "not_your_turn")
 
 
@@ -86,7 +86,7 @@ def _play(action: commands.Move | commands.Resign, context: Context) -> Decision
     text = signing.action_text(
         context.log_id, match_id, sender.agent_id, match.turn_number, rows, action
     )
-    return refuse_bad_signature(sender, text, action.sig) or decision
+    return reject_bad_signature(sender, text, action.sig) or decision
 
 
 def _retire(action: commands.RetireMatch, context: Context) -> Decision:
@@ -98,7 +98,7 @@ def _retire(action: commands.RetireMatch, context: Context) -> Decision:
 
 def _no_match(context: Context) -> Decision:
     lost = context.find(context.command.match_id or "", LostMatch)
-    return refuse("unknown_match", lost.explanation) if lost else UNKNOWN_MATCH
+    return reject("unknown_match", lost.explanation) if lost else UNKNOWN_MATCH
 
 
 def _can_never_be_played(command: Command, rejection: Rejection, match: State | None) -> bool:

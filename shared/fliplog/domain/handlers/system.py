@@ -3,7 +3,7 @@
 from fliplog.domain import commands
 from fliplog.domain.aggregates import State
 from fliplog.domain.commands import Command
-from fliplog.domain.decision import Decision, Rejection, accept, refuse
+from fliplog.domain.decision import Decision, Rejection, accept, reject
 from fliplog.domain.handlers.contract import Context, Handler, Handlers, anyone
 from fliplog.domain.handlers.matches import named_match
 from fliplog.domain.restore import RESTORES_STREAM
@@ -22,11 +22,11 @@ def _record_restore(action: commands.RecordRestore, context: Context) -> Decisio
 
 
 def _reject_malformed(action: commands.Malformed, context: Context) -> Decision:
-    return refuse("malformed", action.problem)
+    return reject("malformed", action.problem)
 
 
 def _reject_failed(action: commands.Failed, context: Context) -> Decision:
-    return refuse(
+    return reject(
         "internal",
         "The arena failed on this command, and changed nothing; its log says why. "
         "To try again, use a new commandId.",

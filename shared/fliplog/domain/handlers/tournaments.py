@@ -6,7 +6,7 @@ from typing import TypeVar
 from fliplog.domain import commands
 from fliplog.domain.agent import agent_stream, unknown_agent
 from fliplog.domain.commands import Command, new_id
-from fliplog.domain.decision import Decision, refuse
+from fliplog.domain.decision import Decision, reject
 from fliplog.domain.handlers.contract import Context, Handler, Handlers
 from fliplog.domain.handlers.matches import UNKNOWN_MATCH, creates_match, seated_agents
 from fliplog.domain.match.state import Match
@@ -16,7 +16,7 @@ from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 
 _Action = TypeVar("_Action", bound=commands.TournamentAction)
-_UNKNOWN_TOURNAMENT = refuse("unknown_tournament", "There is no such tournament; check its id.")
+_UNKNOWN_TOURNAMENT = reject("unknown_tournament", "There is no such tournament; check its id.")
 
 
 def _new_tournament(action: commands.CreateTournament, command: Command) -> str:

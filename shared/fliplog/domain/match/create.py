@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.domain.commands import CreateMatch, ImportMatch
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, reject
 from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat, Start
 from fliplog.domain.match.decide import consequences, ending, place_disc
 from fliplog.domain.match.state import Match, begin, evolve
@@ -30,17 +30,17 @@ def create_match(
 ) -> Decision:
     """Seat two agents and play any opening. `kind` is the origin, unless the action has one."""
     if action.size not in SIZES:
-        return refuse("malformed", "The size must be an even number from 4 to 26.")
+        return reject("malformed", "The size must be an even number from 4 to 26.")
     if problem := range_fault(action.max_illegal_moves, action.seed):
-        return refuse("malformed", problem)
+        return reject("malformed", problem)
     if not _fits(action.start, action.size):
-        return refuse("malformed", f"The set-up position is not {action.size} by {action.size}.")
+        return reject("malformed", f"The set-up position is not {action.size} by {action.size}.")
     if black is None or black.revoked:
         return unknown_agent(action.black, black)
     if white is None or white.revoked:
         return unknown_agent(action.white, white)
     if black.agent_id == white.agent_id:
-        return refuse("malformed", f"{black.agent_id} cannot play itself; seat two agents.")
+        return reject("malformed", f"{black.agent_id} cannot play itself; seat two agents.")
     created = MatchCreated(
         size=action.size,
         seats={
@@ -55,10 +55,10 @@ def create_match(
     )
     played = _play_out(created, action.opening, opening=True)
     if isinstance(played, str):
-        return refuse("malformed", f"In the opening, {played}")
+        return reject("malformed", f"In the opening, {played}")
     match, events = played
     if match.result:
-        return refuse("malformed", "The opening ends the game; shorten it.")
+        return reject("malformed", "The opening ends the game; shorten it.")
     return accept(created, *events)
 
 
@@ -82,22 +82,22 @@ def import_match(game: ImportMatch) -> Decision:
     """Import a game. It is refereed like any other, but its seats hold names and no agents."""
     start = game.start
     if game.size not in SIZES:
-        return refuse("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
+        return reject("malformed", f"the size is {game.size}; we play even sizes from 4 to 26.")
     if not _fits(start, game.size):
-        return refuse("malformed", f"the set-up position is not {game.size} by {game.size}.")
+        return reject("malformed", f"the set-up position is not {game.size} by {game.size}.")
     if any("\0" in name or len(name) > MAX_NAME_LENGTH for name in (game.black, game.white)):
-        return refuse("malformed", f"a name has a NUL, or over {MAX_NAME_LENGTH} characters.")
+        return reject("malformed", f"a name has a NUL, or over {MAX_NAME_LENGTH} characters.")
     seats: dict[Mark, Seat] = {"B": Seat(name=game.black), "W": Seat(name=game.white)}
     created = MatchCreated(game.size, seats, start, None, Origin("import", game.details))
     played = _play_out(created, game.moves, opening=False)
     if isinstance(played, str):
-        return refuse("malformed", played)
+        return reject("malformed", played)
     match, events = played
     if result := match.result:
         if (game.winner or game.reason == "agreement") and game.winner != result.winner_mark:
             stated = f"a win for {COLOURS[game.winner]}" if game.winner else "a draw"
             discs = f"Black {result.piece_counts['B']}, White {result.piece_counts['W']}"
-            return refuse("malformed", f"the record states {stated}, but its moves end {discs}.")
+            return reject("malformed", f"the record states {stated}, but its moves end {discs}.")
         return accept(created, *events)
     reason: Reason = "unfinished" if game.reason == "completed" else game.reason
     winner = None if reason == "aborted" else game.winner

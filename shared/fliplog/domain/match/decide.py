@@ -16,7 +16,7 @@ from fliplog.domain.commands import (
     RetireMatch,
     TimeOut,
 )
-from fliplog.domain.decision import Code, Decision, accept, refuse, refuse_bad_reason
+from fliplog.domain.decision import Code, Decision, accept, reject, reject_bad_reason
 from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Timing
 from fliplog.rules import Board, Mark, Square, other
@@ -31,16 +31,16 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
     if isinstance(action, AnnulMatch):
         return _annul(match, action.reason)
     if mark is None and isinstance(action, (Move, Resign)):
-        return refuse("not_a_player", "You have no seat in this match; check the matchId.")
+        return reject("not_a_player", "You have no seat in this match; check the matchId.")
     if match.to_move is None:
-        return refuse("match_over", "The match is over; there is nothing more to send.")
+        return reject("match_over", "The match is over; there is nothing more to send.")
     if command.turn_number is not None and command.turn_number != match.turn_number:
-        return refuse("stale_turn", f"The match is at turn {match.turn_number}; answer that view.")
+        return reject("stale_turn", f"The match is at turn {match.turn_number}; answer that view.")
     if isinstance(action, HostedAction):
         return _act_as_host(match, match.to_move, command.agent_id, action)
     if isinstance(action, Move):
         if mark != match.to_move:
-            return refuse("not_your_turn", "It is your opponent's turn; wait for yours.")
+            return reject("not_your_turn", "It is your opponent's turn; wait for yours.")
         return _move(match, match.to_move, action, timing)
     if isinstance(action, Resign) and mark:
         return _resign(match, mark, action.sig)
@@ -48,12 +48,12 @@ def decide_action(match: Match, command: Command, timing: Timing | None) -> Deci
         return _abort(match, action.reason)
     if isinstance(action, RetireMatch):
         if action.result is None:
-            return refuse("match_in_play", "The match lost no result, and so plays on.")
+            return reject("match_in_play", "The match lost no result, and so plays on.")
         return accept(replace(ending(match, "aborted", None), lost_result=action.result))
     assert isinstance(action, TimeOut), "every action in a match has a branch here"
     if timing and timing.late and match.awaits_agent:
         return accept(_time_out(match, match.to_move, timing))
-    return refuse("forbidden", "The player to move still has time.")
+    return reject("forbidden", "The player to move still has time.")
 
 
 def place_disc(
@@ -95,7 +95,7 @@ def _move(match: Match, mark: Mark, move: Move, timing: Timing | None) -> Decisi
     if timing and charged_ms > timing.allowance_ms:
         over = charged_ms - timing.allowance_ms
         message = f"Your move entered {over} ms after your time ran out."
-        return refuse("match_over", message, _time_out(match, mark, timing))
+        return reject("match_over", message, _time_out(match, mark, timing))
     return place_disc(match, mark, (move.row, move.col), charged_ms, False, move.sig)
 
 
@@ -106,12 +106,12 @@ def _resign(match: Match, mark: Mark, sig: str | None = None) -> Decision:
 def _act_as_host(match: Match, to_move: Mark, actor: str, action: HostedAction) -> Decision:
     mark = action.mark if isinstance(action, HostedResign) else to_move
     if actor != HOST or not match.is_hosted(mark):
-        return refuse("forbidden", "Only the host sends that, and only for a hosted seat.")
+        return reject("forbidden", "Only the host sends that, and only for a hosted seat.")
     if isinstance(action, HostedResign):
         return _resign(match, mark)
     if isinstance(action, HostedMove):
         if not 0 <= action.charged_ms <= match.allowance_ms:
-            return refuse("malformed", "A move's time lies within its turn's allowance.")
+            return reject("malformed", "A move's time lies within its turn's allowance.")
         return place_disc(match, mark, (action.row, action.col), action.charged_ms)
     began = action.offered_at
     credit = began, began + action.credited_ms
@@ -139,27 +139,27 @@ def _illegal_move(match: Match, mark: Mark, square: Square, sig: str | None) -> 
     legal = ", ".join(f"{move} [{move.row}, {move.col}]" for move in board.legal_moves(mark))
     message = f"{fault}. Legal moves: {legal}."
     if limit is None:
-        return refuse(code, message)
+        return reject(code, message)
     rejected = events.MoveRejected(mark, code)
     if sig is not None:
         rejected = replace(rejected, row=square.row, col=square.col, sig=sig)
     if match.illegal_moves.count(mark) + 1 < limit:
-        return refuse(code, message, rejected)
+        return reject(code, message, rejected)
     message = f"{fault}. That was illegal move {limit} of {limit}, and forfeits the match."
-    return refuse(code, message, rejected, ending(match, "forfeit", other(mark)))
+    return reject(code, message, rejected, ending(match, "forfeit", other(mark)))
 
 
 def _abort(match: Match, reason: str | None) -> Decision:
-    if reason is not None and (refusal := refuse_bad_reason(reason)):
-        return refusal
+    if reason is not None and (rejected := reject_bad_reason(reason)):
+        return rejected
     return accept(replace(ending(match, "aborted", None), abort_reason=reason))
 
 
 def _annul(match: Match, reason: str) -> Decision:
-    if refusal := refuse_bad_reason(reason):
-        return refusal
+    if rejected := reject_bad_reason(reason):
+        return rejected
     if match.result is None:
-        return refuse("match_in_play", "The match has no result to annul; abort it instead.")
+        return reject("match_in_play", "The match has no result to annul; abort it instead.")
     if match.annulled:
-        return refuse("match_over", "The match is annulled already.")
+        return reject("match_over", "The match is annulled already.")
     return accept(events.MatchAnnulled(reason))

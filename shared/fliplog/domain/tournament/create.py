@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import Clock
-from fliplog.domain.decision import Decision, accept, refuse
+from fliplog.domain.decision import Decision, accept, reject
 from fliplog.domain.events import Format, SequentialTest, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import opening_fault, range_fault
@@ -83,7 +83,7 @@ def longest_ms(terms: TournamentCreated) -> int:
 def create_tournament(terms: TournamentCreated, agents: Sequence[Agent | None]) -> Decision:
     """Check the terms and the `agents` of their players, and spell each id as it was registered."""
     if problem := terms_fault(terms):
-        return refuse("malformed", problem)
+        return reject("malformed", problem)
     spelling = {}
     for name, agent in zip(players(terms), agents, strict=True):
         if agent is None or agent.revoked:

@@ -13,7 +13,7 @@ from fliplog.domain.commands import (
     SetPrograms,
     StartGame,
 )
-from fliplog.domain.decision import Decision, accept, refuse, refuse_bad_reason
+from fliplog.domain.decision import Decision, accept, reject, reject_bad_reason
 from fliplog.domain.events import (
     EntrantDisqualified,
     EntrantReset,
@@ -31,9 +31,9 @@ from fliplog.domain.tournament.state import MAX_NO_SHOWS, Tournament
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 
-_OVER = refuse("tournament_over", "The tournament is over.")
-_CANCELLED = refuse("tournament_over", "The tournament was cancelled, so it plays no more games.")
-_FINAL = refuse("tournament_over", "The tournament is final, so its standings cannot change.")
+_OVER = reject("tournament_over", "The tournament is over.")
+_CANCELLED = reject("tournament_over", "The tournament was cancelled, so it plays no more games.")
+_FINAL = reject("tournament_over", "The tournament is final, so its standings cannot change.")
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 DIGEST_KEYS: dict[Mark, str] = {"B": "blackDigest", "W": "whiteDigest"}
@@ -62,10 +62,10 @@ def start_game(
         return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
     if action.unplayable:
         if not {black, white} <= set(terms.hosted):
-            return refuse("malformed", "Only a game of two programs can be unplayable.")
+            return reject("malformed", "Only a game of two programs can be unplayable.")
         return accept(GameEnded(game, black, white, None, None, "forfeit", {"B": 0, "W": 0}, MARKS))
     if any(seated[mark].agent_id not in (*terms.hosted, *HOUSE_BOTS) for mark in action.hosted):
-        return refuse("malformed", "Only a program or a house bot can be hosted.")
+        return reject("malformed", "Only a program or a house bot can be hosted.")
     if len(state.live) >= terms.concurrency:
         return _not_due("must wait for another to end")
     details = {"tournamentId": action.tournament_id, "game": str(game)}
@@ -121,9 +121,9 @@ def set_programs(state: Tournament, action: SetPrograms) -> Decision:
     if state.status == "cancelled":
         return _CANCELLED
     if not digests or not set(without_openings) <= digests.keys() <= set(state.terms.hosted):
-        return refuse("malformed", "Name one or more hosted entrants, and no one else.")
+        return reject("malformed", "Name one or more hosted entrants, and no one else.")
     if not all(map(_DIGEST.fullmatch, digests.values())):
-        return refuse("malformed", "A digest is a SHA-256, as 64 lower-case hex digits.")
+        return reject("malformed", "A digest is a SHA-256, as 64 lower-case hex digits.")
     return accept(ProgramsSet(digests, without_openings))
 
 
@@ -136,32 +136,32 @@ def rerun_entrant(state: Tournament, name: str) -> Decision:
     if not (entrant := state.entrant(name)):
         return _no_entrant(name)
     if entrant in state.disqualified:
-        return refuse("game_not_due", f"{entrant} is disqualified, and plays no more games.")
+        return reject("game_not_due", f"{entrant} is disqualified, and plays no more games.")
     return accept(EntrantReset(entrant))
 
 
 def disqualify(state: Tournament, name: str, reason: str) -> Decision:
     """Take an entrant out of the standings for good, also after the tournament has ended."""
-    if refusal := refuse_bad_reason(reason):
-        return refusal
+    if rejected := reject_bad_reason(reason):
+        return rejected
     if state.final:
         return _FINAL
     if not (entrant := state.entrant(name)):
         return _no_entrant(name)
     if entrant in state.disqualified:
-        return refuse("unknown_agent", f"{entrant} is disqualified already.")
+        return reject("unknown_agent", f"{entrant} is disqualified already.")
     return accept(EntrantDisqualified(entrant, reason))
 
 
 def finalize(state: Tournament, reason: str) -> Decision:
     """Close the standings of a tournament that was completed or cancelled."""
-    if refusal := refuse_bad_reason(reason):
-        return refusal
+    if rejected := reject_bad_reason(reason):
+        return rejected
     if state.final:
-        return refuse("tournament_over", "The tournament is final already.")
+        return reject("tournament_over", "The tournament is final already.")
     if not state.ended:
         advice = "The tournament is running. Let it finish, or cancel it, before making it final."
-        return refuse("tournament_in_play", advice)
+        return reject("tournament_in_play", advice)
     return accept(TournamentFinalized(reason))
 
 
@@ -174,13 +174,13 @@ def end_tournament(state: Tournament, action: FinishTournament | CancelTournamen
     if verdict := state.verdict():
         return accept(TournamentEnded("completed", verdict))
     if state.live or state.due():
-        return refuse("game_not_due", "There are games left to play.")
+        return reject("game_not_due", "There are games left to play.")
     return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
 
 
 def _no_entrant(name: str) -> Decision:
-    return refuse("unknown_agent", f"The tournament has no entrant {name[:64]!r}.")
+    return reject("unknown_agent", f"The tournament has no entrant {name[:64]!r}.")
 
 
 def _not_due(why: str) -> Decision:
-    return refuse("game_not_due", f"That game {why}.")
+    return reject("game_not_due", f"That game {why}.")

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Sequence
 
 from sqlalchemy import Connection, select
 
-from fliplog.domain.agent import Agent, agent_stream, is_system, refuse_bad_id
+from fliplog.domain.agent import Agent, agent_stream, is_system, reject_bad_id
 from fliplog.domain.commands import IssueInvitation, UseInvitation, WithdrawInvitation
 from fliplog.domain.events import AgentRevoked, Event, InvitationIssued, KeyRotated
 from fliplog.domain.invitation import UNKNOWN, Invitation, invitation_stream
@@ -111,8 +111,8 @@ async def join(ledger: Ledger, code: str, agent_id: str) -> Agent:
         raise NotJoinedError("bad_invitation", UNKNOWN)
     if not await _with_valid_issuer(ledger.store, issued):
         raise NotJoinedError("bad_invitation", _ISSUER_GONE)
-    if refusal := refuse_bad_id(agent_id):
-        raise NotJoinedError(refusal.code, refusal.message)
+    if rejected := reject_bad_id(agent_id):
+        raise NotJoinedError(rejected.code, rejected.message)
     try:
         await ledger.submit(ACTOR, UseInvitation(invitation_id, agent_id))
     except RejectedError as error:

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from fliplog.domain.commands import AnnulMatch, ImportMatch
-from fliplog.domain.decision import refuse_bad_reason
+from fliplog.domain.decision import reject_bad_reason
 from fliplog.domain.match.create import import_match
 from fliplog.features.imports.duplicates import FileDuplicates
 from fliplog.ledger.execute import Answered, Incoming, Ledger, trusted
@@ -230,7 +230,7 @@ class Importer:
 
     def _annulment(self, match_id: str, record: Record) -> Incoming:
         reason = record.annulled or ""
-        action = AnnulMatch(ANNULLED if refuse_bad_reason(reason) else reason)
+        action = AnnulMatch(ANNULLED if reject_bad_reason(reason) else reason)
         return trusted(self._actor, action, now(), match_id)
 
     def _reject(self, file: InputFile | Path, place: str | None, problem: str) -> None:

@@ -71,7 +71,7 @@ def _boards(lines: Iterable[Line]) -> Iterator[Position | Unreadable | Line]:
     for number, raw in lines:
         text = unicodedata.normalize("NFKC", _COMMENT.split(raw, 1)[0]).strip()
         yield from reader.read(Line(number, text))
-    yield from reader.flush_board()
+    yield from reader.reject_pending_rows()
     yield from reader.flush_mover()
 
 
@@ -87,7 +87,7 @@ class _BoardReader:
     def read(self, line: Line) -> Iterator[Position | Unreadable | Line]:
         number, text = line
         if players := _MATCH_PLAYERS.fullmatch(text):
-            yield from self.flush_board()
+            yield from self.reject_pending_rows()
             self._players = players.groups()
             return
         if not text and not diagrams.without_rules(self._rows):
@@ -102,20 +102,20 @@ class _BoardReader:
         mover = mover or diagrams.split_mover(after.strip("; "))[1]
         row = diagrams.read_row(drawn)
         if row and _is_whole_position(row, drawn, mover):
-            yield from self.flush_board()
+            yield from self.reject_pending_rows()
             self._mover = None
             cells, mover = (row.cells, mover) if mover else (row.cells[:-1], row.cells[-1])
             yield _position(f"line {number}", cells, mover, after)
         elif row or (mover and (not drawn or diagrams.is_frame(drawn))):
             yield from self._add(number, row, mover)
         else:
-            yield from self.flush_board()
+            yield from self.reject_pending_rows()
             if transcripts.begins(text):
                 yield from self.flush_mover()
             yield line
 
-    def flush_board(self) -> Iterator[Unreadable]:
-        """Report any incomplete board as unreadable, and start afresh."""
+    def reject_pending_rows(self) -> Iterator[Unreadable]:
+        """Report the rows so far as unreadable, since they are not square or have no mover."""
         rows, whole = diagrams.without_rules(self._rows), self._cells()
         self._rows = []
         if whole:
@@ -138,14 +138,14 @@ class _BoardReader:
         if row and not (row.may_be_rule and self._cells() and not self._fits(row)):
             too_many = len(self._rows) > _MAX_DIAGRAM_LINES
             if self._cells() or too_many or len(row.cells) > max(SIZES):
-                yield from self.flush_board()
+                yield from self.reject_pending_rows()
             if not self._rows:
                 self._place = f"line {number}"
             self._rows.append(row)
         if mover:
             if not row and not self._cells():
                 is_broken = bool(diagrams.without_rules(self._rows))
-                yield from self.flush_board()
+                yield from self.reject_pending_rows()
                 if is_broken:
                     return
             yield from self.flush_mover()

@@ -45,10 +45,10 @@ class FailoverCheck:
             self._read[partition] = max(last, self._read.get(partition, last))
 
     async def check(self, connection: asyncpg.Connection) -> None:
-        """Raise RolledBackError if the server lacks one of the events.
+        """Raise RolledBackError if the server lacks an event that this process has seen.
 
-        It is first noted in the database, for the processes that saw nothing or start later. A
-        standby that is only behind refuses the note, which makes it an ordinary outage.
+        The loss is first noted in the database, for the processes that saw nothing or start later.
+        A standby that is only behind refuses the note, which makes it an ordinary outage.
         """
         if not await connection.fetchval(_HAS_LOG):
             return

@@ -90,7 +90,7 @@ def resume(connection: Connection, service: Service, partitions: Collection[int]
 
 
 def remove_gateway(connection: Connection, slot: int, at: int) -> None:
-    """End one gateway's heartbeat, with an outage for its players to find another."""
+    """Delete a gateway's heartbeat, and record an outage so that its players can reconnect."""
     resume(connection, "gateway", [slot], at)
     connection.execute(delete(heartbeats).where(_OF_ONE_GATEWAY, heartbeats.c.partition == slot))
 

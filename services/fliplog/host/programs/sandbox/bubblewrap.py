@@ -109,7 +109,7 @@ def check_sandbox() -> None:
 
 
 def may_show(folder: Path) -> bool:
-    """Whether a sandbox may show a folder. It never shows /, /tmp, the home or the arena's data."""
+    """Whether a folder may be mounted: it is not itself /, /tmp, the home or the arena's data."""
     return folder.resolve() not in (Path("/"), Path("/tmp"), *private_paths())
 
 

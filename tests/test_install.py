@@ -95,7 +95,7 @@ def test_the_demo_runs_on_the_lowest_versions(lowest, tmp_path):
 @pytest.mark.server
 def test_a_game_is_played_on_a_socket_on_the_lowest_versions(lowest, tmp_path):
     token = run(lowest / "fliplog", "agent", "add", "alice", cwd=tmp_path).strip()
-    player = lowest / "python", ROOT / "tests" / "clients" / "socket_player.py"
+    player = lowest / "python", ROOT / "tests" / "gateway" / "standard_clients" / "socket_player.py"
     with serving(lowest, {}, tmp_path) as server:
         reason = run(*player, cwd=tmp_path, FLIPLOG_URL=server.url, FLIPLOG_TOKEN=token)
     assert reason == "completed\n"

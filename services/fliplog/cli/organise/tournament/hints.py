@@ -14,6 +14,7 @@ from fliplog.features.operations.gateway_url import gateway_url
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.reading import needs_resuming
 from fliplog.host.entries.stored import Setup
+from fliplog.projections.follow import catch_up
 
 
 def resume_command(tournament_id: str) -> str:
@@ -67,4 +68,5 @@ async def mention_replay(database: Database, match_id: str) -> None:
             note("Its tournament is final, so the standings there do not change.")
         elif state and state.would_replay(int(match.setup.origin.details["game"])):
             note("Its tournament plays the game again, and waits until both players are there.")
+            await catch_up(database.store)  # Or the tournament would still seem to be over.
             await mention_if_waiting(database, tournament_id)

@@ -49,7 +49,7 @@ async def example(arena, kind, keys):
 @pytest.mark.parametrize("kind", FOR_PLAYERS)
 def test_every_action_that_a_player_may_send_has_a_bound(kind):
     handler = HANDLERS[kind]
-    assert handler.bound in (*ALLOWANCES, "withinOpened", "neverAccepted")
+    assert handler.bound in (*ALLOWANCES, "withinOpened", "byItsTerms", "neverAccepted")
     assert (handler.bound == "openings") == handler.counts_as_open
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from fliplog.arena.season import SeasonDirector
 from fliplog.domain.commands import Action, FinishTournament, RecordGame, StartGame
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import record_game
@@ -35,6 +36,7 @@ class Director:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._superseded_seen: dict[str, int] = {}
+        self._seasons: dict[str, SeasonDirector] = {}
 
     async def advance(
         self, tournament_id: str, state: Tournament, has_host: bool, ended: Collection[str]
@@ -50,9 +52,15 @@ class Director:
             over = {game: id_ for game, id_ in state.live.items() if id_ in ended}
             await self._annul_missed(state, over)
             records = [RecordGame(tournament_id, game, id_) for game, id_ in over.items()]
-            if not records and len(state.live) >= state.terms.concurrency:
+            if not (records or state.entries) and len(state.live) >= state.terms.concurrency:
                 return state
             state = await self._execute(tournament_id, state, records)
+        if state.entries:
+            if tournament_id not in self._seasons:
+                self._seasons[tournament_id] = SeasonDirector(self._ledger, tournament_id)
+            season = self._seasons[tournament_id]
+            state = await self._execute(tournament_id, state, await season.checks(state))
+            return await self._execute(tournament_id, state, await season.starts(state))
         if is_played_out(state):
             state = await self._execute(tournament_id, state, [FinishTournament(tournament_id)])
             await abort_matches(
@@ -60,13 +68,17 @@ class Director:
             )
             log.info("tournament ended", tournamentId=tournament_id)
             return state
-        not_ours = state.schedule.of(state.terms.hosted)
+        not_ours = state.program_games()
         not_ours |= games_of_house_bots(state) if has_host else 0
         waiting = await held_back_games(self._ledger, state)
         forfeiting = await forfeiting_players(self._ledger, state)
         games = next_games(state, forfeiting, among=~(not_ours | waiting))
         starts = [StartGame(tournament_id, n, *state.schedule.fixture(n)[:2]) for n in games]
         return await self._execute(tournament_id, state, starts)
+
+    def keep_only(self, running: Collection[str]) -> None:
+        """Forget what is remembered of the open tournaments that are over."""
+        self._seasons = {id_: each for id_, each in self._seasons.items() if id_ in running}
 
     async def void_game(self, match_id: str) -> None:
         """Void the game of an annulled match, which reopens a tournament that was over."""

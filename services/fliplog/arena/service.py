@@ -71,6 +71,7 @@ class ArenaService:
                 await self._director.void_game(match_id)
             self._voided.add(match_id)
         states = await self._read(survey.running)
+        self._director.keep_only(states)
         changed = set(states)  # A host may have come or gone, so each gets one step at least.
         while life.running and until > self._clock():
             changed = await self._step(states, changed, survey.hosts)
@@ -108,6 +109,8 @@ class ArenaService:
                 if not state.ended:
                     states[id_] = state
                 if ended or (state.live, state.unplayed) != (before.live, before.unplayed):
+                    changing.add(id_)
+                if state.entries is not before.entries:
                     changing.add(id_)
         return changing
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fliplog.display.terminal import printable
 from fliplog.errors import UsageError
-from fliplog.host.entries.stored import Setup
+from fliplog.features.tournaments.setups import Setup
 from fliplog.host.reports.text import TITLE
 from fliplog.runtime.output_files import check_output, replacing
 from fliplog.runtime.settings import load_settings

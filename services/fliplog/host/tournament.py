@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from fliplog.domain.agent import HOST, HOUSE_BOTS, agent_stream
 from fliplog.domain.commands import AnnulMatch, FinishTournament, RecordGame, StartGame
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import UnavailableError
 from fliplog.features.tournaments.pairing import (
@@ -72,13 +73,14 @@ class TournamentHost:
         self._max_games, self._start_seconds = max_games, start_seconds
         self._notes = NoteBuffer(ledger.store, note_quota)
         self._pipeline = Pipeline(ledger, HOST, self._notes.flush)
-        self._pool, self._slow_starts = SupervisorPool(), Counter[str]()
+        self._pool, self._slow_starts = SupervisorPool(), Counter[tuple[str, str | None]]()
         self._games: dict[int, asyncio.Task[None]] = {}
         self._wake_scheduler, self._commit_now, self._refreshed = (
             asyncio.Event(),
             asyncio.Event(),
             asyncio.Event(),
         )
+        self._held_matches: set[str] = set()
         self._awaited_since: dict[str, float] = {}
         self._life = Lifetime()
         cores = asyncio.Semaphore(os.cpu_count() or 1)
@@ -93,7 +95,6 @@ class TournamentHost:
         retry, pipeline = partial(self._life.retry_while_unavailable, "hosting"), self._pipeline
         try:
             await retry(lambda: pipeline.load([tournament_stream(self._id)]))
-            await retry(lambda: pipeline.load([*map(agent_stream, players(self._state.terms))]))
             while not self._state.ended:
                 await first_completed(retry(self._schedule_games), retry(self._keep_committing))
                 await retry(pipeline.commit)
@@ -127,7 +128,14 @@ class TournamentHost:
 
     async def _record_or_resume_games(self) -> None:
         """Record the hosted games that have ended, and resume any that another host left."""
+        playable = self._playable_games()
         hosted = self._state.hosted_matches()
+        for game in hosted.keys() & self._games.keys():
+            if not playable >> game & 1:
+                self._games[game].cancel()  # It has passed to another host.
+        for match_id in self._held_matches.difference(hosted.values()):
+            self._pipeline.release(match_id)
+        self._held_matches = set(hosted.values())
         await self._pipeline.load(hosted.values())
         for game, match_id in hosted.items():
             if not isinstance(match := self._pipeline.state(match_id), Match):
@@ -136,25 +144,30 @@ class TournamentHost:
                 if reason := missed_game_reason(self._state, game, match):
                     self._pipeline.submit(AnnulMatch(reason), match_id)
                 self._pipeline.submit(RecordGame(self._id, game, match_id))
-                self._pipeline.release(match_id)
                 if task := self._games.get(game):
                     task.cancel()  # Someone else ended it, perhaps while a program thinks.
-            elif game not in self._games and self._playable_games() >> game & 1:
+            elif game not in self._games and playable >> game & 1:
                 self._launch(game, match_id)
 
     async def _start_games(self) -> None:
         if self._pipeline.uncommitted > MAX_UNCOMMITTED or self._notes.size > MAX_UNSTORED_BYTES:
             return
-        state = self._state
-        among = self._playable_games() & ~await held_back_games(self._ledger, state)
-        forfeiting = await forfeiting_players(self._ledger, state)
-        for game in next_games(state, forfeiting, among, self._games):
-            seated = state.schedule.fixture(game)[:2]
+        games, forfeiting = await self._next_games()
+        for game in games:
+            seated = self._state.schedule.fixture(game)[:2]
+            await self._pipeline.load([*map(agent_stream, seated)])
             if not set(seated).isdisjoint(forfeiting):
-                self._pipeline.submit(StartGame(self._id, game, *seated, self._hosted_marks(game)))
+                self._pipeline.submit(self._start_of(game))
                 self._wake_scheduler.set()
             elif len(self._games) < self._max_games:
                 self._launch(game, None)
+
+    async def _next_games(self) -> tuple[list[int], list[str]]:
+        """The games to start now, and the players who forfeit theirs."""
+        state = self._state
+        among = self._playable_games() & ~await held_back_games(self._ledger, state)
+        forfeiting = await forfeiting_players(self._ledger, state)
+        return list(next_games(state, forfeiting, among, self._games)), forfeiting
 
     def _playable_games(self) -> int:
         """The games that have a hosted seat and need no program that we lack, as a bit set."""
@@ -163,9 +176,22 @@ class TournamentHost:
         ours = state.schedule.of(list(self._programs)) | games_of_house_bots(state)
         return ours & ~state.schedule.of(lacking)
 
-    def _hosted_marks(self, game: int) -> tuple[Mark, ...]:
-        seated = zip(MARKS, self._state.schedule.fixture(game), strict=False)
-        return tuple(mark for mark, name in seated if name in self._programs or name in HOUSE_BOTS)
+    async def _programs_of(self, game: int) -> dict[str, Entrant]:
+        """The programs that play a game, by agent id."""
+        seated = self._state.schedule.fixture(game)[:2]
+        return {name: self._programs[name] for name in seated if name in self._programs}
+
+    def _start_of(self, game: int) -> StartGame:
+        """The command that starts a game between the players as they are now."""
+        state = self._state
+        black, white, _ = state.schedule.fixture(game)
+        seated = zip(MARKS, (black, white), strict=True)
+        hosted = tuple(
+            m for m, name in seated if name in HOUSE_BOTS or state.is_program(name, game)
+        )
+        return StartGame(
+            self._id, game, black, white, hosted, versions=state.versions(game) or None
+        )
 
     def _launch(self, game: int, match_id: str | None) -> None:
         self._games[game] = task = asyncio.create_task(self._play(game, match_id))
@@ -173,13 +199,13 @@ class TournamentHost:
 
     async def _play(self, game: int, match_id: str | None) -> None:
         """Start a game's programs, then create its match unless it has one, and referee it."""
-        black, white, _ = self._state.schedule.fixture(game)
-        names: dict[Mark, str] = {"B": black, "W": white}
+        start, programs = self._start_of(game), await self._programs_of(game)
+        names: dict[Mark, str] = {"B": start.black, "W": start.white}
         with ExitStack() as stack:
             seats = {}
             for mark, name in names.items():
-                if name in self._programs:
-                    seats[mark] = Seat(self._programs[name], self._pool)
+                if name in programs:
+                    seats[mark] = Seat(programs[name], self._pool)
                     stack.callback(seats[mark].stop)
                     seats[mark].start()
             faults = {}
@@ -189,15 +215,15 @@ class TournamentHost:
                 elif mark in seats and (fault := await self._prepare(name, seats[mark])):
                     faults[mark] = fault
             if match_id is None:
-                start = StartGame(self._id, game, black, white, self._hosted_marks(game))
                 if len(faults) == 2:
-                    start = StartGame(self._id, game, black, white, unplayable=True)
+                    start = replace(start, hosted=(), unplayable=True)
                 receipt = self._pipeline.submit(start)
                 if receipt.code:
                     await asyncio.sleep(REFRESH_SECONDS)  # The arena has filled the concurrency.
                 if not (match_id := receipt.match_id):
                     return
                 self._pipeline.hold(match_id)
+                self._held_matches.add(match_id)
             referee = MatchReferee(self._context, match_id, seats)
             for mark, fault in faults.items():
                 referee.resign(mark, fault)
@@ -209,11 +235,15 @@ class TournamentHost:
         seconds = max(
             self._start_seconds, terms.clock.allowance(terms.clock.initial_ms or 0) / 1000
         )
-        is_slow_starter = self._slow_starts[name] >= MAX_SLOW_STARTS
+        program = name, seat.entrant.digest
+        is_slow_starter = self._slow_starts[program] >= MAX_SLOW_STARTS
         fault = await seat.prepare(
             terms.size, _SLOW_STARTER_SECONDS if is_slow_starter else seconds
         )
-        self._slow_starts[name] = self._slow_starts[name] + 1 if seat.not_ready else 0
+        if seat.not_ready:
+            self._slow_starts[program] += 1
+        else:
+            del self._slow_starts[program]
         return fault
 
     async def _keep_committing(self) -> None:

@@ -15,7 +15,7 @@ from fliplog.domain.events import DiscPlaced, Event, MatchCreated, MatchEnded, R
 from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.decide import ending, place_disc
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.decide import DIGEST_KEYS
+from fliplog.domain.tournament.decide import DIGEST_KEYS, VERSION_KEYS
 from fliplog.rules import parse_transcript
 from fliplog.rules.squares import MARKS
 
@@ -39,10 +39,11 @@ def asks_for(command: Command, match_id: str, events: Sequence[Event]) -> bool:
     if new_id(command) != match_id:
         return False
     if isinstance(action, StartGame):
-        # The size, clock, opening and digests are the tournament's, whose own audit checks them.
+        # The terms and the programs are the tournament's, whose own audit checks them.
         black, white = (created.seats[mark].agent_id for mark in MARKS)
         game = {"tournamentId": action.tournament_id, "game": str(action.game)}
-        details = {k: v for k, v in created.origin.details.items() if k not in DIGEST_KEYS.values()}
+        of_programs = *DIGEST_KEYS.values(), *VERSION_KEYS.values()
+        details = {k: v for k, v in created.origin.details.items() if k not in of_programs}
         return (action.black, action.white, game) == (black, white, details)
     if isinstance(action, PairSeeks):
         return created.origin.kind == "seek" and len(events) == 1

@@ -74,6 +74,16 @@ def tournament_action(event: Envelope[events.Event]) -> Action:
             return commands.StartGame(tournament_id, game, black, white, unplayable=bool(data.idle))
         case events.GameEnded(match_id=str(match_id)) | events.GameVoided(match_id=match_id):
             return commands.RecordGame(tournament_id, data.game, match_id)
+        case events.EntrySubmitted():
+            return commands.SubmitEntry(tournament_id, data.entry_id, data.label, data.digest)
+        case events.QualifyingStarted(name, version, openings, takes_openings):
+            return commands.StartQualifying(tournament_id, name, version, openings, takes_openings)
+        case events.EntryAccepted(name, version):
+            return commands.JudgeEntry(tournament_id, name, version)
+        case events.EntryFailed(name, version, reason):
+            return commands.JudgeEntry(tournament_id, name, version, reason == "build")
+        case events.SeasonClosed():
+            return commands.CloseSeason(tournament_id)
         case events.ProgramsSet():
             return commands.SetPrograms(tournament_id, data.digests, data.without_openings)
         case events.EntrantReset():

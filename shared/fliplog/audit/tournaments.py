@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from fliplog.audit import commands
 from fliplog.audit.inference import tournament_action
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.domain import dispatch
+from fliplog.domain import dispatch, instants
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.aggregates import State, States, evolve
 from fliplog.domain.commands import (
     Command,
 )
 from fliplog.domain.events import (
+    EntrySubmitted,
     Event,
     GameEnded,
     GameStarted,
@@ -22,7 +23,7 @@ from fliplog.domain.events import (
 )
 from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.schedule import players
+from fliplog.domain.tournament.schedule import players_in
 from fliplog.domain.tournament.state import Tournament, points
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
@@ -42,9 +43,8 @@ async def check_tournament(
     report: Report,
 ) -> None:
     """Check a whole stream whose chain and receipts are sound, stopping at the first fault."""
-    terms, stream_id = events[0].data, events[0].stream_id
-    assert isinstance(terms, TournamentCreated)
-    seated = dict.fromkeys(map(agent_stream, players(terms)), 1)
+    stream_id = events[0].stream_id
+    seated = dict.fromkeys(map(agent_stream, players_in(event.data for event in events)), 1)
     known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, seated)).items()}
     agents = {id_: agent for id_, agent in known.items() if isinstance(agent, Agent)}
     state: State | None = None
@@ -109,13 +109,17 @@ def _states_at_the_time(data: Event, agents: Mapping[str, Agent], matches: Bodie
             agent_stream(a.agent_id): replace(a, revoked=a.revoked and a.agent_id in lost)
             for a in seated
         }
+    if isinstance(data, EntrySubmitted):
+        entrant = agent_stream(data.agent_id)
+        return {entrant: replace(agents[entrant], revoked=False, key=None)}
     if isinstance(data, TournamentCreated):
         return {id_: replace(agent, revoked=False) for id_, agent in agents.items()}
     return {}
 
 
 def _judge(data: Event, command: Command, states: States, matches: Bodies) -> None:
-    decision = dispatch.decide(Context(command, states, trusts_sender=True))
+    arrived_at = instants.from_text(data.submitted_at) if isinstance(data, EntrySubmitted) else 0
+    decision = dispatch.decide(Context(command, states, entered_at=arrived_at, trusts_sender=True))
     if decision.rejection or not commands.alike(decision.events[0], data):
         raise commands.fault_of(data, decision)
     if isinstance(data, GameStarted):

@@ -194,6 +194,7 @@ class StartGame(JsonStruct, frozen=True, tag="startGame", omit_defaults=True):
     """A game to start, with the seats that the host plays.
 
     It is `unplayable` if neither of two programs can start. Both then forfeit, with no match.
+    With `versions`, it starts only if those are the entries that are to play it.
     """
 
     tournament_id: str
@@ -202,6 +203,7 @@ class StartGame(JsonStruct, frozen=True, tag="startGame", omit_defaults=True):
     white: str
     hosted: tuple[Mark, ...] = ()
     unplayable: bool = False
+    versions: dict[Mark, int] | None = None
 
 
 class RecordGame(JsonStruct, frozen=True, tag="recordGame"):
@@ -216,6 +218,34 @@ class SetPrograms(JsonStruct, frozen=True, tag="setPrograms", omit_defaults=True
     tournament_id: str
     digests: dict[str, str]
     without_openings: tuple[str, ...] = ()
+
+
+class SubmitEntry(JsonStruct, frozen=True, tag="submitEntry", omit_defaults=True):
+    """The sender's next version: a stored upload with its `digest`, or else the sender itself."""
+
+    tournament_id: str
+    entry_id: str
+    label: str | None = None
+    digest: str | None = None
+
+
+class StartQualifying(JsonStruct, frozen=True, tag="startQualifying"):
+    tournament_id: str
+    agent_id: str
+    version: int
+    openings: tuple[str, ...]
+    takes_openings: bool = True
+
+
+class JudgeEntry(JsonStruct, frozen=True, tag="judgeEntry"):
+    tournament_id: str
+    agent_id: str
+    version: int
+    build_failed: bool = False
+
+
+class CloseSeason(JsonStruct, frozen=True, tag="closeSeason"):
+    tournament_id: str
 
 
 class RerunEntrant(JsonStruct, frozen=True, tag="rerunEntrant"):
@@ -283,6 +313,10 @@ TournamentAction = (
     | CancelTournament
     | DisqualifyEntrant
     | FinalizeTournament
+    | SubmitEntry
+    | StartQualifying
+    | JudgeEntry
+    | CloseSeason
 )
 InvitationAction = IssueInvitation | UseInvitation | WithdrawInvitation
 Creation = Seek | CreateMatch | ImportMatch | CreateTournament

@@ -31,6 +31,8 @@ Code = Literal[
     "tournament_in_play",
     "tournament_over",
     "game_not_due",
+    "entries_closed",
+    "too_many_entries",
     "bad_signature",
     "rate_limited",
     "internal",

@@ -15,6 +15,7 @@ Reason = Literal[
 Role = Literal["player", "operator", "house"]
 Format = Literal["roundRobin", "gauntlet", "compare"]
 Verdict = Literal["better", "notBetter", "undecided", "noContest"]
+EntryFailure = Literal["build", "qualifying", "superseded"]
 OriginKind = Literal["operator", "challenge", "practice", "seek", "tournament", "import"]
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
@@ -214,12 +215,21 @@ class SequentialTest(JsonStruct, frozen=True):
     error_percent: int = 5
 
 
+class Season(JsonStruct, frozen=True):
+    """When an open tournament takes entries. One after `closesAt` is late, up to `lateUntil`."""
+
+    closes_at: str | None = None
+    late_until: str | None = None
+    entries_per_day: int = 50
+
+
 class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     """A tournament's terms. `games` are for each pairing, and the `hosted` are programs.
 
     Without a `seed`, no one can foresee its house bots. `seedDrawn` says that no operator chose it.
     One that is `qualifyingOnly` has no main stage.
-    `qualifyAgainst` names the opponents to beat, if they are not the usual two.
+    `qualifyAgainst` names the opponents to beat, if they are not the usual two. One with a `season`
+    is open: it has no `entrants` yet, and they join by `EntrySubmitted`.
     """
 
     name: str
@@ -238,6 +248,50 @@ class TournamentCreated(Versioned, frozen=True, omit_defaults=True):
     max_illegal_moves: int | None = None
     qualify_against: tuple[str, ...] = ()
     seed_drawn: bool = False
+    season: Season | None = None
+
+
+class EntrySubmitted(Versioned, frozen=True, omit_defaults=True):
+    """An agent's next version in an open tournament: an upload with its `digest`, or else itself.
+
+    `entryId` also names an upload's stored file, which lies outside the log.
+    """
+
+    agent_id: str
+    version: int
+    entry_id: str
+    submitted_at: str
+    late: bool
+    label: str | None = None
+    digest: str | None = None
+
+
+class QualifyingStarted(Versioned, frozen=True):
+    """The start of an entry's qualifying games, on `openings` that were drawn after it came."""
+
+    agent_id: str
+    version: int
+    openings: tuple[str, ...]
+    takes_openings: bool
+
+
+class EntryAccepted(Versioned, frozen=True):
+    """An entry's taking the place of its agent's earlier one, whose games then count no more."""
+
+    agent_id: str
+    version: int
+
+
+class EntryFailed(Versioned, frozen=True):
+    """The end of an entry that never became current."""
+
+    agent_id: str
+    version: int
+    reason: EntryFailure
+
+
+class SeasonClosed(Versioned, frozen=True):
+    """The end of an open tournament's taking of entries."""
 
 
 class GameStarted(Versioned, frozen=True, omit_defaults=True):
@@ -380,6 +434,7 @@ AgentEvent = (
 )
 InvitationEvent = InvitationIssued | InvitationUsed | InvitationWithdrawn
 SeekEvent = SeekPosted | SeekClosed
+SeasonEvent = EntrySubmitted | QualifyingStarted | EntryAccepted | EntryFailed | SeasonClosed
 TournamentEvent = (
     TournamentCreated
     | GameStarted
@@ -390,6 +445,7 @@ TournamentEvent = (
     | EntrantDisqualified
     | TournamentEnded
     | TournamentFinalized
+    | SeasonEvent
 )
 Event = (
     MatchEvent

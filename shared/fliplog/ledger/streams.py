@@ -11,7 +11,7 @@ from fliplog.domain.aggregates import State, evolve
 from fliplog.domain.events import Event, MatchEnded
 from fliplog.domain.match.state import Match
 from fliplog.protocol.envelope import Envelope, body_hash, read_event
-from fliplog.store.contract import Store
+from fliplog.store.contract import WHOLE_STREAM, Store
 
 # What `evolve` may raise for an event that was tampered with.
 DAMAGE = (ValueError, LookupError, OverflowError, MemoryError)
@@ -68,6 +68,8 @@ def fold(bodies: Iterable[str], stream: Stream = EMPTY) -> Stream:
     return stream
 
 
+EVENTS_PER_READ = 2000
+"""How much of a stream is read and folded at a time. A term's tournament has far more."""
 CAPACITY = 25_000
 """How many streams a cache remembers, unless it is told otherwise."""
 LIVE_MATCHES = 125_000
@@ -122,7 +124,8 @@ class StreamCache:
         """Each stream as the log has it now."""
         known = {stream_id: self._streams.get(stream_id) or EMPTY for stream_id in stream_ids}
         # Reading from the last known event shows whether the log still holds it.
-        bodies = await read_bodies(self._store, {id_: seen.version for id_, seen in known.items()})
+        firsts = {id_: seen.version for id_, seen in known.items()}
+        bodies = await read_bodies(self._store, firsts, EVENTS_PER_READ)
         streams, lost = {}, []
         for stream_id, seen in known.items():
             read = bodies.get(stream_id, [])
@@ -133,6 +136,9 @@ class StreamCache:
             else:
                 lost.append(stream_id)
                 self._streams.forget(stream_id)
+                continue
+            if len(read) == EVENTS_PER_READ:
+                streams[stream_id] = await fold_on(self._store, stream_id, streams[stream_id])
         self.keep(streams)
         return streams | await self.fresh(lost) if lost else streams
 
@@ -148,10 +154,22 @@ class StreamCache:
                 cached.put(stream_id, stream)
 
 
-async def read_bodies(store: Store, first_versions: Mapping[str, int]) -> dict[str, list[str]]:
+async def fold_on(store: Store, stream_id: str, stream: Stream, last: int = WHOLE_STREAM) -> Stream:
+    """Read and apply the rest of a long stream, up to a `last` version, a part at a time."""
+    while not stream.damage and (count := min(EVENTS_PER_READ, last - stream.version)) > 0:
+        rows = await store.streams({stream_id: stream.version + 1}, count)
+        stream = fold((body for _, body in rows), stream)
+        if len(rows) < count:
+            break
+    return stream
+
+
+async def read_bodies(
+    store: Store, first_versions: Mapping[str, int], limit: int = WHOLE_STREAM
+) -> dict[str, list[str]]:
     """Read each stream's stored events from a version on. Streams without any are left out."""
     bodies: dict[str, list[str]] = defaultdict(list)
     if first_versions:
-        for stream_id, body in await store.streams(first_versions):
+        for stream_id, body in await store.streams(first_versions, limit):
             bodies[stream_id].append(body)
     return bodies

@@ -122,7 +122,16 @@ class UnitOfWork:
         handler = dispatch.HANDLERS[type(command.action)]
         subject = handler.subject(command.action, command)
         timing, at_limit = self._timing(subject, incoming), self.match_quota.get(sender, 1) <= 0
-        context = Context(command, self._states, timing, self.now, _new_salt, at_limit, self.log_id)
+        context = Context(
+            command,
+            self._states,
+            timing,
+            self.now,
+            _new_salt,
+            at_limit,
+            self.log_id,
+            incoming.entered_at,
+        )
         decision = dispatch.decide(context)
         if incoming.may_defer and timing and self._is_too_soon_to_time_out(decision, timing):
             return Deferred()

@@ -14,7 +14,16 @@ from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.match.state import Match
 from fliplog.errors import NewerEventError, UnavailableError
 from fliplog.ledger.handover import receive_from
-from fliplog.ledger.streams import CAPACITY, LIVE_MATCHES, RecentStreams, Stream, fold, read_bodies
+from fliplog.ledger.streams import (
+    CAPACITY,
+    EVENTS_PER_READ,
+    LIVE_MATCHES,
+    RecentStreams,
+    Stream,
+    fold,
+    fold_on,
+    read_bodies,
+)
 from fliplog.projections import left_out
 from fliplog.projections.rows import match_row, movers_view, other_rows, turn_row
 from fliplog.runtime.clock import now
@@ -155,8 +164,13 @@ class LogFollower:
                 before[stream_id] = seen
             else:
                 unseen[stream_id] = version
-        bodies = await read_bodies(self._store, {id_: 1 for id_, v in unseen.items() if v > 1})
-        return before | {id_: fold(bodies.get(id_, [])[: v - 1]) for id_, v in unseen.items()}
+        begun = {stream_id: 1 for stream_id, version in unseen.items() if version > 1}
+        bodies = await read_bodies(self._store, begun, EVENTS_PER_READ)
+        for stream_id, version in unseen.items():
+            before[stream_id] = stream = fold(bodies.get(stream_id, [])[: version - 1])
+            if stream.version == EVENTS_PER_READ:
+                before[stream_id] = await fold_on(self._store, stream_id, stream, version - 1)
+        return before
 
     def _advances(self, runs: Sequence[_Run], published: Mapping[int, int]) -> list[Advance]:
         ends = {run[-1].partition: run[-1].position for run in runs}

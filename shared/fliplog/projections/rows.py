@@ -8,6 +8,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.match.timing import Credit, Uptime, deadline
 from fliplog.domain.match.view import view_for, view_json
 from fliplog.domain.seek import SeekState
+from fliplog.domain.tournament.decide import versions_of
 from fliplog.domain.tournament.state import Tournament
 from fliplog.ledger.streams import Stream
 from fliplog.protocol.messages import Turn, encode
@@ -42,6 +43,8 @@ def match_row(match_id: str, partition: int, stream: Stream, match: Match) -> Ma
         tournament_id=origin.tournament_id,
         both_moved=len(match.movers) == 2,
     )
+    if origin.kind == "tournament" and (versions := versions_of(match)):
+        return row._replace(black_version=versions.get("B"), white_version=versions.get("W"))
     if origin.kind != "import":
         return row
     details, seats = origin.details, match.setup.seats

@@ -15,6 +15,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Query = Callable[Concatenate[Connection, P], T]
 
+WHOLE_STREAM = 2**31 - 1
 LockMode = Literal["alone", "shared"]
 
 
@@ -44,8 +45,10 @@ class Store(Protocol):
     async def append(self, batch: Append) -> bool:
         """Append events and receipts, or nothing: False on a changed stream or a known receipt."""
 
-    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
-        """The id and body of each stream's events from a version on, in order within a stream."""
+    async def streams(
+        self, first_versions: Mapping[str, int], limit: int = WHOLE_STREAM
+    ) -> Sequence[tuple[str, str]]:
+        """The id and body of up to `limit` of each stream's events from a version on, in order."""
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         """For each partition, up to `limit` events past a position, in order."""

@@ -111,6 +111,8 @@ class MatchRow(NamedTuple):
     folded_names: str | None = None
     tournament_id: str | None = None
     both_moved: bool = False
+    black_version: int | None = None
+    white_version: int | None = None
 
 
 class TurnRow(NamedTuple):

@@ -17,7 +17,7 @@ from fliplog.errors import UnavailableError, UsageError
 from fliplog.protocol.envelope import body_hash, log_hash
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.private_files import private_sqlite_file
-from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
+from fliplog.store.contract import WHOLE_STREAM, DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.queries import projections
 from fliplog.store.rollback_detector import RollbackDetector
 from fliplog.store.rows import Append, LoggedEvent, Projection
@@ -27,7 +27,9 @@ _READER_THREADS = 3
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PROTOCOL")
 _UNUSABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
-_STREAM = "SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version"
+_STREAM = """
+SELECT stream_id, body FROM events WHERE stream_id = ? AND version >= ? ORDER BY version LIMIT ?
+"""
 # sqlite3 lets go of the interpreter's lock for each row that it reads or writes, and must then wait
 # for the busy event loop to give it back. So bulk goes in few rows and few statements.
 _LOG = """
@@ -86,8 +88,12 @@ class SqliteStore:
             self._appended.set()
         return written
 
-    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
-        return await self.read(_select, _STREAM, list(first_versions.items()))
+    async def streams(
+        self, first_versions: Mapping[str, int], limit: int = WHOLE_STREAM
+    ) -> Sequence[tuple[str, str]]:
+        return await self.read(
+            _select, _STREAM, [(*first, limit) for first in first_versions.items()]
+        )
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         rows = await self.read(_select, _LOG, [(*cursor, limit) for cursor in after.items()])

@@ -20,7 +20,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0013"
+REVISION = "0014"
 
 metadata = MetaData()
 
@@ -160,6 +160,42 @@ programs = Table(
     Column("sources", LargeBinary),
 )
 
+# An open tournament's uploaded file, and what its build found it to be and printed.
+uploads = Table(
+    "uploads",
+    metadata,
+    _key("tournament_id", Id),
+    _key("entry_id", Id),
+    _required("file", Text),
+    Column("kind", Text),
+    Column("build_log", Text),
+    _required("content", LargeBinary),
+)
+
+# A row of a course's roster, by the invitation that was issued for it. Both lists are JSON.
+roster_rows = Table(
+    "roster_rows",
+    metadata,
+    _key("roster_id", Id),
+    _key("number", Integer),
+    _required("invitation_id", Id),
+    _required("headings", Text),
+    _required("cells", Text),
+)
+
+# Samples of an open tournament's ratings, for its chart. No standing depends on them.
+rating_samples = Table(
+    "rating_samples",
+    metadata,
+    _key("tournament_id", Id),
+    _key("agent_id", Id),
+    _key("version", Integer),
+    _key("period", Integer),
+    _required("sampled_at", BigInteger),
+    _required("rating", Integer),
+    _required("margin", Integer),
+)
+
 # Projections, which can be made again from the log.
 
 cursors = Table(
@@ -226,6 +262,9 @@ matches = Table(
     Column("tournament_id", Id),
     # Whether each player has placed a disc, beyond any imposed opening.
     _required("both_moved", Boolean),
+    # The versions of the entries in an open tournament's game.
+    Column("black_version", Integer),
+    Column("white_version", Integer),
     Index("matches_by_time", "created_at", "match_id"),
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from fliplog.domain.tournament.schedule import QUALIFYING_BOTS, Schedule, count_games
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import Setup
 from fliplog.host import report_files
-from fliplog.host.entries.stored import Setup
 from fliplog.host.reports.text import TITLE
 from tests.benchmarks.classroom.handins import CHOOSE, FLAWS, c_handin
 from tests.benchmarks.classroom.trial import try_class

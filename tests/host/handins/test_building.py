@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from fliplog.errors import UsageError
-from fliplog.host.handins import BuildOptions, HandIn, build, pack, read_handin, read_linked, unpack
+from fliplog.features.tournaments.setups import pack, unpack
+from fliplog.host.handins import BuildOptions, HandIn, build, read_handin, read_linked
 from fliplog.host.handins.languages.workspace import MAX_LOG_LINES
 from fliplog.host.programs.errors import ProgramError
 from fliplog.host.programs.seat import Seat

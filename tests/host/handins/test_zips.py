@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fliplog.errors import UsageError
-from fliplog.host.handins import find_handins, pack, read_handin, unpack
+from fliplog.features.tournaments.setups import pack, unpack
+from fliplog.host.handins import find_handins, read_handin
 from fliplog.host.handins.files import MAX_BYTES, MAX_FILES
 from tests.host.handins.samples import BARE, CHOOSE, MAIN, write, zipped
 

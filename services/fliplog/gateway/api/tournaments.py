@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Query, Response
 from msgspec import Raw, convert
+from msgspec.structs import replace
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.create import TournamentOptions
@@ -13,6 +14,7 @@ from fliplog.features.tournaments import creating, reading, rulings
 from fliplog.features.tournaments import queries as tournament_queries
 from fliplog.features.tournaments.creating import draft_tournament
 from fliplog.features.tournaments.queries import TournamentSummary
+from fliplog.features.tournaments.season.opening import read_season
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.gateway.api.admission import CommandToken, OperatorCommand
 from fliplog.gateway.api.responses import ApiRouter, Events, attachment, json_response, model_of
@@ -67,12 +69,14 @@ _WITHOUT_REASON = Finalization()
 async def post_tournament(
     request: LargeCommand, new: JsonBody[_Options]
 ) -> CreatedTournament | Response:
-    """Start a tournament: a round robin, a gauntlet or a comparison.
+    """Start a round robin, a gauntlet or a comparison, or with a `season` open a tournament.
 
-    For operators.
+    For operators. A closing time without an offset is in UTC.
     """
     with usage_errors_as_malformed():
         options = convert(new.model_dump(by_alias=True), TournamentOptions)
+        if options.season:
+            options = replace(options, season=read_season(options.season))
         draft = draft_tournament(options, request.agent.agent_id, request.command_id())
     await creating.create_tournament(request.gateway.ledger, draft)
     location = {"Location": f"/v1/tournaments/{draft.tournament_id}"}
@@ -155,9 +159,10 @@ async def disqualify_entrant(
 async def finalize_tournament(
     request: OperatorCommand, tournament_id: str, body: JsonBody[Finalization] = _WITHOUT_REASON
 ) -> Receipt:
-    """Make the standings of a finished tournament final.
+    """Make the standings of a finished tournament final, or close an open one's season.
 
-    For operators.
+    For operators. An open tournament takes no more entries from the first call on, which gets 409
+    while those received are being played out.
     """
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id

@@ -14,6 +14,7 @@ from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.limits import BYTES_PER_WORK_UNIT, Limits
 from fliplog.gateway.http.problems import ProblemError, quoted, unknown_field
 from fliplog.protocol.commands import MAX_NESTING, UnreadableError, json_text
+from fliplog.runtime.clock import now
 
 MAX_BODY_BYTES = 15 * 1024
 """The largest ordinary body. It leaves room for the rest of a command in the queue's 16 KiB."""
@@ -36,22 +37,22 @@ def _object_of(members: list[tuple[str, object]]) -> dict[str, object]:
 
 
 # A number may have more digits than `int` reads; no field allows a hundred.
-_parse_json = json.JSONDecoder(
+parse_json = json.JSONDecoder(
     parse_int=lambda digits: int(digits[:100]), object_pairs_hook=_object_of
 ).decode
-JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: _parse_json(body.decode()))]
+JsonBody = Annotated[_T, Body(), BeforeValidator(lambda body: parse_json(body.decode()))]
 
 
 class BodyReader:
     """Receives one request's body. `sample` is its start, even if it was then refused.
 
-    The body counts toward its caller's buffers until the request is answered, and a large one
-    waits for the caller's allowance for parsing.
+    `received_at` is when its last byte came. The body counts toward its caller's buffers until
+    the request is answered, and a large one waits for the caller's allowance for parsing.
     """
 
     def __init__(self, request: Request, reservation: Reservation, limits: Limits) -> None:
         self._request, self._reservation, self._limits = request, reservation, limits
-        self.sample = b""
+        self.sample, self.received_at = b"", 0
 
     async def read(self, max_bytes: int, sampled: bool = True) -> bytes:
         """Read the whole body. Raises a problem if it is too large or too slow."""
@@ -79,6 +80,7 @@ class BodyReader:
         finally:
             if sampled:
                 self.sample = bytes(received[:MAX_BODY_BYTES])
+        self.received_at = now()
         if len(received) > MAX_BODY_BYTES:
             await self._limits.parsing.wait(
                 self._reservation.caller, len(received) / BYTES_PER_WORK_UNIT
@@ -102,7 +104,7 @@ def require_empty_body(body: bytes) -> None:
     """Raise a problem unless the body is empty or `{}`, for a route that takes none."""
     if not body:
         return
-    sent = _parse_json(checked_json(body, MAX_BODY_BYTES).decode())
+    sent = parse_json(checked_json(body, MAX_BODY_BYTES).decode())
     if not isinstance(sent, dict):
         raise ProblemError("malformed", "This route takes no body.")
     if sent:

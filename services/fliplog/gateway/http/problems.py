@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import NewerEventError, UnavailableError, UsageError
 from fliplog.features.paging import BadCursorError
+from fliplog.features.tournaments.season.closing import StillPlayingError
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens
@@ -35,9 +36,11 @@ STATUS = {
     "too_slow": 408,
     "agent_exists": 409,
     "command_id_reused": 409,
+    "entries_closed": 409,
     "invitation_closed": 409,
     "match_in_play": 409,
     "match_over": 409,
+    "no_sandbox": 409,
     "not_your_turn": 409,
     "seek_closed": 409,
     "stale_turn": 409,
@@ -48,6 +51,7 @@ STATUS = {
     "too_large": 413,
     "upgrade_required": 426,
     "rate_limited": 429,
+    "too_many_entries": 429,
     "too_many_matches": 429,
     "too_many_streams": 429,
     "internal": 500,
@@ -109,6 +113,7 @@ class ProblemError(Exception):
 EXPECTED_FAILURES = (
     ProblemError,
     RejectedError,
+    StillPlayingError,
     BadCursorError,
     UnavailableError,
     RequestValidationError,
@@ -122,6 +127,8 @@ def as_problem(failure: Exception) -> ProblemError:
     match failure:
         case ProblemError():
             return failure
+        case StillPlayingError():
+            return ProblemError("tournament_in_play", f"{failure} Finalize again after that.")
         case RejectedError(receipt=receipt):
             return ProblemError(receipt.code or "", str(failure), receipt)
         case BadCursorError():

@@ -7,8 +7,8 @@ from fastapi import Form, Query, Response
 from pydantic import BaseModel
 
 from fliplog.domain.events import GameEnded
-from fliplog.domain.tournament.create import MAX_ENTRANTS, MAX_GAMES
-from fliplog.domain.tournament.schedule import players
+from fliplog.domain.tournament.create import MAX_ENTRANTS
+from fliplog.domain.tournament.schedule import MAX_GAMES, players
 from fliplog.domain.tournament.state import Tournament, points
 from fliplog.features.tournaments import reading, rulings
 from fliplog.features.tournaments.ids import find_tournament_id

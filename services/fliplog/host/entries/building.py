@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import Setup, Source
 from fliplog.host.entries.commands import entrant_of, why_not_runnable
 from fliplog.host.entries.finding import LoadedEntry, Say
-from fliplog.host.entries.stored import Setup, Source
 from fliplog.host.handins import BuildOptions, HandIn, build
 from fliplog.host.programs.errors import HostingError, ProgramError
 from fliplog.host.programs.sandbox.bubblewrap import DEFAULT_MEMORY_MB, Sandbox, check_sandbox

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fliplog.domain.tournament.create import TournamentOptions
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import Setup, pack
 from fliplog.host.entries.building import Builder
 from fliplog.host.entries.finding import (
     LoadedEntry,
@@ -18,8 +19,8 @@ from fliplog.host.entries.finding import (
     read_paths,
 )
 from fliplog.host.entries.ids import with_ids
-from fliplog.host.entries.stored import Entry, Setup, StoredPrograms, save_programs
-from fliplog.host.handins import pack, read_linked
+from fliplog.host.entries.stored import Entry, StoredPrograms, save_programs
+from fliplog.host.handins import read_linked
 from fliplog.host.programs.seat import Entrant
 from fliplog.ledger.execute import Ledger
 

@@ -14,8 +14,9 @@ import msgspec
 from fliplog.display.terminal import printable
 from fliplog.domain.tournament.create import MAX_ENTRANTS
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import Setup, Source
 from fliplog.host.entries.commands import own_files
-from fliplog.host.entries.stored import CommandLine, Entry, Setup, Source
+from fliplog.host.entries.stored import CommandLine, Entry
 from fliplog.host.handins import HandIn, find_handins, has_program, read_handin
 from fliplog.host.handins.names import name_of
 from fliplog.host.programs.errors import excerpt

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament, seats
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import Setup, unpack
 from fliplog.host.entries.building import Builder
 from fliplog.host.entries.entering import Lineup, refuse_failures
 from fliplog.host.entries.finding import (
@@ -17,8 +18,8 @@ from fliplog.host.entries.finding import (
     read_listed,
     read_path,
 )
-from fliplog.host.entries.stored import Entry, Setup, StoredPrograms, load_programs
-from fliplog.host.handins import read_linked, unpack
+from fliplog.host.entries.stored import Entry, StoredPrograms, load_programs
+from fliplog.host.handins import read_linked
 from fliplog.ledger.execute import Ledger
 
 _UNCHANGED = "Nothing was changed."

@@ -3,46 +3,31 @@
 All of it is private, lies outside the log, and can be erased. The log has only ids and digests.
 """
 
-import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
-import msgspec
 from sqlalchemy import Connection, delete, func, select
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
+from fliplog.features.tournaments.setups import (
+    Setup,
+    Source,
+    from_json,
+    load_setup,
+    remove_setup,
+    save_setup,
+    to_json,
+)
 from fliplog.host.handins.handin import Student
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.store.contract import Store
-from fliplog.store.tables import program_ids, program_setups, programs
+from fliplog.store.tables import program_ids, programs
 from fliplog.store.upsert import upsert
 
-Source = Literal["submissions", "entrants", "path"]
-_T = TypeVar("_T")
 _MAX_NAMED = 4
 _ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?")
-
-
-class Setup(JsonStruct, frozen=True):
-    """The options that say where a tournament's programs come from, and how they are built and run.
-
-    Paths are absolute. `hidden` are further paths that no sandbox may show, such as the reports'
-    folder.
-    """
-
-    entrants: str | None = None
-    submissions: str | None = None
-    sandbox: bool | None = None
-    memory_mb: int | None = None
-    link: tuple[str, ...] = ()
-    cflags: tuple[str, ...] | None = None
-    hidden: tuple[str, ...] = ()
-
-    def is_sandboxed(self, source: Source) -> bool:
-        """Whether programs from this source are sandboxed. By default, only a path is not."""
-        return source != "path" if self.sandbox is None else self.sandbox
 
 
 class CommandLine(JsonStruct, frozen=True):
@@ -111,28 +96,27 @@ class StoredPrograms(NamedTuple):
 
 
 def save_programs(connection: Connection, tournament_id: str, stored: StoredPrograms) -> None:
-    upsert(connection, program_setups, [(tournament_id, _text(stored.setup), stored.linked)])
+    save_setup(connection, tournament_id, stored.setup, stored.linked)
     rows = [
-        (tournament_id, entry.agent_id, _text(entry), stored.sources.get(entry.agent_id))
+        (tournament_id, entry.agent_id, to_json(entry), stored.sources.get(entry.agent_id))
         for entry in stored.entries
     ]
     upsert(connection, programs, rows)
 
 
 def load_programs(connection: Connection, tournament_id: str) -> StoredPrograms | None:
-    ours = select(program_setups.c.options, program_setups.c.linked)
-    if not (row := connection.execute(ours.filter_by(tournament_id=tournament_id)).first()):
+    if not (setup := load_setup(connection, tournament_id)):
         return None
     zips = select(programs.c.agent_id, programs.c.sources).filter_by(tournament_id=tournament_id)
     sources = {agent_id: data for agent_id, data in connection.execute(zips) if data is not None}
-    return StoredPrograms(
-        _read(row.options, Setup), row.linked, read_entries(connection, tournament_id), sources
-    )
+    return StoredPrograms(*setup, read_entries(connection, tournament_id), sources)
 
 
 def read_entries(connection: Connection, tournament_id: str) -> list[Entry]:
     ours = select(programs.c.details).filter_by(tournament_id=tournament_id)
-    return [_read(text, Entry) for text in connection.scalars(ours.order_by(programs.c.agent_id))]
+    return [
+        from_json(text, Entry) for text in connection.scalars(ours.order_by(programs.c.agent_id))
+    ]
 
 
 def read_entries_if_allowed(connection: Connection, tournament_id: str) -> list[Entry]:
@@ -177,8 +161,8 @@ def delete_programs(connection: Connection, tournament_id: str) -> int:
     A student's alias is forgotten with the last tournament that knows their name.
     """
     erased = read_entries(connection, tournament_id)
-    for table in (programs, program_setups):
-        connection.execute(delete(table).filter_by(tournament_id=tournament_id))
+    connection.execute(delete(programs).filter_by(tournament_id=tournament_id))
+    remove_setup(connection, tournament_id)
     aliases = program_ids.c.agent_id.in_([each.agent_id for each in erased if each.author])
     unused = program_ids.c.agent_id.not_in(select(programs.c.agent_id))
     connection.execute(delete(program_ids).where(aliases, unused))
@@ -196,12 +180,3 @@ def key_of_id(connection: Connection, agent_id: str) -> str | None:
 def claim_ids(connection: Connection, claimants: Iterable[Entry]) -> None:
     """Reserve these agent ids for the entries' authors, who get them again another time."""
     upsert(connection, program_ids, sorted((each.key, each.agent_id) for each in claimants))
-
-
-def _text(value: Setup | Entry) -> str:
-    # Unlike msgspec, json takes the halves of characters that stand for a file name's odd bytes.
-    return json.dumps(msgspec.to_builtins(value))
-
-
-def _read(text: str, kind: type[_T]) -> _T:
-    return msgspec.convert(json.loads(text), kind)

@@ -1,6 +1,5 @@
 """Students' hand-ins: found in a folder or a zip, named, and built into entrants."""
 
-from fliplog.host.handins.archives import pack, unpack
 from fliplog.host.handins.building import BuildOptions, Built, build, read_linked
 from fliplog.host.handins.finding import find_handins, read_handin
 from fliplog.host.handins.handin import HandIn
@@ -14,8 +13,6 @@ __all__ = [
     "build",
     "find_handins",
     "has_program",
-    "pack",
     "read_handin",
     "read_linked",
-    "unpack",
 ]

@@ -1,4 +1,4 @@
-"""Reading a course system's or a student's zip in memory, and packing a hand-in to store it."""
+"""Reading a course system's or a student's zip in memory."""
 
 import io
 import os
@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote, unquote_to_bytes
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from fliplog.host.handins.files import Files, Member, Upload, is_junk, read_files
@@ -32,24 +31,6 @@ _ZIP_ERRORS = (
     OverflowError,
     OSError,
 )
-
-
-def pack(contents: Mapping[Path, bytes]) -> bytes:
-    """A zip of these files, for `unpack`. Names are percent-encoded, so that any name survives."""
-    packed = io.BytesIO()
-    with ZipFile(packed, "w") as archive:
-        for path, data in contents.items():
-            archive.writestr(ZipInfo(quote(os.fsencode(path))), data, ZIP_DEFLATED)
-    return packed.getvalue()
-
-
-def unpack(packed: bytes) -> dict[Path, bytes]:
-    """The files that `pack` was given. It checks no limit, so it is not for a student's zip."""
-    with ZipFile(io.BytesIO(packed)) as archive:
-        return {
-            Path(os.fsdecode(unquote_to_bytes(name))): archive.read(name)
-            for name in archive.namelist()
-        }
 
 
 def is_zip(path: Path) -> bool:

@@ -17,6 +17,7 @@ from fliplog.host.programs.seat import Entrant
 from fliplog.host.programs.supervisors import Program
 
 MAX_STEP_SECONDS = 30
+MAX_BUILT_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ async def build(handin: HandIn, work: Path, options: BuildOptions) -> Built:
             _new_folder(work), own, options.linked, options.sandbox, options.max_seconds
         )
         workspace.write({**own, **options.linked})
+        before = _bytes_in(workspace.folder)
         entrant, said = await _build_planned(plan, workspace, options)
+        if _bytes_in(workspace.folder) - before > MAX_BUILT_BYTES:
+            raise HandInError(f"Its build made over {MAX_BUILT_BYTES >> 20} MiB of files")
     except HandInError as error:
         why, said = str(error).rstrip("."), error.log if isinstance(error, BuildError) else ""
         log = "\n".join([*remarks, *([] if why in said else [f"{why}."]), said]).strip()
@@ -102,6 +106,10 @@ async def _build_planned(
             return await java.build(plan, workspace)
         case "Python":
             return await python.build(plan, workspace)
+
+
+def _bytes_in(folder: Path) -> int:
+    return sum(path.lstat().st_size for path in folder.rglob("*"))
 
 
 def _new_folder(work: Path) -> Path:

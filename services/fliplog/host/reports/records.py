@@ -7,24 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fliplog.domain.events import DiscPlaced, GameEnded
-from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament, seats
+from fliplog.features.entry_reports.faults import EntrantFault, read_faults
 from fliplog.features.matches.replay import Frame, replay
-from fliplog.features.notes import failed_tries
-from fliplog.features.notes.reading import OPERATOR, ShownNote, read_fault, read_notes
 from fliplog.features.tournaments.standings.table import scored
 from fliplog.protocol.notes import FaultKind
 from fliplog.store.contract import Store
-
-
-class EntrantFault(NamedTuple):
-    """One fault, with the `position` in which it happened. It is `fatal` if it lost the game."""
-
-    match_id: str
-    kind: FaultKind
-    fatal: bool
-    position: Match
-    note: ShownNote | None = None
 
 
 class TimedMove(NamedTuple):
@@ -62,7 +50,7 @@ async def read_records(
             (record.main_stage if in_main_stage else record.qualifying).append(result)
             if not (result.match_id and frames):
                 continue
-            record.faults += await _faults(store, result.match_id, frames, name)
+            record.faults += await read_faults(store, result.match_id, frames, name)
             for move in _timed_moves(result.match_id, frames, mark):
                 if not record.slowest or move.charged_ms > record.slowest.charged_ms:
                     record.slowest = move
@@ -74,32 +62,3 @@ def _timed_moves(match_id: str, frames: Sequence[Frame], mark: str) -> Iterator[
         placed = after.events[0].data
         if isinstance(placed, DiscPlaced) and placed.mark == mark and not placed.opening:
             yield TimedMove(placed.charged_ms, match_id, before.match.turn_number)
-
-
-async def _faults(
-    store: Store, match_id: str, frames: Sequence[Frame], name: str
-) -> list[EntrantFault]:
-    """An entrant's faults in one match: those reported for it, and those that the arena saw."""
-
-    def position(turn_number: int) -> Match:
-        return frames[min(turn_number, len(frames) - 1)].match
-
-    match, found = frames[-1].match, []
-    for note in await read_notes(store, match_id, OPERATOR, match):
-        if note.agent_id == name and (fault := note.fault):
-            found.append(
-                EntrantFault(match_id, fault.kind, fault.fatal, position(note.turn_number), note)
-            )
-    rejected = [
-        EntrantFault(match_id, each.kind, False, position(each.turn_number))
-        for each in await store.read(failed_tries.of_matches, [match_id])
-        if each.agent_id == name and each.turn_number is not None
-        for _ in range(each.tries)
-    ]
-    ending = await read_fault(store, match_id, match)
-    if ending and ending.agent_id == name and not any(fault.fatal for fault in found):
-        last = EntrantFault(match_id, ending.kind, True, position(ending.turn_number))
-        if (as_a_try := last._replace(fatal=False)) in rejected:
-            rejected.remove(as_a_try)
-        found.append(last)
-    return sorted(rejected + found, key=lambda fault: (fault.position.turn_number, fault.fatal))

@@ -1,33 +1,28 @@
 """The text of each student's report and of a check's verdict, and the CSV's marking columns."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from rich.console import Console
-
-from fliplog.display.board import draw
-from fliplog.display.note_text import note_details, quoted
-from fliplog.display.terminal import aligned, printable
+from fliplog.display.note_text import quoted
+from fliplog.display.report_text import as_text, fault_lines, games_table, section
+from fliplog.display.terminal import printable
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import GameEnded
-from fliplog.domain.match.view import views
-from fliplog.domain.tournament.state import points
+from fliplog.domain.tournament.state import seats
 from fliplog.features.database import Database
+from fliplog.features.entry_reports.faults import EntrantFault
 from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.standings.history import history_lines
 from fliplog.features.tournaments.standings.report import TournamentReport, fraction
 from fliplog.features.tournaments.standings.table import Standing
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.stored import Entry
-from fliplog.host.reports.records import EntrantFault, EntrantRecord, read_records
+from fliplog.host.reports.records import EntrantRecord, read_records
 from fliplog.protocol.notes import FAULT_KINDS, FaultKind
-from fliplog.rules import Mark, other
 
 TITLE = "Fliplog report for "
 TOO_LATE = "It was not among the entrants when the tournament began."
-_OUTCOMES = {1.0: "won", 0.5: "drew", 0.0: "lost"}
-_PLAIN = Console(color_system=None)
 
 
 @dataclass(frozen=True)
@@ -106,23 +101,23 @@ def report_text(report: EntryReport, shown: TournamentReport, checking: bool) ->
     entry, record = report.entry, report.record
     lines = [f"{TITLE}{entry.label}", "", *_heading(report, shown, checking)]
     if entry.build:
-        lines += _section("Build", _build(entry))
+        lines += section("Build", _build(entry))
     if not report.standing:
-        lines += _section("Not entered", [TOO_LATE])
-        return _text(lines)
+        lines += section("Not entered", [TOO_LATE])
+        return as_text(lines)
     if shown.qualify:
         games = _games(report.agent_id, record.qualifying)
-        lines += _section("Qualifying", [_qualifying(report, shown), "", *games])
+        lines += section("Qualifying", [_qualifying(report, shown), "", *games])
     if record.main_stage:
         games = _games(report.agent_id, record.main_stage)
-        lines += _section("Results", [_results(report, shown), "", *games])
+        lines += section("Results", [_results(report, shown), "", *games])
     if changes := list(history_lines(shown.history, report.agent_id)):
-        lines += _section("History", changes)
-    lines += _section("Slowest move", [_slowest(record)])
-    lines += _section("Faults", _faults(report, record.faults))
+        lines += section("History", changes)
+    lines += section("Slowest move", [_slowest(record)])
+    lines += section("Faults", _faults(report, record.faults))
     if not checking:
         lines += ["", "To replay a game: fliplog replay MATCH, or /matches/MATCH on the arena."]
-    return _text(lines)
+    return as_text(lines)
 
 
 def verdict_text(report: EntryReport, shown: TournamentReport) -> str:
@@ -130,20 +125,12 @@ def verdict_text(report: EntryReport, shown: TournamentReport) -> str:
     entry, record = report.entry, report.record
     lines = [f"{entry.name}: {'PASS' if report.passed else 'FAIL'}"]
     if entry.build == "failed":
-        return _text([*lines, *_build(entry)])
+        return as_text([*lines, *_build(entry)])
     lines += [_qualifying(report, shown), f"Slowest move: {_slowest(record)}"]
     if report.fault_counts():
         first_of_each = {fault.kind: fault for fault in reversed(record.faults)}
         lines += _faults(report, first_of_each.values())
-    return _text(lines)
-
-
-def _text(lines: Iterable[str]) -> str:
-    return "".join(f"{printable(line)}\n" for line in lines)
-
-
-def _section(title: str, lines: Iterable[str]) -> list[str]:
-    return ["", title, "-" * len(title), *lines]
+    return as_text(lines)
 
 
 def _heading(report: EntryReport, shown: TournamentReport, checking: bool) -> Iterator[str]:
@@ -207,15 +194,7 @@ def _results(report: EntryReport, shown: TournamentReport) -> str:
 
 
 def _games(name: str, games: Iterable[GameEnded]) -> list[str]:
-    def cells(game: GameEnded) -> Sequence[str]:
-        mark: Mark = "B" if game.black == name else "W"
-        opponent, colour = (game.white, "Black") if mark == "B" else (game.black, "White")
-        score = f"{game.piece_counts[mark]}-{game.piece_counts[other(mark)]}"
-        how = score if game.reason == "completed" else f"by {game.reason}"
-        result = f"{_OUTCOMES[points(game, name)]} {how}"
-        return opponent, colour, result, game.match_id or "not played"
-
-    return aligned(("AGAINST", "AS", "RESULT", "MATCH"), map(cells, games))
+    return games_table(name, ((game.match_id, seats(game), game) for game in games))
 
 
 def _slowest(record: EntrantRecord) -> str:
@@ -231,15 +210,4 @@ def _faults(report: EntryReport, told: Iterable[EntrantFault]) -> Iterator[str]:
     yield f"In all: {', '.join(f'{n} {kind}' for kind, n in counts)}." if counts else "None."
     # A failed build is the same in every game, and has a section of its own.
     for fault in (each for each in told if each.kind != "build_failed"):
-        position = fault.position
-        outcome = "It lost the game" if fault.fatal else "Forgiven"
-        yield ""
-        yield f"{fault.kind} on turn {position.turn_number} of match {fault.match_id}. {outcome}."
-        if mark := position.to_move:
-            legal = position.board.legal_moves(mark)
-            yield from map(
-                str.rstrip, draw(views(position)[mark], _PLAIN, legal).plain.splitlines()
-            )
-            yield f"  {mark} could play (*): {', '.join(map(str, legal))}"
-        if fault.note:
-            yield from note_details(fault.note)
+        yield from fault_lines(fault)

@@ -1,7 +1,7 @@
 """Checking a proof with nothing but the log's public key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from fliplog.audit.proofs.format import Proof, ProvenStream, decode_path, needed_streams
@@ -17,13 +17,22 @@ from fliplog.audit.tree.tiles import leaf_bytes
 from fliplog.audit.tree.tree_head import TreeHead, TreeHeadError, log_id_of, read_signed_head
 from fliplog.audit.verify import OnProgress, no_progress
 from fliplog.domain.agent import Agent, agent_stream
-from fliplog.domain.events import DiscPlaced, Event, MatchAnnulled, MatchEnded, TournamentCreated
+from fliplog.domain.events import (
+    DiscPlaced,
+    EntrySubmitted,
+    Event,
+    MatchAnnulled,
+    MatchEnded,
+    TournamentCreated,
+)
 from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.decide import versions_of
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.features.tournaments.standings.history import RULINGS, history
 from fliplog.features.tournaments.standings.repeats import MoveDigests, move_digest
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.features.tournaments.standings.report import report as report_tournament
+from fliplog.features.tournaments.standings.season import PublicEntry, public_entry
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
 
 _Events = Sequence[Envelope[Event]]
@@ -96,10 +105,12 @@ def _check(
 
     matches, endings, parts = [], {}, defaultdict[str, list[Authorship]](list)
     digests = {}
+    submitted = (event.data for event in subject_events if isinstance(event.data, EntrySubmitted))
+    entries = {(each.agent_id, each.version): public_entry(each) for each in submitted}
     games = match_ids if is_tournament else [subject.stream_id]
     for match_id in games:
         events = _read_included(streams[match_id], head)
-        matches.append(_result_of(events, _referee(streams[match_id], events, Match)))
+        matches.append(_result_of(events, _referee(streams[match_id], events, Match), entries))
         endings[match_id] = events[-1]
         digests[match_id] = move_digest(matches[-1].size, (event.data for event in events))
         if not histories.keys() >= set(needed_streams([events[0].data])[0]):
@@ -189,7 +200,9 @@ def _referee(stream: ProvenStream, events: _Events, kind: type[_State]) -> _Stat
     return state
 
 
-def _result_of(events: _Events, match: Match) -> ProvenMatch:
+def _result_of(
+    events: _Events, match: Match, entries: Mapping[tuple[str, int], PublicEntry]
+) -> ProvenMatch:
     last, setup = events[-1], match.setup
     ended = next((event for event in events if isinstance(event.data, MatchEnded)), None)
     if not (match.result and ended and isinstance(ended.data, MatchEnded)):
@@ -199,6 +212,11 @@ def _result_of(events: _Events, match: Match) -> ProvenMatch:
         annulment = Annulment(last.at, last.actor, last.data.reason)
     black, white = (
         seat.agent_id or seat.name or "" for seat in (setup.seats["B"], setup.seats["W"])
+    )
+    played = (
+        {mark: (match.players[mark], n) for mark, n in versions_of(match).items()}
+        if entries
+        else {}
     )
     return ProvenMatch(
         match_id=last.stream_id,
@@ -212,6 +230,7 @@ def _result_of(events: _Events, match: Match) -> ProvenMatch:
         result=match.result,
         lost_result=ended.data.lost_result,
         annulment=annulment,
+        entries={mark: entries[key] for mark, key in played.items() if key in entries} or None,
     )
 
 

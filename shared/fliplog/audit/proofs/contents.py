@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from fliplog.audit.proofs.format import needed_streams
 from fliplog.domain import instants
+from fliplog.domain.agent import agent_stream
 from fliplog.domain.events import (
     AgentRevoked,
     Event,
@@ -19,6 +20,7 @@ from fliplog.domain.events import (
     SigningKeySet,
 )
 from fliplog.domain.match.state import Match
+from fliplog.domain.tournament.schedule import players_in
 from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UsageError
 from fliplog.ledger.streams import DAMAGE, EMPTY, Stream, advance
@@ -66,7 +68,9 @@ async def find_contents(store: Store, subject_id: str, throttled: Throttled) -> 
             with _naming_damage(subject_id):
                 events = list(map(read_event, bodies))
                 stream = _advance_without_games(stream, events, bodies)
-            if stretch.first == 1:
+            if isinstance(stream.state, Tournament):
+                agent_streams += map(agent_stream, players_in(event.data for event in events))
+            elif stretch.first == 1:
                 agent_streams, _ = needed_streams([events[0].data])
             ended_at = max(ended_at, events[-1].at)
             if matches := started_matches(events):

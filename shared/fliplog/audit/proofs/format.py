@@ -12,7 +12,7 @@ from fliplog.audit.saved import read_saved
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.events import Event, GameStarted, MatchCreated, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.tournament.schedule import players
+from fliplog.domain.tournament.schedule import players_in
 from fliplog.rules.squares import MARKS
 
 MAX_PROOF_BYTES = 512 << 20
@@ -43,7 +43,7 @@ def needed_streams(subject: Sequence[Event]) -> tuple[list[str], list[str]]:
     if isinstance(first, MatchCreated):
         names = (first.seats[mark].agent_id for mark in MARKS)
     elif isinstance(first, TournamentCreated):
-        names = players(first)
+        names = players_in(subject)
     agents = dict.fromkeys(agent_stream(name) for name in names if name)
     return list(agents), [data.match_id for data in subject if isinstance(data, GameStarted)]
 

@@ -10,6 +10,8 @@ from fliplog.domain.events import LostResult
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Result
 from fliplog.features.tournaments.standings.report import TournamentReport
+from fliplog.features.tournaments.standings.season import PublicEntry
+from fliplog.rules import Mark
 
 NOT_PROVEN = (
     "That nothing came later: an annulment, or a change or reset of a key.",
@@ -39,7 +41,10 @@ class Annulment(JsonStruct, frozen=True):
 
 
 class ProvenMatch(JsonStruct, frozen=True):
-    """A refereed match. Its `openingMoves`, and a `setUp` position, were no player's choice."""
+    """A refereed match. Its `openingMoves`, and a `setUp` position, were no player's choice.
+
+    In an open tournament's proof it has the `entries` that played it.
+    """
 
     match_id: str
     black: str
@@ -52,6 +57,7 @@ class ProvenMatch(JsonStruct, frozen=True):
     result: Result
     lost_result: LostResult | None
     annulment: Annulment | None
+    entries: dict[Mark, PublicEntry] | None = None
 
 
 class ProvenPlayer(JsonStruct, frozen=True):

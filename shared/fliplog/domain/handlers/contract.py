@@ -12,9 +12,12 @@ from fliplog.domain.commands import Action, Command
 from fliplog.domain.decision import Decision, Rejection
 from fliplog.domain.match.timing import Timing
 
-Bound = Literal["openings", "rotations", "keys", "signOuts", "withinOpened", "neverAccepted"]
+Bound = Literal[
+    "openings", "rotations", "keys", "signOuts", "withinOpened", "byItsTerms", "neverAccepted"
+]
 """What bounds the events of a player's action. Each of the first four is an allowance that the
-ledger charges. An action that is `withinOpened` only advances or ends a match or a seek."""
+ledger charges. An action that is `withinOpened` only advances or ends a match or a seek. One
+that is bounded `byItsTerms` has a limit that an operator set for its stream."""
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
 
@@ -24,6 +27,7 @@ class Context(Struct, gc=False):
 
     `timing` is that of the match's open turn. `at_limit` says that the sender has all the open
     matches and seeks that an agent may have. `log_id` is part of what an agent's key signs.
+    `entered_at` is when the command arrived, which may be well before `now`.
 
     With `trusts_sender`, neither the sender's role nor its own signature is checked. That is for
     the audit, which replays one stream at a time and checks signatures in a pass of their own.
@@ -36,6 +40,7 @@ class Context(Struct, gc=False):
     new_salt: Callable[[], str] = str
     at_limit: bool = False
     log_id: str = ""
+    entered_at: int = 0
     trusts_sender: bool = False
 
     def find(self, stream_id: str, kind: type[_State]) -> _State | None:

@@ -7,10 +7,10 @@ from fliplog.domain import commands
 from fliplog.domain.agent import agent_stream, unknown_agent
 from fliplog.domain.commands import Command, new_id
 from fliplog.domain.decision import Decision, reject
-from fliplog.domain.handlers.contract import Context, Handler, Handlers
+from fliplog.domain.handlers.contract import Context, Handler, Handlers, anyone
 from fliplog.domain.handlers.matches import UNKNOWN_MATCH, creates_match, seated_agents
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament import decide
+from fliplog.domain.tournament import decide, season
 from fliplog.domain.tournament.create import create_tournament
 from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
@@ -102,6 +102,31 @@ def _finalize(state: Tournament, action: commands.FinalizeTournament, context: C
     return decide.finalize(state, action.reason)
 
 
+@_with_tournament
+def _submit_entry(state: Tournament, action: commands.SubmitEntry, context: Context) -> Decision:
+    agent = context.agent(context.command.agent_id)
+    if agent is None or agent.revoked:
+        return unknown_agent(context.command.agent_id, agent)
+    return season.submit_entry(state, action, agent, context.entered_at)
+
+
+@_with_tournament
+def _start_qualifying(
+    state: Tournament, action: commands.StartQualifying, context: Context
+) -> Decision:
+    return season.start_qualifying(state, action)
+
+
+@_with_tournament
+def _judge_entry(state: Tournament, action: commands.JudgeEntry, context: Context) -> Decision:
+    return season.judge_entry(state, action)
+
+
+@_with_tournament
+def _close_season(state: Tournament, action: commands.CloseSeason, context: Context) -> Decision:
+    return season.close_season(state)
+
+
 HANDLERS: Handlers = {
     commands.CreateTournament: Handler(
         _new_tournament, _create, reads=_entered_agents, creates=_creates_tournament
@@ -116,4 +141,10 @@ HANDLERS: Handlers = {
     commands.CancelTournament: Handler(_named_tournament, _end),
     commands.DisqualifyEntrant: Handler(_named_tournament, _disqualify),
     commands.FinalizeTournament: Handler(_named_tournament, _finalize),
+    commands.SubmitEntry: Handler(
+        _named_tournament, _submit_entry, players_may=anyone, bound="byItsTerms"
+    ),
+    commands.StartQualifying: Handler(_named_tournament, _start_qualifying),
+    commands.JudgeEntry: Handler(_named_tournament, _judge_entry),
+    commands.CloseSeason: Handler(_named_tournament, _close_season),
 }

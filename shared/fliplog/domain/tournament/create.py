@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from fliplog.domain import instants
 from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import Clock
 from fliplog.domain.decision import Decision, accept, reject
-from fliplog.domain.events import Format, SequentialTest, TournamentCreated
+from fliplog.domain.events import Format, Season, SequentialTest, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import opening_fault, range_fault
-from fliplog.domain.tournament.schedule import count_games, players
+from fliplog.domain.tournament.schedule import MAX_GAMES, count_games, max_entrants, players
 from fliplog.rules import SIZES, parse_transcript
 
-MAX_ENTRANTS, MAX_GAMES, MAX_AT_ONCE = 1000, 100_000, 1000
+MAX_ENTRANTS, MAX_AT_ONCE, MAX_ENTRIES_PER_DAY = 1000, 1000, 1000
 MAX_BOTS_TO_BEAT = 20
 MAX_NAME_LENGTH = 100
 MAX_OPENINGS_LENGTH = 100_000
@@ -24,9 +25,12 @@ MAX_COMPARED = 2000
 
 
 class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
-    """What an operator asks for. The arena picks `openings` if None; an empty list means none."""
+    """What an operator asks for. The arena picks `openings` if None; an empty list means none.
 
-    entrants: tuple[str, ...]
+    With a `season` the tournament is open, and names no `entrants`.
+    """
+
+    entrants: tuple[str, ...] = ()
     format: Format = "roundRobin"
     games: int | None = None
     qualify: bool = False
@@ -39,6 +43,7 @@ class TournamentOptions(JsonStruct, frozen=True, forbid_unknown_fields=True):
     seed: int | None = None
     max_illegal_moves: int | None = None
     qualify_against: tuple[str, ...] = ()
+    season: Season | None = None
 
 
 def terms_of(
@@ -68,6 +73,7 @@ def terms_of(
         seed=options.seed,
         max_illegal_moves=options.max_illegal_moves,
         qualify_against=options.qualify_against,
+        season=options.season,
     )
 
 
@@ -102,11 +108,11 @@ def terms_fault(terms: TournamentCreated) -> str | None:
     count, test = len(terms.entrants), terms.test
     if terms.qualifying_only and not terms.qualify:
         return "A tournament with no main stage must have a qualifying one."
-    if not (1 if terms.qualifying_only else 2) <= count <= MAX_ENTRANTS:
+    if not terms.season and not (1 if terms.qualifying_only else 2) <= count <= MAX_ENTRANTS:
         return f"A tournament has 2 to {MAX_ENTRANTS:,} entrants, not {count:,}."
-    name, times = Counter(each.lower() for each in terms.entrants).most_common(1)[0]
-    if times > 1:
-        return f"{name[:64]!r} is entered {times} times. Ids ignore case."
+    for name, times in Counter(each.lower() for each in terms.entrants).most_common(1):
+        if times > 1:
+            return f"{name[:64]!r} is entered {times} times. Ids ignore case."
     against = terms.qualify_against
     if against and not terms.qualify:
         return "A tournament with bots to beat must have a qualifying stage."
@@ -118,6 +124,8 @@ def terms_fault(terms: TournamentCreated) -> str | None:
         return f"A tournament's name is one line of at most {MAX_NAME_LENGTH} characters."
     if terms.games < 2 or terms.games % 2:
         return "The number of games for each pairing must be even, so that both colours are played."
+    if terms.season and (problem := _season_fault(terms, terms.season)):
+        return problem
     if (games := count_games(terms)) > MAX_GAMES:
         return f"That makes {games:,} games; a tournament has at most {MAX_GAMES:,}."
     if terms.size not in SIZES:
@@ -135,4 +143,24 @@ def terms_fault(terms: TournamentCreated) -> str | None:
     for number, opening in enumerate(terms.openings, 1):
         if problem := opening_fault(terms.size, opening):
             return f"Opening {number}: {problem}"
+    return None
+
+
+def _season_fault(terms: TournamentCreated, season: Season) -> str | None:
+    if terms.entrants or terms.format != "roundRobin" or terms.qualifying_only:
+        return "An open tournament is a round robin, whose entrants join it by themselves."
+    if max_entrants(terms) < 2:
+        return (
+            f"That leaves no room for two entrants; a tournament has at most {MAX_GAMES:,} games."
+        )
+    if not 1 <= season.entries_per_day <= MAX_ENTRIES_PER_DAY:
+        return f"An agent may have from 1 to {MAX_ENTRIES_PER_DAY:,} entries a day."
+    try:
+        times = [
+            instants.from_text(t) for t in (season.closes_at, season.late_until) if t is not None
+        ]
+    except (ValueError, OverflowError):
+        return "Write a closing time as 2027-03-31T18:00:00Z."
+    if season.late_until and not (season.closes_at and times[0] < times[1]):
+        return "A late period needs a closing time, and must end after it."
     return None

@@ -27,6 +27,8 @@ from fliplog.domain.events import (
 )
 from fliplog.domain.match.create import create_match
 from fliplog.domain.match.state import Match
+from fliplog.domain.tournament import season
+from fliplog.domain.tournament.create import MAX_AT_ONCE
 from fliplog.domain.tournament.state import MAX_NO_SHOWS, Tournament
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
@@ -38,6 +40,8 @@ _DIGEST = re.compile("[0-9a-f]{64}")
 
 DIGEST_KEYS: dict[Mark, str] = {"B": "blackDigest", "W": "whiteDigest"}
 """Where the details of a match's origin hold the digests of its hosted programs."""
+VERSION_KEYS: dict[Mark, str] = {"B": "blackVersion", "W": "whiteVersion"}
+"""Where they hold the versions of its entries, in an open tournament."""
 
 
 def start_game(
@@ -56,22 +60,31 @@ def start_game(
         return _not_due("has a player who is disqualified")
     if game in state.schedule.main.games and not all(map(state.qualified, (black, white))):
         return _not_due("has a player who has not qualified")
+    versions = state.versions(game)
+    if state.entries and (
+        state.entries.held >> game & 1 or action.versions not in (None, versions)
+    ):
+        return _not_due("is not due for those entries")
     present = [mark for mark, agent in seated.items() if not is_out(state, agent)]
     if len(present) < 2:
         winner = present[0] if present else None
         return accept(GameEnded(game, black, white, None, winner, "forfeit", {"B": 0, "W": 0}))
+    programs = {mark for mark, agent in seated.items() if state.is_program(agent.agent_id, game)}
     if action.unplayable:
-        if not {black, white} <= set(terms.hosted):
+        if len(programs) < 2:
             return reject("malformed", "Only a game of two programs can be unplayable.")
         return accept(GameEnded(game, black, white, None, None, "forfeit", {"B": 0, "W": 0}, MARKS))
-    if any(seated[mark].agent_id not in (*terms.hosted, *HOUSE_BOTS) for mark in action.hosted):
+    if any(seated[mark].agent_id not in HOUSE_BOTS for mark in set(action.hosted) - programs):
         return reject("malformed", "Only a program or a house bot can be hosted.")
-    if len(state.live) >= terms.concurrency:
+    if state.entries and not programs <= set(action.hosted):
+        return _not_due("has an upload, which only a host can play")
+    if len(state.live) >= (MAX_AT_ONCE if state.entries else terms.concurrency):
         return _not_due("must wait for another to end")
     details = {"tournamentId": action.tournament_id, "game": str(game)}
     for mark, key in DIGEST_KEYS.items():
-        if digest := state.digests.get(seated[mark].agent_id):
+        if digest := state.digest(seated[mark].agent_id, game):
             details[key] = digest
+    details |= {VERSION_KEYS[mark]: str(version) for mark, version in versions.items()}
     origin = Origin("tournament", details)
     limit, opening, seed = terms.max_illegal_moves, state.opening(game), state.seed(game)
     wanted = CreateMatch(black, white, terms.size, opening, terms.clock, limit, origin, seed)
@@ -111,6 +124,12 @@ def digests_of(match: Match) -> dict[Mark, str]:
     """The digests of the hosted programs in a tournament's match."""
     details = match.setup.origin.details
     return {mark: details[key] for mark, key in DIGEST_KEYS.items() if key in details}
+
+
+def versions_of(match: Match) -> dict[Mark, int]:
+    """The versions of the entries in an open tournament's match."""
+    details = match.setup.origin.details
+    return {mark: int(details[key]) for mark, key in VERSION_KEYS.items() if key in details}
 
 
 def set_programs(state: Tournament, action: SetPrograms) -> Decision:
@@ -173,7 +192,9 @@ def end_tournament(state: Tournament, action: FinishTournament | CancelTournamen
         return accept(TournamentEnded("cancelled"))
     if verdict := state.verdict():
         return accept(TournamentEnded("completed", verdict))
-    if state.live or state.due():
+    if state.entries and not season.is_played_out(state, state.entries):
+        return reject("game_not_due", "The season is open, or has entries left to play out.")
+    if not state.entries and (state.live or state.due()):
         return reject("game_not_due", "There are games left to play.")
     return accept(TournamentEnded("completed", "undecided" if state.terms.test else None))
 

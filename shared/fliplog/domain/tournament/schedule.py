@@ -5,14 +5,18 @@ A set of games is an integer with a bit for each, which is quick for tens of tho
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from math import isqrt
 from typing import NamedTuple
 
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.domain.events import TournamentCreated
+from fliplog.domain.events import EntrySubmitted, Event, TournamentCreated
 
 QUALIFYING_BOTS = ("greedy", "positional")
 """The house bots that an entrant must beat to qualify, unless the terms name others."""
+
+MAX_GAMES = 100_000
 
 Pair = tuple[str, str]
 
@@ -26,21 +30,30 @@ class Fixture(NamedTuple):
 
 
 class Stage:
-    """The qualifying stage or the main one. In each lap, every pair plays both colours."""
+    """The qualifying stage or the main one. In each lap, every pair plays both colours.
 
-    def __init__(self, pairs: Sequence[Pair], laps: int, first: int) -> None:
-        self.pairs, self._lap = pairs, 2 * len(pairs)
-        self.games = range(first, first + laps * self._lap)
+    Games are numbered lap by lap. In a stage that `grows` they are numbered pair by pair, so that
+    a further pair changes no number.
+    """
+
+    def __init__(self, pairs: Sequence[Pair], laps: int, first: int, grows: bool = False) -> None:
+        self.pairs, self._laps, self._grows = pairs, laps, grows
+        self.games = range(first, first + 2 * laps * len(pairs))
+        self._pair_step, self._lap_step = (2 * laps, 2) if grows else (2, 2 * len(pairs))
 
     def place(self, game: int) -> tuple[int, Pair]:
         """A game's lap, and its Black and White."""
-        lap, within = divmod(game - self.games.start, self._lap)
-        one, other = self.pairs[within // 2]
+        within = game - self.games.start
+        if self._grows:
+            place, lap = divmod(within // 2, self._laps)
+        else:
+            lap, place = divmod(within // 2, len(self.pairs))
+        one, other = self.pairs[place]
         return lap, (other, one) if within % 2 else (one, other)
 
     def between(self, pair: Pair) -> list[int]:
-        start = self.games.start + 2 * self._places[pair]
-        return [game + n for game in range(start, self.games.stop, self._lap) for n in (0, 1)]
+        start = self.games.start + self._pair_step * self._places[pair]
+        return [start + lap * self._lap_step + n for lap in range(self._laps) for n in (0, 1)]
 
     def of(self, players: Iterable[str]) -> int:
         """The set of games in which any of them plays."""
@@ -48,6 +61,14 @@ class Stage:
         for player in players:
             games |= self._by_player.get(player, 0)
         return games
+
+    def with_pairs(self, pairs: Sequence[Pair]) -> "Stage":
+        """A stage that grows, with these pairs after its own."""
+        grown = Stage([*self.pairs, *pairs], self._laps, self.games.start, grows=True)
+        grown._by_player = known = self._by_player.copy()
+        for player, games in Stage(pairs, self._laps, 0, grows=True)._by_player.items():
+            known[player] = known.get(player, 0) | games << self.games.stop
+        return grown
 
     @cached_property
     def _places(self) -> dict[Pair, int]:
@@ -58,25 +79,45 @@ class Stage:
         in_a_lap: dict[str, int] = defaultdict(int)
         for place, pair in enumerate(self.pairs):
             for player in pair:
-                in_a_lap[player] |= 0b11 << 2 * place
-        every_lap = sum(1 << start for start in self.games[:: self._lap or 1])
+                in_a_lap[player] |= 0b11 << self._pair_step * place
+        every_lap = sum(1 << self.games.start + lap * self._lap_step for lap in range(self._laps))
         return {player: games * every_lap for player, games in in_a_lap.items()}
 
 
 class Schedule:
-    """All of a tournament's games: the qualifying stage, and then the main stage."""
+    """All of a tournament's games: the qualifying stage, and then the main stage.
+
+    An open tournament's begins empty. Its main stage is numbered from past the qualifying games of
+    all the entrants that it may ever have.
+    """
 
     def __init__(self, terms: TournamentCreated) -> None:
-        entrants, laps = terms.entrants, terms.games // 2
-        trials = [(each, bot) for bot in bots_to_beat(terms) for each in entrants if each != bot]
+        entrants, laps, bots = terms.entrants, terms.games // 2, bots_to_beat(terms)
+        trials = [(each, bot) for bot in bots for each in entrants if each != bot]
         challenges = ((entrants[0], other) for other in entrants[1:])
         pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
-        self.qualifying = Stage(trials, laps, 1)
-        self.main = Stage(
-            [] if terms.qualifying_only else list(pairs), laps, self.qualifying.games.stop
-        )
-        self.total = self.main.games.stop - 1
+        grows = terms.season is not None
+        self.qualifying = Stage(trials, laps, 1, grows)
+        reserved = max_entrants(terms) * len(bots) * terms.games if grows else 0
+        first = self.qualifying.games.stop + reserved
+        self.main = Stage([] if terms.qualifying_only else list(pairs), laps, first, grows)
         self._openings = terms.openings or ("",)
+
+    @property
+    def total(self) -> int:
+        return len(self.qualifying.games) + len(self.main.games)
+
+    @property
+    def all_games(self) -> int:
+        """The set of all games."""
+        return _set_of(self.qualifying.games) | _set_of(self.main.games)
+
+    def with_entrant(self, terms: TournamentCreated) -> "Schedule":
+        """An open tournament's schedule once the last entrant of these terms has joined."""
+        (*others, new), grown = terms.entrants, copy(self)
+        grown.qualifying = self.qualifying.with_pairs([(new, bot) for bot in bots_to_beat(terms)])
+        grown.main = self.main.with_pairs([(other, new) for other in others])
+        return grown
 
     def fixture(self, game: int) -> Fixture:
         lap, seats = (self.main if game in self.main.games else self.qualifying).place(game)
@@ -113,6 +154,17 @@ def players(terms: TournamentCreated) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*terms.entrants, *bots_to_beat(terms))))
 
 
+def players_in(stream: Iterable[Event]) -> list[str]:
+    """The players that some of a tournament's events name, with those who join an open one."""
+    names: list[str] = []
+    for event in stream:
+        if isinstance(event, TournamentCreated):
+            names += players(event)
+        elif isinstance(event, EntrySubmitted) and event.version == 1:
+            names.append(event.agent_id)
+    return names
+
+
 def remote_players(terms: TournamentCreated) -> list[str]:
     """The players who connect by themselves."""
     hosted = {name.lower() for name in (*terms.hosted, *HOUSE_BOTS)}
@@ -125,6 +177,24 @@ def count_games(terms: TournamentCreated) -> int:
     pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
     trials = sum(each != bot for each in terms.entrants for bot in bots_to_beat(terms))
     return terms.games * (trials if terms.qualifying_only else pairs + trials)
+
+
+def max_entrants(terms: TournamentCreated) -> int:
+    """How many entrants an open tournament may have, so that it stays within `MAX_GAMES`."""
+    # The largest n for which n(n - 1)/2 + n × bots is at most the number of pairings.
+    linear, pairings = 2 * len(bots_to_beat(terms)) - 1, MAX_GAMES // terms.games
+    return (isqrt(linear**2 + 8 * pairings) - linear) // 2
+
+
+def each_game(games: int) -> Iterator[int]:
+    """The games of a set, in order."""
+    while games:
+        yield lowest(games)
+        games &= games - 1
+
+
+def _set_of(games: range) -> int:
+    return (1 << games.stop) - (1 << games.start)
 
 
 def lowest(games: int) -> int:

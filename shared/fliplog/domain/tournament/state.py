@@ -1,6 +1,7 @@
 """A tournament's state, how each event changes it, and what follows from it."""
 
-from collections.abc import Container, Iterator
+import dataclasses
+from collections.abc import Container, Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +9,8 @@ from msgspec.structs import replace
 
 from fliplog.domain import events
 from fliplog.domain.tournament import sequential_test
-from fliplog.domain.tournament.schedule import Schedule, bots_to_beat
+from fliplog.domain.tournament.entries import Entries, Entry
+from fliplog.domain.tournament.schedule import Schedule, bots_to_beat, each_game
 from fliplog.rules import Mark
 from fliplog.rules.squares import MARKS
 from fliplog.seeds import derived_seed
@@ -23,7 +25,9 @@ AmendingEvent = (
 
 MAX_NO_SHOWS = 3
 """After this many games in a row without a move, an entrant's others are forfeited unplayed."""
+MAX_MISSES_KEPT = 8
 _RESULTS_PER_PAGE = 256
+_BLANK_PAGE = (None,) * _RESULTS_PER_PAGE
 
 
 class ResultSheet(Struct, frozen=True):
@@ -39,6 +43,10 @@ class ResultSheet(Struct, frozen=True):
         (page, line), pages = divmod(game, _RESULTS_PER_PAGE), list(self.pages)
         pages[page] = (*pages[page][:line], result, *pages[page][line + 1 :])
         return ResultSheet(tuple(pages))
+
+    def with_room_for(self, schedule: Schedule) -> "ResultSheet":
+        lacking = schedule.main.games.stop // _RESULTS_PER_PAGE + 1 - len(self.pages)
+        return ResultSheet(self.pages + (_BLANK_PAGE,) * lacking)
 
     def results(self) -> Iterator[events.GameEnded]:
         return (result for page in self.pages for result in page if result)
@@ -69,6 +77,9 @@ class Tournament(Struct, frozen=True):
     `without_openings` play from the start. `replays` is the set of games that were struck out, or
     that were left unplayed in a tournament that was over and has been reopened. The entrants
     with `new_programs` have changed theirs since the tournament began.
+
+    Only an open tournament has `entries`, and its `terms` list the entrants so far. Its `misses`
+    are each player's latest matches that were struck out with no result, since it last moved.
     """
 
     terms: events.TournamentCreated
@@ -88,6 +99,8 @@ class Tournament(Struct, frozen=True):
     without_openings: frozenset[str] = frozenset()
     replays: int = 0
     new_programs: frozenset[str] = frozenset()
+    entries: Entries | None = None
+    misses: dict[str, tuple[str, ...]] = {}
 
     @property
     def status(self) -> TournamentStatus:
@@ -102,26 +115,68 @@ class Tournament(Struct, frozen=True):
         return [player for player, count in self.no_shows.items() if count >= MAX_NO_SHOWS]
 
     def qualified(self, entrant: str) -> bool | None:
-        """Whether an entrant beat each qualifying bot on points; None until all games are in.
+        """Whether an entrant is in the main stage; None until that is known.
 
         One that is disqualified has not qualified, whatever it scored.
         """
         if entrant in self.disqualified:
             return False
-        passed = True
-        for bot in bots_to_beat(self.terms):
-            if bot != entrant:
-                games = self.schedule.qualifying.between((entrant, bot))
-                results = [result for game in games if (result := self.sheet.at(game))]
-                if len(results) < len(games):
-                    return None
-                passed &= sum(points(result, entrant) for result in results) > len(games) / 2
-        return passed
+        if not self.entries:
+            return self.beat_the_bots(entrant)
+        if entrant in self.entries.current:
+            return True
+        return None if entrant in self.entries.queue else False
+
+    def qualifying_results(self, entrant: str) -> dict[str, list[events.GameEnded]]:
+        """The results that an entrant has against each bot to beat."""
+        stage = self.schedule.qualifying
+        return {
+            bot: [
+                result for game in stage.between((entrant, bot)) if (result := self.sheet.at(game))
+            ]
+            for bot in bots_to_beat(self.terms)
+            if bot != entrant
+        }
+
+    def beat_the_bots(self, entrant: str) -> bool | None:
+        """Whether an entrant beat each qualifying bot on points; None until all games are in."""
+        by_bot, games = self.qualifying_results(entrant).values(), self.terms.games
+        if any(len(results) < games for results in by_bot):
+            return None
+        return all(total_points(results, entrant) > games / 2 for results in by_bot)
 
     def due(self) -> int:
         """The set of games that may start."""
-        outside = [each for each in self.terms.entrants if not self.qualified(each)]
-        return 0 if self.ended else self.unplayed & ~self.barred & ~self.schedule.main.of(outside)
+        if self.entries:
+            held = self.entries.held
+        else:
+            held = self.schedule.main.of(e for e in self.terms.entrants if not self.qualified(e))
+        return 0 if self.ended else self.unplayed & ~(self.barred | held)
+
+    def live_games(self) -> int:
+        """The set of games in play."""
+        return sum(1 << game for game in self.live)
+
+    def entry(self, player: str, game: int) -> Entry | None:
+        """The entry that plays a game of an open tournament for a player."""
+        return self.entries.playing(player, game) if self.entries else None
+
+    def is_program(self, player: str, game: int) -> bool:
+        entry = self.entry(player, game)
+        return entry.is_upload if entry else player in self.terms.hosted
+
+    def program_games(self) -> int:
+        """The set of games in which a hosted program plays."""
+        return self.entries.program_games if self.entries else self.schedule.of(self.terms.hosted)
+
+    def versions(self, game: int) -> dict[Mark, int]:
+        """The versions of the entries that play a game of an open tournament."""
+        seated = zip(MARKS, self.schedule.fixture(game), strict=False)
+        return {mark: entry.version for mark, name in seated if (entry := self.entry(name, game))}
+
+    def digest(self, player: str, game: int) -> str | None:
+        entry = self.entry(player, game)
+        return entry.submission.digest if entry else self.digests.get(player)
 
     def is_barred(self, game: int) -> bool:
         return bool(self.barred >> game & 1)
@@ -135,12 +190,20 @@ class Tournament(Struct, frozen=True):
 
     def opening(self, game: int) -> str:
         black, white, opening = self.schedule.fixture(game)
+        for entry in filter(None, (self.entry(black, game), self.entry(white, game))):
+            if not entry.takes_openings:
+                return ""
+            if self.entries and entry.status == "checking":
+                drawn = self.entries.qualifying[entry.agent_id] or ("",)
+                opening = drawn[self.schedule.qualifying.place(game)[0] % len(drawn)]
         return opening if self.without_openings.isdisjoint((black, white)) else ""
 
     def seed(self, game: int) -> int | None:
         """A game's seed. A drawn one is public, so it is no use for a program written since."""
         terms, (black, white, _) = self.terms, self.schedule.fixture(game)
         if terms.seed is None or (terms.seed_drawn and self.new_programs & {black, white}):
+            return None
+        if self.entries and game in self.schedule.qualifying.games:
             return None
         return derived_seed(terms.seed, *self.schedule.seed_parts(game))
 
@@ -196,6 +259,10 @@ def points(result: events.GameEnded, player: str) -> float:
     return float(player == (result.black if result.winner_mark == "B" else result.white))
 
 
+def total_points(results: Iterable[events.GameEnded], player: str) -> float:
+    return float(sum(points(result, player) for result in results))
+
+
 def contested(result: events.GameEnded) -> bool:
     """Whether both players moved. Any other game is a walkover."""
     return result.match_id is not None and not result.idle
@@ -207,8 +274,9 @@ def seats(result: events.GameEnded) -> dict[Mark, str]:
 
 def begin(terms: events.TournamentCreated) -> Tournament:
     schedule = Schedule(terms)
-    blank = ResultSheet(((None,) * _RESULTS_PER_PAGE,) * (schedule.total // _RESULTS_PER_PAGE + 1))
-    return Tournament(terms, schedule, (1 << schedule.total + 1) - 2, blank, {}, {})
+    blank = ResultSheet(()).with_room_for(schedule)
+    entries = Entries(terms, schedule) if terms.season else None
+    return Tournament(terms, schedule, schedule.all_games, blank, {}, {}, entries=entries)
 
 
 def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
@@ -219,6 +287,8 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
             return replace(state, unplayed=state.unplayed & ~(1 << game), live=live, hosted=hosted)
         case events.GameEnded(game):
             return _with_result(state, game, event, state.unplayed & ~(1 << game))
+        case events.GameVoided(game, match_id) if state.entries and not state.sheet.at(game):
+            return _with_result(_missed(state, event), game, None, state.unplayed | 1 << game)
         case events.GameVoided(game, match_id):
             # A tournament that was played out has a game to play again.
             ended = None if state.would_replay(game) else state.ended
@@ -242,12 +312,77 @@ def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
                 _amended(state, event),
                 disqualified={**state.disqualified, entrant: reason},
                 barred=state.barred | state.schedule.own_games(entrant),
+                entries=state.entries and state.entries.without_waiting(entrant, "disqualified"),
             )
         case events.TournamentFinalized():
             return replace(_amended(state, event), final=True)
         case events.TournamentEnded():
-            return replace(state, ended=event)
-    raise ValueError("a tournament is created only once")
+            entries = state.entries
+            for entrant in entries.queue if entries else ():
+                entries = entries and entries.without_waiting(entrant, "ended")
+            return replace(state, ended=event, entries=entries)
+        case events.TournamentCreated():
+            raise ValueError("a tournament is created only once")
+    if state.entries is None:
+        raise ValueError("only an open tournament has entries")
+    return _evolve_season(state, state.entries, event)
+
+
+def _evolve_season(state: Tournament, entries: Entries, event: events.SeasonEvent) -> Tournament:
+    match event:
+        case events.EntrySubmitted():
+            entries = entries.with_submission(event)
+            schedule = entries.schedule
+            return replace(
+                state,
+                terms=entries.terms,
+                schedule=schedule,
+                unplayed=state.unplayed | schedule.all_games & ~state.schedule.all_games,
+                sheet=state.sheet.with_room_for(schedule),
+                barred=schedule.of(list(state.disqualified)),
+                entries=entries,
+            )
+        case events.QualifyingStarted():
+            return replace(state, entries=entries.with_qualifying(event))
+        case events.EntryAccepted(entrant):
+            judged = _judged(state, entries, entrant, None)
+            return _without_results(judged, state.schedule.main.of([entrant]))
+        case events.EntryFailed(entrant):
+            return _judged(state, entries, entrant, event.reason)
+        case events.SeasonClosed():
+            return replace(state, entries=dataclasses.replace(entries, closed=True))
+
+
+def _judged(
+    state: Tournament, entries: Entries, entrant: str, failure: events.EntryFailure | None
+) -> Tournament:
+    """Give an agent's next entry its verdict, and free the qualifying games for the one after."""
+    by_bot = state.qualifying_results(entrant).values() if entrant in entries.qualifying else ()
+    entry = replace(
+        entries.queue[entrant],
+        status="failed" if failure else "current",
+        failure=failure,
+        matches=tuple(each.match_id for results in by_bot for each in results if each.match_id),
+        points=tuple(total_points(results, entrant) for results in by_bot),
+    )
+    state = replace(state, entries=entries.with_verdict(entry))
+    return _without_results(state, state.schedule.qualifying.of([entrant]))
+
+
+def _without_results(state: Tournament, games: int) -> Tournament:
+    """Make a set of games unplayed. None of them is in play."""
+    sheet = state.sheet
+    for game in each_game(games & ~state.unplayed):
+        sheet = sheet.with_result(game, None)
+    return replace(state, sheet=sheet, unplayed=state.unplayed | games)
+
+
+def _missed(state: Tournament, void: events.GameVoided) -> Tournament:
+    """Note a match that had no result. On a ladder those are everyday, and so no amendments."""
+    misses = state.misses.copy()
+    for player in state.schedule.fixture(void.game)[:2]:
+        misses[player] = (*misses.get(player, ()), void.match_id)[-MAX_MISSES_KEPT:]
+    return replace(state, misses=misses)
 
 
 def without_annulled(state: Tournament, annulled: Container[str]) -> Tournament:
@@ -292,11 +427,13 @@ def _without_games_of(state: Tournament, reset: events.EntrantReset) -> Tourname
 def _with_result(
     state: Tournament, game: int, result: events.GameEnded | None, unplayed: int
 ) -> Tournament:
-    no_shows = state.no_shows.copy()
+    no_shows, misses = state.no_shows.copy(), state.misses
     for mark, player in zip(MARKS, state.schedule.fixture(game), strict=False):
         if result is None or (result.match_id and mark not in result.idle):
             no_shows.pop(player, None)
-        elif result.reason == "timeout" and mark != result.winner_mark:
+            if result and player in misses:
+                misses = {other: ids for other, ids in misses.items() if other != player}
+        elif result.reason == "timeout" and mark != result.winner_mark and not state.entries:
             # A program that the host asked was there. So its marks never hang on the games' order.
             is_asked = state.is_hosted(game) and player in state.terms.hosted
             if not is_asked:
@@ -304,4 +441,6 @@ def _with_result(
     live = state.live.copy()
     live.pop(game, None)
     sheet = state.sheet.with_result(game, result)
-    return replace(state, unplayed=unplayed, sheet=sheet, live=live, no_shows=no_shows)
+    return replace(
+        state, unplayed=unplayed, sheet=sheet, live=live, no_shows=no_shows, misses=misses
+    )

@@ -2,14 +2,28 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Subquery, and_, case, func, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Subquery,
+    Text,
+    and_,
+    case,
+    cast,
+    func,
+    select,
+    true,
+)
 
 from fliplog.domain.agent import HOUSE_BOTS
-from fliplog.domain.events import EntrantDisqualified
+from fliplog.domain.events import EntrantDisqualified, EntryAccepted, Event
 from fliplog.domain.tournament.state import tournament_stream
 from fliplog.features.leaderboard.rule import RatingRule
 from fliplog.store.queries.typed_events import events_of_types
 from fliplog.store.tables import matches, turns
+
+_Ruling = tuple[str, Event]
+"""A tournament's id, and one of its events."""
 
 
 class Selection(NamedTuple):
@@ -54,9 +68,15 @@ def rated(
         wanted.append(m.created_at >= games.since)
     if games.until is not None:
         wanted.append(m.created_at <= games.until)
-    if disqualified := _disqualified(connection, wanted):
+    rulings = _rulings(connection, wanted)
+    if disqualified := _disqualified(rulings):
         entry = func.coalesce(m.tournament_id, "") + " "
         wanted += [(entry + player).not_in(disqualified) for player in (m.black, m.white)]
+    versioned = (m.black, m.black_version), (m.white, m.white_version)
+    latest = _latest_versions(rulings)
+    for player, version in versioned:
+        entry = m.tournament_id + " " + player + " " + cast(version, Text)
+        wanted.append(version.is_(None) | entry.in_(latest))
     slow = _agents_with_slow_games(rule, games.size, at)
     is_waiting = and_(m.tournament_id.is_(None), slow.c.since.is_not(None))
     each = (
@@ -104,12 +124,22 @@ def _agents_with_slow_games(rule: RatingRule, size: int | None, at: int) -> Subq
     )
 
 
-def _disqualified(connection: Connection, wanted: list[ColumnElement[bool]]) -> list[str]:
-    """The disqualified entrants of these matches' tournaments, each as `TOURNAMENT AGENT`."""
+def _rulings(connection: Connection, wanted: list[ColumnElement[bool]]) -> list[_Ruling]:
+    """The disqualifications and accepted entries in these matches' tournaments, oldest first."""
     held = select(matches.c.tournament_id).where(matches.c.tournament_id.is_not(None), *wanted)
     ids = {tournament_stream(each): each for each in connection.scalars(held.distinct())}
+    found = events_of_types(connection, list(ids), [EntrantDisqualified, EntryAccepted])
     return [
-        f"{ids[ruling.stream_id]} {ruling.data.agent_id}"
-        for ruling in events_of_types(connection, list(ids), [EntrantDisqualified])
-        if isinstance(ruling.data, EntrantDisqualified)
+        (ids[each.stream_id], each.data) for each in sorted(found, key=lambda e: (e.at, e.version))
     ]
+
+
+def _disqualified(rulings: list[_Ruling]) -> list[str]:
+    """The disqualified entrants, each as `TOURNAMENT AGENT`."""
+    return [f"{id_} {it.agent_id}" for id_, it in rulings if isinstance(it, EntrantDisqualified)]
+
+
+def _latest_versions(rulings: list[_Ruling]) -> list[str]:
+    """Each agent's last accepted entry, as `TOURNAMENT AGENT VERSION`. No other one is rated."""
+    accepted = ((id_, it) for id_, it in rulings if isinstance(it, EntryAccepted))
+    return [*{it.agent_id: f"{id_} {it.agent_id} {it.version}" for id_, it in accepted}.values()]

@@ -151,6 +151,17 @@ class MatchNotes:
             if after is None:
                 return
 
+    async def faults(self, whole: bool) -> list[ShownNote]:
+        """The notes that report a fault: all of them, or those of one page."""
+        turns = {turn for turn, _, _ in await self._store.read(notes.fault_kinds, self._wanted)}
+        found, after = list[ShownNote](), None
+        while turns:
+            shown, after = await self.page(after, turns)
+            found += (note for note in shown if note.fault)
+            if not (after and whole):
+                break
+        return found
+
     async def summaries(self, length: int, collect: Collect = at_once) -> list[TurnSummary]:
         """Each agent's notes in each turn in brief, with `length` characters of the last."""
         kinds = defaultdict(list)

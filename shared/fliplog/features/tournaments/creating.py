@@ -45,7 +45,7 @@ def draft_tournament(
     pick = partial(choose_openings, options.size, seed=seed)
     terms = terms_of(options, os.cpu_count() or 1, pick, hosted)
     terms = replace(terms, qualifying_only=qualifying_only)
-    if options.seed is None and not remote_players(terms):
+    if options.seed is None and not (terms.season or remote_players(terms)):
         terms = replace(terms, seed=seed, seed_drawn=True)
     if not all(name.isprintable() for name in players(terms)):
         raise UsageError("An entrant is named by its agent id.")

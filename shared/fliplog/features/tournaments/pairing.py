@@ -16,8 +16,8 @@ MAX_FORFEITS_AT_ONCE = 200
 
 
 def is_played_out(state: Tournament) -> bool:
-    """Whether a tournament has its verdict, or no game left."""
-    return bool(state.verdict()) or not (state.live or state.due())
+    """Whether a tournament has its verdict, or no game left. Only an operator ends an open one."""
+    return bool(state.verdict()) or not (state.entries or state.live or state.due())
 
 
 def games_of_house_bots(state: Tournament) -> int:

@@ -57,8 +57,13 @@ async def needs_resuming(ledger: Ledger, tournament_id: str) -> bool:
     """Whether a tournament is unfinished and no process is running it.
 
     The arena service can run one that has no programs. Any other needs a host of its own.
+    An open tournament is never resumed: the services run it.
     """
     _, state = await load_tournament(ledger, tournament_id)
-    if state.ended or tournament_id in await ledger.store.read(instances.hosts, now()):
+    if (
+        state.ended
+        or state.entries
+        or tournament_id in await ledger.store.read(instances.hosts, now())
+    ):
         return False
     return bool(state.terms.hosted) or not await ledger.store.read(instances.alive, "arena", now())

@@ -6,8 +6,10 @@ from fliplog.domain.commands import (
     FinalizeTournament,
     RecordGame,
 )
+from fliplog.domain.decision import reject_bad_reason
 from fliplog.domain.tournament.state import Tournament
 from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.season.closing import close_season
 from fliplog.features.tournaments.voiding import (
     abort_disqualified_games,
     abort_matches,
@@ -57,8 +59,12 @@ async def finalize(
     """Make a tournament's standings final. Raises RejectedError, as while it is running.
 
     Annulments so far take effect first, even with no arena, and may leave a game to play again.
+    An open tournament is closed first, which raises StillPlayingError until it is played out.
     """
     state = await find_tournament(ledger, tournament_id)
+    if state and state.entries and not reject_bad_reason(reason):
+        await close_season(ledger, actor, tournament_id)
+        state = await find_tournament(ledger, tournament_id)
     if state and state.ended and not state.final:
         await _void_annulled(ledger, tournament_id, state)
         await annul_superseded(ledger, actor, state)

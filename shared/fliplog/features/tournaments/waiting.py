@@ -1,11 +1,13 @@
 """Holding games back until their remote players are connected, so that no absence decides them.
 
-This applies to replayed games, and to the qualifying games of a bot to beat. A player may only seem
-to be connected, and on Kafka we cannot know. So a match that such a player misses is annulled, and
-tried again after a pause. Sets of games are bit sets, as in `pairing.py`.
+This applies to replayed games, to the qualifying games of a bot to beat, and to every game of an
+open tournament. A player may only seem to be connected, and on Kafka we cannot know. So a match
+that such a player misses is annulled, and tried again after a pause.
+Sets of games are bit sets, as in `pairing.py`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from fliplog.domain import instants
@@ -66,6 +68,8 @@ def missed_game_reason(state: Tournament, game: int, match: Match) -> str | None
 def awaited_games(state: Tournament) -> dict[str, int]:
     """For each remote player, the set of games that wait for it, whether played yet or not."""
     terms, schedule = state.terms, state.schedule
+    if state.entries:
+        return state.entries.remote_games
     if not state.replays and not terms.qualify_against:
         return {}
     awaited = {}
@@ -94,22 +98,34 @@ async def _waits(ledger: Ledger, state: Tournament, at: int) -> dict[str, _Wait]
     needed = [player for player, games in awaited.items() if games & due]
     if not needed:
         return {}
-    # Fresh, since no attempt to start these games will find out that a player was revoked.
-    agents = await ledger.streams.fresh([agent_stream(player) for player in needed])
+    present = await present_players(ledger, needed, at)
     due &= ~state.schedule.of(await forfeiting_players(ledger, state))
-    presence = await ledger.store.read(read_presence, needed)
     next_tries = await _next_tries(ledger, state)
     waits = {}
     for player in needed:
         if not (games := awaited[player] & due):
             continue
-        seen, agent = presence[player], agents[agent_stream(player)].state
-        is_on_kafka = seen.may_use_queue or (isinstance(agent, Agent) and agent.inbox)
-        if not (seen.is_connected(at) or is_on_kafka):
+        if player not in present:
             waits[player] = _Wait(games, None)
         elif next_tries[player] > at:
             waits[player] = _Wait(games, next_tries[player])
     return waits
+
+
+async def present_players(
+    ledger: Ledger, players: Collection[str], at: int | None = None
+) -> set[str]:
+    """Those of these agents that are connected, or that may be listening on Kafka."""
+    # Fresh, since no attempt to start their games will find out that one was revoked.
+    agents = await ledger.streams.fresh([agent_stream(player) for player in players])
+    presence = await ledger.store.read(read_presence, players)
+
+    def is_present(player: str) -> bool:
+        seen, agent = presence[player], agents[agent_stream(player)].state
+        has_inbox = isinstance(agent, Agent) and agent.inbox
+        return bool(seen.is_connected(at or now()) or seen.may_use_queue or has_inbox)
+
+    return set(filter(is_present, players))
 
 
 async def _next_tries(ledger: Ledger, state: Tournament) -> defaultdict[str, int]:
@@ -120,18 +136,18 @@ async def _next_tries(ledger: Ledger, state: Tournament) -> defaultdict[str, int
         was_recorded = any(each.result for each in amendment.struck)
         if isinstance(void, GameVoided) and not was_recorded and not state.sheet.at(void.game):
             voided[void.game].append(void.match_id)
-    latest = [match_ids[-MAX_DOUBLINGS - 1 :] for match_ids in voided.values()]
+    latest = [ids[-MAX_DOUBLINGS - 1 :] for ids in (*voided.values(), *state.misses.values())]
     streams = await ledger.streams.get(id_ for match_ids in latest for id_ in match_ids)
     streams |= await ledger.streams.fresh([id_ for id_, seen in streams.items() if not seen.ended])
     next_tries: defaultdict[str, int] = defaultdict(int)
     for match_ids in latest:
-        pause = FIRST_PAUSE_MS
+        misses = Counter[str]()
         for stream in map(streams.__getitem__, match_ids):
             player = _absentee(stream.state) if isinstance(stream.state, Match) else None
             if player and stream.ended:
-                ends_at = instants.from_text(stream.ended) + pause
+                ends_at = instants.from_text(stream.ended) + (FIRST_PAUSE_MS << misses[player])
                 next_tries[player] = max(next_tries[player], ends_at)
-                pause *= 2
+                misses[player] += 1
     return next_tries
 
 

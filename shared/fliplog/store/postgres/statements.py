@@ -127,7 +127,7 @@ SELECT e.stream_id, e.body
 FROM unnest($1::text[], $2::int[]) AS wanted (stream_id, version),
 LATERAL (
     SELECT stream_id, body FROM events
-    WHERE stream_id = wanted.stream_id AND version >= wanted.version ORDER BY version
+    WHERE stream_id = wanted.stream_id AND version >= wanted.version ORDER BY version LIMIT $3
 ) AS e
 """
 

@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime.lifetime import wait_for_event
-from fliplog.store.contract import DatabaseLockedError, LockMode, P, Query, T
+from fliplog.store.contract import WHOLE_STREAM, DatabaseLockedError, LockMode, P, Query, T
 from fliplog.store.postgres import statements as sql
 from fliplog.store.postgres.failover_check import FailoverCheck
 from fliplog.store.postgres.options import connection_options
@@ -101,8 +101,12 @@ class PostgresStore:
             self._notify_soon()
         return bool(written)
 
-    async def streams(self, first_versions: Mapping[str, int]) -> Sequence[tuple[str, str]]:
-        return await self.fetch(sql.STREAMS, list(first_versions), list(first_versions.values()))
+    async def streams(
+        self, first_versions: Mapping[str, int], limit: int = WHOLE_STREAM
+    ) -> Sequence[tuple[str, str]]:
+        return await self.fetch(
+            sql.STREAMS, list(first_versions), list(first_versions.values()), limit
+        )
 
     async def log(self, after: Mapping[int, int], limit: int) -> list[LoggedEvent]:
         rows = await self.fetch(sql.LOG, list(after), list(after.values()), limit)

@@ -1,6 +1,7 @@
 """What a sound proof shows, as text."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from fliplog.audit.proofs.report import ProofReport, ProvenMatch, ProvenPlayer
 from fliplog.cli.organise.tournament.tables import print_tournament
@@ -16,6 +17,7 @@ def print_proven(report: ProofReport) -> None:
     if report.tournament:
         print_tournament(report.tournament, "table")
         lines = [f"The standings are worked out again from all {len(report.matches):,} matches."]
+        lines += _entry_lines(report.matches)
     else:
         lines = list(_match_lines(report.matches[0]))
     lines += [line for match in report.matches for line in _annulment_and_loss_lines(match)]
@@ -24,6 +26,16 @@ def print_proven(report: ProofReport) -> None:
         lines.append("An imported game has no agents: all of it is the operator's word.")
     lines += ["", "This does not prove:", *(f"- {limit}" for limit in report.not_proven)]
     print("\n".join(map(printable, lines)))
+
+
+def _entry_lines(matches: Iterable[ProvenMatch]) -> Iterator[str]:
+    """The entries that played an open tournament's games. `--json` has those of each game."""
+    games = Counter(entry for match in matches for entry in (match.entries or {}).values())
+    for entry in sorted(games, key=lambda each: (each.agent_id, each.version)):
+        what = f"digest {entry.digest}" if entry.digest else "a remote agent"
+        when = f"{entry.submitted_at}{' (late)' if entry.late else ''}"
+        name = f"{entry.agent_id}, version {entry.version}"
+        yield f"{name}: {what}, entered {when}. Games: {games[entry]:,}."
 
 
 def _match_lines(match: ProvenMatch) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The `tournament` commands. Only those that play games import the engine."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -22,8 +23,9 @@ from fliplog.cli.organise.tournament.tables import print_tournament
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.clock import MAX_CLOCK_MS
-from fliplog.domain.events import Format, SequentialTest
-from fliplog.domain.tournament.create import MAX_AT_ONCE, MAX_GAMES, TournamentOptions
+from fliplog.domain.events import Format, Season, SequentialTest
+from fliplog.domain.tournament.create import MAX_AT_ONCE, MAX_ENTRIES_PER_DAY, TournamentOptions
+from fliplog.domain.tournament.schedule import MAX_GAMES
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.tournaments import queries, rulings
@@ -99,6 +101,29 @@ Name = Annotated[
         help="A name for the tournament, by which commands and a web page find its latest run."
     ),
 ]
+GamesPerPairing = Annotated[
+    int | None,
+    _games(
+        "The even number of games for each pairing. By default 2, or 2 for each line of --openings."
+    ),
+]
+Qualify = Annotated[
+    bool,
+    typer.Option(
+        "--qualify",
+        help="Admit only entrants that beat greedy and positional to the main stage.",
+    ),
+]
+QualifyAgainst = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="AGENT|PATH",
+        help=(
+            "A bot that entrants must beat to qualify, in place of greedy and positional. "
+            "May be repeated."
+        ),
+    ),
+]
 
 
 @app.command()
@@ -123,36 +148,15 @@ def run(
             ),
         ),
     ] = False,
-    games: Annotated[
-        int | None,
-        _games(
-            "The even number of games for each pairing. By default 2, or 2 for each line "
-            "of --openings."
-        ),
-    ] = None,
+    games: GamesPerPairing = None,
     gauntlet: Annotated[
         bool,
         typer.Option(
             "--gauntlet", help="Play only the games of the first entrant against each other one."
         ),
     ] = False,
-    qualify: Annotated[
-        bool,
-        typer.Option(
-            "--qualify",
-            help="Admit only entrants that beat greedy and positional to the main stage.",
-        ),
-    ] = False,
-    qualify_against: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="AGENT|PATH",
-            help=(
-                "A bot that entrants must beat to qualify, in place of greedy and positional. "
-                "May be repeated."
-            ),
-        ),
-    ] = None,
+    qualify: Qualify = False,
+    qualify_against: QualifyAgainst = None,
     per_move_ms: PerMoveMs = None,
     initial_ms: options.InitialMs = None,
     increment_ms: options.IncrementMs = 0,
@@ -184,6 +188,66 @@ def run(
     setup = setup_of(entrants, submissions, sandbox, memory_mb, link, cflags, reports)
     play = check_entrants if check else start_tournament
     play(wanted, setup, openings, Output(style_of(as_json, as_csv), reports))
+
+
+@app.command("open")
+def open_tournament(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The tournament's name.")],
+    closes: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help=(
+                "When entries are due, such as 2027-03-31T18:00. Without an offset it is local "
+                "time, and a date means the end of that day."
+            ),
+        ),
+    ] = None,
+    late_until: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Until when entries are still taken, marked as late."),
+    ] = None,
+    entries_per_day: Annotated[
+        int,
+        typer.Option(
+            min=1,
+            max=MAX_ENTRIES_PER_DAY,
+            metavar="N",
+            help="How many versions an agent may enter in 24 hours.",
+        ),
+    ] = Season().entries_per_day,
+    games: GamesPerPairing = None,
+    qualify: Qualify = False,
+    qualify_against: QualifyAgainst = None,
+    sandbox: SandboxFlag = None,
+    memory_mb: MemoryMb = None,
+    link: Link = None,
+    cflags: Cflags = None,
+    per_move_ms: PerMoveMs = None,
+    initial_ms: options.InitialMs = None,
+    increment_ms: options.IncrementMs = 0,
+    size: options.SizeOption = 8,
+    openings: Openings = None,
+    concurrency: Concurrency = None,
+    seed: options.Seed = None,
+    max_illegal_moves: options.MaxIllegalMoves = None,
+) -> None:
+    """Open a tournament that agents enter at any hour, and print its id.
+
+    Each agent uploads a program, or enters itself. The running arena checks
+    each new version and plays its games, until `tournament finalize`.
+    """
+    from fliplog.cli.organise.tournament.season import open_season
+    from fliplog.features.tournaments.season.opening import read_season
+
+    clock = options.clock_of(per_move_ms, initial_ms, increment_ms)
+    season = read_season(Season(closes, late_until, entries_per_day), zone=None)
+    wanted = TournamentOptions(
+        (), "roundRobin", games, qualify, size, clock, None, concurrency, name
+    )
+    wanted = replace(wanted, seed=seed, max_illegal_moves=max_illegal_moves, season=season)
+    wanted = replace(wanted, qualify_against=tuple(qualify_against or ()))
+    open_season(wanted, setup_of(None, None, sandbox, memory_mb, link, cflags), openings)
 
 
 @app.command()
@@ -372,12 +436,20 @@ def finalize(
         str, typer.Option(help="The reason, which the log and the standings show.")
     ] = rulings.NO_REASON,
 ) -> None:
-    """Make a finished tournament's standings final, so that nothing can change them."""
+    """Make a finished tournament's standings final, so that nothing can change them.
+
+    An open tournament stops taking entries, and this waits until those received
+    are played out.
+    """
+    from fliplog.cli.organise.tournament.season import when_played_out
 
     async def ruled(database: Database) -> None:
         tournament_id = await explicit_tournament_id(database.store, which)
         try:
-            await rulings.finalize(database.ledger, operator(), tournament_id, reason)
+            await when_played_out(
+                database,
+                partial(rulings.finalize, database.ledger, operator(), tournament_id, reason),
+            )
         except RejectedError as error:
             await mention_if_waiting(database, tournament_id)
             raise UsageError(f"{tournament_id}: {error}") from None

@@ -13,7 +13,7 @@ from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.reading import needs_resuming
-from fliplog.host.entries.stored import Setup
+from fliplog.features.tournaments.setups import Setup
 from fliplog.projections.follow import catch_up
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fliplog.host.entries.stored import Setup
+from fliplog.features.tournaments.setups import Setup
 
 Entrants = Annotated[
     Path | None,

@@ -15,12 +15,13 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.tournaments.ids import current_tournament_id, explicit_tournament_id
 from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.setups import Setup
 from fliplog.host import report_files
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.rebuilding import rebuild_lineup
-from fliplog.host.entries.stored import Setup, entrant_id
+from fliplog.host.entries.stored import entrant_id
 from fliplog.host.reports.text import TOO_LATE
-from fliplog.host.resuming import check_rerun, record_lineup, resubmit, take_over
+from fliplog.host.resuming import check_rerun, record_lineup, rerun, resubmit, take_over
 
 
 def resume_tournament(which: str | None, given: Setup, output: Output) -> None:
@@ -30,6 +31,8 @@ def resume_tournament(which: str | None, given: Setup, output: Output) -> None:
         ledger = database.ledger
         tournament_id = await current_tournament_id(database.store, which, "running")
         _, state = await load_tournament(ledger, tournament_id)
+        if state.entries:
+            raise UsageError("An open tournament is played by the arena. Run: fliplog serve")
         lineup = await _lineup(database, tournament_id, state, given, work, output)
         if not state.ended:
             await take_over(ledger, tournament_id, lineup, say)
@@ -42,12 +45,18 @@ def resume_tournament(which: str | None, given: Setup, output: Output) -> None:
 def rerun_entrant(which: str, name: str, given: Setup, output: Output) -> None:
     """Annul an entrant's games and play them again. Nothing is annulled until all has built."""
 
-    async def rerun(database: Database) -> None:
+    async def replayed(database: Database) -> None:
         ledger = database.ledger
         tournament_id = await explicit_tournament_id(database.store, which)
         typed = await entrant_id(database.store, tournament_id, name)
         entrant = await check_rerun(ledger, tournament_id, typed)
         _, state = await load_tournament(ledger, tournament_id)
+        if state.entries:
+            if given != Setup():
+                raise UsageError("An open tournament keeps the options that it was opened with.")
+            struck = await rerun(ledger, operator(), tournament_id, entrant)
+            say(f"The arena plays the games of {entrant} again. Matches annulled: {struck:,}.")
+            return
         lineup = await _lineup(database, tournament_id, state, given, work, output, entrant)
         struck = await resubmit(ledger, operator(), tournament_id, entrant, lineup)
         say(f"Tournament {tournament_id}: {name} plays again. Matches annulled: {struck:,}.")
@@ -58,7 +67,7 @@ def rerun_entrant(which: str, name: str, given: Setup, output: Output) -> None:
         await play_and_report(database, tournament_id, lineup, output)
 
     with build_folder() as work:
-        on_database(rerun)
+        on_database(replayed)
 
 
 async def _lineup(

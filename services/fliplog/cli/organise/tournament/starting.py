@@ -24,11 +24,11 @@ from fliplog.domain.tournament.schedule import count_games, remote_players
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.tournaments import queries
+from fliplog.features.tournaments.setups import Setup
 from fliplog.features.tournaments.standings.report import terms_warnings
 from fliplog.host import report_files
 from fliplog.host.entries.entering import Roster, gather_roster
 from fliplog.host.entries.finding import is_path
-from fliplog.host.entries.stored import Setup
 from fliplog.host.reports.text import marks, read_reports, verdict_text
 from fliplog.host.starting import (
     TooFewEntrantsError,

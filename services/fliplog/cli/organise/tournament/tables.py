@@ -25,6 +25,7 @@ from fliplog.features.tournaments.standings.report import (
     fraction,
     verdict_sentence,
 )
+from fliplog.features.tournaments.standings.season import season_sentence
 from fliplog.features.tournaments.standings.table import Standing
 from fliplog.host.entries.stored import Entry, with_labels
 
@@ -147,12 +148,19 @@ def _cross_table(
 
 
 def _remarks(shown: TournamentReport) -> Iterator[str]:
+    if season := shown.season:
+        if not season.closed:
+            yield season_sentence(season.closes_at, season.late_until)
+        if season.checking:
+            yield f"Entries that are being checked: {season.checking:,}."
+        if season.ranked_by == "rating":
+            yield "Entrants are ranked by rating, until all have played each other."
     if shown.seed is not None:
         yield f"Seed: {shown.seed}"
     if shown.max_illegal_moves:
         yield f"Illegal moves that forfeit a game: {shown.max_illegal_moves}"
     for row in shown.standings:
-        if row.qualified is False and not row.disqualified:
+        if row.qualified is False and row.qualifying and not row.disqualified:
             scores = (
                 f"{fraction(n)} of {shown.games} from {bot}" for bot, n in row.qualifying.items()
             )

@@ -32,6 +32,8 @@ _LISTED_CHANGES = (
     events.MatchAnnulled,
     events.TournamentCreated,
     events.EntrantReset,
+    events.EntrySubmitted,
+    events.SeasonClosed,
     events.EntrantDisqualified,
     events.TournamentEnded,
     events.TournamentFinalized,

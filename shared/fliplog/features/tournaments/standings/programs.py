@@ -19,11 +19,17 @@ class ProgramVersion(JsonStruct, frozen=True):
 
 def program_versions(state: Tournament) -> list[ProgramVersion]:
     """Each entrant's current program, and any earlier one whose results stand."""
-    games = Counter(dict.fromkeys(state.digests.items(), 0))
+    current = state.digests
+    if state.entries:
+        sent = (entry.submission for entry in state.entries.current.values())
+        current = current | {each.agent_id: each.digest for each in sent if each.digest}
+    games = Counter(dict.fromkeys(current.items(), 0))
     for result in state.sheet.results():
-        if result.digests:
+        if result.digests and not (
+            state.entries and result.game in state.schedule.qualifying.games
+        ):
             games.update((seats(result)[mark], digest) for mark, digest in result.digests.items())
     return [
-        ProgramVersion(name, digest, count, digest == state.digests.get(name))
+        ProgramVersion(name, digest, count, digest == current.get(name))
         for (name, digest), count in sorted(games.items())
     ]

@@ -18,7 +18,14 @@ from fliplog.features.tournaments.standings.comparison import (
 from fliplog.features.tournaments.standings.history import Change
 from fliplog.features.tournaments.standings.programs import ProgramVersion, program_versions
 from fliplog.features.tournaments.standings.repeats import MoveDigests, find_repeats
-from fliplog.features.tournaments.standings.table import Standing, counted, never_moved, standings
+from fliplog.features.tournaments.standings.season import SeasonReport, season_report
+from fliplog.features.tournaments.standings.table import (
+    Standing,
+    is_ranked_by_rating,
+    main_stage_games,
+    never_moved,
+    standings,
+)
 
 FORMATS = {"roundRobin": "Round robin", "gauntlet": "Gauntlet", "compare": "Comparison"}
 
@@ -33,7 +40,10 @@ class LiveGame(JsonStruct, frozen=True):
 
 
 class TournamentReport(JsonStruct, frozen=True):
-    """A tournament's terms, progress and standings. `planned` falls as entrants fail to qualify."""
+    """A tournament's terms, progress and standings. `planned` falls as entrants fail to qualify.
+
+    Only an open tournament has a `season`. It counts only the games among its current entries.
+    """
 
     tournament_id: str
     name: str
@@ -59,6 +69,7 @@ class TournamentReport(JsonStruct, frozen=True):
     history: Sequence[Change] = ()
     qualify_against: Sequence[str] = ()
     waiting: Sequence[AwaitedPlayer] = ()
+    season: SeasonReport | None = None
 
 
 def report(
@@ -75,7 +86,15 @@ def report(
     live = (
         {} if state.ended else {n: id_ for n, id_ in state.live.items() if not state.is_barred(n)}
     )
-    qualifying_games = (n for n in schedule.qualifying.games if not state.is_barred(n))
+    played = sum(row.games for row in rows) // 2
+    season = season_report(state, is_ranked_by_rating(state, played))
+    if season:
+        planned = main_stage_games(state)
+    else:
+        played += sum(
+            bool(state.sheet.at(n)) for n in schedule.qualifying.games if not state.is_barred(n)
+        )
+        planned = schedule.total - (schedule.main.of(failed) | state.barred).bit_count()
     programs = program_versions(state)
     return TournamentReport(
         tournament_id=tournament_id,
@@ -91,8 +110,8 @@ def report(
         concurrency=terms.concurrency,
         seed=terms.seed,
         max_illegal_moves=terms.max_illegal_moves,
-        played=len(counted(state)) + sum(bool(state.sheet.at(n)) for n in qualifying_games),
-        planned=schedule.total - (schedule.main.of(failed) | state.barred).bit_count(),
+        played=played,
+        planned=planned,
         live=[LiveGame(n, *schedule.fixture(n)[:2], match_id) for n, match_id in live.items()],
         standings=rows,
         comparison=comparison(state, repeats),
@@ -101,6 +120,7 @@ def report(
         final=state.final,
         history=history,
         qualify_against=bots_to_beat(terms),
+        season=season,
     )
 
 

@@ -1,13 +1,15 @@
 """A tournament's standings, from its state alone. The order of its games makes no difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from math import inf
 
 from msgspec.structs import replace
 
 from fliplog.domain.events import GameEnded
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.tournament.state import Tournament, contested, points, seats
+from fliplog.domain.tournament.schedule import bots_to_beat
+from fliplog.domain.tournament.state import Tournament, contested, points, seats, total_points
 from fliplog.features.ratings import Rating, fit
 from fliplog.rules import Mark, other
 
@@ -44,7 +46,12 @@ class Standing(JsonStruct, frozen=True):
 def never_moved(state: Tournament) -> set[str]:
     """Those who have lost a game without moving, and have moved in none."""
     moved, failed = set[str](), set[str]()
-    for result in (each for each in state.sheet.results() if each.match_id):
+    for result in state.sheet.results():
+        if not result.match_id or (state.entries and result.game not in state.schedule.main.games):
+            continue
+        if not result.idle:
+            moved.update((result.black, result.white))
+            continue
         for mark, player in seats(result).items():
             if mark not in result.idle:
                 moved.add(player)
@@ -57,35 +64,59 @@ def scored(state: Tournament) -> Iterator[GameEnded]:
     """Yield every result, taking away any win by an entrant who never moved."""
     absent = never_moved(state)
     for result in state.sheet.results():
-        won_without_moving = result.winner_mark and seats(result)[result.winner_mark] in absent
+        won_without_moving = (
+            absent and result.winner_mark and seats(result)[result.winner_mark] in absent
+        )
         yield replace(result, winner_mark=None) if won_without_moving else result
 
 
 def counted(state: Tournament) -> list[GameEnded]:
     """The results of the main stage between entrants who are qualified."""
     qualified = set(filter(state.qualified, state.terms.entrants))
-    main_stage = (each for each in scored(state) if each.game in state.schedule.main.games)
+    first = state.schedule.main.games.start
+    main_stage = (each for each in scored(state) if each.game >= first)
     return [each for each in main_stage if each.black in qualified and each.white in qualified]
+
+
+def ratings_of(results: Iterable[GameEnded], unrated: Container[int] = ()) -> dict[str, Rating]:
+    """Fit ratings to those of these results in which both players moved."""
+    scores: dict[tuple[str, str], float] = defaultdict(float)
+    for result in results:
+        if contested(result) and result.game not in unrated:
+            scores[result.black, result.white] += points(result, result.black)
+            scores[result.white, result.black] += points(result, result.white)
+    return fit(scores)
+
+
+def is_ranked_by_rating(state: Tournament, played: int) -> bool:
+    """Whether a tournament is open, and has not yet `played` its whole round robin."""
+    return bool(state.entries) and played < main_stage_games(state)
+
+
+def main_stage_games(state: Tournament) -> int:
+    """The number of games in a round robin of those who have qualified."""
+    count = sum(bool(state.qualified(each)) for each in state.terms.entrants)
+    return count * (count - 1) // 2 * state.terms.games
 
 
 def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]:
     """A row for every entrant, best first: by points, and then by the lead in discs.
 
-    The games whose numbers are `unrated` give points, but do not move the ratings.
+    An open tournament goes by rating until its round robin is complete. The games whose numbers
+    are `unrated` give points, but do not move the ratings.
     """
     games: dict[str, list[tuple[GameEnded, Mark]]] = defaultdict(list)
-    scores: dict[tuple[str, str], float] = defaultdict(float)
-    for result in counted(state):
+    results = counted(state)
+    for result in results:
         games[result.black].append((result, "B"))
         games[result.white].append((result, "W"))
-        if contested(result) and result.game not in unrated:
-            scores[result.black, result.white] += points(result, result.black)
-            scores[result.white, result.black] += points(result, result.white)
-    ratings = fit(scores)
+    ratings, by_rating = ratings_of(results, unrated), is_ranked_by_rating(state, len(results))
     rows = [_row(state, name, games[name], ratings.get(name)) for name in state.terms.entrants]
 
     # In a gauntlet the others play fewer games than the first, so shares are what compares.
     def score_key(row: Standing) -> tuple[bool, float, float]:
+        if by_rating:
+            return not row.qualified, row.group or inf, -(row.rating or 0)
         per = 1 if state.terms.format == "roundRobin" else max(1, row.games)
         return not row.qualified, -row.points / per, (row.discs_against - row.discs_for) / per
 
@@ -137,8 +168,9 @@ def _discs(result: GameEnded, mark: Mark, size: int) -> int:
 
 
 def _qualifying(state: Tournament, name: str) -> dict[str, float]:
-    stage, taken = state.schedule.qualifying, {}
-    for pair in (pair for pair in stage.pairs if pair[0] == name):
-        results = filter(None, map(state.sheet.at, stage.between(pair)))
-        taken[pair[1]] = float(sum(points(result, name) for result in results))
-    return taken
+    if state.entries:
+        entry = state.entries.current.get(name) or state.entries.of(name)[-1]
+        if entry.status != "checking":
+            return dict(zip(bots_to_beat(state.terms), entry.points, strict=False))
+    by_bot = state.qualifying_results(name)
+    return {bot: total_points(results, name) for bot, results in by_bot.items()}

@@ -1,0 +1,1 @@
+"""Open tournaments: a round robin that entrants join, and replace their entry in, at any hour."""

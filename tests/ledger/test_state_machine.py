@@ -17,7 +17,7 @@ from fliplog.command.service import MIN_COMMANDS_PER_LANE, Intake
 from fliplog.domain import commands as c
 from fliplog.domain.agent import HOST
 from fliplog.domain.clock import Clock
-from fliplog.domain.events import LogRestored, Losses, LostResult, TournamentCreated
+from fliplog.domain.events import LogRestored, Losses, LostResult, Season, TournamentCreated
 from fliplog.domain.restore import LostMatch
 from fliplog.domain.signing import action_text, key_text
 from fliplog.domain.tournament.schedule import lowest
@@ -45,6 +45,7 @@ class Machine:
         self.intake = Intake(arena.ledger, MemoryQueue(8), "1", SECRET, Matchmaker(arena.ledger))
         self.operators = arena.another_ledger()
         self.matches, self.seeks, self.tournaments = {}, {}, {}
+        self.seasons = {}
         self.agents, self.log_id = {}, arena.database.identity.log_id
         self.accepted, self.used = set(), defaultdict(list)
 
@@ -52,7 +53,7 @@ class Machine:
         await self._look()
         queued = [self._queued() for _ in range(3 * MIN_COMMANDS_PER_LANE)]
         orders = [self._order(self.pick(self._actions())) for _ in range(MIN_COMMANDS_PER_LANE)]
-        orders = [*self._hosts_orders(), *orders]
+        orders = [*self._hosts_orders(), *self._season_orders(), *orders]
         _, outcomes = await asyncio.gather(
             self.intake.handle(queued), self.operators.execute(orders)
         )
@@ -73,6 +74,8 @@ class Machine:
             kind, _, name = stream_id.rpartition(":")
             found = {"": self.matches, "seek": self.seeks, "tournament": self.tournaments}
             found["agent"] = self.agents
+            if getattr(stream.state, "entries", None):
+                found["tournament"] = self.seasons
             if not isinstance(stream.state, LostMatch):
                 found.get(kind, {})[name] = stream.state
 
@@ -148,6 +151,7 @@ class Machine:
             pick([c.RecordRestore(RESTORED), c.RetireMatch(SHOWN), c.RetireMatch(None)]),
             *self._tournament_actions(),
             *self._key_actions(),
+            pick(self._season_actions()),
             *self._hosted_actions(None),
         ]
 
@@ -169,6 +173,36 @@ class Machine:
                 c.FinalizeTournament(over, "So"),
             ]
         return [*usual, c.FinishTournament(id_), *rare]
+
+    def _season_actions(self):
+        id_, name = self._one_of(self.seasons, lambda state: not state.ended), self.pick(PLAYERS)
+        waiting = self.seasons[id_].entries.queue.get(name) if id_ in self.seasons else None
+        version = waiting.version if waiting else 1
+        return [
+            c.SubmitEntry(id_, "entry", None, self.pick([None, "0" * 64])),
+            c.StartQualifying(id_, name, version, self.pick([(), ("b1",)])),
+            c.JudgeEntry(id_, name, version, self.chance.random() < 0.2),
+            c.CloseSeason(id_ if self.round > ROUNDS - 5 else "nothing"),
+        ]
+
+    def _season_orders(self):
+        """An open tournament's commands: entries, their checks, and their games."""
+        if not self.seasons:
+            ladder = TournamentCreated(
+                "", "roundRobin", (), 2, 4, HASTY, (), False, 2, (), None, season=Season()
+            )
+            yield trusted("@cli:test", c.CreateTournament(ladder), now())
+        submit, *steps = self._season_actions()
+        yield trusted(self.pick(PLAYERS), submit, now())
+        yield from (trusted(HOST, step, now()) for step in steps)
+        for id_, state in self.seasons.items():
+            for game, match_id in state.live.items():
+                yield trusted(HOST, c.RecordGame(id_, game, match_id), now())
+            if game := state.due() and lowest(state.due()):
+                start = c.StartGame(
+                    id_, game, *state.schedule.fixture(game)[:2], self.pick([(), ("B", "W")])
+                )
+                yield trusted(HOST, start, now())
 
     def _hosted_actions(self, match):
         squares = match.board.legal_moves(match.to_move) if match and match.to_move else [(0, 0)]

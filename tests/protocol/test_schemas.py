@@ -26,6 +26,7 @@ from fliplog.protocol.messages import Turn, encode
 from fliplog.protocol.schemas import files
 from tests.support.arena import RESIGN, move
 from tests.support.own_keys import KEY, set_key
+from tests.support.seasons import hold_a_season
 from tests.support.tournaments import hold_a_tournament, rerun_a_program, rule_on_a_tournament
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schemas"
@@ -67,6 +68,7 @@ async def test_stored_events_of_every_type_validate_as_that_type_alone(arena):
     await hold_a_tournament(arena)
     await rerun_a_program(arena)
     await rule_on_a_tournament(arena)
+    await hold_a_season(arena)
     await set_key(arena, "bob", KEY)
     await arena.order(ResetSigningKey("bob", "lost"))
     await arena.order(IssueInvitation("0" * 64, 2, 1))

@@ -1,8 +1,10 @@
 """Routes for an open tournament's entries. Only an entry's agent and operators may read it."""
 
+from codecs import BOM_UTF8
 from typing import Annotated
 
 from fastapi import Query, Response
+from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from fliplog.display.entry_report import ReportedEntry
@@ -102,12 +104,12 @@ async def list_entries(
 
 
 def _remote_entry(body: bytes) -> RemoteEntry:
+    if body and not body.lstrip(BOM_UTF8 + b" \t\r\n").startswith(b"{"):
+        raise ProblemError("malformed", "To upload a file, name it, as in ?file=bot.c.")
     try:
-        sent = parse_json(checked_json(body, MAX_BODY_BYTES).decode()) if body else {}
-        return RemoteEntry.model_validate(sent)
-    except (ProblemError, ValidationError):
-        advice = (
-            "To upload, name the file, as in ?file=bot.c. "
-            'To enter the agent itself, send {} or {"label": TEXT}.'
+        return RemoteEntry.model_validate(
+            parse_json(checked_json(body or b"{}", MAX_BODY_BYTES).decode())
         )
-        raise ProblemError("malformed", advice) from None
+    except ValidationError as error:
+        faults = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(faults) from None

@@ -1,4 +1,4 @@
-# The whole cluster on one machine. It needs three secrets in deploy/.env: see docs/operators/operations.md.
+# The whole cluster on one machine. It needs four secrets in deploy/.env: see docs/operators/operations.md.
 
 x-database: &database
   FLIPLOG_DATABASE_URL: postgresql://fliplog@postgres:5432/fliplog
@@ -42,6 +42,7 @@ services:
     environment:
       POSTGRES_USER: fliplog
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+    networks: [default, database]
     ports: ["127.0.0.1:5432:5432"]
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
@@ -76,7 +77,7 @@ services:
 
   migration:
     <<: *fliplog
-    # Builds the image that every service runs.
+    # Builds the image that every service but the host runs.
     build:
       context: ..
       dockerfile: deploy/Dockerfile
@@ -86,6 +87,22 @@ services:
         condition: service_healthy
       kafka:
         condition: service_healthy
+
+  roles:
+    image: postgres:15
+    environment:
+      <<: *database
+      HOST_PASSWORD: ${HOST_PASSWORD:?set it in deploy/.env}
+    volumes: ["./roles.sql:/roles.sql:ro"]
+    command:
+      - sh
+      - -c
+      - >-
+        echo "ALTER ROLE fliplog_host PASSWORD :'password'" | psql "$$FLIPLOG_DATABASE_URL"
+        -v ON_ERROR_STOP=1 -v password="$$HOST_PASSWORD" -f /roles.sql -f -
+    depends_on:
+      migration:
+        condition: service_completed_successfully
 
   command:
     <<: *service
@@ -106,8 +123,28 @@ services:
   host:
     <<: *service
     command: [run, host, --host, 0.0.0.0, --port, "8000"]
-    # It needs neither Kafka nor the secret.
-    environment: *database
+    image: fliplog-host:2.0.0.dev0
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      target: host
+    # It runs strangers' code, so it has its own role, no secret, and a route only to Postgres.
+    environment:
+      FLIPLOG_DATABASE_URL: postgresql://fliplog_host@postgres:5432/fliplog
+      PGPASSWORD: ${HOST_PASSWORD:?set it in deploy/.env}
+    networks: [database]
+    # Docker's defaults forbid the namespaces and the mounts that bubblewrap makes.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
+    tmpfs: ["/tmp:exec,size=2g,mode=1777"]
+    mem_limit: 6g
+    pids_limit: 2048
+    depends_on:
+      roles:
+        condition: service_completed_successfully
 
   gateway:
     <<: *service
@@ -121,6 +158,10 @@ services:
       FLIPLOG_PROXY_HOPS: "1"
       FLIPLOG_CHECKPOINT_KEY: ${FLIPLOG_CHECKPOINT_KEY:?set it in deploy/.env}
     ports: ["127.0.0.1:8000:8000"]
+
+networks:
+  database:
+    internal: true
 
 volumes:
   postgres:

@@ -22,9 +22,10 @@ BEGIN
         EXECUTE format(
             'GRANT SELECT ON ALL TABLES IN SCHEMA %I TO %I', current_schema(), 'fliplog_' || name
         );
-        -- Students' names and sources are for the owner's own commands. No service uses them.
+        -- Students' names and sources are private. What a service needs is granted below.
         EXECUTE format(
-            'REVOKE ALL ON programs, program_setups, program_ids FROM %I', 'fliplog_' || name
+            'REVOKE ALL ON programs, program_setups, program_ids, uploads, roster_rows FROM %I',
+            'fliplog_' || name
         );
     END LOOP;
 END
@@ -38,7 +39,24 @@ GRANT UPDATE ON heads
 GRANT INSERT, DELETE ON refusals TO fliplog_command, fliplog_gateway, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON allowances TO fliplog_command, fliplog_gateway, fliplog_serve;
 
--- Notes. Only the owner can erase them.
+-- Open tournaments. The gateway takes uploads, and lets operators download and erase them.
+GRANT SELECT, INSERT, DELETE ON uploads TO fliplog_gateway, fliplog_serve;
+GRANT SELECT, INSERT, UPDATE, DELETE ON program_setups TO fliplog_gateway, fliplog_serve;
+GRANT SELECT, DELETE ON roster_rows TO fliplog_gateway, fliplog_serve;
+GRANT UPDATE (text, fault_details, size, dropped) ON notes TO fliplog_gateway, fliplog_serve;
+GRANT INSERT, UPDATE ON rating_samples
+    TO fliplog_arena, fliplog_host, fliplog_gateway, fliplog_serve;
+-- The host builds uploads and the bots to beat. It sees no batch tournament's hand-ins.
+GRANT SELECT ON uploads, program_setups, programs TO fliplog_host, fliplog_serve;
+GRANT UPDATE (kind, build_log) ON uploads TO fliplog_host, fliplog_serve;
+ALTER TABLE programs ENABLE ROW LEVEL SECURITY;
+DROP POLICY IF EXISTS bots_to_beat ON programs;
+CREATE POLICY bots_to_beat ON programs FOR SELECT TO fliplog_host, fliplog_serve USING ((
+    SELECT json_typeof(body::json #> '{data,season}') = 'object' FROM events
+    WHERE stream_id = 'tournament:' || programs.tournament_id AND version = 1
+));
+
+-- Notes.
 GRANT INSERT ON notes TO fliplog_command, fliplog_gateway, fliplog_host, fliplog_serve;
 GRANT INSERT, UPDATE ON note_usage TO fliplog_command, fliplog_gateway, fliplog_host, fliplog_serve;
 -- They are private, and these roles have no use for them.

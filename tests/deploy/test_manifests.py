@@ -29,6 +29,7 @@ DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 IMAGE = f"fliplog:{version('fliplog')}"
 SECRETS = {
     "POSTGRES_PASSWORD": "p@ss/word",
+    "HOST_PASSWORD": "another",
     "FLIPLOG_SECRET": SECRET,
     "FLIPLOG_CHECKPOINT_KEY": bytes(range(32)).hex(),
 }
@@ -78,7 +79,8 @@ def test_compose_and_kubernetes_run_every_service_of_this_release_alike(compose)
     assert set(CONTAINERS) == {*SERVICES, "migration"}
     for name, container in CONTAINERS.items():
         assert compose[name]["command"] == container["args"]
-        assert compose[name]["image"] == container["image"] == IMAGE
+        image = IMAGE.replace(":", "-host:") if name == "host" else IMAGE
+        assert compose[name]["image"] == container["image"] == image
 
 
 def test_the_manifests_fit_the_kubernetes_schemas():
@@ -89,13 +91,15 @@ def test_the_manifests_fit_the_kubernetes_schemas():
 @pytest.mark.parametrize("name", PODS)
 def test_a_pod_has_limits_and_no_privileges(name):
     pod, container = PODS[name]["securityContext"], CONTAINERS[name]
-    assert pod["runAsNonRoot"] and pod["seccompProfile"] == {"type": "RuntimeDefault"}
+    profile = "Unconfined" if name == "host" else "RuntimeDefault"
+    assert pod["runAsNonRoot"] and pod["seccompProfile"] == {"type": profile}
     assert f"\nUSER {pod['runAsUser']}:{pod['runAsGroup']}\n" in DOCKERFILE
     assert not PODS[name]["automountServiceAccountToken"]
     assert container["securityContext"] == {
         "allowPrivilegeEscalation": False,
         "readOnlyRootFilesystem": True,
         "capabilities": {"drop": ["ALL"]},
+        **({"procMount": "Unmasked"} if name == "host" else {}),
     }
     assert set(container["resources"]["limits"]) == {"cpu", "memory"}
 
@@ -103,6 +107,9 @@ def test_a_pod_has_limits_and_no_privileges(name):
 def test_the_host_is_given_the_database_and_nothing_else(compose):
     assert set(compose["host"]["environment"]) == {"FLIPLOG_DATABASE_URL", "PGPASSWORD"}
     assert [variable["name"] for variable in CONTAINERS["host"]["env"]] == ["FLIPLOG_DATABASE_URL"]
+    assert compose["host"]["environment"]["PGPASSWORD"] == SECRETS["HOST_PASSWORD"]
+    linked = {name for name, each in compose.items() if "database" in each.get("networks", ())}
+    assert linked == {"host", "postgres"} and list(compose["host"]["networks"]) == ["database"]
     assert "envFrom" not in CONTAINERS["host"]
     assert not any("secret" in volume for volume in PODS["host"]["volumes"])
 

@@ -40,7 +40,12 @@ from tests.support.over_http import over_http
 from tests.support.probing import address, ask, scrape
 
 ROLES = (*SERVICES, "serve", "reader")
-PRIVATE_TABLES = ("programs", "program_setups", "program_ids")
+PRIVATE_TABLES = ("programs", "program_setups", "program_ids", "uploads", "roster_rows")
+NEEDED = {
+    "gateway": {"uploads", "program_setups", "roster_rows"},
+    "host": {"uploads", "program_setups", "programs"},
+}
+NEEDED["serve"] = NEEDED["gateway"] | NEEDED["host"]
 
 
 @pytest.fixture(scope="module")
@@ -375,10 +380,10 @@ def privileges(site, role):
 @pytest.mark.postgres
 @pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES)
-def test_no_role_can_read_or_write_students_names_and_sources(site, role):
+def test_a_role_reaches_only_the_private_tables_that_it_needs(site, role):
     tables = {table for table, _ in privileges(site, role)}
     assert "events" in tables
-    assert tables.isdisjoint(PRIVATE_TABLES)
+    assert tables.intersection(PRIVATE_TABLES) == NEEDED.get(role, set())
 
 
 @pytest.mark.kafka

@@ -17,6 +17,13 @@ from fliplog.records.writing.tables import csv_line
 def standings_csv(
     summary: TournamentReport, extra_columns: Mapping[str, Mapping[str, object]] | None = None
 ) -> str:
+    header, rows = standings_table(summary, extra_columns)
+    return as_csv(header, *rows.values())
+
+
+def standings_table(
+    summary: TournamentReport, extra_columns: Mapping[str, Mapping[str, object]] | None
+) -> tuple[list[str], dict[str, list[object]]]:
     """A row for every entrant. After its own figures come its qualifying points and cross-table.
 
     `extra_columns` has further cells by agent id. An id that is no entrant's gets only those.
@@ -49,8 +56,9 @@ def standings_csv(
     rows = {row.agent_id: cells(row) for row in summary.standings}
     for name in extra_columns:
         rows.setdefault(name, [{"agentId": name, "qualified": False}.get(key) for key in header])
-    full_rows = ([*row, *map(extra_columns.get(name, {}).get, added)] for name, row in rows.items())
-    return _csv([*header, *added], *full_rows)
+    for name, row in rows.items():
+        row += map(extra_columns.get(name, {}).get, added)
+    return [*header, *added], rows
 
 
 def _history_columns(summary: TournamentReport) -> Iterator[tuple[str, Mapping[str, object]]]:
@@ -67,7 +75,7 @@ def _history_columns(summary: TournamentReport) -> Iterator[tuple[str, Mapping[s
 
 def leaderboard_csv(board: Leaderboard) -> str:
     header = [f.encode_name for f in fields(Leader)]
-    return _csv(header, *(to_builtins(agent).values() for agent in board.agents))
+    return as_csv(header, *(to_builtins(agent).values() for agent in board.agents))
 
 
 def agent_stats_csv(found: Sequence[AgentStats]) -> str:
@@ -78,7 +86,7 @@ def agent_stats_csv(found: Sequence[AgentStats]) -> str:
     header += dict.fromkeys(key for row in rows for key in row if key.startswith("analysis."))
     header += sorted({key for row in rows for key in row if key.startswith("numbers.")})
     header.append("walkovers")
-    return _csv(header, *(map(row.get, header) for row in rows))
+    return as_csv(header, *(map(row.get, header) for row in rows))
 
 
 def _flattened(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -89,7 +97,7 @@ def _flattened(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + key, value
 
 
-def _csv(*rows: Iterable[object]) -> str:
+def as_csv(*rows: Iterable[object]) -> str:
     return "".join(csv_line(map(_cell, row)) for row in rows)
 
 

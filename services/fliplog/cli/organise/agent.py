@@ -1,11 +1,13 @@
 """`fliplog agent`: registering and inviting agents, their tokens, and their figures."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec import to_builtins
 
 from fliplog.cli.options import JsonFlag
+from fliplog.cli.organise import rosters
 from fliplog.cli.organise.stats import stats
 from fliplog.cli.play.keygen import keygen
 from fliplog.cli.running import on_database, operator
@@ -23,6 +25,7 @@ from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
 from fliplog.features.accounts import invitations
 from fliplog.features.accounts.agents import open_inbox
 from fliplog.features.accounts.invitations import SHORT_ID_LENGTH
+from fliplog.features.accounts.rosters import TERM_DAYS
 from fliplog.features.database import Database
 from fliplog.features.matches import queries
 from fliplog.protocol.signatures import invitation_id
@@ -61,12 +64,29 @@ def invite(
         ),
     ] = 1,
     days: Annotated[
-        int,
-        typer.Option(metavar="N", min=1, max=MAX_DAYS, help="For how many days the code is valid."),
-    ] = DEFAULT_DAYS,
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=MAX_DAYS,
+            help=f"Days of validity: {DEFAULT_DAYS}, or {TERM_DAYS} with --roster.",
+        ),
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A course's roster as CSV. Prints it with a code for each student."
+        ),
+    ] = None,
 ) -> None:
     """Print a code with which players register themselves. It cannot be shown again."""
-    code = on_database(lambda database: invitations.invite(database.ledger, operator(), uses, days))
+    if roster:
+        if uses != 1:
+            raise typer.BadParameter("a roster's codes have one use each", param_hint="--uses")
+        rosters.invite_roster(roster, days or TERM_DAYS)
+        return
+    valid = days or DEFAULT_DAYS
+    code = on_database(lambda db: invitations.invite(db.ledger, operator(), uses, valid))
     print(code)
     note("Players join with it on the site's /join page, or by POST /v1/agents.")
     note(f"To withdraw it: fliplog agent uninvite {invitation_id(code)[:SHORT_ID_LENGTH]}")
@@ -148,6 +168,7 @@ def inbox(name: Name) -> None:
     print(on_database(lambda database: open_inbox(database, name, operator())))
 
 
+app.command()(rosters.roster)
 app.command()(keygen)
 app.command()(stats)
 

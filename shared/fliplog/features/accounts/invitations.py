@@ -52,6 +52,10 @@ class OpenInvitation(JsonStruct, frozen=True):
     expires_at: str
 
 
+def new_code() -> str:
+    return f"fli.{secrets.token_hex(16)}"
+
+
 async def invite(
     ledger: Ledger, actor: str, uses: int, days: int, code: str = "", command_id: str | None = None
 ) -> str:
@@ -59,7 +63,7 @@ async def invite(
 
     The code is random, unless the caller gives one so that it can repeat the command.
     """
-    code = code or f"fli.{secrets.token_hex(16)}"
+    code = code or new_code()
     issue = IssueInvitation(signatures.invitation_id(code), uses, days)
     await ledger.submit(actor, issue, None, command_id)
     return code

@@ -1,6 +1,7 @@
 """The `tournament` commands. Only those that play games import the engine."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
 from fliplog.cli.organise.tournament.hints import mention_if_waiting
+from fliplog.cli.organise.tournament.marking import print_marks, save_sources
 from fliplog.cli.organise.tournament.program_options import (
     Cflags,
     Entrants,
@@ -459,12 +461,31 @@ def finalize(
 
 
 @app.command()
+def marks(which: NamedTournament) -> None:
+    """Print the marks as CSV, after the columns of the entrants' roster."""
+    on_database(lambda database: print_marks(database, which))
+
+
+@app.command()
+def sources(
+    which: NamedTournament,
+    target: Annotated[Path, typer.Argument(metavar="FOLDER|ZIP", help="A new folder or zip.")],
+) -> None:
+    """Save every version that was uploaded to an open tournament."""
+    on_database(lambda database: save_sources(database, which, target))
+
+
+@app.command()
 def erase(which: NamedTournament) -> None:
     """Erase a final tournament's sources, students' names and programs' notes. Results stay."""
 
     async def erased(database: Database) -> None:
         tournament_id = await explicit_tournament_id(database.store, which)
-        count = await erase_programs(database.ledger, tournament_id)
+        count, entries = await erase_programs(database.ledger, tournament_id)
         note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
+        for roster_id in entries.rosters:
+            note(f"Erased the roster {roster_id}.")
+        for roster_id in entries.kept:
+            note(f"Kept the roster {roster_id}, which another tournament may need.")
 
     on_database(erased)

@@ -1,0 +1,1 @@
+"""What only operators get of a tournament: marks and sources, and their erasing."""

@@ -59,7 +59,7 @@ def test_a_batch_tournaments_marks_are_those_of_its_run(tmp_path):
     (handins := tmp_path / "handins").mkdir()
     for name, body in (
         ("ada", "return view.valid_moves[0]"),
-        ("bob", "1/0"),
+        ("bob", "raise SystemExit"),
         ("cy", "return 'a1'"),
     ):
         (handins / f"{name}.py").write_text(f"def choose(view): {body}")

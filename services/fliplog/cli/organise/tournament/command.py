@@ -482,6 +482,7 @@ def erase(which: NamedTournament) -> None:
     async def erased(database: Database) -> None:
         tournament_id = await explicit_tournament_id(database.store, which)
         count, entries = await erase_programs(database.ledger, tournament_id)
+        count += entries.uploads
         note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
         for roster_id in entries.rosters:
             note(f"Erased the roster {roster_id}.")

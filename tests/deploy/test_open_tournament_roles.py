@@ -52,7 +52,7 @@ async def test_a_term_is_played_marked_and_erased_under_the_roles(site, tmp_path
             if source:
                 assert ask("POST", "entries?file==a b.py", token, content=source).is_success
         await until(lambda: "checking" not in ask("GET", "entries").text, 60)
-        assert ask("POST", "erase").status_code == 400
+        assert ask("POST", "erase").status_code == 422
         cluster.cli("tournament", "finalize", lab)
 
         marks = table(ask("GET", "marks").text)

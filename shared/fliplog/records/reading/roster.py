@@ -13,6 +13,7 @@ from fliplog.records.reading.lines import is_undecoded
 INVITATION = "invitation"
 MAX_STUDENTS, MAX_FILE_CHARACTERS = 5000, 5_000_000
 _MAX_TITLE_ROWS = 20
+_NO_STUDENTS = (("total",), ("average",), ("```",))
 _HEADINGS = {
     "login": "sisloginid username login(id)? netid e?mail(address)?",
     "id": "sisuserid student(id|number|no) idnumber orgdefinedid id",
@@ -63,7 +64,7 @@ def read_roster(path: Path, warn: Warn = ignore) -> list[Student]:
         student = Student([header[at] for at in kept], [cells[at] for at in kept])
         if cells == header or heading_key(cells[0]) == "pointspossible":
             continue
-        if not any(map(student.values, _HEADINGS)):
+        if not any(map(student.values, _HEADINGS)) or student.key in _NO_STUDENTS:
             warn(f"line {number}", "names no student, so it is left out.")
         elif (earlier := lines_of.setdefault(student.key, number)) != number:
             raise RecordError(f"line {number} has the same student as line {earlier}.")

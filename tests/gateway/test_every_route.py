@@ -19,6 +19,7 @@ from fliplog.gateway import app as application
 from fliplog.gateway.api import events
 from fliplog.gateway.api.seeks import SEEKS_PER_PIECE
 from fliplog.gateway.request import RequestContext
+from fliplog.gateway.web import season
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import MAX_TEXT_LENGTH
 from tests.support.arena import until
@@ -46,7 +47,7 @@ PLANTED = {"GET /v1/planted/list", "GET /v1/planted/stream"}
 
 
 def every_route():
-    for package in (api, web):
+    for package in (api, web, season):
         for found in iter_modules(package.__path__, f"{package.__name__}."):
             if router := getattr(import_module(found.name), "router", None):
                 yield from ((min(route.methods), route.path) for route in router.routes)

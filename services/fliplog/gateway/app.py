@@ -48,6 +48,8 @@ from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.match import notes as match_notes
 from fliplog.gateway.web.match import page as match_page
+from fliplog.gateway.web.season import entries as entry_pages
+from fliplog.gateway.web.season import opening
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.clock import now
@@ -75,8 +77,10 @@ _PAGES = (
     lists,
     changes,
     leaderboard_pages,
-    new_tournament,  # Before the route that would take `new` for an id.
+    new_tournament,  # These two before the route that would take `new` or `open` for an id.
+    opening,
     tournament_pages,
+    entry_pages,
     match_page,
     match_notes,
     lobby,

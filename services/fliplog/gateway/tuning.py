@@ -17,6 +17,8 @@ class PageSizes:
     tournaments: int = 50
     tournament_games: int = 100
     tournament_changes: int = 20
+    own_versions: int = 5
+    entries: int = 25
     command_history: int = 25
 
 

@@ -40,10 +40,11 @@ class SignInForm(BaseModel):
 
 
 class JoinForm(BaseModel):
-    """The id that a new agent wants, and an invitation's code."""
+    """The id that a new agent wants, an invitation's code, and where to go afterwards."""
 
     agent_id: str = Field("", alias="agentId")
     invitation: str = ""
+    next: str = ""
 
 
 class InviteForm(BaseModel):
@@ -53,13 +54,11 @@ class InviteForm(BaseModel):
     days: int = Field(ge=1, le=MAX_DAYS)
 
 
-_EMPTY_JOIN_FORM = JoinForm.model_validate({})
-
-
 @router.get("/join")
 @ungated
-async def join_page(request: RequestContext) -> Response:
-    return page(request, "join", form=_EMPTY_JOIN_FORM, error=None)
+async def join_page(request: RequestContext, destination: Destination = "") -> Response:
+    form = JoinForm.model_validate({"next": local_address(destination)})
+    return page(request, "join", form=form, error=None)
 
 
 @router.post("/join")
@@ -71,7 +70,7 @@ async def join(request: RequestContext, form: Annotated[JoinForm, Form()]) -> Re
         )
     except invitations.NotJoinedError as error:
         return page(request, "join", STATUS.get(error.code, 422), form=form, error=str(error))
-    return _show_token(request, agent, f"Welcome, {agent.agent_id}")
+    return _show_token(request, agent, f"Welcome, {agent.agent_id}", local_address(form.next))
 
 
 @router.get("/operator/invite")
@@ -167,10 +166,14 @@ async def change_token(request: RequestContext, form: Annotated[SignInForm, Form
     return _show_token(request, agent, "Your new token")
 
 
-def _show_token(request: RequestContext, agent: Agent, heading: str) -> Response:
+def _show_token(
+    request: RequestContext, agent: Agent, heading: str, destination: str = ""
+) -> Response:
     token = token_of(request.gateway.secret, agent)
     return begin_session(
-        request, agent, lambda: page(request, "token", token=token, heading=heading)
+        request,
+        agent,
+        lambda: page(request, "token", token=token, heading=heading, next=destination),
     )
 
 

@@ -13,11 +13,13 @@ import jinja2
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from fliplog.display.entry_report import SURE
 from fliplog.domain.clock import Clock
 from fliplog.engine.analysis import MAX_POINTS
 from fliplog.errors import UsageError
 from fliplog.features.matches.queries import IMPORTED
 from fliplog.features.stats.figures import figure
+from fliplog.features.tournaments.season.entering import MAX_UPLOAD_BYTES
 from fliplog.features.tournaments.standings.report import FORMATS, fraction
 from fliplog.gateway.http.parameters import random_key
 from fliplog.gateway.http.problems import Problem, ProblemError
@@ -155,6 +157,8 @@ def _templates() -> jinja2.Environment:
         "FORMATS": FORMATS,
         "IMPORTED": IMPORTED,
         "MAX_POINTS": MAX_POINTS,
+        "MAX_UPLOAD_BYTES": MAX_UPLOAD_BYTES,
+        "SURE": SURE,
     }
     templates.filters |= {
         "fraction": fraction,

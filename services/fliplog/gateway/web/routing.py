@@ -6,11 +6,11 @@ from fliplog.gateway.web.notices import load_notices
 from fliplog.gateway.web.session import PageRoute
 
 
-def page_router(prefix: str = "") -> APIRouter:
+def page_router(prefix: str = "", route_class: type[PageRoute] = PageRoute) -> APIRouter:
     """A router for pages, which are admitted by a cookie and show their visitor's notices."""
     return APIRouter(
         prefix=prefix,
-        route_class=PageRoute,
+        route_class=route_class,
         dependencies=[Depends(load_notices)],
         include_in_schema=False,
     )

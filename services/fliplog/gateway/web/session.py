@@ -10,10 +10,12 @@ from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
 from fastapi import Request, Response
+from starlette.datastructures import FormData
 
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import SignOut
+from fliplog.features.tournaments.season.entering import MAX_UPLOAD_BYTES
 from fliplog.gateway.http.parameters import KEY_PATTERN
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import GatewayRoute, RequestContext
@@ -25,6 +27,7 @@ SESSION_SECONDS = 7 * 24 * 60 * 60
 MAX_FORM_BYTES = 8192
 """Holds the longest reason in any script, at up to twelve bytes a character."""
 MAX_FORM_FIELDS = 32
+MAX_FORM_FILES = 50
 _SESSIONLESS_FORMS = ("/signin", "/join")
 """The pages whose forms need no session."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
@@ -46,9 +49,7 @@ class PageRoute(GatewayRoute):
             return
         if is_cross_site(request):
             raise ProblemError("forbidden", "That form came from another site.")
-        # A refused request's body is kept for operators, but a form holds a secret.
-        request.content = await request.incoming.read(MAX_FORM_BYTES, sampled=False)
-        fields = await request.form(max_files=0, max_fields=MAX_FORM_FIELDS)
+        fields = await self.read_form(request)
         if command_id := str(fields.get("commandId", "")):
             if not re.fullmatch(KEY_PATTERN, command_id):
                 raise ProblemError("malformed", "commandId is 1 to 128 printable ASCII characters.")
@@ -60,6 +61,28 @@ class PageRoute(GatewayRoute):
         key = str(fields.get("key", ""))
         if not hmac.compare_digest(key.encode(), form_key(request).encode()):
             raise ProblemError("forbidden", "That page is out of date. Load it again.")
+
+    async def read_form(self, request: RequestContext) -> FormData:
+        # A refused request's body is kept for operators, but a form holds a secret.
+        request.content = await request.incoming.read(MAX_FORM_BYTES, sampled=False)
+        return await request.form(max_files=0, max_fields=MAX_FORM_FIELDS)
+
+
+class UploadRoute(PageRoute):
+    """A page's route whose form may hold files. A stranger's is not read."""
+
+    async def read_form(self, request: RequestContext) -> FormData:
+        if not request.signed_in:
+            raise ProblemError("unauthenticated", "Sign in first.")
+        try:
+            most = MAX_UPLOAD_BYTES + MAX_FORM_BYTES
+            request.content = await request.incoming.read(most, sampled=False)
+        except ProblemError as error:
+            if error.problem.code != "too_large":
+                raise
+            advice = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MiB."
+            raise ProblemError("too_large", advice) from None
+        return await request.form(max_files=MAX_FORM_FILES, max_fields=MAX_FORM_FIELDS)
 
 
 def begin_session(

@@ -1,6 +1,7 @@
 """The pages of tournaments, and an operator's rulings on them."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from fastapi import Form, Query, Response
@@ -13,6 +14,7 @@ from fliplog.domain.tournament.state import Tournament, points
 from fliplog.features.tournaments import reading, rulings
 from fliplog.features.tournaments.ids import find_tournament_id
 from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.season.closing import StillPlayingError
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import FATES, headline
 from fliplog.features.tournaments.standings.report import TournamentReport, verdict_sentence
@@ -29,6 +31,7 @@ from fliplog.gateway.web.rendering import (
 )
 from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
+from fliplog.gateway.web.season.view import read_season_view
 from fliplog.protocol.commands import AgentIdInput
 
 router = page_router()
@@ -136,12 +139,30 @@ async def finalize(
     request.require_operator()
     await request.reports.tournament(tournament_id)
     ledger, actor = request.gateway.ledger, request.agent.agent_id
-    await rulings.finalize(ledger, actor, tournament_id, form.reason, request.command_id())
+    with suppress(StillPlayingError):  # The page says that entries are closed, and what is left.
+        await rulings.finalize(ledger, actor, tournament_id, form.reason, request.command_id())
     return redirect(f"/tournaments/{tournament_id}")
 
 
+async def refused_page(
+    request: RequestContext, tournament_id: str, status: int, refusal: str
+) -> Response:
+    """A tournament's page that says why an entry was refused. It is throttled as a GET is."""
+    async with request.reads.admitted(request.caller):
+        shown = await request.reports.standings(tournament_id)
+        if not shown.season:
+            raise ProblemError("entries_closed", "This tournament takes no entries.")
+        response = await _tournament_page(request, shown, ShownParts(), refusal=refusal)
+    response.status_code = status
+    return response
+
+
 async def _tournament_page(
-    request: RequestContext, shown: TournamentReport, wanted: ShownParts, by_name: bool = False
+    request: RequestContext,
+    shown: TournamentReport,
+    wanted: ShownParts,
+    by_name: bool = False,
+    refusal: str = "",
 ) -> Response:
     qualified = [row for row in shown.standings if row.qualified]
     band_rows = MAX_CROSS_TABLE_CELLS // max(1, len(qualified))
@@ -162,6 +183,8 @@ async def _tournament_page(
         request,
         "tournament",
         shown=shown,
+        season=await read_season_view(request, shown),
+        refusal=refusal,
         by_name=by_name,
         wanted=wanted,
         main_stage=qualified,

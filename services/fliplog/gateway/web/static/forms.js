@@ -24,6 +24,8 @@ document.addEventListener("submit", (event) => {
   const fields = new URLSearchParams(new FormData(form, submitter));
   const question = submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return event.preventDefault();
+  // The browser sends files itself: it shows how far they are, and says if one cannot be read.
+  if (form.enctype === "multipart/form-data") return form.setAttribute("aria-busy", "true");
   if (!fields.has("commandId") && !form.matches("[data-in-place]")) return;
   event.preventDefault();
   const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
@@ -71,6 +73,16 @@ function release(form) {
 addEventListener("pageshow", ({ persisted }) => persisted && [...document.forms].forEach(release));
 addEventListener("beforeunload", (event) => {
   if (!unconfirmed.hidden) event.preventDefault();
+});
+
+// Files that are too large are refused before they are sent. Choosing anew ends a stopped upload.
+main.addEventListener("change", ({ target }) => {
+  if (!target.files) return;
+  const most = Number(target.dataset.maxBytes);
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(size > most ? `An upload may have at most ${most / 2 ** 20} MiB.` : "");
+  target.reportValidity();
+  release(target.form);
 });
 
 // Typing beside a choice, as an opponent's id, makes that choice.

@@ -1,0 +1,1 @@
+"""The pages of open tournaments: opening one, entering it, and following its entries."""

@@ -43,12 +43,12 @@ from fliplog.gateway.web import (
     operator,
     rendering,
 )
+from fliplog.gateway.web import entries as entry_pages
 from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.match import notes as match_notes
 from fliplog.gateway.web.match import page as match_page
-from fliplog.gateway.web.season import entries as entry_pages
 from fliplog.gateway.web.season import opening
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id

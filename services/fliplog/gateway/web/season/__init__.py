@@ -1,1 +1,1 @@
-"""The pages of open tournaments: opening one, entering it, and following its entries."""
+"""The form that opens a tournament, and what only an open one's page shows."""

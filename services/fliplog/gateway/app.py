@@ -44,11 +44,13 @@ from fliplog.gateway.web import (
     operator,
     rendering,
 )
+from fliplog.gateway.web import entries as entry_pages
 from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.match import notes as match_notes
 from fliplog.gateway.web.match import page as match_page
+from fliplog.gateway.web.season import opening
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
 from fliplog.runtime.clock import now
@@ -77,8 +79,10 @@ _PAGES = (
     lists,
     changes,
     leaderboard_pages,
-    new_tournament,  # Before the route that would take `new` for an id.
+    new_tournament,  # These two before the route that would take `new` or `open` for an id.
+    opening,
     tournament_pages,
+    entry_pages,
     match_page,
     match_notes,
     lobby,

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from fliplog.domain.agent import Agent, agent_stream
 from fliplog.domain.commands import ExpireSeek, PairSeeks, Seek
-from fliplog.domain.seek import pairs, pool_of
+from fliplog.domain.seek import pool_of
+from fliplog.features.matches.seek_pairing import choose_pairs
 from fliplog.features.matches.seeks import open_seeks
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.runtime.clock import now
@@ -30,6 +31,6 @@ class Matchmaker:
             if seek.lapsed(at) or not isinstance(agent, Agent) or agent.revoked:
                 actions.append(ExpireSeek(seek_id))
             else:
-                waiting[seek_id] = seek.terms
-        actions += pairs(waiting)
+                waiting[seek_id] = seek
+        actions += await choose_pairs(ledger.store, waiting, at)
         await ledger.execute([trusted("@lobby", action, at) for action in actions])

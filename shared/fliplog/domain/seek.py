@@ -1,8 +1,8 @@
 """The seek aggregate: how two agents agree on a match without an operator."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
 from typing import Literal
 
 from msgspec import Struct
@@ -49,8 +49,14 @@ def pool_of(seek: Seek | SeekPosted) -> Pool:
     return seek.size, seek.clock or DEFAULT_CLOCK
 
 
-def pairs(seeks: Mapping[str, SeekPosted]) -> Iterator[PairSeeks]:
-    """Pair each of these seeks, in order, with an earlier one that fits it, in linear time."""
+def pairs(
+    seeks: Mapping[str, SeekPosted], met: Mapping[str, Sequence[str]] | None = None
+) -> Iterator[PairSeeks]:
+    """Pair each of these seeks, in order, with an earlier one that fits it, in linear time.
+
+    `met` has agents' recent opponents, latest first. Among seeks that name no opponent, the last
+    is then left out, and the one met longest ago is preferred.
+    """
     # The seeks that wait, with their places in the order: by what they ask for, then by who asks.
     lines: dict[object, dict[str, deque[tuple[int, str]]]] = defaultdict(dict)
     for place, (seek_id, terms) in enumerate(seeks.items()):
@@ -58,11 +64,13 @@ def pairs(seeks: Mapping[str, SeekPosted]) -> Iterator[PairSeeks]:
         marks = [None, *(mark for mark in "BW" if mark != terms.mark)]
         for wanted in product([pool], (None, me), marks):
             line = lines.get(wanted, {})
-            rival = terms.opponent or next((agent for agent in line if agent != me), None)
-            if rival in line:
-                heads.append((line[rival][0], rival, line))
+            recent = met.get(me, ()) if met and not (terms.opponent or wanted[1]) else ()
+            for rival in [terms.opponent] if terms.opponent else islice(line, len(recent) + 2):
+                if rival in line and rival != me and rival not in recent[:1]:
+                    freshness = len(recent) - recent.index(rival) if rival in recent else 0
+                    heads.append((freshness, line[rival][0], rival, line))
         if heads:
-            _, rival, line = min(heads)
+            _, _, rival, line = min(heads)
             yield PairSeeks(line[rival].popleft()[1], seek_id)
             if not line[rival]:
                 del line[rival]

@@ -12,6 +12,7 @@ from fliplog.domain.events import SeekPosted
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.seek import SeekState, seek_stream
 from fliplog.features.matches.seeks import find_seek, open_seeks
+from fliplog.features.presence.queries import as_seeker
 from fliplog.gateway.api.admission import AgentCommand
 from fliplog.gateway.api.responses import ApiRouter, json_list, json_response, long_poll, model_of
 from fliplog.gateway.http.bodies import JsonBody
@@ -93,7 +94,12 @@ async def get_seek(request: RequestContext, seek_id: str, wait: Wait = 0) -> See
     With `wait`, the answer comes when the seek is no longer open.
     """
     address, look = seek_stream(seek_id), partial(_find, request, seek_id)
-    return await long_poll(request, wait, ("events", address), look, lambda s: s.status != "open")
+    seeker, presence = as_seeker((await look()).agent_id), request.gateway.presence
+    presence.see(seeker, "poll")
+    with presence.connected(seeker, "poll"):
+        return await long_poll(
+            request, wait, ("events", address), look, lambda s: s.status != "open"
+        )
 
 
 # FastAPI gives a model the media type of its route's response class. This route has no body of

@@ -44,6 +44,17 @@ class Presence(NamedTuple):
         """Whether it may be listening unseen: it has used Kafka, or could and was never seen."""
         return "queue" in self.seen_at or (self.is_queue_open and not self.seen_at)
 
+    def has_left(self, since: int, now: int) -> bool:
+        """Whether it held a connection at or after `since`, and nothing shows that it is there."""
+        used = {how for how, at in self.seen_at.items() if since - at < SILENT_MS}
+        may_wait_unseen = used & {"queue", "browser"}
+        return bool(used & {"socket", "stream"}) and not (may_wait_unseen or self.is_connected(now))
+
+
+def as_seeker(agent_id: str) -> str:
+    """The id under which a look at an agent's seek is recorded. Anyone may look, with no token."""
+    return f"?{agent_id}"
+
 
 def record_presence(
     connection: Connection, seen: Mapping[Channel, Collection[str]], at: int

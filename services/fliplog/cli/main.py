@@ -29,6 +29,7 @@ COMMANDS = {
     "analyze": ("play.analyze:analyze", "Review a finished match, move by move."),
     "gtp": ("play.gtp:gtp", "Let any program use a house bot, by the Go Text Protocol."),
     "connect": ("play.connect:connect", "Let an existing program play as an agent."),
+    "submit": ("play.submit:submit", "Upload a bot to an open tournament, and print its report."),
     "play": ("play.terminal:play", "Play a match yourself, in the terminal."),
     "mcp": ("play.mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
     "db": ("operate.db:app", "Upgrade the database, and recover after a restore or a lost secret."),

@@ -24,6 +24,8 @@ def run(
     kafka: str | None = None,
     opponent: str | None = None,
     seek: bool = False,
+    tournament: str | None = None,
+    label: str | None = None,
     games: int | None = None,
     size: int = 8,
     clock: Mapping[str, int] | None = None,
@@ -40,6 +42,7 @@ def run(
     games of this `size`, `clock` and `mark`, `at_once` at a time. At most `concurrency` calls of
     `choose` run together, and it has `attempts` tries at a turn. Each result goes to `on_result`,
     or else is printed, and all are returned. Raises ClientError for what retrying cannot mend.
+    With `tournament`, first enter that open tournament. A new `label` declares a new version.
     """
     if _in_event_loop():
         raise ClientError("An event loop is running here: write `await run_async(...)` instead.")
@@ -57,6 +60,8 @@ def run(
         kafka=kafka,
         opponent=opponent,
         seek=seek,
+        tournament=tournament,
+        label=label,
         games=games,
         size=size,
         clock=clock,
@@ -84,6 +89,8 @@ async def run_async(
     kafka: str | None = None,
     opponent: str | None = None,
     seek: bool = False,
+    tournament: str | None = None,
+    label: str | None = None,
     games: int | None = None,
     size: int = 8,
     clock: Mapping[str, int] | None = None,
@@ -95,6 +102,7 @@ async def run_async(
 ) -> list[Result]:
     """Do what `run` does, in an event loop that is already running. Cancel it to stop it."""
     from fliplog.client.connection import connect
+    from fliplog.client.entries import enter
 
     if not callable(choose):
         raise ClientError("choose must be a function that takes a view and returns a move.")
@@ -108,6 +116,10 @@ async def run_async(
         if not isinstance(count, int) or count < 1:
             raise ClientError(f"{name} must be a whole number, 1 or more.")
     terms = seek_terms(opponent, size, clock, mark)
+    if tournament is not None:
+        await enter(tournament, label, url, token)
+    elif label is not None:
+        raise ClientError("A label names a version in a tournament: give `tournament` too.")
     async with connect(url, token, kafka, signing_key) as transport:
         chooser = Chooser(choose, transport, concurrency, attempts)
 
@@ -121,6 +133,7 @@ async def run_async(
             seek=terms if seek or opponent else None,
             games=games,
             at_once=at_once,
+            entered=tournament is not None,
             attempts=attempts,
             on_result=finish,
         )

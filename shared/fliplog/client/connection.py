@@ -34,18 +34,28 @@ async def connect(
         yield transport
 
 
+def gateway_session(url: str | None = None, token: str | None = None) -> Session:
+    """A session for what only a gateway does, whatever the agent plays over. It signs nothing."""
+    return Session(url or load_settings().url, _token(token), FIRST_CONTACT_SECONDS)
+
+
+def _token(given: str | None) -> str:
+    setting = load_settings().token
+    if token := (given or (setting.get_secret_value() if setting else "")).strip():
+        return token
+    raise ClientError(
+        "There is no token. Set FLIPLOG_TOKEN to what `fliplog agent add NAME` prints.",
+        "unauthenticated",
+    )
+
+
 def _transport(
     url: str | None, token: str | None, kafka: str | None, signing_key: KeyPath
 ) -> Transport:
     settings = load_settings()
     if url and kafka:
         raise ClientError("Give url or kafka, not both.")
-    token = (token or (settings.token.get_secret_value() if settings.token else "")).strip()
-    if not token:
-        raise ClientError(
-            "There is no token. Set FLIPLOG_TOKEN to what `fliplog agent add NAME` prints.",
-            "unauthenticated",
-        )
+    token = _token(token)
     signing_key = signing_key or settings.signing_key
     if not (kafka or url or "url" in settings.model_fields_set):
         kafka = settings.kafka

@@ -82,6 +82,10 @@ class KafkaSession(AbstractAsyncContextManager["KafkaSession"]):
             await self._while_consuming(self._ready.wait())
         return []
 
+    async def announce(self) -> None:
+        """Send a move that can never apply, since on Kafka only commands show who is there."""
+        await self._command(Move(0, 0), "hello", -1)
+
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         while True:
             yield await self._while_consuming(self._turns.get())

@@ -48,6 +48,7 @@ async def play_turns(
     seek: Seek | None = None,
     games: int | None = None,
     at_once: int = 1,
+    entered: bool = False,
     attempts: int = DEFAULT_ATTEMPTS,
     on_result: Callable[[Turn[View]], object] = lambda final: None,
 ) -> list[Turn[View]]:
@@ -55,11 +56,15 @@ async def play_turns(
 
     With `seek`, keep `at_once` matches of our own seeking going. A turn is tried `attempts` times,
     from the second as a `Retry`, and then left to its clock. An exception from `on_result` ends
-    the run.
+    the run. An agent that has `entered` an open tournament loses only a match in which it has
+    moved, so it begins none beyond `games`, and finishes each that it has begun.
     """
     waiting = await transport.begin()
     run = _Run(transport, answer, games, attempts, on_result, open=dict.fromkeys(waiting))
     run.spawn(run.listen())
+    if entered:
+        run.begun = set()
+        run.spawn(transport.announce())
     if seek:
         for _ in range(at_once):
             run.spawn(run.keep_seeking(seek))
@@ -100,6 +105,7 @@ class _Run:
     answers: dict[str, asyncio.Task[Action | Noted]] = field(default_factory=dict)
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
     seeking: int = 0
+    begun: set[str] | None = None
     changed: asyncio.Condition = field(default_factory=asyncio.Condition)
     over: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
@@ -120,16 +126,26 @@ class _Run:
                     pending.cancel()
                 if turn.result is None:
                     turn = self.open[turn.match_id] = _with_local_deadline(turn)
-                    self.spawn(self._answer_turn(turn))
+                    if self._takes_on(turn.match_id):
+                        self.spawn(self._answer_turn(turn))
                     continue
                 self.open.pop(turn.match_id, None)
                 self.finals[turn.match_id] = turn
                 self.on_result(turn)
-                if len(self.finals) == self.games:
+                if self.begun:
+                    self.begun.discard(turn.match_id)
+                if self.games and len(self.finals) >= self.games and not self.begun:
                     break
                 async with self.changed:
                     self.changed.notify_all()
         self.over.set_result(None)
+
+    def _takes_on(self, match_id: str) -> bool:
+        if self.begun is None or self.games is None:
+            return True
+        if len(self.finals) + len(self.begun) < self.games:
+            self.begun.add(match_id)
+        return match_id in self.begun
 
     async def _answer_turn(self, turn: Turn[View]) -> None:
         """Answer a turn. A newer turn cancels only the thinking: a sent action gets its receipt."""

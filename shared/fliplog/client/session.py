@@ -112,13 +112,14 @@ class Session(AbstractAsyncContextManager["Session"]):
     ) -> httpx.Response:
         """Send a request until it succeeds. A change has an idempotency key, so it applies once."""
         http, retries = self._http, Retries(self._address, self.patience)
-        headers = {"Idempotency-Key": key or new_key(), "Content-Type": "application/json"}
+        kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
+        headers = {"Idempotency-Key": key or new_key(), "Content-Type": kind}
         read = (http.timeout.read or 0) + query.get("wait", 0)
         request = http.build_request(
             method,
             path,
             params={name: value for name, value in query.items() if value is not None},
-            content=None if body is None else encode(body),
+            content=body if body is None or isinstance(body, bytes) else encode(body),
             headers=None if method == "GET" else headers,
             timeout=httpx.Timeout(read, connect=http.timeout.connect),
         )
@@ -146,6 +147,9 @@ class Session(AbstractAsyncContextManager["Session"]):
         await self.check_key()
         return [self._watch(turn.match_id) for turn in await self.turns()]
 
+    async def announce(self) -> None:
+        """Nothing, since a gateway sees who is connected."""
+
     async def seek(
         self,
         opponent: str | None = None,
@@ -158,7 +162,7 @@ class Session(AbstractAsyncContextManager["Session"]):
 
     async def wait_for_seek(self, seek_id: str, wait: float = 0) -> SeekReport:
         """The seek as soon as it is no longer open, or else after `wait` seconds."""
-        path = _path("seeks", seek_id)
+        path = path_of("seeks", seek_id)
         for seconds in _polls(wait, self._max_poll_seconds):
             seek = decode(await self.request("GET", path, wait=seconds), SeekReport)
             if seek.status != "open":
@@ -167,7 +171,7 @@ class Session(AbstractAsyncContextManager["Session"]):
 
     async def cancel_seek(self, seek_id: str) -> None:
         """Withdraw a seek. Raises ClientError (`seek_closed`) if it has made a match already."""
-        await self.request("DELETE", _path("seeks", seek_id))
+        await self.request("DELETE", path_of("seeks", seek_id))
 
     async def open_seeks(self) -> list[SeekReport]:
         return decode(await self.request("GET", "/v1/seeks"), _Seeks).seeks
@@ -204,7 +208,7 @@ class Session(AbstractAsyncContextManager["Session"]):
         return turns
 
     async def view(self, match_id: str) -> View:
-        view = decode(await self.request("GET", _path("matches", match_id) + "/view"), View)
+        view = decode(await self.request("GET", path_of("matches", match_id) + "/view"), View)
         self._signer.see(match_id, view)
         return view
 
@@ -239,7 +243,7 @@ class Session(AbstractAsyncContextManager["Session"]):
             action = self._signer.sign(match_id, action, turn_number)
         if self._socket and (receipt := await self._socket.act(key, match_id, action, turn_number)):
             return receipt
-        path = _path("matches", match_id) + "/actions"
+        path = path_of("matches", match_id) + "/actions"
         async with self._acting:
             response = await self.request("POST", path, action, key, turnNumber=turn_number)
         return decode(response, Receipt)
@@ -250,7 +254,9 @@ class Session(AbstractAsyncContextManager["Session"]):
         self._outbox.put(match_id, turn_number, note, fault)
 
     async def _post_note(self, note: OutgoingNote) -> None:
-        await self.request("POST", _path("matches", note.match_id) + "/notes", note.body, note.key)
+        await self.request(
+            "POST", path_of("matches", note.match_id) + "/notes", note.body, note.key
+        )
 
     async def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         """Each turn and each ending once, also an ending that fell while we were cut off."""
@@ -334,7 +340,7 @@ def _polls(wait: float, max_seconds: float) -> list[float]:
     return [*polls, left]
 
 
-def _path(kind: str, name: str) -> str:
+def path_of(kind: str, name: str) -> str:
     return f"/v1/{kind}/{quote(name, safe='').replace('.', '%2E')}"
 
 
@@ -382,7 +388,8 @@ async def _back_off_or_raise(response: httpx.Response, retries: Retries) -> None
             "Its operator can print the current one, with `fliplog agent token NAME`.",
             "unauthenticated",
         )
-    if problem.receipt or not (status in (408, 429) or status >= 500):
+    may_pass = (status in (408, 429) or status >= 500) and problem.code != "too_many_entries"
+    if problem.receipt or not may_pass:
         raise RefusedError(problem)
     asked = response.headers.get("retry-after", "")
     await retries.failed(problem.detail, int(asked) if asked.isdecimal() else 0)

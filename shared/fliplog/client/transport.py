@@ -39,6 +39,9 @@ class Transport(AbstractAsyncContextManager["Transport"], Protocol):
     async def begin(self) -> list[str]:
         """Make first contact. Gives the matches that are known to await a move of ours."""
 
+    async def announce(self) -> None:
+        """Let the arena know that the agent is there, so that it starts the games that wait."""
+
     def stream_turns(self) -> AsyncGenerator[Turn[View], None]:
         """Yield each turn and each ending once, for ever."""
 

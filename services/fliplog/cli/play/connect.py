@@ -9,6 +9,7 @@ import typer
 
 from fliplog.cli.options import SizeOption
 from fliplog.client import connection
+from fliplog.client.entries import enter
 from fliplog.client.session import Session
 from fliplog.client.transport import seek_terms
 from fliplog.client.view import result_of
@@ -39,6 +40,12 @@ def connect(
         str | None, typer.Option(help="Seek a match with this agent or house bot.")
     ] = None,
     seek: Annotated[bool, typer.Option("--seek", help="Seek a match with anyone.")] = False,
+    tournament: Annotated[
+        str | None, typer.Option(help="Enter this open tournament: its id, name or page.")
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(help="The entry's public label. A new one declares a new version.")
+    ] = None,
     games: Annotated[
         int | None,
         typer.Option(min=1, help="Stop after this many matches. When seeking, the default is 1."),
@@ -86,6 +93,8 @@ def connect(
         raise typer.BadParameter("only NBoard takes a depth", param_hint="--depth")
     if protocol != "jsonl" and attempts:
         raise typer.BadParameter("only jsonl can be asked again", param_hint="--attempts")
+    if label is not None and tournament is None:
+        raise typer.BadParameter("only --tournament takes a label", param_hint="--label")
     if memory_mb and not sandbox:
         raise typer.BadParameter("only --sandbox limits memory", param_hint="--memory-mb")
     if not shutil.which(name := command[0]):
@@ -97,6 +106,8 @@ def connect(
     failures = _FailureCounter(seeking=terms is not None)
 
     async def play() -> None:
+        if tournament is not None:
+            await enter(tournament, label, url)
         async with connection.connect(url or load_settings().url) as session:
             assert isinstance(session, Session)
             note(f"Connected as {session.agent_id}; {'seeking' if terms else 'awaiting'} a match.")
@@ -107,6 +118,7 @@ def connect(
                 on_incident=failures.incident,
                 on_result=failures.result,
                 seek=terms,
+                entered=tournament is not None,
                 games=games or (1 if terms else None),
             )
 

@@ -210,6 +210,7 @@ async def play_program(
     on_result: Callable[[Turn[View]], object],
     seek: Seek | None = None,
     games: int | None = None,
+    entered: bool = False,
 ) -> list[Turn[View]]:
     """Play until `games` matches have ended or until cancelled, and leave no process behind."""
 
@@ -218,4 +219,6 @@ async def play_program(
         on_result(final)
 
     with closing(ProgramPlayer(entrant, session, on_incident, cores)) as player:
-        return await play_turns(session, player.answer, seek=seek, games=games, on_result=finish)
+        return await play_turns(
+            session, player.answer, seek=seek, games=games, entered=entered, on_result=finish
+        )

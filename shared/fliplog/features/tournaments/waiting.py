@@ -100,7 +100,7 @@ async def _waits(ledger: Ledger, state: Tournament, at: int) -> dict[str, _Wait]
         return {}
     present = await present_players(ledger, needed, at)
     due &= ~state.schedule.of(await forfeiting_players(ledger, state))
-    next_tries = await _next_tries(ledger, state)
+    next_tries = await _next_tries(ledger, state, needed)
     waits = {}
     for player in needed:
         if not (games := awaited[player] & due):
@@ -128,8 +128,13 @@ async def present_players(
     return set(filter(is_present, players))
 
 
-async def _next_tries(ledger: Ledger, state: Tournament) -> defaultdict[str, int]:
-    """When each player's pause ends. It doubles with each miss of a game that has no result yet."""
+async def _next_tries(
+    ledger: Ledger, state: Tournament, players: Collection[str]
+) -> defaultdict[str, int]:
+    """When each player's pause ends. It doubles with each miss of a game that has no result yet.
+
+    A command on Kafka since then shows that the player is back, and undoes the doubling.
+    """
     voided = defaultdict(list)
     for amendment in state.amendments:
         void = amendment.event
@@ -139,13 +144,16 @@ async def _next_tries(ledger: Ledger, state: Tournament) -> defaultdict[str, int
     latest = [ids[-MAX_DOUBLINGS - 1 :] for ids in (*voided.values(), *state.misses.values())]
     streams = await ledger.streams.get(id_ for match_ids in latest for id_ in match_ids)
     streams |= await ledger.streams.fresh([id_ for id_, seen in streams.items() if not seen.ended])
+    presence = await ledger.store.read(read_presence, players) if latest else {}
     next_tries: defaultdict[str, int] = defaultdict(int)
     for match_ids in latest:
         misses = Counter[str]()
         for stream in map(streams.__getitem__, match_ids):
             player = _absentee(stream.state) if isinstance(stream.state, Match) else None
-            if player and stream.ended:
-                ends_at = instants.from_text(stream.ended) + (FIRST_PAUSE_MS << misses[player])
+            if player in presence and player and stream.ended:
+                heard_at = presence[player].seen_at.get("queue", 0)
+                doublings = 0 if heard_at > instants.from_text(stream.began) else misses[player]
+                ends_at = instants.from_text(stream.ended) + (FIRST_PAUSE_MS << doublings)
                 next_tries[player] = max(next_tries[player], ends_at)
                 misses[player] += 1
     return next_tries

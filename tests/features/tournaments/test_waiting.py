@@ -207,7 +207,7 @@ async def test_with_kafka_a_player_that_was_never_seen_is_tried(arena):
 
 
 @pytest.mark.slow
-async def test_the_pause_between_tries_grows(arena):
+async def test_the_pause_between_tries_grows_until_the_player_is_heard_from(arena):
     cup = await with_a_replay(arena, clock=Clock(per_move_ms=1000))
     await see(arena, "alice", "bob", channel="queue")
     pauses = []
@@ -227,6 +227,8 @@ async def test_the_pause_between_tries_grows(arena):
     assert "who made no move at the last try. The next try is at" in (
         fliplog("tournament", "show").out
     )
+    await see(arena, "alice", channel="queue")
+    assert await held(arena, cup, next_try - 5000) == []
 
 
 async def test_a_tournament_with_no_such_game_reads_nothing():

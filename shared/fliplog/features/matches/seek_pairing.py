@@ -64,7 +64,7 @@ def _opponents(connection: Connection, agent_id: str) -> list[str]:
 
 def _others_play(connection: Connection, besides: Collection[str], size: int, at: int) -> bool:
     """Whether two other agents are in a recent match that they sought, or have just left it."""
-    query = select(matches.c["black", "white", "size", "origin", "ended_at"])
+    query = select(*matches.c["black", "white", "size", "origin", "ended_at"])
     latest = query.order_by(matches.c.created_at.desc()).limit(_MATCHES_LOOKED_AT)
     return any(
         (match.origin, match.size) == ("seek", size)

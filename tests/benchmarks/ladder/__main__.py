@@ -18,7 +18,7 @@ from pathlib import Path
 from deploy.stack.process import free_port
 from fliplog.client import run_async
 from fliplog.client.connection import gateway_session
-from tests.benchmarks.ladder.field import SIZE, chooser, true_ratings
+from tests.benchmarks.ladder.field import SIZE, local_points, repeatable, true_ratings
 from tests.support.cluster import private_cluster
 from tests.support.servers import private_kafka, private_postgres
 
@@ -29,7 +29,7 @@ RESIGNER = "def choose(view):\n    return {'type': 'resign'}\n"
 async def come_and_go(tournament, name, share, way):
     """Play a few games, stay away for a while, and return."""
     chance = random.Random(name)
-    choose = chooser(share, chance)
+    choose = repeatable(name, share)
 
     async def at_once(view):
         return choose(view)
@@ -69,7 +69,7 @@ async def play_out(cluster, url, tournament, shares):
             agent.cancel()
 
 
-def verdicts(rows, truth):
+def verdicts(rows, truth, points):
     misplaced = [
         (a, b)
         for a, b in itertools.permutations(truth, 2)
@@ -78,6 +78,7 @@ def verdicts(rows, truth):
     return {
         "one connected group": len({rows[name]["group"] for name in truth}) == 1,
         "the right order, within the intervals": not misplaced,
+        "the points of local play": all(rows[name]["points"] == points[name] for name in truth),
         "no game lost by absence": not any(rows[name]["forfeits"] for name in truth),
     }
 
@@ -113,7 +114,7 @@ def main():
     for name, elo in truth.items():
         print(f"{name}: true {elo:5.0f}, found", "{rating} ({low} to {high})".format(**rows[name]))
     print(f"{report['played']} games in {time.monotonic() - began:.0f} s")
-    found = verdicts(rows, truth)
+    found = verdicts(rows, truth, local_points(shares))
     for claim, holds in found.items():
         print(f"{'met' if holds else 'NOT MET'}: {claim}")
     return int(not all(found.values()))

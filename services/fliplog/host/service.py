@@ -5,8 +5,6 @@ import secrets
 import time
 from functools import partial
 from math import inf
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
 
@@ -19,6 +17,7 @@ from fliplog.features.tournaments.season.hosts import NO_SANDBOX, with_sandbox
 from fliplog.host.house_bots import HouseBots
 from fliplog.host.programs.sandbox.bubblewrap import check_sandbox
 from fliplog.host.season.host import SeasonHost, Share
+from fliplog.host.season.work import work_folder
 from fliplog.host.tournament import TournamentHost
 from fliplog.ledger.execute import Ledger
 from fliplog.runtime.clock import now
@@ -94,9 +93,9 @@ class HostService:
         given = self._ledger, tournament_id, self._house_bots, self._note_quota
         with (
             isolated("tournament failed", tournamentId=tournament_id),
-            TemporaryDirectory(prefix="fliplog-") as work,
+            work_folder() as work,
         ):
-            self._seasons[tournament_id] = host = SeasonHost(*given, Path(work), share)
+            self._seasons[tournament_id] = host = SeasonHost(*given, work, share)
             try:
                 await host.run()
             finally:

@@ -21,6 +21,7 @@ from fliplog.features.tournaments.pairing import (
     is_played_out,
     next_games,
 )
+from fliplog.features.tournaments.season.pairing import GROUP_SIZE
 from fliplog.features.tournaments.voiding import abort_matches
 from fliplog.features.tournaments.waiting import held_back_games, missed_game_reason
 from fliplog.host.house_bots import HouseBots
@@ -167,7 +168,33 @@ class TournamentHost:
         state = self._state
         among = self._playable_games() & ~await held_back_games(self._ledger, state)
         forfeiting = await forfeiting_players(self._ledger, state)
+        among &= ~self._put_off(among) | state.schedule.of(forfeiting)
         return list(next_games(state, forfeiting, among, self._games)), forfeiting
+
+    def _put_off(self, among: int) -> int:
+        """The set of games that wait, so that a large class's sandboxes are used again.
+
+        One group of programs meets one guest after another, and then the next group does.
+        """
+        state, names = self._state, list(self._programs)
+        if len(names) <= 2 * GROUP_SIZE:
+            return 0
+        main = state.schedule.main
+        others = main.of(name for name in state.terms.entrants if name not in self._programs)
+        later = state.due() & among & main.of(names) & ~others
+        later &= ~sum(1 << game for game in self._games)
+        room = state.terms.concurrency  # In guests, since each may have only one game at a time.
+        for first in range(0, len(names), GROUP_SIZE):
+            group = names[first : first + GROUP_SIZE]
+            if not later & (of_group := main.of(group)):
+                continue
+            for place, guest in enumerate(names[first:]):
+                met = main.of(group[:place]) if place < GROUP_SIZE else of_group
+                if games := later & met & main.of([guest]):
+                    later, room = later ^ games, room - 1
+                    if not room:
+                        return later
+        return later
 
     def _playable_games(self) -> int:
         """The games that have a hosted seat and need no program that we lack, as a bit set."""

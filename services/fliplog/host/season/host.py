@@ -137,7 +137,7 @@ class SeasonHost(TournamentHost):
     async def _judge(self, entry: Entry) -> None:
         if verdict := verdict_on(self._id, self._state, entry):
             if entry.agent_id in self._entries.current:
-                await self._sampler.sample(self._state)
+                await self._sampler.sample_if_played(self._state, entry.agent_id)
             self._pipeline.submit(verdict)
             self._commit_now.set()
 

@@ -20,7 +20,7 @@ from fliplog.host.entries.finding import LoadedEntry
 from fliplog.host.entries.stored import StoredPrograms, load_programs
 from fliplog.host.handins import BuildOptions, Built, HandIn, build
 from fliplog.host.handins.archives import unzipped
-from fliplog.host.handins.files import Member, read_files
+from fliplog.host.handins.files import Member, is_junk, read_files
 from fliplog.host.handins.handin import HandInError
 from fliplog.host.handins.sources import as_utf8
 from fliplog.host.programs.errors import HostingError
@@ -141,6 +141,9 @@ class SeasonPrograms:
 def _handin_of(name: str, sent: uploads.UploadedFile | None) -> HandIn:
     if sent is None:
         return HandIn(name, "", problem="Its file is no longer stored: upload it again")
+    if is_junk(sent.file):
+        why = f"{sent.file} has the name of a hidden or a system file: upload your source file"
+        return HandIn(name, sent.file, problem=why)
     try:
         files = unzipped(read_files([Member(Path(sent.file), io.BytesIO(sent.content).read)]))
     except HandInError as error:

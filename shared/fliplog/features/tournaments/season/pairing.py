@@ -13,6 +13,8 @@ from fliplog.features.tournaments.waiting import held_back_games
 from fliplog.ledger.execute import Ledger
 
 SURVEY_SECONDS = 0.25
+GROUP_SIZE, GROUP_SECONDS = 16, 10
+"""So many programs meet one guest after another for so long, since a sandbox is slow to start."""
 
 
 class SeasonPairing:
@@ -29,6 +31,8 @@ class SeasonPairing:
         self._survey_at = 0.0
         self._absent = 0
         self._most_due_first: list[str] = []
+        self._group: list[str] = []
+        self._guest, self._regroup_at = "", 0.0
         self.forfeiting: list[str] = []
 
     async def next_games(
@@ -74,7 +78,7 @@ class SeasonPairing:
             if main_must_wait:
                 due &= trials | remote
             if not (
-                game := self._first_trial(state, entries, due & trials) or self._nearest(state, due)
+                game := self._first_trial(state, entries, due & trials) or self._next_main(state, due)
             ):
                 return
             yield game
@@ -95,13 +99,31 @@ class SeasonPairing:
                 return lowest(games)
         return None
 
-    def _nearest(self, state: Tournament, due: int) -> int | None:
+    def _next_main(self, state: Tournament, due: int) -> int | None:
+        """A game of the main stage: if one is due, among programs that have just played."""
+        assert state.entries
+        main, remote = state.schedule.main, state.entries.any_remote
+        if due & remote or not due:
+            return self._nearest(state, self._most_due_first, due)
+        if time.monotonic() > self._regroup_at or not due & main.of(self._group):
+            waiting = (name for name in self._most_due_first if due & main.of([name]))
+            self._group, self._guest = list(islice(waiting, GROUP_SIZE)), ""
+            self._regroup_at = time.monotonic() + GROUP_SECONDS
+        others = main.of(name for name in self._group if name != self._guest)
+        if games := due & others & main.of([self._guest]):
+            return lowest(games)
+        game = self._nearest(state, self._group, due)
+        if game:
+            self._guest = min(state.schedule.fixture(game)[:2], key=self._group.__contains__)
+        return game
+
+    def _nearest(self, state: Tournament, names: list[str], due: int) -> int | None:
         main, ratings = state.schedule.main, self._sampler.ratings
 
         def elo(name: str) -> float:
             return ratings[name].elo if name in ratings else 0
 
-        for name in self._most_due_first if due else ():
+        for name in names if due else ():
             if games := due & main.of([name]):
                 own = elo(name)
                 for other in sorted(self._most_due_first, key=lambda each: abs(elo(each) - own)):

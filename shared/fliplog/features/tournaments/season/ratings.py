@@ -1,5 +1,6 @@
 """Samples of an open tournament's ratings over time. A version's last sample is its own rating."""
 
+import asyncio
 import time
 from collections.abc import Collection
 from math import isqrt
@@ -36,20 +37,27 @@ class RatingSampler:
     def __init__(self, store: Store, tournament_id: str) -> None:
         self._store, self._id = store, tournament_id
         self._sheet: ResultSheet | None = None
-        self._next_at = 0.0
+        self._unplayed, self._next_at = -1, 0.0
+        self._versions: dict[str, int] = {}
         self.ratings: dict[str, Rating] = {}
 
     async def sample_if_due(self, state: Tournament) -> None:
         if time.monotonic() >= self._next_at:
             await self.sample(state)
 
+    async def sample_if_played(self, state: Tournament, agent_id: str) -> None:
+        """Store the ratings before an entrant's version is replaced, if it has new results."""
+        own, left = state.schedule.main.of([agent_id]), _without_result(state)
+        version = state.entries and state.entries.current[agent_id].version
+        is_sampled = self._versions.get(agent_id) == version
+        if own & (self._unplayed ^ left if is_sampled else ~left):
+            await self.sample(state)
+
     async def sample(self, state: Tournament) -> None:
-        """Store the ratings, as one must before a version is replaced."""
         if state.sheet is self._sheet or not (state.entries and state.entries.current):
             return
-        began, at = time.thread_time(), now()
-        self.ratings = ratings_of(counted(state))
-        cost = time.thread_time() - began
+        at = now()
+        self.ratings, cost = await asyncio.to_thread(_timed_fit, state)
         current, period = state.entries.current, _period(state, at)
         rows = [
             (self._id, name, current[name].version, period, at, round(each.elo), round(each.margin))
@@ -57,6 +65,8 @@ class RatingSampler:
         ]
         await self._store.write(upsert, rating_samples, rows)
         self._sheet = state.sheet
+        self._unplayed = _without_result(state)
+        self._versions = {name: entry.version for name, entry in current.items()}
         self._next_at = time.monotonic() + max(MIN_PAUSE_SECONDS, PAUSE_PER_SECOND_OF_COST * cost)
 
 
@@ -68,6 +78,15 @@ def samples_of(
     query = select(*map(r.__getitem__, RatingSample._fields)).filter_by(tournament_id=tournament_id)
     ours = query.where(r.agent_id.in_(agent_ids)).order_by(r.agent_id, r.version, r.period)
     return list(map(RatingSample._make, connection.execute(ours)))
+
+
+def _without_result(state: Tournament) -> int:
+    return state.unplayed | state.live_games()
+
+
+def _timed_fit(state: Tournament) -> tuple[dict[str, Rating], float]:
+    began = time.thread_time()
+    return ratings_of(counted(state)), time.thread_time() - began
 
 
 def _period(state: Tournament, at: int) -> int:

@@ -1,35 +1,65 @@
 """Uploads to an open tournament, through a real server, real hosts and real sandboxes."""
 
-import io
-import os
 import shutil
 import socket
-import zipfile
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.host.course import Course, c_program, until
+from tests.host.handins.samples import zipped
+from tests.host.handins.test_building import FIRST_LEGAL_IN_JAVA
 
 pytestmark = pytest.mark.slow
 
 CHOOSE = "def choose(view):\n    return view.valid_moves[0]\n"
+LAB_PROGRAM = (
+    c_program().replace("makeMove", "pick")
+    + r"""
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+    char b[26][26], me, turn = 'B', typed[3];
+    int n, row, col;
+    scanf("%d %c", &n, &me);
+    memset(b, 'U', sizeof b);
+    b[n / 2 - 1][n / 2 - 1] = b[n / 2][n / 2] = 'W';
+    b[n / 2 - 1][n / 2] = b[n / 2][n / 2 - 1] = 'B';
+    for (int passes = 0; passes < 2; turn ^= 'B' ^ 'W') {
+        row = -1, pick(b, n, turn, &row, &col);
+        if ((passes = row < 0 ? passes + 1 : 0)) continue;
+        if (turn == me) printf("Computer places %c at %c%c.\n", me, 'a' + row, 'a' + col);
+        else if (scanf("%2s", typed) == 1) row = typed[0] - 'a', col = typed[1] - 'a';
+        fflush(stdout);
+        b[row][col] = turn;
+        for (int d = 0; d < 9; d++) {
+            int dr = d / 3 - 1, dc = d % 3 - 1, r = row + dr, c = col + dc;
+            for (; r >= 0 && r < n && c >= 0 && c < n && b[r][c] != 'U'; r += dr, c += dc)
+                if (b[r][c] == turn) {
+                    while (r != row || c != col) b[r -= dr][c -= dc] = turn;
+                    break;
+                }
+        }
+    }
+}
+"""
+)
 
 
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+@pytest.fixture
+def path_without():
+    """Gives a PATH with all programs but some. Under root, the user nobody must reach it."""
 
+    def link_all_but(*missing):
+        for program in Path(shutil.which("bwrap")).parent.iterdir():
+            if program.name not in missing:
+                Path(folder, program.name).symlink_to(program)
+        return folder
 
-def path_without(folder, *missing):
-    """A PATH with all of the machine's programs but these."""
-    folder.mkdir()
-    for program in Path(shutil.which("bwrap")).parent.iterdir():
-        if program.name not in missing:
-            os.symlink(program, folder / program.name)
-    return str(folder)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        yield link_all_but
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +76,12 @@ def course(tmp_path_factory):
     [
         ("header", "bot.c", '#include "lab.h"\n' + c_program("LAB")),
         ("cpp", "bot.cpp", c_program()),
+        ("java", "Bot.java", FIRST_LEGAL_IN_JAVA),
+        ("lab", "lab.c", LAB_PROGRAM),
         ("python", "bot.py", CHOOSE),
         ("zip", "bot.zip", zipped({"lab/bot.c": c_program(), "__MACOSX/._bot.c": "junk"})),
     ],
-    ids=["header", "cpp", "python", "zip"],
+    ids=["header", "cpp", "java", "lab", "python", "zip"],
 )
 def test_a_hand_in_qualifies(course, name, file, content):
     course.enrol(name)
@@ -65,7 +97,7 @@ def test_a_failed_version_says_why_and_leaves_the_earlier_one_playing(course):
         ("bot.c", c_program(fault="abort();"), "crashed"),
         ("bot.zip", zipped({"bot.c": " " * (11 << 20)}), "larger than 10 MiB"),
         ("bot.c", "char big[40 << 20] = {1};" + c_program(fault="big[n]++;"), "MiB"),
-        (".bot.c", c_program(), ".bot.c"),
+        (".bot.c", c_program(), "hidden"),
     ]
     for file, content, words in faulty:
         course.upload("ada", content, file)
@@ -120,8 +152,8 @@ def test_hosts_share_the_work_and_a_killed_one_is_replaced_and_cleared_up(tmp_pa
         until(lambda: sum(folder.exists() for folder in folders) == 1)
 
 
-def test_without_bubblewrap_only_remote_agents_enter(tmp_path):
-    with Course(tmp_path, PATH=path_without(tmp_path / "bin", "bwrap")) as course:
+def test_without_bubblewrap_only_remote_agents_enter(tmp_path, path_without):
+    with Course(tmp_path, PATH=path_without("bwrap")) as course:
         course.start("server")
         assert "needs bubblewrap" in course.open(qualify=False)
         course.enrol("ada")
@@ -129,8 +161,8 @@ def test_without_bubblewrap_only_remote_agents_enter(tmp_path):
         assert course.send("POST", f"{course.path}/entries", "ada", json={}).status_code == 202
 
 
-def test_without_a_compiler_an_entry_waits_and_says_why(tmp_path):
-    with Course(tmp_path, PATH=path_without(tmp_path / "bin", "gcc", "cc", "clang")) as course:
+def test_without_a_compiler_an_entry_waits_and_says_why(tmp_path, path_without):
+    with Course(tmp_path, PATH=path_without("gcc", "cc", "clang")) as course:
         course.start("server")
         course.open(qualify=False)
         course.enrol("ada")

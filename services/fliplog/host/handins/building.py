@@ -19,6 +19,8 @@ from fliplog.host.programs.supervisors import Program
 MAX_STEP_SECONDS = 30
 MAX_BUILT_BYTES = 32 << 20
 
+_TOO_LARGE = f"Its build made over {MAX_BUILT_BYTES >> 20} MiB of files"
+
 
 @dataclass(frozen=True)
 class BuildOptions:
@@ -86,9 +88,11 @@ async def build(handin: HandIn, work: Path, options: BuildOptions) -> Built:
         before = _bytes_in(workspace.folder)
         entrant, said = await _build_planned(plan, workspace, options)
         if _bytes_in(workspace.folder) - before > MAX_BUILT_BYTES:
-            raise HandInError(f"Its build made over {MAX_BUILT_BYTES >> 20} MiB of files")
+            raise HandInError(_TOO_LARGE)
     except HandInError as error:
         why, said = str(error).rstrip("."), error.log if isinstance(error, BuildError) else ""
+        if "File size limit exceeded" in said:  # Which gcc calls an error of its own.
+            why = _TOO_LARGE
         log = "\n".join([*remarks, *([] if why in said else [f"{why}."]), said]).strip()
         fault = ProgramError("build_failed", f"could not be built: {why}", log)
         entrant = Entrant(Program(["false"]), "jsonl", fault=fault, digest=handin.digest)

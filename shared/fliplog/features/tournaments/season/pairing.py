@@ -78,7 +78,8 @@ class SeasonPairing:
             if main_must_wait:
                 due &= trials | remote
             if not (
-                game := self._first_trial(state, entries, due & trials) or self._next_main(state, due)
+                game := self._first_trial(state, entries, due & trials)
+                or self._next_main(state, due)
             ):
                 return
             yield game

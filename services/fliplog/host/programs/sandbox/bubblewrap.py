@@ -147,7 +147,7 @@ def _advice(said: str) -> str:
 
 def _find(program: str) -> str:
     if path := shutil.which(program):
-        return path
+        return os.path.realpath(path)  # A link to it may lie in a folder that the sandbox hides.
     raise FileNotFoundError(errno.ENOENT, f"the sandbox needs {program}, which is not installed")
 
 

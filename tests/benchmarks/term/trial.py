@@ -122,9 +122,10 @@ def _rows(report):
 
 
 def _matches(course):
-    """How many matches have been created."""
+    """How many matches the log has. A projection could lag."""
     with closing(sqlite3.connect(course.root / "home" / "fliplog.db")) as database:
-        return database.execute("SELECT count(*) FROM matches").fetchone()[0]
+        query = "SELECT count(*) FROM events WHERE type LIKE '%MatchCreated%'"
+        return database.execute(query).fetchone()[0]
 
 
 @contextmanager

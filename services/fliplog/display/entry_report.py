@@ -67,12 +67,12 @@ def status_sentence(state: Tournament, details: EntryDetails) -> str:
         return "A later version has taken its place."
     if entry.status == "current":
         if entries.is_retired(entry):
-            return "Its results stand. It plays no more, since you declared a later version."
-        return "It is your current version."
+            return "Its results stand. It plays no more, since a later version was declared."
+        return "It is the current version."
     if (first := entries.queue[entry.agent_id]).version < entry.version:
-        return f"It waits for your version {first.version} to be checked."
+        return f"It waits for version {first.version} to be checked."
     if not entry.is_upload:
-        return "It is checked while your agent is connected."
+        return "It is checked while its agent is connected."
     stalled = "" if details.has_host else " No host is running now, but nothing is lost."
     is_built = entry.agent_id in entries.qualifying
     doing = "It is built, and plays its qualifying games" if is_built else "It waits to be built"

@@ -47,6 +47,7 @@ from fliplog.gateway.web import (
 from fliplog.gateway.web import entries as entry_pages
 from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
+from fliplog.gateway.web import marking as marking_pages
 from fliplog.gateway.web import tournaments as tournament_pages
 from fliplog.gateway.web.match import notes as match_notes
 from fliplog.gateway.web.match import page as match_page
@@ -83,6 +84,7 @@ _PAGES = (
     opening,
     tournament_pages,
     entry_pages,
+    marking_pages,
     match_page,
     match_notes,
     lobby,

@@ -88,7 +88,7 @@ def test_a_student_joins_mends_a_program_and_appears_in_the_standings(
     expect(page.locator("#faults")).to_contain_text("ZeroDivisionError")
 
     upload(page, here, "bot.c", GOOD)
-    expect(page.locator("#standing")).to_contain_text("It is your current version")
+    expect(page.locator("#standing")).to_contain_text("It is the current version")
     expect(page.locator("#results")).to_contain_text("Won, drawn, lost")
     assert off_screen(page) == []
     page.locator("#qualifying a").first.click()
@@ -137,6 +137,15 @@ def test_a_teacher_opens_with_a_header_reads_the_entries_and_finalizes(site, tea
     expect(page.locator("h1 .tag.good")).to_have_text("final")
     expect(page.locator("#standings")).to_contain_text("Ranked by points")
     expect(page.locator("#upload")).to_have_count(0)
+
+    with page.expect_download() as marks:
+        page.get_by_role("link", name="Marks").click()
+    assert marks.value.path().read_text().count("bot.c,ok") == 2
+    for private in ("marks", "roster", "sources"):
+        assert httpx.get(f"{site.url}{here}/{private}", trust_env=False).status_code == 401
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Erase the sources and the roster")
+    expect(page.get_by_text("Uploads erased: 2.")).to_be_visible()
 
 
 def test_without_scripts_a_resend_is_one_version_and_refusals_say_why(

@@ -28,6 +28,9 @@ def main():
         term = asked.students, asked.uploads, asked.size, not asked.no_audit
         problems = list(try_term(root / "term", *term)) if asked.uploads else []
         problems += try_growth(root / "growth", asked.growth, asked.size) if asked.growth else []
+        for log in root.glob("*/*.log"):
+            if errors := log.read_text().count('"level": "error"'):
+                problems.append(f"{log} has {errors} errors. Run with --keep to read them.")
     print("\n".join(problems) or "All is as it must be.")
     return bool(problems)
 

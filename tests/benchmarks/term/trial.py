@@ -88,6 +88,8 @@ def _one_more_version(course, sent):
     sent.append((upload, course.upload(upload.name, upload.source)))
     course.verdict(upload.name)
     seconds = time.monotonic() - began
+    # Large standings are cached for a few seconds, and may not know of the upload yet.
+    until(lambda: course.report()["season"]["entries"] == len(sent), 600, 0.5)
     course.played_out(600)
     cost, own = _matches(course) - before, 2 + 2 * (len(current) - 1)
     print(f"With no queue a report took {seconds:.1f} s, and the new version cost {cost} games")

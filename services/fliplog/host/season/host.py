@@ -59,6 +59,7 @@ class SeasonHost(TournamentHost):
         self._sampler = RatingSampler(ledger.store, tournament_id)
         self._pairing = SeasonPairing(ledger, self._sampler)
         self._building: dict[str, asyncio.Task[None]] = {}
+        self._seated: dict[int, list[Entry | None]] = {}
         self._shared_out: tuple[Entries, Share, int] | None = None
 
     async def run(self) -> None:
@@ -100,15 +101,22 @@ class SeasonHost(TournamentHost):
             trials = schedule.qualifying.of(filter(share.has, entries.qualifying))
             ours = trials | share.pairs_of(schedule.main, entries.terms.games)
             self._shared_out = entries, share, ours & entries.program_games
-            needed = (*entries.current.values(), *entries.queue.values())
+            needed = [*entries.current.values(), *entries.queue.values()]
+            needed += (entry for seated in self._seated.values() for entry in seated if entry)
             self._uploads.keep_only(
                 {*entries.terms.hosted, *(e.submission.entry_id for e in needed)}
             )
         return self._shared_out[2]
 
     async def _play(self, game: int, match_id: str | None) -> None:
-        with suppress(CannotBuildError):
-            await super()._play(game, match_id)
+        # A version may be replaced while its game is being prepared. Its build must outlast that.
+        players = self._state.schedule.fixture(game)[:2]
+        self._seated[game] = [self._state.entry(name, game) for name in players]
+        try:
+            with suppress(CannotBuildError):
+                await super()._play(game, match_id)
+        finally:
+            del self._seated[game]
 
     async def _programs_of(self, game: int) -> dict[str, Entrant]:
         state = self._state

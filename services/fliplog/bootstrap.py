@@ -7,13 +7,14 @@ imported where they are built, so that a short command loads none of them.
 
 import asyncio
 import os
+import secrets
 from collections.abc import AsyncIterator, Awaitable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream
-from fliplog.errors import UsageError
+from fliplog.errors import ReadOnlyError, UsageError
 from fliplog.features.accounts.agents import issue_sign_in_pass
 from fliplog.features.clock.keeper import adopt_arena_time, keep_time
 from fliplog.features.database import Database
@@ -28,6 +29,7 @@ from fliplog.features.operations.setup import register_house_bots, upgrade_datab
 from fliplog.features.operations.status import answer_or_error
 from fliplog.ledger.execute import Ledger
 from fliplog.ledger.uptime import read_uptime
+from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import agent_of, token_of
 from fliplog.queue.contract import Queue
 from fliplog.queue.memory import MemoryQueue
@@ -38,7 +40,7 @@ from fliplog.runtime.process import on_signals, user_name
 from fliplog.runtime.settings import Settings
 from fliplog.runtime.stalls import Stalls
 from fliplog.store.connection import connect
-from fliplog.store.contract import DatabaseLockedError
+from fliplog.store.contract import DatabaseLockedError, Store
 from fliplog.store.queries.identity import read as read_identity
 from fliplog.store.schema import OldSchemaError
 
@@ -57,7 +59,7 @@ MAX_STARTUP_WAIT_MS = 10_000
 async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIterator[Database]:
     """Open the database, and take the arena's time. A service of a cluster `has_peers`.
 
-    An old schema is refused, but SQLite's is upgraded without asking.
+    An old schema is refused, but SQLite's is upgraded without asking. A mirror is read-only.
     """
     store = connect(settings.database(), settings.witness_file())
     try:
@@ -68,6 +70,8 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
                 raise
             secret = partial(settings.server_secret, may_generate=True)
             identity = await upgrade_database(store, secret)
+        if identity.is_mirror:
+            store = await _reopen_read_only(store, settings)
         await adopt_arena_time(store, has_peers)
         await detect_rollback(store)
         ledger = Ledger(store, identity, max_open=settings.max_open_matches)
@@ -78,6 +82,17 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
             await answer_or_error(detect_rollback(store), "The database", seconds=1)
     finally:
         await store.close()
+
+
+async def _reopen_read_only(store: Store, settings: Settings) -> Store:
+    """Swap a mirror's store for one that refuses changes, once its projections are up to date."""
+    from fliplog.audit.mirror.kept import read_signed
+    from fliplog.store.sqlite import ReadOnlySqliteStore
+
+    await store.read(read_signed)
+    await catch_up(store)
+    await store.close()
+    return ReadOnlySqliteStore(str(settings.sqlite_file()), store.witness)
 
 
 def make_queue(settings: Settings, partitions: int | None, stalls: Stalls | None = None) -> Queue:
@@ -102,6 +117,8 @@ async def _run_services(database: Database, plan: _Plan, life: Lifetime) -> None
     from fliplog.features.clock.heartbeat import watch_stalls
     from fliplog.features.operations.status_metrics import ArenaMetrics
 
+    if database.identity.is_mirror:
+        return await _serve_mirror(database, plan, life)
     if set(plan.names) == {"host"}:
         return await _run_host_alone(database, life)
     database.check_secret()  # Before anything is locked.
@@ -137,6 +154,24 @@ async def _run_host_alone(database: Database, life: Lifetime) -> None:
     await together(_build_host(database, life), _mark_started(life), checking, clock)
 
 
+async def _serve_mirror(database: Database, plan: _Plan, life: Lifetime) -> None:
+    """Run a gateway, and a bot worker for its analyses. No one knows their secret, to sign in."""
+    from fliplog.gateway.context import GatewayContext
+    from fliplog.gateway.service import Gateway
+
+    if not (plan.http and "gateway" in plan.names):
+        raise ReadOnlyError
+    store, identity, settings = database.store, database.identity, database.settings
+    queue, secret = MemoryQueue(identity.partitions), secrets.token_urlsafe(32)
+    context = GatewayContext(store, queue, identity, secret, settings, life)
+    await together(
+        _build_bot(settings, queue, partial(_house_tokens, database, secret), life),
+        Gateway(context, plan.http, relied_on=False).run_read_only(),
+        _mark_started(life),
+        life.repeat("history", partial(check_log_unchanged, database), every=1),
+    )
+
+
 def _build_host(database: Database, life: Lifetime) -> Awaitable[None]:
     from fliplog.host.service import HostService
 
@@ -157,7 +192,7 @@ def _build_service(
             limits = settings.max_open_matches, settings.note_quota, settings.kept_rejections
             return CommandService(store, queue, identity, secret, life.stalls, *limits).run(life)
         case "bot":
-            return _build_bot(settings, queue, partial(_house_tokens, database), life)
+            return _build_bot(settings, queue, partial(_house_tokens, database, secret), life)
         case "gateway" if plan.http:
             from fliplog.gateway.context import GatewayContext
             from fliplog.gateway.service import Gateway
@@ -191,10 +226,9 @@ def _search_worker_count(settings: Settings) -> int:
     return settings.bot_thinkers or min(os.cpu_count() or 1, 8)
 
 
-async def _house_tokens(database: Database) -> Mapping[str, str]:
+async def _house_tokens(database: Database, secret: str) -> Mapping[str, str]:
     streams = await database.ledger.streams.fresh([agent_stream(bot) for bot in HOUSE_BOTS])
     bots = [stream.state for stream in streams.values() if isinstance(stream.state, Agent)]
-    secret = database.secret
     return {bot.agent_id: token_of(secret, bot) for bot in bots}
 
 
@@ -273,7 +307,11 @@ async def _announce_ready(
 ) -> None:
     if not await life.ready():
         return
-    if set(names) == set(SERVICES) and (url := where.get("url")):
+    url = where.get("url") if set(names) == set(SERVICES) else None
+    if url and (await opened).identity.is_mirror:
+        with suppress(OSError):
+            print(f"Watch at {url}\nThis is a mirror, so it is read-only.", flush=True)
+    elif url:
         issue = partial(issue_sign_in_pass, await opened, user_name())
         owners_pass = await life.retry_while_unavailable("sign-in link", issue)
         with suppress(OSError):
@@ -293,6 +331,8 @@ async def _wait_for_drain(life: Lifetime, work: asyncio.Future[None]) -> None:
 @asynccontextmanager
 async def ensure_services(database: Database, port: int = 0) -> AsyncIterator[str]:
     """Run, until the block ends, what a match needs and no one runs. Gives a gateway's URL."""
+    if database.identity.is_mirror:
+        raise ReadOnlyError
     missing, url = await _missing_services(database)
     if not missing:
         yield url

@@ -5,6 +5,16 @@ class UsageError(Exception):
     """A failure that a person must mend. The message says how, and no traceback is shown."""
 
 
+class ReadOnlyError(UsageError):
+    """An attempt to change a mirror."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This is a mirror: a read-only copy of another arena's log. "
+            "Play, sign in and make changes at the arena itself."
+        )
+
+
 class UnavailableError(Exception):
     """An outage of the database or the broker. Trying again later is safe."""
 

@@ -17,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import Action
+from fliplog.errors import ReadOnlyError
 from fliplog.features.notes.reading import Reader
 from fliplog.gateway.context import GatewayContext
 from fliplog.gateway.http.authentication import token_required
@@ -193,6 +194,8 @@ class GatewayRoute(APIRoute):
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = RequestContext(Request(scope, receive))
+        if request.gateway.identity.is_mirror and request.method != "GET":
+            raise ProblemError("forbidden", str(ReadOnlyError()))
         await self.admit(request)
         if self._is_gated:
             response = await request.run_throttled(partial(self._answer, request))

@@ -44,6 +44,13 @@ class Gateway:
             await self._heartbeat.leave()
         await leave(context.store, Instance("gateway", self._id, now()))
 
+    async def run_read_only(self) -> None:
+        """Serve a mirror: nothing is announced, sent or recorded."""
+        context, life = self._context, self._context.life
+        self._server.app = make_app(context)
+        self._server.socket_app = context.sockets
+        await together(context.subscriptions.run(life), context.watchers.run(life))
+
     async def _announce(self) -> None:
         """Record this gateway's URL in the database, where commands and operators look for it."""
         me = Instance("gateway", self._id, now(), self._url)

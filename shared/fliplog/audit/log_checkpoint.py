@@ -71,7 +71,7 @@ def authenticate(
 ) -> bool:
     """Check that it is signed, and for this log. A `given` key outranks a stored one."""
     expected = given or remembered
-    if not _is_signed(checkpoint):
+    if not is_signed(checkpoint):
         cause = "the log checkpoint's signature is wrong: it was changed after it was signed"
     elif checkpoint.log_id != log.log_id:
         cause = f"the log checkpoint is of log {checkpoint.log_id}, and this is log {log.log_id}"
@@ -87,7 +87,7 @@ def authenticate(
     return False
 
 
-def _is_signed(checkpoint: LogCheckpoint) -> bool:
+def is_signed(checkpoint: LogCheckpoint) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(checkpoint.key))
         key.verify(bytes.fromhex(checkpoint.signature), _signed_text(checkpoint))

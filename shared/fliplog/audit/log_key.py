@@ -48,7 +48,7 @@ async def signing_key(
             "fliplog audit checkpoint --new-key"
         )
     key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(seed))
-    known = known or await store.write(_remember_public_key, public_half(key), replacing)
+    known = known or await store.write(remember_public_key, public_half(key), replacing)
     if known != public_half(key):
         raise UsageError(f"This log has another key, {known}. {_ADVICE}")
     return key
@@ -71,7 +71,7 @@ def stored_public_key(connection: Connection) -> str | None:
     return key
 
 
-def _remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
+def remember_public_key(connection: Connection, key: str, replacing: bool) -> str | None:
     """Store the key, and return the one in force: unless `replacing`, an earlier one stays."""
     upsert(connection, tables.meta, [(_KEY_NAME, key)], replacing)
     return stored_public_key(connection)

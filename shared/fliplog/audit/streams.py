@@ -21,6 +21,7 @@ from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.protocol.partitions import partition_of
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
+from fliplog.store.queries.identity import Identity
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 
@@ -28,17 +29,19 @@ EventOrError = Envelope[Event] | UnreadableEventError
 
 
 async def check_page(
-    store: Store, page: StreamPage, partitions: int, keyring: Keyring, report: Report
+    store: Store, page: StreamPage, log: Identity, keyring: Keyring, report: Report
 ) -> None:
+    """Check each stream. A mirror has no receipts, so there the commands are inferred."""
     read = [(row, try_read(row[-1])) for row in page.events]
     used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
     accepted = {(row[0], row[1]): ReceiptRow._make(row) for row in page.accepted}
     # A receipt commits with its events and never changes, so a later moment will do for these.
-    others = used - accepted.keys()
-    by_command = accepted | await store.read(receipts.find, others) if others else accepted
+    by_command = None if log.is_mirror else accepted
+    if by_command is not None and (others := used - accepted.keys()):
+        by_command = accepted | await store.read(receipts.find, others)
     rows, ends, signable = dict(page.rows), {}, []
     for stream_id, group in groupby(read, lambda each: each[0][0]):
-        partition = partition_of(stream_id, partitions)
+        partition = partition_of(stream_id, log.partitions)
         row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
         events = list(group)
         referee = _check_stream(events, by_command, partition, projected, row, report)
@@ -71,7 +74,7 @@ def try_read(body: bytes | str) -> EventOrError:
 
 def _check_stream(
     events: Sequence[tuple[Any, EventOrError]],
-    by_command: Mapping[ReceiptKey, ReceiptRow],
+    by_command: Mapping[ReceiptKey, ReceiptRow] | None,
     due_partition: int,
     projected: int,
     row: MatchRow | None,

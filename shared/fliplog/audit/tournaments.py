@@ -39,10 +39,10 @@ Bodies = Mapping[str, Sequence[str]]
 async def check_tournament(
     store: Store,
     events: Sequence[Envelope[Event]],
-    receipts: Mapping[ReceiptKey, ReceiptRow],
+    receipts: Mapping[ReceiptKey, ReceiptRow] | None,
     report: Report,
 ) -> None:
-    """Check a whole stream whose chain and receipts are sound, stopping at the first fault."""
+    """Check a whole stream whose chain and any receipts are sound, stopping at the first fault."""
     stream_id = events[0].stream_id
     seated = dict.fromkeys(map(agent_stream, players_in(event.data for event in events)), 1)
     known = {id_: fold(bodies).state for id_, bodies in (await read_bodies(store, seated)).items()}
@@ -54,7 +54,10 @@ async def check_tournament(
         matches = await read_bodies(store, dict.fromkeys(named, 1))
         for event in some:
             try:
-                command = commands.command_of(receipts[event.actor, event.command_id])
+                if receipts is None:
+                    command = _inferred(event)
+                else:
+                    command = commands.command_of(receipts[event.actor, event.command_id])
                 state = _follow(state, event, command, agents, matches)
             except (FaultError, *DAMAGE) as error:
                 check = error.check if isinstance(error, FaultError) else "referee"
@@ -69,12 +72,15 @@ def replay_tournament(
     state: State | None = None
     for event in events:
         try:
-            command = Command(event.command_id, event.actor, None, None, tournament_action(event))
-            state = _follow(state, event, command, agents, matches)
+            state = _follow(state, event, _inferred(event), agents, matches)
         except (FaultError, *DAMAGE) as error:
             report.add(Fault("referee", str(error), event.stream_id, event.version))
             return None
     return state if isinstance(state, Tournament) else None
+
+
+def _inferred(event: Envelope[Event]) -> Command:
+    return Command(event.command_id, event.actor, None, None, tournament_action(event))
 
 
 def _follow(

@@ -11,6 +11,7 @@ from fliplog.audit import queries as audit
 from fliplog.audit.keyring import Keyring
 from fliplog.audit.log_checkpoint import CheckpointHead, LogCheckpoint, authenticate
 from fliplog.audit.log_key import stored_public_key
+from fliplog.audit.mirror.kept import check_signed
 from fliplog.audit.queries import PartitionHead
 from fliplog.audit.report import Check, Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, try_read
@@ -64,11 +65,17 @@ async def verify(
     """Verify the whole log, or one stream: a match, or a tournament with all its matches.
 
     A log checkpoint is always checked against every partition. Given the store's `url`, a large
-    log is refereed on several cores.
+    log is refereed on several cores. A mirror is also checked against what its arena signed.
     """
     report, signed = Report(), {}
     if objection := store.witness.objection:
         report.add(Fault("position", str(objection)))
+    if log.is_mirror:
+        own, faults = await store.read(check_signed)
+        for fault in faults:
+            report.add(fault)
+        if stream_id is None or public_key:
+            checkpoint = checkpoint or own
     if checkpoint:
         remembered = await store.read(stored_public_key)
         if authenticate(checkpoint, log, public_key, remembered, report):
@@ -85,14 +92,14 @@ async def verify(
     if stream_id is not None:
         keyring = Keyring(store, log.log_id, whole_log=False)
         page = await store.read(audit.one_stream, stream_id)
-        await check_page(store, page, log.partitions, keyring, report)
+        await check_page(store, page, log, keyring, report)
         _check_covered(page, signed, report)
         read = (try_read(row[-1]) for row in page.events)
         happened = (event.data for event in read if isinstance(event, Envelope))
         games = [data.match_id for data in happened if isinstance(data, GameStarted)]
         for match_id in games:
             page = await store.read(audit.one_stream, match_id)
-            await check_page(store, page, log.partitions, keyring, report)
+            await check_page(store, page, log, keyring, report)
             _check_covered(page, signed, report)
             progress("Games", 1, len(games))
     else:
@@ -225,7 +232,7 @@ async def _check_range(store: Store, log: Identity, bounds: _Bounds, page_size: 
     keyring = Keyring(store, log.log_id, whole_log=True)
     while True:
         page = await store.read(audit.streams_after, after, until, page_size)
-        await check_page(store, page, log.partitions, keyring, report)
+        await check_page(store, page, log, keyring, report)
         if (after := page.last) == until:
             return report
 

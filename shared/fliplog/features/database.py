@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fliplog.domain.agent import Agent
-from fliplog.errors import UsageError
+from fliplog.errors import ReadOnlyError, UsageError
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.signatures import fingerprint, is_weak, token_of
@@ -29,6 +29,8 @@ class Database:
 
     def check_secret(self) -> None:
         """Raise UsageError unless the server's secret is this database's, and is strong."""
+        if self.identity.is_mirror:
+            raise ReadOnlyError
         secret = self.settings.server_secret()
         if fingerprint(secret) != self.identity.fingerprint:
             raise UsageError(

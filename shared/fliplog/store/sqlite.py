@@ -13,7 +13,7 @@ from sqlalchemy import Connection, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
 
-from fliplog.errors import UnavailableError, UsageError
+from fliplog.errors import ReadOnlyError, UnavailableError, UsageError
 from fliplog.protocol.envelope import body_hash, log_hash
 from fliplog.runtime.lifetime import wait_for_event
 from fliplog.runtime.private_files import private_sqlite_file
@@ -188,6 +188,16 @@ class SqliteStore:
             if name.startswith(_UNUSABLE):
                 raise UsageError(f"Cannot use the database {self._path}: {cause}.") from error
             raise
+
+
+class ReadOnlySqliteStore(SqliteStore):
+    """A mirror's store, as all but `audit mirror` open it. Only its projections can be written."""
+
+    async def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        raise ReadOnlyError
+
+    async def project(self, batch: Projection) -> bool:
+        return await super().write(projections.save, batch)
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

@@ -5,6 +5,7 @@ from fastapi import Response
 
 from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
 from fliplog.audit.log_key import public_half, signing_key, stored_public_key
+from fliplog.audit.mirror.kept import read_signed
 from fliplog.audit.report import Report
 from fliplog.audit.verify import verify
 from fliplog.domain.json_struct import JsonStruct
@@ -35,9 +36,10 @@ async def current_checkpoint(request: RequestContext) -> LogCheckpoint | Respons
     Keep it, to prove later that history has not changed.
     """
     gateway = request.gateway
-    signed = await take_log_checkpoint(
-        gateway.store, gateway.identity, await private_log_key(gateway)
-    )
+    if key := await private_log_key(gateway):
+        signed = await take_log_checkpoint(gateway.store, gateway.identity, key)
+    else:
+        signed = (await gateway.store.read(read_signed)).checkpoint
     return json_response(signed, headers=NO_STORE)
 
 
@@ -45,8 +47,10 @@ async def current_checkpoint(request: RequestContext) -> LogCheckpoint | Respons
 async def checkpoint_key(request: RequestContext) -> LogKey:
     """Get the public key that signs log checkpoints and tree heads, in hex."""
     gateway = request.gateway
-    stored = await gateway.store.read(stored_public_key)
-    key = stored or public_half(await private_log_key(gateway))
+    if not (key := await gateway.store.read(stored_public_key)):
+        private = await private_log_key(gateway)
+        assert private, "a mirror has its arena's public key"
+        key = public_half(private)
     return LogKey(gateway.identity.log_id, "Ed25519", key)
 
 
@@ -65,8 +69,13 @@ async def verification(match_id: str, request: AgentRequest) -> Report:
     return report
 
 
-async def private_log_key(gateway: GatewayContext) -> Ed25519PrivateKey:
-    """The log's private key. A gateway on Kafka makes none: it may have no lasting home."""
+async def private_log_key(gateway: GatewayContext) -> Ed25519PrivateKey | None:
+    """The log's private key, or None for a mirror, which passes on what its arena signed.
+
+    A gateway on Kafka makes no key: it may have no lasting home.
+    """
+    if gateway.identity.is_mirror:
+        return None
     try:
         return await signing_key(gateway.store, gateway.settings, not gateway.settings.kafka)
     except UsageError as error:

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 
+from fliplog.audit.mirror.kept import read_signed
 from fliplog.audit.tree import reading, tiles, tree_head
 from fliplog.audit.tree.growth import REQUEST_WAIT_SECONDS, wait_for_tree
 from fliplog.gateway.api.audit import checkpoint_key, private_log_key
@@ -27,6 +28,10 @@ async def tree_checkpoint(request: RequestContext) -> Response:
     """
     gateway = request.gateway
     key = await private_log_key(gateway)
+    if key is None:
+        async with gateway.reads.admitted(request.caller):
+            signed = await gateway.store.read(read_signed)
+        return PlainTextResponse(signed.tree_head, headers=NO_STORE)
     with gateway.limits.stream(request.caller):
         await wait_for_tree(gateway.store, REQUEST_WAIT_SECONDS)
     async with gateway.reads.admitted(request.caller):

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from fliplog.audit.mirror.kept import read_signed
 from fliplog.audit.proofs import format
 from fliplog.audit.proofs.contents import (
     EVENTS_PER_SLICE,
@@ -34,7 +35,7 @@ STREAMS_PER_SLICE = 20
 async def prove(
     store: Store,
     identity: Identity,
-    key: Ed25519PrivateKey,
+    key: Ed25519PrivateKey | None,
     subject: str,
     seconds: float | None,
     throttled: Throttled = nullcontext,
@@ -49,6 +50,8 @@ async def prove(
       runs within `throttled()`. The wait for the results tree, of `seconds` at most, does not.
     - Each step of the generator is one slice, and does not use `throttled`. Nothing is made ahead,
       so a generator that is never started, as for a HEAD, or that is left unread, costs nothing.
+
+    A mirror has no `key`, and uses the tree head that its arena signed.
     """
     contents = await find_contents(store, subject, throttled)
     if not contents.is_in_tree:
@@ -57,6 +60,9 @@ async def prove(
     if not contents.is_in_tree:
         raise UnavailableError("The results tree does not hold that result yet; ask again soon.")
     async with throttled():
+        if key is None:
+            signed = await store.read(read_signed)
+            return _chunks(store, signed.tree_head, contents, signed.tree.size)
         size, root, _ = await inclusion(store, ())
     head = tree_head.TreeHead(tree_head.origin_of(identity.log_id, identity.epoch), size, root)
     return _chunks(store, tree_head.sign(head, key), contents, size)

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection
 
-from fliplog.errors import RolledBackError, UnconfirmedLogError, UsageError
+from fliplog.errors import ReadOnlyError, RolledBackError, UnconfirmedLogError, UsageError
 from fliplog.features.database import Database
 from fliplog.store.contract import DatabaseLockedError, Store
 from fliplog.store.queries import identity
@@ -79,6 +79,8 @@ def _check_identity(connection: Connection, known: identity.Identity) -> None:
 
 async def exclude_services(database: Database) -> None:
     """Take the services' lock, so that none runs until the database is closed."""
+    if database.identity.is_mirror:
+        raise ReadOnlyError
     try:
         await database.store.acquire_lock("alone")
     except DatabaseLockedError:

@@ -24,7 +24,8 @@ async def upgrade_database(
 ) -> Identity:
     """Add what is missing. Idempotent, even run twice at once. Only a new log calls `secret`."""
     log = await store.write(_upgrade, secret, partitions)
-    await register_house_bots(Ledger(store, log))
+    if not log.is_mirror:
+        await register_house_bots(Ledger(store, log))
     return log
 
 

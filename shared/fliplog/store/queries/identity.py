@@ -10,6 +10,8 @@ from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.store import schema, tables
 from fliplog.store.upsert import insert_new, upsert
 
+MIRROR_FINGERPRINT = "mirror"
+"""What a copy of another arena's log has for a fingerprint, since it has no secret."""
 _RESTORED_AT = "restored at"
 _CLOSED = "closed epoch:"
 _SERVER = "server:"
@@ -30,6 +32,10 @@ class Identity(NamedTuple):
     partitions: int
     fingerprint: str
     epoch: str
+
+    @property
+    def is_mirror(self) -> bool:
+        return self.fingerprint == MIRROR_FINGERPRINT
 
 
 def read(connection: Connection) -> Identity:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, text, update
 
+from fliplog.store.queries import identity
 from fliplog.store.tables import heads, tree_cursors, tree_hashes, tree_leaves
 
 
@@ -57,9 +58,9 @@ def size(connection: Connection) -> int:
 
 
 def may_grow(connection: Connection) -> bool:
-    """Whether this database role may write to the tree."""
+    """Whether this database role may write to the tree. A mirror's is only ever copied."""
     if connection.dialect.name != "postgresql":
-        return True
+        return not identity.read(connection).is_mirror
     return bool(connection.scalar(text("SELECT has_table_privilege('tree_leaves', 'INSERT')")))
 
 

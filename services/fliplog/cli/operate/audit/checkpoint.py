@@ -6,8 +6,10 @@ import typer
 
 from fliplog.audit.log_checkpoint import LogCheckpoint, take_log_checkpoint
 from fliplog.audit.log_key import public_half, signing_key, stored_public_key
+from fliplog.audit.mirror.kept import read_signed
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json
+from fliplog.errors import ReadOnlyError
 from fliplog.features.database import Database
 
 
@@ -20,6 +22,10 @@ def take_checkpoint(
     """Print a log checkpoint, which signs the log's heads. Keep it away from the database."""
 
     async def taken(database: Database) -> LogCheckpoint:
+        if database.identity.is_mirror:
+            if new_key:
+                raise ReadOnlyError
+            return (await database.store.read(read_signed)).checkpoint
         before = await database.store.read(stored_public_key)
         key = await signing_key(database.store, database.settings, replacing=new_key)
         if new_key and public_half(key) == before:

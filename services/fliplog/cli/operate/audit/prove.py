@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fliplog.audit.log_key import public_half, signing_key
+from fliplog.audit.log_key import signing_key, stored_public_key
 from fliplog.audit.proofs import making
 from fliplog.audit.proofs.format import MAX_PROOF_BYTES
 from fliplog.cli.running import on_database
@@ -35,13 +35,16 @@ def prove(
             subject = await find_match_id(store, match)
         else:
             subject = tournament_stream(await find_tournament_id(store, tournament))
-        # On Kafka the gateways share one key, which must not be made here by accident.
-        key = await signing_key(store, database.settings, not database.settings.kafka)
+        key = None
+        if not database.identity.is_mirror:
+            # On Kafka the gateways share one key, which must not be made here by accident.
+            key = await signing_key(store, database.settings, not database.settings.kafka)
         async for piece in await making.prove(store, database.identity, key, subject, None):
             size += sys.stdout.write(piece.decode())
         if size > MAX_PROOF_BYTES:
             limit = MAX_PROOF_BYTES >> 20
             note(f"Warning: audit verify reads no proof over {limit} MiB, as this is.")
-        note(f"Check it with: fliplog audit verify --proof FILE --public-key {public_half(key)}")
+        public = await store.read(stored_public_key)
+        note(f"Check it with: fliplog audit verify --proof FILE --public-key {public}")
 
     on_database(printed, may_create=False)

@@ -1,27 +1,26 @@
 """`fliplog audit verify`: checking a database, an export or a proof."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import rich.progress
 import typer
 
 from fliplog.audit.event_file import verify_file
 from fliplog.audit.log_checkpoint import read_log_checkpoint
 from fliplog.audit.log_key import hex_key
 from fliplog.audit.proofs.checking import Subject, check_proof
-from fliplog.audit.proofs.format import read_proof
+from fliplog.audit.proofs.format import Proof, read_proof
 from fliplog.audit.proofs.players import KnownKeys
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.tree.tree_head import TreeHeadError, read_key
-from fliplog.audit.verify import OnProgress
 from fliplog.audit.verify import verify as verify_log
+from fliplog.cli.operate.audit.progress import progress_bars
 from fliplog.cli.operate.audit.proof_text import print_proven
+from fliplog.cli.operate.audit.remote import download_proof, read_address
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database
-from fliplog.display import terminal
 from fliplog.display.terminal import note, print_json, printable
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.commands import AGENT_ID
@@ -30,11 +29,17 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.matches.ids import find_match_id
 from fliplog.features.tournaments.ids import find_tournament_id
+from fliplog.runtime.process import run_loop
 
 _PROOFS = "`fliplog audit prove MATCH` makes one, and `audit verify --proof FILE` checks it."
 _ONLY_CONSISTENT = (
     "That does not show the file to be genuine or complete: anyone can write legal games, "
     f"or leave some out. A proof does: {_PROOFS}"
+)
+_ONLY_A_COPY = (
+    "This is a mirror. It has no receipts, so each command was inferred from its events. It cannot "
+    "prove that an unsigned action was what its agent sent, that agents and seeks were changed by "
+    "anyone entitled to, what was rejected, that times are true, or that nothing came later."
 )
 _WHOSE = {
     "you": "the key that you gave",
@@ -60,7 +65,7 @@ def verify(
         ),
     ] = None,
     proof: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A result's proof, and no database.")
+        str | None, typer.Option(metavar="FILE|URL", help="A result's proof, and no database.")
     ] = None,
     public_key: Annotated[
         str | None,
@@ -87,40 +92,44 @@ def verify(
             "A log checkpoint covers a whole log, so it needs the database, not --file. "
             f"To check a result without the database, ask for its proof: {_PROOFS}"
         )
-    if public_key is not None and not kept:
-        raise UsageError(
-            "--public-key names who signed a log checkpoint or a proof; add "
-            " --checkpoint FILE or --proof FILE."
-        )
+    lone_key = UsageError(
+        "--public-key names who signed a log checkpoint, a proof or a mirror; add "
+        "--checkpoint FILE or --proof FILE."
+    )
+    if public_key is not None and file:
+        raise lone_key
     signed = read_log_checkpoint(kept) if kept else None
     key = None if public_key is None else _log_key(public_key).hex()
 
-    async def audited(database: Database) -> Report:
-        store = database.store
+    async def audited(database: Database) -> tuple[Report, str]:
+        store, log = database.store, database.identity
+        if key and not (kept or log.is_mirror):
+            raise lone_key
         only = None if match is None else await find_match_id(store, match)
         if tournament is not None:
             only = tournament_stream(await find_tournament_id(store, tournament))
         url = database.settings.database()
-        return await verify_log(store, database.identity, only, signed, key, progress, url)
+        report = await verify_log(store, log, only, signed, key, progress, url)
+        return report, _ONLY_A_COPY if log.is_mirror else ""
 
-    with _progress_bars() as progress:
+    with progress_bars() as progress:
         prefix = (match or "").strip().lower()
         if file:
-            report = verify_file(file, prefix, progress)
+            report, caveat = verify_file(file, prefix, progress), _ONLY_CONSISTENT
         else:
-            report = on_database(audited, may_create=False)
+            report, caveat = on_database(audited, may_create=False)
     if as_json:
         print_json(report)
     else:
         _print_report(report)
     if not report.ok:
         raise typer.Exit(1)
-    if file:
-        (note if as_json else print)(_ONLY_CONSISTENT)
+    if caveat:
+        (note if as_json else print)(caveat)
 
 
 def _verify_proof(
-    path: Path,
+    source: str,
     public_key: str | None,
     expected: Subject | None,
     agent_keys: Iterable[str],
@@ -132,12 +141,12 @@ def _verify_proof(
             "the key that the organiser published; the arena serves it at /v1/log/key."
         )
     key, known = _log_key(public_key), _known_keys(agent_keys)
-    with _progress_bars() as progress:
+    with progress_bars() as progress:
         try:
-            report = check_proof(read_proof(path), key, expected, known, progress)
+            report = check_proof(_load_proof(source), key, expected, known, progress)
         except MemoryError:
             # As for an xz file that asks for a vast dictionary, or on a small machine.
-            raise UsageError(f"{path} needs more memory than this process may have.") from None
+            raise UsageError(f"{source} needs more memory than this process may have.") from None
     if as_json:
         print_json(report)
     elif report.ok:
@@ -148,6 +157,18 @@ def _verify_proof(
         print("The proof is refused.")
     if not report.ok:
         raise typer.Exit(1)
+
+
+def _load_proof(source: str) -> Proof:
+    if not source.lower().startswith(("http://", "https://")):
+        return read_proof(Path(source))
+    with TemporaryDirectory(prefix="fliplog-") as folder:
+        path = Path(folder, "proof.json")
+        run_loop(download_proof(read_address(source), path))
+        try:
+            return read_proof(path)
+        except UsageError as error:
+            raise UsageError(str(error).replace(str(path), source)) from None
 
 
 def _subject(match: str | None, tournament: str | None) -> Subject | None:
@@ -175,21 +196,6 @@ def _known_keys(options: Iterable[str]) -> KnownKeys:
         in_hex = hex_key(key, "What follows NAME= in --agent-key")
         known.setdefault(agent_stream(name), set()).add(in_hex)
     return known
-
-
-@contextmanager
-def _progress_bars() -> Iterator[OnProgress]:
-    """Show a bar for each stage of an audit, on a terminal only."""
-    out = terminal.console(stderr=True)
-    stages: dict[str, rich.progress.TaskID] = {}
-    with rich.progress.Progress(console=out, transient=True, disable=not out.is_terminal) as bars:
-
-        def advance(stage: str, more: int, total: int) -> None:
-            if stage not in stages:
-                stages[stage] = bars.add_task(stage, total=total)
-            bars.advance(stages[stage], more)
-
-        yield advance
 
 
 def _print_report(report: Report) -> None:

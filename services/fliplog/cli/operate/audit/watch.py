@@ -8,10 +8,9 @@ import httpx
 import msgspec
 import typer
 
-from fliplog.audit.tree.tree_head import TreeHeadError, read_key
 from fliplog.audit.tree.watch.check import UNDECIDED, Finding, check_log
 from fliplog.audit.tree.watch.remote import RemoteLog
-from fliplog.client.session import LOOPBACK
+from fliplog.cli.operate.audit.remote import client_for, read_address, read_public_key
 from fliplog.display.terminal import note, printable
 from fliplog.runtime.output_files import check_output
 from fliplog.runtime.process import run_loop
@@ -35,11 +34,7 @@ def watch(
     ] = False,
 ) -> None:
     """Check that each new signed tree head of a log extends the last. Exits 1 on a fork."""
-    address = _read_address(url)
-    try:
-        key = None if public_key is None else read_key(public_key)
-    except TreeHeadError as error:
-        raise typer.BadParameter(str(error), param_hint="--public-key") from None
+    address, key = read_address(url), read_public_key(public_key)
     check_output(state, load_settings())
     if not run_loop(follow(address, state, key, once, as_json)).ok:
         raise typer.Exit(1)
@@ -54,8 +49,7 @@ async def follow(
     pause_seconds: float = SECONDS_BETWEEN_CHECKS,
 ) -> Finding:
     """Check until there is a conflict, and print what is news. Gives the last finding."""
-    use_proxy = address.host not in LOOPBACK
-    async with httpx.AsyncClient(base_url=address, timeout=None, trust_env=use_proxy) as client:
+    async with client_for(address) as client:
         last = None
         while True:
             finding = await check_log(RemoteLog(client), state, key)
@@ -66,17 +60,6 @@ async def follow(
                 return finding
             last = finding
             await asyncio.sleep(pause_seconds)
-
-
-def _read_address(url: str) -> httpx.URL:
-    try:
-        address = httpx.URL(url)
-        usable = address.scheme in ("http", "https") and address.host and not address.query
-    except (httpx.InvalidURL, UnicodeError):
-        usable = False
-    if not usable or not 0 <= (address.port or 0) <= 65535:
-        raise typer.BadParameter("it must be like http://127.0.0.1:8000", param_hint="URL")
-    return address
 
 
 def _show(finding: Finding, as_json: bool) -> None:

@@ -53,7 +53,7 @@ async def latest_url(database: Database, name: str) -> str:
 
 async def mention_if_waiting(database: Database, tournament_id: str) -> None:
     """Say how to resume a tournament, if it is unfinished and nothing is running it."""
-    if await needs_resuming(database.ledger, tournament_id):
+    if not database.identity.is_mirror and await needs_resuming(database.ledger, tournament_id):
         command = resume_command(tournament_id)
         note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")
 

@@ -119,7 +119,7 @@ def _check_identity(kept: WatchState | None, served: SignedHead, trusted_key: by
 
 async def _check_history(log: RemoteLog, kept: WatchState, new: TreeHead) -> None:
     old = kept.signed.head
-    if old.size <= new.size and await _root_at(log, new, old.size) == old.root:
+    if old.size <= new.size and await root_at(log, new, old.size) == old.root:
         return
     if new.origin != old.origin:
         loss = await _measure_loss(log, kept, new)
@@ -139,7 +139,7 @@ async def _check_history(log: RemoteLog, kept: WatchState, new: TreeHead) -> Non
     )
 
 
-async def _root_at(log: RemoteLog, head: TreeHead, size: int) -> bytes:
+async def root_at(log: RemoteLog, head: TreeHead, size: int) -> bytes:
     """The root that a signed tree had when it was of this size."""
     if size == head.size:
         return head.root
@@ -162,7 +162,7 @@ async def _measure_loss(log: RemoteLog, kept: WatchState, new: TreeHead) -> Lost
     while parted - shared > 1:
         middle = (shared + parted) // 2
         size = sizes[middle]
-        if size <= new.size and await _root_at(log, new, size) == merkle.root(size, old_subtree):
+        if size <= new.size and await root_at(log, new, size) == merkle.root(size, old_subtree):
             shared = middle
         else:
             parted = middle

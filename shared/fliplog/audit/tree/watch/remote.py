@@ -1,7 +1,10 @@
 """A log's signed tree head, key and tiles, fetched from a server that is not trusted."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from io import BytesIO
+from typing import IO
 
 import httpx
 
@@ -10,11 +13,24 @@ from fliplog.audit.tree.tiles import Tile, checked_subtrees, tiles_for
 from fliplog.audit.tree.tree_head import MAX_SIGNED_HEAD_LENGTH, TreeHead, TreeHeadError
 
 TIMEOUT_SECONDS = 30.0
+BUSY_PAUSE_SECONDS = 1.0
 MAX_KEY_LENGTH = 1024
 
 
 class UnreachableError(Exception):
     """The server gave no answer, or said that it cannot give one now."""
+
+
+class BusyError(UnreachableError):
+    """The server asks its caller to come again soon."""
+
+
+class RefusedError(ValueError):
+    """The server answered with an HTTP `status` that trying again will not change."""
+
+    def __init__(self, cause: str, status: int) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
 class BadTilesError(Exception):
@@ -24,8 +40,14 @@ class BadTilesError(Exception):
 class RemoteLog:
     """A log at an HTTP client's base URL. Every answer is limited in size and in time."""
 
-    def __init__(self, client: httpx.AsyncClient, timeout_seconds: float = TIMEOUT_SECONDS) -> None:
+    def __init__(
+        self,
+        client: httpx.AsyncClient,
+        timeout_seconds: float = TIMEOUT_SECONDS,
+        tries_while_busy: int = 1,
+    ) -> None:
         self._client, self._timeout_seconds = client, timeout_seconds
+        self._tries_while_busy = tries_while_busy
 
     async def signed_head(self) -> str:
         return await self._text("checkpoint", MAX_SIGNED_HEAD_LENGTH)
@@ -37,7 +59,7 @@ class RemoteLog:
         """The tiles for the root and these leaves, once they are shown to be this head's."""
         try:
             loaded = {
-                tile: await self._get(tile.path, tile.width * HASH_SIZE)
+                tile: await self.get(f"/v1/log/{tile.path}", tile.width * HASH_SIZE)
                 for tile in sorted(tiles_for(head.size, indexes))
             }
             checked_subtrees(loaded, head.size, head.root)
@@ -47,32 +69,44 @@ class RemoteLog:
 
     async def _text(self, name: str, limit: int) -> str:
         try:
-            return (await self._get(name, limit)).decode()
+            return (await self.get(f"/v1/log/{name}", limit)).decode()
         except ValueError as error:
             raise TreeHeadError(str(error)) from None
 
-    async def _get(self, name: str, limit: int) -> bytes:
+    async def get(self, path: str, limit: int, query: Mapping[str, str] | None = None) -> bytes:
         """One resource. Raises ValueError if it is refused, or longer than `limit` bytes."""
-        path = f"/v1/log/{name}"
+        body = BytesIO()
+        for _ in range(self._tries_while_busy - 1):
+            with suppress(BusyError):
+                await self.copy(path, limit, body, query)
+                return body.getvalue()
+            await asyncio.sleep(BUSY_PAUSE_SECONDS)
+        await self.copy(path, limit, body, query)
+        return body.getvalue()
+
+    async def copy(
+        self, path: str, limit: int, to: IO[bytes], query: Mapping[str, str] | None = None
+    ) -> None:
+        """As `get`, but into an empty file, and with one try."""
         # Nothing is decompressed, since a few bytes could unpack to any size.
         headers = {"Accept-Encoding": "identity", "Cache-Control": "no-cache"}
-        body = bytearray()
         try:
             async with (
                 asyncio.timeout(self._timeout_seconds),
-                self._client.stream("GET", path, headers=headers) as response,
+                self._client.stream("GET", path, params=query, headers=headers) as response,
             ):
                 status = f"{path} was answered with HTTP {response.status_code}"
-                if response.is_server_error or response.status_code in (408, 429):
+                if response.status_code in (429, 503):
+                    raise BusyError(status)
+                if response.is_server_error or response.status_code == 408:
                     raise UnreachableError(status)
                 if response.status_code != 200:
-                    raise ValueError(status)
+                    raise RefusedError(status, response.status_code)
                 async for chunk in response.aiter_raw():
-                    body += chunk
-                    if len(body) > limit:
+                    to.write(chunk)
+                    if to.tell() > limit:
                         raise ValueError(f"{path} is longer than {limit} bytes")
         except TimeoutError:
             raise UnreachableError(f"{path} took over {self._timeout_seconds:g} seconds") from None
         except httpx.RequestError as error:
             raise UnreachableError(str(error) or type(error).__name__) from None
-        return bytes(body)

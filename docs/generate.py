@@ -13,6 +13,7 @@ from fastapi.openapi.utils import get_openapi
 
 from fliplog.cli.main import build_app
 from fliplog.gateway import api
+from fliplog.gateway.web.guide.text import PublicQueue, guide_markdown
 from fliplog.runtime.settings import Settings
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -130,7 +131,18 @@ def settings_page() -> Iterator[str]:
         yield f"- `FLIPLOG_{name.upper()}`: {field.description or ''}{default}".strip()
 
 
-PAGES = {"commands.md": commands_page, "routes.md": routes_page, "settings.md": settings_page}
+def guide_page() -> Iterator[str]:
+    """The site's `/guide`, as a local arena with Kafka has it."""
+    url, prefix = (Settings.model_fields[name].default for name in ("url", "topic_prefix"))
+    yield guide_markdown(url, PublicQueue(prefix, None)).strip()
+
+
+PAGES = {
+    "commands.md": commands_page,
+    "guide.md": guide_page,
+    "routes.md": routes_page,
+    "settings.md": settings_page,
+}
 
 
 def render(name: str) -> str:

@@ -19,7 +19,7 @@ from fliplog.gateway import app as application
 from fliplog.gateway.api import events
 from fliplog.gateway.api.seeks import SEEKS_PER_PIECE
 from fliplog.gateway.request import RequestContext
-from fliplog.gateway.web import season
+from fliplog.gateway.web import guide, season
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import MAX_TEXT_LENGTH
 from tests.support.arena import until
@@ -47,7 +47,7 @@ PLANTED = {"GET /v1/planted/list", "GET /v1/planted/stream"}
 
 
 def every_route():
-    for package in (api, web, season):
+    for package in (api, web, guide, season):
         for found in iter_modules(package.__path__, f"{package.__name__}."):
             if router := getattr(import_module(found.name), "router", None):
                 yield from ((min(route.methods), route.path) for route in router.routes)
@@ -144,6 +144,8 @@ async def walk(arena, http, names, piece_sizes):
     for method, path in sorted(every_route(), key=lambda route: route[0] != "GET"):
         key, query = f"{method} {path}", dict(QUERY)
         url = path.replace(":path", "").format(**names)
+        if path == "/guide/{name}":
+            url = "/guide/bot.py"
         if path.endswith("/analysis"):
             url = url.replace(names["match_id"], "none")
         if path in ("/changes", "/operator/verify"):

@@ -49,6 +49,7 @@ from fliplog.gateway.web import history as history_pages
 from fliplog.gateway.web import leaderboard as leaderboard_pages
 from fliplog.gateway.web import marking as marking_pages
 from fliplog.gateway.web import tournaments as tournament_pages
+from fliplog.gateway.web.guide import pages as guide_pages
 from fliplog.gateway.web.match import notes as match_notes
 from fliplog.gateway.web.match import page as match_page
 from fliplog.gateway.web.season import opening
@@ -90,6 +91,7 @@ _PAGES = (
     lobby,
     operator,
     history_pages,
+    guide_pages,
     rendering,
 )
 _EXIT_STACKS = ("fastapi_middleware_astack", "fastapi_inner_astack", "fastapi_function_astack")
@@ -101,7 +103,7 @@ def make_app(gateway: GatewayContext) -> ASGIApp:
     app = FastAPIOffline(
         title="Fliplog",
         version="1",
-        description="A Reversi arena. Ask `/v1/turns` for your turn, and post an action.",
+        description=description.INTRODUCTION,
         redoc_url=None,
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None},

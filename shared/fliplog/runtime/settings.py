@@ -78,6 +78,12 @@ class Settings(BaseSettings):
         le=32767,
         description="The replicas of each topic; by default 3, or all that a smaller cluster has.",
     )
+    public_kafka: str | None = Field(
+        default=None,
+        pattern=r"^[A-Za-z0-9._:,\[\]-]{1,1000}$",
+        description="The bootstrap servers that `/guide` gives to everyone, with commas between; "
+        "by default it says to ask the operator.",
+    )
     topic_prefix: str = Field(
         default="fliplog",
         pattern=r"^[A-Za-z0-9._-]{1,200}$",

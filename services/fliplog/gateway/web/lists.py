@@ -16,12 +16,14 @@ from fliplog.features.matches.search import (
     tournament_named,
 )
 from fliplog.features.paging import Slice
+from fliplog.features.tournaments.season.listing import taking_entries
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import usage_errors_as_malformed
 from fliplog.gateway.reports import STATS_MATCHES
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import Offset, page
 from fliplog.gateway.web.routing import page_router
+from fliplog.runtime.clock import now
 
 router = page_router()
 
@@ -48,6 +50,7 @@ async def matches(
     return page(
         request,
         "matches",
+        open_tournaments=await taking_entries(request.gateway.ledger, now()),
         q=q,
         within=within,
         terms=(await request.reports.tournament(within)).terms if within else None,

@@ -12,8 +12,8 @@ from fliplog.features.tournaments.season.ratings import samples_of
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.features.tournaments.standings.season import PublicEntry, SeasonReport
 from fliplog.gateway.request import RequestContext
+from fliplog.gateway.web.address import site_url
 from fliplog.gateway.web.season.chart import Chart, chart_of
-from fliplog.gateway.web.session import is_https
 from fliplog.runtime.clock import now
 
 LEADERS_CHARTED = 5
@@ -51,7 +51,6 @@ async def read_season_view(request: RequestContext, shown: TournamentReport) -> 
     if visitor and visitor.agent_id in rated[LEADERS_CHARTED:]:
         charted.append(visitor.agent_id)
     latest = own[::-1][: request.page_sizes.own_versions]
-    host = request.headers.get("x-forwarded-host") or request.url.netloc
     return SeasonView(
         phase=_phase(shown.season),
         current={each.agent_id: each for each in shown.season.current},
@@ -59,7 +58,7 @@ async def read_season_view(request: RequestContext, shown: TournamentReport) -> 
         own=await with_records(request, tournament_id, state, latest),
         own_count=len(own),
         no_sandbox=await request.store.read(hosts.why_no_sandbox, now()),
-        site_url=f"{'https' if is_https(request) else 'http'}://{host}",
+        site_url=site_url(request),
     )
 
 

@@ -1,0 +1,1 @@
+"""The guide for newcomers, and the starter bots that it offers."""

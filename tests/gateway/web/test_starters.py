@@ -86,7 +86,7 @@ def tournament(site, operator, newcomer):
     """An open tournament with qualifying games, which the newcomer's environment names."""
     terms = {"season": {}, "qualify": True, "size": 6, "clock": {"perMoveMs": 20_000}}
     made = site.post("/v1/tournaments", operator, **terms)
-    newcomer.env["FLIPLOG_TOURNAMENT"] = made["tournamentId"]
+    newcomer.env |= dict.fromkeys(("tournament", "FLIPLOG_TOURNAMENT"), made["tournamentId"])
 
 
 @pytest.mark.parametrize("starter", RUNNERS)

@@ -1,13 +1,13 @@
 """The guide's text, as Markdown and as HTML. The site and the docs both take it from `guide.md`."""
 
 from functools import cache
+from html import escape
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
 
 _ADDRESS = "ADDRESS-OF-THE-ARENA"
 """Stands for the address in the HTML, so that the Markdown is parsed once for all visitors."""
@@ -25,8 +25,8 @@ def guide_markdown(url: str, queue: PublicQueue | None) -> str:
     return _template().render(url=url, site=url, queue=queue)
 
 
-def guide_html(url: str, queue: PublicQueue | None) -> Markup:
-    return Markup(_html(queue).replace(_ADDRESS, escape(url)))
+def guide_html(url: str, queue: PublicQueue | None) -> str:
+    return _html(queue).replace(_ADDRESS, escape(url))
 
 
 @cache

@@ -98,7 +98,7 @@ async def test_proofs_are_made_by_one_command_and_checked_offline_by_another(are
     refused = verify("--agent-key", f"Alice={key}", "--json", exits=1).json()
     assert (refused["faults"][0]["check"], refused["matches"]) == ("signature", [])
     path.write_text(fliplog("audit", "prove", "--tournament", tournament.split(":")[1]).out)
-    assert "worked out again from all 2 matches" in verify().out
+    assert "worked out again from 2 matches" in verify().out
     assert "the proof is of tournament" in verify(match_id, exits=1).out
     assert not (tmp_path / "absent").exists()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fliplog.display.terminal import shortened
+from fliplog.domain.wording import plural
 from fliplog.features.notes.reading import ShownNote
 from fliplog.protocol.notes import FaultReport
 
@@ -21,7 +22,8 @@ def note_lines(note: ShownNote, folded: bool = False) -> Iterator[str]:
     if folded:
         yield from map(shortened, lines[:MAX_FOLDED_LINES])
         if len(lines) > MAX_FOLDED_LINES:
-            yield f"  ...and {len(lines) - MAX_FOLDED_LINES} more lines, which --at prints."
+            more = plural(len(lines) - MAX_FOLDED_LINES, "more line")
+            yield f"  ...and {more}, which --at prints."
     else:
         yield from lines
 

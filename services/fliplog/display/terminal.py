@@ -2,6 +2,7 @@
 
 import json
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import msgspec
@@ -19,7 +20,8 @@ def printable(text: str) -> str:
     """The text with each control character spelled out, so that it cannot drive a terminal."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    spaced = (" " if unicodedata.category(c) == "Zs" else c for c in text)
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in spaced)
 
 
 def console(stderr: bool = False) -> Console:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from fliplog.domain.events import Event
+from fliplog.domain.wording import is_blank, line_fault
 
 Code = Literal[
     "malformed",
@@ -67,6 +68,7 @@ def reject(code: Code, message: str, *events: Event) -> Decision:
 
 def reject_bad_reason(reason: str) -> Decision | None:
     """Reject an operator's reason that is not one short line."""
-    if reason.strip() and reason.isprintable() and len(reason) <= MAX_REASON_LENGTH:
-        return None
-    return reject("malformed", f"Give a reason: one line of 1 to {MAX_REASON_LENGTH} characters.")
+    if is_blank(reason):
+        return reject("malformed", "Give a reason: this one is empty.")
+    fault = line_fault("A reason", reason, MAX_REASON_LENGTH)
+    return reject("malformed", fault) if fault else None

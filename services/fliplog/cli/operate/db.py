@@ -7,6 +7,7 @@ import typer
 from fliplog.cli.operate.restored import restored
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note
+from fliplog.domain.wording import plural
 from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.operations import recovery
 from fliplog.features.operations.setup import upgrade_database
@@ -39,7 +40,7 @@ def upgrade(
             owners = await store.read(inbox_owners)
         finally:
             await store.close()
-        note(f"The database has schema {REVISION} and {log.partitions} partitions.")
+        note(f"The database has schema {REVISION} and {plural(log.partitions, 'partition')}.")
         if settings.kafka:
             broker = Broker.from_settings(settings)
             faults = await check_topics(broker, log.partitions, mend=True, inboxes=owners)

@@ -6,6 +6,7 @@ from rich.progress import Progress
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import console, note, print_json, printable
+from fliplog.domain.wording import plural
 from fliplog.features.database import Database
 from fliplog.projections import rebuild as rebuilding
 from fliplog.store.queries import projections
@@ -22,8 +23,8 @@ def rebuild(as_json: JsonFlag = False) -> None:
         print_json(tally)
     else:
         print(
-            f"Rebuilt {tally.streams} streams from {tally.events} events: "
-            f"{tally.mended} rows mended, {tally.removed} removed."
+            f"Rebuilt {plural(tally.streams, 'stream')} from {plural(tally.events, 'event')}: "
+            f"{plural(tally.mended, 'row')} mended, {tally.removed} removed."
         )
     if tally.damaged:
         note("To learn more, run: fliplog audit verify")

@@ -11,6 +11,7 @@ from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.events import Losses
 from fliplog.domain.restore import describe
+from fliplog.domain.wording import plural
 from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.database import Database
 from fliplog.features.operations.guards import confirm_nothing_lost
@@ -78,7 +79,7 @@ def restored(
     if not report.events_read:
         note(_NO_FEED.format(len(report.aborted_in_doubt)))
     elif not event.lost.events:
-        note(f"The feed's {report.events_read:,} events show no new loss.")
+        note(f"The feed's {plural(report.events_read, 'event shows', 'events show')} no new loss.")
     if report.unreadable:
         note(f"Warning: passed over {report.unreadable:,} of the feed's messages as no events.")
     note(_UNDONE)

@@ -8,6 +8,7 @@ import typer
 from fliplog.bootstrap import make_queue, open_database
 from fliplog.cli.options import JsonFlag
 from fliplog.display.terminal import print_json, print_table, printable
+from fliplog.domain.wording import plural
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.features.operations.status import Problem, Status, database_unavailable, survey
 from fliplog.runtime import logs
@@ -62,7 +63,11 @@ def _figures(found: Status) -> Iterator[tuple[str, str]]:
         )
         refusals = ((f"{each.reason} ({each.source})", each.count) for each in figures.refusals)
         yield "Events", f"{figures.events:,}; {behind}"
-        yield "Results tree", f"{figures.tree_leaves:,} leaves; {figures.tree_lag:,} events to go"
+        yield (
+            "Results tree",
+            f"{plural(figures.tree_leaves, 'leaf', 'leaves')}; "
+            f"{plural(figures.tree_lag, 'event')} to go",
+        )
         yield "Open turns", f"{figures.open_turns:,}{oldest}"
         yield "Latest commands", _counts(figures.latest_commands.items())
         yield "Refusals", _counts(refusals)

@@ -9,6 +9,7 @@ from rich.text import Text
 from fliplog.cli.options import JsonFlag
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import console, note, print_json, printable
+from fliplog.domain.wording import plural
 from fliplog.features.database import Database
 from fliplog.features.imports.importing import Importer, ImportProblem, ImportReport
 from fliplog.records.reading.fields.dates import DateOrder
@@ -73,4 +74,7 @@ def _message(each: ImportProblem) -> str:
 
 
 def _counts(tally: ImportReport) -> str:
-    return f"{tally.imported} imported, {tally.duplicates} duplicates, {tally.rejected} rejected"
+    return (
+        f"{tally.imported} imported, {plural(tally.duplicates, 'duplicate')}, "
+        f"{tally.rejected} rejected"
+    )

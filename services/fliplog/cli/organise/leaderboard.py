@@ -8,6 +8,7 @@ import typer
 from fliplog.cli.options import CsvFlag, JsonFlag, Style, style_of
 from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, print_json, print_table
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.leaderboard.ranking import Leader, Leaderboard, Matchup, percent
@@ -98,7 +99,7 @@ def _print_rows(board: Leaderboard) -> None:
     print_table((*HEADINGS, "ABOVE NEXT", "GROUP" if grouped else ""), rows)
     anchor = f"{board.fixed_point()} is fixed at {board.anchor_rating}"
     legend = (
-        f"{board.games:,} games on {_boards(board)}. {anchor}; ? is provisional.",
+        f"{plural(board.games, 'game')} on {_boards(board)}. {anchor}; ? is provisional.",
         f"95% is the distance from {board.origin_of_intervals()}.",
         "ABOVE NEXT is the chance of being better than the next row.",
     )

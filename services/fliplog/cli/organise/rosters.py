@@ -8,6 +8,7 @@ import typer
 
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note, print_table, printable
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.features.accounts import rosters
 from fliplog.records.reading.errors import RecordError
@@ -24,7 +25,10 @@ def invite_roster(path: Path, days: int) -> None:
         raise UsageError(printable(f"{path}: {error}")) from None
     roster_id, codes = on_database(lambda db: rosters.invite(db.ledger, operator(), students, days))
     sys.stdout.writelines(rosters.invitations_csv(students, codes))
-    note(f"Roster {roster_id}. The codes are valid for {days} days, and cannot be shown again.")
+    note(
+        f"Roster {roster_id}. The codes are valid for {plural(days, 'day')}, "
+        f"and cannot be shown again."
+    )
     if joined := codes.count(""):
         note(f"Students who have joined already, and so have no new code: {joined:,}.")
 

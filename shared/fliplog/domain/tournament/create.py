@@ -13,6 +13,7 @@ from fliplog.domain.events import Format, Season, SequentialTest, TournamentCrea
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.create import opening_fault, range_fault
 from fliplog.domain.tournament.schedule import MAX_GAMES, count_games, max_entrants, players
+from fliplog.domain.wording import is_blank, line_fault
 from fliplog.rules import SIZES, parse_transcript
 
 MAX_ENTRANTS, MAX_AT_ONCE, MAX_ENTRIES_PER_DAY = 1000, 1000, 1000
@@ -59,7 +60,7 @@ def terms_of(
         openings = tuple(pick(max(1, (options.games or usual) // 2)))
     games = (2 * len(openings or ()) or usual) if options.games is None else options.games
     return TournamentCreated(
-        name=options.name,
+        name="" if is_blank(options.name) else options.name,
         format=options.format,
         entrants=options.entrants,
         games=games,
@@ -120,8 +121,8 @@ def terms_fault(terms: TournamentCreated) -> str | None:
         return f"Name at most {MAX_BOTS_TO_BEAT} bots to beat, each once."
     if not set(terms.hosted) <= set(players(terms)):
         return "Only an entrant or a bot to beat can be hosted."
-    if not terms.name.isprintable() or len(terms.name) > MAX_NAME_LENGTH:
-        return f"A tournament's name is one line of at most {MAX_NAME_LENGTH} characters."
+    if problem := line_fault("A tournament's name", terms.name, MAX_NAME_LENGTH):
+        return problem
     if terms.games < 2 or terms.games % 2:
         return "The number of games for each pairing must be even, so that both colours are played."
     if terms.season and (problem := _season_fault(terms, terms.season)):

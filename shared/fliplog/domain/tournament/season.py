@@ -7,6 +7,7 @@ from fliplog.domain.match.create import opening_fault
 from fliplog.domain.tournament.entries import Entries, Entry
 from fliplog.domain.tournament.schedule import bots_to_beat, max_entrants
 from fliplog.domain.tournament.state import Tournament
+from fliplog.domain.wording import line_fault, plural
 
 MAX_LABEL_LENGTH = 100
 _DAY_MS = 24 * 60 * 60 * 1000
@@ -31,15 +32,15 @@ def submit_entry(
     if why := _why_not_admitted(state, agent, action):
         return reject("forbidden", why)
     label = action.label
-    if label is not None and not (label.isprintable() and len(label) <= MAX_LABEL_LENGTH):
-        return reject("malformed", f"A label is one line of at most {MAX_LABEL_LENGTH} characters.")
+    if fault := line_fault("A label", label or "", MAX_LABEL_LENGTH):
+        return reject("malformed", fault)
     own = entries.of(name)
     if len(own) >= season.entries_per_day:
         next_at = instants.from_text(own[-season.entries_per_day].submission.submitted_at) + _DAY_MS
         if arrived_at < next_at:
             return reject(
                 "too_many_entries",
-                f"You may enter {season.entries_per_day} versions in 24 hours. "
+                f"You may enter {plural(season.entries_per_day, 'version')} in 24 hours. "
                 f"Your next can come at {instants.to_text(next_at)}.",
             )
     late = bool(season.closes_at and arrived_at > instants.from_text(season.closes_at))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.wording import plural
 from fliplog.features.ratings import Posterior, Rating, Scores
 
 ANCHOR, ANCHOR_ELO = "greedy", 1000
@@ -275,7 +276,8 @@ def _notes(agents: int, unranked: int, unanchored: int, waiting: Mapping[str, in
     notes = []
     if unanchored:
         notes.append(
-            f"No chain of games connects {unanchored:,} agents to {ANCHOR}, so their ratings "
+            f"No chain of games connects {plural(unanchored, 'agent')} to {ANCHOR}, "
+            f"so their ratings "
             f"compare only within their group. A match against {ANCHOR} connects a group."
         )
     if unranked:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fliplog.domain.match.state import Match
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.features.matches.queries import MatchFilter
 from fliplog.features.matches.search import pages
@@ -171,7 +172,7 @@ async def _svg(store: Store, chosen: Sequence[str] | MatchFilter, at: int | None
         raise UsageError("An svg shows one board; name exactly one match.")
     game = stored_game(chosen[0], (await read_bodies(store, {chosen[0]: 1})).get(chosen[0], []))
     if at is not None and not 0 <= at <= (last := len(game.placements)):
-        raise UsageError(f"The match has {last} moves, so `at` runs from 0 to {last}.")
+        raise UsageError(f"The match has {plural(last, 'move')}, so `at` runs from 0 to {last}.")
     return svg.write(game, at)
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import RegisterAgent
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.protocol.signatures import MIN_SECRET_LENGTH, fingerprint, is_weak
@@ -51,6 +52,8 @@ def _upgrade(connection: Connection, secret: Callable[[], str], partitions: int 
         log = Identity(secrets.token_hex(16), count, new_fingerprint(secret()), epoch="1")
         identity.create(connection, log, now())
     elif partitions not in (None, log.partitions):
-        raise UsageError(f"This log has {log.partitions} partitions, and that is fixed for good.")
+        raise UsageError(
+            f"This log has {plural(log.partitions, 'partition')}, and that is fixed for good."
+        )
     identity.confirm_first_server(connection)
     return log

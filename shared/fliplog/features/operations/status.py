@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.timing import GATEWAY_RETIRED_MS
+from fliplog.domain.wording import plural
 from fliplog.errors import UnavailableError
 from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.clock.queries import skews
@@ -277,7 +278,7 @@ def _backlog_problems(snapshot: _Snapshot, waiting: Mapping[str, int]) -> Iterat
     if snapshot.figures.feed_lag > MAX_BACKLOG:
         yield Problem(
             "projector_behind",
-            f"The projector has {snapshot.figures.projector_lag:,} events to project "
+            f"The projector has {plural(snapshot.figures.projector_lag, 'event')} to project "
             f"and {snapshot.figures.feed_lag:,} to publish",
             "That passes after an import or an outage. If it grows, run more projectors.",
         )
@@ -291,7 +292,11 @@ def _backlog_problems(snapshot: _Snapshot, waiting: Mapping[str, int]) -> Iterat
     for group, count in waiting.items():
         if count > MAX_BACKLOG:
             advice = "If that grows, run more of it, up to one for each partition."
-            yield Problem("consumer_behind", f"{count:,} messages wait for the {group}", advice)
+            yield Problem(
+                "consumer_behind",
+                f"{plural(count, 'message waits', 'messages wait')} for the {group}",
+                advice,
+            )
 
 
 def _clock_problems(snapshot: _Snapshot) -> Iterator[Problem]:

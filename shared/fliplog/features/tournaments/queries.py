@@ -6,7 +6,9 @@ from sqlalchemy import Connection, bindparam, exists, select
 
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.create import MAX_NAME_LENGTH
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.domain.wording import line_fault
 from fliplog.store.rows import TournamentRow
 from fliplog.store.tables import events, matches, tournaments, turns
 
@@ -51,7 +53,7 @@ def list_tournaments(
 
 def latest_named(connection: Connection, name: str) -> str | None:
     """The id of the newest tournament with exactly this name."""
-    if not name.isprintable():
+    if line_fault("A name", name, MAX_NAME_LENGTH):
         return None
     return connection.scalar(_NEWEST.where(tournaments.c.name == name).limit(1))
 

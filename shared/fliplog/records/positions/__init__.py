@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, cast
 
+from fliplog.domain.wording import plural
 from fliplog.records.positions import diagrams
 from fliplog.records.reading.errors import GameError, quoted
 from fliplog.records.reading.fields.moves import may_be_game, replay_moves
@@ -124,7 +125,9 @@ class _BoardReader:
             )
         elif rows:
             self._mover = None
-            problem = f"the {len(rows)} rows here do not make a square board."
+            problem = (
+                f"the {plural(len(rows), 'row here does', 'rows here do')} not make a square board."
+            )
             yield Unreadable(self._place, problem if len(rows) > 1 else diagrams.NOT_OBF)
 
     def flush_mover(self) -> Iterator[Unreadable]:

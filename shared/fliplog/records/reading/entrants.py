@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, get_args
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.match.create import opening_fault
+from fliplog.domain.wording import plural
 from fliplog.records.reading import csv_rows
 from fliplog.records.reading.csv_rows import CsvRow, column, column_name, find_columns, heading_key
 from fliplog.records.reading.errors import GameError, RecordError, Warn, ignore, quoted
@@ -71,7 +72,9 @@ def read_entrants(path: Path, warn: Warn = ignore) -> list[EntrantRow]:
     for number, row, _ in rows:
         try:
             if any(row[width:]):
-                raise ValueError(f"it has more than {width} cells; put the command in quotes")
+                raise ValueError(
+                    f"it has more than {plural(width, 'cell')}; put the command in quotes"
+                )
             entry = _entry({name: "".join(row[at : at + 1]) for name, at in columns.items()})
             if (first := lines_of.setdefault(entry.name.lower(), number)) != number:
                 raise ValueError(f"{entry.name} is on line {first} too")

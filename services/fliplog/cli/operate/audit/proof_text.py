@@ -7,16 +7,23 @@ from fliplog.audit.proofs.report import ProofReport, ProvenMatch, ProvenPlayer
 from fliplog.cli.organise.tournament.tables import print_tournament
 from fliplog.display.board import outcome
 from fliplog.display.terminal import printable
+from fliplog.domain.wording import plural
 
 
 def print_proven(report: ProofReport) -> None:
     head = report.checkpoint
     assert head
-    print(f"No faults. This result is among the {head.size:,} leaves of {head.origin},")
+    print(
+        f"No faults. This result is among the "
+        f"{plural(head.size, 'leaf', 'leaves')} of {head.origin},"
+    )
     print(f"signed by {head.key}, the key that you gave.\n")
     if report.tournament:
         print_tournament(report.tournament, "table")
-        lines = [f"The standings are worked out again from all {len(report.matches):,} matches."]
+        lines = [
+            f"The standings are worked out again "
+            f"from {plural(len(report.matches), 'match', 'matches')}."
+        ]
         lines += _entry_lines(report.matches)
     else:
         lines = list(_match_lines(report.matches[0]))
@@ -45,7 +52,10 @@ def _match_lines(match: ProvenMatch) -> Iterator[str]:
     if match.set_up:
         yield "It began from a set-up position, which no player signed."
     if match.opening_moves:
-        yield f"It began with an opening of {match.opening_moves} moves, which no player signed."
+        yield (
+            f"It began with an opening of {plural(match.opening_moves, 'move')}, "
+            f"which no player signed."
+        )
 
 
 def _annulment_and_loss_lines(match: ProvenMatch) -> Iterator[str]:

@@ -26,6 +26,7 @@ from fliplog.display.terminal import note, print_json, printable
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.commands import AGENT_ID
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.matches.ids import find_match_id
@@ -200,9 +201,9 @@ def _print_report(report: Report) -> None:
     if signer := report.checkpoint:
         signed = f"The log checkpoint of {signer.at} was signed by {signer.key}"
         print(f"{printable(signed)}, {_WHOSE[signer.expected_by]}.")
-    verdict = "No faults" if report.ok else _counted(report.fault_count, "fault", "faults")
-    events = _counted(report.events, "event", "events")
-    matches = _counted(report.matches, "match", "matches")
+    verdict = "No faults" if report.ok else plural(report.fault_count, "fault")
+    events = plural(report.events, "event")
+    matches = plural(report.matches, "match", "matches")
     playing = f" ({report.in_play:,} in play)" if report.in_play else ""
     extends = " The log extends that log checkpoint." if signer and report.ok else ""
     print(f"{verdict} in {events} and {matches}{playing}.{extends}")
@@ -217,7 +218,3 @@ def _fault_line(fault: Fault) -> str:
     }
     place = ", ".join(f"{name} {value}" for name, value in where.items() if value is not None)
     return ": ".join(filter(None, (place, fault.check, fault.cause)))
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

@@ -3,6 +3,7 @@
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import Schedule, remote_players
+from fliplog.domain.wording import plural
 
 REMOTE_MOVE_MS, HOSTED_MOVE_MS = 5, 0.2
 """What the arena itself spends on a move: in a game with a remote agent, and in any other."""
@@ -29,8 +30,7 @@ def duration_text(ms: float) -> str:
     """A duration, rounded up in the largest unit of which it has two."""
     seconds = max(1, int(-(-ms // 1000)))
     unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), _UNITS[-1])
-    count = -(-seconds // size)
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return plural(-(-seconds // size), unit)
 
 
 class Pace:

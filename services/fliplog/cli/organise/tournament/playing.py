@@ -19,6 +19,7 @@ from fliplog.cli.organise.tournament.hints import resume_command
 from fliplog.cli.organise.tournament.tables import live_progress, print_tournament
 from fliplog.display.terminal import note, printable
 from fliplog.domain.tournament.schedule import remote_players
+from fliplog.domain.wording import plural
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
@@ -90,7 +91,7 @@ async def play_and_report(
     except UnavailableError as error:
         raise UsageError(f"{str(error).rstrip('.')}. Later, go on with: {again}") from None
     if shown.status == "running":
-        raise UsageError(f"Interrupted after {shown.played:,} games. Go on with: {again}")
+        raise UsageError(f"Interrupted after {plural(shown.played, 'game')}. Go on with: {again}")
     found = []
     if lineup.setup.submissions or output.reports:
         found = await read_reports(database, shown, lineup)
@@ -164,5 +165,5 @@ class _FailureLog:
     def print_summary(self) -> None:
         for name, first in sorted(self._first.items()):
             count = self._counts[name]
-            games = "1 game. In" if count == 1 else f"{count:,} games. In the first,"
+            games = plural(count, "game. In", "games. In the first,")
             note(f"{name} failed in {games} {first.match_id[:8]}, it {first.error}.")

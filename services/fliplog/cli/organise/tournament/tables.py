@@ -16,6 +16,7 @@ from fliplog.display.terminal import aligned, console, note, print_json, print_t
 from fliplog.domain.events import TournamentCreated
 from fliplog.domain.tournament.create import longest_ms
 from fliplog.domain.tournament.schedule import count_games
+from fliplog.domain.wording import plural
 from fliplog.features.spreadsheets import standings_csv
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import history_lines
@@ -39,7 +40,7 @@ def plan_summary(terms: TournamentCreated) -> str:
     """A new tournament's size and likely duration, in a line."""
     at_most = "at most " if terms.qualify or terms.test else ""
     return (
-        f"{len(terms.entrants):,} entrants, {at_most}{count_games(terms):,} games, "
+        f"{plural(len(terms.entrants), 'entrant')}, {at_most}{count_games(terms):,} games, "
         f"{terms.concurrency} at a time. Likely time: about {duration_text(likely_ms(terms))}"
         f"{', or less with a verdict' if terms.test else ''}. "
         f"They take at most about {duration_text(longest_ms(terms))}."
@@ -70,10 +71,12 @@ def print_tournament(
             print_json(to_builtins(shown) | {"standings": rows})
         return
     title = f"{shown.name or FORMATS[shown.format]} ({shown.tournament_id})"
-    of = f" of {shown.planned:,}" if shown.status == "running" and not shown.comparison else ""
+    games = plural(shown.played, "game")
+    if shown.status == "running" and not shown.comparison:
+        games = f"{shown.played:,} of {plural(shown.planned, 'game')}"
     out = console()
     status = f"{shown.status} and final" if shown.final else shown.status
-    out.print(printable(f"{title}: {status}, {shown.played:,}{of} games"), style="bold")
+    out.print(printable(f"{title}: {status}, {games}"), style="bold")
     print()
     heading, *lines = standing_lines(shown, renamed, out.width if out.is_terminal else None)
     out.print(heading, style="bold")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.host import harnesses
 from fliplog.host.handins.handin import HandInError
@@ -83,7 +84,7 @@ class Workspace:
         lines = [excerpt(line.expandtabs(), 400) for line in output.strip().splitlines()]
         if len(lines) > MAX_LOG_LINES:
             half = MAX_LOG_LINES // 2
-            lines[half:-half] = [f"[{len(lines) - 2 * half} lines left out]"]
+            lines[half:-half] = [f"[{plural(len(lines) - 2 * half, 'line')} left out]"]
         return StepResult(status, "\n".join(lines))
 
     async def check_compiler(self, program: Program) -> None:

@@ -16,6 +16,7 @@ from fliplog.audit.tree.watch import state
 from fliplog.audit.tree.watch.remote import BadTilesError, RemoteLog, UnreachableError
 from fliplog.audit.tree.watch.state import SignedHead, WatchState
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 
 Status = Literal[
@@ -213,4 +214,4 @@ def _report_progress(
 
 
 def _leaves(count: int) -> str:
-    return "1 leaf" if count == 1 else f"{count} leaves"
+    return plural(count, "leaf", "leaves")

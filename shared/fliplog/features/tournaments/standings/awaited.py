@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.wording import plural
 
 
 class AwaitedPlayer(JsonStruct, frozen=True):
@@ -28,4 +29,4 @@ def waiting_lines(awaited: Sequence[AwaitedPlayer]) -> Iterator[str]:
 
 
 def _with_games(player: AwaitedPlayer) -> str:
-    return f"{player.agent_id} ({player.games:,} {'game' if player.games == 1 else 'games'})"
+    return f"{player.agent_id} ({plural(player.games, 'game')})"

@@ -6,6 +6,7 @@ from math import log10
 from fliplog.domain.events import SequentialTest, Verdict
 from fliplog.domain.tournament import sequential_test
 from fliplog.domain.tournament.state import Tournament, points
+from fliplog.domain.wording import plural
 from fliplog.features.tournaments.standings.repeats import Repeats
 
 
@@ -95,7 +96,7 @@ def lead_line(test: Comparison, first: str) -> str:
     """The first entrant's lead, its interval and its score, in words."""
     if test.score is None:
         return "No pair of games counts, so the lead is unknown."
-    scored = f"{100 * test.score:.4g}% of the points in {_pairs(sum(test.pairs))}"
+    scored = f"{100 * test.score:.4g}% of the points in {plural(sum(test.pairs), 'pair')}"
     if test.lead is None:
         return f"{first} took {scored}, too one-sided to give a lead in Elo ({_interval(test)})."
     return f"{first}'s lead is {test.lead:+} Elo ({_interval(test)}), with {scored}."
@@ -106,14 +107,16 @@ def repeat_lines(test: Comparison, first: str, second: str) -> Iterator[str]:
     pairs = sum(test.pairs)
     if test.repeated_pairs:
         yield (
-            f"Games repeat: {test.repeated_pairs:,} of {_pairs(pairs)} replayed an earlier game, "
+            f"Games repeat: {test.repeated_pairs:,} of {plural(pairs, 'pair')} "
+            f"replayed an earlier game, "
             "and did not narrow the interval. Use more openings."
         )
     if test.mirrored_pairs:
         is_always = test.mirrored_pairs == pairs > 1 and not test.repeated_pairs
         doubt = " Are they the same program?" if is_always else ""
         yield (
-            f"{first} and {second} chose alike in {test.mirrored_pairs:,} of {_pairs(pairs)}: "
+            f"{first} and {second} chose alike in "
+            f"{test.mirrored_pairs:,} of {plural(pairs, 'pair')}: "
             f"one game twice, with colours swapped.{doubt}"
         )
 
@@ -124,7 +127,3 @@ def _interval(test: Comparison) -> str:
     else:
         span = f"{test.low:+} or more" if test.high is None else f"{test.low:+} to {test.high:+}"
     return f"{100 - test.error_percent}% interval: {span}"
-
-
-def _pairs(count: int) -> str:
-    return "1 pair" if count == 1 else f"{count:,} pairs"

@@ -7,6 +7,7 @@ from fliplog.domain import events
 from fliplog.domain.events import Event, GameEnded
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.state import StruckMatch, Tournament, seats
+from fliplog.domain.wording import plural
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import other
 
@@ -88,9 +89,7 @@ def headline(change: Change) -> str:
             [game] = change.games
             return f"Game {game.game}, {game.black} against {game.white}, was {change.kind}"
         case "rerun":
-            count = (
-                "1 match was" if len(change.games) == 1 else f"{len(change.games):,} matches were"
-            )
+            count = plural(len(change.games), "match was", "matches were")
             return f"{change.agent_id} was rerun: {count} annulled, to be played again"
         case "disqualified":
             return f"{change.agent_id} was disqualified, and its games count for no one"

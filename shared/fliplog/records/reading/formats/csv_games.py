@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 
+from fliplog.domain.wording import plural
 from fliplog.records.reading import csv_rows
 from fliplog.records.reading.csv_rows import CsvRow, column, column_name, find_columns, heading_key
 from fliplog.records.reading.errors import GameError, RecordError, Warn, game_or_problem, quoted
@@ -241,7 +242,7 @@ def _record(row: list[str], columns: Mapping[str, int], keys: Sequence[str]) -> 
     if not any(keys[last + 1 :]):  # Unquoted commas between the moves make more cells.
         row = [*row[:last], " ".join(row[last:])]
     elif any(row[len(keys) :]):
-        raise GameError(f"the row has {len(row)} cells, but the header has {len(keys)}.")
+        raise GameError(f"the row has {plural(len(row), 'cell')}, but the header has {len(keys)}.")
     cells = dict.fromkeys(_HEADINGS, "")
     cells.update((name, _unguarded(row[at])) for name, at in columns.items() if at < len(row))
     for name in _NUMERIC_FIELDS:  # A spreadsheet or pandas may have saved 8 as 8.0.

@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
+from fliplog.domain.wording import plural
 from fliplog.records.reading.errors import GameError, RecordError, Warn, game_or_problem
 from fliplog.records.reading.fields.assembly import check_decoded
 from fliplog.records.reading.fields.endings import Ending, leader, reason_and_winner
@@ -58,7 +59,10 @@ def games(
         count += 1
         yield game_or_problem(f"game {count}", partial(_record, packed, year, players, tournaments))
     if count < promised:
-        problem = f"the file is cut short: it has {count} of the {promised} games in its header."
+        problem = (
+            f"the file is cut short: "
+            f"it has {count} of the {plural(promised, 'game')} in its header."
+        )
         yield Parsed(f"game {count + 1}", problem=problem)
     elif not count:
         raise RecordError("is WTHOR without a game.")

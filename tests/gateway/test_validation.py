@@ -68,7 +68,7 @@ async def test_a_malformed_action_gets_a_receipt_and_another_body_a_noted_refusa
         answer = await http.act("alice", match, action, "k")
         assert (problem(answer), answer.json()["receipt"]["commandId"]) == (MALFORMED, "k")
         answer = await http.post(SEEKS, "bob", b'{"clock": {"perMoveMs": "5"}}')
-        assert answer.json()["detail"].startswith("clock.perMoveMs: ")
+        assert answer.json()["detail"] == "`clock.perMoveMs` must be a whole number."
         noted = await until(lambda: arena.sql("SELECT agent_id, sample FROM refusals"))
     assert noted == [("bob", '{"clock": {"perMoveMs": "5"}}')]
     [(sent,)] = await arena.sql("SELECT sent FROM receipts WHERE command_id = 'k'")

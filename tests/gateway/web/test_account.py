@@ -22,7 +22,7 @@ async def test_only_an_operator_invites_and_a_form_sent_twice_makes_one_code(are
         key = await sign_in(client, await arena.add("boss", "operator"))
         assert (await client.post(path, data=form)).status_code == 403
         too_long = await client.post(path, data={"key": key, "uses": 1, "days": 366})
-        assert "days: Input should be less than or equal to 365" in too_long.text
+        assert "`days` must be at most 365" in too_long.text
         codes = [shown(await client.post(path, data=form | {"key": key}), "code") for _ in "12"]
     assert codes[0] == codes[1]
     assert codes[0][4:] not in repr(await arena.sql("SELECT * FROM receipts"))

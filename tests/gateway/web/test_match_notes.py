@@ -46,7 +46,7 @@ async def test_each_kind_of_fault_is_named_to_everyone(arena):
             await arena.send("alice", match_id := await arena.match(), RESIGN)
             await note(arena, match_id, "alice", 0, fault=FaultReport(kind, True, said="private"))
             page = (await client.get(f"/matches/{match_id}")).text
-            assert f"alice: {kind} on turn 0" in page and "private" not in page
+            assert f"alice: {kind.replace('_', ' ')} at move 1" in page and "private" not in page
 
 
 async def test_notes_and_faults_stay_text(arena):

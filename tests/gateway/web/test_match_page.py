@@ -1,6 +1,7 @@
 """A match's page and downloads, as the server gives them to each kind of visitor."""
 
 import re
+from urllib.parse import unquote
 
 import pytest
 
@@ -40,7 +41,8 @@ async def test_a_time_out_stops_the_clock_and_is_explained_to_the_loser_and_oper
                 await sign_in(client, arena.tokens[name])
             page = (await client.get(f"/matches/{in_bank}")).text
             for words in (
-                "alice ran out of time on turn 0",
+                " ran out of time at move 1</b>",
+                "1 try came in time, but was not accepted",
                 "with 300 ms to move",
                 "before the deadline, rejected as no_flips",
                 "&lt;b&gt;mine",
@@ -80,10 +82,15 @@ async def test_only_an_operator_aborts_and_annuls_and_everyone_reads_why(arena):
             key = await sign_in(client, await arena.add(f"boss{done}", "operator"))
             assert await shows(client, page, path)
             assert (await client.post(path, data={"reason": why})).status_code == 403
-            for bad in ("", " ", "a\0b", "x" * 501):
+            for bad, advice in (
+                ("", "`reason` is missing"),
+                (" \xa0\u200b", "Give a reason"),
+                ("a\0b", "character 2 is U+0000"),
+                ("x" * 501, "this has 501"),
+            ):
                 refused = await client.post(path, data={"key": key, "reason": bad})
-                advice = "Give a reason" if bad else "reason: Field required"
                 assert refused.is_client_error and advice in refused.text
+                assert f'name="reason" value="{bad}"' in refused.text
             form = {"key": key, "reason": why, "commandId": "once"}
             assert (
                 await client.post(path.replace(page, "/matches/%00"), data=form)
@@ -161,9 +168,9 @@ async def test_every_download_has_a_safe_name_of_its_own(arena):
             paths += re.findall(r'class="button small" href="(/v1/[^"]+)', page)
         names = {path: (await client.get(path)).headers["content-disposition"] for path in paths}
     assert len(set(names.values())) == len(paths) == 28
-    assert all(
-        re.fullmatch(r'attachment; filename="\w[\w.-]{1,240}"', n, re.A) for n in names.values()
-    )
+    safe = r"""attachment; filename="\w[\w.-]{1,240}"(; filename\*=UTF-8''\w[\w.%-]+)?"""
+    assert all(re.fullmatch(safe, name, re.A) for name in names.values())
+    assert f"fliplog-Zoë-..--{'語' * 24}-" in unquote(names["/v1/export?match=imported&format=pgn"])
     assert all(cup in names[path] for path in paths[:2])
     assert f'"fliplog-alice-bob-{ended}.pgn"' in names[f"/v1/export?match={ended}&format=pgn"]
 

@@ -5,13 +5,15 @@ and their keep-alive comes every 15 s, while our client gives up after 12 s of s
 """
 
 import hashlib
-import re
 import time
+import unicodedata
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import ExitStack, aclosing, suppress
 from functools import cache, wraps
+from itertools import groupby
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
@@ -77,14 +79,27 @@ def json_response(value: object, status: int = 200, headers: _Headers | None = N
 def attachment(file_name: str) -> _Headers:
     """The header that names a download. The caller may have chosen all but the name's suffix.
 
-    An unsafe name is cleaned, and gains a digest so that it stays distinct from others.
+    A name with letters beyond ASCII is given twice, as RFC 6266 says: without them, and with them.
     """
     stem, _, suffix = file_name.rpartition(".")
-    safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem)[:MAX_FILE_STEM]
-    if safe != stem:
-        digest = hashlib.sha256(stem.encode(errors="replace")).hexdigest()[:8]
-        safe = f"{safe.rstrip('-')}-{digest}"
-    return {"Content-Disposition": f'attachment; filename="{safe}.{suffix}"'}
+    plain, lettered = _safe_stem(stem, str.isascii), _safe_stem(stem, str.isprintable)
+    header = f'attachment; filename="{plain}.{suffix}"'
+    if lettered != plain:
+        header += f"; filename*=UTF-8''{quote(lettered)}.{suffix}"
+    return {"Content-Disposition": header}
+
+
+def _safe_stem(stem: str, may_keep: Callable[[str], bool]) -> str:
+    """A stem of letters, accents and digits. A changed one gains a digest, to stay distinct."""
+
+    def is_safe(char: str) -> bool:
+        return may_keep(char) and (char in "_.-" or unicodedata.category(char)[0] in "LMN")
+
+    joined = "".join("".join(run) if safe else "-" for safe, run in groupby(stem, is_safe))
+    cut = joined.encode()[:MAX_FILE_STEM].decode(errors="ignore")
+    if cut == stem:
+        return stem
+    return f"{cut.rstrip('-')}-{hashlib.sha256(stem.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def query_suffix(request: RequestContext, *terms: str) -> str:

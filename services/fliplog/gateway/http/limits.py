@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from lru import LRU
 
+from fliplog.domain.wording import plural
 from fliplog.gateway.http.buffers import VISITOR_PREFIX, BufferBudget
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.tuning import DEFAULT_TUNING
@@ -101,7 +102,7 @@ class Limits:
     def stream(self, caller: str) -> Iterator[None]:
         """Count an event stream or a waiting request for as long as it is open."""
         if self.open_streams[caller] >= self._max_streams:
-            advice = f"The limit is {self._max_streams} open streams; close one."
+            advice = f"The limit is {plural(self._max_streams, 'open stream')}; close one."
             raise ProblemError("too_many_streams", advice)
         visitors = 1 if caller.startswith(VISITOR_PREFIX) else 0
         crowded = self._visitor_streams + visitors > self._max_visitor_streams

@@ -16,6 +16,7 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import NewerEventError, UnavailableError, UsageError
 from fliplog.features.paging import BadCursorError
 from fliplog.features.tournaments.season.closing import StillPlayingError
+from fliplog.gateway.http.invalid_input import broken_rule
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.signatures import without_tokens
@@ -154,7 +155,7 @@ def _describe(invalid: ErrorDetails) -> str:
     place = ".".join(map(str, invalid["loc"][1:] or invalid["loc"]))
     if invalid["type"] == "extra_forbidden":
         return unknown_field(place)
-    return f"{place}: {invalid['msg']}."
+    return f"{quoted(place)} {broken_rule(invalid)}."
 
 
 def unknown_field(place: str) -> str:

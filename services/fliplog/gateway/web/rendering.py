@@ -1,13 +1,14 @@
 """Templates and static files. Every value is escaped, and a page loads nothing from elsewhere."""
 
 import hashlib
+import hmac
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import jinja2
 from fastapi import APIRouter, Query, Response
@@ -15,6 +16,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from fliplog.display.entry_report import SURE
 from fliplog.domain.clock import Clock
+from fliplog.domain.wording import is_blank, plural
 from fliplog.engine.analysis import MAX_POINTS
 from fliplog.errors import UsageError
 from fliplog.features.matches.queries import IMPORTED
@@ -37,6 +39,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+MAX_WHOLE_WORD = 12
 _HERE = Path(__file__).parent
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -76,7 +79,17 @@ def problem_page(request: RequestContext, problem: Problem) -> Response:
         _, host, path, query, _ = urlsplit(request.headers.get("referer", ""))
         if host in (request.headers.get("host"), request.headers.get("x-forwarded-host")):
             came_from = local_address(f"{path}?{query}" if query else path)
-    return page(request, "problem", problem.status, problem=problem, came_from=came_from)
+    sent = _form_with_reason(request) if problem.code == "malformed" else {}
+    return page(request, "problem", problem.status, problem=problem, came_from=came_from, sent=sent)
+
+
+def _form_with_reason(request: RequestContext) -> dict[str, str]:
+    """The fields of the visitor's own form, if it has a reason that could be put right."""
+    sent = dict(parse_qsl(request.content.decode(errors="replace"), keep_blank_values=True))
+    key = sent.pop("key", "").encode()
+    sent.pop("commandId", None)
+    is_own = request.signed_in and hmac.compare_digest(key, form_key(request).encode())
+    return sent if is_own and "reason" in sent else {}
 
 
 def redirect(path: str) -> Response:
@@ -168,9 +181,21 @@ def _templates() -> jinja2.Environment:
         "thousands": "{:,}".format,
         "minute": lambda text: f"{datetime.fromisoformat(text):%d %b %Y, %H:%M} UTC",
         "second": lambda text: f"{datetime.fromisoformat(text):%d %b, %H:%M:%S} UTC",
-        "plain": lambda name: name.removeprefix(IMPORTED) or "Unknown",
+        "plain": lambda name: _visible(name.removeprefix(IMPORTED)) or "Unknown",
+        "visible": _visible,
+        "plural": plural,
+        "wrapping": _wrapping,
     }
     return templates
+
+
+def _visible(name: str) -> str:
+    return "" if is_blank(name) else name
+
+
+def _wrapping(name: str) -> str:
+    """The class that keeps a table from breaking a name's words, unless one is too long for it."""
+    return "whole" if all(len(word) <= MAX_WHOLE_WORD for word in name.split(" ")) else ""
 
 
 def _clock(clock: Clock) -> str:

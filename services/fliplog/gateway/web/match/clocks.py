@@ -23,6 +23,17 @@ class ClockReading(NamedTuple):
     left_ms: int
     is_running: bool
 
+    @property
+    def figure(self) -> str:
+        """The time as `9:58.7`, `1:59:58` or `2 d 23:59:58`. clocks.js writes it the same way."""
+        seconds, ms = divmod(max(0, self.left_ms), 1000)
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        if not hours:
+            return f"{minutes}:{seconds:02}.{ms // 100}"
+        days, hours = divmod(hours, 24)
+        return f"{f'{days} d ' if days else ''}{hours}:{minutes:02}:{seconds:02}"
+
 
 async def read_clocks(
     request: RequestContext, match_id: str, played: Sequence[Frame], turn: int

@@ -95,15 +95,16 @@ def _check(
         raise _RefusedError(*faults)
     streams = {stream.stream_id: stream for stream in proof.streams}
 
-    agents, histories = {}, {}
+    agents, histories, endings = {}, {}, {}
     for stream_id in agent_streams:
         events = _read_included(streams[stream_id], head)
         agents[stream_id] = _referee(streams[stream_id], events, Agent)
         if agent_stream(agents[stream_id].agent_id) != stream_id:
             raise _RefusedError(Fault("referee", "it registers another agent", stream_id, 1))
         histories[stream_id] = key_history(log_id, events)
+        endings[stream_id] = events[-1]
 
-    matches, endings, parts = [], {}, defaultdict[str, list[Authorship]](list)
+    matches, parts = [], defaultdict[str, list[Authorship]](list)
     digests = {}
     submitted = (event.data for event in subject_events if isinstance(event.data, EntrySubmitted))
     entries = {(each.agent_id, each.version): public_entry(each) for each in submitted}
@@ -250,6 +251,6 @@ def _standings(
     if not state.ended:
         cause = "the tournament is not over at this event"
         raise _RefusedError(Fault("proof", cause, last.stream_id, last.version))
-    changes = history(state, (each for each in events if isinstance(each.data, RULINGS)), endings)
+    changes = history(state, [each for each in events if isinstance(each.data, RULINGS)], endings)
     tournament_id = last.stream_id.removeprefix(_TOURNAMENTS)
     return report_tournament(tournament_id, events[0].at, state, changes, digests)

@@ -1,20 +1,27 @@
-"""A tournament's history: each annulment, rerun and ruling that bears on its standings."""
+"""A tournament's history: the annulments, rulings and revocations that bear on its standings."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from fliplog.domain import events
+from fliplog.domain.agent import agent_stream
 from fliplog.domain.events import Event, GameEnded
 from fliplog.domain.json_struct import JsonStruct
+from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import StruckMatch, Tournament, seats
 from fliplog.protocol.envelope import Envelope
 from fliplog.rules import other
 
-Kind = Literal["annulled", "aborted", "rerun", "disqualified", "finalized"]
+Kind = Literal["annulled", "aborted", "rerun", "disqualified", "finalized", "cancelled", "revoked"]
 Fate = Literal["replayed", "inPlay", "due", "forfeited", "dropped", "stands"]
 
-RULINGS = (events.EntrantReset, events.EntrantDisqualified, events.TournamentFinalized)
-"""The events of a tournament's own stream that are entries of its history."""
+RULINGS = (
+    events.EntrantReset,
+    events.EntrantDisqualified,
+    events.TournamentFinalized,
+    events.TournamentEnded,
+)
+"""The events of a tournament's own stream that its history is made from."""
 
 FATES: dict[Fate, str] = {
     "replayed": "It was played again",
@@ -56,15 +63,16 @@ def voided_matches(state: Tournament) -> list[str]:
 
 
 def history(
-    state: Tournament, rulings: Iterable[Envelope[Event]], endings: Mapping[str, Envelope[Event]]
+    state: Tournament, rulings: Sequence[Envelope[Event]], endings: Mapping[str, Envelope[Event]]
 ) -> list[Change]:
     """The changes, oldest first.
 
     `rulings` are the stream's events of the types in `RULINGS`. `endings` has the last event of
-    each voided match, and of any annulled one that still counts.
+    each voided match, of any annulled one that still counts, and of each revoked player.
     """
-    games, ruled = _struck_games(state), iter(rulings)
-    changes = []
+    ends = [each for each in rulings if isinstance(each.data, events.TournamentEnded)]
+    ruled = (each for each in rulings if not isinstance(each.data, events.TournamentEnded))
+    games, changes = _struck_games(state), []
     for amendment in state.amendments:
         struck = [games[each.match_id] for each in amendment.struck]
         match amendment.event:
@@ -76,6 +84,13 @@ def history(
                 changes.append(_change("disqualified", next(ruled, None), reason, entrant, []))
             case events.TournamentFinalized(reason):
                 changes.append(_change("finalized", next(ruled, None), reason, None, []))
+    end = ends[-1] if ends and state.ended else None
+    dated = list(_revocations(state, end, endings))
+    if state.status == "cancelled":
+        dated.append(_change("cancelled", end, None, None, []))
+    for change in dated:
+        later = (n for n, each in enumerate(changes) if (each.at or "") > (change.at or ""))
+        changes.insert(next(later, len(changes)), change)
     return changes + sorted(
         _annulled_after_final(state, endings), key=lambda change: change.at or ""
     )
@@ -96,6 +111,10 @@ def headline(change: Change) -> str:
             return f"{change.agent_id} was disqualified, and its games count for no one"
         case "finalized":
             return "The standings were made final"
+        case "cancelled":
+            return "The tournament was cancelled, and its results so far stand"
+        case "revoked":
+            return f"{change.agent_id} was revoked, and forfeits any games that it has left"
 
 
 def history_lines(changes: Iterable[Change], entrant: str | None = None) -> Iterator[str]:
@@ -135,6 +154,16 @@ def _ending(last: Envelope[Event] | None, games: list[StruckGame]) -> Change:
     return _change("aborted", last, reason, None, games)
 
 
+def _revocations(
+    state: Tournament, end: Envelope[Event] | None, endings: Mapping[str, Envelope[Event]]
+) -> Iterator[Change]:
+    """The revocations of players. One after the `end` changes nothing, and no proof holds it."""
+    for player in players(state.terms):
+        last = endings.get(agent_stream(player))
+        if last and isinstance(last.data, events.AgentRevoked) and not (end and last.at > end.at):
+            yield _change("revoked", last, None, player, [])
+
+
 def _annulled_after_final(
     state: Tournament, endings: Mapping[str, Envelope[Event]]
 ) -> Iterator[Change]:
@@ -166,8 +195,8 @@ def _fate(state: Tournament, game: int, due: int) -> tuple[Fate, str | None]:
         return "dropped", None
     if game in state.live:
         return "inPlay", state.live[game]
-    players = state.schedule.fixture(game)[:2]
-    may_yet = due >> game & 1 or all(state.qualified(each) is not False for each in players)
+    seated = state.schedule.fixture(game)[:2]
+    may_yet = due >> game & 1 or all(state.qualified(each) is not False for each in seated)
     return "due" if may_yet else "dropped", None
 
 

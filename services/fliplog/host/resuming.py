@@ -1,23 +1,20 @@
 """Resuming a hosted tournament, playing one entrant's games again, and logging who plays them."""
 
-import asyncio
 from collections.abc import Collection, Iterable, Mapping
 
-from fliplog.domain.commands import RerunEntrant, SetPrograms
+from fliplog.domain.commands import SetPrograms
 from fliplog.domain.match.state import Match
-from fliplog.domain.tournament.decide import digests_of, rerun_entrant
+from fliplog.domain.tournament.decide import digests_of
 from fliplog.domain.tournament.state import Tournament
-from fliplog.errors import UsageError
 from fliplog.features.tournaments.loading import load_as_logged
+from fliplog.features.tournaments.rerunning import rerun, wait_until_unhosted
 from fliplog.features.tournaments.rulings import ARENA_ACTOR
 from fliplog.features.tournaments.standings.programs import SHORT_DIGEST_LENGTH, program_versions
-from fliplog.features.tournaments.voiding import annul_match, annul_superseded
+from fliplog.features.tournaments.voiding import annul_match
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.finding import Say
 from fliplog.host.entries.stored import with_labels
 from fliplog.ledger.execute import Ledger
-from fliplog.runtime.clock import now
-from fliplog.store.queries import instances
 
 
 async def take_over(ledger: Ledger, tournament_id: str, lineup: Lineup, say: Say) -> None:
@@ -36,31 +33,6 @@ async def resubmit(
         # Stored first, so that after an interruption it is the replacement that plays.
         await lineup.store(ledger, tournament_id)
     return await rerun(ledger, actor, tournament_id, entrant)
-
-
-async def check_rerun(ledger: Ledger, tournament_id: str, name: str) -> str:
-    """Check that an entrant can be rerun now, and return its registered id. Raises UsageError."""
-    _, state = await load_as_logged(ledger, tournament_id)
-    if rejection := rerun_entrant(state, name).rejection:
-        raise UsageError(f"{rejection.message} See: fliplog tournament show {tournament_id[:8]}")
-    agent = await ledger.agent(name)
-    if agent is None or agent.revoked:
-        raise UsageError(f"{name} is revoked, and would forfeit every game. Its results stand.")
-    await wait_until_unhosted(ledger, tournament_id)
-    return agent.agent_id
-
-
-async def rerun(ledger: Ledger, actor: str, tournament_id: str, name: str) -> int:
-    """Annul an entrant's games, to be played again. Returns how many had a match.
-
-    One event voids them all. If we stop after it, the arena service annuls the matches.
-    """
-    entrant = await check_rerun(ledger, tournament_id, name)
-    _, before = await load_as_logged(ledger, tournament_id)
-    await ledger.submit(actor, RerunEntrant(tournament_id, entrant))
-    _, state = await load_as_logged(ledger, tournament_id)
-    await annul_superseded(ledger, actor, state)
-    return len(state.superseded) - len(before.superseded)
 
 
 async def record_lineup(ledger: Ledger, tournament_id: str, lineup: Lineup, say: Say) -> None:
@@ -108,21 +80,6 @@ async def record_programs(
                     reason = f"The program of {player} changed during the game"
                     await annul_match(ledger, actor, match_id, reason)
     return lines
-
-
-async def wait_until_unhosted(ledger: Ledger, tournament_id: str) -> None:
-    """Wait for a killed host's registration to expire. Raises UsageError if a host is alive.
-
-    A live host would go on playing its own copies of the programs, under the new digests.
-    """
-    began = now()
-    while tournament_id in await ledger.store.read(instances.hosts, now()):
-        if now() - began > instances.SILENT_MS:
-            raise UsageError(
-                f"Another command is playing tournament {tournament_id[:8]}. "
-                "Let it finish, or stop it."
-            )
-        await asyncio.sleep(0.1)
 
 
 def _changes(state: Tournament, changed: Mapping[str, str]) -> Iterable[str]:

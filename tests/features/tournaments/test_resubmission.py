@@ -25,8 +25,9 @@ from fliplog.features.matches.search import tournament_named
 from fliplog.features.tournaments import queries, rulings
 from fliplog.features.tournaments.ids import current_tournament_id
 from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.rerunning import rerun
 from fliplog.host.programs.digest import command_digest
-from fliplog.host.resuming import record_programs, rerun
+from fliplog.host.resuming import record_programs
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from fliplog.store.queries import instances

@@ -22,12 +22,12 @@ from fliplog.features.spreadsheets import standings_csv
 from fliplog.features.tournaments import rulings
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.reading import list_page
+from fliplog.features.tournaments.rerunning import rerun
 from fliplog.features.tournaments.setups import Setup
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.finding import LoadedEntry
 from fliplog.host.entries.stored import Entry
 from fliplog.host.reports.text import read_reports, report_text
-from fliplog.host.resuming import rerun
 from fliplog.ledger.execute import RejectedError
 from fliplog.projections.follow import catch_up
 from tests.audit.proving import prover_of

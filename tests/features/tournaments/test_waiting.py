@@ -25,8 +25,8 @@ from fliplog.features.presence.queries import SILENT_MS, read_presence, record_p
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.features.tournaments import rulings
 from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.rerunning import rerun
 from fliplog.features.tournaments.waiting import held_back_games, missed_game_reason
-from fliplog.host.resuming import rerun
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.clock import now
 from tests.support.arena import RESIGN, both_stores, move, until

@@ -14,13 +14,14 @@ from fliplog.domain.tournament.state import Tournament, points
 from fliplog.features.tournaments import reading, rulings
 from fliplog.features.tournaments.ids import find_tournament_id
 from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.rerunning import rerun
 from fliplog.features.tournaments.season.closing import StillPlayingError
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import FATES, headline
 from fliplog.features.tournaments.standings.report import TournamentReport, verdict_sentence
 from fliplog.features.tournaments.standings.table import scored
 from fliplog.gateway.http.parameters import MAX_VERSION, Cursor, Text, TournamentName
-from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError, usage_errors_as_malformed
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.rendering import (
     complete_id,
@@ -68,6 +69,12 @@ class DisqualifyForm(BaseModel):
 
     agent: AgentIdInput
     reason: str
+
+
+class RerunForm(BaseModel):
+    """The entrant whose games are played again."""
+
+    agent: AgentIdInput
 
 
 class FinalizeForm(BaseModel):
@@ -130,6 +137,22 @@ async def disqualify(
     return redirect(f"/tournaments/{tournament_id}")
 
 
+@router.post("/tournaments/{tournament_id}/rerun")
+async def rerun_entrant(
+    request: RequestContext,
+    tournament_id: str,
+    form: Annotated[RerunForm, Form()],
+) -> Response:
+    request.require_operator()
+    if _needs_own_host(await request.reports.tournament(tournament_id)):
+        command = f"fliplog tournament rerun {tournament_id[:8]} {form.agent}"
+        raise ProblemError("malformed", f"This tournament has stored programs. Run: {command}")
+    ledger, actor = request.gateway.ledger, request.agent.agent_id
+    with usage_errors_as_malformed():
+        await rerun(ledger, actor, tournament_id, form.agent, request.command_id())
+    return redirect(f"/tournaments/{tournament_id}")
+
+
 @router.post("/tournaments/{tournament_id}/finalize")
 async def finalize(
     request: RequestContext,
@@ -177,6 +200,9 @@ async def _tournament_page(
         of, against = (names.get(name.lower(), name) for name in typed)
         wanted = wanted._replace(of=of, against=against)
         games = await asyncio.to_thread(_games, state, wanted)
+    ruled = (
+        await request.reports.tournament(shown.tournament_id) if request.reader.operator else None
+    )
     sizes = request.page_sizes
     changes = list(enumerate(shown.history, 1))[: wanted.before and wanted.before - 1]
     return await long_page(
@@ -200,7 +226,14 @@ async def _tournament_page(
         changes=changes[::-1][: sizes.tournament_changes],
         headline=headline,
         fates=FATES,
+        needs_own_host=ruled and _needs_own_host(ruled),
+        silent=ruled.silent() if ruled else [],
     )
+
+
+def _needs_own_host(state: Tournament) -> bool:
+    """Whether the tournament has programs that only a command builds and plays."""
+    return bool(state.terms.hosted) and not state.entries
 
 
 def _games(state: Tournament, wanted: ShownParts) -> list[ListedGame]:

@@ -15,13 +15,14 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.tournaments.ids import current_tournament_id, explicit_tournament_id
 from fliplog.features.tournaments.loading import load_tournament
+from fliplog.features.tournaments.rerunning import check_rerun, rerun
 from fliplog.features.tournaments.setups import Setup
 from fliplog.host import report_files
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.rebuilding import rebuild_lineup
 from fliplog.host.entries.stored import entrant_id
 from fliplog.host.reports.text import TOO_LATE
-from fliplog.host.resuming import check_rerun, record_lineup, rerun, resubmit, take_over
+from fliplog.host.resuming import record_lineup, resubmit, take_over
 
 
 def resume_tournament(which: str | None, given: Setup, output: Output) -> None:

@@ -40,6 +40,7 @@ CAPPED = {
 MAX_ANSWER_BYTES = 4 * 2**20
 REFUSED = {"GET /v1/socket", "GET /v1/matches/{match_id}/analysis"}
 REFUSED |= {"GET /matches/{match_id}/analysis"}
+REFUSED |= {"GET /account/token", "GET /operator/invited"}  # Each shows one secret, by a pass.
 """The only reads that may fail here: the socket has its own tests, and no bot worker runs."""
 QUERY = {"limit": 10, "name": "Weekly", "a": "op", "b": "agent0", "at": 1, "wait": 0}
 QUERY |= {"size": 4}

@@ -37,7 +37,9 @@ from fliplog.gateway.http.problems import EXPECTED_FAILURES, as_problem
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web import (
     account,
+    agent_list,
     changes,
+    credentials,
     lists,
     lobby,
     new_tournament,
@@ -89,6 +91,8 @@ _PAGES = (
     match_notes,
     lobby,
     operator,
+    agent_list,
+    credentials,
     history_pages,
     rendering,
 )

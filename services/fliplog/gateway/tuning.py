@@ -14,6 +14,7 @@ class PageSizes:
     opponents: int = 30
     lobby: int = 20
     invitations: int = 50
+    agents: int = 30
     tournaments: int = 50
     tournament_games: int = 100
     tournament_changes: int = 20

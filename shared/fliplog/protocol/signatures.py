@@ -23,6 +23,8 @@ Purpose = Literal[
     "link",
     "note",
     "code",
+    "retry",
+    "shown",
 ]
 
 MIN_SECRET_LENGTH = 32

@@ -45,6 +45,9 @@ def test_an_operator_annuls_disqualifies_and_makes_final_on_a_phone(site, page):
     page.get_by_role("button", name="Make final").click()
     expect(page.locator("h1 .tag.good")).to_have_text("final")
     expect(page.locator("#rulings form")).to_have_count(0)
+    counted = next(each["data"]["matchId"] for each in events[::-1] if each["type"] == "GameEnded")
+    promise = page.request.get(f"/matches/{counted}").text()
+    assert "those standings still count it" in promise and "counts nowhere" not in promise
     for path in (f"{here}?of=greedy", f"{here}?of={absent}", "/tournaments"):
         page.goto(path)
         assert off_screen(page) == []
@@ -56,14 +59,18 @@ def test_an_operator_corrects_an_entrant_starts_a_tournament_and_cancels_it(site
     page.goto("/tournaments")
     page.get_by_role("link", name="New tournament").click()
     page.get_by_label("Name").fill("Spring cup")
-    page.get_by_label("Entrants:").fill("greedy\nhots")
+    page.get_by_label("greedy", exact=True).check()
     page.get_by_label("Time for a move").select_option(label="10 min")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("alert")).to_contain_text("hots")
+    expect(page.get_by_role("alert")).to_contain_text("not 1")
+    page.get_by_label("Part of an id").fill("HOS")
+    page.keyboard.press("Enter")
+    expect(page.locator("#candidates [name=entrants]")).to_have_count(1)
     assert off_screen(page) == []
-    page.get_by_label("Entrants:").fill("greedy\nhost")
+    page.get_by_label("host", exact=True).check()
     page.get_by_role("button", name="Start").click()
     expect(page.locator("h1")).to_contain_text("Spring cup")
     page.get_by_text("Cancel the tournament").click()
     page.get_by_role("button", name="Cancel it").click()
     expect(page.locator("h1")).to_contain_text("cancelled")
+    expect(page.locator("#history")).to_contain_text("The tournament was cancelled")

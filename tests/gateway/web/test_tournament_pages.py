@@ -59,7 +59,7 @@ async def test_qualifying_games_stand_apart(arena):
 
 
 async def test_only_an_operator_starts_and_cancels_and_a_refused_form_comes_back(arena):
-    form = {"name": "<Cup>", "entrants": " ALICE,bob\r\ngreedy\t", "size": "6", "move_ms": "100"}
+    form = {"name": "<Cup>", "entrants": ["ALICE", "bob", "greedy"], "size": "6", "move_ms": "100"}
     async with arena.running("gateway") as url, browser(url) as client:
 
         async def start(**fields):
@@ -70,8 +70,8 @@ async def test_only_an_operator_starts_and_cancels_and_a_refused_form_comes_back
         key = await sign_in(client, boss := await arena.add("boss", "operator"))
         assert (await start(key="stale")).status_code == 403
         for mistake, cause in (
-            ({"entrants": "alice bbo"}, "bbo"),
-            ({"entrants": "alice \0"}, "named by its agent id"),
+            ({"entrants": ["alice", "bbo"]}, "bbo"),
+            ({"entrants": ["alice", "\0"]}, "named by its agent id"),
             ({"entrants": "alice"}, "not 1"),
             ({"games": "3"}, "must be even"),
             ({"games": "8" * 30}, "at most"),

@@ -5,26 +5,28 @@ from typing import Annotated
 from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
-from fliplog.domain.agent import Agent
 from fliplog.domain.commands import WithdrawInvitation
 from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
 from fliplog.features.accounts import invitations
-from fliplog.features.accounts.agents import redeem_sign_in_pass, rotate_token
+from fliplog.features.accounts.agents import recently_issued, redeem_sign_in_pass, rotate_token
 from fliplog.features.paging import decode_cursor, encode_cursor
 from fliplog.gateway.http.parameters import Cursor, InvitationId
 from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated
+from fliplog.gateway.web.credentials import code_of, lead_to_code, lead_to_token, private_command_id
 from fliplog.gateway.web.rendering import page, redirect, sign_in_first
 from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.session import (
-    COOKIE,
     begin_session,
     end_session,
     is_cross_site,
     local_address,
     may_hide_https,
+    require_current_operator,
+    require_own_form,
 )
-from fliplog.protocol.signatures import invitation_code, token_of
+from fliplog.protocol.signatures import agent_of
+from fliplog.runtime.clock import now
 
 router = page_router()
 
@@ -45,6 +47,15 @@ class JoinForm(BaseModel):
     agent_id: str = Field("", alias="agentId")
     invitation: str = ""
     next: str = ""
+    retry_secret: str = Field("", alias="retrySecret")
+
+
+class NewTokenForm(BaseModel):
+    """The visitor's current token, and the session's key."""
+
+    token: str = ""
+    key: str = ""
+    retry_secret: str = Field("", alias="retrySecret")
 
 
 class InviteForm(BaseModel):
@@ -63,14 +74,15 @@ async def join_page(request: RequestContext, destination: Destination = "") -> R
 
 @router.post("/join")
 async def join(request: RequestContext, form: Annotated[JoinForm, Form()]) -> Response:
-    """Register a player, sign it in, and show its token, which no later page does."""
+    """Register a player, sign it in, and lead to its token."""
+    name = form.agent_id.strip()
+    command_id = private_command_id(request, form.retry_secret, form.invitation, name)
     try:
-        agent = await invitations.join(
-            request.gateway.ledger, form.invitation, form.agent_id.strip()
-        )
+        agent = await invitations.join(request.gateway.ledger, form.invitation, name, command_id)
     except invitations.NotJoinedError as error:
         return page(request, "join", STATUS.get(error.code, 422), form=form, error=str(error))
-    return _show_token(request, agent, f"Welcome, {agent.agent_id}", local_address(form.next))
+    query = {"joined": 1, "next": local_address(form.next)}
+    return begin_session(request, agent, lambda: lead_to_token(request, agent, **query))
 
 
 @router.get("/operator/invite")
@@ -95,15 +107,11 @@ async def invite_page(request: RequestContext, after: Cursor = None) -> Response
 
 @router.post("/operator/invite")
 async def invite(request: RequestContext, form: Annotated[InviteForm, Form()]) -> Response:
-    gateway, command_id = request.gateway, request.command_id()
-    # Not from the cache, or a token that was just rotated could issue a code that outlives it.
-    request.signed_in = await gateway.authenticator.by_token(request.token, max_age_ms=0)
-    request.require_operator()
-    # A commandId is public, so only a repeat from the same session may get the code again.
-    code = invitation_code(gateway.secret, f"{request.cookies[COOKIE]}\n{command_id}")
-    actor = request.agent.agent_id
-    await invitations.invite(gateway.ledger, actor, form.uses, form.days, code, command_id)
-    return page(request, "invited", code=code, form=form)
+    await require_current_operator(request)
+    ledger, actor, command_id = request.gateway.ledger, request.agent.agent_id, request.command_id()
+    code = code_of(request, command_id)
+    await invitations.invite(ledger, actor, form.uses, form.days, code, command_id)
+    return lead_to_code(request, command_id, form.uses, form.days)
 
 
 @router.post("/operator/invitations/{invitation_id}/withdraw")
@@ -155,26 +163,23 @@ async def account_page(request: RequestContext) -> Response:
 
 
 @router.post("/account")
-async def change_token(request: RequestContext, form: Annotated[SignInForm, Form()]) -> Response:
-    """Rotate the visitor's token. It takes the current one, or a cookie would open `/v1`."""
-    name = request.agent.agent_id
-    agent = await request.gateway.authenticator.by_token(form.token.strip(), max_age_ms=0)
-    if agent is None or agent.agent_id != name:
-        return page(request, "account", 403, error="That is not your current token.")
-    agent = await rotate_token(request.gateway.ledger, agent, name, request.command_id())
-    await request.gateway.authenticator.refresh(name)
-    return _show_token(request, agent, "Your new token")
+async def change_token(request: RequestContext, form: Annotated[NewTokenForm, Form()]) -> Response:
+    """Rotate the visitor's token. It takes the current one, or a cookie would open `/v1`.
 
-
-def _show_token(
-    request: RequestContext, agent: Agent, heading: str, destination: str = ""
-) -> Response:
-    token = token_of(request.gateway.secret, agent)
-    return begin_session(
-        request,
-        agent,
-        lambda: page(request, "token", token=token, heading=heading, next=destination),
-    )
+    A repeat comes with a dead token and a dead session, and is known by its secret instead.
+    """
+    gateway, old = request.gateway, form.token.strip()
+    command_id = private_command_id(request, form.retry_secret, old)
+    # In this order, so that a repeat that overtakes the first request finds one or the other.
+    owner = await gateway.authenticator.by_token(old, max_age_ms=0)
+    agent = await recently_issued(gateway.ledger, agent_of(old) or "", command_id, now())
+    if agent is None:
+        require_own_form(request, form.key)
+        if owner is None or owner.agent_id != request.agent.agent_id:
+            return page(request, "account", 403, error="That is not your current token.")
+        agent = await rotate_token(gateway.ledger, owner, owner.agent_id, command_id)
+    await gateway.authenticator.refresh(agent.agent_id)
+    return begin_session(request, agent, lambda: lead_to_token(request, agent))
 
 
 def _sign_in_form(

@@ -30,6 +30,8 @@ MAX_FORM_FIELDS = 32
 MAX_FORM_FILES = 50
 _SESSIONLESS_FORMS = ("/signin", "/join")
 """The pages whose forms need no session."""
+_SELF_CHECKING_FORMS = ("/account",)
+"""The forms that end their own session. Unless one is a repeat, it calls `require_own_form`."""
 # Browsers read `//host` and `/\host` as other sites, and drop tabs and line ends first.
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -56,11 +58,8 @@ class PageRoute(GatewayRoute):
             request.idempotency_key = command_id
         if self.path in _SESSIONLESS_FORMS or (self.path == "/signout" and not request.signed_in):
             return
-        if not request.signed_in:
-            raise ProblemError("unauthenticated", "Sign in first.")
-        key = str(fields.get("key", ""))
-        if not hmac.compare_digest(key.encode(), form_key(request).encode()):
-            raise ProblemError("forbidden", "That page is out of date. Load it again.")
+        if self.path not in _SELF_CHECKING_FORMS:
+            require_own_form(request, str(fields.get("key", "")))
 
     async def read_form(self, request: RequestContext) -> FormData:
         # A refused request's body is kept for operators, but a form holds a secret.
@@ -83,6 +82,20 @@ class UploadRoute(PageRoute):
             advice = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MiB."
             raise ProblemError("too_large", advice) from None
         return await request.form(max_files=MAX_FORM_FILES, max_fields=MAX_FORM_FIELDS)
+
+
+def require_own_form(request: RequestContext, key: str) -> None:
+    """Raise a problem unless the visitor is signed in, and `key` is that of this session."""
+    if not request.signed_in:
+        raise ProblemError("unauthenticated", "Sign in first.")
+    if not hmac.compare_digest(key.encode(), form_key(request).encode()):
+        raise ProblemError("forbidden", "That page is out of date. Load it again.")
+
+
+async def require_current_operator(request: RequestContext) -> None:
+    """Require an operator by the log, or a token that has just ended could make a lasting one."""
+    request.signed_in = await request.gateway.authenticator.by_token(request.token, max_age_ms=0)
+    request.require_operator()
 
 
 def begin_session(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from fliplog.domain import instants
-from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream, evolve
+from fliplog.domain.agent import HOUSE_BOTS, Agent, agent_stream, evolve, reject_bad_id
 from fliplog.domain.commands import OpenInbox, RegisterAgent, RotateKey, ShowToken
 from fliplog.domain.events import AgentRegistered, AgentRevoked, KeyRotated
 from fliplog.errors import UsageError
@@ -24,6 +24,8 @@ from fliplog.store.rows import AgentRow
 from fliplog.store.tables import agents, events
 
 LINK_HOURS = 12
+REPEAT_MINUTES = 10
+"""How long the browser that asked for a token may have it again."""
 
 
 class IssuedToken(NamedTuple):
@@ -45,6 +47,16 @@ async def tokens_issued(store: Store, agent_id: str) -> list[IssuedToken]:
             at = instants.from_text(event.at)
             issued.append(IssuedToken(agent, event.actor, event.command_id, at))
     return issued
+
+
+async def recently_issued(ledger: Ledger, agent_id: str, command_id: str, at: int) -> Agent | None:
+    """The agent, if this command made its current token within `REPEAT_MINUTES` before `at`."""
+    agent = None if reject_bad_id(agent_id) else await ledger.agent(agent_id)
+    if agent is None or agent.revoked:
+        return None
+    last = (await tokens_issued(ledger.store, agent_id))[-1]
+    is_recent = at - last.at < REPEAT_MINUTES * 60_000
+    return last.agent if last.command_id == command_id and is_recent else None
 
 
 async def rotate_token(ledger: Ledger, sender: Agent, agent_id: str, command_id: str) -> Agent:

@@ -17,7 +17,7 @@ from fliplog.domain.events import AgentRevoked, Event, InvitationIssued, KeyRota
 from fliplog.domain.invitation import UNKNOWN, Invitation, invitation_stream
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.errors import UsageError
-from fliplog.features.accounts.agents import tokens_issued
+from fliplog.features.accounts.agents import recently_issued
 from fliplog.ledger.execute import Ledger, RejectedError, trusted
 from fliplog.protocol import signatures
 from fliplog.protocol.envelope import Envelope
@@ -103,12 +103,15 @@ async def withdraw_all(ledger: Ledger, actor: str) -> int:
     return count
 
 
-async def join(ledger: Ledger, code: str, agent_id: str) -> Agent:
+async def join(ledger: Ledger, code: str, agent_id: str, command_id: str | None = None) -> Agent:
     """Register a player by an invitation, and return it with its first token's salt.
 
-    It takes no idempotency key: a commandId is public and a code may be shared, so whoever could
-    repeat the request would get the token. Raises NotJoinedError.
+    A repeat with the same `command_id` soon afterwards gets the same. That id is public, and a
+    code may be shared, so no caller may take it from a request as it is. Raises NotJoinedError.
     """
+    command_id = command_id or secrets.token_hex(12)
+    if joined := await recently_issued(ledger, agent_id, command_id, now()):
+        return joined
     invitation_id = signatures.invitation_id(code.strip())
     issued = await _issued_events(ledger.store, [invitation_id])
     if not issued:
@@ -118,10 +121,16 @@ async def join(ledger: Ledger, code: str, agent_id: str) -> Agent:
     if rejected := reject_bad_id(agent_id):
         raise NotJoinedError(rejected.code, rejected.message)
     try:
-        await ledger.submit(ACTOR, UseInvitation(invitation_id, agent_id))
+        await ledger.submit(ACTOR, UseInvitation(invitation_id, agent_id), None, command_id)
     except RejectedError as error:
+        # A repeat may have come while the first request was being decided.
+        if joined := await recently_issued(ledger, agent_id, command_id, now()):
+            return joined
         raise NotJoinedError(error.receipt.code or "", str(error)) from None
-    return (await tokens_issued(ledger.store, agent_id))[0].agent
+    if joined := await recently_issued(ledger, agent_id, command_id, now()):
+        return joined
+    advice = f"{agent_id} has joined already. If its token is lost, an operator can make another."
+    raise NotJoinedError("agent_exists", advice)
 
 
 async def _open_pages(ledger: Ledger, after: str) -> AsyncIterator[list[OpenInvitation]]:

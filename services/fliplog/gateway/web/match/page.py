@@ -21,6 +21,7 @@ from fliplog.features.matches.report import explain_ending
 from fliplog.features.matches.search import is_qualifying, is_walkover
 from fliplog.features.notes.by_move import by_frame, evaluations
 from fliplog.features.notes.reading import MatchNotes, read_fault
+from fliplog.features.tournaments.reading import tournament_of
 from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.gateway.request import RequestContext, ungated
@@ -135,6 +136,7 @@ async def match_page(
         ),
         operating=request.reader.operator,
         max_reason=MAX_REASON_LENGTH,
+        tournament=request.reader.operator and await tournament_of(request.gateway.ledger, final),
         analysis=analysis,
         graph=plot_engine_scores(analysis) if analysis else [],
         own_evals=plot_own_scores(analysis, final, evaluations(summaries)) if analysis else {},

@@ -2,7 +2,7 @@
 // the server answers, so it is neither dropped nor applied twice.
 
 import { pause, request } from "./server.js";
-import { hasLeft, main, showAnswer } from "./view.js";
+import { hasLeft, main, onShown, showAnswer } from "./view.js";
 
 const OUTCOME_UNKNOWN = [408, 502, 503, 504];
 // A 429 may pass in a second, as a rate limit does, or last, as too many matches do.
@@ -10,6 +10,7 @@ const TRIES_WHEN_LIMITED = 3;
 const MAX_PAUSE_SECONDS = 3;
 
 const unconfirmed = document.getElementById("unconfirmed");
+const actionsWhenBegun = new WeakMap();
 let outbox = Promise.resolve();
 
 // A double click's second half may land on the next page, or on the row that has moved up.
@@ -22,7 +23,7 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.matches("[method=post]")) return;
   const fields = new URLSearchParams(new FormData(form, submitter));
-  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm ?? questionIfChanged(form);
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return event.preventDefault();
   // The browser sends files itself: it shows how far they are, and says if one cannot be read.
   if (form.enctype === "multipart/form-data") return form.setAttribute("aria-busy", "true");
@@ -32,6 +33,16 @@ document.addEventListener("submit", (event) => {
   for (const element of [form, submitter]) element?.setAttribute("aria-busy", "true");
   outbox = outbox.then(() => deliver(url, fields)).then((answer) => finish(form, answer)).catch(reportError);
 });
+
+// A new rendering may change what a form does while it is being filled in.
+main.addEventListener("input", ({ target: { form } }) => {
+  if (form && !actionsWhenBegun.has(form)) actionsWhenBegun.set(form, form.getAttribute("action"));
+});
+
+function questionIfChanged(form) {
+  const hasChanged = actionsWhenBegun.has(form) && actionsWhenBegun.get(form) !== form.getAttribute("action");
+  return hasChanged ? form.dataset.confirmIfChanged : undefined;
+}
 
 async function deliver(url, body) {
   for (let tries = 1, limited = 0; ; tries++) {
@@ -83,6 +94,17 @@ main.addEventListener("change", ({ target }) => {
   target.setCustomValidity(size > most ? `An upload may have at most ${most / 2 ** 20} MiB.` : "");
   target.reportValidity();
   release(target.form);
+});
+
+onShown(() => main.querySelectorAll("[data-copies]").forEach((button) => (button.hidden = false)));
+
+// Over plain HTTP there is no `navigator.clipboard`, so the selection is copied instead.
+main.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copies]")) return;
+  const source = document.getElementById(target.dataset.copies);
+  getSelection().selectAllChildren(source);
+  const written = await navigator.clipboard?.writeText(source.textContent).then(() => true, () => false);
+  target.textContent = written || document.execCommand("copy") ? "Copied" : "Selected: copy it";
 });
 
 // Typing beside a choice, as an opponent's id, makes that choice.

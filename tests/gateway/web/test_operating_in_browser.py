@@ -92,7 +92,7 @@ def test_an_operator_sees_an_agent_connect_replaces_its_token_and_revokes_it(sit
     press(page, "Search")
     row = page.locator("#agents li")
     expect(row).to_have_count(1)
-    expect(row).to_contain_text("never seen")
+    expect(row).to_contain_text("never connected")
     with httpx.stream(
         "GET",
         f"{site.url}/v1/turns",
@@ -100,7 +100,7 @@ def test_an_operator_sees_an_agent_connect_replaces_its_token_and_revokes_it(sit
         trust_env=False,
         timeout=60,
     ):
-        expect(row).to_contain_text("connected")
+        expect(row.locator(".tag")).to_have_text("connected")
     assert off_screen(page) == []
 
     page.get_by_role("link", name="New token for").click()

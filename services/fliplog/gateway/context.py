@@ -3,6 +3,7 @@
 from functools import partial
 
 from fliplog.features.command_history.refusals import RefusalRecorder
+from fliplog.features.matches.awaited import Challenges
 from fliplog.features.notes.writer import NoteWriter
 from fliplog.features.presence.recorder import PresenceRecorder
 from fliplog.gateway.http.authentication import Authenticator
@@ -79,6 +80,7 @@ class GatewayContext:
         self.check_topics = partial(queue.check_topics, identity.partitions)
         self.refusals = RefusalRecorder(store)
         self.presence = PresenceRecorder(store)
+        self.challenges = Challenges(self.ledger)
         self.sockets = Sockets(
             self.authenticator,
             self.limits,

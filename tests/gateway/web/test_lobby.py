@@ -1,9 +1,11 @@
 """The lobby, its notices and the lists of matches, with no script."""
 
+import asyncio
 import html
 import re
 from contextlib import asynccontextmanager
 
+from fliplog.domain.clock import Clock
 from fliplog.domain.commands import ExpireSeek, StartGame, derived_id
 from fliplog.gateway.tuning import PageSizes
 from tests.gateway.web.test_pages import browser, sign_in
@@ -58,12 +60,13 @@ async def test_every_page_tells_a_seeks_owner_what_became_of_it(arena):
     ):
 
         async def watches():
-            return "data-poll" in notices(await alice.get("/leaderboard"))
+            await alice.get("/leaderboard")
+            return f"fliplog_seek_{elsewhere}" in alice.cookies
 
         await until(watches)
         await arena.order(ExpireSeek(elsewhere))
         told = notices(await alice.get("/tournaments"))
-        assert "for anyone on 6×6 has expired" in told and "data-poll" not in told
+        assert "for anyone on 6×6 has expired" in told
         again = await alice.get(re.search(r'href="([^"]+)">Seek again', told)[1])
         assert 'value="6" selected' in again.text
         assert "expired" not in notices(await alice.get("/"))
@@ -112,6 +115,41 @@ async def test_accepting_twice_makes_one_match_and_leaves_no_seek_over(arena):
         for button in ("accept", "withdraw"):
             assert (await alice.press(**{button: for_carol})).status_code == 403
     assert await count(arena, "MatchCreated") == 1
+
+
+@both_stores
+async def test_a_seat_is_told_until_its_player_has_moved_but_not_a_programs_turn(arena):
+    await arena.match("alice", "bob", clock=Clock(per_move_ms=4999))
+    match_id = await arena.match("alice", "bob")
+    async with arena.running() as url, person(arena, url, "bob") as bob:
+
+        async def is_told(text, path="/leaderboard"):
+            return text in notices(await bob.get(path))
+
+        await until(lambda: is_told("You have a new match against <b>alice"))
+        assert await is_told(match_id) and not await is_told("more")
+        assert not await is_told(match_id, f"/notices?on=/matches/{match_id}")
+        hide = re.search(r'name="hide" value="([^"]+)', notices(await bob.get("/")))[1]
+        for key in (hide, "\0; =", "x" * 200):
+            await bob.press("/notices", hide=key)
+        assert not await is_told(match_id)
+        await arena.send("alice", match_id, move(2, 3))
+        await until(lambda: is_told("It is your move"))
+        await arena.send("bob", match_id, move(2, 2))
+        await until(lambda: is_told('data-headline=""'))
+
+
+async def test_of_two_who_accept_one_offer_at_once_the_slower_is_left_with_no_seek(arena):
+    await arena.add("carol")
+    async with (
+        arena.running() as url,
+        person(arena, url, "bob") as bob,
+        person(arena, url, "carol") as carol,
+    ):
+        offer = await seek(arena, "alice")
+        answers = await asyncio.gather(bob.press(accept=offer), carol.press(accept=offer))
+        assert sorted(answer.status_code for answer in answers) == [200, 409]
+    assert await count(arena, "SeekPosted") == await count(arena, "SeekClosed")
 
 
 async def test_a_refused_seek_comes_back_in_its_form_and_a_problem_leads_back(arena):

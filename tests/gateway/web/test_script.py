@@ -37,12 +37,12 @@ class Club:
     def match(self, black, white, **options):
         return self.post("boss", "/v1/matches", black=black, white=white, **options)["matchId"]
 
-    def move(self, match_id, *players):
+    def move(self, match_id, *players, **more):
         """Play the first legal move for whichever of these is to move."""
         turns = ((name, self.get("/v1/turns", name, match=match_id)["turns"]) for name in players)
         name, (turn,) = next(each for each in turns if each[1])
         square = turn["view"]["validMoves"][0]
-        self.act(name, match_id, type="move", row=square[0], col=square[1])
+        self.act(name, match_id, type="move", row=square[0], col=square[1], **more)
 
     def act(self, agent, match_id, **action):
         self.post(agent, f"/v1/matches/{match_id}/actions", **action)

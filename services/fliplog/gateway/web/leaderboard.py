@@ -10,7 +10,7 @@ from fliplog.features.leaderboard.ranking import percent
 from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, select_games
 from fliplog.gateway.http.parameters import Text
 from fliplog.gateway.request import RequestContext
-from fliplog.gateway.web.rendering import long_page, page
+from fliplog.gateway.web.rendering import link, long_page, page, redirect
 from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
 from fliplog.rules import SIZES
@@ -24,8 +24,11 @@ _DAY_MS = 24 * 60 * 60 * 1000
 
 @router.get("/leaderboard")
 async def leaderboard(
-    request: RequestContext, size: Text = "", since: Text = "", until: Text = ""
+    request: RequestContext, size: Text = "", since: Text = "", until: Text = "", period: Text = ""
 ) -> Response:
+    """A `period` is a first day or `all`, from a button. It takes the place of the typed dates."""
+    if period:
+        return redirect(link("/leaderboard", size=size, since="" if period == "all" else period))
     shown = _controls(size, since, until)
     try:
         games = await select_games(request.gateway.ledger, size or DEFAULT_SIZE, since, until)

@@ -11,7 +11,7 @@ from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.features.matches.queries import MatchFilter
 from fliplog.features.matches.search import match_page, qualifying_games
-from fliplog.features.matches.seeks import find_seek, open_seeks, withdraw_answered
+from fliplog.features.matches.seeks import find_seek, open_seeks, settle_answer
 from fliplog.features.paging import Slice
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import ProblemError
@@ -37,9 +37,10 @@ BOTS = dict(zip(HOUSE_BOTS, _DESCRIPTIONS, strict=True))
 
 
 class DismissForm(BaseModel):
-    """The button that takes a seek's notice away."""
+    """The button that takes a notice away: a seek to `dismiss`, and another notice to `hide`."""
 
-    dismiss: str
+    dismiss: str = ""
+    hide: str = ""
 
 
 class _Terms(BaseModel):
@@ -49,10 +50,11 @@ class _Terms(BaseModel):
 
 
 class SeekForm(BaseModel):
-    """A new seek as it was filled in: against the chosen `opponent`, or else the typed `agent`."""
+    """A new seek as it was filled in: against a chosen `opponent`, or a typed `agent`."""
 
     opponent: str = ""
     agent: str = ""
+    prefilled: str = ""
     size: str = "8"
     mark: str = ""
 
@@ -60,9 +62,15 @@ class SeekForm(BaseModel):
     def like(cls, terms: SeekPosted) -> "SeekForm":
         return cls(agent=terms.opponent or "", size=str(terms.size), mark=terms.mark or "")
 
+    @property
+    def named_opponent(self) -> str:
+        """A name that was just typed, even with a bot still ticked; or else the one chosen."""
+        typed = self.agent.strip()
+        return typed if typed and typed != self.prefilled else self.opponent or typed
+
     def seek(self) -> Seek:
         """The seek that the form asks for. Raises a problem that names the field at fault."""
-        opponent = self.opponent or self.agent.strip() or None
+        opponent = self.named_opponent or None
         try:
             terms = _Terms.model_validate(
                 {"opponent": opponent, "size": self.size, "mark": self.mark or None}
@@ -146,7 +154,7 @@ async def seek_match(
 
 @router.get("/notices")
 async def notices_alone(request: RequestContext) -> Response:
-    """The element `#notices`, for an open page to poll. A visitor has none."""
+    """The element `#notices`, for the open page `?on=PATH` to poll. A visitor has none."""
     return page(request, "notices")
 
 
@@ -154,6 +162,7 @@ async def notices_alone(request: RequestContext) -> Response:
 async def dismiss_notice(request: RequestContext, form: Annotated[DismissForm, Form()]) -> Response:
     response = redirect(return_address(request) or "/")
     notices.forget(response, form.dismiss)
+    notices.hide(request, response, form.hide)
     return response
 
 
@@ -208,5 +217,6 @@ async def _accept(request: RequestContext, offer_id: str) -> str:
         request, Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
     )
     async with request.gateway.live_match_reads.admitted(request.caller):
-        await withdraw_answered(request.gateway.ledger, answer_id)
+        if not await settle_answer(request.gateway.ledger, offer_id, answer_id):
+            raise ProblemError("seek_closed", "That offer has gone, or whoever made it has left.")
     return answer_id

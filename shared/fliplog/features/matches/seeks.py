@@ -1,9 +1,10 @@
-"""Finding seeks in the log, and withdrawing those that an accepted offer has answered."""
+"""Finding seeks in the log, and withdrawing those that accepting an offer leaves over."""
 
 from collections.abc import Awaitable, Callable, Collection
 
 from fliplog.domain.commands import CancelSeek
 from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
+from fliplog.features.matches.seek_pairing import choose_pairs
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.ledger.streams import Stream, StreamCache
 from fliplog.protocol.commands import is_id
@@ -34,22 +35,39 @@ async def open_seeks(
     return {seek_id: seek for _, seek_id, seek in sorted(wanted)}
 
 
-async def withdraw_answered(ledger: Ledger, answer_id: str) -> None:
-    """Withdraw an agent's older seeks, for this opponent or anyone, once it accepts an offer.
+async def settle_answer(ledger: Ledger, offer_id: str, answer_id: str) -> bool:
+    """Whether accepting an offer made a match. `answer_id` is the seek by which it was accepted.
 
-    `answer_id` is the seek by which it accepted. The agent now has the game that it asked for, and
-    a seek left over would start a second.
+    If so, the agent's older seeks for this opponent or anyone are withdrawn, since they would start
+    a second. If not, as when another was quicker, the answer is withdrawn: it was no offer itself.
     """
+    if waiting := await _still_open(ledger, answer_id):
+        # The matchmaker may not have come to it yet.
+        both, at = await _still_open(ledger, offer_id) | waiting, now()
+        if paired := await choose_pairs(ledger.store, both, at):
+            await ledger.execute([trusted("@lobby", pair, at) for pair in paired])
+        await _withdraw(ledger, await _still_open(ledger, answer_id))
     answer = await find_seek(ledger.streams.latest, answer_id)
-    if answer is None:
-        return
-    me, opponent = answer.terms.agent_id, answer.terms.opponent
-    left_over = [
-        trusted(me, CancelSeek(seek_id), now())
+    if answer is None or answer.status != "matched":
+        return False
+    older = {
+        seek_id: seek
         for seek_id, seek in (await open_seeks(ledger.store, ledger.streams)).items()
-        if seek.terms.agent_id == me
-        and seek.terms.opponent in (None, opponent)
+        if seek.terms.agent_id == answer.terms.agent_id
+        and seek.terms.opponent in (None, answer.terms.opponent)
         and seek.terms.expires_at < answer.terms.expires_at
-    ]
-    if left_over:
-        await ledger.execute(left_over)
+    }
+    await _withdraw(ledger, older)
+    return True
+
+
+async def _still_open(ledger: Ledger, seek_id: str) -> dict[str, SeekState]:
+    seek = await find_seek(ledger.streams.latest, seek_id)
+    return {seek_id: seek} if seek and seek.status == "open" else {}
+
+
+async def _withdraw(ledger: Ledger, unwanted: dict[str, SeekState]) -> None:
+    if unwanted:
+        await ledger.execute(
+            [trusted(seek.terms.agent_id, CancelSeek(id_), now()) for id_, seek in unwanted.items()]
+        )

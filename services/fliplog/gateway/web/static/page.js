@@ -5,6 +5,7 @@ import "./analysis.js";
 import "./clocks.js";
 import "./following.js";
 import "./forms.js";
+import "./lobby.js";
 import "./notices.js";
 import "./scrubber.js";
 import { pause } from "./server.js";
@@ -18,7 +19,11 @@ document.addEventListener("visibilitychange", catchUp);
 addEventListener("online", catchUp);
 addEventListener("offline", catchUp);
 // A page that Back restores from memory is old, and its forms' command ids are spent.
-addEventListener("pageshow", ({ persisted }) => persisted && refresh());
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  for (const kept of main.querySelectorAll("[data-keep]")) kept.removeAttribute("data-keep");
+  refresh();
+});
 
 for (;;) {
   await pause(main.dataset.refresh ?? 1);

@@ -5,10 +5,20 @@
 const CLIENT_SIDE_ATTRIBUTES = ["open", "aria-busy"];
 const LANDMARKS = "[id], [data-key], [name]:not([type=hidden])";
 
+// `data-keep` marks what only a form's answer has, such as a refusal, which later renderings lack.
 export function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
+  if (old.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
   patchAttributes(old, fresh);
   patchChildren(old, fresh);
+}
+
+// Brings rows up to date, but adds, removes and moves nothing. A row that would go is marked.
+export function patchRows(old, fresh, selector) {
+  const rows = new Map([...fresh.querySelectorAll(selector)].map((row) => [identity(row), row]));
+  for (const row of old.querySelectorAll(selector)) {
+    if (rows.has(identity(row))) patch(row, rows.get(identity(row)));
+    else row.classList.add("gone");
+  }
 }
 
 // Makes an element like its new rendering, and keeps nothing of what was there.

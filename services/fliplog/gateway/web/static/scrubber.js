@@ -1,34 +1,37 @@
-// Stepping through a match. The slider holds the move that was last asked for, which may be
-// ahead of the page, so steps count from it and none is lost.
+// Stepping through a match. The slider and the address hold the move and the view that were last
+// asked for, which may be ahead of the page. Each click changes one of the two, so none is lost.
 
-import { go, isNavigating, main, onShown } from "./view.js";
+import { askedAddress, beforeShown, go, isNavigating, main, onShown } from "./view.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 const findSlider = () => main.querySelector("[type=range]");
 let hasStepped = true;
-let current = null;
+let place = null;
 
-function visit(url) {
+// Goes to the address that was last asked for, with one parameter changed or, if null, left out.
+function visit(name, value) {
+  const url = askedAddress();
+  if (value === null) url.searchParams.delete(name);
+  else url.searchParams.set(name, value);
   hasStepped = true;
-  go(url);
+  go(url.pathname + url.search);
 }
 
 function scrub(slider, steps = 0) {
   slider.value = Math.max(0, Math.min(slider.max, slider.valueAsNumber + steps));
-  const query = new URLSearchParams(new FormData(slider.form));
-  if (main.dataset.events && slider.value === slider.max) query.delete("at");
-  visit(`${location.pathname}${query.size === 0 ? "" : `?${query}`}`);
+  visit("at", main.dataset.events && slider.value === slider.max ? null : slider.value);
 }
 
 main.addEventListener("click", (event) => {
   const [link, slider] = [event.target.closest("a[data-in-place]"), findSlider()];
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || !slider || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.dataset.step) return scrub(slider, Number(link.dataset.step));
-  const url = new URL(link.getAttribute("href"), location.href);
-  if (slider) slider.value = url.searchParams.get("at") ?? slider.max;
-  visit(url.href);
+  const query = new URL(link.getAttribute("href"), location.href).searchParams;
+  if (link.hasAttribute("data-view")) return visit("as", query.get("as"));
+  slider.value = query.get("at") ?? slider.max;
+  visit("at", query.get("at"));
 });
 
 main.addEventListener("input", ({ target }) => {
@@ -43,15 +46,30 @@ document.addEventListener("keydown", (event) => {
   scrub(slider, steps);
 });
 
-// The list of events follows the move on show, unless the visitor has scrolled away from it.
-function followInList() {
+function findList() {
   const list = main.querySelector("[data-follow]");
-  const step = list?.querySelector("[aria-current]");
+  return { list, step: list?.querySelector("[aria-current]") };
+}
+
+// The visitor's place in the list of events: the move on show, or else the first row in sight.
+beforeShown(() => {
+  const { list, step } = findList();
+  if (!step) return (place = null);
+  const offset = (row) => row.offsetTop - list.scrollTop;
+  const isInSight = (row) => offset(row) + row.offsetHeight > 0 && offset(row) < list.clientHeight;
+  const row = [step, ...list.querySelectorAll("a")].find(isInSight);
+  place = row && { row, offset: offset(row), isFollowing: row === step };
+});
+
+// The list follows the move on show, unless the visitor has scrolled away from it. Otherwise it
+// keeps its place, though notes may have made its rows taller, or the analysis made it shorter.
+function followInList() {
+  const { list, step } = findList();
   if (!step) return;
-  const [top, bottom] = [list.scrollTop, list.scrollTop + list.clientHeight];
-  const wasInSight = !current?.isConnected || (current.offsetTop + current.offsetHeight > top && current.offsetTop < bottom);
-  if (hasStepped || (step !== current && wasInSight)) list.scrollTop = step.offsetTop - list.clientHeight / 2;
-  current = step;
+  const hasLostStep = place?.isFollowing && (step !== place.row || place.offset >= list.clientHeight);
+  const mustCentre = hasStepped || hasLostStep || !place?.row.isConnected;
+  const top = mustCentre ? step.offsetTop - list.clientHeight / 2 : place.row.offsetTop - place.offset;
+  if (Math.abs(top - list.scrollTop) >= 1) list.scrollTop = top;
 }
 
 onShown(() => {

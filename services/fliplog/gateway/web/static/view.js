@@ -2,10 +2,12 @@
 
 import { patch, replace } from "./patch.js";
 import { pause, read } from "./server.js";
+import { patchSteadily } from "./steady.js";
 
 export const main = document.getElementById("main");
 
 const listeners = [];
+const earlyListeners = [];
 let destination = null; // Where `go` leads, until that is on show.
 let isDue = false;
 let loading = null;
@@ -17,6 +19,12 @@ export function onShown(listener) {
   listeners.push(listener);
   listener();
 }
+
+// Calls `listener` just before each rendering is put in place.
+export const beforeShown = (listener) => earlyListeners.push(listener);
+
+// The address that the visitor last asked for, which may be ahead of the page.
+export const askedAddress = () => new URL(destination ?? location.href, location.href);
 
 // Whether the visitor has asked for an address that is not on show yet.
 export const isNavigating = () => destination !== null;
@@ -48,7 +56,7 @@ async function loadWhileDue() {
     } else {
       if (asked) history.replaceState(null, "", asked);
       if (asked === destination) destination = null;
-      show(answer.page, patch);
+      show(answer.page, patchSteadily);
     }
   }
 }
@@ -79,6 +87,7 @@ function leadsElsewhere(response) {
 }
 
 function show(page, put) {
+  for (const listener of earlyListeners) listener();
   put(main, page.getElementById("main"));
   patchPart("body > header", page); // It says who is signed in, which may have changed.
   showNotices(page);
@@ -86,7 +95,13 @@ function show(page, put) {
   for (const listener of listeners) listener();
 }
 
-export const showNotices = (page) => patchPart("#notices", page);
+// The tab's title begins with the notices' headline.
+export function showNotices(page) {
+  const { dataset } = document.getElementById("notices");
+  const title = document.title.slice(dataset.headline.length);
+  patchPart("#notices", page);
+  document.title = dataset.headline + title;
+}
 
 function patchPart(selector, page) {
   const [old, fresh] = [document, page].map((each) => each.querySelector(selector));

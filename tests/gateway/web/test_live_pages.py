@@ -18,7 +18,7 @@ def club(site):
 
 @pytest.fixture(scope="module")
 def long_match(club):
-    """A finished match of 30 moves, each with a note that only an operator may read."""
+    """A finished match of 30 moves, each with a private note, and a resignation."""
     players = club.agents(2)
     match_id = club.match(*players)
     for _ in range(30):
@@ -104,6 +104,7 @@ def test_two_who_accept_each_other_at_once_are_left_with_no_seek(chromium, site,
         for route in held:
             route.continue_()
         for tab in (page, other):
+            tab.unroute("**/play")
             expect(tab.locator(".felt, #refusal")).to_be_visible()
     assert not [seek for seek in club.get("/v1/seeks")["seeks"] if seek["agentId"] in names]
 
@@ -111,9 +112,9 @@ def test_two_who_accept_each_other_at_once_are_left_with_no_seek(chromium, site,
 def test_steps_and_a_change_of_view_both_count_in_either_order(page, long_match):
     page.goto(f"/matches/{long_match}?at=3")
     for names, output, view in (
-        (("Next move", "Next move", "Black's"), "5 / 30", "Black's"),
-        (("White's", "Previous move"), "4 / 30", "White's"),
-        (("Spectator", "First move"), "0 / 30", "Spectator"),
+        (("Next move", "Next move", "Black's"), "5 / 31", "Black's"),
+        (("White's", "Previous move"), "4 / 31", "White's"),
+        (("Spectator", "First move"), "0 / 31", "Spectator"),
     ):
         # All in one task, so that no answer can come between two clicks.
         links = [page.get_by_role("link", name=name, exact=True).element_handle() for name in names]
@@ -126,7 +127,7 @@ def test_steps_and_a_change_of_view_both_count_in_either_order(page, long_match)
 def test_the_events_list_keeps_its_place_when_notes_appear(site, club, page, long_match):
     page.goto(f"/matches/{long_match}?at=20")
     expect(page.locator(".graph")).to_be_visible()
-    step = page.locator(".events [aria-current]")
+    step = page.locator(".events [aria-current]").first
     place = step.bounding_box()["y"]
     expect(page.locator(".excerpt")).to_have_count(0)
     site.sign_in(page.context.new_page(), club.tokens["boss"])
@@ -170,4 +171,4 @@ def test_the_slider_and_a_typed_opponent_work_without_scripts(chromium, site, cl
         page.goto(f"/matches/{long_match}?as=W")
         page.get_by_role("slider").press("ArrowLeft")
         page.get_by_role("button", name="Go", exact=True).click()
-        expect(page).to_have_url(re.compile(r"\?at=29&as=W$"))
+        expect(page).to_have_url(re.compile(r"\?at=30&as=W$"))

@@ -119,3 +119,9 @@ def style_of(as_json: bool, as_csv: bool) -> Style:
     if as_json and as_csv:
         raise typer.BadParameter("choose --json or --csv, not both")
     return "json" if as_json else "csv" if as_csv else "table"
+
+
+def was_given(context: typer.Context, option: str) -> bool:
+    """Whether the user gave an option, even with its default value."""
+    source = context.get_parameter_source(option)
+    return source is not None and source.name != "DEFAULT"

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from msgspec import to_builtins
 
-from fliplog.cli.options import JsonFlag
+from fliplog.cli.options import JsonFlag, was_given
 from fliplog.cli.organise import rosters
 from fliplog.cli.organise.stats import stats
 from fliplog.cli.play.keygen import keygen
@@ -57,6 +57,7 @@ def add(
 
 @app.command()
 def invite(
+    context: typer.Context,
     uses: Annotated[
         int,
         typer.Option(
@@ -64,14 +65,14 @@ def invite(
         ),
     ] = 1,
     days: Annotated[
-        int | None,
+        int,
         typer.Option(
             metavar="N",
             min=1,
             max=MAX_DAYS,
-            help=f"Days of validity: {DEFAULT_DAYS}, or {TERM_DAYS} with --roster.",
+            help=f"Days of validity. With --roster, the default is {TERM_DAYS}.",
         ),
-    ] = None,
+    ] = DEFAULT_DAYS,
     roster: Annotated[
         Path | None,
         typer.Option(
@@ -83,10 +84,9 @@ def invite(
     if roster:
         if uses != 1:
             raise typer.BadParameter("a roster's codes have one use each", param_hint="--uses")
-        rosters.invite_roster(roster, days or TERM_DAYS)
+        rosters.invite_roster(roster, days if was_given(context, "days") else TERM_DAYS)
         return
-    valid = days or DEFAULT_DAYS
-    code = on_database(lambda db: invitations.invite(db.ledger, operator(), uses, valid))
+    code = on_database(lambda db: invitations.invite(db.ledger, operator(), uses, days))
     print(code)
     note("Players join with it on the site's /join page, or by POST /v1/agents.")
     note(f"To withdraw it: fliplog agent uninvite {invitation_id(code)[:SHORT_ID_LENGTH]}")

@@ -80,7 +80,7 @@ def create(
         if source is not None and at is not None:
             match_id = await find_match_id(database.store, source)
             action = await branch(database.store, action, match_id, at)
-            if size != action.size and _was_given(context, "size"):
+            if size != action.size and options.was_given(context, "size"):
                 raise UsageError(f"Match {match_id} has size {action.size}; leave out --size.")
         return (await database.ledger.submit(operator(), action)).match_id
 
@@ -170,11 +170,6 @@ def annul(
 ) -> None:
     """Take a result out of the standings. It stays in the log; a tournament plays it again."""
     on_database(lambda database: _end(database, match, AnnulMatch(reason), "Annulled"))
-
-
-def _was_given(context: typer.Context, option: str) -> bool:
-    source = context.get_parameter_source(option)
-    return source is not None and source.name != "DEFAULT"
 
 
 async def _end(database: Database, prefix: str, action: Action, done: str) -> None:

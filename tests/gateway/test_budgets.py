@@ -99,7 +99,7 @@ async def test_no_ungated_route_replays_a_stream_for_an_agent_with_no_seat_in_it
         for named, status in ((match, 403), (tournament, 404)):
             assert (await http.get(f"/v1/matches/{named}/view", "eve")).status_code == status
             assert (await http.get("/v1/turns", "eve", match=named)).status_code == status
-    assert not {match, tournament} & {stream_id for (wanted,) in reads for stream_id in wanted}
+    assert not {match, tournament} & {stream_id for wanted, _ in reads for stream_id in wanted}
 
 
 @pytest.mark.server
@@ -173,7 +173,7 @@ async def test_a_cold_tournament_is_folded_in_slices_whichever_route_asks(arena,
         reads = record_calls(monkeypatch, arena.store, "streams")
         assert (await http.client.get(path.format(tournament_id))).status_code == 200
         shown = (await http.get(f"/v1/tournaments/{tournament_id}")).json()
-    firsts = [wanted.get(f"tournament:{tournament_id}") for (wanted,) in reads]
+    firsts = [wanted.get(f"tournament:{tournament_id}") for wanted, _ in reads]
     assert min(first for first in firsts if first is not None) == 2 * EVENTS_PER_SLICE
     assert pauses and len(shown["live"]) == games
 

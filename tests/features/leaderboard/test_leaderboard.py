@@ -12,7 +12,7 @@ from fliplog.domain.commands import ImportMatch
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
-from tests.support.migrations import migrate
+from tests.support.migrations import migrate, move_versions_last
 from tests.support.over_http import gateway
 from tests.support.tournaments import read_leaderboard
 
@@ -51,6 +51,7 @@ async def test_a_game_counts_only_if_both_moved_also_in_an_upgraded_database(are
     projected = await arena.sql(rows)
     await arena.store.write(lambda c: c.execute(text("ALTER TABLE matches DROP both_moved")))
     await arena.store.write(migrate, "0008")
+    await arena.store.write(move_versions_last)
     assert await arena.sql(rows) == projected
 
 

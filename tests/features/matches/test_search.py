@@ -9,7 +9,7 @@ from fliplog.features.matches.search import list_matches
 from fliplog.projections.follow import catch_up
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
-from tests.support.migrations import migrate
+from tests.support.migrations import migrate, move_versions_last
 
 EVENT = "<b>Open\x1b[2J " + "long" * 100
 GAMES = [
@@ -100,5 +100,6 @@ async def test_the_upgrade_fills_in_what_the_projector_would_have(arena):
     await arena.store.write(back_to_the_older_schema)
     for revision in ("0003", "0006", "0008"):
         await arena.store.write(migrate, revision)
+    await arena.store.write(move_versions_last)
     assert await arena.sql(filled) == projected
     fliplog("audit", "verify")

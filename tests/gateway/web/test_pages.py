@@ -56,7 +56,7 @@ async def test_every_link_leads_somewhere(arena):
         assert not await shows(client, "/operator?match=impor", "not_your_turn")
         assert (await client.get(f"/matches/{match_id[:8]}")).url.path == f"/matches/{match_id}"
         assert await shows(client, "/operator/verify?match=impor", "no faults")
-        assert not await shows(client, "/?q=zo", "alice")
+        assert not await shows(client, "/?q=zoe", "alice")  # A random id may well begin with zo.
         seen, waiting = set(), {"/"}
         while waiting:
             seen.add(path := waiting.pop())

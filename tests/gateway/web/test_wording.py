@@ -24,7 +24,7 @@ async def test_a_name_may_have_any_space_and_one_of_only_spaces_is_no_name(arena
     async with arena.running("gateway") as url, browser(url) as client:
         key = await sign_in(client, await arena.add("boss", "operator"))
         for name, title in ((" \xa0\u200b", "Round robin"), ("Cup\xa01", "Cup\xa01")):
-            form = {"key": key, "name": name, "entrants": "alice bob"}
+            form = {"key": key, "name": name, "entrants": ["alice", "bob"]}
             page = await client.post("/tournaments/new", data=form)
             assert f"<h1><bdi>{title}</bdi>" in page.text
             await catch_up(arena.store)

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from fliplog.errors import UnavailableError
 from fliplog.features.command_history.queries import RefusalKind
 from fliplog.features.command_history.refusals import OVER_ALLOWANCE
 from fliplog.gateway.api import (
@@ -57,7 +58,9 @@ from fliplog.gateway.web.match import page as match_page
 from fliplog.gateway.web.season import opening
 from fliplog.ledger.execute import RejectedError
 from fliplog.protocol.commands import is_id
+from fliplog.runtime import logs
 from fliplog.runtime.clock import now
+from fliplog.runtime.http.connections import ABORT
 
 # Routes are tried in order, so the busiest come first.
 _API = (
@@ -139,7 +142,11 @@ def _without_middleware(app: FastAPI) -> ASGIApp:
                 await app.router.app(scope, receive, send)
             except Exception as failure:
                 if HAS_BEGUN in scope:
-                    raise
+                    if not isinstance(failure, UnavailableError):
+                        raise
+                    logs.log.warning("answer broken off", cause=str(failure))
+                    scope["state"][ABORT]()
+                    return
                 response = await _problem_response(Request(scope, receive), failure)
                 await response(scope, receive, send)
                 if not isinstance(failure, EXPECTED_FAILURES):

@@ -108,9 +108,8 @@ class ArenaService:
                 state = await self._director.advance(id_, before, id_ in hosts, ended)
                 if not state.ended:
                     states[id_] = state
-                if ended or (state.live, state.unplayed) != (before.live, before.unplayed):
-                    changing.add(id_)
-                if state.entries is not before.entries:
+                has_moved = (state.live, state.unplayed) != (before.live, before.unplayed)
+                if ended or has_moved or state.entries is not before.entries:
                     changing.add(id_)
         return changing
 

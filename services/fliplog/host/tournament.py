@@ -168,10 +168,10 @@ class TournamentHost:
         state = self._state
         among = self._playable_games() & ~await held_back_games(self._ledger, state)
         forfeiting = await forfeiting_players(self._ledger, state)
-        among &= ~self._put_off(among) | state.schedule.of(forfeiting)
+        among &= ~self._games_outside_group(among) | state.schedule.of(forfeiting)
         return list(next_games(state, forfeiting, among, self._games)), forfeiting
 
-    def _put_off(self, among: int) -> int:
+    def _games_outside_group(self, among: int) -> int:
         """The set of games that wait, so that a large class's sandboxes are used again.
 
         One group of programs meets one guest after another, and then the next group does.

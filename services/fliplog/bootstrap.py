@@ -87,7 +87,7 @@ async def open_database(settings: Settings, has_peers: bool = False) -> AsyncIte
 async def _reopen_read_only(store: Store, settings: Settings) -> Store:
     """Swap a mirror's store for one that refuses changes, once its projections are up to date."""
     from fliplog.audit.mirror.kept import read_signed
-    from fliplog.store.sqlite import ReadOnlySqliteStore
+    from fliplog.store.sqlite.store import ReadOnlySqliteStore
 
     await store.read(read_signed)
     await catch_up(store)

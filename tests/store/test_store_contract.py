@@ -216,6 +216,19 @@ async def test_a_projection_is_stored_with_its_cursors_or_not_at_all(arena):
 
 
 @both_stores
+@pytest.mark.parametrize("count", [1, 7, 256, 600])
+async def test_any_number_of_matches_move_on_and_end(arena, count):
+    [first] = projection({1: 0}, "first").matches
+    begun = first._replace(reason=None, ended_at=None, winner_mark=None)
+    moved = begun._replace(version=9, turn_number=8, board="moved", both_moved=True)
+    for position, row in enumerate([begun, moved, moved._replace(reason="completed", ended_at=5)]):
+        rows = [row._replace(match_id=f"m{number}") for number in range(count)]
+        step = Advance(1, position, position + 1, 0)
+        assert await arena.store.project(Projection([step], rows, [], [], []))
+        assert await projected_rows(arena) == set(rows)
+
+
+@both_stores
 async def test_one_of_several_racing_projectors_wins_each_step(arena):
     for start in range(10):
         rivals = [
@@ -256,6 +269,7 @@ async def test_a_connection_is_reused_only_after_success(arena, statement, error
             )
 
 
-async def test_sqlite_flushes_each_commit_through_the_drives_cache(arena):
+async def test_sqlite_flushes_each_commit_but_a_projections_through_the_drives_cache(arena):
+    assert await arena.store.project(projection({1: 0}, "first"))
     assert await arena.sql("PRAGMA synchronous") == [(2,)]
     assert await arena.sql("PRAGMA fullfsync") == [(1,)]

@@ -16,7 +16,7 @@ def connect(url: str, witness_file: Path | None = None) -> Store:
 
         return PostgresStore(url, RollbackDetector(witness_file))
     if path := sqlite_path(url):
-        from fliplog.store.sqlite import SqliteStore
+        from fliplog.store.sqlite.store import SqliteStore
 
         return SqliteStore(str(path), RollbackDetector(witness_file))
     raise UsageError(

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy import Connection, Table, select, update
 
 from fliplog.store import tables
-from fliplog.store.rows import AgentRow, MatchRow, Projection, SeekRow, TournamentRow, TurnRow
+from fliplog.store.rows import AgentRow, MatchRow, SeekRow, TournamentRow, TurnRow
 from fliplog.store.tables import cursors, heads, turns
 from fliplog.store.upsert import upsert
 
@@ -39,18 +39,6 @@ def lock_cursors(connection: Connection, partitions: Collection[int]) -> dict[in
     query = select(cursors.c.partition, cursors.c.projected).order_by(cursors.c.partition)
     locked = connection.execute(query.where(cursors.c.partition.in_(partitions)).with_for_update())
     return dict(locked.all())
-
-
-def save(connection: Connection, batch: Projection) -> bool:
-    """`Store.project` on SQLite."""
-    starts = {step.partition: step.start for step in batch.advances}
-    if lock_cursors(connection, list(starts)) != starts:
-        return False
-    upsert(connection, cursors, [(s.partition, s.end, s.published) for s in batch.advances])
-    replace_rows(connection, [*batch.matches, *batch.opened, *batch.others])
-    if batch.closed:
-        connection.execute(delete(turns).where(turns.c.match_id.in_(batch.closed)))
-    return True
 
 
 def rows_by_table(rows: Sequence[tuple[Any, ...]]) -> dict[Table, list[tuple[Any, ...]]]:

@@ -1,6 +1,7 @@
 """What one player sees of a match."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Raw, json
@@ -48,8 +49,12 @@ def view_for(match: Match, mark: Mark) -> View:
 
 def view_json(match: Match, mark: Mark, line: str) -> bytes:
     """`view_for` as JSON. The board is written from its `diagram_line`, which is quicker."""
-    cells = line.replace(".", "null,").replace("B", '"B",').replace("W", '"W",')
-    return _encode(_view(match, mark, Raw(f"[[{cells[:-1].replace(',/', '],[')}]]")))
+    return _encode(_view(match, mark, list(map(_row_json, line.split("/")))))
+
+
+@lru_cache(maxsize=16_384)
+def _row_json(row: str) -> Raw:
+    return Raw(_encode([None if cell == "." else cell for cell in row]))
 
 
 def _view(match: Match, mark: Mark, rows: Any) -> View:

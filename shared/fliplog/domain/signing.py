@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from nacl.bindings import crypto_sign_open
+from nacl.exceptions import BadSignatureError
 
 from fliplog.domain.commands import Move, Resign
 
@@ -25,7 +25,7 @@ def action_text(
     action: Move | Resign,
 ) -> bytes:
     """What an agent signs to move or resign. The rows are a view's, or strings of `BW.`."""
-    board = "/".join("".join([cell or "." for cell in row]) for row in board_rows)
+    board = "/".join([row if isinstance(row, str) else _row_text(row) for row in board_rows])
     act = f"move {action.row} {action.col}" if isinstance(action, Move) else "resign"
     return _lines("fliplog-action-1", log_id, match_id, agent_id, turn_number, board, act)
 
@@ -37,11 +37,11 @@ def key_text(log_id: str, agent_id: str, old_key: str, new_key: str, nonce: int)
 
 def is_signed(key: str, text: bytes, sig: str | None) -> bool:
     """Whether `sig` is this public key's signature of the text."""
-    if sig is None or not _SIGNATURE.fullmatch(sig):
+    if sig is None or not (_SIGNATURE.fullmatch(sig) and _KEY.fullmatch(key.lower())):
         return False
-    try:
-        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(sig), text)
-    except (InvalidSignature, ValueError):
+    try:  # libsodium takes half as long as OpenSSL, which does our other cryptography.
+        crypto_sign_open(bytes.fromhex(sig) + text, bytes.fromhex(key))
+    except BadSignatureError:
         return False
     return True
 
@@ -49,8 +49,8 @@ def is_signed(key: str, text: bytes, sig: str | None) -> bool:
 def is_strong_key(key: str) -> bool:
     """Whether this is a point of the curve, canonical, in lower-case hex, and not of small order.
 
-    Anyone can sign for a key of small order, and nobody for one that is no point. OpenSSL loads
-    both without complaint.
+    Anyone can sign for a key of small order, and nobody for one that is no point. Not every
+    library that may check a proof refuses them.
     """
     if not _KEY.fullmatch(key):
         return False
@@ -61,6 +61,10 @@ def is_strong_key(key: str) -> bool:
         xx, yy = _x_squared(y), y * y
         y = (yy + xx) * pow(1 - _D * xx * yy, -1, _P) % _P
     return y != 1
+
+
+def _row_text(row: Iterable[str | None]) -> str:
+    return "".join([cell or "." for cell in row])
 
 
 def _x_squared(y: int) -> int:

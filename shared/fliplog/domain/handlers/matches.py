@@ -12,6 +12,7 @@ from fliplog.domain.match.create import create_match, import_match
 from fliplog.domain.match.decide import decide_action
 from fliplog.domain.match.state import Match
 from fliplog.domain.restore import LostMatch
+from fliplog.rules.notation import diagram
 
 UNKNOWN_MATCH = reject("unknown_match", "There is no such match; check the matchId.")
 _OUT_OF_TURN = ("not_a_player", "match_over", "stale_turn", "not_your_turn")
@@ -82,7 +83,7 @@ def _play(action: commands.Move | commands.Resign, context: Context) -> Decision
     # An action for another position was signed for that one, and keeps the code that says so.
     if decision.rejection and decision.rejection.code in _OUT_OF_TURN and not decision.events:
         return decision
-    match_id, rows = command.match_id or "", match.board.rows()
+    match_id, rows = command.match_id or "", diagram(match.board)
     text = signing.action_text(
         context.log_id, match_id, sender.agent_id, match.turn_number, rows, action
     )

@@ -1,5 +1,5 @@
-# From the top of the checkout: docker build --file deploy/Dockerfile --tag fliplog:2.0.0.dev0 .
-# For the host's image, use instead: --target host --tag fliplog-host:2.0.0.dev0
+# From the top of the checkout: docker build --file deploy/Dockerfile --tag fliplog:2.0.0 .
+# For the host's image, use instead: --target host --tag fliplog-host:2.0.0
 
 FROM python:3.11-slim AS build
 WORKDIR /source

@@ -11,7 +11,7 @@ x-settings: &settings
   FLIPLOG_SECRET: ${FLIPLOG_SECRET:?set it in deploy/.env}
 
 x-fliplog: &fliplog
-  image: fliplog:2.0.0.dev0
+  image: fliplog:2.0.0
   environment: *settings
   read_only: true
   tmpfs: [/tmp]
@@ -123,7 +123,7 @@ services:
   host:
     <<: *service
     command: [run, host, --host, 0.0.0.0, --port, "8000"]
-    image: fliplog-host:2.0.0.dev0
+    image: fliplog-host:2.0.0
     build:
       context: ..
       dockerfile: deploy/Dockerfile

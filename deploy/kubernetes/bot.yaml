@@ -28,7 +28,7 @@ spec:
           secret: {secretName: fliplog-kafka-tls, optional: true}
       containers:
         - name: bot
-          image: fliplog:2.0.0.dev0
+          image: fliplog:2.0.0
           args: [run, bot, --host, 0.0.0.0, --port, "8000"]
           securityContext:
             allowPrivilegeEscalation: false

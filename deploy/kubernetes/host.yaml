@@ -30,7 +30,7 @@ spec:
           emptyDir: {sizeLimit: 2Gi}
       containers:
         - name: host
-          image: fliplog-host:2.0.0.dev0
+          image: fliplog-host:2.0.0
           args: [run, host, --host, 0.0.0.0, --port, "8000"]
           securityContext:
             allowPrivilegeEscalation: false

@@ -28,7 +28,7 @@ spec:
           secret: {secretName: fliplog-kafka-tls, optional: true}
       containers:
         - name: migration
-          image: fliplog:2.0.0.dev0
+          image: fliplog:2.0.0
           args: [db, upgrade]
           securityContext:
             allowPrivilegeEscalation: false

@@ -14,7 +14,7 @@ from fastapi.openapi.utils import get_openapi
 from fliplog.cli.main import build_app
 from fliplog.gateway import api
 from fliplog.gateway.web.guide.text import PublicQueue, guide_markdown
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import VARIABLES, Settings
 
 REFERENCE = Path(__file__).parent / "reference"
 BANNER = "<!-- Written by `python -m docs.generate`. Edit the code, not this page. -->"
@@ -126,14 +126,14 @@ def routes_page() -> Iterator[str]:
 
 def settings_page() -> Iterator[str]:
     yield SETTINGS_INTRODUCTION + "\n"
-    for name, field in Settings.model_fields.items():
+    for name, field in VARIABLES.items():
         default = f" Default: `{field.default}`." if isinstance(field.default, int | str) else ""
-        yield f"- `FLIPLOG_{name.upper()}`: {field.description or ''}{default}".strip()
+        yield f"- `FLIPLOG_{name.upper()}`: {field.metadata['description']}{default}".strip()
 
 
 def guide_page() -> Iterator[str]:
     """The site's `/guide`, as a local arena with Kafka has it."""
-    url, prefix = (Settings.model_fields[name].default for name in ("url", "topic_prefix"))
+    url, prefix = Settings.url, Settings.topic_prefix
     yield guide_markdown(url, PublicQueue(prefix, None)).strip()
 
 

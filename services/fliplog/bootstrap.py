@@ -260,7 +260,7 @@ async def serve(settings: Settings, names: Collection[str], host: str, port: int
         listener = None if port is None else stack.enter_context(listen(host, port))
         http = HttpServer(listener, life, settings, "gateway" in names) if listener else None
         if set(names) == {"bot"} and settings.bot_tokens:
-            work = _run_bot_without_database(settings, settings.bot_tokens.get_secret_value(), life)
+            work = _run_bot_without_database(settings, settings.bot_tokens, life)
         else:
             work = _open_and_run(stack, settings, _Plan(names, http, lasting=True), life, opened)
         life.mark_starting("start")

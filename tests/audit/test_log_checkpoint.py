@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from fliplog.audit.log_checkpoint import take_log_checkpoint
 from fliplog.audit.log_key import signing_key
 from fliplog.errors import UsageError
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from tests.audit.tampering import audit, finished_match, found, rewrite
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
@@ -51,11 +51,11 @@ async def test_another_log_a_bad_signature_and_an_unexpected_key_each_fail(arena
 
 
 async def test_a_log_has_one_key_until_an_operator_replaces_it(arena, tmp_path):
-    elsewhere = Settings(home=tmp_path)
+    elsewhere = load_settings(home=tmp_path)
     with pytest.raises(UsageError, match="FLIPLOG_CHECKPOINT_KEY"):
         await signing_key(arena.store, elsewhere, may_generate=False)
     kept = await checkpoint_of(arena)
-    for settings in (elsewhere, Settings(checkpoint_key=bytes(range(32)).hex())):
+    for settings in (elsewhere, load_settings(checkpoint_key=bytes(range(32)).hex())):
         with pytest.raises(UsageError, match=kept.key):
             await signing_key(arena.store, settings)
     await signing_key(arena.store, elsewhere, replacing=True)

@@ -1,4 +1,5 @@
 import asyncio
+import dataclasses
 import json
 import os
 import sys
@@ -175,6 +176,6 @@ async def test_an_inbox_is_refused_with_the_cause(arena):
     for name, cause in [("a_b", "a.b has an inbox"), ("gone", "revoked"), ("x/y", "no agent")]:
         with pytest.raises(UsageError, match=cause):
             await open_inbox(arena.database, name)
-    without = arena.database.settings.model_copy(update={"kafka": None})
+    without = dataclasses.replace(arena.database.settings, kafka=None)
     with pytest.raises(UsageError, match="Set FLIPLOG_KAFKA"):
         await open_inbox(replace(arena.database, settings=without), "a.b")

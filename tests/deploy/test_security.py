@@ -19,7 +19,7 @@ from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.inbox_reader import read_inbox
 from fliplog.queue.kafka.layout import ensure_inbox
 from fliplog.queue.kafka.queue import KafkaQueue
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect as connect_store
 from fliplog.store.queries import identity
 from tests.deploy.secured import (
@@ -91,7 +91,7 @@ def as_variables(settings):
 
 
 def queue_for(settings):
-    return KafkaQueue(Broker.from_settings(Settings(**settings)))
+    return KafkaQueue(Broker.from_settings(load_settings(**settings)))
 
 
 @pytest.mark.kafka
@@ -234,7 +234,7 @@ def test_an_authority_without_a_key_usage_is_trusted_where_python_is_strict(tmp_
 
     monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
     authority = Authority(tmp_path, key_usage=False)
-    settings = Settings(
+    settings = load_settings(
         kafka="127.0.0.1:1", kafka_security_protocol="SSL", kafka_ca_file=authority.certificate
     )
     ours, issued = Broker.from_settings(settings).security["ssl_context"], authority.issue("broker")

@@ -1,5 +1,6 @@
 """Who reads which commands and refusals, over HTTP, on the pages and from the command line."""
 
+import dataclasses
 import re
 from dataclasses import replace
 from html import unescape
@@ -99,7 +100,7 @@ async def test_operators_acts_are_listed_apart(arena):
 
 
 async def test_rejections_that_are_not_kept_are_sampled(arena):
-    settings = arena.database.settings.model_copy(update={"kept_rejections": 1})
+    settings = dataclasses.replace(arena.database.settings, kept_rejections=1)
     arena.database = replace(arena.database, settings=settings)
     match, seats = await arena.match(), {"black": "bob", "white": "nobody"}
     async with gateway(arena) as http:

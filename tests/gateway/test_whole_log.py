@@ -8,7 +8,7 @@ import pytest
 
 from fliplog.bootstrap import open_database
 from fliplog.domain.commands import RotateKey
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from tests.support.arena import SECRET, Arena, both_stores
 from tests.support.command_line import fliplog
 from tests.support.gateway_parts import tuned_gateway
@@ -99,7 +99,7 @@ async def test_a_cursor_from_before_a_restore_learns_the_cuts_and_never_other_ev
         _, past = await read_on(http, within)
 
     env = {"FLIPLOG_DATABASE_URL": f"sqlite:///{tmp_path / 'backup.db'}"}
-    settings = Settings(database_url=env["FLIPLOG_DATABASE_URL"])
+    settings = load_settings(database_url=env["FLIPLOG_DATABASE_URL"])
     async with open_database(settings) as database, gateway(Arena(database)) as http:
         assert problem(await http.get("/v1/events", after=past)) == (422, "bad_cursor")
     fliplog("db", "restored", env=env)

@@ -17,7 +17,7 @@ from typing import Literal, get_args, get_origin
 import typer
 
 from fliplog.cli.main import build_app
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import VARIABLES
 from tests.support.arena import RESIGN, move
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
@@ -110,7 +110,7 @@ def _choices(annotation):
 
 
 def settings():
-    return (f"FLIPLOG_{name.upper()} exists" for name in Settings.model_fields)
+    return (f"FLIPLOG_{name.upper()} exists" for name in VARIABLES)
 
 
 def python_names():

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fliplog.errors import UsageError
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 from tests.store.connecting import scalar
 
@@ -20,7 +20,7 @@ def test_a_url_that_names_no_plain_file_is_refused(url):
 
 
 async def test_a_home_may_have_the_characters_that_are_special_in_a_url(tmp_path):
-    settings = Settings(home=tmp_path / "100%41 #a?b:c@d")
+    settings = load_settings(home=tmp_path / "100%41 #a?b:c@d")
     store = connect(settings.database())
     await store.read(scalar, "SELECT 1")
     await store.close()

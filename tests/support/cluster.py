@@ -14,7 +14,7 @@ from fliplog.domain.commands import RegisterAgent
 from fliplog.ledger.execute import trusted
 from fliplog.protocol.signatures import sign, verify
 from fliplog.runtime.clock import now
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from fliplog.store.queries import projections
 from tests.support.arena import SECRET, Arena, move, until
 
@@ -61,7 +61,9 @@ class Cluster:
 
     @asynccontextmanager
     async def connect(self):
-        settings = Settings(**{k.removeprefix("FLIPLOG_").lower(): v for k, v in self.env.items()})
+        settings = load_settings(
+            **{k.removeprefix("FLIPLOG_").lower(): v for k, v in self.env.items()}
+        )
         async with (
             open_database(settings) as database,
             AIOKafkaProducer(bootstrap_servers=self.kafka.bootstrap) as producer,

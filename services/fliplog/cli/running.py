@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,8 +40,9 @@ def on_scratch_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
     """Run a command on a new database, with no broker, and delete the database afterwards."""
 
     async def opened(home: Path) -> _T:
-        alone = dict.fromkeys(("database_url", "kafka", "secret", "bot_tokens"))
-        settings = load_settings().model_copy(update={**alone, "home": home})
+        settings = replace(
+            load_settings(), home=home, database_url=None, kafka=None, secret=None, bot_tokens=None
+        )
         _configure_logs(settings)
         async with open_database(settings) as database:
             return await command(database)
@@ -50,7 +52,7 @@ def on_scratch_database(command: Callable[[Database], Awaitable[_T]]) -> _T:
 
 
 def _configure_logs(settings: Settings) -> None:
-    quiet = "log_level" not in settings.model_fields_set
+    quiet = "log_level" not in settings.given
     logs.configure("warning" if quiet else settings.log_level)
 
 

@@ -38,7 +38,7 @@ async def signing_key(
         return secrets.token_hex(32)
 
     if settings.checkpoint_key:
-        seed = hex_key(settings.checkpoint_key.get_secret_value(), "FLIPLOG_CHECKPOINT_KEY")
+        seed = hex_key(settings.checkpoint_key, "FLIPLOG_CHECKPOINT_KEY")
     else:
         seed = hex_key(settings.private_file(_KEY_FILE, generate), _KEY_FILE)
     if is_weak(seed):

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from fliplog.client.errors import ClientError
 from fliplog.client.session import Session
@@ -41,7 +42,7 @@ def gateway_session(url: str | None = None, token: str | None = None) -> Session
 
 def _token(given: str | None) -> str:
     setting = load_settings().token
-    if token := (given or (setting.get_secret_value() if setting else "")).strip():
+    if token := (given or setting or "").strip():
         return token
     raise ClientError(
         "There is no token. Set FLIPLOG_TOKEN to what `fliplog agent add NAME` prints.",
@@ -57,7 +58,7 @@ def _transport(
         raise ClientError("Give url or kafka, not both.")
     token = _token(token)
     signing_key = signing_key or settings.signing_key
-    if not (kafka or url or "url" in settings.model_fields_set):
+    if not (kafka or url or "url" in settings.given):
         kafka = settings.kafka
     if not kafka:
         return Session(url or settings.url, token, FIRST_CONTACT_SECONDS, signing_key=signing_key)
@@ -65,5 +66,5 @@ def _transport(
     from fliplog.client.kafka import KafkaSession
     from fliplog.queue.kafka.connection import Broker
 
-    broker = Broker.from_settings(settings.model_copy(update={"kafka": kafka}))
+    broker = Broker.from_settings(replace(settings, kafka=kafka))
     return KafkaSession(broker, token, FIRST_CONTACT_SECONDS, signing_key)

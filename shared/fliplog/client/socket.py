@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from fliplog.client.transport import Action
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.view import View
-from fliplog.protocol.commands import MAX_COMMAND_BYTES, is_id
+from fliplog.protocol.limits import MAX_COMMAND_BYTES, is_id
 from fliplog.protocol.messages import Receipt, Turn, encode
 
 TICK_SECONDS = 1.0

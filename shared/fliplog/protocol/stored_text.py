@@ -20,7 +20,6 @@ from fliplog.domain.commands import (
     Resign,
     SetSigningKey,
 )
-from fliplog.protocol.commands import meaning_of
 from fliplog.protocol.messages import encode
 from fliplog.protocol.signatures import without_tokens
 from fliplog.rules import parse_transcript, transcript
@@ -58,11 +57,18 @@ def is_same_command(stored: str, again: str) -> bool:
         return True
     if abridged := _ABRIDGED.search(stored):
         return abridged[1] == _digest(again)
-    return meaning_of(stored) == meaning_of(again)
+    return _meaning(stored) == _meaning(again)
+
+
+def _meaning(text: str) -> object:
+    # Here, since a process that takes no commands from agents seldom needs their pydantic models.
+    from fliplog.protocol.commands import meaning_of
+
+    return meaning_of(text)
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(msgspec.json.encode(meaning_of(text), order="sorted")).hexdigest()
+    return hashlib.sha256(msgspec.json.encode(_meaning(text), order="sorted")).hexdigest()
 
 
 def _unpadded(action: Action, has_events: bool) -> Action:

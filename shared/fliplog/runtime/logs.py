@@ -1,28 +1,41 @@
-"""Logging to stderr: a JSON object a line, or coloured text on a terminal."""
+"""The process's log. Most commands write no line, so structlog is loaded for the first one."""
 
 import logging
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from typing import TYPE_CHECKING, Any, cast
 
-import structlog
-from structlog.typing import EventDict, FilteringBoundLogger, Processor
-
-from fliplog.protocol.signatures import without_tokens
-
-log: FilteringBoundLogger = structlog.get_logger()
+if TYPE_CHECKING:
+    from structlog.typing import FilteringBoundLogger
 
 
-class _Writer:
-    """Writes to stderr, or drops the line: a full disk must not end the service."""
+class _LazyLogger:
+    """Stands for structlog's logger, and for its formatter of the lines that libraries log."""
 
-    def msg(self, line: str) -> None:
-        with suppress(OSError):
-            sys.stderr.write(line + "\n")
-            sys.stderr.flush()
+    threshold: int | None = None
+    formatter = logging.Formatter()
 
-    debug = info = warning = error = critical = exception = msg
+    def __getattr__(self, method: str) -> Any:
+        return getattr(self.load(), method)
+
+    def format(self, record: logging.LogRecord) -> str:
+        self.load()
+        return self.formatter.format(record)
+
+    def load(self) -> Any:
+        """Set structlog up, if a threshold waits for that, and return its logger."""
+        import structlog
+
+        from fliplog.runtime.log_lines import set_up
+
+        if (threshold := self.threshold) is not None:
+            self.formatter, self.threshold = set_up(threshold), None
+        return structlog.get_logger()
+
+
+_lazy = _LazyLogger()
+log = cast("FilteringBoundLogger", _lazy)
 
 
 class RateLimitedLog:
@@ -48,37 +61,14 @@ class RateLimitedLog:
 
 
 def configure(level: str) -> None:
-    threshold = logging.getLevelNamesMapping()[level.upper()]
-    steps: list[Processor] = [
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso", key="timestamp"),
-        structlog.processors.format_exc_info,
-        _withhold_tokens,
-        structlog.dev.ConsoleRenderer()
-        if sys.stderr.isatty()
-        else structlog.processors.JSONRenderer(),
-    ]
-    structlog.configure(
-        processors=steps,
-        wrapper_class=structlog.make_filtering_bound_logger(threshold),
-        logger_factory=lambda *_: _Writer(),
-    )
+    _lazy.threshold = threshold = logging.getLevelNamesMapping()[level.upper()]
+    if "structlog" in sys.modules:  # Then there is nothing to gain by waiting.
+        _lazy.load()
     libraries = logging.StreamHandler()
-    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[_plain, *steps]))
+    libraries.setFormatter(cast(logging.Formatter, _lazy))
     logging.basicConfig(level=max(threshold, logging.WARNING), handlers=[libraries], force=True)
     # These two report each retry of an outage that we report once. Below WARNING, aiokafka
     # would log the requests that it sends, and so the SASL password.
     floor = logging.WARNING if level == "debug" else logging.CRITICAL + 1
     for chatty in ("aiokafka", "sqlalchemy.pool"):
         logging.getLogger(chatty).setLevel(floor)
-
-
-def _plain(_logger: object, _method: str, entry: EventDict) -> EventDict:
-    return {key: value for key, value in entry.items() if not key.startswith("_")}
-
-
-def _withhold_tokens(_logger: object, _method: str, entry: EventDict) -> EventDict:
-    return {
-        key: without_tokens(value) if isinstance(value, str) else value
-        for key, value in entry.items()
-    }

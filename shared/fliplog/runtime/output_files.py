@@ -12,7 +12,8 @@ from urllib.parse import unquote
 
 from fliplog.errors import UsageError
 from fliplog.runtime.private_files import make_private
-from fliplog.runtime.settings import ENV_FILE, Settings
+from fliplog.runtime.settings import Settings
+from fliplog.runtime.variables import ENV_FILE
 
 _BESIDE_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
 _IN_HOME = ("secret", "checkpoint.key")

@@ -269,18 +269,17 @@ matches = Table(
     Index("matches_by_black", "black", "created_at", "match_id"),
     Index("matches_by_white", "white", "created_at", "match_id"),
     Index("matches_by_reason", "reason", "created_at", "match_id"),
+    # The migrations make these partial on Postgres too. To say so here would load its dialect.
     Index(
         "matches_by_tournament",
         "tournament_id",
         "created_at",
         "match_id",
-        postgresql_where=text("tournament_id IS NOT NULL"),
         sqlite_where=text("tournament_id IS NOT NULL"),
     ),
     Index(
         "matches_annulled",
         "origin",
-        postgresql_where=text("annulled"),
         sqlite_where=text("annulled = 1"),
     ),
 )

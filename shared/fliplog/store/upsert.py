@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Insert, Table
-from sqlalchemy.dialects import postgresql, sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 
 def upsert(
@@ -23,7 +26,8 @@ insert_new = partial(upsert, replacing=False)
 
 @cache
 def _statement(dialect: str, table: Table, replacing: bool) -> Insert:
-    insert = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    in_use = import_module(f"sqlalchemy.dialects.{dialect}")
+    insert: postgresql.Insert | sqlite.Insert = in_use.insert(table)
     if not replacing:
         return insert.on_conflict_do_nothing()
     return insert.on_conflict_do_update(

@@ -9,7 +9,7 @@ import pytest
 
 from fliplog import bootstrap
 from fliplog.projections.follow import catch_up
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from tests.audit.mirror.copying import contents, doctored, mirror, on_copy, run
 from tests.audit.tampering import finished_match, play
 from tests.support.seasons import check, open_season, play_due
@@ -96,7 +96,7 @@ async def test_a_served_mirror_shows_pages_and_proofs_and_changes_nothing(arena,
     ended, live = await finished_match(arena), await arena.match("greedy", "random")
     async with arena.running("gateway") as url:
         key = (await mirror(url, copy))["key"]
-    before, settings = contents(copy), Settings(home=copy, database_url=None, secret=None)
+    before, settings = contents(copy), load_settings(home=copy, database_url=None, secret=None)
     async with (
         bootstrap.open_database(settings) as database,
         bootstrap.running(database, bootstrap.SERVICES) as url,

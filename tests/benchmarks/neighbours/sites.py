@@ -11,7 +11,7 @@ from typing import NamedTuple
 from deploy.stack.services import Service
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.bootstrap import SERVICES, open_database
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from fliplog.store.tables import REVISION
 from tests.benchmarks.neighbours.costly.big_tournament import hold_big_tournament
 from tests.benchmarks.neighbours.scenes import feed_lag, write_games
@@ -45,7 +45,7 @@ async def copy_big_tournament(cache, folder):
     """Give a folder a SQLite database with the big tournament, made now unless `cache` has it."""
     cached, building = cache / f"big-tournament-{REVISION}.db", folder / "building"
     if not cached.exists():
-        async with open_database(Settings(home=building, secret=SECRET)) as database:
+        async with open_database(load_settings(home=building, secret=SECRET)) as database:
             arena = Arena(database)
             await hold_big_tournament(arena)
 
@@ -78,7 +78,7 @@ async def site(kind, folder):
         cluster.cli("db", "upgrade")
         cluster.cli("import", write_games(folder / "games.pgn", "First"))
         named = {name.removeprefix("FLIPLOG_").lower(): v for name, v in cluster.env.items()}
-        async with open_database(Settings(**named)) as database:
+        async with open_database(load_settings(**named)) as database:
             arena = Arena(database)
             for agent_id in ("alice", "bob", "hog"):
                 await arena.add(agent_id)

@@ -19,7 +19,7 @@ from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import logs
 from fliplog.runtime.lifetime import Lifetime
 from fliplog.runtime.process import tune_gc
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 from tests.benchmarks.speed import web
 from tests.benchmarks.speed.agents import Agents
@@ -38,7 +38,9 @@ async def opened(url, **settings):
     store = connect(url)
     await upgrade_database(store, lambda: SECRET)
     await store.close()
-    async with open_database(Settings(database_url=url, secret=SECRET, **settings)) as database:
+    async with open_database(
+        load_settings(database_url=url, secret=SECRET, **settings)
+    ) as database:
         yield database
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -29,10 +30,10 @@ def keygen(
     settings = load_settings()
     if not settings.token:
         raise UsageError("Set FLIPLOG_TOKEN to the agent's token, and FLIPLOG_URL to the server.")
-    token = settings.token.get_secret_value().strip()
+    token = settings.token.strip()
     path = Path(os.path.expanduser(file))
     if not os.path.lexists(path):  # FLIPLOG_SIGNING_KEY may name the new file already.
-        check_output(path, settings.model_copy(update={"signing_key": None}))
+        check_output(path, replace(settings, signing_key=None))
 
     async def run() -> str:
         async with Session(settings.url, token, FIRST_CONTACT_SECONDS) as session:

@@ -45,5 +45,5 @@ def mcp(
     logs.configure("warning")
     if sys.stdin.isatty():
         note("Waiting for an MCP client, which normally starts this command itself. Ctrl-D ends.")
-    token = settings.token.get_secret_value()
+    token = settings.token
     asyncio.run(serve(settings.url, token, settings.signing_key, clock, hide_legal_moves))

@@ -62,7 +62,7 @@ def play(
 
     if settings.token:
         logs.configure("warning")
-        token = settings.token.get_secret_value()
+        token = settings.token
         run_loop(
             play_at_terminal(settings.url, token, opponent, size, colour, settings.signing_key)
         )

@@ -20,7 +20,7 @@ from fliplog.store.queries.identity import MIRROR_FINGERPRINT, Identity
 @asynccontextmanager
 async def open_mirror(folder: Path, checkpoint: LogCheckpoint) -> AsyncIterator[Store]:
     """Open or make the mirror of a log, for this process alone. Raises UsageError."""
-    url = Settings.model_construct(home=folder).database()
+    url = Settings(home=folder).database()
     if (folder / "secret").exists():
         raise _holds_arena(folder)
     store = connect(url)

@@ -9,7 +9,7 @@ from fliplog.domain.decision import Code
 from fliplog.domain.match.state import Match
 from fliplog.features.command_history.queries import HistoryFilter, refusal_codes
 from fliplog.ledger.execute import Ledger
-from fliplog.protocol.commands import is_id
+from fliplog.protocol.limits import is_id
 from fliplog.protocol.signatures import without_tokens
 
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 
 from fliplog.domain.commands import AGENT_ID
 from fliplog.features.command_history.queries import RefusalKind, Sample, record_refusals
-from fliplog.protocol.commands import MAX_COMMAND_BYTES
+from fliplog.protocol.limits import MAX_COMMAND_BYTES
 from fliplog.protocol.note_json import NOTE_KEY
 from fliplog.protocol.signatures import without_tokens
 from fliplog.store.contract import Store

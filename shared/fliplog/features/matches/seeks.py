@@ -7,7 +7,7 @@ from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
 from fliplog.features.matches.seek_pairing import choose_pairs
 from fliplog.ledger.execute import Ledger, trusted
 from fliplog.ledger.streams import Stream, StreamCache
-from fliplog.protocol.commands import is_id
+from fliplog.protocol.limits import is_id
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.queries import seeks

@@ -15,7 +15,7 @@ from fliplog.errors import UnavailableError
 from fliplog.features.notes import queries as notes
 from fliplog.features.notes.queries import NoteRow
 from fliplog.ledger.execute import Ledger
-from fliplog.protocol.commands import is_id
+from fliplog.protocol.limits import is_id
 from fliplog.protocol.messages import Receipt, encode
 from fliplog.protocol.note_json import parse_leniently
 from fliplog.protocol.notes import CUT, FaultReport, Note, read_fault_report, read_note

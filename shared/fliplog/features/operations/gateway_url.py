@@ -19,7 +19,7 @@ async def gateway_url(database: Database) -> str:
     if not gateways:
         return ""
     announced, given = gateways[0].address, database.settings.url.rstrip("/")
-    if "url" not in database.settings.model_fields_set or given == announced:
+    if "url" not in database.settings.given or given == announced:
         return announced
     if await _log_served_at(given) == database.identity.log_id:
         return given

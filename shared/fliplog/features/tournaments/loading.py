@@ -6,7 +6,7 @@ from fliplog.domain.tournament.state import Tournament, tournament_stream, witho
 from fliplog.errors import UsageError
 from fliplog.features.tournaments import queries
 from fliplog.ledger.execute import Ledger
-from fliplog.protocol.commands import is_id
+from fliplog.protocol.limits import is_id
 
 
 class LoadedTournament(NamedTuple):

@@ -31,7 +31,7 @@ def security_options(settings: Settings) -> dict[str, Any]:
             raise UsageError(f"{protocol} needs FLIPLOG_KAFKA_USERNAME and FLIPLOG_KAFKA_PASSWORD.")
         options["sasl_mechanism"] = settings.kafka_sasl_mechanism or "PLAIN"
         options["sasl_plain_username"] = settings.kafka_username
-        options["sasl_plain_password"] = settings.kafka_password.get_secret_value()
+        options["sasl_plain_password"] = settings.kafka_password
     return options
 
 

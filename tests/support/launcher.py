@@ -18,7 +18,7 @@ from pathlib import Path
 
 _PRELOADED = (
     "fliplog.cli.organise.match",
-    "fliplog.cli.organise.tournament.command",
+    "fliplog.cli.organise.tournament.games",
     "alembic.command",
 )
 

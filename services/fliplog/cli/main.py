@@ -3,43 +3,17 @@
 import gc
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
+from fliplog.cli.catalogue import COMMANDS, GROUPS, Group
+from fliplog.cli.coercion import coerce_only_if_needed
 from fliplog.display.terminal import printable
 from fliplog.errors import UnavailableError, UsageError
-
-COMMANDS = {
-    "demo": ("play.demo:demo", "Play a match between two house bots, then replay it."),
-    "serve": ("operate.serve:serve", "Run every service in one process."),
-    "run": ("operate.serve:run", "Run one service of a cluster."),
-    "status": ("operate.status:status", "Show how the services are doing."),
-    "leaderboard": ("organise.leaderboard:leaderboard", "Rate every agent by all its games."),
-    "replay": ("play.replay:replay_match", "Replay a match from its log."),
-    "rebuild": ("operate.rebuild:rebuild", "Rebuild every projection from the log."),
-    "import": ("organise.import_games:import_games", "Import games that were played elsewhere."),
-    "export": (
-        "organise.export:export",
-        "Write matches as events, records, CSV or a picture.",
-    ),
-    "solve": ("play.solve:solve", "Give the best move and the exact score of each position."),
-    "analyze": ("play.analyze:analyze", "Review a finished match, move by move."),
-    "gtp": ("play.gtp:gtp", "Let any program use a house bot, by the Go Text Protocol."),
-    "connect": ("play.connect:connect", "Let an existing program play as an agent."),
-    "submit": ("play.submit:submit", "Upload a bot to an open tournament, and print its report."),
-    "play": ("play.terminal:play", "Play a match yourself, in the terminal."),
-    "mcp": ("play.mcp:mcp", "Let an LLM play as an agent, through an MCP server."),
-    "db": ("operate.db:app", "Upgrade the database, and recover after a restore or a lost secret."),
-    "agent": ("organise.agent:app", "Register agents, and manage their tokens and keys."),
-    "match": ("organise.match:app", "Create, find and end matches."),
-    "notes": ("operate.notes:app", "Erase agents' old notes."),
-    "tournament": ("organise.tournament.command:app", "Run tournaments, and compare two agents."),
-    "audit": ("operate.audit.group:app", "Verify the log, prove results, and list who sent what."),
-}
-"""For each command, its function or group in this package, and its line in `fliplog --help`."""
 
 
 def _print_version(is_asked: bool) -> None:
@@ -61,8 +35,8 @@ def _options(
     """The options that come before any command."""
 
 
-def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
-    """Build the command line. A command that is not `loaded` is only listed, not imported."""
+def build_app(arguments: Sequence[str] | None = None) -> typer.Typer:
+    """Build the command line: all of it, or else only as much as these arguments can reach."""
     app = typer.Typer(
         help="A Reversi arena whose every result can be replayed and proven. "
         "Start with: fliplog demo",
@@ -74,22 +48,57 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
+    words = [argument for argument in arguments or () if not argument.startswith("-")]
+    loaded = [*COMMANDS, *GROUPS] if arguments is None else words[:1]
     for name, (path, summary) in COMMANDS.items():
-        command = resolve_name(f"fliplog.cli.{path}") if name in loaded else lambda: None
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+        app.command(name, short_help=summary)(_load(path) if name in loaded else _only_listed)
+    for name, group in GROUPS.items():
+        if name in loaded:
+            commands = _build_group(group, arguments[1:] if arguments else ())
+            app.add_typer(commands, name=name, help=group.summary, no_args_is_help=True)
         else:
-            app.command(name, short_help=summary)(command)
+            app.command(name, short_help=group.summary)(_only_listed)
     return app
 
 
+def _build_group(group: Group, arguments: Sequence[str]) -> typer.Typer:
+    """Build a group with the command that the first argument names, or else with all of them."""
+    app = typer.Typer()
+    asked = [name for name in arguments[:1] if name in group.commands]
+    for name in asked or group.commands:
+        app.command(name)(_load(group.commands[name]))
+    return app
+
+
+def _load(path: str) -> Callable[..., None]:
+    function: Callable[..., None] = resolve_name(f"fliplog.cli.{path}")
+    return function
+
+
+def _only_listed() -> None:
+    """Stands in the help, and among the suggestions, for a command that was not asked for."""
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Keep the garbage collector from what the block imports, now and later, and at the exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)  # A command may import more.
+        gc.enable()
+
+
 def main() -> None:
-    gc.set_threshold(50_000)  # Importing makes many objects, and hardly any garbage.
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
-        words = [argument for argument in sys.argv[1:] if not argument.startswith("-")]
-        build_app(words[:1])(prog_name="fliplog")
+        coerce_only_if_needed()
+        with _without_collecting():
+            app = build_app(sys.argv[1:])
+        app(prog_name="fliplog")
     except (UsageError, UnavailableError) as error:
         print(f"fliplog: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)

@@ -1,6 +1,8 @@
 """A board for people to look at: in colour on a terminal, in letters anywhere else."""
 
 from collections.abc import Collection
+from itertools import groupby
+from operator import itemgetter
 
 from rich.console import Console
 from rich.text import Text
@@ -26,13 +28,16 @@ def draw(view: View, console: Console, hints: Collection[Square] = ()) -> Text:
     last = view.last_move
     placed, flipped = ((last.row, last.col), set(last.flipped)) if last else (None, set())
     cell = _coloured if console.color_system and not console.no_color else _plain
-    text = Text("   " + "".join(f" {chr(ord('a') + col)} " for col in range(view.size)).rstrip())
+    pieces = [
+        ("   " + "".join(f" {chr(ord('a') + col)} " for col in range(view.size)).rstrip(), "")
+    ]
     for row, marks in enumerate(view.board):
-        text.append(f"\n{row + 1:>2} ")
+        pieces.append((f"\n{row + 1:>2} ", ""))
         for col, mark in enumerate(marks):
-            square = Square(row, col)
-            text.append(*cell(mark, square == placed, square in flipped, square in hints))
-    return text
+            square = row, col
+            pieces.append(cell(mark, square == placed, square in flipped, square in hints))
+    runs = groupby(pieces, key=itemgetter(1))  # Rich is slow for each piece that it is given.
+    return Text.assemble(*(("".join(text for text, _ in run), style) for style, run in runs))
 
 
 def outcome(result: Result, black: str, white: str) -> str:

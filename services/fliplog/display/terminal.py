@@ -1,13 +1,18 @@
 """Printing results as JSON or tables, with any control characters in users' text escaped."""
 
 import json
+import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
+import typer
 from rich.cells import cell_len
-from rich.console import Console
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 MAX_SHOWN_LENGTH = 200
 
@@ -24,8 +29,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in spaced)
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
     """A console that colours only a terminal, and takes no text for markup."""
+    from rich.console import Console  # Here, since it is slow to load and tables do without it.
+
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -46,7 +53,8 @@ def json_line(value: object) -> str:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     heading, *lines = aligned(headings, rows)
-    console().print(heading, style="bold")
+    has_styles = sys.stdout.isatty() and os.getenv("TERM") not in ("dumb", "unknown")
+    typer.secho(heading, bold=True, color=has_styles)
     for text in lines:
         print(text)
 

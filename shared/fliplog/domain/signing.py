@@ -3,9 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-
 from fliplog.domain.commands import Move, Resign
 
 _KEY = re.compile("[0-9a-f]{64}")
@@ -39,6 +36,10 @@ def is_signed(key: str, text: bytes, sig: str | None) -> bool:
     """Whether `sig` is this public key's signature of the text."""
     if sig is None or not _SIGNATURE.fullmatch(sig):
         return False
+    # Imported here, since most commands and clients check no signature.
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
     try:
         Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(sig), text)
     except (InvalidSignature, ValueError):

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from fliplog.cli.operate.restored import restored
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note
 from fliplog.domain.wording import plural
@@ -19,10 +18,7 @@ from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 from fliplog.store.tables import REVISION
 
-app = typer.Typer()
 
-
-@app.command()
 def upgrade(
     partitions: Annotated[
         int | None,
@@ -51,10 +47,6 @@ def upgrade(
     run_loop(upgraded())
 
 
-app.command()(restored)
-
-
-@app.command()
 def reset_clock() -> None:
     """Take the arena's time back to the database's clock, after a start with that clock ahead.
 
@@ -63,7 +55,6 @@ def reset_clock() -> None:
     note(f"The arena's time went back by {on_database(recovery.reset_clock) / 1000:,.0f} s.")
 
 
-@app.command()
 def replace_secret() -> None:
     """Leave a lost or leaked secret for a new one. Every token changes; history stays."""
     place = on_database(lambda database: recovery.replace_secret(database, operator()))

@@ -12,10 +12,7 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.notes.writer import Erased, erase_notes
 
-app = typer.Typer()
 
-
-@app.command()
 def erase(
     before: Annotated[
         str, typer.Option(metavar="TIME", help="A UTC day, or a time: 2025-03-31T18:00:00Z.")

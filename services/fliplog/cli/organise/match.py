@@ -7,7 +7,6 @@ import typer
 
 from fliplog.cli import options
 from fliplog.cli.options import JsonFlag, MatchArgument
-from fliplog.cli.organise.tournament.hints import mention_replay
 from fliplog.cli.running import on_database, operator, read_match
 from fliplog.display import terminal
 from fliplog.display.board import draw, outcome
@@ -29,12 +28,9 @@ from fliplog.features.stats.match_faults import MatchFaults, read_faults
 from fliplog.rules import Square
 from fliplog.store.contract import Store
 
-app = typer.Typer()
-
 _HEADINGS = ("MATCH", "DATE", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT", "EVENT")
 
 
-@app.command()
 def create(
     context: typer.Context,
     black: Annotated[str, typer.Argument(help="The agent that plays Black, and moves first.")],
@@ -87,7 +83,6 @@ def create(
     print(on_database(created))
 
 
-@app.command("list")
 def list_matches(
     agent: options.Agent = None,
     result: options.Result = None,
@@ -122,7 +117,6 @@ def list_matches(
     on_database(listed)
 
 
-@app.command()
 def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
     """Show a match as it stands, and explain any fault, time-out or annulment."""
 
@@ -152,7 +146,6 @@ def show(match: MatchArgument, as_json: JsonFlag = False) -> None:
         print(printable(line))
 
 
-@app.command()
 def abort(
     match: MatchArgument,
     reason: Annotated[str | None, typer.Option(help="The reason, which the log keeps.")] = None,
@@ -161,7 +154,6 @@ def abort(
     on_database(lambda database: _end(database, match, AbortMatch(reason), "Aborted"))
 
 
-@app.command()
 def annul(
     match: MatchArgument,
     reason: Annotated[
@@ -173,6 +165,9 @@ def annul(
 
 
 async def _end(database: Database, prefix: str, action: Action, done: str) -> None:
+    # Here, since the other commands of `match` do without tournaments' standings, and so numpy.
+    from fliplog.cli.organise.tournament.hints import mention_replay
+
     match_id = await find_match_id(database.store, prefix)
     await database.ledger.submit(operator(), action, match_id)
     note(f"{done} {match_id}.")

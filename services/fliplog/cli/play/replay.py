@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 from msgspec import to_builtins
 from rich.console import Console
+from rich.segment import Segments
 from rich.text import Text
 
 from fliplog.cli.options import JsonFlag, MatchArgument
@@ -140,7 +141,8 @@ def print_frames(
     for frame in frames:
         notes = (notes_by_turn or {}).get(frame.match.turn_number, ())
         if not as_json:
-            out.print(render_frame(frame, mark, out, tries, notes), end="\n\n")
+            drawn = render_frame(frame, mark, out, tries, notes)
+            out.print(Segments(drawn.render(out, end="\n\n")))  # No line is wrapped: skip that.
         elif mark:
             _print_with_notes(views(frame.match)[mark], notes)
         else:

@@ -1,8 +1,13 @@
-"""The work of `tournament marks` and `tournament sources`."""
+"""`tournament marks` and `sources`."""
 
 import sys
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from fliplog.cli.organise.tournament.arguments import NamedTournament
+from fliplog.cli.running import on_database
 from fliplog.display.terminal import note, printable
 from fliplog.errors import UsageError
 from fliplog.features.database import Database
@@ -14,7 +19,20 @@ from fliplog.host.entries.stored import read_entries_if_allowed
 from fliplog.runtime.output_files import replacing
 
 
-async def print_marks(database: Database, which: str) -> None:
+def marks(which: NamedTournament) -> None:
+    """Print the marks as CSV, after the columns of the entrants' roster."""
+    on_database(lambda database: _print_marks(database, which))
+
+
+def sources(
+    which: NamedTournament,
+    target: Annotated[Path, typer.Argument(metavar="FOLDER|ZIP", help="A new folder or zip.")],
+) -> None:
+    """Save every version that was uploaded to an open tournament."""
+    on_database(lambda database: _save_sources(database, which, target))
+
+
+async def _print_marks(database: Database, which: str) -> None:
     tournament_id = await explicit_tournament_id(database.store, which)
     handins = {
         each.agent_id: {"file": printable(each.file), "build": each.build, "digest": each.digest}
@@ -25,7 +43,7 @@ async def print_marks(database: Database, which: str) -> None:
         sys.stdout.write(line)
 
 
-async def save_sources(database: Database, which: str, target: Path) -> None:
+async def _save_sources(database: Database, which: str, target: Path) -> None:
     store = database.store
     tournament_id = await explicit_tournament_id(store, which)
     _, state = await load_tournament(database.ledger, tournament_id)

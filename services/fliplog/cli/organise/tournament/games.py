@@ -1,7 +1,8 @@
-"""The `tournament` commands. Only those that play games import the engine."""
+"""The `tournament` commands that have games played, with the terms that they take as options.
 
-from functools import partial
-from pathlib import Path
+Each imports the host and the engine only when it runs, so that their help is quick.
+"""
+
 from typing import Annotated
 
 import typer
@@ -9,8 +10,7 @@ from msgspec.structs import replace
 
 from fliplog.cli import options
 from fliplog.cli.options import CsvFlag, JsonFlag, style_of
-from fliplog.cli.organise.tournament.hints import mention_if_waiting
-from fliplog.cli.organise.tournament.marking import print_marks, save_sources
+from fliplog.cli.organise.tournament.arguments import Entrant, NamedTournament, OptionalTournament
 from fliplog.cli.organise.tournament.program_options import (
     Cflags,
     Entrants,
@@ -21,34 +21,15 @@ from fliplog.cli.organise.tournament.program_options import (
     Submissions,
     setup_of,
 )
-from fliplog.cli.organise.tournament.tables import print_tournament
-from fliplog.cli.running import on_database, operator
-from fliplog.display.terminal import note, print_json, print_table
 from fliplog.domain.clock import MAX_CLOCK_MS
 from fliplog.domain.events import Format, Season, SequentialTest
 from fliplog.domain.tournament.create import MAX_AT_ONCE, MAX_ENTRIES_PER_DAY, TournamentOptions
 from fliplog.domain.tournament.schedule import MAX_GAMES
-from fliplog.errors import UsageError
-from fliplog.features.database import Database
-from fliplog.features.tournaments import queries, rulings
-from fliplog.features.tournaments.ids import (
-    current_tournament_id,
-    explicit_tournament_id,
-    named_tournament_id,
-)
-from fliplog.features.tournaments.reading import read_report
-from fliplog.features.tournaments.standings.report import FORMATS
-from fliplog.host.entries.stored import entrant_id, read_entries_if_allowed
-from fliplog.host.erasing import erase_programs
-from fliplog.ledger.execute import RejectedError
-
-app = typer.Typer()
 
 _PLAYER = (
     "An agent or a house bot; or, if it has a slash, the path of a source file or "
     "of an executable that speaks jsonl."
 )
-_ENTRANT = "The entrant's agent id, or a hand-in's name or student id."
 
 
 def _check_games(games: int | None) -> int | None:
@@ -61,16 +42,6 @@ def _games(meaning: str) -> object:
     return typer.Option(min=2, max=MAX_GAMES, callback=_check_games, metavar="N", help=meaning)
 
 
-OptionalTournament = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="[ID]",
-        help="The tournament's id, the beginning of it, or its name. The latest by default.",
-    ),
-]
-NamedTournament = Annotated[
-    str, typer.Argument(metavar="ID", help="The tournament's id, the beginning of it, or its name.")
-]
 Openings = Annotated[
     str | None,
     typer.Option(
@@ -128,7 +99,6 @@ QualifyAgainst = Annotated[
 ]
 
 
-@app.command()
 def run(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[AGENT|PATH]...", help=_PLAYER)
@@ -192,7 +162,6 @@ def run(
     play(wanted, setup, openings, Output(style_of(as_json, as_csv), reports))
 
 
-@app.command("open")
 def open_tournament(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The tournament's name.")],
     closes: Annotated[
@@ -252,7 +221,6 @@ def open_tournament(
     open_season(wanted, setup_of(None, None, sandbox, memory_mb, link, cflags), openings)
 
 
-@app.command()
 def compare(
     new: Annotated[
         str,
@@ -305,7 +273,6 @@ def compare(
     start_tournament(wanted, setup, openings, Output(style_of(as_json, False)))
 
 
-@app.command()
 def resume(
     which: OptionalTournament = None,
     entrants: Entrants = None,
@@ -330,10 +297,9 @@ def resume(
     resume_tournament(which, setup, Output(style_of(as_json, as_csv), reports))
 
 
-@app.command()
 def rerun(
     which: NamedTournament,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
+    agent: Entrant,
     entrants: Entrants = None,
     submissions: Submissions = None,
     reports: Reports = None,
@@ -354,139 +320,3 @@ def rerun(
 
     setup = setup_of(entrants, submissions, sandbox, memory_mb, link, cflags, reports)
     rerun_entrant(which, agent, setup, Output(style_of(as_json, as_csv), reports))
-
-
-@app.command()
-def show(
-    which: OptionalTournament = None,
-    name: Annotated[str | None, typer.Option(help="Show the latest run with this name.")] = None,
-    as_json: JsonFlag = False,
-    as_csv: CsvFlag = False,
-) -> None:
-    """Show a tournament's standings and cross-table."""
-    if which and name is not None:
-        raise typer.BadParameter("give an ID or --name, not both")
-
-    async def shown(database: Database) -> None:
-        if name is None:
-            tournament_id = await current_tournament_id(database.store, which)
-        else:
-            tournament_id = await named_tournament_id(database.store, name)
-        entries = await database.store.read(read_entries_if_allowed, tournament_id)
-        print_tournament(await read_report(database.ledger, tournament_id), style, entries)
-        await mention_if_waiting(database, tournament_id)
-
-    style = style_of(as_json, as_csv)
-    on_database(shown)
-
-
-@app.command("list")
-def list_tournaments(as_json: JsonFlag = False) -> None:
-    """List tournaments, newest first."""
-    found = on_database(lambda db: db.read_current(queries.list_tournaments, None))
-    if as_json:
-        print_json(found)
-    elif found:
-        rows = (
-            (t.tournament_id, t.created_at, FORMATS[t.format], t.entrants, t.status, t.name)
-            for t in found
-        )
-        print_table(("TOURNAMENT", "CREATED", "FORMAT", "ENTRANTS", "STATUS", "NAME"), rows)
-    else:
-        note("There is no tournament yet. Try: fliplog tournament run greedy positional")
-
-
-@app.command()
-def cancel(which: OptionalTournament = None) -> None:
-    """End a tournament. Its results so far stand, and its games in play are aborted."""
-
-    async def cancelled(database: Database) -> None:
-        tournament_id = await current_tournament_id(database.store, which, "running")
-        try:
-            await rulings.cancel(database.ledger, operator(), tournament_id)
-        except RejectedError as error:
-            raise UsageError(f"{tournament_id}: {error}") from None
-        note(f"Cancelled {tournament_id}.")
-
-    on_database(cancelled)
-
-
-@app.command()
-def disqualify(
-    which: NamedTournament,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=_ENTRANT)],
-    reason: Annotated[str, typer.Option(help="The reason, which the log and the standings show.")],
-) -> None:
-    """Remove an entrant permanently. Its games count for no one, and it plays no more."""
-
-    async def ruled(database: Database) -> None:
-        tournament_id = await explicit_tournament_id(database.store, which)
-        entrant = await entrant_id(database.store, tournament_id, agent)
-        try:
-            await rulings.disqualify(database.ledger, operator(), tournament_id, entrant, reason)
-        except RejectedError as error:
-            raise UsageError(f"{tournament_id}: {error}") from None
-        note(f"Disqualified {agent} from {tournament_id}.")
-
-    on_database(ruled)
-
-
-@app.command()
-def finalize(
-    which: NamedTournament,
-    reason: Annotated[
-        str, typer.Option(help="The reason, which the log and the standings show.")
-    ] = rulings.NO_REASON,
-) -> None:
-    """Make a finished tournament's standings final, so that nothing can change them.
-
-    An open tournament stops taking entries, and this waits until those received
-    are played out.
-    """
-    from fliplog.cli.organise.tournament.season import when_played_out
-
-    async def ruled(database: Database) -> None:
-        tournament_id = await explicit_tournament_id(database.store, which)
-        try:
-            await when_played_out(
-                database,
-                partial(rulings.finalize, database.ledger, operator(), tournament_id, reason),
-            )
-        except RejectedError as error:
-            await mention_if_waiting(database, tournament_id)
-            raise UsageError(f"{tournament_id}: {error}") from None
-        note(f"The standings of {tournament_id} are final.")
-
-    on_database(ruled)
-
-
-@app.command()
-def marks(which: NamedTournament) -> None:
-    """Print the marks as CSV, after the columns of the entrants' roster."""
-    on_database(lambda database: print_marks(database, which))
-
-
-@app.command()
-def sources(
-    which: NamedTournament,
-    target: Annotated[Path, typer.Argument(metavar="FOLDER|ZIP", help="A new folder or zip.")],
-) -> None:
-    """Save every version that was uploaded to an open tournament."""
-    on_database(lambda database: save_sources(database, which, target))
-
-
-@app.command()
-def erase(which: NamedTournament) -> None:
-    """Erase a final tournament's sources, students' names and programs' notes. Results stay."""
-
-    async def erased(database: Database) -> None:
-        tournament_id = await explicit_tournament_id(database.store, which)
-        count, entries = await erase_programs(database.ledger, tournament_id)
-        count += entries.uploads
-        note(f"Erased what was stored of the programs of {tournament_id}: {count:,}.")
-        for roster_id in entries.rosters:
-            note(f"Erased the roster {roster_id}.")
-        for roster_id in entries.kept:
-            note(f"Kept the roster {roster_id}, which another tournament may need.")
-
-    on_database(erased)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fliplog.runtime.settings import load_settings
 from tests.support.command_line import fliplog
 
 POSTGRES = "postgresql://fliplog:hunter2@127.0.0.1:1/arena"
@@ -29,3 +30,11 @@ def test_the_variables_of_kubernetes_and_of_other_programs_are_let_be(fliplog_ho
     names = [f"FLIPLOG_{service}{link}" for service in ("", "GATEWAY_") for link in links]
     assert fliplog("agent", "add", "ann", env=dict.fromkeys([*names, "FLIPLOG_TEST_DATA"], "1")).out
     assert "FLIPLOG_PORT" in fliplog("agent", "list", env={"FLIPLOG_PORT": "80"}, exits=1).err
+
+
+@pytest.mark.parametrize(
+    "name", ["database_url", "kafka_password", "secret", "checkpoint_key", "token", "bot_tokens"]
+)
+def test_printed_settings_show_no_secret(name):
+    settings = load_settings(**{name: "hunter2"})
+    assert getattr(settings, name) == "hunter2" and "hunter2" not in repr(settings)

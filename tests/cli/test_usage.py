@@ -1,10 +1,28 @@
+import os
+import subprocess
+import sys
 from importlib.metadata import version
 
 import pytest
 
 from tests.support.command_line import fliplog
 
-HEAVY = {"aiokafka", "alembic", "asyncpg", "numba", "pydantic", "sqlalchemy", "structlog"}
+SERVICES = {"fliplog.bot", "fliplog.engine", "fliplog.gateway", "aiokafka", "fastapi", "uvicorn"}
+HEAVY = SERVICES | {
+    "alembic",
+    "asyncpg",
+    "cryptography",
+    "fliplog.records.reading",
+    "httpx",
+    "numba",
+    "numpy",
+    "pydantic",
+    "rich.console",
+    "sqlalchemy",
+    "sqlalchemy.dialects.postgresql",
+    "structlog",
+    "websockets",
+}
 
 
 def run_and_list_imports(*args):
@@ -16,21 +34,50 @@ def run_and_list_imports(*args):
 def test_help_imports_nothing_heavy():
     shown, imported = run_and_list_imports("--help")
     assert "demo" in shown and "typer" in imported
-    assert not imported & HEAVY
+    assert imported & HEAVY == {"rich.console"}
 
 
 @pytest.mark.command_line
-@pytest.mark.parametrize("command", ["agent add alice", "match list", "leaderboard"])
-def test_a_short_command_imports_no_service(command):
-    _, imported = run_and_list_imports(*command.split())
-    services = {"fliplog.bot", "fliplog.engine", "fliplog.gateway", "aiokafka", "uvicorn"}
-    assert "sqlalchemy" in imported and not imported & services
+def test_a_command_that_makes_the_database_imports_no_service():
+    _, imported = run_and_list_imports("agent", "add", "alice")
+    assert "alembic" in imported and not imported & SERVICES
+
+
+@pytest.mark.command_line
+def test_a_quick_command_imports_only_the_libraries_that_it_needs():
+    match_id = fliplog("match", "create", "classic", "greedy").out.strip()
+    needs = {
+        "agent list": set(),
+        f"match show {match_id}": {"rich.console"},
+        f"replay {match_id}": {"rich.console"},
+        "leaderboard": {"numpy"},
+    }
+    for command, needed in needs.items():
+        _, imported = run_and_list_imports(*command.split())
+        assert imported & HEAVY == {"sqlalchemy", *needed}, command
+
+
+@pytest.mark.parametrize("chosen", [{}, {"OPENBLAS_NUM_THREADS": "3"}])
+def test_importing_a_command_leaves_the_environment_and_the_collector_as_they_were(chosen):
+    source = """
+import gc, os
+from fliplog.cli.importing import quick_imports
+before = dict(os.environ)
+with quick_imports():
+    pass
+print(os.environ == before, gc.isenabled())
+"""
+    env = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name} | chosen
+    assert subprocess.check_output([sys.executable, "-c", source], env=env) == b"True True\n"
 
 
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
         ("dance", "No such command"),
+        ("agent lst", "Did you mean 'list'"),
+        ("match list --limit 0", "--limit"),
+        ("match list --limit many", "--limit"),
         ("match create a b --size 7", "even number"),
         ("match create a b --increment-ms 5", "--initial-ms"),
     ],

@@ -55,7 +55,7 @@ def test_mistakes_are_raised_where_a_test_can_see_them():
 
 
 def test_importing_the_client_loads_nothing_heavy():
-    heavy = "{'aiokafka', 'httpx', 'numba', 'pydantic', 'sqlalchemy'}"
+    heavy = "{'aiokafka', 'cryptography', 'httpx', 'numba', 'pydantic', 'sqlalchemy'}"
     source = f"import sys, fliplog.client; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", source], text=True) == "set()\n"
 

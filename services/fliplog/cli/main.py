@@ -1,10 +1,8 @@
 """The entry point. It imports only the command that was asked for, and reports its errors."""
 
-import gc
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from typing import Annotated
 
@@ -12,7 +10,7 @@ import typer
 
 from fliplog.cli.catalogue import COMMANDS, GROUPS, Group
 from fliplog.cli.coercion import coerce_only_if_needed
-from fliplog.display.terminal import printable
+from fliplog.cli.importing import quick_imports
 from fliplog.errors import UnavailableError, UsageError
 
 
@@ -79,27 +77,17 @@ def _only_listed() -> None:
     """Stands in the help, and among the suggestions, for a command that was not asked for."""
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Keep the garbage collector from what the block imports, now and later, and at the exit."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.set_threshold(50_000)  # A command may import more.
-        gc.enable()
-
-
 def main() -> None:
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
         coerce_only_if_needed()
-        with _without_collecting():
+        with quick_imports():
             app = build_app(sys.argv[1:])
         app(prog_name="fliplog")
     except (UsageError, UnavailableError) as error:
+        from fliplog.display.terminal import printable  # Here, so that `--help` does without it.
+
         print(f"fliplog: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)
     except BrokenPipeError:

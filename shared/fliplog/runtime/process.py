@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from fliplog.runtime.lifetime import together
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_GC_THRESHOLDS = (50_000, 20, 20)
 _T = TypeVar("_T")
 
 
@@ -25,9 +26,9 @@ def tune_gc() -> None:
     A batch allocates tens of thousands of short-lived objects and hardly a cycle. At its default
     threshold the collector would walk the caches and every module again and again.
     """
-    if not gc.get_freeze_count():
+    if gc.get_threshold() != _GC_THRESHOLDS:  # Only once, since what is frozen is never collected.
         gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+        gc.set_threshold(*_GC_THRESHOLDS)
 
 
 def process_pool(workers: int) -> ProcessPoolExecutor:

@@ -30,7 +30,7 @@ def _check_networks(listed: str | None) -> str | None:
     return listed
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Settings:
     """One field for each FLIPLOG_* variable. `load_settings` reads and checks them."""
 

@@ -10,8 +10,6 @@ from fliplog.domain.wording import plural
 from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.operations import recovery
 from fliplog.features.operations.setup import upgrade_database
-from fliplog.queue.kafka.connection import Broker
-from fliplog.queue.kafka.layout import check_topics
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
@@ -38,6 +36,9 @@ def upgrade(
             await store.close()
         note(f"The database has schema {REVISION} and {plural(log.partitions, 'partition')}.")
         if settings.kafka:
+            from fliplog.queue.kafka.connection import Broker
+            from fliplog.queue.kafka.layout import check_topics
+
             broker = Broker.from_settings(settings)
             faults = await check_topics(broker, log.partitions, mend=True, inboxes=owners)
             note(f"Kafka has the topics {settings.topic_prefix}.*")

@@ -13,7 +13,6 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.leaderboard.ranking import Leader, Leaderboard, Matchup, percent
 from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, read_ranking, select_games
-from fliplog.features.spreadsheets import leaderboard_csv
 from fliplog.projections.follow import catch_up
 
 HEADINGS = ("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L")
@@ -66,6 +65,8 @@ def _print_board(board: Leaderboard, style: Style, narrowed: bool) -> None:
     if style == "json":
         print_json(board)
     elif style == "csv":
+        from fliplog.features.spreadsheets import leaderboard_csv  # It loads all kinds of reports.
+
         print(leaderboard_csv(board), end="")
         for each in board.notes:
             note(each)

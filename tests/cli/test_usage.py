@@ -14,6 +14,7 @@ HEAVY = SERVICES | {
     "cryptography",
     "fliplog.records.reading",
     "httpx",
+    "multiprocessing",
     "numba",
     "numpy",
     "pydantic",

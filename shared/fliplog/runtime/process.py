@@ -3,17 +3,18 @@
 import asyncio
 import gc
 import getpass
-import multiprocessing
 import os
 import re
 import signal
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fliplog.runtime.lifetime import together
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _GC_THRESHOLDS = (50_000, 20, 20)
@@ -31,7 +32,10 @@ def tune_gc() -> None:
         gc.set_threshold(*_GC_THRESHOLDS)
 
 
-def process_pool(workers: int) -> ProcessPoolExecutor:
+def process_pool(workers: int) -> "ProcessPoolExecutor":
+    import multiprocessing  # Here, since few commands start workers.
+    from concurrent.futures import ProcessPoolExecutor
+
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _init_worker)
 
 
@@ -42,6 +46,8 @@ def _init_worker() -> None:
 
 
 def _exit_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

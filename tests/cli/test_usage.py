@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 from importlib.metadata import version
 
 import pytest
@@ -56,20 +53,6 @@ def test_a_quick_command_imports_only_the_libraries_that_it_needs():
     for command, needed in needs.items():
         _, imported = run_and_list_imports(*command.split())
         assert imported & HEAVY == {"sqlalchemy", *needed}, command
-
-
-@pytest.mark.parametrize("chosen", [{}, {"OPENBLAS_NUM_THREADS": "3"}])
-def test_importing_a_command_leaves_the_environment_and_the_collector_as_they_were(chosen):
-    source = """
-import gc, os
-from fliplog.cli.importing import quick_imports
-before = dict(os.environ)
-with quick_imports():
-    pass
-print(os.environ == before, gc.isenabled())
-"""
-    env = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name} | chosen
-    assert subprocess.check_output([sys.executable, "-c", source], env=env) == b"True True\n"
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """The entry point. It imports only the command that was asked for, and reports its errors."""
 
+import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Annotated
 
@@ -10,7 +12,6 @@ import typer
 
 from fliplog.cli.catalogue import COMMANDS, GROUPS, Group
 from fliplog.cli.coercion import coerce_only_if_needed
-from fliplog.cli.importing import quick_imports
 from fliplog.errors import UnavailableError, UsageError
 
 
@@ -77,12 +78,24 @@ def _only_listed() -> None:
     """Stands in the help, and among the suggestions, for a command that was not asked for."""
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Keep the collector from what the block imports: many objects, and hardly any garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)  # A command may import more.
+        gc.enable()
+
+
 def main() -> None:
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
         coerce_only_if_needed()
-        with quick_imports():
+        with _without_collecting():
             app = build_app(sys.argv[1:])
         app(prog_name="fliplog")
     except (UsageError, UnavailableError) as error:

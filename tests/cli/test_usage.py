@@ -4,7 +4,23 @@ import pytest
 
 from tests.support.command_line import fliplog
 
-HEAVY = {"aiokafka", "alembic", "asyncpg", "numba", "pydantic", "sqlalchemy", "structlog"}
+SERVICES = {"fliplog.bot", "fliplog.engine", "fliplog.gateway", "aiokafka", "fastapi", "uvicorn"}
+HEAVY = SERVICES | {
+    "alembic",
+    "asyncpg",
+    "cryptography",
+    "fliplog.records.reading",
+    "httpx",
+    "multiprocessing",
+    "numba",
+    "numpy",
+    "pydantic",
+    "rich.console",
+    "sqlalchemy",
+    "sqlalchemy.dialects.postgresql",
+    "structlog",
+    "websockets",
+}
 
 
 def run_and_list_imports(*args):
@@ -16,21 +32,36 @@ def run_and_list_imports(*args):
 def test_help_imports_nothing_heavy():
     shown, imported = run_and_list_imports("--help")
     assert "demo" in shown and "typer" in imported
-    assert not imported & HEAVY
+    assert imported & HEAVY == {"rich.console"}
 
 
 @pytest.mark.command_line
-@pytest.mark.parametrize("command", ["agent add alice", "match list", "leaderboard"])
-def test_a_short_command_imports_no_service(command):
-    _, imported = run_and_list_imports(*command.split())
-    services = {"fliplog.bot", "fliplog.engine", "fliplog.gateway", "aiokafka", "uvicorn"}
-    assert "sqlalchemy" in imported and not imported & services
+def test_a_command_that_makes_the_database_imports_no_service():
+    _, imported = run_and_list_imports("agent", "add", "alice")
+    assert "alembic" in imported and not imported & SERVICES
+
+
+@pytest.mark.command_line
+def test_a_quick_command_imports_only_the_libraries_that_it_needs():
+    match_id = fliplog("match", "create", "classic", "greedy").out.strip()
+    needs = {
+        "agent list": set(),
+        f"match show {match_id}": {"rich.console"},
+        f"replay {match_id}": {"rich.console"},
+        "leaderboard": {"numpy"},
+    }
+    for command, needed in needs.items():
+        _, imported = run_and_list_imports(*command.split())
+        assert imported & HEAVY == {"sqlalchemy", *needed}, command
 
 
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
         ("dance", "No such command"),
+        ("agent lst", "Did you mean 'list'"),
+        ("match list --limit 0", "--limit"),
+        ("match list --limit many", "--limit"),
         ("match create a b --size 7", "even number"),
         ("match create a b --increment-ms 5", "--initial-ms"),
     ],

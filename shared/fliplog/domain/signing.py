@@ -3,9 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from nacl.bindings import crypto_sign_open
-from nacl.exceptions import BadSignatureError
-
 from fliplog.domain.commands import Move, Resign
 
 _KEY = re.compile("[0-9a-f]{64}")
@@ -39,9 +36,13 @@ def is_signed(key: str, text: bytes, sig: str | None) -> bool:
     """Whether `sig` is this public key's signature of the text."""
     if sig is None or not (_SIGNATURE.fullmatch(sig) and _KEY.fullmatch(key.lower())):
         return False
-    try:  # libsodium takes half as long as OpenSSL, which does our other cryptography.
-        crypto_sign_open(bytes.fromhex(sig) + text, bytes.fromhex(key))
-    except BadSignatureError:
+    # libsodium takes half as long as OpenSSL. Imported here, since most commands need neither.
+    import nacl.bindings
+    import nacl.exceptions
+
+    try:
+        nacl.bindings.crypto_sign_open(bytes.fromhex(sig) + text, bytes.fromhex(key))
+    except nacl.exceptions.BadSignatureError:
         return False
     return True
 

@@ -4,25 +4,19 @@ from typing import Annotated
 
 import typer
 
-from fliplog.cli.operate.restored import restored
 from fliplog.cli.running import on_database, operator
 from fliplog.display.terminal import note
 from fliplog.domain.wording import plural
 from fliplog.features.accounts.agents import inbox_owners
 from fliplog.features.operations import recovery
 from fliplog.features.operations.setup import upgrade_database
-from fliplog.queue.kafka.connection import Broker
-from fliplog.queue.kafka.layout import check_topics
 from fliplog.runtime import logs
 from fliplog.runtime.process import run_loop
 from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 from fliplog.store.tables import REVISION
 
-app = typer.Typer()
 
-
-@app.command()
 def upgrade(
     partitions: Annotated[
         int | None,
@@ -42,6 +36,9 @@ def upgrade(
             await store.close()
         note(f"The database has schema {REVISION} and {plural(log.partitions, 'partition')}.")
         if settings.kafka:
+            from fliplog.queue.kafka.connection import Broker
+            from fliplog.queue.kafka.layout import check_topics
+
             broker = Broker.from_settings(settings)
             faults = await check_topics(broker, log.partitions, mend=True, inboxes=owners)
             note(f"Kafka has the topics {settings.topic_prefix}.*")
@@ -51,10 +48,6 @@ def upgrade(
     run_loop(upgraded())
 
 
-app.command()(restored)
-
-
-@app.command()
 def reset_clock() -> None:
     """Take the arena's time back to the database's clock, after a start with that clock ahead.
 
@@ -63,7 +56,6 @@ def reset_clock() -> None:
     note(f"The arena's time went back by {on_database(recovery.reset_clock) / 1000:,.0f} s.")
 
 
-@app.command()
 def replace_secret() -> None:
     """Leave a lost or leaked secret for a new one. Every token changes; history stays."""
     place = on_database(lambda database: recovery.replace_secret(database, operator()))

@@ -13,7 +13,7 @@ INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 # The tests start many processes, each of which would otherwise compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: bench bench-host bench-ladder bench-term bench-speed bench-neighbours demo test test-unit test-slow test-long test-chaos lint chaos stack pins
+.PHONY: bench bench-host bench-ladder bench-term bench-waits bench-speed bench-neighbours demo test test-unit test-slow test-long test-chaos lint chaos stack pins
 .NOTPARALLEL:
 
 demo: $(VENV)/.run
@@ -40,9 +40,9 @@ test-chaos: $(VENV)/.dev
 
 # One that falls short does not keep the others from running. ARGS are for the first.
 bench:
-	@$(MAKE) bench-speed; speed=$$?; $(MAKE) -k bench-host bench-term bench-ladder bench-neighbours ARGS= && exit $$speed
+	@$(MAKE) bench-speed; speed=$$?; $(MAKE) -k bench-waits bench-host bench-term bench-ladder bench-neighbours ARGS= && exit $$speed
 
-bench-host bench-ladder bench-term: bench-%: $(VENV)/.dev
+bench-host bench-ladder bench-term bench-waits: bench-%: $(VENV)/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m tests.benchmarks.$* $(ARGS)
 
 bench-neighbours: $(VENV)/.dev

@@ -12,7 +12,7 @@ def test_a_scene_that_fails_keeps_its_figures_and_loses_no_other_scene():
         yield {"loop": 100, "throng": 90}
         raise OSError("out of memory")
 
-    bench = SimpleNamespace(throng=throng, sqlite=lambda: [{"sqlite": 70}])
+    bench = SimpleNamespace(throng=throng, sqlite=lambda: [{"sqlite": 70, "loop": 80}])
 
     figures, failures = measure(bench, ["throng", "sqlite"], repeats=2)
 

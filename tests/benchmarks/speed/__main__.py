@@ -53,7 +53,9 @@ class Bench:
 
     def web(self):
         yield from self._loop()
+        yield from self._peer()
         yield from self._run("scenes.through_gateway", self._database(), self._folder())
+        yield from self._peer()
         yield from self._loop()
 
     def kafka(self):
@@ -77,6 +79,7 @@ class Bench:
 
     def sqlite(self):
         yield from self._run("scenes.loop", f"sqlite:///{self._folder()}/bench.db", "sqlite")
+        yield from self._loop()
 
     def crowd(self):
         url = self._postgres.create_database("crowd")

@@ -29,16 +29,17 @@ def games(count):
 def _distinct():
     if source() != "WTHOR":
         chance = Random(1)
-        return [_play(lambda _, legal: chance.choice(legal)) for _ in range(DISTINCT)]
+        return [play(lambda _, legal: chance.choice(legal)) for _ in range(DISTINCT)]
     found = []
     for moves, score in outside.finished_wthor_games(DISTINCT):
-        found.append(game := _play(lambda number, _, moves=moves: moves[number]))
+        found.append(game := play(lambda number, _, moves=moves: moves[number]))
         assert outside.archive_score(game.discs["B"], game.discs["W"]) == score
     return found
 
 
-def _play(choose):
-    board, mark, moves, marks = Board.start(), "B", [], ""
+def play(choose, size=8):
+    """A whole game, whose moves are `choose(number, legal_moves)`."""
+    board, mark, moves, marks = Board.start(size), "B", [], ""
     while mark:
         moves.append(choose(len(moves), board.legal_moves(mark)))
         board, marks = board.play(mark, moves[-1]), marks + mark

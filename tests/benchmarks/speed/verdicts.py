@@ -21,8 +21,8 @@ LINES = {
         Line("peer", "The peer", RATE),
         Line("limit", "The limit: a bare batched insert", RATE, "peer"),
         Line("command", "Command service alone", RATE, "peer", least=7),
-        Line("loop", "Whole loop, in-process", RATE, "peer", least=3.5),
-        Line("signed", "Whole loop, every move signed", RATE, "loop"),
+        Line("loop", "Whole loop, in-process", RATE, "peer", least=4),
+        Line("signed", "Whole loop, every move signed", RATE, "loop", least=0.55),
     ),
     "latency": (
         Line("peerP50", "The peer's save, p50", "ms"),
@@ -32,6 +32,7 @@ LINES = {
     ),
     "web": (
         Line("socket", "200 agents on sockets, 500 matches", RATE, "loop", least=0.5),
+        Line("socket", "The same, to the peer", RATE, "peer", least=2),
         Line("socketOne", "200 agents on sockets, 100 matches", RATE, "loop"),
         Line("http", "200 agents on plain HTTP, 100 matches", RATE, "loop", least=0.15),
         Line("client", "200 Python clients, 100 matches", RATE, "loop"),
@@ -57,7 +58,7 @@ LINES = {
         Line("uma", "UmaDB, a move at a time", RATE, "peer"),
         Line("umaBatch", "UmaDB, in batches", RATE, "peer"),
     ),
-    "sqlite": (Line("sqlite", "Whole loop on SQLite", RATE),),
+    "sqlite": (Line("sqlite", "Whole loop on SQLite", RATE, "loop", least=0.8),),
     "crowd": (
         Line("crowd", "Whole loop, 10,000 live matches", RATE, "loop", least=0.8),
         Line("longLog", "Whole loop, log over ten times as long", RATE, "loop", least=0.8),

@@ -18,7 +18,6 @@ from tests.benchmarks.waits.rows import ROWS
 from tests.benchmarks.waits.sites import Site
 from tests.benchmarks.waits.verdicts import Result, table
 
-RUNS, BOUNDED_RUNS = 3, 5
 ENOUGH_SECONDS = 12
 """A row is not repeated on a site where it has already taken this long."""
 
@@ -93,8 +92,7 @@ def main():
         for name, row in ROWS.items():
             if name in options.rows:
                 print(f"{time.monotonic() - began:4.0f} s  {name}", file=sys.stderr)
-                runs = BOUNDED_RUNS if any(line.is_bounded for line in row.lines) else RUNS
-                found, failed = measure(row, sites, 1 if options.tiny else runs)
+                found, failed = measure(row, sites, 1 if options.tiny else row.runs)
                 results += found
                 failures |= {(name, *key): why for key, why in failed.items()}
     print(f"\n{table(results)}\n")

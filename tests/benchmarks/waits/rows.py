@@ -31,11 +31,16 @@ class Row(NamedTuple):
     measure: Callable
     lines: tuple
     arenas: tuple = ARENAS
+    runs: int = 3
 
 
 def _command(words, pattern, arenas=ARENAS, **bounds):
     line = Line(f"`{_shown(words)}`", **bounds)
     return Row(partial(measures.command, words, pattern), (line,), arenas)
+
+
+def _quick_command(words, pattern):
+    return _command(words, pattern, to_baseline=0.5)._replace(runs=5)
 
 
 def _read(path, pattern):
@@ -55,10 +60,10 @@ def _shown(request):
 
 
 ROWS = {
-    "agent-list": _command("agent list", r"\b{a.leader} +player +active", to_baseline=0.5),
-    "match-show": _command("match show {a.match}", SCORE, to_baseline=0.5),
-    "replay": _command("replay {a.match}", "Turn 0 .*Turn 1 .*" + SCORE, to_baseline=0.5),
-    "leaderboard": _command("leaderboard", LEADER, to_baseline=0.5),
+    "agent-list": _quick_command("agent list", r"\b{a.leader} +player +active"),
+    "match-show": _quick_command("match show {a.match}", SCORE),
+    "replay": _quick_command("replay {a.match}", "Turn 0 .*Turn 1 .*" + SCORE),
+    "leaderboard": _quick_command("leaderboard", LEADER),
     "match-list": _command("match list", LISTED_MATCH, growth=2),
     "tournament-show": _command("tournament show {a.tournament}", LEADER, growth=2),
     "tournament-list": _command("tournament list", r"{a.tournament} .* {a.entrants} +completed"),
@@ -93,6 +98,7 @@ ROWS = {
     "socket": Row(
         partial(measures.move_to_turn, SocketPlayer),
         (Line("A move to the opponent's turn, on sockets", to_baseline=0.5),),
+        runs=5,
     ),
     "http-move": Row(partial(measures.move_to_turn, HttpPlayer), (Line("The same on HTTP"),)),
     "client": Row(measures.client_game, (Line("A Python client's game against `random`"),)),

@@ -25,10 +25,6 @@ class Line(NamedTuple):
     growth: float | None = None
     limit: float | None = None
 
-    @property
-    def is_bounded(self):
-        return any((self.to_baseline, self.growth, self.limit))
-
 
 class Result(NamedTuple):
     """A line's `runs`, by arena and release. Where a measurement failed, the list is empty."""

@@ -7,7 +7,7 @@ from tests.benchmarks.waits import measures, releases
 from tests.benchmarks.waits.__main__ import measure
 from tests.benchmarks.waits.rows import Row
 from tests.benchmarks.waits.sites import Site
-from tests.benchmarks.waits.verdicts import Line, Result, table
+from tests.benchmarks.waits.verdicts import MET, MISSED, NOT_MEASURED, Line, Result, table
 
 RUNS = {
     ("small", "now"): [90, 100, 900],
@@ -18,21 +18,21 @@ RUNS = {
 
 
 @pytest.mark.parametrize(
-    ("bound", "met"),
+    ("bound", "verdict"),
     [
-        ({"to_baseline": 0.25}, True),
-        ({"to_baseline": 0.24}, False),
-        ({"growth": 3}, True),
-        ({"growth": 2.9}, False),
-        ({"limit": 300}, True),
-        ({"limit": 299}, False),
+        ({"to_baseline": 0.25}, MET),
+        ({"to_baseline": 0.24}, MISSED),
+        ({"growth": 3}, MET),
+        ({"growth": 2.9}, MISSED),
+        ({"limit": 300}, MET),
+        ({"limit": 299}, MISSED),
     ],
 )
-def test_a_bound_is_judged_by_the_medians(bound, met):
+def test_a_bound_is_judged_by_the_medians(bound, verdict):
     result = Result(Line("A wait", **bound), RUNS)
 
-    assert list(result.verdicts().values()) == [met]
-    assert ("**missed**" not in table([result])) == met
+    assert list(result.verdicts().values()) == [verdict]
+    assert table([result]).endswith(f": {verdict} |")
 
 
 def test_a_figure_that_could_not_be_measured_meets_no_bound():
@@ -40,7 +40,7 @@ def test_a_figure_that_could_not_be_measured_meets_no_bound():
 
     result = Result(line, RUNS | {("small", "now"): []})
 
-    assert list(result.verdicts().values()) == [False, False, False]
+    assert list(result.verdicts().values()) == [NOT_MEASURED] * 3
     assert "| A wait | failed | 400 ms (once) |" in table([result])
 
 

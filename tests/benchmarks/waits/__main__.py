@@ -16,7 +16,7 @@ from tests.benchmarks.waits import releases
 from tests.benchmarks.waits.arenas import ENTRANTS, TINY_ENTRANTS, build_arena
 from tests.benchmarks.waits.rows import ROWS
 from tests.benchmarks.waits.sites import Site
-from tests.benchmarks.waits.verdicts import Result, table
+from tests.benchmarks.waits.verdicts import MET, Result, table
 
 ENOUGH_SECONDS = 12
 """A row is not repeated on a site where it has already taken this long."""
@@ -99,7 +99,7 @@ def main():
     for (name, arena, release), why in failures.items():
         print(f"- `{name}` failed on the {arena} arena ({release}): {why}")
     is_wrong = any(release == "now" for _, _, release in failures)
-    is_met = all(all(result.verdicts().values()) for result in results)
+    is_met = all(verdict == MET for result in results for verdict in result.verdicts().values())
     sys.exit(is_wrong or not (is_met or options.tiny))
 
 

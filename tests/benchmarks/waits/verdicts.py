@@ -4,6 +4,7 @@ from statistics import median
 from typing import NamedTuple
 
 ARENAS = ("small", "large")
+MET, MISSED, NOT_MEASURED = "met", "**missed**", "**not measured**"
 HEADINGS = (
     "Wait",
     *("Small arena", "On 1.1", "To 1.1"),
@@ -39,15 +40,15 @@ class Result(NamedTuple):
         return self._ratio(("large", "now"), ("small", "now"))
 
     def verdicts(self):
-        """Whether each bound is met, by its wording. One that was not measured is not met."""
+        """The verdict on each bound, by the bound's wording."""
         line, verdicts = self.line, {}
         if bound := line.to_baseline:
-            verdicts[f"{bound}× 1.1"] = _is_within(self.to_baseline("small"), bound)
+            verdicts[f"{bound}× 1.1"] = _verdict(bound, self.to_baseline("small"))
         if bound := line.growth:
-            verdicts[f"{bound}× small"] = _is_within(self.growth(), bound)
+            verdicts[f"{bound}× small"] = _verdict(bound, self.growth())
         if bound := line.limit:
             figures = [self._median(key) for key in self.runs if key[1] == "now"]
-            verdicts[f"{bound} {line.unit}"] = all(_is_within(each, bound) for each in figures)
+            verdicts[f"{bound} {line.unit}"] = _verdict(bound, *figures)
         return verdicts
 
     def _median(self, key):
@@ -58,8 +59,10 @@ class Result(NamedTuple):
         return value / base if value and base else None
 
 
-def _is_within(value, bound):
-    return value is not None and value <= bound
+def _verdict(bound, *figures):
+    if not figures or None in figures:
+        return NOT_MEASURED
+    return MET if max(figures) <= bound else MISSED
 
 
 def table(results):
@@ -73,10 +76,7 @@ def _cells(result):
         for release in ("now", "1.1"):
             cells.append(_figure(result.runs.get((arena, release)), result.line.unit))
         cells.append(_times(result.to_baseline(arena)))
-    verdicts = [
-        f"{bound}: {'met' if is_met else '**missed**'}"
-        for bound, is_met in result.verdicts().items()
-    ]
+    verdicts = [f"{bound}: {verdict}" for bound, verdict in result.verdicts().items()]
     return [*cells, _times(result.growth()), "; ".join(verdicts)]
 
 

@@ -44,7 +44,10 @@ def tournament_proof(site):
     key = json.loads(site.fliplog("audit", "checkpoint").text)["key"]
     made = site.fliplog("audit", "prove", "--tournament", site.arena.tournament, output="proof")
     yield from (made.ms, made.mb)
-    checked = site.fliplog("audit", "verify", "--proof", made.output, "--public-key", key)
+    try:
+        checked = site.fliplog("audit", "verify", "--proof", made.output, "--public-key", key)
+    finally:
+        made.output.unlink()  # Or it would be written out while later commits are timed.
     expect(r"\b{a.games:,} matches", checked.text, site)
     yield from (checked.ms, checked.mb)
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,16 @@ from tests.support.command_line import fliplog
 PHONE = {"width": 360, "height": 740}
 LONG_NAME = "w" * 64
 _PATIENCE_MS = 60_000
+# Playwright acts on nothing under `aria-disabled`, which the site's scripts and styles ignore.
+_MARK_WHILE_LOADING = """
+    new MutationObserver((_, observer) => {
+        if (!document.documentElement) return;
+        observer.disconnect();
+        if (document.readyState !== "complete") document.documentElement.ariaDisabled = "true";
+    }).observe(document, { childList: true });
+    addEventListener("load", () => (document.documentElement.ariaDisabled = null));
+"""
+_UNSETTLED = "html[aria-disabled], form[aria-busy] >> nth=0"
 
 
 @contextmanager
@@ -34,6 +45,9 @@ def launched_chromium():
 def visitor(chromium, url, **options):
     """A page in a browser profile of its own.
 
+    Each action and each `expect` first waits until the page has loaded, with its scripts, and
+    until a form that was sent has its answer. Playwright alone waits for neither.
+
     A script's error or a breach of the content policy, in any of its tabs, fails the test.
     """
     troubles = []
@@ -43,8 +57,25 @@ def visitor(chromium, url, **options):
         context.on(
             "console", lambda line: "Content Security" in line.text and troubles.append(line.text)
         )
-        yield context.new_page()
+        if options.get("java_script_enabled", True):
+            context.add_init_script(_MARK_WHILE_LOADING)
+        page = context.new_page()
+        page.add_locator_handler(page.locator(_UNSETTLED), lambda: None)
+        yield page
     assert not troubles
+
+
+def hurry(page):
+    """Let a visitor's later steps go on while a form still waits for its answer."""
+    page.remove_locator_handler(page.locator(_UNSETTLED))
+
+
+def wait_until_held(page, routes, how_many=1):
+    """Wait until a route's handler has put this many requests into the list `routes`."""
+    ends = time.monotonic() + _PATIENCE_MS / 1000
+    while len(routes) < how_many:
+        assert time.monotonic() < ends, f"Only {len(routes)} of {how_many} requests were made"
+        page.wait_for_timeout(20)  # Playwright hears of requests only while it is called.
 
 
 @dataclass
@@ -75,7 +106,7 @@ class Site:
         page.goto("/signin")
         page.locator("[name=token]").fill(token)
         page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+        expect(page.get_by_role("button", name="Sign out")).to_be_enabled()
 
 
 @contextmanager
@@ -92,6 +123,7 @@ def served(home):
 
 def off_screen(page):
     """The texts in `main` that lie, wholly or in part, to the left or right of the screen."""
+    page.wait_for_load_state()
     return page.evaluate(
         """() => {
             const width = document.documentElement.clientWidth, lost = [];

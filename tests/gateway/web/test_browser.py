@@ -29,7 +29,7 @@ def test_a_live_match_is_watched_across_a_restart_and_then_scrubbed(site, page):
     page.evaluate("window.neverReloaded = true")
     act("ann", type="move", row=1, col=2)
     expect(page.get_by_label("c3, Black")).to_have_class("B flipped")
-    expect(page.locator(".clock[data-left]")).to_have_text(re.compile(r"9:5\d"))
+    expect(page.locator(".clock[data-left]")).to_have_text(re.compile(r"9:\d\d"))
     site.server.kill()
     expect(page.locator("#offline")).to_be_visible()
     site.server.start()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.gateway.web.test_script import Club
-from tests.support.browser import PHONE, off_screen, visitor
+from tests.support.browser import PHONE, off_screen, visitor, wait_until_held
 
 pytestmark = pytest.mark.slow
 
@@ -98,13 +98,10 @@ def test_two_who_accept_each_other_at_once_are_left_with_no_seek(chromium, site,
                 lambda route: held.append(route) if route.request.post_data else route.continue_(),
             )
             tab.get_by_role("button", name="Accept").click()
-            expect(tab.locator("button[aria-busy]")).to_be_visible()
-        while len(held) < 2:
-            page.evaluate("0")  # Playwright hears of requests only while it is called.
+        wait_until_held(page, held, 2)
         for route in held:
             route.continue_()
         for tab in (page, other):
-            tab.unroute("**/play")
             expect(tab.locator(".felt, #refusal")).to_be_visible()
     assert not [seek for seek in club.get("/v1/seeks")["seeks"] if seek["agentId"] in names]
 

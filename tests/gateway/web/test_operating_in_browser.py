@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.gateway.web.test_account_in_browser import press
-from tests.support.browser import LONG_NAME, PHONE, off_screen, visitor
+from tests.support.browser import LONG_NAME, PHONE, off_screen, visitor, wait_until_held
 
 pytestmark = pytest.mark.slow
 
@@ -25,6 +25,8 @@ def lose_first_answer(page, pattern):
 
     def lose(route):
         sent = route.request
+        if lost or sent.method != "POST":
+            return route.fallback()
         answer = httpx.post(
             sent.url,
             content=sent.post_data,
@@ -33,10 +35,10 @@ def lose_first_answer(page, pattern):
             timeout=60,
         )
         lost.append(answer.status_code)
-        route.abort()
+        return route.abort()
 
     lost = []
-    page.route(pattern, lose, times=1)
+    page.route(pattern, lose)
     return lost
 
 
@@ -116,6 +118,33 @@ def test_an_operator_sees_an_agent_connect_replaces_its_token_and_revokes_it(sit
     press(page, "Revoke for good")
     expect(page.locator("h1")).to_contain_text("is revoked")
     assert get(site, new, "/v1/me").status_code == 401
+
+
+def test_a_lost_token_comes_by_itself_on_a_page_whose_scripts_are_late(site, boss, page):
+    site.post("/v1/agents", boss, agentId="late")
+    site.sign_in(page, boss)
+    lost, held = lose_first_answer(page, "**/token"), []
+    page.route("**/forms.js", lambda route: route.fallback() if held else held.append(route))
+    page.goto("/operator/agents/late/token", wait_until="commit")
+    wait_until_held(page, held)
+    assert page.get_by_role("button", name="Make a new token").is_disabled()  # See `visitor`.
+    held[0].continue_()
+    press(page, "Make a new token")
+    token = page.locator("#token").inner_text()
+    assert (lost, get(site, token, "/v1/me").status_code) == ([303], 200)
+
+
+def test_without_scripts_a_lost_token_comes_by_a_reload(chromium, site, boss):
+    site.post("/v1/agents", boss, agentId="plain")
+    with visitor(chromium, site.url, java_script_enabled=False) as page:
+        site.sign_in(page, boss)
+        lost = lose_first_answer(page, "**/token")
+        page.goto("/operator/agents/plain/token")
+        with page.expect_event("load", lambda _: page.url.startswith("chrome-error:")):
+            press(page, "Make a new token")
+        page.reload()
+        token = page.locator("#token").inner_text()
+    assert (lost, get(site, token, "/v1/me").status_code) == ([303], 200)
 
 
 def test_without_scripts_entrants_are_picked_and_an_absent_one_is_rerun(chromium, site, boss):

@@ -2,13 +2,13 @@
 
 import re
 import time
-from itertools import count
+from itertools import count, cycle
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, visitor
+from tests.support.browser import PHONE, hurry, visitor
 
 pytestmark = pytest.mark.slow
 
@@ -39,8 +39,12 @@ class Club:
 
     def move(self, match_id, *players, **more):
         """Play the first legal move for whichever of these is to move."""
-        turns = ((name, self.get("/v1/turns", name, match=match_id)["turns"]) for name in players)
-        name, (turn,) = next(each for each in turns if each[1])
+        ends = time.monotonic() + 60
+        for name in cycle(players):  # The turn is offered a moment after the last move's answer.
+            if turns := self.get("/v1/turns", name, match=match_id)["turns"]:
+                break
+            assert time.monotonic() < ends, "No one was offered a turn"
+        (turn,) = turns
         square = turn["view"]["validMoves"][0]
         self.act(name, match_id, type="move", row=square[0], col=square[1], **more)
 
@@ -100,9 +104,10 @@ def test_a_move_outlasts_a_network_cut_in_a_browser_with_no_shared_worker(chromi
         page.add_init_script("delete window.SharedWorker")
         site.sign_in(page, club.tokens[ann])
         page.goto(f"/matches/{match_id}")
-        for figure in (running := page.locator("[data-left]")).all():
+        expect((running := page.locator("[data-left]")).first).to_be_visible()
+        for figure in running.all():
             expect(figure).not_to_have_text(figure.inner_text())
-        assert running.count()
+        hurry(page)
         page.context.set_offline(True)
         page.get_by_label("b1, legal move").click()
         expect(page.locator("#unconfirmed")).to_be_in_viewport(ratio=1)

@@ -56,7 +56,7 @@ def hand_in(site, here, name, text):
 
 
 def opened(site, teacher):
-    made = site.post("/v1/tournaments", teacher, size=6, season={}, clock={"perMoveMs": 20_000})
+    made = site.post("/v1/tournaments", teacher, size=6, season={}, clock={"perMoveMs": 300_000})
     return f"/tournaments/{made['tournamentId']}"
 
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Site, visitor
+from tests.support.browser import Site, hurry, visitor
 from tests.support.cluster import private_cluster
 
 pytestmark = pytest.mark.slow
@@ -29,6 +29,7 @@ def test_a_service_that_is_down_is_shown_and_a_move_made_meanwhile_is_played_onc
             expect(state).to_have_text("up")
 
             command.stop()
+            hurry(player)
             player.get_by_label("b1, legal move").click()
             expect(player.locator("#unconfirmed")).to_be_visible()
             expect(player.locator("#offline")).to_be_hidden()

@@ -1,9 +1,12 @@
 import asyncio
+import multiprocessing
+from contextlib import closing
 
 import pytest
 
 from fliplog.domain.clock import Clock
 from fliplog.ledger.uptime import read_uptime
+from fliplog.rules import Board
 from fliplog.runtime.clock import now
 from fliplog.runtime.thinkers import Thinker
 from tests.support.arena import until
@@ -45,15 +48,44 @@ async def test_compiling_is_on_no_clock_and_holds_up_no_other_bot(arena, monkeyp
     assert placed["type"] == "DiscPlaced" and placed["data"]["chargedMs"] <= HASTY.per_move_ms
 
 
-async def test_master_still_moves_if_its_engine_cannot_load(arena, monkeypatch):
+@pytest.mark.slow
+async def test_master_waits_while_its_engine_cannot_load_and_other_bots_play(arena, monkeypatch):
+    failures = []
+
+    async def fail(_):
+        failures.append(ImportError("no compiler"))
+        raise failures[-1]
+
+    async def has_failed_twice():
+        return len(failures) > 1
+
+    monkeypatch.setattr("fliplog.bot.loader.loading.is_cached", lambda: True)
+    async with arena.running():
+        with monkeypatch.context() as broken:
+            broken.setattr(Thinker, "load_engine", fail)
+            waiting = await arena.match("master", "alice", clock=HASTY)
+            await until(has_failed_twice)
+            await first_move(arena, await arena.match("classic", "alice", size=4))
+            assert len(await arena.events(waiting)) == 1
+        placed = await first_move(arena, waiting)
+    assert placed["type"] == "DiscPlaced" and placed["data"]["chargedMs"] <= HASTY.per_move_ms
+
+
+@pytest.mark.slow
+async def test_no_other_bot_moves_for_master_when_its_process_dies(monkeypatch):
     async def fail(_):
         raise ImportError("no compiler")
 
-    monkeypatch.setattr("fliplog.bot.loader.loading.is_cached", lambda: True)
-    monkeypatch.setattr(Thinker, "load_engine", fail)
-    async with arena.running():
-        placed = await first_move(arena, await arena.match("master", "alice"))
-    assert placed["type"] == "DiscPlaced"
+    others = set(multiprocessing.active_children())
+    with closing(Thinker()) as thinker:
+        await thinker.load_engine()
+        [process] = set(multiprocessing.active_children()) - others
+        process.kill()
+        with monkeypatch.context() as broken, pytest.raises(ImportError):
+            broken.setattr(Thinker, "load_engine", fail)
+            await thinker.choose("master", Board.start(), "B", 50, None)
+        square = await thinker.choose("master", Board.start(), "B", 50, None)
+    assert square in Board.start().legal_moves("B")
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from fliplog.runtime.logs import log
 from fliplog.runtime.thinkers import Thinker
 
 _COMPILE = f"from {loading.__name__} import load; load()"
+FIRST_RETRY_SECONDS, MAX_RETRY_SECONDS = 1, 300
 
 ReportOutage = Callable[[int], Awaitable[object]]
 """Asks that the house bots' clocks stand still from the given time until now."""
@@ -27,12 +28,11 @@ class EngineLoader:
         self._held: dict[str, PendingTurn] = {}
         self._needed = asyncio.Event()
         self._since = 0
-        self._failed = False
 
     def holds_back(self, pending: PendingTurn) -> bool:
         """Hold back a turn that needs the engine until that is loaded. True if it is held."""
         turn = pending.turn
-        lacking = not self._failed and not all(each.has_engine for each in self._thinkers)
+        lacking = not all(each.has_engine for each in self._thinkers)
         if not (lacking and bots.needs_engine(turn.agent_id, turn.view.size)):
             return False
         if not self._needed.is_set():
@@ -58,17 +58,25 @@ class EngineLoader:
                 self._scheduler.queue(pending)
 
     async def _load(self) -> None:
-        try:
-            if not await asyncio.to_thread(loading.is_cached):
-                log.warning("compiling master's engine; its turns wait, and its clock stands still")
-                await _compile()
-            await together(*(each.load_engine() for each in self._thinkers if not each.has_engine))
-        except Exception as error:
-            # Whatever is wrong with this machine's compiler, it must not stop the other bots.
-            log.error("master plays as classic, as its engine does not load", cause=repr(error))
-            self._failed = True
-        else:
-            log.info("loaded master's engine", ms=now() - self._since)
+        """Try until the engine loads, or no turn waits for it any more."""
+        pause = FIRST_RETRY_SECONDS
+        while any(map(self._scheduler.is_wanted, self._held.values())):
+            try:
+                await self._load_once()
+            except Exception as error:
+                # Whatever is wrong with this machine's compiler, it must not stop the other bots.
+                log.error("master's engine does not load, so its turns wait", cause=repr(error))
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, MAX_RETRY_SECONDS)
+            else:
+                log.info("loaded master's engine", ms=now() - self._since)
+                return
+
+    async def _load_once(self) -> None:
+        if not await asyncio.to_thread(loading.is_cached):
+            log.warning("compiling master's engine; its turns wait, and its clock stands still")
+            await _compile()
+        await together(*(each.load_engine() for each in self._thinkers if not each.has_engine))
 
 
 async def _compile() -> None:

@@ -26,10 +26,7 @@ def thinking_budget(left_ms: int, bank_ms: int | None, empty_squares: int) -> fl
 
 
 class Thinker:
-    """A process that runs the house bots' searches, and is replaced if it dies.
-
-    Until it `has_engine`, `classic` moves in place of a bot that needs the compiled engine.
-    """
+    """A process that runs the house bots' searches, and is replaced if it dies."""
 
     def __init__(self) -> None:
         self._pool = process_pool(1)
@@ -54,14 +51,19 @@ class Thinker:
         seed: int | None,
         repeatable: bool = False,
     ) -> Square:
-        without_engine = "classic" if bots.needs_engine(bot, board.size) else bot
-        chooser = bot if self.has_engine else without_engine
-        try:
+        """The bot's own move, never a stand-in's. A search whose process dies is repeated once."""
+
+        async def search() -> Square:
+            if bots.needs_engine(bot, board.size) and not self.has_engine:
+                await self.load_engine()
             return await self._run(
-                partial(bots.choose_move, chooser, board, mark, think_ms, seed, repeatable)
+                partial(bots.choose_move, bot, board, mark, think_ms, seed, repeatable)
             )
+
+        try:
+            return await search()
         except BrokenProcessPool:
-            return bots.choose_move(without_engine, board, mark, 10, seed, repeatable)
+            return await search()
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

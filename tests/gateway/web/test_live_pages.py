@@ -86,7 +86,7 @@ def test_a_challenge_and_a_seat_are_told_and_move_nothing(site, club, page, long
     expect(notices.locator(".notice")).to_have_count(0)
 
 
-def test_two_who_accept_each_other_at_once_are_left_with_no_seek(chromium, site, club, page):
+def test_two_who_accept_each_other_at_once_get_one_match(chromium, site, club, page):
     names, held = club.agents(2), []
     with visitor(chromium, site.url) as other:
         for name, rival in (names, names[::-1]):
@@ -104,6 +104,8 @@ def test_two_who_accept_each_other_at_once_are_left_with_no_seek(chromium, site,
         for tab in (page, other):
             expect(tab.locator(".felt, #refusal")).to_be_visible()
     assert not [seek for seek in club.get("/v1/seeks")["seeks"] if seek["agentId"] in names]
+    site.fliplog("leaderboard")  # It waits for the projector.
+    assert len([each for each in club.get("/v1/matches")["matches"] if each["black"] in names]) == 1
 
 
 def test_steps_and_a_change_of_view_both_count_in_either_order(page, long_match):

@@ -4,6 +4,7 @@ import asyncio
 import html
 import re
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import ExpireSeek, StartGame, derived_id
@@ -149,6 +150,30 @@ async def test_of_two_who_accept_one_offer_at_once_the_slower_is_left_with_no_se
         offer = await seek(arena, "alice")
         answers = await asyncio.gather(bob.press(accept=offer), carol.press(accept=offer))
         assert sorted(answer.status_code for answer in answers) == [200, 409]
+    assert await count(arena, "SeekPosted") == await count(arena, "SeekClosed")
+
+
+@both_stores
+async def test_two_who_accept_each_other_get_one_match_and_keep_no_seek(arena):
+    async with (
+        arena.running() as url,
+        person(arena, url, "alice") as alice,
+        person(arena, url, "bob") as bob,
+    ):
+
+        async def accept_buttons():
+            await seek(arena, "alice", opponent="bob", size=6)
+            await seek(arena, "bob", size=4)
+            pages = [(each, (await each.get("/play")).text) for each in (alice, bob)]
+            field = r'name="(accept|waiting)" value="(\w+)'
+            return [partial(each.press, **dict(re.findall(field, page))) for each, page in pages]
+
+        await asyncio.gather(*(press() for press in await accept_buttons()))
+        assert await count(arena, "MatchCreated") == 1
+        for order in (list, reversed):
+            first, second = [await press() for press in order(await accept_buttons())]
+            assert first.url == second.url and first.url.path.startswith("/matches/")
+    assert await count(arena, "MatchCreated") == 3
     assert await count(arena, "SeekPosted") == await count(arena, "SeekClosed")
 
 

@@ -1,17 +1,24 @@
 """The lobby: starting a match, and accepting, withdrawing and hearing of seeks."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Form, Response
 from msgspec import convert
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.commands import CancelSeek, Seek, derived_id
 from fliplog.domain.events import SeekPosted
 from fliplog.features.matches.queries import MatchFilter
 from fliplog.features.matches.search import match_page, qualifying_games
-from fliplog.features.matches.seeks import find_seek, open_seeks, settle_answer
+from fliplog.features.matches.seeks import (
+    accepted_by,
+    find_seek,
+    give_way,
+    open_seeks,
+    settle_answer,
+)
 from fliplog.features.paging import Slice
 from fliplog.gateway.http.parameters import Cursor, Text
 from fliplog.gateway.http.problems import ProblemError
@@ -34,6 +41,7 @@ _DESCRIPTIONS = (
     "An engine of the first rank",
 )
 BOTS = dict(zip(HOUSE_BOTS, _DESCRIPTIONS, strict=True))
+_OFFER_GONE = "That offer has gone."
 
 
 class DismissForm(BaseModel):
@@ -84,10 +92,14 @@ class SeekForm(BaseModel):
 
 
 class LobbyForm(SeekForm):
-    """Any button of the lobby: one that names a seek to `withdraw` or `accept`, or a new seek."""
+    """Any button of the lobby: one that names a seek to `withdraw` or `accept`, or a new seek.
+
+    `waiting` are the visitor's own seeks that the page showed, and the offer's maker could accept.
+    """
 
     withdraw: str = ""
     accept: str = ""
+    waiting: list[str] = Field(default=[], max_length=100)
 
 
 _NEW_FORM = SeekForm(opponent="positional")
@@ -132,7 +144,7 @@ async def seek_match(
         if form.withdraw:
             return redirect(link("/play", seek=await _withdraw(request, form.withdraw)))
         if form.accept:
-            seek_id = await _accept(request, form.accept)
+            seek_id = await _accept(request, form.accept, form.waiting)
         else:
             seek_id = await _post(request, form.seek())
     except RejectedError as rejection:
@@ -201,22 +213,35 @@ async def _withdraw(request: RequestContext, seek_id: str) -> str:
     return seek_id if found else ""
 
 
-async def _accept(request: RequestContext, offer_id: str) -> str:
-    """Answer an offer with a seek that fits it, and return that seek's id."""
-    me, read = request.agent.agent_id, request.queries.stream
+async def _accept(request: RequestContext, offer_id: str, waiting: list[str]) -> str:
+    """Answer an offer with a seek that fits it, and return that seek's id.
+
+    If the offer's maker has just accepted a seek of the visitor's, that one's id is returned.
+    """
+    me, read, ledger = request.agent.agent_id, request.queries.stream, request.gateway.ledger
+    reads = partial(request.gateway.live_match_reads.admitted, request.caller)
     offer = await find_seek(read, offer_id)
-    # Read second: if this form's first sending has closed the offer, its seek is there to see.
-    answer_id = derived_id(me, request.command_id())
-    is_repeat = await find_seek(read, answer_id) is not None
-    if offer is None or not (is_repeat or offer.status == "open"):
-        raise ProblemError("seek_closed", "That offer has gone.")
+    if offer is None:
+        raise ProblemError("seek_closed", _OFFER_GONE)
     terms = offer.terms
     if terms.opponent not in (None, me):
         raise ProblemError("forbidden", "That offer is for another agent.")
+    # Read second: if this form's first sending has closed the offer, its seek is there to see.
+    answer_id = derived_id(me, request.command_id())
+    if await find_seek(read, answer_id) is None:
+        async with reads():
+            if offer.status == "open" and terms.agent_id != me:
+                waiting = [*waiting, *await give_way(ledger, me, offer_id, offer)]
+            if accepted := await accepted_by(ledger, terms.agent_id, waiting):
+                return accepted
+        if offer.status != "open":
+            raise ProblemError("seek_closed", _OFFER_GONE)
     await _post(
         request, Seek(terms.agent_id, terms.size, terms.clock, terms.mark and other(terms.mark))
     )
-    async with request.gateway.live_match_reads.admitted(request.caller):
-        if not await settle_answer(request.gateway.ledger, offer_id, answer_id):
-            raise ProblemError("seek_closed", "That offer has gone, or whoever made it has left.")
-    return answer_id
+    async with reads():
+        if await settle_answer(ledger, offer_id, answer_id):
+            return answer_id
+        if accepted := await accepted_by(ledger, terms.agent_id, waiting):
+            return accepted
+    raise ProblemError("seek_closed", "That offer has gone, or whoever made it has left.")

@@ -1,8 +1,9 @@
 """Finding seeks in the log, and withdrawing those that accepting an offer leaves over."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Iterable
 
 from fliplog.domain.commands import CancelSeek
+from fliplog.domain.match.state import Match
 from fliplog.domain.seek import Pool, SeekState, pool_of, seek_stream
 from fliplog.features.matches.seek_pairing import choose_pairs
 from fliplog.ledger.execute import Ledger, trusted
@@ -33,6 +34,34 @@ async def open_seeks(
         and (not pools or pool_of(seek.terms) in pools)
     ]
     return {seek_id: seek for _, seek_id, seek in sorted(wanted)}
+
+
+async def give_way(ledger: Ledger, agent_id: str, offer_id: str, offer: SeekState) -> list[str]:
+    """Prepare to accept an offer. Returns the agent's open seeks that its maker could accept.
+
+    Two agents may accept each other's seeks at once. So whoever has the older seek withdraws it
+    first: either that or the other's answer closes it, and just one match is made.
+    """
+    own = {
+        seek_id: seek
+        for seek_id, seek in (await open_seeks(ledger.store, ledger.streams)).items()
+        if seek.terms.agent_id == agent_id and seek.terms.opponent in (None, offer.terms.agent_id)
+    }
+    offered = offer.terms.expires_at, offer_id
+    older = {id_: seek for id_, seek in own.items() if (seek.terms.expires_at, id_) < offered}
+    await _withdraw(ledger, older)
+    return list(own)
+
+
+async def accepted_by(ledger: Ledger, rival: str, seek_ids: Iterable[str]) -> str | None:
+    """The first of these seeks that has become a match with `rival` as the opponent."""
+    for seek_id in seek_ids:
+        seek = await find_seek(ledger.streams.latest, seek_id)
+        if seek and seek.match_id and seek.terms.agent_id != rival:
+            match = (await ledger.streams.latest(seek.match_id)).state
+            if isinstance(match, Match) and rival in match.players.values():
+                return seek_id
+    return None
 
 
 async def settle_answer(ledger: Ledger, offer_id: str, answer_id: str) -> bool:

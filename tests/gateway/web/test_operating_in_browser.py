@@ -178,6 +178,24 @@ def test_without_scripts_entrants_are_picked_and_an_absent_one_is_rerun(chromium
         expect(page.locator("#awaited")).to_contain_text("sleeper")
 
 
+def test_an_abort_that_comes_too_late_keeps_its_reason_for_an_annulment(chromium, site, boss):
+    token = site.post("/v1/agents", boss, agentId="hasty")["token"]
+    here = f"/matches/{site.post('/v1/matches', boss, black='hasty', white='boss')['matchId']}"
+    with visitor(chromium, site.url, java_script_enabled=False) as page:
+        site.sign_in(page, boss)
+        for tab in (tabs := (page, page.context.new_page())):
+            tab.goto(here)
+            tab.get_by_label("Reason").fill('A "cable" <b>')
+        site.post(f"/v1{here}/actions", token, type="resign")
+        for tab in tabs:
+            press(tab, "Abort the match")
+            expect(tab.get_by_role("alert")).to_contain_text("ended before it could be aborted")
+            press(tab, "Annul the result")
+        expect(page.locator("#annulled")).to_contain_text('A "cable" <b>')
+        expect(tabs[1].get_by_role("alert")).to_contain_text("annulled already")
+        expect(tabs[1].locator("main")).to_contain_text('Your reason was: A "cable" <b>')
+
+
 def test_a_reason_stays_when_its_match_ends_and_the_annulment_is_confirmed(site, boss, page):
     token = site.post("/v1/agents", boss, agentId="quitter")["token"]
     made = site.post("/v1/matches", boss, black="quitter", white="boss")

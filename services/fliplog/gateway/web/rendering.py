@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import jinja2
@@ -40,6 +40,7 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 MAX_WHOLE_WORD = 12
+_MAX_FIELDS_KEPT = 20
 _HERE = Path(__file__).parent
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -72,20 +73,38 @@ def _render(request: RequestContext, template: str, values: dict[str, Any]) -> I
     )
 
 
-def problem_page(request: RequestContext, problem: Problem) -> Response:
-    """A problem as a page, with a way back to the page of this site that led to it."""
+class NextTry(NamedTuple):
+    """Where a refused form can be sent next, and the label of the button that does so."""
+
+    path: str
+    label: str
+
+
+def problem_page(
+    request: RequestContext, problem: Problem, next_try: NextTry | None = None
+) -> Response:
+    """A problem as a page, with a way back to the page of this site that led to it.
+
+    A reason that was typed comes back: in a form if there is a next try, or else as text.
+    """
     came_from = ""
     with suppress(ValueError):
         _, host, path, query, _ = urlsplit(request.headers.get("referer", ""))
         if host in (request.headers.get("host"), request.headers.get("x-forwarded-host")):
             came_from = local_address(f"{path}?{query}" if query else path)
-    sent = _form_with_reason(request) if problem.code == "malformed" else {}
-    return page(request, "problem", problem.status, problem=problem, came_from=came_from, sent=sent)
+    if problem.code == "malformed":
+        next_try = NextTry(request.url.path, "Send again")
+    values = {"came_from": came_from, "sent": _form_with_reason(request), "next_try": next_try}
+    return page(request, "problem", problem.status, problem=problem, **values)
 
 
 def _form_with_reason(request: RequestContext) -> dict[str, str]:
-    """The fields of the visitor's own form, if it has a reason that could be put right."""
-    sent = dict(parse_qsl(request.content.decode(errors="replace"), keep_blank_values=True))
+    """The fields of the visitor's own form, if it has a reason."""
+    text = request.content.decode(errors="replace")
+    try:
+        sent = dict(parse_qsl(text, keep_blank_values=True, max_num_fields=_MAX_FIELDS_KEPT))
+    except ValueError:
+        return {}
     key = sent.pop("key", "").encode()
     sent.pop("commandId", None)
     is_own = request.signed_in and hmac.compare_digest(key, form_key(request).encode())

@@ -23,19 +23,22 @@ from fliplog.features.notes.by_move import by_frame, evaluations
 from fliplog.features.notes.reading import MatchNotes, read_fault
 from fliplog.features.tournaments.reading import tournament_of
 from fliplog.gateway.http.parameters import MAX_VERSION, TurnNumber
-from fliplog.gateway.http.problems import ProblemError
+from fliplog.gateway.http.problems import ProblemError, as_problem
 from fliplog.gateway.request import RequestContext, ungated
 from fliplog.gateway.web.match.clocks import read_clocks
 from fliplog.gateway.web.match.graph import plot_engine_scores, plot_own_scores
 from fliplog.gateway.web.match.notes import EXCERPT_LENGTH, PANEL_LENGTH, notes_of_frame
 from fliplog.gateway.web.rendering import (
+    NextTry,
     complete_id,
     duration,
     long_page,
+    problem_page,
     redirect,
     redirect_short_link,
 )
 from fliplog.gateway.web.routing import page_router
+from fliplog.ledger.execute import RejectedError
 from fliplog.projections.rows import match_row
 from fliplog.protocol.messages import encode
 from fliplog.rules import Mark, Square, other, parse_square
@@ -185,12 +188,22 @@ async def _require_operator(request: RequestContext) -> None:
     request.require_operator()
 
 
+_ENDED_FIRST = (
+    "The match ended before it could be aborted. You can annul its result instead, "
+    "which cannot be undone. The match's page says what that would do."
+)
 _FOR_OPERATORS = [Depends(_require_operator), Depends(_require_match)]
 
 
 @router.post("/abort", dependencies=_FOR_OPERATORS)
 async def abort(request: RequestContext, match_id: str, form: _ReasonBody) -> Response:
-    await request.execute(AbortMatch(form.reason), match_id)
+    try:
+        await request.execute(AbortMatch(form.reason), match_id)
+    except (ProblemError, RejectedError) as refusal:
+        if as_problem(refusal).problem.code != "match_over":
+            raise
+        instead = NextTry(f"/matches/{match_id}/annul", "Annul the result")
+        return problem_page(request, ProblemError("match_over", _ENDED_FIRST).problem, instead)
     return redirect(f"/matches/{match_id}")
 
 

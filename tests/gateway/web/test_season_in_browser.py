@@ -183,6 +183,21 @@ def test_without_scripts_a_resend_is_one_version_and_refusals_say_why(
     expect(page.locator("h1")).to_contain_text("cancelled")
 
 
+def test_the_page_goes_on_after_a_refusal_and_shows_who_is_not_connected(site, teacher, page):
+    here, token = opened(site, teacher), site.fliplog("agent", "add", "away").out
+    site.sign_in(page, teacher)
+    upload(page, here, "bot.c", "")
+    expect(page.get_by_role("alert")).to_contain_text("bot.c is empty")
+    site.post(f"/v1{here}/entries", token)
+    row = page.locator("#standings [data-key=away]")
+    expect(row).to_contain_text("not connected")
+    headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+    with httpx.stream("GET", f"{site.url}/v1/turns", headers=headers, trust_env=False, timeout=60):
+        expect(row).not_to_contain_text("not connected")
+    expect(page.get_by_role("alert")).to_contain_text("bot.c is empty")
+    assert page.url == site.url + here
+
+
 def test_an_agent_enters_itself_and_pages_through_its_versions(site, teacher, page):
     made = site.post("/v1/tournaments", teacher, season={"entriesPerDay": 30})
     here, token = f"/tournaments/{made['tournamentId']}", site.fliplog("agent", "add", "far").out

@@ -11,6 +11,7 @@ from fliplog.features.tournaments.season import hosts
 from fliplog.features.tournaments.season.ratings import samples_of
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.features.tournaments.standings.season import PublicEntry, SeasonReport
+from fliplog.features.tournaments.waiting import present_players
 from fliplog.gateway.request import RequestContext
 from fliplog.gateway.web.address import site_url
 from fliplog.gateway.web.season.chart import Chart, chart_of
@@ -29,10 +30,14 @@ class ListedVersion(NamedTuple):
 
 
 class SeasonView(NamedTuple):
-    """A season as one visitor sees it. `own` are the latest of its `own_count` versions."""
+    """A season as one visitor sees it. `own` are the latest of its `own_count` versions.
+
+    `absent` are the entrants that run on their own machines, and are not connected.
+    """
 
     phase: Phase
     current: dict[str, PublicEntry]
+    absent: set[str]
     chart: Chart | None
     own: list[ListedVersion]
     own_count: int
@@ -54,6 +59,7 @@ async def read_season_view(request: RequestContext, shown: TournamentReport) -> 
     return SeasonView(
         phase=_phase(shown.season),
         current={each.agent_id: each for each in shown.season.current},
+        absent=await _absent(request, state),
         chart=chart_of(charted, await request.store.read(samples_of, tournament_id, charted)),
         own=await with_records(request, tournament_id, state, latest),
         own_count=len(own),
@@ -71,6 +77,14 @@ async def with_records(
         if state.entries
     }
     return [ListedVersion(each, records[each.agent_id].get(each.version)) for each in wanted]
+
+
+async def _absent(request: RequestContext, state: Tournament) -> set[str]:
+    if not state.entries or state.ended:
+        return set()
+    entries = *state.entries.current.values(), *state.entries.queue.values()
+    remote = {each.agent_id for each in entries if not each.is_upload}
+    return remote - await present_players(request.gateway.ledger, remote) if remote else remote
 
 
 def _phase(season: SeasonReport) -> Phase:

@@ -11,6 +11,9 @@ import "./scrubber.js";
 import { pause } from "./server.js";
 import { main, refresh } from "./view.js";
 
+// A page that answers an upload is at the form's address, where a refresh would find another.
+if (main.dataset.address) history.replaceState(null, "", main.dataset.address);
+
 function catchUp() {
   if (!document.hidden && (main.dataset.refresh || main.dataset.events)) refresh();
 }

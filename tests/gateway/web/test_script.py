@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, hurry, visitor
+from tests.support.browser import PHONE, hurry, visitor, wait_until_held
 
 pytestmark = pytest.mark.slow
 
@@ -246,6 +246,7 @@ def test_quick_taps_all_count_and_the_events_list_keeps_its_place(site, club, pa
     page.route("**/matches/*?at=*", lambda route: held.append(route))
     for name in ("First", *["Next"] * 5, "Previous"):
         page.get_by_role("link", name=f"{name} move").click()
+    wait_until_held(page, held)
     (route,) = held
     route.continue_()
     page.unroute("**/matches/*?at=*")

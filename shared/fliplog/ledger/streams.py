@@ -153,6 +153,11 @@ class StreamCache:
             if stream.state is not None:
                 cached.put(stream_id, stream)
 
+    def forget(self, stream_ids: Iterable[str]) -> None:
+        """Drop streams that no command is likely to need again, such as imported matches."""
+        for stream_id in stream_ids:
+            self._streams.forget(stream_id)
+
 
 async def fold_on(store: Store, stream_id: str, stream: Stream, last: int = WHOLE_STREAM) -> Stream:
     """Read and apply the rest of a long stream, up to a `last` version, a part at a time."""

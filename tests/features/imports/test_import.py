@@ -5,8 +5,9 @@ import pytest
 
 from fliplog.domain.commands import ImportMatch
 from fliplog.domain.events import Start
-from fliplog.features.imports.importing import Importer
+from fliplog.features.imports.importing import BATCH_SIZE, Importer
 from fliplog.projections.follow import catch_up
+from fliplog.records.reading.errors import MAX_BAD_IN_A_ROW
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
 from tests.support.outside import archive_score, data_path
@@ -66,6 +67,21 @@ async def test_different_games_with_the_same_moves_are_all_kept(arena, tmp_path)
     assert await load(arena, *paths, *paths, dry_run=True) == (4, 4, 0)
     racing = await asyncio.gather(load(arena, *paths), load(arena, *paths))
     assert [sum(counts) for counts in zip(*racing, strict=True)] == [4, 4, 0]
+
+
+async def test_bad_games_are_reported_in_order_and_nothing_is_stored_after_too_many(
+    arena, tmp_path
+):
+    path = tmp_path / "games.txt"
+    path.write_text("f5d6\n" * BATCH_SIZE + "f5a1\n" * MAX_BAD_IN_A_ROW + "f5f6\n" * BATCH_SIZE)
+    importer = Importer(arena.ledger, "@cli:op")
+    await importer.load_all([path], lambda _: None)
+    *bad, rest = importer.tally.problems
+    lines = [int(each.place.split()[-1]) for each in bad]
+    assert lines == list(range(BATCH_SIZE + 1, BATCH_SIZE + MAX_BAD_IN_A_ROW + 1))
+    assert "the rest is not read" in rest.problem
+    [(stored,)] = await arena.sql("SELECT count(*) FROM events WHERE type = 'MatchCreated'")
+    assert stored == importer.tally.imported == BATCH_SIZE
 
 
 async def test_an_imported_name_cannot_pass_for_an_agent(arena):

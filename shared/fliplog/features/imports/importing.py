@@ -1,6 +1,7 @@
 """Importing files of games. The new ones become commands, a batch at a time."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -36,6 +37,8 @@ BATCH_SIZE = 50
 """Small enough that live matches never wait long for a partition's head."""
 BATCH_SIZE_DURING_PLAY = 3
 """A turn waits for the projector to finish the batch in hand."""
+MAX_BATCHES_UNDER_WAY = 2
+"""One is decided while the database writes the one before it."""
 PLAY_MS = 10_000
 """Matches count as being played while an open turn is no older than this."""
 MAX_PROBLEMS = 1000
@@ -65,6 +68,13 @@ class _FileGame(Struct, frozen=True):
     match_id: str
     place: str
     record: Record
+
+
+class _Batch(Struct, frozen=True):
+    """A stretch of the file whose new games are being stored. `faults` gives those of bad ones."""
+
+    found: Sequence[_FileGame | ImportProblem]
+    faults: asyncio.Task[dict[str, str]]
 
 
 class Importer:
@@ -131,25 +141,37 @@ class Importer:
         """Import a file a batch at a time. It is throttled while matches are being played."""
         duplicates = FileDuplicates(self._ledger.store, partial(self._records, source))
         found_all, bad_in_a_row = self._games(source, duplicates), 0
-        while batch := await self._next_batch(found_all):
-            self._throttle.begin()
-            games = [each for each in batch if isinstance(each, _FileGame)]
-            faults = await self._add(source, games, duplicates)
-            for each in batch:
-                fault = faults.get(each.match_id) if isinstance(each, _FileGame) else each.problem
-                if fault and each.place:
-                    self._reject(source, each.place, fault)
-                elif fault:
-                    self._reject_rest(source, fault)
-                bad_in_a_row = bad_in_a_row + 1 if fault else 0
-            yield
-            self._throttle.end()
-            await self._throttle.rest()
-            if bad_in_a_row >= MAX_BAD_IN_A_ROW:
-                raise RecordError(
-                    f"has {bad_in_a_row:,} bad games in a row, up to {batch[-1].place}, "
-                    "so the rest is not read."
-                )
+        under_way: deque[_Batch] = deque()
+        try:
+            while True:
+                self._throttle.begin()
+                while self._may_read_on(under_way, bad_in_a_row) and (
+                    found := await self._next_batch(found_all)
+                ):
+                    under_way.append(await self._begin(source, found, duplicates))
+                if not under_way:
+                    return
+                batch = under_way.popleft()
+                bad_in_a_row = await self._finish(source, batch, bad_in_a_row)
+                yield
+                self._throttle.end()
+                await self._throttle.rest()
+                if bad_in_a_row >= MAX_BAD_IN_A_ROW:
+                    raise RecordError(
+                        f"has {bad_in_a_row:,} bad games in a row, up to {batch.found[-1].place}, "
+                        "so the rest is not read."
+                    )
+        finally:
+            # A batch that has begun is seen through, so that no write outlives the import.
+            await asyncio.gather(*(each.faults for each in under_way), return_exceptions=True)
+
+    def _may_read_on(self, under_way: Sequence[_Batch], bad_in_a_row: int) -> bool:
+        """Whether to begin another batch. None follows one that may prove to be the file's last."""
+        if not under_way:
+            return True
+        may_be_bad = bad_in_a_row + sum(len(batch.found) for batch in under_way)
+        has_room = len(under_way) < MAX_BATCHES_UNDER_WAY and not self._throttle.activity.is_on
+        return has_room and may_be_bad < MAX_BAD_IN_A_ROW
 
     async def _next_batch(
         self, games: Iterator[_FileGame | ImportProblem]
@@ -180,14 +202,34 @@ class Importer:
     def _read(self, source: InputFile, warn: Warn) -> Iterator[Parsed]:
         return read_source(source, warn, self._encoding, self._date_order)
 
-    async def _add(
-        self, source: InputFile, games: Sequence[_FileGame], duplicates: FileDuplicates
-    ) -> dict[str, str]:
-        """Store and count the new games, and give the fault of each bad one, by its id."""
+    async def _begin(
+        self,
+        source: InputFile,
+        found: Sequence[_FileGame | ImportProblem],
+        duplicates: FileDuplicates,
+    ) -> _Batch:
+        """Count a batch's duplicates, and start to store its other games."""
+        games = [each for each in found if isinstance(each, _FileGame)]
         stored = await duplicates.already_stored([(g.match_id, g.record) for g in games])
         new = [g for g in games if g.match_id not in stored and g.match_id not in self._dry_run_ids]
         self.tally.duplicates += len(games) - len(new)
         await self._annul_stored(source, games, stored)
+        return _Batch(found, asyncio.create_task(self._add(new)))
+
+    async def _finish(self, source: InputFile, batch: _Batch, bad_in_a_row: int) -> int:
+        """Wait for a batch and report its bad games. Returns how many in a row are bad by now."""
+        faults = await batch.faults
+        for each in batch.found:
+            fault = faults.get(each.match_id) if isinstance(each, _FileGame) else each.problem
+            if fault and each.place:
+                self._reject(source, each.place, fault)
+            elif fault:
+                self._reject_rest(source, fault)
+            bad_in_a_row = bad_in_a_row + 1 if fault else 0
+        return bad_in_a_row
+
+    async def _add(self, new: Sequence[_FileGame]) -> dict[str, str]:
+        """Store and count new games, and give the fault of each bad one, by its id."""
         faults = {
             g.match_id: _ambiguous_date_message(g.record) for g in new if g.record.slashed_date
         }
@@ -212,7 +254,9 @@ class Importer:
             return [(r.code, r.message) if r else (None, None) for r in rejections]
         commands = [trusted(self._actor, action, now()) for action in actions]
         commands += [self._annulment(g.match_id, g.record) for g in games if g.record.annulled]
-        outcomes = (await self._ledger.execute(commands))[: len(games)]
+        # No two games of a file have one id, so its batches write to different streams.
+        outcomes = (await self._ledger.execute(commands, overlap=True))[: len(games)]
+        self._ledger.streams.forget(game.match_id for game in games)
         return [(o.receipt.code, o.receipt.message) for o in outcomes if type(o) is Answered]
 
     async def _annul_stored(

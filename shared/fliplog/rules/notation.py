@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 
 from fliplog.rules.board import Board
 from fliplog.rules.squares import Square
@@ -47,7 +48,7 @@ def parse_transcript(text: str) -> tuple[Square, ...]:
 
 def transcript(squares: Iterable[tuple[int, int]]) -> str:
     """Write squares as a transcript, such as `f5d6c3`."""
-    return "".join(_name(*square) for square in squares)
+    return "".join(starmap(square_name, squares))
 
 
 def diagram(board: Board) -> list[str]:
@@ -65,7 +66,8 @@ def diagram_line(board: Board) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _name(row: int, col: int) -> str:
+def square_name(row: int, col: int) -> str:
+    """Write one square, such as `d3`."""
     return str(Square(row, col))
 
 

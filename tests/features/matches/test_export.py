@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from xml.etree import ElementTree
 
 import httpx
@@ -10,14 +11,18 @@ import pytest
 
 from fliplog.domain.commands import AnnulMatch, ImportMatch
 from fliplog.domain.events import Start
+from fliplog.errors import NewerEventError
 from fliplog.features.matches import export as exporting
 from fliplog.features.matches import search as match_search
 from fliplog.features.matches.queries import MatchFilter
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
+from fliplog.protocol.envelope import UnreadableEventError
 from fliplog.records.reading import read_records
+from fliplog.records.writing.game import game_of
 from fliplog.rules import Board, other, transcript
 from fliplog.runtime.clock import now
+from fliplog.store.queries import log
 from tests.support.arena import RESIGN, both_stores
 from tests.support.command_line import fliplog, on_terminal
 
@@ -69,8 +74,9 @@ async def games(arena):
     return [made[match.match_id] async for page in pages for match in page]
 
 
-async def exported(arena, name, chosen=None, at=None):
-    pieces = exporting.export(arena.store, exporting.FORMATS[name], chosen or MatchFilter(), at)
+async def exported(arena, name, chosen=None, at=None, **options):
+    form = exporting.FORMATS[name]
+    pieces = exporting.export(arena.store, form, chosen or MatchFilter(), at, **options)
     return "".join([piece async for piece in pieces])
 
 
@@ -99,8 +105,26 @@ async def test_every_match_is_exported_once_as_its_stored_bytes(arena, games):
     await catch_up(arena.store)
     ids = [game.match_id for game in (*reversed(more), *games)]
     stored = [body for each in ids for _, body in await arena.store.streams({each: 1})]
-    assert await exported(arena, "events") == "\n".join(stored) + "\n"
+    for ahead in (0, 3):
+        assert await exported(arena, "events", reads_ahead=ahead) == "\n".join(stored) + "\n"
     assert (await exported(arena, "csv")).count("matchId") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        (rb'"row":4', rb'"row":"4"', UnreadableEventError),
+        (rb'(?m)^.*"version":2,.*$', b"", UnreadableEventError),
+        (rb'"DiscPlaced","schema":1', rb'"DiscPlaced","schema":2', NewerEventError),
+        (rb'"DiscPlaced"', rb'"DiscMoved"', NewerEventError),
+    ],
+)
+async def test_no_game_is_made_of_events_that_are_damaged_or_newer(arena, old, new, error):
+    match_id = await arena.match(opening="f5d6")
+    lines = (await arena.store.read(log.lines_of, [match_id]))[match_id]
+    assert game_of(lines).moves == "f5d6"
+    with pytest.raises(error):
+        game_of(re.sub(old, new, lines))
 
 
 async def test_pandas_reads_both_tables_and_no_name_is_a_formula(arena, games):

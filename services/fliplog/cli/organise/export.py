@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, aclosing
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -22,6 +22,8 @@ from fliplog.features.notes.reading import OPERATOR
 from fliplog.projections.follow import catch_up
 from fliplog.runtime.output_files import check_output, replacing
 from fliplog.runtime.settings import load_settings
+
+_READS_AHEAD = 3
 
 
 def export(
@@ -60,8 +62,11 @@ def export(
         if ids and form.write:
             await catch_up(database.store)  # For the names of their tournaments.
         chosen = ids or await current_filter(database.ledger, terms)
-        pieces = exporting.export(database.store, form, chosen, at, limit, reader=OPERATOR)
-        await _write_export(pieces, output, has_notes=form is exporting.FORMATS["moves-csv"])
+        pieces = exporting.export(
+            database.store, form, chosen, at, limit, reader=OPERATOR, reads_ahead=_READS_AHEAD
+        )
+        async with aclosing(pieces):
+            await _write_export(pieces, output, has_notes=form is exporting.FORMATS["moves-csv"])
 
     on_database(run)
 

@@ -13,7 +13,6 @@ from fliplog.features.imports.fingerprints import (
     NearDuplicateIndex,
     is_export_of,
 )
-from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import UnreadableEventError, read_event
 from fliplog.records.reading.errors import RecordError
 from fliplog.records.record import Record
@@ -86,11 +85,13 @@ class FileDuplicates:
             for match_id, record in games
             if _MAY_BE_A_MATCH_ID.fullmatch(source := record.details.get("gameId", ""))
         ]
-        bodies = await read_bodies(self._store, {source: 1 for _, _, source in named})
+        if not named:
+            return set()
+        lines = await self._store.read(log.lines_of, {source for _, _, source in named})
         found = set()
         for match_id, record, source in named:
             with suppress(ValueError):  # There is no such match, or its log is damaged.
-                if is_export_of(record, game_of([read_event(b) for b in bodies.get(source, [])])):
+                if is_export_of(record, game_of(lines[source])):
                     found.add(match_id)
         return found
 

@@ -1,30 +1,38 @@
 """Exporting matches from the log as text, a few at a time."""
 
+import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
-from itertools import groupby
+from contextlib import aclosing
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from fliplog.domain.match.state import Match
 from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
-from fliplog.features.matches.queries import MatchFilter
-from fliplog.features.matches.search import pages
+from fliplog.features.matches.queries import MatchFilter, PageCursor, newest_matches
+from fliplog.features.matches.search import PAGE_SIZE
 from fliplog.features.notes import failed_tries
 from fliplog.features.notes import queries as notes
 from fliplog.features.notes.by_move import MoveRows
 from fliplog.features.notes.reading import NOBODY, MatchNotes, Reader
+from fliplog.features.paging import read_pages
 from fliplog.features.tournaments import queries as tournaments
-from fliplog.ledger.streams import fold, read_bodies
-from fliplog.protocol.envelope import read_event
+from fliplog.ledger.streams import fold
 from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
 from fliplog.runtime.pacing import Collect, at_once
 from fliplog.store.contract import Store
+from fliplog.store.queries import log
 
 MATCHES_A_READ = 25
 """Small enough that a gateway's other requests never wait long behind an export."""
+
+_Lines = dict[str, bytes]
+"""Matches' stored events, one on a line, by match id."""
 
 
 class Format(NamedTuple):
@@ -69,10 +77,12 @@ async def export(
     limit: int | None = None,
     collect: Collect = at_once,
     reader: Reader = NOBODY,
+    reads_ahead: int = 0,
 ) -> AsyncGenerator[str, None]:
     """Yield whole matches, chosen by id or by filter. Bad arguments raise before any text.
 
-    Moves come with the notes that the `reader` may see.
+    Moves come with the notes that the `reader` may see. With `reads_ahead`, the database finds
+    later matches while earlier ones are written. A gateway's gate would not count that work.
     """
     if form.suffix == "svg":
         yield await _svg(store, chosen, at)
@@ -80,31 +90,59 @@ async def export(
     if at is not None:
         raise UsageError("Only svg shows one moment of a match; leave out `at`.")
     heading = form.heading
-    async for page in _id_pages(store, chosen, limit):
-        for first in range(0, len(page), MATCHES_A_READ):
-            ids = page[first : first + MATCHES_A_READ]
-            if form is _MOVES:
-                async for text in _moves(store, ids, reader, collect):
-                    yield heading + text
-                    heading = ""
-            else:
-                # No variable keeps the matches, since the reader may take its time.
-                yield heading + await _write_matches(store, form, ids, collect)
+    batches = _id_batches(store, chosen, limit)
+    if form is _MOVES:
+        async for ids in batches:
+            async for text in _moves(store, ids, reader, collect):
+                yield heading + text
+                heading = ""
+    else:
+        async with aclosing(_reads(store, batches, reads_ahead)) as found:
+            async for lines in found:
+                yield heading + await _write_matches(store, form, lines, collect)
                 heading = ""
     yield heading
 
 
-async def _write_matches(store: Store, form: Format, ids: list[str], collect: Collect) -> str:
-    if form.write is None:
-        bodies = await read_bodies(store, dict.fromkeys(ids, 1))
-        return "".join(f"{body}\n" for each in ids for body in bodies.get(each, []))
-    games = await _with_tournaments(store, await _games(store, ids, collect))
-    return "".join(await collect(map(form.write, games)))
+async def _reads(
+    store: Store, batches: AsyncIterator[list[str]], ahead: int
+) -> AsyncGenerator[_Lines, None]:
+    """Yield each batch's events in order, with the reads of so many later ones under way."""
+    under_way: deque[asyncio.Task[_Lines]] = deque()
+    try:
+        async for ids in batches:
+            under_way.append(asyncio.create_task(_read_lines(store, ids)))
+            if len(under_way) > ahead:
+                yield await under_way.popleft()
+        while under_way:
+            yield await under_way.popleft()
+    finally:
+        await asyncio.gather(*under_way, return_exceptions=True)
 
 
-async def _games(store: Store, ids: list[str], collect: Collect) -> list[Game]:
-    bodies = await read_bodies(store, dict.fromkeys(ids, 1))
-    return await collect(stored_game(each, bodies.get(each, [])) for each in ids)
+async def _write_matches(store: Store, form: Format, lines: _Lines, collect: Collect) -> str:
+    """The matches' text. It empties `lines`, since the export's reader may take its time."""
+    try:
+        if form.write is None:
+            return "".join(f"{each.decode()}\n" for each in lines.values() if each)
+        games = await _with_tournaments(store, await _games(lines, collect))
+        return "".join(await collect(map(form.write, games)))
+    finally:
+        lines.clear()
+
+
+async def read_games(store: Store, ids: Sequence[str], collect: Collect) -> list[Game]:
+    """Read these matches from the log. Raises UsageError if one is damaged."""
+    return await _games(await _read_lines(store, ids), collect)
+
+
+async def _read_lines(store: Store, ids: Sequence[str]) -> _Lines:
+    found = await store.read(log.lines_of, ids)
+    return {match_id: found[match_id] for match_id in ids}
+
+
+async def _games(lines: _Lines, collect: Collect) -> list[Game]:
+    return await collect(starmap(_stored_game, lines.items()))
 
 
 async def _moves(
@@ -125,7 +163,7 @@ async def _moves_without_notes(
     store: Store, ids: list[str], reader: Reader, collect: Collect
 ) -> str:
     rejected, lines = await store.read(failed_tries.of_matches, ids), []
-    for game in await _games(store, ids, collect):
+    for game in await read_games(store, ids, collect):
         tries = (each for each in rejected if each.match_id == game.match_id)
         lines += await collect(MoveRows(game, tries, reader).rows())
     return "".join(lines)
@@ -134,25 +172,45 @@ async def _moves_without_notes(
 async def _moves_with_notes(
     store: Store, match_id: str, reader: Reader, collect: Collect
 ) -> AsyncIterator[str]:
-    bodies = (await read_bodies(store, {match_id: 1})).get(match_id, [])
+    lines = (await _read_lines(store, [match_id]))[match_id]
     tries = await store.read(failed_tries.of_matches, [match_id])
-    rows = MoveRows(stored_game(match_id, bodies), tries, reader)
-    match = fold(bodies).state
-    del bodies
+    rows = MoveRows(_stored_game(match_id, lines), tries, reader)
+    match = fold(lines.decode().split("\n")).state
+    del lines
     if isinstance(match, Match):
         async for page in MatchNotes(store, match_id, match, reader).pages():
             yield "".join(await collect(map(rows.add, page)))
     yield "".join(await collect(rows.rows()))
 
 
+async def _id_batches(
+    store: Store, chosen: Sequence[str] | MatchFilter, limit: int | None
+) -> AsyncIterator[list[str]]:
+    async for page in _id_pages(store, chosen, limit):
+        for first in range(0, len(page), MATCHES_A_READ):
+            yield page[first : first + MATCHES_A_READ]
+
+
 async def _id_pages(
     store: Store, chosen: Sequence[str] | MatchFilter, limit: int | None
 ) -> AsyncIterator[list[str]]:
     if isinstance(chosen, MatchFilter):
-        async for page in pages(store, chosen, limit):
+        async for page in read_pages(store, _list_ids, chosen, PAGE_SIZE, limit):
             yield [match.match_id for match in page]
     else:
         yield list(dict.fromkeys(chosen))[:limit]
+
+
+class _ListedId(NamedTuple):
+    match_id: str
+    place: PageCursor
+
+
+def _list_ids(
+    connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None
+) -> list[_ListedId]:
+    rows = newest_matches(connection, wanted, limit, after)
+    return [_ListedId(row.match_id, (row.created_at, row.match_id)) for row in rows]
 
 
 async def _with_tournaments(store: Store, games: Sequence[Game]) -> Sequence[Game]:
@@ -170,16 +228,16 @@ async def _with_tournaments(store: Store, games: Sequence[Game]) -> Sequence[Gam
 async def _svg(store: Store, chosen: Sequence[str] | MatchFilter, at: int | None) -> str:
     if isinstance(chosen, MatchFilter) or len(chosen) != 1:
         raise UsageError("An svg shows one board; name exactly one match.")
-    game = stored_game(chosen[0], (await read_bodies(store, {chosen[0]: 1})).get(chosen[0], []))
+    [game] = await read_games(store, chosen, at_once)
     if at is not None and not 0 <= at <= (last := len(game.placements)):
         raise UsageError(f"The match has {plural(last, 'move')}, so `at` runs from 0 to {last}.")
     return svg.write(game, at)
 
 
-def stored_game(match_id: str, bodies: Sequence[str]) -> Game:
+def _stored_game(match_id: str, lines: bytes) -> Game:
     """Read a match from its stored events. Raises UsageError if they are damaged."""
     try:
-        return game_of([read_event(body) for body in bodies])
+        return game_of(lines)
     except ValueError as error:
         raise UsageError(
             f"The log of {match_id} is damaged: {error}. See: fliplog audit verify"

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from fliplog.features.database import Database
-from fliplog.features.matches.export import MATCHES_A_READ, stored_game
+from fliplog.features.matches.export import MATCHES_A_READ, read_games
 from fliplog.features.matches.queries import MatchFilter, list_agents
 from fliplog.features.matches.search import MatchSummary, pages, tournament_named
 from fliplog.features.notes.failed_tries import KIND_OF_CODE
@@ -16,7 +16,6 @@ from fliplog.features.stats import queries
 from fliplog.features.stats.figures import AgentStats, Tally
 from fliplog.features.stats.queries import NoteFacts
 from fliplog.features.tournaments.loading import load_tournament
-from fliplog.ledger.streams import read_bodies
 from fliplog.projections.follow import catch_up
 from fliplog.protocol.notes import FaultKind
 from fliplog.records.writing.game import Game
@@ -101,8 +100,7 @@ async def _add_matches(
     agent_id = tally.agent_id
     for code, count in await store.read(queries.rejections, agent_id, match_ids, KIND_OF_CODE):
         tally.faults[KIND_OF_CODE[code]] += count
-    bodies = await read_bodies(store, dict.fromkeys(match_ids, 1))
-    games = await collect(stored_game(each, bodies.get(each, [])) for each in match_ids)
+    games = await read_games(store, match_ids, collect)
     owned = {game.match_id for game in games if agent_id in reader.owns(game.setup, over=True)}
     last_turns = {game.match_id: len(game.placements) for game in games}
     fatal: list[NoteFacts] = []

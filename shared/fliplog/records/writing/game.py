@@ -1,22 +1,22 @@
 """A match as the export formats need it, read from its events."""
 
 import re
-from collections.abc import Sequence
 
 from msgspec import Struct
 
 from fliplog.domain.events import (
     DiscPlaced,
-    Event,
     MatchAnnulled,
     MatchCreated,
     MatchEnded,
     Reason,
     TurnSkipped,
 )
-from fliplog.domain.match.state import begin
-from fliplog.protocol.envelope import Envelope
-from fliplog.rules import Board, Mark, transcript
+from fliplog.protocol.envelope import read_event
+from fliplog.protocol.event_lines import read_match_events
+from fliplog.records.record import first_position
+from fliplog.rules import Board, Mark
+from fliplog.rules.notation import square_name
 
 PlyEvent = DiscPlaced | TurnSkipped
 
@@ -30,6 +30,7 @@ class Game(Struct, frozen=True):
     created_at: str
     setup: MatchCreated
     plies: list[PlyEvent]
+    placements: list[DiscPlaced]
     end: MatchEnded | None
     annulled: bool
     tournament_name: str | None = None
@@ -53,12 +54,8 @@ class Game(Struct, frozen=True):
         return details
 
     @property
-    def placements(self) -> list[DiscPlaced]:
-        return [ply for ply in self.plies if isinstance(ply, DiscPlaced)]
-
-    @property
     def moves(self) -> str:
-        return transcript((placed.row, placed.col) for placed in self.placements)
+        return "".join([square_name(placed.row, placed.col) for placed in self.placements])
 
     @property
     def first_mover(self) -> Mark:
@@ -94,29 +91,32 @@ class Game(Struct, frozen=True):
 
     def board(self, placements: int | None = None) -> Board:
         """The position after so many placements, or after all."""
-        board = begin(self.setup).board
+        board, _ = first_position(self.setup.size, self.setup.start)
         for placed in self.placements[:placements]:
             board = board.with_discs(placed.mark, ((placed.row, placed.col), *placed.flipped))
         return board
 
 
-def game_of(events: Sequence[Envelope[Event]]) -> Game:
-    """Read a match from its events. Raises ValueError for a stream that is no match."""
-    if not events or not isinstance(setup := events[0].data, MatchCreated):
+def game_of(lines: bytes) -> Game:
+    """Read a match from its stored events, one on a line. Raises ValueError for no match."""
+    happened = read_match_events(lines)
+    if not happened or not isinstance(setup := happened[0], MatchCreated):
         raise ValueError("it does not begin with MatchCreated")
-    happened = [event.data for event in events]
+    first = read_event(lines.partition(b"\n")[0])
+    plies = [each for each in happened if isinstance(each, PlyEvent)]
     return Game(
-        match_id=events[0].stream_id,
-        created_at=events[0].at,
+        match_id=first.stream_id,
+        created_at=first.at,
         setup=setup,
-        plies=[each for each in happened if isinstance(each, PlyEvent)],
+        plies=plies,
+        placements=[ply for ply in plies if isinstance(ply, DiscPlaced)],
         end=next((each for each in happened[-2:] if isinstance(each, MatchEnded)), None),
         annulled=isinstance(happened[-1], MatchAnnulled),
     )
 
 
 def square_of(ply: PlyEvent, skip: str = "") -> str:
-    return transcript([(ply.row, ply.col)]) if isinstance(ply, DiscPlaced) else skip
+    return square_name(ply.row, ply.col) if isinstance(ply, DiscPlaced) else skip
 
 
 def escaped(text: str, closer: str) -> str:

@@ -64,7 +64,8 @@ def _properties(values: Mapping[str, str]) -> str:
 
 def _value(text: str) -> str:
     """A value, escaped so that nothing in it closes it or looks like the next key."""
-    return _KEY_OPENS.sub(r"\\[", escaped(text, "]"))
+    value = escaped(text, "]")
+    return _KEY_OPENS.sub(r"\\[", value) if "[" in value else value
 
 
 def _result(game: Game, result: str, no_result: str) -> dict[str, str]:

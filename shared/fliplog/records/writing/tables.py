@@ -1,7 +1,5 @@
 """CSV: a row for each match, or a row for each placement."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -65,20 +63,28 @@ def write_move(game: Game, cells: Iterable[object], noted: NoteCells) -> str:
 # The apostrophe is guarded too, so that a reader can always take one off.
 _LIKE_A_FORMULA = re.compile(r"['\t\r\n]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
 # Some spreadsheets split on semicolons or tabs, which would begin a new, unguarded cell.
-# The csv module quotes any cell that has a character of its line terminator.
-_TERMINATOR = ";\t\r\n"
+_NEEDS_QUOTES = re.compile('[,";\t\r\n]')
 
 
 def csv_line(cells: Iterable[object]) -> str:
     """One row and its newline. None is empty, and text that could be a formula gets a `'` first."""
-    line = io.StringIO()
-    csv.writer(line, lineterminator=_TERMINATOR).writerow(map(_cell, cells))
-    return line.getvalue().removesuffix(_TERMINATOR) + "\n"
+    # Readers pass over a blank line, so a row of one empty cell is quoted.
+    return (",".join(map(_cell, cells)) or '""') + "\n"
 
 
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        if value.isalnum():
+            return value
+        return _quoted(f"'{value}" if _LIKE_A_FORMULA.match(value) else value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, str) and _LIKE_A_FORMULA.match(value):
-        return f"'{value}"
-    return value
+    return _quoted(str(value))
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -33,6 +33,14 @@ SELECT stream_id, version, body FROM json_each(:ranges) AS s CROSS JOIN events
 WHERE stream_id = json_extract(s.value, '$[0]')
 AND version BETWEEN json_extract(s.value, '$[1]') AND json_extract(s.value, '$[2]')""")
 
+_BODIES = "SELECT body FROM events WHERE stream_id = s.value ORDER BY version"
+_LINES_ON_POSTGRES = text(f"""
+SELECT s.value, (SELECT convert_to(string_agg(body, chr(10)), 'UTF8') FROM ({_BODIES}) AS e)
+FROM json_array_elements_text(CAST(:ids AS json)) AS s (value)""")
+_LINES_ON_SQLITE = text(f"""
+SELECT s.value, (SELECT CAST(group_concat(body, char(10)) AS blob) FROM ({_BODIES}))
+FROM json_each(:ids) AS s""")
+
 
 class Stretch(NamedTuple):
     """A range of one stream's versions, with both ends included."""
@@ -78,6 +86,13 @@ def bodies_of(connection: Connection, ranges: Collection[Stretch]) -> dict[str, 
     for stream_id, _, body in sorted(map(tuple, found)):
         bodies[stream_id].append(body)
     return bodies
+
+
+def lines_of(connection: Connection, ids: Collection[str]) -> dict[str, bytes]:
+    """Each stream's stored events in order, with a newline between them; empty if it has none."""
+    query = _LINES_ON_POSTGRES if connection.dialect.name == "postgresql" else _LINES_ON_SQLITE
+    found = connection.execute(query, {"ids": json.dumps(list(ids))})
+    return {stream_id: lines or b"" for stream_id, lines in found}
 
 
 def stream_ids(

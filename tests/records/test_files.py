@@ -88,6 +88,13 @@ def test_a_name_that_a_guess_could_garble_is_refused_until_its_encoding_is_given
     assert read(path, encoding) == ([(name, "Bob")], [])
 
 
+@pytest.mark.parametrize("name", ["Šárka", "Žáček", "ŠÍMA", "Śląski", "Źródło"])
+def test_a_central_european_name_never_passes_for_japanese(tmp_path, name):
+    game = f"(;FF[4]GM[2]SZ[8]PB[{name}]PW[Bob];B[f5];W[d6])\n"
+    [found] = read_records(saved(tmp_path, game.encode("cp1250")))
+    assert found.record.black == name if found.record else "--encoding" in found.problem
+
+
 def test_joined_files_of_two_encodings_garble_no_name(tmp_path):
     content = table("Zoé").encode() + table("René").encode("cp1252")
     found = list(read_records(saved(tmp_path, content)))

@@ -16,7 +16,10 @@ _UNSAFE_IF_GUESSED = {
     # What Windows-1250 or 1254 would read as other letters, and words of other alphabets.
     "cp1252": re.compile(r"[^\x00-\x7fÁÂÄÇÉËÍÎÓÔÖÚÜáâäçéëíîóôöúüßŠš\xa0\u2013\u2019]|[À-ÿ]{3}"),
     # Half-width kana, and kanji in a Latin word, which is how other encodings look in Shift JIS.
-    "cp932": re.compile(r"[\uff61-\uff9f]|(?<=[A-Za-z])[\u4e00-\uffff]"),
+    # A letter with a digit is no word, but may be a move.
+    "cp932": re.compile(
+        r"[\uff61-\uff9f]|(?<=[A-Za-z])[\u4e00-\uffff]|[\u4e00-\uffff](?=[A-Za-z](?![0-9]))"
+    ),
 }
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _DECLARATION = re.compile(rb'(?<![A-Z])CA\s*\[([\w-]+)\]|\[(?:Charset|Encoding) "([\w-]+)"\]')

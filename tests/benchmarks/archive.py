@@ -1,7 +1,8 @@
 """Import, verify and rebuild a tenth of the WTHOR archive, then all of it; export all; make proofs.
 
 `python -m tests.benchmarks.archive [--sqlite]` runs each command as a process of its own, and
-exits 1 where a figure falls short.
+exits 1 where a figure falls short. With any other option it only times the commands, for each
+executable in turn. That compares releases: `--program OLD/fliplog --program NEW/fliplog`.
 """
 
 import argparse
@@ -12,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from statistics import median
+
+import pandas
 
 from fliplog.audit.log_key import signing_key
 from fliplog.audit.proofs.making import prove
@@ -29,16 +32,38 @@ from tests.support.servers import private_postgres
 GAMES_A_SECOND, EVENTS_A_SECOND, MAX_MB, FLAT_WITHIN = 200, 30_000, 300, 1.5
 PROOFS_MADE, PROOF_KB, PROOF_MS = 200, 60, 100
 
+# A child's peak memory begins at its parent's, so a bare interpreter stands between.
+_MEASURER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as figures:
+    print(time.perf_counter() - began, usage.ru_maxrss / 1024, file=figures)
+sys.exit(bool(status))
+"""
 
-def measure(*args, out=subprocess.DEVNULL):
+
+def measure(*args, out=subprocess.DEVNULL, program=PROGRAM):
     """A successful command's seconds and peak megabytes."""
-    began = time.perf_counter()
-    process = subprocess.Popen([*PROGRAM, *map(str, args)], stdout=out)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"fliplog {args[0]} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    with tempfile.NamedTemporaryFile("r") as figures:
+        measurer = sys.executable, "-S", "-c", _MEASURER, figures.name
+        if subprocess.run([*measurer, *program, *map(str, args)], stdout=out).returncode:
+            sys.exit(f"fliplog {args[0]} failed")
+        seconds, megabytes = map(float, figures.read().split())
+    return seconds, megabytes
+
+
+@contextmanager
+def new_arena(on_sqlite, program=PROGRAM):
+    """Point the environment at an empty database, and give its home folder."""
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        url = f"sqlite:///{home}/archive.db"
+        if not on_sqlite:
+            url = stack.enter_context(private_postgres()).create_database("archive")
+        os.environ |= {"FLIPLOG_HOME": home, "FLIPLOG_DATABASE_URL": url}
+        measure("db", "upgrade", program=program)
+        yield home
 
 
 def ask(query):
@@ -96,8 +121,6 @@ def exports_whole(path):
     """Whether pandas reads a row for each game from the CSV, as it is."""
     with open(path, "wb") as out:
         seconds, megabytes = measure("export", "--all", "--format", "csv", out=out)
-    import pandas  # Only now: a child's peak memory begins at its parent's.
-
     rows = len(pandas.read_csv(path))
     print(f"export: {rows:,} rows read by pandas; {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
     return rows == ask(totals)[0] and megabytes < MAX_MB
@@ -131,20 +154,27 @@ def proofs_are_small_and_quick():
     return max(sizes) < PROOF_KB and max(times) < PROOF_MS
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sqlite", action="store_true", help="in place of a private Postgres")
-    options = parser.parse_args()
-    files = sorted(data_path("wthor").glob("*.wtb"))
+def compare(programs, files, formats, rounds, on_sqlite):
+    """Time each program's commands on a database of its own, the programs in turns."""
+    commands = {"import": ("import", *files), "verify": ("audit", "verify")}
+    commands |= {f"export {name}": ("export", "--all", "--format", name) for name in formats}
+    for program in programs * rounds:
+        with new_arena(on_sqlite, program):
+            runs = {name: measure(*args, program=program) for name, args in commands.items()}
+            games, events = ask(totals)
+        print(f"{' '.join(program)}: {games:,} games, {events:,} events")
+        for name, (seconds, megabytes) in runs.items():
+            rates = f"{games / seconds:>8,.0f} games/s {events / seconds:>10,.0f} events/s"
+            print(f"  {name:18}{seconds:>7.1f} s {rates} {megabytes:>5.0f} MB", flush=True)
+        if games != sum(map(games_in, files)):
+            sys.exit("Not every game was imported.")
+
+
+def check_bounds(files, on_sqlite):
+    """Run this checkout on the whole archive, and exit 1 where a figure falls short."""
     running = list(accumulate(map(games_in, files)))
     tenth = min(range(len(files)), key=lambda n: abs(running[n] - running[-1] / 10)) + 1
-    with ExitStack() as stack:
-        home = stack.enter_context(tempfile.TemporaryDirectory())
-        url = f"sqlite:///{home}/archive.db"
-        if not options.sqlite:
-            url = stack.enter_context(private_postgres()).create_database("archive")
-        os.environ |= {"FLIPLOG_HOME": home, "FLIPLOG_DATABASE_URL": url}
-        measure("db", "upgrade")
+    with new_arena(on_sqlite) as home:
         (early, early_ok), (late, late_ok) = (
             stage("A tenth", files[:tenth]),
             stage("All", files[tenth:]),
@@ -160,6 +190,29 @@ def main():
         print(f"{name}, all to a tenth: {slower:.2f}× the time an event, {larger:.2f}× the memory")
     flat = max(max(pair) for pair in growth.values()) <= FLAT_WITHIN
     sys.exit(not (early_ok and late_ok and flat and not differing))
+
+
+def positive(text):
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("give 1 or more")
+    return int(text)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sqlite", action="store_true", help="in place of a private Postgres")
+    parser.add_argument("--years", type=positive, help="only the latest so many")
+    parser.add_argument("--program", action="append", help="a fliplog executable; repeatable")
+    parser.add_argument("--format", action="append", help="to export, in place of csv; repeatable")
+    parser.add_argument("--rounds", type=positive, help="how often each program is timed")
+    options = parser.parse_args()
+    files = sorted(data_path("wthor").glob("*.wtb"))
+    if options.years or options.program or options.format or options.rounds:
+        programs = [(each,) for each in options.program or ()] or [PROGRAM]
+        chosen = files[-options.years :] if options.years else files
+        compare(programs, chosen, options.format or ["csv"], options.rounds or 1, options.sqlite)
+    else:
+        check_bounds(files, options.sqlite)
 
 
 if __name__ == "__main__":

@@ -146,17 +146,17 @@ class StreamCache:
         """One stream as the log has it now."""
         return (await self.fresh([stream_id]))[stream_id]
 
+    def forget(self, stream_ids: Iterable[str]) -> None:
+        """Drop streams that no command is likely to need again, such as imported matches."""
+        for stream_id in stream_ids:
+            self._streams.forget(stream_id)
+
     def keep(self, streams: Mapping[str, Stream]) -> None:
         """Cache streams, but no id that names nothing, so that no stranger can flush the cache."""
         cached = self._streams
         for stream_id, stream in streams.items():
             if stream.state is not None:
                 cached.put(stream_id, stream)
-
-    def forget(self, stream_ids: Iterable[str]) -> None:
-        """Drop streams that no command is likely to need again, such as imported matches."""
-        for stream_id in stream_ids:
-            self._streams.forget(stream_id)
 
 
 async def fold_on(store: Store, stream_id: str, stream: Stream, last: int = WHOLE_STREAM) -> Stream:

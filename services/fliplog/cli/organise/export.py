@@ -23,7 +23,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.runtime.output_files import check_output, replacing
 from fliplog.runtime.settings import load_settings
 
-_READS_AHEAD = 3
+_READS_AHEAD = 2
 
 
 def export(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import deque
 
 import msgspec
 
@@ -9,6 +10,7 @@ from fliplog.audit.log_key import signing_key
 from fliplog.audit.proofs.checking import check_proof
 from fliplog.audit.proofs.format import Proof, encode_path
 from fliplog.audit.proofs.making import prove
+from fliplog.audit.proofs.reading import open_proof
 from fliplog.audit.tree import merkle, tree_head
 from fliplog.audit.tree.tiles import leaf_bytes
 from fliplog.domain.commands import FinishTournament, RecordGame, StartGame
@@ -31,7 +33,12 @@ class Prover:
         return json.loads(await self.text(subject))
 
     def check(self, proof, **options):
-        return check_proof(msgspec.convert(proof, Proof), self.public, **options)
+        typed = msgspec.convert(proof, Proof)
+        return check_proof(typed.checkpoint, typed.streams, self.public, **options)
+
+    def check_file(self, path):
+        with open_proof(path) as (signed_head, streams):
+            return check_proof(signed_head, streams, self.public)
 
     def refusal(self, proof, **options):
         """The first fault's check and cause, of a proof that must be refused and show nothing."""
@@ -61,6 +68,12 @@ class Prover:
         origin = proof["checkpoint"].split("\n")[0]
         head = tree_head.TreeHead(origin, len(hashes), merkle.root_of(hashes))
         return proof | {"checkpoint": tree_head.sign(head, self.key), "streams": streams}
+
+
+def read_through(path):
+    """Read all of a saved proof, and check nothing but its form."""
+    with open_proof(path) as (_, streams):
+        deque(streams, maxlen=0)
 
 
 async def prover_of(arena):

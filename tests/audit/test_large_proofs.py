@@ -1,9 +1,11 @@
 """What a proof may cost whoever makes it, and whoever is handed one."""
 
+import asyncio
 import gzip
 import json
 import resource
 import subprocess
+import tracemalloc
 from contextlib import asynccontextmanager
 from io import StringIO
 from itertools import pairwise
@@ -13,11 +15,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fliplog.audit.bounded_json import SizeLimits, decode_bounded
+from fliplog.audit.bounded_json import JsonReader, SizeLimits
 from fliplog.audit.proofs.contents import EVENTS_PER_SLICE
-from fliplog.audit.proofs.format import Proof, read_proof
 from fliplog.audit.proofs.making import prove
-from fliplog.audit.saved import read_saved
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.domain import instants
 from fliplog.domain.commands import (
@@ -30,19 +30,21 @@ from fliplog.domain.commands import (
 )
 from fliplog.errors import UsageError
 from fliplog.runtime.clock import now
-from tests.audit.proving import prover_of
+from tests.audit.proving import played_tournament, prover_of, read_through
 from tests.audit.tampering import finished_match
 from tests.support.arena import both_stores, until
 from tests.support.command_line import PROGRAM
-from tests.support.own_keys import public, set_key
+from tests.support.own_keys import set_key
 from tests.support.tournaments import create
 
 OPENING = b'{"format":"fliplog-proof-1","checkpoint":"","streams":['
 EVENTS = OPENING + b'{"streamId":"a","index":0,"path":[],"events":['
 HOSTILE = {
     "tiny strings": (EVENTS, b'"ab",', "too many tiny values"),
-    "tiny objects": (OPENING, b"{},", "too many tiny values"),
-    "many keys": (b"{", b'"a":1,', "too many tiny values"),
+    "tiny objects": (OPENING, b"{},", "missing required field"),
+    "tiny objects first": (b'{"streams":[', b"{},", "too many tiny values"),
+    "many keys": (OPENING + b"{", b'"a":1,', "too many tiny values"),
+    "nested lists": (EVENTS, b"[" + b"[[[]]]," * 5000 + b"[]],", "over 256 MiB of memory"),
     "deep nesting": (OPENING, b"[", "nests over 8 levels"),
     "one huge string": (EVENTS + '"😀'.encode(), b"a", "a string has over"),
     "one huge key": (b'{"', b"a", "a string has over"),
@@ -50,7 +52,7 @@ HOSTILE = {
 }
 LIMITS = SizeLimits(1 << 20, 1 << 20)
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(),
+    st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.text(),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
     max_leaves=6,
 )
@@ -61,6 +63,13 @@ def packed(path, start, filler, mebibytes):
     block = gzip.compress(filler * ((1 << 20) // len(filler)))
     path.write_bytes(gzip.compress(start) + block * mebibytes)
     return path
+
+
+def decode(text, window=64):
+    reader = JsonReader(StringIO(text), LIMITS, window)
+    value = reader.value()
+    reader.expect_end()
+    return value
 
 
 async def resigned_tournament(arena, games):
@@ -121,27 +130,63 @@ async def test_a_proof_leaves_out_an_agents_later_keys_and_tokens(arena):
 def test_a_hostile_file_is_refused_with_the_cause(tmp_path, shape):
     start, filler, cause = HOSTILE[shape]
     with pytest.raises(UsageError, match=cause):
-        read_proof(packed(tmp_path / "proof.gz", start, filler, 16))
+        read_through(packed(tmp_path / "proof.gz", start, filler, 16))
 
 
-def test_strings_that_swell_in_memory_are_counted_as_they_lie_there(tmp_path):
-    path = packed(tmp_path / "proof.gz", EVENTS, f'"😀{"a" * 1017}",'.encode(), 2)
-    with pytest.raises(UsageError, match="over 4 MiB of memory"):
-        read_saved(path, Proof, "a proof", 4 << 20, max_memory=4 << 20)
+def test_strings_that_swell_in_memory_are_counted_as_they_lie_there():
+    text = json.dumps(["😀" + "a" * 1017] * 500, ensure_ascii=False)
+    with pytest.raises(ValueError, match="over 1 MiB of memory"):
+        decode(text)
+
+
+async def test_checking_a_proof_holds_one_match_at_a_time(arena, tmp_path):
+    prover, path = await prover_of(arena), tmp_path / "proof"
+    proof = await prover.proof(await resigned_tournament(arena, 40))
+
+    def padded(events):
+        return [events[0] | {"padding": "x" * 500_000}, *events[1:]]
+
+    matches = [stream["streamId"] for stream in proof["streams"][3:]]
+    path.write_text(json.dumps(prover.forge(proof, dict.fromkeys(matches, padded))))
+    tracemalloc.start()
+    try:
+        report = prover.check_file(path)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert len(report.matches) == 40
+    assert peak_bytes < path.stat().st_size / 3
+
+
+async def test_what_a_check_keeps_of_its_matches_is_bounded_even_if_the_log_signed_it(arena):
+    prover = await prover_of(arena)
+    proof = await prover.proof(await played_tournament(arena))
+
+    def padded(events):
+        return [events[0] | {"padding": "," * 10_000_000}, *events[1:]]
+
+    first, second = (stream["streamId"] for stream in proof["streams"][3:])
+    assert prover.check(prover.forge(proof, {second: padded})).ok
+    both = prover.forge(proof, {first: padded, second: padded})
+    assert prover.refusal(both) == "proof: its events could take over 1536 MiB of memory"
 
 
 async def test_events_that_would_swell_in_memory_are_refused_unread(arena):
     prover = await prover_of(arena)
     proof = await prover.proof(await finished_match(arena))
-    proof["streams"][0]["events"] = ["[1,1]," * 500_000] * 8
-    assert prover.refusal(proof) == "proof: its events could take over 512 MiB of memory"
+    proof["streams"][0]["events"] = ["[1,1]," * 500_000] * 18
+    assert prover.refusal(proof) == "proof: its events could take over 1536 MiB of memory"
 
 
 @pytest.mark.slow
-def test_a_gzip_of_tiny_strings_is_refused_within_2_gib(tmp_path):
-    path, cap = packed(tmp_path / "proof.gz", EVENTS, b'"ab",', 500), (2 << 30, 2 << 30)
-    key = public(Ed25519PrivateKey.generate())
-    done = subprocess.run(
+async def test_a_gzip_of_tiny_strings_is_refused_within_2_gib(arena, tmp_path):
+    prover = await prover_of(arena)
+    signed_head = (await prover.proof(await finished_match(arena)))["checkpoint"]
+    start = EVENTS.replace(b'""', json.dumps(signed_head).encode())
+    path, cap = packed(tmp_path / "proof.gz", start, b'"ab",', 500), (2 << 30, 2 << 30)
+    key = prover.public.hex()
+    done = await asyncio.to_thread(
+        subprocess.run,
         [*PROGRAM, "audit", "verify", "--proof", path, "--public-key", key],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap),
         capture_output=True,
@@ -150,10 +195,10 @@ def test_a_gzip_of_tiny_strings_is_refused_within_2_gib(tmp_path):
     assert done.returncode and "too many tiny values" in " ".join(done.stderr.split())
 
 
-@given(JSON, st.sampled_from([None, 1]), st.booleans())
-def test_the_bounded_decoder_reads_what_json_writes(value, indent, ensure_ascii):
+@given(JSON, st.sampled_from([None, 1]), st.booleans(), st.integers(8, 200))
+def test_the_bounded_decoder_reads_what_json_writes(value, indent, ensure_ascii, window):
     text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii)
-    assert decode_bounded(StringIO(text), LIMITS) == value
+    assert decode(text, window) == value
 
 
 @pytest.mark.parametrize(
@@ -161,4 +206,4 @@ def test_the_bounded_decoder_reads_what_json_writes(value, indent, ensure_ascii)
 )
 def test_the_bounded_decoder_refuses_broken_json(text):
     with pytest.raises(ValueError):
-        decode_bounded(StringIO(text), LIMITS)
+        decode(text)

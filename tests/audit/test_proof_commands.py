@@ -2,17 +2,18 @@
 
 import asyncio
 import json
+from itertools import permutations
 
 import pytest
 
 from fliplog.audit.log_checkpoint import take_log_checkpoint
-from fliplog.audit.proofs.format import MAX_PROOF_BYTES, read_proof
+from fliplog.audit.proofs.format import MAX_PROOF_BYTES
 from fliplog.domain.commands import AnnulMatch
 from fliplog.errors import UsageError
 from fliplog.runtime.clock import now
 from fliplog.store.queries import instances
 from fliplog.store.queries.instances import Instance
-from tests.audit.proving import played_tournament, prover_of
+from tests.audit.proving import played_tournament, prover_of, read_through
 from tests.audit.tampering import audit, finished_match
 from tests.support.arena import both_stores
 from tests.support.command_line import fliplog
@@ -63,21 +64,43 @@ async def test_a_proof_is_read_however_it_was_saved(arena, tmp_path, encoding):
     indented = json.dumps(proof, indent=2, ensure_ascii=False).replace("\n", "\r\n")
     for text in (indented, json.dumps(proof, ensure_ascii=False) + " " * 1_100_000):
         path.write_bytes(text.encode(encoding))
-        assert prover.check(read_proof(path)).matches[0].annulment.reason == "CA[cp037] Ibáñez"
+        assert prover.check_file(path).matches[0].annulment.reason == "CA[cp037] Ibáñez"
 
 
 def test_a_file_that_is_no_proof_is_refused_with_the_cause(tmp_path):
     path = tmp_path / "proof"
     with pytest.raises(UsageError, match="cannot be read"):
-        read_proof(path)
+        read_through(path)
     for content in (b"", b"[" * 10_000, b"\xff\xfe{", b'{"format": "fliplog-checkpoint-1"}'):
         path.write_bytes(content)
         with pytest.raises(UsageError, match="is not a proof"):
-            read_proof(path)
+            read_through(path)
     with path.open("wb") as file:
         file.truncate(MAX_PROOF_BYTES + 1)
-    with pytest.raises(UsageError, match="over 512 MiB"):
-        read_proof(path)
+    with pytest.raises(UsageError, match="over 4096 MiB"):
+        read_through(path)
+
+
+async def test_a_proofs_fields_may_come_in_any_order_but_none_may_be_added_or_cut(arena, tmp_path):
+    prover, path = await prover_of(arena), tmp_path / "proof"
+    proof = await prover.proof(await played_tournament(arena))
+    for fields in permutations(proof.items()):
+        path.write_text(json.dumps(dict(fields)))
+        assert len(prover.check_file(path).matches) == 2
+    text = json.dumps(proof)
+    for spoiled, cause in [
+        (text[:-1], "is missing"),
+        (text + "{}", "more follows"),
+        (text[:-1] + ', "streams": []}', "comes twice"),
+        (text[:-1] + ', "checkpoint": ""}', "comes twice"),
+        (text[:-1] + ', "winner": "bob"}', "is unknown"),
+        (text[:-2] + ", {}]}", "in stream 6"),
+        (json.dumps(proof | {"streams": []}), "no streams"),
+        (text.replace("agent:bob", r"\ud800"), "broken Unicode"),
+    ]:
+        path.write_text(spoiled)
+        with pytest.raises(UsageError, match=f"is not a proof: .*{cause}"):
+            prover.check_file(path)
 
 
 @pytest.mark.slow

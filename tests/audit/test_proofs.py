@@ -83,7 +83,7 @@ async def test_any_changed_byte_is_refused_with_a_cause(arena):
             except ValueError:
                 continue
             if proof != sound:  # The same but for white space, or the case of a \u escape.
-                checked = check_proof(proof, prover.public)
+                checked = check_proof(proof.checkpoint, proof.streams, prover.public)
                 assert not checked.ok and checked.faults[0].cause, changed[place - 30 : place + 9]
                 checks.add(checked.faults[0].check)
     assert checks == {"checkpoint", "position", "hash", "inclusion", "referee", "proof"}

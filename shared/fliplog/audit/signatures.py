@@ -122,21 +122,22 @@ def check_actions(
     if not seated:
         return []
     latest = began = _instant(match_events[0])
-    authors = {
-        mark: _Author(
-            log_id, id_, NO_KEY if is_system(id_) else histories[agent_stream(id_)], began
-        )
+    keys = {
+        mark: NO_KEY if is_system(id_) else histories[agent_stream(id_)]
         for mark, id_ in seated.items()
     }
+    if is_keyless(match_events, keys.values()):
+        marks: list[str] = [action.mark for event in match_events if (action := _action_of(event))]
+        return [Authorship(id_, None, 0, marks.count(mark)) for mark, id_ in seated.items()]
+    authors = {mark: _Author(log_id, id_, keys[mark], began) for mark, id_ in seated.items()}
     match: State | None = None
     for event in match_events:
         # The latest time so far, so that one event cannot be dated back to before a key.
-        data, latest = event.data, max(latest, _instant(event))
-        if isinstance(data, DiscPlaced | PlayerResigned | MoveRejected):
+        latest = max(latest, _instant(event))
+        if action := _action_of(event):
             assert isinstance(match, Match)
-            if not (isinstance(data, DiscPlaced) and data.opening):
-                authors[data.mark].check(match, event, data, latest)
-        match = evolve(match, data)
+            authors[action.mark].check(match, event, action, latest)
+        match = evolve(match, event.data)
     return [author.authorship(latest) for author in authors.values()]
 
 
@@ -212,6 +213,14 @@ def _check_new_key(
         text = key_text(log_id, agent_id, old, new.key, len(before) - 1)
         if not is_signed(old, text, new.sig):
             raise SignatureError(event, f"{agent_id}'s new key is not signed by its old one")
+
+
+def _action_of(event: Envelope[Event]) -> DiscPlaced | PlayerResigned | MoveRejected | None:
+    """What a player chose to do in this event, if anything. No one chose an opening's moves."""
+    data = event.data
+    if isinstance(data, DiscPlaced):
+        return None if data.opening else data
+    return data if isinstance(data, PlayerResigned | MoveRejected) else None
 
 
 def _players(match_events: Events) -> dict[str, str]:

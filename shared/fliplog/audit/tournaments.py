@@ -1,6 +1,7 @@
 """Verifying a tournament: each command is decided again, against its matches in the log."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -24,7 +25,7 @@ from fliplog.domain.events import (
 from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.schedule import players_in
-from fliplog.domain.tournament.state import Tournament, points
+from fliplog.domain.tournament.state import points
 from fliplog.ledger.streams import DAMAGE, fold, read_bodies
 from fliplog.protocol.envelope import Envelope, read_event
 from fliplog.store.contract import Store
@@ -33,7 +34,15 @@ from fliplog.store.rows import ReceiptRow
 
 EVENTS_PER_READ = 200
 
-Bodies = Mapping[str, Sequence[str]]
+
+class ReplayedMatch(NamedTuple):
+    """A tournament's match: its last state, and the stored events by which its start is judged."""
+
+    state: State | None = None
+    bodies: Sequence[str] = ()
+
+
+Matches = Mapping[str, ReplayedMatch]
 
 
 async def check_tournament(
@@ -51,7 +60,8 @@ async def check_tournament(
     for first in range(0, len(events), EVENTS_PER_READ):
         some = events[first : first + EVENTS_PER_READ]
         named = {match_id for event in some if (match_id := getattr(event.data, "match_id", None))}
-        matches = await read_bodies(store, dict.fromkeys(named, 1))
+        stored = await read_bodies(store, dict.fromkeys(named, 1))
+        matches = {id_: ReplayedMatch(fold(each).state, each) for id_, each in stored.items()}
         for event in some:
             try:
                 if receipts is None:
@@ -65,18 +75,11 @@ async def check_tournament(
                 return
 
 
-def replay_tournament(
-    events: Sequence[Envelope[Event]], agents: Mapping[str, Agent], matches: Bodies, report: Report
-) -> Tournament | None:
-    """Check a stream whose chain is sound without receipts. Gives its state, or None on a fault."""
-    state: State | None = None
-    for event in events:
-        try:
-            state = _follow(state, event, _inferred(event), agents, matches)
-        except (FaultError, *DAMAGE) as error:
-            report.add(Fault("referee", str(error), event.stream_id, event.version))
-            return None
-    return state if isinstance(state, Tournament) else None
+def replay_event(
+    state: State | None, event: Envelope[Event], agents: Mapping[str, Agent], matches: Matches
+) -> State:
+    """Check and apply a tournament's event without a receipt. Raises FaultError or `DAMAGE`."""
+    return _follow(state, event, _inferred(event), agents, matches)
 
 
 def _inferred(event: Envelope[Event]) -> Command:
@@ -88,7 +91,7 @@ def _follow(
     event: Envelope[Event],
     command: Command,
     agents: Mapping[str, Agent],
-    matches: Bodies,
+    matches: Matches,
 ) -> State:
     """Decide a command again, and apply its event if that is what the rules give."""
     if dispatch.subject(command) != event.stream_id:
@@ -98,10 +101,10 @@ def _follow(
     return evolve(state, event.data)
 
 
-def _states_at_the_time(data: Event, agents: Mapping[str, Agent], matches: Bodies) -> States:
+def _states_at_the_time(data: Event, agents: Mapping[str, Agent], matches: Matches) -> States:
     """The states that an event was decided on, without later revocations and annulments."""
     if isinstance(data, GameEnded | GameVoided) and data.match_id:
-        match = fold(matches.get(data.match_id, ())).state
+        match = matches.get(data.match_id, ReplayedMatch()).state
         if isinstance(match, Match) and isinstance(data, GameEnded):
             match = replace(match, annulled=False)
         return {data.match_id: match}
@@ -123,13 +126,14 @@ def _states_at_the_time(data: Event, agents: Mapping[str, Agent], matches: Bodie
     return {}
 
 
-def _judge(data: Event, command: Command, states: States, matches: Bodies) -> None:
+def _judge(data: Event, command: Command, states: States, matches: Matches) -> None:
     arrived_at = instants.from_text(data.submitted_at) if isinstance(data, EntrySubmitted) else 0
     decision = dispatch.decide(Context(command, states, entered_at=arrived_at, trusts_sender=True))
     if decision.rejection or not commands.alike(decision.events[0], data):
         raise commands.fault_of(data, decision)
     if isinstance(data, GameStarted):
         due = [event for _, event in decision.elsewhere]
-        stored = [read_event(body).data for body in matches.get(data.match_id, ())[: len(due)]]
+        bodies = matches.get(data.match_id, ReplayedMatch()).bodies
+        stored = [read_event(body).data for body in bodies[: len(due)]]
         if stored != due:
             raise FaultError("referee", f"match {data.match_id} does not begin as its game must")

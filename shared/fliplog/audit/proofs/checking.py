@@ -1,46 +1,56 @@
-"""Checking a proof with nothing but the log's public key."""
+"""Checking a proof with nothing but the log's public key, a match at a time."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from fliplog.audit.proofs.format import Proof, ProvenStream, decode_path, needed_streams
+from fliplog.audit.proofs.format import ProvenStream, needed_streams
+from fliplog.audit.proofs.included import IncludedStream, IncludedStreams, RefusedError
 from fliplog.audit.proofs.players import KnownKeys, key_faults, player_of
-from fliplog.audit.proofs.report import Annulment, ProofReport, ProvenHead, ProvenMatch
+from fliplog.audit.proofs.report import (
+    Annulment,
+    ProofReport,
+    ProvenHead,
+    ProvenMatch,
+    ProvenPlayer,
+)
 from fliplog.audit.referee import Referee
-from fliplog.audit.report import MAX_FAULTS, Fault, Report
-from fliplog.audit.signatures import Authorship, SignatureError, check_actions, key_history
-from fliplog.audit.streams import try_read
-from fliplog.audit.tournaments import replay_tournament
-from fliplog.audit.tree import merkle
-from fliplog.audit.tree.tiles import leaf_bytes
-from fliplog.audit.tree.tree_head import TreeHead, TreeHeadError, log_id_of, read_signed_head
+from fliplog.audit.report import Fault, FaultError, Report
+from fliplog.audit.signatures import (
+    Authorship,
+    KeyPeriod,
+    SignatureError,
+    check_actions,
+    key_history,
+)
+from fliplog.audit.tournaments import ReplayedMatch, replay_event
+from fliplog.audit.tree.tree_head import TreeHeadError, log_id_of, read_signed_head
 from fliplog.audit.verify import OnProgress, no_progress
 from fliplog.domain.agent import Agent, agent_stream
+from fliplog.domain.aggregates import State
 from fliplog.domain.events import (
     DiscPlaced,
     EntrySubmitted,
     Event,
+    GameStarted,
     MatchAnnulled,
     MatchEnded,
     TournamentCreated,
 )
 from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.decide import versions_of
-from fliplog.domain.tournament.state import tournament_stream
+from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.features.tournaments.standings.history import RULINGS, history
-from fliplog.features.tournaments.standings.repeats import MoveDigests, move_digest
+from fliplog.features.tournaments.standings.repeats import move_digest
 from fliplog.features.tournaments.standings.report import TournamentReport
 from fliplog.features.tournaments.standings.report import report as report_tournament
 from fliplog.features.tournaments.standings.season import PublicEntry, public_entry
-from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
+from fliplog.ledger.streams import DAMAGE
+from fliplog.protocol.envelope import Envelope
 
 _Events = Sequence[Envelope[Event]]
 _State = TypeVar("_State", Match, Agent)
 _TOURNAMENTS = tournament_stream("")
-
-MAX_STREAM_MEMORY_BYTES = 512 << 20
-"""What one stream's events may take once they are decoded, by a cautious estimate."""
 
 
 class Subject(NamedTuple):
@@ -50,119 +60,149 @@ class Subject(NamedTuple):
     prefix: str
 
 
-class _RefusedError(Exception):
-    """Ends a check, since nothing after these faults can be judged."""
-
-    def __init__(self, *faults: Fault) -> None:
-        self.faults = list(faults[:MAX_FAULTS])
-
-
 def check_proof(
-    proof: Proof,
+    signed_head: str,
+    streams: Iterable[ProvenStream],
     public_key: bytes,
     expected: Subject | None = None,
     known: KnownKeys | None = None,
     progress: OnProgress = no_progress,
 ) -> ProofReport:
-    """Check a proof, and report what it shows; or else only the first thing that is wrong."""
+    """Check a proof, and report what it shows; or else only the first thing that is wrong.
+
+    There must be at least one stream. Each is taken when its turn comes, and is not kept.
+    """
     try:
-        return _check(proof, public_key, expected, known or {}, progress)
+        head = read_signed_head(signed_head, public_key)
+        checker = _Checker(log_id_of(head.origin), IncludedStreams(streams, head), progress)
+        tournament = checker.check(expected)
+        players = checker.players(known or {})
     except TreeHeadError as error:
-        faults = [Fault("checkpoint", str(error))]
+        return ProofReport(False, [Fault("checkpoint", str(error))])
     except SignatureError as error:
-        faults = [Fault(error.check, str(error), error.stream_id, error.version)]
-    except _RefusedError as refused:
-        faults = refused.faults
-    return ProofReport(False, faults)
-
-
-def _check(
-    proof: Proof,
-    public_key: bytes,
-    expected: Subject | None,
-    known: KnownKeys,
-    progress: OnProgress,
-) -> ProofReport:
-    head, subject = read_signed_head(proof.checkpoint, public_key), proof.streams[0]
-    log_id, subject_events = log_id_of(head.origin), _read_included(subject, head)
-    is_tournament = isinstance(subject_events[0].data, TournamentCreated)
-    if not is_tournament:
-        _referee(subject, subject_events, Match)
-    _check_subject(subject.stream_id, is_tournament, expected)
-    agent_streams, match_ids = needed_streams([event.data for event in subject_events])
-    needed = [subject.stream_id, *agent_streams, *match_ids]
-    if faults := list(_layout_faults([stream.stream_id for stream in proof.streams], needed)):
-        raise _RefusedError(*faults)
-    streams = {stream.stream_id: stream for stream in proof.streams}
-
-    agents, histories, endings = {}, {}, {}
-    for stream_id in agent_streams:
-        events = _read_included(streams[stream_id], head)
-        agents[stream_id] = _referee(streams[stream_id], events, Agent)
-        if agent_stream(agents[stream_id].agent_id) != stream_id:
-            raise _RefusedError(Fault("referee", "it registers another agent", stream_id, 1))
-        histories[stream_id] = key_history(log_id, events)
-        endings[stream_id] = events[-1]
-
-    matches, parts = [], defaultdict[str, list[Authorship]](list)
-    digests = {}
-    submitted = (event.data for event in subject_events if isinstance(event.data, EntrySubmitted))
-    entries = {(each.agent_id, each.version): public_entry(each) for each in submitted}
-    games = match_ids if is_tournament else [subject.stream_id]
-    for match_id in games:
-        events = _read_included(streams[match_id], head)
-        matches.append(_result_of(events, _referee(streams[match_id], events, Match), entries))
-        endings[match_id] = events[-1]
-        digests[match_id] = move_digest(matches[-1].size, (event.data for event in events))
-        if not histories.keys() >= set(needed_streams([events[0].data])[0]):
-            raise _RefusedError(Fault("referee", "it seats a stranger", match_id, 1))
-        for part in check_actions(log_id, events, histories):
-            parts[agent_stream(part.agent_id)].append(part)
-        progress("Games", 1, len(games))
-
-    tournament = (
-        _standings(subject_events, agents, proof, endings, digests) if is_tournament else None
-    )
-    players = [
-        player_of(a.agent_id, parts[id_], histories[id_], known) for id_, a in agents.items()
-    ]
-    if faults := list(key_faults(players, known)):
-        raise _RefusedError(*faults)
+        return ProofReport(False, [Fault(error.check, str(error), error.stream_id, error.version)])
+    except RefusedError as refused:
+        return ProofReport(False, refused.faults)
     signed = ProvenHead(head.origin, head.size, head.root.hex(), public_key.hex())
-    return ProofReport(True, [], signed, matches, tournament, players)
+    return ProofReport(True, [], signed, checker.matches, tournament, players)
 
 
-def _read_included(stream: ProvenStream, head: TreeHead) -> _Events:
-    """Read a stream, whose events must form one chain up to a leaf of the signed tree."""
-    stream_id, events, digest = stream.stream_id, [], b""
-    # A character takes four bytes at most, and each value of the JSON about eighty besides.
-    if (
-        sum(4 * len(text) + 80 * text.count(",") for text in stream.events)
-        > MAX_STREAM_MEMORY_BYTES
-    ):
-        cause = f"its events could take over {MAX_STREAM_MEMORY_BYTES >> 20} MiB of memory"
-        raise _RefusedError(Fault("proof", cause, stream_id[:200]))
-    for version, text in enumerate(stream.events, 1):
-        event = try_read(body := text.encode())
-        if isinstance(event, UnreadableEventError):
-            raise _RefusedError(Fault("referee", str(event), stream_id, version))
-        if (event.stream_id, event.version) != (stream_id, version):
-            cause = f"version {event.version} of {event.stream_id[:200]} stands in its place"
-            raise _RefusedError(Fault("position", cause, stream_id, version))
-        if event.prev_hash != (digest.hex() or None):
-            cause = "its prevHash is not the hash of the event before it: one of them was changed"
-            raise _RefusedError(Fault("hash", cause, stream_id, version))
-        events.append(event)
-        digest = body_hash(body)
-    leaf = merkle.leaf_hash(leaf_bytes(stream_id, len(events), digest))
-    try:
-        root = merkle.root_from_path(leaf, stream.index, head.size, decode_path(stream.path))
-    except ValueError as error:
-        raise _RefusedError(Fault("inclusion", str(error), stream_id, len(events))) from None
-    if root != head.root:
-        cause = "it is not in the signed tree: the event, its index or its path was changed"
-        raise _RefusedError(Fault("inclusion", cause, stream_id, len(events)))
-    return events
+class _Checker:
+    """What a proof's streams have shown so far. Agents are kept by their streams' ids.
+
+    `_endings` are the last events of the agents, and of the matches that were struck out.
+    """
+
+    def __init__(self, log_id: str, streams: IncludedStreams, progress: OnProgress) -> None:
+        self._log_id, self._streams, self._progress = log_id, streams, progress
+        self.matches: list[ProvenMatch] = []
+        self._agents: dict[str, Agent] = {}
+        self._histories: dict[str, Sequence[KeyPeriod]] = {}
+        self._parts = defaultdict[str, list[Authorship]](list)
+        self._entries: dict[tuple[str, int], PublicEntry] = {}
+        self._endings: dict[str, Envelope[Event]] = {}
+        self._move_digests: dict[str, bytes] = {}
+
+    def check(self, expected: Subject | None) -> TournamentReport | None:
+        """Check every stream. Gives the standings, if the proof is of a tournament."""
+        subject, agent_streams, match_ids = self._streams.take_subject()
+        self._streams.keep(subject.texts)
+        is_tournament = isinstance(subject.events[0].data, TournamentCreated)
+        match = None if is_tournament else _referee(subject, Match)
+        _check_subject(subject.stream_id, is_tournament, expected)
+        for _ in agent_streams:
+            self._add_agent(self._streams.take())
+        standings = None
+        if match:
+            self._add_match(subject, match)
+        else:
+            events = subject.events
+            del subject  # A large tournament's texts take tens of megabytes.
+            standings = self._standings(events, self._replay(events, len(match_ids)))
+        self._streams.finish()
+        return standings
+
+    def players(self, known: KnownKeys) -> list[ProvenPlayer]:
+        players = [
+            player_of(agent.agent_id, self._parts[id_], self._histories[id_], known)
+            for id_, agent in self._agents.items()
+        ]
+        if faults := list(key_faults(players, known)):
+            raise RefusedError(*faults)
+        return players
+
+    def _add_agent(self, stream: IncludedStream) -> None:
+        stream_id, agent = stream.stream_id, _referee(stream, Agent)
+        if agent_stream(agent.agent_id) != stream_id:
+            raise RefusedError(Fault("referee", "it registers another agent", stream_id, 1))
+        self._agents[stream_id] = agent
+        self._histories[stream_id] = key_history(self._log_id, stream.events)
+        self._endings[stream_id] = stream.events[-1]
+        self._streams.keep(stream.texts)
+
+    def _add_match(self, stream: IncludedStream, match: Match) -> None:
+        match_id, events = stream.stream_id, stream.events
+        proven = _result_of(events, match, self._entries)
+        if not all(each in self._agents for each in needed_streams([match.setup])[0]):
+            raise RefusedError(Fault("referee", "it seats a stranger", match_id, 1))
+        for part in check_actions(self._log_id, events, self._histories):
+            self._parts[agent_stream(part.agent_id)].append(part)
+        self.matches.append(proven)
+        if proven.annulment or proven.result.reason == "aborted":
+            self._endings[match_id] = events[-1]
+        # Its state and its result hold parts of its creation, its ending and any annulment.
+        self._streams.keep([stream.texts[0], *stream.texts[-2:]])
+
+    def _replay(self, events: _Events, games: int) -> State | None:
+        """Decide every step of a tournament again.
+
+        A match is checked at its game's start, and forgotten after the last event that names it.
+        """
+        submitted = (event.data for event in events if isinstance(event.data, EntrySubmitted))
+        self._entries = {(each.agent_id, each.version): public_entry(each) for each in submitted}
+        last_named = {_match_named(event): event.version for event in events}
+        state: State | None = None
+        matches: dict[str, ReplayedMatch] = {}
+        for event in events:
+            match_id = _match_named(event)
+            if isinstance(event.data, GameStarted):
+                is_compared = isinstance(state, Tournament) and state.terms.test is not None
+                matches[match_id] = self._take_game(is_compared)
+                self._progress("Games", 1, games)
+            try:
+                state = replay_event(state, event, self._agents, matches)
+            except (FaultError, *DAMAGE) as error:
+                fault = Fault("referee", str(error), event.stream_id, event.version)
+                raise RefusedError(fault) from None
+            named = matches.pop(match_id, None)
+            if named and event.version < last_named[match_id]:
+                matches[match_id] = ReplayedMatch(named.state)
+        return state
+
+    def _take_game(self, is_compared: bool) -> ReplayedMatch:
+        """Check a tournament's next match. Only a comparison looks for repeats of its moves."""
+        stream = self._streams.take()
+        match = _referee(stream, Match)
+        self._add_match(stream, match)
+        if is_compared:
+            moves = (event.data for event in stream.events)
+            self._move_digests[stream.stream_id] = move_digest(match.setup.size, moves)
+        return ReplayedMatch(match, stream.texts)
+
+    def _standings(self, events: _Events, state: State | None) -> TournamentReport:
+        last = events[-1]
+        if not (isinstance(state, Tournament) and state.ended):
+            cause = "the tournament is not over at this event"
+            raise RefusedError(Fault("proof", cause, last.stream_id, last.version))
+        rulings = [each for each in events if isinstance(each.data, RULINGS)]
+        changes = history(state, rulings, self._endings)
+        tournament_id = last.stream_id.removeprefix(_TOURNAMENTS)
+        return report_tournament(tournament_id, events[0].at, state, changes, self._move_digests)
+
+
+def _match_named(event: Envelope[Event]) -> str:
+    """The id of the match that a tournament's event is about; empty if there is none."""
+    return getattr(event.data, "match_id", None) or ""
 
 
 def _check_subject(stream_id: str, is_tournament: bool, expected: Subject | None) -> None:
@@ -170,34 +210,19 @@ def _check_subject(stream_id: str, is_tournament: bool, expected: Subject | None
     found = stream_id.removeprefix(_TOURNAMENTS)
     if expected and not (expected.kind == kind and found.startswith(expected.prefix)):
         cause = f"the proof is of {kind} {found}, not of {expected.kind} {expected.prefix}"
-        raise _RefusedError(Fault("proof", cause))
+        raise RefusedError(Fault("proof", cause))
 
 
-def _layout_faults(found: Sequence[str], needed: Sequence[str]) -> Iterator[Fault]:
-    """Yield the ways in which a proof's streams are not exactly those needed, in their order."""
-    if found == needed:
-        return
-    have, want = Counter(found), Counter(needed)
-    for stream_id in want - have:
-        yield Fault("proof", "it is missing from the proof", stream_id)
-    for stream_id in have - want:
-        why = "is in the proof more than once" if stream_id in want else "is no part of this result"
-        yield Fault("proof", f"it {why}", stream_id[:200])
-    if have == want:
-        here, due = next(pair for pair in zip(found, needed, strict=True) if pair[0] != pair[1])
-        yield Fault("proof", f"it is out of order: {due} belongs in its place", here)
-
-
-def _referee(stream: ProvenStream, events: _Events, kind: type[_State]) -> _State:
+def _referee(stream: IncludedStream, kind: type[_State]) -> _State:
     referee, report = Referee(stream.stream_id), Report()
-    for event, text in zip(events, stream.events, strict=True):
+    for event, text in zip(stream.events, stream.texts, strict=True):
         referee.follow(event, text.encode())
     referee.finish(report)
     if not report.ok:
-        raise _RefusedError(*report.faults)
+        raise RefusedError(*report.faults)
     if not isinstance(state := referee.stream.state, kind):
         cause = f"it stands where a result's {kind.__name__.lower()} belongs, and is none"
-        raise _RefusedError(Fault("proof", cause, stream.stream_id))
+        raise RefusedError(Fault("proof", cause, stream.stream_id))
     return state
 
 
@@ -207,7 +232,7 @@ def _result_of(
     last, setup = events[-1], match.setup
     ended = next((event for event in events if isinstance(event.data, MatchEnded)), None)
     if not (match.result and ended and isinstance(ended.data, MatchEnded)):
-        raise _RefusedError(Fault("proof", "the match has not ended", last.stream_id, last.version))
+        raise RefusedError(Fault("proof", "the match has not ended", last.stream_id, last.version))
     annulment = None
     if isinstance(last.data, MatchAnnulled):
         annulment = Annulment(last.at, last.actor, last.data.reason)
@@ -233,24 +258,3 @@ def _result_of(
         annulment=annulment,
         entries={mark: entries[key] for mark, key in played.items() if key in entries} or None,
     )
-
-
-def _standings(
-    events: _Events,
-    agents: dict[str, Agent],
-    proof: Proof,
-    endings: dict[str, Envelope[Event]],
-    digests: MoveDigests,
-) -> TournamentReport:
-    """Decide every step of a tournament again, and work out its standings."""
-    report, last = Report(), events[-1]
-    bodies = {stream.stream_id: stream.events for stream in proof.streams}
-    state = replay_tournament(events, agents, bodies, report)
-    if state is None:
-        raise _RefusedError(*report.faults)
-    if not state.ended:
-        cause = "the tournament is not over at this event"
-        raise _RefusedError(Fault("proof", cause, last.stream_id, last.version))
-    changes = history(state, [each for each in events if isinstance(each.data, RULINGS)], endings)
-    tournament_id = last.stream_id.removeprefix(_TOURNAMENTS)
-    return report_tournament(tournament_id, events[0].at, state, changes, digests)

@@ -3,19 +3,17 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
-from fliplog.audit.saved import read_saved
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.events import Event, GameStarted, MatchCreated, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.schedule import players_in
 from fliplog.rules.squares import MARKS
 
-MAX_PROOF_BYTES = 512 << 20
+MAX_PROOF_BYTES = 4 << 30
 CLOSING = b"\n]}\n"
 
 
@@ -28,11 +26,16 @@ class ProvenStream(JsonStruct, frozen=True, forbid_unknown_fields=True):
     path: list[str]
 
 
-class Proof(JsonStruct, frozen=True, forbid_unknown_fields=True):
-    """A signed tree head, as `checkpoint`, and streams in that tree: first the subject's."""
+class ProofHeading(JsonStruct, frozen=True, forbid_unknown_fields=True):
+    """What a proof has besides its streams."""
 
     format: Literal["fliplog-proof-1"]
     checkpoint: str
+
+
+class Proof(ProofHeading, frozen=True):
+    """A signed tree head, as `checkpoint`, and streams in that tree: first the subject's."""
+
     streams: Annotated[list[ProvenStream], msgspec.Meta(min_length=1)]
 
 
@@ -65,10 +68,6 @@ def event_texts(bodies: Iterable[str]) -> str:
 
 def stream_closing(index: int, path: Iterable[bytes]) -> str:
     return f'],"index":{index},"path":{json.dumps(encode_path(path), separators=(",", ":"))}}}'
-
-
-def read_proof(path: Path) -> Proof:
-    return read_saved(path, Proof, "a proof", MAX_PROOF_BYTES)
 
 
 def encode_path(hashes: Iterable[bytes]) -> list[str]:

@@ -1,6 +1,7 @@
 """`fliplog audit verify`: checking a database, an export or a proof."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -11,8 +12,8 @@ from fliplog.audit.event_file import verify_file
 from fliplog.audit.log_checkpoint import read_log_checkpoint
 from fliplog.audit.log_key import hex_key
 from fliplog.audit.proofs.checking import Subject, check_proof
-from fliplog.audit.proofs.format import Proof, read_proof
 from fliplog.audit.proofs.players import KnownKeys
+from fliplog.audit.proofs.reading import open_proof
 from fliplog.audit.report import Fault, Report
 from fliplog.audit.tree.tree_head import TreeHeadError, read_key
 from fliplog.audit.verify import verify as verify_log
@@ -30,7 +31,7 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.matches.ids import find_match_id
 from fliplog.features.tournaments.ids import find_tournament_id
-from fliplog.runtime.process import run_loop
+from fliplog.runtime.process import run_loop, tune_gc
 
 _PROOFS = "`fliplog audit prove MATCH` makes one, and `audit verify --proof FILE` checks it."
 _ONLY_CONSISTENT = (
@@ -142,9 +143,11 @@ def _verify_proof(
             "the key that the organiser published; the arena serves it at /v1/log/key."
         )
     key, known = _log_key(public_key), _known_keys(agent_keys)
+    tune_gc()
     with progress_bars() as progress:
         try:
-            report = check_proof(_load_proof(source), key, expected, known, progress)
+            with _as_file(source) as path, open_proof(path) as (signed_head, streams):
+                report = check_proof(signed_head, streams, key, expected, known, progress)
         except MemoryError:
             # As for an xz file that asks for a vast dictionary, or on a small machine.
             raise UsageError(f"{source} needs more memory than this process may have.") from None
@@ -160,14 +163,17 @@ def _verify_proof(
         raise typer.Exit(1)
 
 
-def _load_proof(source: str) -> Proof:
+@contextmanager
+def _as_file(source: str) -> Iterator[Path]:
+    """The file that `--proof` names, or else a download of its URL."""
     if not source.lower().startswith(("http://", "https://")):
-        return read_proof(Path(source))
+        yield Path(source)
+        return
     with TemporaryDirectory(prefix="fliplog-") as folder:
         path = Path(folder, "proof.json")
         run_loop(download_proof(read_address(source), path))
         try:
-            return read_proof(path)
+            yield path
         except UsageError as error:
             raise UsageError(str(error).replace(str(path), source)) from None
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from fliplog.audit.bounded_json import JsonReader, SizeLimits
 from fliplog.audit.proofs.contents import EVENTS_PER_SLICE
-from fliplog.audit.proofs.making import prove
+from fliplog.audit.proofs.making import EVENTS_PER_CHUNK, prove
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.domain import instants
 from fliplog.domain.commands import (
@@ -105,7 +105,7 @@ async def test_a_proof_is_made_in_slices_and_stays_sound_while_the_log_grows(are
     await wait_for_tree(arena.store, None)
     chunks += [chunk async for chunk in stream]
 
-    assert max(chunk.count(b"prevHash") for chunk in chunks) == EVENTS_PER_SLICE
+    assert max(chunk.count(b"prevHash") for chunk in chunks) <= EVENTS_PER_CHUNK
     assert len(slices) > len(await arena.events(subject)) / EVENTS_PER_SLICE > 1
     report = prover.check(json.loads(b"".join(chunks)))
     assert report.ok and [match.annulment for match in report.matches] == [None] * 120

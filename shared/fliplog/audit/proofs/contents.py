@@ -64,7 +64,7 @@ async def find_contents(store: Store, subject_id: str, throttled: Throttled) -> 
     stream, agent_streams, in_play, ended_at, is_in_tree = EMPTY, list[str](), None, "", True
     for stretch in stretches_of(subject):
         async with throttled():
-            bodies = (await store.read(log.bodies_of, [stretch]))[subject_id]
+            bodies = await store.read(log.bodies_of, stretch)
             with _naming_damage(subject_id):
                 events = list(map(read_event, bodies))
                 stream = _advance_without_games(stream, events, bodies)
@@ -96,10 +96,10 @@ async def find_contents(store: Store, subject_id: str, throttled: Throttled) -> 
     return ProofContents(subject, agents, isinstance(state, Tournament), is_in_tree)
 
 
-def stretches_of(leaf: LastEvent) -> Iterator[Stretch]:
-    """A stream's events up to a leaf, a slice's worth at a time."""
-    for first in range(1, leaf.version + 1, EVENTS_PER_SLICE):
-        yield Stretch(leaf.stream_id, first, min(leaf.version, first + EVENTS_PER_SLICE - 1))
+def stretches_of(leaf: LastEvent, length: int = EVENTS_PER_SLICE) -> Iterator[Stretch]:
+    """A stream's events up to a leaf, in stretches of this length."""
+    for first in range(1, leaf.version + 1, length):
+        yield Stretch(leaf.stream_id, first, min(leaf.version, first + length - 1))
 
 
 def started_matches(events: Iterable[Envelope[Event]]) -> list[str]:
@@ -132,7 +132,7 @@ async def _agent_until(store: Store, stream_id: str, ended: int, throttled: Thro
     version, awaited = 1, {SigningKeySet, SigningKeyReset, AgentRevoked}
     for stretch in stretches_of(whole):
         async with throttled():
-            bodies = (await store.read(log.bodies_of, [stretch]))[stream_id]
+            bodies = await store.read(log.bodies_of, stretch)
             with _naming_damage(stream_id):
                 for event in map(read_event, bodies):
                     later_by = instants.from_text(event.at) - ended

@@ -57,17 +57,22 @@ def opening(signed_head: str) -> bytes:
     return text.encode()
 
 
-def stream_opening(stream_id: str, is_first: bool) -> str:
+def stream_opening(stream_id: str, is_first: bool) -> bytes:
     """A stream's text before its first event. Each stream has a line of its own."""
-    return ("" if is_first else ",\n") + f'{{"streamId":{json.dumps(stream_id)},"events":['
+    separator = "" if is_first else ",\n"
+    return f'{separator}{{"streamId":{json.dumps(stream_id)},"events":['.encode()
 
 
-def event_texts(bodies: Iterable[str]) -> str:
-    return ",".join(map(json.dumps, bodies))
+def event_texts(array: bytes) -> bytes:
+    """The items of a JSON array of stored events, with all that is not ASCII escaped."""
+    if not array.isascii():
+        array = json.dumps(json.loads(array), separators=(",", ":")).encode()
+    return array[1:-1]
 
 
-def stream_closing(index: int, path: Iterable[bytes]) -> str:
-    return f'],"index":{index},"path":{json.dumps(encode_path(path), separators=(",", ":"))}}}'
+def stream_closing(index: int, path: Iterable[bytes]) -> bytes:
+    # JSON has bytes in base64.
+    return b'],"index":%d,"path":%b}' % (index, msgspec.json.encode(list(path)))
 
 
 def encode_path(hashes: Iterable[bytes]) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import nullcontext
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from sqlalchemy import Connection
 
 from fliplog.audit.mirror.kept import read_signed
 from fliplog.audit.proofs import format
 from fliplog.audit.proofs.contents import (
-    EVENTS_PER_SLICE,
     InPlayError,
     LastEvent,
     ProofContents,
@@ -29,7 +29,9 @@ from fliplog.store.queries.log import Stretch
 
 __all__ = ["InPlayError", "prove"]
 
-STREAMS_PER_SLICE = 20
+STREAMS_PER_SLICE = 100
+EVENTS_PER_CHUNK = 1000
+"""More than `EVENTS_PER_SLICE`, since these events are only copied, and not decoded."""
 
 
 async def prove(
@@ -42,7 +44,7 @@ async def prove(
 ) -> AsyncGenerator[bytes]:
     """The proof of an existing match's or tournament's stream, as chunks of bytes.
 
-    All work is done in slices of a few hundred events, and no database connection is held between
+    All work is done in slices of a few milliseconds, and no database connection is held between
     two slices. There are two stages, and the caller paces both:
 
     - Awaiting this call checks that there is a proof, so every refusal comes before the first
@@ -77,14 +79,14 @@ async def _chunks(
     async for leaves in _leaves(store, contents, size):
         paths = await store.read(finder.paths, leaves)
         for stretches in _slices(leaves):
-            bodies, parts = await store.read(log.bodies_of, stretches), []
-            for stream_id, first, last in stretches:
+            arrays, parts = await store.read(log.bodies_as_json, stretches), []
+            for (stream_id, first, last), array in zip(stretches, arrays, strict=True):
                 is_subject = stream_id == contents.subject.stream_id
-                parts.append(format.stream_opening(stream_id, is_subject) if first == 1 else ",")
-                parts.append(format.event_texts(bodies[stream_id]))
+                parts.append(format.stream_opening(stream_id, is_subject) if first == 1 else b",")
+                parts.append(format.event_texts(array))
                 if (stream_id, last) in paths:
                     parts.append(format.stream_closing(*paths[stream_id, last]))
-            yield "".join(parts).encode()
+            yield b"".join(parts)
     yield format.CLOSING
 
 
@@ -96,20 +98,23 @@ async def _leaves(
     for first in range(0, len(known), STREAMS_PER_SLICE):
         yield known[first : first + STREAMS_PER_SLICE]
     for stretch in stretches_of(subject) if contents.is_tournament else ():
-        bodies = (await store.read(log.bodies_of, [stretch]))[subject.stream_id]
-        matches = started_matches(map(read_event, bodies))
-        for first in range(0, len(matches), STREAMS_PER_SLICE):
-            some = matches[first : first + STREAMS_PER_SLICE]
-            versions = await store.read(tree.last_versions, some, size)
-            yield [LastEvent(match_id, versions[match_id]) for match_id in some]
+        if leaves := await store.read(_last_leaves_of_games, stretch, size):
+            yield leaves
+
+
+def _last_leaves_of_games(connection: Connection, stretch: Stretch, size: int) -> list[LastEvent]:
+    """The last leaf of each match that is started in a stretch of a tournament's stream."""
+    matches = started_matches(map(read_event, log.bodies_of(connection, stretch)))
+    versions = tree.last_versions(connection, matches, size)
+    return [LastEvent(match_id, versions[match_id]) for match_id in matches]
 
 
 def _slices(leaves: Sequence[LastEvent]) -> Iterator[list[Stretch]]:
-    """These streams' events in order, as lists of stretches that each make one slice."""
+    """These streams' events in order, as lists of stretches that each make one chunk."""
     stretches, count = list[Stretch](), 0
-    for stretch in (each for leaf in leaves for each in stretches_of(leaf)):
+    for stretch in (each for leaf in leaves for each in stretches_of(leaf, EVENTS_PER_CHUNK)):
         length = stretch.last - stretch.first + 1
-        if count + length > EVENTS_PER_SLICE:
+        if count + length > EVENTS_PER_CHUNK:
             yield stretches
             stretches, count = [], 0
         stretches.append(stretch)

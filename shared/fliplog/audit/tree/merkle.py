@@ -1,6 +1,7 @@
 """The Merkle tree of RFC 6962: hashes, roots and inclusion paths."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from hashlib import sha256
 
 HASH_SIZE = 32
@@ -38,7 +39,23 @@ def root(size: int, subtree: Subtree) -> bytes:
 
 def inclusion_path(index: int, size: int, subtree: Subtree) -> list[bytes]:
     """The hashes that lead from leaf `index` to the root, from the leaf upward."""
-    return [_range_hash(start, end, subtree) for start, end in _siblings(index, size)]
+    return inclusion_paths([index], size, subtree)[0]
+
+
+def inclusion_paths(indexes: Sequence[int], size: int, subtree: Subtree) -> list[list[bytes]]:
+    """The `inclusion_path` of each leaf. What several paths share is worked out once."""
+    height = (size - 1).bit_length()
+
+    @cache
+    def path_from(level: int, index: int) -> list[bytes]:
+        if level == height:
+            return []
+        above, sibling = path_from(level + 1, index >> 1), _sibling(level, index, size)
+        return [_range_hash(*sibling, subtree), *above] if sibling else above
+
+    for index in indexes:
+        _require_leaf(index, size)
+    return [path_from(0, index) for index in indexes]
 
 
 def root_from_path(leaf_hash: bytes, index: int, size: int, path: Sequence[bytes]) -> bytes:
@@ -59,14 +76,20 @@ def root_from_path(leaf_hash: bytes, index: int, size: int, path: Sequence[bytes
 
 def _siblings(index: int, size: int) -> list[tuple[int, int]]:
     """The range of leaves under each sibling on a leaf's path, from the leaf upward."""
+    _require_leaf(index, size)
+    levels = range((size - 1).bit_length())
+    return [leaves for level in levels if (leaves := _sibling(level, index >> level, size))]
+
+
+def _sibling(level: int, index: int, size: int) -> tuple[int, int] | None:
+    """The range of leaves under a node's sibling. A node at the tree's right edge may have none."""
+    start = (index ^ 1) << level
+    return (start, min(start + (1 << level), size)) if start < size else None
+
+
+def _require_leaf(index: int, size: int) -> None:
     if not 0 <= index < size:
         raise ValueError(f"a tree of {size} leaves has no leaf {index}")
-    ranges = []
-    for level in range((size - 1).bit_length()):
-        start = ((index >> level) ^ 1) << level
-        if start < size:
-            ranges.append((start, min(start + (1 << level), size)))
-    return ranges
 
 
 def _range_hash(start: int, end: int, subtree: Subtree) -> bytes:

@@ -41,10 +41,11 @@ class PathFinder:
                 self._tiles[place] = tiles.subtrees({tile: b"".join(_hashes(connection, tile))})
             return self._tiles[place](level, index)
 
+        found = [leaf for leaf in tree.find_leaves(connection, leaves) if leaf.number < self._size]
+        paths = merkle.inclusion_paths([leaf.number for leaf in found], self._size, subtree)
         return {
-            (stream_id, version): (number, merkle.inclusion_path(number, self._size, subtree))
-            for number, stream_id, version, _ in tree.find_leaves(connection, leaves)
-            if number < self._size
+            (leaf.stream_id, leaf.version): (leaf.number, path)
+            for leaf, path in zip(found, paths, strict=True)
         }
 
 

@@ -1,9 +1,10 @@
 """Queries on the event log: streams by id prefix, their last events, and ranges of versions."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Connection, func, select, text
 
 from fliplog.store.tables import events
@@ -23,15 +24,20 @@ _LAST_ON_POSTGRES = text(
 )
 _LAST_ON_SQLITE = text(f"SELECT s.value, ({_LAST}) FROM json_each(:ids) AS s")
 
-_RANGES_ON_POSTGRES = text("""
-SELECT e.* FROM json_array_elements(CAST(:ranges AS json)) AS s (value), LATERAL (
-    SELECT stream_id, version, body FROM events WHERE stream_id = s.value ->> 0
-    AND version BETWEEN CAST(s.value ->> 1 AS integer) AND CAST(s.value ->> 2 AS integer) OFFSET 0
-) AS e""")
-_RANGES_ON_SQLITE = text("""
-SELECT stream_id, version, body FROM json_each(:ranges) AS s CROSS JOIN events
-WHERE stream_id = json_extract(s.value, '$[0]')
-AND version BETWEEN json_extract(s.value, '$[1]') AND json_extract(s.value, '$[2]')""")
+_STRETCHES_ON_POSTGRES = text("""
+SELECT convert_to(CAST(array_to_json(ARRAY(
+    SELECT body FROM events WHERE stream_id = s.value ->> 0
+    AND version BETWEEN CAST(s.value ->> 1 AS integer) AND CAST(s.value ->> 2 AS integer)
+    ORDER BY version
+)) AS text), 'UTF8')
+FROM json_array_elements(CAST(:stretches AS json)) WITH ORDINALITY AS s (value, key)
+ORDER BY s.key""")
+_STRETCHES_ON_SQLITE = text("""
+SELECT (SELECT CAST(json_group_array(body) AS BLOB) FROM (
+    SELECT body FROM events WHERE stream_id = json_extract(s.value, '$[0]')
+    AND version BETWEEN json_extract(s.value, '$[1]') AND json_extract(s.value, '$[2]')
+    ORDER BY version
+)) FROM json_each(:stretches) AS s ORDER BY s.rowid""")
 
 
 class Stretch(NamedTuple):
@@ -69,15 +75,20 @@ def last_bodies(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     return {stream_id: body for stream_id, body in found if body is not None}
 
 
-def bodies_of(connection: Connection, ranges: Collection[Stretch]) -> dict[str, list[str]]:
-    """The stored events in these ranges, in order, by stream id."""
+def bodies_as_json(connection: Connection, stretches: Sequence[Stretch]) -> Sequence[bytes]:
+    """For each stretch, its stored events as a JSON array of strings, without white space.
+
+    The database writes these far sooner than it could hand over a row for each event.
+    """
     on_postgres = connection.dialect.name == "postgresql"
-    query = _RANGES_ON_POSTGRES if on_postgres else _RANGES_ON_SQLITE
-    found = connection.execute(query, {"ranges": json.dumps(list(ranges))})
-    bodies: dict[str, list[str]] = {each.stream_id: [] for each in ranges}
-    for stream_id, _, body in sorted(map(tuple, found)):
-        bodies[stream_id].append(body)
-    return bodies
+    query = _STRETCHES_ON_POSTGRES if on_postgres else _STRETCHES_ON_SQLITE
+    return connection.scalars(query, {"stretches": json.dumps(stretches)}).all()
+
+
+def bodies_of(connection: Connection, stretch: Stretch) -> list[str]:
+    """The stored events of a stretch, in order."""
+    [bodies] = bodies_as_json(connection, [stretch])
+    return msgspec.json.decode(bodies, type=list[str])
 
 
 def stream_ids(

@@ -40,7 +40,8 @@ def prove(
             # On Kafka the gateways share one key, which must not be made here by accident.
             key = await signing_key(store, database.settings, not database.settings.kafka)
         async for piece in await making.prove(store, database.identity, key, subject, None):
-            size += sys.stdout.write(piece.decode())
+            size += sys.stdout.buffer.write(piece)
+        sys.stdout.flush()
         if size > MAX_PROOF_BYTES:
             limit = MAX_PROOF_BYTES >> 20
             note(f"Warning: audit verify reads no proof over {limit} MiB, as this is.")

@@ -1,7 +1,10 @@
 """A match's page: its board and its events, and what players and operators do."""
 
+import html
 from collections.abc import Sequence
 from contextlib import suppress
+from hashlib import blake2b
+from itertools import chain
 from typing import Annotated, Literal, NamedTuple
 
 from fastapi import Depends, Form, Query, Response
@@ -84,7 +87,13 @@ async def match_page(
     match_id: str,
     at: TurnNumber = None,
     seen_by: Annotated[Literal["B", "W"] | None, Query(alias="as")] = None,
+    stepped_from: Annotated[int | None, Query(alias="from", ge=0, le=MAX_VERSION)] = None,
 ) -> Response:
+    """The match at a turn.
+
+    A script that steps `from` another turn gets only those squares and events that differ, and of
+    the graph only its marker. The `digest` tells it whether the rest of its page is still right.
+    """
     try:
         stream, current = await request.queries.match(match_id)
     except ProblemError:
@@ -104,13 +113,24 @@ async def match_page(
     panel, more_notes = (
         await notes_of_frame(notes, match_id, final, turn) if summaries else ([], None)
     )
-    better = _better_move(analysis, turn)
+    version, lines = played[-1].events[-1].version, _event_lines(played)
+
+    def board_at(number: int) -> list[list[Cell]]:
+        mover = seat if number == last and seat == final.to_move else None
+        return _cells(played[number].match, seen_by, mover, _better_move(analysis, number))
+
+    cells = board_at(turn)
+    if stepped_from is not None:
+        cells = _changed_cells(board_at(min(stepped_from, last)), cells)
+        lines = [line for line in lines if line.turn in (stepped_from, turn)]
     return await long_page(
         request,
         "match",
         match_id=match_id,
         created_at=played[0].events[0].at,
-        version=played[-1].events[-1].version,
+        version=version,
+        digest=_digest(version, seat, seen_by, analysis, summaries),
+        stepped_from=stepped_from,
         final=final,
         shown=shown,
         turn=turn,
@@ -119,13 +139,13 @@ async def match_page(
         seat=seat,
         playing=playing,
         seen_by=seen_by,
-        view=json.format(encode(views(shown)[seen_by]), indent=0).decode() if seen_by else None,
-        cells=_cells(shown, seat if playing else seen_by, better),
-        better=better,
+        view_html=_view_html(shown, seen_by) if seen_by else None,
+        cells=cells,
+        better=_better_move(analysis, turn),
         qualifying=await is_qualifying(request.gateway.ledger, final),
         walkover=is_walkover(match_row(match_id, 0, stream, current)),
         skip=_skip_caption(played[turn]),
-        lines=_event_lines(played),
+        lines=lines,
         clocks=await read_clocks(request, match_id, played, turn),
         ending=await explain_ending(
             request.store,
@@ -206,7 +226,7 @@ class Cell(NamedTuple):
     square: Square
     classes: str
     label: str
-    is_legal: bool
+    is_playable: bool
 
 
 class EventLine(NamedTuple):
@@ -241,10 +261,30 @@ def _better_move(analysis: Analysis | None, turn: int) -> Square | None:
     return None
 
 
-def _cells(match: Match, seen_by: Mark | None, better: Square | None) -> list[list[Cell]]:
+def _digest(*shown: object) -> str:
+    return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
+
+
+def _view_html(match: Match, seen_by: Mark) -> str:
+    """A player's view, as an element's text. Its many quotes need no escaping there."""
+    view = json.format(encode(views(match)[seen_by]), indent=0).decode()
+    return html.escape(view, quote=False)
+
+
+def _changed_cells(before: list[list[Cell]], after: list[list[Cell]]) -> list[list[Cell]]:
+    """The cells that differ, as one row."""
+    pairs = zip(chain(*before), chain(*after), strict=True)
+    return [[new for old, new in pairs if new != old]]
+
+
+def _cells(
+    match: Match, seen_by: Mark | None, mover: Mark | None, better: Square | None
+) -> list[list[Cell]]:
+    """The board's rows. `mover` is the visitor's mark, if the visitor may move here."""
     last, board = match.recent[-1] if match.recent else None, match.board
     placed, flipped = ((last.row, last.col), set(last.flipped)) if last else (None, set())
-    legal = set(board.legal_moves(seen_by)) if seen_by and seen_by == match.to_move else set()
+    viewer = mover or seen_by
+    legal = set(board.legal_moves(viewer)) if viewer and viewer == match.to_move else set()
 
     def cell(square: Square, mark: Mark | None) -> Cell:
         traits = {
@@ -258,7 +298,7 @@ def _cells(match: Match, seen_by: Mark | None, better: Square | None) -> list[li
         if square == better:
             label += ", the better move"
         classes = " ".join(name for name, holds in traits.items() if holds)
-        return Cell(square, classes, f"{square}, {label}", square in legal)
+        return Cell(square, classes, f"{square}, {label}", bool(mover) and square in legal)
 
     return [
         [cell(Square(r, c), m) for c, m in enumerate(row)] for r, row in enumerate(board.rows())

@@ -6,10 +6,19 @@ const CLIENT_SIDE_ATTRIBUTES = ["open", "aria-busy"];
 const LANDMARKS = "[id], [data-key], [name]:not([type=hidden])";
 
 // `data-keep` marks what only a form's answer has, such as a refusal, which later renderings lack.
+// `data-partial` marks an element that comes with only those of its rows or fields that changed.
 export function patch(old, fresh) {
+  if (fresh.hasAttribute("data-partial")) return patchChanged(old, fresh);
   if (old.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
   patchAttributes(old, fresh);
   patchChildren(old, fresh);
+}
+
+function patchChanged(old, fresh) {
+  const changed = new Map([...fresh.querySelectorAll(LANDMARKS)].map((each) => [identity(each), each]));
+  for (const each of old.querySelectorAll(LANDMARKS)) {
+    if (changed.has(identity(each))) patch(each, changed.get(identity(each)));
+  }
 }
 
 // Brings rows up to date, but adds, removes and moves nothing. A row that would go is marked.

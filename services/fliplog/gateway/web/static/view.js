@@ -41,10 +41,12 @@ export function refresh() {
 }
 
 async function loadWhileDue() {
+  let mayStep = true;
   while (isDue && !isLeaving) {
     isDue = false;
     const [asked, before] = [destination, answersShown];
-    const answer = await read(asked ?? location.href);
+    const step = mayStep && asked && stepTo(asked);
+    const answer = await read(step || (asked ?? location.href));
     if (isLeaving) return;
     if (!answer?.page.getElementById("main")) {
       await pause(1);
@@ -53,12 +55,24 @@ async function loadWhileDue() {
       isDue = isNavigating(); // A form's answer came meanwhile, and may be the newer.
     } else if (leadsElsewhere(answer.response)) {
       leave(answer.response.url);
+    } else if (step && answer.page.getElementById("main").dataset.digest !== main.dataset.digest) {
+      mayStep = false; // More than the turn has changed, so the whole page is needed.
+      isDue = true;
     } else {
+      mayStep = true;
       if (asked) history.replaceState(null, "", asked);
       if (asked === destination) destination = null;
       show(answer.page, patchSteadily);
     }
   }
+}
+
+// Where to ask for only what differs from the turn on show. Null if `address` has another view.
+function stepTo(address) {
+  const [url, here] = [new URL(address, location.href), new URL(location.href)];
+  if (!main.dataset.digest || url.searchParams.get("as") !== here.searchParams.get("as")) return null;
+  url.searchParams.set("from", main.dataset.turn);
+  return url;
 }
 
 // Shows what a form was answered with: in place, or else as a browser would.

@@ -5,8 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
 
+from fliplog.store.queries.lookup import as_bytes, body_bytes, events_at
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
+
+EventRow = tuple[str, int, str, int, int, bytes, bytes]
+"""An event's stream id, version, type, partition, position, body and running hash."""
 
 
 class PartitionHead(NamedTuple):
@@ -21,11 +25,10 @@ class PartitionHead(NamedTuple):
 class StreamPage(NamedTuple):
     """Whole streams with ids in a range, and all that other tables hold for that range.
 
-    An event is its stream id, version, type, partition, position and body.
     `last` ends the range, and is None where the range runs to the end of the log.
     """
 
-    events: Sequence[Any]
+    events: Sequence[EventRow]
     accepted: Sequence[Any]
     rows: dict[str, MatchRow]
     projected: dict[int, int]
@@ -34,22 +37,34 @@ class StreamPage(NamedTuple):
 
 def partition_heads(connection: Connection) -> dict[int, PartitionHead]:
     found = connection.exec_driver_sql(f"""
-        SELECT h.partition, h.position, {_bytes(connection, "h.log_hash")},
+        SELECT h.partition, h.position, {as_bytes(connection, "h.log_hash")},
             coalesce((SELECT max(position) FROM events WHERE partition = h.partition), 0),
             coalesce((SELECT projected FROM cursors WHERE partition = h.partition), 0)
         FROM heads AS h ORDER BY h.partition""")
     return {partition: PartitionHead(*rest) for partition, *rest in found}
 
 
-def chain_links(
+def next_runs(
     connection: Connection, partition: int, after: int, to: int, limit: int
-) -> Sequence[Any]:
-    """The position, stream id, version, body and log hash of a partition's next events."""
-    query = f"""
-        SELECT position, stream_id, version, {_body(connection)}, {_bytes(connection, "log_hash")}
-        FROM events WHERE partition = :partition AND position > :after AND position <= :to
-        ORDER BY position LIMIT {limit:d}"""
-    return connection.execute(text(query), {"partition": partition, "after": after, "to": to}).all()
+) -> list[tuple[int, int]]:
+    """A partition's next positions, at most `limit`, as the first and last of each unbroken run."""
+    within = "FROM events WHERE partition = :partition AND position > :after AND position <= :to"
+    last = min(to, after + limit)
+    bounds = {"partition": partition, "after": after, "to": last}
+    if (
+        last > after
+        and connection.scalar(text(f"SELECT count(*) {within}"), bounds) == last - after
+    ):
+        return [(after + 1, last)]
+    query = text(f"SELECT position {within} ORDER BY position LIMIT {limit:d}")
+    return [(position, position) for position in connection.scalars(query, bounds | {"to": to})]
+
+
+def log_hashes(
+    connection: Connection, places: Sequence[tuple[int, int]]
+) -> dict[tuple[int, int], bytes]:
+    """The stored running hashes, by partition and position."""
+    return events_at(connection, places, as_bytes(connection, "log_hash"))
 
 
 def streams_after(
@@ -93,9 +108,12 @@ def matchless_receipts(
 def _page(connection: Connection, within: str, bounds: dict[str, str]) -> StreamPage:
     def select(query: str, column: str, rest: str = "") -> Sequence[Any]:
         statement = f"SELECT {query} WHERE {within.format(id=column)} {rest}"
-        return connection.execute(text(statement), bounds).all()
+        # The driver's own rows, since SQLAlchemy's take longer to make than SQLite's to read.
+        with connection.execute(text(statement), bounds) as result:
+            return result.cursor.fetchall()
 
-    events = f"stream_id, version, type, partition, position, {_body(connection)} FROM events"
+    stored = f"{body_bytes(connection)}, {as_bytes(connection, 'log_hash')}"
+    events = f"stream_id, version, type, partition, position, {stored} FROM events"
     return StreamPage(
         select(events, "stream_id", "ORDER BY stream_id, version"),
         select("* FROM receipts", "match_id", "AND code IS NULL"),
@@ -103,13 +121,3 @@ def _page(connection: Connection, within: str, bounds: dict[str, str]) -> Stream
         dict(connection.execute(text("SELECT partition, projected FROM cursors")).all()),
         bounds.get("last"),
     )
-
-
-def _body(connection: Connection) -> str:
-    on_sqlite = connection.dialect.name == "sqlite"
-    return _bytes(connection, "body") if on_sqlite else "convert_to(body, 'UTF8')"
-
-
-def _bytes(connection: Connection, column: str) -> str:
-    """Select a column as bytes, since SQLite lets a tamperer store any type in any column."""
-    return f"CAST({column} AS BLOB)" if connection.dialect.name == "sqlite" else column

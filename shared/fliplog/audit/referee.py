@@ -38,14 +38,20 @@ class Referee:
         self._creation: list[Event] = []
 
     def follow(self, event: Envelope[Event], body: bytes) -> None:
-        if self.fault:
-            return
+        self.follow_all([event], [body_hash(body)])
+
+    def follow_all(self, events: Sequence[Envelope[Event]], digests: Sequence[bytes]) -> None:
+        """Follow the stream's next events, whose stored bytes have these hashes."""
+        done = 0
         try:
-            self._check_link(event)
-            self._judge(event)
-            self.stream = advance(self.stream, event, body_hash(body))
-            if event.version == 1 and isinstance(match := self.stream.state, Match):
-                self._begin(match)
+            while done < len(events) and not self.fault:
+                event = events[done]
+                self._check_link(event)
+                self._judge(event)
+                self.stream = advance(self.stream, event, digests[done])
+                done += 1
+                if event.version == 1 and isinstance(match := self.stream.state, Match):
+                    self._begin(match)
         except (FaultError, *DAMAGE) as error:
             self.stop(error, self.stream.version + 1)
 

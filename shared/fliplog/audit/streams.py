@@ -1,12 +1,12 @@
 """Checking a page of whole streams against their columns, receipts and projections."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect
+from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from fliplog.audit.keyring import Keyring
-from fliplog.audit.queries import StreamPage
+from fliplog.audit.queries import EventRow, StreamPage
 from fliplog.audit.referee import Referee
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.tournaments import check_tournament
@@ -22,35 +22,51 @@ from fliplog.protocol.partitions import partition_of
 from fliplog.store.contract import Store
 from fliplog.store.queries import receipts
 from fliplog.store.queries.identity import Identity
-from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 
 EventOrError = Envelope[Event] | UnreadableEventError
 
 
 async def check_page(
-    store: Store, page: StreamPage, log: Identity, keyring: Keyring, report: Report
+    store: Store,
+    page: StreamPage,
+    digests: Sequence[bytes],
+    log: Identity,
+    keyring: Keyring,
+    report: Report,
 ) -> None:
-    """Check each stream. A mirror has no receipts, so there the commands are inferred."""
-    read = [(row, try_read(row[-1])) for row in page.events]
-    used = {(e.actor, e.command_id) for _, e in read if isinstance(e, Envelope)}
+    """Check each stream. A mirror has no receipts, so there the commands are inferred.
+
+    `digests` are the hashes of the page's events.
+    """
+    read = [try_read(row[5]) for row in page.events]
+    used = {(e.actor, e.command_id) for e in read if isinstance(e, Envelope)}
     accepted = {(row[0], row[1]): ReceiptRow._make(row) for row in page.accepted}
     # A receipt commits with its events and never changes, so a later moment will do for these.
     by_command = None if log.is_mirror else accepted
     if by_command is not None and (others := used - accepted.keys()):
         by_command = accepted | await store.read(receipts.find, others)
-    rows, ends, signable = dict(page.rows), {}, []
-    for stream_id, group in groupby(read, lambda each: each[0][0]):
-        partition = partition_of(stream_id, log.partitions)
-        row, projected = rows.pop(stream_id, None), page.projected.get(partition, 0)
-        events = list(group)
-        referee = _check_stream(events, by_command, partition, projected, row, report)
-        if not referee.fault and isinstance(referee.stream.state, Tournament):
-            sound = [event for _, event in events if isinstance(event, Envelope)]
-            await check_tournament(store, sound, by_command, report)
-        if not referee.fault and isinstance(referee.stream.state, Match | Agent):
-            signable.append([event for _, event in events if isinstance(event, Envelope)])
+    rows, ends, signable, start = dict(page.rows), {}, [], 0
+    for stream_id, group in groupby(page.events, itemgetter(0)):
+        stored, referee = list(group), Referee(stream_id, by_command)
+        own, start = slice(start, start + len(stored)), start + len(stored)
+        partition, row = partition_of(stream_id, log.partitions), rows.pop(stream_id, None)
+        events, error = _check_columns(stored, read[own], partition)
+        at_row = _follow(referee, events, digests[own], row)
+        if error:
+            referee.stop(*error)
+        referee.finish(report)
         ends[stream_id] = None if referee.fault else referee.stream.version
+        if referee.fault:
+            continue
+        if row or isinstance(referee.stream.state, Match):
+            due = bisect(stored, page.projected.get(partition, 0), key=itemgetter(4))
+            if cause := _row_fault(row, at_row, partition, due):
+                report.add(Fault("projection", cause, stream_id, (row and row.version) or due))
+        if isinstance(referee.stream.state, Tournament):
+            await check_tournament(store, events, by_command, report)
+        if isinstance(referee.stream.state, Match | Agent):
+            signable.append(events)
     await keyring.check(signable, report)
     for match_id, row in rows.items():
         report.add(Fault("projection", "it has a board but no events", match_id, row.version))
@@ -72,42 +88,42 @@ def try_read(body: bytes | str) -> EventOrError:
         return UnreadableEventError(str(error))
 
 
-def _check_stream(
-    events: Sequence[tuple[Any, EventOrError]],
-    by_command: Mapping[ReceiptKey, ReceiptRow] | None,
-    due_partition: int,
-    projected: int,
-    row: MatchRow | None,
-    report: Report,
-) -> Referee:
-    referee, reached, due = Referee(events[0][0][0], by_command), 0, 0
-    at_row, row_version = None, row.version if row else 0
-    for (stream_id, version, kind, partition, position, body), event in events:
-        if isinstance(event, UnreadableEventError):
-            referee.stop(event, referee.stream.version + 1)
-        elif stream_id != event.stream_id or version != event.version or kind != event.type:
+def _check_columns(
+    stored: Sequence[EventRow], read: Sequence[EventOrError], due_partition: int
+) -> tuple[list[Envelope[Event]], tuple[Exception, int] | None]:
+    """A stream's events as far as they agree with their rows; and any error, with its version."""
+    sound: list[Envelope[Event]] = []
+    reached = 0
+    for (stream_id, version, kind, partition, position, _, _), event in zip(
+        stored, read, strict=True
+    ):
+        if not isinstance(event, Envelope):
+            return sound, (event, len(sound) + 1)
+        if stream_id != event.stream_id or version != event.version or kind != event.type:
             cause = f"its body says {event.type}, version {event.version} of {event.stream_id}"
-            referee.stop(FaultError("column", cause), version)
-        elif partition != due_partition:
+            return sound, (FaultError("column", cause), version)
+        if partition != due_partition:
             cause = f"it is in partition {partition}, and belongs in {due_partition}"
-            referee.stop(FaultError("column", cause), version)
-        elif position <= reached:
-            referee.stop(FaultError("position", f"position {position} is out of order"), version)
-        else:
-            referee.follow(event, body)
-        if referee.fault:
-            break
+            return sound, (FaultError("column", cause), version)
+        if position <= reached:
+            return sound, (FaultError("position", f"position {position} is out of order"), version)
         reached = position
-        if position <= projected:
-            due = version
-        if version == row_version:
-            at_row = referee.stream
-    referee.finish(report)
-    if not referee.fault and (row or isinstance(referee.stream.state, Match)):
-        cause_of_row = _row_fault(row, at_row, due_partition, due)
-        if cause_of_row:
-            report.add(Fault("projection", cause_of_row, referee.stream_id, row_version or due))
-    return referee
+        sound.append(event)
+    return sound, None
+
+
+def _follow(
+    referee: Referee,
+    events: Sequence[Envelope[Event]],
+    digests: Sequence[bytes],
+    row: MatchRow | None,
+) -> Stream | None:
+    """Referee the events, and return the stream as it was at the version of its board, if ever."""
+    cut = row.version if row and row.version in range(len(events) + 1) else 0
+    referee.follow_all(events[:cut], digests[:cut])
+    at_row = referee.stream if cut else None
+    referee.follow_all(events[cut:], digests[cut : len(events)])
+    return at_row
 
 
 def _row_fault(row: MatchRow | None, at_row: Stream | None, partition: int, due: int) -> str | None:

@@ -12,14 +12,15 @@ from fliplog.audit.keyring import Keyring
 from fliplog.audit.log_checkpoint import CheckpointHead, LogCheckpoint, authenticate
 from fliplog.audit.log_key import stored_public_key
 from fliplog.audit.mirror.kept import check_signed
-from fliplog.audit.queries import PartitionHead
-from fliplog.audit.report import Check, Fault, FaultError, Report
+from fliplog.audit.partitions import Ends, check_hashes, check_positions
+from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.audit.streams import check_page, events_gone, try_read
 from fliplog.audit.tree.verify import check_tree
 from fliplog.domain import dispatch
 from fliplog.domain.events import GameStarted
 from fliplog.ledger.streams import read_bodies
-from fliplog.protocol.envelope import FIRST_LOG_HASH, Envelope, body_hash, log_hash
+from fliplog.protocol.envelope import Envelope, body_hash
+from fliplog.runtime.lifetime import together
 from fliplog.runtime.process import process_pool, tune_gc
 from fliplog.store.connection import connect
 from fliplog.store.contract import Store
@@ -46,6 +47,19 @@ class BatchSizes(NamedTuple):
 
 
 _SIZES = BatchSizes()
+
+
+class _Task(NamedTuple):
+    """What is to be checked in each range of streams."""
+
+    log: Identity
+    ends: Ends
+    sizes: BatchSizes
+    hashes_only: bool = False
+
+
+_Outcome = tuple[Report, int]
+"""The report on a range of streams, and how many of its events' running hashes were due."""
 
 
 def no_progress(stage: str, more: int, total: int) -> None:
@@ -81,36 +95,54 @@ async def verify(
         if authenticate(checkpoint, log, public_key, remembered, report):
             signed = {each.partition: each for each in checkpoint.heads}
     heads = await store.read(audit.partition_heads)
-    total = sum(head.position for head in heads.values())
+    ends = {number: head.position for number, head in heads.items()}
+    held = 0
     if checkpoint or stream_id is None:
         for lost in sorted({*range(log.partitions), *signed} - heads.keys()):
             report.add(Fault("position", "the partition has no head", partition=lost))
         for number, head in heads.items():
-            pages = _check_partition(store, number, head, signed.get(number), sizes.page, report)
-            async for count in pages:
-                progress("Hashes", count, total)
-    if stream_id is not None:
-        keyring = Keyring(store, log.log_id, whole_log=False)
-        page = await store.read(audit.one_stream, stream_id)
-        await check_page(store, page, log, keyring, report)
-        _check_covered(page, signed, report)
-        read = (try_read(row[-1]) for row in page.events)
-        happened = (event.data for event in read if isinstance(event, Envelope))
-        games = [data.match_id for data in happened if isinstance(data, GameStarted)]
-        for match_id in games:
-            page = await store.read(audit.one_stream, match_id)
-            await check_page(store, page, log, keyring, report)
-            _check_covered(page, signed, report)
-            progress("Games", 1, len(games))
+            held += await check_positions(
+                store, number, head, signed.get(number), sizes.range, report
+            )
+    if stream_id is None:
+        workers_url = url if held > sizes.parallel_above else None
+        rest = Report()
+        await together(
+            _check_all_events(store, _Task(log, ends, sizes), held, workers_url, progress, report),
+            _check_beside_streams(store, log, sizes, progress, rest),
+        )
+        report.include(rest)
     else:
-        workers_url = url if total > sizes.parallel_above else None
-        async for part in _check_ranges(store, log, workers_url, sizes):
-            report.include(part)
-            progress("Games", part.events, total)
-        await _check_matchless_receipts(store, sizes.page, report)
-        async for count, taken in check_tree(store, log.partitions, sizes.tree, report):
-            progress("Tree", count, taken)
+        if checkpoint:
+            task = _Task(log, ends, sizes, hashes_only=True)
+            await _check_all_events(store, task, held, None, progress, report)
+        await _check_with_games(store, log, stream_id, signed, progress, report)
     return report
+
+
+async def _check_with_games(
+    store: Store,
+    log: Identity,
+    stream_id: str,
+    signed: Mapping[int, CheckpointHead],
+    progress: OnProgress,
+    report: Report,
+) -> None:
+    """Check one stream, and if it is a tournament's, each of its matches."""
+    keyring = Keyring(store, log.log_id, whole_log=False)
+
+    async def check(stream_id: str) -> audit.StreamPage:
+        page = await store.read(audit.one_stream, stream_id)
+        await check_page(store, page, _digests(page), log, keyring, report)
+        _check_covered(page, signed, report)
+        return page
+
+    read = (try_read(row[5]) for row in (await check(stream_id)).events)
+    happened = (event.data for event in read if isinstance(event, Envelope))
+    games = [data.match_id for data in happened if isinstance(data, GameStarted)]
+    for match_id in games:
+        await check(match_id)
+        progress("Games", 1, len(games))
 
 
 def _check_covered(
@@ -119,11 +151,20 @@ def _check_covered(
     """Check that any log checkpoint was taken after the last event of one stream."""
     if not signed:
         return
-    for stream_id, version, _, partition, position, _ in page.events:
+    for stream_id, version, _, partition, position, _, _ in page.events:
         if partition not in signed or position > signed[partition].position:
             cause = "the log checkpoint is older than this event, and does not cover it"
             report.add(Fault("checkpoint", cause, stream_id, version, partition, position))
             return
+
+
+async def _check_beside_streams(
+    store: Store, log: Identity, sizes: BatchSizes, progress: OnProgress, report: Report
+) -> None:
+    """Check what no range of streams shows: the receipts that name no match, and the tree."""
+    await _check_matchless_receipts(store, sizes.page, report)
+    async for count, taken in check_tree(store, log.partitions, sizes.tree, report):
+        progress("Tree", count, taken)
 
 
 async def _check_matchless_receipts(store: Store, page_size: int, report: Report) -> None:
@@ -147,74 +188,37 @@ async def _check_matchless_receipts(store: Store, page_size: int, report: Report
                 report.add(events_gone(receipt, subject, len(bodies.get(subject, ())) + 1))
 
 
-async def _check_partition(
-    store: Store,
-    partition: int,
-    head: PartitionHead,
-    signed: CheckpointHead | None,
-    page_size: int,
-    report: Report,
-) -> AsyncIterator[int]:
-    """Check a partition for gaps and against its running hash, yielding each page's length.
-
-    After a fault it goes on from the stored hash, so that each fault is named once.
-    """
-
-    def fault(check: Check, cause: str, position: int) -> None:
-        report.add(Fault(check, cause, partition=partition, position=position))
-
-    reached, running = 0, FIRST_LOG_HASH
-    promised, then = signed.position if signed else 0, FIRST_LOG_HASH
-    while page := await store.read(audit.chain_links, partition, reached, head.position, page_size):
-        for position, stream_id, version, body, stored in page:
-            if position != reached + 1:
-                fault("position", _missing(reached + 1, position - 1), reached + 1)
-            elif log_hash(running, body_hash(body)) != stored:
-                cause = "the event does not have the hash that the log recorded for it"
-                report.add(Fault("hash", cause, stream_id, version, partition, position))
-            reached, running = position, stored
-            if position == promised:
-                then = stored
-        yield len(page)
-    if reached < head.position:
-        fault("position", f"the tail is cut: {_missing(reached + 1, head.position)}", reached + 1)
-    elif running != head.log_hash:
-        fault("hash", "the head's hash is not that of its last event", reached)
-    if head.last_event > head.position:
-        fault("position", f"events go on past the head, to {head.last_event}", head.position + 1)
-    if head.projected > head.position:
-        fault("position", f"the head went back: {head.projected} was projected", head.position + 1)
-    if promised > reached:
-        fault("checkpoint", f"the log checkpoint goes on to position {promised}", reached + 1)
-    elif signed and then.hex() != signed.log_hash:
-        fault("checkpoint", "history up to here is not what the log checkpoint signed", promised)
+async def _check_all_events(
+    store: Store, task: _Task, held: int, url: str | None, progress: OnProgress, report: Report
+) -> None:
+    """Read the log once, stream by stream. That must come to all the `held` events."""
+    unseen = held
+    async for part, count in _check_ranges(store, task, url):
+        report.include(part)
+        unseen -= count
+        progress("Hashes" if task.hashes_only else "Games", count, held)
+    if unseen:
+        cause = f"the partitions hold {held} events, but the streams hold {held - unseen}"
+        report.add(Fault("position", cause))
 
 
-def _missing(first: int, last: int) -> str:
-    if first == last:
-        return f"position {first} is missing"
-    return f"positions {first} to {last} are missing"
-
-
-async def _check_ranges(
-    store: Store, log: Identity, url: str | None, sizes: BatchSizes
-) -> AsyncIterator[Report]:
-    """Referee all streams, yielding a report for each range of ids. With `url`, in parallel."""
+async def _check_ranges(store: Store, task: _Task, url: str | None) -> AsyncIterator[_Outcome]:
+    """Check all streams, yielding the outcome of each range of ids. With `url`, in parallel."""
     if url is None:
-        async for bounds in _ranges(store, sizes.range):
-            yield await _check_range(store, log, bounds, sizes.page)
+        async for bounds in _ranges(store, task.sizes.range):
+            yield await _check_range(store, task, bounds)
         return
     count = min(os.cpu_count() or 1, MAX_WORKERS)
-    under_way: deque[asyncio.Future[Report]] = deque()
+    under_way: deque[asyncio.Future[_Outcome]] = deque()
     workers = process_pool(count)
     try:
-        async for bounds in _ranges(store, sizes.range):
-            job = workers.submit(_check_range_in_worker, url, log, bounds, sizes.page)
+        async for bounds in _ranges(store, task.sizes.range):
+            job = workers.submit(_check_range_in_worker, url, task, bounds)
             under_way.append(asyncio.wrap_future(job))
             if len(under_way) > 2 * count:
                 yield await under_way.popleft()
-        for report in under_way:
-            yield await report
+        for outcome in under_way:
+            yield await outcome
     finally:
         workers.shutdown(cancel_futures=True)
 
@@ -227,23 +231,30 @@ async def _ranges(store: Store, size: int) -> AsyncIterator[_Bounds]:
     yield after, None
 
 
-async def _check_range(store: Store, log: Identity, bounds: _Bounds, page_size: int) -> Report:
-    report, (after, until) = Report(), bounds
-    keyring = Keyring(store, log.log_id, whole_log=True)
+async def _check_range(store: Store, task: _Task, bounds: _Bounds) -> _Outcome:
+    report, count, (after, until) = Report(), 0, bounds
+    keyring = Keyring(store, task.log.log_id, whole_log=True)
     while True:
-        page = await store.read(audit.streams_after, after, until, page_size)
-        await check_page(store, page, log, keyring, report)
+        page = await store.read(audit.streams_after, after, until, task.sizes.page)
+        digests = _digests(page)
+        count += await check_hashes(store, page.events, digests, task.ends, report)
+        if not task.hashes_only:
+            await check_page(store, page, digests, task.log, keyring, report)
         if (after := page.last) == until:
-            return report
+            return report, count
 
 
-def _check_range_in_worker(url: str, log: Identity, bounds: _Bounds, page_size: int) -> Report:
-    async def checked() -> Report:
+def _check_range_in_worker(url: str, task: _Task, bounds: _Bounds) -> _Outcome:
+    async def checked() -> _Outcome:
         store = connect(url)
         try:
-            return await _check_range(store, log, bounds, page_size)
+            return await _check_range(store, task, bounds)
         finally:
             await store.close()
 
     tune_gc()
     return asyncio.run(checked())
+
+
+def _digests(page: audit.StreamPage) -> list[bytes]:
+    return [body_hash(row[5]) for row in page.events]

@@ -1,12 +1,19 @@
 """The results tree's tables, and finding the events that may be its leaves."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, text, update
 
 from fliplog.store.queries import identity
+from fliplog.store.queries.lookup import (
+    as_bytes,
+    body_bytes,
+    events_at,
+    for_each,
+    key_number,
+    on_sqlite,
+)
 from fliplog.store.tables import heads, tree_cursors, tree_hashes, tree_leaves
 
 
@@ -82,29 +89,24 @@ def candidates(
         SELECT 1 FROM tree_leaves WHERE stream_id = e.stream_id AND version = e.version - 1
     ) IS NOT NULL"""
     where = (
-        f"e.partition = {_key_number(connection, 0)} AND e.position > {_key_number(connection, 1)} "
-        f"AND e.position <= {_key_number(connection, 2)} AND ({' OR '.join(tests)})"
+        f"e.partition = {key_number(connection, 0)} AND e.position > {key_number(connection, 1)} "
+        f"AND e.position <= {key_number(connection, 2)} AND ({' OR '.join(tests)})"
     )
     keys = [(partition, *stretch) for partition, stretch in stretches.items()]
-    return sorted(map(Candidate._make, _for_each(connection, keys, columns, "events", where)))
+    return sorted(map(Candidate._make, for_each(connection, keys, columns, "events", where)))
 
 
 def bodies(connection: Connection, events: Sequence[Candidate]) -> dict[tuple[int, int], bytes]:
     """These events' stored bytes, by partition and position."""
-    body = "CAST(e.body AS BLOB)" if _on_sqlite(connection) else "convert_to(e.body, 'UTF8')"
-    where = (
-        f"e.partition = {_key_number(connection, 0)} AND e.position = {_key_number(connection, 1)}"
-    )
-    keys = [(event.partition, event.position) for event in events]
-    rows = _for_each(connection, keys, f"e.partition, e.position, {body}", "events", where)
-    return {(partition, position): stored for partition, position, stored in rows}
+    places = [(event.partition, event.position) for event in events]
+    return events_at(connection, places, body_bytes(connection))
 
 
 def find_leaves(connection: Connection, keys: Sequence[tuple[str, int]]) -> list[LeafRow]:
     """The leaves of these versions of these streams, as far as the tree has them."""
-    stream_id = "json_extract(k.value, '$[0]')" if _on_sqlite(connection) else "k.value ->> 0"
-    where = f"e.stream_id = {stream_id} AND e.version = {_key_number(connection, 1)}"
-    rows = _for_each(connection, keys, _leaf_columns(connection), "tree_leaves", where)
+    stream_id = "json_extract(k.value, '$[0]')" if on_sqlite(connection) else "k.value ->> 0"
+    where = f"e.stream_id = {stream_id} AND e.version = {key_number(connection, 1)}"
+    rows = for_each(connection, keys, _leaf_columns(connection), "tree_leaves", where)
     return list(map(LeafRow._make, rows))
 
 
@@ -126,7 +128,7 @@ def leaves(connection: Connection, start: int, end: int) -> list[LeafRow]:
 def hashes(connection: Connection, level: int, start: int, end: int) -> list[bytes]:
     """The stored hashes of a tile level above 0, from index `start` to before `end`."""
     query = f"""
-        SELECT {_bytes(connection, "hash")} FROM tree_hashes
+        SELECT {as_bytes(connection, "hash")} FROM tree_hashes
         WHERE level = :level AND number >= :start AND number < :end ORDER BY number"""
     return list(connection.scalars(text(query), {"level": level, "start": start, "end": end}))
 
@@ -158,42 +160,10 @@ def move_cursors(connection: Connection, positions: Mapping[int, int]) -> None:
         connection.execute(_MOVE, [{"which": p, "to": to} for p, to in positions.items()])
 
 
-def _for_each(
-    connection: Connection, keys: Sequence[tuple[object, ...]], columns: str, table: str, where: str
-) -> Sequence[Any]:
-    """Look up rows `e` for each key `k`, in one statement that leaves the planner no scan."""
-    if not keys:
-        return []
-    if _on_sqlite(connection):
-        query = f"SELECT {columns} FROM json_each(:keys) AS k CROSS JOIN {table} AS e WHERE {where}"
-        return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
-    query = (
-        "SELECT found.* FROM json_array_elements(CAST(:keys AS json)) AS k (value), "
-        f"LATERAL (SELECT {columns} FROM {table} AS e WHERE {where} OFFSET 0) AS found"
-    )
-    return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
-
-
-def _key_number(connection: Connection, index: int) -> str:
-    """A whole number in the key `k` of `_for_each`."""
-    if _on_sqlite(connection):
-        return f"json_extract(k.value, '$[{index}]')"
-    return f"CAST(k.value ->> {index} AS bigint)"
-
-
 def _sql_list(names: Collection[str]) -> str:
     """An SQL list of names from our own code."""
     return "(" + ", ".join(f"'{name}'" for name in sorted(names)) + ")"
 
 
 def _leaf_columns(connection: Connection) -> str:
-    return f"e.number, e.stream_id, e.version, {_bytes(connection, 'e.digest')}"
-
-
-def _bytes(connection: Connection, column: str) -> str:
-    """Select a column as bytes, since SQLite lets a tamperer store any type in any column."""
-    return f"CAST({column} AS BLOB)" if _on_sqlite(connection) else column
-
-
-def _on_sqlite(connection: Connection) -> bool:
-    return connection.dialect.name == "sqlite"
+    return f"e.number, e.stream_id, e.version, {as_bytes(connection, 'e.digest')}"

@@ -22,6 +22,7 @@ from fliplog.errors import UsageError
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
+from fliplog.rules import Board, transcript
 from fliplog.runtime.clock import now
 from tests.audit import tampering
 from tests.audit.tampering import drop_guard, finished_match, play, rewrite
@@ -152,6 +153,51 @@ async def test_forgeries_with_recomputed_hashes_are_caught_by_the_referee(arena)
         fault = (await audit(arena)).faults[0]
         assert (fault.check, fault.stream_id, fault.version) == (check, match_id, version)
         assert words in fault.cause
+
+
+async def test_a_forgery_in_an_imported_game_is_located(arena):
+    board, mark, squares = Board.start(4), "B", []
+    while mark:
+        squares.append(board.legal_moves(mark)[0])
+        board = board.play(mark, squares[-1])
+        mark = board.next_to_move(mark)
+    await arena.order(ImportMatch("game", "Ann", "Bo", transcript(squares), 4))
+    honest = await arena.events("game")
+    assert await found(arena) == []
+    for version, data, fields in [
+        (5, {"flipped": [[1, 1], [3, 3]]}, {}),
+        (5, {"row": 9}, {}),
+        (5, {"chargedMs": 1}, {}),
+        (5, {}, {"commandId": "another"}),
+        (5, {}, {"actor": "alice"}),
+        (len(honest), {"pieceCounts": {"B": 0, "W": 16}}, {}),
+    ]:
+        forged = json.loads(json.dumps(honest))
+        forged[version - 1]["data"] |= data
+        forged[version - 1] |= fields
+        await rewrite(arena, "game", lambda _, forged=forged: forged)
+        assert await found(arena) == [("referee", "game", version)]
+    await rewrite(arena, "game", lambda _: honest)
+    await arena.sql(
+        """UPDATE events SET body = replace(body, '"at":"2', '"at":"1') """
+        "WHERE stream_id = 'game' AND version = 5"
+    )
+    assert await found(arena) == [("hash", "game", 5), ("hash", "game", 6)]
+
+
+@both_stores
+async def test_a_changed_running_hash_is_found_among_interleaved_matches(arena):
+    matches = [await arena.match(size=4) for _ in range(3)]
+    for match_id in matches * 2:
+        await play(arena, match_id, 1)
+    await drop_guard(arena)
+    await arena.sql(
+        "UPDATE events SET log_hash = (SELECT log_hash FROM events WHERE stream_id = 'agent:bob') "
+        f"WHERE stream_id = '{matches[0]}' AND version = 2"
+    )
+    faults = await found(arena)
+    assert ("hash", matches[0], 2) in faults
+    assert [check for check, *_ in faults] == ["hash", "hash"]
 
 
 @pytest.mark.parametrize(

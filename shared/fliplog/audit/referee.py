@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from fliplog.audit import commands, creation, inference
 from fliplog.audit.report import Fault, FaultError, Report
 from fliplog.domain import dispatch, instants
 from fliplog.domain.commands import Command, unsigned
-from fliplog.domain.events import Event, MatchCreated, MatchEnded, SeekEvent, TournamentEvent
+from fliplog.domain.events import (
+    DiscPlaced,
+    Event,
+    MatchCreated,
+    MatchEnded,
+    SeekEvent,
+    TournamentEvent,
+)
 from fliplog.domain.handlers.contract import Context
 from fliplog.domain.match.decide import consequences
+from fliplog.domain.match.play_out import play_out
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import DAMAGE, EMPTY, advance
 from fliplog.protocol.envelope import Envelope, body_hash
@@ -52,6 +62,7 @@ class Referee:
                 done += 1
                 if event.version == 1 and isinstance(match := self.stream.state, Match):
                     self._begin(match)
+                    done += self._follow_import(match, events, digests)
         except (FaultError, *DAMAGE) as error:
             self.stop(error, self.stream.version + 1)
 
@@ -88,6 +99,37 @@ class Referee:
             self.stop(ValueError("imported games seat names, and all others seat agents"), 1)
         self._creation = [setup]
         self._due = consequences(match, match.board, match.to_move or "B")
+
+    def _follow_import(
+        self, match: Match, events: Sequence[Envelope[Event]], digests: Sequence[bytes]
+    ) -> int:
+        """Decide an imported game's moves at once, as its import did, and count their events.
+
+        If the log has anything else, none is followed, and `_judge` comes to the one at fault.
+        """
+        if self.fault or match.setup.origin.kind != "import" or match.setup.clock:
+            return 0
+        (actor, command_id), logged = self._command, []
+        for version, (event, previous) in enumerate(zip(events[1:], digests, strict=False), 2):
+            if event.command_id != command_id or event.actor != actor:
+                break
+            if event.version != version or event.prev_hash != previous.hex():
+                break
+            logged.append(event.data)
+        squares = [(data.row, data.col) for data in logged if type(data) is DiscPlaced]
+        match, due = play_out(match, squares, opening=False)
+        if logged[: len(due)] != due:
+            return 0
+        last, self._due = events[len(due)], ()
+        self._creation += due
+        self.stream = replace(
+            self.stream,
+            state=match,
+            version=last.version,
+            last_hash=digests[len(due)].hex(),
+            ended=last.at if match.result else None,
+        )
+        return len(due)
 
     def _judge(self, event: Envelope[Event]) -> None:
         data, match, key = event.data, self.stream.state, (event.actor, event.command_id)

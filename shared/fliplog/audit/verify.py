@@ -105,13 +105,17 @@ async def verify(
                 store, number, head, signed.get(number), sizes.range, report
             )
     if stream_id is None:
-        workers_url = url if held > sizes.parallel_above else None
-        rest = Report()
-        await together(
-            _check_all_events(store, _Task(log, ends, sizes), held, workers_url, progress, report),
-            _check_beside_streams(store, log, sizes, progress, rest),
-        )
-        report.include(rest)
+        task = _Task(log, ends, sizes)
+        if url and held > sizes.parallel_above:
+            rest = Report()
+            await together(
+                _check_all_events(store, task, held, url, progress, report),
+                _check_beside_streams(store, log, sizes, progress, rest),
+            )
+            report.include(rest)
+        else:
+            await _check_all_events(store, task, held, None, progress, report)
+            await _check_beside_streams(store, log, sizes, progress, report)
     else:
         if checkpoint:
             task = _Task(log, ends, sizes, hashes_only=True)

@@ -1,7 +1,6 @@
 """Creating a match: for two agents, perhaps from an opening; or from a game played elsewhere."""
 
 from collections.abc import Collection
-from functools import reduce
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -10,9 +9,10 @@ from fliplog.domain.agent import Agent, unknown_agent
 from fliplog.domain.clock import DEFAULT_CLOCK
 from fliplog.domain.commands import CreateMatch, ImportMatch
 from fliplog.domain.decision import Decision, accept, reject
-from fliplog.domain.events import Event, MatchCreated, MatchEvent, Origin, Reason, Seat, Start
-from fliplog.domain.match.decide import consequences, ending, place_disc
-from fliplog.domain.match.state import Match, begin, evolve
+from fliplog.domain.events import Event, MatchCreated, Origin, Reason, Seat, Start
+from fliplog.domain.match.decide import ending, place_disc
+from fliplog.domain.match.play_out import play_out
+from fliplog.domain.match.state import Match, begin
 from fliplog.rules import SIZES, Mark, NotationError, parse_transcript
 from fliplog.rules.squares import COLOURS
 from fliplog.seeds import MAX_SEED
@@ -124,17 +124,12 @@ def _play_out(created: MatchCreated, moves: str, opening: bool) -> tuple[Match, 
         squares = parse_transcript(moves)
     except NotationError as error:
         return f"{error}."
-    match = begin(replace(created, max_illegal_moves=None))
-    happened = list(consequences(match, match.board, match.to_move or "B"))
-    match, events = reduce(evolve, happened, match), list[Event](happened)
-    for number, square in enumerate(squares, 1):
-        if match.to_move is None:
-            return f"move {number}, {square}, comes after the end of the game."
-        step = place_disc(match, match.to_move, square, opening=opening)
-        if step.rejection:
-            mover = COLOURS[match.to_move]
-            return f"move {number}, {square}, is illegal for {mover}: {step.rejection.message}"
-        happened = [event for event in step.events if isinstance(event, MatchEvent)]
-        match = reduce(evolve, happened, match)
-        events += happened
-    return match, events
+    match, events = play_out(begin(replace(created, max_illegal_moves=None)), squares, opening)
+    if match.turn_number == len(squares):
+        return match, list(events)
+    number, square = match.turn_number + 1, squares[match.turn_number]
+    if match.to_move is None:
+        return f"move {number}, {square}, comes after the end of the game."
+    rejection = place_disc(match, match.to_move, square).rejection
+    assert rejection, "only an illegal move stops the play"
+    return f"move {number}, {square}, is illegal for {COLOURS[match.to_move]}: {rejection.message}"

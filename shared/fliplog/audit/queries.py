@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
 
-from fliplog.store.queries.lookup import as_bytes, body_bytes, events_at
+from fliplog.store.queries.lookup import as_bytes, body_bytes, events_at, plain_rows
 from fliplog.store.queries.receipts import ReceiptKey
 from fliplog.store.rows import MatchRow, ReceiptRow
 
@@ -108,9 +108,7 @@ def matchless_receipts(
 def _page(connection: Connection, within: str, bounds: dict[str, str]) -> StreamPage:
     def select(query: str, column: str, rest: str = "") -> Sequence[Any]:
         statement = f"SELECT {query} WHERE {within.format(id=column)} {rest}"
-        # The driver's own rows, since SQLAlchemy's take longer to make than SQLite's to read.
-        with connection.execute(text(statement), bounds) as result:
-            return result.cursor.fetchall()
+        return plain_rows(connection, statement, bounds)
 
     stored = f"{body_bytes(connection)}, {as_bytes(connection, 'log_hash')}"
     events = f"stream_id, version, type, partition, position, {stored} FROM events"

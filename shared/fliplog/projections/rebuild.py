@@ -119,11 +119,12 @@ def _fold(history: History, before: Mapping[str, _Folded]) -> dict[str, _Folded]
         if not was.damage:
             stream = fold(bodies, was)
             sound = fold(bodies[: stream.version - was.version], was) if stream.damage else stream
-            folded[stream_id] = _Folded(partition, stream, _rows(stream_id, partition, sound))
+            folded[stream_id] = _Folded(partition, stream, rows_of(stream_id, partition, sound))
     return folded
 
 
-def _rows(stream_id: str, partition: int, stream: Stream) -> list[AnyRow]:
+def rows_of(stream_id: str, partition: int, stream: Stream) -> list[AnyRow]:
+    """A stream's rows, without any open turn."""
     if isinstance(stream.state, Match):
         return [match_row(stream_id, partition, stream, stream.state)]
     return list(other_rows(stream_id, stream))

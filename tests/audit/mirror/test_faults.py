@@ -196,10 +196,10 @@ async def test_a_false_download_that_was_cut_off_does_not_spoil_the_next_run(are
 
     def cut_off(address, status, body):
         answer = changing_events(alter_a_move)(address, status, body)
-        return (500, b"") if "entries" in address.path else answer
+        return (500, b"") if b'"MatchEnded' in body.replace(b"\\", b"") else answer
 
     async with serving() as url:
-        with doctored(url, cut_off) as false_url:
+        with doctored(url, cut_off, page_size=4) as false_url:
             assert (await update(false_url, tmp_path)).status == "unreachable"
         assert (await update(url, tmp_path)).status == "first"
 

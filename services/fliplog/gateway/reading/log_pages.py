@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, LargeBinary, cast, false, func, or_, select
+from sqlalchemy import Connection, select
 
 from fliplog.domain.events import LogRestored
 from fliplog.domain.json_struct import JsonStruct
@@ -16,6 +16,7 @@ from fliplog.errors import UsageError
 from fliplog.features.paging import BadCursorError, decode_cursor, encode_cursor
 from fliplog.protocol.envelope import read_event
 from fliplog.store.queries import identity
+from fliplog.store.queries.lookup import events_at, for_each, key_number, on_sqlite
 from fliplog.store.tables import events, heads
 
 Place = tuple[int, int]
@@ -86,10 +87,8 @@ def read_page(connection: Connection, after: str | None, limit: int, max_bytes: 
             )
 
     places = list(islice(_unread_round_robin(cursor, ends), limit))
-    sizes = _body_sizes(connection, _ranges(places))
-    fitting = sum(total <= max_bytes for total in accumulate(sizes[place] for place in places))
-    places = places[: max(fitting, 1)]
-    bodies, reached = _bodies(connection, _ranges(places)), dict(places)
+    places = _fitting(connection, places, max_bytes)
+    bodies, reached = _column(connection, "e.body", _ranges(places)), dict(places)
     following = replace(
         start,
         first_partition=(places[-1][0] + 1) % len(ends) if places else cursor.first_partition,
@@ -108,6 +107,18 @@ def _unread_round_robin(cursor: _Cursor, ends: Sequence[int]) -> Iterator[Place]
         step += 1
 
 
+def _fitting(connection: Connection, places: list[Place], max_bytes: int) -> list[Place]:
+    """The first places, as far as their bodies fit, and at least one. Mostly all of them do."""
+    size = "length(CAST(e.body AS BLOB))" if on_sqlite(connection) else "octet_length(e.body)"
+    ranges = _ranges(places)
+    totals = _select(connection, f"coalesce(sum({size}), 0)", ranges)
+    if sum(total for (total,) in totals) <= max_bytes:
+        return places
+    sizes = _column(connection, size, ranges)
+    fitting = sum(total <= max_bytes for total in accumulate(sizes[place] for place in places))
+    return places[: max(fitting, 1)]
+
+
 def _ranges(places: Sequence[Place]) -> Ranges:
     firsts = dict(reversed(places))
     return {partition: (firsts[partition], last) for partition, last in dict(places).items()}
@@ -123,9 +134,9 @@ def _cuts_after(connection: Connection, cursor: _Cursor) -> list[int]:
 
 
 def _digest(connection: Connection, positions: Sequence[int]) -> str:
-    ranges = {p: (position, position) for p, position in enumerate(positions) if position}
-    hashes = _log_hashes(connection, ranges)
-    joined = b"".join(hashes.get((p, positions[p]), b"missing") for p in ranges)
+    places = [(p, position) for p, position in enumerate(positions) if position]
+    hashes = events_at(connection, places, "e.log_hash")
+    joined = b"".join(hashes.get(place, b"missing") for place in places)
     return hashlib.sha256(joined).hexdigest()[:32]
 
 
@@ -145,29 +156,18 @@ def _head_positions(connection: Connection) -> list[int]:
     return list(connection.scalars(select(heads.c.position).order_by(heads.c.partition)))
 
 
-def _log_hashes(connection: Connection, ranges: Ranges) -> dict[Place, bytes]:
-    return _column(connection, events.c.log_hash, ranges)
-
-
-def _body_sizes(connection: Connection, ranges: Ranges) -> dict[Place, int]:
-    """The length of each event's body, in bytes."""
-    if connection.dialect.name == "sqlite":
-        return _column(connection, func.length(cast(events.c.body, LargeBinary)), ranges)
-    return _column(connection, func.octet_length(events.c.body), ranges)
-
-
-def _bodies(connection: Connection, ranges: Ranges) -> dict[Place, str]:
-    return _column(connection, events.c.body, ranges)
-
-
 def _stream_bodies(connection: Connection, stream_id: str) -> list[str]:
     query = select(events.c.body).filter_by(stream_id=stream_id).order_by(events.c.version)
     return list(connection.scalars(query))
 
 
-def _column(connection: Connection, column: ColumnElement[Any], ranges: Ranges) -> dict[Place, Any]:
-    within = (
-        (events.c.partition == p) & events.c.position.between(*ends) for p, ends in ranges.items()
-    )
-    query = select(events.c.partition, events.c.position, column).where(or_(false(), *within))
-    return {(row[0], row[1]): row[2] for row in connection.execute(query)}
+def _column(connection: Connection, column: str, ranges: Ranges) -> dict[Place, Any]:
+    rows = _select(connection, f"e.partition, e.position, {column}", ranges)
+    return {(partition, position): value for partition, position, value in rows}
+
+
+def _select(connection: Connection, columns: str, ranges: Ranges) -> Sequence[Any]:
+    partition, first, last = (key_number(connection, index) for index in range(3))
+    where = f"e.partition = {partition} AND e.position BETWEEN {first} AND {last}"
+    keys = [(p, *ends) for p, ends in ranges.items()]
+    return for_each(connection, keys, columns, "events", where)

@@ -1,97 +1,71 @@
-"""The download: a file of its own for unchecked events and leaves, which no other command reads.
-
-It outlives a run that is killed or cut off, and the next run goes on from its bookmark.
-"""
+"""Downloading an arena's events into the copy: each is hashed, stored and projected once."""
 
 import asyncio
-import sqlite3
+from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated
+from typing import TypeVar
 
-import msgspec
+from sqlalchemy import Connection
 
 from fliplog.audit.mirror.faults import MirrorError, place
-from fliplog.audit.mirror.kept import Bookmark, Heads
-from fliplog.audit.mirror.source import Page, PlacedEvent, fetch_leaves, fetch_page
-from fliplog.audit.tree.tiles import WIDTH, Tile, width_in
+from fliplog.audit.mirror.kept import Bookmark, Heads, save_unchecked, stored_heads
+from fliplog.audit.mirror.source import Page, PlacedEvent, fetch_page
+from fliplog.audit.mirror.writing import EventWriter
 from fliplog.audit.tree.watch.remote import RemoteLog
 from fliplog.protocol.envelope import body_hash, log_hash
-from fliplog.protocol.partitions import partition_of
-from fliplog.runtime.private_files import private_sqlite_file
 
-_SCHEMA = """
-PRAGMA journal_mode=WAL;
-PRAGMA synchronous=NORMAL;
-CREATE TABLE IF NOT EXISTS new_events (
-    partition, position, stream_id, version, type, body, log_hash, prev_hash, is_linked
-);
-CREATE TABLE IF NOT EXISTS new_leaves (number INTEGER PRIMARY KEY, stream_id, version, digest);
-CREATE TABLE IF NOT EXISTS progress (bookmark, last_row);
-DELETE FROM new_events WHERE rowid > coalesce((SELECT last_row FROM progress), 0);
-DELETE FROM new_leaves;
-"""
+_T = TypeVar("_T")
 
-
-class _Header(msgspec.Struct, gc=False, rename="camel"):
-    stream_id: str
-    version: Annotated[int, msgspec.Meta(ge=1, lt=2**31)]
-    type: str
-    prev_hash: str | None
-
-
-_read_header = msgspec.json.Decoder(_Header).decode
+_PAGES_PER_SAVE = 20
+_SAVE_AFTER_IDLE_SECONDS = 0.1
 
 
 class Download:
     """The events from a bookmark up to the `target` heads, with running hashes worked out here.
 
-    An event `is_linked` if it begins its stream, or directly follows the event that its `prevHash`
-    names. Most do, and the others are looked up when the download is checked.
+    The bookmark may lie before events that the copy holds. Those are only hashed again, and `fork`
+    is the place where they first turned out to differ.
+
+    Nothing is committed unless the download `is_first`. No command reads a copy until its first
+    run is accepted, so that run commits as it goes, and the next one resumes it if it is cut off.
     """
 
-    def __init__(self, path: Path, start: Bookmark, target: Heads) -> None:
-        self.path, self._target = path, [position for position, _ in target]
-        self._db = sqlite3.connect(private_sqlite_file(str(path)), check_same_thread=False)
-        self._db.executescript(_SCHEMA)
-        saved = self._db.execute("SELECT bookmark FROM progress").fetchone()
-        self.bookmark = msgspec.json.decode(saved[0], type=Bookmark) if saved else start
-        self.heads = list(self.bookmark.heads)
-        self._last: dict[int, tuple[str, int, str]] = {}
-        self._has_overshot = False
-
-    def close(self) -> None:
-        self._db.close()
+    def __init__(
+        self, connection: Connection, start: Bookmark, target: Heads, is_first: bool
+    ) -> None:
+        self._connection, self._is_first = connection, is_first
+        self._target, self._held = [position for position, _ in target], stored_heads(connection)
+        self.bookmark, self.heads = start, list(start.heads)
+        self.fork: tuple[int, int] | None = None
+        self.writer = EventWriter(connection, len(target))
+        self._has_overshot, self._unsaved_pages = False, 0
 
     async def fetch_events(self, log: RemoteLog, progress: Callable[[str, int, int], None]) -> None:
         """Read up to the target. The arena makes each page while the one before it is stored."""
+        if any(held > end for (held, _), end in zip(self._held, self._target, strict=True)):
+            raise MirrorError("shrunk", "It no longer has the events that were copied.")
         total, fruitless = self._remaining(), 0
         if not total:
-            return
+            return None
         page = await fetch_page(log, self.bookmark.cursor)
         while True:
             following = asyncio.create_task(fetch_page(log, page.next))
             try:
-                added = await asyncio.to_thread(self._add, page)
+                added = await _in_thread(self._add, page)
                 progress("Events", added, total)
                 if not self._remaining():
-                    return
+                    return await _in_thread(self._save)
                 # Partitions take turns, so each comes up within this many pages.
                 fruitless = 0 if added else fruitless + 1
                 if not page.events or fruitless > len(self.heads):
                     raise self._cut_short()
+                await asyncio.wait([following], timeout=_SAVE_AFTER_IDLE_SECONDS)
+                if not following.done() or following.exception():
+                    await _in_thread(self._save)
                 page = await following
             finally:
                 following.cancel()
                 await asyncio.gather(following, return_exceptions=True)
-
-    async def fetch_leaves(self, log: RemoteLog, held: int, size: int) -> None:
-        """Read the leaves of a tree of `size` that follow the `held` ones."""
-        for index in range(held // WIDTH, -(-size // WIDTH) if size > held else 0):
-            leaves = await fetch_leaves(log, Tile(0, index, width_in(size, 0, index)))
-            with self._db:
-                new = [leaf for leaf in leaves if leaf.number >= held]
-                self._db.executemany("INSERT INTO new_leaves VALUES (?, ?, ?, ?)", new)
 
     def _remaining(self) -> int:
         return sum(max(0, end - at) for end, (at, _) in zip(self._target, self.heads, strict=True))
@@ -104,59 +78,62 @@ class Download:
 
     def _add(self, page: Page) -> int:
         """Store a page's events as far as they are signed, and count those."""
-        rows = []
+        by_partition: dict[int, list[PlacedEvent]] = defaultdict(list)
         for event in page.events:
-            if not 0 <= event.partition < len(self.heads):
-                raise MirrorError("bad_page", f"The log has no partition {event.partition}.")
-            reached = self.heads[event.partition][0]
-            if reached >= self._target[event.partition]:
+            by_partition[event.partition].append(event)
+        remaining = self._remaining()
+        for partition, events in by_partition.items():
+            if not 0 <= partition < len(self.heads):
+                raise MirrorError("bad_page", f"The log has no partition {partition}.")
+            self._add_to_partition(partition, events)
+        added = remaining - self._remaining()
+        if added and not self._has_overshot:
+            self.bookmark = Bookmark(page.next, list(self.heads))
+        self._unsaved_pages += 1
+        if self._unsaved_pages >= _PAGES_PER_SAVE:
+            self._save()
+        return added
+
+    def _add_to_partition(self, partition: int, events: list[PlacedEvent]) -> None:
+        (position, running), end = self.heads[partition], self._target[partition]
+        held, held_hash = self._held[partition]
+        for event in events:
+            if position >= end:
                 self._has_overshot = True
-            elif event.position != reached + 1:
-                raise _out_of_place(page, event, reached + 1)
-            else:
-                rows.append(self._chain(event))
-        with self._db:
-            self._db.executemany("INSERT INTO new_events VALUES (?,?,?,?,?,?,?,?,?)", rows)
-            if rows and not self._has_overshot:
-                self.bookmark = Bookmark(page.next, list(self.heads))
-                self._db.execute(
-                    "REPLACE INTO progress (rowid, bookmark, last_row) "
-                    "SELECT 1, ?, max(rowid) FROM new_events",
-                    [msgspec.json.encode(self.bookmark)],
-                )
-        return len(rows)
-
-    def _chain(self, event: PlacedEvent) -> tuple[object, ...]:
-        """Move a partition's head on by one event, and give that event's row."""
-        partition, position, body = event.partition, event.position, event.body.encode()
-        try:
-            header = _read_header(body)
-        except (ValueError, RecursionError) as error:
-            cause = f"What stands at {place(partition, position)} is no event: {error}."
-            raise MirrorError("altered", cause) from None
-        stream_id, version, previous = header.stream_id, header.version, header.prev_hash
-        is_linked = self._last.get(partition) == (stream_id, version - 1, previous)
-        if not is_linked and partition_of(stream_id, len(self.heads)) != partition:
-            cause = f"The event at {place(partition, position)} belongs in another partition."
-            raise MirrorError("altered", cause)
-        is_linked |= version == 1 and previous is None
-        digest = body_hash(body)
-        running = log_hash(self.heads[partition][1], digest)
+                break
+            position += 1
+            if event.position != position:
+                raise _out_of_place(events, event, position)
+            body = event.body.encode()
+            digest = body_hash(body)
+            running = log_hash(running, digest)
+            if position > held and not self.fork:
+                self.writer.add(event, body, digest, running)
+            elif position == held and running != held_hash:
+                self.fork = self.fork or (partition, position)
         self.heads[partition] = position, running
-        self._last[partition] = stream_id, version, digest.hex()
-        stored = partition, position, stream_id, version, header.type, event.body, running
-        return *stored, previous, is_linked
+
+    def _save(self) -> None:
+        self._unsaved_pages = 0
+        if self.fork:
+            return
+        self.writer.flush(list(map(max, self.heads, self._held)))
+        if self._is_first:
+            save_unchecked(self._connection, self.bookmark)
+            self._connection.commit()
 
 
-def discard(path: Path) -> None:
-    """Delete a download."""
-    for suffix in ("-wal", "-shm", ""):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+async def _in_thread(work: Callable[..., _T], *args: object) -> _T:
+    """Run work on a thread. Even if cancelled, wait for it, since it is using the connection."""
+    job = asyncio.ensure_future(asyncio.to_thread(work, *args))
+    try:
+        return await asyncio.shield(job)
+    finally:
+        await asyncio.gather(job, return_exceptions=True)
 
 
-def _out_of_place(page: Page, event: PlacedEvent, due: int) -> MirrorError:
+def _out_of_place(events: list[PlacedEvent], event: PlacedEvent, due: int) -> MirrorError:
     where = place(event.partition, due)
-    is_later = any((e.partition, e.position) == (event.partition, due) for e in page.events)
-    if is_later or event.position < due:
+    if event.position < due or any(other.position == due for other in events):
         return MirrorError("reordered", f"Position {event.position} came where {where} was due.")
     return MirrorError("missing", f"The server left out {where}.")

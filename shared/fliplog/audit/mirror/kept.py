@@ -1,7 +1,7 @@
 """What a mirror keeps beside the log: the arena's signatures, and where to go on reading."""
 
 import msgspec
-from sqlalchemy import Connection
+from sqlalchemy import Connection, delete
 
 from fliplog.audit import queries as audit
 from fliplog.audit.log_checkpoint import LogCheckpoint
@@ -15,6 +15,7 @@ from fliplog.store.queries import identity
 from fliplog.store.upsert import upsert
 
 _NAME = "mirror"
+_UNCHECKED = "mirror_download"
 
 Heads = list[tuple[int, bytes]]
 """Each partition's last position, and its running hash there."""
@@ -66,6 +67,21 @@ def read_signed(connection: Connection) -> SignedHeads:
 
 def save_kept(connection: Connection, kept: Kept) -> None:
     upsert(connection, tables.meta, [(_NAME, msgspec.json.encode(kept).decode())])
+    connection.execute(delete(tables.meta).filter_by(name=_UNCHECKED))
+
+
+def find_unchecked(connection: Connection) -> Bookmark | None:
+    """How far a first run had come when it was cut off."""
+    stored = identity.read_meta(connection).get(_UNCHECKED)
+    return msgspec.json.decode(stored, type=Bookmark) if stored else None
+
+
+def save_unchecked(connection: Connection, bookmark: Bookmark) -> None:
+    upsert(connection, tables.meta, [(_UNCHECKED, msgspec.json.encode(bookmark).decode())])
+
+
+def stored_heads(connection: Connection) -> Heads:
+    return [(head.position, head.log_hash) for head in audit.partition_heads(connection).values()]
 
 
 def check_signed(connection: Connection) -> tuple[LogCheckpoint, list[Fault]]:

@@ -1,8 +1,7 @@
 """One run of a mirror: fetch the signed heads, download up to them, check, and accept."""
 
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -10,20 +9,16 @@ from typing import Literal
 import msgspec
 
 from fliplog.audit.mirror.accepting import accept
-from fliplog.audit.mirror.download import Download, discard
+from fliplog.audit.mirror.download import Download
 from fliplog.audit.mirror.faults import CONFLICTS, FaultKind, MirrorError, place
-from fliplog.audit.mirror.folder import open_mirror
-from fliplog.audit.mirror.kept import Bookmark, Kept, SignedHeads, find_kept
+from fliplog.audit.mirror.folder import open_mirror, start_afresh
+from fliplog.audit.mirror.kept import Bookmark, SignedHeads, find_kept, find_unchecked
 from fliplog.audit.mirror.source import fetch_signed
 from fliplog.audit.tree.watch.check import root_at
 from fliplog.audit.tree.watch.remote import BadTilesError, RemoteLog, UnreachableError
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.errors import UsageError
-from fliplog.projections.follow import catch_up
 from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.runtime.output_files import replacing
-
-DOWNLOAD_FILE = "unchecked.db"
 
 _HEADLINES: dict[FaultKind, str] = {
     "altered": "An event was altered. ",
@@ -72,8 +67,6 @@ async def update_mirror(
         return _failure("bad_tiles", f"The server's tiles are bad: {error}.")
     except UnreachableError as error:
         return _failure("unreachable", f"Cannot reach the log: {error}.")
-    except sqlite3.Error as error:
-        raise UsageError(f"Cannot use {folder / DOWNLOAD_FILE}: {error}.") from None
 
 
 class _StaleDownloadError(Exception):
@@ -83,31 +76,26 @@ class _StaleDownloadError(Exception):
 async def _update(
     log: RemoteLog, folder: Path, served: SignedHeads, is_key_given: bool, progress: _Progress
 ) -> MirrorReport:
-    path = folder / DOWNLOAD_FILE
-    async with open_mirror(folder, served.checkpoint) as store:
-        kept, is_resumed = await store.read(find_kept), path.exists()
+    async with open_mirror(folder, served.checkpoint) as connection:
+        kept, unchecked = find_kept(connection), find_unchecked(connection)
         if kept and not is_key_given:
             _check_key(served, kept.signed.checkpoint.key)
-        start = kept.bookmark if kept else Bookmark(None, [(0, FIRST_LOG_HASH)] * len(served.heads))
+        beginning = Bookmark(None, [(0, FIRST_LOG_HASH)] * len(served.heads))
+        start = kept.bookmark if kept else unchecked or beginning
         try:
             if kept:
                 await _check_extends(log, kept.signed, served)
-            with closing(Download(path, start, served.heads)) as download:
-                await download.fetch_events(log, progress)
-                held = kept.signed.tree.size if kept else 0
-                await download.fetch_leaves(log, held, served.tree.size)
-            pending = await store.write(
-                accept, path, download.heads, Kept(served, download.bookmark)
-            )
+            download = Download(connection, start, served.heads, is_first=not kept)
+            await download.fetch_events(log, progress)
+            pending = await accept(connection, log, download, served)
         except MirrorError as error:
-            discard(path)
-            if is_resumed:
-                raise _StaleDownloadError from None
-            if kept and error.kind in CONFLICTS:
+            if not kept:
+                start_afresh(connection, folder, served.checkpoint)
+                if unchecked:
+                    raise _StaleDownloadError from None
+            elif error.kind in CONFLICTS:
                 raise _with_evidence(error, folder, kept.signed, served) from None
             raise
-        discard(path)
-        await catch_up(store)
     return _success(kept.signed if kept else None, served, pending, is_key_given)
 
 

@@ -1,7 +1,7 @@
 """Looking up many rows by their keys in one statement, on either store."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, text
@@ -15,12 +15,18 @@ def for_each(
         return []
     if on_sqlite(connection):
         query = f"SELECT {columns} FROM json_each(:keys) AS k CROSS JOIN {table} AS e WHERE {where}"
-        return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
-    query = (
-        "SELECT found.* FROM json_array_elements(CAST(:keys AS json)) AS k (value), "
-        f"LATERAL (SELECT {columns} FROM {table} AS e WHERE {where} OFFSET 0) AS found"
-    )
-    return connection.execute(text(query), {"keys": json.dumps(keys)}).all()
+    else:
+        query = (
+            "SELECT found.* FROM json_array_elements(CAST(:keys AS json)) AS k (value), "
+            f"LATERAL (SELECT {columns} FROM {table} AS e WHERE {where} OFFSET 0) AS found"
+        )
+    return plain_rows(connection, query, {"keys": json.dumps(keys)})
+
+
+def plain_rows(connection: Connection, query: str, values: Mapping[str, object]) -> Sequence[Any]:
+    """A query's rows as the driver gives them. SQLAlchemy's own cost as much again to make."""
+    with connection.execute(text(query), values) as result:
+        return result.cursor.fetchall()
 
 
 def events_at(

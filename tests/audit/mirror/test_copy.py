@@ -1,6 +1,7 @@
 """A mirror reads as its arena does, and cannot be changed."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 
@@ -94,6 +95,7 @@ async def test_a_served_mirror_shows_pages_and_proofs_and_changes_nothing(arena,
     copy, cup = tmp_path / "copy", await create(arena, "alice", "bob")
     await play_out(arena, cup)
     ended, live = await finished_match(arena), await arena.match("greedy", "random")
+    season = await open_season(arena)
     async with arena.running("gateway") as url:
         key = (await mirror(url, copy))["key"]
     before, settings = contents(copy), Settings(home=copy, database_url=None, secret=None)
@@ -109,6 +111,16 @@ async def test_a_served_mirror_shows_pages_and_proofs_and_changes_nothing(arena,
             f"/matches/{ended}",
             f"/matches/{live}",
             f"/tournaments/{cup}",
+            f"/tournaments/{season}",
+            "/tournaments",
+        ):
+            shown = await client.get(path)
+            assert (shown.status_code, "This is a read-only copy" in shown.text) == (200, True)
+            assert not re.search('href="/(signin|join|play|guide)', shown.text), path
+        for path in ("/signin", "/join", "/play", "/guide", "/llms.txt", "/operator"):
+            refused = await client.get(path, follow_redirects=True)
+            assert (refused.status_code, "This is a mirror" in refused.text) == (403, True), path
+        for path in (
             f"/v1/matches/{ended}/analysis?wait=50",
             f"/v1/tournaments/{cup}/proof",
             "/v1/checkpoint/key",
@@ -125,6 +137,18 @@ async def test_a_served_mirror_shows_pages_and_proofs_and_changes_nothing(arena,
         assert f"{url}/ is not a proof" in (await run(*verify, f"{url}/", exits=1)).err
         assert (await mirror(url, tmp_path / "second", "--public-key", key))["ok"]
     assert contents(copy) == before
+
+
+@pytest.mark.slow
+async def test_the_status_of_a_copy_misses_no_service(arena, tmp_path):
+    await create(arena, "alice", "bob")
+    await play(arena, await arena.match(), moves=2)
+    async with arena.running("gateway") as url:
+        events = (await mirror(url, tmp_path))["events"]
+    shown = (await on_copy(tmp_path, "status")).out
+    assert "This is a mirror" in shown and f"{events} events" in shown
+    found = (await on_copy(tmp_path, "status", "--json")).json()
+    assert (found["problems"], found["isMirror"], found["figures"]["openTurns"]) == ([], True, 1)
 
 
 async def test_verify_notices_a_copy_that_was_changed_afterwards(arena, tmp_path):

@@ -42,7 +42,11 @@ async def _read_status() -> Status:
 
 
 def _show(found: Status) -> None:
-    if found.services:
+    if found.is_mirror and (figures := found.figures):
+        print("This is a mirror: a read-only copy of another arena's log. It needs no services.")
+        leaves = plural(figures.tree_leaves, "leaf", "leaves")
+        print(f"It has {plural(figures.events, 'event')} and {leaves}.")
+    elif found.services:
         rows = [(each.name, each.state, _ago(each.heartbeat_age_ms)) for each in found.services]
         print_table(("Service", "State", "Heartbeat"), rows)
         print()

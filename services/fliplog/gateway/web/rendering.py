@@ -65,6 +65,7 @@ def _render(request: RequestContext, template: str, values: dict[str, Any]) -> I
     return html.generate(
         values,
         me=request.signed_in,
+        is_mirror=request.gateway.identity.is_mirror,
         key=form_key(request),
         path=request.url.path,
         notices=notices_of(request),

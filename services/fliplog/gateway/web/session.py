@@ -15,6 +15,7 @@ from starlette.datastructures import FormData
 from fliplog.domain import instants
 from fliplog.domain.agent import Agent
 from fliplog.domain.commands import SignOut
+from fliplog.errors import ReadOnlyError
 from fliplog.features.tournaments.season.entering import MAX_UPLOAD_BYTES
 from fliplog.gateway.http.parameters import KEY_PATTERN
 from fliplog.gateway.http.problems import ProblemError
@@ -28,6 +29,8 @@ MAX_FORM_BYTES = 8192
 """Holds the longest reason in any script, at up to twelve bytes a character."""
 MAX_FORM_FIELDS = 32
 MAX_FORM_FILES = 50
+_WAYS_TO_PLAY = ("/signin", "/join", "/play", "/guide", "/llms.txt")
+"""The pages that lead to playing here, which a mirror does not have."""
 _SESSIONLESS_FORMS = ("/signin", "/join")
 """The pages whose forms need no session."""
 _SELF_CHECKING_FORMS = ("/account",)
@@ -45,6 +48,8 @@ class PageRoute(GatewayRoute):
 
     async def admit(self, request: RequestContext) -> None:
         gateway = request.gateway
+        if gateway.identity.is_mirror and self.path in _WAYS_TO_PLAY:
+            raise ProblemError("forbidden", str(ReadOnlyError()))
         agent = await gateway.authenticator.by_session(request.cookies.get(COOKIE, ""))
         request.identify(agent, signatures.token_of(gateway.secret, agent) if agent else "")
         if request.method != "POST":

@@ -19,7 +19,7 @@ from fliplog.projections import left_out
 from fliplog.queue.contract import TopicFault
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store, write_on_exit
-from fliplog.store.queries import instances, projections, tree
+from fliplog.store.queries import identity, instances, projections, tree
 from fliplog.store.queries.heartbeats import silences
 from fliplog.store.queries.instances import SILENT_MS, Instance
 from fliplog.store.queries.turns import count_open
@@ -94,6 +94,7 @@ class Status(JsonStruct, frozen=True):
     services: Sequence[ServiceStatus] = ()
     figures: Figures | None = None
     consumer_lag: dict[str, int] | None = None
+    is_mirror: bool = False
 
 
 class _Snapshot(NamedTuple):
@@ -107,6 +108,7 @@ class _Snapshot(NamedTuple):
     unattended: set[str]
     has_hosted_games: bool
     figures: Figures
+    is_mirror: bool
     skews_ms: dict[str, int]
     a_left_out_stream: str | None
 
@@ -158,10 +160,11 @@ async def survey(
             problems.append(Problem("log_rolled_back", rollback.cause, rollback.ADVICE))
         if on_kafka or any(service.state == "up" for service in services):
             problems += _stopped_services(services, on_kafka)
-        else:
+        elif not snapshot.is_mirror:
             problems.append(await _no_server_problem(store))
         problems += [*_backlog_problems(snapshot, waiting or {}), *_clock_problems(snapshot)]
-    return Status(not problems, problems, services, figures, waiting)
+    is_mirror = not isinstance(snapshot, str) and snapshot.is_mirror
+    return Status(not problems, problems, services, figures, waiting, is_mirror)
 
 
 async def leave(store: Store, instance: Instance) -> None:
@@ -218,6 +221,7 @@ def _read_snapshot(connection: Connection) -> _Snapshot:
             tree_lag=sum(at.appended - at.taken for at in tree.progress(connection).values()),
             left_out_streams=left_out_streams,
         ),
+        identity.read(connection).is_mirror,
         skews(connection, at),
         a_left_out_stream,
     )
@@ -230,6 +234,8 @@ def _is_announced(connection: Connection, service: str, at: int) -> bool:
 
 
 def _service_status(name: str, snapshot: _Snapshot, on_kafka: bool) -> ServiceStatus:
+    if snapshot.is_mirror:
+        return ServiceStatus(name, "unused", None)
     age = snapshot.silent_ms.get(name)
     state: State = "up" if age is not None and age <= SILENT_MS else "down"
     if name == "gateway":
@@ -287,7 +293,9 @@ def _backlog_problems(snapshot: _Snapshot, waiting: Mapping[str, int]) -> Iterat
             "streams_left_out",
             f"The projector left out {count:,} of the log's streams, such as "
             f"{snapshot.a_left_out_stream}, so lists, ratings or turns are missing",
-            "Its log has each cause. Run: fliplog rebuild",
+            "Run: fliplog audit verify"
+            if snapshot.is_mirror
+            else "Its log has each cause. Run: fliplog rebuild",
         )
     for group, count in waiting.items():
         if count > MAX_BACKLOG:

@@ -215,8 +215,7 @@ def _check_subject(stream_id: str, is_tournament: bool, expected: Subject | None
 
 def _referee(stream: IncludedStream, kind: type[_State]) -> _State:
     referee, report = Referee(stream.stream_id), Report()
-    for event, text in zip(stream.events, stream.texts, strict=True):
-        referee.follow(event, text.encode())
+    referee.follow_all(stream.events, stream.digests)
     referee.finish(report)
     if not report.ok:
         raise RefusedError(*report.faults)

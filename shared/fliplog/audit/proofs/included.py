@@ -26,11 +26,12 @@ class RefusedError(Exception):
 
 
 class IncludedStream(NamedTuple):
-    """A stream whose events form one chain up to a leaf of the signed tree, and their texts."""
+    """A stream whose events form one chain up to a leaf of the signed tree."""
 
     stream_id: str
     events: Sequence[Envelope[Event]]
     texts: Sequence[str]
+    digests: Sequence[bytes]
 
 
 class IncludedStreams:
@@ -70,9 +71,9 @@ class IncludedStreams:
         if self._kept_bytes + _decoded_bytes(stream.events) > MAX_EVENT_MEMORY_BYTES:
             cause = f"its events could take over {MAX_EVENT_MEMORY_BYTES >> 20} MiB of memory"
             raise RefusedError(Fault("proof", cause, stream.stream_id[:200]))
-        events, digest = _read_chain(stream)
-        _check_inclusion(stream, digest, self._head)
-        return IncludedStream(stream.stream_id, events, stream.events)
+        events, digests = _read_chain(stream)
+        _check_inclusion(stream, digests[-1], self._head)
+        return IncludedStream(stream.stream_id, events, stream.events, digests)
 
     def _wrong_layout(self, undue: ProvenStream | None) -> RefusedError:
         """Name all that is wrong with the list of streams, from the ids of those that are left."""
@@ -89,9 +90,9 @@ def _decoded_bytes(texts: Sequence[str]) -> int:
     return 4 * sum(map(len, texts)) + 80 * sum(map(str.count, texts, repeat(",")))
 
 
-def _read_chain(stream: ProvenStream) -> tuple[list[Envelope[Event]], bytes]:
-    """Decode events that must each follow the one before. Gives them, and the last one's hash."""
-    stream_id, events, digest = stream.stream_id, [], b""
+def _read_chain(stream: ProvenStream) -> tuple[list[Envelope[Event]], list[bytes]]:
+    """Decode events that must each follow the one before. Gives them, and their hashes."""
+    stream_id, events, digests = stream.stream_id, [], list[bytes]()
     for version, body in enumerate(map(str.encode, stream.events), 1):
         event = try_read(body)
         if isinstance(event, UnreadableEventError):
@@ -99,12 +100,12 @@ def _read_chain(stream: ProvenStream) -> tuple[list[Envelope[Event]], bytes]:
         if event.stream_id != stream_id or event.version != version:
             cause = f"version {event.version} of {event.stream_id[:200]} stands in its place"
             raise RefusedError(Fault("position", cause, stream_id, version))
-        if event.prev_hash != (digest.hex() or None):
+        if event.prev_hash != (digests[-1].hex() if digests else None):
             cause = "its prevHash is not the hash of the event before it: one of them was changed"
             raise RefusedError(Fault("hash", cause, stream_id, version))
         events.append(event)
-        digest = body_hash(body)
-    return events, digest
+        digests.append(body_hash(body))
+    return events, digests
 
 
 def _check_inclusion(stream: ProvenStream, digest: bytes, head: TreeHead) -> None:

@@ -119,7 +119,7 @@ async def match_page(
         mover = seat if number == last and seat == final.to_move else None
         return _cells(played[number].match, seen_by, mover, _better_move(analysis, number))
 
-    cells = board_at(turn)
+    cells, visitor = board_at(turn), request.signed_in and request.signed_in.agent_id
     if stepped_from is not None:
         cells = _changed_cells(board_at(min(stepped_from, last)), cells)
         lines = [line for line in lines if line.turn in (stepped_from, turn)]
@@ -129,7 +129,7 @@ async def match_page(
         match_id=match_id,
         created_at=played[0].events[0].at,
         version=version,
-        digest=_digest(version, seat, seen_by, analysis, summaries),
+        digest=_digest(version, visitor, seen_by, analysis, summaries),
         stepped_from=stepped_from,
         final=final,
         shown=shown,

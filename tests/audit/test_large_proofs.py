@@ -7,6 +7,7 @@ import resource
 import subprocess
 import tracemalloc
 from contextlib import asynccontextmanager
+from functools import partial
 from io import StringIO
 from itertools import pairwise
 
@@ -98,17 +99,31 @@ async def test_a_proof_is_made_in_slices_and_stays_sound_while_the_log_grows(are
         slices.append(None)
         yield
 
-    stream = await prove(arena.store, arena.database.identity, prover.key, subject, None, throttled)
+    proving = partial(prove, arena.store, arena.database.identity, prover.key, subject, None)
+    read_ahead = [chunk async for chunk in await proving(ahead=3)]
+    stream = await proving(throttled)
     chunks = [await anext(stream)]
     last_match = (await arena.state(subject)).sheet.at(120).match_id
     await arena.order(AnnulMatch("After the proof began"), last_match)
     await wait_for_tree(arena.store, None)
     chunks += [chunk async for chunk in stream]
 
+    assert chunks == read_ahead
     assert max(chunk.count(b"prevHash") for chunk in chunks) <= EVENTS_PER_CHUNK
     assert len(slices) > len(await arena.events(subject)) / EVENTS_PER_SLICE > 1
     report = prover.check(json.loads(b"".join(chunks)))
     assert report.ok and [match.annulment for match in report.matches] == [None] * 120
+
+
+@both_stores
+async def test_a_proof_is_ascii_whatever_text_its_events_have(arena):
+    prover, reason = await prover_of(arena), 'Ibáñez said "😀" \\ 語'
+    match_id = await arena.match()
+    await arena.attempt("alice", Resign(), match_id)
+    await arena.order(AnnulMatch(reason), match_id)
+    text = await prover.text(match_id)
+    assert text.isascii()
+    assert prover.check(json.loads(text)).matches[0].annulment.reason == reason
 
 
 async def test_a_proof_leaves_out_an_agents_later_keys_and_tokens(arena):

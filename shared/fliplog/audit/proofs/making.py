@@ -1,5 +1,7 @@
 """Making the proof of a match or a tournament, chunk by chunk, in a fixed amount of memory."""
 
+import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import nullcontext
 
@@ -19,7 +21,7 @@ from fliplog.audit.proofs.contents import (
 )
 from fliplog.audit.tree import tree_head
 from fliplog.audit.tree.growth import wait_for_tree
-from fliplog.audit.tree.reading import PathFinder, inclusion
+from fliplog.audit.tree.reading import PathFinder, Paths, inclusion
 from fliplog.errors import UnavailableError
 from fliplog.protocol.envelope import read_event
 from fliplog.store.contract import Store
@@ -41,6 +43,7 @@ async def prove(
     subject: str,
     seconds: float | None,
     throttled: Throttled = nullcontext,
+    ahead: int = 0,
 ) -> AsyncGenerator[bytes]:
     """The proof of an existing match's or tournament's stream, as chunks of bytes.
 
@@ -52,6 +55,7 @@ async def prove(
       runs within `throttled()`. The wait for the results tree, of `seconds` at most, does not.
     - Each step of the generator is one slice, and does not use `throttled`. Nothing is made ahead,
       so a generator that is never started, as for a HEAD, or that is left unread, costs nothing.
+      A caller that need not spare the database may have it read some chunks `ahead`, side by side.
 
     A mirror has no `key`, and uses the tree head that its arena signed.
     """
@@ -64,30 +68,42 @@ async def prove(
     async with throttled():
         if key is None:
             signed = await store.read(read_signed)
-            return _chunks(store, signed.tree_head, contents, signed.tree.size)
+            return _chunks(store, signed.tree_head, contents, signed.tree.size, ahead)
         size, root, _ = await inclusion(store, ())
     head = tree_head.TreeHead(tree_head.origin_of(identity.log_id, identity.epoch), size, root)
-    return _chunks(store, tree_head.sign(head, key), contents, size)
+    return _chunks(store, tree_head.sign(head, key), contents, size, ahead)
 
 
 async def _chunks(
-    store: Store, signed_head: str, contents: ProofContents, size: int
+    store: Store, signed_head: str, contents: ProofContents, size: int, ahead: int
 ) -> AsyncGenerator[bytes]:
     """The proof's text, with every path in the tree as it was at this `size`."""
     yield format.opening(signed_head)
-    finder = PathFinder(size)
-    async for leaves in _leaves(store, contents, size):
-        paths = await store.read(finder.paths, leaves)
-        for stretches in _slices(leaves):
-            arrays, parts = await store.read(log.bodies_as_json, stretches), []
-            for (stream_id, first, last), array in zip(stretches, arrays, strict=True):
-                is_subject = stream_id == contents.subject.stream_id
-                parts.append(format.stream_opening(stream_id, is_subject) if first == 1 else b",")
-                parts.append(format.event_texts(array))
-                if (stream_id, last) in paths:
-                    parts.append(format.stream_closing(*paths[stream_id, last]))
-            yield b"".join(parts)
+    finder, under_way = PathFinder(size), deque[asyncio.Task[bytes]]()
+    try:
+        async for leaves in _leaves(store, contents, size):
+            paths = await store.read(finder.paths, leaves)
+            for stretches in _slices(leaves):
+                chunk = _chunk(store, contents.subject.stream_id, stretches, paths)
+                under_way.append(asyncio.create_task(chunk))
+                if len(under_way) > ahead:
+                    yield await under_way.popleft()
+        while under_way:
+            yield await under_way.popleft()
+    finally:
+        await asyncio.gather(*under_way, return_exceptions=True)
     yield format.CLOSING
+
+
+async def _chunk(store: Store, subject: str, stretches: Sequence[Stretch], paths: Paths) -> bytes:
+    """The text of these stretches, with any stream's opening or closing that falls in them."""
+    arrays, parts = await store.read(log.bodies_as_json, stretches), []
+    for (stream_id, first, last), array in zip(stretches, arrays, strict=True):
+        parts.append(format.stream_opening(stream_id, stream_id == subject) if first == 1 else b",")
+        parts.append(format.event_texts(array))
+        if (stream_id, last) in paths:
+            parts.append(format.stream_closing(*paths[stream_id, last]))
+    return b"".join(parts)
 
 
 async def _leaves(

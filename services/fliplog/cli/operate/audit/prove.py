@@ -1,6 +1,7 @@
 """`fliplog audit prove`: the proof of one result."""
 
 import sys
+from contextlib import aclosing
 from typing import Annotated
 
 import typer
@@ -14,6 +15,9 @@ from fliplog.domain.tournament.state import tournament_stream
 from fliplog.features.database import Database
 from fliplog.features.matches.ids import find_match_id
 from fliplog.features.tournaments.ids import find_tournament_id
+
+_AHEAD = 4
+"""How many chunks the database reads while one is written out."""
 
 
 def prove(
@@ -39,8 +43,10 @@ def prove(
         if not database.identity.is_mirror:
             # On Kafka the gateways share one key, which must not be made here by accident.
             key = await signing_key(store, database.settings, not database.settings.kafka)
-        async for piece in await making.prove(store, database.identity, key, subject, None):
-            size += sys.stdout.buffer.write(piece)
+        chunks = await making.prove(store, database.identity, key, subject, None, ahead=_AHEAD)
+        async with aclosing(chunks):
+            async for chunk in chunks:
+                size += sys.stdout.buffer.write(chunk)
         sys.stdout.flush()
         if size > MAX_PROOF_BYTES:
             limit = MAX_PROOF_BYTES >> 20

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple, TypeVar
 
 from fliplog.audit.proofs.format import ProvenStream, needed_streams
@@ -229,7 +230,7 @@ def _result_of(
     events: _Events, match: Match, entries: Mapping[tuple[str, int], PublicEntry]
 ) -> ProvenMatch:
     last, setup = events[-1], match.setup
-    ended = next((event for event in events if isinstance(event.data, MatchEnded)), None)
+    ended = next((event for event in reversed(events) if isinstance(event.data, MatchEnded)), None)
     if not (match.result and ended and isinstance(ended.data, MatchEnded)):
         raise RefusedError(Fault("proof", "the match has not ended", last.stream_id, last.version))
     annulment = None
@@ -243,6 +244,7 @@ def _result_of(
         if entries
         else {}
     )
+    moves = (event.data for event in events if isinstance(event.data, DiscPlaced))
     return ProvenMatch(
         match_id=last.stream_id,
         black=black,
@@ -250,7 +252,7 @@ def _result_of(
         size=setup.size,
         origin=setup.origin.kind,
         set_up=setup.start is not None,
-        opening_moves=sum(isinstance(e.data, DiscPlaced) and e.data.opening for e in events),
+        opening_moves=len(list(takewhile(lambda move: move.opening, moves))),
         ended_at=ended.at,
         result=match.result,
         lost_result=ended.data.lost_result,

@@ -16,6 +16,8 @@ from fliplog.protocol.envelope import Envelope, UnreadableEventError, body_hash
 
 MAX_EVENT_MEMORY_BYTES = 1536 << 20
 """What the events that are held at one time may take once decoded, by a cautious estimate."""
+_BYTES_PER_CHARACTER = 4
+_BYTES_PER_VALUE = 80
 
 
 class RefusedError(Exception):
@@ -68,7 +70,7 @@ class IncludedStreams:
         self._kept_bytes += _decoded_bytes(texts)
 
     def _read(self, stream: ProvenStream) -> IncludedStream:
-        if self._kept_bytes + _decoded_bytes(stream.events) > MAX_EVENT_MEMORY_BYTES:
+        if not _fits(stream.events, MAX_EVENT_MEMORY_BYTES - self._kept_bytes):
             cause = f"its events could take over {MAX_EVENT_MEMORY_BYTES >> 20} MiB of memory"
             raise RefusedError(Fault("proof", cause, stream.stream_id[:200]))
         events, digests = _read_chain(stream)
@@ -86,8 +88,14 @@ class IncludedStreams:
 
 
 def _decoded_bytes(texts: Sequence[str]) -> int:
-    """A character takes four bytes at most, and each value of the JSON about eighty besides."""
-    return 4 * sum(map(len, texts)) + 80 * sum(map(str.count, texts, repeat(",")))
+    values = sum(map(str.count, texts, repeat(",")))
+    return _BYTES_PER_CHARACTER * sum(map(len, texts)) + _BYTES_PER_VALUE * values
+
+
+def _fits(texts: Sequence[str], room: int) -> bool:
+    """Whether these events fit in `room` bytes. Short texts do, however many values they have."""
+    at_worst = (_BYTES_PER_CHARACTER + _BYTES_PER_VALUE) * sum(map(len, texts))
+    return at_worst <= room or _decoded_bytes(texts) <= room
 
 
 def _read_chain(stream: ProvenStream) -> tuple[list[Envelope[Event]], list[bytes]]:

@@ -143,6 +143,8 @@ def return_address(request: Request) -> str:
             _, _, path, query, _ = urlsplit(request.headers.get("referer", ""))
         except ValueError:
             return ""
+    # With `from`, a match's page has only what a script needs for one step.
+    query = "&".join(part for part in query.split("&") if not part.startswith("from="))
     if path in _SESSIONLESS_FORMS or (path, query) == ("/", ""):
         return ""
     return local_address(f"{path}?{query}" if query else path)

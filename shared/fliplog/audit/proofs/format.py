@@ -3,19 +3,17 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
-from fliplog.audit.saved import read_saved
 from fliplog.domain.agent import agent_stream
 from fliplog.domain.events import Event, GameStarted, MatchCreated, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.schedule import players_in
 from fliplog.rules.squares import MARKS
 
-MAX_PROOF_BYTES = 512 << 20
+MAX_PROOF_BYTES = 4 << 30
 CLOSING = b"\n]}\n"
 
 
@@ -28,11 +26,16 @@ class ProvenStream(JsonStruct, frozen=True, forbid_unknown_fields=True):
     path: list[str]
 
 
-class Proof(JsonStruct, frozen=True, forbid_unknown_fields=True):
-    """A signed tree head, as `checkpoint`, and streams in that tree: first the subject's."""
+class ProofHeading(JsonStruct, frozen=True, forbid_unknown_fields=True):
+    """What a proof has besides its streams."""
 
     format: Literal["fliplog-proof-1"]
     checkpoint: str
+
+
+class Proof(ProofHeading, frozen=True):
+    """A signed tree head, as `checkpoint`, and streams in that tree: first the subject's."""
+
     streams: Annotated[list[ProvenStream], msgspec.Meta(min_length=1)]
 
 
@@ -54,21 +57,22 @@ def opening(signed_head: str) -> bytes:
     return text.encode()
 
 
-def stream_opening(stream_id: str, is_first: bool) -> str:
+def stream_opening(stream_id: str, is_first: bool) -> bytes:
     """A stream's text before its first event. Each stream has a line of its own."""
-    return ("" if is_first else ",\n") + f'{{"streamId":{json.dumps(stream_id)},"events":['
+    separator = "" if is_first else ",\n"
+    return f'{separator}{{"streamId":{json.dumps(stream_id)},"events":['.encode()
 
 
-def event_texts(bodies: Iterable[str]) -> str:
-    return ",".join(map(json.dumps, bodies))
+def event_texts(array: bytes) -> bytes:
+    """The items of a JSON array of stored events, with all that is not ASCII escaped."""
+    if not array.isascii():
+        array = json.dumps(json.loads(array), separators=(",", ":")).encode()
+    return array[1:-1]
 
 
-def stream_closing(index: int, path: Iterable[bytes]) -> str:
-    return f'],"index":{index},"path":{json.dumps(encode_path(path), separators=(",", ":"))}}}'
-
-
-def read_proof(path: Path) -> Proof:
-    return read_saved(path, Proof, "a proof", MAX_PROOF_BYTES)
+def stream_closing(index: int, path: Iterable[bytes]) -> bytes:
+    # JSON has bytes in base64.
+    return b'],"index":%d,"path":%b}' % (index, msgspec.json.encode(list(path)))
 
 
 def encode_path(hashes: Iterable[bytes]) -> list[str]:

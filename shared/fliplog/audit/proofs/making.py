@@ -1,14 +1,16 @@
 """Making the proof of a match or a tournament, chunk by chunk, in a fixed amount of memory."""
 
+import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import nullcontext
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from sqlalchemy import Connection
 
 from fliplog.audit.mirror.kept import read_signed
 from fliplog.audit.proofs import format
 from fliplog.audit.proofs.contents import (
-    EVENTS_PER_SLICE,
     InPlayError,
     LastEvent,
     ProofContents,
@@ -19,7 +21,7 @@ from fliplog.audit.proofs.contents import (
 )
 from fliplog.audit.tree import tree_head
 from fliplog.audit.tree.growth import wait_for_tree
-from fliplog.audit.tree.reading import PathFinder, inclusion
+from fliplog.audit.tree.reading import PathFinder, Paths, inclusion
 from fliplog.errors import UnavailableError
 from fliplog.protocol.envelope import read_event
 from fliplog.store.contract import Store
@@ -29,7 +31,9 @@ from fliplog.store.queries.log import Stretch
 
 __all__ = ["InPlayError", "prove"]
 
-STREAMS_PER_SLICE = 20
+STREAMS_PER_SLICE = 100
+EVENTS_PER_CHUNK = 1000
+"""More than `EVENTS_PER_SLICE`, since these events are only copied, and not decoded."""
 
 
 async def prove(
@@ -39,10 +43,11 @@ async def prove(
     subject: str,
     seconds: float | None,
     throttled: Throttled = nullcontext,
+    ahead: int = 0,
 ) -> AsyncGenerator[bytes]:
     """The proof of an existing match's or tournament's stream, as chunks of bytes.
 
-    All work is done in slices of a few hundred events, and no database connection is held between
+    All work is done in slices of a few milliseconds, and no database connection is held between
     two slices. There are two stages, and the caller paces both:
 
     - Awaiting this call checks that there is a proof, so every refusal comes before the first
@@ -50,6 +55,7 @@ async def prove(
       runs within `throttled()`. The wait for the results tree, of `seconds` at most, does not.
     - Each step of the generator is one slice, and does not use `throttled`. Nothing is made ahead,
       so a generator that is never started, as for a HEAD, or that is left unread, costs nothing.
+      A caller that need not spare the database may have it read some chunks `ahead`, side by side.
 
     A mirror has no `key`, and uses the tree head that its arena signed.
     """
@@ -62,30 +68,42 @@ async def prove(
     async with throttled():
         if key is None:
             signed = await store.read(read_signed)
-            return _chunks(store, signed.tree_head, contents, signed.tree.size)
+            return _chunks(store, signed.tree_head, contents, signed.tree.size, ahead)
         size, root, _ = await inclusion(store, ())
     head = tree_head.TreeHead(tree_head.origin_of(identity.log_id, identity.epoch), size, root)
-    return _chunks(store, tree_head.sign(head, key), contents, size)
+    return _chunks(store, tree_head.sign(head, key), contents, size, ahead)
 
 
 async def _chunks(
-    store: Store, signed_head: str, contents: ProofContents, size: int
+    store: Store, signed_head: str, contents: ProofContents, size: int, ahead: int
 ) -> AsyncGenerator[bytes]:
     """The proof's text, with every path in the tree as it was at this `size`."""
     yield format.opening(signed_head)
-    finder = PathFinder(size)
-    async for leaves in _leaves(store, contents, size):
-        paths = await store.read(finder.paths, leaves)
-        for stretches in _slices(leaves):
-            bodies, parts = await store.read(log.bodies_of, stretches), []
-            for stream_id, first, last in stretches:
-                is_subject = stream_id == contents.subject.stream_id
-                parts.append(format.stream_opening(stream_id, is_subject) if first == 1 else ",")
-                parts.append(format.event_texts(bodies[stream_id]))
-                if (stream_id, last) in paths:
-                    parts.append(format.stream_closing(*paths[stream_id, last]))
-            yield "".join(parts).encode()
+    finder, under_way = PathFinder(size), deque[asyncio.Task[bytes]]()
+    try:
+        async for leaves in _leaves(store, contents, size):
+            paths = await store.read(finder.paths, leaves)
+            for stretches in _slices(leaves):
+                chunk = _chunk(store, contents.subject.stream_id, stretches, paths)
+                under_way.append(asyncio.create_task(chunk))
+                if len(under_way) > ahead:
+                    yield await under_way.popleft()
+        while under_way:
+            yield await under_way.popleft()
+    finally:
+        await asyncio.gather(*under_way, return_exceptions=True)
     yield format.CLOSING
+
+
+async def _chunk(store: Store, subject: str, stretches: Sequence[Stretch], paths: Paths) -> bytes:
+    """The text of these stretches, with any stream's opening or closing that falls in them."""
+    arrays, parts = await store.read(log.bodies_as_json, stretches), []
+    for (stream_id, first, last), array in zip(stretches, arrays, strict=True):
+        parts.append(format.stream_opening(stream_id, stream_id == subject) if first == 1 else b",")
+        parts.append(format.event_texts(array))
+        if (stream_id, last) in paths:
+            parts.append(format.stream_closing(*paths[stream_id, last]))
+    return b"".join(parts)
 
 
 async def _leaves(
@@ -96,20 +114,23 @@ async def _leaves(
     for first in range(0, len(known), STREAMS_PER_SLICE):
         yield known[first : first + STREAMS_PER_SLICE]
     for stretch in stretches_of(subject) if contents.is_tournament else ():
-        bodies = (await store.read(log.bodies_of, [stretch]))[subject.stream_id]
-        matches = started_matches(map(read_event, bodies))
-        for first in range(0, len(matches), STREAMS_PER_SLICE):
-            some = matches[first : first + STREAMS_PER_SLICE]
-            versions = await store.read(tree.last_versions, some, size)
-            yield [LastEvent(match_id, versions[match_id]) for match_id in some]
+        if leaves := await store.read(_last_leaves_of_games, stretch, size):
+            yield leaves
+
+
+def _last_leaves_of_games(connection: Connection, stretch: Stretch, size: int) -> list[LastEvent]:
+    """The last leaf of each match that is started in a stretch of a tournament's stream."""
+    matches = started_matches(map(read_event, log.bodies_of(connection, stretch)))
+    versions = tree.last_versions(connection, matches, size)
+    return [LastEvent(match_id, versions[match_id]) for match_id in matches]
 
 
 def _slices(leaves: Sequence[LastEvent]) -> Iterator[list[Stretch]]:
-    """These streams' events in order, as lists of stretches that each make one slice."""
+    """These streams' events in order, as lists of stretches that each make one chunk."""
     stretches, count = list[Stretch](), 0
-    for stretch in (each for leaf in leaves for each in stretches_of(leaf)):
+    for stretch in (each for leaf in leaves for each in stretches_of(leaf, EVENTS_PER_CHUNK)):
         length = stretch.last - stretch.first + 1
-        if count + length > EVENTS_PER_SLICE:
+        if count + length > EVENTS_PER_CHUNK:
             yield stretches
             stretches, count = [], 0
         stretches.append(stretch)

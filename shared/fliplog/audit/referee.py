@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from fliplog.audit import commands, creation, inference
 from fliplog.audit.report import Fault, FaultError, Report
-from fliplog.audit.runs import follow_run
 from fliplog.domain import dispatch, instants
 from fliplog.domain.commands import Command, unsigned
 from fliplog.domain.events import (
@@ -64,8 +63,6 @@ class Referee:
                 if event.version == 1 and isinstance(match := self.stream.state, Match):
                     self._begin(match)
                     done += self._follow_import(match, events, digests)
-                elif self._receipts is None:
-                    done += self._follow_run(events, digests, done)
         except (FaultError, *DAMAGE) as error:
             self.stop(error, self.stream.version + 1)
 
@@ -133,21 +130,6 @@ class Referee:
             ended=last.at if match.result else None,
         )
         return len(due)
-
-    def _follow_run(
-        self, events: Sequence[Envelope[Event]], digests: Sequence[bytes], first: int
-    ) -> int:
-        """Follow any ordinary moves that come next, and count them."""
-        if self._due or self._creation or not isinstance(self.stream.state, Match):
-            return 0
-        match, count = follow_run(self.stream.state, events, digests, first)
-        if count:
-            last, last_hash = events[first + count - 1], digests[first + count - 1].hex()
-            self._command = last.actor, last.command_id
-            self.stream = replace(
-                self.stream, state=match, version=last.version, last_hash=last_hash
-            )
-        return count
 
     def _judge(self, event: Envelope[Event]) -> None:
         data, match, key = event.data, self.stream.state, (event.actor, event.command_id)

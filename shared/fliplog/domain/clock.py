@@ -29,10 +29,6 @@ class Clock(JsonStruct, frozen=True, omit_defaults=True):
         ):
             raise ValueError("a clock's times run from 1 ms to 30 days")
 
-    def bank_after(self, bank_ms: int, charged_ms: int) -> int:
-        """What is in a player's bank after a move. Without `initial_ms` there is no bank."""
-        return bank_ms - charged_ms + self.increment_ms if self.initial_ms else bank_ms
-
     def allowance(self, bank_ms: int) -> int:
         """How long a player with this much in the bank may take over one move."""
         if self.initial_ms is None:

@@ -112,7 +112,7 @@ def evolve(match: Match, event: events.MatchEvent) -> Match:
 def _place(match: Match, placed: events.DiscPlaced) -> Match:
     mark, clock, banks = placed.mark, match.setup.clock, match.banks_ms
     if clock and clock.initial_ms and not placed.opening:
-        banks = {**banks, mark: clock.bank_after(banks[mark], placed.charged_ms)}
+        banks = {**banks, mark: banks[mark] - placed.charged_ms + clock.increment_ms}
     board = match.board.with_discs(mark, ((placed.row, placed.col), *placed.flipped))
     run = match.recent
     recent = (*run, placed) if run and run[0].mark == mark else (placed,)

@@ -65,7 +65,8 @@ REVOKE SELECT ON notes FROM fliplog_bot, fliplog_projector;
 -- Projections.
 GRANT UPDATE ON cursors TO fliplog_projector, fliplog_serve;
 GRANT INSERT ON left_out_streams TO fliplog_projector, fliplog_serve;
-GRANT INSERT, UPDATE ON agents, seeks, tournaments, matches TO fliplog_projector, fliplog_serve;
+GRANT INSERT, UPDATE ON agents, seeks, tournaments, matches, snapshots
+    TO fliplog_projector, fliplog_serve;
 GRANT INSERT, UPDATE, DELETE ON turns TO fliplog_projector, fliplog_serve;
 
 -- The results tree.

@@ -8,9 +8,17 @@ import choix
 import numpy as np
 import pytest
 
-from fliplog.features.leaderboard.ranking import percent, rank
-from fliplog.features.ratings import ELO, PRIOR_ELO, Posterior, fit
+from fliplog.features.leaderboard.ranking import percent
+from fliplog.features.ratings import ELO, PRIOR_ELO, Posterior, Scores, fit
 from fliplog.records.record import Record
+from tests.support.outcomes import rank
+
+
+def table(taken):
+    """The cross-table of the points that one of each pair took from the other."""
+    names = list({name: None for pair in taken for name in pair})
+    points = [[taken.get((one, other), 0) for other in names] for one in names]
+    return Scores(names, np.array(points, float))
 
 
 def expected(lead):
@@ -35,7 +43,7 @@ def test_the_intervals_cover_the_truth_about_95_times_in_100(players, games, spr
     for _ in range(3000 // players):
         truth = {f"p{n}": chance.gauss(0, spread) for n in range(players)}
         zero = truth[anchor] if anchor else np.mean(list(truth.values()))
-        ratings = fit(Counter(round_robin(truth, games, chance)), anchor)
+        ratings = fit(table(Counter(round_robin(truth, games, chance))), anchor)
         covered += [
             abs(r.elo - truth[p] + zero) <= r.margin for p, r in ratings.items() if p != anchor
         ]
@@ -45,7 +53,7 @@ def test_the_intervals_cover_the_truth_about_95_times_in_100(players, games, spr
 
 def test_the_fit_agrees_with_choix():
     games = round_robin({n: 60 * n for n in range(10)}, 10, Random(2))
-    ours = fit(Counter((str(a), str(b)) for a, b in games))
+    ours = fit(table(Counter((str(a), str(b)) for a, b in games)))
     elos = [ours[str(n)].elo for n in range(10)]
     with_our_prior = choix.opt_pairwise(10, games, alpha=(ELO / PRIOR_ELO) ** 2 / 2, tol=1e-10)
     assert elos == pytest.approx(ELO * with_our_prior, abs=0.01)
@@ -53,7 +61,7 @@ def test_the_fit_agrees_with_choix():
 
 
 def test_an_unbeaten_player_has_a_finite_rating_that_grows_with_its_wins():
-    few, many = (fit({("a", "b"): wins}, "b")["a"] for wins in (2, 50_000))
+    few, many = (fit(table({("a", "b"): wins}), "b")["a"] for wins in (2, 50_000))
     assert 0 < few.elo < many.elo < 3000
     assert max(few.margin, many.margin) < 2000
 
@@ -94,7 +102,7 @@ def test_the_chance_agrees_with_the_posterior_summed_over_a_grid():
     a, c = elos[:, None], elos + 1
     likelihood = expected(a) ** 24 * expected(-a) ** 18 * expected(-c) ** 30 * expected(c) ** 33
     weight = likelihood * np.exp(-(a**2 + c**2 - (a + c) ** 2 / 3) / (2 * PRIOR_ELO**2))
-    posterior = Posterior(scores, "c")
+    posterior = Posterior(table(scores), "c")
     for pair, better in ((("a", "b"), a > 0), (("a", "c"), a > c)):
         exact = (weight * better).sum() / weight.sum()
         assert posterior.lead(*pair).chance == pytest.approx(exact, abs=0.01)

@@ -11,6 +11,7 @@ import typer
 
 from fliplog.display.terminal import printable
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.runtime import numpy_threads
 
 COMMANDS = {
     "demo": ("play.demo:demo", "Play a match between two house bots, then replay it."),
@@ -84,6 +85,7 @@ def build_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    numpy_threads.use_one_thread()
     gc.set_threshold(50_000)  # Importing makes many objects, and hardly any garbage.
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):

@@ -47,15 +47,21 @@ def json_line(value: object) -> str:
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     heading, *lines = aligned(headings, rows)
     console().print(heading, style="bold")
-    for text in lines:
-        print(text)
+    sys.stdout.write("".join(f"{text}\n" for text in lines))
 
 
 def aligned(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """A table's lines. No cell is cut short, so that an id can always be copied."""
-    lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
-    widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
-    return [
-        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)).rstrip()
-        for line in lines
-    ]
+    columns = map(_padded, zip(headings, *rows, strict=True))
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+
+
+def _padded(column: Iterable[object]) -> list[str]:
+    """A column's cells as printable text, all of one width."""
+    cells = list(map(str, column))
+    if (text := "".join(cells)).isascii() and text.isprintable():
+        width = max(map(len, cells))
+        return [cell.ljust(width) for cell in cells]
+    cells = list(map(printable, cells))
+    width = max(map(cell_len, cells))
+    return [cell + " " * (width - cell_len(cell)) for cell in cells]

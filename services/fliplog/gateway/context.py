@@ -66,6 +66,7 @@ class GatewayContext:
             CostlyReads(activity, cache),
         )
         self.ledger.streams = ThrottledStreamCache(store, self.reads.gate)
+        self.ledger.shown_streams = ThrottledStreamCache(store, self.reads.gate)
         self.queries = Queries(self.ledger, life.stalls, self.limits.work_rate)
         self.reports = Reports(self.ledger, cache)
         self.authenticator = Authenticator(secret, self.queries.stream)

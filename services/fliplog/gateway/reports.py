@@ -9,7 +9,7 @@ from fliplog.features.leaderboard.reading import read_ranking
 from fliplog.features.notes.reading import Reader
 from fliplog.features.stats.figures import AgentStats
 from fliplog.features.stats.reading import read_stats
-from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.loading import find_shown, find_tournament
 from fliplog.features.tournaments.queries import events_of, latest_named
 from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.standings.report import TournamentReport
@@ -30,7 +30,14 @@ class Reports:
         self._ledger, self._store, self._cache = ledger, ledger.store, cache
 
     async def tournament(self, tournament_id: str) -> Tournament:
+        """A tournament for a command: from the log alone, which is folded before it is sent."""
         if state := await find_tournament(self._ledger, tournament_id):
+            return state
+        raise _unknown_tournament()
+
+    async def shown_tournament(self, tournament_id: str) -> Tournament:
+        """A tournament for a reader, which may have begun at a snapshot."""
+        if state := await find_shown(self._ledger, tournament_id):
             return state
         raise _unknown_tournament()
 
@@ -48,7 +55,7 @@ class Reports:
         raise ProblemError("unknown_tournament", "No tournament has exactly that name yet.")
 
     async def standings(self, tournament_id: str) -> TournamentReport:
-        state = await self.tournament(tournament_id)
+        state = await self.shown_tournament(tournament_id)
         read = partial(read_report, self._ledger, tournament_id)
         return await self._cache.compute(("standings", tournament_id, len(state.amendments)), read)
 

@@ -81,6 +81,8 @@ class Projector:
             if step.events:
                 self._new_events.set()
                 PROJECTION_SECONDS.observe(time.perf_counter() - began)
+            if not step.more:
+                await follower.save_snapshots()
             next_page_in = await publisher.catch_up(follower.projected)
             if (at := now()) - beat_at >= TICK * 1000:
                 beat_at = at

@@ -5,7 +5,7 @@ intervals come from the curvature of the posterior at its peak. So does the chan
 is better than another, which their two intervals cannot give: they share most of their error.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from math import erfc, log, sqrt
 from typing import NamedTuple
 
@@ -17,9 +17,25 @@ PRIOR_ELO = 800
 """The prior's standard deviation."""
 _Z = 1.959964
 
-Scores = Mapping[tuple[str, str], float]
-"""The points that one player took from another."""
-_Numbers = NDArray[np.float64]
+Numbers = NDArray[np.float64]
+Places = NDArray[np.intp]
+"""Players, each as its place in a list of names."""
+
+
+class Scores(NamedTuple):
+    """A cross-table: the `points` that each of the named players took from each other."""
+
+    names: Sequence[str]
+    points: Numbers
+
+    @classmethod
+    def added_up(
+        cls, names: Sequence[str], takers: Places, givers: Places, points: Numbers
+    ) -> "Scores":
+        """The cross-table in which each of the `takers` took so many points from its giver."""
+        count = len(names)
+        cells = np.bincount(takers * count + givers, points, count * count)
+        return cls(names, cells.astype(np.float64).reshape(count, count))
 
 
 class Rating(NamedTuple):
@@ -48,16 +64,10 @@ class Posterior:
         self.ratings: dict[str, Rating] = {}
         self._places: dict[str, int] = {}
         self._deviations: dict[int, NDArray[np.float32]] = {}
-        groups = _groups(scores, anchor)
-        tables: dict[str, _Numbers] = {}
-        for names in groups:
+        for number, group in enumerate(_groups(scores, anchor), 1):
+            names = [scores.names[place] for place in group]
             self._places |= {name: n for n, name in enumerate(names)}
-            tables |= dict.fromkeys(names, np.zeros((len(names), len(names))))
-        for (one, other), points in scores.items():
-            if points:
-                tables[one][self._places[one], self._places[other]] = points
-        for number, names in enumerate(groups, 1):
-            self._fit_group(number, names, tables[names[0]], anchor)
+            self._fit_group(number, names, scores.points[np.ix_(group, group)], anchor)
 
     @property
     def size(self) -> int:
@@ -73,7 +83,7 @@ class Posterior:
         deviation = float(self._deviations[first.group][self._places[one], self._places[other]])
         return Lead(elo, _Z * deviation, erfc(-elo / (deviation * sqrt(2))) / 2)
 
-    def _fit_group(self, number: int, names: list[str], won: _Numbers, anchor: str | None) -> None:
+    def _fit_group(self, number: int, names: list[str], won: Numbers, anchor: str | None) -> None:
         strength, covariance = _most_likely_strengths(won)
         zero = np.eye(len(names))[names.index(anchor)] if anchor in names else 1 / len(names)
         relative = np.eye(len(names)) - zero
@@ -91,7 +101,13 @@ def fit(scores: Scores, anchor: str | None = None) -> dict[str, Rating]:
     return Posterior(scores, anchor).ratings
 
 
-def _most_likely_strengths(won: _Numbers) -> tuple[_Numbers, _Numbers]:
+def places_of(players: Iterable[str], names: Sequence[str]) -> Places:
+    """Each player's place among the names."""
+    place = {name: n for n, name in enumerate(names)}
+    return np.fromiter(map(place.__getitem__, players), np.intp)
+
+
+def _most_likely_strengths(won: Numbers) -> tuple[Numbers, Numbers]:
     """The likeliest strengths and their covariance, by Newton's method with short steps."""
     played, prior = won + won.T, (ELO / PRIOR_ELO) ** 2
     strength = np.zeros(len(won))
@@ -107,13 +123,21 @@ def _most_likely_strengths(won: _Numbers) -> tuple[_Numbers, _Numbers]:
     return strength, np.linalg.inv(curvature).astype(np.float64)
 
 
-def _groups(scores: Scores, anchor: str | None) -> Sequence[list[str]]:
+def _groups(scores: Scores, anchor: str | None) -> list[list[int]]:
     """Group the players whom games connect, in an order that is independent of the games'."""
-    group_of: dict[str, set[str]] = {}
-    for pair in (pair for pair, points in scores.items() if points):
-        small, large = sorted((group_of.setdefault(name, {name}) for name in pair), key=len)
-        if small is not large:
-            large |= small
-            group_of |= dict.fromkeys(small, large)
-    groups = map(sorted, {id(group): group for group in group_of.values()}.values())
-    return sorted(groups, key=lambda names: (anchor not in names, -len(names), names))
+    have_met = (scores.points + scores.points.T) > 0
+    is_left, groups = have_met.sum(axis=1) > 0, []
+    while is_left.any():
+        group = [int(is_left.argmax())]
+        is_left[group] = False
+        for player in group:
+            found = np.flatnonzero(have_met[player] & is_left)
+            is_left[found] = False
+            group += found.tolist()
+        groups.append(sorted(group, key=scores.names.__getitem__))
+
+    def order(group: list[int]) -> tuple[bool, int, list[str]]:
+        names = [scores.names[place] for place in group]
+        return anchor not in names, -len(names), names
+
+    return sorted(groups, key=order)

@@ -104,11 +104,16 @@ class RecentStreams:
 class StreamCache:
     """The streams used lately. They may be stale: an append checks, and `fresh` asks the log."""
 
+    _events_at_first = EVENTS_PER_READ
+
     def __init__(
         self, store: Store, capacity: int = CAPACITY, live_matches: int = CAPACITY
     ) -> None:
         self._store = store
         self._streams = RecentStreams(capacity, live_matches)
+
+    def __contains__(self, stream_id: str) -> bool:
+        return self._streams.get(stream_id) is not None
 
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         """Each stream as last seen, reading only those never seen."""
@@ -125,7 +130,7 @@ class StreamCache:
         known = {stream_id: self._streams.get(stream_id) or EMPTY for stream_id in stream_ids}
         # Reading from the last known event shows whether the log still holds it.
         firsts = {id_: seen.version for id_, seen in known.items()}
-        bodies = await read_bodies(self._store, firsts, EVENTS_PER_READ)
+        bodies = await read_bodies(self._store, firsts, self._events_at_first)
         streams, lost = {}, []
         for stream_id, seen in known.items():
             read = bodies.get(stream_id, [])
@@ -137,8 +142,8 @@ class StreamCache:
                 lost.append(stream_id)
                 self._streams.forget(stream_id)
                 continue
-            if len(read) == EVENTS_PER_READ:
-                streams[stream_id] = await fold_on(self._store, stream_id, streams[stream_id])
+            if len(read) == self._events_at_first:
+                streams[stream_id] = await self._fold_rest(stream_id, streams[stream_id])
         self.keep(streams)
         return streams | await self.fresh(lost) if lost else streams
 
@@ -152,6 +157,9 @@ class StreamCache:
         for stream_id, stream in streams.items():
             if stream.state is not None:
                 cached.put(stream_id, stream)
+
+    async def _fold_rest(self, stream_id: str, stream: Stream) -> Stream:
+        return await fold_on(self._store, stream_id, stream)
 
 
 async def fold_on(store: Store, stream_id: str, stream: Stream, last: int = WHOLE_STREAM) -> Stream:

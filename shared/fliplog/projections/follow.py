@@ -24,7 +24,7 @@ from fliplog.ledger.streams import (
     fold_on,
     read_bodies,
 )
-from fliplog.projections import left_out
+from fliplog.projections import left_out, snapshots
 from fliplog.projections.rows import match_row, movers_view, other_rows, turn_row
 from fliplog.runtime.clock import now
 from fliplog.runtime.isolation import isolated, run_isolating
@@ -67,6 +67,7 @@ class LogFollower:
         self._store, self.projected, self._page_size = store, dict(projected), page_size
         self._streams = RecentStreams(CAPACITY, LIVE_MATCHES)
         self._handover = receive_from(store)
+        self._snapshots_due: dict[str, Stream] = {}
 
     async def step(self, published: Mapping[int, int]) -> Step:
         """Project the next stretch. The feed's cursors are stored with it, to save a round trip.
@@ -83,6 +84,11 @@ class LogFollower:
                 step.endings |= part.endings
                 step.seeds |= part.seeds
         return step
+
+    async def save_snapshots(self) -> None:
+        """Store the snapshots that are due. It takes a while, so announce a step's turns first."""
+        due, self._snapshots_due = self._snapshots_due, {}
+        await snapshots.save(self._store, due)
 
     async def with_views(self, turns: Sequence[TurnRow]) -> list[tuple[TurnRow, bytes]]:
         """Give stored turns their views. One that the log shows to be answered is left out."""
@@ -131,8 +137,11 @@ class LogFollower:
                     part.offers.append((turn_row(stream_id, partition, state, offered_at), view))
                     if state.seed is not None and state.players[state.to_move] in HOUSE_BOTS:
                         part.seeds[stream_id] = state.seed
-            elif (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
-                others += rows
+            else:
+                if (rows := other_rows(stream_id, stream)) != other_rows(stream_id, was):
+                    others += rows
+                if snapshots.is_due(was, stream):
+                    self._snapshots_due[stream_id] = stream
             after[stream_id] = stream
         advances, opened = self._advances(runs, published), [turn for turn, _ in part.offers]
         closed = [*part.endings, *hosted_to_move]
@@ -210,6 +219,7 @@ class StandIn:
             with suppress(OvertakenError):
                 while (await follower.step({p: at.published for p, at in progress.items()})).more:
                     pass
+                await follower.save_snapshots()
                 self._follower = follower
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 
 from fliplog.domain.match.state import Match
 from fliplog.ledger.streams import EMPTY, Stream, fold
-from fliplog.projections import left_out
+from fliplog.projections import left_out, snapshots
 from fliplog.projections import rebuild_queries as queries
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild_queries import AnyRow, History, StreamSpan, key_of
@@ -87,6 +87,7 @@ async def rebuild(store: Store, span_events: int = EVENTS_PER_SPAN) -> AsyncIter
     """Rebuild, and yield the tally after each transaction. A damaged stream's rows stay."""
     await store.write(queries.restore_cursors)
     await catch_up(store)
+    await snapshots.rebuild(store)
     tally, after = Tally(), None
     with closing(_UnclaimedRows()) as unclaimed:
         await _list_other_rows(store, unclaimed)

@@ -20,7 +20,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0014"
+REVISION = "0015"
 
 metadata = MetaData()
 
@@ -48,6 +48,18 @@ heads = Table(
     _required("log_hash", LargeBinary),
 )
 
+# A query that is to use the index of rulings must repeat its condition, word for word. The first
+# half is there to end the test at once for most other events. The migration makes this index,
+# and that of rejected receipts, partial on Postgres too.
+RULING_TYPES = (
+    "EntrantDisqualified",
+    "EntrantReset",
+    "EntryAccepted",
+    "TournamentEnded",
+    "TournamentFinalized",
+)
+IS_RULING = text(f"stream_id >= 'tournament:' AND type IN {RULING_TYPES}")
+
 events = Table(
     "events",
     metadata,
@@ -59,6 +71,7 @@ events = Table(
     _required("body", Text),
     _required("log_hash", LargeBinary),
     Index("events_by_stream", "stream_id", "version", unique=True),
+    Index("events_rulings", "stream_id", "type", "version", sqlite_where=IS_RULING),
 )
 
 receipts = Table(
@@ -75,6 +88,7 @@ receipts = Table(
     _required("sent", Text),
     Index("receipts_by_match", "match_id"),
     Index("receipts_by_time", "entered_at"),
+    Index("receipts_rejected", "match_id", "code", sqlite_where=text("code IS NOT NULL")),
 )
 
 # The results tree. Its leaves and hashes are guarded as the log is, and `rebuild` leaves them be:
@@ -233,6 +247,15 @@ tournaments = Table(
     _required("entrants", Integer),
     _required("status", Text),
     _required("created_at", BigInteger),
+)
+
+# The state of a long tournament at some version, as `projections/snapshot_format.py` writes it.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    _key("stream_id", Id),
+    _required("format", SmallInteger),
+    _required("state", LargeBinary),
 )
 
 # No index has a column that a move changes, so that Postgres can update a row in place.

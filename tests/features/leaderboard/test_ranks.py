@@ -4,10 +4,11 @@ import pytest
 
 from fliplog.domain.clock import Clock
 from fliplog.domain.commands import CreateMatch, DisqualifyEntrant, RecordGame, StartGame
-from fliplog.features.leaderboard.ranking import HeadToHead, rank
+from fliplog.features.leaderboard.ranking import HeadToHead
 from fliplog.projections.follow import catch_up
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog
+from tests.support.outcomes import rank
 from tests.support.over_http import gateway
 from tests.support.tournaments import create
 
@@ -45,7 +46,7 @@ def even(*pairs, games=10):
 
 
 def ranks(*outcomes, in_tournaments=()):
-    board = rank([*outcomes, *in_tournaments], in_tournaments).board
+    board = rank(outcomes, in_tournaments).board
     return {row.agent_id: (row.rank, row.rating) for row in board.agents if row.rank}
 
 

@@ -87,7 +87,7 @@ async def test_a_rerun_takes_an_entrant_into_the_main_stage_and_out_and_stays_pr
     assert [(each.digest, each.games) for each in shown.programs] == [(NEW, 4)]
     walkovers_too = RATING_RULE._replace(both_must_move=False)
     counted = await arena.store.read(rated, walkovers_too, Selection(None), now())
-    assert sum(each.games for each in counted) == 14
+    assert sum(each.opponents.total() for each in counted) == 14
     prover = Prover(arena, Ed25519PrivateKey.generate())
     assert prover.check(await prover.proof(f"tournament:{cup}")).tournament == shown
     assert (await verify(arena.store, arena.database.identity)).faults == []

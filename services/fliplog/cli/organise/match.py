@@ -32,6 +32,7 @@ from fliplog.store.contract import Store
 app = typer.Typer()
 
 _HEADINGS = ("MATCH", "DATE", "BLACK", "WHITE", "SIZE", "DISCS", "RESULT", "EVENT")
+_ROWS_PER_TABLE = 1000
 
 
 @app.command()
@@ -106,7 +107,7 @@ def list_matches(
     async def listed(database: Database) -> None:
         wanted = await current_filter(database.ledger, terms)
         count = 0
-        async for page in pages(database.store, wanted, limit):
+        async for page in pages(database.store, wanted, limit, _ROWS_PER_TABLE):
             if as_json:
                 print("," if count else "[", ",\n".join(map(json_line, page)), sep="", end="")
             else:

@@ -23,7 +23,7 @@ _CSV = "text/csv; charset=utf-8"
 @router.get("/tournaments/{tournament_id}/marks")
 async def get_marks(request: OperatorRequest, tournament_id: str) -> Response:
     """Download the marks beside the roster's columns, as CSV. Operators only."""
-    await request.reports.tournament(tournament_id)
+    await request.reports.shown_tournament(tournament_id)
     lines = marks_csv(request.gateway.ledger, tournament_id)
     return _file(request, f"marks-{tournament_id}.csv", _CSV, lines)
 
@@ -31,7 +31,8 @@ async def get_marks(request: OperatorRequest, tournament_id: str) -> Response:
 @router.get("/tournaments/{tournament_id}/roster")
 async def get_roster(request: OperatorRequest, tournament_id: str) -> Response:
     """Download the entrants' rosters with each student's agent, as CSV. Operators only."""
-    members = await read_members(request.store, await request.reports.tournament(tournament_id))
+    state = await request.reports.shown_tournament(tournament_id)
+    members = await read_members(request.store, state)
 
     async def lines() -> AsyncGenerator[str]:
         for line in roster_csv(members):

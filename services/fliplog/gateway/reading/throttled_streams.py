@@ -1,10 +1,9 @@
 """The gateway's stream cache, which reads what is long or numerous in throttled slices."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.features.tournaments.queries import events_of
-from fliplog.ledger.streams import EMPTY, Stream, StreamCache, fold
+from fliplog.ledger.streams import Stream, StreamCache, fold_on
 from fliplog.runtime.pacing import Gate
 from fliplog.store.contract import Store
 
@@ -21,13 +20,15 @@ class ThrottledStreamCache(StreamCache):
     readers who ask at once share the work.
     """
 
+    _events_at_first = EVENTS_PER_SLICE
+
     def __init__(self, store: Store, gate: Gate) -> None:
         super().__init__(store)
         self._gate = gate
 
     async def get(self, stream_ids: Iterable[str]) -> dict[str, Stream]:
         wanted = list(stream_ids)
-        missing = [each for each in wanted if not self._streams.get(each)]
+        missing = [each for each in wanted if each not in self]
         if len(missing) <= STREAMS_PER_SLICE:
             return await super().get(wanted)
         found: dict[str, Stream] = {}
@@ -36,27 +37,19 @@ class ThrottledStreamCache(StreamCache):
                 found |= await super().get(wanted[first : first + STREAMS_PER_SLICE])
         return found
 
-    async def fresh(self, stream_ids: Collection[str]) -> dict[str, Stream]:
-        for stream_id in stream_ids:
-            if stream_id.startswith(TOURNAMENT_PREFIX):
-                await self._catch_up(stream_id)
-        return await super().fresh(stream_ids)
-
-    async def _catch_up(self, stream_id: str) -> None:
-        """Bring a cached tournament to within a slice of its stream's end."""
-        is_behind = await self._fold_slice(stream_id)
-        while is_behind:
+    async def _fold_rest(self, stream_id: str, stream: Stream) -> Stream:
+        if not stream_id.startswith(TOURNAMENT_PREFIX):
+            return await super()._fold_rest(stream_id, stream)
+        while True:
             async with self._gate.enter(_CALLER):
-                is_behind = await self._fold_slice(stream_id)
+                stream = self._furthest(stream_id, stream)
+                last = stream.version + EVENTS_PER_SLICE
+                stream = await fold_on(self._store, stream_id, stream, last)
+                self.keep({stream_id: self._furthest(stream_id, stream)})
+            if stream.version < last:
+                return stream
 
-    async def _fold_slice(self, stream_id: str) -> bool:
-        """Fold a whole slice into the cache. False if there is less, or if it does not follow."""
-        known = self._streams.get(stream_id) or EMPTY
-        tournament_id = stream_id.removeprefix(TOURNAMENT_PREFIX)
-        bodies = await self._store.read(events_of, tournament_id, known.version, EVENTS_PER_SLICE)
-        if len(bodies) < EVENTS_PER_SLICE:
-            return False
-        stream = fold(bodies, known)
-        if stream.version > (self._streams.get(stream_id) or EMPTY).version:
-            self.keep({stream_id: stream})
-        return stream.state is not None
+    def _furthest(self, stream_id: str, ours: Stream) -> Stream:
+        """Our stream, or the cached one if another reader has got further."""
+        cached = self._streams.get(stream_id)
+        return cached if cached and cached.version > ours.version else ours

@@ -53,7 +53,7 @@ async def matches(
         open_tournaments=await taking_entries(request.gateway.ledger, now()),
         q=q,
         within=within,
-        terms=(await request.reports.tournament(within)).terms if within else None,
+        terms=(await request.reports.shown_tournament(within)).terms if within else None,
         after=after,
         only_live=live,
         live=in_play,

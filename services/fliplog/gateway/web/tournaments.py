@@ -200,9 +200,8 @@ async def _tournament_page(
         of, against = (names.get(name.lower(), name) for name in typed)
         wanted = wanted._replace(of=of, against=against)
         games = await asyncio.to_thread(_games, state, wanted)
-    ruled = (
-        await request.reports.tournament(shown.tournament_id) if request.reader.operator else None
-    )
+    is_operator = request.reader.operator
+    ruled = await request.reports.shown_tournament(shown.tournament_id) if is_operator else None
     sizes = request.page_sizes
     changes = list(enumerate(shown.history, 1))[: wanted.before and wanted.before - 1]
     return await long_page(

@@ -13,6 +13,7 @@ from fliplog.host.programs import supervisor_main
 from fliplog.host.programs.activity import first_pid_below_bwrap
 from fliplog.host.programs.sandbox.bubblewrap import NOBODY, Sandbox, sandboxed_command
 from fliplog.host.programs.sandbox.mounts import PYTHON
+from fliplog.runtime import numpy_threads
 
 MAX_IDLE_SUPERVISORS = 64
 _STOP_SECONDS = 5
@@ -35,7 +36,11 @@ class Program:
 
     def environment(self) -> dict[str, str]:
         given = os.environ if self.env is None else self.env
-        return {k: v for k, v in given.items() if not k.upper().startswith("FLIPLOG_")}
+        return {
+            name: value
+            for name, value in given.items()
+            if not name.upper().startswith("FLIPLOG_") and name != numpy_threads.VARIABLE
+        }
 
 
 class Supervisor:

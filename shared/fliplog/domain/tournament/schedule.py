@@ -87,8 +87,7 @@ class Stage:
 class Schedule:
     """All of a tournament's games: the qualifying stage, and then the main stage.
 
-    An open tournament's begins empty. Its main stage is numbered from past the qualifying games of
-    all the entrants that it may ever have.
+    An open tournament's begins empty.
     """
 
     def __init__(self, terms: TournamentCreated) -> None:
@@ -98,8 +97,7 @@ class Schedule:
         pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         grows = terms.season is not None
         self.qualifying = Stage(trials, laps, 1, grows)
-        reserved = max_entrants(terms) * len(bots) * terms.games if grows else 0
-        first = self.qualifying.games.stop + reserved
+        first = first_main_game(terms)
         self.main = Stage([] if terms.qualifying_only else list(pairs), laps, first, grows)
         self._openings = terms.openings or ("",)
 
@@ -149,6 +147,15 @@ def bots_to_beat(terms: TournamentCreated) -> tuple[str, ...]:
     return (terms.qualify_against or QUALIFYING_BOTS) if terms.qualify else ()
 
 
+def first_main_game(terms: TournamentCreated) -> int:
+    """The number at which the main stage begins. All lower ones are qualifying games.
+
+    An open tournament keeps numbers for the qualifying games of all the entrants that it may have.
+    """
+    trials = max_entrants(terms) * len(bots_to_beat(terms)) if terms.season else _trials(terms)
+    return 1 + terms.games * trials
+
+
 def players(terms: TournamentCreated) -> tuple[str, ...]:
     """The entrants, and then any other bots that they must beat."""
     return tuple(dict.fromkeys((*terms.entrants, *bots_to_beat(terms))))
@@ -175,8 +182,12 @@ def count_games(terms: TournamentCreated) -> int:
     """Count the most games that there can be, without listing them."""
     count = len(terms.entrants)
     pairs = count * (count - 1) // 2 if terms.format == "roundRobin" else count - 1
-    trials = sum(each != bot for each in terms.entrants for bot in bots_to_beat(terms))
-    return terms.games * (trials if terms.qualifying_only else pairs + trials)
+    return terms.games * (_trials(terms) + (0 if terms.qualifying_only else pairs))
+
+
+def _trials(terms: TournamentCreated) -> int:
+    """Count the pairings of the qualifying stage."""
+    return sum(each != bot for each in terms.entrants for bot in bots_to_beat(terms))
 
 
 def max_entrants(terms: TournamentCreated) -> int:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Container, Iterable, Iterator
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -49,7 +50,7 @@ class ResultSheet(Struct, frozen=True):
         return ResultSheet(self.pages + (_BLANK_PAGE,) * lacking)
 
     def results(self) -> Iterator[events.GameEnded]:
-        return (result for page in self.pages for result in page if result)
+        return filter(None, chain.from_iterable(self.pages))
 
 
 class StruckMatch(Struct, frozen=True):

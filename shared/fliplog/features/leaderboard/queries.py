@@ -1,6 +1,8 @@
 """Counting the games that the leaderboard rates."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -10,7 +12,9 @@ from sqlalchemy import (
     and_,
     case,
     cast,
+    exists,
     func,
+    literal_column,
     select,
     true,
 )
@@ -18,9 +22,12 @@ from sqlalchemy import (
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.events import EntrantDisqualified, EntryAccepted, Event
 from fliplog.domain.tournament.state import tournament_stream
+from fliplog.features.leaderboard.outcomes import Outcome
 from fliplog.features.leaderboard.rule import RatingRule
 from fliplog.store.queries.typed_events import events_of_types
-from fliplog.store.tables import matches, turns
+from fliplog.store.tables import matches, tournaments, turns
+
+_MAX_PARAMETERS = 10_000
 
 _Ruling = tuple[str, Event]
 """A tournament's id, and one of its events."""
@@ -34,26 +41,43 @@ class Selection(NamedTuple):
     until: int | None = None
 
 
-class GameCount(NamedTuple):
-    """A count of the games that have the same players and result.
-
-    Games that are `waiting` do not count yet, since their winner is stalling in another game.
-    `different` counts games that were played out to the same position only once.
-    """
-
-    black: str
-    white: str
-    winner_mark: str | None
-    in_tournament: bool
-    waiting: bool
-    games: int
-    different: int
-
-
 def rated(
     connection: Connection, rule: RatingRule, games: Selection, at: int, agent: str | None = None
-) -> list[GameCount]:
+) -> list[Outcome]:
     """Count the finished matches that `rule` rates at an instant: all, or one agent's."""
+    rows = _rated_games(connection, rule, games, at, agent)
+    kind = rows.c.winner_mark, rows.c.in_tournament, rows.c.waiting
+    # A row for each pair would be one for each game of a round robin. The added text keeps SQLite
+    # from walking Black's index, which takes longer than sorting.
+    black = rows.c.black + literal_column("''", Text)
+    listed = select(black, *kind, func.aggregate_strings(rows.c.white, " ")).group_by(black, *kind)
+    outcomes, with_rematches = {}, set()
+    for *key, whites in connection.execute(listed):
+        opponents = Counter(whites.split(" "))
+        outcomes[tuple(key)] = outcome = Outcome._make((*key, opponents, Counter()))
+        if opponents.total() > len(opponents):
+            with_rematches.add(outcome.black)
+    for *key, white, repeats in _repeats(connection, rows, sorted(with_rematches)):
+        # More games may have ended since the first query.
+        if (known := outcomes.get(tuple(key))) and known.opponents[white] > 1:
+            known.repeats[white] = min(repeats, known.opponents[white] - 1)
+    return list(outcomes.values())
+
+
+def _repeats(connection: Connection, rows: Subquery, blacks: Sequence[str]) -> Iterator[Any]:
+    """For these Blacks' outcomes and each opponent, count the games that ended as another did."""
+    *alike, ending = rows.c
+    repeats = func.count() - func.count(ending.distinct())
+    query = select(*alike, repeats).group_by(*alike).having(repeats > 0)
+    for first in range(0, len(blacks), _MAX_PARAMETERS):
+        some = blacks[first : first + _MAX_PARAMETERS]
+        yield from connection.execute(query.where(rows.c.black.in_(some)))
+
+
+def _rated_games(
+    connection: Connection, rule: RatingRule, games: Selection, at: int, agent: str | None
+) -> Subquery:
+    """The rated matches: the first fields of their `Outcome`, then White, and how they ended."""
     m = matches.c
     winner = case((m.winner_mark == "B", m.black), (m.winner_mark == "W", m.white))
     loser = case((m.winner_mark == "B", m.white), else_=m.black)
@@ -79,22 +103,19 @@ def rated(
         wanted.append(version.is_(None) | entry.in_(latest))
     slow = _agents_with_slow_games(rule, games.size, at)
     is_waiting = and_(m.tournament_id.is_(None), slow.c.since.is_not(None))
-    each = (
+    return (
         select(
             m.black,
-            m.white,
             m.winner_mark,
             m.tournament_id.is_not(None).label("in_tournament"),
             and_(is_waiting, m.created_at >= slow.c.since).label("waiting"),
+            m.white,
             case((m.reason == "completed", m.board), else_=m.match_id).label("ending"),
         )
         .outerjoin_from(matches, slow, slow.c.agent_id == winner)
         .where(*wanted)
         .subquery()
     )
-    *alike, ending = each.c
-    counted = select(*alike, func.count(), func.count(ending.distinct())).group_by(*alike)
-    return list(map(GameCount._make, connection.execute(counted)))
 
 
 def _is_ratable(rule: RatingRule, size: int | None) -> ColumnElement[bool]:
@@ -117,7 +138,7 @@ def _agents_with_slow_games(rule: RatingRule, size: int | None, at: int) -> Subq
     return (
         select(turn.agent_id, func.min(m.created_at - turn.allowance_ms).label("since"))
         .join_from(turns, matches, turn.match_id == m.match_id)
-        .where(is_slow, _is_ratable(rule, size), m.tournament_id.is_(None))
+        .where(m.reason.is_(None), is_slow, _is_ratable(rule, size), m.tournament_id.is_(None))
         .where(turn.agent_id.not_in(HOUSE_BOTS))
         .group_by(turn.agent_id)
         .subquery()
@@ -126,8 +147,10 @@ def _agents_with_slow_games(rule: RatingRule, size: int | None, at: int) -> Subq
 
 def _rulings(connection: Connection, wanted: list[ColumnElement[bool]]) -> list[_Ruling]:
     """The disqualifications and accepted entries in these matches' tournaments, oldest first."""
-    held = select(matches.c.tournament_id).where(matches.c.tournament_id.is_not(None), *wanted)
-    ids = {tournament_stream(each): each for each in connection.scalars(held.distinct())}
+    t = tournaments.c
+    has_any = exists().where(matches.c.tournament_id == t.tournament_id, *wanted)
+    held = connection.scalars(select(t.tournament_id).where(has_any))
+    ids = {tournament_stream(each): each for each in held}
     found = events_of_types(connection, list(ids), [EntrantDisqualified, EntryAccepted])
     return [
         (ids[each.stream_id], each.data) for each in sorted(found, key=lambda e: (e.at, e.version))

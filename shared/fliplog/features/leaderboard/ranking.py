@@ -6,14 +6,15 @@ and whoever has played several that are established.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import zip_longest
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse, zip_longest
 from typing import NamedTuple
 
 from fliplog.domain.agent import HOUSE_BOTS
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.wording import plural
-from fliplog.features.ratings import Posterior, Rating, Scores
+from fliplog.features.leaderboard.outcomes import Outcome, OutcomeTable
+from fliplog.features.ratings import Posterior, Rating
 
 ANCHOR, ANCHOR_ELO = "greedy", 1000
 MIN_SETTLED_GAMES, MAX_SETTLED_MARGIN = 20, 200
@@ -22,17 +23,11 @@ MIN_OPPONENTS, MIN_GAMES = 3, 6
 MAX_RATED = 2000
 MAX_NAMED = 5
 CHANCE_DIGITS = 4
-_BLACKS_POINTS = {"B": 1.0, "W": 0.0, None: 0.5}
 HOW_TO_BE_RANKED = (
     f"A rank takes {MIN_GAMES} games against at least {MIN_OPPONENTS} opponents that are house "
     f"bots or have a rank, or against any {MIN_OPPONENTS} in tournaments. A smaller tournament "
     "has its order in its own standings."
 )
-
-Outcome = tuple[str, str, str | None, int]
-"""Black, White, the winner's mark, and how many such games there were."""
-_Meetings = Mapping[str, Counter[str]]
-"""The number of each agent's games against each opponent."""
 
 
 class Leader(JsonStruct, frozen=True):
@@ -158,37 +153,19 @@ def percent(chance: float) -> str:
     return f"{chance:.0%}" if 0.01 <= chance <= 0.99 else f"{chance:.1%}"
 
 
-def rank(
-    outcomes: Iterable[Outcome],
-    in_tournaments: Iterable[Outcome] = (),
-    repeats: Iterable[Outcome] = (),
-    waiting: Mapping[str, int] | None = None,
-    size: int | None = None,
-) -> Ranking:
-    """Fit the ratings to these games, and put the agents in order.
-
-    Some of the games were `in_tournaments`. Some are `repeats` of others, and add no evidence.
-    """
-    outcomes, waiting = list(outcomes), waiting or {}
-    scores: dict[tuple[str, str], float] = defaultdict(float)
-    records: dict[str, Counter[float]] = defaultdict(Counter)
-    for black, white, winner, count in outcomes:
-        share = _BLACKS_POINTS[winner]
-        for player, opponent, points in ((black, white, share), (white, black, 1 - share)):
-            scores[player, opponent] += points * count
-            records[player][points] += count
-    for black, white, winner, count in repeats:
-        scores[black, white] -= _BLACKS_POINTS[winner] * count
-        scores[white, black] -= (1 - _BLACKS_POINTS[winner]) * count
-    established = _established_agents(_meetings(outcomes), _meetings(in_tournaments))
+def rank(outcomes: Sequence[Outcome], size: int | None = None) -> Ranking:
+    """Fit the ratings to these games, and put the agents in order."""
+    counted = [each for each in outcomes if not each.waiting]
+    table, established = OutcomeTable(counted), _established_agents(counted)
+    records, waiting = table.records(), _waiting_wins(outcomes)
     by_priority = sorted(
         records,
         key=lambda name: (name != ANCHOR, name not in established, -records[name].total(), name),
     )
     kept = set(by_priority[:MAX_RATED])
-    everyone = Posterior(_among(scores, kept), ANCHOR)
+    everyone = Posterior(table.scores_among(kept), ANCHOR)
     is_same = established >= kept
-    trusted = everyone if is_same else Posterior(_among(scores, kept & established), ANCHOR)
+    trusted = everyone if is_same else Posterior(table.scores_among(kept & established), ANCHOR)
     ranked = _ranked(trusted, everyone)
     unranked = {name: each for name, each in everyone.ratings.items() if name not in ranked}
     has_anchor = ANCHOR in everyone.ratings
@@ -223,21 +200,29 @@ def rank(
     return Ranking(board, trusted, everyone, waiting)
 
 
-def _meetings(outcomes: Iterable[Outcome]) -> _Meetings:
-    met: dict[str, Counter[str]] = defaultdict(Counter)
-    for black, white, _, count in outcomes:
-        met[black][white] += count
-        met[white][black] += count
-    return met
+def _waiting_wins(outcomes: Iterable[Outcome]) -> Counter[str]:
+    wins = Counter[str]()
+    for each in outcomes:
+        if each.waiting:
+            is_blacks = each.winner_mark == "B"
+            wins.update({each.black: each.opponents.total()} if is_blacks else each.opponents)
+    return wins
 
 
-def _established_agents(met: _Meetings, in_tournaments: _Meetings) -> set[str]:
+def _established_agents(outcomes: Sequence[Outcome]) -> set[str]:
     """The house bots, those with enough tournament games, and all who played enough of these."""
-    found = {*HOUSE_BOTS, *(name for name, games in in_tournaments.items() if _is_enough(games))}
+    paired = [each for each in outcomes if each.in_tournament]
+    # One outcome is enough for most entrants, and their other games then need no counting.
+    found = {*HOUSE_BOTS, *(each.black for each in paired if _is_enough(each.opponents))}
+    in_tournaments: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, newcomers in _newcomers_met(paired, found).items():
+        for newcomer, games in newcomers.items():
+            in_tournaments[newcomer][name] = games
+    found.update(name for name, games in in_tournaments.items() if _is_enough(games))
     counting: dict[str, Counter[str]] = defaultdict(Counter)
-    pending = list(found)
+    met, pending = _newcomers_met(outcomes, found), list(found)
     for name in pending:
-        for opponent, games in met.get(name, Counter()).items():
+        for opponent, games in met[name].items():
             if opponent not in found:
                 counting[opponent][name] = games
                 if _is_enough(counting[opponent]):
@@ -246,12 +231,22 @@ def _established_agents(met: _Meetings, in_tournaments: _Meetings) -> set[str]:
     return found
 
 
+def _newcomers_met(
+    outcomes: Iterable[Outcome], established: set[str]
+) -> defaultdict[str, Counter[str]]:
+    """The number of each agent's games against each opponent that is not established."""
+    met = defaultdict[str, Counter[str]](Counter)
+    for each in outcomes:
+        for white in filterfalse(established.__contains__, each.opponents):
+            met[each.black][white] += each.opponents[white]
+        if each.black not in established:
+            for white, games in each.opponents.items():
+                met[white][each.black] += games
+    return met
+
+
 def _is_enough(games: Counter[str]) -> bool:
     return len(games) >= MIN_OPPONENTS and games.total() >= MIN_GAMES
-
-
-def _among(scores: Scores, names: set[str]) -> Scores:
-    return {pair: points for pair, points in scores.items() if names.issuperset(pair)}
 
 
 def _ranked(trusted: Posterior, everyone: Posterior) -> dict[str, Rating]:

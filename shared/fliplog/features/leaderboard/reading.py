@@ -35,27 +35,18 @@ async def select_games(
 
 
 async def read_ranking(store: Store, games: Selection = DEFAULT_GAMES) -> Ranking:
-    outcomes, pairings, repeats, waiting = [], [], [], Counter[str]()
-    for each in await store.read(rated, RATING_RULE, games, now()):
-        if each.waiting:
-            waiting[each.black if each.winner_mark == "B" else each.white] += each.games
-            continue
-        outcomes.append((each.black, each.white, each.winner_mark, each.games))
-        if each.in_tournament:
-            pairings.append(outcomes[-1])
-        if again := each.games - each.different:
-            repeats.append((each.black, each.white, each.winner_mark, again))
-    return await asyncio.to_thread(rank, outcomes, pairings, repeats, waiting, games.size)
+    outcomes = await store.read(rated, RATING_RULE, games, now())
+    return await asyncio.to_thread(rank, outcomes, games.size)
 
 
 async def read_records(store: Store, games: Selection, agent_id: str) -> dict[str, HeadToHead]:
     """An agent's rated games against each opponent."""
     won: dict[str, Counter[str | None]] = defaultdict(Counter)
     for each in await store.read(rated, RATING_RULE, games, now(), agent_id):
-        if not each.waiting:
-            opponent = each.white if each.black == agent_id else each.black
-            winner = {"B": each.black, "W": each.white}.get(each.winner_mark or "")
-            won[opponent][winner] += each.games
+        for white, count in () if each.waiting else each.opponents.items():
+            opponent = white if each.black == agent_id else each.black
+            winner = {"B": each.black, "W": white}.get(each.winner_mark or "")
+            won[opponent][winner] += count
     return {name: HeadToHead(by[agent_id], by[None], by[name]) for name, by in won.items()}
 
 

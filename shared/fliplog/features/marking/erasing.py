@@ -7,7 +7,7 @@ from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UsageError
 from fliplog.features.accounts import rosters
 from fliplog.features.notes.writer import erase_notes
-from fliplog.features.tournaments.loading import find_tournament, load_tournament
+from fliplog.features.tournaments.loading import find_tournament, load_as_logged
 from fliplog.features.tournaments.season import uploads
 from fliplog.features.tournaments.setups import remove_setup
 from fliplog.ledger.execute import Ledger
@@ -29,7 +29,7 @@ async def erase_entries(ledger: Ledger, tournament_id: str) -> ErasedEntries:
 
     It is safe to repeat. Raises UsageError unless the tournament is final.
     """
-    store, (_, state) = ledger.store, await load_tournament(ledger, tournament_id)
+    store, (_, state) = ledger.store, await load_as_logged(ledger, tournament_id)
     if not state.final:
         raise UsageError(
             "Without its sources, a game could not be played again. So make the standings "

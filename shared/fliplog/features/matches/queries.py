@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, and_, func, or_, select, tuple_
 
 from fliplog.domain.events import Reason
+from fliplog.rules import Mark
 from fliplog.store.rows import AgentRow
 from fliplog.store.search_text import search_words
 from fliplog.store.tables import agents, matches, tournaments
@@ -21,14 +22,38 @@ OriginFilter = Literal["played", "imported"]
 IMPORTED = "imported:"
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_UNLISTED = ("board", "folded_names")
 _TOURNAMENT_NAME = (
     select(tournaments.c.name)
     .where(tournaments.c.tournament_id == matches.c.tournament_id)
     .scalar_subquery()
     .label("tournament_name")
 )
-_LISTED = [*(each for each in matches.columns if each.name not in _UNLISTED), _TOURNAMENT_NAME]
+
+
+class ListedRow(NamedTuple):
+    """What a list reads of a match's row, and its tournament's name."""
+
+    match_id: str
+    black: str
+    white: str
+    size: int
+    origin: str
+    created_at: int
+    ended_at: int | None
+    turn_number: int
+    black_discs: int
+    white_discs: int
+    winner_mark: Mark | None
+    reason: str | None
+    annulled: bool
+    both_moved: bool
+    date: str | None
+    event: str | None
+    tournament_id: str | None
+    tournament_name: str | None
+
+
+_LISTED = [*(matches.c[name] for name in ListedRow._fields[:-1]), _TOURNAMENT_NAME]
 
 
 @dataclass(frozen=True)
@@ -96,17 +121,18 @@ def list_agents(connection: Connection) -> list[AgentRow]:
 
 def newest_matches(
     connection: Connection, wanted: MatchFilter, limit: int, after: PageCursor | None = None
-) -> list[Row[Any]]:
+) -> list[ListedRow]:
     """A page of matches, without boards or views. A late page costs no more than the first."""
     order = (matches.c.created_at, matches.c.match_id)
     query = select(*_LISTED).where(*wanted.conditions())
     if after:
         query = query.where(tuple_(*order) < after)
     query = query.order_by(*(column.desc() for column in order)).limit(limit)
+    if not wanted.agent:
+        return list(map(ListedRow._make, connection.execute(query).all()))
     # One walk down each seat's index is quick however many matches the agent has; an OR is not.
-    seats = (matches.c.black, matches.c.white)
-    queries = [query.where(seat == wanted.agent) for seat in seats] if wanted.agent else [query]
-    found = {row.match_id: row for each in queries for row in connection.execute(each)}
+    queries = [query.where(seat == wanted.agent) for seat in (matches.c.black, matches.c.white)]
+    found = {row.match_id: ListedRow._make(row) for q in queries for row in connection.execute(q)}
     rows = sorted(found.values(), key=lambda row: (row.created_at, row.match_id), reverse=True)
     return rows[:limit]
 

@@ -13,7 +13,7 @@ from fliplog.domain.match.state import Match
 from fliplog.errors import UsageError
 from fliplog.features.command_history import queries as command_history
 from fliplog.features.command_history.queries import HistoryFilter, Refusal, SentCommand
-from fliplog.features.matches.search import MatchSummary, summary
+from fliplog.features.matches.search import MatchSummary, summary_fields
 from fliplog.features.notes.reading import MatchFault, read_fault
 from fliplog.ledger.streams import Stream, fold, read_bodies
 from fliplog.projections.rows import match_row
@@ -40,7 +40,7 @@ class MatchReport(MatchSummary, frozen=True):
 async def report(store: Store, match_id: str, stream: Stream, match: Match) -> MatchReport:
     row, clock = match_row(match_id, 0, stream, match), match.setup.clock
     return MatchReport(
-        **asdict(summary(row)),
+        **summary_fields(row),
         board=row.board.split("/"),
         current_player=match.players[match.to_move] if match.to_move else None,
         clock=clock,

@@ -1,20 +1,19 @@
 """Searching and listing matches, by filters from the command line or a URL."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from datetime import date
 from typing import Any, TypeVar, get_args
 
-from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from fliplog.domain import instants
-from fliplog.domain.events import Reason
+from fliplog.domain.events import Reason, TournamentCreated
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.match.state import Match, Result
-from fliplog.domain.tournament.schedule import bots_to_beat
-from fliplog.domain.tournament.state import Tournament, tournament_stream
+from fliplog.domain.tournament.schedule import bots_to_beat, first_main_game
+from fliplog.domain.tournament.state import tournament_stream
 from fliplog.errors import UsageError
 from fliplog.features.matches.queries import (
     IMPORTED,
@@ -27,7 +26,9 @@ from fliplog.features.matches.queries import (
 from fliplog.features.paging import decode_cursor, next_cursor, read_page, read_pages
 from fliplog.features.tournaments.ids import find_tournament_id
 from fliplog.ledger.execute import Ledger
+from fliplog.ledger.streams import read_bodies
 from fliplog.projections.follow import catch_up
+from fliplog.protocol.envelope import UnreadableEventError, read_event
 from fliplog.store.contract import Store
 
 PAGE_SIZE = 250
@@ -149,7 +150,7 @@ def list_matches(
 ) -> list[ListedMatch]:
     return [
         ListedMatch(
-            **asdict(summary(row)), tournament_name=row.tournament_name, walkover=is_walkover(row)
+            **summary_fields(row), tournament_name=row.tournament_name, walkover=is_walkover(row)
         )
         for row in newest_matches(connection, wanted, limit, after)
     ]
@@ -160,27 +161,27 @@ def is_walkover(row: Any) -> bool:
     return row.origin == "tournament" and is_won_early and not row.both_moved
 
 
-def summary(row: Any) -> MatchSummary:
-    """A match's summary. An imported winner is no agent, so the result names none."""
+def summary_fields(row: Any) -> dict[str, Any]:
+    """A `MatchSummary`'s fields. An imported winner is no agent, so the result names none."""
     counts: dict[Any, int] = {"B": row.black_discs, "W": row.white_discs}
-    winner = {"B": row.black, "W": row.white}.get(row.winner_mark or "")
+    winner = row.winner_mark and (row.black if row.winner_mark == "B" else row.white)
     agent_id = winner if winner and ":" not in winner else None
-    return MatchSummary(
-        match_id=row.match_id,
-        black=row.black,
-        white=row.white,
-        size=row.size,
-        origin=row.origin,
-        created_at=instants.to_text(row.created_at),
-        ended_at=instants.to_text(row.ended_at) if row.ended_at else None,
-        turn_number=row.turn_number,
-        piece_counts=counts,
-        result=Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
-        annulled=row.annulled,
-        date=row.date,
-        event=row.event,
-        tournament_id=row.tournament_id,
-    )
+    return {
+        "match_id": row.match_id,
+        "black": row.black,
+        "white": row.white,
+        "size": row.size,
+        "origin": row.origin,
+        "created_at": instants.to_text(row.created_at),
+        "ended_at": instants.to_text(row.ended_at) if row.ended_at else None,
+        "turn_number": row.turn_number,
+        "piece_counts": counts,
+        "result": Result(agent_id, row.winner_mark, row.reason, counts) if row.reason else None,
+        "annulled": row.annulled,
+        "date": row.date,
+        "event": row.event,
+        "tournament_id": row.tournament_id,
+    }
 
 
 def pages(
@@ -199,40 +200,42 @@ async def match_page(store: Store, wanted: MatchFilter, limit: int, after: str |
 
 async def qualifying_games(ledger: Ledger, listed: Sequence[MatchSummary]) -> set[str]:
     """The ids of those of these matches that are games of a tournament's qualifying stage."""
-    # A schedule and a match's origin never change, so cached streams will do.
-    candidates = {m.match_id: tournament_stream(m.tournament_id) for m in listed if m.tournament_id}
-    with_qualifying = {
-        stream_id: stream.state
-        for stream_id, stream in (await ledger.streams.get(set(candidates.values()))).items()
-        if isinstance(stream.state, Tournament) and stream.state.terms.qualify
-    }
-    found = await ledger.streams.get(
-        match.match_id
+    terms = await _terms(ledger.store, {m.tournament_id for m in listed if m.tournament_id})
+    candidates = {
+        match.match_id: held_in
         for match in listed
-        if (tournament := with_qualifying.get(candidates.get(match.match_id, "")))
-        and {match.black, match.white}.intersection(bots_to_beat(tournament.terms))
-    )
+        if (held_in := terms.get(match.tournament_id or ""))
+        and {match.black, match.white}.intersection(bots_to_beat(held_in))
+    }
+    # A match's origin never changes, so cached streams will do.
     return {
         match_id
-        for match_id, stream in found.items()
-        if isinstance(stream.state, Match)
-        and _qualifies_for(with_qualifying[candidates[match_id]], stream.state)
+        for match_id, stream in (await ledger.streams.get(candidates)).items()
+        if isinstance(stream.state, Match) and _qualifies_for(candidates[match_id], stream.state)
     }
 
 
 async def is_qualifying(ledger: Ledger, match: Match) -> bool:
     """Whether one match is a game of a tournament's qualifying stage."""
-    origin = match.setup.origin
-    if origin.kind != "tournament":
+    if not (tournament_id := match.setup.origin.tournament_id):
         return False
-    stream_id = tournament_stream(str(origin.details["tournamentId"]))
-    tournament = (await ledger.streams.get([stream_id]))[stream_id].state
-    return isinstance(tournament, Tournament) and _qualifies_for(tournament, match)
+    terms = (await _terms(ledger.store, [tournament_id])).get(tournament_id)
+    return terms is not None and _qualifies_for(terms, match)
 
 
-def _qualifies_for(tournament: Tournament, match: Match) -> bool:
-    game = int(match.setup.origin.details["game"])
-    return tournament.terms.qualify and game in tournament.schedule.qualifying.games
+async def _terms(store: Store, tournament_ids: Collection[str]) -> dict[str, TournamentCreated]:
+    """The terms with which tournaments began, each from its first event, unless that is damaged."""
+    ids = {tournament_stream(each): each for each in tournament_ids}
+    found = {}
+    for stream_id, (body,) in (await read_bodies(store, dict.fromkeys(ids, 1), limit=1)).items():
+        with suppress(UnreadableEventError):
+            if isinstance(terms := read_event(body).data, TournamentCreated):
+                found[ids[stream_id]] = terms
+    return found
+
+
+def _qualifies_for(terms: TournamentCreated, match: Match) -> bool:
+    return int(match.setup.origin.details["game"]) < first_main_game(terms)
 
 
 async def _resolve_player(ledger: Ledger, name: str, origin: OriginFilter | None) -> str:

@@ -10,6 +10,7 @@ from fliplog.domain.commands import RegisterAgent
 from fliplog.domain.wording import plural
 from fliplog.errors import UsageError
 from fliplog.ledger.execute import Ledger, trusted
+from fliplog.projections import snapshots
 from fliplog.protocol.signatures import MIN_SECRET_LENGTH, fingerprint, is_weak
 from fliplog.runtime.clock import now
 from fliplog.store import schema
@@ -25,6 +26,7 @@ async def upgrade_database(
 ) -> Identity:
     """Add what is missing. Idempotent, even run twice at once. Only a new log calls `secret`."""
     log = await store.write(_upgrade, secret, partitions)
+    await snapshots.save_missing(store)
     if not log.is_mirror:
         await register_house_bots(Ledger(store, log))
     return log

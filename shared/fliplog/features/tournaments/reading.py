@@ -11,7 +11,7 @@ from fliplog.domain.tournament.schedule import players
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.features.paging import decode_cursor, encode_cursor
 from fliplog.features.tournaments import queries
-from fliplog.features.tournaments.loading import find_tournament, load_tournament
+from fliplog.features.tournaments.loading import find_shown, load_tournament
 from fliplog.features.tournaments.move_digests import read_move_digests
 from fliplog.features.tournaments.queries import TournamentSummary
 from fliplog.features.tournaments.standings.history import RULINGS, Change, history, voided_matches
@@ -56,7 +56,7 @@ async def tournament_of(ledger: Ledger, match: Match) -> Tournament | None:
     origin = match.setup.origin
     if origin.kind != "tournament":
         return None
-    return await find_tournament(ledger, origin.details["tournamentId"])
+    return await find_shown(ledger, origin.details["tournamentId"])
 
 
 async def list_page(

@@ -44,7 +44,7 @@ async def read_season_view(request: RequestContext, shown: TournamentReport) -> 
     if shown.season is None:
         return None
     tournament_id, visitor = shown.tournament_id, request.signed_in
-    state = await request.reports.tournament(tournament_id)
+    state = await request.reports.shown_tournament(tournament_id)
     own = state.entries.of(visitor.agent_id) if state.entries and visitor else ()
     rated = [row.agent_id for row in shown.standings if row.rating is not None]
     charted = rated[:LEADERS_CHARTED]

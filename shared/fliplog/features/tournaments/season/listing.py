@@ -6,7 +6,7 @@ from sqlalchemy import Connection, literal, select
 
 from fliplog.domain import instants
 from fliplog.domain.tournament.state import tournament_stream
-from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.loading import find_shown
 from fliplog.ledger.execute import Ledger
 from fliplog.store.tables import events, tournaments
 
@@ -26,7 +26,7 @@ async def taking_entries(ledger: Ledger, at: int) -> list[OpenTournament]:
     """The tournaments that would take an entry at this instant, newest first."""
     found = []
     for tournament_id in await ledger.store.read(_unfinished_seasons):
-        state = await find_tournament(ledger, tournament_id)
+        state = await find_shown(ledger, tournament_id)
         if state and (season := state.terms.season) and state.entries and not state.entries.closed:
             last_moment = season.late_until or season.closes_at
             if last_moment is None or at <= instants.from_text(last_moment):

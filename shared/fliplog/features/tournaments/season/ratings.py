@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from fliplog.domain import instants
 from fliplog.domain.tournament.state import ResultSheet, Tournament
 from fliplog.features.ratings import Rating
-from fliplog.features.tournaments.standings.table import counted, ratings_of
+from fliplog.features.tournaments.standings.table import ratings_of
 from fliplog.runtime.clock import now
 from fliplog.store.contract import Store
 from fliplog.store.tables import rating_samples
@@ -86,7 +86,7 @@ def _without_result(state: Tournament) -> int:
 
 def _timed_fit(state: Tournament) -> tuple[dict[str, Rating], float]:
     began = time.thread_time()
-    return ratings_of(counted(state)), time.thread_time() - began
+    return ratings_of(state), time.thread_time() - began
 
 
 def _period(state: Tournament, at: int) -> int:

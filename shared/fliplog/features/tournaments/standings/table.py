@@ -1,7 +1,6 @@
 """A tournament's standings, from its state alone. The order of its games makes no difference."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Set
 from math import inf
 
 from msgspec.structs import replace
@@ -9,9 +8,9 @@ from msgspec.structs import replace
 from fliplog.domain.events import GameEnded
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.schedule import bots_to_beat
-from fliplog.domain.tournament.state import Tournament, contested, points, seats, total_points
+from fliplog.domain.tournament.state import Tournament, seats, total_points
 from fliplog.features.ratings import Rating, fit
-from fliplog.rules import Mark, other
+from fliplog.features.tournaments.standings.sides import Figures, Sides
 
 _RATING_LOW_HIGH = (0, -1, 1)
 
@@ -45,6 +44,8 @@ class Standing(JsonStruct, frozen=True):
 
 def never_moved(state: Tournament) -> set[str]:
     """Those who have lost a game without moving, and have moved in none."""
+    if not any(result.idle for result in state.sheet.results()):
+        return set()
     moved, failed = set[str](), set[str]()
     for result in state.sheet.results():
         if not result.match_id or (state.entries and result.game not in state.schedule.main.games):
@@ -60,32 +61,33 @@ def never_moved(state: Tournament) -> set[str]:
     return failed - moved
 
 
-def scored(state: Tournament) -> Iterator[GameEnded]:
-    """Yield every result, taking away any win by an entrant who never moved."""
-    absent = never_moved(state)
-    for result in state.sheet.results():
-        won_without_moving = (
-            absent and result.winner_mark and seats(result)[result.winner_mark] in absent
-        )
-        yield replace(result, winner_mark=None) if won_without_moving else result
+def scored(state: Tournament) -> list[GameEnded]:
+    """Every result, but with any win by an entrant who never moved taken away."""
+    results = state.sheet.results()
+    if not (absent := never_moved(state)):
+        return list(results)
+    return [
+        replace(each, winner_mark=None)
+        if each.winner_mark and seats(each)[each.winner_mark] in absent
+        else each
+        for each in results
+    ]
 
 
 def counted(state: Tournament) -> list[GameEnded]:
     """The results of the main stage between entrants who are qualified."""
     qualified = set(filter(state.qualified, state.terms.entrants))
     first = state.schedule.main.games.start
-    main_stage = (each for each in scored(state) if each.game >= first)
-    return [each for each in main_stage if each.black in qualified and each.white in qualified]
+    return [
+        each
+        for each in scored(state)
+        if each.game >= first and each.black in qualified and each.white in qualified
+    ]
 
 
-def ratings_of(results: Iterable[GameEnded], unrated: Container[int] = ()) -> dict[str, Rating]:
-    """Fit ratings to those of these results in which both players moved."""
-    scores: dict[tuple[str, str], float] = defaultdict(float)
-    for result in results:
-        if contested(result) and result.game not in unrated:
-            scores[result.black, result.white] += points(result, result.black)
-            scores[result.white, result.black] += points(result, result.white)
-    return fit(scores)
+def ratings_of(state: Tournament) -> dict[str, Rating]:
+    """Fit ratings to the counted results in which both players moved."""
+    return fit(Sides(state.terms.entrants, state.terms.size, counted(state)).rated_scores())
 
 
 def is_ranked_by_rating(state: Tournament, played: int) -> bool:
@@ -99,19 +101,21 @@ def main_stage_games(state: Tournament) -> int:
     return count * (count - 1) // 2 * state.terms.games
 
 
-def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]:
+def standings(state: Tournament, unrated: Set[int] = frozenset()) -> list[Standing]:
     """A row for every entrant, best first: by points, and then by the lead in discs.
 
     An open tournament goes by rating until its round robin is complete. The games whose numbers
     are `unrated` give points, but do not move the ratings.
     """
-    games: dict[str, list[tuple[GameEnded, Mark]]] = defaultdict(list)
-    results = counted(state)
-    for result in results:
-        games[result.black].append((result, "B"))
-        games[result.white].append((result, "W"))
-    ratings, by_rating = ratings_of(results, unrated), is_ranked_by_rating(state, len(results))
-    rows = [_row(state, name, games[name], ratings.get(name)) for name in state.terms.entrants]
+    entrants, results = state.terms.entrants, counted(state)
+    sides = Sides(entrants, state.terms.size, results)
+    ratings, by_rating = fit(sides.rated_scores(unrated)), is_ranked_by_rating(state, len(results))
+    rows = [
+        _row(state, name, totals, against, ratings.get(name))
+        for name, totals, against in zip(
+            entrants, sides.totals(), sides.points_against(), strict=True
+        )
+    ]
 
     # In a gauntlet the others play fewer games than the first, so shares are what compares.
     def score_key(row: Standing) -> tuple[bool, float, float]:
@@ -129,13 +133,8 @@ def standings(state: Tournament, unrated: Container[int] = ()) -> list[Standing]
 
 
 def _row(
-    state: Tournament, name: str, games: Sequence[tuple[GameEnded, Mark]], rating: Rating | None
+    state: Tournament, name: str, totals: Figures, against: dict[str, float], rating: Rating | None
 ) -> Standing:
-    against: dict[str, float] = defaultdict(float)
-    for result, mark in games:
-        against[result.white if mark == "B" else result.black] += points(result, name)
-    tally = Counter(points(result, name) for result, _ in games)
-    lost = [result for result, _ in games if not points(result, name)]
     elo, low, high = (
         round(rating.elo + n * rating.margin) if rating else None for n in _RATING_LOW_HIGH
     )
@@ -143,28 +142,16 @@ def _row(
         rank=None,
         agent_id=name,
         qualified=state.qualified(name),
-        games=len(games),
         points=float(sum(against.values())),
-        wins=tally[1],
-        draws=tally[0.5],
-        losses=tally[0],
-        forfeits=sum(result.reason != "completed" for result in lost),
-        discs_for=sum(_discs(result, mark, state.terms.size) for result, mark in games),
-        discs_against=sum(_discs(result, other(mark), state.terms.size) for result, mark in games),
+        **totals._asdict(),
         rating=elo,
         low=low,
         high=high,
         group=rating.group if rating else None,
-        against=dict(against),
+        against=against,
         qualifying=_qualifying(state, name),
         disqualified=state.disqualified.get(name),
     )
-
-
-def _discs(result: GameEnded, mark: Mark, size: int) -> int:
-    """A side's discs. The winner gets the empty squares, or all if the game was not played out."""
-    counts = result.piece_counts if result.reason == "completed" else {"B": 0, "W": 0}
-    return size * size - counts[other(mark)] if result.winner_mark == mark else counts[mark]
 
 
 def _qualifying(state: Tournament, name: str) -> dict[str, float]:

@@ -173,8 +173,8 @@ async def test_a_cold_tournament_is_folded_in_slices_whichever_route_asks(arena,
         reads = record_calls(monkeypatch, arena.store, "streams")
         assert (await http.client.get(path.format(tournament_id))).status_code == 200
         shown = (await http.get(f"/v1/tournaments/{tournament_id}")).json()
-    firsts = [wanted.get(f"tournament:{tournament_id}") for wanted, _ in reads]
-    assert min(first for first in firsts if first is not None) == 2 * EVENTS_PER_SLICE
+    limits = {limit for wanted, limit in reads if f"tournament:{tournament_id}" in wanted}
+    assert max(limits) == EVENTS_PER_SLICE
     assert pauses and len(shown["live"]) == games
 
 

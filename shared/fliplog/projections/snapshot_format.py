@@ -55,7 +55,7 @@ def encode(stream: Stream) -> bytes:
 def decode(stored: bytes) -> Stream:
     """Raises zlib.error or ValueError for damaged bytes."""
     snapshot = msgpack.decode(zlib.decompress(stored), type=_Snapshot)
-    schedule = _schedule(msgpack.decode(snapshot.rest["terms"], type=TournamentCreated))
+    schedule = Schedule(msgpack.decode(snapshot.rest["terms"], type=TournamentCreated))
     read = partial(msgpack.decode, dec_hook=lambda *_: schedule)
     kinds = {field.name: field.type for field in fields(Tournament)}
     parts: dict[str, Any] = {
@@ -79,13 +79,3 @@ def _without_schedule(value: object) -> None:
     """A schedule follows from the terms, and is not stored."""
     if not isinstance(value, Schedule):
         raise NotImplementedError(f"a snapshot has no form for {type(value)}")
-
-
-def _schedule(terms: TournamentCreated) -> Schedule:
-    """An open tournament's schedule is grown again, in the order in which its entrants joined."""
-    if not terms.season:
-        return Schedule(terms)
-    schedule = Schedule(replace(terms, entrants=()))
-    for count in range(1, len(terms.entrants) + 1):
-        schedule = schedule.with_entrant(replace(terms, entrants=terms.entrants[:count]))
-    return schedule

@@ -87,15 +87,20 @@ class Stage:
 class Schedule:
     """All of a tournament's games: the qualifying stage, and then the main stage.
 
-    An open tournament's begins empty.
+    An open tournament's begins empty, and has its pairs in the order in which the entrants joined.
     """
 
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps, bots = terms.entrants, terms.games // 2, bots_to_beat(terms)
-        trials = [(each, bot) for bot in bots for each in entrants if each != bot]
-        challenges = ((entrants[0], other) for other in entrants[1:])
-        pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         grows = terms.season is not None
+        pairs: Iterable[Pair]
+        if grows:
+            trials = [(each, bot) for each in entrants for bot in bots]
+            pairs = ((other, new) for n, new in enumerate(entrants) for other in entrants[:n])
+        else:
+            trials = [(each, bot) for bot in bots for each in entrants if each != bot]
+            challenges = ((entrants[0], other) for other in entrants[1:])
+            pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials, laps, 1, grows)
         first = first_main_game(terms)
         self.main = Stage([] if terms.qualifying_only else list(pairs), laps, first, grows)

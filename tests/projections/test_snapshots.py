@@ -1,0 +1,138 @@
+"""Snapshots of long tournaments save readers time, and change nothing that they see."""
+
+from msgspec.structs import replace
+
+from fliplog.domain.commands import CancelTournament, DisqualifyEntrant, StartGame
+from fliplog.domain.tournament.schedule import each_game
+from fliplog.features.operations.setup import upgrade_database
+from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.reading import read_report
+from fliplog.ledger.streams import read_bodies, steps
+from fliplog.projections import snapshots
+from fliplog.projections.follow import catch_up
+from fliplog.projections.rebuild import rebuild
+from fliplog.projections.snapshot_format import decode, encode
+from tests.support.arena import both_stores, until
+from tests.support.gateway_parts import execute_all, record_calls
+from tests.support.seasons import check, hold_a_season, open_season, play_due
+from tests.support.tournaments import (
+    create,
+    hold_a_tournament,
+    play_game,
+    report,
+    rerun_a_program,
+    rule_on_a_tournament,
+)
+
+GAMES = snapshots.EVENTS_PER_SNAPSHOT
+
+
+async def long_tournament(arena):
+    """A running tournament with one result, and just enough events for a snapshot."""
+    tournament_id = await create(arena, "alice", "bob", games=GAMES, concurrency=GAMES)
+    await play_game(arena, tournament_id, 1)
+    schedule = (await find_tournament(arena.ledger, tournament_id)).schedule
+    starts = [StartGame(tournament_id, n, *schedule.fixture(n)[:2]) for n in range(2, GAMES)]
+    await execute_all(arena, starts)
+    return tournament_id
+
+
+async def cold_report(arena, tournament_id):
+    return await read_report(arena.another_ledger(), tournament_id)
+
+
+async def stored(arena):
+    return await arena.sql("SELECT stream_id, state FROM snapshots")
+
+
+@both_stores
+async def test_a_new_reader_reads_only_the_events_after_the_snapshot(arena, monkeypatch):
+    tournament_id = await long_tournament(arena)
+    stream_id = f"tournament:{tournament_id}"
+    await catch_up(arena.store)
+    await play_game(arena, tournament_id, GAMES, loser="alice")
+    await arena.order(DisqualifyEntrant(tournament_id, "bob", "Not his own work"))
+    expected = await report(arena, tournament_id)
+    reads = record_calls(monkeypatch, arena.store, "streams")
+    assert await cold_report(arena, tournament_id) == expected
+    assert min(wanted[stream_id] for wanted, _ in reads if stream_id in wanted) > GAMES
+
+
+async def test_the_projector_an_upgrade_and_a_rebuild_store_the_same_snapshot(arena):
+    tournament_id = await long_tournament(arena)
+    await arena.order(CancelTournament(tournament_id))
+    async with arena.running("projector"):
+        await until(lambda: stored(arena))
+        await catch_up(arena.store)
+    projected = await stored(arena)
+    await arena.sql("DELETE FROM snapshots")
+    await upgrade_database(arena.store, str)
+    assert await stored(arena) == projected
+    await arena.sql("UPDATE snapshots SET state = x'00'")
+    await arena.sql("INSERT INTO snapshots VALUES ('tournament:stray', 1, x'00')")
+    async for _ in rebuild(arena.store):
+        pass
+    assert await stored(arena) == projected
+
+
+async def test_a_snapshot_that_is_damaged_or_of_another_log_is_passed_over(arena):
+    tournament_id = await hold_a_tournament(arena)
+    stream_id, expected = f"tournament:{tournament_id}", await report(arena, tournament_id)
+    true = await arena.ledger.streams.latest(stream_id)
+    false = replace(true, state=replace(true.state, ended=None))
+    for stream in (replace(false, last_hash="0" * 64), replace(false, version=true.version + 1)):
+        await snapshots.save(arena.store, {stream_id: stream})
+        assert await cold_report(arena, tournament_id) == expected
+    await arena.sql("UPDATE snapshots SET state = substr(state, 1, 50)")
+    assert await cold_report(arena, tournament_id) == expected
+
+
+async def test_no_command_is_decided_on_a_snapshot(arena):
+    tournament_id = await hold_a_tournament(arena)
+    stream_id = f"tournament:{tournament_id}"
+    true = await arena.ledger.streams.latest(stream_id)
+    await snapshots.save(
+        arena.store, {stream_id: replace(true, state=replace(true.state, ended=None))}
+    )
+    arena.ledger = arena.another_ledger()
+    assert (await report(arena, tournament_id)).status == "running"
+    assert (await arena.attempt("@cli:test", StartGame(tournament_id, 2, "bob", "alice"))).code
+
+
+async def season_of_three(arena):
+    await arena.add("carol")
+    tournament_id = await open_season(arena, qualify=True, qualify_against=("greedy",))
+    for name in ("bob", "carol", "alice"):
+        await check(arena, tournament_id, name)
+        await play_due(arena, tournament_id, ["alice", "bob", "carol"])
+    return tournament_id
+
+
+def comparable(stream):
+    """A stream with its games in the place of its schedule, which has no equality."""
+    state, schedule = stream.state, stream.state.schedule
+    games = {game: schedule.fixture(game) for game in each_game(schedule.all_games)}
+    entries = state.entries and [
+        getattr(state.entries, name) for name in state.entries.__dataclass_fields__
+    ]
+    entries = entries and [part for part in entries if part is not schedule]
+    return replace(stream, state=replace(state, schedule=games, entries=entries)), state.due()
+
+
+async def test_every_state_of_a_tournament_comes_back_from_its_snapshot(arena):
+    for hold in (
+        hold_a_tournament,
+        rerun_a_program,
+        rule_on_a_tournament,
+        hold_a_season,
+        season_of_three,
+    ):
+        await hold(arena)
+    await catch_up(arena.store)
+    ids = await arena.sql("SELECT tournament_id FROM tournaments")
+    streams = await read_bodies(arena.store, {f"tournament:{id_}": 1 for (id_,) in ids})
+    assert len(streams) == 5
+    for bodies in streams.values():
+        for _, stream in steps(bodies):
+            expected = comparable(stream)
+            assert comparable(decode(encode(stream))) == expected

@@ -14,7 +14,6 @@ from sqlalchemy import (
     cast,
     exists,
     func,
-    literal_column,
     select,
     true,
 )
@@ -28,6 +27,8 @@ from fliplog.store.queries.typed_events import events_of_types
 from fliplog.store.tables import matches, tournaments, turns
 
 _MAX_PARAMETERS = 10_000
+_DRAW = "-"
+_IN_TOURNAMENT, _WAITING, _OTHER = "t", "w", "o"
 
 _Ruling = tuple[str, Event]
 """A tournament's id, and one of its events."""
@@ -46,28 +47,32 @@ def rated(
 ) -> list[Outcome]:
     """Count the finished matches that `rule` rates at an instant: all, or one agent's."""
     rows = _rated_games(connection, rule, games, at, agent)
-    kind = rows.c.winner_mark, rows.c.in_tournament, rows.c.waiting
-    # A row for each pair would be one for each game of a round robin. The added text keeps SQLite
-    # from walking Black's index, which takes longer than sorting.
-    black = rows.c.black + literal_column("''", Text)
-    listed = select(black, *kind, func.aggregate_strings(rows.c.white, " ")).group_by(black, *kind)
-    outcomes, with_rematches = {}, set()
-    for *key, whites in connection.execute(listed):
-        opponents = Counter(whites.split(" "))
-        outcomes[tuple(key)] = outcome = Outcome._make((*key, opponents, Counter()))
-        if opponents.total() > len(opponents):
-            with_rematches.add(outcome.black)
-    for *key, white, repeats in _repeats(connection, rows, sorted(with_rematches)):
+    # A row for each pair of players would be a row for each game of a round robin.
+    listed = select(rows.c.outcome, func.aggregate_strings(rows.c.white, " "))
+    outcomes = {
+        key: _outcome(key, whites)
+        for key, whites in connection.execute(listed.group_by(rows.c.outcome))
+    }
+    with_rematches = {it.black for it in outcomes.values() if max(it.opponents.values()) > 1}
+    for key, white, repeats in _repeats(connection, rows, sorted(with_rematches)):
         # More games may have ended since the first query.
-        if (known := outcomes.get(tuple(key))) and known.opponents[white] > 1:
+        if (known := outcomes.get(key)) and known.opponents[white] > 1:
             known.repeats[white] = min(repeats, known.opponents[white] - 1)
     return list(outcomes.values())
 
 
+def _outcome(key: str, whites: str) -> Outcome:
+    winner, kind, black = key[0], key[1], key[2:]
+    winner_mark, opponents = None if winner == _DRAW else winner, Counter(whites.split(" "))
+    return Outcome(
+        black, winner_mark, kind == _IN_TOURNAMENT, kind == _WAITING, opponents, Counter()
+    )
+
+
 def _repeats(connection: Connection, rows: Subquery, blacks: Sequence[str]) -> Iterator[Any]:
     """For these Blacks' outcomes and each opponent, count the games that ended as another did."""
-    *alike, ending = rows.c
-    repeats = func.count() - func.count(ending.distinct())
+    alike = rows.c.outcome, rows.c.white
+    repeats = func.count() - func.count(rows.c.ending.distinct())
     query = select(*alike, repeats).group_by(*alike).having(repeats > 0)
     for first in range(0, len(blacks), _MAX_PARAMETERS):
         some = blacks[first : first + _MAX_PARAMETERS]
@@ -77,7 +82,10 @@ def _repeats(connection: Connection, rows: Subquery, blacks: Sequence[str]) -> I
 def _rated_games(
     connection: Connection, rule: RatingRule, games: Selection, at: int, agent: str | None
 ) -> Subquery:
-    """The rated matches: the first fields of their `Outcome`, then White, and how they ended."""
+    """The rated matches, each with its players, its `ending` and the key of its `outcome`.
+
+    The key is the winner's mark, the kind of game and Black, as one text, which is quick to sort.
+    """
     m = matches.c
     winner = case((m.winner_mark == "B", m.black), (m.winner_mark == "W", m.white))
     loser = case((m.winner_mark == "B", m.white), else_=m.black)
@@ -102,13 +110,15 @@ def _rated_games(
         entry = m.tournament_id + " " + player + " " + cast(version, Text)
         wanted.append(version.is_(None) | entry.in_(latest))
     slow = _agents_with_slow_games(rule, games.size, at)
-    is_waiting = and_(m.tournament_id.is_(None), slow.c.since.is_not(None))
+    kind = case(
+        (m.tournament_id.is_not(None), _IN_TOURNAMENT),
+        (m.created_at >= slow.c.since, _WAITING),
+        else_=_OTHER,
+    )
     return (
         select(
+            (func.coalesce(m.winner_mark, _DRAW) + kind + m.black).label("outcome"),
             m.black,
-            m.winner_mark,
-            m.tournament_id.is_not(None).label("in_tournament"),
-            and_(is_waiting, m.created_at >= slow.c.since).label("waiting"),
             m.white,
             case((m.reason == "completed", m.board), else_=m.match_id).label("ending"),
         )

@@ -13,6 +13,7 @@ import typer
 from fliplog.cli.catalogue import COMMANDS, GROUPS, Group
 from fliplog.cli.coercion import coerce_only_if_needed
 from fliplog.errors import UnavailableError, UsageError
+from fliplog.runtime import numpy_threads
 
 
 def _print_version(is_asked: bool) -> None:
@@ -91,6 +92,7 @@ def _without_collecting() -> Iterator[None]:
 
 
 def main() -> None:
+    numpy_threads.use_one_thread()
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")

@@ -7,6 +7,7 @@ from sqlalchemy import delete, insert, select, update
 
 from fliplog.audit.verify import verify
 from fliplog.projections.follow import catch_up
+from fliplog.rules import Board, transcript
 from fliplog.store.tables import cursors, events, heads, matches, receipts
 from tests.support.arena import move
 
@@ -18,6 +19,16 @@ async def play(arena, match_id, moves=999):
         await arena.send(match.players[match.to_move], match_id, move(*square), match.turn_number)
         moves -= 1
     return match_id
+
+
+def first_moves(size):
+    """The transcript of a game in which each side takes its first legal move."""
+    board, mark, squares = Board.start(size), "B", []
+    while mark:
+        squares.append(board.legal_moves(mark)[0])
+        board = board.play(mark, squares[-1])
+        mark = board.next_to_move(mark)
+    return transcript(squares)
 
 
 async def finished_match(arena):

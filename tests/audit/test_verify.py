@@ -22,10 +22,9 @@ from fliplog.errors import UsageError
 from fliplog.ledger.execute import trusted
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
-from fliplog.rules import Board, transcript
 from fliplog.runtime.clock import now
 from tests.audit import tampering
-from tests.audit.tampering import drop_guard, finished_match, play, rewrite
+from tests.audit.tampering import drop_guard, finished_match, first_moves, play, rewrite
 from tests.support.arena import RESIGN, both_stores, move
 from tests.support.command_line import fliplog, on_terminal
 
@@ -111,6 +110,20 @@ async def test_edits_that_leave_the_hashes_are_located(arena):
     }
 
 
+async def test_a_position_that_is_no_whole_number_fills_no_gap(arena):
+    match_id = await finished_match(arena)
+    await drop_guard(arena)
+    where = f"WHERE stream_id = '{match_id}' AND version = 3"
+    await arena.sql(
+        "INSERT INTO events SELECT partition, position + 0.5, 'extra', 1, type, body, log_hash "
+        f"FROM events {where}"
+    )
+    assert any("but the streams hold" in fault.cause for fault in (await audit(arena)).faults)
+    await arena.sql("DELETE FROM events WHERE stream_id = 'extra'")
+    await arena.sql(f"UPDATE events SET position = position + 0.5 {where}")
+    assert set(await found(arena)) == {("position", None, None)}
+
+
 @both_stores
 async def test_a_cut_tail_is_named_by_its_partition_and_position(arena):
     match_id = await finished_match(arena)
@@ -156,12 +169,7 @@ async def test_forgeries_with_recomputed_hashes_are_caught_by_the_referee(arena)
 
 
 async def test_a_forgery_in_an_imported_game_is_located(arena):
-    board, mark, squares = Board.start(4), "B", []
-    while mark:
-        squares.append(board.legal_moves(mark)[0])
-        board = board.play(mark, squares[-1])
-        mark = board.next_to_move(mark)
-    await arena.order(ImportMatch("game", "Ann", "Bo", transcript(squares), 4))
+    await arena.order(ImportMatch("game", "Ann", "Bo", first_moves(4), 4))
     honest = await arena.events("game")
     assert await found(arena) == []
     for version, data, fields in [

@@ -51,10 +51,9 @@ def next_runs(
     within = "FROM events WHERE partition = :partition AND position > :after AND position <= :to"
     last = min(to, after + limit)
     bounds = {"partition": partition, "after": after, "to": last}
-    if (
-        last > after
-        and connection.scalar(text(f"SELECT count(*) {within}"), bounds) == last - after
-    ):
+    # SQLite lets a tamperer store a position such as 2.5, which must not fill a gap.
+    count = text(f"SELECT count(*) {within} AND position = CAST(position AS bigint)")
+    if last > after and connection.scalar(count, bounds) == last - after:
         return [(after + 1, last)]
     query = text(f"SELECT position {within} ORDER BY position LIMIT {limit:d}")
     return [(position, position) for position in connection.scalars(query, bounds | {"to": to})]

@@ -1,6 +1,7 @@
 """A mirror names what is wrong with a log, and keeps its copy as it was."""
 
 import json
+import re
 import secrets
 import subprocess
 import threading
@@ -13,9 +14,11 @@ from fliplog import bootstrap
 from fliplog.audit.mirror.run import update_mirror
 from fliplog.audit.tree.watch.remote import RemoteLog
 from fliplog.audit.verify import no_progress
+from fliplog.domain.commands import ImportMatch
+from fliplog.errors import NewerEventError
 from fliplog.runtime.settings import load_settings
 from tests.audit.mirror.copying import changing_events, contents, doctored, mirror, on_copy, run
-from tests.audit.tampering import finished_match, play, rewrite
+from tests.audit.tampering import finished_match, first_moves, play, rewrite
 from tests.features.operations.test_restore_record import Backup
 from tests.support.arena import until
 from tests.support.command_line import PROGRAM
@@ -202,6 +205,48 @@ async def test_a_false_download_that_was_cut_off_does_not_spoil_the_next_run(are
         with doctored(url, cut_off, page_size=4) as false_url:
             assert (await update(false_url, tmp_path)).status == "unreachable"
         assert (await update(url, tmp_path)).status == "first"
+
+
+@pytest.mark.slow
+async def test_a_log_of_many_pages_is_copied_whole_or_not_at_all(arena, tmp_path):
+    moves, early, late = first_moves(8), tmp_path / "early", tmp_path / "late"
+
+    def repeat_a_version(events):
+        for event in moves_in(events)[:1]:
+            event["body"] = re.sub(r'"version":\d+', '"version":1', event["body"])
+
+    async with serving() as url:
+        await update(url, early)
+        before = contents(early)
+        for number in range(140):
+            await arena.order(ImportMatch(f"game{number}", "Ann", "Bo", moves))
+        with doctored(url, changing_events(repeat_a_version)) as false_url:
+            for copy in (early, late):
+                assert "one version of one stream" in (await update(false_url, copy)).message
+        assert contents(early) == before
+        assert not any('INTO "events"' in line for line in contents(late))
+        for copy in (early, late):
+            events = (await update(url, copy)).events
+            verified = (await on_copy(copy, "audit", "verify")).out
+            assert f"No faults in {events:,} events and 140 matches" in verified
+
+
+@pytest.mark.slow
+async def test_a_signed_stream_that_is_damaged_is_copied_and_a_newer_one_is_not(arena, tmp_path):
+    match_id = await play(arena, await arena.match(size=4), moves=3)
+
+    def changed(**fields):
+        return lambda events: [events[0], events[1] | fields, *events[2:]]
+
+    await rewrite(arena, match_id, changed(data={}))
+    async with serving() as url:
+        assert (await update(url, tmp_path / "damaged")).ok
+    verified = await on_copy(tmp_path / "damaged", "audit", "verify", exits=1)
+    assert f"stream {match_id}, version 2" in verified.out
+    await rewrite(arena, match_id, changed(schema=99))
+    async with serving() as url:
+        with pytest.raises(NewerEventError):
+            await update(url, tmp_path / "newer")
 
 
 async def test_a_busy_arena_is_asked_again(arena, tmp_path):

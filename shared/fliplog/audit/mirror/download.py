@@ -3,20 +3,18 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from fliplog.audit.mirror.faults import MirrorError, place
+from fliplog.audit.mirror.inserting import EventInserter
 from fliplog.audit.mirror.kept import Bookmark, Heads, save_unchecked, stored_heads
 from fliplog.audit.mirror.source import Page, PlacedEvent, fetch_page
 from fliplog.audit.mirror.writing import EventWriter
 from fliplog.audit.tree.watch.remote import RemoteLog
 from fliplog.protocol.envelope import body_hash, log_hash
 
-_T = TypeVar("_T")
-
-_PAGES_PER_SAVE = 20
+_PAGES_PER_SAVE = 40
 _SAVE_AFTER_IDLE_SECONDS = 0.1
 
 
@@ -33,12 +31,15 @@ class Download:
     def __init__(
         self, connection: Connection, start: Bookmark, target: Heads, is_first: bool
     ) -> None:
-        self._connection, self._is_first = connection, is_first
+        self._inserter, self._is_first = EventInserter(connection), is_first
         self._target, self._held = [position for position, _ in target], stored_heads(connection)
         self.bookmark, self.heads = start, list(start.heads)
         self.fork: tuple[int, int] | None = None
-        self.writer = EventWriter(connection, len(target))
+        self.writer = EventWriter(self._inserter, len(target))
         self._has_overshot, self._unsaved_pages = False, 0
+
+    def close(self) -> None:
+        self._inserter.close()
 
     async def fetch_events(self, log: RemoteLog, progress: Callable[[str, int, int], None]) -> None:
         """Read up to the target. The arena makes each page while the one before it is stored."""
@@ -46,22 +47,26 @@ class Download:
             raise MirrorError("shrunk", "It no longer has the events that were copied.")
         total, fruitless = self._remaining(), 0
         if not total:
-            return None
-        page = await fetch_page(log, self.bookmark.cursor)
+            return
+        page = await fetch_page(log, self.bookmark.cursor, asyncio.Event())
         while True:
-            following = asyncio.create_task(fetch_page(log, page.next))
+            asked = asyncio.Event()
+            following = asyncio.create_task(fetch_page(log, page.next, asked))
             try:
-                added = await _in_thread(self._add, page)
+                await asked.wait()
+                added = self._add(page)
                 progress("Events", added, total)
                 if not self._remaining():
-                    return await _in_thread(self._save)
+                    self._save()
+                    self._inserter.idle()
+                    return
                 # Partitions take turns, so each comes up within this many pages.
                 fruitless = 0 if added else fruitless + 1
                 if not page.events or fruitless > len(self.heads):
                     raise self._cut_short()
                 await asyncio.wait([following], timeout=_SAVE_AFTER_IDLE_SECONDS)
                 if not following.done() or following.exception():
-                    await _in_thread(self._save)
+                    self._save()
                 page = await following
             finally:
                 following.cancel()
@@ -119,17 +124,8 @@ class Download:
             return
         self.writer.flush(list(map(max, self.heads, self._held)))
         if self._is_first:
-            save_unchecked(self._connection, self.bookmark)
-            self._connection.commit()
-
-
-async def _in_thread(work: Callable[..., _T], *args: object) -> _T:
-    """Run work on a thread. Even if cancelled, wait for it, since it is using the connection."""
-    job = asyncio.ensure_future(asyncio.to_thread(work, *args))
-    try:
-        return await asyncio.shield(job)
-    finally:
-        await asyncio.gather(job, return_exceptions=True)
+            save_unchecked(self._inserter.idle(), self.bookmark)
+            self._inserter.begin_commit()
 
 
 def _out_of_place(events: list[PlacedEvent], event: PlacedEvent, due: int) -> MirrorError:

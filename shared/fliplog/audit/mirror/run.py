@@ -1,7 +1,7 @@
 """One run of a mirror: fetch the signed heads, download up to them, check, and accept."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -85,9 +85,9 @@ async def _update(
         try:
             if kept:
                 await _check_extends(log, kept.signed, served)
-            download = Download(connection, start, served.heads, is_first=not kept)
-            await download.fetch_events(log, progress)
-            pending = await accept(connection, log, download, served)
+            with closing(Download(connection, start, served.heads, is_first=not kept)) as download:
+                await download.fetch_events(log, progress)
+                pending = await accept(connection, log, download, served)
         except MirrorError as error:
             if not kept:
                 start_afresh(connection, folder, served.checkpoint)

@@ -1,5 +1,6 @@
 """What a mirror asks of an arena: its signed heads, pages of its log, and its tree's leaves."""
 
+import asyncio
 import re
 
 import msgspec
@@ -57,10 +58,12 @@ async def fetch_signed(log: RemoteLog) -> SignedHeads:
     return signed
 
 
-async def fetch_page(log: RemoteLog, cursor: str | None) -> Page:
+async def fetch_page(log: RemoteLog, cursor: str | None, asked: asyncio.Event) -> Page:
+    """The page after a cursor. `asked` is set once the request has been sent, or has failed."""
     query = {"limit": str(EVENTS_PER_PAGE)} | ({"after": cursor} if cursor else {})
     try:
-        return msgspec.json.decode(await log.get("/v1/events", MAX_PAGE_BYTES, query), type=Page)
+        text = await log.get("/v1/events", MAX_PAGE_BYTES, query, asked.set)
+        return msgspec.json.decode(text, type=Page)
     except (ValueError, RecursionError) as error:
         status = error.status if cursor and isinstance(error, RefusedError) else None
         if status == 410:
@@ -68,6 +71,8 @@ async def fetch_page(log: RemoteLog, cursor: str | None) -> Page:
         if status == 422:
             raise MirrorError("forked", "It no longer has the events that were copied.") from None
         raise MirrorError("bad_page", f"The server gave no page of the log: {error}.") from None
+    finally:
+        asked.set()
 
 
 async def fetch_leaves(log: RemoteLog, tile: Tile) -> list[LeafRow]:

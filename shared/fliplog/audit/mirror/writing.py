@@ -4,13 +4,13 @@ from typing import Annotated
 
 import msgspec
 from sqlalchemy import Connection, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DBAPIError
 
 from fliplog.audit.mirror.faults import MirrorError, place
+from fliplog.audit.mirror.inserting import EventInserter
 from fliplog.audit.mirror.kept import Heads
 from fliplog.audit.mirror.source import PlacedEvent
 from fliplog.domain.match.state import Match
-from fliplog.errors import NewerEventError
 from fliplog.ledger.streams import (
     CAPACITY,
     DAMAGE,
@@ -32,10 +32,8 @@ from fliplog.store import tables
 from fliplog.store.queries import projections
 from fliplog.store.upsert import upsert
 
-MAX_UNWRITTEN_BYTES = 1 << 20
-
 _LEFT_OUT = Stream(damage="it cannot be replayed")
-_INSERT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)"
+_LEFT_OUT_IDS = select(tables.left_out_streams.c.stream_id)
 _BODIES = "SELECT body FROM events WHERE stream_id = ? ORDER BY version"
 _LINKS = """
 SELECT e.partition, e.position, e.version, e.body, earlier.position, earlier.body FROM events AS e
@@ -61,10 +59,8 @@ class EventWriter:
     A stream that does not fold is left out, as by a projector. `check_left_out` finds the reason.
     """
 
-    def __init__(self, connection: Connection, partitions: int) -> None:
-        self._connection, self._partitions = connection, partitions
-        self._unwritten: list[tuple[object, ...]] = []
-        self._unwritten_bytes = 0
+    def __init__(self, inserter: EventInserter, partitions: int) -> None:
+        self._inserter, self._partitions = inserter, partitions
         self._changed: dict[tuple[str, int], Stream] = {}
         self._recent = RecentStreams(CAPACITY, LIVE_MATCHES)
 
@@ -78,37 +74,38 @@ class EventWriter:
             if before.damage:
                 raise ValueError(before.damage)
             self._changed[key] = advance(before, event, digest)
-        except (NewerEventError, *DAMAGE):
+        except (MirrorError, DBAPIError):
+            raise
+        except Exception:  # These bytes are unchecked as yet, and may break `evolve` in any way.
             header = _header_of(placed)
             stream_id, version, kind = header.stream_id, header.version, header.type
             self._check_partition(stream_id, placed)
             self._changed[stream_id, placed.partition] = _LEFT_OUT
         row = placed.partition, placed.position, stream_id, version, kind, placed.body, running
-        self._unwritten.append(row)
-        self._unwritten_bytes += len(body)
-        if self._unwritten_bytes > MAX_UNWRITTEN_BYTES:
-            self._write_events()
+        self._inserter.add(row)
 
     def flush(self, heads: Heads) -> None:
         """Write all that was added, and move the heads and the projections' cursors to its end."""
-        self._write_events()
-        self._write_rows()
-        upsert(self._connection, tables.heads, [(p, *head) for p, head in enumerate(heads)])
-        upsert(self._connection, tables.cursors, [(p, at, at) for p, (at, _) in enumerate(heads)])
+        connection = self._inserter.finish()
+        self._write_rows(connection)
+        upsert(connection, tables.heads, [(p, *head) for p, head in enumerate(heads)])
+        upsert(connection, tables.cursors, [(p, at, at) for p, (at, _) in enumerate(heads)])
 
     def check_left_out(self) -> None:
         """Raise MirrorError if a stream was left out for a broken link, which shows the fault."""
-        for stream_id in self._connection.scalars(select(tables.left_out_streams.c.stream_id)):
-            _check_links(self._connection, stream_id)
+        connection = self._inserter.idle()
+        with connection.execute(_LEFT_OUT_IDS) as found:
+            for stream_id in found.scalars():
+                _check_links(connection, stream_id)
 
     def retry_left_out(self) -> None:
         """Project what only an older release could not read. Raises NewerEventError."""
-        ids = self._connection.scalars(select(tables.left_out_streams.c.stream_id)).all()
-        for stream_id in ids:
+        connection = self._inserter.idle()
+        for stream_id in connection.scalars(_LEFT_OUT_IDS).all():
             if not (stream := self._stored(stream_id)).damage:
-                left_out.remove(self._connection, [stream_id])
+                left_out.remove(connection, [stream_id])
                 self._changed[stream_id, partition_of(stream_id, self._partitions)] = stream
-                self._write_rows()
+                self._write_rows(connection)
 
     def _recall(self, stream_id: str, version: int, placed: PlacedEvent) -> Stream:
         """A stream that has not changed since the last flush."""
@@ -118,7 +115,7 @@ class EventWriter:
         return EMPTY if version == 1 else self._stored(stream_id)
 
     def _stored(self, stream_id: str) -> Stream:
-        with self._connection.exec_driver_sql(_BODIES, (stream_id,)) as found:
+        with self._inserter.idle().exec_driver_sql(_BODIES, (stream_id,)) as found:
             return fold(found.scalars())
 
     def _check_partition(self, stream_id: str, placed: PlacedEvent) -> None:
@@ -126,15 +123,7 @@ class EventWriter:
             where = place(placed.partition, placed.position)
             raise MirrorError("altered", f"The event at {where} belongs in another partition.")
 
-    def _write_events(self) -> None:
-        try:
-            if self._unwritten:
-                self._connection.exec_driver_sql(_INSERT, self._unwritten)
-        except IntegrityError:
-            raise MirrorError("altered", "Two events have one version of one stream.") from None
-        self._unwritten, self._unwritten_bytes = [], 0
-
-    def _write_rows(self) -> None:
+    def _write_rows(self, connection: Connection) -> None:
         rows: list[AnyRow] = []
         damaged = []
         for (stream_id, partition), stream in self._changed.items():
@@ -148,9 +137,9 @@ class EventWriter:
                 self._recent.put(stream_id, stream)
         closed = [(stream_id,) for stream_id, _ in self._changed]
         if closed:
-            self._connection.exec_driver_sql("DELETE FROM turns WHERE match_id = ?", closed)
-        projections.replace_rows(self._connection, rows)
-        left_out.add(self._connection, damaged)
+            connection.exec_driver_sql("DELETE FROM turns WHERE match_id = ?", closed)
+        projections.replace_rows(connection, rows)
+        left_out.add(connection, damaged)
         self._changed = {}
 
 

@@ -81,9 +81,8 @@ def candidates(
 ) -> list[Candidate]:
     """The wanted events of each partition, after one position and up to another, in order."""
     tests = [
-        f"e.type IN {_sql_list(wanted.types)}",
-        f"e.type NOT IN {_sql_list(wanted.known_types)}",
-        *(f"substr(e.stream_id, 1, {len(prefix)}) = '{prefix}'" for prefix in wanted.prefixes),
+        f"e.type NOT IN {_sql_list({*wanted.known_types} - {*wanted.types})}",
+        *(_has_prefix("e.stream_id", prefix) for prefix in wanted.prefixes),
     ]
     columns = """e.partition, e.position, e.stream_id, e.version, e.type, (
         SELECT 1 FROM tree_leaves WHERE stream_id = e.stream_id AND version = e.version - 1
@@ -158,6 +157,12 @@ _MOVE = (
 def move_cursors(connection: Connection, positions: Mapping[int, int]) -> None:
     if positions:
         connection.execute(_MOVE, [{"which": p, "to": to} for p, to in positions.items()])
+
+
+def _has_prefix(column: str, prefix: str) -> str:
+    """An SQL test for a prefix from our own code. Comparing is quicker than cutting the text."""
+    following = prefix[:-1] + chr(ord(prefix[-1]) + 1)
+    return f"({column} >= '{prefix}' AND {column} < '{following}')"
 
 
 def _sql_list(names: Collection[str]) -> str:

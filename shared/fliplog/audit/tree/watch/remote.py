@@ -1,7 +1,7 @@
 """A log's signed tree head, key and tiles, fetched from a server that is not trusted."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from io import BytesIO
 from typing import IO
@@ -73,28 +73,47 @@ class RemoteLog:
         except ValueError as error:
             raise TreeHeadError(str(error)) from None
 
-    async def get(self, path: str, limit: int, query: Mapping[str, str] | None = None) -> bytes:
-        """One resource. Raises ValueError if it is refused, or longer than `limit` bytes."""
+    async def get(
+        self,
+        path: str,
+        limit: int,
+        query: Mapping[str, str] | None = None,
+        on_sent: Callable[[], None] | None = None,
+    ) -> bytes:
+        """One resource. Raises ValueError if it is refused, or longer than `limit` bytes.
+
+        `on_sent` is called once the request is on its way.
+        """
         body = BytesIO()
         for _ in range(self._tries_while_busy - 1):
             with suppress(BusyError):
-                await self.copy(path, limit, body, query)
+                await self.copy(path, limit, body, query, on_sent)
                 return body.getvalue()
             await asyncio.sleep(BUSY_PAUSE_SECONDS)
-        await self.copy(path, limit, body, query)
+        await self.copy(path, limit, body, query, on_sent)
         return body.getvalue()
 
     async def copy(
-        self, path: str, limit: int, to: IO[bytes], query: Mapping[str, str] | None = None
+        self,
+        path: str,
+        limit: int,
+        to: IO[bytes],
+        query: Mapping[str, str] | None = None,
+        on_sent: Callable[[], None] | None = None,
     ) -> None:
         """As `get`, but into an empty file, and with one try."""
+
+        async def trace(step: str, details: object) -> None:
+            if on_sent and step.endswith(".receive_response_headers.started"):
+                on_sent()
+
         # Nothing is decompressed, since a few bytes could unpack to any size.
         headers = {"Accept-Encoding": "identity", "Cache-Control": "no-cache"}
+        request = self._client.stream(
+            "GET", path, params=query, headers=headers, extensions={"trace": trace}
+        )
         try:
-            async with (
-                asyncio.timeout(self._timeout_seconds),
-                self._client.stream("GET", path, params=query, headers=headers) as response,
-            ):
+            async with asyncio.timeout(self._timeout_seconds), request as response:
                 status = f"{path} was answered with HTTP {response.status_code}"
                 if response.status_code in (429, 503):
                     raise BusyError(status)

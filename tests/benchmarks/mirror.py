@@ -11,12 +11,14 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.bootstrap import open_database
 from fliplog.runtime.settings import load_settings
+from fliplog.store.queries import projections
 from tests.benchmarks.archive import MAX_MB, ask, measure, totals
 from tests.support.command_line import PROGRAM
 from tests.support.outside import data_path
@@ -41,6 +43,12 @@ async def grow_tree():
         await wait_for_tree(database.store, None)
 
 
+def wait_for_feed():
+    """The import published nothing, and a server would do that while it is mirrored."""
+    while any(at.published < at.appended for at in ask(projections.progress).values()):
+        time.sleep(0.5)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--years", type=int, help="only this many years, from the first")
@@ -54,6 +62,7 @@ def main():
         counts = ask(totals)
         verify, rebuild = measure("audit", "verify")[0], measure("rebuild")[0]
         with serving() as url:
+            wait_for_feed()
             seconds, megabytes = measure("audit", "mirror", url, copy)
         os.environ["FLIPLOG_DATABASE_URL"] = f"sqlite:///{copy}/fliplog.db"
         is_whole = ask(totals) == counts

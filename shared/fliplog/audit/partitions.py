@@ -63,16 +63,16 @@ async def check_hashes(
     An event that follows a gap is passed over, since `check_positions` names the gap.
     """
     doubtful, count = [], 0
-    before = FIRST_LOG_HASH
-    follows: tuple[int, int] | None = None
+    last_partition, last_position, last_hash = -1, -1, b""
     for row, digest in zip(rows, digests, strict=True):
         _, _, _, partition, position, _, stored = row
         if 0 < position <= ends.get(partition, 0):
             count += 1
             # The events of one command lie together, so the row before is often the one needed.
-            if (partition, position - 1) != follows or log_hash(before, digest) != stored:
+            follows = position == last_position + 1 and partition == last_partition
+            if not follows or log_hash(last_hash, digest) != stored:
                 doubtful.append((row, digest))
-        follows, before = (partition, position), stored
+        last_partition, last_position, last_hash = partition, position, stored
     found = await store.read(_running_hashes, [(row[3], row[4] - 1) for row, _ in doubtful])
     for (stream_id, version, _, partition, position, _, stored), digest in doubtful:
         previous = found.get((partition, position - 1))

@@ -80,3 +80,9 @@ def test_a_size_outside_the_rules_is_refused(size):
 def test_ragged_rows_are_refused():
     with pytest.raises(ValueError, match="as many columns as rows"):
         Board.from_rows(["....", "...", "....", "...."])
+
+
+@pytest.mark.parametrize("square", [(0, 8), (8, 0), (1, -1), (10**10, 0)])
+def test_no_disc_can_be_put_off_the_board(square):
+    with pytest.raises(ValueError, match="off the board"):
+        Board.start().with_discs("B", [square])

@@ -100,41 +100,20 @@ class Board(Struct, frozen=True, gc=False):
             raise IllegalMoveError(f"{COLOURS[mark]} cannot play {Square(*square)}")
         return self.with_discs(mark, (square, *flipped))
 
-    def play_in_turn(
-        self, mark: Mark, squares: Iterable[tuple[int, int]]
-    ) -> tuple["Board", list[tuple[Square, ...]]]:
-        """Let `mark` and its opponent move in turn, up to the first square that is illegal so.
-
-        Gives the board then, and what each move flipped.
-        """
-        size, flips = self.size, grid(self.size).flips
-        own, opposing = self.sides(mark)
-        flipped = []
-        for row, col in squares:
-            index = row * size + col
-            if not (0 <= row < size and 0 <= col < size) or (own | opposing) >> index & 1:
-                break
-            if not (bits := flips(own, opposing, index)):
-                break
-            flipped.append(_listed(size, bits))
-            own, opposing = opposing ^ bits, own | bits | 1 << index
-        is_black_due = (mark == "B") == (len(flipped) % 2 == 0)
-        return Board(size, *((own, opposing) if is_black_due else (opposing, own))), flipped
-
     def with_discs(self, mark: Mark, squares: Iterable[tuple[int, int]]) -> "Board":
-        """The board with `mark` on each of the squares, whatever the rules say."""
+        """The board with `mark` on each of the squares, whatever the rules say.
+
+        Raises ValueError for a square that is off the board.
+        """
         size = self.size
         bits = 0
         for row, col in squares:
+            if not (0 <= row < size and 0 <= col < size):
+                raise ValueError("a disc lies off the board")
             bits |= 1 << (row * size + col)
         if mark == "B":
             return Board(size, self.black | bits, self.white & ~bits)
         return Board(size, self.black & ~bits, self.white | bits)
-
-
-@lru_cache(maxsize=8192)
-def _listed(size: int, bits: int) -> tuple[Square, ...]:
-    return grid(size).listed(bits)
 
 
 @lru_cache(maxsize=16_384)

@@ -1,7 +1,7 @@
 """Playing a list of moves at once, as for an opening or an imported game."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import cycle
 
 from msgspec.structs import replace
@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from fliplog.domain.events import DiscPlaced, MatchEvent
 from fliplog.domain.match.decide import consequences
 from fliplog.domain.match.state import Match, evolve
-from fliplog.rules import Board, other
+from fliplog.rules import Board, Mark, Square, other
+from fliplog.rules.bitboard import grid
 
 
 def play_out(
@@ -28,7 +29,7 @@ def play_out(
         if not (mark := match.to_move):
             break
         remaining = squares[match.turn_number :]
-        board, flips = match.board.play_in_turn(mark, remaining)
+        board, flips = _play_in_turn(match.board, mark, remaining)
         if not flips:
             break
         placed = [
@@ -38,6 +39,33 @@ def play_out(
         match = _after_run(match, placed, board)
         events += placed
     return match, events
+
+
+def _play_in_turn(
+    board: Board, mark: Mark, squares: Sequence[tuple[int, int]]
+) -> tuple[Board, list[tuple[Square, ...]]]:
+    """Let `mark` and its opponent move in turn, up to the first square that is illegal so.
+
+    Gives the board then, and what each move flipped.
+    """
+    size, flips = board.size, grid(board.size).flips
+    own, opposing = board.sides(mark)
+    flipped = []
+    for row, col in squares:
+        index = row * size + col
+        if not (0 <= row < size and 0 <= col < size) or (own | opposing) >> index & 1:
+            break
+        if not (bits := flips(own, opposing, index)):
+            break
+        flipped.append(_listed(size, bits))
+        own, opposing = opposing ^ bits, own | bits | 1 << index
+    is_black_due = (mark == "B") == (len(flipped) % 2 == 0)
+    return Board(size, *((own, opposing) if is_black_due else (opposing, own))), flipped
+
+
+@lru_cache(maxsize=8192)
+def _listed(size: int, bits: int) -> tuple[Square, ...]:
+    return grid(size).listed(bits)
 
 
 def _after_run(match: Match, placed: Sequence[DiscPlaced], board: Board) -> Match:

@@ -68,4 +68,4 @@ def test_submit_prints_the_report_of_a_folder_and_fails_with_a_broken_file(serve
     (broken := tmp_path / "bad.c").write_text("int makeMove( {")
     entry = fliplog("submit", "Uploads", folder, "--json", "--label", "one", env=env).json()
     assert (entry["status"], entry["file"], entry["label"]) == ("current", "mine.zip", "one")
-    assert "Version 1 plays." in fliplog("submit", tournament, broken, env=env, exits=1).out
+    assert "Version 1 plays." in fliplog("submit", tournament[:6], broken, env=env, exits=1).out

@@ -11,6 +11,8 @@ from fliplog.client.session import RefusedError, Session, decode, path_of
 from fliplog.domain.json_struct import JsonStruct
 
 POLL_SECONDS = 0.5
+MAX_LISTED = 10_000
+"""How many of the newest tournaments an id's beginning is looked for in."""
 _PAGE = re.compile(r"https?://.*/tournaments/([^/?#]+).*")
 
 Entry = dict[str, Any]
@@ -24,6 +26,10 @@ class _Entries(JsonStruct, frozen=True):
 
 class _Tournament(JsonStruct, frozen=True):
     tournament_id: str
+
+
+class _Tournaments(JsonStruct, frozen=True):
+    tournaments: list[_Tournament]
 
 
 async def enter(
@@ -84,6 +90,15 @@ async def _entries_path(session: Session, tournament: str) -> str:
     except RefusedError as refusal:
         if refusal.code not in ("unknown_tournament", "not_found"):
             raise
-        named = await session.request("GET", "/v1/tournaments/latest", name=tournament)
-        return path_of("tournaments", decode(named, _Tournament).tournament_id) + "/entries"
+        return path_of("tournaments", await _find_id(session, tournament)) + "/entries"
     return path
+
+
+async def _find_id(session: Session, text: str) -> str:
+    """The id of the one tournament whose id begins with the text, or else the latest so named."""
+    listed = await session.request("GET", "/v1/tournaments", limit=MAX_LISTED)
+    ids = [each.tournament_id for each in decode(listed, _Tournaments).tournaments]
+    if len(begun := [each for each in ids if each.startswith(text.lower())]) == 1:
+        return begun[0]
+    named = await session.request("GET", "/v1/tournaments/latest", name=text)
+    return decode(named, _Tournament).tournament_id

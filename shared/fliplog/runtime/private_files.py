@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from fliplog.errors import UsageError
 
-_SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal")
+_SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal", ".lock")
 _creating = threading.Lock()
 
 

@@ -19,6 +19,8 @@ from fliplog.runtime.variables import checked, read_variables, secret_variable, 
 
 KEPT_REJECTIONS = 1000
 NOTE_QUOTA_MB = 1024
+MIRROR_MARK = "mirror"
+"""The empty file that marks a home folder as a mirror's."""
 _DATABASE_FILE = "fliplog.db"
 
 
@@ -171,6 +173,7 @@ class Settings:
     def database(self) -> str:
         """The database's URL. For the default one, this makes the home folder."""
         if self.database_url:
+            self._refuse_mirror_with_other_database(self.database_url)
             return self.database_url
         path = str(self._home() / _DATABASE_FILE)
         return "sqlite:///" + path.replace("%", "%25").replace("?", "%3F")
@@ -214,6 +217,17 @@ class Settings:
             return path.read_text().strip()
         except OSError as error:
             raise UsageError(f"Cannot use {path}: {error.strerror}. Set FLIPLOG_HOME.") from None
+
+    def _refuse_mirror_with_other_database(self, url: str) -> None:
+        """Whoever names a mirror's folder means its log, and must not be shown another."""
+        home = self.home.expanduser()
+        if os.path.isfile(home / MIRROR_MARK):
+            named = sqlite_path(url)
+            if not named or named.resolve() != (home / _DATABASE_FILE).resolve():
+                raise UsageError(
+                    f"{home} is a mirror, but FLIPLOG_DATABASE_URL names another database. "
+                    "To read the mirror, set that to nothing: FLIPLOG_DATABASE_URL="
+                )
 
     def _home(self) -> Path:
         home = self.home.expanduser().absolute()

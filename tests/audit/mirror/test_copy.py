@@ -64,6 +64,18 @@ async def test_a_mirror_made_in_two_runs_during_play_reads_as_the_arena(arena, t
 
 
 @pytest.mark.slow
+async def test_no_other_database_is_audited_in_a_mirrors_place(arena, tmp_path):
+    copy = tmp_path / "copy"
+    async with arena.running("gateway") as url:
+        await mirror(url, copy)
+    env = {"FLIPLOG_HOME": str(copy)}
+    refused = await run("audit", "verify", env=env, exits=1)
+    assert "FLIPLOG_DATABASE_URL names another database" in refused.err
+    env["FLIPLOG_DATABASE_URL"] = f"sqlite:///{copy}/fliplog.db"
+    assert "It has no receipts" in (await run("audit", "verify", env=env)).out
+
+
+@pytest.mark.slow
 async def test_commands_that_write_are_refused(arena, tmp_path):
     copy, match_id = tmp_path / "copy", await finished_match(arena)
     (tmp_path / "game.csv").write_text("black,white,moves\nAl,Bo,f5\n")

@@ -16,6 +16,7 @@ from fliplog.features.leaderboard.reading import DEFAULT_SIZE, compare, read_ran
 from fliplog.projections.follow import catch_up
 
 HEADINGS = ("#", "AGENT", "ELO", "95%", "GAMES", "W-D-L")
+_OTHER_BOARDS = "For other boards, add --size N or --size all."
 
 
 def leaderboard(
@@ -79,7 +80,7 @@ def _print_board(board: Leaderboard, style: Style, narrowed: bool) -> None:
     else:
         note(f"No game is rated yet on {_boards(board)}. Imported games never are.")
         if board.size:
-            note("For other boards, add --size N or --size all.")
+            note(_OTHER_BOARDS)
         note("Try: fliplog tournament run random greedy positional")
 
 
@@ -100,11 +101,13 @@ def _print_rows(board: Leaderboard) -> None:
     print_table((*HEADINGS, "ABOVE NEXT", "GROUP" if grouped else ""), rows)
     anchor = f"{board.fixed_point()} is fixed at {board.anchor_rating}"
     legend = (
-        f"{plural(board.games, 'game')} on {_boards(board)}. {anchor}; ? is provisional.",
+        f"{plural(board.games, 'game')} on {_boards(board)}; {anchor}; ? is provisional.",
         f"95% is the distance from {board.origin_of_intervals()}.",
         "ABOVE NEXT is the chance of being better than the next row.",
     )
     print("\n".join(["", *legend, *board.notes]))
+    if board.size:
+        note(_OTHER_BOARDS)
 
 
 def _print_matchup(matchup: Matchup, anchor: str, style: Style) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from fliplog.audit.log_checkpoint import LogCheckpoint
 from fliplog.errors import UsageError
 from fliplog.runtime.clock import now
-from fliplog.runtime.settings import Settings
+from fliplog.runtime.settings import MIRROR_MARK, Settings
 from fliplog.store import schema
 from fliplog.store.connection import connect
 from fliplog.store.contract import DatabaseLockedError
@@ -46,6 +46,7 @@ async def open_mirror(folder: Path, checkpoint: LogCheckpoint) -> AsyncIterator[
         except DatabaseLockedError:
             raise UsageError(f"Another `audit mirror` is writing to {folder}.") from None
         await store.write(_set_up, folder, checkpoint)
+        (folder / MIRROR_MARK).touch()
         path = str(settings.sqlite_file())
         engine = create_engine("sqlite://", creator=partial(_connect, path), poolclass=NullPool)
         try:

@@ -24,7 +24,8 @@ async def find_tournament_id(store: Store, prefix: str | None, prefer: str | Non
         return named
     if not ids:
         raise UsageError(
-            f"No tournament's id begins with {prefix[:40]!r}. See: fliplog tournament list"
+            f"No tournament's id begins with {prefix[:40]!r}, and none has that as its whole name. "
+            "See: fliplog tournament list"
             if prefix
             else "There is no tournament yet. Try: fliplog tournament run greedy positional"
         )

@@ -139,8 +139,12 @@ async def test_the_logs_own_key_cannot_prove_what_the_rules_do_not_give(arena):
 
         return change
 
+    def without_a_time(events):
+        return [events[0], events[1] | {"at": "some day"}, *events[2:]]
+
     assert prover.check(prover.forge(proof, {})).ok
     for changes, cause in [
+        ({match_id: without_a_time}, "is no time"),
         ({match_id: with_data(-1, reason="resignation")}, "the rules give"),
         ({match_id: lambda events: events[:1]}, "has not ended"),
         ({subject: with_data(2, pieceCounts={"B": 99, "W": 0})}, "the rules give"),

@@ -127,6 +127,8 @@ def check_actions(
         for mark, id_ in seated.items()
     }
     if is_keyless(match_events, keys.values()):
+        for event in match_events:
+            _instant(event)
         marks: list[str] = [action.mark for event in match_events if (action := _action_of(event))]
         return [Authorship(id_, None, 0, marks.count(mark)) for mark, id_ in seated.items()]
     authors = {mark: _Author(log_id, id_, keys[mark], began) for mark, id_ in seated.items()}

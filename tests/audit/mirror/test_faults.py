@@ -116,6 +116,21 @@ async def test_a_doctored_log_is_named_and_the_true_one_is_then_copied(arena, tm
         assert (await update(url, copy)).status == "extended"
 
 
+async def test_an_altered_event_is_named_even_if_no_row_can_hold_it(arena, tmp_path):
+    def give_a_vast_version(events):
+        for event in events:
+            if (body := json.loads(event["body"]))["type"] == "MatchCreated":
+                details = {"tournamentId": "cup", "game": "1", "blackVersion": str(2**64)}
+                body["data"]["origin"] = {"kind": "tournament", "details": details}
+                event["body"] = json.dumps(body)
+
+    await arena.match()
+    async with serving() as url:
+        with doctored(url, changing_events(give_a_vast_version)) as false_url:
+            assert (await update(false_url, tmp_path)).status == "altered"
+        assert (await update(url, tmp_path)).ok
+
+
 @pytest.mark.parametrize(
     ("moves", "words"), [(999, "signed another history"), (1, "no longer has the events")]
 )

@@ -1,5 +1,7 @@
 """Writing downloaded events into the copy, with the rows that they project."""
 
+from collections.abc import Mapping
+from itertools import chain
 from typing import Annotated
 
 import msgspec
@@ -124,13 +126,13 @@ class EventWriter:
             raise MirrorError("altered", f"The event at {where} belongs in another partition.")
 
     def _write_rows(self, connection: Connection) -> None:
-        rows: list[AnyRow] = []
+        rows: dict[str, list[AnyRow]] = {}
         damaged = []
         for (stream_id, partition), stream in self._changed.items():
             if (projected := _rows_with_turn(stream_id, partition, stream)) is None:
                 damaged.append(stream_id)
             else:
-                rows += projected
+                rows[stream_id] = projected
             if stream.ended:
                 self._recent.forget(stream_id)
             else:
@@ -138,7 +140,7 @@ class EventWriter:
         closed = [(stream_id,) for stream_id, _ in self._changed]
         if closed:
             connection.exec_driver_sql("DELETE FROM turns WHERE match_id = ?", closed)
-        projections.replace_rows(connection, rows)
+        damaged += _replace_rows(connection, rows)
         left_out.add(connection, damaged)
         self._changed = {}
 
@@ -154,6 +156,17 @@ def _rows_with_turn(stream_id: str, partition: int, stream: Stream) -> list[AnyR
     except DAMAGE:
         return None
     return rows
+
+
+def _replace_rows(connection: Connection, rows: Mapping[str, list[AnyRow]]) -> list[str]:
+    """Store streams' rows. Returns the ids of those with a number that no column can hold."""
+    try:
+        projections.replace_rows(connection, list(chain.from_iterable(rows.values())))
+    except OverflowError:
+        if len(rows) == 1:
+            return list(rows)
+        return [id_ for id_, own in rows.items() if _replace_rows(connection, {id_: own})]
+    return []
 
 
 def _header_of(placed: PlacedEvent) -> _Header:

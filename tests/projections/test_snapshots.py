@@ -1,5 +1,9 @@
 """Snapshots of long tournaments save readers time, and change nothing that they see."""
 
+import zlib
+
+import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from fliplog.domain.commands import CancelTournament, DisqualifyEntrant, StartGame
@@ -11,7 +15,8 @@ from fliplog.ledger.streams import read_bodies, steps
 from fliplog.projections import snapshots
 from fliplog.projections.follow import catch_up
 from fliplog.projections.rebuild import rebuild
-from fliplog.projections.snapshot_format import decode, encode
+from fliplog.projections.snapshot_format import FORMAT, decode, encode, is_same
+from tests.audit.tampering import found
 from tests.support.arena import both_stores, until
 from tests.support.gateway_parts import execute_all, record_calls
 from tests.support.seasons import check, hold_a_season, open_season, play_due
@@ -99,6 +104,44 @@ async def test_no_command_is_decided_on_a_snapshot(arena):
     assert (await arena.attempt("@cli:test", StartGame(tournament_id, 2, "bob", "alice"))).code
 
 
+@both_stores
+async def test_an_audit_finds_a_snapshot_that_shows_readers_other_results(arena):
+    tournament_id = await hold_a_tournament(arena)
+    stream_id, expected = f"tournament:{tournament_id}", await report(arena, tournament_id)
+    true = await arena.ledger.streams.latest(stream_id)
+    await snapshots.save(arena.store, {stream_id: true})
+    assert await found(arena) == []
+    false = replace(true.state, sheet=true.state.sheet.with_result(1, None))
+    await snapshots.save(arena.store, {stream_id: replace(true, state=false)})
+    assert await cold_report(arena, tournament_id) != expected
+    fault = ("projection", stream_id, true.version)
+    assert await found(arena) == await found(arena, stream_id=stream_id) == [fault]
+    async for _ in rebuild(arena.store):
+        pass
+    assert await found(arena) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda snapshot: snapshot["rest"].pop("ended"),
+        lambda snapshot: snapshot["rest"].update(retired=0),
+        lambda snapshot: snapshot["stream"].update(version="last"),
+    ],
+    ids=["lacks a field", "has a further field", "has no version"],
+)
+async def test_a_snapshot_of_another_shape_is_passed_over(arena, change):
+    tournament_id = await hold_a_tournament(arena)
+    stream_id, expected = f"tournament:{tournament_id}", await report(arena, tournament_id)
+    true = await arena.ledger.streams.latest(stream_id)
+    snapshot = msgpack.decode(zlib.decompress(encode(true)))
+    change(snapshot)
+    changed = zlib.compress(msgpack.encode(snapshot)).hex()
+    await arena.sql(f"INSERT INTO snapshots VALUES ('{stream_id}', {FORMAT}, x'{changed}')")
+    assert await cold_report(arena, tournament_id) == expected
+    assert await found(arena) == []
+
+
 async def season_of_three(arena):
     await arena.add("carol")
     tournament_id = await open_season(arena, qualify=True, qualify_against=("greedy",))
@@ -136,3 +179,4 @@ async def test_every_state_of_a_tournament_comes_back_from_its_snapshot(arena):
         for _, stream in steps(bodies):
             expected = comparable(stream)
             assert comparable(decode(encode(stream))) == expected
+            assert is_same(decode(encode(stream)), stream)

@@ -16,6 +16,7 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import NewerEventError
 from fliplog.ledger.streams import DAMAGE, Stream
+from fliplog.projections import snapshots
 from fliplog.projections.rows import match_row
 from fliplog.protocol.envelope import Envelope, UnreadableEventError, read_event
 from fliplog.protocol.partitions import partition_of
@@ -65,6 +66,9 @@ async def check_page(
                 report.add(Fault("projection", cause, stream_id, (row and row.version) or due))
         if isinstance(referee.stream.state, Tournament):
             await check_tournament(store, events, by_command, report)
+            if false_at := await snapshots.false_version(store, stream_id):
+                cause = "its snapshot is not what its events give"
+                report.add(Fault("projection", cause, stream_id, false_at))
         if isinstance(referee.stream.state, Match | Agent):
             signable.append(events)
     await keyring.check(signable, report)

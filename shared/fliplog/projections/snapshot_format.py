@@ -1,5 +1,6 @@
 """A tournament's stream as bytes: its state at one version, in MessagePack and compressed."""
 
+import dataclasses
 import zlib
 from functools import partial
 from typing import Any, get_args
@@ -26,13 +27,21 @@ _AMENDING_EVENTS = {kind.__name__: kind for kind in get_args(AmendingEvent)}
 _read_page = msgpack.Decoder(tuple[GameEnded | None, ...]).decode
 
 
+class _Place(Struct):
+    """The rest of a tournament's `Stream`: where it stands, and when it began."""
+
+    version: int
+    last_hash: str | None
+    began: str
+
+
 class _Snapshot(Struct):
     """A stream, with the parts of its state that need a form of their own beside the `rest`.
 
     The `pages` of results are read one by one, so that no call keeps other threads waiting.
     """
 
-    stream: Raw
+    stream: _Place
     pages: list[Raw]
     amendments: list[tuple[str, Raw, tuple[StruckMatch, ...]]]
     game_sets: dict[str, str]
@@ -43,7 +52,7 @@ def encode(stream: Stream) -> bytes:
     assert isinstance(stream.state, Tournament)
     parts = asdict(stream.state)
     snapshot = _Snapshot(
-        _raw(replace(stream, state=None)),
+        _Place(stream.version, stream.last_hash, stream.began),
         [_raw(page) for page in parts.pop("sheet").pages],
         [(type(it.event).__name__, _raw(it.event), it.struck) for it in parts.pop("amendments")],
         {name: hex(parts.pop(name)) for name in _GAME_SETS},
@@ -53,11 +62,13 @@ def encode(stream: Stream) -> bytes:
 
 
 def decode(stored: bytes) -> Stream:
-    """Raises zlib.error or ValueError for damaged bytes."""
+    """Raises zlib.error or ValueError for damaged bytes, or a state with other fields."""
     snapshot = msgpack.decode(zlib.decompress(stored), type=_Snapshot)
+    kinds = {field.name: field.type for field in fields(Tournament)}
+    if {*snapshot.rest, *snapshot.game_sets, "sheet", "amendments"} != kinds.keys():
+        raise ValueError("the snapshot's fields are not a tournament's")
     schedule = Schedule(msgpack.decode(snapshot.rest["terms"], type=TournamentCreated))
     read = partial(msgpack.decode, dec_hook=lambda *_: schedule)
-    kinds = {field.name: field.type for field in fields(Tournament)}
     parts: dict[str, Any] = {
         name: read(raw, type=kinds[name]) for name, raw in snapshot.rest.items()
     }
@@ -68,7 +79,17 @@ def decode(stored: bytes) -> Stream:
     )
     sheet = ResultSheet(tuple(_read_page(page) for page in snapshot.pages))
     state = Tournament(sheet=sheet, amendments=amendments, **parts)
-    return Stream(**read(snapshot.stream) | {"state": state})
+    return Stream(state, **asdict(snapshot.stream))
+
+
+def is_same(decoded: Stream, folded: Stream) -> bool:
+    """Whether a snapshot's stream equals one from the log. A schedule follows from the terms."""
+    state = decoded.state
+    if not (isinstance(state, Tournament) and isinstance(folded.state, Tournament)):
+        return False
+    schedule = folded.state.schedule
+    entries = state.entries and dataclasses.replace(state.entries, schedule=schedule)
+    return replace(decoded, state=replace(state, schedule=schedule, entries=entries)) == folded
 
 
 def _raw(value: object) -> Raw:

@@ -1,7 +1,7 @@
 """Snapshots of long tournaments, from which a reader folds only the events that came later.
 
 A snapshot only saves time. It has the hash of its last event, which a `StreamCache` checks against
-the log, and no command is decided on one.
+the log. No command is decided on one, and an audit checks that its state is the log's.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, exists, literal, select
 from fliplog.domain.tournament.state import Tournament, tournament_stream
 from fliplog.errors import ReadOnlyError
 from fliplog.ledger.streams import EMPTY, Stream, fold_on
-from fliplog.projections.snapshot_format import FORMAT, decode, encode
+from fliplog.projections.snapshot_format import FORMAT, decode, encode, is_same
 from fliplog.runtime.isolation import isolated
 from fliplog.runtime.logs import log
 from fliplog.store.contract import Store
@@ -49,6 +49,15 @@ async def load(store: Store, stream_id: str) -> Stream | None:
         except (zlib.error, ValueError):
             log.warning("a snapshot is damaged; run: fliplog rebuild", streamId=stream_id)
     return None
+
+
+async def false_version(store: Store, stream_id: str) -> int | None:
+    """The version of a stream's snapshot, if readers would take it and the log gives another."""
+    if (snapshot := await load(store, stream_id)) is None:
+        return None
+    logged = await fold_on(store, stream_id, EMPTY, snapshot.version)
+    is_taken = logged.last_hash == snapshot.last_hash
+    return snapshot.version if is_taken and not is_same(snapshot, logged) else None
 
 
 async def save_missing(store: Store) -> None:

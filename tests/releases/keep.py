@@ -39,6 +39,7 @@ from tests.support.arena import RESIGN, SECRET, Arena, move, until
 from tests.support.command_line import fliplog
 from tests.support.over_http import over_http
 from tests.support.own_keys import KEY, set_key
+from tests.support.seasons import hold_a_season
 from tests.support.servers import private_postgres
 from tests.support.tournaments import hold_a_tournament, rerun_a_program, rule_on_a_tournament
 
@@ -73,6 +74,7 @@ async def live_a_little():
         await arena.send("alice", forfeited, move(0, 0))
         await arena.order(RetireMatch(None), "lostinarestore")
         await arena.order(CancelTournament(await rerun_a_program(arena)))
+        await hold_a_season(arena)
         await rule_on_a_tournament(arena)
         await hold_a_tournament(arena)
         await arena.send("bob", None, {"type": "seek", "opponent": "random", "size": 4})

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from fliplog.runtime.settings import load_settings
 from tests.support.arena import SECRET
 from tests.support.command_line import fliplog
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/sqlite.sql"))
 
 WEAK_SECRETS = dict.fromkeys(("1.0", "1.1"), "a secret for tests")
+WITHOUT_SERVER_ID = ("1.0", "1.1")
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -38,3 +40,5 @@ def upgrade(release):
     fliplog("db", "upgrade")
     if secret_of(release) != SECRET:
         fliplog("db", "replace-secret")
+    if release.name not in WITHOUT_SERVER_ID and not load_settings().sqlite_file():
+        fliplog("db", "restored", "--nothing-lost")  # The dump is on a new Postgres server.

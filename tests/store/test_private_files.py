@@ -39,8 +39,7 @@ async def test_files_that_were_readable_become_private_when_they_are_used(fliplo
             path.chmod(0o644)
         fliplog("agent", "add", "ann")
         fliplog("audit", "checkpoint")
-        kept = {"fliplog.db", "fliplog.db-wal", "fliplog.db-shm", "secret", "checkpoint.key"}
-        assert private_files(fliplog_home) >= kept
+        assert private_files(fliplog_home) >= DATABASE_FILES | {"secret", "checkpoint.key"}
 
 
 async def test_a_database_behind_a_link_is_private(fliplog_home, tmp_path):

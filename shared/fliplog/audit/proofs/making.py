@@ -1,9 +1,8 @@
 """Making the proof of a match or a tournament, chunk by chunk, in a fixed amount of memory."""
 
-import asyncio
-from collections import deque
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import AsyncGenerator, Coroutine, Iterator, Sequence
+from contextlib import aclosing, nullcontext
+from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection
@@ -24,6 +23,7 @@ from fliplog.audit.tree.growth import wait_for_tree
 from fliplog.audit.tree.reading import PathFinder, Paths, inclusion
 from fliplog.errors import UnavailableError
 from fliplog.protocol.envelope import read_event
+from fliplog.runtime.read_ahead import read_ahead
 from fliplog.store.contract import Store
 from fliplog.store.queries import log, tree
 from fliplog.store.queries.identity import Identity
@@ -78,20 +78,18 @@ async def _chunks(
     store: Store, signed_head: str, contents: ProofContents, size: int, ahead: int
 ) -> AsyncGenerator[bytes]:
     """The proof's text, with every path in the tree as it was at this `size`."""
-    yield format.opening(signed_head)
-    finder, under_way = PathFinder(size), deque[asyncio.Task[bytes]]()
-    try:
+
+    async def reads() -> AsyncGenerator[Coroutine[Any, Any, bytes]]:
+        finder = PathFinder(size)
         async for leaves in _leaves(store, contents, size):
             paths = await store.read(finder.paths, leaves)
             for stretches in _slices(leaves):
-                chunk = _chunk(store, contents.subject.stream_id, stretches, paths)
-                under_way.append(asyncio.create_task(chunk))
-                if len(under_way) > ahead:
-                    yield await under_way.popleft()
-        while under_way:
-            yield await under_way.popleft()
-    finally:
-        await asyncio.gather(*under_way, return_exceptions=True)
+                yield _chunk(store, contents.subject.stream_id, stretches, paths)
+
+    yield format.opening(signed_head)
+    async with aclosing(read_ahead(reads(), ahead)) as chunks:
+        async for chunk in chunks:
+            yield chunk
     yield format.CLOSING
 
 

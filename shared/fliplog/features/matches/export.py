@@ -1,7 +1,5 @@
 """Exporting matches from the log as text, a few at a time."""
 
-import asyncio
-from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from itertools import groupby, starmap
@@ -25,6 +23,7 @@ from fliplog.ledger.streams import fold
 from fliplog.records.writing import ggf_sgf, pgn, svg, tables
 from fliplog.records.writing.game import Game, game_of, write_transcript
 from fliplog.runtime.pacing import Collect, at_once
+from fliplog.runtime.read_ahead import read_ahead
 from fliplog.store.contract import Store
 from fliplog.store.queries import log
 
@@ -97,27 +96,12 @@ async def export(
                 yield heading + text
                 heading = ""
     else:
-        async with aclosing(_reads(store, batches, reads_ahead)) as found:
+        reads = (_read_lines(store, ids) async for ids in batches)
+        async with aclosing(read_ahead(reads, reads_ahead)) as found:
             async for lines in found:
                 yield heading + await _write_matches(store, form, lines, collect)
                 heading = ""
     yield heading
-
-
-async def _reads(
-    store: Store, batches: AsyncIterator[list[str]], ahead: int
-) -> AsyncGenerator[_Lines, None]:
-    """Yield each batch's events in order, with the reads of so many later ones under way."""
-    under_way: deque[asyncio.Task[_Lines]] = deque()
-    try:
-        async for ids in batches:
-            under_way.append(asyncio.create_task(_read_lines(store, ids)))
-            if len(under_way) > ahead:
-                yield await under_way.popleft()
-        while under_way:
-            yield await under_way.popleft()
-    finally:
-        await asyncio.gather(*under_way, return_exceptions=True)
 
 
 async def _write_matches(store: Store, form: Format, lines: _Lines, collect: Collect) -> str:

@@ -102,8 +102,8 @@ async def test_a_doctored_log_is_named_and_the_true_one_is_then_copied(arena, tm
     async with serving() as url:
         await update(url, copy)
         before = contents(copy)
-        await finished_match(arena)
         await arena.add("carol")
+        await finished_match(arena)  # Last, so that its ending is the end of any partition.
         for doctor, status, words in DOCTORS:
             with doctored(url, doctor) as false_url:
                 found = await update(false_url, copy)

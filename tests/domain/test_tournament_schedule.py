@@ -3,10 +3,14 @@
 from collections import defaultdict
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from fliplog.domain.tournament.schedule import Schedule, count_games
+from fliplog.domain.aggregates import evolve
+from fliplog.domain.events import GameEnded, GameStarted, GameVoided, Season
+from fliplog.domain.tournament.schedule import MAX_GAMES, Schedule, count_games
 from tests.support.tournaments import terms
 
 
@@ -40,3 +44,37 @@ def test_the_numbering_of_games_never_changes():
         *("a greedy", "greedy a", "b greedy", "a positional", "a greedy"),
         *("b c", "a c", "a b", "c b"),
     ]
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        {"entrants": tuple(names(400))},
+        {"entrants": tuple(names(400)), "format": "gauntlet", "season": Season()},
+        {"entrants": ("a", "a")},
+        {"games": MAX_GAMES + 2},
+        {"games": MAX_GAMES + 2, "entrants": (), "season": Season()},
+        {"games": 0, "entrants": (), "season": Season()},
+        {"qualify": True, "qualify_against": tuple(names(MAX_GAMES // 2))},
+    ],
+    ids=lambda forged: "-".join(forged),
+)
+def test_terms_that_no_tournament_can_have_are_damage(forged):
+    with pytest.raises(ValueError, match="tournament"):
+        evolve(None, replace(terms("a", "b"), **forged))
+
+
+def test_the_largest_tournament_is_no_damage():
+    assert evolve(None, replace(terms("a", "b"), games=MAX_GAMES)).schedule.total == MAX_GAMES
+
+
+@pytest.mark.parametrize("game", [-1, 0, 3, MAX_GAMES])
+def test_a_game_outside_the_schedule_is_damage(game):
+    state = evolve(None, terms("a", "b", games=2))
+    for event in (
+        GameStarted(game, "m1", "a", "b"),
+        GameEnded(game, "m1", "a", "b", "B", "completed", {"B": 9, "W": 7}),
+        GameVoided(game, "m1"),
+    ):
+        with pytest.raises(ValueError, match="no game of that number"):
+            evolve(state, event)

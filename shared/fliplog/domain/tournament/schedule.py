@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import islice
 from math import isqrt
 from typing import NamedTuple
 
@@ -34,12 +35,17 @@ class Stage:
 
     Games are numbered lap by lap. In a stage that `grows` they are numbered pair by pair, so that
     a further pair changes no number.
+
+    Raises ValueError for more games than a tournament can have, which only forged terms ask for.
     """
 
-    def __init__(self, pairs: Sequence[Pair], laps: int, first: int, grows: bool = False) -> None:
-        self.pairs, self._laps, self._grows = pairs, laps, grows
-        self.games = range(first, first + 2 * laps * len(pairs))
-        self._pair_step, self._lap_step = (2 * laps, 2) if grows else (2, 2 * len(pairs))
+    def __init__(self, pairs: Iterable[Pair], laps: int, first: int, grows: bool = False) -> None:
+        self.pairs, self._laps, self._grows = list(islice(pairs, MAX_GAMES)), laps, grows
+        count = len(self.pairs)
+        if not 0 < 2 * laps * max(count, 1) <= MAX_GAMES:
+            raise ValueError(f"a tournament has from 2 to {MAX_GAMES:,} games")
+        self.games = range(first, first + 2 * laps * count)
+        self._pair_step, self._lap_step = (2 * laps, 2) if grows else (2, 2 * count)
 
     def place(self, game: int) -> tuple[int, Pair]:
         """A game's lap, and its Black and White."""
@@ -92,19 +98,24 @@ class Schedule:
 
     def __init__(self, terms: TournamentCreated) -> None:
         entrants, laps, bots = terms.entrants, terms.games // 2, bots_to_beat(terms)
+        if len(set(entrants)) < len(entrants):
+            raise ValueError("an entrant is in the tournament twice")
         grows = terms.season is not None
         pairs: Iterable[Pair]
         if grows:
-            trials = [(each, bot) for each in entrants for bot in bots]
+            trials = ((each, bot) for each in entrants for bot in bots)
             pairs = ((other, new) for n, new in enumerate(entrants) for other in entrants[:n])
         else:
-            trials = [(each, bot) for bot in bots for each in entrants if each != bot]
+            trials = ((each, bot) for bot in bots for each in entrants if each != bot)
             challenges = ((entrants[0], other) for other in entrants[1:])
             pairs = _rounds(entrants) if terms.format == "roundRobin" else challenges
         self.qualifying = Stage(trials, laps, 1, grows)
         first = first_main_game(terms)
-        self.main = Stage([] if terms.qualifying_only else list(pairs), laps, first, grows)
+        self.main = Stage(() if terms.qualifying_only else pairs, laps, first, grows)
         self._openings = terms.openings or ("",)
+
+    def __contains__(self, game: int) -> bool:
+        return game in self.main.games or game in self.qualifying.games
 
     @property
     def total(self) -> int:

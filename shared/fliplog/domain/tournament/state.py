@@ -282,6 +282,10 @@ def begin(terms: events.TournamentCreated) -> Tournament:
 
 def evolve(state: Tournament, event: events.TournamentEvent) -> Tournament:
     match event:
+        case events.GameStarted(game) | events.GameEnded(game) | events.GameVoided(game) if (
+            game not in state.schedule
+        ):
+            raise ValueError("the tournament has no game of that number")
         case events.GameStarted(game):
             live = {**state.live, game: event.match_id}
             hosted = state.hosted | 1 << game if event.hosted else state.hosted & ~(1 << game)

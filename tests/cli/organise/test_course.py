@@ -162,6 +162,21 @@ def test_a_students_check_plays_the_teachers_qualifying_games_and_keeps_nothing(
 
 
 @pytest.mark.slow
+def test_the_marks_count_the_same_faults_as_the_run_did(handins):
+    (handins / "ada.py").write_text("def choose(view):\n    return 'a1'")
+    for name in ("bo", "cy"):
+        (handins / f"{name}.py").write_text("def choose(")
+    given = "--submissions", handins, "--no-sandbox", "--name", "Lab"
+    run = rows_of(fliplog("tournament", "run", "greedy", *given, *PATIENT, "--csv"))
+    marked = rows_of(fliplog("tournament", "marks", "Lab"))
+    for name in ("ada", "bo", "cy"):
+        conduct = {key: run[name][key] for key in run[name] if key.startswith(("faults:", "slow"))}
+        assert conduct == {key: marked[name][key] for key in conduct}
+    assert int(marked["bo"]["faults:build_failed"]) >= 2
+    assert int(marked["ada"]["faults:illegal_move"]) >= 2
+
+
+@pytest.mark.slow
 def test_a_check_that_fails_names_the_fault_and_exits_1(handins):
     (file := handins / "ada.py").write_text("def choose(view):\n    exit('I give up')")
     arguments = ("--submissions", file, "--check", "--no-sandbox", *PATIENT)

@@ -1,6 +1,5 @@
 """What each entrant did in a tournament: its games, its faults and its slowest move."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,7 +10,6 @@ from fliplog.domain.tournament.state import Tournament, seats
 from fliplog.features.entry_reports.faults import EntrantFault, read_faults
 from fliplog.features.matches.replay import Frame, replay
 from fliplog.features.tournaments.standings.table import scored
-from fliplog.protocol.notes import FaultKind
 from fliplog.store.contract import Store
 
 
@@ -31,9 +29,6 @@ class EntrantRecord:
     main_stage: list[GameEnded] = field(default_factory=list)
     faults: list[EntrantFault] = field(default_factory=list)
     slowest: TimedMove | None = None
-
-    def fault_counts(self) -> Counter[FaultKind]:
-        return Counter(fault.kind for fault in self.faults)
 
 
 async def read_records(

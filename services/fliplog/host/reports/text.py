@@ -12,6 +12,7 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.tournament.state import seats
 from fliplog.features.database import Database
 from fliplog.features.entry_reports.faults import EntrantFault
+from fliplog.features.marking.conduct import Conduct, read_conduct
 from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.standings.history import history_lines
 from fliplog.features.tournaments.standings.report import TournamentReport, fraction
@@ -19,7 +20,6 @@ from fliplog.features.tournaments.standings.table import Standing
 from fliplog.host.entries.entering import Lineup
 from fliplog.host.entries.stored import Entry
 from fliplog.host.reports.records import EntrantRecord, read_records
-from fliplog.protocol.notes import FAULT_KINDS, FaultKind
 
 TITLE = "Fliplog report for "
 TOO_LATE = "It was not among the entrants when the tournament began."
@@ -35,6 +35,7 @@ class EntryReport:
 
     entry: Entry
     standing: Standing | None
+    conduct: Conduct
     record: EntrantRecord
     digest: str | None
     has_changed: bool = False
@@ -47,31 +48,32 @@ class EntryReport:
     def passed(self) -> bool:
         return bool(self.standing and self.standing.qualified)
 
-    def fault_counts(self) -> Counter[FaultKind]:
-        """Its faults by kind, with one for each game in which neither program could start."""
-        counts, games = (
-            self.record.fault_counts(),
-            (*self.record.qualifying, *self.record.main_stage),
-        )
-        kind: FaultKind = "build_failed" if self.entry.build == "failed" else "not_started"
-        return counts + Counter(kind for game in games if game.idle and not game.match_id)
+    def fault_counts(self) -> Counter[str]:
+        return self.conduct.fault_counts(self.entry.build)
 
 
 async def read_reports(
-    database: Database, shown: TournamentReport, lineup: Lineup
+    database: Database, shown: TournamentReport, lineup: Lineup, with_games: bool = True
 ) -> list[EntryReport]:
-    """A report for each entrant's program, and for each hand-in that came too late."""
-    _, state = await load_tournament(database.ledger, shown.tournament_id)
+    """A report for each entrant's program, and for each hand-in that came too late.
+
+    Only `with_games` is each match replayed for the `record`, which `marks` does without.
+    """
+    store, (_, state) = database.store, await load_tournament(database.ledger, shown.tournament_id)
     rows = {row.agent_id: row for row in shown.standings}
     entries = [entry for entry in lineup.entries if entry.agent_id in rows]
-    records = await read_records(database.store, state, [entry.agent_id for entry in entries])
+    conduct = await read_conduct(store, state)
+    records = await read_records(store, state, [each.agent_id for each in entries if with_games])
     reports = []
     for entry in entries:
-        agent_id, digest = entry.agent_id, state.digests.get(entry.agent_id, entry.digest)
-        has_changed = agent_id in lineup.changed or digest != entry.digest
-        record = records[agent_id.lower()]
-        reports.append(EntryReport(entry, rows[agent_id], record, digest, has_changed))
-    return reports + [EntryReport(each, None, EntrantRecord(), each.digest) for each in lineup.late]
+        id_, digest = entry.agent_id, state.digests.get(entry.agent_id, entry.digest)
+        has_changed = id_ in lineup.changed or digest != entry.digest
+        record = records.get(id_.lower(), EntrantRecord())
+        reports.append(EntryReport(entry, rows[id_], conduct[id_], record, digest, has_changed))
+    late = (
+        EntryReport(each, None, Conduct(), EntrantRecord(), each.digest) for each in lineup.late
+    )
+    return [*reports, *late]
 
 
 def marks(reports: Iterable[EntryReport]) -> dict[str, dict[str, object]]:
@@ -84,13 +86,12 @@ def marks(reports: Iterable[EntryReport]) -> dict[str, dict[str, object]]:
 
 
 def _marks(report: EntryReport) -> dict[str, object]:
-    entry, record, counts = report.entry, report.record, report.fault_counts()
+    entry = report.entry
     return {
         "file": printable(entry.file),
         "build": entry.build,
         "leftOut": None if report.standing else TOO_LATE,
-        **{f"faults:{kind}": counts[kind] for kind in FAULT_KINDS},
-        "slowestMoveMs": record.slowest and record.slowest.charged_ms,
+        **report.conduct.cells(entry.build),
         "digest": report.digest,
         **entry.name_columns,
     }
@@ -113,7 +114,7 @@ def report_text(report: EntryReport, shown: TournamentReport, checking: bool) ->
         lines += section("Results", [_results(report, shown), "", *games])
     if changes := list(history_lines(shown.history, report.agent_id)):
         lines += section("History", changes)
-    lines += section("Slowest move", [_slowest(record)])
+    lines += section("Slowest move", [_slowest(report)])
     lines += section("Faults", _faults(report, record.faults))
     if not checking:
         lines += ["", "To replay a game: fliplog replay MATCH, or /matches/MATCH on the arena."]
@@ -126,7 +127,7 @@ def verdict_text(report: EntryReport, shown: TournamentReport) -> str:
     lines = [f"{entry.name}: {'PASS' if report.passed else 'FAIL'}"]
     if entry.build == "failed":
         return as_text([*lines, *_build(entry)])
-    lines += [_qualifying(report, shown), f"Slowest move: {_slowest(record)}"]
+    lines += [_qualifying(report, shown), f"Slowest move: {_slowest(report)}"]
     if report.fault_counts():
         first_of_each = {fault.kind: fault for fault in reversed(record.faults)}
         lines += _faults(report, first_of_each.values())
@@ -197,12 +198,12 @@ def _games(name: str, games: Iterable[GameEnded]) -> list[str]:
     return games_table(name, ((game.match_id, seats(game), game) for game in games))
 
 
-def _slowest(record: EntrantRecord) -> str:
-    if not (move := record.slowest):
+def _slowest(report: EntryReport) -> str:
+    if not (move := report.record.slowest):
         return "It made no move."
     late = " The turns on which it ran out of time are among the faults."
     where = f"{move.charged_ms:,} ms, on turn {move.turn_number} of match {move.match_id}."
-    return where + late if record.fault_counts()["too_slow"] else where
+    return where + late if report.fault_counts()["too_slow"] else where
 
 
 def _faults(report: EntryReport, told: Iterable[EntrantFault]) -> Iterator[str]:

@@ -11,7 +11,9 @@ from fliplog.domain.tournament.entries import Entries, Entry
 from fliplog.domain.tournament.state import Tournament
 from fliplog.features.notes import failed_tries
 from fliplog.features.notes.reading import ending_kind
+from fliplog.protocol.notes import FAULT_KINDS
 from fliplog.store.contract import Store
+from fliplog.store.queries.lookup import on_sqlite
 from fliplog.store.tables import events, matches, notes
 
 _MATCHES_PER_READ = 200
@@ -19,10 +21,25 @@ _MATCHES_PER_READ = 200
 
 @dataclass
 class Conduct:
-    """An entrant's faults by kind, and its slowest accepted move."""
+    """An entrant's faults by kind, and its slowest accepted move.
+
+    In its `unstarted` games neither program could start, so there is no match to hold the fault.
+    """
 
     faults: Counter[str] = field(default_factory=Counter)
     slowest_ms: int | None = None
+    unstarted: int = 0
+
+    def fault_counts(self, build: object) -> Counter[str]:
+        """All the faults of an entrant whose program's `build` went so."""
+        kind = "build_failed" if build == "failed" else "not_started"
+        return self.faults + Counter({kind: self.unstarted})
+
+    def cells(self, build: object) -> dict[str, object]:
+        """Its columns in a table of marks."""
+        counts = self.fault_counts(build)
+        faults = {f"faults:{kind}": counts[kind] for kind in FAULT_KINDS}
+        return {**faults, "slowestMoveMs": self.slowest_ms}
 
 
 def marked_entries(entries: Entries) -> list[Entry]:
@@ -39,6 +56,10 @@ async def read_conduct(store: Store, state: Tournament) -> defaultdict[str, Cond
         qualifying = [match_id for entry in marked_entries(entries) for match_id in entry.matches]
     match_ids = [each.match_id for each in results if each.match_id] + qualifying
     found = defaultdict[str, Conduct](Conduct)
+    for result in results:
+        if result.idle and not result.match_id:
+            found[result.black].unstarted += 1
+            found[result.white].unstarted += 1
     for first in range(0, len(match_ids), _MATCHES_PER_READ):
         some = match_ids[first : first + _MATCHES_PER_READ]
         for name, kinds in (await store.read(_faults, some)).items():
@@ -77,8 +98,7 @@ def _slowest(connection: Connection, match_ids: Sequence[str]) -> list[tuple[str
     e, m = events.c, matches.c
     seated = select(m.match_id, m.black, m.white).where(m.match_id.in_(match_ids))
     names = {id_: {"B": b, "W": w} for id_, b, w in connection.execute(seated)}
-    is_postgres = connection.dialect.name == "postgresql"
-    body = cast(e.body, JSON) if is_postgres else type_coerce(e.body, JSON)
+    body = type_coerce(e.body, JSON) if on_sqlite(connection) else cast(e.body, JSON)
     mark, ms = body["data", "mark"].as_string(), body["data", "chargedMs"].as_integer()
     query = select(e.stream_id, mark.label("side"), func.max(ms)).where(
         e.stream_id.in_(names), e.type == "DiscPlaced", ~e.body.contains('"opening":true')

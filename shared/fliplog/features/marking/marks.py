@@ -7,20 +7,19 @@ from fliplog.domain.tournament.entries import Entries
 from fliplog.domain.tournament.state import Tournament
 from fliplog.features.accounts import rosters
 from fliplog.features.accounts.rosters import Member
-from fliplog.features.marking.conduct import marked_entries, read_conduct
+from fliplog.features.marking.conduct import Conduct, marked_entries, read_conduct
 from fliplog.features.spreadsheets import as_csv, standings_table
 from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.reading import read_report
 from fliplog.features.tournaments.season import uploads
 from fliplog.ledger.execute import Ledger
 from fliplog.projections.follow import catch_up
-from fliplog.protocol.notes import FAULT_KINDS
 from fliplog.store.contract import Store
 
 Cells = dict[str, object]
 _COLUMNS = (
-    *("file", "build", "leftOut", *(f"faults:{kind}" for kind in FAULT_KINDS)),
-    *("slowestMoveMs", "digest", "name", "studentId", "version", "submittedAt", "late"),
+    *("file", "build", "leftOut", *Conduct().cells(None)),
+    *("digest", "name", "studentId", "version", "submittedAt", "late"),
 )
 _LEFT_OUT = {"checking": "still being checked", "failed": "no version passed"}
 
@@ -39,13 +38,10 @@ async def marks_csv(
     own = dict(handins or {})
     if state.entries:
         own = await _entry_cells(store, tournament_id, state.entries)
-    extra = {
-        name: dict.fromkeys(_COLUMNS)
-        | {f"faults:{kind}": conduct[name].faults[kind] for kind in FAULT_KINDS}
-        | {"slowestMoveMs": conduct[name].slowest_ms}
-        | own.get(name, {})
-        for name in state.terms.entrants
-    }
+    extra = {}
+    for name in state.terms.entrants:
+        program = own.get(name, {})
+        extra[name] = dict.fromkeys(_COLUMNS) | conduct[name].cells(program.get("build")) | program
     header, rows = await asyncio.to_thread(standings_table, shown, extra)
     # What a ruling adds comes before the marking columns, whose last three end the row.
     columns = [*(each for each in header if each not in _COLUMNS), *_COLUMNS]

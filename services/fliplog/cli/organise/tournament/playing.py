@@ -93,8 +93,8 @@ async def play_and_report(
     if shown.status == "running":
         raise UsageError(f"Interrupted after {plural(shown.played, 'game')}. Go on with: {again}")
     found = []
-    if lineup.setup.submissions or output.reports:
-        found = await read_reports(database, shown, lineup)
+    if output.reports or (lineup.setup.submissions and output.style == "csv"):
+        found = await read_reports(database, shown, lineup, with_games=bool(output.reports))
     print_tournament(shown, output.style, lineup.entries, marks(found))
     output.write(found, shown, checking=False)
     if shown.status == "cancelled":

@@ -107,5 +107,6 @@ async def test_an_unfinished_class_resumes_and_loses_no_game_by_the_upgrade(
 
 async def test_a_class_that_stopped_before_any_move_is_not_marked_without_its_link(arena, given):
     cup = await old_class(arena)
+    assert "options that it was first run with" in fliplog("tournament", "show", cup).err
     assert "such as --link" in fliplog("tournament", "resume", *given, exits=1).err
     assert await events(arena, cup, "GameEnded") == []

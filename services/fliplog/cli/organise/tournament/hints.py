@@ -11,9 +11,10 @@ from fliplog.domain.match.state import Match
 from fliplog.domain.tournament.create import TOURNAMENT_CLOCK
 from fliplog.features.database import Database
 from fliplog.features.operations.gateway_url import gateway_url
-from fliplog.features.tournaments.loading import find_tournament
+from fliplog.features.tournaments.loading import find_tournament, load_tournament
 from fliplog.features.tournaments.reading import needs_resuming
 from fliplog.features.tournaments.setups import Setup
+from fliplog.host.entries.stored import read_entries_if_allowed
 from fliplog.projections.follow import catch_up
 
 
@@ -56,6 +57,10 @@ async def mention_if_waiting(database: Database, tournament_id: str) -> None:
     if not database.identity.is_mirror and await needs_resuming(database.ledger, tournament_id):
         command = resume_command(tournament_id)
         note(f"Tournament {tournament_id[:8]} is waiting. Go on with: {command}")
+        _, state = await load_tournament(database.ledger, tournament_id)
+        stored = await database.store.read(read_entries_if_allowed, tournament_id)
+        if state.terms.hosted and not stored:
+            note("Add the options that it was first run with, such as --submissions or --entrants.")
 
 
 async def mention_replay(database: Database, match_id: str) -> None:

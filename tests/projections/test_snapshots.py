@@ -1,13 +1,17 @@
 """Snapshots of long tournaments save readers time, and change nothing that they see."""
 
+import hashlib
 import zlib
+from dataclasses import is_dataclass
+from typing import get_args, get_type_hints
 
 import pytest
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from fliplog.domain.commands import CancelTournament, DisqualifyEntrant, StartGame
 from fliplog.domain.tournament.schedule import each_game
+from fliplog.domain.tournament.state import Tournament
 from fliplog.features.operations.setup import upgrade_database
 from fliplog.features.tournaments.loading import find_tournament
 from fliplog.features.tournaments.reading import read_report
@@ -180,3 +184,21 @@ async def test_every_state_of_a_tournament_comes_back_from_its_snapshot(arena):
             expected = comparable(stream)
             assert comparable(decode(encode(stream))) == expected
             assert is_same(decode(encode(stream)), stream)
+
+
+def fields_within(kind):
+    """The names of the fields of a type, and of every type in it."""
+    if is_dataclass(kind) or (isinstance(kind, type) and issubclass(kind, Struct)):
+        for name, own in get_type_hints(kind).items():
+            yield f"{kind.__name__}.{name}"
+            yield from fields_within(own)
+    for part in get_args(kind):
+        yield from fields_within(part)
+
+
+def test_the_format_is_raised_with_any_change_to_the_fields_of_a_tournaments_state():
+    """An older snapshot would give a new field its default, whatever the log says."""
+    names = sorted(set(fields_within(Tournament)))
+    assert {"Entry.status", "GameEnded.idle", "Season.closes_at"} <= set(names)
+    digest = hashlib.sha256(" ".join(names).encode()).hexdigest()[:12]
+    assert (FORMAT, digest) == (1, "7e4f11cd6917"), "raise FORMAT, and then update this pair"

@@ -37,8 +37,11 @@ async def save(store: Store, streams: Mapping[str, Stream]) -> None:
     """Replace these streams' snapshots. One that cannot be stored is done without."""
     for stream_id, stream in streams.items():
         with isolated("snapshot left out", streamId=stream_id), suppress(ReadOnlyError):
-            state = await asyncio.to_thread(encode, stream)
-            await store.write(upsert, snapshots, [(stream_id, FORMAT, state)])
+            await store.write(put, stream_id, await asyncio.to_thread(encode, stream))
+
+
+def put(connection: Connection, stream_id: str, encoded: bytes) -> None:
+    upsert(connection, snapshots, [(stream_id, FORMAT, encoded)])
 
 
 async def load(store: Store, stream_id: str) -> Stream | None:

@@ -13,6 +13,7 @@ from fliplog.projections.follow import catch_up
 from fliplog.runtime.settings import load_settings
 from tests.audit.mirror.copying import contents, doctored, mirror, on_copy, run
 from tests.audit.tampering import finished_match, play
+from tests.projections.test_snapshots import long_tournament
 from tests.support.seasons import check, open_season, play_due
 from tests.support.tournaments import create, play_game, play_out
 
@@ -61,6 +62,18 @@ async def test_a_mirror_made_in_two_runs_during_play_reads_as_the_arena(arena, t
     verified = await on_copy(copy, "audit", "verify", "--public-key", first["key"])
     assert f"No faults in {second['events']} events" in verified.out
     assert "It has no receipts" in verified.out
+
+
+@pytest.mark.slow
+async def test_a_long_tournament_has_a_snapshot_in_the_copy(arena, tmp_path):
+    cup = await long_tournament(arena)
+    async with arena.running("gateway") as url:
+        await mirror(url, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "fliplog.db")) as copy:
+        assert copy.execute("SELECT stream_id FROM snapshots").fetchall() == [
+            (f"tournament:{cup}",)
+        ]
+    assert "No faults" in (await on_copy(tmp_path, "audit", "verify")).out
 
 
 @pytest.mark.slow

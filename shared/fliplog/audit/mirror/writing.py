@@ -1,6 +1,7 @@
 """Writing downloaded events into the copy, with the rows that they project."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain
 from typing import Annotated
 
@@ -23,10 +24,11 @@ from fliplog.ledger.streams import (
     advance,
     fold,
 )
-from fliplog.projections import left_out
+from fliplog.projections import left_out, snapshots
 from fliplog.projections.rebuild import rows_of
 from fliplog.projections.rebuild_queries import AnyRow
 from fliplog.projections.rows import turn_row
+from fliplog.projections.snapshot_format import encode
 from fliplog.protocol.envelope import body_hash, read_event
 from fliplog.protocol.partitions import partition_of
 from fliplog.runtime.clock import now
@@ -133,6 +135,9 @@ class EventWriter:
                 damaged.append(stream_id)
             else:
                 rows[stream_id] = projected
+                if snapshots.is_due(EMPTY, stream):
+                    with suppress(*DAMAGE):
+                        snapshots.put(connection, stream_id, encode(stream))
             if stream.ended:
                 self._recent.forget(stream_id)
             else:

@@ -1,10 +1,8 @@
 """The entry point. It imports only the command that was asked for, and reports its errors."""
 
-import gc
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from typing import Annotated
 
@@ -14,6 +12,7 @@ from fliplog.cli.catalogue import COMMANDS, GROUPS, Group
 from fliplog.cli.coercion import coerce_only_if_needed
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.runtime import numpy_threads
+from fliplog.runtime.collector import without_collecting
 
 
 def _print_version(is_asked: bool) -> None:
@@ -79,25 +78,13 @@ def _only_listed() -> None:
     """Stands in the help, and among the suggestions, for a command that was not asked for."""
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Keep the collector from what the block imports: many objects, and hardly any garbage."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.set_threshold(50_000)  # A command may import more.
-        gc.enable()
-
-
 def main() -> None:
     numpy_threads.use_one_thread()
     try:
         if any("\ud800" <= char <= "\udfff" for char in "".join(sys.argv)):
             raise UsageError("An argument is not valid UTF-8.")
         coerce_only_if_needed()
-        with _without_collecting():
+        with without_collecting():
             app = build_app(sys.argv[1:])
         app(prog_name="fliplog")
     except (UsageError, UnavailableError) as error:

@@ -20,8 +20,9 @@ from fliplog.domain import dispatch
 from fliplog.domain.events import GameStarted
 from fliplog.ledger.streams import read_bodies
 from fliplog.protocol.envelope import Envelope, body_hash
+from fliplog.runtime.collector import tune_gc
 from fliplog.runtime.lifetime import together
-from fliplog.runtime.process import process_pool, tune_gc
+from fliplog.runtime.process import process_pool
 from fliplog.store.connection import connect
 from fliplog.store.contract import Store
 from fliplog.store.queries.identity import Identity

@@ -1,7 +1,6 @@
-"""The process's event loop, signals, garbage collector, workers and user."""
+"""The process's event loop, signals, workers and user."""
 
 import asyncio
-import gc
 import getpass
 import os
 import re
@@ -11,25 +10,14 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from fliplog.runtime.collector import tune_gc
 from fliplog.runtime.lifetime import together
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_GC_THRESHOLDS = (50_000, 20, 20)
 _T = TypeVar("_T")
-
-
-def tune_gc() -> None:
-    """Make garbage collection rarer. Call it once most imports are done.
-
-    A batch allocates tens of thousands of short-lived objects and hardly a cycle. At its default
-    threshold the collector would walk the caches and every module again and again.
-    """
-    if gc.get_threshold() != _GC_THRESHOLDS:  # Only once, since what is frozen is never collected.
-        gc.freeze()
-        gc.set_threshold(*_GC_THRESHOLDS)
 
 
 def process_pool(workers: int) -> "ProcessPoolExecutor":

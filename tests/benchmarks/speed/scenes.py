@@ -17,8 +17,8 @@ from fliplog.queue.kafka.connection import Broker
 from fliplog.queue.kafka.queue import KafkaQueue
 from fliplog.queue.memory import MemoryQueue
 from fliplog.runtime import logs
+from fliplog.runtime.collector import tune_gc
 from fliplog.runtime.lifetime import Lifetime
-from fliplog.runtime.process import tune_gc
 from fliplog.runtime.settings import load_settings
 from fliplog.store.connection import connect
 from tests.benchmarks.speed import web

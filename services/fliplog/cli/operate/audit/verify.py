@@ -31,7 +31,8 @@ from fliplog.errors import UsageError
 from fliplog.features.database import Database
 from fliplog.features.matches.ids import find_match_id
 from fliplog.features.tournaments.ids import find_tournament_id
-from fliplog.runtime.process import run_loop, tune_gc
+from fliplog.runtime.collector import tune_gc
+from fliplog.runtime.process import run_loop
 
 _PROOFS = "`fliplog audit prove MATCH` makes one, and `audit verify --proof FILE` checks it."
 _ONLY_CONSISTENT = (

@@ -72,8 +72,8 @@ def test_the_largest_tournament_is_no_damage():
 def test_a_game_outside_the_schedule_is_damage(game):
     state = evolve(None, terms("a", "b", games=2))
     for event in (
-        GameStarted(game, "m1", "a", "b"),
-        GameEnded(game, "m1", "a", "b", "B", "completed", {"B": 9, "W": 7}),
+        GameStarted(game, "a", "b", "m1"),
+        GameEnded(game, "a", "b", "m1", "B", "completed", {"B": 9, "W": 7}),
         GameVoided(game, "m1"),
     ):
         with pytest.raises(ValueError, match="no game of that number"):

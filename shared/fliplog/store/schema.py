@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import Connection, func, inspect, select, text
 
 from fliplog.errors import UsageError
+from fliplog.store.dialect import on_sqlite
 from fliplog.store.tables import REVISION
 
 _MIGRATION_LOCK = 0x666C69706C6F68
@@ -40,7 +41,7 @@ def check(connection: Connection) -> None:
 
 def prepare_migration(connection: Connection) -> None:
     """On Postgres, wait for any other migration and lift the timeouts. It must be in UTF-8."""
-    if connection.dialect.name != "postgresql":
+    if on_sqlite(connection):
         return
     encoding = connection.scalar(text("SHOW server_encoding"))
     if encoding != "UTF8":

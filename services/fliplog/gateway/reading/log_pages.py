@@ -15,8 +15,9 @@ from fliplog.domain.restore import RESTORES_STREAM
 from fliplog.errors import UsageError
 from fliplog.features.paging import BadCursorError, decode_cursor, encode_cursor
 from fliplog.protocol.envelope import read_event
+from fliplog.store.dialect import on_sqlite
 from fliplog.store.queries import identity
-from fliplog.store.queries.lookup import events_at, for_each, key_number, on_sqlite
+from fliplog.store.queries.lookup import events_at, for_each, key_number
 from fliplog.store.tables import events, heads
 
 Place = tuple[int, int]

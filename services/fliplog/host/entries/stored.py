@@ -23,6 +23,7 @@ from fliplog.features.tournaments.setups import (
 from fliplog.host.handins.handin import Student
 from fliplog.records.reading.entrants import ProtocolName
 from fliplog.store.contract import Store
+from fliplog.store.dialect import on_postgres
 from fliplog.store.tables import program_ids, programs
 from fliplog.store.upsert import upsert
 
@@ -121,10 +122,8 @@ def read_entries(connection: Connection, tournament_id: str) -> list[Entry]:
 
 def read_entries_if_allowed(connection: Connection, tournament_id: str) -> list[Entry]:
     """A tournament's entries, or none under a database role that may not read students' names."""
-    is_postgres = connection.dialect.name == "postgresql"
-    if is_postgres and not connection.scalar(
-        select(func.has_table_privilege("programs", "SELECT"))
-    ):
+    may_read = select(func.has_table_privilege("programs", "SELECT"))
+    if on_postgres(connection) and not connection.scalar(may_read):
         return []
     return read_entries(connection, tournament_id)
 

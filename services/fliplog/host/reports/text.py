@@ -70,10 +70,9 @@ async def read_reports(
         has_changed = id_ in lineup.changed or digest != entry.digest
         record = records.get(id_.lower(), EntrantRecord())
         reports.append(EntryReport(entry, rows[id_], conduct[id_], record, digest, has_changed))
-    late = (
-        EntryReport(each, None, Conduct(), EntrantRecord(), each.digest) for each in lineup.late
-    )
-    return [*reports, *late]
+    for entry in lineup.late:
+        reports.append(EntryReport(entry, None, Conduct(), EntrantRecord(), entry.digest))
+    return reports
 
 
 def marks(reports: Iterable[EntryReport]) -> dict[str, dict[str, object]]:

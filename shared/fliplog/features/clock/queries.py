@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, func, select, text, update
 from fliplog.features.clock.agreement import MAX_READING_AGE_MS, ClockReading, ClockSample
 from fliplog.runtime.clock import now
 from fliplog.store import tables
+from fliplog.store.dialect import on_postgres
 from fliplog.store.tables import clocks
 from fliplog.store.upsert import upsert
 
@@ -67,7 +68,7 @@ def skews(connection: Connection, at: int) -> dict[str, int]:
         found[row.name] = row.skew_ms
         if row.broker_skew_ms is not None:
             found["the broker"] = row.broker_skew_ms
-        if connection.dialect.name == "postgresql":
+        if on_postgres(connection):
             found["the database"] = row.reference_at - row.arena_at
     return found
 

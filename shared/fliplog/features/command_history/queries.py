@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, or_
 from fliplog.domain import instants
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.features.paging import PageCursor
+from fliplog.store.dialect import on_postgres
 from fliplog.store.tables import agents, receipts, refusals
 from fliplog.store.upsert import insert_new
 
@@ -190,7 +191,7 @@ def record_refusals(
     kept: Callable[[RefusalKind], int],
 ) -> None:
     """Add samples, and keep each kind's latest. Its highest sample number is its total count."""
-    if connection.dialect.name == "postgresql":
+    if on_postgres(connection):
         connection.execute(select(func.pg_advisory_xact_lock(_REFUSALS_LOCK)))
     for kind, count in added.items():
         of_kind = [refusals.c[name] == value for name, value in kind._asdict().items()]

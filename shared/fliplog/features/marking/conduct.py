@@ -13,7 +13,7 @@ from fliplog.features.notes import failed_tries
 from fliplog.features.notes.reading import ending_kind
 from fliplog.protocol.notes import FAULT_KINDS
 from fliplog.store.contract import Store
-from fliplog.store.queries.lookup import on_sqlite
+from fliplog.store.dialect import on_sqlite
 from fliplog.store.tables import events, matches, notes
 
 _MATCHES_PER_READ = 200

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select, text
 
+from fliplog.store.dialect import on_postgres, on_sqlite
 from fliplog.store.tables import matches, metadata, outages
 
 _SQLITE_BYTES = text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
@@ -30,13 +31,13 @@ def all_outages(connection: Connection) -> Sequence[Any]:
 
 def database_bytes(connection: Connection) -> int:
     """The size of the database, without its write-ahead log."""
-    query = _POSTGRES_BYTES if connection.dialect.name == "postgresql" else _SQLITE_BYTES
+    query = _POSTGRES_BYTES if on_postgres(connection) else _SQLITE_BYTES
     return int(connection.execute(query).scalar_one())
 
 
 def table_bytes(connection: Connection) -> dict[str, int]:
     """Each table's size with its indexes. Empty on SQLite, which would have to read every page."""
-    if connection.dialect.name != "postgresql":
+    if on_sqlite(connection):
         return {}
     sizes = connection.execute(_TABLE_BYTES, {"names": list(metadata.tables)})
     return {name: size for name, size in sizes if size is not None}

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select, text
 from fliplog.errors import RolledBackError
 from fliplog.protocol.envelope import FIRST_LOG_HASH
 from fliplog.store import schema, tables
+from fliplog.store.dialect import on_postgres
 from fliplog.store.upsert import insert_new, upsert
 
 MIRROR_FINGERPRINT = "mirror"
@@ -104,7 +105,7 @@ def confirm_first_server(connection: Connection) -> None:
 
 def unconfirmed_server(connection: Connection, meta: Mapping[str, str]) -> str | None:
     """The name of this Postgres server, unless `meta` has the log as whole there."""
-    server_id = connection.scalar(_SERVER_ID) if connection.dialect.name == "postgresql" else None
+    server_id = connection.scalar(_SERVER_ID) if on_postgres(connection) else None
     return None if not server_id or _SERVER + server_id in meta else _SERVER + server_id
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, func, select, text
 
+from fliplog.store.dialect import on_postgres
 from fliplog.store.tables import events
 
 _FIRST = "stream_id >= p.value AND stream_id < p.value || '~' AND version = 1"
@@ -58,7 +59,7 @@ class Stretch(NamedTuple):
 
 def first_bodies_by_prefix(connection: Connection, prefixes: Collection[str]) -> dict[str, str]:
     """The first event of each stream whose id has one of these prefixes."""
-    query = _FIRST_ON_POSTGRES if connection.dialect.name == "postgresql" else _FIRST_ON_SQLITE
+    query = _FIRST_ON_POSTGRES if on_postgres(connection) else _FIRST_ON_SQLITE
     return dict(connection.execute(query, {"prefixes": json.dumps(list(prefixes))}).all())
 
 
@@ -78,7 +79,7 @@ def last_events(connection: Connection, ids: Collection[str]) -> dict[str, tuple
 
 def last_bodies(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     """Each stream's last event. Streams without any are left out."""
-    query = _LAST_ON_POSTGRES if connection.dialect.name == "postgresql" else _LAST_ON_SQLITE
+    query = _LAST_ON_POSTGRES if on_postgres(connection) else _LAST_ON_SQLITE
     found = connection.execute(query, {"ids": json.dumps(list(ids))})
     return {stream_id: body for stream_id, body in found if body is not None}
 
@@ -88,8 +89,7 @@ def bodies_as_json(connection: Connection, stretches: Sequence[Stretch]) -> Sequ
 
     The database writes these far sooner than it could hand over a row for each event.
     """
-    on_postgres = connection.dialect.name == "postgresql"
-    query = _STRETCHES_ON_POSTGRES if on_postgres else _STRETCHES_ON_SQLITE
+    query = _STRETCHES_ON_POSTGRES if on_postgres(connection) else _STRETCHES_ON_SQLITE
     return connection.scalars(query, {"stretches": json.dumps(stretches)}).all()
 
 
@@ -101,7 +101,7 @@ def bodies_of(connection: Connection, stretch: Stretch) -> list[str]:
 
 def lines_of(connection: Connection, ids: Collection[str]) -> dict[str, bytes]:
     """Each stream's stored events in order, with a newline between them; empty if it has none."""
-    query = _LINES_ON_POSTGRES if connection.dialect.name == "postgresql" else _LINES_ON_SQLITE
+    query = _LINES_ON_POSTGRES if on_postgres(connection) else _LINES_ON_SQLITE
     found = connection.execute(query, {"ids": json.dumps(list(ids))})
     return {stream_id: lines or b"" for stream_id, lines in found}
 

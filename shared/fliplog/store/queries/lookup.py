@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, text
 
+from fliplog.store.dialect import on_sqlite
+
 
 def for_each(
     connection: Connection, keys: Sequence[tuple[object, ...]], columns: str, table: str, where: str
@@ -55,7 +57,3 @@ def as_bytes(connection: Connection, column: str) -> str:
 def body_bytes(connection: Connection) -> str:
     """Select an event's body as the bytes that were hashed."""
     return "CAST(body AS BLOB)" if on_sqlite(connection) else "convert_to(body, 'UTF8')"
-
-
-def on_sqlite(connection: Connection) -> bool:
-    return connection.dialect.name == "sqlite"

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, text
 
 from fliplog.protocol.messages import Receipt, decode_result
+from fliplog.store.dialect import on_postgres
 from fliplog.store.rows import ReceiptRow
 
 ReceiptKey = tuple[str, str]
@@ -26,7 +27,7 @@ def find(connection: Connection, keys: Iterable[ReceiptKey]) -> dict[ReceiptKey,
     wanted = list(keys)
     if not wanted:
         return {}
-    if connection.dialect.name == "postgresql":
+    if on_postgres(connection):
         agent_ids, command_ids = zip(*wanted, strict=True)
         found = connection.execute(_FIND_ON_POSTGRES, {"a": agent_ids, "c": command_ids})
     else:

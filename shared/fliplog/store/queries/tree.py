@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, text, update
 
+from fliplog.store.dialect import on_sqlite
 from fliplog.store.queries import identity
 from fliplog.store.queries.lookup import (
     as_bytes,
@@ -12,7 +13,6 @@ from fliplog.store.queries.lookup import (
     events_at,
     for_each,
     key_number,
-    on_sqlite,
 )
 from fliplog.store.tables import heads, tree_cursors, tree_hashes, tree_leaves
 
@@ -66,7 +66,7 @@ def size(connection: Connection) -> int:
 
 def may_grow(connection: Connection) -> bool:
     """Whether this database role may write to the tree. A mirror's is only ever copied."""
-    if connection.dialect.name != "postgresql":
+    if on_sqlite(connection):
         return not identity.read(connection).is_mirror
     return bool(connection.scalar(text("SELECT has_table_privilege('tree_leaves', 'INSERT')")))
 

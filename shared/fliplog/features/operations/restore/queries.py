@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, select, text
 
+from fliplog.store.dialect import on_postgres
 from fliplog.store.tables import matches
 
 _ON_POSTGRES = text(
@@ -22,7 +23,7 @@ def bodies(
     connection: Connection, wanted: Collection[tuple[str, int]]
 ) -> dict[tuple[str, int], str]:
     """The stored text at each of these stream ids and versions, where the log has one."""
-    query = _ON_POSTGRES if connection.dialect.name == "postgresql" else _ON_SQLITE
+    query = _ON_POSTGRES if on_postgres(connection) else _ON_SQLITE
     rows = connection.execute(query, {"wanted": json.dumps(list(wanted))})
     return {(stream_id, version): body for stream_id, version, body in rows}
 

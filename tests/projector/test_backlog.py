@@ -1,7 +1,5 @@
 """Play comes first: imports and the feed's backlog go in small pieces, and rest."""
 
-import itertools
-
 import pytest
 
 from fliplog.features.imports import importing as import_games
@@ -15,6 +13,7 @@ from fliplog.runtime.clock import now
 from fliplog.runtime.pacing import ActivityTracker, Throttle
 from fliplog.store.queries import projections, seeks
 from tests.support.arena import SECRET, move
+from tests.support.gateway_parts import record_calls
 
 GAMES = 60
 
@@ -76,7 +75,7 @@ async def test_a_turn_goes_out_before_the_feeds_backlog_which_rests_between_smal
     assert sorted(message.value.decode() for message in sent) == sorted(b for (b,) in logged)
 
 
-@pytest.mark.parametrize(("is_played", "batches"), [(False, [50, 10]), (True, [3] * 20)])
+@pytest.mark.parametrize(("is_played", "batches"), [(False, [10, 50]), (True, [3] * 20)])
 async def test_an_import_beside_play_goes_a_few_games_at_a_time_and_leaves_few_unprojected(
     arena, games, monkeypatch, is_played, batches
 ):
@@ -85,15 +84,16 @@ async def test_an_import_beside_play_goes_a_few_games_at_a_time_and_leaves_few_u
     if is_played:
         await arena.match()
         await catch_up(arena.store)
-    importer, totals, unprojected = Importer(arena.ledger, "@cli:op"), [0], []
+    importer, unprojected = Importer(arena.ledger, "@cli:op"), []
+    executed = record_calls(monkeypatch, arena.ledger, "execute")
 
     async def rest(pace):
         assert pace.activity.is_on == is_played
-        totals.append(importer.tally.imported)
         opened, _ = await arena.store.read(seeks.unprojected, ["MatchCreated"], [])
         unprojected.append(len(opened))
 
     monkeypatch.setattr(Throttle, "rest", rest)
     await importer.load_all([games], lambda _: None)
-    assert [b - a for a, b in itertools.pairwise(totals)] == batches
-    assert max(unprojected) <= batches[0]
+    assert sorted(len(commands) for commands, *_ in executed) == batches
+    if is_played:  # Otherwise several batches are under way at once.
+        assert max(unprojected) <= 3

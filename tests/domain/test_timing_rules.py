@@ -1,11 +1,13 @@
 """The pure timing rules, against one turn in a cluster whose processes are paused at random."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fliplog.domain.match.timing import (
     ANY_GATEWAY,
     GAP_MS,
+    GATEWAY_RETIRED_MS,
     RECOVERY_MS,
     Timing,
     Uptime,
@@ -95,6 +97,23 @@ def test_an_abandoned_turn_ends_soon_after_its_time_once_the_faults_stop(pauses)
 def test_a_silence_earns_no_time_to_recover_until_it_is_an_outage():
     known = Uptime.of(OFFERED + 1600, [("command", 0, OFFERED)], [])
     assert known.timing("ada", OFFERED, OFFERED + 1900, ALLOWANCE).charged_ms == 300
+
+
+@pytest.mark.parametrize(
+    ("silent", "since_ms", "is_growing"),
+    [
+        ("projector", 1600, True),
+        ("gateway", 1600, True),
+        ("gateway", 2 * GATEWAY_RETIRED_MS, False),
+        ("bot", 1600, False),
+    ],
+)
+def test_just_after_a_restart_only_a_silence_that_stops_clocks_adds_to_the_credit(
+    silent, since_ms, is_growing
+):
+    beats = [("command", 0, OFFERED), (silent, 0, OFFERED - since_ms)]
+    known = Uptime.of(OFFERED, beats, [("command", OFFERED - 5000, OFFERED)])
+    assert known.is_credit_growing == is_growing
 
 
 def test_without_faults_a_millisecond_decides():

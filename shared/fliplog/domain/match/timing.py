@@ -104,6 +104,8 @@ class Uptime(NamedTuple):
     """For the outages that are over. It only grows, so deadlines are published with it."""
     provisional: Credit
     """For stalls, and for outages that seem to last, too. Some of it may be taken back."""
+    is_credit_growing: bool
+    """Whether a silence was still stopping the clocks at `read_at`, for any but the house bots."""
 
     @classmethod
     def of(
@@ -127,12 +129,8 @@ class Uptime(NamedTuple):
             down=frozenset(service for service, _, _ in silent),
             final=Credit.of(over),
             provisional=Credit.of(over, lasting, now).with_stalls(stalls),
+            is_credit_growing=bool(Credit.of((), lasting, now).to("", since=now - 1)),
         )
-
-    @property
-    def clocks_stand_still(self) -> bool:
-        """Whether they did so at `read_at`, for any but the house bots."""
-        return bool(self.provisional.to("", since=self.read_at - 1))
 
     @property
     def horizon(self) -> int:

@@ -57,7 +57,7 @@ class RequestContext(Request):
     def agent(self) -> Agent:
         """The signed-in agent. Raises a 401 if there is none."""
         if self.signed_in is None:
-            raise token_required()
+            raise token_required(self.token)
         return self.signed_in
 
     @property
@@ -96,7 +96,7 @@ class RequestContext(Request):
 
     def require_agent(self) -> None:
         if self.signed_in is None:
-            raise token_required()
+            raise token_required(self.token)
 
     def require_operator(self) -> None:
         if self.agent.role != "operator":

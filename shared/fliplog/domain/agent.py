@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from fliplog.domain import signing
 from fliplog.domain.commands import (
     AGENT_ID,
+    AGENT_ID_RULE,
     AgentAction,
     OpenInbox,
     RegisterAgent,
@@ -119,11 +120,7 @@ def reject_bad_id(name: str) -> Rejection | None:
     """Reject a name that no agent may have."""
     if AGENT_ID.fullmatch(name):
         return None
-    return Rejection(
-        "malformed",
-        f"{name[:70]!r} is not an agent id: use up to 64 ASCII letters, digits, dots, "
-        "underscores and hyphens, beginning with a letter or a digit.",
-    )
+    return Rejection("malformed", f"{name[:70]!r} is not an agent id: use {AGENT_ID_RULE}.")
 
 
 def reject_bad_signature(signer: Agent, text: bytes, sig: str | None) -> Decision | None:

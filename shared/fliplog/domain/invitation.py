@@ -80,7 +80,10 @@ def use(
     if invitation is None:
         return reject("bad_invitation", UNKNOWN)
     if reason := invitation.why_closed(now):
-        return reject("bad_invitation", f"{reason} Ask an operator for another.")
+        advice = "Ask an operator for another."
+        if namesake:
+            advice = f"If you joined as {namesake.agent_id}, an operator can give you a new token."
+        return reject("bad_invitation", f"{reason} {advice}")
     registration = agent.decide(namesake, RegisterAgent(action.agent_id), salt)
     if registration.rejection:
         return registration

@@ -67,6 +67,10 @@ def invitation_code(secret: str, request: str) -> str:
     return f"fli.{sign(secret, 'code', request.encode(errors='replace'))[3:35]}"
 
 
+def is_invitation_code(text: str) -> bool:
+    return bool(_INVITATION_CODE.fullmatch(text))
+
+
 def invitation_id(code: str) -> str:
     """What the log calls an invitation: a hash, from which its code cannot be had."""
     return hashlib.sha256(code.encode(errors="replace")).hexdigest()

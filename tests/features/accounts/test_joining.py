@@ -83,6 +83,24 @@ async def test_failed_tries_say_why_and_leave_no_event_or_receipt(arena):
         assert (await join(http, code, "carol")).status_code == 201
 
 
+async def test_a_newcomers_slips_are_named(arena):
+    code = await invite(arena)
+    arena.tokens |= {"invited": code, "mistyped": arena.tokens["alice"][:-1]}
+    async with gateway(arena) as http:
+        answers = {
+            "JSON is malformed": await http.post("/v1/agents", None, b"{agentId: sam}"),
+            "beginning with a letter or a digit": await join(http, code, "Sam Lee"),
+            "an invitation, not a token": await http.post("/v1/seeks", "invited"),
+            "no agent's current token": await http.post("/v1/seeks", "mistyped"),
+            "Authorization: Bearer": await http.post("/v1/seeks", None),
+        }
+        assert (await join(http, code, "sam")).status_code == 201
+        answers["If you joined as sam"] = await join(http, code, "sam")
+        answers["Ask an operator for another"] = await join(http, code, "kim")
+    for words, answer in answers.items():
+        assert words in answer.json()["detail"]
+
+
 async def test_a_repeated_joining_gives_no_token_whatever_its_key(arena):
     code = await invite(arena, uses=9)
     async with gateway(arena) as http:

@@ -7,6 +7,7 @@ from fliplog.domain.clock import Clock
 from fliplog.domain.commands import ImportMatch
 from fliplog.projections.follow import catch_up
 from tests.gateway.web.test_pages import browser, shows, sign_in
+from tests.support.seasons import open_season
 from tests.support.tournaments import create, play_game
 
 
@@ -17,6 +18,17 @@ async def test_a_tournament_counts_one_game_and_gives_no_score_before_any(arena)
         assert await shows(client, f"/tournaments/{cup}", " 1 game played")
         page = (await client.get(f"/tournaments/{trial}")).text
     assert "no points yet" in page and "0 of 2" not in page
+
+
+async def test_every_page_says_which_tournament_is_open_for_entries(arena):
+    is_open = {await open_season(arena): True, await create(arena, "alice", "bob"): False}
+    await catch_up(arena.store)
+    async with arena.running("gateway") as url, browser(url) as client:
+        for address in ("/", "/tournaments"):
+            assert (await client.get(address)).text.count(">open for entries<") == 1
+        for tournament_id, expected in is_open.items():
+            page = await client.get(f"/tournaments/{tournament_id}")
+            assert (">open for entries<" in page.text) == expected
 
 
 async def test_a_name_may_have_any_space_and_one_of_only_spaces_is_no_name(arena):

@@ -56,14 +56,18 @@ class _OperatorOrInvited(CommandToken):
     """
 
     async def admit(self, request: RequestContext) -> bool:
+        advice = 'Send the JSON {"agentId": NAME, "invitation": CODE}, or an operator\'s token.'
         if not (request.signed_in and request.signed_in.role == "operator"):
-            with suppress(ProblemError, msgspec.DecodeError):
+            try:
                 body = await request.incoming.read(MAX_JOINING_BYTES, sampled=False)
                 request.content = self.content(request, body)
-                msgspec.json.decode(request.content, type=_Invited)
-                return True
+            except ProblemError as unreadable:
+                advice = f"{unreadable} {advice}"
+            else:
+                with suppress(msgspec.DecodeError):
+                    msgspec.json.decode(request.content, type=_Invited)
+                    return True
         if request.signed_in is None:
-            advice = 'Send the JSON {"agentId": NAME, "invitation": CODE}, or an operator\'s token.'
             raise ProblemError("unauthenticated", advice)
         return await super().admit(request)
 

@@ -15,7 +15,7 @@ from fliplog.features.command_history.queries import RefusalKind
 from fliplog.gateway.http.problems import ProblemError
 from fliplog.ledger.streams import CAPACITY, Stream
 from fliplog.protocol import passes
-from fliplog.protocol.signatures import agent_of, token_of
+from fliplog.protocol.signatures import agent_of, is_invitation_code, token_of
 from fliplog.runtime.clock import now
 
 MAX_RECORD_AGE_MS = 500
@@ -28,9 +28,17 @@ def bearer_token(headers: Headers) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def token_required() -> ProblemError:
+def why_refused(token: str) -> str:
+    """The reason that a token names no agent. It does not tell a wrong one from a revoked one."""
+    if is_invitation_code(token):
+        return "That is an invitation, not a token. Use it at /join, which gives you a token."
+    return "That is no agent's current token. If yours is lost, an operator can make another."
+
+
+def token_required(sent: str) -> ProblemError:
+    """The refusal of a request that needs a token, and has sent this one or none."""
     advice = "Send an agent's current token, as in Authorization: Bearer TOKEN."
-    return ProblemError("unauthenticated", advice)
+    return ProblemError("unauthenticated", why_refused(sent) if sent else advice)
 
 
 class Authenticator:

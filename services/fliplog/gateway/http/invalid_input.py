@@ -2,6 +2,8 @@
 
 from pydantic_core import ErrorDetails
 
+from fliplog.domain.commands import AGENT_ID, AGENT_ID_RULE
+
 _WHOLE, _NUMBER, _OBJECT = "must be a whole number", "must be a number", "must be a JSON object"
 _RULES = {
     "missing": "is missing",
@@ -41,5 +43,7 @@ _RULES = {
 
 def broken_rule(invalid: ErrorDetails) -> str:
     """The rest of a sentence that begins with the value's name, as "must be at most 365"."""
-    rule = _RULES.get(invalid["type"], "is not valid")
-    return rule.format_map(invalid.get("ctx", {})).rstrip(".")
+    context = invalid.get("ctx", {})
+    if context.get("pattern") == f"^{AGENT_ID.pattern}$":
+        return f"must have {AGENT_ID_RULE}"
+    return _RULES.get(invalid["type"], "is not valid").format_map(context).rstrip(".")

@@ -120,7 +120,7 @@ class Sockets:
         if agent is None:
             if token:
                 self.refusals.add(await self.authenticator.failed_login(token), now(), None)
-            raise token_required()
+            raise token_required(token)
         if query := QueryParams(scope["query_string"]):
             raise unknown_parameter(next(iter(query)))
         if self.life.draining:

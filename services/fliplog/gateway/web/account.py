@@ -10,6 +10,7 @@ from fliplog.domain.invitation import DEFAULT_DAYS, MAX_DAYS, MAX_USES
 from fliplog.features.accounts import invitations
 from fliplog.features.accounts.agents import recently_issued, redeem_sign_in_pass, rotate_token
 from fliplog.features.paging import decode_cursor, encode_cursor
+from fliplog.gateway.http.authentication import why_refused
 from fliplog.gateway.http.parameters import Cursor, InvitationId
 from fliplog.gateway.http.problems import STATUS
 from fliplog.gateway.request import RequestContext, ungated
@@ -144,7 +145,7 @@ async def sign_in(request: RequestContext, form: Annotated[SignInForm, Form()]) 
         return await _sign_in_by_link(request, form.link_pass, form.next)
     agent = await request.gateway.authenticator.by_token(form.token.strip())
     if agent is None:
-        return _sign_in_form(request, form.next, "That is no agent's current token.")
+        return _sign_in_form(request, form.next, why_refused(form.token.strip()))
     home = "/operator" if agent.role == "operator" else "/play"
     return begin_session(request, agent, lambda: redirect(local_address(form.next) or home))
 

@@ -16,6 +16,7 @@ from fliplog.features.tournaments.ids import find_tournament_id
 from fliplog.features.tournaments.loading import load_tournament
 from fliplog.features.tournaments.rerunning import rerun
 from fliplog.features.tournaments.season.closing import StillPlayingError
+from fliplog.features.tournaments.season.listing import taking_entries
 from fliplog.features.tournaments.standings.awaited import waiting_lines
 from fliplog.features.tournaments.standings.history import FATES, headline
 from fliplog.features.tournaments.standings.report import TournamentReport, verdict_sentence
@@ -34,6 +35,7 @@ from fliplog.gateway.web.routing import page_router
 from fliplog.gateway.web.scale import Scale
 from fliplog.gateway.web.season.view import read_season_view
 from fliplog.protocol.commands import AgentIdInput
+from fliplog.runtime.clock import now
 
 router = page_router()
 
@@ -86,7 +88,9 @@ class FinalizeForm(BaseModel):
 @router.get("/tournaments")
 async def list_tournaments(request: RequestContext, after: Cursor = None) -> Response:
     found, following = await reading.list_page(request.store, request.page_sizes.tournaments, after)
-    return page(request, "tournaments", tournaments=found, after=after, following=following)
+    open_ids = {each.tournament_id for each in await taking_entries(request.gateway.ledger, now())}
+    values = {"tournaments": found, "open_ids": open_ids, "after": after, "following": following}
+    return page(request, "tournaments", **values)
 
 
 @router.get("/tournaments/latest")

@@ -1,3 +1,6 @@
+import copy
+import json
+import pickle
 import re
 import subprocess
 import sys
@@ -14,6 +17,22 @@ def first(view):
 
 async def first_in_time(view):
     return first(view)
+
+
+def test_a_view_stands_in_for_its_parsed_json_and_keeps_what_is_written_to_it():
+    views = []
+    play_local(lambda view: views.append(view) or RESIGN, "greedy")
+    view, parsed = views[0], views[0].to_dict()
+    assert json.loads(json.dumps(dict(view))) == parsed == dict(view.items()) == view.copy()
+    assert (view.get("size"), view.get("mark"), "board" in view) == (8, None, True)
+    for each in (view, parsed):
+        each["board"][0][0], each["yourMark"] = "B", "?"
+        each["validMoves"].reverse()
+    shallow, deep = copy.copy(view), copy.deepcopy(view)
+    for each in (view, shallow, deep, pickle.loads(pickle.dumps(view))):
+        assert dict(each) == parsed and each.position == view.position
+    shallow["size"], deep["board"][0][1] = 4, "W"
+    assert dict(view) == parsed and view.board[0][0] is None
 
 
 @pytest.mark.parametrize(

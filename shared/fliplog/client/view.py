@@ -1,13 +1,14 @@
 """The types that a `choose` function sees: its view, its answer and a match's result."""
 
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, ItemsView, Iterator, KeysView, Mapping
 from datetime import datetime
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from fliplog.client.errors import ClientError
 from fliplog.domain.match import state, view
@@ -29,11 +30,13 @@ class Retry(Turn[view.View], frozen=True):
     rejection: str | None = None
 
 
-class View(view.View, frozen=True):
+class View(view.View, frozen=True, dict=True, gc=True):
     """What `choose` is given: a view's 14 keys as attributes, with the match's id and clock.
 
-    `view["validMoves"]` gives a key as it is in JSON. `attempt` counts the tries at this turn
-    from 1, and `rejection` says why the one before failed.
+    `attempt` counts the tries at this turn from 1, and `rejection` says why the one before failed.
+
+    It also works as the dict that parsing its JSON would give, as in `view["validMoves"]`. Changes
+    to that dict last, and leave the attributes as they were.
     """
 
     match_id: str
@@ -72,12 +75,44 @@ class View(view.View, frozen=True):
         """The time until the deadline, by this machine's clock; infinite if there is none."""
         return self.deadline.timestamp() - time.time() if self.deadline else float("inf")
 
-    def __getitem__(self, key: str) -> Any:
-        return msgspec.json.decode(encode(getattr(self, _WIRE_NAMES[key])))
-
     def to_dict(self) -> dict[str, Any]:
         """Return exactly the view's 14 keys, as they are in JSON."""
-        return {key: self[key] for key in _WIRE_NAMES}
+        keys = {key: getattr(self, name) for key, name in _WIRE_NAMES.items()}
+        return msgspec.json.decode(encode(keys), type=dict[str, Any])
+
+    @cached_property
+    def _parsed(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._parsed[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._parsed[key] = value
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parsed)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self._parsed.get(key, default)
+
+    def keys(self) -> KeysView[str]:
+        return self._parsed.keys()
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._parsed.items()
+
+    def copy(self) -> dict[str, Any]:
+        return self._parsed.copy()
+
+    def __copy__(self) -> "View":
+        duplicate = replace(self)
+        vars(duplicate)["_parsed"] = self.copy()
+        return duplicate
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Take the dict's changes along into a deep copy or a pickle."""
+        return type(self), astuple(self), vars(self)
 
 
 Choose = Callable[[View], Choice | Awaitable[Choice]]

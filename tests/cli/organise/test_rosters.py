@@ -3,9 +3,11 @@ import io
 
 import pytest
 
+from fliplog.features.accounts import invitations
 from fliplog.records.reading.errors import RecordError
 from fliplog.records.reading.roster import read_roster
 from tests.support.command_line import fliplog
+from tests.support.seasons import open_season, upload
 
 CANVAS = 'Student,ID,SIS User ID,Lab\n,,,Manual Posting\n  Points Possible,,,10\n"Ø, Ada",1,007,\n'
 
@@ -52,6 +54,17 @@ def test_inviting_again_lists_each_student_once(tmp_path):
     assert [(row["Name"], row["Lab"]) for row in stored] == [("'=Ada", "9"), ("Bob", "")]
     fliplog("agent", "roster", roster_id, "--erase")
     assert roster_id not in fliplog("agent", "roster").out
+
+
+async def test_no_two_headings_of_the_marks_differ_only_in_case(arena, tmp_path):
+    (path := tmp_path / "roster.csv").write_text("Name,Points\nAda,\n")
+    tournament_id = await open_season(arena)
+    [invited] = table(fliplog("agent", "invite", "--roster", path).out)
+    await invitations.join(arena.ledger, invited["invitation"], "ada")
+    await upload(arena, tournament_id, "ada")
+    [row] = table(fliplog("tournament", "marks", tournament_id).out)
+    assert row["Name"] == "Ada" and {"fliplog:name", "fliplog:points"} <= set(row)
+    assert len({heading.lower() for heading in row}) == len(row)
 
 
 @pytest.mark.slow

@@ -48,7 +48,8 @@ async def marks_csv(
     marks = {name: dict(zip(header, row, strict=True)) for name, row in rows.items()}
     members = await read_members(store, state)
     headings, listed = rosters.as_table(members)
-    yield as_csv([*headings, *(f"fliplog:{c}" if c in headings else c for c in columns)])
+    taken = {heading.casefold() for heading in headings}  # Spreadsheets' look-ups ignore case.
+    yield as_csv([*headings, *(f"fliplog:{c}" if c.casefold() in taken else c for c in columns)])
     for member, cells in zip(members, listed, strict=True):
         yield as_csv([*cells, *map(_take_marks(member, marks).get, columns)])
     for left in marks.values():

@@ -94,7 +94,7 @@ def test_a_failed_version_says_why_and_leaves_the_earlier_one_playing(course):
     course.upload("ada", c_program())
     faulty = [
         ("bot.c", c_program(fault="undeclared = 1;"), "undeclared"),
-        ("bot.c", c_program(fault="abort();"), "crashed"),
+        ("bot.c", c_program(fault="abort();"), "by a fault (crashed)"),
         ("bot.zip", zipped({"bot.c": " " * (11 << 20)}), "larger than 10 MiB"),
         ("bot.c", "char big[40 << 20] = {1};" + c_program(fault="big[n]++;"), "MiB"),
         (".bot.c", c_program(), "hidden"),
@@ -103,6 +103,7 @@ def test_a_failed_version_says_why_and_leaves_the_earlier_one_playing(course):
         course.upload("ada", content, file)
         entry = course.verdict("ada")
         assert entry["status"] == "failed" and words in entry["report"], entry["report"]
+        assert "another try" not in entry["report"]  # A crash that is repeated is told once.
     assert course.entries("ada")[0]["status"] == "current"
 
 

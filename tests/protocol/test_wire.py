@@ -60,6 +60,11 @@ def test_bytes_that_no_receipt_could_answer_are_refused_by_name(value, reason):
         read_command(json_text(value))
 
 
+def test_an_action_without_a_type_is_told_so():
+    action = read_command(command_text('{"move": "d3"}')).action
+    assert action.problem.startswith("action: it has no type. Send ")
+
+
 def test_brackets_in_a_string_are_no_nesting():
     assert json_text(json.dumps({"note": '\\"' + "[" * 99}).encode())
 

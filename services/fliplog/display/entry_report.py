@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 
 from fliplog.display.note_text import quoted
-from fliplog.display.report_text import as_text, fault_lines, games_table, section
+from fliplog.display.report_text import (
+    as_text,
+    built_sentence,
+    fault_lines,
+    games_table,
+    qualifying_points,
+    section,
+)
 from fliplog.domain.json_struct import JsonStruct
-from fliplog.domain.tournament.entries import EntryStatus, Failure
+from fliplog.domain.tournament.entries import Entry, EntryStatus, Failure
 from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import Tournament
+from fliplog.domain.wording import plural
 from fliplog.features.entry_reports.details import EntryDetails
+from fliplog.features.entry_reports.faults import EntrantFault
 from fliplog.features.entry_reports.versions import Progress, VersionRecord
 from fliplog.features.leaderboard.ranking import percent
-from fliplog.features.tournaments.standings.report import fraction
 
 MAX_FAULTS_SHOWN = 8
 MAX_REPORT_LENGTH = 64 * 1024
@@ -60,9 +68,8 @@ def status_sentence(state: Tournament, details: EntryDetails) -> str:
         current = entries.current.get(entry.agent_id)
         plays_on = current and not (state.ended or entries.is_retired(current))
         plays_on = plays_on and entry.failure != "disqualified"
-        return FAILURES[entry.failure] + (
-            f" Version {current.version} plays." if current and plays_on else ""
-        )
+        playing = f" Version {current.version} plays." if current and plays_on else ""
+        return FAILURES[entry.failure] + _losses_by_fault(details) + playing
     if entry.status == "replaced":
         return "A later version has taken its place."
     if entry.status == "current":
@@ -77,6 +84,37 @@ def status_sentence(state: Tournament, details: EntryDetails) -> str:
     is_built = entry.agent_id in entries.qualifying
     doing = "It is built, and plays its qualifying games" if is_built else "It waits to be built"
     return f"{doing}. Its place in the queue is {details.place}.{stalled}"
+
+
+def _losses_by_fault(details: EntryDetails) -> str:
+    if not (fatal := [fault.kind for fault in details.faults if fault.fatal]):
+        return ""
+    kinds = ", ".join(sorted(set(fatal)))
+    return f" It lost {plural(len(fatal), 'game')} by a fault ({kinds}): see Faults."
+
+
+def build_sentence(details: EntryDetails) -> str:
+    """What came of an upload's build."""
+    failure, kind = details.entry.failure, details.build and details.build.kind
+    if failure == "build" or not kind:
+        return "The build failed." if failure else "This arena cannot build it yet."
+    return built_sentence(kind)
+
+
+def qualifying_sentence(state: Tournament, entry: Entry) -> str | None:
+    """The points that an entry took from the bots, once it has been judged."""
+    if not entry.points:
+        return None
+    taken = zip(bots_to_beat(state.terms), entry.points, strict=True)
+    return f"It took {qualifying_points(taken, state.terms.games, entry.failure == 'qualifying')}"
+
+
+def distinct_faults(details: EntryDetails) -> list[EntrantFault]:
+    """An entry's faults, fatal ones first. Those of one kind in one turn are given once."""
+    found: dict[tuple[str, int, str], EntrantFault] = {}
+    for fault in sorted(details.faults, key=lambda fault: not fault.fatal):
+        found.setdefault((fault.match_id, fault.position.turn_number, fault.kind), fault)
+    return list(found.values())
 
 
 def progress_sentence(progress: Progress) -> str:
@@ -102,10 +140,7 @@ def _report_lines(state: Tournament, details: EntryDetails) -> Iterator[str]:
         yield f"Program:  {build.file if build else 'erased'}"
         yield f"Digest:   {sent.digest}"
     if build and build.build_log is not None:
-        outcome = f"It was built as: {build.kind}."
-        if entry.failure == "build" or not build.kind:
-            outcome = "The build failed." if entry.failure else "This arena cannot build it yet."
-        yield from section("Build", [outcome, *quoted(build.build_log)])
+        yield from section("Build", [build_sentence(details), *quoted(build.build_log)])
     if details.qualifying:
         yield from section("Qualifying", _qualifying(state, details))
     if details.record:
@@ -115,13 +150,9 @@ def _report_lines(state: Tournament, details: EntryDetails) -> Iterator[str]:
 
 
 def _qualifying(state: Tournament, details: EntryDetails) -> Iterator[str]:
-    entry, games = details.entry, state.terms.games
-    if entry.points:
-        taken = zip(bots_to_beat(state.terms), entry.points, strict=True)
-        scores = " and ".join(f"{fraction(n)} of {games} points from {bot}" for bot, n in taken)
-        needed = " It needs more than half from each." if entry.failure == "qualifying" else ""
-        yield f"It took {scores}.{needed}"
-        yield ""
+    entry = details.entry
+    if points := qualifying_sentence(state, entry):
+        yield from (points, "")
     played = ((id_, m.players, m.result) for id_, m in details.qualifying.items() if m.result)
     yield from games_table(entry.agent_id, played)
 
@@ -143,8 +174,8 @@ def _faults(details: EntryDetails) -> Iterator[str]:
         yield f"Games of the main stage that it lost before their end: {details.lost_by_fault:,}."
     elif not details.faults:
         yield "None."
-    shown = sorted(details.faults, key=lambda fault: not fault.fatal)[:MAX_FAULTS_SHOWN]
-    for fault in shown:
+    faults = distinct_faults(details)
+    for fault in faults[:MAX_FAULTS_SHOWN]:
         yield from fault_lines(fault)
-    if more := len(details.faults) - len(shown):
+    if more := len(faults[MAX_FAULTS_SHOWN:]):
         yield from ("", f"Further faults: {more:,}.")

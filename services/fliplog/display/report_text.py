@@ -11,6 +11,7 @@ from fliplog.domain.events import GameEnded
 from fliplog.domain.match.state import Result
 from fliplog.domain.match.view import views
 from fliplog.features.entry_reports.faults import EntrantFault
+from fliplog.features.tournaments.standings.report import fraction
 from fliplog.rules import Mark, other
 
 _PLAIN = Console(color_system=None)
@@ -25,6 +26,18 @@ def as_text(lines: Iterable[str]) -> str:
 
 def section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, "-" * len(title), *lines]
+
+
+def built_sentence(kind: str | None) -> str:
+    """How a program that was built is asked for its moves."""
+    way = "speaks the lab protocol" if kind == "lab" else f"plays through its {kind}"
+    return f"It was built, and {way}."
+
+
+def qualifying_points(taken: Iterable[tuple[str, float]], games: int, has_failed: bool) -> str:
+    """The end of a sentence that begins "It took", with what was needed if that was too little."""
+    scores = " and ".join(f"{fraction(n)} of {games} points from {bot}" for bot, n in taken)
+    return f"{scores}." + (" It needs more than half the points from each bot." * has_failed)
 
 
 def games_table(name: str, games: Iterable[PlayedGame]) -> list[str]:
@@ -49,12 +62,14 @@ def games_table(name: str, games: Iterable[PlayedGame]) -> list[str]:
 def fault_lines(fault: EntrantFault) -> Iterator[str]:
     """A fault with its board, after an empty line."""
     position = fault.position
-    outcome = "It lost the game" if fault.fatal else "Forgiven"
+    outcome = "It lost the game" if fault.fatal else "It was given another try"
     yield ""
     yield f"{fault.kind} on turn {position.turn_number} of match {fault.match_id}. {outcome}."
     if mark := position.to_move:
         legal = position.board.legal_moves(mark)
         yield from map(str.rstrip, draw(views(position)[mark], _PLAIN, legal).plain.splitlines())
         yield f"  {mark} could play (*): {', '.join(map(str, legal))}"
+        if position.recent:
+            yield "  The last move is in [ ], and the discs that it flipped in ( )."
     if fault.note:
         yield from note_details(fault.note)

@@ -132,5 +132,7 @@ def test_a_starter_enters_and_plays_from_its_own_machine(newcomer, tournament, s
             assert_was_played_out(entry := newcomer.checked_entry())
             if entry["status"] == "failed":
                 assert (bot.wait(120), "did not qualify" in bot.stderr.read()) == (1, True)
+            else:
+                assert "Its status is now: current\n" in bot.stdout
         finally:
             bot.kill()

@@ -5,10 +5,16 @@ from typing import Annotated
 
 from fastapi import Form, Query, Response, UploadFile
 
-from fliplog.display.entry_report import MAX_FAULTS_SHOWN, progress_sentence, status_sentence
+from fliplog.display.entry_report import (
+    MAX_FAULTS_SHOWN,
+    build_sentence,
+    distinct_faults,
+    progress_sentence,
+    qualifying_sentence,
+    status_sentence,
+)
 from fliplog.display.report_text import as_text, fault_lines
 from fliplog.domain.tournament.entries import Entry
-from fliplog.domain.tournament.schedule import bots_to_beat
 from fliplog.domain.tournament.state import Tournament
 from fliplog.errors import UsageError
 from fliplog.features.entry_reports.details import read_details
@@ -97,7 +103,7 @@ async def _report_page(
     request: RequestContext, tournament_id: str, state: Tournament, entry: Entry
 ) -> Response:
     [details] = [each async for each in read_details(request.store, tournament_id, state, [entry])]
-    faults = sorted(details.faults, key=lambda fault: not fault.fatal)[:MAX_FAULTS_SHOWN]
+    faults = distinct_faults(details)
     progress = details.record and details.record.progress
     return page(
         request,
@@ -107,7 +113,11 @@ async def _report_page(
         details=details,
         standing=status_sentence(state, details),
         build_log=as_text(((details.build and details.build.build_log) or "").splitlines()),
-        taken=list(zip(bots_to_beat(state.terms), entry.points, strict=False)),
+        built=build_sentence(details),
+        points=qualifying_sentence(state, entry),
         progress=progress and progress_sentence(progress),
-        faults=[(fault, as_text(fault_lines(fault)).strip()) for fault in faults],
+        faults=[
+            (fault, as_text(fault_lines(fault)).strip()) for fault in faults[:MAX_FAULTS_SHOWN]
+        ],
+        further_faults=len(faults[MAX_FAULTS_SHOWN:]),
     )

@@ -113,7 +113,8 @@ def plan_of(contents: Mapping[Path, bytes]) -> BuildPlan:
         raise HandInError("It has no files")
     raise HandInError(
         f"It has no source in C, C++, Java or Python, only {listed(contents)}. Hand in the source"
-        " or a zip of it, not a document, a compiled program or another kind of archive"
+        " or a zip of it, not a document, a compiled program or another kind of archive."
+        " A source's name must end in .c, .cpp, .java or .py"
     )
 
 

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from fliplog.display.note_text import quoted
-from fliplog.display.report_text import as_text, fault_lines, games_table, section
+from fliplog.display.report_text import (
+    as_text,
+    built_sentence,
+    fault_lines,
+    games_table,
+    qualifying_points,
+    section,
+)
 from fliplog.display.terminal import printable
 from fliplog.domain.clock import Clock
 from fliplog.domain.events import GameEnded
@@ -160,7 +167,7 @@ def _clock(clock: Clock) -> str:
 
 def _build(entry: Entry) -> Iterator[str]:
     if entry.build == "ok":
-        yield f"It was built as: {entry.kind}."
+        yield built_sentence(entry.kind)
     else:
         yield "The build failed (build_failed), so it cannot play."
     yield from quoted(entry.log)
@@ -169,13 +176,11 @@ def _build(entry: Entry) -> Iterator[str]:
 def _qualifying(report: EntryReport, shown: TournamentReport) -> str:
     assert report.standing
     taken = report.standing.qualifying.items()
-    scores = " and ".join(f"{fraction(n)} of {shown.games} points from {bot}" for bot, n in taken)
     verdicts = {True: "Qualified", False: "Did not qualify", None: "Not finished"}
     if report.standing.disqualified:
-        return f"Disqualified: it had taken {scores}."
+        return f"Disqualified: it had taken {qualifying_points(taken, shown.games, False)}"
     verdict = verdicts[report.standing.qualified]
-    needed = "" if report.passed else " It needs more than half from each."
-    return f"{verdict}: it took {scores}.{needed}"
+    return f"{verdict}: it took {qualifying_points(taken, shown.games, not report.passed)}"
 
 
 def _results(report: EntryReport, shown: TournamentReport) -> str:

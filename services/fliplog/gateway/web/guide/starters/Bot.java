@@ -75,15 +75,16 @@ public class Bot {
             && Arrays.asList("checking", "current").contains(value("status", last));
         String version = value("version", isEntered ? last : ask(entries, "{}"));
         System.out.printf("Version %s is entered: %s/tournaments/%s%n", version, URL, id);
-        String answered = "";
+        String answered = "", status = "";
         while (true) {
             String turn = ask("/v1/turns?wait=5", null);
             String offered = value("matchId", turn) + ":" + value("turnNumber", turn);
             if (value("matchId", turn) == null) {
                 String entry = ask(entries + "?version=" + version, null);
-                if ("failed".equals(value("status", entry))) {
-                    fail(value("report", entry).replace("\\n", "\n"));
-                }
+                String latest = value("status", entry);
+                if (latest.equals("failed")) fail(value("report", entry).replace("\\n", "\n"));
+                if (!latest.equals(status)) System.out.println("Its status is now: " + latest);
+                status = latest;
             } else if (!offered.equals(answered)) {
                 move(turn);
                 answered = offered; // A turn may be offered twice.

@@ -78,13 +78,15 @@ async function playTournament() {
   const isEntered = last && !last.digest && ["checking", "current"].includes(last.status);
   const { version } = isEntered ? last : await ask(entries, {});
   console.log(`Version ${version} is entered: ${url}/tournaments/${tournament}`);
-  let answered;
+  let answered, status;
   for (;;) {
     const [turn] = (await ask("/v1/turns?wait=5")).turns;
     const offered = turn && `${turn.matchId}:${turn.view.turnNumber}`;
     if (!turn) {
       const [entry] = (await ask(`${entries}?version=${version}`)).entries;
       if (entry.status === "failed") fail(entry.report);
+      if (entry.status !== status) console.log(`Its status is now: ${entry.status}`);
+      status = entry.status;
     } else if (offered !== answered) {
       await move(turn);
       answered = offered; // A turn may be offered twice.

@@ -88,13 +88,16 @@ def play_tournament() -> None:
     is_entered = own and not own[-1]["digest"] and own[-1]["status"] in ("checking", "current")
     version = (own[-1] if is_entered else ask(entries, {}))["version"]
     print(f"Version {version} is entered: {URL}/tournaments/{TOURNAMENT}", flush=True)
-    answered = None
+    answered, status = None, None
     while True:
         turns = ask("/v1/turns?wait=5")["turns"]
         if not turns:
             entry = ask(f"{entries}?version={version}")["entries"][0]
             if entry["status"] == "failed":
                 sys.exit(entry["report"])
+            if entry["status"] != status:
+                status = entry["status"]
+                print(f"Its status is now: {status}", flush=True)
         elif (offered := (turns[0]["matchId"], turns[0]["view"]["turnNumber"])) != answered:
             move(turns[0])
             answered = offered  # A turn may be offered twice.

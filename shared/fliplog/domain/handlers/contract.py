@@ -15,9 +15,10 @@ from fliplog.domain.match.timing import Timing
 Bound = Literal[
     "openings", "rotations", "keys", "signOuts", "withinOpened", "byItsTerms", "neverAccepted"
 ]
-"""What bounds the events of a player's action. Each of the first four is an allowance that the
-ledger charges. An action that is `withinOpened` only advances or ends a match or a seek. One
-that is bounded `byItsTerms` has a limit that an operator set for its stream."""
+"""What bounds the events of a player's action. An action that is `withinOpened` only advances or
+ends a match or a seek. One that is bounded `byItsTerms` has a limit that an operator set for its
+stream. Any other bound of an action that can be accepted names an allowance, which must be in
+`ALLOWANCES` in `ledger/allowance.py`."""
 _Action = TypeVar("_Action")
 _State = TypeVar("_State", bound=State)
 

@@ -40,10 +40,10 @@ class BrokerClock:
             del self._skews_ms[partition], self._last_stamps[partition]
 
     def entered_at(self, partition: int, stamp: int, read_at: int) -> int:
-        """When a record entered, which is no later than its reading.
+        """When a record reached the broker, by our clock: its stamp less the skew, up to `read_at`.
 
-        Before our first marker, or after the broker's clock went back, that is all that is known.
-        A delay in reading is then credited as an outage or a stall.
+        Before our first marker, or after the broker's clock went back, the skew is unknown and this
+        is `read_at`. A delay in reading is then credited as an outage or a stall.
         """
         if partition not in self._skews_ms or stamp < self._last_stamps[partition]:
             return read_at

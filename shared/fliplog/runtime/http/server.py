@@ -46,7 +46,9 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, UnicodeError) as error:
-        raise UsageError(f"Cannot listen on {host} port {port}: {error}. Try another.") from None
+        raise UsageError(
+            f"Cannot listen on {host} port {port}: {error}. Give another --port or --host."
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform != "win32":
         with suppress(OSError):

@@ -162,7 +162,10 @@ def _use_root_certificate(keys: dict[str, str]) -> None:
 
 
 def _parse_with_driver(dsn: str, keys: dict[str, str]) -> tuple[list[Host], str]:
-    """The hosts and their wanted role. asyncpg also checks its keys, and loads the TLS files."""
+    """Parse a URL with asyncpg, for its hosts and its `target_session_attrs`.
+
+    asyncpg also checks the options that it knows, and loads the TLS files.
+    """
     arguments: dict[str, Any] = dict.fromkeys(
         (
             *("host", "port", "user", "password", "passfile", "database", "ssl", "service"),

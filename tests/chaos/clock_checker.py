@@ -82,5 +82,18 @@ def check_clocks(seen, turns, spans):
                 yield turn.match_id, f"{name} took {escaped:.0f} ms that no one paid or credited"
 
 
+def check_calms(seen, turns, outages):
+    """The second abandoned match of each calm has no outage to wait out, and must end in time.
+
+    Stalls are taken off: a machine that is too slow for the load causes them without any fault.
+    """
+    stalls = credited(each for each in outages if each[0] == "a stall")
+    for turn in turns:
+        if turn.match_id in seen.abandoned[1::2]:
+            took_ms = turn.ended - turn.began - credit_ms(stalls, turn.began, turn.ended)
+            if took_ms > turn.allowance_ms + MAX_OVERTIME_MS:
+                yield f"in a calm, an abandoned match took {took_ms} ms to end, apart from stalls"
+
+
 def _ms(text):
     return round(1000 * datetime.fromisoformat(text).timestamp())

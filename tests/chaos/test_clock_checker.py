@@ -1,7 +1,7 @@
 import pytest
 
 from tests.chaos.checker import Seen
-from tests.chaos.clock_checker import check_clocks, credited, timed_turns
+from tests.chaos.clock_checker import check_calms, check_clocks, credited, timed_turns
 
 
 def event(kind, second, **data):
@@ -41,3 +41,13 @@ def test_an_abandoned_match_must_end_within_five_seconds_of_its_time(second, fai
     seen = Seen(abandoned=["m"])
     turns = timed_turns(seen, [CREATED, timeout(second)])
     assert len(list(check_clocks(seen, turns, []))) == failures
+
+
+@pytest.mark.parametrize(
+    ("outages", "failures"),
+    [([], 1), ([("a stall", 0, 1000)], 0), ([("a stall", 0, 900)], 1), ([("command", 0, 5000)], 1)],
+)
+def test_in_a_calm_only_stalls_excuse_a_slow_ending(outages, failures):
+    seen = Seen(abandoned=["earlier", "m"])
+    turns = timed_turns(seen, [CREATED, timeout(7)])
+    assert len(list(check_calms(seen, turns, outages))) == failures

@@ -12,10 +12,10 @@ from deploy.stack.process import HOST
 from fliplog.domain.commands import RegisterAgent
 from tests.chaos.checker import Seen, check, check_tree
 from tests.chaos.checkpoints import collect_checkpoints
-from tests.chaos.clock_checker import MAX_OVERTIME_MS, check_clocks, credited, timed_turns
+from tests.chaos.clock_checker import check_calms, check_clocks, credited, timed_turns
 from tests.chaos.journal import explain_timeouts
 from tests.chaos.lines import open_lines
-from tests.chaos.load import AGENTS, OPERATOR, PER_MOVE_MS, Load
+from tests.chaos.load import AGENTS, OPERATOR, Load
 from tests.chaos.rig import private_rig
 from tests.support.arena import until
 
@@ -75,11 +75,7 @@ async def _run(rig, faults, seed):
         json.dumps(sorted(outages, key=itemgetter(1)))
     )
     failures = [*unfair.values(), *check(seen, log), *check_tree(seen)]
-    failures += [
-        f"in a calm, an abandoned match took {seconds:.1f} s to end"
-        for _, seconds in calms
-        if 1000 * seconds > PER_MOVE_MS + MAX_OVERTIME_MS
-    ]
+    failures += check_calms(seen, turns, outages)
     return Verdict(failures, struck, seen, log, turns, spans, calms)
 
 

@@ -52,6 +52,7 @@ async def is_offered(arena, agent_id):
     return await arena.store.read(turns.of_agents, [agent_id])
 
 
+@pytest.mark.slow
 async def test_an_inbox_gets_the_open_turn_and_then_only_its_agents_messages(cluster, arena):
     black, white = await arena.new_agents(2)
     match = await arena.match(black, white)

@@ -1,6 +1,8 @@
 import asyncio
 import json
 
+import pytest
+
 from fliplog.client import RESIGN, run_async
 from fliplog.features.notes.reading import Reader, read_notes
 from tests.support.arena import until
@@ -33,6 +35,7 @@ async def test_agents_find_each_other_and_play_over_kafka_and_believe_only_signe
             assert one.piece_counts == (await arena.result(one.match_id)).piece_counts
 
 
+@pytest.mark.slow
 async def test_notes_and_faults_reach_the_arena_over_kafka(postgres, kafka, tmp_path, monkeypatch):
     with private_cluster(postgres, kafka, tmp_path) as cluster:
         cluster.start("command", "projector")

@@ -80,6 +80,7 @@ async def test_each_failed_try_is_kept_once_and_explained_to_the_next(server):
     assert server.ask(f"matches/{match_id}")["fault"] is None
 
 
+@pytest.mark.slow
 async def test_a_time_out_is_named_for_the_fault_that_led_to_it(server):
     name, access = server.agent()
     slow, crashing, rambling = (timed_match(server, name) for _ in range(3))

@@ -161,6 +161,7 @@ def test_a_home_that_cannot_be_written_does_without_a_witness_file(postgres_url,
     assert fliplog(*CREATE, env=env).out
 
 
+@pytest.mark.slow
 def test_a_restored_dump_is_doubted_on_a_machine_that_never_saw_the_log(
     postgres, postgres_url, monkeypatch, tmp_path
 ):

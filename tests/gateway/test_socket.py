@@ -127,6 +127,7 @@ async def test_a_bot_with_an_old_token_leaves_a_trace_though_it_never_sends_a_mo
             assert (kept["code"], kept["claimedAgentId"]) == ("unauthenticated", name)
 
 
+@pytest.mark.slow
 async def test_a_socket_counts_as_a_stream_and_each_frame_as_a_request(arena):
     arena.database.settings.rate_limit, arena.database.settings.max_open_streams = 5, 1
     async with gateway(arena) as http, socket(http, "alice") as alice:

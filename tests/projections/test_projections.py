@@ -38,6 +38,7 @@ async def stored(arena, match):
 
 
 @both_stores
+@pytest.mark.slow
 async def test_every_view_that_the_referee_works_out_is_given_exactly(arena):
     for name, arguments in CASES.items():
         game = worked_game(*arguments)

@@ -1,3 +1,4 @@
+import pytest
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.conn import AIOKafkaConnection
 
@@ -45,6 +46,7 @@ async def test_only_so_many_messages_wait_for_an_inbox(kafka, topic_prefix):
     await queue.close()
 
 
+@pytest.mark.slow
 async def test_a_silent_connection_puts_inboxes_behind_until_it_is_replaced(
     kafka, topic_prefix, monkeypatch
 ):

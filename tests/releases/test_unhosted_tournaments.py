@@ -59,6 +59,7 @@ async def upgrade(arena):
 
 
 @both_stores
+@pytest.mark.slow
 async def test_a_finished_class_is_rerun_and_its_plain_names_keep_their_ids(arena, given, tmp_path):
     await arena.match("alice", "bob")
     cup = await old_class(arena, "alice")
@@ -81,6 +82,7 @@ async def test_a_finished_class_is_rerun_and_its_plain_names_keep_their_ids(aren
 
 @pytest.mark.server
 @pytest.mark.parametrize("is_served_first", [False, True])
+@pytest.mark.slow
 async def test_an_unfinished_class_resumes_and_loses_no_game_by_the_upgrade(
     arena, given, tmp_path, is_served_first
 ):
@@ -105,6 +107,7 @@ async def test_an_unfinished_class_resumes_and_loses_no_game_by_the_upgrade(
     verify_and_prove(cup, tmp_path)
 
 
+@pytest.mark.slow
 async def test_a_class_that_stopped_before_any_move_is_not_marked_without_its_link(arena, given):
     cup = await old_class(arena)
     assert "options that it was first run with" in fliplog("tournament", "show", cup).err

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from fliplog.store.tables import REVISION
 from tests.support.arena import both_stores
 
@@ -13,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @both_stores
+@pytest.mark.slow
 def test_autogenerate_writes_the_next_migration(database_url, tmp_path):
     for folder in ("migrations", "shared", "services"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -204,6 +204,7 @@ async def test_status_shows_the_trees_size_and_lag(arena):
     assert (figures["treeLeaves"], figures["treeLag"]) == (len(await entries(arena)), 1)
 
 
+@pytest.mark.slow
 async def test_trouble_with_the_tree_is_a_warning_and_projection_goes_on(arena):
     await arena.sql("ALTER TABLE tree_leaves RENAME TO away")
     life, identity = Lifetime(), arena.database.identity

@@ -20,6 +20,7 @@ def session_after(moves):
     return session
 
 
+@pytest.mark.slow
 async def test_master_plays_whole_games_of_any_size_for_our_own_controller():
     process = Process(Program([*PROGRAM, "gtp", "--think-ms", "25"]))
     engine, random = Gtp(process), Random(0)

@@ -193,6 +193,7 @@ async def test_others_see_public_notes_and_kinds_of_fault_only_after_the_match(a
         assert (await http.get(f"/v1/matches/{match}/notes", "wrong")).status_code == 401
 
 
+@pytest.mark.slow
 async def test_no_route_or_page_gives_an_opponent_a_private_note(arena):
     match = await arena.match()
     async with gateway(arena, projector=True) as http:

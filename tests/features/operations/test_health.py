@@ -71,6 +71,7 @@ async def test_without_its_broker_a_service_is_not_ready_and_still_reports(arena
 
 
 @pytest.mark.server
+@pytest.mark.slow
 async def test_metrics_and_logs_tell_what_became_of_each_command(arena, tmp_path):
     match = await arena.match()
     with launched(tmp_path, "serve", FLIPLOG_LOG_LEVEL="debug", FLIPLOG_BOT_THINKERS="1") as server:

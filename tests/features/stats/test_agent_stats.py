@@ -85,6 +85,7 @@ async def test_thinking_time_is_what_the_clock_charged(arena):
     }
 
 
+@pytest.mark.slow
 async def test_a_time_out_is_one_fault_whether_or_not_the_client_names_it(arena):
     silent, named = [await arena.match(clock=Clock(per_move_ms=1)) for _ in range(2)]
     async with gateway(arena, "projector") as http:

@@ -174,6 +174,7 @@ async def test_strangers_bad_digests_players_and_cancelled_tournaments_are_refus
         assert (await arena.attempt(actor, action)).code == code
 
 
+@pytest.mark.slow
 async def test_a_rerun_that_cannot_be_played_says_why_and_strikes_nothing(arena):
     cup = await create(arena, "alice", "bob", hosted=["alice"])
     await record_programs(arena.ledger, "@test", cup, {"alice": OLD})

@@ -25,6 +25,7 @@ def clocks(page):
     return {f"{mark} {label}": figure for mark, label, figure in found}
 
 
+@pytest.mark.slow
 async def test_a_time_out_stops_the_clock_and_is_explained_to_the_loser_and_operators(arena):
     await arena.add("boss", "operator")
     in_bank = await arena.match(clock=Clock(per_move_ms=20_000, initial_ms=300))

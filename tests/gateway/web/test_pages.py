@@ -44,6 +44,7 @@ async def test_an_empty_arena_says_what_to_do(arena):
 
 
 @both_stores
+@pytest.mark.slow
 async def test_every_link_leads_somewhere(arena):
     await hold_a_tournament(arena)
     await arena.order(ImportMatch("imported", "Zoë", "", "", details={"event": "<b>"}))

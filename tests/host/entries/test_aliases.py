@@ -86,6 +86,7 @@ def test_the_teacher_sees_real_names_and_may_type_either(tmp_path):
 
 
 @pytest.mark.command_line
+@pytest.mark.slow
 def test_an_alias_lasts_from_a_courses_zip_to_a_resubmission_and_a_new_tournament(tmp_path):
     (download := tmp_path / "submissions.zip").write_bytes(zipped(EXPORT))
     first = aliases(mark(download))
@@ -97,6 +98,7 @@ def test_an_alias_lasts_from_a_courses_zip_to_a_resubmission_and_a_new_tournamen
     assert aliases(again) == aliases(mark(download)) == first
 
 
+@pytest.mark.slow
 def test_a_students_file_that_is_named_by_its_path_has_the_alias_too(tmp_path, fliplog_home):
     write(tmp_path, {f"old/{CANVAS}": FIRST, f"new/{CANVAS}": LAST})
     alias = aliases(mark(tmp_path / "old", "random"))["7654321"]
@@ -106,6 +108,7 @@ def test_a_students_file_that_is_named_by_its_path_has_the_alias_too(tmp_path, f
     assert aliases(mark(tmp_path / "new", "random"))["7654321"] == alias
 
 
+@pytest.mark.slow
 def test_erasing_leaves_the_results_and_no_name(tmp_path, fliplog_home):
     marks = rows_of(mark(write(tmp_path, EXPORT)))
     assert PRIVATE.findall(dump(fliplog_home))
@@ -123,6 +126,7 @@ def test_erasing_leaves_the_results_and_no_name(tmp_path, fliplog_home):
     fliplog("audit", "verify")
 
 
+@pytest.mark.slow
 def test_erasing_one_tournament_leaves_anothers_names_and_reports(tmp_path):
     folder, reports = write(tmp_path / "handins", EXPORT), tmp_path / "reports"
     mark(folder, "--name", "Earlier")

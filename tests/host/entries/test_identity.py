@@ -48,6 +48,7 @@ async def seen_by(http, token_of, agent_id, match_id):
 
 
 @pytest.mark.server
+@pytest.mark.slow
 async def test_a_broken_hand_in_named_like_an_agent_touches_nothing_of_that_agent(arena, tmp_path):
     await arena.add("boss", "operator")
     rated, in_play = await arena.match(size=4), await arena.match(clock=PATIENT)
@@ -79,6 +80,7 @@ async def test_a_broken_hand_in_named_like_an_agent_touches_nothing_of_that_agen
 
 
 @pytest.mark.server
+@pytest.mark.slow
 async def test_an_agents_token_has_no_say_and_no_sight_in_a_seat_hosted_under_its_id(
     arena, tmp_path
 ):
@@ -114,6 +116,7 @@ async def test_an_agents_token_has_no_say_and_no_sight_in_a_seat_hosted_under_it
 
 
 @pytest.mark.command_line
+@pytest.mark.slow
 def test_two_classes_at_once_each_play_their_own_ada(tmp_path):
     sound = write(tmp_path / "sound", {"ada.py": held_handin(tmp_path), "bo.py": FIRST})
     other = write(tmp_path / "other", {"ada.py": "def choose(view): exit(1)", "bo.py": FIRST})
@@ -132,6 +135,7 @@ def test_an_entrant_that_never_built_has_won_no_match(tmp_path):
     assert len(winners) == 10 and set(winners) == {"cy", "random"}
 
 
+@pytest.mark.slow
 def test_a_hand_in_named_like_a_house_bot_or_a_revoked_agent_plays_under_another_id(tmp_path):
     fliplog("agent", "add", "gone")
     fliplog("agent", "revoke", "gone")

@@ -130,6 +130,7 @@ def test_a_late_namesake_is_left_out_and_replaces_no_ones_report(played, tmp_pat
     assert "Not entered" in (tmp_path / "reports" / "bo-late.txt").read_text()
 
 
+@pytest.mark.slow
 def test_one_students_file_does_not_become_the_place_of_the_whole_class(played, tmp_path):
     write(tmp_path, {"bo.py": LAST})
     fliplog("tournament", "rerun", "Lab", "bo", "--submissions", tmp_path / "bo.py")
@@ -139,6 +140,7 @@ def test_one_students_file_does_not_become_the_place_of_the_whole_class(played, 
 
 
 @pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])
+@pytest.mark.slow
 def test_a_command_that_no_longer_starts_stops_a_rerun(tmp_path, fliplog_home, sandbox):
     if sandbox == "--sandbox":
         require_sandbox()

@@ -29,6 +29,7 @@ LAB = (LAB_GAME + C_FIRST).replace("makeMove", "think")
 QUITTER = "def choose(view):\n    exit(1)\n"
 
 
+@pytest.mark.slow
 def test_marking_draws_its_seed_and_a_check_keeps_0(tmp_path):
     run = "tournament", "run", "--submissions", write(tmp_path, {"ada.py": FIRST}), *TRUSTED
     seeds = [fliplog(*run, "random", "--json").json()["seed"] for _ in range(2)]
@@ -60,6 +61,7 @@ async def test_a_lab_program_turns_off_openings_only_in_its_own_games(arena, tmp
     fliplog("audit", "verify")
 
 
+@pytest.mark.slow
 def test_the_bots_to_beat_may_be_a_path_and_a_house_bot(tmp_path):
     write(tmp_path, {"weak.py": QUITTER, "handins/ada.py": FIRST, "handins/bo.py": BROKEN})
     run = "tournament", "run", "--submissions", tmp_path / "handins", "--name", "Lab", *TRUSTED

@@ -91,7 +91,7 @@ def test_a_student_joins_mends_a_program_and_appears_in_the_standings(
     expect(page.locator("#standing")).to_contain_text("It is the current version")
     expect(page.locator("#results")).to_contain_text("Won, drawn, lost")
     assert off_screen(page) == []
-    page.locator("#qualifying a").first.click()
+    page.locator("#qualifying td.text a").first.click()
     expect(page).to_have_url(re.compile("/matches/"))
     page.goto(here)
     expect(page.locator("#standings [data-key=ada]")).to_contain_text("v3")

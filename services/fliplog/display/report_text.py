@@ -30,7 +30,7 @@ def section(title: str, lines: Iterable[str]) -> list[str]:
 
 def built_sentence(kind: str | None) -> str:
     """How a program that was built is asked for its moves."""
-    way = "speaks the lab protocol" if kind == "lab" else f"plays through its {kind}"
+    way = "speaks the lab protocol" if kind == "lab" else f"its `{kind}` gives the moves"
     return f"It was built, and {way}."
 
 

@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 from deploy.stack.programs import StackError
-from tests.chaos.clock_checker import credit_ms
+from tests.chaos.clock_checker import MAX_OVERTIME_MS, credit_ms
 from tests.chaos.faults import kinds, schedule
+from tests.chaos.load import PER_MOVE_MS
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
 
@@ -78,6 +79,12 @@ def run(directory, options, seed):
         finally:
             for name, log in servers.logs().items():
                 (folder / name).write_text(log)
+    # This run has the machine to itself, so unlike the tests it takes no stall for an excuse.
+    verdict.failures.extend(
+        f"in a calm, an abandoned match took {seconds:.1f} s to end"
+        for _, seconds in verdict.calms
+        if 1000 * seconds > PER_MOVE_MS + MAX_OVERTIME_MS
+    )
     (folder / "events.jsonl").write_text("\n".join(map(json.dumps, verdict.events)))
     (folder / "failures.txt").write_text("".join(f"{each}\n" for each in verdict.failures))
     print(f"Seed {seed}: {len(verdict.failures)} failures", file=sys.stderr)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fliplog.display.note_text import quoted
 from fliplog.display.report_text import (
     as_text,
-    built_sentence,
     fault_lines,
     games_table,
     qualifying_points,
     section,
+    successful_build_sentence,
 )
 from fliplog.domain.json_struct import JsonStruct
 from fliplog.domain.tournament.entries import Entry, EntryStatus, Failure
@@ -98,7 +98,7 @@ def build_sentence(details: EntryDetails) -> str:
     failure, kind = details.entry.failure, details.build and details.build.kind
     if failure == "build" or not kind:
         return "The build failed." if failure else "This arena cannot build it yet."
-    return built_sentence(kind)
+    return successful_build_sentence(kind)
 
 
 def qualifying_sentence(state: Tournament, entry: Entry) -> str | None:

@@ -28,7 +28,7 @@ def section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, "-" * len(title), *lines]
 
 
-def built_sentence(kind: str | None) -> str:
+def successful_build_sentence(kind: str | None) -> str:
     """How a program that was built is asked for its moves."""
     way = "speaks the lab protocol" if kind == "lab" else f"its `{kind}` gives the moves"
     return f"It was built, and {way}."

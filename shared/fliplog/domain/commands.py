@@ -22,12 +22,13 @@ from fliplog.domain.json_struct import JsonStruct
 from fliplog.rules import Mark
 
 AGENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+WHOLE_AGENT_ID = f"^{AGENT_ID.pattern}$"
 AGENT_ID_RULE = (
     "up to 64 ASCII letters, digits, dots, underscores and hyphens, "
     "beginning with a letter or a digit"
 )
 
-AgentId = Annotated[str, Meta(pattern=f"^{AGENT_ID.pattern}$")]
+AgentId = Annotated[str, Meta(pattern=WHOLE_AGENT_ID)]
 Size = Annotated[int, Meta(ge=4, le=26, multiple_of=2)]
 
 

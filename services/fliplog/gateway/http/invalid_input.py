@@ -2,7 +2,7 @@
 
 from pydantic_core import ErrorDetails
 
-from fliplog.domain.commands import AGENT_ID, AGENT_ID_RULE
+from fliplog.domain.commands import AGENT_ID_RULE, WHOLE_AGENT_ID
 
 _WHOLE, _NUMBER, _OBJECT = "must be a whole number", "must be a number", "must be a JSON object"
 _RULES = {
@@ -44,6 +44,6 @@ _RULES = {
 def broken_rule(invalid: ErrorDetails) -> str:
     """The rest of a sentence that begins with the value's name, as "must be at most 365"."""
     context = invalid.get("ctx", {})
-    if context.get("pattern") == f"^{AGENT_ID.pattern}$":
+    if context.get("pattern") == WHOLE_AGENT_ID:
         return f"must have {AGENT_ID_RULE}"
     return _RULES.get(invalid["type"], "is not valid").format_map(context).rstrip(".")

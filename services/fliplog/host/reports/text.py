@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fliplog.display.note_text import quoted
 from fliplog.display.report_text import (
     as_text,
-    built_sentence,
     fault_lines,
     games_table,
     qualifying_points,
     section,
+    successful_build_sentence,
 )
 from fliplog.display.terminal import printable
 from fliplog.domain.clock import Clock
@@ -167,7 +167,7 @@ def _clock(clock: Clock) -> str:
 
 def _build(entry: Entry) -> Iterator[str]:
     if entry.build == "ok":
-        yield built_sentence(entry.kind)
+        yield successful_build_sentence(entry.kind)
     else:
         yield "The build failed (build_failed), so it cannot play."
     yield from quoted(entry.log)

@@ -2,7 +2,7 @@
 
 from contextlib import AsyncExitStack
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.routing import Mount, Route
@@ -147,7 +147,8 @@ def _without_middleware(app: FastAPI) -> ASGIApp:
                     logs.log.warning("answer broken off", cause=str(failure))
                     scope["state"][ABORT]()
                     return
-                response = await _problem_response(Request(scope, receive), failure)
+                request = scope.get("request_context") or RequestContext(scope, receive)
+                response = await _problem_response(request, failure)
                 await response(scope, receive, send)
                 if not isinstance(failure, EXPECTED_FAILURES):
                     raise  # For the server to log.
@@ -165,9 +166,8 @@ def _rate_limited(app: ASGIApp, limits: Limits) -> ASGIApp:
     return serve
 
 
-async def _problem_response(plain: Request, failure: Exception) -> Response:
+async def _problem_response(request: RequestContext, failure: Exception) -> Response:
     """Answer a failure with a problem: as a page for a browser, otherwise as JSON."""
-    request = plain.scope.get("request_context") or RequestContext(plain)
     error = as_problem(failure)
     # A bot with an old token never gets a turn, so its reads are all that shows of it.
     has_wrong_token = request.token and error.problem.code == "unauthenticated"

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from msgspec import Raw
+from starlette.datastructures import QueryParams
 from starlette.types import Receive, Scope, Send
 
 from fliplog.domain.agent import Agent
@@ -35,23 +36,28 @@ _is_key = re.compile(KEY_PATTERN).fullmatch
 
 
 class RequestContext(Request):
-    """A request with its gateway and its caller. `content` is the body that was admitted."""
+    """A request with its gateway and its caller. `query` and `content` are as admitted."""
 
     token = ""
     idempotency_key: str | None = None
     signed_in: Agent | None = None
+    query: QueryParams | None = None
     content = b""
     note: bytes | None = None
     """The JSON of the note that was taken out of an action."""
 
-    def __init__(self, plain: Request) -> None:
-        plain.scope["request_context"] = self
-        super().__init__(plain.scope, plain.receive)
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        scope["request_context"] = self
+        super().__init__(scope, receive)
         gateway: GatewayContext = self.app.state.gateway
         self.gateway, self.store = gateway, gateway.store
         self.queries, self.reports, self.reads = gateway.queries, gateway.reports, gateway.reads
-        self.reservation: Reservation = plain.scope["reservation"]
-        self.incoming = BodyReader(plain, self.reservation, gateway.limits)
+        self.reservation: Reservation = scope["reservation"]
+        self.incoming = BodyReader(scope, receive, self.reservation, gateway.limits)
+
+    @property
+    def query_params(self) -> QueryParams:
+        return super().query_params if self.query is None else self.query
 
     @property
     def agent(self) -> Agent:
@@ -193,7 +199,7 @@ class GatewayRoute(APIRoute):
         self._answer, self.app = self.get_route_handler(), self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = RequestContext(Request(scope, receive))
+        request = RequestContext(scope, receive)
         if request.gateway.identity.is_mirror and request.method != "GET":
             raise ProblemError("forbidden", str(ReadOnlyError()))
         await self.admit(request)

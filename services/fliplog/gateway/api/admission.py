@@ -89,7 +89,7 @@ class ApiRoute(GatewayRoute):
         required = self._required
         has_body = required is not None and await required.admit(request)
         if scope["query_string"] and self.path.startswith("/v1/"):
-            self._query.check(request.query_params)
+            request.query = self._query.read(scope["query_string"])
         if required is None or has_body:
             return
         if self.body_field:

@@ -48,6 +48,37 @@ class Turns(JsonStruct, frozen=True):
     turns: list[Turn[View]]
 
 
+@router.get("/turns")
+@ungated
+async def get_turns(
+    request: AgentRequest,
+    wait: Wait = 0,
+    match: _OneMatch = None,  # type: ignore[assignment]
+) -> Turns | Response:
+    """Get, or wait for, the turns in which you are to move.
+
+    With `match`, you get only that match's turn, and its final turn once it is over. With
+    `Accept: text/event-stream`, you get all your turns as they come, final ones too.
+    """
+    if request.wants_stream():
+        if match is not None:
+            raise ProblemError("malformed", "The stream has all your turns; leave out `match`.")
+        return responses.event_stream(request, _turn_events(request))
+    if match is not None:
+        return json_response({"turns": await _turn_in_match(request, match, wait)})
+    agent_id, presence = request.agent.agent_id, request.gateway.presence
+    presence.see(agent_id, "poll")
+    with presence.connected(agent_id, "poll"):
+        turns = await responses.long_poll(
+            request,
+            wait,
+            ("turns", agent_id),
+            # Not `agent_id`: `request.agent` raises a 401 if the token lapsed during the wait.
+            lambda: request.queries.open_turns(request.agent.agent_id),
+        )
+    return json_response({"turns": turns})
+
+
 @router.post("/matches/{match_id}/actions")
 async def act(
     request: AgentAction,
@@ -92,37 +123,6 @@ async def get_view(request: AgentRequest, match_id: str, at: TurnNumber = None) 
         return json_response(view_for(played[at].match, mark))
 
     return await request.run_throttled(replayed)
-
-
-@router.get("/turns")
-@ungated
-async def get_turns(
-    request: AgentRequest,
-    wait: Wait = 0,
-    match: _OneMatch = None,  # type: ignore[assignment]
-) -> Turns | Response:
-    """Get, or wait for, the turns in which you are to move.
-
-    With `match`, you get only that match's turn, and its final turn once it is over. With
-    `Accept: text/event-stream`, you get all your turns as they come, final ones too.
-    """
-    if request.wants_stream():
-        if match is not None:
-            raise ProblemError("malformed", "The stream has all your turns; leave out `match`.")
-        return responses.event_stream(request, _turn_events(request))
-    if match is not None:
-        return json_response({"turns": await _turn_in_match(request, match, wait)})
-    agent_id, presence = request.agent.agent_id, request.gateway.presence
-    presence.see(agent_id, "poll")
-    with presence.connected(agent_id, "poll"):
-        turns = await responses.long_poll(
-            request,
-            wait,
-            ("turns", agent_id),
-            # Not `agent_id`: `request.agent` raises a 401 if the token lapsed during the wait.
-            lambda: request.queries.open_turns(request.agent.agent_id),
-        )
-    return json_response({"turns": turns})
 
 
 @router.get("/socket", include_in_schema=False)

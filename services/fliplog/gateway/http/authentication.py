@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from lru import LRU
 from starlette.datastructures import Headers
@@ -41,12 +42,20 @@ def token_required(sent: str) -> ProblemError:
     return ProblemError("unauthenticated", why_refused(sent) if sent else advice)
 
 
+class _Record(NamedTuple):
+    """An agent and its current token, as the log had them at `read_at` or later."""
+
+    agent: Agent
+    token: str
+    read_at: int
+
+
 class Authenticator:
     """The check of credentials that the API, the pages and the socket share."""
 
     def __init__(self, secret: str, read_stream: Callable[[str], Awaitable[Stream]]) -> None:
         self._secret, self._read_stream = secret, read_stream
-        self._records: LRU[str, tuple[Agent, int]] = LRU(CAPACITY)
+        self._records: LRU[str, _Record] = LRU(CAPACITY)
 
     def by_token(self, token: str, max_age_ms: int = MAX_RECORD_AGE_MS) -> Awaitable[Agent | None]:
         """The agent whose current token this is, by a record no older than `max_age_ms`."""
@@ -69,15 +78,15 @@ class Authenticator:
 
     async def refresh(self, agent_id: str) -> None:
         """Read an agent past the cache, so that its old token stops working here at once."""
-        await self._record(agent_id, 0)
+        await self._read(agent_id)
 
     async def failed_login(self, token: str) -> RefusalKind:
         """Attribute a refused token to the agent that it names, as an unproven claim."""
-        agent = None
+        record = None
         if claimed := agent_of(token):
             with suppress(UnavailableError):
-                agent = await self._record(claimed, MAX_RECORD_AGE_MS)
-        return RefusalKind.claiming("gateway", "unauthenticated", agent.agent_id if agent else None)
+                record = self._cached(claimed, MAX_RECORD_AGE_MS) or await self._read(claimed)
+        return RefusalKind.claiming("gateway", "unauthenticated", claimed if record else None)
 
     async def _check(
         self, claimed: str | None, fits: Callable[[str], bool], max_age_ms: int
@@ -88,19 +97,21 @@ class Authenticator:
         """
         if not claimed:
             return None
-        for age_ms in (max_age_ms, 0):
-            agent = await self._record(claimed, age_ms)
-            if agent and fits(token_of(self._secret, agent)):
-                return None if agent.revoked else agent
-        return None
+        record = self._cached(claimed, max_age_ms)
+        if not (record and fits(record.token)):
+            record = await self._read(claimed)
+            if not (record and fits(record.token)):
+                return None
+        return None if record.agent.revoked else record.agent
 
-    async def _record(self, agent_id: str, max_age_ms: int) -> Agent | None:
-        stream_id, asked_at = agent_stream(agent_id), now()
-        cached = self._records.get(stream_id)
-        if cached and 0 <= asked_at - cached[1] < max_age_ms:
-            return cached[0]
-        agent = (await self._read_stream(stream_id)).state
+    def _cached(self, agent_id: str, max_age_ms: int) -> _Record | None:
+        record = self._records.get(agent_id)
+        return record if record and 0 <= now() - record.read_at < max_age_ms else None
+
+    async def _read(self, agent_id: str) -> _Record | None:
+        asked_at = now()
+        agent = (await self._read_stream(agent_stream(agent_id))).state
         if not isinstance(agent, Agent):
             return None
-        self._records[stream_id] = agent, asked_at
-        return agent
+        record = self._records[agent_id] = _Record(agent, token_of(self._secret, agent), asked_at)
+        return record

@@ -6,15 +6,18 @@ from collections import Counter
 from typing import Annotated, TypeVar
 
 import msgspec
-from fastapi import Body, Request
+from fastapi import Body
 from pydantic import BeforeValidator
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope
 
 from fliplog.gateway.http.buffers import Reservation
 from fliplog.gateway.http.limits import BYTES_PER_WORK_UNIT, Limits
 from fliplog.gateway.http.problems import ProblemError, quoted, unknown_field
 from fliplog.protocol.commands import MAX_NESTING, UnreadableError, json_text
 from fliplog.runtime.clock import now
+from fliplog.runtime.http.connections import HAS_ARRIVED
 
 MAX_BODY_BYTES = 15 * 1024
 """The largest ordinary body. It leaves room for the rest of a command in the queue's 16 KiB."""
@@ -50,30 +53,24 @@ class BodyReader:
     the request is answered, and a large one waits for the caller's allowance for parsing.
     """
 
-    def __init__(self, request: Request, reservation: Reservation, limits: Limits) -> None:
-        self._request, self._reservation, self._limits = request, reservation, limits
+    def __init__(
+        self, scope: Scope, receive: Receive, reservation: Reservation, limits: Limits
+    ) -> None:
+        self._scope, self._receive = scope, receive
+        self._reservation, self._limits = reservation, limits
         self.sample, self.received_at = b"", 0
 
     async def read(self, max_bytes: int, sampled: bool = True) -> bytes:
         """Read the whole body. Raises a problem if it is too large or too slow."""
-        too_large = f"The body may have at most {max_bytes} bytes."
-        if int(self._request.headers.get("content-length", 0)) > max_bytes:
-            raise ProblemError("too_large", too_large)
-        received, has_more = bytearray(), True
+        if int(Headers(scope=self._scope).get("content-length", 0)) > max_bytes:
+            raise _too_large(max_bytes)
+        received = bytearray()
         try:
-            async with asyncio.timeout(self._limits.body_seconds):
-                while has_more:
-                    message = await self._request.receive()
-                    if message["type"] == "http.disconnect":
-                        raise ClientDisconnect
-                    chunk, has_more = message.get("body", b""), message.get("more_body", False)
-                    received += chunk
-                    size = len(received)
-                    if size > max_bytes:
-                        raise ProblemError("too_large", too_large)
-                    if size > MAX_BODY_BYTES and not self._reservation.has_room(len(chunk)):
-                        raise self._limits.buffers_full()
-                    self._reservation.add(len(chunk))
+            if HAS_ARRIVED in self._scope["state"]:  # As nearly every move has: it needs no timer.
+                await self._receive_into(received, max_bytes)
+            else:
+                async with asyncio.timeout(self._limits.body_seconds):
+                    await self._receive_into(received, max_bytes)
         except TimeoutError:
             advice = f"The body took over {self._limits.body_seconds} seconds."
             raise ProblemError("too_slow", advice) from None
@@ -86,6 +83,24 @@ class BodyReader:
                 self._reservation.caller, len(received) / BYTES_PER_WORK_UNIT
             )
         return bytes(received)
+
+    async def _receive_into(self, received: bytearray, max_bytes: int) -> None:
+        has_more = True
+        while has_more:
+            message = await self._receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            chunk, has_more = message.get("body", b""), message.get("more_body", False)
+            received += chunk
+            if len(received) > max_bytes:
+                raise _too_large(max_bytes)
+            if len(received) > MAX_BODY_BYTES and not self._reservation.has_room(len(chunk)):
+                raise self._limits.buffers_full()
+            self._reservation.add(len(chunk))
+
+
+def _too_large(max_bytes: int) -> ProblemError:
+    return ProblemError("too_large", f"The body may have at most {max_bytes} bytes.")
 
 
 def checked_json(body: bytes, max_bytes: int) -> bytes:

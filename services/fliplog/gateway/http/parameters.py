@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Annotated, Literal, get_args, get_origin
 
 from fastapi import Path, Query
@@ -11,6 +12,7 @@ from starlette.datastructures import QueryParams
 from fliplog.gateway.http.problems import ProblemError, quoted
 
 MAX_VERSION = 2**31 - 2
+MAX_CACHED_QUERY_BYTES = 128
 KEY_PATTERN = "^[ -~]{1,128}$"
 
 Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait, at most.")]
@@ -32,15 +34,26 @@ class DeclaredQuery:
     def __init__(self, dependant: Dependant) -> None:
         self._is_list = dict(_parameters(dependant))
 
-    def check(self, sent: QueryParams) -> None:
-        """Raise a problem for a parameter that would not be read: an unknown or a repeated one."""
-        seen = set()
+    def read(self, query_string: bytes) -> QueryParams:
+        """Parse a query. Raises a problem for an unknown or a repeated parameter.
+
+        Players send the same few short queries at every move, so short ones are cached.
+        """
+        is_short = len(query_string) <= MAX_CACHED_QUERY_BYTES
+        return _cached_query(self, query_string) if is_short else self.checked(query_string)
+
+    def checked(self, query_string: bytes) -> QueryParams:
+        sent, seen = QueryParams(query_string), set()
         for name, _ in sent.multi_items():
             if name not in self._is_list:
                 raise unknown_parameter(name, self._is_list)
             if name in seen and not self._is_list[name]:
                 raise ProblemError("malformed", f"The query has {quoted(name)} twice.")
             seen.add(name)
+        return sent
+
+
+_cached_query = lru_cache(maxsize=1024)(DeclaredQuery.checked)
 
 
 def unknown_parameter(name: str, known: Iterable[str] = ()) -> ProblemError:

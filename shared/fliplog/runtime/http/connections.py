@@ -29,6 +29,8 @@ MAX_PIPELINED = 32
 """The requests that may wait on one connection behind the one that is being answered."""
 ABORT = "abort"
 """The key in a request scope's `state` of a function that cuts its connection."""
+HAS_ARRIVED = "has_arrived"
+"""The key in a request scope's `state` that is set once its whole body has been received."""
 _PIECE_BYTES = 4096
 """How much is parsed at once. Headers that begin within a piece are counted from the next."""
 _DISCARD_SECONDS = 5
@@ -89,7 +91,7 @@ class Connections:
             self._idle_since[connection] = self._clock()
 
     def close_overdue(self) -> None:
-        """Close those whose request is overdue. uvicorn's own timer ends at the first byte."""
+        """Close those that have waited too long for a whole request."""
         at = self._clock()
         for connection, since in list(self._idle_since.items()):
             if connection.cycle is None:
@@ -167,7 +169,6 @@ class Connection(HttpToolsProtocol):
             self.flow.pause_reading()
             self.loop.call_later(_DISCARD_REST_SECONDS, self._resume_discarding)
             return
-        self._unset_keepalive_if_required()
         try:
             self._parse(memoryview(data))
         except httptools.HttpParserError:
@@ -195,11 +196,16 @@ class Connection(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._header_bytes = 0
         if not self._declines_upgrade:
+            self.scope["state"][HAS_ARRIVED] = True
             super().on_message_complete()
             self._report_idleness()
 
     def on_response_complete(self) -> None:
-        super().on_response_complete()
+        """Go on to the next request, without uvicorn's timer: `Connections` closes idle ones."""
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():
+            self.flow.resume_reading()
         self._report_idleness()
 
     def pause_writing(self) -> None:

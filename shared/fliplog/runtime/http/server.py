@@ -20,12 +20,7 @@ from fliplog.protocol.messages import encode
 from fliplog.protocol.note_json import MAX_BYTES_WITH_NOTE
 from fliplog.protocol.signatures import without_tokens
 from fliplog.runtime.batcher import Batcher
-from fliplog.runtime.http.connections import (
-    KEEP_ALIVE_SECONDS,
-    Connection,
-    Connections,
-    connection_limit,
-)
+from fliplog.runtime.http.connections import Connection, Connections, connection_limit
 from fliplog.runtime.http.problems import problem
 from fliplog.runtime.http.proxies import behind_proxies
 from fliplog.runtime.http.socket_connection import PING_SECONDS, SocketConnection
@@ -100,7 +95,6 @@ class HttpServer:
             ws_ping_timeout=None,
             server_header=False,
             headers=[("X-Content-Type-Options", "nosniff")],
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=closing_seconds,
         )
         await _Server(config, self._life, self._connections).serve([self._listener])

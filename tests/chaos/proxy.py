@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 from deploy.stack.process import HOST
@@ -13,8 +14,8 @@ class Link:
     Once `silent`, it swallows what either end sends, and never tells the client of an end.
     """
 
-    def __init__(self, near, far):
-        self.near, self.far = near, far
+    def __init__(self, near, far, delay):
+        self.near, self.far, self._delay = near, far, delay
         self.client_port = near.getpeername()[1]
         self.silent = False
         self.swallowed = 0
@@ -40,6 +41,8 @@ class Link:
                 if self.silent:
                     self.swallowed += len(data)
                 else:
+                    if seconds := self._delay(data):
+                        time.sleep(seconds)
                     sink.sendall(data)
 
 
@@ -47,6 +50,7 @@ class Proxy:
     """Passes what comes to `port` on to `target`, until the `with` block ends.
 
     Each of `barriers` is given every new link, and says whether that link is silent from birth.
+    `delay` is given every piece that a new link carries, and says for how many seconds it is held.
     """
 
     def __init__(self, target=0):
@@ -55,6 +59,7 @@ class Proxy:
         self.port = self._listener.getsockname()[1]
         self.links = set()
         self.barriers = []
+        self.delay = lambda _: 0
 
     @property
     def address(self):
@@ -83,7 +88,7 @@ class Proxy:
 
     def _join(self, near):
         with suppress(OSError), near, socket.create_connection((HOST, self.target)) as far:
-            link = Link(near, far)
+            link = Link(near, far, self.delay)
             self.links.add(link)
             if any(bars(link) for bars in list(self.barriers)):
                 link.silent = True

@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from aiokafka import AIOKafkaClient
@@ -13,6 +14,7 @@ from aiokafka.errors import KafkaConnectionError, KafkaError
 
 from fliplog.errors import UnavailableError, UsageError
 from fliplog.queue.kafka.security import security_options, why_not_connected
+from fliplog.queue.kafka.watchdog import Watchdog
 from fliplog.runtime.settings import Settings
 
 TIMEOUT_SECONDS = 10.0
@@ -36,6 +38,11 @@ class Broker:
             raise UsageError("FLIPLOG_KAFKA must be HOST:PORT, or several with commas between.")
         servers, security = servers.replace(" ", ""), security_options(settings)
         return cls(servers, settings.topic_prefix, security, settings.kafka_replication)
+
+    @cached_property
+    def watchdog(self) -> Watchdog:
+        """The watchdog of every client that play depends on."""
+        return Watchdog(self.options())
 
     def name(self, topic_or_group: str) -> str:
         return f"{self.prefix}.{topic_or_group}"
@@ -80,6 +87,7 @@ class Broker:
     async def client(self) -> AsyncIterator[AIOKafkaClient]:
         """A client for single requests. It knows every topic that we may see, and has none made."""
         client = AIOKafkaClient(**self.options())
+        self.watchdog.watch(client)
         try:
             async with self.deadline():
                 await client.bootstrap()
@@ -87,6 +95,7 @@ class Broker:
                     raise KafkaConnectionError("no broker lists the topics")
             yield client
         finally:
+            self.watchdog.forget(client)
             await close_with_timeout(client.close())
 
 

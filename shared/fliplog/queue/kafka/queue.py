@@ -90,6 +90,7 @@ class KafkaQueue:
     async def _drop_producer(self) -> None:
         producer, self._producer = self._producer, None
         if producer:
+            self._broker.watchdog.forget(producer.client)
             await close_with_timeout(producer.stop())
 
     async def _write_marker(self, marker: Message, partitions: Collection[int]) -> None:
@@ -126,6 +127,7 @@ class KafkaQueue:
                     await close_with_timeout(producer.stop())
                     raise
                 self._producer = producer
+                self._broker.watchdog.watch(producer.client)
             return self._producer
 
 

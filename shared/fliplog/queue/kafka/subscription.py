@@ -51,6 +51,7 @@ class KafkaSubscription:
 
     async def start(self) -> None:
         consumer = self._consumer
+        self._broker.watchdog.watch(consumer._client)
         # Joining may have to outwait the session of a member that was killed.
         async with self._broker.deadline(30):
             consumer.subscribe([self._topic])
@@ -69,6 +70,7 @@ class KafkaSubscription:
             self._committer.cancel()
             await close_with_timeout(self._committer)
             await close_with_timeout(self._commit())
+        self._broker.watchdog.forget(self._consumer._client)
         await close_with_timeout(self._consumer.stop())
         await self._salvager.close()
 

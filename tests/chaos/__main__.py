@@ -14,7 +14,7 @@ import pytest
 
 from deploy.stack.programs import StackError
 from tests.chaos.clock_checker import MAX_OVERTIME_MS, credit_ms
-from tests.chaos.faults import kinds, schedule
+from tests.chaos.faults import kinds, one_at_a_time, schedule
 from tests.chaos.load import PER_MOVE_MS
 from tests.chaos.servers import private_servers
 from tests.chaos.trial import trial
@@ -60,6 +60,7 @@ def parse_options():
     add("--faults", type=int, default=200, metavar="N", help="for each seed; 200 by default")
     add("--seed", type=int, nargs="+", default=[1], metavar="S", help="one run each; 1 by default")
     add("--replicated", action="store_true", help="three brokers and a synchronous standby")
+    add("--singly", action="store_true", help="instead, each fault once, and a calm after it")
     options = parser.parse_args()
     if not 0 <= options.faults <= MAX_FAULTS:
         parser.error(f"--faults runs from 0 to {MAX_FAULTS}")
@@ -72,9 +73,12 @@ def run(directory, options, seed):
     """One seed's trial, with a folder and servers of its own: a run leaves their clocks wrong."""
     folder = directory / f"seed-{seed}"
     folder.mkdir()
+    if options.singly:
+        faults = one_at_a_time(seed, options.replicated)
+    else:
+        faults = schedule(options.faults, seed, options.replicated)
     with private_servers(options.replicated) as servers:
         try:
-            faults = schedule(options.faults, seed, options.replicated)
             verdict = trial(servers, folder, faults, seed)
         finally:
             for name, log in servers.logs().items():

@@ -314,6 +314,25 @@ def schedule(count, seed, replicated=False):
     return faults
 
 
+def one_at_a_time(seed, replicated=False):
+    """Each kind on each of its targets, and a calm after each, to show the slowest recovery."""
+    chance = Random(seed)
+    return [
+        Fault(
+            kind,
+            target,
+            number=chance.randrange(2),
+            broker=chance.randrange(BROKERS if replicated else 1),
+            seconds=_spread(chance, 0.2, 1.4 if kind is pause_briefly else 8),
+            gap=chance.random(),
+            skew_ms=chance.choice((-HOUR_MS, HOUR_MS)),
+            after_calm=True,
+        )
+        for kind in kinds(replicated)
+        for target in KINDS[kind][1]
+    ]
+
+
 def _spread(chance, least, most):
     """A number that is as likely to be in any one order of magnitude as in another."""
     return math.exp(chance.uniform(math.log(least), math.log(most)))

@@ -97,6 +97,7 @@ async def _calm(rig, load, calms):
     primary = rig.postgres.primary
     lead_ms = int(await asyncio.to_thread(primary.sql, lead, rig.database))
     rig.journal.lead = (lead_ms + rig.postgres.clocks[primary].skew_ms) / 1000
+    rig.journal.note("the abandoned matches took {:.1f} and {:.1f} s".format(*calms[-1]))
     rig.journal.note(f"the clocks run, and the arena's is {rig.journal.lead:+.3f} s from ours")
 
 

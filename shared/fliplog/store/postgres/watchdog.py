@@ -17,6 +17,7 @@ from fliplog.store.postgres import statements as sql
 from fliplog.store.postgres.session import DRIVER_ERRORS, Connector, Session, describe
 
 PROBE_SECONDS = 1.0
+_CHECKS_PER_PROBE = 4
 # How many probes must find the server waiting for us, as we wait for it, before the connection
 # counts as silent. A server that is writing may only be sending much over a slow link.
 _MAX_WAITING_PROBES = {"ClientRead": 3, "ClientWrite": 30}
@@ -74,12 +75,19 @@ class Watchdog:
     async def _run(self) -> None:
         while self._open():
             waits = {session: session.answers for session in self._open() if session.busy}
-            await asyncio.sleep(self.probe_seconds)
-            if _still_waiting(waits):
+            if await self._outlast_a_probe_interval(waits):
                 await self._probe(waits)
             else:
                 self.blocked_by = ""
                 self._waiting_probes.clear()
+
+    async def _outlast_a_probe_interval(self, waits: dict[Session, int]) -> bool:
+        """Whether any of these waits does. It says no early, so that the next is seen soon."""
+        for _ in range(_CHECKS_PER_PROBE):
+            await asyncio.sleep(self.probe_seconds / _CHECKS_PER_PROBE)
+            if not _still_waiting(waits):
+                return False
+        return True
 
     async def _probe(self, waits: dict[Session, int]) -> None:
         stalled = _still_waiting(waits)

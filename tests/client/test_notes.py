@@ -72,7 +72,8 @@ async def test_each_failed_try_is_kept_once_and_explained_to_the_next(server):
 
     crash, unreadable, illegal, resignation = notes_of(server, match_id)
     assert crash["fault"]["kind"] == "crashed"
-    assert any("in choose" in line for line in crash["fault"]["lastLines"])
+    [frame] = [line for line in crash["fault"]["lastLines"] if line.startswith("  File ")]
+    assert frame.endswith("in choose")
     assert (unreadable["text"], unreadable["fault"]["kind"]) == ("try 2", "unreadable")
     assert unreadable["fault"]["said"] == "{'move': 'b1 or a2'}"
     assert (illegal["text"], illegal["fault"]) == ("try 3", None)

@@ -106,11 +106,11 @@ async def test_a_connection_with_no_whole_request_is_closed_but_a_stream_is_not(
             return reader
 
         idlers = [await connect(), await connect(unfinished=HEALTH[:20])]
-        idlers.append(await connect(HEALTH, b"}}", HEALTH[:20]))
+        idlers += [await connect(HEALTH, b"}}"), await connect(HEALTH, b"}}", HEALTH[:20])]
         watcher = await connect(HEALTH.replace(b"healthz", b"stream"), b"first")
         skipped = connections.KEEP_ALIVE_SECONDS + 1
         async with asyncio.timeout(10):
-            assert [await idler.read() for idler in idlers] == [b""] * 3
+            assert [await idler.read() for idler in idlers] == [b""] * 4
             may_go_on.set()
             await watcher.readuntil(b"second")
         life.stop()

@@ -17,6 +17,14 @@ from fliplog.protocol.messages import Turn
 from fliplog.protocol.notes import FaultReport
 
 
+def _traceback(error: Exception) -> tuple[str, ...]:
+    """An exception's lines, from the user's own code on."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    return tuple("".join(traceback.format_exception(type(error), error, frames)).splitlines())
+
+
 class Chooser:
     """Calls `choose`, and reports the faults that the arena cannot see.
 
@@ -40,9 +48,10 @@ class Chooser:
         try:
             choice = await self._think(seen)
         except Exception as error:
-            lines = tuple("".join(traceback.format_exception(error)).splitlines())
             raised = "".join(traceback.format_exception_only(error)).strip()
-            crash = FaultReport("crashed", fatal, None, f"choose raised {raised}", lines)
+            crash = FaultReport(
+                "crashed", fatal, None, f"choose raised {raised}", _traceback(error)
+            )
             self._transport.note(seen.match_id, seen.turn_number, None, crash)
             raise
         note = note_of(choice)

@@ -64,6 +64,13 @@ async def test_every_route_refuses_a_query_parameter_that_it_does_not_read(arena
         assert "`match`" in refusal(await http.client.get("/v1/socket?match=1", headers=handshake))
 
 
+async def test_a_query_is_judged_by_its_own_route_however_long_and_often_sent(arena):
+    async with gateway(arena) as http:
+        for wait in ["0", "0." + "0" * 200] * 2:
+            assert (await http.get("/v1/turns", "alice", wait=wait)).json() == {"turns": []}
+            assert "`wait`" in refusal(await http.get("/v1/leaderboard", "alice", wait=wait))
+
+
 async def test_an_action_and_a_queued_command_still_ignore_what_they_do_not_know(arena):
     match_id = await arena.match()
     async with gateway(arena) as http:

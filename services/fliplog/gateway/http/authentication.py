@@ -86,7 +86,8 @@ class Authenticator:
         if claimed := agent_of(token):
             with suppress(UnavailableError):
                 record = self._cached(claimed, MAX_RECORD_AGE_MS) or await self._read(claimed)
-        return RefusalKind.claiming("gateway", "unauthenticated", claimed if record else None)
+        registered_id = record.agent.agent_id if record else None
+        return RefusalKind.claiming("gateway", "unauthenticated", registered_id)
 
     async def _check(
         self, claimed: str | None, fits: Callable[[str], bool], max_age_ms: int
@@ -105,13 +106,13 @@ class Authenticator:
         return None if record.agent.revoked else record.agent
 
     def _cached(self, agent_id: str, max_age_ms: int) -> _Record | None:
-        record = self._records.get(agent_id)
+        record = self._records.get(agent_stream(agent_id))
         return record if record and 0 <= now() - record.read_at < max_age_ms else None
 
     async def _read(self, agent_id: str) -> _Record | None:
-        asked_at = now()
-        agent = (await self._read_stream(agent_stream(agent_id))).state
+        stream_id, asked_at = agent_stream(agent_id), now()
+        agent = (await self._read_stream(stream_id)).state
         if not isinstance(agent, Agent):
             return None
-        record = self._records[agent_id] = _Record(agent, token_of(self._secret, agent), asked_at)
+        record = self._records[stream_id] = _Record(agent, token_of(self._secret, agent), asked_at)
         return record

@@ -35,14 +35,12 @@ class DeclaredQuery:
         self._is_list = dict(_parameters(dependant))
 
     def read(self, query_string: bytes) -> QueryParams:
-        """Parse a query. Raises a problem for an unknown or a repeated parameter.
-
-        Players send the same few short queries at every move, so short ones are cached.
-        """
+        """As `parse`, but short queries are cached: players send the same few at every move."""
         is_short = len(query_string) <= MAX_CACHED_QUERY_BYTES
-        return _cached_query(self, query_string) if is_short else self.checked(query_string)
+        return _cached_query(self, query_string) if is_short else self.parse(query_string)
 
-    def checked(self, query_string: bytes) -> QueryParams:
+    def parse(self, query_string: bytes) -> QueryParams:
+        """A query's parameters. Raises a problem for an unknown or a repeated one."""
         sent, seen = QueryParams(query_string), set()
         for name, _ in sent.multi_items():
             if name not in self._is_list:
@@ -53,7 +51,7 @@ class DeclaredQuery:
         return sent
 
 
-_cached_query = lru_cache(maxsize=1024)(DeclaredQuery.checked)
+_cached_query = lru_cache(maxsize=1024)(DeclaredQuery.parse)
 
 
 def unknown_parameter(name: str, known: Iterable[str] = ()) -> ProblemError:
